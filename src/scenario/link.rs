@@ -239,6 +239,30 @@ mod tests {
     }
 
     #[test]
+    fn a_released_link_keeps_its_text_and_every_key_of_its_view() {
+        let links: serde_json::Value = serde_json::from_str(include_str!("../../tests/released/links.json")).unwrap();
+        let released = &links["every-view-key"];
+        let link = Link::parse(released["address"].as_str().unwrap()).unwrap();
+        let at = |millis| Time::ZERO + crate::units::Duration::from_millis(millis);
+        let view = View {
+            what_if: Some("larger".into()),
+            time: Some(at(41_500)),
+            events_in: Some(0),
+            selection: Some(Path::of(&["agents", "node-2"])),
+            plots: Some(vec![Plot::Offers, Plot::Executors, Plot::Measure(crate::scenario::Measure::CpusUsed)]),
+            zoom: Some((at(10_000), at(90_000))),
+            story_step: Some(1),
+            group_by: Some("rack".into()),
+            compare: Some(None),
+            mode: Mode::Present,
+            sweep: Some("size".into()),
+            digest: released["digest"].as_str().map(String::from),
+        };
+        assert_eq!(link.view, view);
+        assert_eq!(link.text, include_str!("../../tests/released/format-1.toml"));
+    }
+
+    #[test]
     fn every_cut_is_noticed() {
         let fragment = link().fragment();
         let file_ends = fragment.find('&').unwrap();

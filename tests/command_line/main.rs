@@ -6,6 +6,7 @@ mod incidents;
 mod input;
 mod layers;
 mod output;
+mod released;
 mod replay;
 mod review;
 mod scenarios;

@@ -1,23 +1,6 @@
-//! Behaviour, stated as the `expect` entries of scenario files.
+//! The gallery and `check`. The scenario files themselves are run by `tests/scenario_files`.
 
 use crate::{files_in, offerlab};
-
-fn check_all(folder: &str) {
-    for file in files_in(folder) {
-        let report = offerlab(&["check", file.to_str().unwrap()]).ok();
-        assert!(report.starts_with("ok "), "{} expects nothing", file.display());
-    }
-}
-
-#[test]
-fn the_gallery_meets_its_expectations() {
-    check_all("static/gallery");
-}
-
-#[test]
-fn the_behaviour_scenarios_meet_theirs() {
-    check_all("tests/scenarios");
-}
 
 #[test]
 fn every_gallery_file_is_listed() {
