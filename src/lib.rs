@@ -9,7 +9,10 @@
 
 mod allocator;
 mod analysis;
-#[cfg_attr(all(target_arch = "wasm32", feature = "page"), warn(dead_code, unused_imports))]
+#[cfg_attr(
+    all(target_arch = "wasm32", feature = "page"),
+    warn(dead_code, unused_imports)
+)]
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod charts;
 #[cfg(not(target_arch = "wasm32"))]
@@ -30,7 +33,10 @@ mod scenario;
 #[warn(dead_code, unused_imports)]
 mod ui;
 mod units;
-#[cfg_attr(all(target_arch = "wasm32", feature = "page"), warn(dead_code, unused_imports))]
+#[cfg_attr(
+    all(target_arch = "wasm32", feature = "page"),
+    warn(dead_code, unused_imports)
+)]
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod views;
 #[cfg(all(target_arch = "wasm32", any(feature = "page", feature = "engine")))]

@@ -23,10 +23,19 @@ const RECORDED: [(usize, usize, char, f64, f64, u64); 9] = [
 ];
 
 pub fn run() {
-    match &Vec::from_iter(std::env::args().skip(1).filter(|argument| argument != "--bench"))[..] {
+    match &Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter(|argument| argument != "--bench"),
+    )[..]
+    {
         [mode, entry, rest @ ..] if mode == "alone" => alone(entry, rest),
         wanted => {
-            let parts: [(&str, fn()); 3] = [("allocator", allocator), ("events", events), ("memory", memory)];
+            let parts: [(&str, fn()); 3] = [
+                ("allocator", allocator),
+                ("events", events),
+                ("memory", memory),
+            ];
             parts
                 .into_iter()
                 .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|own| own == name))
@@ -48,7 +57,9 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 fn allocator() {
-    println!("| Workload | Real cycle, ms | Ours, ms | Times faster | The run alone |\n|---|---|---|---|---|");
+    println!(
+        "| Workload | Real cycle, ms | Ours, ms | Times faster | The run alone |\n|---|---|---|---|---|"
+    );
     for (agents, frameworks, variant, real_run, real_declines, recorded) in RECORDED {
         let rounds = Vec::from_iter((0..ROUNDS).map(|_| {
             let (mut workload, mut run, mut declines, mut checksum) =
@@ -58,7 +69,11 @@ fn allocator() {
                 checksum += workload.checksum();
                 declines += seconds(|| workload.decline_all()).0;
             }
-            assert_eq!(checksum % 1_000_000_007, recorded, "it must decide as the real allocator did");
+            assert_eq!(
+                checksum % 1_000_000_007,
+                recorded,
+                "it must decide as the real allocator did"
+            );
             (run * 100.0, (run + declines) * 100.0)
         }));
         let (run, cycle, real) = (
@@ -84,7 +99,8 @@ struct Relay {
 
 impl simcore::EventHandler for Relay {
     fn on(&mut self, _: simcore::Event) {
-        self.context.emit(Empty, self.next, 0.001 + f64::from(self.next % 7) * 1e-4);
+        self.context
+            .emit(Empty, self.next, 0.001 + f64::from(self.next % 7) * 1e-4);
     }
 }
 
@@ -106,8 +122,13 @@ fn events() {
         let (took, events) = seconds(|| record("offer-backlog", None, &[]));
         (events as f64 / took / 1e6, simcore_rate() / 1e6, took)
     }));
-    let [ours, theirs, took] =
-        [0, 1, 2].map(|index| median(rounds.iter().map(|round| [round.0, round.1, round.2][index])));
+    let [ours, theirs, took] = [0, 1, 2].map(|index| {
+        median(
+            rounds
+                .iter()
+                .map(|round| [round.0, round.1, round.2][index]),
+        )
+    });
     println!(
         "offer-backlog: {took:.2} s, {ours:.2} million events a second; simcore: {theirs:.2} million; ratio {:.2}",
         ours / theirs
@@ -117,8 +138,18 @@ fn events() {
 /// Peak memory is the process's, so each run has one to itself.
 fn memory() {
     for arguments in [
-        &["offer-backlog", "healthy", "duration=2.4hrs", "max_events=1e10"][..],
-        &["offer-backlog", "healthy", "duration=24hrs", "max_events=1e10"],
+        &[
+            "offer-backlog",
+            "healthy",
+            "duration=2.4hrs",
+            "max_events=1e10",
+        ][..],
+        &[
+            "offer-backlog",
+            "healthy",
+            "duration=24hrs",
+            "max_events=1e10",
+        ],
         &["datacentre"],
     ] {
         assert!(
@@ -133,8 +164,21 @@ fn memory() {
 }
 
 fn alone(entry: &str, rest: &[String]) {
-    let (took, events) = seconds(|| record(entry, rest.first().map(String::as_str), rest.get(1..).unwrap_or_default()));
+    let (took, events) = seconds(|| {
+        record(
+            entry,
+            rest.first().map(String::as_str),
+            rest.get(1..).unwrap_or_default(),
+        )
+    });
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim();
-    println!("{entry} {}: {events} events in {took:.1} s, peak memory {peak}", rest.join(" "));
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))
+        .unwrap_or("unknown")
+        .trim();
+    println!(
+        "{entry} {}: {events} events in {took:.1} s, peak memory {peak}",
+        rest.join(" ")
+    );
 }

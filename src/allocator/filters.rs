@@ -29,7 +29,10 @@ impl Filters {
                     || (old.until <= new.until && new.refused.contains(&old.refused)))
         };
         self.0.retain(|old| old.until > now && !superseded(old));
-        self.0.insert(self.0.partition_point(|old| old.refuser <= new.refuser), new);
+        self.0.insert(
+            self.0.partition_point(|old| old.refuser <= new.refuser),
+            new,
+        );
     }
 
     /// When the filter that blocks the offer ends, if one does. Each is tested alone, never their union.
@@ -42,7 +45,8 @@ impl Filters {
     }
 
     pub fn forget(&mut self, framework: FrameworkId) {
-        self.0.retain(|filter| filter.refuser.framework != framework);
+        self.0
+            .retain(|filter| filter.refuser.framework != framework);
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Filter> {

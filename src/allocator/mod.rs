@@ -8,7 +8,9 @@ mod sorter;
 
 use crate::protocol::{FrameworkInfo, Grant};
 use crate::scenario::model::{AllocatorRules, CountReset, Quota, ShareBase};
-use crate::units::{AgentId, Catalog, Dice, Duration, FrameworkId, Kind, Quantities, Resources, RoleId, Time};
+use crate::units::{
+    AgentId, Catalog, Dice, Duration, FrameworkId, Kind, Quantities, Resources, RoleId, Time,
+};
 use filters::{Filter, Filters, Refuser};
 use sorter::{Leaf, Sorter};
 use std::rc::Rc;
@@ -72,7 +74,11 @@ struct Role {
 
 impl Allocator {
     pub fn new(rules: AllocatorRules, catalog: Rc<Catalog>, seed: u64) -> Self {
-        let mut role_sorter = Sorter::new(rules.role_sorter, &rules, Dice::new(seed, "allocator", "role order"));
+        let mut role_sorter = Sorter::new(
+            rules.role_sorter,
+            &rules,
+            Dice::new(seed, "allocator", "role order"),
+        );
         role_sorter.set_total(&Quantities::default());
         Self {
             rules: Rc::new(rules),
@@ -104,7 +110,10 @@ impl Allocator {
 
     /// Releases everything held on it.
     pub fn remove_agent(&mut self, id: AgentId) {
-        for holding in self.agent(id).map_or_else(Vec::new, |agent| agent.holdings.clone()) {
+        for holding in self
+            .agent(id)
+            .map_or_else(Vec::new, |agent| agent.holdings.clone())
+        {
             self.recover(&holding, Duration::ZERO, Time::ZERO);
         }
         if let Some(agent) = slot(&mut self.agents, id.index()).take() {
@@ -132,7 +141,10 @@ impl Allocator {
                 if self.rules.framework_share_of == ShareBase::Cluster {
                     sorter.set_total(&self.total);
                 }
-                (self.role_sorter.add(path, self.rules.nested_roles, role), sorter)
+                (
+                    self.role_sorter.add(path, self.rules.nested_roles, role),
+                    sorter,
+                )
             });
             Membership {
                 role,
@@ -142,8 +154,12 @@ impl Allocator {
                 counted_in_run: 0,
             }
         });
-        let framework =
-            Framework { id, active: true, gpu_resources: info.gpu_resources, memberships: memberships.collect() };
+        let framework = Framework {
+            id,
+            active: true,
+            gpu_resources: info.gpu_resources,
+            memberships: memberships.collect(),
+        };
         *slot(&mut self.frameworks, id.index()) = Some(framework);
     }
 
@@ -152,13 +168,21 @@ impl Allocator {
         let mut holdings = Vec::new();
         for agent in self.agents.iter_mut().flatten() {
             agent.filters.forget(id);
-            holdings.extend(agent.holdings.iter().filter(|holding| holding.framework == id).cloned());
+            holdings.extend(
+                agent
+                    .holdings
+                    .iter()
+                    .filter(|holding| holding.framework == id)
+                    .cloned(),
+            );
         }
         for holding in holdings {
             self.recover(&holding, Duration::ZERO, Time::ZERO);
         }
-        for membership in
-            slot(&mut self.frameworks, id.index()).take().into_iter().flat_map(|framework| framework.memberships)
+        for membership in slot(&mut self.frameworks, id.index())
+            .take()
+            .into_iter()
+            .flat_map(|framework| framework.memberships)
         {
             let sorting = &mut self.roles[membership.role.index()].sorting;
             let (role_leaf, sorter) = sorting.as_mut().expect("a role with a framework is sorted");
@@ -172,7 +196,9 @@ impl Allocator {
 
     /// Deactivating clears its filters. It keeps what it holds, and stays suppressed if it was.
     pub fn set_framework_active(&mut self, id: FrameworkId, active: bool) {
-        let Some(framework) = slot(&mut self.frameworks, id.index()) else { return };
+        let Some(framework) = slot(&mut self.frameworks, id.index()) else {
+            return;
+        };
         let reactivated = active && !std::mem::replace(&mut framework.active, true);
         framework.active = active;
         let resets = reactivated && self.rules.count_reset != CountReset::Never;
@@ -199,7 +225,8 @@ impl Allocator {
     }
 
     pub fn set_weight(&mut self, role: RoleId, weight: f64) {
-        self.role_sorter.set_weight(self.catalog.role_name(role), weight);
+        self.role_sorter
+            .set_weight(self.catalog.role_name(role), weight);
     }
 
     pub fn set_quota(&mut self, role: RoleId, quota: Quota) {
@@ -216,7 +243,9 @@ impl Allocator {
     fn hold(&mut self, grant: &Grant, counts: bool) {
         let unreserved = &grant.resources.unreserved.scalars;
         self.free_unreserved -= unreserved;
-        let agent = self.agents[grant.agent.index()].as_mut().expect("only a known agent is held");
+        let agent = self.agents[grant.agent.index()]
+            .as_mut()
+            .expect("only a known agent is held");
         agent.free -= &grant.resources;
         match agent
             .holdings
@@ -229,10 +258,17 @@ impl Allocator {
                 agent.holdings.push(grant.clone());
             }
         }
-        let leaf = self.framework(grant.framework).expect("a holder is known").membership(grant.role).leaf;
+        let leaf = self
+            .framework(grant.framework)
+            .expect("a holder is known")
+            .membership(grant.role)
+            .leaf;
         let amounts = counted_in_shares(&grant.resources, &self.rules);
         let role = &mut self.roles[grant.role.index()];
-        let (role_leaf, sorter) = role.sorting.as_mut().expect("a role with a framework is sorted");
+        let (role_leaf, sorter) = role
+            .sorting
+            .as_mut()
+            .expect("a role with a framework is sorted");
         sorter.grant(leaf, &amounts, counts);
         self.role_sorter.grant(*role_leaf, &amounts, counts);
         role.unreserved_held += unreserved;
@@ -240,9 +276,18 @@ impl Allocator {
 
     /// Takes resources back. What went with a removed agent or framework is ignored.
     pub fn recover(&mut self, returned: &Grant, refuse: Duration, now: Time) {
-        let Some(agent) = slot(&mut self.agents, returned.agent.index()) else { return };
-        let holder = |holding: &Grant| (holding.framework, holding.role) == (returned.framework, returned.role);
-        let Some(index) = agent.holdings.iter().position(holder).filter(|_| !returned.resources.is_empty()) else {
+        let Some(agent) = slot(&mut self.agents, returned.agent.index()) else {
+            return;
+        };
+        let holder = |holding: &Grant| {
+            (holding.framework, holding.role) == (returned.framework, returned.role)
+        };
+        let Some(index) = agent
+            .holdings
+            .iter()
+            .position(holder)
+            .filter(|_| !returned.resources.is_empty())
+        else {
             return;
         };
         agent.holdings[index].resources -= &returned.resources;
@@ -252,20 +297,33 @@ impl Allocator {
         agent.free += &returned.resources;
         self.free_unreserved += &returned.resources.unreserved.scalars;
 
-        let framework = self.frameworks[returned.framework.index()].as_ref().expect("a holder is known");
+        let framework = self.frameworks[returned.framework.index()]
+            .as_ref()
+            .expect("a holder is known");
         let membership = framework.membership(returned.role);
         let role = &mut self.roles[returned.role.index()];
-        let (role_leaf, sorter) = role.sorting.as_mut().expect("a role with a framework is sorted");
+        let (role_leaf, sorter) = role
+            .sorting
+            .as_mut()
+            .expect("a role with a framework is sorted");
         let amounts = counted_in_shares(&returned.resources, &self.rules);
         sorter.release(membership.leaf, &amounts);
         self.role_sorter.release(*role_leaf, &amounts);
         role.unreserved_held -= &returned.resources.unreserved.scalars;
 
         if refuse > Duration::ZERO {
-            let shortest = if self.rules.filter_lasts_an_interval { self.rules.interval } else { Duration::ZERO };
+            let shortest = if self.rules.filter_lasts_an_interval {
+                self.rules.interval
+            } else {
+                Duration::ZERO
+            };
             let until = now + refuse.min(self.rules.longest_filter).max(shortest);
             agent.filters.add(
-                Filter { refuser: framework.refuser(returned.role), refused: returned.resources.clone(), until },
+                Filter {
+                    refuser: framework.refuser(returned.role),
+                    refused: returned.resources.clone(),
+                    until,
+                },
                 now,
             );
         }
@@ -279,7 +337,11 @@ impl Allocator {
         self.frameworks.get(id.index())?.as_ref()
     }
 
-    fn count_in_totals(&mut self, resources: &Resources, apply: impl Fn(&mut Quantities, &Quantities)) {
+    fn count_in_totals(
+        &mut self,
+        resources: &Resources,
+        apply: impl Fn(&mut Quantities, &Quantities),
+    ) {
         apply(&mut self.total, &counted_in_shares(resources, &self.rules));
         apply(&mut self.free_unreserved, &resources.unreserved.scalars);
         for (role, portion) in resources.reserved() {
@@ -307,12 +369,18 @@ impl Allocator {
         roles: Option<&[RoleId]>,
         change: impl Fn(&mut Membership) -> bool,
     ) {
-        let Some(framework) = slot(&mut self.frameworks, id.index()) else { return };
-        for membership in
-            framework.memberships.iter_mut().filter(|own| roles.is_none_or(|roles| roles.contains(&own.role)))
+        let Some(framework) = slot(&mut self.frameworks, id.index()) else {
+            return;
+        };
+        for membership in framework
+            .memberships
+            .iter_mut()
+            .filter(|own| roles.is_none_or(|roles| roles.contains(&own.role)))
         {
-            let (_, sorter) =
-                self.roles[membership.role.index()].sorting.as_mut().expect("a role with a framework is sorted");
+            let (_, sorter) = self.roles[membership.role.index()]
+                .sorting
+                .as_mut()
+                .expect("a role with a framework is sorted");
             if change(membership) {
                 sorter.reset_count(membership.leaf);
             }
@@ -322,7 +390,11 @@ impl Allocator {
 
     /// The role and those whose reservations and quota it comes under.
     fn lineage(&self, role: RoleId) -> impl Iterator<Item = RoleId> {
-        self.catalog.lineage(role).take(if self.rules.nested_roles { usize::MAX } else { 1 })
+        self.catalog.lineage(role).take(if self.rules.nested_roles {
+            usize::MAX
+        } else {
+            1
+        })
     }
 }
 
@@ -335,12 +407,20 @@ impl Framework {
     }
 
     fn refuser(&self, role: RoleId) -> Refuser {
-        Refuser { framework: self.id, role, epoch: self.membership(role).filter_epoch }
+        Refuser {
+            framework: self.id,
+            role,
+            epoch: self.membership(role).filter_epoch,
+        }
     }
 }
 
 fn counted_in_shares(resources: &Resources, rules: &AllocatorRules) -> Quantities {
-    if rules.reservations_in_shares { resources.quantities() } else { resources.unreserved.scalars.clone() }
+    if rules.reservations_in_shares {
+        resources.quantities()
+    } else {
+        resources.unreserved.scalars.clone()
+    }
 }
 
 fn slot<T>(slots: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {

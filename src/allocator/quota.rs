@@ -25,12 +25,24 @@ pub struct QuotaBook {
 impl QuotaBook {
     pub fn new(roles: IdMap<RoleId, (Quota, Quantities)>, available: Quantities) -> Self {
         let mut required = Quantities::default();
-        let mut was_short = vec![false; roles.unordered().map(|(role, _)| role.index() + 1).max().unwrap_or(0)];
+        let mut was_short = vec![
+            false;
+            roles
+                .unordered()
+                .map(|(role, _)| role.index() + 1)
+                .max()
+                .unwrap_or(0)
+        ];
         for (role, (quota, consumed)) in roles.unordered() {
             required += &(&quota.guarantees - consumed);
             was_short[role.index()] = !consumed.contains(&quota.guarantees);
         }
-        Self { was_short, roles, required, available }
+        Self {
+            was_short,
+            roles,
+            required,
+            available,
+        }
     }
 
     pub fn has_unmet_guarantees(&self) -> bool {
@@ -85,7 +97,13 @@ impl QuotaBook {
                 scalars
             }
         };
-        Ok((Portion { scalars, ports: free.ports.clone() }, cut))
+        Ok((
+            Portion {
+                scalars,
+                ports: free.ports.clone(),
+            },
+            cut,
+        ))
     }
 
     fn towards_guarantee(
@@ -95,7 +113,12 @@ impl QuotaBook {
         rule: QuotaStage,
     ) -> Option<Quantities> {
         let unmet = &quota.guarantees - consumed;
-        let any_met = || quota.guarantees.iter().any(|(kind, _)| unmet.get(kind).is_zero());
+        let any_met = || {
+            quota
+                .guarantees
+                .iter()
+                .any(|(kind, _)| unmet.get(kind).is_zero())
+        };
         let mut guaranteed = free.clone();
         guaranteed.chop(&unmet);
         let mut extra = free - &guaranteed;
@@ -105,9 +128,10 @@ impl QuotaBook {
             QuotaStage::UntilAnyMet if any_met() => return None,
             QuotaStage::UntilAnyMet | QuotaStage::UntilAllMet => return Some(free.clone()),
             _ if guaranteed.is_empty() => return None,
-            QuotaStage::ToGuarantee => {
-                quota.guarantees.iter().for_each(|(kind, _)| extra.set(kind, Default::default()))
-            }
+            QuotaStage::ToGuarantee => quota
+                .guarantees
+                .iter()
+                .for_each(|(kind, _)| extra.set(kind, Default::default())),
             QuotaStage::ToLimits => {
                 let mut with_guaranteed = consumed.clone();
                 with_guaranteed += &guaranteed;

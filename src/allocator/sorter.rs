@@ -101,7 +101,8 @@ impl<Client: Copy> Sorter<Client> {
     pub fn set_weight(&mut self, path: &str, weight: f64) {
         self.weights.insert(path.into(), weight);
         if let Some(&node) = self.by_path.get(path)
-            && (self.nodes[node].client.is_some() || self.by_path.contains_key(&*format!("{path}/.")))
+            && (self.nodes[node].client.is_some()
+                || self.by_path.contains_key(&*format!("{path}/.")))
         {
             self.nodes[node].weight = Some(weight);
             self.all_changed = true;
@@ -183,8 +184,15 @@ impl<Client: Copy> Sorter<Client> {
     /// The next active client.
     pub fn next(&self, walk: &mut Walk) -> Option<Client> {
         while let Some((parent, position)) = walk.0.last_mut() {
-            let siblings = if self.kind == SorterKind::Random { &self.shuffled } else { &self.nodes[*parent].children };
-            let next = siblings.get(*position).copied().filter(|&node| self.nodes[node].active);
+            let siblings = if self.kind == SorterKind::Random {
+                &self.shuffled
+            } else {
+                &self.nodes[*parent].children
+            };
+            let next = siblings
+                .get(*position)
+                .copied()
+                .filter(|&node| self.nodes[node].active);
             *position += 1;
             match next.map(|node| (node, self.nodes[node].client)) {
                 Some((_, Some(client))) => return Some(client),
@@ -204,12 +212,18 @@ impl<Client: Copy> Sorter<Client> {
 
     /// The share is before weighting.
     pub fn standing(&self, leaf: Leaf) -> Standing {
-        Standing { share: self.share(leaf.0), count: self.nodes[leaf.0].count }
+        Standing {
+            share: self.share(leaf.0),
+            count: self.nodes[leaf.0].count,
+        }
     }
 
     fn share(&self, node: usize) -> f64 {
         let total = self.total.as_ref().unwrap_or(&self.nodes[ROOT].held);
-        let shares = self.nodes[node].held.shares(total).filter(|(kind, _)| !self.excluded.contains(kind));
+        let shares = self.nodes[node]
+            .held
+            .shares(total)
+            .filter(|(kind, _)| !self.excluded.contains(kind));
         shares.fold(0.0, |so_far, (kind, share)| match self.kind {
             SorterKind::Drf | SorterKind::Random => share.max(so_far),
             SorterKind::Asset => so_far + share,
@@ -229,13 +243,20 @@ impl<Client: Copy> Sorter<Client> {
         node.rank = Rank {
             inactive: !node.active,
             share,
-            count: if self.tie_break == TieBreak::Count { node.count } else { 0 },
+            count: if self.tie_break == TieBreak::Count {
+                node.count
+            } else {
+                0
+            },
         };
     }
 
     fn compare(&self, left: usize, right: usize) -> Ordering {
         let (left, right) = (&self.nodes[left], &self.nodes[right]);
-        left.rank.partial_cmp(&right.rank).unwrap_or(Ordering::Equal).then_with(|| left.path.cmp(&right.path))
+        left.rank
+            .partial_cmp(&right.rank)
+            .unwrap_or(Ordering::Equal)
+            .then_with(|| left.path.cmp(&right.path))
     }
 
     fn sort_subtree(&mut self, parent: usize) {
@@ -253,7 +274,10 @@ impl<Client: Copy> Sorter<Client> {
         let mut siblings = std::mem::take(&mut self.nodes[parent].children);
         siblings.remove(siblings.partition_point(|&other| self.compare(other, node).is_lt()));
         self.rerank(node);
-        siblings.insert(siblings.partition_point(|&other| self.compare(other, node).is_lt()), node);
+        siblings.insert(
+            siblings.partition_point(|&other| self.compare(other, node).is_lt()),
+            node,
+        );
         self.nodes[parent].children = siblings;
     }
 
@@ -265,10 +289,18 @@ impl<Client: Copy> Sorter<Client> {
             if self.nodes[node].client.is_some() {
                 tickets.push((self.dice.exponential() / chance, node));
             }
-            let active: Vec<usize> =
-                self.nodes[node].children.iter().copied().filter(|&child| self.nodes[child].active).collect();
+            let active: Vec<usize> = self.nodes[node]
+                .children
+                .iter()
+                .copied()
+                .filter(|&child| self.nodes[child].active)
+                .collect();
             let sum: f64 = active.iter().map(|&child| self.weight(child)).sum();
-            pending.extend(active.into_iter().map(|child| (child, chance * self.weight(child) / sum)));
+            pending.extend(
+                active
+                    .into_iter()
+                    .map(|child| (child, chance * self.weight(child) / sum)),
+            );
         }
         tickets.order_by(|left, right| left.0.total_cmp(&right.0));
         self.shuffled = tickets.into_iter().map(|(_, node)| node).collect();
@@ -314,7 +346,13 @@ impl<Client: Copy> Sorter<Client> {
 
     /// Makes room for subroles: leaf `a` becomes `a/.`, under a new inner `a` with the same record.
     fn push_down(&mut self, leaf: usize) -> usize {
-        let Node { parent, path, held, count, .. } = self.nodes[leaf].clone();
+        let Node {
+            parent,
+            path,
+            held,
+            count,
+            ..
+        } = self.nodes[leaf].clone();
         self.nodes[parent].children.retain(|&child| child != leaf);
         let inner = self.attach(path.clone(), parent);
         (self.nodes[inner].held, self.nodes[inner].count) = (held, count);
@@ -325,7 +363,13 @@ impl<Client: Copy> Sorter<Client> {
     /// The reverse. The leaf takes over the inner node's count.
     fn pull_up(&mut self, leaf: usize) {
         let inner = self.nodes[leaf].parent;
-        let Node { parent, path, count, weight, .. } = self.nodes[inner].clone();
+        let Node {
+            parent,
+            path,
+            count,
+            weight,
+            ..
+        } = self.nodes[inner].clone();
         self.by_path.remove(&self.nodes[leaf].path);
         self.detach(inner);
         self.rehome(leaf, path, parent);

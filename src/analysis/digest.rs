@@ -22,10 +22,24 @@ impl Digest {
         let catalog = &scenario.catalog;
         Self {
             sum: 0,
-            agents: scenario.agents.iter().map(|agent| stable_hash(&agent.name)).collect(),
-            frameworks: scenario.frameworks.iter().map(|framework| stable_hash(&framework.name)).collect(),
-            kinds: catalog.kinds().map(|kind| stable_hash(catalog.kind_name(kind))).collect(),
-            roles: catalog.roles().map(|role| stable_hash(catalog.role_name(role))).collect(),
+            agents: scenario
+                .agents
+                .iter()
+                .map(|agent| stable_hash(&agent.name))
+                .collect(),
+            frameworks: scenario
+                .frameworks
+                .iter()
+                .map(|framework| stable_hash(&framework.name))
+                .collect(),
+            kinds: catalog
+                .kinds()
+                .map(|kind| stable_hash(catalog.kind_name(kind)))
+                .collect(),
+            roles: catalog
+                .roles()
+                .map(|role| stable_hash(catalog.role_name(role)))
+                .collect(),
         }
     }
 
@@ -34,8 +48,18 @@ impl Digest {
     }
 
     fn add_offer(&mut self, now: Time, offer: &Offer, what: u64, detail: u64) {
-        let (framework, agent) = (self.frameworks[offer.framework.scheduler.index()], self.agents[offer.agent.index()]);
-        self.add([now.nanos(), framework, agent, self.roles[offer.role.index()], what, detail]);
+        let (framework, agent) = (
+            self.frameworks[offer.framework.scheduler.index()],
+            self.agents[offer.agent.index()],
+        );
+        self.add([
+            now.nanos(),
+            framework,
+            agent,
+            self.roles[offer.role.index()],
+            what,
+            detail,
+        ]);
     }
 
     fn of_resources(&self, resources: &Resources) -> u64 {
@@ -45,8 +69,13 @@ impl Digest {
                 .scalars
                 .iter()
                 .map(move |(kind, amount)| hash([role, self.kinds[kind.0], amount.thousandths()]));
-            scalars
-                .chain(portion.ports.ranges().iter().map(move |&(first, last)| hash([role, first.into(), last.into()])))
+            scalars.chain(
+                portion
+                    .ports
+                    .ranges()
+                    .iter()
+                    .map(move |&(first, last)| hash([role, first.into(), last.into()])),
+            )
         });
         parts.fold(0, u64::wrapping_add)
     }
@@ -59,16 +88,27 @@ fn hash<const N: usize>(words: [u64; N]) -> u64 {
 impl Observer for Digest {
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         match *fact {
-            Fact::OffersSent { offers, .. } => {
-                offers.iter().for_each(|offer| self.add_offer(now, offer, 0, self.of_resources(&offer.resources)))
-            }
+            Fact::OffersSent { offers, .. } => offers.iter().for_each(|offer| {
+                self.add_offer(now, offer, 0, self.of_resources(&offer.resources))
+            }),
             Fact::OfferEnded { offer, fate } => {
                 self.add_offer(now, offer, stable_hash(fate.name()), offer.made.nanos())
             }
-            Fact::TaskChanged { task, agent, to, .. } => {
-                let (framework, agent) =
-                    (self.frameworks[task.framework.scheduler.index()], self.agents[agent.index()]);
-                self.add([now.nanos(), framework, agent, task.number, stable_hash(to.name()), 0]);
+            Fact::TaskChanged {
+                task, agent, to, ..
+            } => {
+                let (framework, agent) = (
+                    self.frameworks[task.framework.scheduler.index()],
+                    self.agents[agent.index()],
+                );
+                self.add([
+                    now.nanos(),
+                    framework,
+                    agent,
+                    task.number,
+                    stable_hash(to.name()),
+                    0,
+                ]);
             }
             _ => {}
         }

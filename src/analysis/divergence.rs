@@ -40,19 +40,32 @@ struct Happenings(VecDeque<Happening>);
 
 impl Observer for Happenings {
     fn fact(&mut self, at: Time, fact: &Fact<'_>) {
-        let mut note = |scheduler, agent, what| self.0.push_back(Happening { at, scheduler, agent, what });
+        let mut note = |scheduler, agent, what| {
+            self.0.push_back(Happening {
+                at,
+                scheduler,
+                agent,
+                what,
+            })
+        };
         match *fact {
             Fact::OffersSent { framework, offers } => {
                 offers.iter().for_each(|offer| {
-                    note(framework.scheduler, offer.agent, What::Offered(offer.resources.quantities()))
+                    note(
+                        framework.scheduler,
+                        offer.agent,
+                        What::Offered(offer.resources.quantities()),
+                    )
                 });
             }
-            Fact::OfferEnded { offer, fate } => {
-                note(offer.framework.scheduler, offer.agent, What::OfferEnded(fate.name()))
-            }
-            Fact::TaskChanged { task, agent, to, .. } => {
-                note(task.framework.scheduler, agent, What::TaskBecame(to.name()))
-            }
+            Fact::OfferEnded { offer, fate } => note(
+                offer.framework.scheduler,
+                offer.agent,
+                What::OfferEnded(fate.name()),
+            ),
+            Fact::TaskChanged {
+                task, agent, to, ..
+            } => note(task.framework.scheduler, agent, What::TaskBecame(to.name())),
             _ => {}
         }
     }
@@ -67,15 +80,23 @@ impl Side {
     }
 
     fn names(&self, happening: &Happening) -> [&str; 2] {
-        [&self.0.scenario().framework(happening.scheduler).name, &self.0.scenario().agent(happening.agent).name]
+        [
+            &self.0.scenario().framework(happening.scheduler).name,
+            &self.0.scenario().agent(happening.agent).name,
+        ]
     }
 
     fn describe(&self, happening: Option<Happening>) -> String {
-        let Some(happening) = happening else { return "nothing more happens".into() };
+        let Some(happening) = happening else {
+            return "nothing more happens".into();
+        };
         let [framework, agent] = self.names(&happening);
         let what = match &happening.what {
             What::Offered(size) => {
-                format!("{framework} is offered {} on {agent}", self.0.scenario().catalog.in_words(size))
+                format!(
+                    "{framework} is offered {} on {agent}",
+                    self.0.scenario().catalog.in_words(size)
+                )
             }
             What::OfferEnded(fate) => format!("an offer of {agent} to {framework} is {fate}"),
             What::TaskBecame(state) => format!("a task of {framework} on {agent} becomes {state}"),
@@ -102,8 +123,15 @@ impl DivergenceSearch {
             {
                 continue;
             }
-            let at = first.iter().chain(&second).map(|happening| happening.at).min();
-            return Some(at.map(|at| Divergence { at, next: [left.describe(first), right.describe(second)] }));
+            let at = first
+                .iter()
+                .chain(&second)
+                .map(|happening| happening.at)
+                .min();
+            return Some(at.map(|at| Divergence {
+                at,
+                next: [left.describe(first), right.describe(second)],
+            }));
         }
         None
     }

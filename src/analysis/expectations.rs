@@ -18,7 +18,13 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn passed(&self) -> bool {
-        let Expectation { equals, tolerance, at_least, at_most, .. } = self.expectation;
+        let Expectation {
+            equals,
+            tolerance,
+            at_least,
+            at_most,
+            ..
+        } = self.expectation;
         self.value.is_ok_and(|value| {
             equals.is_none_or(|wanted| (value - wanted).abs() <= tolerance)
                 && at_least.is_none_or(|least| value >= least)
@@ -29,39 +35,66 @@ impl Verdict {
     /// `offers of frameworks.a is 3, expected at least 5`.
     pub fn evidence(&self) -> String {
         let expectation = &self.expectation;
-        let bounds = [("", expectation.equals), ("at least ", expectation.at_least), ("at most ", expectation.at_most)];
-        let bounds: Vec<_> =
-            bounds.iter().filter_map(|(words, bound)| bound.map(|bound| format!("{words}{bound}"))).collect();
-        let value =
-            self.value.map_or_else(|why| format!("has no value ({why})"), |value| format!("is {}", decimal(value, 4)));
-        format!("{} {value}, expected {}", expectation.measured, bounds.join(" and "))
+        let bounds = [
+            ("", expectation.equals),
+            ("at least ", expectation.at_least),
+            ("at most ", expectation.at_most),
+        ];
+        let bounds: Vec<_> = bounds
+            .iter()
+            .filter_map(|(words, bound)| bound.map(|bound| format!("{words}{bound}")))
+            .collect();
+        let value = self.value.map_or_else(
+            |why| format!("has no value ({why})"),
+            |value| format!("is {}", decimal(value, 4)),
+        );
+        format!(
+            "{} {value}, expected {}",
+            expectation.measured,
+            bounds.join(" and ")
+        )
     }
 }
 
 /// Runs each what-if that an expectation names, once.
 pub fn verify(document: &Document, assignments: &[String]) -> Result<Vec<Verdict>, Problems> {
     let expectations = document.scenario(None, assignments)?.expectations;
-    let what_ifs = distinct(expectations.iter().map(|expectation| expectation.what_if.as_deref()));
+    let what_ifs = distinct(
+        expectations
+            .iter()
+            .map(|expectation| expectation.what_if.as_deref()),
+    );
     let run = |what_if| {
         let scenario = Rc::new(document.scenario(what_if, assignments)?);
         let mut checks = Checks::new(&scenario)?;
         let end = last_checked(&scenario);
-        let (mut simulation, mut ledger) = (Simulation::new(scenario.clone()), Ledger::new(scenario));
+        let (mut simulation, mut ledger) =
+            (Simulation::new(scenario.clone()), Ledger::new(scenario));
         let mut keeping = Keeping(&mut ledger, &mut checks.probes);
-        if simulation.run_to(Moment::after(end), u64::MAX, &mut keeping) && simulation.stopped_by().is_none() {
+        if simulation.run_to(Moment::after(end), u64::MAX, &mut keeping)
+            && simulation.stopped_by().is_none()
+        {
             keeping.advance(end + Duration::from_nanos(1));
         }
         Ok(checks.verdicts(&simulation))
     };
     let verdicts: Result<Vec<_>, Problems> =
-        super::parallel::map(what_ifs.into_iter().collect(), run).into_iter().collect();
+        super::parallel::map(what_ifs.into_iter().collect(), run)
+            .into_iter()
+            .collect();
     Ok(verdicts?.into_iter().flatten().collect())
 }
 
 /// Nothing after this can change a verdict.
 pub fn last_checked(scenario: &Scenario) -> Time {
-    let own = scenario.expectations.iter().filter(|own| own.what_if == scenario.what_if);
-    own.map(|own| own.measured.to.unwrap_or(scenario.end)).max().unwrap_or(scenario.end).min(scenario.end)
+    let own = scenario
+        .expectations
+        .iter()
+        .filter(|own| own.what_if == scenario.what_if);
+    own.map(|own| own.measured.to.unwrap_or(scenario.end))
+        .max()
+        .unwrap_or(scenario.end)
+        .min(scenario.end)
 }
 
 /// The expectations on a scenario's own what-if, each with its probe.
@@ -72,10 +105,17 @@ pub struct Checks {
 
 impl Checks {
     pub fn new(scenario: &Scenario) -> Result<Self, Problems> {
-        let expectations: Vec<_> =
-            scenario.expectations.iter().filter(|own| own.what_if == scenario.what_if).cloned().collect();
+        let expectations: Vec<_> = scenario
+            .expectations
+            .iter()
+            .filter(|own| own.what_if == scenario.what_if)
+            .cloned()
+            .collect();
         Ok(Self {
-            probes: expectations.iter().map(|own| probe(own, scenario)).collect::<Result<_, _>>()?,
+            probes: expectations
+                .iter()
+                .map(|own| probe(own, scenario))
+                .collect::<Result<_, _>>()?,
             expectations,
         })
     }
@@ -90,14 +130,22 @@ impl Checks {
             expectation: expectation.clone(),
             value: probe.value().ok_or(missing),
         };
-        self.expectations.iter().zip(&self.probes).map(verdict).collect()
+        self.expectations
+            .iter()
+            .zip(&self.probes)
+            .map(verdict)
+            .collect()
     }
 }
 
 fn probe(expectation: &Expectation, scenario: &Scenario) -> Result<Probe, Problems> {
     Probe::new(&expectation.measured, scenario).map_err(|(key, message)| {
         let mut problems = Problems::default();
-        problems.error(expectation.place, &Path::of(&["expect", &expectation.name, key]), message);
+        problems.error(
+            expectation.place,
+            &Path::of(&["expect", &expectation.name, key]),
+            message,
+        );
         problems
     })
 }

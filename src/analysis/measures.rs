@@ -26,7 +26,10 @@ impl Subjects {
     }
 
     fn tallies<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Tally> {
-        self.0.iter().filter_map(|actor| actor.scheduler()).map(|scheduler| ledger.tally(scheduler))
+        self.0
+            .iter()
+            .filter_map(|actor| actor.scheduler())
+            .map(|scheduler| ledger.tally(scheduler))
     }
 
     /// A count's totals so far: one for each framework, or one for the cluster.
@@ -62,7 +65,11 @@ impl Subjects {
         };
         let is_own = |scheduler: SchedulerId| self.contains(Actor::Scheduler(scheduler));
         let executors = || {
-            ledger.executors.unordered().filter(|(id, _)| is_own(id.framework.scheduler)).map(|(_, executor)| executor)
+            ledger
+                .executors
+                .unordered()
+                .filter(|(id, _)| is_own(id.framework.scheduler))
+                .map(|(_, executor)| executor)
         };
         let cpus = || executors().map(|executor| executor.resources.get(Kind::CPUS));
         match measure {
@@ -74,7 +81,12 @@ impl Subjects {
             Measure::BarredAgents => sum(|tally| tally.barred_agents),
             Measure::AgentsActive => ledger.agents_active as f64,
             Measure::Filters => sum(|tally| tally.filters),
-            Measure::MailboxDepth => self.0.iter().map(|actor| ledger.backlog(*actor).depth).max().unwrap_or(0) as f64,
+            Measure::MailboxDepth => self
+                .0
+                .iter()
+                .map(|actor| ledger.backlog(*actor).depth)
+                .max()
+                .unwrap_or(0) as f64,
             Measure::FrameworksWaiting => sum(|tally| tally.waiting.min(1)),
             Measure::OutstandingOffers => sum(|tally| tally.outstanding),
             Measure::DominantShare => ledger.share_in_use(&used()),
@@ -85,12 +97,17 @@ impl Subjects {
             Measure::Executors => sum(|tally| tally.executors),
             Measure::AgentsUsed => {
                 let mut is_used = vec![false; ledger.agents.len()];
-                executors().filter(|executor| !std::mem::replace(&mut is_used[executor.agent.index()], true)).count()
-                    as f64
+                executors()
+                    .filter(|executor| {
+                        !std::mem::replace(&mut is_used[executor.agent.index()], true)
+                    })
+                    .count() as f64
             }
             Measure::LargestExecutorCpus => cpus().max().unwrap_or_default().as_f64(),
             Measure::SmallestExecutorCpus => cpus().min().unwrap_or_default().as_f64(),
-            Measure::BusiestExecutor => executors().map(|executor| executor.load).max().unwrap_or(0) as f64,
+            Measure::BusiestExecutor => {
+                executors().map(|executor| executor.load).max().unwrap_or(0) as f64
+            }
             other => unreachable!("{other:?} is not a level"),
         }
     }
@@ -98,20 +115,40 @@ impl Subjects {
 
 /// A count's rise since `opening`, which is empty at the start of the run.
 pub fn rise(measure: Measure, opening: &[u64], counters: &[u64]) -> f64 {
-    let rises = counters.iter().zip(opening.iter().chain(std::iter::repeat(&0))).map(|(now, before)| now - before);
-    rises.map(|rise| if measure == Measure::FrameworksOffered { rise.min(1) } else { rise }).sum::<u64>() as f64
+    let rises = counters
+        .iter()
+        .zip(opening.iter().chain(std::iter::repeat(&0)))
+        .map(|(now, before)| now - before);
+    rises
+        .map(|rise| {
+            if measure == Measure::FrameworksOffered {
+                rise.min(1)
+            } else {
+                rise
+            }
+        })
+        .sum::<u64>() as f64
 }
 
 /// Whether finding the level takes a pass over every executor.
 pub fn is_costly(measure: Measure) -> bool {
     matches!(
         measure,
-        Measure::AgentsUsed | Measure::LargestExecutorCpus | Measure::SmallestExecutorCpus | Measure::BusiestExecutor
+        Measure::AgentsUsed
+            | Measure::LargestExecutorCpus
+            | Measure::SmallestExecutorCpus
+            | Measure::BusiestExecutor
     )
 }
 
 pub fn is_of_cluster(measure: Measure) -> bool {
-    matches!(measure, Measure::Allocations | Measure::MessagesLost | Measure::MasterCrashes | Measure::AgentsActive)
+    matches!(
+        measure,
+        Measure::Allocations
+            | Measure::MessagesLost
+            | Measure::MasterCrashes
+            | Measure::AgentsActive
+    )
 }
 
 /// Gives `take` every sample in the fact. `offer_gap` and `mailbox_wait` are not of one fact, and are left to the caller.
@@ -122,29 +159,50 @@ pub fn samples(fact: &Fact<'_>, ledger: &Ledger, mut take: impl FnMut(Measure, S
             let (scheduler, tally) = (framework.scheduler, ledger.tally(framework.scheduler));
             take(Measure::OffersPerMessage, scheduler, offers.len() as f64);
             if tally.waiting > 0 {
-                take(Measure::WaitForOffer, scheduler, (ledger.now - tally.unserved_since()).secs_f64());
+                take(
+                    Measure::WaitForOffer,
+                    scheduler,
+                    (ledger.now - tally.unserved_since()).secs_f64(),
+                );
             }
             for offer in offers {
-                take(Measure::OfferCpus, scheduler, offer.resources.amount(Kind::CPUS).as_f64());
-                take(Measure::OfferMem, scheduler, offer.resources.amount(Kind::MEM).as_f64());
+                take(
+                    Measure::OfferCpus,
+                    scheduler,
+                    offer.resources.amount(Kind::CPUS).as_f64(),
+                );
+                take(
+                    Measure::OfferMem,
+                    scheduler,
+                    offer.resources.amount(Kind::MEM).as_f64(),
+                );
             }
         }
-        Fact::OfferEnded { offer, .. } => {
-            take(Measure::OfferAge, offer.framework.scheduler, (ledger.now - offer.made).secs_f64())
-        }
-        Fact::WorkStarted { scheduler, waited, .. } => take(Measure::WaitToStart, scheduler, waited.secs_f64()),
+        Fact::OfferEnded { offer, .. } => take(
+            Measure::OfferAge,
+            offer.framework.scheduler,
+            (ledger.now - offer.made).secs_f64(),
+        ),
+        Fact::WorkStarted {
+            scheduler, waited, ..
+        } => take(Measure::WaitToStart, scheduler, waited.secs_f64()),
         _ => {}
     }
 }
 
 /// A count so far, or a level now, as a story's text shows it.
 pub fn figure(measure: Measure, of: Option<&Path>, ledger: &Ledger) -> String {
-    let subjects = of.map_or_else(|| Subjects::all(&ledger.scenario), |path| Subjects(ledger.scenario.actors_at(path)));
+    let subjects = of.map_or_else(
+        || Subjects::all(&ledger.scenario),
+        |path| Subjects(ledger.scenario.actors_at(path)),
+    );
     if let Some(path) = of.filter(|_| subjects.0.is_empty()) {
         return format!("[there is no {path}]");
     }
     match measure.nature() {
-        _ if measure == Measure::DominantShare => percent((subjects.level(measure, ledger) * 100.0).round() / 100.0),
+        _ if measure == Measure::DominantShare => {
+            percent((subjects.level(measure, ledger) * 100.0).round() / 100.0)
+        }
         Nature::Count => grouped(rise(measure, &[], &subjects.counters(measure, ledger))),
         Nature::Level => grouped(decimal(subjects.level(measure, ledger), 1)),
         Nature::Sample => unreachable!("a story's text takes no samples"),

@@ -33,15 +33,26 @@ impl Recorder {
     }
 
     /// Whether the run has ended.
-    pub(super) fn advance(&mut self, budget: u64, reader: &mut impl Reader, observer: &mut dyn Observer) -> bool {
+    pub(super) fn advance(
+        &mut self,
+        budget: u64,
+        reader: &mut impl Reader,
+        observer: &mut dyn Observer,
+    ) -> bool {
         let mut own = (&mut self.detectors, &mut self.scorekeeper);
         let mut readers = (&mut own, reader);
-        let mut observers = (Keeping(&mut self.ledger, &mut readers), (&mut self.digest, observer));
+        let mut observers = (
+            Keeping(&mut self.ledger, &mut readers),
+            (&mut self.digest, observer),
+        );
         let has_ended = self.simulation.run_to(Moment::END, budget, &mut observers);
         if has_ended && self.simulation.stopped_by().is_none() {
             observers.0.advance(self.simulation.scenario().end);
             // So that a window or a finding that reaches the very end is closed.
-            observers.0.1.elapse(self.simulation.scenario().end + crate::units::Duration::from_nanos(1), observers.0.0);
+            observers.0.1.elapse(
+                self.simulation.scenario().end + crate::units::Duration::from_nanos(1),
+                observers.0.0,
+            );
         }
         has_ended
     }
@@ -60,8 +71,14 @@ impl Recorder {
 
     /// Why a limit stopped it early, if one did.
     pub fn stop_notice(&self) -> Option<String> {
-        let why = self.simulation.stopped_by()?.explain(self.simulation.scenario());
-        Some(format!("The run stopped at {}, because {why}.", self.ledger.now.clock(3)))
+        let why = self
+            .simulation
+            .stopped_by()?
+            .explain(self.simulation.scenario());
+        Some(format!(
+            "The run stopped at {}, because {why}.",
+            self.ledger.now.clock(3)
+        ))
     }
 }
 
@@ -81,8 +98,12 @@ struct Obituaries {
 impl Reader for Obituaries {
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         match *fact {
-            Fact::ExecutorEnded { .. } if self.kept.len() >= MOST_ENDED_EXECUTORS => self.left_out += 1,
-            Fact::ExecutorEnded { executor, why } => self.kept.push(ledger.ending_of(executor, why)),
+            Fact::ExecutorEnded { .. } if self.kept.len() >= MOST_ENDED_EXECUTORS => {
+                self.left_out += 1
+            }
+            Fact::ExecutorEnded { executor, why } => {
+                self.kept.push(ledger.ending_of(executor, why))
+            }
             _ => {}
         }
     }
@@ -92,6 +113,10 @@ impl Outcome {
     pub fn of(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
         let (mut run, mut ended) = (Recorder::new(scenario), Obituaries::default());
         run.advance(u64::MAX, &mut ended, observer);
-        Self { run, ended_executors: ended.kept, executors_left_out: ended.left_out }
+        Self {
+            run,
+            ended_executors: ended.kept,
+            executors_left_out: ended.left_out,
+        }
     }
 }

@@ -103,7 +103,11 @@ impl OfferMark {
 impl FrameworkRow {
     /// `a-1 +7`, for a row that stands for eight.
     pub fn label(&self) -> String {
-        if self.folded.is_empty() { self.name.clone() } else { format!("{} +{}", self.name, self.folded.len() - 1) }
+        if self.folded.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{} +{}", self.name, self.folded.len() - 1)
+        }
     }
 }
 
@@ -114,16 +118,21 @@ impl PlotData {
     }
 
     pub fn panels(&self, plot: Plot) -> &[Panel] {
-        self.panels.iter().find(|(own, _)| *own == plot).map_or(&[], |(_, panels)| panels)
+        self.panels
+            .iter()
+            .find(|(own, _)| *own == plot)
+            .map_or(&[], |(_, panels)| panels)
     }
 
     pub fn column_of(&self, time: Time) -> u32 {
         let width = u128::from((self.to - self.from).nanos()).max(1);
-        (u128::from((time - self.from).nanos()) * u128::from(COLUMNS) / width).min(u128::from(COLUMNS - 1)) as u32
+        (u128::from((time - self.from).nanos()) * u128::from(COLUMNS) / width)
+            .min(u128::from(COLUMNS - 1)) as u32
     }
 
     pub fn start_of(&self, column: u32) -> Time {
-        let offset = (u128::from((self.to - self.from).nanos()) * u128::from(column)).div_ceil(u128::from(COLUMNS));
+        let offset = (u128::from((self.to - self.from).nanos()) * u128::from(column))
+            .div_ceil(u128::from(COLUMNS));
         Time::from_nanos(self.from.nanos() + offset as u64)
     }
 }
@@ -140,5 +149,7 @@ pub fn colour_of(scheduler: SchedulerId, scenario: &Scenario) -> usize {
 
 /// The value that a list of changes has in a column.
 pub fn value_at<T: Copy>(changes: &[(u32, T)], column: u32) -> Option<T> {
-    changes[..changes.partition_point(|(from, _)| *from <= column)].last().map(|(_, value)| *value)
+    changes[..changes.partition_point(|(from, _)| *from <= column)]
+        .last()
+        .map(|(_, value)| *value)
 }

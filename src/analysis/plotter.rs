@@ -39,25 +39,54 @@ impl Plotter {
     pub fn new(scenario: &Scenario, from: Time, to: Time, search: &str) -> Self {
         let matches = |name: &str| crate::units::text::matches_search(name, search);
         let agents = Vec::from_iter(scenario.agents.iter().map(|agent| matches(&agent.name)));
-        let named = Vec::from_iter(scenario.frameworks.iter().map(|framework| matches(&framework.name)));
+        let named = Vec::from_iter(
+            scenario
+                .frameworks
+                .iter()
+                .map(|framework| matches(&framework.name)),
+        );
         // A search that is for agents leaves the frameworks as they are.
         let names_any = named.contains(&true);
-        let shown = Vec::from_iter(scenario.scheduler_ids().filter(|id| named[id.index()] || !names_any));
-        let bands = shown.chunks(if shown.len() > MOST_SINGLE_ROWS { shown.len().div_ceil(BANDS) } else { 1 });
+        let shown = Vec::from_iter(
+            scenario
+                .scheduler_ids()
+                .filter(|id| named[id.index()] || !names_any),
+        );
+        let bands = shown.chunks(if shown.len() > MOST_SINGLE_ROWS {
+            shown.len().div_ceil(BANDS)
+        } else {
+            1
+        });
         let mut row_of = vec![usize::MAX; named.len()];
-        bands.clone().enumerate().for_each(|(row, band)| band.iter().for_each(|id| row_of[id.index()] = row));
+        bands
+            .clone()
+            .enumerate()
+            .for_each(|(row, band)| band.iter().for_each(|id| row_of[id.index()] = row));
         let row = |band: &[SchedulerId]| FrameworkRow {
             name: scenario.framework(band[0]).name.clone(),
             colour: colour_of(band[0], scenario),
-            folded: band.iter().filter(|_| band.len() > 1).map(|id| scenario.framework(*id).name.clone()).collect(),
+            folded: band
+                .iter()
+                .filter(|_| band.len() > 1)
+                .map(|id| scenario.framework(*id).name.clone())
+                .collect(),
             ..FrameworkRow::default()
         };
-        let kinds = scenario.catalog.kinds().map(|kind| scenario.catalog.kind_name(kind)).chain(["ports"]);
+        let kinds = scenario
+            .catalog
+            .kinds()
+            .map(|kind| scenario.catalog.kind_name(kind))
+            .chain(["ports"]);
         let mut data = PlotData {
             from,
             to,
             frameworks: bands.map(row).collect(),
-            resources: kinds.map(|name| ResourceSeries { name: name.into(), ..ResourceSeries::default() }).collect(),
+            resources: kinds
+                .map(|name| ResourceSeries {
+                    name: name.into(),
+                    ..ResourceSeries::default()
+                })
+                .collect(),
             ..PlotData::default()
         };
         data.observed = observed_rows(scenario, &data);
@@ -80,11 +109,23 @@ impl Plotter {
     }
 
     pub fn data(&self, plots: &[Plot], scenario: &Scenario) -> PlotData {
-        let panels = plots.iter().map(|&plot| (plot, self.trends.panels(plot, scenario))).collect();
-        let mut data = PlotData { panels, ..self.data.clone() };
+        let panels = plots
+            .iter()
+            .map(|&plot| (plot, self.trends.panels(plot, scenario)))
+            .collect();
+        let mut data = PlotData {
+            panels,
+            ..self.data.clone()
+        };
         // Every agent has ports, so they earn a row only when tasks use some.
         data.resources.retain(|series| {
-            if series.name == "ports" { &series.used } else { &series.total }.iter().any(|value| *value > 0.0)
+            if series.name == "ports" {
+                &series.used
+            } else {
+                &series.total
+            }
+            .iter()
+            .any(|value| *value > 0.0)
         });
         data
     }
@@ -95,15 +136,22 @@ impl Plotter {
         if !self.is_open {
             self.is_open = true;
             self.trends.open(ledger);
-            let mut alive: Vec<_> = ledger.executors.iter().chain(ledger.ghosts.iter()).collect();
+            let mut alive: Vec<_> = ledger
+                .executors
+                .iter()
+                .chain(ledger.ghosts.iter())
+                .collect();
             alive.order_by_key(|(_, executor)| executor.started);
-            alive.into_iter().for_each(|(id, executor)| self.add_row(*id, executor, 0, ledger));
+            alive
+                .into_iter()
+                .for_each(|(id, executor)| self.add_row(*id, executor, 0, ledger));
         }
     }
 
     fn add_row(&mut self, id: ExecutorId, executor: &Executor, column: u32, ledger: &Ledger) {
         let scenario = &ledger.scenario;
-        if !self.sought.0[id.framework.scheduler.index()] && !self.sought.1[executor.agent.index()] {
+        if !self.sought.0[id.framework.scheduler.index()] && !self.sought.1[executor.agent.index()]
+        {
             return;
         } else if self.data.executors.len() >= MOST_EXECUTORS {
             self.data.executors_left_out += 1;
@@ -124,7 +172,9 @@ impl Plotter {
     }
 
     fn set_phase(&mut self, id: ExecutorId, column: u32, phase: Phase) {
-        let Some(&row) = self.rows.get(&id) else { return };
+        let Some(&row) = self.rows.get(&id) else {
+            return;
+        };
         let phases = &mut self.data.executors[row].phases;
         if phase == Phase::Ended {
             self.rows.remove(&id);
@@ -147,11 +197,19 @@ impl Plotter {
     fn add_areas(&mut self, until: Time, ledger: &Ledger) {
         let nanos = (until - std::mem::replace(&mut self.areas_until, until)).nanos() as f64;
         let (ports, scalars) = self.areas.split_last_mut().expect("ports come last");
-        for (area, count) in ports.iter_mut().zip([ledger.ports.total, ledger.ports.used, ledger.ports.offered]) {
+        for (area, count) in
+            ports
+                .iter_mut()
+                .zip([ledger.ports.total, ledger.ports.used, ledger.ports.offered])
+        {
             *area += count as f64 * nanos;
         }
         for (kind, areas) in scalars.iter_mut().enumerate() {
-            for (area, amounts) in areas.iter_mut().zip([&ledger.total, &ledger.used, &ledger.offered]) {
+            for (area, amounts) in
+                areas
+                    .iter_mut()
+                    .zip([&ledger.total, &ledger.used, &ledger.offered])
+            {
                 *area += amounts.get(Kind(kind)).as_f64() * nanos;
             }
         }
@@ -159,25 +217,39 @@ impl Plotter {
 
     fn close_column(&mut self, ledger: &Ledger) {
         let column = self.data.filled;
-        let width = (self.column_ends - self.data.start_of(column)).nanos().max(1) as f64;
+        let width = (self.column_ends - self.data.start_of(column))
+            .nanos()
+            .max(1) as f64;
         for (series, areas) in self.data.resources.iter_mut().zip(&mut self.areas) {
-            for (values, area) in [&mut series.total, &mut series.used, &mut series.offered].into_iter().zip(areas) {
+            for (values, area) in [&mut series.total, &mut series.used, &mut series.offered]
+                .into_iter()
+                .zip(areas)
+            {
                 values.push((std::mem::take(area) / width) as f32);
             }
         }
         let mut sums = vec![(0, 0, 0.0); self.data.frameworks.len()];
         for (tally, &row) in ledger.frameworks.iter().zip(&self.row_of) {
             if let Some((waiting, executors, share)) = sums.get_mut(row) {
-                (*waiting, *executors, *share) =
-                    (*waiting + tally.waiting, *executors + tally.executors, *share + ledger.share_in_use(&tally.used));
+                (*waiting, *executors, *share) = (
+                    *waiting + tally.waiting,
+                    *executors + tally.executors,
+                    *share + ledger.share_in_use(&tally.used),
+                );
             }
         }
         for (row, (waiting, executors, share)) in self.data.frameworks.iter_mut().zip(sums) {
             note_change(&mut row.waiting, column, waiting);
             note_change(&mut row.executors, column, executors);
-            note_change(&mut row.share, column, (share / row.folded.len().max(1) as f64) as f32);
+            note_change(
+                &mut row.share,
+                column,
+                (share / row.folded.len().max(1) as f64) as f32,
+            );
         }
-        if ledger.frameworks.len() <= COLOURS && self.ideal_revision.replace(ledger.revision) != Some(ledger.revision) {
+        if ledger.frameworks.len() <= COLOURS
+            && self.ideal_revision.replace(ledger.revision) != Some(ledger.revision)
+        {
             for (ideal, &row) in ideal_shares(ledger).into_iter().zip(&self.row_of) {
                 self.data
                     .frameworks
@@ -186,7 +258,11 @@ impl Plotter {
                     .for_each(|row| note_change(&mut row.ideal_share, column, ideal as f32));
             }
         }
-        self.trends.close_column(self.column_ends, self.column_ends - self.data.start_of(column), ledger);
+        self.trends.close_column(
+            self.column_ends,
+            self.column_ends - self.data.start_of(column),
+            ledger,
+        );
         self.data.filled += 1;
         self.column_ends = self.data.start_of(column + 2);
     }
@@ -194,25 +270,43 @@ impl Plotter {
 
 /// A framework has the colour of its simulated namesake.
 fn observed_rows(scenario: &Scenario, data: &PlotData) -> Vec<FrameworkRow> {
-    let rows = scenario.observed.iter().take(MOST_FRAMEWORKS).enumerate().map(|(index, real)| {
-        let within: Vec<_> = real
-            .offers
-            .iter()
-            .filter(|(at, _)| (data.from..=data.to).contains(at))
-            .map(|(at, count)| (data.column_of(*at), *count))
-            .collect();
-        let mark = |run: &[(u32, u64)]| {
-            let sent = run.iter().map(|(_, count)| count).sum();
-            OfferMark { column: run[0].0, held_until: run[0].0, sent, declined: sent, ..OfferMark::default() }
-        };
-        let colour = data.frameworks.iter().find(|row| row.name == real.name).map_or(index % COLOURS, |row| row.colour);
-        FrameworkRow {
-            name: real.name.clone(),
-            colour,
-            offers: within.chunk_by(|left, right| left.0 == right.0).map(mark).collect(),
-            ..FrameworkRow::default()
-        }
-    });
+    let rows = scenario
+        .observed
+        .iter()
+        .take(MOST_FRAMEWORKS)
+        .enumerate()
+        .map(|(index, real)| {
+            let within: Vec<_> = real
+                .offers
+                .iter()
+                .filter(|(at, _)| (data.from..=data.to).contains(at))
+                .map(|(at, count)| (data.column_of(*at), *count))
+                .collect();
+            let mark = |run: &[(u32, u64)]| {
+                let sent = run.iter().map(|(_, count)| count).sum();
+                OfferMark {
+                    column: run[0].0,
+                    held_until: run[0].0,
+                    sent,
+                    declined: sent,
+                    ..OfferMark::default()
+                }
+            };
+            let colour = data
+                .frameworks
+                .iter()
+                .find(|row| row.name == real.name)
+                .map_or(index % COLOURS, |row| row.colour);
+            FrameworkRow {
+                name: real.name.clone(),
+                colour,
+                offers: within
+                    .chunk_by(|left, right| left.0 == right.0)
+                    .map(mark)
+                    .collect(),
+                ..FrameworkRow::default()
+            }
+        });
     rows.collect()
 }
 
@@ -275,18 +369,34 @@ impl Reader for Plotter {
         let column = self.data.filled.min(COLUMNS - 1);
         match *fact {
             Fact::OffersSent { framework, offers } => {
-                let Some(row) = self.data.frameworks.get_mut(self.row_of[framework.scheduler.index()]) else { return };
+                let Some(row) = self
+                    .data
+                    .frameworks
+                    .get_mut(self.row_of[framework.scheduler.index()])
+                else {
+                    return;
+                };
                 match row.offers.last_mut() {
                     Some(mark) if mark.column == column => mark.sent += offers.len() as u64,
-                    _ => row.offers.push(OfferMark { column, sent: offers.len() as u64, ..OfferMark::default() }),
+                    _ => row.offers.push(OfferMark {
+                        column,
+                        sent: offers.len() as u64,
+                        ..OfferMark::default()
+                    }),
                 }
             }
             Fact::OfferEnded { offer, fate } if offer.made >= self.data.from => {
                 let made = self.data.column_of(offer.made);
-                let Some(row) = self.data.frameworks.get_mut(self.row_of[offer.framework.scheduler.index()]) else {
+                let Some(row) = self
+                    .data
+                    .frameworks
+                    .get_mut(self.row_of[offer.framework.scheduler.index()])
+                else {
                     return;
                 };
-                let Ok(index) = row.offers.binary_search_by_key(&made, |mark| mark.column) else { return };
+                let Ok(index) = row.offers.binary_search_by_key(&made, |mark| mark.column) else {
+                    return;
+                };
                 let mark = &mut row.offers[index];
                 mark.held_until = column;
                 match fate {
@@ -295,7 +405,13 @@ impl Reader for Plotter {
                     Fate::Rescinded | Fate::Discarded => mark.rescinded += 1,
                 }
             }
-            Fact::ExecutorStarted { executor, agent, label, resources, is_shared } => {
+            Fact::ExecutorStarted {
+                executor,
+                agent,
+                label,
+                resources,
+                is_shared,
+            } => {
                 self.add_row(
                     executor,
                     &Executor::starting(agent, label, resources, is_shared, ledger.now),
@@ -305,8 +421,10 @@ impl Reader for Plotter {
             }
             Fact::ExecutorEnded { executor, why } => {
                 if let Some(&row) = self.rows.get(&executor) {
-                    self.data.executors[row].ending =
-                        Some((ledger.now, why_ended(&ledger.ending_of(executor, why), &ledger.scenario).to_string()));
+                    self.data.executors[row].ending = Some((
+                        ledger.now,
+                        why_ended(&ledger.ending_of(executor, why), &ledger.scenario).to_string(),
+                    ));
                 }
             }
             Fact::ExecutorChanged { executor: id, .. }
@@ -315,7 +433,12 @@ impl Reader for Plotter {
             | Fact::TaskRequested { task: id, .. }
                 if self.rows.contains_key(&id) =>
             {
-                let Some(mut executor) = ledger.executors.get(&id).or_else(|| ledger.ghosts.get(&id)).cloned() else {
+                let Some(mut executor) = ledger
+                    .executors
+                    .get(&id)
+                    .or_else(|| ledger.ghosts.get(&id))
+                    .cloned()
+                else {
                     return;
                 };
                 match *fact {

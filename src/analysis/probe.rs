@@ -37,7 +37,11 @@ struct Fold {
 impl Fold {
     fn add(&mut self, value: f64, weight: f64) {
         let first = self.last.replace(value).is_none();
-        (self.min, self.max) = if first { (value, value) } else { (self.min.min(value), self.max.max(value)) };
+        (self.min, self.max) = if first {
+            (value, value)
+        } else {
+            (self.min.min(value), self.max.max(value))
+        };
         (self.sum, self.weight) = (self.sum + value * weight, self.weight + weight);
     }
 
@@ -56,8 +60,10 @@ impl Probe {
     pub fn new(measured: &Measured, scenario: &Scenario) -> Result<Self, (&'static str, String)> {
         let Measured { measure, from, .. } = *measured;
         measured.check_subject().map_err(|why| ("of", why))?;
-        let subjects =
-            measured.of.as_ref().map_or_else(|| Subjects::all(scenario), |path| Subjects(scenario.actors_at(path)));
+        let subjects = measured.of.as_ref().map_or_else(
+            || Subjects::all(scenario),
+            |path| Subjects(scenario.actors_at(path)),
+        );
         if let Some(path) = measured.of.as_ref().filter(|_| subjects.0.is_empty()) {
             return Err(("of", scenario.nobody_at(path)));
         }
@@ -65,14 +71,19 @@ impl Probe {
         if to.max(from) > scenario.end {
             return Err((
                 if measured.to.is_some() { "to" } else { "from" },
-                format!("The window reaches past the end of the run, at {}.", scenario.end - Time::ZERO),
+                format!(
+                    "The window reaches past the end of the run, at {}.",
+                    scenario.end - Time::ZERO
+                ),
             ));
         }
-        let statistic = measured.statistic.unwrap_or(if measure.nature() == Nature::Sample {
-            Statistic::Mean
-        } else {
-            Statistic::Last
-        });
+        let statistic = measured
+            .statistic
+            .unwrap_or(if measure.nature() == Nature::Sample {
+                Statistic::Mean
+            } else {
+                Statistic::Last
+            });
         Ok(Self {
             measure,
             statistic,
@@ -109,17 +120,31 @@ impl Reader for Probe {
                     self.opening = self.subjects.counters(self.measure, ledger);
                 }
                 if closes {
-                    self.fold
-                        .add(rise(self.measure, &self.opening, &self.subjects.counters(self.measure, ledger)), 1.0);
+                    self.fold.add(
+                        rise(
+                            self.measure,
+                            &self.opening,
+                            &self.subjects.counters(self.measure, ledger),
+                        ),
+                        1.0,
+                    );
                 }
             }
             Nature::Level if until > self.from && (closes || self.statistic != Statistic::Last) => {
                 let level = self
                     .cached
-                    .filter(|(revision, _)| *revision == ledger.revision && self.measure != Measure::MailboxDepth)
-                    .map_or_else(|| self.subjects.level(self.measure, ledger), |(_, level)| level);
+                    .filter(|(revision, _)| {
+                        *revision == ledger.revision && self.measure != Measure::MailboxDepth
+                    })
+                    .map_or_else(
+                        || self.subjects.level(self.measure, ledger),
+                        |(_, level)| level,
+                    );
                 self.cached = Some((ledger.revision, level));
-                self.fold.add(level, (until.min(self.to) - ledger.now.max(self.from)).secs_f64());
+                self.fold.add(
+                    level,
+                    (until.min(self.to) - ledger.now.max(self.from)).secs_f64(),
+                );
             }
             _ => {}
         }
@@ -133,7 +158,8 @@ impl Reader for Probe {
             && self.is_within(ledger.now)
             && self.subjects.contains(envelope.message.receiver())
         {
-            self.fold.add((ledger.now - envelope.arrives).secs_f64(), 1.0);
+            self.fold
+                .add((ledger.now - envelope.arrives).secs_f64(), 1.0);
         }
     }
 
@@ -141,16 +167,18 @@ impl Reader for Probe {
         if self.measure.nature() != Nature::Sample || !self.is_within(ledger.now) {
             return;
         }
-        samples(fact, ledger, |measure, scheduler, value| match (self.measure, measure) {
-            _ if !self.subjects.contains(Actor::Scheduler(scheduler)) => {}
-            (Measure::OfferGap, Measure::OffersPerMessage) => {
-                self.last_message
-                    .replace(ledger.now)
-                    .into_iter()
-                    .for_each(|last| self.fold.add((ledger.now - last).secs_f64(), 1.0));
+        samples(fact, ledger, |measure, scheduler, value| {
+            match (self.measure, measure) {
+                _ if !self.subjects.contains(Actor::Scheduler(scheduler)) => {}
+                (Measure::OfferGap, Measure::OffersPerMessage) => {
+                    self.last_message
+                        .replace(ledger.now)
+                        .into_iter()
+                        .for_each(|last| self.fold.add((ledger.now - last).secs_f64(), 1.0));
+                }
+                (wanted, _) if wanted == measure => self.fold.add(value, 1.0),
+                _ => {}
             }
-            (wanted, _) if wanted == measure => self.fold.add(value, 1.0),
-            _ => {}
         });
     }
 }

@@ -53,7 +53,8 @@ impl Histogram {
 
     fn flush(&mut self) {
         if let (seconds, count @ 1..) = std::mem::take(&mut self.run) {
-            let bucket = libm::round(libm::log(seconds.max(SHORTEST_WAIT)) / libm::log(BUCKET_RATIO));
+            let bucket =
+                libm::round(libm::log(seconds.max(SHORTEST_WAIT)) / libm::log(BUCKET_RATIO));
             *self.counts.get_or_default(bucket as i32) += count;
             self.worst = self.worst.max(seconds);
         }
@@ -98,12 +99,22 @@ impl Scorekeeper {
 
     pub fn scores(&self, ledger: &Ledger) -> Scores {
         let looks = self.looks.max(1) as f64;
-        let all = ledger.scenario.frameworks.iter().zip(&ledger.frameworks).zip(&self.frameworks);
+        let all = ledger
+            .scenario
+            .frameworks
+            .iter()
+            .zip(&ledger.frameworks)
+            .zip(&self.frameworks);
         let frameworks = all.map(|((member, tally), (offers, starts, shares))| Score {
             name: member.name.clone(),
-            offer_wait: offers.summary_with((ledger.now - tally.unserved_since()).secs_f64(), tally.waiting.min(1)),
-            launch_wait: starts
-                .summary_with((ledger.now - tally.waiting_since.max(tally.last_launch)).secs_f64(), tally.waiting),
+            offer_wait: offers.summary_with(
+                (ledger.now - tally.unserved_since()).secs_f64(),
+                tally.waiting.min(1),
+            ),
+            launch_wait: starts.summary_with(
+                (ledger.now - tally.waiting_since.max(tally.last_launch)).secs_f64(),
+                tally.waiting,
+            ),
             work_finished: tally.work_finished,
             waiting: tally.waiting,
             mean_share: shares / looks,
@@ -121,12 +132,20 @@ fn look_time(look: u64, scenario: &Scenario) -> Time {
 }
 
 fn jains_index(ledger: &Ledger) -> f64 {
-    let served = ideal_shares(ledger).into_iter().zip(&ledger.frameworks).filter(|(ideal, _)| *ideal > 0.0);
-    let fractions: Vec<f64> =
-        served.map(|(ideal, tally)| (ledger.share_in_use(&tally.used) / ideal).min(1.0)).collect();
+    let served = ideal_shares(ledger)
+        .into_iter()
+        .zip(&ledger.frameworks)
+        .filter(|(ideal, _)| *ideal > 0.0);
+    let fractions: Vec<f64> = served
+        .map(|(ideal, tally)| (ledger.share_in_use(&tally.used) / ideal).min(1.0))
+        .collect();
     let squares: f64 = fractions.iter().map(|fraction| fraction * fraction).sum();
     let sum: f64 = fractions.iter().sum();
-    if squares > 0.0 { sum * sum / (fractions.len() as f64 * squares) } else { 1.0 }
+    if squares > 0.0 {
+        sum * sum / (fractions.len() as f64 * squares)
+    } else {
+        1.0
+    }
 }
 
 impl Reader for Scorekeeper {
@@ -161,6 +180,10 @@ mod tests {
         let mut histogram = Histogram::default();
         (1..1000).for_each(|seconds| histogram.add(seconds.into(), 1));
         let [median, high, worst] = histogram.summary_with(1000.0, 1).unwrap();
-        assert!((median / 500.0 - 1.0).abs() < 0.01 && (high / 950.0 - 1.0).abs() < 0.01 && worst == 1000.0);
+        assert!(
+            (median / 500.0 - 1.0).abs() < 0.01
+                && (high / 950.0 - 1.0).abs() < 0.01
+                && worst == 1000.0
+        );
     }
 }

@@ -53,7 +53,13 @@ struct Collector {
 
 impl Collector {
     fn note(&mut self, sender: Actor, message: &Message, waited: Option<Duration>) {
-        let ends = [sender, message.receiver()].map(|actor| if actor == Actor::Pinger { Actor::Master } else { actor });
+        let ends = [sender, message.receiver()].map(|actor| {
+            if actor == Actor::Pinger {
+                Actor::Master
+            } else {
+                actor
+            }
+        });
         let is_request = matches!(message, Message::Master(ToMaster::Operate(_)));
         if ends[0] == ends[1]
             || (sender == Actor::Script && !is_request)
@@ -61,21 +67,43 @@ impl Collector {
         {
             return;
         }
-        let (name, group) = (message_name(message), |actor: Actor| actor.agent().map_or(Some(actor), |_| None));
+        let (name, group) = (message_name(message), |actor: Actor| {
+            actor.agent().map_or(Some(actor), |_| None)
+        });
         let is_repeat = |earlier: &&mut Passage| {
-            (earlier.ends.map(group), &earlier.arrow.name, earlier.arrow.waited.is_some())
-                == (ends.map(group), &name, waited.is_some())
+            (
+                earlier.ends.map(group),
+                &earlier.arrow.name,
+                earlier.arrow.waited.is_some(),
+            ) == (ends.map(group), &name, waited.is_some())
                 && self.position.time - earlier.arrow.moment.time < Duration::from_millis(250)
         };
-        match self.passages.iter_mut().rev().take(REPEATS_LOOK_BACK).find(is_repeat) {
-            Some(Passage { arrow, ends: earlier, is_mixed }) => {
+        match self
+            .passages
+            .iter_mut()
+            .rev()
+            .take(REPEATS_LOOK_BACK)
+            .find(is_repeat)
+        {
+            Some(Passage {
+                arrow,
+                ends: earlier,
+                is_mixed,
+            }) => {
                 (arrow.repeats, arrow.waited) = (arrow.repeats + 1, arrow.waited.max(waited));
                 *is_mixed |= *earlier != ends;
             }
             None => self.passages.push(Passage {
                 ends,
                 is_mixed: false,
-                arrow: Arrow { moment: self.position, from: 0, to: 0, name, repeats: 1, waited },
+                arrow: Arrow {
+                    moment: self.position,
+                    from: 0,
+                    to: 0,
+                    name,
+                    repeats: 1,
+                    waited,
+                },
             }),
         }
     }
@@ -83,13 +111,26 @@ impl Collector {
 
 impl Observer for Collector {
     fn handling(&mut self, now: Time, envelope: &Envelope) {
-        self.position =
-            Moment { time: now, events: if now == self.position.time { self.position.events + 1 } else { 1 } };
-        self.note(envelope.sender, &envelope.message, Some(now - envelope.arrives));
+        self.position = Moment {
+            time: now,
+            events: if now == self.position.time {
+                self.position.events + 1
+            } else {
+                1
+            },
+        };
+        self.note(
+            envelope.sender,
+            &envelope.message,
+            Some(now - envelope.arrives),
+        );
     }
 
     fn fact(&mut self, _: Time, fact: &Fact<'_>) {
-        if let Fact::MessageLost { sender, message, .. } = *fact {
+        if let Fact::MessageLost {
+            sender, message, ..
+        } = *fact
+        {
             self.note(sender, message, None);
         }
     }
@@ -97,34 +138,54 @@ impl Observer for Collector {
 
 impl Sequence {
     pub fn around(timeline: &Timeline, cursor: &Cursor, focus: Option<Actor>) -> Self {
-        let collector = || Collector { focus, position: Moment::default(), passages: Vec::new() };
+        let collector = || Collector {
+            focus,
+            position: Moment::default(),
+            passages: Vec::new(),
+        };
         let (mut before, mut reach) = (collector(), FIRST_REACH);
         while before.passages.len() <= ROWS_EACH_WAY && reach <= LONGEST_REACH {
             before = collector();
             timeline.recount(cursor, reach, &mut before);
             reach *= 4;
         }
-        let (mut after, mut ahead) =
-            (Collector { position: cursor.simulation.position(), ..collector() }, cursor.simulation.clone());
+        let (mut after, mut ahead) = (
+            Collector {
+                position: cursor.simulation.position(),
+                ..collector()
+            },
+            cursor.simulation.clone(),
+        );
         for _ in 0..LONGEST_REACH {
             if after.passages.len() > ROWS_EACH_WAY || !ahead.step(Moment::END, &mut after) {
                 break;
             }
         }
-        let mut passages = before.passages.split_off(before.passages.len().saturating_sub(ROWS_EACH_WAY));
+        let mut passages = before
+            .passages
+            .split_off(before.passages.len().saturating_sub(ROWS_EACH_WAY));
         let past = passages.len();
         passages.extend(after.passages.into_iter().take(ROWS_EACH_WAY));
         Self::in_lanes(passages, past, &cursor.ledger.scenario)
     }
 
     fn in_lanes(passages: Vec<Passage>, past: usize, scenario: &Scenario) -> Self {
-        let order =
-            |actor: &Actor| (actor.scheduler().is_none(), actor.agent().is_some(), *actor != Actor::Allocator, *actor);
+        let order = |actor: &Actor| {
+            (
+                actor.scheduler().is_none(),
+                actor.agent().is_some(),
+                *actor != Actor::Allocator,
+                *actor,
+            )
+        };
         let mut actors: Vec<Actor> = passages.iter().flat_map(|passage| passage.ends).collect();
         actors.order_by_key(order);
         actors.dedup();
-        let are_many = |of_kind: fn(&&Actor) -> bool| actors.iter().filter(of_kind).count() > MOST_LANES_OF_A_KIND;
-        let agents_share = are_many(|actor| actor.agent().is_some()) || passages.iter().any(|passage| passage.is_mixed);
+        let are_many = |of_kind: fn(&&Actor) -> bool| {
+            actors.iter().filter(of_kind).count() > MOST_LANES_OF_A_KIND
+        };
+        let agents_share = are_many(|actor| actor.agent().is_some())
+            || passages.iter().any(|passage| passage.is_mixed);
         let frameworks_share = are_many(|actor| actor.scheduler().is_some());
         let lane = |actor: Actor| match actor {
             Actor::Agent(_) if agents_share => "agents",
@@ -135,13 +196,30 @@ impl Sequence {
         let mut lanes: Vec<String> = actors.iter().map(|actor| lane(*actor).into()).collect();
         lanes.dedup();
         let arrow = |Passage { ends, arrow, .. }: Passage| {
-            let [from, to] = ends.map(|actor| lanes.iter().position(|name| name == lane(actor)).unwrap_or(0));
-            let name = match ends.iter().find(|actor| actor.scheduler().is_some() && frameworks_share) {
+            let [from, to] = ends.map(|actor| {
+                lanes
+                    .iter()
+                    .position(|name| name == lane(actor))
+                    .unwrap_or(0)
+            });
+            let name = match ends
+                .iter()
+                .find(|actor| actor.scheduler().is_some() && frameworks_share)
+            {
                 Some(framework) => format!("{}: {}", scenario.name_of(*framework), arrow.name),
                 None => arrow.name,
             };
-            Arrow { from, to, name, ..arrow }
+            Arrow {
+                from,
+                to,
+                name,
+                ..arrow
+            }
         };
-        Self { arrows: passages.into_iter().map(arrow).collect(), lanes, past }
+        Self {
+            arrows: passages.into_iter().map(arrow).collect(),
+            lanes,
+            past,
+        }
     }
 }

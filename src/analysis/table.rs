@@ -22,7 +22,10 @@ pub enum Figures {
 
 impl Table {
     pub fn new(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        Self { head: head.iter().map(|heading| (*heading).into()).collect(), rows: rows.into_iter().collect() }
+        Self {
+            head: head.iter().map(|heading| (*heading).into()).collect(),
+            rows: rows.into_iter().collect(),
+        }
     }
 
     /// A row for each framework in each named run, with one framework's rows together.
@@ -38,14 +41,28 @@ impl Table {
                 .into_iter()
                 .flat_map(|waits| [0, 1, 2].map(|index| wait(waits.map(|waits| waits[index]))));
             let totals = if is_bare {
-                [score.work_finished.to_string(), score.waiting.to_string(), decimal(score.mean_share, 4)]
+                [
+                    score.work_finished.to_string(),
+                    score.waiting.to_string(),
+                    decimal(score.mean_share, 4),
+                ]
             } else {
-                [grouped(score.work_finished), grouped(score.waiting), percent(score.mean_share)]
+                [
+                    grouped(score.work_finished),
+                    grouped(score.waiting),
+                    percent(score.mean_share),
+                ]
             };
-            [score.name.clone(), run.into()].into_iter().chain(waits).chain(totals).collect::<Vec<_>>()
+            [score.name.clone(), run.into()]
+                .into_iter()
+                .chain(waits)
+                .chain(totals)
+                .collect::<Vec<_>>()
         };
-        let mut rows: Vec<_> =
-            runs.iter().flat_map(|(run, scores)| scores.frameworks.iter().map(|score| row(run, score))).collect();
+        let mut rows: Vec<_> = runs
+            .iter()
+            .flat_map(|(run, scores)| scores.frameworks.iter().map(|score| row(run, score)))
+            .collect();
         rows.order_by(|left, right| natural_order(&left[0], &right[0]));
         let waits = if is_bare {
             [
@@ -67,7 +84,12 @@ impl Table {
             ]
         };
         Self::new(
-            &[&["Framework", "Run"][..], &waits, &["Work finished", "Still waiting", "Mean share"]].concat(),
+            &[
+                &["Framework", "Run"][..],
+                &waits,
+                &["Work finished", "Still waiting", "Mean share"],
+            ]
+            .concat(),
             rows,
         )
     }
@@ -85,14 +107,19 @@ impl Table {
         };
         Self::new(
             &["Run", "Finding", "Frameworks", "From", "To", "Evidence"],
-            runs.iter().flat_map(|(run, findings)| findings.iter().map(|finding| row(run, finding))),
+            runs.iter()
+                .flat_map(|(run, findings)| findings.iter().map(|finding| row(run, finding))),
         )
     }
 
     /// The settings that differ between two what-ifs, each given with its title.
     pub fn of_differences(document: &Document, sides: [(&str, Option<&str>); 2]) -> Self {
-        let [left, right] =
-            sides.map(|(_, what_if)| document.draft().resolved(what_if).expect("a document has parsed"));
+        let [left, right] = sides.map(|(_, what_if)| {
+            document
+                .draft()
+                .resolved(what_if)
+                .expect("a document has parsed")
+        });
         let rows = differences(&left, &right)
             .into_iter()
             .map(|row| vec![row.path.to_string(), row.in_words(0), row.in_words(1)]);

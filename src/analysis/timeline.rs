@@ -48,8 +48,14 @@ pub struct Window {
 impl Cursor {
     /// Whether it has reached `target` within `budget` events.
     pub fn advance(&mut self, target: Moment, budget: u64) -> bool {
-        let has_arrived = self.simulation.run_to(target, budget, &mut Keeping(&mut self.ledger, &mut ()));
-        self.moment = if has_arrived { target } else { self.simulation.position() };
+        let has_arrived =
+            self.simulation
+                .run_to(target, budget, &mut Keeping(&mut self.ledger, &mut ()));
+        self.moment = if has_arrived {
+            target
+        } else {
+            self.simulation.position()
+        };
         has_arrived
     }
 }
@@ -80,8 +86,15 @@ struct AllocationEnds(bool);
 
 impl Observer for AllocationEnds {
     fn fact(&mut self, _: Time, fact: &Fact<'_>) {
-        self.0 |=
-            matches!(fact, Fact::OffersSent { .. } | Fact::AllocationRan { cause: Cause::Interval, grants: 0, .. });
+        self.0 |= matches!(
+            fact,
+            Fact::OffersSent { .. }
+                | Fact::AllocationRan {
+                    cause: Cause::Interval,
+                    grants: 0,
+                    ..
+                }
+        );
     }
 }
 
@@ -128,7 +141,11 @@ impl Timeline {
     }
 
     pub fn within_reach(&self, moment: Moment) -> Moment {
-        if moment.time > self.reached() { Moment::after(self.reached()) } else { moment }
+        if moment.time > self.reached() {
+            Moment::after(self.reached())
+        } else {
+            moment
+        }
     }
 
     /// `near`, if that is closer to the moment than any snapshot.
@@ -152,7 +169,8 @@ impl Timeline {
     /// Whether looking back from the cursor takes so long that it is done only when asked for.
     pub fn is_slow_to_recount(&self, cursor: &Cursor) -> bool {
         let (nearest, _) = self.snapshots.at_or_before(cursor.moment);
-        cursor.simulation.events() - nearest.events() > 100_000 || nearest.approximate_bytes() >= LARGE_STATE
+        cursor.simulation.events() - nearest.events() > 100_000
+            || nearest.approximate_bytes() >= LARGE_STATE
     }
 
     /// Shows `observer` the last `count` events up to the cursor.
@@ -177,7 +195,8 @@ impl Timeline {
     }
 
     pub fn keep_at_hand(&self, simulation: &Simulation) {
-        self.recent.replace((simulation.approximate_bytes() < LARGE_STATE).then(|| simulation.clone()));
+        self.recent
+            .replace((simulation.approximate_bytes() < LARGE_STATE).then(|| simulation.clone()));
     }
 
     fn latest_copy(&self, test: impl Fn(&Simulation) -> bool) -> Simulation {
@@ -197,7 +216,9 @@ impl Timeline {
 
     pub fn next_stop(&self, cursor: &Cursor, unit: StepUnit) -> Moment {
         if unit == StepUnit::Second {
-            return Moment::after((cursor.moment.time + Duration::from_secs(1)).min(self.reached()));
+            return Moment::after(
+                (cursor.moment.time + Duration::from_secs(1)).min(self.reached()),
+            );
         }
         let end = Moment::after(self.reached());
         next_stop(&mut cursor.simulation.clone(), end, unit).unwrap_or(end)
@@ -206,16 +227,25 @@ impl Timeline {
     pub fn previous_stop(&self, cursor: &Cursor, unit: StepUnit) -> Moment {
         if unit == StepUnit::Second {
             let time = cursor.moment.time - Duration::from_secs(1);
-            return if time == Time::ZERO { Moment::default() } else { Moment::after(time) };
+            return if time == Time::ZERO {
+                Moment::default()
+            } else {
+                Moment::after(time)
+            };
         }
         let here = cursor.simulation.position();
         let is_behind = |stop: Moment| stop < here || stop.time < cursor.moment.time;
         let mut until = here;
         while until > Moment::default() {
-            let mut simulation = self.snapshots.latest(|kept| kept.position() < until).0.clone();
+            let mut simulation = self
+                .snapshots
+                .latest(|kept| kept.position() < until)
+                .0
+                .clone();
             let start = simulation.position();
-            if let Some(stop) =
-                std::iter::from_fn(|| next_stop(&mut simulation, until, unit)).filter(|stop| is_behind(*stop)).last()
+            if let Some(stop) = std::iter::from_fn(|| next_stop(&mut simulation, until, unit))
+                .filter(|stop| is_behind(*stop))
+                .last()
             {
                 return stop;
             }
@@ -226,7 +256,11 @@ impl Timeline {
 
     fn restore(&self, moment: Moment) -> Cursor {
         let (simulation, ledger) = self.snapshots.at_or_before(moment).clone();
-        Cursor { moment: simulation.position(), simulation, ledger }
+        Cursor {
+            moment: simulation.position(),
+            simulation,
+            ledger,
+        }
     }
 }
 

@@ -97,7 +97,9 @@ pub struct Trends {
 
 impl Trends {
     pub fn new(scenario: &Scenario) -> Self {
-        let each = scenario.scheduler_ids().filter(|_| (2..=COLOURS).contains(&scenario.frameworks.len()));
+        let each = scenario
+            .scheduler_ids()
+            .filter(|_| (2..=COLOURS).contains(&scenario.frameworks.len()));
         let subjects: Vec<_> = std::iter::once(Subjects::all(scenario))
             .chain(each.map(|id| Subjects(vec![Actor::Scheduler(id)])))
             .collect();
@@ -115,8 +117,10 @@ impl Trends {
     /// Counts start from where the ledger stands.
     pub fn open(&mut self, ledger: &Ledger) {
         for (subjects, tracks) in self.subjects.iter().zip(&mut self.measures) {
-            for (&measure, track) in
-                Measure::ALL.iter().zip(tracks).filter(|(measure, _)| measure.nature() == Nature::Count)
+            for (&measure, track) in Measure::ALL
+                .iter()
+                .zip(tracks)
+                .filter(|(measure, _)| measure.nature() == Nature::Count)
             {
                 track.opening = subjects.counters(measure, ledger);
             }
@@ -135,37 +139,55 @@ impl Trends {
 
     fn sample(&mut self, measure: Measure, scheduler: Option<SchedulerId>, value: f64) {
         self.measures[0][measure as usize].sample(value);
-        if let Some(tracks) = scheduler.and_then(|scheduler| self.measures.get_mut(1 + scheduler.index())) {
+        if let Some(tracks) =
+            scheduler.and_then(|scheduler| self.measures.get_mut(1 + scheduler.index()))
+        {
             tracks[measure as usize].sample(value);
         }
     }
 
     pub fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
-        let (actor, wait) = (envelope.message.receiver(), (ledger.now - envelope.arrives).secs_f64());
-        self.mailbox(actor).into_iter().for_each(|queue| queue.age.raise(wait));
-        if matches!(actor, Actor::Master | Actor::Allocator | Actor::Scheduler(_)) {
+        let (actor, wait) = (
+            envelope.message.receiver(),
+            (ledger.now - envelope.arrives).secs_f64(),
+        );
+        self.mailbox(actor)
+            .into_iter()
+            .for_each(|queue| queue.age.raise(wait));
+        if matches!(
+            actor,
+            Actor::Master | Actor::Allocator | Actor::Scheduler(_)
+        ) {
             self.sample(Measure::MailboxWait, actor.scheduler(), wait);
         }
     }
 
     pub fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        samples(fact, ledger, |measure, scheduler, value| self.sample(measure, Some(scheduler), value));
+        samples(fact, ledger, |measure, scheduler, value| {
+            self.sample(measure, Some(scheduler), value)
+        });
         match *fact {
-            Fact::Backlog { actor, depth, .. } => {
-                self.mailbox(actor).into_iter().for_each(|queue| queue.length.raise(depth as f64))
-            }
+            Fact::Backlog { actor, depth, .. } => self
+                .mailbox(actor)
+                .into_iter()
+                .for_each(|queue| queue.length.raise(depth as f64)),
             Fact::MessageSent(Message::Driver(_, ToDriver::Offers(_, offers))) => {
                 self.messages[MessageKind::Offers as usize].sum += offers.len() as f64
             }
-            Fact::MessageSent(message) => {
-                message.kind().into_iter().for_each(|kind| self.messages[kind as usize].sum += 1.0)
-            }
+            Fact::MessageSent(message) => message
+                .kind()
+                .into_iter()
+                .for_each(|kind| self.messages[kind as usize].sum += 1.0),
             Fact::OffersSent { framework, offers } => {
-                let (index, tally) = (framework.scheduler.index(), ledger.tally(framework.scheduler));
-                self.offers
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|queue| queue.length.raise(tally.outstanding as f64 + offers.len() as f64));
+                let (index, tally) = (
+                    framework.scheduler.index(),
+                    ledger.tally(framework.scheduler),
+                );
+                self.offers.get_mut(index).into_iter().for_each(|queue| {
+                    queue
+                        .length
+                        .raise(tally.outstanding as f64 + offers.len() as f64)
+                });
                 for (line, last) in [(0, ledger.last_offer), (1 + index, tally.last_offer)] {
                     if let (Some(tracks), Some(last)) = (self.measures.get_mut(line), last) {
                         tracks[Measure::OfferGap as usize].sample((ledger.now - last).secs_f64());
@@ -196,7 +218,10 @@ impl Trends {
                 let value = match (measure.nature(), track.values.last()) {
                     (Nature::Count, _) if is_unchanged => 0.0,
                     (Nature::Count, _) => {
-                        let opening = std::mem::replace(&mut track.opening, subjects.counters(measure, ledger));
+                        let opening = std::mem::replace(
+                            &mut track.opening,
+                            subjects.counters(measure, ledger),
+                        );
                         rise(measure, &opening, &track.opening) / seconds
                     }
                     (Nature::Level, Some(last)) if is_skipped || is_current => f64::from(*last),
@@ -207,25 +232,50 @@ impl Trends {
                 track.close(value);
             }
         }
-        let agents = ledger.agent_backlogs.unordered().max_by_key(|(agent, backlog)| (backlog.depth, **agent));
+        let agents = ledger
+            .agent_backlogs
+            .unordered()
+            .max_by_key(|(agent, backlog)| (backlog.depth, **agent));
         let agents = agents.map(|(_, backlog)| *backlog).unwrap_or_default();
-        let frameworks = ledger.scenario.scheduler_ids().map(|id| ledger.backlog(Actor::Scheduler(id)));
-        let backlogs =
-            [ledger.backlog(Actor::Master), ledger.backlog(Actor::Allocator), agents].into_iter().chain(frameworks);
-        let offers = ledger
-            .frameworks
-            .iter()
-            .map(|tally| Backlog { depth: tally.outstanding as usize, oldest: tally.oldest_offer().unwrap_or(end) });
-        for (queue, backlog) in self.mailboxes.iter_mut().zip(backlogs).chain(self.offers.iter_mut().zip(offers)) {
+        let frameworks = ledger
+            .scenario
+            .scheduler_ids()
+            .map(|id| ledger.backlog(Actor::Scheduler(id)));
+        let backlogs = [
+            ledger.backlog(Actor::Master),
+            ledger.backlog(Actor::Allocator),
+            agents,
+        ]
+        .into_iter()
+        .chain(frameworks);
+        let offers = ledger.frameworks.iter().map(|tally| Backlog {
+            depth: tally.outstanding as usize,
+            oldest: tally.oldest_offer().unwrap_or(end),
+        });
+        for (queue, backlog) in self
+            .mailboxes
+            .iter_mut()
+            .zip(backlogs)
+            .chain(self.offers.iter_mut().zip(offers))
+        {
             queue.length.close_peak(backlog.depth as f64);
-            queue.age.close_peak(if backlog.depth > 0 { (end - backlog.oldest).secs_f64() } else { 0.0 });
+            queue.age.close_peak(if backlog.depth > 0 {
+                (end - backlog.oldest).secs_f64()
+            } else {
+                0.0
+            });
         }
-        self.messages.iter_mut().for_each(|track| track.close(track.sum / seconds));
+        self.messages
+            .iter_mut()
+            .for_each(|track| track.close(track.sum / seconds));
     }
 
     pub fn panels(&self, plot: Plot, scenario: &Scenario) -> Vec<Panel> {
-        let frameworks =
-            || scenario.scheduler_ids().map(|id| (&*scenario.framework(id).name, Some(colour_of(id, scenario))));
+        let frameworks = || {
+            scenario
+                .scheduler_ids()
+                .map(|id| (&*scenario.framework(id).name, Some(colour_of(id, scenario))))
+        };
         let line = |(name, colour): (&str, Option<usize>), track: &Track| Line {
             name: name.into(),
             colour,
@@ -239,29 +289,52 @@ impl Trends {
                 .collect();
             shown.retain(|[length, _]| length.peak() > 0.0);
             shown.order_by(|left, right| right[1].peak().total_cmp(&left[1].peak()));
-            let (lengths, ages) = shown.into_iter().take(MOST_LINES).map(|[length, age]| (length, age)).unzip();
+            let (lengths, ages) = shown
+                .into_iter()
+                .take(MOST_LINES)
+                .map(|[length, age]| (length, age))
+                .unzip();
             vec![
-                Panel { title: titles[0].into(), unit: Unit::Plain, lines: lengths },
-                Panel { title: titles[1].into(), unit: Unit::Seconds, lines: ages },
+                Panel {
+                    title: titles[0].into(),
+                    unit: Unit::Plain,
+                    lines: lengths,
+                },
+                Panel {
+                    title: titles[1].into(),
+                    unit: Unit::Seconds,
+                    lines: ages,
+                },
             ]
         };
         match plot {
             Plot::Mailboxes => {
-                let names = ["master", "allocator", "agents"].map(|name| (name, None)).into_iter().chain(frameworks());
+                let names = ["master", "allocator", "agents"]
+                    .map(|name| (name, None))
+                    .into_iter()
+                    .chain(frameworks());
                 queues(&self.mailboxes, names.collect(), ["depth", "wait"])
             }
             Plot::Outstanding => queues(&self.offers, frameworks().collect(), ["offers", "oldest"]),
             Plot::Messages => {
-                let lines =
-                    MessageKind::ALL.iter().zip(&self.messages).map(|(kind, track)| line((kind.name(), None), track));
+                let lines = MessageKind::ALL
+                    .iter()
+                    .zip(&self.messages)
+                    .map(|(kind, track)| line((kind.name(), None), track));
                 lines
                     .filter(|line| line.peak() > 0.0)
-                    .map(|line| Panel { title: line.name.clone(), unit: Unit::PerSecond, lines: vec![line] })
+                    .map(|line| Panel {
+                        title: line.name.clone(),
+                        unit: Unit::PerSecond,
+                        lines: vec![line],
+                    })
                     .collect()
             }
             Plot::Measure(measure) => {
                 let names = std::iter::once(("all", None)).chain(frameworks());
-                let lines = names.zip(&self.measures).map(|(name, tracks)| line(name, &tracks[measure as usize]));
+                let lines = names
+                    .zip(&self.measures)
+                    .map(|(name, tracks)| line(name, &tracks[measure as usize]));
                 let unit = match measure {
                     _ if measure.nature() == Nature::Count => Unit::PerSecond,
                     _ if measure.is_in_seconds() => Unit::Seconds,
@@ -270,7 +343,13 @@ impl Trends {
                 vec![Panel {
                     title: String::new(),
                     unit,
-                    lines: lines.take(if is_of_cluster(measure) { 1 } else { usize::MAX }).collect(),
+                    lines: lines
+                        .take(if is_of_cluster(measure) {
+                            1
+                        } else {
+                            usize::MAX
+                        })
+                        .collect(),
                 }]
             }
             _ => Vec::new(),

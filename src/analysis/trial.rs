@@ -63,9 +63,16 @@ pub struct CheckResult {
 impl Summary {
     /// A full cluster is no finding, but it must not pass for a run in which all went well.
     pub fn still_waiting(&self) -> Option<String> {
-        let (_, waiting) =
-            TOTALS.into_iter().zip(self.totals).find(|(measure, _)| *measure == Measure::TasksWaiting)?;
-        (waiting > 0.0).then(|| format!("It ends with {} still waiting.", counted(waiting as u64, "task")))
+        let (_, waiting) = TOTALS
+            .into_iter()
+            .zip(self.totals)
+            .find(|(measure, _)| *measure == Measure::TasksWaiting)?;
+        (waiting > 0.0).then(|| {
+            format!(
+                "It ends with {} still waiting.",
+                counted(waiting as u64, "task")
+            )
+        })
     }
 }
 
@@ -109,12 +116,16 @@ impl Trial {
         if variant.with_checks && variant.plots.is_empty() {
             scenario.end = last_checked(&scenario);
         }
-        let probe = variant.measured.iter().map(|measured| Probe::new(measured, &scenario).map_err(|(_, why)| why));
+        let probe = variant
+            .measured
+            .iter()
+            .map(|measured| Probe::new(measured, &scenario).map_err(|(_, why)| why));
         Ok(Self {
             checks: Checks::new(&scenario).map_err(|problems| problems.to_string())?,
             probe: probe.collect::<Result<_, _>>()?,
             plotter: Vec::from_iter(
-                (!variant.plots.is_empty()).then(|| Plotter::new(&scenario, Time::ZERO, scenario.end, "")),
+                (!variant.plots.is_empty())
+                    .then(|| Plotter::new(&scenario, Time::ZERO, scenario.end, "")),
             ),
             plots: variant.plots.clone(),
             run: Recorder::new(Rc::new(scenario)),
@@ -124,26 +135,38 @@ impl Trial {
     /// Gives the summary once the run has ended.
     pub fn advance(&mut self, budget: u64) -> Option<Summary> {
         self.run
-            .advance(budget, &mut (&mut self.checks.probes, &mut (&mut self.probe, &mut self.plotter)), &mut ())
+            .advance(
+                budget,
+                &mut (
+                    &mut self.checks.probes,
+                    &mut (&mut self.probe, &mut self.plotter),
+                ),
+                &mut (),
+            )
             .then(|| {
-                let checks = self.checks.verdicts(&self.run.simulation).into_iter().map(|verdict| CheckResult {
-                    passed: verdict.passed(),
-                    evidence: verdict.evidence(),
-                    name: verdict.expectation.name,
-                });
+                let checks =
+                    self.checks
+                        .verdicts(&self.run.simulation)
+                        .into_iter()
+                        .map(|verdict| CheckResult {
+                            passed: verdict.passed(),
+                            evidence: verdict.evidence(),
+                            name: verdict.expectation.name,
+                        });
                 Summary {
                     checks: checks.collect(),
                     measured: self.probe.first().and_then(Probe::value),
-                    plots: self
-                        .plotter
-                        .first()
-                        .map(|plotter| Box::new(plotter.data(&self.plots, &self.run.ledger.scenario))),
+                    plots: self.plotter.first().map(|plotter| {
+                        Box::new(plotter.data(&self.plots, &self.run.ledger.scenario))
+                    }),
                     ..self.run.summary()
                 }
             })
     }
 
     pub fn run(document: &Document, variant: &Variant) -> Result<Summary, String> {
-        Ok(Self::new(document, variant)?.advance(u64::MAX).expect("no run has that many events"))
+        Ok(Self::new(document, variant)?
+            .advance(u64::MAX)
+            .expect("no run has that many events"))
     }
 }

@@ -13,25 +13,33 @@ pub fn framework_name(framework: FrameworkId, scenario: &Scenario) -> &str {
 /// As the subject of a sentence.
 pub fn subject(actor: Actor, scenario: &Scenario) -> String {
     let name = scenario.name_of(actor);
-    if actor.agent().is_none() && actor.scheduler().is_none() { format!("The {name}") } else { name.into() }
+    if actor.agent().is_none() && actor.scheduler().is_none() {
+        format!("The {name}")
+    } else {
+        name.into()
+    }
 }
 
 /// A short name for a message that passes between two actors.
 pub fn message_name(message: &Message) -> String {
     let name = match message {
-        Message::Master(ToMaster::Call(_, call)) | Message::Driver(_, ToDriver::Send { call, .. }) => call.name(),
-        Message::Master(ToMaster::Status { update, .. }) | Message::Driver(_, ToDriver::Status(update)) => {
-            update.state.name()
-        }
+        Message::Master(ToMaster::Call(_, call))
+        | Message::Driver(_, ToDriver::Send { call, .. }) => call.name(),
+        Message::Master(ToMaster::Status { update, .. })
+        | Message::Driver(_, ToDriver::Status(update)) => update.state.name(),
         Message::Master(ToMaster::Released { message, .. }) => {
             return message_name(&Message::Master((**message).clone()));
         }
         Message::Master(ToMaster::Subscribe(_) | ToMaster::FinishSubscribe(_)) => "SUBSCRIBE",
         Message::Master(ToMaster::FinishAccept { .. }) => "ACCEPT",
         Message::Master(ToMaster::RegisterAgent(..)) => "registration",
-        Message::Master(ToMaster::Allocated { grants, .. }) => return counted(grants.len() as u64, "grant"),
+        Message::Master(ToMaster::Allocated { grants, .. }) => {
+            return counted(grants.len() as u64, "grant");
+        }
         Message::Master(ToMaster::ExecutorExited(_)) => "executor exited",
-        Message::Master(ToMaster::SocketClosed { .. } | ToMaster::AgentSocketClosed(_)) => "socket closed",
+        Message::Master(ToMaster::SocketClosed { .. } | ToMaster::AgentSocketClosed(_)) => {
+            "socket closed"
+        }
         Message::Allocator(ToAllocator::AddAgent { .. }) => "add agent",
         Message::Allocator(ToAllocator::AddFramework { .. }) => "add framework",
         Message::Allocator(ToAllocator::DeactivateFramework(_)) => "deactivate framework",
@@ -40,20 +48,26 @@ pub fn message_name(message: &Message) -> String {
         Message::Allocator(ToAllocator::Suppress(_)) => "suppress",
         Message::Allocator(ToAllocator::Revive(_)) => "revive",
         Message::Allocator(ToAllocator::Run(_)) => "allocation run",
-        Message::Agent(_, ToAgent::Registered { .. }) | Message::Driver(_, ToDriver::Registered { .. }) => "registered",
+        Message::Agent(_, ToAgent::Registered { .. })
+        | Message::Driver(_, ToDriver::Registered { .. }) => "registered",
         Message::Agent(_, ToAgent::RunTask { .. }) => "run task",
         Message::Agent(_, ToAgent::Kill(_)) => "kill task",
         Message::Agent(_, ToAgent::Acknowledged(_)) => "acknowledgement",
         Message::Agent(_, ToAgent::ShutdownFramework(_)) => "shut down framework",
-        Message::Driver(_, ToDriver::Offers(_, offers)) => return counted(offers.len() as u64, "offer"),
+        Message::Driver(_, ToDriver::Offers(_, offers)) => {
+            return counted(offers.len() as u64, "offer");
+        }
         Message::Driver(_, ToDriver::Rescind(..)) => "rescind",
         Message::Driver(_, ToDriver::WorkerConnected(_)) => "worker connected",
         Message::Driver(_, ToDriver::WorkerGone(_)) => "worker gone",
         Message::Driver(_, ToDriver::Start { .. }) => "start",
         Message::Driver(_, ToDriver::HostEnded(_)) => "process ended",
         Message::Master(ToMaster::Operate(_)) => "HTTP request",
-        Message::Agent(_, ToAgent::Leader(Some(_))) | Message::Driver(_, ToDriver::Leader(Some(_))) => "new master",
-        Message::Agent(_, ToAgent::Leader(None)) | Message::Driver(_, ToDriver::Leader(None)) => "no master",
+        Message::Agent(_, ToAgent::Leader(Some(_)))
+        | Message::Driver(_, ToDriver::Leader(Some(_))) => "new master",
+        Message::Agent(_, ToAgent::Leader(None)) | Message::Driver(_, ToDriver::Leader(None)) => {
+            "no master"
+        }
         Message::Pinger(ToPinger::Pong(_)) => "pong",
         Message::Allocator(ToAllocator::Tick) => "timer",
         Message::Allocator(_) => "call",
@@ -74,7 +88,11 @@ pub fn call_words(call: &Call) -> String {
     let filter = |refuse: &Option<Duration>| filter_words(refuse.unwrap_or(Call::DEFAULT_REFUSAL));
     match call {
         Call::Accept { tasks, refuse, .. } => {
-            format!("ACCEPT with {} and {} on the rest", counted(tasks.len() as u64, "task"), filter(refuse))
+            format!(
+                "ACCEPT with {} and {} on the rest",
+                counted(tasks.len() as u64, "task"),
+                filter(refuse)
+            )
         }
         Call::Decline { refuse, .. } => format!("DECLINE with {}", filter(refuse)),
         Call::Acknowledge(update) => format!("ACKNOWLEDGE of {}", update.state.name()),
@@ -89,33 +107,65 @@ pub fn cause_words(cause: Cause, scenario: &Scenario) -> String {
         Cause::Interval => "the interval has passed".into(),
         Cause::RoleChanged => "a weight or a quota has changed".into(),
         Cause::AgentAdded(_) => "an agent has joined".into(),
-        Cause::FrameworkAdded(framework) => format!("{} has subscribed", framework_name(framework, scenario)),
+        Cause::FrameworkAdded(framework) => {
+            format!("{} has subscribed", framework_name(framework, scenario))
+        }
         Cause::Revived(framework) => format!("{} has revived", framework_name(framework, scenario)),
     }
 }
 
 /// What the scenario does, as the rest of a sentence.
 pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> String {
-    let names: Vec<&str> = targets.iter().map(|actor| scenario.name_of(*actor)).collect();
-    let whom = if names.is_empty() { "nobody".into() } else { listed(&names, 3) };
-    let lasts =
-        if event.lasts == Duration::FOREVER { String::new() } else { format!(" for {}", event.lasts.in_words()) };
+    let names: Vec<&str> = targets
+        .iter()
+        .map(|actor| scenario.name_of(*actor))
+        .collect();
+    let whom = if names.is_empty() {
+        "nobody".into()
+    } else {
+        listed(&names, 3)
+    };
+    let lasts = if event.lasts == Duration::FOREVER {
+        String::new()
+    } else {
+        format!(" for {}", event.lasts.in_words())
+    };
     match &event.deed {
         Deed::Pause => format!("pauses {whom}{lasts}"),
         Deed::Slow(factor) => format!("slows {whom} down {factor} times{lasts}"),
         Deed::Crash(Crash::PowerOff) => format!("powers {whom} off{lasts}"),
         Deed::Crash(_) => format!("takes {whom} down{lasts}"),
         Deed::Partition => format!("cuts {whom} off{lasts}"),
-        Deed::Heal => format!("heals {}", if names.is_empty() { "everything" } else { &whom }),
+        Deed::Heal => format!(
+            "heals {}",
+            if names.is_empty() {
+                "everything"
+            } else {
+                &whom
+            }
+        ),
         Deed::Interfere(rule) => {
-            format!("starts {} messages{lasts}", if rule.delay.is_some() { "delaying" } else { "dropping" })
+            format!(
+                "starts {} messages{lasts}",
+                if rule.delay.is_some() {
+                    "delaying"
+                } else {
+                    "dropping"
+                }
+            )
         }
         Deed::FailTasks { count, .. } => format!("fails {} of {whom}", counted(*count, "task")),
-        Deed::Request => format!("sends the master a request that takes {}", event.lasts.in_words()),
+        Deed::Request => format!(
+            "sends the master a request that takes {}",
+            event.lasts.in_words()
+        ),
         Deed::AddAgents => "adds agents".into(),
         Deed::Drain => format!("drains {whom}{lasts}"),
         Deed::ChangeRole(role, RoleChange::Weight(weight)) => {
-            format!("sets the weight of {} to {weight}", scenario.catalog.role_name(*role))
+            format!(
+                "sets the weight of {} to {weight}",
+                scenario.catalog.role_name(*role)
+            )
         }
         Deed::ChangeRole(role, RoleChange::Quota(_)) => {
             format!("changes the quota of {}", scenario.catalog.role_name(*role))

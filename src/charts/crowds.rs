@@ -10,27 +10,59 @@ use crate::scenario::Path;
 use crate::units::text::{counted, grouped};
 
 fn peak(row: &FrameworkRow) -> u64 {
-    row.executors.iter().map(|(_, alive)| *alive).max().unwrap_or(0)
+    row.executors
+        .iter()
+        .map(|(_, alive)| *alive)
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn<Backend> {
     let (layout, labelled) = (chart.layout, chart.labelled_rows(std::iter::empty()));
-    let most = chart.both().flat_map(|data| &data.frameworks).map(peak).max().unwrap_or(0).max(1);
+    let most = chart
+        .both()
+        .flat_map(|data| &data.frameworks)
+        .map(peak)
+        .max()
+        .unwrap_or(0)
+        .max(1);
     for (index, row) in chart.data.frameworks.iter().enumerate() {
         let (top, bottom) = chart.row_span(index);
-        let ends = row.executors.iter().skip(1).map(|(column, _)| *column).chain([chart.data.filled]);
-        let steps = row.executors.iter().zip(ends).flat_map(|(&(from, alive), to)| {
-            [from, to].map(|column| {
-                (layout.x_of_column(column), bottom - (alive * (bottom - top) as u64).div_ceil(most) as i32)
-            })
-        });
+        let ends = row
+            .executors
+            .iter()
+            .skip(1)
+            .map(|(column, _)| *column)
+            .chain([chart.data.filled]);
+        let steps = row
+            .executors
+            .iter()
+            .zip(ends)
+            .flat_map(|(&(from, alive), to)| {
+                [from, to].map(|column| {
+                    (
+                        layout.x_of_column(column),
+                        bottom - (alive * (bottom - top) as u64).div_ceil(most) as i32,
+                    )
+                })
+            });
         pen.area(
-            steps.chain([(layout.x_of_column(chart.data.filled), bottom), (layout.left, bottom)]).collect(),
+            steps
+                .chain([
+                    (layout.x_of_column(chart.data.filled), bottom),
+                    (layout.left, bottom),
+                ])
+                .collect(),
             colour(row.colour),
         )?;
         if labelled.contains(&index) {
             pen.label(&row.label(), (layout.left - 8, chart.label_y(index)), MUTED)?;
-            pen.text(&grouped(peak(row)), (layout.width - 2, chart.label_y(index)), HPos::Right, INK)?;
+            pen.text(
+                &grouped(peak(row)),
+                (layout.width - 2, chart.label_y(index)),
+                HPos::Right,
+                INK,
+            )?;
         }
     }
     Ok(())
@@ -38,6 +70,17 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
 
 pub fn read(data: &PlotData, row: usize, column: u32) -> Option<Reading> {
     let row = data.frameworks.get(row)?;
-    let lines = vec![(None, format!("{} alive", counted(value_at(&row.executors, column)?, "executor")))];
-    Some(Reading { title: row.label(), lines, selects: Some(Path::of(&["frameworks", &row.name])), selects_at: None })
+    let lines = vec![(
+        None,
+        format!(
+            "{} alive",
+            counted(value_at(&row.executors, column)?, "executor")
+        ),
+    )];
+    Some(Reading {
+        title: row.label(),
+        lines,
+        selects: Some(Path::of(&["frameworks", &row.name])),
+        selects_at: None,
+    })
 }

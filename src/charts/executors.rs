@@ -19,13 +19,25 @@ fn name(row: &ExecutorRow) -> String {
 pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn<Backend> {
     let (layout, rows) = (chart.layout, &chart.data.executors);
     if rows.is_empty() {
-        return pen.text("No executor ran in this window.", (layout.left + 8, chart.height / 2), HPos::Left, MUTED);
+        return pen.text(
+            "No executor ran in this window.",
+            (layout.left + 8, chart.height / 2),
+            HPos::Left,
+            MUTED,
+        );
     }
-    let highlighted = rows.iter().position(|row| Some(&*row.framework) == chart.highlight);
+    let highlighted = rows
+        .iter()
+        .position(|row| Some(&*row.framework) == chart.highlight);
     let labelled = chart.labelled_rows(highlighted.into_iter());
     for (index, row) in rows.iter().enumerate() {
         let (span, y) = (chart.row_span(index), chart.label_y(index));
-        let ends = row.phases.iter().skip(1).map(|(column, _)| *column).chain([chart.data.filled]);
+        let ends = row
+            .phases
+            .iter()
+            .skip(1)
+            .map(|(column, _)| *column)
+            .chain([chart.data.filled]);
         for (&(from, phase), to) in row.phases.iter().zip(ends) {
             let fill = match phase {
                 Phase::Staging => STAGING,
@@ -40,9 +52,16 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
             let right = layout.x_of_column(to).max(left + 1);
             pen.block((left, right), span, fill)?;
             if phase == Phase::Ghost {
-                pen.block((left, right), (span.1 - ((span.1 - span.0) / 5).max(1), span.1), ALARM)?;
+                pen.block(
+                    (left, right),
+                    (span.1 - ((span.1 - span.0) / 5).max(1), span.1),
+                    ALARM,
+                )?;
             }
-            if span.1 - span.0 >= 13 && right - left >= 150 && matches!(phase, Phase::Ghost | Phase::Stray) {
+            if span.1 - span.0 >= 13
+                && right - left >= 150
+                && matches!(phase, Phase::Ghost | Phase::Stray)
+            {
                 pen.text(state_words(phase), (left + 5, y - 1), HPos::Left, INK)?;
             }
             if let Phase::Busy(load) = phase
@@ -54,10 +73,19 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
             }
         }
         if labelled.contains(&index) {
-            let ink = if Some(&*row.framework) == chart.highlight { ACCENT } else { MUTED };
+            let ink = if Some(&*row.framework) == chart.highlight {
+                ACCENT
+            } else {
+                MUTED
+            };
             pen.label(&name(row), (layout.left - 8, y), ink)?;
             let agent = super::pen::tail(&row.agent, layout.width - layout.right - 6);
-            pen.text(if row.folded > 0 { "several" } else { &agent }, (layout.width - 2, y), HPos::Right, MUTED)?;
+            pen.text(
+                if row.folded > 0 { "several" } else { &agent },
+                (layout.width - 2, y),
+                HPos::Right,
+                MUTED,
+            )?;
         }
     }
     Ok(())
@@ -70,18 +98,33 @@ pub fn read(data: &PlotData, row: usize, column: u32) -> Option<Reading> {
         Some(Phase::Busy(load)) => format!("busy with {} of work", counted(load, "piece")),
         Some(phase) => state_words(phase).into(),
     };
-    let why = row.ending.iter().map(|(at, why)| (None, format!("Ends at {}. {why}", at.clock(1))));
+    let why = row
+        .ending
+        .iter()
+        .map(|(at, why)| (None, format!("Ends at {}. {why}", at.clock(1))));
     Some(Reading {
         selects_at: row.ending.as_ref().map(|(at, _)| *at),
         title: name(row),
         lines: [
-            (None, format!("{}{} on {}", if row.folded > 0 { "The first: " } else { "" }, row.size, row.agent)),
+            (
+                None,
+                format!(
+                    "{}{} on {}",
+                    if row.folded > 0 { "The first: " } else { "" },
+                    row.size,
+                    row.agent
+                ),
+            ),
             (None, state),
         ]
         .into_iter()
         .chain(why)
         .collect(),
-        selects: Some(Path::of(&["executors", &row.registration.to_string(), &row.number.to_string()])),
+        selects: Some(Path::of(&[
+            "executors",
+            &row.registration.to_string(),
+            &row.number.to_string(),
+        ])),
     })
 }
 

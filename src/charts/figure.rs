@@ -3,8 +3,12 @@
 use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
-use super::pen::{ALARM, GRID, INK, MUTED, PAPER, Paint, Pen, STAGING, Theme, WAITING, colour, tint};
-use super::{AXIS_HEIGHT, Chart, Drawn, Layout, SequenceChart, SweepChart, draw_axis, height_range, title};
+use super::pen::{
+    ALARM, GRID, INK, MUTED, PAPER, Paint, Pen, STAGING, Theme, WAITING, colour, tint,
+};
+use super::{
+    AXIS_HEIGHT, Chart, Drawn, Layout, SequenceChart, SweepChart, draw_axis, height_range, title,
+};
 use crate::analysis::plots::{COLOURS, Phase, PlotData};
 use crate::analysis::sequence::Sequence;
 use crate::analysis::sweep::Results;
@@ -23,11 +27,20 @@ pub enum Swatch {
 /// Each swatch with its meaning, and the title of the right-hand margin.
 pub fn legend(plot: Plot, data: &PlotData) -> (Vec<(Swatch, Paint, &'static str)>, &'static str) {
     use Swatch::{Block, Dashed, Line};
-    let has = |phase| data.executors.iter().any(|row| row.phases.iter().any(|(_, own)| *own == phase));
+    let has = |phase| {
+        data.executors
+            .iter()
+            .any(|row| row.phases.iter().any(|(_, own)| *own == phase))
+    };
     // Each framework has a colour of its own, and the first stands for them all. A pale grey would pass for staging.
     let first = colour(match plot {
         Plot::Offers => data.frameworks.first().map_or(0, |row| row.colour),
-        Plot::Executors => data.executors.iter().map(|row| row.colour).find(|own| *own != COLOURS - 1).unwrap_or(0),
+        Plot::Executors => data
+            .executors
+            .iter()
+            .map(|row| row.colour)
+            .find(|own| *own != COLOURS - 1)
+            .unwrap_or(0),
         _ => 0,
     });
     let (solid, pale) = (first, tint(first, 0.4));
@@ -41,21 +54,50 @@ pub fn legend(plot: Plot, data: &PlotData) -> (Vec<(Swatch, Paint, &'static str)
             ],
             "total",
         ),
-        Plot::Executors if data.groups_executors() => {
-            (vec![(Block, solid, "alive; zoom in or search for single bars")], "peak")
-        }
+        Plot::Executors if data.groups_executors() => (
+            vec![(Block, solid, "alive; zoom in or search for single bars")],
+            "peak",
+        ),
         Plot::Executors => {
-            let states =
-                [(Block, STAGING, "staging"), (Block, solid, "busy"), (Block, pale, "idle"), (Block, INK, "stopping")];
+            let states = [
+                (Block, STAGING, "staging"),
+                (Block, solid, "busy"),
+                (Block, pale, "idle"),
+                (Block, INK, "stopping"),
+            ];
             let gaps = [
                 has(Phase::Ghost).then_some((Line, ALARM, "still counted")),
                 has(Phase::Stray).then_some((Block, WAITING, "not counted")),
             ];
-            (states.into_iter().chain(gaps.into_iter().flatten()).collect(), "agent")
+            (
+                states
+                    .into_iter()
+                    .chain(gaps.into_iter().flatten())
+                    .collect(),
+                "agent",
+            )
         }
-        Plot::Resources => (vec![(Block, solid, "used"), (Block, pale, "offered"), (Block, GRID, "free")], "total"),
-        Plot::Shares if data.frameworks.iter().any(|row| !row.ideal_share.is_empty()) => {
-            (vec![(Line, MUTED, "actual"), (Dashed, MUTED, "ideal, given demand")], "")
+        Plot::Resources => (
+            vec![
+                (Block, solid, "used"),
+                (Block, pale, "offered"),
+                (Block, GRID, "free"),
+            ],
+            "total",
+        ),
+        Plot::Shares
+            if data
+                .frameworks
+                .iter()
+                .any(|row| !row.ideal_share.is_empty()) =>
+        {
+            (
+                vec![
+                    (Line, MUTED, "actual"),
+                    (Dashed, MUTED, "ideal, given demand"),
+                ],
+                "",
+            )
         }
         Plot::Observed => (Vec::new(), "total"),
         Plot::Messages => (Vec::new(), "peak"),
@@ -66,7 +108,11 @@ pub fn legend(plot: Plot, data: &PlotData) -> (Vec<(Swatch, Paint, &'static str)
 
 #[derive(Clone, Copy)]
 pub enum Figure<'a> {
-    Plot { plot: Plot, data: &'a PlotData, peer: Option<&'a PlotData> },
+    Plot {
+        plot: Plot,
+        data: &'a PlotData,
+        peer: Option<&'a PlotData>,
+    },
     Sequence(&'a Sequence),
     Sweep(&'a Results),
 }
@@ -105,11 +151,29 @@ impl Figure<'_> {
         match *self {
             Self::Plot { plot, data, peer } => {
                 draw_legend(pen, plot, data, layout)?;
-                Chart { plot, data, layout, height, highlight: None, peer }.draw(&body)?;
+                Chart {
+                    plot,
+                    data,
+                    layout,
+                    height,
+                    highlight: None,
+                    peer,
+                }
+                .draw(&body)?;
                 draw_axis(&body.below(height), layout, data)
             }
-            Self::Sequence(sequence) => SequenceChart { sequence, layout, height }.draw(&body),
-            Self::Sweep(results) => SweepChart { results, width: Self::WIDTH, height }.draw(&body),
+            Self::Sequence(sequence) => SequenceChart {
+                sequence,
+                layout,
+                height,
+            }
+            .draw(&body),
+            Self::Sweep(results) => SweepChart {
+                results,
+                width: Self::WIDTH,
+                height,
+            }
+            .draw(&body),
         }
     }
 
@@ -121,7 +185,10 @@ impl Figure<'_> {
         ))
         .expect("a string takes any drawing");
         // That back end shrinks every font by a fifth.
-        text.replace(" opacity=\"1\"", "").replace(&format!(" font-size=\"{}\"", 11.0 / 1.24), " font-size=\"11\"")
+        text.replace(" opacity=\"1\"", "").replace(
+            &format!(" font-size=\"{}\"", 11.0 / 1.24),
+            " font-size=\"11\"",
+        )
     }
 }
 
@@ -137,7 +204,9 @@ fn draw_legend<Backend: DrawingBackend>(
         match swatch {
             Swatch::Block => pen.block((x, x + 10), (y - 5, y + 5), paint),
             Swatch::Line => pen.block((x, x + 10), (y - 1, y + 1), paint),
-            Swatch::Dashed => [x, x + 7].into_iter().try_for_each(|x| pen.block((x, x + 3), (y - 1, y + 1), paint)),
+            Swatch::Dashed => [x, x + 7]
+                .into_iter()
+                .try_for_each(|x| pen.block((x, x + 3), (y - 1, y + 1), paint)),
         }?;
         pen.text(meaning, (x + 14, y), HPos::Left, MUTED)?;
     }

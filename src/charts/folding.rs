@@ -15,10 +15,25 @@ pub fn fold_frameworks(data: &mut PlotData, keep: Option<&str>) {
             .then(|| row.waiting.iter().any(|(_, waiting)| *waiting > 0))
     };
     fold(&mut data.frameworks, kind, |run| {
-        let columns = distinct(run.iter().flat_map(|row| &row.waiting).map(|(column, _)| *column));
-        let waiting = |column| (column, run.iter().filter_map(|row| value_at(&row.waiting, column)).sum());
+        let columns = distinct(
+            run.iter()
+                .flat_map(|row| &row.waiting)
+                .map(|(column, _)| *column),
+        );
+        let waiting = |column| {
+            (
+                column,
+                run.iter()
+                    .filter_map(|row| value_at(&row.waiting, column))
+                    .sum(),
+            )
+        };
         let names = run.iter().map(|row| row.name.clone());
-        FrameworkRow { waiting: columns.into_iter().map(waiting).collect(), folded: names.collect(), ..run[0].clone() }
+        FrameworkRow {
+            waiting: columns.into_iter().map(waiting).collect(),
+            folded: names.collect(),
+            ..run[0].clone()
+        }
     });
 }
 
@@ -30,7 +45,10 @@ pub fn fold_executors(data: &mut PlotData) {
         }
         _ => None,
     };
-    fold(&mut data.executors, kind, |run| ExecutorRow { folded: run.len(), ..run[0].clone() });
+    fold(&mut data.executors, kind, |run| ExecutorRow {
+        folded: run.len(),
+        ..run[0].clone()
+    });
 }
 
 fn fold<Row: Clone, Kind: PartialEq>(
@@ -40,6 +58,14 @@ fn fold<Row: Clone, Kind: PartialEq>(
 ) {
     if rows.len() > FEW_ROWS {
         let runs = rows.chunk_by(|left, right| kind(left).is_some() && kind(left) == kind(right));
-        *rows = runs.flat_map(|run| if run.len() >= SHORTEST_RUN { vec![merge(run)] } else { run.to_vec() }).collect();
+        *rows = runs
+            .flat_map(|run| {
+                if run.len() >= SHORTEST_RUN {
+                    vec![merge(run)]
+                } else {
+                    run.to_vec()
+                }
+            })
+            .collect();
     }
 }

@@ -96,14 +96,20 @@ impl Chart<'_> {
     fn row_span(&self, row: usize) -> (i32, i32) {
         let edge = |row: usize| (row as f64 * self.row_height()).round() as i32;
         let gap = (self.row_height() / 7.0).round().clamp(0.0, 3.0) as i32;
-        (edge(row) + gap / 2, (edge(row + 1) - gap.div_euclid(2) - gap % 2).max(edge(row) + 1))
+        (
+            edge(row) + gap / 2,
+            (edge(row + 1) - gap.div_euclid(2) - gap % 2).max(edge(row) + 1),
+        )
     }
 
     /// When rows are too thin for a label each, only some get one, starting with `first`.
     fn labelled_rows(&self, first: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut labelled: Vec<usize> = Vec::new();
         for row in first.chain(0..rows(self.plot, self.data)) {
-            if labelled.iter().all(|&other| (self.label_y(row) - self.label_y(other)).abs() >= 12) {
+            if labelled
+                .iter()
+                .all(|&other| (self.label_y(row) - self.label_y(other)).abs() >= 12)
+            {
                 labelled.push(row);
             }
         }
@@ -165,7 +171,9 @@ pub fn heights(plots: &[Plot], data: &PlotData, mut room: i32) -> Vec<i32> {
     for (done, index) in order.into_iter().enumerate() {
         let (readable, most) = height_range(plots[index], data);
         let least = match plots[index] {
-            Plot::Offers | Plot::Observed | Plot::Executors => readable.min(70).max(readable / READABLE_ROW).min(most),
+            Plot::Offers | Plot::Observed | Plot::Executors => {
+                readable.min(70).max(readable / READABLE_ROW).min(most)
+            }
             _ => readable,
         };
         heights[index] = (room / (plots.len() - done) as i32).clamp(least, most);

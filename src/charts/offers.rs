@@ -20,7 +20,11 @@ fn name(row: &FrameworkRow) -> String {
 }
 
 pub fn rows(plot: Plot, data: &PlotData) -> &[FrameworkRow] {
-    if plot == Plot::Observed { &data.observed } else { &data.frameworks }
+    if plot == Plot::Observed {
+        &data.observed
+    } else {
+        &data.frameworks
+    }
 }
 
 pub fn total(row: &FrameworkRow) -> u64 {
@@ -37,13 +41,19 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
             MUTED,
         );
     }
-    let most = chart.both().flat_map(|data| self::rows(chart.plot, data)).map(total).max().unwrap_or(0).max(1);
-    let highlighted = rows.iter().position(|row| Some(&*row.name) == chart.highlight);
-    let labelled = chart.labelled_rows(
-        highlighted
-            .into_iter()
-            .chain((0..rows.len()).filter(|&row| !rows[row].folded.is_empty() && rows[row].offers.is_empty())),
-    );
+    let most = chart
+        .both()
+        .flat_map(|data| self::rows(chart.plot, data))
+        .map(total)
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    let highlighted = rows
+        .iter()
+        .position(|row| Some(&*row.name) == chart.highlight);
+    let labelled = chart.labelled_rows(highlighted.into_iter().chain(
+        (0..rows.len()).filter(|&row| !rows[row].folded.is_empty() && rows[row].offers.is_empty()),
+    ));
     for (index, row) in rows.iter().enumerate() {
         let (span, y) = (chart.row_span(index), chart.label_y(index));
         if highlighted == Some(index) {
@@ -51,14 +61,28 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
         }
         draw_marks(pen, chart, row, span)?;
         draw_waiting(pen, chart, row, span)?;
-        let length = (total(row) * (layout.width - layout.right - ROOM_FOR_TOTAL).max(0) as u64).div_ceil(most) as i32;
+        let length = (total(row) * (layout.width - layout.right - ROOM_FOR_TOTAL).max(0) as u64)
+            .div_ceil(most) as i32;
         if length > 0 {
-            pen.block((layout.right + 8, layout.right + 8 + length), span, colour(row.colour))?;
+            pen.block(
+                (layout.right + 8, layout.right + 8 + length),
+                span,
+                colour(row.colour),
+            )?;
         }
         if labelled.contains(&index) {
-            let ink = if highlighted == Some(index) { ACCENT } else { MUTED };
+            let ink = if highlighted == Some(index) {
+                ACCENT
+            } else {
+                MUTED
+            };
             pen.label(&name(row), (layout.left - 8, y), ink)?;
-            pen.text(&grouped(total(row)), (layout.width - 2, y), HPos::Right, if ink == MUTED { INK } else { ink })?;
+            pen.text(
+                &grouped(total(row)),
+                (layout.width - 2, y),
+                HPos::Right,
+                if ink == MUTED { INK } else { ink },
+            )?;
         }
     }
     Ok(())
@@ -72,10 +96,24 @@ fn draw_waiting<Backend: DrawingBackend>(
 ) -> Drawn<Backend> {
     let thickness = ((bottom - top) / 3).clamp(1, 3);
     let y = top.midpoint(bottom) - thickness / 2;
-    let ends = row.waiting.iter().skip(1).map(|(column, _)| *column).chain([chart.data.filled]);
-    let spells = row.waiting.iter().zip(ends).filter(|((_, waiting), _)| *waiting > 0);
+    let ends = row
+        .waiting
+        .iter()
+        .skip(1)
+        .map(|(column, _)| *column)
+        .chain([chart.data.filled]);
+    let spells = row
+        .waiting
+        .iter()
+        .zip(ends)
+        .filter(|((_, waiting), _)| *waiting > 0);
     pen.runs(
-        spells.map(|((from, _), to)| (chart.layout.x_of_column(*from), chart.layout.x_of_column(to))),
+        spells.map(|((from, _), to)| {
+            (
+                chart.layout.x_of_column(*from),
+                chart.layout.x_of_column(to),
+            )
+        }),
         (y, y + thickness),
         WAITING,
     )
@@ -92,18 +130,33 @@ fn draw_marks<Backend: DrawingBackend>(
     let thin = if row.offers.len() > 100 { 2 } else { 3 };
     type Count = fn(&OfferMark) -> u64;
     let layers: [(Count, _, _); 3] = [
-        (|mark| mark.declined + mark.outstanding(), tint(own, 0.6), thin),
+        (
+            |mark| mark.declined + mark.outstanding(),
+            tint(own, 0.6),
+            thin,
+        ),
         (|mark| mark.rescinded, ALARM, thin),
         (|mark| mark.accepted, own, 4),
     ];
     for (count, fill, least_width) in layers {
-        let marks = row.offers.iter().filter(|mark| count(mark) > 0).map(|mark| {
-            let (left, until) = (
-                chart.layout.x_of_column(mark.column),
-                if mark.outstanding() > 0 { chart.data.filled } else { mark.held_until },
-            );
-            (left, chart.layout.x_of_column(until).max(left + least_width))
-        });
+        let marks = row
+            .offers
+            .iter()
+            .filter(|mark| count(mark) > 0)
+            .map(|mark| {
+                let (left, until) = (
+                    chart.layout.x_of_column(mark.column),
+                    if mark.outstanding() > 0 {
+                        chart.data.filled
+                    } else {
+                        mark.held_until
+                    },
+                );
+                (
+                    left,
+                    chart.layout.x_of_column(until).max(left + least_width),
+                )
+            });
         pen.runs(marks, span, fill)?;
     }
     Ok(())
@@ -112,11 +165,24 @@ fn draw_marks<Backend: DrawingBackend>(
 pub fn read(chart: &Chart, row: usize, column: u32) -> Option<Reading> {
     let row = rows(chart.plot, chart.data).get(row)?;
     let reach = 4 * COLUMNS / (chart.layout.right - chart.layout.left) as u32;
-    let held = |mark: &OfferMark| mark.column..=if mark.outstanding() > 0 { COLUMNS } else { mark.held_until };
-    let near = row.offers.iter().filter(|mark| mark.column.abs_diff(column) <= reach || held(mark).contains(&column));
+    let held = |mark: &OfferMark| {
+        mark.column..=if mark.outstanding() > 0 {
+            COLUMNS
+        } else {
+            mark.held_until
+        }
+    };
+    let near = row
+        .offers
+        .iter()
+        .filter(|mark| mark.column.abs_diff(column) <= reach || held(mark).contains(&column));
     let mut lines = Vec::from_iter((!row.folded.is_empty()).then(|| listed(&row.folded, 3)));
     if let Some(mark) = near.min_by_key(|mark| mark.column.abs_diff(column)) {
-        lines.push(format!("{} at {}", counted(mark.sent, "offer"), chart.data.start_of(mark.column).clock(1)));
+        lines.push(format!(
+            "{} at {}",
+            counted(mark.sent, "offer"),
+            chart.data.start_of(mark.column).clock(1)
+        ));
         let fates = [
             ("accepted", mark.accepted),
             ("declined", mark.declined),
@@ -137,5 +203,10 @@ pub fn read(chart: &Chart, row: usize, column: u32) -> Option<Reading> {
     );
     lines.push(format!("{} in this window", counted(total(row), "offer")));
     let lines = lines.into_iter().map(|line| (None, line)).collect();
-    Some(Reading { title: name(row), lines, selects: Some(Path::of(&["frameworks", &row.name])), selects_at: None })
+    Some(Reading {
+        title: name(row),
+        lines,
+        selects: Some(Path::of(&["frameworks", &row.name])),
+        selects_at: None,
+    })
 }

@@ -60,7 +60,9 @@ impl Paint {
     fn on(self, theme: Theme) -> RGBColor {
         let [own, paper] = [self, PAPER].map(|paint| paint.0[theme as usize].to_be_bytes());
         let mixed = |channel: usize| {
-            (f64::from(paper[channel]) + (f64::from(own[channel]) - f64::from(paper[channel])) * self.1).round() as u8
+            (f64::from(paper[channel])
+                + (f64::from(own[channel]) - f64::from(paper[channel])) * self.1)
+                .round() as u8
         };
         RGBColor(mixed(1), mixed(2), mixed(3))
     }
@@ -80,20 +82,39 @@ pub struct Pen<Backend: DrawingBackend> {
 
 impl<Backend: DrawingBackend> Pen<Backend> {
     pub fn new(backend: Backend, theme: Theme) -> Self {
-        Self { area: backend.into_drawing_area(), theme }
+        Self {
+            area: backend.into_drawing_area(),
+            theme,
+        }
     }
 
     /// For what stands below this height.
     pub fn below(&self, top: i32) -> Self {
-        Self { area: self.area.margin(top, 0, 0, 0), theme: self.theme }
+        Self {
+            area: self.area.margin(top, 0, 0, 0),
+            theme: self.theme,
+        }
     }
 
-    pub fn block(&self, (left, right): (i32, i32), (top, bottom): (i32, i32), paint: Paint) -> Drawn<Backend> {
-        self.area.draw(&Rectangle::new([(left, top), (right, bottom)], paint.on(self.theme).filled()))
+    pub fn block(
+        &self,
+        (left, right): (i32, i32),
+        (top, bottom): (i32, i32),
+        paint: Paint,
+    ) -> Drawn<Backend> {
+        self.area.draw(&Rectangle::new(
+            [(left, top), (right, bottom)],
+            paint.on(self.theme).filled(),
+        ))
     }
 
     /// Blocks from left to right. Those that touch are drawn as one.
-    pub fn runs(&self, spans: impl Iterator<Item = (i32, i32)>, rows: (i32, i32), paint: Paint) -> Drawn<Backend> {
+    pub fn runs(
+        &self,
+        spans: impl Iterator<Item = (i32, i32)>,
+        rows: (i32, i32),
+        paint: Paint,
+    ) -> Drawn<Backend> {
         let mut merged: Vec<(i32, i32)> = Vec::new();
         for (left, right) in spans {
             match merged.last_mut().filter(|last| left <= last.1) {
@@ -101,21 +122,32 @@ impl<Backend: DrawingBackend> Pen<Backend> {
                 None => merged.push((left, right)),
             }
         }
-        merged.into_iter().try_for_each(|span| self.block(span, rows, paint))
+        merged
+            .into_iter()
+            .try_for_each(|span| self.block(span, rows, paint))
     }
 
     pub fn line(&self, points: Vec<(i32, i32)>, paint: Paint, width: u32) -> Drawn<Backend> {
-        self.area.draw(&PathElement::new(without_straight_runs(points), paint.on(self.theme).stroke_width(width)))
+        self.area.draw(&PathElement::new(
+            without_straight_runs(points),
+            paint.on(self.theme).stroke_width(width),
+        ))
     }
 
     pub fn area(&self, points: Vec<(i32, i32)>, paint: Paint) -> Drawn<Backend> {
-        self.area.draw(&Polygon::new(without_straight_runs(points), paint.on(self.theme).filled()))
+        self.area.draw(&Polygon::new(
+            without_straight_runs(points),
+            paint.on(self.theme).filled(),
+        ))
     }
 
     pub fn text(&self, text: &str, at: (i32, i32), anchor: HPos, paint: Paint) -> Drawn<Backend> {
         self.area.draw_text(
             text,
-            &(FONT, 11).into_font().color(&paint.on(self.theme)).pos(Pos::new(anchor, VPos::Center)),
+            &(FONT, 11)
+                .into_font()
+                .color(&paint.on(self.theme))
+                .pos(Pos::new(anchor, VPos::Center)),
             at,
         )
     }
@@ -123,12 +155,22 @@ impl<Backend: DrawingBackend> Pen<Backend> {
     /// A line's name beside a dab of its colour.
     pub fn key(&self, name: &str, (x, y): (i32, i32), paint: Paint) -> Drawn<Backend> {
         self.block((x, x + 3), (y - 4, y + 4), paint)?;
-        self.text(&tail(name, self.area.dim_in_pixel().0 as i32 - x - 4), (x + 6, y), HPos::Left, MUTED)
+        self.text(
+            &tail(name, self.area.dim_in_pixel().0 as i32 - x - 4),
+            (x + 6, y),
+            HPos::Left,
+            MUTED,
+        )
     }
 
     /// Set right, and shortened to fit.
     pub fn label(&self, name: &str, at: (i32, i32), paint: Paint) -> Drawn<Backend> {
-        self.text(&shortened(name, letters_within(at.0 - 4)), at, HPos::Right, paint)
+        self.text(
+            &shortened(name, letters_within(at.0 - 4)),
+            at,
+            HPos::Right,
+            paint,
+        )
     }
 }
 
@@ -136,8 +178,16 @@ impl<Backend: DrawingBackend> Pen<Backend> {
 pub(super) fn shortened(name: &str, room: usize) -> String {
     let mut letters: Vec<char> = name.chars().collect();
     if letters.len() > room {
-        let numbers = letters.iter().rev().take_while(|letter| !letter.is_alphabetic()).count();
-        let usual = if letters[0].is_ascii_digit() { 0 } else { room / 2 - 1 };
+        let numbers = letters
+            .iter()
+            .rev()
+            .take_while(|letter| !letter.is_alphabetic())
+            .count();
+        let usual = if letters[0].is_ascii_digit() {
+            0
+        } else {
+            room / 2 - 1
+        };
         let end = numbers.max(usual).min(room - 3);
         // The ellipsis is as wide as two letters.
         letters.splice(room - 2 - end..letters.len() - end, ['…']);
@@ -153,7 +203,10 @@ fn letters_within(pixels: i32) -> usize {
 pub fn tail(name: &str, pixels: i32) -> String {
     let (letters, room) = (Vec::from_iter(name.chars()), letters_within(pixels));
     if letters.len() > room {
-        format!("…{}", String::from_iter(&letters[letters.len() + 2 - room..]))
+        format!(
+            "…{}",
+            String::from_iter(&letters[letters.len() + 2 - room..])
+        )
     } else {
         name.into()
     }

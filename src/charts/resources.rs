@@ -25,28 +25,47 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
             .flat_map(|own| &own.total)
             .copied()
             .fold(0.0, f32::max);
-        let held: Vec<f32> = series.used.iter().zip(&series.offered).map(|(used, offered)| used + offered).collect();
-        for (values, fill) in
-            [(&series.total, tint(GRID, 0.7)), (&held, tint(colour(0), 0.4)), (&series.used, colour(0))]
-        {
+        let held: Vec<f32> = series
+            .used
+            .iter()
+            .zip(&series.offered)
+            .map(|(used, offered)| used + offered)
+            .collect();
+        for (values, fill) in [
+            (&series.total, tint(GRID, 0.7)),
+            (&held, tint(colour(0), 0.4)),
+            (&series.used, colour(0)),
+        ] {
             let steps = (0..).zip(values).flat_map(|(column, value)| {
                 let y = bottom - (value / most * (bottom - top - 2) as f32).round() as i32;
                 [column, column + 1].map(|edge| (layout.x_of_column(edge), y))
             });
-            let base = [(layout.x_of_column(values.len() as u32), bottom), (layout.left, bottom)];
+            let base = [
+                (layout.x_of_column(values.len() as u32), bottom),
+                (layout.left, bottom),
+            ];
             let mut outline: Vec<_> = steps.chain(base).collect();
             outline.dedup();
             pen.area(outline, fill)?;
         }
         pen.label(&series.name, (layout.left - 8, chart.label_y(index)), MUTED)?;
-        pen.text(&amount(series, most), (layout.width - 2, chart.label_y(index)), HPos::Right, MUTED)?;
+        pen.text(
+            &amount(series, most),
+            (layout.width - 2, chart.label_y(index)),
+            HPos::Right,
+            MUTED,
+        )?;
     }
     Ok(())
 }
 
 pub fn read(data: &PlotData, column: u32) -> Option<Reading> {
     let line = |series: &ResourceSeries| {
-        let at = |values: &[f32]| values.get(column as usize).map(|value| amount(series, *value));
+        let at = |values: &[f32]| {
+            values
+                .get(column as usize)
+                .map(|value| amount(series, *value))
+        };
         Some((
             None,
             format!(

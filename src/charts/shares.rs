@@ -14,9 +14,13 @@ const MOST_LISTED: usize = 8;
 
 /// Largest first, with those at zero left out.
 fn ranked(data: &PlotData, column: u32) -> Vec<(&FrameworkRow, f32)> {
-    let shares = data.frameworks.iter().filter_map(|row| Some((row, value_at(&row.share, column)?)));
-    let mut shares: Vec<_> =
-        shares.filter(|(row, share)| *share > 0.0 || value_at(&row.ideal_share, column) > Some(0.0)).collect();
+    let shares = data
+        .frameworks
+        .iter()
+        .filter_map(|row| Some((row, value_at(&row.share, column)?)));
+    let mut shares: Vec<_> = shares
+        .filter(|(row, share)| *share > 0.0 || value_at(&row.ideal_share, column) > Some(0.0))
+        .collect();
     shares.order_by(|left, right| right.1.total_cmp(&left.1));
     shares
 }
@@ -29,19 +33,45 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
         .flat_map(|row| row.share.iter().chain(&row.ideal_share))
         .map(|(_, share)| *share)
         .fold(0.0, f32::max);
-    let top = [0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8].into_iter().find(|top| *top >= highest).unwrap_or(1.0);
-    let y_of = |share: f32| chart.height - MARGIN - (share / top * (chart.height - 2 * MARGIN) as f32).round() as i32;
-    let parts: &[f32] = if chart.height < 110 { &[0.0, 0.5, 1.0] } else { &[0.0, 0.25, 0.5, 0.75, 1.0] };
+    let top = [0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 0.8]
+        .into_iter()
+        .find(|top| *top >= highest)
+        .unwrap_or(1.0);
+    let y_of = |share: f32| {
+        chart.height - MARGIN - (share / top * (chart.height - 2 * MARGIN) as f32).round() as i32
+    };
+    let parts: &[f32] = if chart.height < 110 {
+        &[0.0, 0.5, 1.0]
+    } else {
+        &[0.0, 0.25, 0.5, 0.75, 1.0]
+    };
     for share in parts.iter().map(|part| part * top) {
-        pen.block((layout.left, layout.right), (y_of(share), y_of(share) + 1), GRID)?;
-        pen.text(&percent(share.into()), (layout.left - 8, y_of(share)), HPos::Right, MUTED)?;
+        pen.block(
+            (layout.left, layout.right),
+            (y_of(share), y_of(share) + 1),
+            GRID,
+        )?;
+        pen.text(
+            &percent(share.into()),
+            (layout.left - 8, y_of(share)),
+            HPos::Right,
+            MUTED,
+        )?;
     }
-    for (index, row) in
-        data.frameworks.iter().enumerate().filter(|(_, row)| row.share.iter().any(|(_, share)| *share > 0.0))
+    for (index, row) in data
+        .frameworks
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| row.share.iter().any(|(_, share)| *share > 0.0))
     {
         // Equal shares are the point of DRF, so equal lines are set side by side instead of hiding each other.
         let nudge = [-1, 1][index % 2];
-        let ends = row.share.iter().skip(1).map(|(column, _)| *column).chain([data.filled]);
+        let ends = row
+            .share
+            .iter()
+            .skip(1)
+            .map(|(column, _)| *column)
+            .chain([data.filled]);
         let steps = row.share.iter().zip(ends).flat_map(|(&(from, share), to)| {
             [from, to].map(|column| (layout.x_of_column(column), y_of(share) + nudge))
         });
@@ -50,8 +80,9 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
     for (index, row) in data.frameworks.iter().enumerate() {
         for x in (layout.left + index as i32 % 2 * 4..layout.right - 3).step_by(8) {
             let column = data.column_of(layout.time_at(x.into(), data));
-            if let Some(y) =
-                value_at(&row.ideal_share, column).filter(|ideal| *ideal > 0.0 && column < data.filled).map(y_of)
+            if let Some(y) = value_at(&row.ideal_share, column)
+                .filter(|ideal| *ideal > 0.0 && column < data.filled)
+                .map(y_of)
             {
                 pen.block((x, x + 3), (y - 1, y + 1), colour(row.colour))?;
             }
@@ -71,13 +102,21 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
 pub fn read(data: &PlotData, column: u32) -> Reading {
     let shares = ranked(data, column);
     let ideal = |row: &FrameworkRow| {
-        value_at(&row.ideal_share, column)
-            .map_or_else(String::new, |ideal| format!(" (ideal {})", percent(ideal.into())))
+        value_at(&row.ideal_share, column).map_or_else(String::new, |ideal| {
+            format!(" (ideal {})", percent(ideal.into()))
+        })
     };
-    let listed = shares
-        .iter()
-        .take(MOST_LISTED)
-        .map(|(row, share)| (Some(row.colour), format!("{}: {}{}", row.label(), percent((*share).into()), ideal(row))));
+    let listed = shares.iter().take(MOST_LISTED).map(|(row, share)| {
+        (
+            Some(row.colour),
+            format!(
+                "{}: {}{}",
+                row.label(),
+                percent((*share).into()),
+                ideal(row)
+            ),
+        )
+    });
     let rest = match shares.len() {
         0 => Some("Nothing is in use.".into()),
         count => (count > MOST_LISTED).then(|| format!("and {} more", count - MOST_LISTED)),

@@ -28,7 +28,9 @@ impl SweepChart<'_> {
 
     /// The first row is at the bottom.
     fn y_of_row(&self, row: usize) -> i32 {
-        self.height - BOTTOM - (self.height - BOTTOM - TOP) * row as i32 / self.results.rows() as i32
+        self.height
+            - BOTTOM
+            - (self.height - BOTTOM - TOP) * row as i32 / self.results.rows() as i32
     }
 
     fn top(&self) -> f64 {
@@ -60,8 +62,12 @@ impl SweepChart<'_> {
 
     pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
         let (results, base) = (self.results, self.height - BOTTOM);
-        let Some((path, values)) = results.sweep.axes.first() else { return Ok(()) };
-        let every = (values.len() * 56).div_ceil((self.width - LEFT).max(1) as usize).max(1);
+        let Some((path, values)) = results.sweep.axes.first() else {
+            return Ok(());
+        };
+        let every = (values.len() * 56)
+            .div_ceil((self.width - LEFT).max(1) as usize)
+            .max(1);
         for (column, value) in values.iter().enumerate().step_by(every) {
             pen.text(
                 &tail(value, LEFT - 8),
@@ -70,15 +76,28 @@ impl SweepChart<'_> {
                 INK,
             )?;
         }
-        pen.text(&path.to_string(), (LEFT.midpoint(self.width), base + 30), HPos::Center, MUTED)?;
+        pen.text(
+            &path.to_string(),
+            (LEFT.midpoint(self.width), base + 30),
+            HPos::Center,
+            MUTED,
+        )?;
         let key = format!("▲ has {}", results.finding_name());
         pen.text(
-            &if self.is_map() { key + "; the bar marks where it tips" } else { key },
+            &if self.is_map() {
+                key + "; the bar marks where it tips"
+            } else {
+                key
+            },
             (self.width - 8, if self.width < 640 { 20 } else { 10 }),
             HPos::Right,
             ALARM,
         )?;
-        if self.is_map() { self.draw_map(pen) } else { self.draw_line(pen) }
+        if self.is_map() {
+            self.draw_map(pen)
+        } else {
+            self.draw_line(pen)
+        }
     }
 
     fn draw_line<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
@@ -87,19 +106,41 @@ impl SweepChart<'_> {
         pen.text(&results.subject(), (2, 8), HPos::Left, MUTED)?;
         for value in [0.0, 0.25, 0.5, 0.75, 1.0].map(|part| part * top) {
             pen.block((LEFT, self.width - 8), (y_of(value), y_of(value) + 1), GRID)?;
-            pen.text(&results.on_axis(value), (LEFT - 8, y_of(value)), HPos::Right, MUTED)?;
+            pen.text(
+                &results.on_axis(value),
+                (LEFT - 8, y_of(value)),
+                HPos::Right,
+                MUTED,
+            )?;
         }
-        let known = results.points.iter().enumerate().filter_map(|(column, point)| {
-            Some((self.x_of(column).midpoint(self.x_of(column + 1)), point.spread()?, point))
-        });
-        let edge = |statistic: usize| known.clone().map(move |(x, spread, _)| (x, y_of(spread[statistic])));
+        let known = results
+            .points
+            .iter()
+            .enumerate()
+            .filter_map(|(column, point)| {
+                Some((
+                    self.x_of(column).midpoint(self.x_of(column + 1)),
+                    point.spread()?,
+                    point,
+                ))
+            });
+        let edge = |statistic: usize| {
+            known
+                .clone()
+                .map(move |(x, spread, _)| (x, y_of(spread[statistic])))
+        };
         // A share is already taken over the seeds.
         let has_spread = results.sweep.measured.is_some() && results.sweep.seeds > 1;
         if has_spread && known.clone().count() > 1 {
-            pen.area(edge(0).chain(edge(2).rev()).collect(), tint(colour(0), 0.18))?;
+            pen.area(
+                edge(0).chain(edge(2).rev()).collect(),
+                tint(colour(0), 0.18),
+            )?;
         }
         if let Some(x) = results.tipping_point(0).map(|column| self.x_of(column)) {
-            (TOP..base).step_by(8).try_for_each(|y| pen.block((x, x + 1), (y, y + 4), ALARM))?;
+            (TOP..base)
+                .step_by(8)
+                .try_for_each(|y| pen.block((x, x + 1), (y, y + 4), ALARM))?;
             pen.text("tips here", (x + 4, TOP + 4), HPos::Left, ALARM)?;
         }
         pen.line(edge(1).collect(), colour(0), 2)?;
@@ -140,7 +181,11 @@ impl SweepChart<'_> {
                 pen.block(
                     (left, right),
                     span,
-                    if mean.is_some() { tint(colour(0), strength) } else { tint(GRID, 0.4) },
+                    if mean.is_some() {
+                        tint(colour(0), strength)
+                    } else {
+                        tint(GRID, 0.4)
+                    },
                 )?;
                 let words = match mean {
                     _ if point.runs.is_empty() || right - left < 50 => String::new(),

@@ -14,13 +14,23 @@ pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
     let seconds = |column| decimal(data.start_of(column).secs_f64(), 3);
     type Series<'a> = (String, Box<dyn Fn(u32) -> Option<f32> + 'a>);
     fn listed(name: String, values: &[f32]) -> Series<'_> {
-        (name, Box::new(move |column| values.get(column as usize).copied().filter(|value| *value >= 0.0)))
+        (
+            name,
+            Box::new(move |column| {
+                values
+                    .get(column as usize)
+                    .copied()
+                    .filter(|value| *value >= 0.0)
+            }),
+        )
     }
     let series: Vec<Series> = match plot {
         Plot::Observed => {
             return Table::new(
                 &["Framework", "Offers"],
-                data.observed.iter().map(|row| vec![row.name.clone(), offers::total(row).to_string()]),
+                data.observed
+                    .iter()
+                    .map(|row| vec![row.name.clone(), offers::total(row).to_string()]),
             );
         }
         Plot::Offers => {
@@ -36,10 +46,20 @@ pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
                     .iter()
                     .map(|count| row.offers.iter().map(count).sum())
                     .chain([row.waiting.last().map_or(0, |(_, waiting)| *waiting)]);
-                std::iter::once(row.label()).chain(figures.map(|figure: u64| figure.to_string())).collect()
+                std::iter::once(row.label())
+                    .chain(figures.map(|figure: u64| figure.to_string()))
+                    .collect()
             });
             return Table::new(
-                &["Framework", "Offers", "Accepted", "Declined", "Taken back", "Unanswered", "Work waiting at the end"],
+                &[
+                    "Framework",
+                    "Offers",
+                    "Accepted",
+                    "Declined",
+                    "Taken back",
+                    "Unanswered",
+                    "Work waiting at the end",
+                ],
                 rows,
             );
         }
@@ -47,14 +67,24 @@ pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
             .frameworks
             .iter()
             .map(|row| {
-                (row.label(), Box::new(|column| value_at(&row.executors, column).map(|alive| alive as f32)) as _)
+                (
+                    row.label(),
+                    Box::new(|column| value_at(&row.executors, column).map(|alive| alive as f32))
+                        as _,
+                )
             })
             .collect(),
         Plot::Executors => {
             let rows = data.executors.iter().map(|row| {
-                let (ended, why) =
-                    row.ending.clone().map(|(at, why)| (decimal(at.secs_f64(), 3), why)).unwrap_or_default();
-                let last = row.phases.last().map_or(Phase::Staging, |(_, phase)| *phase);
+                let (ended, why) = row
+                    .ending
+                    .clone()
+                    .map(|(at, why)| (decimal(at.secs_f64(), 3), why))
+                    .unwrap_or_default();
+                let last = row
+                    .phases
+                    .last()
+                    .map_or(Phase::Staging, |(_, phase)| *phase);
                 vec![
                     row.framework.clone(),
                     row.number.to_string(),
@@ -67,21 +97,39 @@ pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
                 ]
             });
             return Table::new(
-                &["Framework", "Executor", "Agent", "Size", "From s", "Ended s", "Last state", "Why it ended"],
+                &[
+                    "Framework",
+                    "Executor",
+                    "Agent",
+                    "Size",
+                    "From s",
+                    "Ended s",
+                    "Last state",
+                    "Why it ended",
+                ],
                 rows,
             );
         }
         Plot::Shares => data
             .frameworks
             .iter()
-            .map(|row| (row.label() + " %", Box::new(|column| Some(value_at(&row.share, column)? * 100.0)) as _))
+            .map(|row| {
+                (
+                    row.label() + " %",
+                    Box::new(|column| Some(value_at(&row.share, column)? * 100.0)) as _,
+                )
+            })
             .collect(),
         Plot::Resources => data
             .resources
             .iter()
             .flat_map(|series| {
-                [("used", &series.used), ("offered", &series.offered), ("total", &series.total)]
-                    .map(|(part, values)| listed(format!("{} {part}", series.name), values))
+                [
+                    ("used", &series.used),
+                    ("offered", &series.offered),
+                    ("total", &series.total),
+                ]
+                .map(|(part, values)| listed(format!("{} {part}", series.name), values))
             })
             .collect(),
         _ => data
@@ -94,30 +142,43 @@ pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
                         Unit::Seconds => " s",
                         Unit::PerSecond => " per s",
                     };
-                    let title = if panel.title == line.name { "" } else { &panel.title };
-                    listed(format!("{} {title}", line.name).trim().to_owned() + unit, &line.values)
+                    let title = if panel.title == line.name {
+                        ""
+                    } else {
+                        &panel.title
+                    };
+                    listed(
+                        format!("{} {title}", line.name).trim().to_owned() + unit,
+                        &line.values,
+                    )
                 })
             })
             .collect(),
     };
     let row = |column: u32| {
         std::iter::once(seconds(column))
-            .chain(
-                series
-                    .iter()
-                    .map(|(_, value)| value(column).map_or_else(String::new, |value| decimal(value.into(), 4))),
-            )
+            .chain(series.iter().map(|(_, value)| {
+                value(column).map_or_else(String::new, |value| decimal(value.into(), 4))
+            }))
             .collect()
     };
     Table {
-        head: std::iter::once("Time s".into()).chain(series.iter().map(|(name, _)| name.clone())).collect(),
-        rows: (0..data.filled).skip(step - 1).step_by(step).map(row).collect(),
+        head: std::iter::once("Time s".into())
+            .chain(series.iter().map(|(name, _)| name.clone()))
+            .collect(),
+        rows: (0..data.filled)
+            .skip(step - 1)
+            .step_by(step)
+            .map(row)
+            .collect(),
     }
 }
 
 pub fn sequence_table(sequence: &Sequence) -> Table {
     let rows = sequence.arrows.iter().map(|arrow| {
-        let waited = arrow.waited.map_or("lost".into(), |waited| decimal(waited.secs_f64(), 6));
+        let waited = arrow
+            .waited
+            .map_or("lost".into(), |waited| decimal(waited.secs_f64(), 6));
         vec![
             decimal(arrow.moment.time.secs_f64(), 6),
             sequence.lanes[arrow.from].clone(),
@@ -127,5 +188,8 @@ pub fn sequence_table(sequence: &Sequence) -> Table {
             waited,
         ]
     });
-    Table::new(&["Time s", "From", "To", "Message", "Repeats", "Waited s"], rows)
+    Table::new(
+        &["Time s", "From", "To", "Message", "Repeats", "Waited s"],
+        rows,
+    )
 }

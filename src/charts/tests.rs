@@ -20,12 +20,24 @@ fn data_of(text: &str) -> PlotData {
 }
 
 fn chart(plot: Plot, data: &PlotData) -> Chart<'_> {
-    Chart { plot, data, layout: Layout::new(800), height: 100, highlight: None, peer: None }
+    Chart {
+        plot,
+        data,
+        layout: Layout::new(800),
+        height: 100,
+        highlight: None,
+        peer: None,
+    }
 }
 
 fn svg(chart: Chart) -> String {
     let mut text = String::new();
-    chart.draw(&super::Pen::new(SVGBackend::with_string(&mut text, (800, 100)), super::Theme::Light)).unwrap();
+    chart
+        .draw(&super::Pen::new(
+            SVGBackend::with_string(&mut text, (800, 100)),
+            super::Theme::Light,
+        ))
+        .unwrap();
     text
 }
 
@@ -33,16 +45,29 @@ fn svg(chart: Chart) -> String {
 fn hovering_reads_the_papers_figures() {
     let data = data_of(gallery::find("drf").unwrap());
     let lines = |plot| {
-        chart(plot, &data).read(700.0, 10.0).unwrap().lines.into_iter().map(|(_, line)| line).collect::<Vec<_>>()
+        chart(plot, &data)
+            .read(700.0, 10.0)
+            .unwrap()
+            .lines
+            .into_iter()
+            .map(|(_, line)| line)
+            .collect::<Vec<_>>()
     };
-    assert_eq!(lines(Plot::Shares), ["a: 66.7 % (ideal 66.7 %)", "b: 66.7 % (ideal 66.7 %)"]);
-    assert_eq!(lines(Plot::Resources)[0], "cpus: 9 used and 0 offered, of 9");
+    assert_eq!(
+        lines(Plot::Shares),
+        ["a: 66.7 % (ideal 66.7 %)", "b: 66.7 % (ideal 66.7 %)"]
+    );
+    assert_eq!(
+        lines(Plot::Resources)[0],
+        "cpus: 9 used and 0 offered, of 9"
+    );
     assert_eq!(lines(Plot::Executors)[0], "1 CPU, 4 GB on machine");
 }
 
 #[test]
 fn any_named_scalar_gets_a_row_and_names_stay_text() {
-    let data = data_of("agents.a.resources = 'cpus:1;licences:2'\nframeworks.'<b>&'.kind = 'custom'");
+    let data =
+        data_of("agents.a.resources = 'cpus:1;licences:2'\nframeworks.'<b>&'.kind = 'custom'");
     assert!(svg(chart(Plot::Resources, &data)).contains("licences"));
     assert!(svg(chart(Plot::Offers, &data)).contains("&lt;b&gt;&amp;"));
 }
@@ -52,7 +77,12 @@ fn an_empty_cluster_draws_and_has_nothing_to_select() {
     let data = data_of("title = 'Nothing'");
     for plot in Plot::all() {
         assert!(svg(chart(plot, &data)).contains("<rect"));
-        assert_eq!(chart(plot, &data).read(400.0, 50.0).and_then(|reading| reading.selects), None);
+        assert_eq!(
+            chart(plot, &data)
+                .read(400.0, 50.0)
+                .and_then(|reading| reading.selects),
+            None
+        );
     }
 }
 
@@ -60,7 +90,11 @@ fn an_empty_cluster_draws_and_has_nothing_to_select() {
 #[test]
 fn the_gallery_pictures_are_current() {
     for (name, text) in gallery::ENTRIES {
-        let story = Document::parse(text).unwrap().scenario(None, &[]).unwrap().story;
+        let story = Document::parse(text)
+            .unwrap()
+            .scenario(None, &[])
+            .unwrap()
+            .story;
         let plot = story
             .iter()
             .rev()
@@ -70,8 +104,21 @@ fn the_gallery_pictures_are_current() {
             .unwrap();
         let (mut data, mut picture) = (data_of(text), String::new());
         super::fold_executors(&mut data);
-        let chart = Chart { layout: Layout { width: 240, left: 0, right: 240 }, height: 90, ..chart(*plot, &data) };
-        chart.draw(&super::Pen::new(SVGBackend::with_string(&mut picture, (240, 90)), super::Theme::Light)).unwrap();
+        let chart = Chart {
+            layout: Layout {
+                width: 240,
+                left: 0,
+                right: 240,
+            },
+            height: 90,
+            ..chart(*plot, &data)
+        };
+        chart
+            .draw(&super::Pen::new(
+                SVGBackend::with_string(&mut picture, (240, 90)),
+                super::Theme::Light,
+            ))
+            .unwrap();
         let mut shapes: Vec<_> = picture
             .lines()
             .filter(|line| line.starts_with('<') && !line.contains("text"))
@@ -91,7 +138,10 @@ fn the_gallery_pictures_are_current() {
 
 #[test]
 fn a_shortened_label_keeps_its_numbers() {
-    let shortened =
-        ["jenkins-29 #0", "jenkins-9 #0", "15 frameworks", "marathon"].map(|name| super::pen::shortened(name, 10));
-    assert_eq!(shortened, ["je…-29 #0", "jen…-9 #0", "15 frame…", "marathon"]);
+    let shortened = ["jenkins-29 #0", "jenkins-9 #0", "15 frameworks", "marathon"]
+        .map(|name| super::pen::shortened(name, 10));
+    assert_eq!(
+        shortened,
+        ["je…-29 #0", "jen…-9 #0", "15 frame…", "marathon"]
+    );
 }

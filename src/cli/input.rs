@@ -21,8 +21,14 @@ impl Input {
         let (name, text) = match gallery::find(argument) {
             _ if is_file => read(argument)?,
             Ok(text) => (argument.into(), text.into()),
-            Err(_) if argument.contains("://") || argument.starts_with('#') => return Self::of_link(argument),
-            Err(_) if Link::is_link(argument) && !argument.ends_with(".toml") && !argument.ends_with(".json") => {
+            Err(_) if argument.contains("://") || argument.starts_with('#') => {
+                return Self::of_link(argument);
+            }
+            Err(_)
+                if Link::is_link(argument)
+                    && !argument.ends_with(".toml")
+                    && !argument.ends_with(".json") =>
+            {
                 return Self::of_link(argument);
             }
             Err(not_in_gallery) if !argument.contains(['.', '/']) => {
@@ -34,7 +40,9 @@ impl Input {
             return Self::of_link(&text);
         }
         if is_importable(&text) {
-            return Err(format!("{name}: This is not a scenario. `offerlab import` makes one of it."));
+            return Err(format!(
+                "{name}: This is not a scenario. `offerlab import` makes one of it."
+            ));
         }
         Self::new(name, &text, View::default())
     }
@@ -46,22 +54,46 @@ impl Input {
 
     fn new(name: String, text: &str, view: View) -> Result<Self, String> {
         let document = Document::parse(text).map_err(|problems| prefixed(&name, &problems))?;
-        Ok(Self { name, document, view })
+        Ok(Self {
+            name,
+            document,
+            view,
+        })
     }
 
     /// Prints the scenario's notes.
-    pub fn scenario(&self, what_if: Option<&str>, assignments: &[String]) -> Result<Scenario, String> {
-        let scenario = self.document.scenario(what_if, assignments).map_err(|problems| self.errors(&problems))?;
-        scenario.notes.iter().for_each(|note| eprintln!("note: {}: {note}", self.name));
+    pub fn scenario(
+        &self,
+        what_if: Option<&str>,
+        assignments: &[String],
+    ) -> Result<Scenario, String> {
+        let scenario = self
+            .document
+            .scenario(what_if, assignments)
+            .map_err(|problems| self.errors(&problems))?;
+        scenario
+            .notes
+            .iter()
+            .for_each(|note| eprintln!("note: {}: {note}", self.name));
         Ok(scenario)
     }
 
     /// With each `--set` written into the text, so that a link can hold it.
-    pub fn with_assignments(&self, what_if: Option<&str>, assignments: &[String]) -> Result<Document, String> {
-        let assign = |text: String, assignment: &String| crate::scenario::edit::assign(&text, what_if, assignment);
+    pub fn with_assignments(
+        &self,
+        what_if: Option<&str>,
+        assignments: &[String],
+    ) -> Result<Document, String> {
+        let assign = |text: String, assignment: &String| {
+            crate::scenario::edit::assign(&text, what_if, assignment)
+        };
         // A change that suits the chosen what-if can still break another.
-        Document::parse(&assignments.iter().try_fold(self.document.text().to_owned(), assign)?)
-            .map_err(|problems| self.errors(&problems))
+        Document::parse(
+            &assignments
+                .iter()
+                .try_fold(self.document.text().to_owned(), assign)?,
+        )
+        .map_err(|problems| self.errors(&problems))
     }
 
     pub fn errors(&self, problems: &Problems) -> String {
@@ -70,7 +102,12 @@ impl Input {
 }
 
 fn prefixed(name: &str, problems: &Problems) -> String {
-    join(problems.errors().map(|problem| format!("{name}: {problem}")), "\n")
+    join(
+        problems
+            .errors()
+            .map(|problem| format!("{name}: {problem}")),
+        "\n",
+    )
 }
 
 /// The name for messages, and the text.
@@ -81,7 +118,11 @@ pub fn read(argument: &str) -> Result<(String, String), String> {
 }
 
 pub fn read_bytes(argument: &str) -> Result<File, String> {
-    let name = if argument == "-" { "standard input" } else { argument };
+    let name = if argument == "-" {
+        "standard input"
+    } else {
+        argument
+    };
     let unreadable = |error| format!("{name} cannot be read: {error}.");
     let (source, size): (Box<dyn Read>, _) = match argument {
         "-" => (Box::new(std::io::stdin()), 0),
@@ -93,7 +134,13 @@ pub fn read_bytes(argument: &str) -> Result<File, String> {
     };
     File::check_size(name, size)?;
     let mut bytes = Vec::new();
-    source.take(File::LARGEST + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    source
+        .take(File::LARGEST + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
     File::check_size(name, bytes.len() as u64)?;
-    Ok(File { name: name.into(), bytes })
+    Ok(File {
+        name: name.into(),
+        bytes,
+    })
 }

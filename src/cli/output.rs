@@ -9,7 +9,10 @@ pub struct Output {
 
 impl Output {
     pub fn new(is_gate: bool) -> Self {
-        Self { writer: BufWriter::new(stdout().lock()), is_gate }
+        Self {
+            writer: BufWriter::new(stdout().lock()),
+            is_gate,
+        }
     }
 
     pub fn line(&mut self, text: &str) {

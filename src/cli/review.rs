@@ -17,9 +17,16 @@ use crate::scenario::model::{Measured, Sweep};
 use crate::scenario::{Document, Measure, Path, Scenario, parse_assignment, split_list};
 use crate::units::text::{join, listed, suggest};
 
-pub fn import(arguments: &[String], options: &Options, output: &mut Output) -> Result<Status, String> {
+pub fn import(
+    arguments: &[String],
+    options: &Options,
+    output: &mut Output,
+) -> Result<Status, String> {
     let imported = crate::import::import(
-        &arguments.iter().map(|argument| read_bytes(argument)).collect::<Result<Vec<_>, _>>()?,
+        &arguments
+            .iter()
+            .map(|argument| read_bytes(argument))
+            .collect::<Result<Vec<_>, _>>()?,
         options,
     )?;
     for account in &imported.accounts {
@@ -36,16 +43,26 @@ pub fn import(arguments: &[String], options: &Options, output: &mut Output) -> R
 /// Every variant is checked before any is run.
 fn run_all(document: &Document, variants: &[Variant]) -> Result<Vec<Summary>, String> {
     let within = |variant: &Variant, why: String| {
-        if variant.assignments.is_empty() { why } else { format!("With {}: {why}", join(&variant.assignments, ", ")) }
+        if variant.assignments.is_empty() {
+            why
+        } else {
+            format!("With {}: {why}", join(&variant.assignments, ", "))
+        }
     };
-    variants
-        .iter()
-        .try_for_each(|variant| Trial::new(document, variant).map(drop).map_err(|why| within(variant, why)))?;
+    variants.iter().try_for_each(|variant| {
+        Trial::new(document, variant)
+            .map(drop)
+            .map_err(|why| within(variant, why))
+    })?;
     let (done, shows_progress) = (AtomicUsize::new(0), std::io::stderr().is_terminal());
     let summaries = parallel::map(variants.iter().collect(), |variant| {
         let summary = Trial::run(document, variant);
         if shows_progress {
-            eprint!("\r{} of {} runs", done.fetch_add(1, Ordering::Relaxed) + 1, variants.len());
+            eprint!(
+                "\r{} of {} runs",
+                done.fetch_add(1, Ordering::Relaxed) + 1,
+                variants.len()
+            );
         }
         summary
     });
@@ -76,11 +93,22 @@ fn axis(text: &str) -> Result<(Path, Vec<String>), String> {
 }
 
 pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> Result<Status, String> {
-    let SweepArguments { variant, vary, name, seeds, measure, of, threads } = arguments;
+    let SweepArguments {
+        variant,
+        vary,
+        name,
+        seeds,
+        measure,
+        of,
+        threads,
+    } = arguments;
     let (input, scenario) = variant.open()?;
     let mut sweep = if name.is_none() && (!vary.is_empty() || seeds.is_some()) {
         Sweep {
-            axes: vary.iter().map(|text| axis(text)).collect::<Result<_, _>>()?,
+            axes: vary
+                .iter()
+                .map(|text| axis(text))
+                .collect::<Result<_, _>>()?,
             seeds: 1,
             what_if: scenario.what_if.clone(),
             ..Sweep::default()
@@ -88,13 +116,25 @@ pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> Result<Status, 
     } else {
         named_sweep(name.as_deref().or(input.view.sweep.as_deref()), &scenario)?
     };
-    (sweep.seeds, sweep.what_if) = (seeds.unwrap_or(sweep.seeds), variant.what_if.clone().or(sweep.what_if));
-    sweep.assignments.extend(variant.assignments.iter().cloned());
+    (sweep.seeds, sweep.what_if) = (
+        seeds.unwrap_or(sweep.seeds),
+        variant.what_if.clone().or(sweep.what_if),
+    );
+    sweep
+        .assignments
+        .extend(variant.assignments.iter().cloned());
     if let Some(name) = measure {
-        let measure = Measure::named(name)
-            .ok_or_else(|| format!("`{name}` is not a measure.{}", suggest(name, Measure::NAMES.iter().copied())))?;
-        sweep.measured =
-            Some(Measured { measure, of: of.as_deref().map(str::parse).transpose()?, ..Measured::default() });
+        let measure = Measure::named(name).ok_or_else(|| {
+            format!(
+                "`{name}` is not a measure.{}",
+                suggest(name, Measure::NAMES.iter().copied())
+            )
+        })?;
+        sweep.measured = Some(Measured {
+            measure,
+            of: of.as_deref().map(str::parse).transpose()?,
+            ..Measured::default()
+        });
     }
     let plan = Plan::new(sweep, &input.document)?;
     let pool = rayon::ThreadPoolBuilder::new()
@@ -114,7 +154,12 @@ pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> Result<Status, 
 
 /// The baseline or a link's other side, and then what is set against it.
 fn runs_to_report(document: &Document, chosen: Option<String>, view: &View) -> Vec<Option<String>> {
-    let end = |what_if: Option<&str>| document.scenario(what_if, &[]).map(|scenario| scenario.end).ok();
+    let end = |what_if: Option<&str>| {
+        document
+            .scenario(what_if, &[])
+            .map(|scenario| scenario.end)
+            .ok()
+    };
     let mut runs = match (chosen, view.compare.clone()) {
         (chosen, Some(other)) if chosen == view.what_if => vec![chosen, other],
         (Some(chosen), _) => vec![None, Some(chosen)],
@@ -126,9 +171,14 @@ fn runs_to_report(document: &Document, chosen: Option<String>, view: &View) -> V
                 .map(|what_if| what_if.name)
                 .partition(|name| end(Some(name)) == end(None));
             if !others.is_empty() {
-                eprintln!("note: Left out, for a different duration: {}. Name one with --what-if.", listed(&others, 5));
+                eprintln!(
+                    "note: Left out, for a different duration: {}. Name one with --what-if.",
+                    listed(&others, 5)
+                );
             }
-            std::iter::once(None).chain(alike.into_iter().map(Some)).collect()
+            std::iter::once(None)
+                .chain(alike.into_iter().map(Some))
+                .collect()
         }
     };
     runs.dedup();
@@ -143,7 +193,11 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> Result<Status
     // Written into the text, so that the report's link gives the same sweep.
     if let (Some(name), Some(what_if)) = (&sweep, &arguments.variant.what_if) {
         named_sweep(Some(name), &scenario)?;
-        assignments.push(format!("{}={}", Path::of(&["sweep", name, "what_if"]), toml_edit::Value::from(what_if)));
+        assignments.push(format!(
+            "{}={}",
+            Path::of(&["sweep", name, "what_if"]),
+            toml_edit::Value::from(what_if)
+        ));
     }
     let document = input.with_assignments(scenario.what_if.as_deref(), &assignments)?;
     let usual = (!scenario.observed.is_empty())
@@ -157,15 +211,18 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> Result<Status
             .map(|what_if| Report::variant(what_if, &plots)),
     );
     let plan_of = |name| {
-        let written =
-            document.scenario(scenario.what_if.as_deref(), &[]).map_err(|problems| input.errors(&problems))?;
+        let written = document
+            .scenario(scenario.what_if.as_deref(), &[])
+            .map_err(|problems| input.errors(&problems))?;
         Plan::new(named_sweep(Some(name), &written)?, &document)
     };
     let plan = sweep.as_deref().map(plan_of).transpose()?;
     let summaries = run_all(&document, &variants)?;
     let swept = plan
         .as_ref()
-        .map(|plan| run_all(&document, &plan.runs).map(|summaries| plan.results(|run| summaries.get(run))))
+        .map(|plan| {
+            run_all(&document, &plan.runs).map(|summaries| plan.results(|run| summaries.get(run)))
+        })
         .transpose()?;
     let view = View {
         what_if: variants[0].what_if.clone(),
@@ -174,12 +231,26 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> Result<Status
         sweep,
         ..view.clone()
     };
-    let link = Link { text: document.text().into(), view }.address(&arguments.base);
-    let report = Report::new(&document, variants.iter().zip(&summaries).collect(), swept.as_ref(), link);
-    let text = if arguments.markdown { report.markdown() } else { report.html() };
+    let link = Link {
+        text: document.text().into(),
+        view,
+    }
+    .address(&arguments.base);
+    let report = Report::new(
+        &document,
+        variants.iter().zip(&summaries).collect(),
+        swept.as_ref(),
+        link,
+    );
+    let text = if arguments.markdown {
+        report.markdown()
+    } else {
+        report.html()
+    };
     match &*arguments.output {
         "-" => output.line(text.trim_end()),
-        path => std::fs::write(path, text).map_err(|error| format!("{path} cannot be written: {error}."))?,
+        path => std::fs::write(path, text)
+            .map_err(|error| format!("{path} cannot be written: {error}."))?,
     }
     Ok(Status::Fine)
 }

@@ -26,13 +26,26 @@ struct Run {
 }
 
 impl AllocatorActor {
-    pub fn new<'a>(scenario: &Scenario, changes: impl Iterator<Item = &'a (RoleId, RoleChange)>) -> Self {
-        let mut core = Allocator::new(scenario.allocator.clone(), scenario.catalog.clone(), scenario.seed);
+    pub fn new<'a>(
+        scenario: &Scenario,
+        changes: impl Iterator<Item = &'a (RoleId, RoleChange)>,
+    ) -> Self {
+        let mut core = Allocator::new(
+            scenario.allocator.clone(),
+            scenario.catalog.clone(),
+            scenario.seed,
+        );
         for role in &scenario.roles {
             core.set_weight(role.role, role.weight);
             core.set_quota(role.role, role.quota.clone());
         }
-        let mut actor = Self { core, agents: 0, runs: 0, removals: 0, queued: None };
+        let mut actor = Self {
+            core,
+            agents: 0,
+            runs: 0,
+            removals: 0,
+            queued: None,
+        };
         changes.for_each(|(role, change)| actor.change_role(*role, change.clone()));
         actor
     }
@@ -41,7 +54,9 @@ impl AllocatorActor {
         let mut gauges = BTreeMap::new();
         for filter in self.core.filters(now) {
             let role = scenario.catalog.role_name(filter.role);
-            *gauges.entry(format!("allocator/mesos/offer_filters/roles/{role}/active")).or_default() += 1.0;
+            *gauges
+                .entry(format!("allocator/mesos/offer_filters/roles/{role}/active"))
+                .or_default() += 1.0;
         }
         let held = self.core.held();
         for (index, name) in Kind::BUILT_IN[..3].iter().enumerate() {
@@ -63,9 +78,14 @@ impl AllocatorActor {
     pub fn handle(&mut self, message: ToAllocator, scenario: &Scenario, effects: &mut Effects) {
         effects.spend(scenario.costs.allocator_call);
         match message {
-            ToAllocator::AddAgent { agent, used, active } => {
+            ToAllocator::AddAgent {
+                agent,
+                used,
+                active,
+            } => {
                 let member = scenario.agent(agent);
-                self.core.add_agent(agent, &member.name, &member.spec.resources);
+                self.core
+                    .add_agent(agent, &member.name, &member.spec.resources);
                 self.core.set_agent_active(agent, active);
                 used.iter().for_each(|used| self.core.adopt(used));
                 self.agents += 1;
@@ -76,8 +96,13 @@ impl AllocatorActor {
                 self.core.remove_agent(agent);
                 (self.agents, self.removals) = (self.agents - 1, self.removals + 1);
             }
-            ToAllocator::AddFramework { framework, info, active } => {
-                self.core.add_framework(framework, &format!("{:04}", framework.number), &info);
+            ToAllocator::AddFramework {
+                framework,
+                info,
+                active,
+            } => {
+                self.core
+                    .add_framework(framework, &format!("{:04}", framework.number), &info);
                 self.core.set_framework_active(framework, active);
                 if active {
                     self.trigger(Cause::FrameworkAdded(framework), scenario, effects);
@@ -95,9 +120,13 @@ impl AllocatorActor {
                     self.trigger(Cause::RoleChanged, scenario, effects);
                 }
             }
-            ToAllocator::DeactivateFramework(framework) => self.core.set_framework_active(framework, false),
+            ToAllocator::DeactivateFramework(framework) => {
+                self.core.set_framework_active(framework, false)
+            }
             ToAllocator::RemoveFramework(framework) => self.core.remove_framework(framework),
-            ToAllocator::Recover { returned, refuse } => self.core.recover(&returned, refuse, effects.now),
+            ToAllocator::Recover { returned, refuse } => {
+                self.core.recover(&returned, refuse, effects.now)
+            }
             ToAllocator::Suppress(framework) => self.core.suppress(framework, None),
             ToAllocator::Revive(framework) => {
                 self.core.revive(framework, None);
@@ -124,7 +153,9 @@ impl AllocatorActor {
     }
 
     fn run(&mut self, cause: Cause, scenario: &Scenario, effects: &mut Effects) {
-        let Some(run) = self.queued.take() else { return };
+        let Some(run) = self.queued.take() else {
+            return;
+        };
         let some = distinct(run.agents);
         let (now, interest) = (effects.now, effects.interest());
         let mut hear = |decision: Decision<'_>| effects.report(Fact::Decided(decision));
@@ -133,24 +164,42 @@ impl AllocatorActor {
             now,
             interest.map(|interest| (interest, &mut hear as _)),
         );
-        let agents = if run.all_agents { self.agents } else { some.len() };
+        let agents = if run.all_agents {
+            self.agents
+        } else {
+            some.len()
+        };
         self.runs += 1;
-        effects.spend(scenario.costs.allocation_run + scenario.costs.allocation_per_agent * agents as u64);
+        effects.spend(
+            scenario.costs.allocation_run + scenario.costs.allocation_per_agent * agents as u64,
+        );
         effects.report(Fact::AllocationRan {
-            cause: if run.is_periodic { Cause::Interval } else { cause },
+            cause: if run.is_periodic {
+                Cause::Interval
+            } else {
+                cause
+            },
             agents,
             grants: grants.len(),
             is_full: run.all_agents,
         });
         if !grants.is_empty() {
-            effects.send(Message::Master(ToMaster::Allocated { grants, removals_seen: self.removals }));
+            effects.send(Message::Master(ToMaster::Allocated {
+                grants,
+                removals_seen: self.removals,
+            }));
         }
         // The wait starts when the run ends, so the period is a little longer than the interval.
         if run.is_periodic {
             let mut filters = vec![0; scenario.frameworks.len()];
-            self.core.filters(effects.now).for_each(|filter| filters[filter.framework.scheduler.index()] += 1);
+            self.core
+                .filters(effects.now)
+                .for_each(|filter| filters[filter.framework.scheduler.index()] += 1);
             effects.report(Fact::FiltersCounted(&filters));
-            effects.after(scenario.allocator.interval, Message::Allocator(ToAllocator::Tick));
+            effects.after(
+                scenario.allocator.interval,
+                Message::Allocator(ToAllocator::Tick),
+            );
         }
     }
 }

@@ -42,7 +42,10 @@ struct Directory {
 impl Directory {
     fn new_framework(&mut self, scheduler: SchedulerId) -> FrameworkId {
         self.frameworks_numbered += 1;
-        FrameworkId { number: self.frameworks_numbered - 1, scheduler }
+        FrameworkId {
+            number: self.frameworks_numbered - 1,
+            scheduler,
+        }
     }
 }
 
@@ -53,8 +56,14 @@ impl Cluster {
             allocator: AllocatorActor::new(scenario, master.role_changes()),
             master,
             pinger: Pinger::default(),
-            agents: scenario.agent_ids().map(|agent| Agent::new(scenario, agent)).collect(),
-            drivers: scenario.scheduler_ids().map(|scheduler| Driver::new(scenario, scheduler)).collect(),
+            agents: scenario
+                .agent_ids()
+                .map(|agent| Agent::new(scenario, agent))
+                .collect(),
+            drivers: scenario
+                .scheduler_ids()
+                .map(|scheduler| Driver::new(scenario, scheduler))
+                .collect(),
             directory: Directory {
                 leader: Some(0),
                 frameworks_numbered: scenario
@@ -69,11 +78,21 @@ impl Cluster {
 
     /// The timers that set the run going. Ties go to agents, then to natural order of name.
     pub fn opening_timers(scenario: &Scenario) -> Vec<(Time, Message)> {
-        let mut timers = vec![(Time::ZERO + scenario.allocator.interval, Message::Allocator(ToAllocator::Tick))];
+        let mut timers = vec![(
+            Time::ZERO + scenario.allocator.interval,
+            Message::Allocator(ToAllocator::Tick),
+        )];
+        timers.extend(scenario.agent_ids().map(|agent| {
+            (
+                scenario.agent(agent).start,
+                Message::Agent(agent, ToAgent::Start),
+            )
+        }));
         timers.extend(
-            scenario.agent_ids().map(|agent| (scenario.agent(agent).start, Message::Agent(agent, ToAgent::Start))),
+            scenario
+                .scheduler_ids()
+                .flat_map(|scheduler| Driver::opening_timers(scenario, scheduler)),
         );
-        timers.extend(scenario.scheduler_ids().flat_map(|scheduler| Driver::opening_timers(scenario, scheduler)));
         timers
     }
 
@@ -88,7 +107,10 @@ impl Cluster {
     /// The metrics of the master's process that can be read without asking an actor.
     pub fn counters(&self, scenario: &Scenario) -> BTreeMap<String, f64> {
         let mut counters = self.master.counters(scenario);
-        counters.insert("allocator/mesos/allocation_runs".into(), self.allocator.runs as f64);
+        counters.insert(
+            "allocator/mesos/allocation_runs".into(),
+            self.allocator.runs as f64,
+        );
         counters
     }
 
@@ -98,7 +120,9 @@ impl Cluster {
             Message::Master(message) => self.master.handle(message, directory, scenario, effects),
             Message::Allocator(message) => self.allocator.handle(message, scenario, effects),
             Message::Pinger(message) => self.pinger.handle(message, scenario, effects),
-            Message::Agent(agent, message) => self.agents[agent.index()].handle(message, directory, scenario, effects),
+            Message::Agent(agent, message) => {
+                self.agents[agent.index()].handle(message, directory, scenario, effects)
+            }
             Message::Driver(scheduler, message) => {
                 self.drivers[scheduler.index()].handle(message, directory, scenario, effects)
             }
@@ -113,7 +137,9 @@ impl Cluster {
         }
         let directory = &mut self.directory;
         match (actor, signal) {
-            (Actor::Agent(agent), _) => self.agents[agent.index()].signal(signal, directory, scenario, effects),
+            (Actor::Agent(agent), _) => {
+                self.agents[agent.index()].signal(signal, directory, scenario, effects)
+            }
             (Actor::Scheduler(scheduler), _) => {
                 self.drivers[scheduler.index()].signal(signal, directory, scenario, effects)
             }
@@ -122,13 +148,19 @@ impl Cluster {
                 self.allocator = AllocatorActor::new(scenario, self.master.role_changes());
                 self.pinger = Pinger::default();
                 if directory.leader.is_some() {
-                    effects.after(scenario.master.zk_session_timeout, Message::Signal(actor, Signal::Expire));
+                    effects.after(
+                        scenario.master.zk_session_timeout,
+                        Message::Signal(actor, Signal::Expire),
+                    );
                 }
             }
             (_, Signal::Expire) => self.announce(None, scenario, effects),
             (_, Signal::Boot) => {
                 let term = self.master.boot(scenario, effects);
-                effects.after(scenario.allocator.interval, Message::Allocator(ToAllocator::Tick));
+                effects.after(
+                    scenario.allocator.interval,
+                    Message::Allocator(ToAllocator::Tick),
+                );
                 self.announce(Some(term), scenario, effects);
             }
         }
@@ -136,10 +168,12 @@ impl Cluster {
 
     fn announce(&mut self, leader: Option<u32>, scenario: &Scenario, effects: &mut Effects) {
         self.directory.leader = leader;
-        scenario.agent_ids().for_each(|agent| effects.send(Message::Agent(agent, ToAgent::Leader(leader))));
         scenario
-            .scheduler_ids()
-            .for_each(|scheduler| effects.send(Message::Driver(scheduler, ToDriver::Leader(leader))));
+            .agent_ids()
+            .for_each(|agent| effects.send(Message::Agent(agent, ToAgent::Leader(leader))));
+        scenario.scheduler_ids().for_each(|scheduler| {
+            effects.send(Message::Driver(scheduler, ToDriver::Leader(leader)))
+        });
     }
 
     /// Whether the receiver has cancelled this timer, so that it never reaches the mailbox.
@@ -156,7 +190,10 @@ impl Cluster {
     /// Whether it is one of the commonest timers, and nothing can bring it back into force.
     pub fn is_cancelled_for_good(&self, timer: &Message) -> bool {
         // Offer ids are never used again, and an agent that registers anew sends every update afresh.
-        matches!(timer, Message::Master(ToMaster::OfferTimeout(_)) | Message::Agent(_, ToAgent::ResendUpdate { .. }))
-            && self.is_cancelled(timer)
+        matches!(
+            timer,
+            Message::Master(ToMaster::OfferTimeout(_))
+                | Message::Agent(_, ToAgent::ResendUpdate { .. })
+        ) && self.is_cancelled(timer)
     }
 }

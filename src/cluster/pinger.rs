@@ -31,7 +31,14 @@ impl Pinger {
             _ if self.is_cancelled(&message) => {}
             ToPinger::Watch(agent) => {
                 self.rounds += 1;
-                self.watches.insert(agent, Watch { round: self.rounds, unanswered: 0, removal: None });
+                self.watches.insert(
+                    agent,
+                    Watch {
+                        round: self.rounds,
+                        unanswered: 0,
+                        removal: None,
+                    },
+                );
                 self.ping(agent, scenario, effects);
             }
             ToPinger::Timeout { agent, .. } => self.ping(agent, scenario, effects),
@@ -45,7 +52,10 @@ impl Pinger {
 
     fn ping(&mut self, agent: AgentId, scenario: &Scenario, effects: &mut Effects) {
         let (rules, now) = (&scenario.master, effects.now);
-        let watch = self.watches.get_mut(&agent).expect("only a watched agent has a timer");
+        let watch = self
+            .watches
+            .get_mut(&agent)
+            .expect("only a watched agent has a timer");
         if watch.unanswered >= rules.max_ping_timeouts && watch.removal.is_none() {
             let turn = *watch.removal.insert(self.next_removal.max(now));
             self.next_removal = turn + rules.agent_removal_interval;
@@ -59,7 +69,10 @@ impl Pinger {
         effects.send(Message::Agent(agent, ToAgent::Ping));
         effects.after(
             rules.ping_timeout.min(removal - now),
-            Message::Pinger(ToPinger::Timeout { agent, round: watch.round }),
+            Message::Pinger(ToPinger::Timeout {
+                agent,
+                round: watch.round,
+            }),
         );
     }
 }

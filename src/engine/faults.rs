@@ -32,7 +32,8 @@ impl Fault {
         message: &Message,
         [sender, receiver]: [Actor; 2],
     ) -> bool {
-        let admits = |actors: &[Actor], actor| actors.is_empty() || actors.binary_search(&actor).is_ok();
+        let admits =
+            |actors: &[Actor], actor| actors.is_empty() || actors.binary_search(&actor).is_ok();
         let is_hit = self.hits < rule.count
             && (rule.kinds.is_empty() || rule.kinds.contains(&kind))
             && (rule.state.is_none() || rule.state == message.task_state())
@@ -47,9 +48,22 @@ impl Fault {
 
 impl Faults {
     /// It takes over from the same event's earlier occurrences, so that a repeating one does not pile up.
-    pub fn begin(&mut self, event: usize, targets: Rc<[Actor]>, until: Time, dice: Dice, now: Time) {
+    pub fn begin(
+        &mut self,
+        event: usize,
+        targets: Rc<[Actor]>,
+        until: Time,
+        dice: Dice,
+        now: Time,
+    ) {
         self.lift(&targets, now, |fault| fault.event == event);
-        self.0.push(Fault { event, targets, until, hits: 0, dice });
+        self.0.push(Fault {
+            event,
+            targets,
+            until,
+            hits: 0,
+            dice,
+        });
     }
 
     /// With no targets, everything ends.
@@ -60,7 +74,8 @@ impl Faults {
     fn lift(&mut self, targets: &[Actor], now: Time, is_meant: impl Fn(&Fault) -> bool) {
         self.0.retain_mut(|fault| {
             if is_meant(fault) && (targets.is_empty() || !fault.targets.is_empty()) {
-                let is_spared = |actor: &Actor| !targets.is_empty() && targets.binary_search(actor).is_err();
+                let is_spared =
+                    |actor: &Actor| !targets.is_empty() && targets.binary_search(actor).is_err();
                 fault.targets = fault.targets.iter().copied().filter(is_spared).collect();
                 return !fault.targets.is_empty() && fault.until > now;
             }
@@ -70,17 +85,27 @@ impl Faults {
 
     /// What the actor's costs are multiplied by, if anything.
     pub fn slowdown(&self, actor: Actor, scenario: &Scenario, now: Time) -> Option<f64> {
-        let factors = self
-            .on(actor, scenario, now)
-            .filter_map(|deed| if let Deed::Slow(factor) = deed { Some(*factor) } else { None });
+        let factors = self.on(actor, scenario, now).filter_map(|deed| {
+            if let Deed::Slow(factor) = deed {
+                Some(*factor)
+            } else {
+                None
+            }
+        });
         factors.reduce(|product, factor| product * factor)
     }
 
     pub fn is_cut_off(&self, actor: Actor, scenario: &Scenario, now: Time) -> bool {
-        self.on(actor, scenario, now).any(|deed| matches!(deed, Deed::Partition))
+        self.on(actor, scenario, now)
+            .any(|deed| matches!(deed, Deed::Partition))
     }
 
-    fn on<'a>(&self, actor: Actor, scenario: &'a Scenario, now: Time) -> impl Iterator<Item = &'a Deed> {
+    fn on<'a>(
+        &self,
+        actor: Actor,
+        scenario: &'a Scenario,
+        now: Time,
+    ) -> impl Iterator<Item = &'a Deed> {
         self.0
             .iter()
             .filter(move |fault| fault.until > now && fault.names(actor))
@@ -100,7 +125,9 @@ impl Faults {
             let Some(kind) = message.kind() else { break };
             let ends = [sender.process(), message.receiver().process()];
             match &scenario.events[fault.event].deed {
-                Deed::Partition if fault.names(ends[0]) != fault.names(ends[1]) => return Err(fault.event),
+                Deed::Partition if fault.names(ends[0]) != fault.names(ends[1]) => {
+                    return Err(fault.event);
+                }
                 Deed::Interfere(rule) if fault.hits(rule, kind, message, ends) => {
                     delay += rule.delay.ok_or(fault.event)?
                 }

@@ -19,7 +19,11 @@ pub struct Mailbox {
 impl Mailbox {
     /// When it can next take a message.
     pub fn free_at(&self) -> Time {
-        if self.is_down { Time::NEVER } else { self.busy_until.max(self.paused_until) }
+        if self.is_down {
+            Time::NEVER
+        } else {
+            self.busy_until.max(self.paused_until)
+        }
     }
 
     pub fn is_paused(&self, now: Time) -> bool {
@@ -31,7 +35,8 @@ impl Mailbox {
     }
 
     pub(super) fn begin_life(&mut self, is_down: bool) {
-        self.waiting.retain(|envelope| envelope.message.outlives_process());
+        self.waiting
+            .retain(|envelope| envelope.message.outlives_process());
         (self.busy_until, self.paused_until) = (Time::ZERO, Time::ZERO);
         (self.life, self.is_down) = (self.life + 1, is_down);
     }

@@ -32,7 +32,11 @@ impl Simulation {
     /// The master's, as if no actor were ever busy.
     pub fn metrics(&self, now: Time) -> Metrics {
         let mut metrics = self.cluster.counters(&self.scenario);
-        metrics.extend([Actor::Master, Actor::Allocator].into_iter().flat_map(|actor| self.gauges(actor, now)));
+        metrics.extend(
+            [Actor::Master, Actor::Allocator]
+                .into_iter()
+                .flat_map(|actor| self.gauges(actor, now)),
+        );
         metrics
     }
 
@@ -43,17 +47,32 @@ impl Simulation {
     /// Asks a master or a driver, on a copy of the run so that asking changes nothing. A dead master has no answer.
     pub fn probe(&self, of: Actor, now: Time, timeout: Duration) -> Option<Answer> {
         let (actors, counters) = match of {
-            Actor::Scheduler(scheduler) => {
-                (vec![of], self.cluster.driver(scheduler).scheduler().map(|_| Metrics::new())?)
-            }
+            Actor::Scheduler(scheduler) => (
+                vec![of],
+                self.cluster
+                    .driver(scheduler)
+                    .scheduler()
+                    .map(|_| Metrics::new())?,
+            ),
             _ if self.mailbox(Actor::Master).is_down => return None,
-            _ => (vec![Actor::Master, Actor::Allocator], self.cluster.counters(&self.scenario)),
+            _ => (
+                vec![Actor::Master, Actor::Allocator],
+                self.cluster.counters(&self.scenario),
+            ),
         };
-        let mut answer = Answer { took: Some(Duration::ZERO), metrics: counters };
+        let mut answer = Answer {
+            took: Some(Duration::ZERO),
+            metrics: counters,
+        };
         for actor in actors {
             let reply = self.ask(actor, now, now + timeout);
-            answer.took = answer.took.zip(reply.as_ref()).map(|(so_far, (at, _))| so_far.max(*at - now));
-            answer.metrics.extend(reply.into_iter().flat_map(|(_, gauges)| gauges));
+            answer.took = answer
+                .took
+                .zip(reply.as_ref())
+                .map(|(so_far, (at, _))| so_far.max(*at - now));
+            answer
+                .metrics
+                .extend(reply.into_iter().flat_map(|(_, gauges)| gauges));
         }
         Some(answer)
     }
@@ -65,7 +84,10 @@ impl Simulation {
             return Some((now, self.gauges(actor, now)));
         }
         let (turn, life) = (mailbox.handled + mailbox.waiting.len() as u64, mailbox.life);
-        let mut copy = Self { end: Time::NEVER, ..self.clone() };
+        let mut copy = Self {
+            end: Time::NEVER,
+            ..self.clone()
+        };
         while copy.mailbox(actor).handled < turn {
             copy.step(Moment::after(deadline), &mut ()).then_some(())?;
         }
@@ -76,18 +98,35 @@ impl Simulation {
 
     fn gauges(&self, actor: Actor, now: Time) -> Metrics {
         let waiting = &self.mailbox(actor).waiting;
-        let count = |test: fn(&Envelope) -> bool| waiting.iter().filter(|envelope| test(envelope)).count() as f64;
+        let count = |test: fn(&Envelope) -> bool| {
+            waiting.iter().filter(|envelope| test(envelope)).count() as f64
+        };
         let messages = count(|envelope| envelope.message.kind().is_some() && !envelope.is_timer);
-        let requests =
-            count(|envelope| matches!(envelope.message, Message::Master(ToMaster::Operate(Operation::Request(_)))));
+        let requests = count(|envelope| {
+            matches!(
+                envelope.message,
+                Message::Master(ToMaster::Operate(Operation::Request(_)))
+            )
+        });
         let (prefix, mut gauges) = match actor {
             Actor::Master => ("master", self.cluster.master.gauges(&self.scenario, now)),
-            Actor::Allocator => ("allocator/mesos", self.cluster.allocator.gauges(&self.scenario, now)),
+            Actor::Allocator => (
+                "allocator/mesos",
+                self.cluster.allocator.gauges(&self.scenario, now),
+            ),
             _ => ("scheduler", Metrics::new()),
         };
-        gauges.insert(format!("{prefix}/event_queue_dispatches"), waiting.len() as f64 - messages - requests);
-        gauges.extend((actor != Actor::Allocator).then(|| (format!("{prefix}/event_queue_messages"), messages)));
-        gauges.extend((actor == Actor::Master).then(|| ("master/event_queue_http_requests".into(), requests)));
+        gauges.insert(
+            format!("{prefix}/event_queue_dispatches"),
+            waiting.len() as f64 - messages - requests,
+        );
+        gauges.extend(
+            (actor != Actor::Allocator)
+                .then(|| (format!("{prefix}/event_queue_messages"), messages)),
+        );
+        gauges.extend(
+            (actor == Actor::Master).then(|| ("master/event_queue_http_requests".into(), requests)),
+        );
         gauges
     }
 }

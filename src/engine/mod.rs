@@ -17,7 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use snapshots::Snapshots;
 
 use crate::cluster::Cluster;
-use crate::protocol::{Actor, Crash, Effects, Envelope, Fact, Loss, Message, Observer, Outgoing, Signal, ToAgent};
+use crate::protocol::{
+    Actor, Crash, Effects, Envelope, Fact, Loss, Message, Observer, Outgoing, Signal, ToAgent,
+};
 use crate::scenario::Scenario;
 use crate::units::text::grouped;
 use crate::units::{Duration, Time};
@@ -40,10 +42,16 @@ impl Limit {
     pub fn explain(self, scenario: &Scenario) -> String {
         match self {
             Self::Events => {
-                format!("it reached its limit of {} events. Raise `max_events` to go on", grouped(scenario.max_events))
+                format!(
+                    "it reached its limit of {} events. Raise `max_events` to go on",
+                    grouped(scenario.max_events)
+                )
             }
             Self::TooMany(what) => {
-                format!("it reached the limit of {} {what} at once", grouped(crate::protocol::MOST_TASKS))
+                format!(
+                    "it reached the limit of {} {what} at once",
+                    grouped(crate::protocol::MOST_TASKS)
+                )
             }
             Self::Mailbox(actor) => format!(
                 "the mailbox of `{}` reached the limit of {} messages",
@@ -66,7 +74,10 @@ impl Moment {
 
     /// With every event at `time` done.
     pub const fn after(time: Time) -> Self {
-        Self { time, events: u64::MAX }
+        Self {
+            time,
+            events: u64::MAX,
+        }
     }
 
     /// With none of them done.
@@ -105,7 +116,8 @@ impl Simulation {
             outgoing: Vec::new(),
             scenario,
         };
-        (0..simulation.scenario.events.len()).for_each(|event| simulation.cue(event, 0, Time::ZERO));
+        (0..simulation.scenario.events.len())
+            .for_each(|event| simulation.cue(event, 0, Time::ZERO));
         for (at, message) in Cluster::opening_timers(&simulation.scenario) {
             simulation.post(message.receiver(), message, Time::ZERO, at, true);
         }
@@ -138,7 +150,11 @@ impl Simulation {
         if self.position >= target || self.stopped_by.is_some() {
             return false;
         }
-        let limit = if target.events == 0 { target.time - Duration::from_nanos(1) } else { target.time };
+        let limit = if target.events == 0 {
+            target.time - Duration::from_nanos(1)
+        } else {
+            target.time
+        };
         while let Some((now, entry)) = self.queue.pop_until(limit.min(self.end)) {
             let next = match entry {
                 Entry::Arrival(envelope) => self.arrive(envelope, now, observer),
@@ -168,10 +184,18 @@ impl Simulation {
         let ailments = [
             (self.mailbox(actor).is_down, "down"),
             (self.mailbox(actor).is_paused(now), "paused"),
-            (self.faults.is_cut_off(actor, &self.scenario, now), "cut off"),
-            (self.faults.slowdown(actor, &self.scenario, now).is_some(), "slowed"),
+            (
+                self.faults.is_cut_off(actor, &self.scenario, now),
+                "cut off",
+            ),
+            (
+                self.faults.slowdown(actor, &self.scenario, now).is_some(),
+                "slowed",
+            ),
         ];
-        ailments.into_iter().find_map(|(holds, word)| holds.then_some(word))
+        ailments
+            .into_iter()
+            .find_map(|(holds, word)| holds.then_some(word))
     }
 
     /// Messages sent and not yet handled, in no order. Timers are left out.
@@ -184,7 +208,11 @@ impl Simulation {
 
     /// A rough figure for budgeting snapshots, each with its ledger.
     pub fn approximate_bytes(&self) -> usize {
-        let waiting: usize = self.mailboxes.iter().map(|mailbox| mailbox.waiting.len()).sum();
+        let waiting: usize = self
+            .mailboxes
+            .iter()
+            .map(|mailbox| mailbox.waiting.len())
+            .sum();
         let master = &self.cluster.master;
         700 * self.mailboxes.len()
             + 150 * (self.queue.size() + waiting + master.offers().len())
@@ -196,21 +224,42 @@ impl Simulation {
     }
 
     fn post(&mut self, sender: Actor, message: Message, sent: Time, arrives: Time, is_timer: bool) {
-        let (number, life) = (self.queue.next_number(), self.mailbox(message.receiver()).life);
-        self.queue.push(Envelope { number, sender, message, sent, arrives, is_timer, life });
+        let (number, life) = (
+            self.queue.next_number(),
+            self.mailbox(message.receiver()).life,
+        );
+        self.queue.push(Envelope {
+            number,
+            sender,
+            message,
+            sent,
+            arrives,
+            is_timer,
+            life,
+        });
     }
 
     /// Gives the envelope back if its receiver is to handle it at once.
-    fn arrive(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) -> Option<Envelope> {
+    fn arrive(
+        &mut self,
+        envelope: Envelope,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) -> Option<Envelope> {
         let actor = envelope.message.receiver();
         let mailbox = self.mailbox(actor);
         if let Message::Signal(..) = envelope.message {
-            return (envelope.life == mailbox.life || envelope.message.outlives_process()).then_some(envelope);
+            return (envelope.life == mailbox.life || envelope.message.outlives_process())
+                .then_some(envelope);
         } else if !mailbox.accepts(&envelope) {
             if envelope.message.kind().is_some() {
                 observer.fact(
                     now,
-                    &Fact::MessageLost { sender: envelope.sender, message: &envelope.message, why: Loss::ReceiverDown },
+                    &Fact::MessageLost {
+                        sender: envelope.sender,
+                        message: &envelope.message,
+                        why: Loss::ReceiverDown,
+                    },
                 );
             }
             return None;
@@ -223,8 +272,14 @@ impl Simulation {
         self.set_alarm(actor, now);
         self.report_backlog(actor, now, observer);
         let (depth, master) = (self.mailbox(actor).waiting.len(), &self.scenario.master);
-        if actor == Actor::Master && Some(depth as u64) == master.mailbox_limit && !self.mailbox(actor).is_down {
-            let death = Signal::Crash { how: Crash::OutOfMemory, down_for: master.failover_time };
+        if actor == Actor::Master
+            && Some(depth as u64) == master.mailbox_limit
+            && !self.mailbox(actor).is_down
+        {
+            let death = Signal::Crash {
+                how: Crash::OutOfMemory,
+                down_for: master.failover_time,
+            };
             self.post(actor, Message::Signal(actor, death), now, now, true);
         } else if depth >= MOST_WAITING {
             self.stopped_by = Some(Limit::Mailbox(actor));
@@ -256,23 +311,40 @@ impl Simulation {
     fn report_backlog(&self, actor: Actor, now: Time, observer: &mut dyn Observer) {
         let waiting = &self.mailbox(actor).waiting;
         let oldest = waiting.front().map_or(now, |envelope| envelope.arrives);
-        observer.fact(now, &Fact::Backlog { actor, depth: waiting.len(), oldest });
+        observer.fact(
+            now,
+            &Fact::Backlog {
+                actor,
+                depth: waiting.len(),
+                oldest,
+            },
+        );
     }
 
     fn handle(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) {
         self.events += 1;
-        self.position =
-            Moment { time: now, events: if now == self.position.time { self.position.events + 1 } else { 1 } };
+        self.position = Moment {
+            time: now,
+            events: if now == self.position.time {
+                self.position.events + 1
+            } else {
+                1
+            },
+        };
         if self.events >= self.scenario.max_events {
             self.stopped_by = Some(Limit::Events);
         }
         observer.handling(now, &envelope);
         let (actor, message) = (envelope.message.receiver(), envelope.message);
         // Pings come round at a fixed period and are free, so simulating them moves nothing else.
-        let is_free =
-            matches!(message, Message::Pinger(_) | Message::Agent(_, ToAgent::Ping | ToAgent::PingTimeout(_)));
+        let is_free = matches!(
+            message,
+            Message::Pinger(_) | Message::Agent(_, ToAgent::Ping | ToAgent::PingTimeout(_))
+        );
         match message {
-            Message::Cue { event, occurrence } => return self.perform(event, occurrence, now, observer),
+            Message::Cue { event, occurrence } => {
+                return self.perform(event, occurrence, now, observer);
+            }
             Message::Signal(_, Signal::Crash { .. }) => self.begin_life(actor, true, now, observer),
             Message::Signal(_, Signal::Boot) => self.begin_life(actor, false, now, observer),
             _ => self.mailbox_mut(actor).handled += 1,
@@ -284,23 +356,41 @@ impl Simulation {
         if let Some(what) = effects.too_many {
             self.stopped_by = Some(Limit::TooMany(what));
         }
-        let cost = if is_free { Duration::ZERO } else { effects.cost.max(LEAST_COST) };
-        let done = now + self.faults.slowdown(actor, &self.scenario, now).map_or(cost, |factor| cost.scaled(factor));
+        let cost = if is_free {
+            Duration::ZERO
+        } else {
+            effects.cost.max(LEAST_COST)
+        };
+        let done = now
+            + self
+                .faults
+                .slowdown(actor, &self.scenario, now)
+                .map_or(cost, |factor| cost.scaled(factor));
         for next in outgoing.drain(..) {
             match next {
-                Outgoing::Timer(wait, message) => self.post(actor, message, done, done + wait, true),
+                Outgoing::Timer(wait, message) => {
+                    self.post(actor, message, done, done + wait, true)
+                }
                 Outgoing::Message(message) if actor.process() == message.receiver().process() => {
                     self.post(actor, message, done, done, false)
                 }
                 Outgoing::Message(message) => {
                     observer.fact(now, &Fact::MessageSent(&message));
                     match self.faults.carry(actor, &message, &self.scenario, now) {
-                        Ok(delay) => {
-                            self.post(actor, message, done, done + self.scenario.costs.network_delay + delay, false)
-                        }
+                        Ok(delay) => self.post(
+                            actor,
+                            message,
+                            done,
+                            done + self.scenario.costs.network_delay + delay,
+                            false,
+                        ),
                         Err(event) => observer.fact(
                             now,
-                            &Fact::MessageLost { sender: actor, message: &message, why: Loss::Event(event) },
+                            &Fact::MessageLost {
+                                sender: actor,
+                                message: &message,
+                                why: Loss::Event(event),
+                            },
                         ),
                     }
                 }
@@ -310,17 +400,28 @@ impl Simulation {
         self.mailbox_mut(actor).busy_until = done;
         self.set_alarm(actor, now);
         if self.events.is_multiple_of(EVENTS_BETWEEN_TIDYINGS) {
-            self.queue.drop_spent_timers(|timer| self.cluster.is_cancelled_for_good(timer));
+            self.queue
+                .drop_spent_timers(|timer| self.cluster.is_cancelled_for_good(timer));
         }
     }
 
     /// The process has died or booted, and the mailboxes of all its actors with it.
-    fn begin_life(&mut self, process: Actor, is_down: bool, now: Time, observer: &mut dyn Observer) {
-        let actors: &[Actor] =
-            if process == Actor::Master { &[Actor::Master, Actor::Allocator, Actor::Pinger] } else { &[process] };
+    fn begin_life(
+        &mut self,
+        process: Actor,
+        is_down: bool,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) {
+        let actors: &[Actor] = if process == Actor::Master {
+            &[Actor::Master, Actor::Allocator, Actor::Pinger]
+        } else {
+            &[process]
+        };
         for &actor in actors {
             // A scheduler's next process may be started by a message, so its mailbox stays open.
-            self.mailbox_mut(actor).begin_life(is_down && actor.scheduler().is_none());
+            self.mailbox_mut(actor)
+                .begin_life(is_down && actor.scheduler().is_none());
             self.report_backlog(actor, now, observer);
         }
     }

@@ -36,13 +36,21 @@ struct Heap<Item> {
 
 impl<Item> Default for Heap<Item> {
     fn default() -> Self {
-        Self { order: BinaryHeap::new(), slots: Vec::new(), vacant: Vec::new() }
+        Self {
+            order: BinaryHeap::new(),
+            slots: Vec::new(),
+            vacant: Vec::new(),
+        }
     }
 }
 
 impl<Item> Heap<Item> {
     fn first(&self) -> Key {
-        self.order.peek().map_or(NEVER, |&Reverse((nanos, number, _))| key(Time::from_nanos(nanos), number))
+        self.order
+            .peek()
+            .map_or(NEVER, |&Reverse((nanos, number, _))| {
+                key(Time::from_nanos(nanos), number)
+            })
     }
 
     fn push(&mut self, at: Time, number: u64, item: Item) {
@@ -111,7 +119,9 @@ impl Queue {
 
     #[inline]
     pub fn push(&mut self, envelope: Envelope) {
-        let Envelope { arrives, number, .. } = envelope;
+        let Envelope {
+            arrives, number, ..
+        } = envelope;
         self.pushed += 1;
         if !envelope.is_timer {
             return self.messages.push(arrives, number, envelope);
@@ -122,8 +132,17 @@ impl Queue {
             .lanes
             .iter()
             .position(|(own, _)| *own == wait)
-            .or_else(|| self.lanes.iter().position(|(_, lane)| is_round && lane.is_empty()));
-        let lane = lane.filter(|&lane| self.lanes[lane].1.back().is_none_or(|last| last.arrives <= arrives));
+            .or_else(|| {
+                self.lanes
+                    .iter()
+                    .position(|(_, lane)| is_round && lane.is_empty())
+            });
+        let lane = lane.filter(|&lane| {
+            self.lanes[lane]
+                .1
+                .back()
+                .is_none_or(|last| last.arrives <= arrives)
+        });
         self.next_timer = self.next_timer.min((key(arrives, number), lane));
         match lane.map(|lane| &mut self.lanes[lane]) {
             Some((own, lane)) => {
@@ -137,11 +156,16 @@ impl Queue {
     #[inline]
     pub fn pop_until(&mut self, limit: Time) -> Option<(Time, Entry)> {
         let (message, alarm) = (self.messages.first(), self.alarms.first());
-        let first = Some(message.min(alarm).min(self.next_timer.0)).filter(|first| *first < key(limit, u64::MAX))?;
+        let first = Some(message.min(alarm).min(self.next_timer.0))
+            .filter(|first| *first < key(limit, u64::MAX))?;
         let entry = if first == alarm {
             Entry::Alarm(self.alarms.pop()?)
         } else {
-            Entry::Arrival(if first == message { self.messages.pop() } else { self.pop_timer() }?)
+            Entry::Arrival(if first == message {
+                self.messages.pop()
+            } else {
+                self.pop_timer()
+            }?)
         };
         Some((Time::from_nanos((first >> 64) as u64), entry))
     }
@@ -159,15 +183,22 @@ impl Queue {
     /// processor's cache, and no snapshot copies them.
     pub fn drop_spent_timers(&mut self, is_spent: impl Fn(&Message) -> bool) {
         for (_, lane) in &mut self.lanes {
-            while lane.pop_front_if(|timer| is_spent(&timer.message)).is_some() {}
+            while lane
+                .pop_front_if(|timer| is_spent(&timer.message))
+                .is_some()
+            {}
         }
         self.find_next_timer();
     }
 
     fn find_next_timer(&mut self) {
-        let fronts =
-            self.lanes.iter().enumerate().filter_map(|(index, (_, lane))| {
-                lane.front().map(|next| (key(next.arrives, next.number), Some(index)))
+        let fronts = self
+            .lanes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, (_, lane))| {
+                lane.front()
+                    .map(|next| (key(next.arrives, next.number), Some(index)))
             });
         self.next_timer = fronts.fold((self.timers.first(), None), Ord::min);
     }

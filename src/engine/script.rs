@@ -4,46 +4,98 @@ use crate::units::Order;
 use std::rc::Rc;
 
 use super::Simulation;
-use crate::protocol::{Actor, Fact, Message, Observer, Operation, Signal, TaskState, ToAgent, ToDriver, ToMaster};
+use crate::protocol::{
+    Actor, Fact, Message, Observer, Operation, Signal, TaskState, ToAgent, ToDriver, ToMaster,
+};
 use crate::scenario::model::{Deed, Event};
 use crate::units::{AgentId, Dice, Duration, TaskId, Time};
 
 impl Simulation {
     pub(super) fn cue(&mut self, event: usize, occurrence: u64, now: Time) {
         if let Some(at) = self.scenario.events[event].schedule.time_of(occurrence) {
-            self.post(Actor::Script, Message::Cue { event, occurrence }, now, at.max(now), true);
+            self.post(
+                Actor::Script,
+                Message::Cue { event, occurrence },
+                now,
+                at.max(now),
+                true,
+            );
         }
     }
 
-    pub(super) fn perform(&mut self, index: usize, occurrence: u64, now: Time, observer: &mut dyn Observer) {
+    pub(super) fn perform(
+        &mut self,
+        index: usize,
+        occurrence: u64,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) {
         let scenario = self.scenario.clone();
         let event = &scenario.events[index];
         let mut dice = event.dice.for_item(occurrence);
         let targets = self.targets_of(event, &mut dice);
-        observer.fact(now, &Fact::Scripted { event: index, targets: &targets });
+        observer.fact(
+            now,
+            &Fact::Scripted {
+                event: index,
+                targets: &targets,
+            },
+        );
         let until = now + event.lasts;
         let operate = |operation| Message::Master(ToMaster::Operate(operation));
         match &event.deed {
-            Deed::Pause => targets.iter().for_each(|&actor| self.set_pause(actor, |before| before.max(until), now)),
+            Deed::Pause => targets
+                .iter()
+                .for_each(|&actor| self.set_pause(actor, |before| before.max(until), now)),
             Deed::Slow(_) | Deed::Partition if targets.is_empty() => {}
-            Deed::Slow(_) | Deed::Partition | Deed::Interfere(_) => self.faults.begin(index, targets, until, dice, now),
+            Deed::Slow(_) | Deed::Partition | Deed::Interfere(_) => {
+                self.faults.begin(index, targets, until, dice, now)
+            }
             Deed::Heal => {
                 self.faults.heal(&targets, now);
-                let healed: Vec<Actor> =
-                    if targets.is_empty() { scenario.actors().collect() } else { targets.to_vec() };
-                healed.into_iter().for_each(|actor| self.set_pause(actor, |_| Time::ZERO, now));
+                let healed: Vec<Actor> = if targets.is_empty() {
+                    scenario.actors().collect()
+                } else {
+                    targets.to_vec()
+                };
+                healed
+                    .into_iter()
+                    .for_each(|actor| self.set_pause(actor, |_| Time::ZERO, now));
             }
             &Deed::Crash(how) => {
                 targets.iter().for_each(|&actor| {
-                    self.tell(Message::Signal(actor, Signal::Crash { how, down_for: event.lasts }), now, now)
+                    self.tell(
+                        Message::Signal(
+                            actor,
+                            Signal::Crash {
+                                how,
+                                down_for: event.lasts,
+                            },
+                        ),
+                        now,
+                        now,
+                    )
                 });
             }
             &Deed::FailTasks { count, number } => {
                 let mut tasks = self.running_tasks(&targets);
                 tasks.retain(|(_, task)| number.is_none_or(|number| task.number == number));
                 dice.shuffle(&mut tasks);
-                for (agent, task) in tasks.into_iter().take(count.try_into().unwrap_or(usize::MAX)) {
-                    self.tell(Message::Agent(agent, ToAgent::TaskExited { task, state: TaskState::Failed }), now, now);
+                for (agent, task) in tasks
+                    .into_iter()
+                    .take(count.try_into().unwrap_or(usize::MAX))
+                {
+                    self.tell(
+                        Message::Agent(
+                            agent,
+                            ToAgent::TaskExited {
+                                task,
+                                state: TaskState::Failed,
+                            },
+                        ),
+                        now,
+                        now,
+                    );
                 }
             }
             Deed::Request => self.tell(operate(Operation::Request(event.lasts)), now, now),
@@ -56,12 +108,18 @@ impl Simulation {
                     }
                 }
             }
-            Deed::ChangeRole(role, change) => {
-                self.tell(operate(Operation::ChangeRole(*role, change.clone())), now, now)
-            }
+            Deed::ChangeRole(role, change) => self.tell(
+                operate(Operation::ChangeRole(*role, change.clone())),
+                now,
+                now,
+            ),
             &Deed::Scale { app, instances } => {
                 for scheduler in targets.iter().filter_map(|actor| actor.scheduler()) {
-                    self.tell(Message::Driver(scheduler, ToDriver::Scale { app, instances }), now, now);
+                    self.tell(
+                        Message::Driver(scheduler, ToDriver::Scale { app, instances }),
+                        now,
+                        now,
+                    );
                 }
             }
         }
@@ -83,9 +141,11 @@ impl Simulation {
             return event.targets.clone();
         }
         let qualifies = |actor: &Actor| match (&event.hosting, actor) {
-            (Some(frameworks), Actor::Agent(agent)) => {
-                self.cluster.agent(*agent).running_tasks().any(|task| frameworks.contains(&task.framework.scheduler))
-            }
+            (Some(frameworks), Actor::Agent(agent)) => self
+                .cluster
+                .agent(*agent)
+                .running_tasks()
+                .any(|task| frameworks.contains(&task.framework.scheduler)),
             _ => true,
         };
         let mut targets: Vec<Actor> = event.targets.iter().copied().filter(qualifies).collect();
@@ -97,10 +157,12 @@ impl Simulation {
 
     /// On any of these agents, or of any of these frameworks.
     fn running_tasks(&self, of: &[Actor]) -> Vec<(AgentId, TaskId)> {
-        let all = self
-            .scenario
-            .agent_ids()
-            .flat_map(|agent| self.cluster.agent(agent).running_tasks().map(move |task| (agent, task)));
+        let all = self.scenario.agent_ids().flat_map(|agent| {
+            self.cluster
+                .agent(agent)
+                .running_tasks()
+                .map(move |task| (agent, task))
+        });
         let is_meant = |actor| of.binary_search(&actor).is_ok();
         all.filter(|&(agent, task)| {
             is_meant(Actor::Agent(agent)) || is_meant(Actor::Scheduler(task.framework.scheduler))

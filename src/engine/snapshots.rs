@@ -18,7 +18,10 @@ pub struct Snapshots<Companion> {
 
 impl<Companion: Clone> Snapshots<Companion> {
     pub fn new(start: &Simulation, companion: &Companion) -> Self {
-        Self { kept: vec![(start.clone(), companion.clone())], spacing: least_spacing(start) }
+        Self {
+            kept: vec![(start.clone(), companion.clone())],
+            spacing: least_spacing(start),
+        }
     }
 
     /// Events until the next copy is due.
@@ -29,10 +32,16 @@ impl<Companion: Clone> Snapshots<Companion> {
 
     pub fn keep(&mut self, simulation: &Simulation, companion: &Companion) {
         let bytes = simulation.approximate_bytes();
-        let room = (USUAL_BUDGET / bytes).max(FEWEST_WANTED.min(LARGEST_BUDGET / bytes)).clamp(2, MOST);
+        let room = (USUAL_BUDGET / bytes)
+            .max(FEWEST_WANTED.min(LARGEST_BUDGET / bytes))
+            .clamp(2, MOST);
         // The copy whose neighbours are closest is missed least.
         while self.kept.len() >= room {
-            let events = |index: usize| self.kept.get(index).map_or(simulation.events(), |(kept, _)| kept.events());
+            let events = |index: usize| {
+                self.kept
+                    .get(index)
+                    .map_or(simulation.events(), |(kept, _)| kept.events())
+            };
             self.kept.remove(
                 (1..self.kept.len())
                     .min_by_key(|&index| events(index + 1) - events(index - 1))
@@ -41,14 +50,18 @@ impl<Companion: Clone> Snapshots<Companion> {
         }
         self.kept.push((simulation.clone(), companion.clone()));
         // As if the run went on at its pace so far, though a busy start is not trusted far.
-        let part_done = simulation.position().time.secs_f64() / simulation.scenario().end.secs_f64();
+        let part_done =
+            simulation.position().time.secs_f64() / simulation.scenario().end.secs_f64();
         let expected = simulation.events() as f64 / part_done.max(1.0 / room as f64);
         self.spacing = least_spacing(simulation).max((expected / room as f64) as u64);
     }
 
     /// The last copy that passes the test, which must hold for all before it; or else the first.
     pub fn latest(&self, test: impl Fn(&Simulation) -> bool) -> &(Simulation, Companion) {
-        &self.kept[self.kept.partition_point(|(kept, _)| test(kept)).saturating_sub(1)]
+        &self.kept[self
+            .kept
+            .partition_point(|(kept, _)| test(kept))
+            .saturating_sub(1)]
     }
 
     pub fn at_or_before(&self, moment: Moment) -> &(Simulation, Companion) {

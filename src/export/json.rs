@@ -8,8 +8,9 @@ use crate::units::text::json_number;
 
 /// By name, with zeros left out.
 pub fn json_amounts(quantities: &Quantities, catalog: &Catalog) -> Map<String, Value> {
-    let named =
-        |(kind, amount): (Kind, crate::units::Amount)| (catalog.kind_name(kind).into(), json_number(amount.as_f64()));
+    let named = |(kind, amount): (Kind, crate::units::Amount)| {
+        (catalog.kind_name(kind).into(), json_number(amount.as_f64()))
+    };
     let mut amounts: Map<_, _> = quantities.iter().map(named).collect();
     amounts.sort_keys();
     amounts
@@ -26,11 +27,15 @@ pub fn json(outcome: &Outcome) -> Value {
         }
         amounts
     };
-    let agents = scenario.agents.iter().zip(&ledger.agents).map(|(agent, tally)| {
-        let mut resources = amounts(&agent.spec.resources.quantities());
-        resources.insert("ports".into(), agent.spec.resources.port_count().into());
-        json!({ "name": agent.name, "resources": resources, "used": amounts(&tally.used) })
-    });
+    let agents = scenario
+        .agents
+        .iter()
+        .zip(&ledger.agents)
+        .map(|(agent, tally)| {
+            let mut resources = amounts(&agent.spec.resources.quantities());
+            resources.insert("ports".into(), agent.spec.resources.port_count().into());
+            json!({ "name": agent.name, "resources": resources, "used": amounts(&tally.used) })
+        });
     let frameworks = scenario.frameworks.iter().zip(&ledger.frameworks).map(|(framework, tally)| {
         json!({
             "name": framework.name,
@@ -62,9 +67,14 @@ pub fn json(outcome: &Outcome) -> Value {
             "load": if ended.is_some() { 0 } else { executor.load },
         })
     };
-    let live = ledger.executors.iter().map(|(id, record)| executor(id.framework.scheduler, record, None));
-    let ended =
-        outcome.ended_executors.iter().map(|gone| executor(gone.id.framework.scheduler, &gone.executor, Some(gone.at)));
+    let live = ledger
+        .executors
+        .iter()
+        .map(|(id, record)| executor(id.framework.scheduler, record, None));
+    let ended = outcome
+        .ended_executors
+        .iter()
+        .map(|gone| executor(gone.id.framework.scheduler, &gone.executor, Some(gone.at)));
     let findings = run.findings().into_iter().map(|finding| {
         json!({
             "kind": finding.kind.name(),
@@ -76,10 +86,15 @@ pub fn json(outcome: &Outcome) -> Value {
         })
     });
     let mut metrics = run.simulation.metrics(ledger.now);
-    for (key, value) in scenario.scheduler_ids().flat_map(|scheduler| run.simulation.driver_metrics(scheduler)) {
+    for (key, value) in scenario
+        .scheduler_ids()
+        .flat_map(|scheduler| run.simulation.driver_metrics(scheduler))
+    {
         *metrics.entry(key).or_default() += value;
     }
-    let metrics = metrics.into_iter().map(|(key, value)| (key, json_number(value)));
+    let metrics = metrics
+        .into_iter()
+        .map(|(key, value)| (key, json_number(value)));
     json!({
         "title": scenario.title,
         "what_if": scenario.what_if,

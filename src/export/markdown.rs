@@ -17,26 +17,44 @@ fn escaped(text: &str) -> String {
         _ if letter.is_control() => " ".into(),
         _ => letter.to_string(),
     };
-    text.chars().map(letter).collect::<String>().replace("://", "\\://")
+    text.chars()
+        .map(letter)
+        .collect::<String>()
+        .replace("://", "\\://")
 }
 
 fn section(heading: &str, table: &Table) -> String {
     if table.rows.is_empty() {
         return String::new();
     }
-    let line = |row: &Vec<String>| format!("| {} |\n", join(row.iter().map(|cell| escaped(cell)), " | "));
+    let line = |row: &Vec<String>| {
+        format!(
+            "| {} |\n",
+            join(row.iter().map(|cell| escaped(cell)), " | ")
+        )
+    };
     let rows: String = table.rows.iter().take(MOST_ROWS).map(line).collect();
     let rest = if table.rows.len() > MOST_ROWS {
-        format!("\nand {} more rows\n", grouped(table.rows.len() - MOST_ROWS))
+        format!(
+            "\nand {} more rows\n",
+            grouped(table.rows.len() - MOST_ROWS)
+        )
     } else {
         String::new()
     };
-    format!("\n**{heading}**\n\n{}{}|\n{rows}{rest}", line(&table.head), "|---".repeat(table.head.len()))
+    format!(
+        "\n**{heading}**\n\n{}{}|\n{rows}{rest}",
+        line(&table.head),
+        "|---".repeat(table.head.len())
+    )
 }
 
 impl Report<'_> {
     pub fn markdown(&self) -> String {
-        let remarks = self.warnings().into_iter().chain(self.sweep.iter().flat_map(|results| results.conclusions()));
+        let remarks = self
+            .warnings()
+            .into_iter()
+            .chain(self.sweep.iter().flat_map(|results| results.conclusions()));
         let link = self.link.replace(['<', '>', ' ', '\n'], "");
         [
             format!("### {}\n", escaped(&self.scenario.title)),
@@ -44,7 +62,9 @@ impl Report<'_> {
             section("Settings that differ", &self.differences()),
             section("Findings", &self.findings()),
             section("By framework", &self.scores(Figures::InWords)),
-            remarks.map(|remark| format!("\nNote: {}\n", escaped(&remark))).collect(),
+            remarks
+                .map(|remark| format!("\nNote: {}\n", escaped(&remark)))
+                .collect(),
             format!("\nSimulated, with assumed costs. [Open this in Offerlab](<{link}>)\n"),
         ]
         .concat()

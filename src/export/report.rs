@@ -27,11 +27,17 @@ impl<'a> Report<'a> {
 
     /// A run for a report. The sequence diagram is of one moment, so it has no place there.
     pub fn variant(what_if: Option<String>, plots: &[Plot]) -> Variant {
-        let mut plots = Vec::from_iter(plots.iter().copied().filter(|plot| *plot != Plot::Sequence));
+        let mut plots =
+            Vec::from_iter(plots.iter().copied().filter(|plot| *plot != Plot::Sequence));
         if plots.is_empty() {
             plots = Self::USUAL_PLOTS.into();
         }
-        Variant { what_if, plots, with_checks: true, ..Variant::default() }
+        Variant {
+            what_if,
+            plots,
+            with_checks: true,
+            ..Variant::default()
+        }
     }
 
     /// There must be at least one run.
@@ -41,12 +47,24 @@ impl<'a> Report<'a> {
         sweep: Option<&'a Results>,
         link: String,
     ) -> Self {
-        let scenario = document.scenario(runs[0].0.what_if.as_deref(), &[]).expect("it has been run");
+        let scenario = document
+            .scenario(runs[0].0.what_if.as_deref(), &[])
+            .expect("it has been run");
         let runs = runs
             .into_iter()
-            .map(|(variant, summary)| Run { title: document.title_of(variant.what_if.as_deref()), variant, summary })
+            .map(|(variant, summary)| Run {
+                title: document.title_of(variant.what_if.as_deref()),
+                variant,
+                summary,
+            })
             .collect();
-        Self { scenario, document, runs, sweep, link }
+        Self {
+            scenario,
+            document,
+            runs,
+            sweep,
+            link,
+        }
     }
 
     pub fn outcomes(&self) -> Table {
@@ -54,7 +72,10 @@ impl<'a> Report<'a> {
             let kinds = if summary.findings.is_empty() {
                 "none".into()
             } else {
-                join(summary.findings.iter().map(|finding| finding.kind.name()), ", ")
+                join(
+                    summary.findings.iter().map(|finding| finding.kind.name()),
+                    ", ",
+                )
             };
             let [.., waiting, finished] = summary.totals.map(grouped);
             vec![
@@ -68,7 +89,15 @@ impl<'a> Report<'a> {
             ]
         });
         Table::new(
-            &["Run", "Findings", "Work finished", "Still waiting", "Use of the fullest resource", "Fairness", "Digest"],
+            &[
+                "Run",
+                "Findings",
+                "Work finished",
+                "Still waiting",
+                "Use of the fullest resource",
+                "Fairness",
+                "Digest",
+            ],
             rows,
         )
     }
@@ -79,20 +108,34 @@ impl<'a> Report<'a> {
             let sides = [side(&self.runs[0]), side(run)];
             let rows = Table::of_differences(
                 self.document,
-                sides.each_ref().map(|(title, what_if)| (&**title, what_if.as_deref())),
+                sides
+                    .each_ref()
+                    .map(|(title, what_if)| (&**title, what_if.as_deref())),
             )
             .rows;
-            rows.into_iter().map(|row| [vec![run.title.clone()], row].concat())
+            rows.into_iter()
+                .map(|row| [vec![run.title.clone()], row].concat())
         });
         Table::new(&["Run", "Setting", &self.runs[0].title, "Changed to"], rows)
     }
 
     pub fn scores(&self, figures: Figures) -> Table {
-        Table::of_scores(&Vec::from_iter(self.runs.iter().map(|run| (&*run.title, &run.summary.scores))), figures)
+        Table::of_scores(
+            &Vec::from_iter(
+                self.runs
+                    .iter()
+                    .map(|run| (&*run.title, &run.summary.scores)),
+            ),
+            figures,
+        )
     }
 
     pub fn findings(&self) -> Table {
-        Table::of_findings(&Vec::from_iter(self.runs.iter().map(|run| (&*run.title, &run.summary.findings[..]))))
+        Table::of_findings(&Vec::from_iter(
+            self.runs
+                .iter()
+                .map(|run| (&*run.title, &run.summary.findings[..])),
+        ))
     }
 
     pub fn checks(&self) -> Table {
@@ -112,7 +155,13 @@ impl<'a> Report<'a> {
     pub(super) fn warnings(&self) -> Vec<String> {
         self.runs
             .iter()
-            .filter_map(|run| Some(format!("{}: {}", run.title, run.summary.stop_notice.as_ref()?)))
+            .filter_map(|run| {
+                Some(format!(
+                    "{}: {}",
+                    run.title,
+                    run.summary.stop_notice.as_ref()?
+                ))
+            })
             .chain(self.sweep.and_then(Results::shortfall))
             .collect()
     }

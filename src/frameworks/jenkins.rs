@@ -80,22 +80,31 @@ impl Jenkins {
             .unordered()
             .filter(|(task, _)| !self.builds.workers().contains_key(task))
             .map(|(_, own)| own.slots);
-        let requested: u64 = self.requests.iter().map(|requests| requests.count * requests.slots).sum();
-        self.waiting().saturating_sub(self.builds.free_slots() + starting.sum::<u64>() + requested)
+        let requested: u64 = self
+            .requests
+            .iter()
+            .map(|requests| requests.count * requests.slots)
+            .sum();
+        self.waiting()
+            .saturating_sub(self.builds.free_slots() + starting.sum::<u64>() + requested)
     }
 
     fn run_builds(&mut self, cx: &mut Callback) {
         self.builds.dispatch(Timer::BuildEnds, &mut self.timers, cx);
         if !self.is_provisioning && self.uncovered_builds() > 0 {
             self.is_provisioning = true;
-            self.timers.set(self.spec.provision_delay, Timer::Provision, cx);
+            self.timers
+                .set(self.spec.provision_delay, Timer::Provision, cx);
         }
     }
 
     fn provision(&mut self, cx: &mut Callback) {
         self.is_provisioning = false;
         let (builds, spec) = (self.uncovered_builds(), &self.spec);
-        for (count, slots) in [(builds / spec.max_executors, spec.max_executors), (1, builds % spec.max_executors)] {
+        for (count, slots) in [
+            (builds / spec.max_executors, spec.max_executors),
+            (1, builds % spec.max_executors),
+        ] {
             let need = spec.build_agent(slots);
             match self.requests.back_mut() {
                 _ if count * slots == 0 => {}
@@ -115,9 +124,13 @@ impl Jenkins {
     }
 
     fn revive(&mut self, not_within: Duration, cx: &mut Callback) {
-        self.tap.owe(1).pay(not_within, Timer::Revive, &mut self.timers, cx);
+        self.tap
+            .owe(1)
+            .pay(not_within, Timer::Revive, &mut self.timers, cx);
         if self.spec.suppress_when_idle {
-            self.tap.owe(1).pay(REVIVE_PERIOD, Timer::Revive, &mut self.timers, cx);
+            self.tap
+                .owe(1)
+                .pay(REVIVE_PERIOD, Timer::Revive, &mut self.timers, cx);
         }
     }
 
@@ -129,12 +142,22 @@ impl Jenkins {
     /// Launches the first request that fits.
     fn launch_on(&mut self, offer: &Offer, cx: &mut Callback) -> Result<(), Refusal> {
         let first = self.requests.front().ok_or(Refusal::NothingToRun)?;
-        if !self.spec.admits(&cx.scenario.agent(offer.agent).spec.attributes) {
+        if !self
+            .spec
+            .admits(&cx.scenario.agent(offer.agent).spec.attributes)
+        {
             return Err(Refusal::Constraints);
         }
-        let index = self.requests.iter().position(|requests| offer.resources.fits(&requests.need).is_ok());
+        let index = self
+            .requests
+            .iter()
+            .position(|requests| offer.resources.fits(&requests.need).is_ok());
         let need = index.map_or(&first.need, |index| &self.requests[index].need);
-        let resources = offer.resources.clone().take(need).map_err(Refusal::TooSmall)?;
+        let resources = offer
+            .resources
+            .clone()
+            .take(need)
+            .map_err(Refusal::TooSmall)?;
         let index = index.expect("it fitted");
         let task = TaskInfo {
             connects_after: Some(self.spec.agent_boot),
@@ -143,7 +166,11 @@ impl Jenkins {
         self.next_task += 1;
         self.launched.insert(
             task.id,
-            BuildAgent { host: offer.agent, slots: self.requests[index].slots, is_being_killed: false },
+            BuildAgent {
+                host: offer.agent,
+                slots: self.requests[index].slots,
+                is_being_killed: false,
+            },
         );
         self.requests[index].count -= 1;
         self.requests.retain(|requests| requests.count > 0);
@@ -153,10 +180,17 @@ impl Jenkins {
 
     fn check_build_agents(&mut self, cx: &mut Callback) {
         let expired = |since: Time| cx.now() - since > self.spec.idle_termination;
-        let is_idle =
-            |task| self.builds.workers().get(task).and_then(|worker| worker.idle_since()).is_some_and(expired);
+        let is_idle = |task| {
+            self.builds
+                .workers()
+                .get(task)
+                .and_then(|worker| worker.idle_since())
+                .is_some_and(expired)
+        };
         let alive = self.launched.matching(|_, own| !own.is_being_killed);
-        let unwanted = alive.filter(|(task, own)| own.slots == 0 || is_idle(task)).map(|(task, _)| *task);
+        let unwanted = alive
+            .filter(|(task, own)| own.slots == 0 || is_idle(task))
+            .map(|(task, _)| *task);
         for task in Vec::from_iter(unwanted) {
             let own = self.launched.get_mut(&task).expect("just listed");
             own.is_being_killed = true;
@@ -168,8 +202,13 @@ impl Jenkins {
     }
 
     fn leave_if_unneeded(&mut self, cx: &mut Callback) {
-        let has_lived = matches!(self.link, Link::Up { since } if cx.now() - since >= self.spec.minimum_life);
-        if self.spec.on_demand_registration && has_lived && self.requests.is_empty() && self.launched.is_empty() {
+        let has_lived =
+            matches!(self.link, Link::Up { since } if cx.now() - since >= self.spec.minimum_life);
+        if self.spec.on_demand_registration
+            && has_lived
+            && self.requests.is_empty()
+            && self.launched.is_empty()
+        {
             self.link = Link::Down;
             self.tap.cancel_revives(&mut self.timers);
             cx.call(Call::Teardown);
@@ -187,8 +226,14 @@ impl Scheduler for Jenkins {
 
     fn adopt(&mut self, task: &TaskInfo, cx: &mut Callback) {
         self.next_task = task.id.number + 1;
-        self.launched
-            .insert(task.id, BuildAgent { host: task.agent, slots: self.spec.max_executors, is_being_killed: false });
+        self.launched.insert(
+            task.id,
+            BuildAgent {
+                host: task.agent,
+                slots: self.spec.max_executors,
+                is_being_killed: false,
+            },
+        );
         if self.link == Link::Down {
             self.subscribe(cx);
         }
@@ -209,8 +254,8 @@ impl Scheduler for Jenkins {
     fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
         for offer in &offers {
             if let Err(why) = self.launch_on(offer, cx) {
-                let is_idle =
-                    self.requests.is_empty() && !(self.spec.idle_needs_empty_build_queue && self.waiting() > 0);
+                let is_idle = self.requests.is_empty()
+                    && !(self.spec.idle_needs_empty_build_queue && self.waiting() > 0);
                 cx.decline(offer.id, self.spec.idle_decline.filter(|_| is_idle), why);
             }
         }
@@ -221,7 +266,8 @@ impl Scheduler for Jenkins {
 
     fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
         if update.state.is_terminal() && self.launched.remove(&update.task).is_some() {
-            self.builds.disconnect(update.task, &mut self.timers, cx.now());
+            self.builds
+                .disconnect(update.task, &mut self.timers, cx.now());
             self.run_builds(cx);
             self.leave_if_unneeded(cx);
         }
@@ -257,7 +303,10 @@ impl Scheduler for Jenkins {
     }
 
     fn worker_gone(&mut self, task: TaskId, cx: &mut Callback) {
-        self.launched.get_mut(&task).into_iter().for_each(|own| own.slots = 0);
+        self.launched
+            .get_mut(&task)
+            .into_iter()
+            .for_each(|own| own.slots = 0);
         self.builds.disconnect(task, &mut self.timers, cx.now());
         self.run_builds(cx);
     }

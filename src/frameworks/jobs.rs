@@ -76,7 +76,10 @@ impl JobQueue {
 
     /// The first job numbered `from` or later that has a task waiting.
     pub fn runnable_from(&self, from: u64) -> Option<(u64, &Progress)> {
-        self.runnable.range(from..).next().map(|job| (*job, &self.jobs[job]))
+        self.runnable
+            .range(from..)
+            .next()
+            .map(|job| (*job, &self.jobs[job]))
     }
 
     pub fn runnable(&self) -> impl Iterator<Item = &Progress> {
@@ -101,7 +104,11 @@ impl JobQueue {
                 (progress.handed_out, 0, progress.since)
             }
         };
-        let mut dice = progress.job.dice.for_item(progress.stage as u64).for_item(number);
+        let mut dice = progress
+            .job
+            .dice
+            .for_item(progress.stage as u64)
+            .for_item(number);
         let run_for = progress.stage().duration.draw(&mut dice);
         let fails = dice.for_item(attempt).fraction() < progress.work().failure_rate;
         progress.running += 1;
@@ -109,20 +116,37 @@ impl JobQueue {
         if progress.waiting() == 0 {
             self.runnable.remove(&job);
         }
-        Piece { job, label: progress.work().name.clone(), queued, run_for, fails, attempt, number }
+        Piece {
+            job,
+            label: progress.work().name.clone(),
+            queued,
+            run_for,
+            fails,
+            attempt,
+            number,
+        }
     }
 
     pub fn retry(&mut self, piece: Piece, now: Time) {
-        let progress = self.jobs.get_mut(&piece.job).expect("a running piece has its job");
+        let progress = self
+            .jobs
+            .get_mut(&piece.job)
+            .expect("a running piece has its job");
         progress.running -= 1;
         (self.running, self.waiting) = (self.running - 1, self.waiting + 1);
         self.runnable.insert(piece.job);
-        progress.retries.push(Piece { queued: now, ..piece });
+        progress.retries.push(Piece {
+            queued: now,
+            ..piece
+        });
     }
 
     /// The piece has finished, or has been given up. The stage's last opens the next stage.
     pub fn end(&mut self, piece: &Piece, now: Time) {
-        let progress = self.jobs.get_mut(&piece.job).expect("a running piece has its job");
+        let progress = self
+            .jobs
+            .get_mut(&piece.job)
+            .expect("a running piece has its job");
         progress.running -= 1;
         self.running -= 1;
         if progress.running == 0 && progress.waiting() == 0 {
@@ -132,9 +156,23 @@ impl JobQueue {
     }
 
     fn open_stage(&mut self, number: u64, job: Job, from: usize, now: Time) {
-        let Some(stage) = (from..job.work.stages.len()).find(|&stage| job.work.stages[stage].tasks > 0) else { return };
+        let Some(stage) =
+            (from..job.work.stages.len()).find(|&stage| job.work.stages[stage].tasks > 0)
+        else {
+            return;
+        };
         self.waiting += job.work.stages[stage].tasks;
         self.runnable.insert(number);
-        self.jobs.insert(number, Progress { job, stage, since: now, handed_out: 0, retries: Vec::new(), running: 0 });
+        self.jobs.insert(
+            number,
+            Progress {
+                job,
+                stage,
+                since: now,
+                handed_out: 0,
+                retries: Vec::new(),
+                running: 0,
+            },
+        );
     }
 }

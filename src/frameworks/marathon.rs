@@ -70,10 +70,13 @@ impl AppState {
 impl Marathon {
     pub fn new(spec: Rc<MarathonSpec>, scenario: &Scenario, id: SchedulerId) -> Self {
         let apps = spec.apps.iter().map(|app| {
-            let host = Host { marathon: id, app: app.name.to_string() };
-            let hosted = scenario
-                .scheduler_ids()
-                .filter(|other| scenario.framework(*other).spec.launched_by.as_ref() == Some(&host));
+            let host = Host {
+                marathon: id,
+                app: app.name.to_string(),
+            };
+            let hosted = scenario.scheduler_ids().filter(|other| {
+                scenario.framework(*other).spec.launched_by.as_ref() == Some(&host)
+            });
             AppState {
                 wanted: 0,
                 next_number: 1,
@@ -84,7 +87,9 @@ impl Marathon {
                 delay: None,
                 held_until: Time::ZERO,
                 wanted_offers: false,
-                hosted: hosted.map(|other| (scenario.framework(other).position + 1, other)).collect(),
+                hosted: hosted
+                    .map(|other| (scenario.framework(other).position + 1, other))
+                    .collect(),
                 dice: scenario.dice(Actor::Scheduler(id), &format!("app {}", app.name)),
             }
         });
@@ -108,7 +113,9 @@ impl Marathon {
             app.next_number = app.next_number.min(wanted + 1);
             app.vacant.retain(|number| *number <= wanted);
         });
-        let surplus = self.instances.matching(|_, own| own.app == index && own.number > wanted && !own.is_surplus);
+        let surplus = self
+            .instances
+            .matching(|_, own| own.app == index && own.number > wanted && !own.is_surplus);
         for task in Vec::from_iter(surplus.map(|(task, _)| *task)) {
             let instance = self.instances.get_mut(&task).expect("just listed");
             instance.is_surplus = true;
@@ -146,11 +153,19 @@ impl Marathon {
 
     fn match_offer(&mut self, offer: &Offer, cx: &mut Callback) -> Result<Vec<TaskInfo>, Refusal> {
         let mut candidates: VecDeque<usize> = match self.spec.matching {
-            Matching::HeadOfQueue => self.queue.front().map(|(app, _)| *app).into_iter().collect(),
-            Matching::AllApps => (0..self.apps.len()).filter(|&app| self.apps[app].missing() > 0).collect(),
+            Matching::HeadOfQueue => self
+                .queue
+                .front()
+                .map(|(app, _)| *app)
+                .into_iter()
+                .collect(),
+            Matching::AllApps => (0..self.apps.len())
+                .filter(|&app| self.apps[app].missing() > 0)
+                .collect(),
         };
         self.dice.shuffle(candidates.make_contiguous());
-        let (mut left, mut tasks, mut why) = (offer.resources.clone(), Vec::new(), Refusal::NothingToRun);
+        let (mut left, mut tasks, mut why) =
+            (offer.resources.clone(), Vec::new(), Refusal::NothingToRun);
         while let Some(app) = candidates.pop_front().filter(|_| {
             (tasks.len() as u64) < self.spec.max_instances_per_offer
                 && self.instances.len() < crate::protocol::MOST_TASKS
@@ -159,8 +174,12 @@ impl Marathon {
                 Ok(task) => {
                     tasks.push(task);
                     match self.spec.matching {
-                        Matching::HeadOfQueue => candidates.extend(self.queue.front().map(|(app, _)| *app)),
-                        Matching::AllApps => candidates.extend(Some(app).filter(|&app| self.apps[app].missing() > 0)),
+                        Matching::HeadOfQueue => {
+                            candidates.extend(self.queue.front().map(|(app, _)| *app))
+                        }
+                        Matching::AllApps => {
+                            candidates.extend(Some(app).filter(|&app| self.apps[app].missing() > 0))
+                        }
                     }
                 }
                 Err(refusal) => why = refusal,
@@ -172,7 +191,11 @@ impl Marathon {
             self.queue.retain(|(_, count)| *count > 0);
             self.enqueue(app, 1);
         }
-        if tasks.is_empty() { Err(why) } else { Ok(tasks) }
+        if tasks.is_empty() {
+            Err(why)
+        } else {
+            Ok(tasks)
+        }
     }
 
     fn launch(
@@ -187,15 +210,26 @@ impl Marathon {
         if cx.now() < self.apps[index].held_until || self.tokens.0 == 0 {
             return Err(Refusal::BackingOff);
         }
-        let mut usable = left.only(|role| app.accepted_roles.as_ref().is_none_or(|accepted| accepted.contains(&role)));
+        let mut usable = left.only(|role| {
+            app.accepted_roles
+                .as_ref()
+                .is_none_or(|accepted| accepted.contains(&role))
+        });
         let resources = usable.take(&app.need).map_err(Refusal::TooSmall)?;
         if !self.apps[index].placed.admits(&app.constraints, agent) {
             return Err(Refusal::Constraints);
         }
         *left -= &resources;
         cx.work_started(&app.name, self.apps[index].short_since);
-        let number =
-            self.add_instance(index, TaskId { framework: offer.framework, number: self.next_task }, offer.agent, cx);
+        let number = self.add_instance(
+            index,
+            TaskId {
+                framework: offer.framework,
+                number: self.next_task,
+            },
+            offer.agent,
+            cx,
+        );
         let state = &self.apps[index];
         let mut dice = state.dice.for_item(state.launches);
         let task = TaskInfo {
@@ -215,10 +249,21 @@ impl Marathon {
         self.change_app(index, cx.now(), |state| {
             number = state.vacant.pop_first().unwrap_or(state.next_number);
             state.next_number = state.next_number.max(number + 1);
-            state.placed.add(&spec.apps[index].constraints, cx.scenario.agent(agent));
+            state
+                .placed
+                .add(&spec.apps[index].constraints, cx.scenario.agent(agent));
             state.launches += 1;
         });
-        self.instances.insert(task, Instance { app: index, number, agent, is_surplus: false, has_run: false });
+        self.instances.insert(
+            task,
+            Instance {
+                app: index,
+                number,
+                agent,
+                is_surplus: false,
+                has_run: false,
+            },
+        );
         number
     }
 
@@ -274,7 +319,8 @@ impl Scheduler for Marathon {
                 if at <= cx.now() {
                     self.resize(app, instances, cx);
                 } else {
-                    self.timers.set(at - cx.now(), Timer::Resize { app, instances }, cx);
+                    self.timers
+                        .set(at - cx.now(), Timer::Resize { app, instances }, cx);
                 }
             }
         }
@@ -288,7 +334,10 @@ impl Scheduler for Marathon {
             .binary_search_by(|app| crate::units::text::natural_order(&app.name, &task.label))
             .expect("the task is of an app");
         self.add_instance(index, task.id, task.agent, cx);
-        self.instances.get_mut(&task.id).expect("just added").has_run = true;
+        self.instances
+            .get_mut(&task.id)
+            .expect("just added")
+            .has_run = true;
         self.next_task = task.id.number + 1;
     }
 
@@ -316,7 +365,9 @@ impl Scheduler for Marathon {
 
     fn registered(&mut self, cx: &mut Callback) {
         self.is_registered = true;
-        self.apps.iter_mut().for_each(|app| app.wanted_offers = false);
+        self.apps
+            .iter_mut()
+            .for_each(|app| app.wanted_offers = false);
         self.review_appetite(cx);
     }
 
@@ -326,7 +377,11 @@ impl Scheduler for Marathon {
             match self.match_offer(offer, cx) {
                 Ok(tasks) => cx.accept(vec![offer.id], tasks, Some(self.spec.accept_refuse)),
                 // Out of tokens, matching is cut short, and the offer is wanted back soon.
-                Err(why) => cx.decline(offer.id, (self.tokens.0 > 0).then_some(self.spec.decline_refuse), why),
+                Err(why) => cx.decline(
+                    offer.id,
+                    (self.tokens.0 > 0).then_some(self.spec.decline_refuse),
+                    why,
+                ),
             }
         }
         self.review_appetite(cx);
@@ -334,19 +389,31 @@ impl Scheduler for Marathon {
 
     fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
         // Reconciliation says so again, and must not earn the token twice.
-        let running = self.instances.get_mut(&update.task).filter(|_| update.state == TaskState::Running);
+        let running = self
+            .instances
+            .get_mut(&update.task)
+            .filter(|_| update.state == TaskState::Running);
         if running.is_some_and(|instance| !std::mem::replace(&mut instance.has_run, true)) {
             self.refresh_tokens(cx.now());
             self.tokens.0 = self.tokens.0.saturating_add(1);
         }
-        let Some(instance) = update.state.is_terminal().then(|| self.instances.remove(&update.task)).flatten() else {
+        let Some(instance) = update
+            .state
+            .is_terminal()
+            .then(|| self.instances.remove(&update.task))
+            .flatten()
+        else {
             return;
         };
         let spec = self.spec.clone();
         let app = &spec.apps[instance.app];
         self.change_app(instance.app, cx.now(), |state| {
-            state.placed.remove(&app.constraints, cx.scenario.agent(instance.agent));
-            state.vacant.extend(Some(instance.number).filter(|_| !instance.is_surplus));
+            state
+                .placed
+                .remove(&app.constraints, cx.scenario.agent(instance.agent));
+            state
+                .vacant
+                .extend(Some(instance.number).filter(|_| !instance.is_surplus));
         });
         if update.state == TaskState::Finished {
             cx.work_finished(&app.name);
@@ -371,7 +438,12 @@ impl Scheduler for Marathon {
     fn timer(&mut self, token: u64, cx: &mut Callback) {
         match self.timers.take(token) {
             Some(Timer::Resize { app, instances }) => self.scale(app, instances, cx),
-            Some(Timer::Revive) => self.tap.pay(self.spec.min_revive_interval, Timer::Revive, &mut self.timers, cx),
+            Some(Timer::Revive) => self.tap.pay(
+                self.spec.min_revive_interval,
+                Timer::Revive,
+                &mut self.timers,
+                cx,
+            ),
             Some(Timer::BackoffEnds) | None => {}
         }
         self.review_appetite(cx);
@@ -386,16 +458,28 @@ impl Scheduler for Marathon {
     }
 
     fn next_need(&self) -> Option<&Need> {
-        self.apps.iter().zip(&self.spec.apps).find(|(state, _)| state.missing() > 0).map(|(_, app)| &app.need)
+        self.apps
+            .iter()
+            .zip(&self.spec.apps)
+            .find(|(state, _)| state.missing() > 0)
+            .map(|(_, app)| &app.need)
     }
 
     fn beliefs(&self) -> Vec<(String, String)> {
         let describe = |(state, app): (&AppState, &crate::scenario::model::App)| {
             belief(
                 &format!("App {}", app.name),
-                format!("{} of {} launched", state.wanted - state.missing(), state.wanted),
+                format!(
+                    "{} of {} launched",
+                    state.wanted - state.missing(),
+                    state.wanted
+                ),
             )
         };
-        self.apps.iter().zip(&self.spec.apps).map(describe).collect()
+        self.apps
+            .iter()
+            .zip(&self.spec.apps)
+            .map(describe)
+            .collect()
     }
 }

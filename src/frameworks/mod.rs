@@ -95,7 +95,9 @@ pub fn new_scheduler(scenario: &Scenario, id: SchedulerId) -> Box<dyn Scheduler>
     match &scenario.framework(id).spec.kind {
         FrameworkKind::Custom(spec) => Box::new(custom::Custom::new(spec.clone(), scenario, id)),
         FrameworkKind::Jenkins(spec) => Box::new(jenkins::Jenkins::new(spec.clone())),
-        FrameworkKind::Marathon(spec) => Box::new(marathon::Marathon::new(spec.clone(), scenario, id)),
+        FrameworkKind::Marathon(spec) => {
+            Box::new(marathon::Marathon::new(spec.clone(), scenario, id))
+        }
         FrameworkKind::Spark(spec) => Box::new(spark::Spark::new(spec.clone())),
     }
 }
@@ -139,8 +141,13 @@ impl Callback<'_, '_> {
     }
 
     pub fn accept(&mut self, offers: Vec<OfferId>, tasks: Vec<TaskInfo>, refuse: Option<Duration>) {
-        self.effects.spend(self.scenario.framework(self.id).spec.time_per_task * tasks.len() as u64);
-        self.call(Call::Accept { offers, tasks, refuse });
+        self.effects
+            .spend(self.scenario.framework(self.id).spec.time_per_task * tasks.len() as u64);
+        self.call(Call::Accept {
+            offers,
+            tasks,
+            refuse,
+        });
     }
 
     pub fn decline(&mut self, offer: OfferId, refuse: Option<Duration>, why: Refusal) {
@@ -153,19 +160,32 @@ impl Callback<'_, '_> {
     }
 
     pub fn refuse(&mut self, why: Refusal) {
-        self.effects.report(Fact::Refused { scheduler: self.id, why });
+        self.effects.report(Fact::Refused {
+            scheduler: self.id,
+            why,
+        });
     }
 
     pub fn work_started(&mut self, label: &str, queued: Time) {
-        self.effects.report(Fact::WorkStarted { scheduler: self.id, label, waited: self.now() - queued });
+        self.effects.report(Fact::WorkStarted {
+            scheduler: self.id,
+            label,
+            waited: self.now() - queued,
+        });
     }
 
     pub fn work_finished(&mut self, label: &str) {
-        self.effects.report(Fact::WorkFinished { scheduler: self.id, label });
+        self.effects.report(Fact::WorkFinished {
+            scheduler: self.id,
+            label,
+        });
     }
 
     pub fn load_changed(&mut self, executor: TaskId, load: usize) {
-        self.effects.report(Fact::ExecutorLoad { executor, load: load as u64 });
+        self.effects.report(Fact::ExecutorLoad {
+            executor,
+            load: load as u64,
+        });
     }
 }
 
@@ -201,7 +221,10 @@ struct Timers<Purpose> {
 
 impl<Purpose> Default for Timers<Purpose> {
     fn default() -> Self {
-        Self { pending: IdMap::default(), issued: 0 }
+        Self {
+            pending: IdMap::default(),
+            issued: 0,
+        }
     }
 }
 

@@ -44,7 +44,11 @@ impl OfferTap {
         cx: &mut Callback,
     ) {
         self.timer.take().and_then(|token| timers.take(token));
-        if self.revives_owed > 0 && self.last_revive.is_none_or(|last| cx.now() >= last + interval) {
+        if self.revives_owed > 0
+            && self
+                .last_revive
+                .is_none_or(|last| cx.now() >= last + interval)
+        {
             cx.call(Call::Revive);
             (self.suppressed, self.last_revive) = (false, Some(cx.now()));
             self.revives_owed -= 1;

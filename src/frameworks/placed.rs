@@ -10,7 +10,10 @@ impl Placed {
     pub fn admits(&self, constraints: &[Constraint], agent: &Member<AgentSpec>) -> bool {
         let none = BTreeMap::new();
         let holds = |(index, constraint): (usize, &Constraint)| {
-            constraint.holds(agent.field(&constraint.field).as_deref(), self.0.get(index).unwrap_or(&none))
+            constraint.holds(
+                agent.field(&constraint.field).as_deref(),
+                self.0.get(index).unwrap_or(&none),
+            )
         };
         constraints.iter().enumerate().all(holds)
     }

@@ -32,7 +32,11 @@ impl Worker {
     }
 
     fn free_slots(&self) -> u64 {
-        if self.stopping { 0 } else { self.slots - self.running.len() as u64 }
+        if self.stopping {
+            0
+        } else {
+            self.slots - self.running.len() as u64
+        }
     }
 }
 
@@ -42,7 +46,10 @@ impl SlotPool {
     }
 
     pub fn free_slots(&self) -> u64 {
-        self.workers.unordered().map(|(_, worker)| worker.free_slots()).sum()
+        self.workers
+            .unordered()
+            .map(|(_, worker)| worker.free_slots())
+            .sum()
     }
 
     /// How many are not being stopped.
@@ -72,15 +79,27 @@ impl SlotPool {
     /// What it was running goes back into the queue.
     pub fn disconnect<Purpose>(&mut self, task: TaskId, timers: &mut Timers<Purpose>, now: Time) {
         self.stop(task);
-        for (token, piece) in self.workers.remove(&task).iter().flat_map(|worker| worker.running.iter()) {
+        for (token, piece) in self
+            .workers
+            .remove(&task)
+            .iter()
+            .flat_map(|worker| worker.running.iter())
+        {
             timers.take(*token);
             self.queue.retry(piece.clone(), now);
         }
     }
 
     /// Starts waiting work, oldest job first, each piece on the least loaded worker.
-    pub fn dispatch<Purpose>(&mut self, ends: fn(TaskId) -> Purpose, timers: &mut Timers<Purpose>, cx: &mut Callback) {
-        while let (Some(&(load, task)), Some((job, _))) = (self.open.first(), self.queue.runnable_from(0)) {
+    pub fn dispatch<Purpose>(
+        &mut self,
+        ends: fn(TaskId) -> Purpose,
+        timers: &mut Timers<Purpose>,
+        cx: &mut Callback,
+    ) {
+        while let (Some(&(load, task)), Some((job, _))) =
+            (self.open.first(), self.queue.runnable_from(0))
+        {
             if self.queue.running() >= crate::protocol::MOST_TASKS as u64 {
                 return cx.effects.too_many = Some("pieces of work running");
             }
@@ -113,7 +132,8 @@ impl SlotPool {
         self.in_service -= u64::from(!worker.stopping);
         let result = change(worker);
         self.in_service += u64::from(!worker.stopping);
-        self.idle.extend(worker.idle_since().map(|since| (since.nanos(), task)));
+        self.idle
+            .extend(worker.idle_since().map(|since| (since.nanos(), task)));
         if worker.free_slots() > 0 {
             self.open.insert((worker.running.len() as u64, task));
         }

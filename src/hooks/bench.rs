@@ -7,7 +7,9 @@ use crate::analysis::Timeline;
 use crate::protocol::{FrameworkInfo, Grant, Quota};
 use crate::scenario::model::AgentOrder;
 use crate::scenario::{Document, allocator_defaults, gallery};
-use crate::units::{AgentId, Amount, Catalog, Duration, FrameworkId, Kind, Need, SchedulerId, Time};
+use crate::units::{
+    AgentId, Amount, Catalog, Duration, FrameworkId, Kind, Need, SchedulerId, Time,
+};
 
 /// One of the workloads on which the real allocator was timed.
 pub struct Workload {
@@ -21,10 +23,12 @@ impl Workload {
     pub fn new(agents: usize, frameworks: usize, variant: char) -> Self {
         let (mut catalog, mut rules) = (Catalog::default(), allocator_defaults(None));
         rules.agent_order = AgentOrder::Name;
-        let roles = Vec::from_iter(
-            (0..frameworks).map(|index| catalog.role(&format!("r{:05}", if variant == 'a' { 0 } else { index }))),
-        );
-        let resources = catalog.resources(&"cpus:24;mem:4096;disk:4096".parse().expect("it is valid"));
+        let roles =
+            Vec::from_iter((0..frameworks).map(|index| {
+                catalog.role(&format!("r{:05}", if variant == 'a' { 0 } else { index }))
+            }));
+        let resources =
+            catalog.resources(&"cpus:24;mem:4096;disk:4096".parse().expect("it is valid"));
         let mut allocator = Allocator::new(rules, Rc::new(catalog), 1);
         let amounts = |cpus, mem| {
             Need::cpus_and_mem(
@@ -37,17 +41,32 @@ impl Workload {
             if variant == 'c' && index.is_multiple_of(5) {
                 allocator.set_quota(
                     role,
-                    Quota { guarantees: amounts(10, 1024), limits: amounts(20, 3072).iter().collect() },
+                    Quota {
+                        guarantees: amounts(10, 1024),
+                        limits: amounts(20, 3072).iter().collect(),
+                    },
                 );
             }
             allocator.add_framework(
-                FrameworkId { number: index as u32, scheduler: SchedulerId::at(index) },
+                FrameworkId {
+                    number: index as u32,
+                    scheduler: SchedulerId::at(index),
+                },
                 &format!("f{index:05}"),
-                &FrameworkInfo { roles: vec![role], ..FrameworkInfo::default() },
+                &FrameworkInfo {
+                    roles: vec![role],
+                    ..FrameworkInfo::default()
+                },
             );
         }
-        (0..agents).for_each(|index| allocator.add_agent(AgentId::at(index), &format!("a{index:05}"), &resources));
-        Self { allocator, grants: Vec::new(), cycle: 0 }
+        (0..agents).for_each(|index| {
+            allocator.add_agent(AgentId::at(index), &format!("a{index:05}"), &resources)
+        });
+        Self {
+            allocator,
+            grants: Vec::new(),
+            cycle: 0,
+        }
     }
 
     fn now(&self) -> Time {
@@ -61,12 +80,18 @@ impl Workload {
     /// This cycle's part of the recorded checksum.
     pub fn checksum(&self) -> u64 {
         let size = |grant: &Grant| {
-            [Kind::CPUS, Kind::MEM, Kind::DISK].map(|kind| grant.resources.amount(kind).floor()).iter().sum::<u64>()
+            [Kind::CPUS, Kind::MEM, Kind::DISK]
+                .map(|kind| grant.resources.amount(kind).floor())
+                .iter()
+                .sum::<u64>()
         };
         self.grants
             .iter()
             .map(|grant| {
-                (self.cycle + 1) * u64::from(grant.agent.0 + 1) * u64::from(grant.framework.number + 1) * size(grant)
+                (self.cycle + 1)
+                    * u64::from(grant.agent.0 + 1)
+                    * u64::from(grant.framework.number + 1)
+                    * size(grant)
                     % 1_000_000_007
             })
             .sum()
@@ -74,15 +99,23 @@ impl Workload {
 
     pub fn decline_all(&mut self) {
         let now = self.now();
-        self.grants.drain(..).for_each(|grant| self.allocator.recover(&grant, Duration::from_secs(1_000_000), now));
+        self.grants.drain(..).for_each(|grant| {
+            self.allocator
+                .recover(&grant, Duration::from_secs(1_000_000), now)
+        });
         self.cycle += 1;
     }
 }
 
 /// Runs a gallery entry as the page does, with snapshots, plots and findings. Gives the number of events.
 pub fn record(entry: &str, what_if: Option<&str>, assignments: &[String]) -> u64 {
-    let document = Document::parse(gallery::find(entry).expect("it is in the gallery")).expect("the gallery is valid");
-    let mut timeline = Timeline::new(Rc::new(document.scenario(what_if, assignments).expect("the changes are valid")));
+    let document = Document::parse(gallery::find(entry).expect("it is in the gallery"))
+        .expect("the gallery is valid");
+    let mut timeline = Timeline::new(Rc::new(
+        document
+            .scenario(what_if, assignments)
+            .expect("the changes are valid"),
+    ));
     while !timeline.has_ended() {
         timeline.advance(u64::MAX);
     }

@@ -56,24 +56,28 @@ impl Framework {
     fn kind(&self) -> (&'static str, Option<&'static str>) {
         let name = self.name.to_lowercase();
         let size = |task: &Task| [Kind::CPUS, Kind::MEM].map(|kind| task.need.scalars.get(kind));
-        let are_alike =
-            self.tasks.iter().all(|task| size(task) == size(&self.tasks[0]) && task.need.scalars.iter().count() == 2);
+        let are_alike = self.tasks.iter().all(|task| {
+            size(task) == size(&self.tasks[0]) && task.need.scalars.iter().count() == 2
+        });
         let are_executors = self.tasks.first().map(size).is_none_or(|[cpus, mem]| {
-            cpus.thousandths().is_multiple_of(1000) && mem.thousandths().is_multiple_of(1000) && mem.floor() > 0
+            cpus.thousandths().is_multiple_of(1000)
+                && mem.thousandths().is_multiple_of(1000)
+                && mem.floor() > 0
         });
         let is_spark = (self.has_spark_ui
             || name.contains("spark")
             || (!self.tasks.is_empty()
-                && self
-                    .tasks
-                    .iter()
-                    .all(|task| task.id.parse::<u32>().is_ok() && task.name.ends_with(&format!(" {}", task.id)))))
+                && self.tasks.iter().all(|task| {
+                    task.id.parse::<u32>().is_ok() && task.name.ends_with(&format!(" {}", task.id))
+                })))
             && name != "spark cluster";
         match () {
             () if !self.is_active => ("custom", None),
             () if name.contains("marathon") => ("marathon", None),
             () if name.contains("jenkins") && are_alike => ("jenkins", None),
-            () if name.contains("chronos") || name.contains("metronome") => ("custom", Some("chronos")),
+            () if name.contains("chronos") || name.contains("metronome") => {
+                ("custom", Some("chronos"))
+            }
             () if name.contains("aurora") => ("custom", Some("aurora")),
             () if is_spark && are_alike && are_executors => ("spark", None),
             () => ("custom", None),
@@ -84,8 +88,9 @@ impl Framework {
 impl Task {
     /// Marathon makes an id of the app's path, with `_` for `/`, and a suffix that holds a UUID.
     fn app(&self) -> String {
-        let is_suffix =
-            |part: &str| part.starts_with("instance-") || (part.len() >= 36 && part.matches('-').count() >= 4);
+        let is_suffix = |part: &str| {
+            part.starts_with("instance-") || (part.len() >= 36 && part.matches('-').count() >= 4)
+        };
         join(self.id.split('.').take_while(|part| !is_suffix(part)), ".").replace('_', "/")
     }
 }
@@ -99,8 +104,9 @@ impl Cluster {
         let (agents, paths) = self.agent_groups(names);
         let mut frameworks = Map::new();
         for framework in &self.frameworks {
-            let name =
-                free_name(&names.of("framework", &framework.name, |_| false), |name| frameworks.contains_key(name));
+            let name = free_name(&names.of("framework", &framework.name, |_| false), |name| {
+                frameworks.contains_key(name)
+            });
             frameworks.insert(name, self.framework(framework, &paths, names));
         }
         let roles: Map<_, _> = self
@@ -109,8 +115,11 @@ impl Cluster {
             .map(|(role, weight)| (names.role(role), json!({ "weight": json_number(*weight) })))
             .collect();
         let master: Map<_, _> =
-            std::iter::once(("version".into(), self.version.to_string().into())).chain(self.master).collect();
-        let description = format!("Imported from a master's state. {FOREVER} Quota is not imported.");
+            std::iter::once(("version".into(), self.version.to_string().into()))
+                .chain(self.master)
+                .collect();
+        let description =
+            format!("Imported from a master's state. {FOREVER} Quota is not imported.");
         json!({ "format": 1, "title": "Our cluster", "description": description, "baseline": "As it is", "duration": "10mins", "master": master, "agents": agents, "roles": roles, "frameworks": frameworks })
     }
 
@@ -118,12 +127,15 @@ impl Cluster {
         let sizes = |sum: &Quantities| {
             format!(
                 "{} and {} MB",
-                self.catalog.amount_in_words(Kind::CPUS, sum.get(Kind::CPUS)),
+                self.catalog
+                    .amount_in_words(Kind::CPUS, sum.get(Kind::CPUS)),
                 grouped(sum.get(Kind::MEM))
             )
         };
         let total = |agents: &mut dyn Iterator<Item = &Agent>| {
-            agents.flat_map(|agent| Vec::from_iter(agent.resources.quantities().iter())).collect()
+            agents
+                .flat_map(|agent| Vec::from_iter(agent.resources.quantities().iter()))
+                .collect()
         };
         account.understood.push(format!(
             "{} with {}.",
@@ -134,26 +146,47 @@ impl Cluster {
         account.understood.extend((inactive > 0).then(|| {
             format!(
                 "Inactive, and so never offered: {inactive}. The others have {}.",
-                sizes(&total(&mut self.agents.iter().filter(|agent| agent.is_active)))
+                sizes(&total(
+                    &mut self.agents.iter().filter(|agent| agent.is_active)
+                ))
             )
         }));
         let mut reserved: BTreeMap<&str, Quantities> = BTreeMap::new();
-        self.agents.iter().flat_map(|agent| agent.resources.reserved()).for_each(|(role, portion)| {
-            *reserved.entry(self.catalog.role_name(*role)).or_default() += &portion.scalars
-        });
-        let reserved = Vec::from_iter(reserved.iter().map(|(role, sum)| format!("{} for {role}", sizes(sum))));
-        account.understood.extend((!reserved.is_empty()).then(|| format!("Reserved: {}.", listed(&reserved, 6))));
+        self.agents
+            .iter()
+            .flat_map(|agent| agent.resources.reserved())
+            .for_each(|(role, portion)| {
+                *reserved.entry(self.catalog.role_name(*role)).or_default() += &portion.scalars
+            });
+        let reserved = Vec::from_iter(
+            reserved
+                .iter()
+                .map(|(role, sum)| format!("{} for {role}", sizes(sum))),
+        );
+        account
+            .understood
+            .extend((!reserved.is_empty()).then(|| format!("Reserved: {}.", listed(&reserved, 6))));
         account.understood.extend(
-            (!self.weights.is_empty()).then(|| format!("Weights of {}.", counted(self.weights.len() as u64, "role"))),
+            (!self.weights.is_empty())
+                .then(|| format!("Weights of {}.", counted(self.weights.len() as u64, "role"))),
         );
         let kinds = Vec::from_iter(
-            self.frameworks.iter().map(|framework| format!("{} ({})", framework.name, framework.kind().0)),
+            self.frameworks
+                .iter()
+                .map(|framework| format!("{} ({})", framework.name, framework.kind().0)),
         );
-        account.understood.extend(
-            (!kinds.is_empty())
-                .then(|| format!("{}: {}.", counted(kinds.len() as u64, "framework"), listed(&kinds, 8))),
-        );
-        let tasks = || self.frameworks.iter().flat_map(|framework| &framework.tasks);
+        account.understood.extend((!kinds.is_empty()).then(|| {
+            format!(
+                "{}: {}.",
+                counted(kinds.len() as u64, "framework"),
+                listed(&kinds, 8)
+            )
+        }));
+        let tasks = || {
+            self.frameworks
+                .iter()
+                .flat_map(|framework| &framework.tasks)
+        };
         account.understood.push(format!(
             "{} in place, with {}.",
             counted(tasks().count() as u64, "running task"),
@@ -166,12 +199,17 @@ impl Cluster {
             }),
         );
         let away = Vec::from_iter(
-            self.frameworks.iter().filter(|framework| !framework.is_active).map(|framework| &framework.name),
+            self.frameworks
+                .iter()
+                .filter(|framework| !framework.is_active)
+                .map(|framework| &framework.name),
         );
-        account.assumed.extend(
-            (!away.is_empty())
-                .then(|| format!("Inactive frameworks keep their tasks and suppress offers: {}.", listed(&away, 6))),
-        );
+        account.assumed.extend((!away.is_empty()).then(|| {
+            format!(
+                "Inactive frameworks keep their tasks and suppress offers: {}.",
+                listed(&away, 6)
+            )
+        }));
     }
 
     /// Roles are often named after their frameworks.
@@ -180,7 +218,9 @@ impl Cluster {
             names.hide(&agent.host);
             names.of("host", &agent.host, |_| false);
         }
-        self.frameworks.iter().for_each(|framework| names.hide(&framework.name));
+        self.frameworks
+            .iter()
+            .for_each(|framework| names.hide(&framework.name));
         let frameworks: BTreeSet<String> = self
             .frameworks
             .iter()
@@ -193,7 +233,11 @@ impl Cluster {
             .map(|role| self.catalog.role_name(role))
             .chain(self.weights.iter().map(|(role, _)| &**role))
         {
-            if names.gives_away(role) || frameworks.iter().any(|name| role.to_lowercase().contains(name)) {
+            if names.gives_away(role)
+                || frameworks
+                    .iter()
+                    .any(|name| role.to_lowercase().contains(name))
+            {
                 names.of("role", role, |name| self.catalog.find_role(name).is_some());
             }
         }
@@ -211,28 +255,51 @@ impl Cluster {
                 }
             };
             let resources = self.catalog.spell_with(&agent.resources, marker)
-                + if agent.resources.port_count() == 0 { "; ports:[]" } else { "" };
+                + if agent.resources.port_count() == 0 {
+                    "; ports:[]"
+                } else {
+                    ""
+                };
             let short_host = short_name(&agent.host);
             let attributes = agent.attributes.iter().map(|(name, value)| {
                 let is_telling = name.to_lowercase().contains("host")
                     || value.parse::<std::net::IpAddr>().is_ok()
                     || (!short_host.is_empty() && value.contains(short_host))
                     || names.gives_away(value);
-                format!("{name}:{}", if is_telling { names.of("host", value, |_| false) } else { value.clone() })
+                format!(
+                    "{name}:{}",
+                    if is_telling {
+                        names.of("host", value, |_| false)
+                    } else {
+                        value.clone()
+                    }
+                )
             });
-            alike.entry((!agent.is_active, resources, join(attributes, "; "))).or_default().push(position);
+            alike
+                .entry((!agent.is_active, resources, join(attributes, "; ")))
+                .or_default()
+                .push(position);
         }
         let mut groups = Vec::from_iter(alike);
-        groups.sort_by_key(|((is_inactive, ..), members)| (*is_inactive, std::cmp::Reverse(members.len())));
+        groups.sort_by_key(|((is_inactive, ..), members)| {
+            (*is_inactive, std::cmp::Reverse(members.len()))
+        });
         let (mut entries, mut paths) = (Map::new(), vec![String::new(); self.agents.len()]);
-        for (((is_inactive, resources, attributes), mut members), number) in groups.into_iter().zip(1u64..) {
+        for (((is_inactive, resources, attributes), mut members), number) in
+            groups.into_iter().zip(1u64..)
+        {
             let name = format!("node{number}");
-            members.sort_by(|&left, &right| natural_order(&self.agents[left].host, &self.agents[right].host));
+            members.sort_by(|&left, &right| {
+                natural_order(&self.agents[left].host, &self.agents[right].host)
+            });
             members.iter().zip(1u64..).for_each(|(&member, number)| {
                 paths[member] = Path::of(&["agents", &format!("{name}-{number}")]).to_string()
             });
-            let hosts =
-                Vec::from_iter(members.iter().map(|&member| names.of("host", &self.agents[member].host, |_| false)));
+            let hosts = Vec::from_iter(
+                members
+                    .iter()
+                    .map(|&member| names.of("host", &self.agents[member].host, |_| false)),
+            );
             entries.insert(name, json!({ "count": members.len(), "resources": resources, "attributes": Some(attributes).filter(|text| !text.is_empty()), "active": is_inactive.then_some(false), "hostnames": hosts }));
         }
         (entries, paths)
@@ -240,7 +307,12 @@ impl Cluster {
 
     fn framework(&self, framework: &Framework, paths: &[String], names: &mut Names) -> Value {
         let (kind, preset) = framework.kind();
-        let roles = Vec::from_iter(framework.roles.iter().map(|role| names.role(self.catalog.role_name(*role))));
+        let roles = Vec::from_iter(
+            framework
+                .roles
+                .iter()
+                .map(|role| names.role(self.catalog.role_name(*role))),
+        );
         let mut entry = json!({ "kind": kind, "preset": preset, "checkpoint": framework.checkpoint, "partition_aware": framework.is_partition_aware.then_some(true) });
         match &roles[..] {
             [] => {}
@@ -254,7 +326,9 @@ impl Cluster {
             json!(Some(on).filter(|on| !on.is_empty()))
         };
         let all = Vec::from_iter(&framework.tasks);
-        let size = all.first().map(|task| [Kind::CPUS, Kind::MEM].map(|kind| task.need.scalars.get(kind)));
+        let size = all
+            .first()
+            .map(|task| [Kind::CPUS, Kind::MEM].map(|kind| task.need.scalars.get(kind)));
         match kind {
             "spark" => {
                 entry["version"] = super::spark::version_for(Some(self.version)).into();
@@ -266,26 +340,44 @@ impl Cluster {
                     let sizing = [
                         ("max_executors", 1.0),
                         ("agent_cpus", cpus.as_f64()),
-                        ("agent_mem", (mem.as_f64() / JenkinsSpec::JVM_OVERHEAD * 1000.0).round() / 1000.0),
+                        (
+                            "agent_mem",
+                            (mem.as_f64() / JenkinsSpec::JVM_OVERHEAD * 1000.0).round() / 1000.0,
+                        ),
                         ("executor_cpus", 0.0),
                         ("executor_mem", 0.0),
                     ];
-                    sizing.into_iter().for_each(|(key, value)| entry[key] = json_number(value));
-                    (entry["idle_termination"], entry["running_on"]) = ("forever".into(), running_on(&all));
+                    sizing
+                        .into_iter()
+                        .for_each(|(key, value)| entry[key] = json_number(value));
+                    (entry["idle_termination"], entry["running_on"]) =
+                        ("forever".into(), running_on(&all));
                 }
             }
             _ => {
                 let mut batches: BTreeMap<_, Vec<&Task>> = BTreeMap::new();
                 for task in all {
-                    let name = if kind == "marathon" { task.app() } else { "tasks".into() };
+                    let name = if kind == "marathon" {
+                        task.app()
+                    } else {
+                        "tasks".into()
+                    };
                     batches
-                        .entry((name, self.catalog.spell_amounts(&task.need.scalars), task.need.ports))
+                        .entry((
+                            name,
+                            self.catalog.spell_amounts(&task.need.scalars),
+                            task.need.ports,
+                        ))
                         .or_default()
                         .push(task);
                 }
                 let mut list = Map::new();
                 for ((name, resources, ports), tasks) in batches {
-                    let stem = if name == "tasks" { name } else { names.of("app", &name, |_| false) };
+                    let stem = if name == "tasks" {
+                        name
+                    } else {
+                        names.of("app", &name, |_| false)
+                    };
                     let mut batch = if kind == "marathon" {
                         app_size(tasks.len() as u64, &tasks[0].need, &self.catalog)
                     } else {
@@ -294,10 +386,9 @@ impl Cluster {
                     batch["running_on"] = running_on(&tasks);
                     list.insert(free_name(&stem, |name| list.contains_key(name)), batch);
                 }
-                entry["failover_timeout"] = json!(
-                    (framework.failover_seconds >= 1.0)
-                        .then(|| Duration::from_secs(framework.failover_seconds.min(3e9) as u64).to_string())
-                );
+                entry["failover_timeout"] = json!((framework.failover_seconds >= 1.0).then(|| {
+                    Duration::from_secs(framework.failover_seconds.min(3e9) as u64).to_string()
+                }));
                 entry["gpu_resources"] = json!(framework.uses_gpus.then_some(true));
                 entry["suppress_when_idle"] = json!((!framework.is_active).then_some(true));
                 entry[if kind == "marathon" { "apps" } else { "work" }] =

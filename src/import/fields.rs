@@ -16,13 +16,19 @@ pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
             cause if error.is_data() => format!("This value cannot be read: {cause}."),
             cause => format!("This is not valid JSON: {cause}."),
         };
-        format!("line {}, column {}: {cause}", error.line(), error.column().max(1))
+        format!(
+            "line {}, column {}: {cause}",
+            error.line(),
+            error.column().max(1)
+        )
     })
 }
 
 /// A string's own text, or a number's.
 pub fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into())
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), |text| text.trim().into())
 }
 
 /// A number of 0 or more, quoted or not. One with a unit of size is in megabytes.
@@ -32,7 +38,8 @@ pub struct Number(pub f64);
 impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = text_of(&Value::deserialize(deserializer)?);
-        let number = parse_number(&text).or_else(|| parse_megabytes(&text).ok().map(Amount::as_f64));
+        let number =
+            parse_number(&text).or_else(|| parse_megabytes(&text).ok().map(Amount::as_f64));
         number
             .filter(|number| *number >= 0.0)
             .map(Self)
@@ -51,9 +58,13 @@ pub struct Listed {
 impl<'de> Deserialize<'de> for Listed {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut listed = Self::default();
-        for (name, value) in Option::<BTreeMap<String, Value>>::deserialize(deserializer)?.unwrap_or_default() {
+        for (name, value) in
+            Option::<BTreeMap<String, Value>>::deserialize(deserializer)?.unwrap_or_default()
+        {
             match ResourceItem::parse(&name, &text_of(&value)) {
-                Ok(item) if !name.ends_with("_revocable") && item.role.is_none() => listed.spec.0.push(item),
+                Ok(item) if !name.ends_with("_revocable") && item.role.is_none() => {
+                    listed.spec.0.push(item)
+                }
                 Err(why) if ["cpus", "mem", "disk", "ports"].contains(&&*name) => {
                     return Err(D::Error::custom(why.trim_end_matches('.')));
                 }

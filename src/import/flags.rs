@@ -25,35 +25,49 @@ const MODELLED: [&str; 12] = [
     "zk_session_timeout",
 ];
 
-pub fn master(flags: &BTreeMap<String, Value>, catalog: &Catalog, account: &mut Account) -> Map<String, Value> {
+pub fn master(
+    flags: &BTreeMap<String, Value>,
+    catalog: &Catalog,
+    account: &mut Account,
+) -> Map<String, Value> {
     let (mut master, mut others) = (Map::new(), 0);
     for (flag, value) in flags
         .iter()
         .map(|(flag, value)| (flag, text_of(value)))
         .filter(|(flag, value)| !value.is_empty() && *flag != "weights")
     {
-        let name = flag.replace("slave", "agent").replace("user_sorter", "role_sorter");
+        let name = flag
+            .replace("slave", "agent")
+            .replace("user_sorter", "role_sorter");
         let Some(setting) = MASTER.find(&name).filter(|_| MODELLED.contains(&&*name)) else {
-            account.skipped.extend(
-                (name == "rate_limits")
-                    .then(|| "The flag `rate_limits`. Enter the limits under master.rate_limits.".into()),
-            );
+            account.skipped.extend((name == "rate_limits").then(|| {
+                "The flag `rate_limits`. Enter the limits under master.rate_limits.".into()
+            }));
             others += 1;
             continue;
         };
         match translate(&name, &value, catalog).filter(|value| setting.objection(value).is_none()) {
             Some(value) if value.is_empty() => {}
             Some(value) => _ = master.insert(name, value.into()),
-            None => account.skipped.push(format!("The flag `{flag}`, whose value `{value}` cannot be read.")),
+            None => account.skipped.push(format!(
+                "The flag `{flag}`, whose value `{value}` cannot be read."
+            )),
         }
     }
     if !master.is_empty() {
         account.understood.push(format!(
             "Flags: {}.",
-            join(master.iter().map(|(name, value)| format!("{name} {}", text_of(value))), ", ")
+            join(
+                master
+                    .iter()
+                    .map(|(name, value)| format!("{name} {}", text_of(value))),
+                ", "
+            )
         ));
     }
-    account.skipped.extend((others > 0).then(|| format!("{} that the model does not use.", counted(others, "flag"))));
+    account.skipped.extend(
+        (others > 0).then(|| format!("{} that the model does not use.", counted(others, "flag"))),
+    );
     master
 }
 
@@ -68,12 +82,22 @@ fn translate(name: &str, value: &str, catalog: &Catalog) -> Option<String> {
                 .scaled(1.0 / parse_number(permits).filter(|permits| *permits > 0.0)?)
                 .to_string()
         }
-        "fair_sharing_excluded_resource_names" => {
-            join(value.split(['{', '}', ',']).map(str::trim).filter(|kind| catalog.find_kind(kind).is_some()), ",")
-        }
+        "fair_sharing_excluded_resource_names" => join(
+            value
+                .split(['{', '}', ','])
+                .map(str::trim)
+                .filter(|kind| catalog.find_kind(kind).is_some()),
+            ",",
+        ),
         // Mesos counts only scalars towards a minimum.
         "min_allocatable_resources" => join(
-            value.split('|').map(|set| join(set.split(';').filter(|pair| !pair.trim().starts_with("ports")), ";")),
+            value.split('|').map(|set| {
+                join(
+                    set.split(';')
+                        .filter(|pair| !pair.trim().starts_with("ports")),
+                    ";",
+                )
+            }),
             "|",
         ),
         _ => value.to_lowercase(),
@@ -82,13 +106,26 @@ fn translate(name: &str, value: &str, catalog: &Catalog) -> Option<String> {
 
 /// `a=2,b=0.5`.
 pub fn weights(flags: &BTreeMap<String, Value>, account: &mut Account) -> Vec<(String, f64)> {
-    let text = flags.get("weights").and_then(Value::as_str).unwrap_or_default();
-    let weights = text.split(',').filter(|pair| !pair.trim().is_empty()).filter_map(|pair| {
-        let weight =
-            pair.split_once('=').and_then(|(role, weight)| Some((role.trim().to_owned(), parse_number(weight)?)));
-        let weight = weight.filter(|(role, weight)| check_role_name(role).is_ok() && (0.001..=1e6).contains(weight));
-        account.skipped.extend(weight.is_none().then(|| format!("The weight `{pair}`, which cannot be read.")));
-        weight
-    });
+    let text = flags
+        .get("weights")
+        .and_then(Value::as_str)
+        .unwrap_or_default();
+    let weights = text
+        .split(',')
+        .filter(|pair| !pair.trim().is_empty())
+        .filter_map(|pair| {
+            let weight = pair
+                .split_once('=')
+                .and_then(|(role, weight)| Some((role.trim().to_owned(), parse_number(weight)?)));
+            let weight = weight.filter(|(role, weight)| {
+                check_role_name(role).is_ok() && (0.001..=1e6).contains(weight)
+            });
+            account.skipped.extend(
+                weight
+                    .is_none()
+                    .then(|| format!("The weight `{pair}`, which cannot be read.")),
+            );
+            weight
+        });
     weights.collect()
 }

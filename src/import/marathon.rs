@@ -70,16 +70,30 @@ impl Item {
     /// Every app within, by its whole path. Gives the number of pods.
     fn collect<'a>(&'a self, parent: &str, apps: &mut Vec<(String, &'a Self)>) -> usize {
         let id = self.id.as_deref().unwrap_or_default().trim();
-        let path =
-            if id.starts_with('/') { id.to_owned() } else { format!("{parent}/{id}") }.trim_matches('/').to_owned();
+        let path = if id.starts_with('/') {
+            id.to_owned()
+        } else {
+            format!("{parent}/{id}")
+        }
+        .trim_matches('/')
+        .to_owned();
         if self.containers.is_some() {
             return 1;
-        } else if self.app.is_none() && self.apps.is_none() && self.groups.is_none() && self.pods.is_none() {
+        } else if self.app.is_none()
+            && self.apps.is_none()
+            && self.groups.is_none()
+            && self.pods.is_none()
+        {
             apps.push((if id.is_empty() { String::new() } else { path }, self));
             return 0;
         }
-        let within = self.app.as_deref().into_iter().chain(self.apps.iter().chain(&self.groups).flatten());
-        within.map(|item| item.collect(&path, apps)).sum::<usize>() + self.pods.as_ref().map_or(0, Vec::len)
+        let within = self
+            .app
+            .as_deref()
+            .into_iter()
+            .chain(self.apps.iter().chain(&self.groups).flatten());
+        within.map(|item| item.collect(&path, apps)).sum::<usize>()
+            + self.pods.as_ref().map_or(0, Vec::len)
     }
 
     fn volumes(&self) -> f64 {
@@ -93,18 +107,31 @@ impl Item {
     /// Marathon lists none as empty for an app on the host's network, which has port definitions instead.
     fn port_mappings(&self) -> Option<&Vec<Value>> {
         let container = self.container.as_ref()?;
-        let lists = || [container].into_iter().chain(container.docker.as_deref()).flat_map(|own| &own.port_mappings);
+        let lists = || {
+            [container]
+                .into_iter()
+                .chain(container.docker.as_deref())
+                .flat_map(|own| &own.port_mappings)
+        };
         let has_definitions = self.port_definitions.is_some() || self.ports.is_some();
-        lists().find(|list| !list.is_empty()).or_else(|| lists().next().filter(|_| !has_definitions))
+        lists()
+            .find(|list| !list.is_empty())
+            .or_else(|| lists().next().filter(|_| !has_definitions))
     }
 
     /// Zero asks for any free port.
     fn has_fixed_port(&self) -> bool {
         let is_fixed = |port: &Value| port.as_u64().is_some_and(|port| port > 0);
-        let mut declared =
-            self.port_definitions.iter().flatten().map(|own| &own["port"]).chain(self.ports.iter().flatten());
+        let mut declared = self
+            .port_definitions
+            .iter()
+            .flatten()
+            .map(|own| &own["port"])
+            .chain(self.ports.iter().flatten());
         match self.port_mappings() {
-            Some(mappings) => mappings.iter().any(|mapping| is_fixed(&mapping["hostPort"])),
+            Some(mappings) => mappings
+                .iter()
+                .any(|mapping| is_fixed(&mapping["hostPort"])),
             None => self.require_ports == Some(true) && declared.any(is_fixed),
         }
     }
@@ -118,9 +145,16 @@ impl Item {
             (Kind::DISK, or(self.disk, 0.0) + self.volumes()),
             (Kind::GPUS, or(self.gpus, 0.0)),
         ];
-        let ports = self.port_mappings().or(self.port_definitions.as_ref()).or(self.ports.as_ref()).map_or(1, Vec::len);
+        let ports = self
+            .port_mappings()
+            .or(self.port_definitions.as_ref())
+            .or(self.ports.as_ref())
+            .map_or(1, Vec::len);
         Need {
-            scalars: amounts.into_iter().map(|(kind, amount)| (kind, Amount::from_f64(amount))).collect(),
+            scalars: amounts
+                .into_iter()
+                .map(|(kind, amount)| (kind, Amount::from_f64(amount)))
+                .collect(),
             ports: ports as u64,
         }
     }
@@ -132,41 +166,75 @@ pub fn app_size(instances: u64, need: &Need, catalog: &Catalog) -> Value {
             .filter(|amount| !amount.is_zero() || kind <= Kind::MEM)
             .map(|amount| json_number(amount.as_f64()))
     };
-    let others = catalog.spell_amounts(&need.scalars.iter().filter(|(kind, _)| *kind > Kind::GPUS).collect());
+    let others = catalog.spell_amounts(
+        &need
+            .scalars
+            .iter()
+            .filter(|(kind, _)| *kind > Kind::GPUS)
+            .collect(),
+    );
     json!({ "instances": instances, "cpus": amount(Kind::CPUS), "mem": amount(Kind::MEM), "disk": amount(Kind::DISK), "gpus": amount(Kind::GPUS), "ports": Some(need.ports).filter(|ports| *ports > 0), "resources": Some(others).filter(|text| !text.is_empty()) })
 }
 
-pub fn read(text: &str, existing: &Node, names: &mut Names, account: &mut Account) -> Result<Addition, String> {
+pub fn read(
+    text: &str,
+    existing: &Node,
+    names: &mut Names,
+    account: &mut Account,
+) -> Result<Addition, String> {
     let root = if text.trim_start().starts_with('[') {
-        Item { apps: Some(parse_json(text)?), ..Item::default() }
+        Item {
+            apps: Some(parse_json(text)?),
+            ..Item::default()
+        }
     } else {
         parse_json(text)?
     };
     let mut apps = Vec::new();
     let pods = root.collect("", &mut apps);
     if apps.is_empty() {
-        return Err(if pods > 0 { "It holds only pods, which are not modelled." } else { "It holds no app." }.into());
+        return Err(if pods > 0 {
+            "It holds only pods, which are not modelled."
+        } else {
+            "It holds no app."
+        }
+        .into());
     }
     let frameworks = existing.get("frameworks").map_or(&[][..], Node::entries);
-    let marathon = frameworks
-        .iter()
-        .find(|(_, entry)| entry.scalar_at("kind").is_some_and(|kind| kind.trim().eq_ignore_ascii_case("marathon")));
+    let marathon = frameworks.iter().find(|(_, entry)| {
+        entry
+            .scalar_at("kind")
+            .is_some_and(|kind| kind.trim().eq_ignore_ascii_case("marathon"))
+    });
     let name = marathon.map_or_else(
-        || free_name("marathon", |name| frameworks.iter().any(|(other, _)| other == name)),
+        || {
+            free_name("marathon", |name| {
+                frameworks.iter().any(|(other, _)| other == name)
+            })
+        },
         |(name, _)| name.clone(),
     );
-    let (path, known) = (Path::of(&["frameworks", &name]), marathon.and_then(|(_, entry)| entry.get("apps")));
-    let (mut addition, mut entries, mut seen) = (Addition::default(), serde_json::Map::new(), BTreeSet::new());
+    let (path, known) = (
+        Path::of(&["frameworks", &name]),
+        marathon.and_then(|(_, entry)| entry.get("apps")),
+    );
+    let (mut addition, mut entries, mut seen) =
+        (Addition::default(), serde_json::Map::new(), BTreeSet::new());
     for (id, app) in &apps {
         if id.is_empty() {
             return Err(format!("App {} has no `id`.", seen.len() + 1));
         } else if !seen.insert(id) {
             return Err(format!("The app /{id} is given twice."));
         }
-        let (mut entry, demand) = describe(app, names, account).map_err(|why| format!("The app /{id}: {why}"))?;
-        let name = names.of("app", id, |name| known.is_some_and(|known| known.get(name).is_some()));
+        let (mut entry, demand) =
+            describe(app, names, account).map_err(|why| format!("The app /{id}: {why}"))?;
+        let name = names.of("app", id, |name| {
+            known.is_some_and(|known| known.get(name).is_some())
+        });
         if let Some(old) = known.and_then(|known| known.get(&name)) {
-            account.understood.push(format!("/{id} replaces the app of that name, and keeps its running instances."));
+            account.understood.push(format!(
+                "/{id} replaces the app of that name, and keeps its running instances."
+            ));
             entry["running_on"] = json!(old.get("running_on").map(|on| {
                 Vec::from_iter(
                     on.items()
@@ -182,9 +250,18 @@ pub fn read(text: &str, existing: &Node, names: &mut Names, account: &mut Accoun
     let total: Quantities = addition
         .demands
         .iter()
-        .flat_map(|demand| demand.need.scalars.iter().map(|(kind, amount)| (kind, amount.times(demand.count))))
+        .flat_map(|demand| {
+            demand
+                .need
+                .scalars
+                .iter()
+                .map(|(kind, amount)| (kind, amount.times(demand.count)))
+        })
         .collect();
-    let instances = counted(addition.demands.iter().map(|demand| demand.count).sum(), "instance");
+    let instances = counted(
+        addition.demands.iter().map(|demand| demand.count).sum(),
+        "instance",
+    );
     account.understood.insert(
         0,
         format!(
@@ -192,23 +269,41 @@ pub fn read(text: &str, existing: &Node, names: &mut Names, account: &mut Accoun
             counted(apps.len() as u64, "app"),
             Catalog::default().amount_in_words(Kind::CPUS, total.get(Kind::CPUS)),
             grouped(total.get(Kind::MEM)),
-            listed(&Vec::from_iter(apps.iter().map(|(id, _)| format!("/{id}"))), 5)
+            listed(
+                &Vec::from_iter(apps.iter().map(|(id, _)| format!("/{id}"))),
+                5
+            )
         ),
     );
     account.assumed.push(format!(
         "They are deployed at time 0 by {} Marathon `{name}`, and their instances run for good.",
         if marathon.is_some() { "the" } else { "a new" }
     ));
-    account.skipped.extend((pods > 0).then(|| format!("{}, which are not modelled.", counted(pods as u64, "pod"))));
-    account.skipped.push("Commands, environment, labels, containers, secrets, health checks and dependencies.".into());
-    [&mut account.assumed, &mut account.skipped].into_iter().for_each(|lines| {
-        let mut said = BTreeSet::new();
-        lines.retain(|line| said.insert(line.clone()));
-    });
+    account.skipped.extend(
+        (pods > 0).then(|| format!("{}, which are not modelled.", counted(pods as u64, "pod"))),
+    );
+    account.skipped.push(
+        "Commands, environment, labels, containers, secrets, health checks and dependencies."
+            .into(),
+    );
+    [&mut account.assumed, &mut account.skipped]
+        .into_iter()
+        .for_each(|lines| {
+            let mut said = BTreeSet::new();
+            lines.retain(|line| said.insert(line.clone()));
+        });
     if marathon.is_some() {
-        addition.changes.extend(entries.into_iter().map(|(name, entry)| (path.child("apps").child(&name), entry)));
+        addition.changes.extend(
+            entries
+                .into_iter()
+                .map(|(name, entry)| (path.child("apps").child(&name), entry)),
+        );
     } else {
-        let roles: BTreeSet<&String> = addition.demands.iter().flat_map(|demand| &demand.role).collect();
+        let roles: BTreeSet<&String> = addition
+            .demands
+            .iter()
+            .flat_map(|demand| &demand.role)
+            .collect();
         addition.changes.push((
             path,
             json!({ "kind": "marathon", "roles": Some(roles).filter(|roles| !roles.is_empty()), "apps": entries }),
@@ -220,13 +315,23 @@ pub fn read(text: &str, existing: &Node, names: &mut Names, account: &mut Accoun
 fn describe(app: &Item, names: &Names, account: &mut Account) -> Result<(Value, Demand), String> {
     let instances = app.instances.map_or(1.0, |instances| instances.0);
     if instances.fract() != 0.0 {
-        return Err(format!("`instances` is {instances}, which is not a whole number."));
+        return Err(format!(
+            "`instances` is {instances}, which is not a whole number."
+        ));
     }
-    let mut demand = Demand { need: app.need(), count: instances as u64, ..Demand::default() };
+    let mut demand = Demand {
+        need: app.need(),
+        count: instances as u64,
+        ..Demand::default()
+    };
     let mut constraints = Vec::new();
     for constraint in app.constraints.iter().flatten() {
-        let mut parts: Vec<String> =
-            constraint.iter().filter(|part| !part.is_null()).map(text_of).filter(|part| !part.is_empty()).collect();
+        let mut parts: Vec<String> = constraint
+            .iter()
+            .filter(|part| !part.is_null())
+            .map(text_of)
+            .filter(|part| !part.is_empty())
+            .collect();
         Constraint::parse(&Vec::from_iter(parts.iter().map(String::as_str)))?;
         parts[1] = parts[1].to_uppercase();
         if let [field, operator, value] = &mut parts[..]
@@ -254,13 +359,22 @@ fn describe(app: &Item, names: &Names, account: &mut Account) -> Result<(Value, 
         .as_ref()
         .filter(|roles| !roles.is_empty())
         .map(|roles| Vec::from_iter(roles.iter().map(|role| names.role(role.trim()))));
-    roles.iter().flatten().try_for_each(|role| check_role_name(role))?;
-    demand.role = roles.as_ref().filter(|roles| roles.iter().all(|role| role != "*")).map(|roles| roles[0].clone());
-    account.assumed.extend(
-        (app.volumes() > 0.0)
-            .then(|| "A persistent volume counts as disk, and does not tie its instance to an agent.".into()),
-    );
-    if let Some(Upgrade { minimum_health_capacity: least, maximum_over_capacity: over }) = app.upgrade_strategy {
+    roles
+        .iter()
+        .flatten()
+        .try_for_each(|role| check_role_name(role))?;
+    demand.role = roles
+        .as_ref()
+        .filter(|roles| roles.iter().all(|role| role != "*"))
+        .map(|roles| roles[0].clone());
+    account.assumed.extend((app.volumes() > 0.0).then(|| {
+        "A persistent volume counts as disk, and does not tie its instance to an agent.".into()
+    }));
+    if let Some(Upgrade {
+        minimum_health_capacity: least,
+        maximum_over_capacity: over,
+    }) = app.upgrade_strategy
+    {
         account.skipped.push(format!(
             "An upgrade strategy (capacity {} minimum, {} over), since deployments are not modelled.",
             least.map_or(1.0, |own| own.0),
@@ -268,8 +382,10 @@ fn describe(app: &Item, names: &Names, account: &mut Account) -> Result<(Value, 
         ));
     }
     let mut entry = app_size(demand.count, &demand.need, &Catalog::default());
-    (entry["constraints"], entry["accepted_resource_roles"]) =
-        (json!(Some(constraints).filter(|all| !all.is_empty())), json!(roles));
+    (entry["constraints"], entry["accepted_resource_roles"]) = (
+        json!(Some(constraints).filter(|all| !all.is_empty())),
+        json!(roles),
+    );
     for (key, value) in [
         ("backoff_seconds", app.backoff_seconds),
         ("backoff_factor", app.backoff_factor),

@@ -73,7 +73,10 @@ impl File {
 
     pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
         if bytes > Self::LARGEST {
-            Err(format!("{name} is over the limit of {} MB for a file.", Self::LARGEST >> 20))
+            Err(format!(
+                "{name} is over the limit of {} MB for a file.",
+                Self::LARGEST >> 20
+            ))
         } else {
             Ok(())
         }
@@ -82,7 +85,11 @@ impl File {
 
 impl Account {
     pub fn parts(&self) -> [(&'static str, &[String]); 3] {
-        [("understood", &self.understood), ("assumed", &self.assumed), ("skipped", &self.skipped)]
+        [
+            ("understood", &self.understood),
+            ("assumed", &self.assumed),
+            ("skipped", &self.skipped),
+        ]
     }
 }
 
@@ -103,7 +110,11 @@ impl Source {
     fn read(file: &File) -> Result<Self, String> {
         let within = |why| format!("{}: {why}", file.name);
         let text = without_terminal_codes(decode_text(&file.bytes).map_err(within)?);
-        Ok(Self { name: file.name.clone(), kind: Kind::of(&text).map_err(within)?, text })
+        Ok(Self {
+            name: file.name.clone(),
+            kind: Kind::of(&text).map_err(within)?,
+            text,
+        })
     }
 }
 
@@ -113,11 +124,18 @@ fn without_terminal_codes(mut text: String) -> String {
         let codes = regex_lite::Regex::new(r"\x1B\[[0-9;]*[A-Za-z]|\x00").expect("it is valid");
         text = codes.replace_all(&text, "").into();
     }
-    if text.contains('\u{A0}') && Node::parse(&text).is_err() { text.replace('\u{A0}', " ") } else { text }
+    if text.contains('\u{A0}') && Node::parse(&text).is_err() {
+        text.replace('\u{A0}', " ")
+    } else {
+        text
+    }
 }
 
 pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
-    let mut sources = files.iter().map(Source::read).collect::<Result<Vec<_>, _>>()?;
+    let mut sources = files
+        .iter()
+        .map(Source::read)
+        .collect::<Result<Vec<_>, _>>()?;
     sources.sort_by_key(|source| source.kind);
     // A master's log is rotated into many files.
     sources.dedup_by(|next, kept| {
@@ -132,13 +150,19 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
     if let [first, second, ..] = &sources[..]
         && is_whole(second)
     {
-        return Err(format!("{} and {} each describe a whole cluster. Import one of them.", first.name, second.name));
+        return Err(format!(
+            "{} and {} each describe a whole cluster. Import one of them.",
+            first.name, second.name
+        ));
     }
     let is_cluster = sources.first().is_some_and(is_whole);
     let base = options.base.clone().filter(|_| !is_cluster);
     let stand_ins = base.as_ref().map_or(&[][..], |base| &base.stand_ins);
-    let keeps_names =
-        stand_ins.is_empty() && (base.is_some() || sources.first().is_some_and(|source| source.kind == Kind::Scenario));
+    let keeps_names = stand_ins.is_empty()
+        && (base.is_some()
+            || sources
+                .first()
+                .is_some_and(|source| source.kind == Kind::Scenario));
     let mut work = Work {
         names: Names::new(options.anonymize, stand_ins),
         as_what_if: options.as_what_if,
@@ -146,23 +170,37 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
         text: base.map(|base| base.text),
         demands: None,
         spark_defaults: Default::default(),
-        has_spark_command: sources.iter().any(|source| source.kind == Kind::SparkCommand),
+        has_spark_command: sources
+            .iter()
+            .any(|source| source.kind == Kind::SparkCommand),
     };
     let mut accounts = Vec::new();
     for source in &sources {
-        let mut account = Account { file: source.name.clone(), ..Account::default() };
-        work.take(source, &mut account)
-            .map_err(|why| join(why.lines().map(|line| format!("{}: {line}", source.name)), "\n"))?;
+        let mut account = Account {
+            file: source.name.clone(),
+            ..Account::default()
+        };
+        work.take(source, &mut account).map_err(|why| {
+            join(
+                why.lines().map(|line| format!("{}: {line}", source.name)),
+                "\n",
+            )
+        })?;
         accounts.push(account);
     }
-    if let Some(account) = accounts.last_mut().filter(|_| options.anonymize && keeps_names) {
+    if let Some(account) = accounts
+        .last_mut()
+        .filter(|_| options.anonymize && keeps_names)
+    {
         account.skipped.push(NAMES_KEPT.into());
     }
     let mut text = work.text.ok_or("There is nothing to import.")?;
     if let (Some(demands), Some(account)) = (work.demands, accounts.last_mut()) {
-        account
-            .skipped
-            .extend(options.as_what_if.then(|| "The what-if, since there is no cluster to set it against.".into()));
+        account.skipped.extend(
+            options
+                .as_what_if
+                .then(|| "The what-if, since there is no cluster to set it against.".into()),
+        );
         text = put_all(&text, None, default_cluster::fitting(&demands, account))?;
     }
     if !text.contains(MARK) && sources.iter().any(|source| source.kind != Kind::Scenario) {
@@ -170,9 +208,12 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
     }
     Document::parse(&text).map_err(|problems| {
         join(
-            problems
-                .errors()
-                .map(|problem| format!("The imported scenario would not be valid. {}", problem.describe())),
+            problems.errors().map(|problem| {
+                format!(
+                    "The imported scenario would not be valid. {}",
+                    problem.describe()
+                )
+            }),
             "\n",
         )
     })?;
@@ -205,7 +246,12 @@ impl Work {
                 || Ok(Node::of_json(&serde_json::json!({}))),
                 |text| {
                     Document::parse(text)
-                        .map(|document| document.draft().resolved(work.what_if.as_deref()).expect("it has parsed"))
+                        .map(|document| {
+                            document
+                                .draft()
+                                .resolved(work.what_if.as_deref())
+                                .expect("it has parsed")
+                        })
                         .map_err(|problems| problems.to_string())
                 },
             )
@@ -218,7 +264,9 @@ impl Work {
             }
             Kind::State => {
                 let cluster = state::read(&source.text, account)?;
-                self.text = Some(edit::to_text(&Node::of_json(&cluster.into_file(&mut self.names, account))));
+                self.text = Some(edit::to_text(&Node::of_json(
+                    &cluster.into_file(&mut self.names, account),
+                )));
                 return Ok(());
             }
             Kind::Log => {
@@ -226,10 +274,16 @@ impl Work {
                 if self.text.is_none() {
                     self.text = Some(edit::to_text(&Node::of_json(&log.starting_file(account))));
                 }
-                self.text = Some(put_all(self.text.as_ref().expect("just set"), None, log.observed())?);
+                self.text = Some(put_all(
+                    self.text.as_ref().expect("just set"),
+                    None,
+                    log.observed(),
+                )?);
                 return Ok(());
             }
-            Kind::Marathon => marathon::read(&source.text, &existing(self)?, &mut self.names, account)?,
+            Kind::Marathon => {
+                marathon::read(&source.text, &existing(self)?, &mut self.names, account)?
+            }
             Kind::SparkConf if self.has_spark_command => {
                 return self.spark_defaults.read(&source.text, &self.names, account);
             }
@@ -251,21 +305,38 @@ impl Work {
             default_cluster::HEAD.into()
         });
         if std::mem::take(&mut self.as_what_if) && self.demands.is_none() {
-            let title = free_name("With the change ", |title| text.contains(&format!("\"{}\"", title.trim())));
-            let (added, name) = what_ifs::add(&text, "proposal", Some(title.trim()), self.what_if.as_deref())?;
+            let title = free_name("With the change ", |title| {
+                text.contains(&format!("\"{}\"", title.trim()))
+            });
+            let (added, name) = what_ifs::add(
+                &text,
+                "proposal",
+                Some(title.trim()),
+                self.what_if.as_deref(),
+            )?;
             (text, self.what_if) = (added, Some(name));
         }
         self.text = Some(put_all(&text, self.what_if.as_deref(), addition.changes)?);
-        self.demands.iter_mut().for_each(|demands| demands.extend(addition.demands.iter().cloned()));
+        self.demands
+            .iter_mut()
+            .for_each(|demands| demands.extend(addition.demands.iter().cloned()));
         Ok(())
     }
 }
 
-fn put_all(text: &str, what_if: Option<&str>, changes: Vec<(Path, Value)>) -> Result<String, String> {
+fn put_all(
+    text: &str,
+    what_if: Option<&str>,
+    changes: Vec<(Path, Value)>,
+) -> Result<String, String> {
     edit::put_all(
         text,
         what_if,
-        &Vec::from_iter(changes.into_iter().map(|(path, value)| (path, Node::of_json(&value)))),
+        &Vec::from_iter(
+            changes
+                .into_iter()
+                .map(|(path, value)| (path, Node::of_json(&value))),
+        ),
     )
 }
 

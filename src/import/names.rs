@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const HOST_LEFT_OUT: &str = "Constraints that would give a name away, since names are being replaced.";
+pub const HOST_LEFT_OUT: &str =
+    "Constraints that would give a name away, since names are being replaced.";
 /// In one name.
 const MOST_WORDS: usize = 24;
 const NOUNS: [&str; 4] = ["host", "framework", "app", "role"];
@@ -21,11 +22,17 @@ pub struct Names {
 
 impl Names {
     pub fn new(anonymize: bool, earlier: &[StandIn]) -> Self {
-        let mut names =
-            Self { anonymize, stand_ins: BTreeMap::new(), issued: BTreeMap::new(), hidden: BTreeSet::new() };
+        let mut names = Self {
+            anonymize,
+            stand_ins: BTreeMap::new(),
+            issued: BTreeMap::new(),
+            hidden: BTreeSet::new(),
+        };
         for noun in NOUNS {
             for [_, real, stand_in] in earlier.iter().filter(|[own, ..]| own == noun) {
-                names.stand_ins.insert((noun, real.clone()), stand_in.clone());
+                names
+                    .stand_ins
+                    .insert((noun, real.clone()), stand_in.clone());
                 *names.issued.entry(noun).or_default() += 1;
                 if matches!(noun, "host" | "framework") {
                     names.hide(real);
@@ -36,11 +43,19 @@ impl Names {
     }
 
     pub fn into_stand_ins(self) -> Vec<StandIn> {
-        self.stand_ins.into_iter().map(|((noun, real), stand_in)| [noun.into(), real, stand_in]).collect()
+        self.stand_ins
+            .into_iter()
+            .map(|((noun, real), stand_in)| [noun.into(), real, stand_in])
+            .collect()
     }
 
     /// One real name always gets the same stand-in. They are numbered, since a hash could be checked against a guess.
-    pub fn of(&mut self, noun: &'static str, real: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    pub fn of(
+        &mut self,
+        noun: &'static str,
+        real: &str,
+        is_taken: impl Fn(&str) -> bool,
+    ) -> String {
         let real = real.trim().replace(char::is_control, " ");
         if !self.anonymize && self.known(noun, &real).is_none() {
             return if real.is_empty() { noun.into() } else { real };
@@ -54,7 +69,10 @@ impl Names {
             .find(|name| !is_taken(name))
             .expect("some number is free")
         };
-        self.stand_ins.entry((noun, real)).or_insert_with(fresh).clone()
+        self.stand_ins
+            .entry((noun, real))
+            .or_insert_with(fresh)
+            .clone()
     }
 
     /// From now on, whatever holds this name, or a host's first part, counts as giving it away.
@@ -73,7 +91,10 @@ impl Names {
         let ends = Vec::from_iter(breaks().map(|(at, _)| at).chain([text.len()]));
         starts.any(|start| {
             let later = &ends[ends.partition_point(|&end| end <= start)..];
-            later.iter().take(MOST_WORDS).any(|&end| self.hidden.contains(&text[start..end]))
+            later
+                .iter()
+                .take(MOST_WORDS)
+                .any(|&end| self.hidden.contains(&text[start..end]))
         })
     }
 
@@ -83,9 +104,12 @@ impl Names {
 
     /// What a constraint must ask of `field` in place of `value`. Unset if that would give a name away.
     pub fn in_constraint(&self, field: &str, value: &str) -> Option<String> {
-        let may_be_host = field.to_lowercase().contains("host") || value.parse::<std::net::IpAddr>().is_ok();
+        let may_be_host =
+            field.to_lowercase().contains("host") || value.parse::<std::net::IpAddr>().is_ok();
         let is_safe = !(self.anonymize && may_be_host || self.gives_away(value));
-        self.known("host", value).cloned().or_else(|| is_safe.then(|| value.into()))
+        self.known("host", value)
+            .cloned()
+            .or_else(|| is_safe.then(|| value.into()))
     }
 
     /// The stand-in for a role that had to be replaced, or else the role itself.
@@ -96,5 +120,8 @@ impl Names {
 
 /// A host without its domain. An address stays whole.
 pub fn short_name(host: &str) -> &str {
-    host.split('.').next().filter(|part| !part.is_empty() && part.parse::<u8>().is_err()).unwrap_or(host)
+    host.split('.')
+        .next()
+        .filter(|part| !part.is_empty() && part.parse::<u8>().is_err())
+        .unwrap_or(host)
 }

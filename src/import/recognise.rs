@@ -28,7 +28,10 @@ pub fn is_importable(text: &str) -> bool {
     match Kind::of(text) {
         Ok(kind) => kind != Kind::Scenario,
         Err(_) => {
-            looks_like_json(text) && ["slaves", "flags", "id"].iter().any(|key| text.contains(&format!("\"{key}\"")))
+            looks_like_json(text)
+                && ["slaves", "flags", "id"]
+                    .iter()
+                    .any(|key| text.contains(&format!("\"{key}\"")))
         }
     }
 }
@@ -37,7 +40,9 @@ fn looks_like_json(text: &str) -> bool {
     let text = text.trim_start();
     crate::scenario::is_json(text)
         || ["//", "/*"].iter().any(|start| text.starts_with(start))
-        || text.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+        || text
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
 
 impl Kind {
@@ -47,10 +52,18 @@ impl Kind {
         } else if looks_like_json(text) {
             return Self::of_json(text);
         }
-        let is_ours = |file: Node| file.entries().iter().any(|(key, _)| FILE.find(key).is_some());
+        let is_ours = |file: Node| {
+            file.entries()
+                .iter()
+                .any(|(key, _)| FILE.find(key).is_some())
+        };
         let lines = || text.lines().map(str::trim);
         let has_our_header = || {
-            lines().any(|line| ["[agents.", "[frameworks.", "[master]"].iter().any(|header| line.starts_with(header)))
+            lines().any(|line| {
+                ["[agents.", "[frameworks.", "[master]"]
+                    .iter()
+                    .any(|header| line.starts_with(header))
+            })
         };
         if has_our_header() || Node::parse(text).is_ok_and(is_ours) {
             Ok(Self::Scenario)
@@ -80,7 +93,9 @@ impl Kind {
         } else if keys.keys().any(|key| FILE.find(key).is_some()) {
             Ok(Self::Scenario)
         } else {
-            Err(format!("This JSON has none of the keys `slaves`, `apps`, `groups` or `id`. {KNOWN}"))
+            Err(format!(
+                "This JSON has none of the keys `slaves`, `apps`, `groups` or `id`. {KNOWN}"
+            ))
         }
     }
 }

@@ -10,10 +10,12 @@ use super::fields::{Listed, Number, parse_json, text_of};
 use super::{Account, flags};
 use crate::protocol::TaskState;
 use crate::units::text::{counted, listed};
-use crate::units::{Amount, Attributes, Catalog, Kind, Need, Quantities, Resources, RoleId, Version, check_role_name};
+use crate::units::{
+    Amount, Attributes, Catalog, Kind, Need, Quantities, Resources, RoleId, Version,
+    check_role_name,
+};
 
-const NEVER_READ: &str =
-    "Ended tasks and frameworks, outstanding offers, ids, addresses, users, labels, commands and containers.";
+const NEVER_READ: &str = "Ended tasks and frameworks, outstanding offers, ids, addresses, users, labels, commands and containers.";
 
 #[derive(Deserialize)]
 struct State {
@@ -87,11 +89,25 @@ pub fn read(text: &str, account: &mut Account) -> Result<Cluster, String> {
     if state.slaves.is_empty() {
         return Err("`slaves` is empty. A master that is not the leader lists no agents: ask the leading one.".into());
     }
-    let positions = state.slaves.iter().enumerate().map(|(position, slave)| (&*slave.id, position)).collect();
-    let mut reader =
-        Reader { state: &state, catalog: Catalog::default(), account, positions, left_out: BTreeSet::new() };
+    let positions = state
+        .slaves
+        .iter()
+        .enumerate()
+        .map(|(position, slave)| (&*slave.id, position))
+        .collect();
+    let mut reader = Reader {
+        state: &state,
+        catalog: Catalog::default(),
+        account,
+        positions,
+        left_out: BTreeSet::new(),
+    };
     let version = reader.version();
-    let agents = state.slaves.iter().map(|slave| reader.agent(slave)).collect::<Result<Vec<_>, _>>()?;
+    let agents = state
+        .slaves
+        .iter()
+        .map(|slave| reader.agent(slave))
+        .collect::<Result<Vec<_>, _>>()?;
     let frameworks = reader.frameworks(&agents)?;
     reader.account_for_the_rest(&frameworks);
     let Reader { catalog, .. } = reader;
@@ -122,30 +138,47 @@ fn release(text: &str) -> Option<Version> {
 impl<'a> Reader<'a> {
     fn version(&mut self) -> Version {
         let own = self.state.version.as_deref().and_then(release);
-        let seen = own.or_else(|| self.state.slaves.iter().filter_map(|slave| release(slave.version.as_ref()?)).max());
+        let seen = own.or_else(|| {
+            self.state
+                .slaves
+                .iter()
+                .filter_map(|slave| release(slave.version.as_ref()?))
+                .max()
+        });
         let version = seen.map_or(Version(1, 11, 0), |seen| {
-            if seen >= Version(1, 12, 0) { Version(1, 11, 0) } else { seen.max(Version(0, 17, 0)) }
+            if seen >= Version(1, 12, 0) {
+                Version(1, 11, 0)
+            } else {
+                seen.max(Version(0, 17, 0))
+            }
         });
         match seen {
             _ if own == Some(version) => self.account.understood.push(format!("Mesos {version}.")),
-            Some(seen) if seen != version => self
-                .account
-                .assumed
-                .push(format!("Mesos {seen} is run as {version}, the nearest release that is modelled.")),
-            Some(_) => self.account.assumed.push(format!("The master is Mesos {version}, like its newest agent.")),
-            None => self.account.assumed.push(format!("The master is Mesos {version}: the file does not say.")),
+            Some(seen) if seen != version => self.account.assumed.push(format!(
+                "Mesos {seen} is run as {version}, the nearest release that is modelled."
+            )),
+            Some(_) => self.account.assumed.push(format!(
+                "The master is Mesos {version}, like its newest agent."
+            )),
+            None => self.account.assumed.push(format!(
+                "The master is Mesos {version}: the file does not say."
+            )),
         }
         version
     }
 
     fn resources(&mut self, listed: &'a Listed) -> Resources {
-        self.left_out.extend(listed.left_out.iter().map(String::as_str));
+        self.left_out
+            .extend(listed.left_out.iter().map(String::as_str));
         self.catalog.resources(&listed.spec)
     }
 
     fn need(&mut self, listed: &'a Listed) -> Need {
         let resources = self.resources(listed);
-        Need { scalars: resources.quantities(), ports: resources.port_count() }
+        Need {
+            scalars: resources.quantities(),
+            ports: resources.port_count(),
+        }
     }
 
     fn role(&mut self, name: &str) -> Result<RoleId, String> {
@@ -156,14 +189,26 @@ impl<'a> Reader<'a> {
         let mut resources = self.resources(&slave.resources);
         for (role, listed) in slave.reserved_resources.iter().flatten() {
             let (role, reserved) = (self.role(role)?, self.resources(listed));
-            if !resources.unreserved.scalars.contains(&reserved.unreserved.scalars) {
-                return Err(format!("The agent {} has more in `reserved_resources` than in `resources`.", slave.id));
+            if !resources
+                .unreserved
+                .scalars
+                .contains(&reserved.unreserved.scalars)
+            {
+                return Err(format!(
+                    "The agent {} has more in `reserved_resources` than in `resources`.",
+                    slave.id
+                ));
             }
             resources -= &reserved;
             resources.add_portion(role, &reserved.unreserved);
         }
         let mut attributes = Vec::new();
-        for (name, value) in slave.attributes.iter().flatten().map(|(name, value)| (name, text_of(value))) {
+        for (name, value) in slave
+            .attributes
+            .iter()
+            .flatten()
+            .map(|(name, value)| (name, text_of(value)))
+        {
             if format!("{name}:{value}")
                 .parse::<Attributes>()
                 .is_ok_and(|parsed| parsed.0.len() == 1 && parsed.0[0].0 == *name)
@@ -175,8 +220,11 @@ impl<'a> Reader<'a> {
         }
         // Marathon's constraints call them this.
         for level in ["region", "zone"] {
-            let name = slave.domain["fault_domain"][level]["name"].as_str().map(str::trim);
-            let name = name.filter(|name| !name.is_empty() && !name.contains([';', '\n', '[', '{']));
+            let name = slave.domain["fault_domain"][level]["name"]
+                .as_str()
+                .map(str::trim);
+            let name =
+                name.filter(|name| !name.is_empty() && !name.contains([';', '\n', '[', '{']));
             attributes.extend(name.map(|name| (format!("@{level}"), name.to_owned())));
         }
         Ok(Agent {
@@ -189,16 +237,24 @@ impl<'a> Reader<'a> {
 
     fn frameworks(&mut self, agents: &[Agent]) -> Result<Vec<Framework>, String> {
         let registrations = self.state.frameworks.as_deref().unwrap_or_default();
-        let mut frameworks =
-            registrations.iter().map(|registration| self.framework(registration)).collect::<Result<Vec<_>, _>>()?;
-        if registrations.iter().all(|registration| registration.tasks.is_none()) {
+        let mut frameworks = registrations
+            .iter()
+            .map(|registration| self.framework(registration))
+            .collect::<Result<Vec<_>, _>>()?;
+        if registrations
+            .iter()
+            .all(|registration| registration.tasks.is_none())
+        {
             self.share_out_usage(registrations, &mut frameworks, agents);
         }
         Ok(frameworks)
     }
 
     fn framework(&mut self, registration: &'a Registration) -> Result<Framework, String> {
-        let names = registration.roles.clone().unwrap_or_else(|| Vec::from_iter(registration.role.clone()));
+        let names = registration
+            .roles
+            .clone()
+            .unwrap_or_else(|| Vec::from_iter(registration.role.clone()));
         let has = |capability: &str| {
             registration
                 .capabilities
@@ -207,26 +263,39 @@ impl<'a> Reader<'a> {
         };
         let mut framework = Framework {
             name: registration.name.clone(),
-            roles: names.iter().map(|name| self.role(name)).collect::<Result<_, _>>()?,
+            roles: names
+                .iter()
+                .map(|name| self.role(name))
+                .collect::<Result<_, _>>()?,
             is_active: registration.active != Some(false),
             checkpoint: registration.checkpoint,
-            failover_seconds: registration.failover_timeout.map_or(0.0, |seconds| seconds.0),
+            failover_seconds: registration
+                .failover_timeout
+                .map_or(0.0, |seconds| seconds.0),
             uses_gpus: has("GPU_RESOURCES"),
             is_partition_aware: has("PARTITION_AWARE"),
             has_spark_ui: registration.webui_url.contains(":404"),
             tasks: Vec::new(),
         };
         let mut lost = 0;
-        for task in registration
-            .tasks
-            .iter()
-            .flatten()
-            .filter(|task| !task.state.trim().to_uppercase().parse().is_ok_and(TaskState::is_terminal))
-        {
-            match (self.positions.get(&*task.slave_id).copied(), self.need(&task.resources)) {
-                (Some(agent), need) if !need.scalars.is_empty() => {
-                    framework.tasks.push(Task { id: task.id.clone(), name: task.name.clone(), agent, need })
-                }
+        for task in registration.tasks.iter().flatten().filter(|task| {
+            !task
+                .state
+                .trim()
+                .to_uppercase()
+                .parse()
+                .is_ok_and(TaskState::is_terminal)
+        }) {
+            match (
+                self.positions.get(&*task.slave_id).copied(),
+                self.need(&task.resources),
+            ) {
+                (Some(agent), need) if !need.scalars.is_empty() => framework.tasks.push(Task {
+                    id: task.id.clone(),
+                    name: task.name.clone(),
+                    agent,
+                    need,
+                }),
                 _ => lost += 1,
             }
         }
@@ -248,29 +317,56 @@ impl<'a> Reader<'a> {
         agents: &[Agent],
     ) {
         let slaves = &self.state.slaves;
-        let usage: Vec<Need> = slaves.iter().map(|slave| self.need(&slave.used_resources)).collect();
-        let totals: Vec<Quantities> =
-            registrations.iter().map(|registration| self.need(&registration.used_resources).scalars).collect();
-        let by_id: BTreeMap<&str, usize> =
-            registrations.iter().enumerate().map(|(index, registration)| (&*registration.id, index)).collect();
+        let usage: Vec<Need> = slaves
+            .iter()
+            .map(|slave| self.need(&slave.used_resources))
+            .collect();
+        let totals: Vec<Quantities> = registrations
+            .iter()
+            .map(|registration| self.need(&registration.used_resources).scalars)
+            .collect();
+        let by_id: BTreeMap<&str, usize> = registrations
+            .iter()
+            .enumerate()
+            .map(|(index, registration)| (&*registration.id, index))
+            .collect();
         let owners: Vec<Vec<usize>> = slaves
             .iter()
-            .map(|slave| slave.framework_ids.iter().filter_map(|id| by_id.get(&**id).copied()).collect())
+            .map(|slave| {
+                slave
+                    .framework_ids
+                    .iter()
+                    .filter_map(|id| by_id.get(&**id).copied())
+                    .collect()
+            })
             .collect();
         let mut spread = vec![0u64; registrations.len()];
-        owners.iter().flatten().for_each(|&owner| spread[owner] += 1);
+        owners
+            .iter()
+            .flatten()
+            .for_each(|&owner| spread[owner] += 1);
         let mut parts: BTreeMap<usize, Vec<(usize, Quantities)>> = BTreeMap::new();
-        for (agent, (used, owners)) in
-            usage.iter().zip(&owners).enumerate().filter(|(_, (used, _))| !used.scalars.is_empty())
+        for (agent, (used, owners)) in usage
+            .iter()
+            .zip(&owners)
+            .enumerate()
+            .filter(|(_, (used, _))| !used.scalars.is_empty())
         {
-            let weight =
-                |position: usize, kind| totals[owners[position]].get(kind).as_f64() / spread[owners[position]] as f64;
+            let weight = |position: usize, kind| {
+                totals[owners[position]].get(kind).as_f64() / spread[owners[position]] as f64
+            };
             let shares = if owners.is_empty() {
                 vec![(registrations.len(), used.scalars.clone())]
             } else {
-                owners.iter().copied().zip(divide(&used.scalars, owners.len(), weight)).collect()
+                owners
+                    .iter()
+                    .copied()
+                    .zip(divide(&used.scalars, owners.len(), weight))
+                    .collect()
             };
-            shares.into_iter().for_each(|(owner, share)| parts.entry(owner).or_default().push((agent, share)));
+            shares
+                .into_iter()
+                .for_each(|(owner, share)| parts.entry(owner).or_default().push((agent, share)));
         }
         if parts.is_empty() {
             return;
@@ -287,20 +383,28 @@ impl<'a> Reader<'a> {
         for (owner, parts) in parts {
             let (framework, count) = (
                 &mut frameworks[owner],
-                registrations.get(owner).map_or(0, |own| (own.running.0 as usize).min(parts.len() * 1000)),
+                registrations
+                    .get(owner)
+                    .map_or(0, |own| (own.running.0 as usize).min(parts.len() * 1000)),
             );
             for (position, (agent, share)) in parts.iter().enumerate() {
-                let here = (count / parts.len() + usize::from(position < count % parts.len())).max(1);
-                let needs = divide(share, here, |_, _| 1.0).into_iter().filter(|scalars| !scalars.is_empty());
+                let here =
+                    (count / parts.len() + usize::from(position < count % parts.len())).max(1);
+                let needs = divide(share, here, |_, _| 1.0)
+                    .into_iter()
+                    .filter(|scalars| !scalars.is_empty());
                 framework.tasks.extend(needs.map(|scalars| Task {
                     agent: *agent,
                     need: Need { scalars, ports: 0 },
                     id: "tasks".into(),
                     name: "tasks".into(),
                 }));
-                for role in
-                    likely_roles(&framework.name, &usage[*agent].scalars, &agents[*agent].resources, &self.catalog)
-                {
+                for role in likely_roles(
+                    &framework.name,
+                    &usage[*agent].scalars,
+                    &agents[*agent].resources,
+                    &self.catalog,
+                ) {
                     if !framework.roles.contains(&role) {
                         framework.roles.push(role);
                         self.account.assumed.push(format!(
@@ -317,7 +421,10 @@ impl<'a> Reader<'a> {
     fn account_for_the_rest(&mut self, frameworks: &[Framework]) {
         let state = self.state;
         let sum = |reader: &mut Self, lists: Vec<&'a Listed>| -> Quantities {
-            lists.into_iter().flat_map(|listed| Vec::from_iter(reader.need(listed).scalars.iter())).collect()
+            lists
+                .into_iter()
+                .flat_map(|listed| Vec::from_iter(reader.need(listed).scalars.iter()))
+                .collect()
         };
         let executors = sum(
             self,
@@ -329,7 +436,14 @@ impl<'a> Reader<'a> {
                 .map(|executor| &executor.resources)
                 .collect(),
         );
-        let used = sum(self, state.slaves.iter().map(|slave| &slave.used_resources).collect());
+        let used = sum(
+            self,
+            state
+                .slaves
+                .iter()
+                .map(|slave| &slave.used_resources)
+                .collect(),
+        );
         let tasks: Quantities = frameworks
             .iter()
             .flat_map(|framework| &framework.tasks)
@@ -338,38 +452,73 @@ impl<'a> Reader<'a> {
         let words = |quantities| self.catalog.in_words(quantities);
         let left_out = Vec::from_iter(self.left_out.iter().map(|name| format!("`{name}`")));
         self.account.assumed.extend(
-            (!used.is_empty() && used.get(Kind::MEM).floor() != tasks.get(Kind::MEM).floor())
-                .then(|| format!("The list of tasks is right, though the agents report {} in use.", words(&used))),
+            (!used.is_empty() && used.get(Kind::MEM).floor() != tasks.get(Kind::MEM).floor()).then(
+                || {
+                    format!(
+                        "The list of tasks is right, though the agents report {} in use.",
+                        words(&used)
+                    )
+                },
+            ),
         );
         self.account.assumed.extend(state.slaves.iter().any(|slave| !slave.domain.is_null()).then(|| {
             "Fault domains become the attributes `@region` and `@zone`. Every region is offered to every framework."
                 .into()
         }));
-        let (skipped, recovered) = (&mut self.account.skipped, state.recovered_slaves.len() as u64);
+        let (skipped, recovered) = (
+            &mut self.account.skipped,
+            state.recovered_slaves.len() as u64,
+        );
         if !executors.is_empty() {
-            skipped.push(format!("Executors' own resources, {} in all.", words(&executors)));
+            skipped.push(format!(
+                "Executors' own resources, {} in all.",
+                words(&executors)
+            ));
         }
         if !left_out.is_empty() {
-            skipped.push(format!("Resources and attributes of kinds that are not modelled: {}.", listed(&left_out, 8)));
+            skipped.push(format!(
+                "Resources and attributes of kinds that are not modelled: {}.",
+                listed(&left_out, 8)
+            ));
         }
         if recovered > 0 {
-            skipped.push(format!("{} in `recovered_slaves`, yet to register again.", counted(recovered, "agent")));
+            skipped.push(format!(
+                "{} in `recovered_slaves`, yet to register again.",
+                counted(recovered, "agent")
+            ));
         }
         skipped.push(NEVER_READ.into());
     }
 }
 
 /// Parts in proportion to their weights, that add up exactly.
-fn divide(whole: &Quantities, count: usize, weight: impl Fn(usize, Kind) -> f64) -> Vec<Quantities> {
+fn divide(
+    whole: &Quantities,
+    count: usize,
+    weight: impl Fn(usize, Kind) -> f64,
+) -> Vec<Quantities> {
     let mut parts = vec![Quantities::default(); count];
     for (kind, mut left) in whole.iter() {
-        let (amount, total) = (left.as_f64(), (0..count).map(|part| weight(part, kind)).sum::<f64>());
+        let (amount, total) = (
+            left.as_f64(),
+            (0..count).map(|part| weight(part, kind)).sum::<f64>(),
+        );
         for (index, part) in parts.iter_mut().enumerate() {
-            let exact = amount * if total > 0.0 { weight(index, kind) / total } else { 1.0 / count as f64 };
+            let exact = amount
+                * if total > 0.0 {
+                    weight(index, kind) / total
+                } else {
+                    1.0 / count as f64
+                };
             let share = if index + 1 == count {
                 left
             } else {
-                Amount::from_f64(if kind == Kind::GPUS { exact.floor() } else { exact }).min(left)
+                Amount::from_f64(if kind == Kind::GPUS {
+                    exact.floor()
+                } else {
+                    exact
+                })
+                .min(left)
             };
             part.set(kind, share);
             left = left - share;
@@ -379,9 +528,20 @@ fn divide(whole: &Quantities, count: usize, weight: impl Fn(usize, Kind) -> f64)
 }
 
 /// The agent's reservations that are named after the framework, or all of them if its use could not fit without.
-fn likely_roles(framework: &str, used: &Quantities, resources: &Resources, catalog: &Catalog) -> Vec<RoleId> {
+fn likely_roles(
+    framework: &str,
+    used: &Quantities,
+    resources: &Resources,
+    catalog: &Catalog,
+) -> Vec<RoleId> {
     let roles = resources.reserved().iter().map(|(role, _)| *role);
-    let own: Vec<_> =
-        roles.clone().filter(|role| !framework.is_empty() && catalog.role_name(*role).contains(framework)).collect();
-    if own.is_empty() && !resources.unreserved.scalars.contains(used) { roles.collect() } else { own }
+    let own: Vec<_> = roles
+        .clone()
+        .filter(|role| !framework.is_empty() && catalog.role_name(*role).contains(framework))
+        .collect();
+    if own.is_empty() && !resources.unreserved.scalars.contains(used) {
+        roles.collect()
+    } else {
+        own
+    }
 }

@@ -18,13 +18,20 @@ impl<Print: FnMut(Time, &str)> AgentLog<'_, Print> {
     }
 
     fn named(&self, id: TaskId) -> String {
-        format!("'{}' of framework {}", id.number, self.spell.framework_id(id.framework))
+        format!(
+            "'{}' of framework {}",
+            id.number,
+            self.spell.framework_id(id.framework)
+        )
     }
 }
 
 impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
     fn handling(&mut self, now: Time, Envelope { message, .. }: &Envelope) {
-        let is_dying = matches!(message, Message::Signal(_, Signal::Crash { .. } | Signal::Expire));
+        let is_dying = matches!(
+            message,
+            Message::Signal(_, Signal::Crash { .. } | Signal::Expire)
+        );
         self.is_own_event = message.receiver() == Actor::Agent(self.id) && !is_dying;
         let text = match message {
             _ if !self.is_own_event => return,
@@ -32,28 +39,50 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
             Message::Agent(_, message) => match message {
                 ToAgent::Leader(Some(_)) => format!("New master detected at {MASTER_PID}"),
                 ToAgent::Leader(None) => "Lost leading master".into(),
-                ToAgent::PingTimeout(_) => "No pings from master received; re-detecting master".into(),
-                ToAgent::Registered { .. } => {
-                    format!("Registered with master {MASTER_PID}; given agent ID {}", self.spell.agent_id(self.id))
+                ToAgent::PingTimeout(_) => {
+                    "No pings from master received; re-detecting master".into()
                 }
-                ToAgent::RunTask { task, .. } => format!("Got assigned task {}", self.named(task.id)),
+                ToAgent::Registered { .. } => {
+                    format!(
+                        "Registered with master {MASTER_PID}; given agent ID {}",
+                        self.spell.agent_id(self.id)
+                    )
+                }
+                ToAgent::RunTask { task, .. } => {
+                    format!("Got assigned task {}", self.named(task.id))
+                }
                 ToAgent::Kill(task) => format!("Asked to kill task {}", self.named(*task)),
                 ToAgent::Acknowledged(update) => {
-                    format!("Received status update acknowledgement for task {}", self.named(update.task))
+                    format!(
+                        "Received status update acknowledgement for task {}",
+                        self.named(update.task)
+                    )
                 }
                 ToAgent::UpdateFramework(framework) => {
-                    format!("Updating info for framework {}", self.spell.framework_id(*framework))
+                    format!(
+                        "Updating info for framework {}",
+                        self.spell.framework_id(*framework)
+                    )
                 }
                 ToAgent::ShutdownFramework(framework) => {
-                    format!("Shutting down framework {}", self.spell.framework_id(*framework))
+                    format!(
+                        "Shutting down framework {}",
+                        self.spell.framework_id(*framework)
+                    )
                 }
                 ToAgent::Shutdown => format!("Agent asked to shut down by {MASTER_PID}"),
                 ToAgent::Drain => "Initiating drain".into(),
                 ToAgent::ExecutorRegistered(executor) => {
                     format!("Got registration for executor {}", self.named(*executor))
                 }
-                ToAgent::ExecutorFailed { executor, timed_out: true } => {
-                    format!("Terminating executor {} because it did not register in time", self.named(*executor))
+                ToAgent::ExecutorFailed {
+                    executor,
+                    timed_out: true,
+                } => {
+                    format!(
+                        "Terminating executor {} because it did not register in time",
+                        self.named(*executor)
+                    )
                 }
                 _ => return,
             },
@@ -65,18 +94,35 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         match *fact {
             _ if !self.is_own_event => {}
-            Fact::ExecutorStarted { executor, .. } => {
-                self.line('I', now, &format!("Launching executor {}", self.named(executor)))
-            }
-            Fact::ExecutorChanged { executor, state: ExecutorState::Terminated } => {
-                self.line('I', now, &format!("Executor {} exited", self.named(executor)))
-            }
-            Fact::UpdateSent { update, again: true } => {
-                self.line('W', now, &format!("Resending status update {}", self.spell.update(update)))
-            }
-            Fact::UpdateSent { update, .. } => {
-                self.line('I', now, &format!("Forwarding the update {} to {MASTER_PID}", self.spell.update(update)))
-            }
+            Fact::ExecutorStarted { executor, .. } => self.line(
+                'I',
+                now,
+                &format!("Launching executor {}", self.named(executor)),
+            ),
+            Fact::ExecutorChanged {
+                executor,
+                state: ExecutorState::Terminated,
+            } => self.line(
+                'I',
+                now,
+                &format!("Executor {} exited", self.named(executor)),
+            ),
+            Fact::UpdateSent {
+                update,
+                again: true,
+            } => self.line(
+                'W',
+                now,
+                &format!("Resending status update {}", self.spell.update(update)),
+            ),
+            Fact::UpdateSent { update, .. } => self.line(
+                'I',
+                now,
+                &format!(
+                    "Forwarding the update {} to {MASTER_PID}",
+                    self.spell.update(update)
+                ),
+            ),
             _ => {}
         }
     }

@@ -20,7 +20,10 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
     /// Spark has its own words. Other schedulers share plain ones.
     fn scheduler(&mut self, now: Time, spark: String, plain: String) {
         let line = match &self.spell.scenario.framework(self.id).spec.kind {
-            FrameworkKind::Spark(_) => format!("{} INFO MesosCoarseGrainedSchedulerBackend: {spark}", now.clock(3)),
+            FrameworkKind::Spark(_) => format!(
+                "{} INFO MesosCoarseGrainedSchedulerBackend: {spark}",
+                now.clock(3)
+            ),
             _ => format!("{} INFO {plain}", now.clock(3)),
         };
         (self.print)(now, &line);
@@ -34,13 +37,22 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
             _ => return,
         };
         match message {
-            ToDriver::Leader(Some(_)) => self.library(now, &format!("New master detected at {MASTER_PID}")),
+            ToDriver::Leader(Some(_)) => {
+                self.library(now, &format!("New master detected at {MASTER_PID}"))
+            }
             ToDriver::Leader(None) => self.library(now, "No master detected"),
             ToDriver::Error { error, .. } => self.library(now, &format!("Got error '{error}'")),
-            ToDriver::Rescind(_, offer) => self.library(now, &format!("Rescinded offer {}", self.spell.offer(*offer))),
+            ToDriver::Rescind(_, offer) => self.library(
+                now,
+                &format!("Rescinded offer {}", self.spell.offer(*offer)),
+            ),
             &ToDriver::AgentLost(_, agent) => {
                 let id = self.spell.agent_id(agent);
-                self.scheduler(now, format!("Mesos slave lost: {id}"), format!("Lost agent {id}"));
+                self.scheduler(
+                    now,
+                    format!("Mesos slave lost: {id}"),
+                    format!("Lost agent {id}"),
+                );
             }
             ToDriver::WorkerConnected(task) => {
                 self.scheduler(
@@ -56,7 +68,10 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
                     format!("Worker {} is offline", task.number),
                 );
             }
-            ToDriver::Send { call: Call::Kill { task, .. }, .. } => {
+            ToDriver::Send {
+                call: Call::Kill { task, .. },
+                ..
+            } => {
                 self.scheduler(
                     now,
                     format!("Requesting to kill executor(s) {}", task.number),
@@ -69,28 +84,53 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
 
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         match *fact {
-            Fact::Demand { scheduler, is_down, .. } if scheduler == self.id => self.is_down = is_down,
+            Fact::Demand {
+                scheduler, is_down, ..
+            } if scheduler == self.id => self.is_down = is_down,
             Fact::SubscribeSent(id) if id == self.id => {
                 self.library(now, &format!("Sending SUBSCRIBE call to {MASTER_PID}"))
             }
             Fact::DriverRegistered(framework) if framework.scheduler == self.id => {
-                self.library(now, &format!("Framework registered with {}", self.spell.framework_id(framework)));
+                self.library(
+                    now,
+                    &format!(
+                        "Framework registered with {}",
+                        self.spell.framework_id(framework)
+                    ),
+                );
             }
             Fact::TaskRequested { task, agent } if task.framework.scheduler == self.id => {
-                let place = format!("task {} on {}", task.number, self.spell.scenario.agent(agent).name);
-                self.scheduler(now, format!("Launching Mesos {place}"), format!("Launching {place}"));
+                let place = format!(
+                    "task {} on {}",
+                    task.number,
+                    self.spell.scenario.agent(agent).name
+                );
+                self.scheduler(
+                    now,
+                    format!("Launching Mesos {place}"),
+                    format!("Launching {place}"),
+                );
             }
             Fact::UpdateHeard(update) if update.task.framework.scheduler == self.id => {
                 let (number, state) = (update.task.number, update.state.name());
-                let reason = update.reason.map_or_else(String::new, |reason| format!(" ({})", reason.name()));
+                let reason = update
+                    .reason
+                    .map_or_else(String::new, |reason| format!(" ({})", reason.name()));
                 self.scheduler(
                     now,
                     format!("Mesos task {number} is now {state}"),
                     format!("Task {number} is now {state}{reason}"),
                 );
-                let is_spark = matches!(self.spell.scenario.framework(self.id).spec.kind, FrameworkKind::Spark(_));
+                let is_spark = matches!(
+                    self.spell.scenario.framework(self.id).spec.kind,
+                    FrameworkKind::Spark(_)
+                );
                 if is_spark && update.reason == Some(Reason::InvalidOffers) {
-                    self.scheduler(now, format!("Asked to remove non-existent executor {number}"), String::new());
+                    self.scheduler(
+                        now,
+                        format!("Asked to remove non-existent executor {number}"),
+                        String::new(),
+                    );
                 }
             }
             _ => {}

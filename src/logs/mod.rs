@@ -10,11 +10,25 @@ use crate::scenario::Scenario;
 use crate::units::Time;
 
 /// Gives `print` each line of the log of the process that `actor` lives in.
-pub fn log_of<'a>(actor: Actor, scenario: &'a Scenario, print: impl FnMut(Time, &str) + 'a) -> Box<dyn Observer + 'a> {
+pub fn log_of<'a>(
+    actor: Actor,
+    scenario: &'a Scenario,
+    print: impl FnMut(Time, &str) + 'a,
+) -> Box<dyn Observer + 'a> {
     let spell = spelling::Spelling::new(scenario);
     match actor {
-        Actor::Agent(id) => Box::new(agent::AgentLog { id, spell, is_own_event: false, print }),
-        Actor::Scheduler(id) => Box::new(driver::DriverLog { id, is_down: false, spell, print }),
+        Actor::Agent(id) => Box::new(agent::AgentLog {
+            id,
+            spell,
+            is_own_event: false,
+            print,
+        }),
+        Actor::Scheduler(id) => Box::new(driver::DriverLog {
+            id,
+            is_down: false,
+            spell,
+            print,
+        }),
         _ => Box::new(master::MasterLog::new(spell, print)),
     }
 }

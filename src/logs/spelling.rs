@@ -17,10 +17,20 @@ pub struct Spelling<'a> {
 
 impl<'a> Spelling<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        let era = [Version(0, 24, 0), Version(1, 7, 0)].iter().filter(|from| **from <= scenario.master.version).count();
-        let master_id =
-            if era == 0 { "201401010000-16777226-5050-1000" } else { "6f1ab0c5-0000-4000-8000-000000005050" };
-        Self { scenario, era, master_id }
+        let era = [Version(0, 24, 0), Version(1, 7, 0)]
+            .iter()
+            .filter(|from| **from <= scenario.master.version)
+            .count();
+        let master_id = if era == 0 {
+            "201401010000-16777226-5050-1000"
+        } else {
+            "6f1ab0c5-0000-4000-8000-000000005050"
+        };
+        Self {
+            scenario,
+            era,
+            master_id,
+        }
     }
 
     pub fn is_from(self, major: u16, minor: u16) -> bool {
@@ -32,7 +42,12 @@ impl<'a> Spelling<'a> {
     }
 
     pub fn agent_id(self, agent: AgentId) -> String {
-        format!("{}-{}{}", self.master_id, if self.era == 0 { "" } else { "S" }, agent.index())
+        format!(
+            "{}-{}{}",
+            self.master_id,
+            if self.era == 0 { "" } else { "S" },
+            agent.index()
+        )
     }
 
     pub fn agent(self, agent: AgentId) -> String {
@@ -40,31 +55,78 @@ impl<'a> Spelling<'a> {
         match self.era {
             0 => format!("slave {id} ({host})"),
             _ => {
-                format!("{} {id} at {} ({host})", if self.is_from(1, 0) { "agent" } else { "slave" }, agent_pid(agent))
+                format!(
+                    "{} {id} at {} ({host})",
+                    if self.is_from(1, 0) { "agent" } else { "slave" },
+                    agent_pid(agent)
+                )
             }
         }
     }
 
     pub fn offer(self, offer: OfferId) -> String {
-        format!("{}-{}{}", self.master_id, if self.era == 0 { "" } else { "O" }, offer.0)
+        format!(
+            "{}-{}{}",
+            self.master_id,
+            if self.era == 0 { "" } else { "O" },
+            offer.0
+        )
     }
 
     pub fn offers(self, offers: impl IntoIterator<Item = OfferId>) -> String {
-        format!("[ {} ]", join(offers.into_iter().map(|offer| self.offer(offer)), ", "))
+        format!(
+            "[ {} ]",
+            join(offers.into_iter().map(|offer| self.offer(offer)), ", ")
+        )
     }
 
-    pub fn update(self, StatusUpdate { task, state, from_agent, .. }: StatusUpdate) -> String {
-        let hash = |half| stable_hash(&format!("{half} {} {} {}", task.framework.number, task.number, state.name()));
+    pub fn update(
+        self,
+        StatusUpdate {
+            task,
+            state,
+            from_agent,
+            ..
+        }: StatusUpdate,
+    ) -> String {
+        let hash = |half| {
+            stable_hash(&format!(
+                "{half} {} {} {}",
+                task.framework.number,
+                task.number,
+                state.name()
+            ))
+        };
         let hex = format!("{:016x}{:016x}", hash(0), hash(1));
-        let uuid = join([0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &hex[range]), "-");
-        let label = if self.is_from(1, 5) { "Status UUID" } else { "UUID" };
-        let bracket = if from_agent { format!(" ({label}: {uuid})") } else { String::new() };
-        format!("{}{bracket} for task {} of framework {}", state.name(), task.number, self.framework_id(task.framework))
+        let uuid = join(
+            [0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &hex[range]),
+            "-",
+        );
+        let label = if self.is_from(1, 5) {
+            "Status UUID"
+        } else {
+            "UUID"
+        };
+        let bracket = if from_agent {
+            format!(" ({label}: {uuid})")
+        } else {
+            String::new()
+        };
+        format!(
+            "{}{bracket} for task {} of framework {}",
+            state.name(),
+            task.number,
+            self.framework_id(task.framework)
+        )
     }
 }
 
 pub fn driver_pid(scheduler: SchedulerId, address: u32) -> String {
-    format!("scheduler({address})@{}:{}", host_address(1, scheduler.index()), 40_000 + address % 20_000)
+    format!(
+        "scheduler({address})@{}:{}",
+        host_address(1, scheduler.index()),
+        40_000 + address % 20_000
+    )
 }
 
 pub fn agent_pid(agent: AgentId) -> String {
@@ -77,12 +139,20 @@ pub fn glog(level: char, time: Time, place: &str, text: &str) -> String {
 }
 
 fn host_address(network: usize, host: usize) -> String {
-    format!("10.{}.{}.{}", network + host / 62_500, host / 250 % 250, host % 250 + 1)
+    format!(
+        "10.{}.{}.{}",
+        network + host / 62_500,
+        host / 250 % 250,
+        host % 250 + 1
+    )
 }
 
 /// glog's month, day and time. A run starts at midnight on 1 January.
 fn timestamp(time: Time) -> String {
-    let (seconds, micros) = (time.nanos() / 1_000_000_000, time.nanos() / 1000 % 1_000_000);
+    let (seconds, micros) = (
+        time.nanos() / 1_000_000_000,
+        time.nanos() / 1000 % 1_000_000,
+    );
     let (mut month, mut day) = (1, seconds / 86_400 % 365);
     for length in [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30] {
         if day < length {

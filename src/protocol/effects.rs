@@ -23,7 +23,13 @@ pub enum Outgoing {
 
 impl<'a> Effects<'a> {
     pub fn new(now: Time, outgoing: &'a mut Vec<Outgoing>, observer: &'a mut dyn Observer) -> Self {
-        Self { now, cost: Duration::ZERO, too_many: None, outgoing, observer }
+        Self {
+            now,
+            cost: Duration::ZERO,
+            too_many: None,
+            outgoing,
+            observer,
+        }
     }
 
     pub fn spend(&mut self, cost: Duration) {

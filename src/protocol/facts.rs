@@ -1,11 +1,12 @@
 //! What actors report. Nothing in a run may depend on who is listening.
 
 use super::{
-    Actor, Call, Decision, DriverError, Envelope, Interest, Message, Offer, Reason, StatusUpdate, Subscription,
-    TaskInfo, TaskState,
+    Actor, Call, Decision, DriverError, Envelope, Interest, Message, Offer, Reason, StatusUpdate,
+    Subscription, TaskInfo, TaskState,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, FrameworkId, Need, OfferId, Resources, SchedulerId, Shortfall, TaskId, Time,
+    AgentId, Duration, ExecutorId, FrameworkId, Need, OfferId, Resources, SchedulerId, Shortfall,
+    TaskId, Time,
 };
 use std::rc::Rc;
 

@@ -63,7 +63,8 @@ impl Message {
             Self::Master(ToMaster::RegisterAgent(..)) => RegisterAgent,
             Self::Master(ToMaster::ExecutorExited(_)) => ExecutorExited,
             Self::Master(ToMaster::Status { .. }) | Self::Driver(_, ToDriver::Status(_)) => Update,
-            Self::Agent(_, ToAgent::Registered { .. }) | Self::Driver(_, ToDriver::Registered { .. }) => Registered,
+            Self::Agent(_, ToAgent::Registered { .. })
+            | Self::Driver(_, ToDriver::Registered { .. }) => Registered,
             Self::Agent(_, ToAgent::Ping) | Self::Pinger(ToPinger::Pong(_)) => Ping,
             Self::Agent(_, ToAgent::RunTask { .. }) => RunTask,
             Self::Agent(_, ToAgent::Kill(_) | ToAgent::Drain) => Kill,
@@ -81,9 +82,8 @@ impl Message {
     /// The state that a status update reports.
     pub fn task_state(&self) -> Option<TaskState> {
         match self {
-            Self::Master(ToMaster::Status { update, .. }) | Self::Driver(_, ToDriver::Status(update)) => {
-                Some(update.state)
-            }
+            Self::Master(ToMaster::Status { update, .. })
+            | Self::Driver(_, ToDriver::Status(update)) => Some(update.state),
             _ => None,
         }
     }

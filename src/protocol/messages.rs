@@ -1,7 +1,11 @@
 //! Everything that can wait in a mailbox. Timers and continuations are messages to oneself.
 
-use super::{AgentReport, Cause, FrameworkInfo, Grant, Offer, Quota, StatusUpdate, TaskInfo, TaskState};
-use crate::units::{AgentId, Duration, ExecutorId, FrameworkId, OfferId, RoleId, SchedulerId, TaskId, Time};
+use super::{
+    AgentReport, Cause, FrameworkInfo, Grant, Offer, Quota, StatusUpdate, TaskInfo, TaskState,
+};
+use crate::units::{
+    AgentId, Duration, ExecutorId, FrameworkId, OfferId, RoleId, SchedulerId, TaskId, Time,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Actor {
@@ -17,16 +21,28 @@ pub enum Actor {
 
 impl Actor {
     pub fn agent(self) -> Option<AgentId> {
-        if let Self::Agent(agent) = self { Some(agent) } else { None }
+        if let Self::Agent(agent) = self {
+            Some(agent)
+        } else {
+            None
+        }
     }
 
     pub fn scheduler(self) -> Option<SchedulerId> {
-        if let Self::Scheduler(scheduler) = self { Some(scheduler) } else { None }
+        if let Self::Scheduler(scheduler) = self {
+            Some(scheduler)
+        } else {
+            None
+        }
     }
 
     /// The actor that stands for the whole process this one lives in.
     pub fn process(self) -> Self {
-        if matches!(self, Self::Allocator | Self::Pinger) { Self::Master } else { self }
+        if matches!(self, Self::Allocator | Self::Pinger) {
+            Self::Master
+        } else {
+            self
+        }
     }
 }
 
@@ -77,7 +93,9 @@ impl Message {
         use ToAgent::*;
         match self {
             // An operator tries again, but a dashboard does not.
-            Self::Master(ToMaster::Operate(operation)) => !matches!(operation, Operation::Request(_)),
+            Self::Master(ToMaster::Operate(operation)) => {
+                !matches!(operation, Operation::Request(_))
+            }
             Self::Agent(_, message) => matches!(
                 message,
                 Start
@@ -89,7 +107,10 @@ impl Message {
                     | HostedReady(_)
             ),
             Self::Driver(_, message) => {
-                matches!(message, ToDriver::Start { .. } | ToDriver::Stop | ToDriver::HostEnded(_))
+                matches!(
+                    message,
+                    ToDriver::Start { .. } | ToDriver::Stop | ToDriver::HostEnded(_)
+                )
             }
             Self::Signal(_, signal) => matches!(signal, Signal::Crash { .. }),
             _ => false,
@@ -409,7 +430,10 @@ impl std::fmt::Display for DriverError {
             Self::Removed => f.write_str("Framework has been removed"),
             Self::FailedOver => f.write_str("Framework failed over"),
             Self::CapacityExceeded(capacity) => {
-                write!(f, "Message mesos.scheduler.Call dropped: capacity({capacity}) exceeded")
+                write!(
+                    f,
+                    "Message mesos.scheduler.Call dropped: capacity({capacity}) exceeded"
+                )
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::units::{
-    AgentId, Amount, Duration, ExecutorId, FrameworkId, Kind, OfferId, Quantities, Resources, RoleId, SchedulerId,
-    TaskId, Time,
+    AgentId, Amount, Duration, ExecutorId, FrameworkId, Kind, OfferId, Quantities, Resources,
+    RoleId, SchedulerId, TaskId, Time,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -90,7 +90,10 @@ impl TaskInfo {
     /// A task that runs on the offer's agent until it is killed.
     pub fn on(offer: &Offer, number: u64, label: Rc<str>, resources: Resources) -> Self {
         Self {
-            id: TaskId { framework: offer.framework, number },
+            id: TaskId {
+                framework: offer.framework,
+                number,
+            },
             agent: offer.agent,
             role: offer.role,
             label,
@@ -104,11 +107,18 @@ impl TaskInfo {
     }
 
     pub fn grant_of(&self, resources: &Resources) -> Grant {
-        Grant { framework: self.id.framework, agent: self.agent, role: self.role, resources: resources.clone() }
+        Grant {
+            framework: self.id.framework,
+            agent: self.agent,
+            role: self.role,
+            resources: resources.clone(),
+        }
     }
 
     pub fn executor_id(&self) -> ExecutorId {
-        self.executor.as_ref().map_or(self.id, |executor| executor.id)
+        self.executor
+            .as_ref()
+            .map_or(self.id, |executor| executor.id)
     }
 }
 
@@ -161,7 +171,12 @@ impl TaskState {
     pub fn is_terminal(self) -> bool {
         !matches!(
             self,
-            Self::Staging | Self::Starting | Self::Running | Self::Killing | Self::Unreachable | Self::Unknown
+            Self::Staging
+                | Self::Starting
+                | Self::Running
+                | Self::Killing
+                | Self::Unreachable
+                | Self::Unknown
         )
     }
 }
@@ -194,6 +209,12 @@ pub struct StatusUpdate {
 impl StatusUpdate {
     /// One that the master or a driver makes. It is sent once, and never acknowledged.
     pub fn made_up(task: TaskId, agent: AgentId, state: TaskState, reason: Reason) -> Self {
-        Self { task, agent, state, reason: Some(reason), from_agent: false }
+        Self {
+            task,
+            agent,
+            state,
+            reason: Some(reason),
+            from_agent: false,
+        }
     }
 }

@@ -7,7 +7,8 @@ use crate::protocol::{Call, FrameworkInfo, Grant};
 use crate::scenario::allocator_defaults;
 use crate::scenario::model::{AgentOrder, Quota};
 use crate::units::{
-    AgentId, Catalog, Duration, FrameworkId, Portion, Quantities, Resources, RoleId, SchedulerId, Time, check_role_name,
+    AgentId, Catalog, Duration, FrameworkId, Portion, Quantities, Resources, RoleId, SchedulerId,
+    Time, check_role_name,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -126,22 +127,37 @@ pub struct AllocatorReplay {
 impl AllocatorReplay {
     /// Reads every line once first, since the allocator is built on a complete catalog.
     pub fn new(lines: &[(usize, Map<String, Value>)]) -> Result<Self, String> {
-        let (mut catalog, mut agents, mut rules) = (Catalog::default(), BTreeSet::new(), allocator_defaults(None));
+        let (mut catalog, mut agents, mut rules) = (
+            Catalog::default(),
+            BTreeSet::new(),
+            allocator_defaults(None),
+        );
         rules.agent_order = AgentOrder::Name;
         for (number, line) in lines {
             let mut collect = || {
                 match inputs(line)? {
                     Op::Init(flags) => {
-                        rules.interval = flags.allocation_interval.map_or(Ok(rules.interval), duration)?;
-                        rules.filter_gpu_resources = flags.filter_gpu_resources.unwrap_or(rules.filter_gpu_resources);
+                        rules.interval = flags
+                            .allocation_interval
+                            .map_or(Ok(rules.interval), duration)?;
+                        rules.filter_gpu_resources = flags
+                            .filter_gpu_resources
+                            .unwrap_or(rules.filter_gpu_resources);
                         let excluded = flags.fair_sharing_excluded_resource_names.iter();
-                        rules.excluded_from_shares = excluded.map(|name| catalog.kind(name)).collect();
+                        rules.excluded_from_shares =
+                            excluded.map(|name| catalog.kind(name)).collect();
                         if let Some(minimums) = flags.min_allocatable_resources {
-                            let minimums = minimums.iter().map(|amounts| quantities(amounts, &mut catalog));
+                            let minimums = minimums
+                                .iter()
+                                .map(|amounts| quantities(amounts, &mut catalog));
                             rules.minimum_offers = minimums.collect::<Result<_, _>>()?;
                         }
                     }
-                    Op::AddAgent { agent, resources: amounts, reserved } => {
+                    Op::AddAgent {
+                        agent,
+                        resources: amounts,
+                        reserved,
+                    } => {
                         agents.insert(agent);
                         resources(&amounts, &reserved, &mut catalog)?;
                     }
@@ -175,11 +191,18 @@ impl AllocatorReplay {
     }
 
     fn framework(&self, name: &str) -> Result<FrameworkId, String> {
-        self.live_frameworks.get(name).copied().ok_or_else(|| format!("There is no framework `{name}` at this point."))
+        self.live_frameworks
+            .get(name)
+            .copied()
+            .ok_or_else(|| format!("There is no framework `{name}` at this point."))
     }
 
     fn add_agent(&mut self, name: &String, total: &Resources) -> Result<(), String> {
-        let id = AgentId::at(self.agent_names.binary_search(name).expect("collected at the start"));
+        let id = AgentId::at(
+            self.agent_names
+                .binary_search(name)
+                .expect("collected at the start"),
+        );
         if !self.live_agents.insert(id) {
             return Err(format!("The agent `{name}` has already been added."));
         }
@@ -187,8 +210,16 @@ impl AllocatorReplay {
         Ok(())
     }
 
-    fn add_framework(&mut self, name: String, info: &FrameworkInfo, suppressed: &[RoleId]) -> Result<(), String> {
-        let id = FrameworkId { number: self.framework_names.len() as u32, scheduler: SchedulerId::default() };
+    fn add_framework(
+        &mut self,
+        name: String,
+        info: &FrameworkInfo,
+        suppressed: &[RoleId],
+    ) -> Result<(), String> {
+        let id = FrameworkId {
+            number: self.framework_names.len() as u32,
+            scheduler: SchedulerId::default(),
+        };
         if self.live_frameworks.insert(name.clone(), id).is_some() {
             return Err(format!("The framework `{name}` has already been added."));
         }
@@ -206,9 +237,20 @@ impl AllocatorReplay {
             role: role(&holding.role, &mut self.catalog)?,
             resources: resources(&holding.resources, &holding.reserved, &mut self.catalog)?,
         };
-        let held = self.held.entry((grant.agent, grant.framework, grant.role)).or_default();
+        let held = self
+            .held
+            .entry((grant.agent, grant.framework, grant.role))
+            .or_default();
         if !held.contains(&grant.resources) {
-            let (Holding { framework, agent, role, .. }, held) = (holding, self.catalog.spell(held));
+            let (
+                Holding {
+                    framework,
+                    agent,
+                    role,
+                    ..
+                },
+                held,
+            ) = (holding, self.catalog.spell(held));
             let named = self.catalog.spell(&grant.resources);
             return Err(format!(
                 "`{framework}` holds [{held}] on `{agent}` in role `{role}`, which does not cover [{named}]."
@@ -221,28 +263,44 @@ impl AllocatorReplay {
         let grant = self.held_grant(holding)?;
         let refuse = match holding.refuse_seconds {
             Some(seconds) if seconds < 0.0 => Call::DEFAULT_REFUSAL,
-            Some(seconds) if seconds > 0.0 => Duration::from_secs_f64(seconds).max(Duration::from_nanos(1)),
+            Some(seconds) if seconds > 0.0 => {
+                Duration::from_secs_f64(seconds).max(Duration::from_nanos(1))
+            }
             _ => Duration::ZERO,
         };
-        self.held.entry((grant.agent, grant.framework, grant.role)).and_modify(|held| *held -= &grant.resources);
+        self.held
+            .entry((grant.agent, grant.framework, grant.role))
+            .and_modify(|held| *held -= &grant.resources);
         self.allocator.recover(&grant, refuse, self.now);
         Ok(())
     }
 
     fn allocate(&mut self, only: Option<&BTreeSet<String>>) -> Value {
         // Mesos passes over an agent that has gone since the run was asked for.
-        let only: Option<Vec<_>> = only.map(|names| names.iter().filter_map(|name| self.agent(name).ok()).collect());
+        let only: Option<Vec<_>> = only.map(|names| {
+            names
+                .iter()
+                .filter_map(|name| self.agent(name).ok())
+                .collect()
+        });
         let mut offers = BTreeMap::new();
         for grant in self.allocator.allocate(only.as_deref(), self.now, None) {
-            *self.held.entry((grant.agent, grant.framework, grant.role)).or_default() += &grant.resources;
-            let (agent, framework) =
-                (&self.agent_names[grant.agent.index()], &self.framework_names[grant.framework.index()]);
+            *self
+                .held
+                .entry((grant.agent, grant.framework, grant.role))
+                .or_default() += &grant.resources;
+            let (agent, framework) = (
+                &self.agent_names[grant.agent.index()],
+                &self.framework_names[grant.framework.index()],
+            );
             let role = self.catalog.role_name(grant.role);
-            let amounts = |portion: &Portion| Value::from(json_amounts(&portion.scalars, &self.catalog));
+            let amounts =
+                |portion: &Portion| Value::from(json_amounts(&portion.scalars, &self.catalog));
             let mut offer = json!({ "agent": agent, "framework": framework, "role": role, "resources": amounts(&grant.resources.unreserved) });
             let reserved = grant.resources.reserved().iter();
-            let mut reserved: Map<_, _> =
-                reserved.map(|(owner, portion)| (self.catalog.role_name(*owner).into(), amounts(portion))).collect();
+            let mut reserved: Map<_, _> = reserved
+                .map(|(owner, portion)| (self.catalog.role_name(*owner).into(), amounts(portion)))
+                .collect();
             if !reserved.is_empty() {
                 reserved.sort_keys();
                 offer["reserved"] = reserved.into();
@@ -257,12 +315,20 @@ impl Subject for AllocatorReplay {
     fn apply(&mut self, line: &Map<String, Value>) -> Result<Outputs, String> {
         // As in Mesos, naming no role means all of the framework's.
         let chosen = |names: &BTreeSet<String>, catalog: &mut Catalog| {
-            (!names.is_empty()).then(|| roles(names, catalog)).transpose()
+            (!names.is_empty())
+                .then(|| roles(names, catalog))
+                .transpose()
         };
         match inputs(line)? {
-            Op::Init(_) if self.has_started => return Err("Only the first line can be `init`.".into()),
+            Op::Init(_) if self.has_started => {
+                return Err("Only the first line can be `init`.".into());
+            }
             Op::Init(_) => self.has_started = true,
-            Op::AddAgent { agent, resources: amounts, reserved } => {
+            Op::AddAgent {
+                agent,
+                resources: amounts,
+                reserved,
+            } => {
                 let total = resources(&amounts, &reserved, &mut self.catalog)?;
                 self.add_agent(&agent, &total)?;
             }
@@ -272,9 +338,18 @@ impl Subject for AllocatorReplay {
                 self.held.retain(|(on, ..), _| *on != id);
                 self.allocator.remove_agent(id);
             }
-            Op::DeactivateAgent { agent } => self.allocator.set_agent_active(self.agent(&agent)?, false),
-            Op::ActivateAgent { agent } => self.allocator.set_agent_active(self.agent(&agent)?, true),
-            Op::AddFramework { framework, roles: names, gpu, suppressed } => {
+            Op::DeactivateAgent { agent } => {
+                self.allocator.set_agent_active(self.agent(&agent)?, false)
+            }
+            Op::ActivateAgent { agent } => {
+                self.allocator.set_agent_active(self.agent(&agent)?, true)
+            }
+            Op::AddFramework {
+                framework,
+                roles: names,
+                gpu,
+                suppressed,
+            } => {
                 let info = FrameworkInfo {
                     roles: roles(&names, &mut self.catalog)?,
                     gpu_resources: gpu,
@@ -287,30 +362,50 @@ impl Subject for AllocatorReplay {
                 self.allocator.remove_framework(self.framework(&framework)?);
                 self.live_frameworks.remove(&framework);
             }
-            Op::DeactivateFramework { framework } => {
-                self.allocator.set_framework_active(self.framework(&framework)?, false)
-            }
-            Op::ActivateFramework { framework } => {
-                self.allocator.set_framework_active(self.framework(&framework)?, true)
-            }
+            Op::DeactivateFramework { framework } => self
+                .allocator
+                .set_framework_active(self.framework(&framework)?, false),
+            Op::ActivateFramework { framework } => self
+                .allocator
+                .set_framework_active(self.framework(&framework)?, true),
             Op::Suppress { framework, roles } => {
-                self.allocator.suppress(self.framework(&framework)?, chosen(&roles, &mut self.catalog)?.as_deref());
+                self.allocator.suppress(
+                    self.framework(&framework)?,
+                    chosen(&roles, &mut self.catalog)?.as_deref(),
+                );
             }
             Op::Revive { framework, roles } => {
-                self.allocator.revive(self.framework(&framework)?, chosen(&roles, &mut self.catalog)?.as_deref());
+                self.allocator.revive(
+                    self.framework(&framework)?,
+                    chosen(&roles, &mut self.catalog)?.as_deref(),
+                );
             }
             Op::SetWeight { weight, .. } if weight <= 0.0 => {
                 return Err(format!("A weight must be above 0, not {weight}."));
             }
-            Op::SetWeight { role: name, weight } => self.allocator.set_weight(role(&name, &mut self.catalog)?, weight),
+            Op::SetWeight { role: name, weight } => self
+                .allocator
+                .set_weight(role(&name, &mut self.catalog)?, weight),
             Op::SetQuota { role, .. } if role.contains('/') => {
-                return Err(format!("Mesos allows quota only on top-level roles, not on `{role}`."));
+                return Err(format!(
+                    "Mesos allows quota only on top-level roles, not on `{role}`."
+                ));
             }
-            Op::SetQuota { role: name, guarantees, limits } => {
+            Op::SetQuota {
+                role: name,
+                guarantees,
+                limits,
+            } => {
                 let guarantees = quantities(&guarantees, &mut self.catalog)?;
-                let limits = limits.iter().map(|(kind, limit)| Ok((self.catalog.kind(kind), amount(kind, *limit)?)));
-                let quota = Quota { guarantees, limits: limits.collect::<Result<_, String>>()? };
-                self.allocator.set_quota(role(&name, &mut self.catalog)?, quota);
+                let limits = limits
+                    .iter()
+                    .map(|(kind, limit)| Ok((self.catalog.kind(kind), amount(kind, *limit)?)));
+                let quota = Quota {
+                    guarantees,
+                    limits: limits.collect::<Result<_, String>>()?,
+                };
+                self.allocator
+                    .set_quota(role(&name, &mut self.catalog)?, quota);
             }
             Op::Use(holding) => drop(self.held_grant(&holding)?),
             Op::Recover(holding) => self.recover(&holding)?,
@@ -336,13 +431,23 @@ fn roles(names: &BTreeSet<String>, catalog: &mut Catalog) -> Result<Vec<RoleId>,
 }
 
 fn quantities(amounts: &Amounts, catalog: &mut Catalog) -> Result<Quantities, String> {
-    amounts.iter().map(|(name, value)| Ok((catalog.kind(name), amount(name, *value)?))).collect()
+    amounts
+        .iter()
+        .map(|(name, value)| Ok((catalog.kind(name), amount(name, *value)?)))
+        .collect()
 }
 
-fn resources(unreserved: &Amounts, reserved: &Reserved, catalog: &mut Catalog) -> Result<Resources, String> {
+fn resources(
+    unreserved: &Amounts,
+    reserved: &Reserved,
+    catalog: &mut Catalog,
+) -> Result<Resources, String> {
     let mut resources = Resources::from(quantities(unreserved, catalog)?);
     for (owner, amounts) in reserved {
-        let portion = Portion { scalars: quantities(amounts, catalog)?, ..Portion::default() };
+        let portion = Portion {
+            scalars: quantities(amounts, catalog)?,
+            ..Portion::default()
+        };
         resources.add_portion(role(owner, catalog)?, &portion);
     }
     Ok(resources)

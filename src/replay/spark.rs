@@ -62,9 +62,12 @@ impl SparkReplay {
         let mut catalog = Catalog::default();
         let role = conf.get("spark.mesos.role");
         // Only the allocation manager reads the minimum, and a recording has the backend alone.
-        let conf = conf.iter().filter(|(key, _)| *key != "spark.dynamicAllocation.minExecutors");
+        let conf = conf
+            .iter()
+            .filter(|(key, _)| *key != "spark.dynamicAllocation.minExecutors");
         let conf = conf.map(|(key, value)| (key.as_str(), value.as_str()));
-        let (spec, info) = spark_from_conf(version, conf, &mut catalog).map_err(|problems| problems.to_string())?;
+        let (spec, info) = spark_from_conf(version, conf, &mut catalog)
+            .map_err(|problems| problems.to_string())?;
         self.backend = Some(Backend::new(Rc::new(spec)));
         Ok(json!({
             "failover_timeout": info.failover_timeout.map(|timeout| json_number(timeout.secs_f64())),
@@ -79,9 +82,14 @@ impl Subject for SparkReplay {
     fn apply(&mut self, line: &Map<String, Value>) -> Result<Outputs, String> {
         let calls = match (inputs(line)?, &mut self.backend) {
             (Op::Init { version, conf }, None) => {
-                return Ok(vec![("framework_info", self.init(&version, &conf)?), ("calls", json!([]))]);
+                return Ok(vec![
+                    ("framework_info", self.init(&version, &conf)?),
+                    ("calls", json!([])),
+                ]);
             }
-            (Op::Init { .. }, _) | (_, None) => return Err("Only the first line can be `init`.".into()),
+            (Op::Init { .. }, _) | (_, None) => {
+                return Err("Only the first line can be `init`.".into());
+            }
             (Op::Offers { offers }, Some(backend)) => answer(backend, &offers, &mut self.agents)?,
             (Op::Status { task, agent, state }, Some(backend)) => {
                 // An id that is not one of the backend's numbers names no task that it holds.
@@ -96,9 +104,10 @@ impl Subject for SparkReplay {
                 backend.limit = total;
                 Vec::new()
             }
-            (Op::KillExecutors { tasks }, _) => {
-                tasks.iter().map(|task| json!({ "call": "kill", "task": task })).collect()
-            }
+            (Op::KillExecutors { tasks }, _) => tasks
+                .iter()
+                .map(|task| json!({ "call": "kill", "task": task }))
+                .collect(),
             (Op::AgentLost { .. }, _) => Vec::new(),
         };
         Ok(vec![("calls", calls.into())])
@@ -111,11 +120,18 @@ fn agent_id(name: &str, agents: &mut BTreeMap<String, AgentId>) -> AgentId {
 }
 
 fn attributes(offer: &Offer) -> Result<Attributes, String> {
-    let pairs = offer.attributes.iter().map(|(name, value)| match (value.as_str(), value.as_f64()) {
-        (Some(text), _) => Ok((name.clone(), AttributeValue::Text(text.into()))),
-        (_, Some(number)) => Ok((name.clone(), AttributeValue::Scalar(number))),
-        _ => Err(format!("The attribute `{name}` of offer `{}` must be a string or a number.", offer.id)),
-    });
+    let pairs =
+        offer
+            .attributes
+            .iter()
+            .map(|(name, value)| match (value.as_str(), value.as_f64()) {
+                (Some(text), _) => Ok((name.clone(), AttributeValue::Text(text.into()))),
+                (_, Some(number)) => Ok((name.clone(), AttributeValue::Scalar(number))),
+                _ => Err(format!(
+                    "The attribute `{name}` of offer `{}` must be a string or a number.",
+                    offer.id
+                )),
+            });
     pairs.collect::<Result<_, _>>().map(Attributes)
 }
 
@@ -124,15 +140,35 @@ fn answer(
     offers: &[Offer],
     agents: &mut BTreeMap<String, AgentId>,
 ) -> Result<Vec<Value>, String> {
-    let attributes = offers.iter().map(attributes).collect::<Result<Vec<_>, _>>()?;
+    let attributes = offers
+        .iter()
+        .map(attributes)
+        .collect::<Result<Vec<_>, _>>()?;
     let batch = offers.iter().zip(&attributes).map(|(offer, attributes)| {
-        let amounts = [(Kind::CPUS, offer.cpus), (Kind::MEM, offer.mem), (Kind::GPUS, offer.gpus)];
-        let amounts = amounts.map(|(kind, value)| Ok((kind, amount(Kind::BUILT_IN[kind.0], value)?)));
-        let resources = Resources::from(amounts.into_iter().collect::<Result<Quantities, String>>()?);
-        Ok(Candidate { agent: agent_id(&offer.agent, agents), attributes, resources, is_local_enough: true })
+        let amounts = [
+            (Kind::CPUS, offer.cpus),
+            (Kind::MEM, offer.mem),
+            (Kind::GPUS, offer.gpus),
+        ];
+        let amounts =
+            amounts.map(|(kind, value)| Ok((kind, amount(Kind::BUILT_IN[kind.0], value)?)));
+        let resources = Resources::from(
+            amounts
+                .into_iter()
+                .collect::<Result<Quantities, String>>()?,
+        );
+        Ok(Candidate {
+            agent: agent_id(&offer.agent, agents),
+            attributes,
+            resources,
+            is_local_enough: true,
+        })
     });
     let mut calls = Vec::new();
-    for (offer, answer) in offers.iter().zip(backend.answer(batch.collect::<Result<_, String>>()?, true)) {
+    for (offer, answer) in offers
+        .iter()
+        .zip(backend.answer(batch.collect::<Result<_, String>>()?, true))
+    {
         match answer {
             Answer::Launch(executors) => calls.extend(executors.iter().map(|(task, resources)| {
                 let [cpus, mem, gpus] = [Kind::CPUS, Kind::MEM, Kind::GPUS].map(|kind| json_number(resources.amount(kind).as_f64()));

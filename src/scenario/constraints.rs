@@ -23,12 +23,18 @@ enum Operator {
 }
 
 impl Constraint {
-    pub const OPERATORS: [&str; 7] = ["UNIQUE", "CLUSTER", "GROUP_BY", "LIKE", "UNLIKE", "MAX_PER", "IS"];
+    pub const OPERATORS: [&str; 7] = [
+        "UNIQUE", "CLUSTER", "GROUP_BY", "LIKE", "UNLIKE", "MAX_PER", "IS",
+    ];
 
     pub fn parse(parts: &[&str]) -> Result<Self, String> {
         let (field, name, value) = match parts {
             [field, name] => (field.trim(), name, None),
-            [field, name, value] => (field.trim(), name, Some(*value).filter(|value| !value.is_empty())),
+            [field, name, value] => (
+                field.trim(),
+                name,
+                Some(*value).filter(|value| !value.is_empty()),
+            ),
             _ => ("", &"", None),
         };
         if field.is_empty() {
@@ -38,8 +44,11 @@ impl Constraint {
         }
         let name = name.trim().to_uppercase();
         let needed = || value.ok_or_else(|| format!("{name} needs a value."));
-        let whole =
-            |text: &str| text.trim().parse::<u32>().map_err(|_| format!("{name} needs a whole number, not `{text}`."));
+        let whole = |text: &str| {
+            text.trim()
+                .parse::<u32>()
+                .map_err(|_| format!("{name} needs a whole number, not `{text}`."))
+        };
         let operator = match &*name {
             "UNIQUE" => Operator::Unique,
             "CLUSTER" => Operator::Cluster(value.map(Into::into)),
@@ -48,9 +57,17 @@ impl Constraint {
             "UNLIKE" => Operator::Unlike(whole_match(needed()?)?),
             "MAX_PER" => Operator::MaxPer(whole(needed()?)?.into()),
             "IS" => Operator::Is(needed()?.into()),
-            _ => return Err(format!("`{name}` is not a constraint operator.{}", suggest(&name, Self::OPERATORS))),
+            _ => {
+                return Err(format!(
+                    "`{name}` is not a constraint operator.{}",
+                    suggest(&name, Self::OPERATORS)
+                ));
+            }
         };
-        Ok(Self { field: field.into(), operator })
+        Ok(Self {
+            field: field.into(),
+            operator,
+        })
     }
 
     /// `value` is the agent's, and `placed` counts the instances already placed by theirs.
@@ -62,16 +79,20 @@ impl Constraint {
         match &self.operator {
             Operator::Unique => here == 0,
             Operator::Cluster(wanted) => {
-                wanted.as_ref().is_none_or(|wanted| wanted == value) && placed.keys().all(|other| other == value)
+                wanted.as_ref().is_none_or(|wanted| wanted == value)
+                    && placed.keys().all(|other| other == value)
             }
             Operator::GroupBy(groups) => {
-                here == 0 || (placed.len() >= *groups && placed.values().all(|&other| here <= other))
+                here == 0
+                    || (placed.len() >= *groups && placed.values().all(|&other| here <= other))
             }
             Operator::Like(pattern) => pattern.is_match(value),
             Operator::Unlike(pattern) => !pattern.is_match(value),
             Operator::MaxPer(most) => here == 0 || here < *most,
             Operator::Is(wanted) => {
-                wanted == value || parse_number(wanted).is_some_and(|number| parse_number(value) == Some(number))
+                wanted == value
+                    || parse_number(wanted)
+                        .is_some_and(|number| parse_number(value) == Some(number))
             }
         }
     }

@@ -10,11 +10,17 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
         [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
         _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let line = 1 + bytes[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+            let line = 1 + bytes[..error.utf8_error().valid_up_to()]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count();
             format!("line {line}: This is not UTF-8 or UTF-16 text. Save the file as UTF-8.")
         })?,
     };
-    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = text
+        .trim_start_matches('\u{FEFF}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let text = unfenced(&text).unwrap_or(text);
     let text = without_http_headers(without_prompt(text))?;
     Ok(straightened(&text).unwrap_or(text))
@@ -22,13 +28,21 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
 
 /// The inside of a Markdown code block, on the same line numbers.
 fn unfenced(text: &str) -> Option<String> {
-    let (_, inside) = text.strip_prefix("```")?.trim_end().strip_suffix("```")?.split_once('\n')?;
+    let (_, inside) = text
+        .strip_prefix("```")?
+        .trim_end()
+        .strip_suffix("```")?
+        .split_once('\n')?;
     Some(format!("\n{inside}"))
 }
 
 /// A copy from a terminal starts with the command that printed it.
 fn without_prompt(text: String) -> String {
-    let is_answer = |rest: &str| ["{", "[", "HTTP/"].iter().any(|start| rest.trim_start().starts_with(start));
+    let is_answer = |rest: &str| {
+        ["{", "[", "HTTP/"]
+            .iter()
+            .any(|start| rest.trim_start().starts_with(start))
+    };
     match text.split_once('\n') {
         Some((first, rest))
             if first.contains("$ ")
@@ -47,7 +61,9 @@ fn without_http_headers(text: String) -> Result<String, String> {
     let (mut body, mut status) = (text.trim_start(), None);
     while body.starts_with("HTTP/") {
         status = body.lines().next();
-        body = body.split_once("\n\n").map_or("", |(_, rest)| rest.trim_start());
+        body = body
+            .split_once("\n\n")
+            .map_or("", |(_, rest)| rest.trim_start());
     }
     match status {
         None => Ok(text),
@@ -62,7 +78,9 @@ fn without_http_headers(text: String) -> Result<String, String> {
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let (pairs, odd) = bytes.as_chunks();
     let text = String::from_utf16(&pairs.iter().map(|pair| unit(*pair)).collect::<Vec<_>>());
-    text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "This UTF-16 text is damaged or cut short.".into())
+    text.ok()
+        .filter(|_| odd.is_empty())
+        .ok_or_else(|| "This UTF-16 text is damaged or cut short.".into())
 }
 
 /// Undoes a chat tool's curly quotes and hard spaces, but only if they are what stops it parsing.
@@ -72,5 +90,7 @@ fn straightened(text: &str) -> Option<String> {
 }
 
 pub fn with_plain_quotes(text: &str) -> String {
-    text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{A0}', " ")
+    text.replace(['“', '”'], "\"")
+        .replace(['‘', '’'], "'")
+        .replace('\u{A0}', " ")
 }

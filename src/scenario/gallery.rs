@@ -40,13 +40,19 @@ pub fn first_visit() -> &'static str {
 pub fn find(name: &str) -> Result<&'static str, String> {
     let entry = ENTRIES.iter().find(|(own, _)| *own == name);
     entry.map(|(_, text)| *text).ok_or_else(|| {
-        format!("The gallery has no `{name}`. It has {}.", join(ENTRIES.iter().map(|entry| entry.0), ", "))
+        format!(
+            "The gallery has no `{name}`. It has {}.",
+            join(ENTRIES.iter().map(|entry| entry.0), ", ")
+        )
     })
 }
 
 /// The entry that has exactly this text.
 pub fn name_of(text: &str) -> Option<&'static str> {
-    ENTRIES.iter().find(|(_, own)| *own == text).map(|(name, _)| *name)
+    ENTRIES
+        .iter()
+        .find(|(_, own)| *own == text)
+        .map(|(name, _)| *name)
 }
 
 /// Each entry's name, title and description.

@@ -9,7 +9,10 @@ const DEEPEST: usize = 32;
 
 pub fn parse(lines: &Lines) -> Result<Node, Problems> {
     let root = serde_json::from_str(lines.text).map_err(|error| {
-        let place = Place::Text { line: error.line(), column: error.column().max(1) };
+        let place = Place::Text {
+            line: error.line(),
+            column: error.column().max(1),
+        };
         let cause = crate::units::text::json_cause(&error);
         Problems::single(place, format!("This is not valid JSON: {cause}."))
     })?;
@@ -20,22 +23,43 @@ fn convert(raw: &RawValue, lines: &Lines, depth: usize) -> Result<Node, Problems
     let text = raw.get();
     let place = lines.place(text.as_ptr().addr() - lines.text.as_ptr().addr());
     if depth > DEEPEST {
-        return Err(Problems::single(place, format!("Values are nested more than {DEEPEST} deep.")));
+        return Err(Problems::single(
+            place,
+            format!("Values are nested more than {DEEPEST} deep."),
+        ));
     }
-    let invalid = |error: serde_json::Error| Problems::single(place, format!("This is not valid JSON: {error}."));
+    let invalid = |error: serde_json::Error| {
+        Problems::single(place, format!("This is not valid JSON: {error}."))
+    };
     let content = match text.as_bytes()[0] {
         b'{' => {
             let Members(members) = serde_json::from_str(text).map_err(invalid)?;
-            let members = members.into_iter().map(|(key, raw)| Ok((key, convert(raw, lines, depth + 1)?)));
+            let members = members
+                .into_iter()
+                .map(|(key, raw)| Ok((key, convert(raw, lines, depth + 1)?)));
             Content::Table(members.collect::<Result<_, Problems>>()?)
         }
         b'[' => {
             let items: Vec<&RawValue> = serde_json::from_str(text).map_err(invalid)?;
-            Content::List(items.into_iter().map(|raw| convert(raw, lines, depth + 1)).collect::<Result<_, _>>()?)
+            Content::List(
+                items
+                    .into_iter()
+                    .map(|raw| convert(raw, lines, depth + 1))
+                    .collect::<Result<_, _>>()?,
+            )
         }
-        b'"' => Content::Scalar { text: serde_json::from_str(text).map_err(invalid)?, quoted: true },
-        b'n' => Content::Scalar { text: "none".into(), quoted: true },
-        _ => Content::Scalar { text: text.into(), quoted: false },
+        b'"' => Content::Scalar {
+            text: serde_json::from_str(text).map_err(invalid)?,
+            quoted: true,
+        },
+        b'n' => Content::Scalar {
+            text: "none".into(),
+            quoted: true,
+        },
+        _ => Content::Scalar {
+            text: text.into(),
+            quoted: false,
+        },
     };
     Ok(Node { content, place })
 }

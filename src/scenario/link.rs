@@ -57,9 +57,13 @@ const BASELINE: &str = "@baseline";
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LinkError {
-    #[error("This link is cut off, so the scenario in it is incomplete. Ask for the whole link, or for the file.")]
+    #[error(
+        "This link is cut off, so the scenario in it is incomplete. Ask for the whole link, or for the file."
+    )]
     CutOff,
-    #[error("This link is garbled, so the scenario in it cannot be read. Ask for it again, or for the file.")]
+    #[error(
+        "This link is garbled, so the scenario in it cannot be read. Ask for it again, or for the file."
+    )]
     Garbled,
     /// The scenario is whole, and comes with the error.
     #[error(
@@ -77,18 +81,35 @@ pub enum LinkError {
 impl Link {
     /// The full form, without the `#`.
     pub fn fragment(&self) -> String {
-        format!("v1.{}{}&end", BASE64.encode(compress_to_vec_zlib(self.text.as_bytes(), 9)), self.view.pairs())
+        format!(
+            "v1.{}{}&end",
+            BASE64.encode(compress_to_vec_zlib(self.text.as_bytes(), 9)),
+            self.view.pairs()
+        )
     }
 
     /// On the page at `base`.
     pub fn address(&self, base: &str) -> String {
-        format!("{}#{}", base.split('#').next().unwrap_or_default(), self.fragment())
+        format!(
+            "{}#{}",
+            base.split('#').next().unwrap_or_default(),
+            self.fragment()
+        )
     }
 
     /// The short form if the text is a gallery entry's. That means today's entry, so it has no digest.
     pub fn short_fragment(&self) -> String {
-        let pairs = || View { digest: None, ..self.view.clone() }.pairs();
-        gallery::name_of(&self.text).map_or_else(|| self.fragment(), |name| format!("gallery={name}{}", pairs()))
+        let pairs = || {
+            View {
+                digest: None,
+                ..self.view.clone()
+            }
+            .pairs()
+        };
+        gallery::name_of(&self.text).map_or_else(
+            || self.fragment(),
+            |name| format!("gallery={name}{}", pairs()),
+        )
     }
 
     pub fn is_link(text: &str) -> bool {
@@ -101,8 +122,14 @@ impl Link {
         let fragment = fragment_of(address);
         let (head, pairs) = fragment.split_once('&').unwrap_or((&fragment, ""));
         let (text, is_whole) = match (head.strip_prefix("gallery="), format_number(head)) {
-            (Some(name), _) => (gallery::find(name).map_err(LinkError::NotInGallery)?.into(), true),
-            (_, Some(1)) => (inflate(&head[3..], fragment.contains('&'))?, pairs.rsplit('&').next() == Some("end")),
+            (Some(name), _) => (
+                gallery::find(name).map_err(LinkError::NotInGallery)?.into(),
+                true,
+            ),
+            (_, Some(1)) => (
+                inflate(&head[3..], fragment.contains('&'))?,
+                pairs.rsplit('&').next() == Some("end"),
+            ),
             (_, Some(2..)) => return Err(LinkError::Newer),
             _ if "v1.".starts_with(head) => return Err(LinkError::CutOff),
             _ => return Err(LinkError::Garbled),
@@ -118,7 +145,11 @@ impl Link {
             .filter(|(key, value)| view.read(key, value).is_none())
             .count();
         let link = Self { text, view };
-        if is_whole && unreadable == 0 { Ok(link) } else { Err(LinkError::ViewDamaged(Box::new(link))) }
+        if is_whole && unreadable == 0 {
+            Ok(link)
+        } else {
+            Err(LinkError::ViewDamaged(Box::new(link)))
+        }
     }
 }
 
@@ -127,9 +158,15 @@ fn fragment_of(address: &str) -> String {
     for _ in 0..2 {
         address = percent_decode_str(&address).decode_utf8_lossy().into();
     }
-    let fragment =
-        address.rsplit('#').next().unwrap_or_default().replace("&amp;", "&").replace(char::is_whitespace, "");
-    fragment.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).into()
+    let fragment = address
+        .rsplit('#')
+        .next()
+        .unwrap_or_default()
+        .replace("&amp;", "&")
+        .replace(char::is_whitespace, "");
+    fragment
+        .trim_end_matches(|c: char| !c.is_ascii_alphanumeric())
+        .into()
 }
 
 fn format_number(fragment: &str) -> Option<u32> {
@@ -138,13 +175,22 @@ fn format_number(fragment: &str) -> Option<u32> {
 
 /// If the view follows, the file was not cut off, whatever else happened to it.
 fn inflate(encoded: &str, view_follows: bool) -> Result<String, LinkError> {
-    let whole_bytes = if encoded.len() % 4 == 1 { encoded.get(..encoded.len() - 1) } else { Some(encoded) };
-    let compressed = whole_bytes.and_then(|text| BASE64.decode(text).ok()).ok_or(LinkError::Garbled)?;
-    let bytes = decompress_to_vec_zlib_with_limit(&compressed, LARGEST_FILE).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-        TINFLStatus::FailedCannotMakeProgress if !view_follows => LinkError::CutOff,
-        _ => LinkError::Garbled,
-    })?;
+    let whole_bytes = if encoded.len() % 4 == 1 {
+        encoded.get(..encoded.len() - 1)
+    } else {
+        Some(encoded)
+    };
+    let compressed = whole_bytes
+        .and_then(|text| BASE64.decode(text).ok())
+        .ok_or(LinkError::Garbled)?;
+    let bytes =
+        decompress_to_vec_zlib_with_limit(&compressed, LARGEST_FILE).map_err(
+            |error| match error.status {
+                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+                TINFLStatus::FailedCannotMakeProgress if !view_follows => LinkError::CutOff,
+                _ => LinkError::Garbled,
+            },
+        )?;
     String::from_utf8(bytes).map_err(|_| LinkError::Garbled)
 }
 
@@ -156,29 +202,67 @@ impl View {
             ("t", self.time.map(seconds)),
             ("n", self.events_in.map(|count| count.to_string())),
             ("select", self.selection.as_ref().map(Path::to_string)),
-            ("plots", self.plots.as_ref().map(|plots| join(plots.iter().map(|plot| plot.name()), "."))),
-            ("zoom", self.zoom.map(|(from, to)| format!("{}-{}", seconds(from), seconds(to)))),
+            (
+                "plots",
+                self.plots
+                    .as_ref()
+                    .map(|plots| join(plots.iter().map(|plot| plot.name()), ".")),
+            ),
+            (
+                "zoom",
+                self.zoom
+                    .map(|(from, to)| format!("{}-{}", seconds(from), seconds(to))),
+            ),
             ("step", self.story_step.map(|step| step.to_string())),
             ("group", self.group_by.clone()),
-            ("compare", self.compare.as_ref().map(|name| name.as_deref().unwrap_or(BASELINE).into())),
-            ("mode", (self.mode != Mode::Full).then(|| self.mode.name().into())),
+            (
+                "compare",
+                self.compare
+                    .as_ref()
+                    .map(|name| name.as_deref().unwrap_or(BASELINE).into()),
+            ),
+            (
+                "mode",
+                (self.mode != Mode::Full).then(|| self.mode.name().into()),
+            ),
             ("sweep", self.sweep.clone()),
             ("digest", self.digest.clone()),
         ];
         // `~` stands for `%`, so that encoding or decoding the whole link cannot change a value.
-        let escape = |value: &str| utf8_percent_encode(value, PLAIN).to_string().replace('%', "~");
-        pairs.iter().filter_map(|(key, value)| Some(format!("&{key}={}", escape(value.as_ref()?)))).collect()
+        let escape = |value: &str| {
+            utf8_percent_encode(value, PLAIN)
+                .to_string()
+                .replace('%', "~")
+        };
+        pairs
+            .iter()
+            .filter_map(|(key, value)| Some(format!("&{key}={}", escape(value.as_ref()?))))
+            .collect()
     }
 
     fn read(&mut self, key: &str, escaped: &str) -> Option<()> {
-        let value = percent_decode_str(&escaped.replace('~', "%")).decode_utf8().ok()?.into_owned();
-        let time = |text: &str| text.parse().ok().map(|since_start| Time::ZERO + since_start);
+        let value = percent_decode_str(&escaped.replace('~', "%"))
+            .decode_utf8()
+            .ok()?
+            .into_owned();
+        let time = |text: &str| {
+            text.parse()
+                .ok()
+                .map(|since_start| Time::ZERO + since_start)
+        };
         match key {
             "what-if" => self.what_if = Some(value),
             "t" => self.time = Some(time(&value)?),
             "n" => self.events_in = Some(value.parse().ok()?),
             "select" => self.selection = Some(value.parse().ok()?),
-            "plots" => self.plots = Some(value.split('.').filter_map(|name| Plot::parse(name).ok()).collect()),
+            "plots" => {
+                self.plots = Some(
+                    value
+                        .split('.')
+                        .filter_map(|name| Plot::parse(name).ok())
+                        .collect(),
+                )
+            }
             "zoom" => {
                 self.zoom = Some(
                     value
@@ -218,7 +302,10 @@ mod tests {
             sweep: Some("size".into()),
             digest: Some("00ff00ff00ff00ff".into()),
         };
-        Link { text: "# keeps this comment\ntitle = \"Ünïcode\"\n".into(), view }
+        Link {
+            text: "# keeps this comment\ntitle = \"Ünïcode\"\n".into(),
+            view,
+        }
     }
 
     #[test]
@@ -240,7 +327,8 @@ mod tests {
 
     #[test]
     fn a_released_link_keeps_its_text_and_every_key_of_its_view() {
-        let links: serde_json::Value = serde_json::from_str(include_str!("../../tests/released/links.json")).unwrap();
+        let links: serde_json::Value =
+            serde_json::from_str(include_str!("../../tests/released/links.json")).unwrap();
         let released = &links["every-view-key"];
         let link = Link::parse(released["address"].as_str().unwrap()).unwrap();
         let at = |millis| Time::ZERO + crate::units::Duration::from_millis(millis);
@@ -249,7 +337,11 @@ mod tests {
             time: Some(at(41_500)),
             events_in: Some(0),
             selection: Some(Path::of(&["agents", "node-2"])),
-            plots: Some(vec![Plot::Offers, Plot::Executors, Plot::Measure(crate::scenario::Measure::CpusUsed)]),
+            plots: Some(vec![
+                Plot::Offers,
+                Plot::Executors,
+                Plot::Measure(crate::scenario::Measure::CpusUsed),
+            ]),
             zoom: Some((at(10_000), at(90_000))),
             story_step: Some(1),
             group_by: Some("rack".into()),
@@ -259,7 +351,10 @@ mod tests {
             digest: released["digest"].as_str().map(String::from),
         };
         assert_eq!(link.view, view);
-        assert_eq!(link.text, include_str!("../../tests/released/format-1.toml"));
+        assert_eq!(
+            link.text,
+            include_str!("../../tests/released/format-1.toml")
+        );
     }
 
     #[test]
@@ -268,7 +363,9 @@ mod tests {
         let file_ends = fragment.find('&').unwrap();
         for length in 1..fragment.len() {
             match Link::parse(&fragment[..length]) {
-                Err(LinkError::ViewDamaged(rest)) => assert!(length >= file_ends && rest.text == link().text),
+                Err(LinkError::ViewDamaged(rest)) => {
+                    assert!(length >= file_ends && rest.text == link().text)
+                }
                 Err(LinkError::CutOff) => assert!(length <= file_ends + 1),
                 other => panic!("cut at {length}: {other:?}"),
             }
@@ -278,15 +375,22 @@ mod tests {
     #[test]
     fn a_changed_character_is_noticed() {
         let fragment = link().fragment();
-        let garbled =
-            format!("{}{}{}", &fragment[..20], if &fragment[20..21] == "A" { "B" } else { "A" }, &fragment[21..]);
+        let garbled = format!(
+            "{}{}{}",
+            &fragment[..20],
+            if &fragment[20..21] == "A" { "B" } else { "A" },
+            &fragment[21..]
+        );
         assert_eq!(Link::parse(&garbled), Err(LinkError::Garbled));
         assert_eq!(Link::parse("#v2.abc"), Err(LinkError::Newer));
     }
 
     #[test]
     fn a_small_link_cannot_unpack_to_a_huge_file() {
-        let bomb = Link { text: " ".repeat(LARGEST_FILE + 1), view: View::default() };
+        let bomb = Link {
+            text: " ".repeat(LARGEST_FILE + 1),
+            view: View::default(),
+        };
         assert_eq!(Link::parse(&bomb.fragment()), Err(LinkError::TooLarge));
     }
 }

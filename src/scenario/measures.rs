@@ -80,7 +80,14 @@ measures! {
 
 impl Measure {
     pub fn is_in_seconds(self) -> bool {
-        matches!(self, Self::OfferGap | Self::OfferAge | Self::MailboxWait | Self::WaitForOffer | Self::WaitToStart)
+        matches!(
+            self,
+            Self::OfferGap
+                | Self::OfferAge
+                | Self::MailboxWait
+                | Self::WaitForOffer
+                | Self::WaitToStart
+        )
     }
 
     /// Whether `of` may name the master, the allocator or agents, as well as frameworks.
@@ -106,7 +113,9 @@ choices! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Plot {
     Offers,
     Executors,
@@ -135,24 +144,38 @@ impl Plot {
 
     /// The list with this plot added in its usual place, or taken out.
     pub fn toggled_in(self, plots: &[Self]) -> Vec<Self> {
-        Self::all().filter(|other| plots.contains(other) != (*other == self)).collect()
+        Self::all()
+            .filter(|other| plots.contains(other) != (*other == self))
+            .collect()
     }
 
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::NAMED.iter().map(|(plot, _)| *plot).chain(Measure::ALL.iter().copied().map(Self::Measure))
+        Self::NAMED
+            .iter()
+            .map(|(plot, _)| *plot)
+            .chain(Measure::ALL.iter().copied().map(Self::Measure))
     }
 
     pub fn name(self) -> String {
         match self {
             Self::Measure(measure) => format!("measure-{}", measure.name()),
-            _ => Self::NAMED.iter().filter(|(plot, _)| *plot == self).map(|(_, name)| *name).collect(),
+            _ => Self::NAMED
+                .iter()
+                .filter(|(plot, _)| *plot == self)
+                .map(|(_, name)| *name)
+                .collect(),
         }
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        Self::all().find(|plot| plot.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let names: Vec<String> = Self::all().map(Self::name).collect();
-            format!("`{text}` is not a plot.{}", crate::units::text::suggest(text, names.iter().map(String::as_str)))
-        })
+        Self::all()
+            .find(|plot| plot.name().eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| {
+                let names: Vec<String> = Self::all().map(Self::name).collect();
+                format!(
+                    "`{text}` is not a plot.{}",
+                    crate::units::text::suggest(text, names.iter().map(String::as_str))
+                )
+            })
     }
 }

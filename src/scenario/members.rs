@@ -10,7 +10,10 @@ const LISTS: [(&str, &str); 2] = [("agents", "resources"), ("frameworks", "kind"
 /// The group and the number of the member that has this name, if one does.
 pub fn membership<'a>(list: &Node, name: &'a str) -> Option<(&'a str, u64)> {
     let (group, digits) = name.rsplit_once('-')?;
-    let number: u64 = digits.parse().ok().filter(|number: &u64| *number > 0 && number.to_string() == digits)?;
+    let number: u64 = digits
+        .parse()
+        .ok()
+        .filter(|number: &u64| *number > 0 && number.to_string() == digits)?;
     let count = parse_number(list.get(group)?.scalar_at("count")?)?;
     (number as f64 <= count).then_some((group, number))
 }
@@ -35,7 +38,9 @@ pub fn report_clashes(file: &Node, problems: &mut Problems) {
 
 /// The group, if a value written at `path` in the file itself would make a member's override pass for a clash.
 pub fn group_to_name<'a>(file: &Node, path: &'a Path) -> Option<&'a str> {
-    let [key, name, rest @ ..] = &path.0[..] else { return None };
+    let [key, name, rest @ ..] = &path.0[..] else {
+        return None;
+    };
     let (_, completing) = LISTS.into_iter().find(|(list, _)| list == key)?;
     membership(file.get(key)?, name)
         .filter(|_| rest.first().is_none_or(|own| own == completing))
@@ -45,8 +50,12 @@ pub fn group_to_name<'a>(file: &Node, path: &'a Path) -> Option<&'a str> {
 /// Replaces each override by the whole member it describes, marked with `member_of`.
 pub fn complete_overrides(root: &mut Node, problems: &mut Problems) {
     for (key, _) in LISTS {
-        let Some(list) = root.get_mut(key) else { continue };
-        let of_type = Type::Table(&FILE).child(key, None).expect("a list of the file");
+        let Some(list) = root.get_mut(key) else {
+            continue;
+        };
+        let of_type = Type::Table(&FILE)
+            .child(key, None)
+            .expect("a list of the file");
         let mut completed = Vec::new();
         for (name, entry) in list.entries().iter().filter(|(_, entry)| entry.is_table()) {
             let path = Path::of(&[key, name]);
@@ -64,7 +73,9 @@ pub fn complete_overrides(root: &mut Node, problems: &mut Problems) {
                 problems.error(
                     count.place,
                     &path,
-                    format!("`{name}` is already a member of `{group}`, so it cannot be a group too."),
+                    format!(
+                        "`{name}` is already a member of `{group}`, so it cannot be a group too."
+                    ),
                 );
             }
             let mut member = list.get(group).expect("found by membership").clone();

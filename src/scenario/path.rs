@@ -49,14 +49,20 @@ impl FromStr for Path {
         let keys: Vec<String> = match Key::parse(text) {
             Ok(keys) => keys.iter().map(|key| key.get().into()).collect(),
             // A shell eats quotes, so `roles.eng/web.weight` has to work without them.
-            Err(_) if !text.contains(['"', '\'']) => text.split('.').map(|key| key.trim().into()).collect(),
+            Err(_) if !text.contains(['"', '\'']) => {
+                text.split('.').map(|key| key.trim().into()).collect()
+            }
             Err(_) => Vec::new(),
         };
         if keys.is_empty() || keys.iter().any(String::is_empty) {
-            return Err(format!("`{text}` is not a path. Join names with dots: frameworks.etl.role."));
+            return Err(format!(
+                "`{text}` is not a path. Join names with dots: frameworks.etl.role."
+            ));
         }
         Ok(match &keys[..] {
-            [list, _, conf, key @ ..] if list == "frameworks" && conf == "conf" && !key.is_empty() => {
+            [list, _, conf, key @ ..]
+                if list == "frameworks" && conf == "conf" && !key.is_empty() =>
+            {
                 Self([&keys[..3], &[key.join(".")]].concat())
             }
             _ => Self(keys),

@@ -38,18 +38,34 @@ impl Problems {
     }
 
     pub(crate) fn error(&mut self, place: Place, path: &Path, message: String) {
-        self.add(Problem { is_error: true, place, path: path.clone(), what_if: None, message });
+        self.add(Problem {
+            is_error: true,
+            place,
+            path: path.clone(),
+            what_if: None,
+            message,
+        });
     }
 
     pub(crate) fn note(&mut self, place: Place, path: &Path, message: String) {
-        self.add(Problem { is_error: false, place, path: path.clone(), what_if: None, message });
+        self.add(Problem {
+            is_error: false,
+            place,
+            path: path.clone(),
+            what_if: None,
+            message,
+        });
     }
 
     /// One value is checked once for each what-if and each overridden member, but reported once.
     pub(crate) fn add(&mut self, problem: Problem) {
         let order = |problem: &Problem| {
             // All flags have one place.
-            let flag = if problem.place == Place::SetFlag { problem.path.to_string() } else { String::new() };
+            let flag = if problem.place == Place::SetFlag {
+                problem.path.to_string()
+            } else {
+                String::new()
+            };
             (problem.place, problem.message.clone(), flag)
         };
         let key = order(&problem);
@@ -70,8 +86,15 @@ impl Problems {
 impl Problem {
     /// The message with its path but not its place.
     pub fn describe(&self) -> String {
-        let what_if = self.what_if.as_ref().map_or_else(String::new, |name| format!(" (what-if {name})"));
-        if self.path.0.is_empty() { self.message.clone() } else { format!("{}{what_if}: {}", self.path, self.message) }
+        let what_if = self
+            .what_if
+            .as_ref()
+            .map_or_else(String::new, |name| format!(" (what-if {name})"));
+        if self.path.0.is_empty() {
+            self.message.clone()
+        } else {
+            format!("{}{what_if}: {}", self.path, self.message)
+        }
     }
 }
 

@@ -11,14 +11,23 @@ use toml_edit::{DocumentMut, Item, Key, Value};
 pub fn texts(node: &Node) -> Vec<String> {
     match node.scalar() {
         Some(text) => text.split(',').map(|item| item.trim().into()).collect(),
-        None => node.items().iter().filter_map(Node::scalar).map(Into::into).collect(),
+        None => node
+            .items()
+            .iter()
+            .filter_map(Node::scalar)
+            .map(Into::into)
+            .collect(),
     }
 }
 
 pub fn carry(document: &mut DocumentMut, file: &Node, old: &Path, to: &str) {
     let moved = |path: &Path| {
         let suffix = part_named(file, old, path)?;
-        Some(old.parent().child(&format!("{to}{suffix}")).join(&path.0[old.0.len()..]))
+        Some(
+            old.parent()
+                .child(&format!("{to}{suffix}"))
+                .join(&path.0[old.0.len()..]),
+        )
     };
     let named = |list: &str, text: &str| (old.keys() == [list, text.trim()]).then(|| to.to_owned());
     let leaves = leaves(file);
@@ -31,16 +40,23 @@ pub fn carry(document: &mut DocumentMut, file: &Node, old: &Path, to: &str) {
             Type::Resources if old.0[0] == "roles" => {
                 Some(text.replace(&format!("({})", old.last()), &format!("({to})")))
             }
-            _ if at.0[0] == "story" && at.last() == "text" => super::story_text::with_paths_moved(text, moved),
+            _ if at.0[0] == "story" && at.last() == "text" => {
+                super::story_text::with_paths_moved(text, moved)
+            }
             _ => None,
         };
         let rewrite = |text: &str| rewritten(text).unwrap_or_else(|| text.into());
         let new: Value = match (&node.content, of_type) {
-            (_, Type::Paths | Type::Roles) if texts(node).iter().any(|text| rewritten(text).is_some()) => {
+            (_, Type::Paths | Type::Roles)
+                if texts(node).iter().any(|text| rewritten(text).is_some()) =>
+            {
                 texts(node).iter().map(|text| rewrite(text)).collect()
             }
             (Content::Table(pairs), _) if pairs.iter().any(|(key, _)| rewrite(key) != *key) => {
-                pairs.iter().map(|(key, node)| (rewrite(key), node.to_toml())).collect()
+                pairs
+                    .iter()
+                    .map(|(key, node)| (rewrite(key), node.to_toml()))
+                    .collect()
             }
             (Content::Scalar { text, .. }, _) if rewrite(text) != *text => rewrite(text).into(),
             _ => continue,
@@ -59,14 +75,29 @@ pub fn carry(document: &mut DocumentMut, file: &Node, old: &Path, to: &str) {
 
 /// Drops the overlays, events, expectations and story references that would dangle.
 pub fn forget(document: &mut DocumentMut, file: &Node, gone: &Path) {
-    let is_gone = |text: &str| text.parse().is_ok_and(|path| part_named(file, gone, &path).is_some());
+    let is_gone = |text: &str| {
+        text.parse()
+            .is_ok_and(|path| part_named(file, gone, &path).is_some())
+    };
     for (at, of_type, node) in leaves(file).iter().rev() {
         let refers = match of_type {
             Type::Path => node.scalar().is_some_and(is_gone),
-            Type::WhatIfName => node.scalar().is_some_and(|name| gone.keys() == ["what_if", name]),
-            Type::Paths if texts(node).iter().any(|text| is_gone(text)) && item_at(document, &at.0).is_some() => {
-                let _ =
-                    put(document, at, texts(node).into_iter().filter(|text| !is_gone(text)).collect::<Value>().into());
+            Type::WhatIfName => node
+                .scalar()
+                .is_some_and(|name| gone.keys() == ["what_if", name]),
+            Type::Paths
+                if texts(node).iter().any(|text| is_gone(text))
+                    && item_at(document, &at.0).is_some() =>
+            {
+                let _ = put(
+                    document,
+                    at,
+                    texts(node)
+                        .into_iter()
+                        .filter(|text| !is_gone(text))
+                        .collect::<Value>()
+                        .into(),
+                );
                 false
             }
             _ => false,
@@ -75,11 +106,18 @@ pub fn forget(document: &mut DocumentMut, file: &Node, gone: &Path) {
             let whole_entry = ["expect", "sweep"].contains(&&*at.0[0])
                 || ["target", "sender", "receiver", "hosting"].contains(&at.last())
                 || (at.0[0] == "story" && at.last() == "what_if");
-            take(document, &if whole_entry { at.parent() } else { at.clone() }, 2);
+            take(
+                document,
+                &if whole_entry { at.parent() } else { at.clone() },
+                2,
+            );
         }
     }
     for layer in layers(file) {
-        for (name, _) in file.find(&layer.join(&gone.parent().0).0).map_or(&[][..], Node::entries) {
+        for (name, _) in file
+            .find(&layer.join(&gone.parent().0).0)
+            .map_or(&[][..], Node::entries)
+        {
             let entry = gone.parent().child(name);
             if part_named(file, gone, &entry).is_some() {
                 take(document, &layer.join(&entry.0), 2);
@@ -90,7 +128,10 @@ pub fn forget(document: &mut DocumentMut, file: &Node, gone: &Path) {
 
 /// If `path` leads into `entry` or one of its members, what follows the entry's name: `` or `-3`.
 fn part_named(file: &Node, entry: &Path, path: &Path) -> Option<String> {
-    let name = path.0.get(entry.0.len() - 1).filter(|_| path.starts_with(&entry.parent()))?;
+    let name = path
+        .0
+        .get(entry.0.len() - 1)
+        .filter(|_| path.starts_with(&entry.parent()))?;
     let is_member = || {
         file.find(&entry.parent().0)
             .and_then(|list| membership(list, name))
@@ -102,7 +143,11 @@ fn part_named(file: &Node, entry: &Path, path: &Path) -> Option<String> {
 /// The top of the file, and of each what-if.
 fn layers(file: &Node) -> impl Iterator<Item = Path> {
     let what_ifs = file.get("what_if").map_or(&[][..], Node::entries);
-    std::iter::once(Path::default()).chain(what_ifs.iter().map(|(name, _)| Path::of(&["what_if", name])))
+    std::iter::once(Path::default()).chain(
+        what_ifs
+            .iter()
+            .map(|(name, _)| Path::of(&["what_if", name])),
+    )
 }
 
 /// Every written value, with its path in the file and its type.
@@ -119,10 +164,18 @@ fn leaves(file: &Node) -> Vec<(Path, Type, &Node)> {
         if !of_type.merges() && !matches!(of_type, Type::Array(_)) {
             return found.push((at.clone(), of_type, node));
         }
-        let items = node.items().iter().zip(1u32..).map(|(item, number)| (number.to_string(), item));
-        for (key, child) in items.chain(node.entries().iter().map(|(key, child)| (key.clone(), child))) {
-            let resolved =
-                (at.keys() == ["what_if"]).then(|| overlay::resolve(file, Some(&key), &mut Problems::default()));
+        let items = node
+            .items()
+            .iter()
+            .zip(1u32..)
+            .map(|(item, number)| (number.to_string(), item));
+        for (key, child) in items.chain(
+            node.entries()
+                .iter()
+                .map(|(key, child)| (key.clone(), child)),
+        ) {
+            let resolved = (at.keys() == ["what_if"])
+                .then(|| overlay::resolve(file, Some(&key), &mut Problems::default()));
             let shape = resolved.as_ref().or_else(|| shape?.get(&key));
             if let Some(child_type) = of_type.child(&key, shape) {
                 walk(&at.child(&key), child_type, child, shape, file, found);
@@ -130,19 +183,32 @@ fn leaves(file: &Node) -> Vec<(Path, Type, &Node)> {
         }
     }
     let mut found = Vec::new();
-    walk(&Path::default(), Type::Table(&FILE), file, Some(file), file, &mut found);
+    walk(
+        &Path::default(),
+        Type::Table(&FILE),
+        file,
+        Some(file),
+        file,
+        &mut found,
+    );
     found
 }
 
 /// Keeps the entry's place among its siblings, and the comments on its key.
 fn rename_key(list: Option<&mut Item>, from: &str, to: &str) {
-    let Some(table) = list.and_then(Item::as_table_like_mut) else { return };
-    let entries: Vec<(Key, Item)> =
-        table.iter().filter_map(|(name, item)| Some((table.key(name)?.clone(), item.clone()))).collect();
+    let Some(table) = list.and_then(Item::as_table_like_mut) else {
+        return;
+    };
+    let entries: Vec<(Key, Item)> = table
+        .iter()
+        .filter_map(|(name, item)| Some((table.key(name)?.clone(), item.clone())))
+        .collect();
     table.clear();
     for (key, item) in entries {
         let key = if key.get() == from {
-            Key::new(to).with_leaf_decor(key.leaf_decor().clone()).with_dotted_decor(key.dotted_decor().clone())
+            Key::new(to)
+                .with_leaf_decor(key.leaf_decor().clone())
+                .with_dotted_decor(key.dotted_decor().clone())
         } else {
             key
         };

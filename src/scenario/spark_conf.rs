@@ -6,11 +6,15 @@ use crate::units::{Amount, AttributeValue, Attributes, Duration, parse_megabytes
 /// Whole megabytes. To Spark a bare number is bytes.
 pub fn parse_size(text: &str) -> Result<Amount, String> {
     let megabytes = match number_and_unit(text) {
-        Some((bytes, unit)) if matches!(&*unit, "" | "b") => (bytes / 1024.0 / 1024.0).min(Amount::LARGEST) as u64,
+        Some((bytes, unit)) if matches!(&*unit, "" | "b") => {
+            (bytes / 1024.0 / 1024.0).min(Amount::LARGEST) as u64
+        }
         _ => parse_megabytes(text)?.floor(),
     };
     if megabytes == 0 {
-        return Err(format!("`{text}` is less than 1 MB. Spark reads a bare number as bytes: write 512m or 8g."));
+        return Err(format!(
+            "`{text}` is less than 1 MB. Spark reads a bare number as bytes: write 512m or 8g."
+        ));
     }
     Ok(Amount::whole(megabytes))
 }
@@ -36,14 +40,17 @@ impl SparkConstraints {
     }
 
     pub fn admit(&self, attributes: &Attributes) -> bool {
-        self.0.iter().all(|(name, values)| match attributes.get(name) {
-            None => false,
-            Some(_) if values.is_empty() => true,
-            Some(AttributeValue::Text(text)) => values.contains(text),
-            Some(AttributeValue::Scalar(own)) => {
-                values.iter().filter_map(|value| parse_number(value)).any(|least| *own >= least)
-            }
-            Some(AttributeValue::Ranges(_)) => false,
-        })
+        self.0
+            .iter()
+            .all(|(name, values)| match attributes.get(name) {
+                None => false,
+                Some(_) if values.is_empty() => true,
+                Some(AttributeValue::Text(text)) => values.contains(text),
+                Some(AttributeValue::Scalar(own)) => values
+                    .iter()
+                    .filter_map(|value| parse_number(value))
+                    .any(|least| *own >= least),
+                Some(AttributeValue::Ranges(_)) => false,
+            })
     }
 }

@@ -7,7 +7,10 @@ pub fn fill_in(text: &str, mut figure: impl FnMut(Measure, Option<&Path>) -> Str
     let mut pieces = text.split('{');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.split_once('}').and_then(|(inside, rest)| Some((placeholder(inside)?, rest))) {
+        match piece
+            .split_once('}')
+            .and_then(|(inside, rest)| Some((placeholder(inside)?, rest)))
+        {
             Some(((measure, of), rest)) => filled += &(figure(measure, of.as_ref()) + rest),
             None => filled += &format!("{{{piece}"),
         }
@@ -21,14 +24,20 @@ pub fn with_paths_moved(text: &str, moved: impl Fn(&Path) -> Option<Path>) -> Op
     let rewritten = fill_in(text, |measure, of| {
         let new = of.and_then(&moved);
         has_changed |= new.is_some();
-        let subject = new.as_ref().or(of).map_or_else(String::new, |path| format!(" of {path}"));
+        let subject = new
+            .as_ref()
+            .or(of)
+            .map_or_else(String::new, |path| format!(" of {path}"));
         format!("{{{}{subject}}}", measure.name())
     });
     has_changed.then_some(rewritten)
 }
 
 fn placeholder(inside: &str) -> Option<(Measure, Option<Path>)> {
-    let (name, of) = inside.split_once(" of ").map_or((inside, None), |(name, of)| (name, Some(of)));
-    let measure = Measure::named(name.trim()).filter(|measure| measure.nature() != Nature::Sample)?;
+    let (name, of) = inside
+        .split_once(" of ")
+        .map_or((inside, None), |(name, of)| (name, Some(of)));
+    let measure =
+        Measure::named(name.trim()).filter(|measure| measure.nature() != Nature::Sample)?;
     Some((measure, of.map(|of| of.trim().parse()).transpose().ok()?))
 }

@@ -33,14 +33,26 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, starts: std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect() }
+        Self {
+            text,
+            starts: std::iter::once(0)
+                .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect(),
+        }
     }
 
     pub fn place(&self, offset: usize) -> Place {
         let line = self.starts.partition_point(|&start| start <= offset);
         let before = &self.text[self.starts[line - 1]..self.text.floor_char_boundary(offset)];
         // Counting characters on a minified line for each of its values would take quadratic time.
-        Place::Text { line, column: 1 + if before.len() > 1000 { before.len() } else { before.chars().count() } }
+        Place::Text {
+            line,
+            column: 1 + if before.len() > 1000 {
+                before.len()
+            } else {
+                before.chars().count()
+            },
+        }
     }
 }
 
@@ -54,7 +66,10 @@ impl Node {
         if text.len() > LARGEST_FILE {
             return Err(Problems::single(
                 Place::Nowhere,
-                format!("This is over the limit of {} MB for a scenario.", LARGEST_FILE >> 20),
+                format!(
+                    "This is over the limit of {} MB for a scenario.",
+                    LARGEST_FILE >> 20
+                ),
             ));
         }
         let lines = Lines::new(text);
@@ -63,7 +78,10 @@ impl Node {
         } else {
             let document = toml_edit::Document::parse(text).map_err(|error| {
                 let span = error.span().unwrap_or_default();
-                Problems::single(lines.place(span.start), syntax_message(error.message(), text, span))
+                Problems::single(
+                    lines.place(span.start),
+                    syntax_message(error.message(), text, span),
+                )
             })?;
             from_table(document.as_table(), Place::Nowhere, &lines)
         };
@@ -77,8 +95,14 @@ impl Node {
     /// What was typed for `--set` or into a form: a TOML array or table if it is one, or else text.
     pub fn typed(text: &str, place: Place) -> Self {
         let wrapped = format!("value = {text}");
-        let parsed = text.trim_start().starts_with(['[', '{', '"']).then(|| Self::parse(&wrapped).ok()).flatten();
-        let mut node = parsed.and_then(|mut root| root.remove("value")).unwrap_or_else(|| Self::text(text));
+        let parsed = text
+            .trim_start()
+            .starts_with(['[', '{', '"'])
+            .then(|| Self::parse(&wrapped).ok())
+            .flatten();
+        let mut node = parsed
+            .and_then(|mut root| root.remove("value"))
+            .unwrap_or_else(|| Self::text(text));
         node.move_to(place);
         node
     }
@@ -93,19 +117,36 @@ impl Node {
                     .map(|(key, value)| (key.clone(), Self::of_json(value)))
                     .collect(),
             ),
-            serde_json::Value::Array(items) => Content::List(items.iter().map(Self::of_json).collect()),
+            serde_json::Value::Array(items) => {
+                Content::List(items.iter().map(Self::of_json).collect())
+            }
             serde_json::Value::String(text) => return Self::text(text),
-            other => Content::Scalar { text: other.to_string(), quoted: false },
+            other => Content::Scalar {
+                text: other.to_string(),
+                quoted: false,
+            },
         };
-        Self { content, place: Place::Nowhere }
+        Self {
+            content,
+            place: Place::Nowhere,
+        }
     }
 
     pub fn text(text: &str) -> Self {
-        Self { content: Content::Scalar { text: text.into(), quoted: true }, place: Place::Nowhere }
+        Self {
+            content: Content::Scalar {
+                text: text.into(),
+                quoted: true,
+            },
+            place: Place::Nowhere,
+        }
     }
 
     pub fn table(place: Place) -> Self {
-        Self { content: Content::Table(Vec::new()), place }
+        Self {
+            content: Content::Table(Vec::new()),
+            place,
+        }
     }
 
     pub fn is_table(&self) -> bool {
@@ -136,14 +177,21 @@ impl Node {
     pub fn get(&self, key: &str) -> Option<&Self> {
         match &self.content {
             Content::List(items) => items.get(item_index(key)?),
-            _ => self.entries().iter().find(|(own, _)| own == key).map(|(_, node)| node),
+            _ => self
+                .entries()
+                .iter()
+                .find(|(own, _)| own == key)
+                .map(|(_, node)| node),
         }
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         match &mut self.content {
             Content::List(items) => items.get_mut(item_index(key)?),
-            Content::Table(entries) => entries.iter_mut().find(|(own, _)| own == key).map(|(_, node)| node),
+            Content::Table(entries) => entries
+                .iter_mut()
+                .find(|(own, _)| own == key)
+                .map(|(_, node)| node),
             Content::Scalar { .. } => None,
         }
     }
@@ -173,10 +221,14 @@ impl Node {
 
     pub fn remove(&mut self, key: &str) -> Option<Self> {
         match &mut self.content {
-            Content::Table(entries) => Some(entries.remove(entries.iter().position(|(own, _)| own == key)?).1),
-            Content::List(items) => {
-                item_index(key).filter(|index| *index < items.len()).map(|index| items.remove(index))
-            }
+            Content::Table(entries) => Some(
+                entries
+                    .remove(entries.iter().position(|(own, _)| own == key)?)
+                    .1,
+            ),
+            Content::List(items) => item_index(key)
+                .filter(|index| *index < items.len())
+                .map(|index| items.remove(index)),
             Content::Scalar { .. } => None,
         }
     }
@@ -185,19 +237,28 @@ impl Node {
     pub fn as_field_text(&self) -> String {
         match &self.content {
             Content::Scalar { text, .. } => text.clone(),
-            Content::Table(entries) => {
-                join(entries.iter().map(|(key, node)| format!("{key}:{}", node.as_field_text())), ";")
-            }
+            Content::Table(entries) => join(
+                entries
+                    .iter()
+                    .map(|(key, node)| format!("{key}:{}", node.as_field_text())),
+                ";",
+            ),
             Content::List(_) => self.to_toml().to_string(),
         }
     }
 
     pub fn to_toml(&self) -> Value {
         match &self.content {
-            Content::Scalar { text, quoted: false } => text.parse().unwrap_or_else(|_| text.into()),
+            Content::Scalar {
+                text,
+                quoted: false,
+            } => text.parse().unwrap_or_else(|_| text.into()),
             Content::Scalar { text, .. } => text.into(),
             Content::List(items) => items.iter().map(Self::to_toml).collect(),
-            Content::Table(entries) => entries.iter().map(|(key, node)| (key, node.to_toml())).collect(),
+            Content::Table(entries) => entries
+                .iter()
+                .map(|(key, node)| (key, node.to_toml()))
+                .collect(),
         }
     }
 
@@ -207,7 +268,9 @@ impl Node {
             Content::Table(entries) => (&mut [], entries),
             Content::Scalar { .. } => (&mut [], &mut []),
         };
-        items.iter_mut().chain(entries.iter_mut().map(|(_, node)| node))
+        items
+            .iter_mut()
+            .chain(entries.iter_mut().map(|(_, node)| node))
     }
 
     fn move_to(&mut self, place: Place) {
@@ -226,8 +289,14 @@ impl Node {
                 }
             }
         }
-        let frameworks = self.get_mut("frameworks").into_iter().flat_map(Self::children_mut);
-        for conf in frameworks.filter_map(|framework| framework.get_mut("conf")).filter(|conf| conf.is_table()) {
+        let frameworks = self
+            .get_mut("frameworks")
+            .into_iter()
+            .flat_map(Self::children_mut);
+        for conf in frameworks
+            .filter_map(|framework| framework.get_mut("conf"))
+            .filter(|conf| conf.is_table())
+        {
             let mut flat = Vec::new();
             flatten("", conf, &mut flat);
             conf.content = Content::Table(flat);
@@ -240,13 +309,19 @@ pub fn item_index(key: &str) -> Option<usize> {
 }
 
 fn syntax_message(message: &str, text: &str, span: Range<usize>) -> String {
-    let rest_of_line = text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or("");
-    let found = text.get(span).filter(|found| !found.trim().is_empty() && found.len() < 60 && !found.contains('\n'));
+    let rest_of_line = text
+        .get(span.start..)
+        .and_then(|rest| rest.lines().next())
+        .unwrap_or("");
+    let found = text
+        .get(span)
+        .filter(|found| !found.trim().is_empty() && found.len() < 60 && !found.contains('\n'));
     let hint = if rest_of_line.contains(['“', '”', '‘', '’']) {
         " Use straight quotes, not curly ones."
     } else if message.contains("recurs") {
         " The limit is 80 levels of nesting."
-    } else if message.contains("number") || message.contains("float") || message.contains("quoted") {
+    } else if message.contains("number") || message.contains("float") || message.contains("quoted")
+    {
         " Text needs quotes, as in \"30secs\" or \"1.4.2\"."
     } else {
         ""
@@ -260,9 +335,19 @@ fn syntax_message(message: &str, text: &str, span: Range<usize>) -> String {
 fn from_table(table: &dyn TableLike, place: Place, lines: &Lines) -> Node {
     let entries = table.iter().map(|(key, item)| {
         let span = table.key(key).and_then(toml_edit::Key::span);
-        (key.into(), from_item(item, span.map_or(place, |span| lines.place(span.start)), lines))
+        (
+            key.into(),
+            from_item(
+                item,
+                span.map_or(place, |span| lines.place(span.start)),
+                lines,
+            ),
+        )
     });
-    Node { content: Content::Table(entries.collect()), place }
+    Node {
+        content: Content::Table(entries.collect()),
+        place,
+    }
 }
 
 fn from_item(item: &Item, place: Place, lines: &Lines) -> Node {
@@ -270,9 +355,16 @@ fn from_item(item: &Item, place: Place, lines: &Lines) -> Node {
         Item::Value(value) => from_value(value, place, lines),
         Item::Table(table) => from_table(table, place, lines),
         Item::ArrayOfTables(tables) => {
-            let place_of = |table: &toml_edit::Table| table.span().map_or(place, |span| lines.place(span.start));
-            let items = tables.iter().map(|table| from_table(table, place_of(table), lines));
-            Node { content: Content::List(items.collect()), place }
+            let place_of = |table: &toml_edit::Table| {
+                table.span().map_or(place, |span| lines.place(span.start))
+            };
+            let items = tables
+                .iter()
+                .map(|table| from_table(table, place_of(table), lines));
+            Node {
+                content: Content::List(items.collect()),
+                place,
+            }
         }
         Item::None => Node::table(place),
     }
@@ -283,11 +375,25 @@ fn from_value(value: &Value, place: Place, lines: &Lines) -> Node {
         Value::InlineTable(table) => return from_table(table, place, lines),
         Value::Array(items) => {
             let place_of = |item: &Value| item.span().map_or(place, |span| lines.place(span.start));
-            Content::List(items.iter().map(|item| from_value(item, place_of(item), lines)).collect())
+            Content::List(
+                items
+                    .iter()
+                    .map(|item| from_value(item, place_of(item), lines))
+                    .collect(),
+            )
         }
-        Value::String(text) => Content::Scalar { text: text.value().clone(), quoted: true },
-        Value::Integer(number) => Content::Scalar { text: number.value().to_string(), quoted: false },
-        other => Content::Scalar { text: lines.text[other.span().unwrap_or_default()].into(), quoted: false },
+        Value::String(text) => Content::Scalar {
+            text: text.value().clone(),
+            quoted: true,
+        },
+        Value::Integer(number) => Content::Scalar {
+            text: number.value().to_string(),
+            quoted: false,
+        },
+        other => Content::Scalar {
+            text: lines.text[other.span().unwrap_or_default()].into(),
+            quoted: false,
+        },
     };
     Node { content, place }
 }

@@ -7,7 +7,8 @@ use super::tree::{Content, Node};
 use super::{Constraint, Path};
 use crate::units::text::{grouped, join, number_and_unit, parse_number, suggest};
 use crate::units::{
-    Amount, Attributes, Distribution, Duration, ResourceItem, ResourceSpec, Version, check_role_name, parse_megabytes,
+    Amount, Attributes, Distribution, Duration, ResourceItem, ResourceSpec, Version,
+    check_role_name, parse_megabytes,
 };
 
 /// Takes a value out of the checked file. Unset, which includes invalid, gives the type's default,
@@ -67,15 +68,19 @@ pub fn parse(of_type: Type, node: &Node) -> Result<Value, String> {
     Ok(match of_type {
         Type::Resources => Value::Resources(resources(node)?),
         Type::Quantities => Value::Resources(quantities(resources(node)?)?),
-        Type::Minimums => Value::Alternatives(each(node, &['|'], |item| quantities(resources(item)?))?),
+        Type::Minimums => {
+            Value::Alternatives(each(node, &['|'], |item| quantities(resources(item)?))?)
+        }
         Type::Attributes => Value::Attributes(attributes(node)?),
         Type::Constraints => Value::Constraints(each(node, &[';'], constraint)?),
         Type::Names => Value::Texts(each(node, &[','], |item| Ok(scalar(item)?.trim().into()))?),
         Type::Roles => Value::Texts(each(node, &[','], |item| role(scalar(item)?))?),
-        Type::Choices(names) => Value::Texts(each(node, &[','], |item| choice(scalar(item)?, names))?),
-        Type::Plots => {
-            Value::Texts(each(node, &[','], |item| super::Plot::parse(scalar(item)?).map(|plot| plot.name()))?)
+        Type::Choices(names) => {
+            Value::Texts(each(node, &[','], |item| choice(scalar(item)?, names))?)
         }
+        Type::Plots => Value::Texts(each(node, &[','], |item| {
+            super::Plot::parse(scalar(item)?).map(|plot| plot.name())
+        })?),
         Type::Paths => Value::Paths(each(node, &[','], |item| scalar(item)?.trim().parse())?),
         _ => parse_scalar(of_type, scalar(node)?)?,
     })
@@ -94,18 +99,28 @@ fn parse_scalar(of_type: Type, text: &str) -> Result<Value, String> {
         Type::Whole { least, most } => Value::Whole(whole(text, least, most)?),
         Type::Number { least, most } => match parse_number(text) {
             Some(number) if (least..=most).contains(&number) => Value::Number(number),
-            Some(_) => return Err(format!("`{text}` is outside the range from {least} to {}.", grouped(most))),
+            Some(_) => {
+                return Err(format!(
+                    "`{text}` is outside the range from {least} to {}.",
+                    grouped(most)
+                ));
+            }
             None => return Err(format!("`{text}` is not a number.")),
         },
-        Type::Lasting if text.trim().eq_ignore_ascii_case("forever") => Value::Duration(Duration::FOREVER),
+        Type::Lasting if text.trim().eq_ignore_ascii_case("forever") => {
+            Value::Duration(Duration::FOREVER)
+        }
         Type::DurationWithUnit
-            if number_and_unit(text).is_some_and(|(number, unit)| number > 0.0 && unit.is_empty()) =>
+            if number_and_unit(text)
+                .is_some_and(|(number, unit)| number > 0.0 && unit.is_empty()) =>
         {
             return Err(format!(
                 "Marathon would read `{text}` as milliseconds, and this file as seconds. Write {text}ms or {text}secs."
             ));
         }
-        Type::Duration | Type::Lasting | Type::DurationWithUnit | Type::SparkDuration => Value::Duration(text.parse()?),
+        Type::Duration | Type::Lasting | Type::DurationWithUnit | Type::SparkDuration => {
+            Value::Duration(text.parse()?)
+        }
         Type::Period => match text.parse()? {
             period if period < Duration::from_millis(1) => {
                 return Err(format!("`{text}` is shorter than the least, 1ms."));
@@ -131,18 +146,28 @@ fn parse_scalar(of_type: Type, text: &str) -> Result<Value, String> {
 }
 
 fn scalar(node: &Node) -> Result<&str, String> {
-    node.scalar()
-        .ok_or_else(|| format!("This needs a single value, not a {}.", if node.is_table() { "table" } else { "list" }))
+    node.scalar().ok_or_else(|| {
+        format!(
+            "This needs a single value, not a {}.",
+            if node.is_table() { "table" } else { "list" }
+        )
+    })
 }
 
 /// Reads an array, or one text that holds the items between separators.
-fn each<T>(node: &Node, separators: &[char], read: impl Fn(&Node) -> Result<T, String>) -> Result<Vec<T>, String> {
+fn each<T>(
+    node: &Node,
+    separators: &[char],
+    read: impl Fn(&Node) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
     match &node.content {
         Content::List(items) => items.iter().map(read).collect(),
         Content::Scalar { text, .. } if text.trim_start().starts_with('[') => {
             Err(format!("`{text}` is not a complete array."))
         }
-        Content::Scalar { text, .. } => split_list(text, separators).map(|item| read(&Node::text(item))).collect(),
+        Content::Scalar { text, .. } => split_list(text, separators)
+            .map(|item| read(&Node::text(item)))
+            .collect(),
         Content::Table(_) => Err("This needs a list, not a table.".into()),
     }
 }
@@ -159,20 +184,30 @@ pub fn split_list<'a>(text: &'a str, separators: &[char]) -> impl Iterator<Item 
 
 fn whole(text: &str, least: u64, most: u64) -> Result<u64, String> {
     let exact = text.trim().parse().ok();
-    let spelled_as_decimal =
-        || parse_number(text).filter(|number| number.fract() == 0.0 && (0.0..1e18).contains(number));
+    let spelled_as_decimal = || {
+        parse_number(text).filter(|number| number.fract() == 0.0 && (0.0..1e18).contains(number))
+    };
     match exact.or_else(|| spelled_as_decimal().map(|number| number as u64)) {
-        Some(number) if number > most => Err(format!("`{text}` is above the limit of {}.", grouped(most))),
+        Some(number) if number > most => {
+            Err(format!("`{text}` is above the limit of {}.", grouped(most)))
+        }
         Some(number) if number >= least => Ok(number),
-        _ => Err(format!("`{text}` is not a whole number of {least} or more.")),
+        _ => Err(format!(
+            "`{text}` is not a whole number of {least} or more."
+        )),
     }
 }
 
 fn choice(text: &str, names: &[&'static str]) -> Result<String, String> {
-    super::settings::choice_named(text, names).map(Into::into).ok_or_else(|| match names.len() {
-        0..8 => format!("`{text}` is not one of {}.", join(names, ", ")),
-        _ => format!("`{text}` is not known.{}", suggest(text, names.iter().copied())),
-    })
+    super::settings::choice_named(text, names)
+        .map(Into::into)
+        .ok_or_else(|| match names.len() {
+            0..8 => format!("`{text}` is not one of {}.", join(names, ", ")),
+            _ => format!(
+                "`{text}` is not known.{}",
+                suggest(text, names.iter().copied())
+            ),
+        })
 }
 
 fn role(text: &str) -> Result<String, String> {
@@ -183,13 +218,18 @@ fn resources(node: &Node) -> Result<ResourceSpec, String> {
     if !node.is_table() {
         return scalar(node)?.parse();
     }
-    let items = node.entries().iter().map(|(key, value)| ResourceItem::parse(key, scalar(value)?));
+    let items = node
+        .entries()
+        .iter()
+        .map(|(key, value)| ResourceItem::parse(key, scalar(value)?));
     items.collect::<Result<_, _>>().map(ResourceSpec)
 }
 
 fn quantities(spec: ResourceSpec) -> Result<ResourceSpec, String> {
     if spec.names("ports") || spec.0.iter().any(|item| item.role.is_some()) {
-        return Err("Only plain amounts can stand here: no port ranges and no reservations.".into());
+        return Err(
+            "Only plain amounts can stand here: no port ranges and no reservations.".into(),
+        );
     }
     Ok(spec)
 }
@@ -199,13 +239,21 @@ fn attributes(node: &Node) -> Result<Attributes, String> {
         return scalar(node)?.parse();
     }
     let mut attributes = Attributes::default();
-    node.entries().iter().try_for_each(|(name, value)| attributes.push(name, scalar(value)?))?;
+    node.entries()
+        .iter()
+        .try_for_each(|(name, value)| attributes.push(name, scalar(value)?))?;
     Ok(attributes)
 }
 
 fn constraint(node: &Node) -> Result<Constraint, String> {
     match node.scalar() {
         Some(text) => Constraint::parse(&text.splitn(3, ':').collect::<Vec<_>>()),
-        None => Constraint::parse(&node.items().iter().map(scalar).collect::<Result<Vec<_>, _>>()?),
+        None => Constraint::parse(
+            &node
+                .items()
+                .iter()
+                .map(scalar)
+                .collect::<Result<Vec<_>, _>>()?,
+        ),
     }
 }

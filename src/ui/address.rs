@@ -34,7 +34,10 @@ impl Address {
         if self.written.as_ref() == Some(&entry) {
             return;
         }
-        let (address, state) = (format!("#{}", entry.0), JsValue::from(serde_json::json!(entry.1).to_string()));
+        let (address, state) = (
+            format!("#{}", entry.0),
+            JsValue::from(serde_json::json!(entry.1).to_string()),
+        );
         let result = if is_new_entry {
             history().push_state_with_url(&state, "", Some(&address))
         } else {
@@ -52,12 +55,19 @@ impl Address {
         self.written = None;
         let address = here();
         let state = history().state().ok().and_then(|state| state.as_string());
-        let (long_fragment, draft): Aside =
-            state.and_then(|state| serde_json::from_str(&state).ok()).unwrap_or_default();
+        let (long_fragment, draft): Aside = state
+            .and_then(|state| serde_json::from_str(&state).ok())
+            .unwrap_or_default();
         let is_shared = !address.ends_with(&format!("#{KEPT_ASIDE}"));
         let visit = match (long_fragment, last_edit()) {
-            (Some(fragment), _) => Action::Visit { address: format!("#{fragment}"), draft },
-            (None, last) if !is_shared => Action::Visit { address: String::new(), draft: last },
+            (Some(fragment), _) => Action::Visit {
+                address: format!("#{fragment}"),
+                draft,
+            },
+            (None, last) if !is_shared => Action::Visit {
+                address: String::new(),
+                draft: last,
+            },
             (None, _) => Action::Visit { address, draft },
         };
         [Action::SetShared(is_shared), visit]

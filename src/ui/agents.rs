@@ -71,8 +71,15 @@ fn tile(agent: &AgentTile, with_readings: bool, drawing: &Drawing) -> Html {
             </>
         }
     });
-    let ailment = agent.ailment.as_ref().map(|word| html! { <b>{ " " }{ word }</b> });
-    let class = classes!("agent", (!agent.is_registered).then_some("absent"), ailment.is_some().then_some("ailing"));
+    let ailment = agent
+        .ailment
+        .as_ref()
+        .map(|word| html! { <b>{ " " }{ word }</b> });
+    let class = classes!(
+        "agent",
+        (!agent.is_registered).then_some("absent"),
+        ailment.is_some().then_some("ailing")
+    );
     drawing.selectable(
         Path::of(&["agents", &agent.name]),
         class,

@@ -81,9 +81,16 @@ impl Component for App {
             Message::Act(action) => self.act(action, context),
             Message::Navigated => self.visit(context),
             Message::AnimationFrame(now) => {
-                let last = self.animation.take().and_then(|(_, last)| last).unwrap_or(now);
+                let last = self
+                    .animation
+                    .take()
+                    .and_then(|(_, last)| last)
+                    .unwrap_or(now);
                 self.animation = Some((next_frame(context), Some(now)));
-                self.act(Action::Elapse(((now - last) / 1000.0).clamp(0.0, LONGEST_FRAME_SECONDS)), context);
+                self.act(
+                    Action::Elapse(((now - last) / 1000.0).clamp(0.0, LONGEST_FRAME_SECONDS)),
+                    context,
+                );
             }
             Message::EngineFetched(is_there) => {
                 self.has_engine = Some(is_there);
@@ -157,7 +164,10 @@ impl Component for App {
 
 impl App {
     fn visit(&mut self, context: &Context<Self>) {
-        self.address.read().into_iter().for_each(|action| self.act(action, context));
+        self.address
+            .read()
+            .into_iter()
+            .for_each(|action| self.act(action, context));
     }
 
     fn act(&mut self, action: Action, context: &Context<Self>) {
@@ -173,13 +183,17 @@ impl App {
         // The entry being left must be up to date before another is pushed over it.
         if matches!(
             action,
-            Action::OpenText(_) | Action::OpenFiles(_) | Action::Import(crate::views::ImportAction::Accept)
+            Action::OpenText(_)
+                | Action::OpenFiles(_)
+                | Action::Import(crate::views::ImportAction::Accept)
         ) {
             self.address.write(&self.page);
         }
         if self.has_engine.is_none() && is_heavy(&action) {
             self.has_engine = Some(false);
-            context.link().send_future(async { Message::EngineFetched(super::bridge::fetch_engine().await) });
+            context
+                .link()
+                .send_future(async { Message::EngineFetched(super::bridge::fetch_engine().await) });
         }
         let (draft, outline) = (self.page.editor.draft.clone(), self.page.outline.clone());
         let requests = self.page.apply(action);
@@ -193,11 +207,14 @@ impl App {
         }
         if self.page.is_playing {
             self.rest = None;
-            self.animation.get_or_insert_with(|| (next_frame(context), None));
+            self.animation
+                .get_or_insert_with(|| (next_frame(context), None));
         } else {
             let link = context.link().clone();
             self.animation = None;
-            self.rest = Some(Timeout::new(REST_MILLIS, move || link.send_message(Message::Rested)));
+            self.rest = Some(Timeout::new(REST_MILLIS, move || {
+                link.send_message(Message::Rested)
+            }));
         }
     }
 
@@ -206,18 +223,27 @@ impl App {
             if !self.workers.contains_key(&lane)
                 && let Some(bridge) = Bridge::spawn(
                     lane == Lane::Importer || self.has_engine == Some(true),
-                    context.link().callback(move |reply| Message::Act(Action::Reply(lane, Box::new(reply)))),
+                    context
+                        .link()
+                        .callback(move |reply| Message::Act(Action::Reply(lane, Box::new(reply)))),
                 )
             {
                 self.workers.insert(lane, bridge);
             }
-            self.workers.get(&lane).into_iter().for_each(|bridge| bridge.send(&request));
+            self.workers
+                .get(&lane)
+                .into_iter()
+                .for_each(|bridge| bridge.send(&request));
         }
     }
 
     fn left_panel(&self) -> Html {
         let (page, draft) = (&self.page, Shared::of(&self.page.editor.draft));
-        let tabs = [("Story", LeftTab::Story), ("Build", LeftTab::Build), ("TOML", LeftTab::Toml)];
+        let tabs = [
+            ("Story", LeftTab::Story),
+            ("Build", LeftTab::Build),
+            ("TOML", LeftTab::Toml),
+        ];
         html! {
             <aside class="panel left" aria-label="Scenario">
                 <div class="segments wide" role="tablist">
@@ -242,8 +268,11 @@ impl App {
 
     fn centre(&self) -> Html {
         let page = &self.page;
-        let highlight =
-            page.selection.as_ref().filter(|path| path.0[0] == "frameworks").map(|path| path.last().to_owned());
+        let highlight = page
+            .selection
+            .as_ref()
+            .filter(|path| path.0[0] == "frameworks")
+            .map(|path| path.last().to_owned());
         let plots = super::plots::Props {
             data: page.plot_data.as_ref().map(Shared::of),
             plots: page.plots.clone(),
@@ -275,7 +304,11 @@ impl App {
 
     fn right_panel(&self) -> Html {
         let (page, frame) = (&self.page, self.page.frame.as_ref().map(Shared::of));
-        let tabs = [("Inspect", RightTab::Inspect), ("Log", RightTab::Log), ("Metrics", RightTab::Metrics)];
+        let tabs = [
+            ("Inspect", RightTab::Inspect),
+            ("Log", RightTab::Log),
+            ("Metrics", RightTab::Metrics),
+        ];
         html! {
             <aside class="panel right" aria-label="Inspector">
                 <div class="segments wide" role="tablist">
@@ -302,13 +335,19 @@ fn is_heavy(action: &Action) -> bool {
         }
         _ => matches!(
             action,
-            Action::Sweep(_) | Action::Advise(_) | Action::CheckAll | Action::Edit(_) | Action::TypeText(_)
+            Action::Sweep(_)
+                | Action::Advise(_)
+                | Action::CheckAll
+                | Action::Edit(_)
+                | Action::TypeText(_)
         ),
     }
 }
 
 fn is_sweeping(page: &Page) -> bool {
-    page.sweeping.as_ref().is_some_and(|sweeping| sweeping.is_shown)
+    page.sweeping
+        .as_ref()
+        .is_some_and(|sweeping| sweeping.is_shown)
 }
 
 fn helper_count() -> usize {

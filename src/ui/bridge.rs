@@ -18,20 +18,32 @@ impl Bridge {
     /// A worker that cannot start, or that dies, replies that it has failed.
     pub fn spawn(is_fast: bool, on_reply: Callback<Reply>) -> Option<Self> {
         let on_error = on_reply.clone();
-        let fail = move || on_error.emit(Reply::Failed("its worker could not start, or ran out of memory.".into()));
+        let fail = move || {
+            on_error.emit(Reply::Failed(
+                "its worker could not start, or ran out of memory.".into(),
+            ))
+        };
         let (glue, module) = if is_fast {
-            (engine_file("engine.js"), engine_file("engine_bg.wasm").into())
+            (
+                engine_file("engine.js"),
+                engine_file("engine_bg.wasm").into(),
+            )
         } else {
             (own_glue(), wasm_bindgen::module())
         };
-        let worker = Worker::new("./worker.js")
-            .and_then(|worker| worker.post_message(&js_sys::Array::of2(&glue.into(), &module)).map(|()| worker));
+        let worker = Worker::new("./worker.js").and_then(|worker| {
+            worker
+                .post_message(&js_sys::Array::of2(&glue.into(), &module))
+                .map(|()| worker)
+        });
         let Ok(worker) = worker else {
             fail();
             return None;
         };
         let listeners = [
-            EventListener::new(&worker, "message", move |event| on_reply.emit(decode(event.unchecked_ref()))),
+            EventListener::new(&worker, "message", move |event| {
+                on_reply.emit(decode(event.unchecked_ref()))
+            }),
             EventListener::new_with_options(
                 &worker,
                 "error",
@@ -42,7 +54,10 @@ impl Bridge {
                 },
             ),
         ];
-        Some(Self { worker, _listeners: listeners })
+        Some(Self {
+            worker,
+            _listeners: listeners,
+        })
     }
 
     pub fn send(&self, request: &Request) {
@@ -57,7 +72,10 @@ impl Drop for Bridge {
 }
 
 fn own_glue() -> String {
-    gloo::utils::document().get_element_by_id("glue").and_then(|script| script.get_attribute("src")).unwrap_or_default()
+    gloo::utils::document()
+        .get_element_by_id("glue")
+        .and_then(|script| script.get_attribute("src"))
+        .unwrap_or_default()
 }
 
 /// Its names are fixed, so the query keeps a cache from giving this page another release's copy.
@@ -67,7 +85,8 @@ fn engine_file(name: &str) -> String {
 
 /// Whether the fast module is now in the browser's cache.
 pub async fn fetch_engine() -> bool {
-    let Ok(response) = JsFuture::from(gloo::utils::window().fetch_with_str(&engine_file("engine_bg.wasm"))).await
+    let Ok(response) =
+        JsFuture::from(gloo::utils::window().fetch_with_str(&engine_file("engine_bg.wasm"))).await
     else {
         return false;
     };

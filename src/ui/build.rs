@@ -30,7 +30,12 @@ pub fn Build(props: &Props) -> Html {
             element.scroll_into_view_with_scroll_into_view_options(&options);
         }
     });
-    let Some(items) = form(&props.draft, props.typing.as_ref(), props.what_if.as_deref(), &props.open_folds) else {
+    let Some(items) = form(
+        &props.draft,
+        props.typing.as_ref(),
+        props.what_if.as_deref(),
+        &props.open_folds,
+    ) else {
         return html! {
             <div class="scroll" role="tabpanel">
                 <p class="error">{ props.draft.problems.to_string() }</p>
@@ -39,14 +44,21 @@ pub fn Build(props: &Props) -> Html {
         };
     };
     let problem = |problem: &Problem| {
-        let show = problem.what_if.clone().map(|name| Action::ChooseWhatIf(Some(name)));
+        let show = problem
+            .what_if
+            .clone()
+            .map(|name| Action::ChooseWhatIf(Some(name)));
         let reveal = if problem.path.0.is_empty() {
             Action::ShowLeft(LeftTab::Toml)
         } else {
             Action::Reveal(problem.path.clone())
         };
         let dispatch = dispatch.clone();
-        let onclick = move |_| show.iter().chain([&reveal]).for_each(|action| dispatch.send(action.clone()));
+        let onclick = move |_| {
+            show.iter()
+                .chain([&reveal])
+                .for_each(|action| dispatch.send(action.clone()))
+        };
         html! { <li><button type="button" class="plain error" {onclick}>{ with_code(&problem.describe()) }</button></li> }
     };
     html! {
@@ -69,7 +81,11 @@ fn items_view(items: Vec<Item>, dispatch: &Dispatch) -> Html {
         Item::Field(field) => html! { <FieldView key={field.path.last()} field={field.clone()} /> },
         Item::Fold(fold) => fold_view(fold, None, dispatch),
         Item::List(list) => list_view(list, dispatch),
-        Item::More { path, hidden, is_open } => html! {
+        Item::More {
+            path,
+            hidden,
+            is_open,
+        } => html! {
             <button key="more" type="button" class="link more" aria-expanded={is_open.to_string()} onclick={dispatch.on(Action::ToggleFold(path))}>
                 { if is_open { "Fewer settings".into() } else { format!("More settings ({hidden})") } }
             </button>
@@ -78,7 +94,16 @@ fn items_view(items: Vec<Item>, dispatch: &Dispatch) -> Html {
     items.into_iter().map(view).collect()
 }
 
-fn list_view(List { path, title, help, entries, adders }: List, dispatch: &Dispatch) -> Html {
+fn list_view(
+    List {
+        path,
+        title,
+        help,
+        entries,
+        adders,
+    }: List,
+    dispatch: &Dispatch,
+) -> Html {
     html! {
         <section key={path.last()} id={format!("at {path}")} class="list">
             <h2 title={help}>{ title }</h2>
@@ -100,8 +125,10 @@ fn fold_view(mut fold: Fold, position: Option<usize>, dispatch: &Dispatch) -> Ht
     let items = fold.items.take();
     let Fold { path, title, .. } = &fold;
     let edit = |edit| dispatch.on(Action::Edit(edit));
-    let key = position
-        .map_or_else(|| if fold.is_entry { "@entry" } else { path.last() }.to_owned(), |index| index.to_string());
+    let key = position.map_or_else(
+        || if fold.is_entry { "@entry" } else { path.last() }.to_owned(),
+        |index| index.to_string(),
+    );
     html! {
         <div {key} id={format!("at {path}")} class={classes!("fold", fold.has_errors.then_some("has-errors"))} role="group" aria-label={path.to_string()}>
             <div class="fold-head">
@@ -143,8 +170,15 @@ fn Name(NameProps { path }: &NameProps) -> Html {
     let onchange = move |event: Event| {
         let to = value_of(&event);
         // If the name is refused, the field goes back to the one that stands.
-        event.target().into_iter().for_each(|input| input.unchecked_into::<HtmlInputElement>().set_value(old.last()));
-        dispatch.send(Action::Edit(Edit::Rename { path: old.clone(), to }));
+        event.target().into_iter().for_each(|input| {
+            input
+                .unchecked_into::<HtmlInputElement>()
+                .set_value(old.last())
+        });
+        dispatch.send(Action::Edit(Edit::Rename {
+            path: old.clone(),
+            to,
+        }));
     };
     html! {
         <label class="field">

@@ -23,15 +23,35 @@ pub struct Props {
 }
 
 #[component]
-pub fn ClusterView(Props { frame, selection, search }: &Props) -> Html {
+pub fn ClusterView(
+    Props {
+        frame,
+        selection,
+        search,
+    }: &Props,
+) -> Html {
     let (dispatch, shows_all, card) = (use_dispatch(), use_state(|| false), use_node_ref());
-    let room = if (1..LOW_CARD).contains(&use_size(&card).1) { 6 } else { 8 };
+    let room = if (1..LOW_CARD).contains(&use_size(&card).1) {
+        6
+    } else {
+        8
+    };
     let Some(frame) = frame else {
         return html! { <section ref={card} class="card cluster" aria-label="Cluster"><p class="muted">{ "Starting the simulator…" }</p></section> };
     };
-    let view = Drawing { frame, selection: selection.as_ref(), dispatch: &dispatch };
-    let attributes = frame.agents.attributes.iter().map(|name| (name.clone(), format!("By {name}")));
-    let options: Vec<_> = attributes.chain([(BY_ENTRY.into(), "By group".into())]).collect();
+    let view = Drawing {
+        frame,
+        selection: selection.as_ref(),
+        dispatch: &dispatch,
+    };
+    let attributes = frame
+        .agents
+        .attributes
+        .iter()
+        .map(|name| (name.clone(), format!("By {name}")));
+    let options: Vec<_> = attributes
+        .chain([(BY_ENTRY.into(), "By group".into())])
+        .collect();
     let toggle = shows_all.clone();
     html! {
         <section ref={card} class="card cluster" aria-label="Cluster" data-events={frame.events.to_string()}>
@@ -82,25 +102,42 @@ impl Drawing<'_> {
     fn wire(&self, wire: &Wire, arrows: [&str; 2]) -> Html {
         let chip = |(flight, arrow): (&Option<Flight>, &str)| {
             let flight = flight.as_ref()?;
-            let count = if flight.count > 999 { format!("{}k", flight.count / 1000) } else { flight.count.to_string() };
+            let count = if flight.count > 999 {
+                format!("{}k", flight.count / 1000)
+            } else {
+                flight.count.to_string()
+            };
             let title = format!("In flight: {}", flight.name);
             let onclick = self.dispatch.on(Action::Select(Some(flight.path())));
             Some(
                 html! { <button type="button" class="chip" aria-label={title.clone()} {title} {onclick}>{ arrow }{ count }</button> },
             )
         };
-        let chips = [&wire.to_master, &wire.from_master].into_iter().zip(arrows).filter_map(chip);
+        let chips = [&wire.to_master, &wire.from_master]
+            .into_iter()
+            .zip(arrows)
+            .filter_map(chip);
         html! { <div class={classes!("wire", (*wire != Wire::default()).then_some("live"))}>{ for chips }</div> }
     }
 
     fn line(&self, room: usize, shows_all: bool, toggle: Callback<MouseEvent>) -> Html {
         let line = &self.frame.line;
         let is_folded = !shows_all && line.len() > room;
-        let selected = self.selection.filter(|path| path.0[0] == "frameworks").map(Path::last);
-        let shown = foremost(line, selected, if is_folded { room - 1 } else { line.len() });
+        let selected = self
+            .selection
+            .filter(|path| path.0[0] == "frameworks")
+            .map(Path::last);
+        let shown = foremost(
+            line,
+            selected,
+            if is_folded { room - 1 } else { line.len() },
+        );
         let hidden = line.len() - shown.len() + self.frame.frameworks_left_out;
-        let waiting =
-            line.iter().enumerate().filter(|(position, row)| row.has_work_waiting && !shown.contains(position)).count();
+        let waiting = line
+            .iter()
+            .enumerate()
+            .filter(|(position, row)| row.has_work_waiting && !shown.contains(position))
+            .count();
         html! {
             <div class="frameworks">
                 <h3>{ "Frameworks in line, with share (offers count)" }</h3>
@@ -147,7 +184,11 @@ impl Drawing<'_> {
         let master = &self.frame.master;
         let actor = |name: &str, title: String, ailment: &Option<String>, lines: [String; 2]| {
             let content = html! { <><strong>{ title }</strong>{ ailment.as_ref().map(|word| html! { <b>{ word }</b> }) }{ for lines.map(|line| html! { <span>{ line }</span> }) }</> };
-            self.selectable(Path::of(&[name]), classes!("actor", ailment.as_ref().map(|_| "ailing")), content)
+            self.selectable(
+                Path::of(&[name]),
+                classes!("actor", ailment.as_ref().map(|_| "ailing")),
+                content,
+            )
         };
         let mailbox = |count: usize| format!("mailbox {}", grouped(count));
         html! {

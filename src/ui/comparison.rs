@@ -12,14 +12,21 @@ use crate::views::{Action, Comparison, Page, Status};
 
 pub fn view(page: &Page, plots: plots::Props, dispatch: &Dispatch) -> Option<Html> {
     let other = page.comparison.as_ref()?;
-    let titles = [&page.what_if, &other.what_if].map(|what_if| page.outline.title_of(what_if.as_deref()));
+    let titles =
+        [&page.what_if, &other.what_if].map(|what_if| page.outline.title_of(what_if.as_deref()));
     let theirs = plots::Props {
         data: other.plot_data.as_ref().map(Shared::of),
         peer: plots.data.clone(),
-        sequence: other.frame.as_ref().and_then(|frame| frame.sequence.clone()),
+        sequence: other
+            .frame
+            .as_ref()
+            .and_then(|frame| frame.sequence.clone()),
         ..plots.clone()
     };
-    let ours = plots::Props { peer: theirs.data.clone(), ..plots };
+    let ours = plots::Props {
+        peer: theirs.data.clone(),
+        ..plots
+    };
     let statuses = [page.status.as_deref(), other.status.as_deref()];
     Some(html! {
         <>
@@ -44,15 +51,31 @@ pub fn view(page: &Page, plots: plots::Props, dispatch: &Dispatch) -> Option<Htm
 
 fn outcome(status: &Status) -> Html {
     let scores = &status.summary.scores;
-    let kinds: Vec<_> = status.summary.findings.iter().map(|finding| finding.kind.name()).collect();
-    let found = if kinds.is_empty() { "no findings".into() } else { kinds.join(", ") };
+    let kinds: Vec<_> = status
+        .summary
+        .findings
+        .iter()
+        .map(|finding| finding.kind.name())
+        .collect();
+    let found = if kinds.is_empty() {
+        "no findings".into()
+    } else {
+        kinds.join(", ")
+    };
     html! { <span class="muted">{ if status.has_ended { format!("utilisation {}, fairness {}; {found}", percent(scores.utilisation), decimal(scores.fairness, 2)) } else { "running…".into() } }</span> }
 }
 
 fn differences(page: &Page, other: &Comparison, titles: [&str; 2], dispatch: &Dispatch) -> Html {
-    let named = page.outline.what_ifs.iter().map(|what_if| (what_if.name.clone(), what_if.title.clone()));
-    let options: Vec<_> = std::iter::once((String::new(), page.outline.baseline.clone())).chain(named).collect();
-    let onchange = dispatch.on_value(|name| Action::Compare(Some(Some(name).filter(|name| !name.is_empty()))));
+    let named = page
+        .outline
+        .what_ifs
+        .iter()
+        .map(|what_if| (what_if.name.clone(), what_if.title.clone()));
+    let options: Vec<_> = std::iter::once((String::new(), page.outline.baseline.clone()))
+        .chain(named)
+        .collect();
+    let onchange =
+        dispatch.on_value(|name| Action::Compare(Some(Some(name).filter(|name| !name.is_empty()))));
     html! {
         <section class="card differences" aria-label="Comparison">
             <header>
@@ -85,7 +108,10 @@ fn differences(page: &Page, other: &Comparison, titles: [&str; 2], dispatch: &Di
 
 fn scores(titles: [&str; 2], statuses: [&Status; 2]) -> Html {
     let scores = Table::of_scores(
-        &[(titles[0], &statuses[0].summary.scores), (titles[1], &statuses[1].summary.scores)],
+        &[
+            (titles[0], &statuses[0].summary.scores),
+            (titles[1], &statuses[1].summary.scores),
+        ],
         Figures::InWords,
     );
     html! {

@@ -13,10 +13,18 @@ use crate::views::{Action, Dialog, Page};
 pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
     let (draft, outline) = (Shared::of(&page.editor.draft), Shared::of(&page.outline));
     let (class, title, children) = match page.dialog? {
-        Dialog::Course => ("course", "From one offer to five real incidents", html! { <Course {draft} /> }),
+        Dialog::Course => (
+            "course",
+            "From one offer to five real incidents",
+            html! { <Course {draft} /> },
+        ),
         Dialog::Import => ("import", "Import", import::view(page, dispatch)),
         Dialog::Export => ("export", "Export", export::view(page)),
-        Dialog::Saved => ("saved", "Saved in this browser", html! { <Saved {draft} {outline} /> }),
+        Dialog::Saved => (
+            "saved",
+            "Saved in this browser",
+            html! { <Saved {draft} {outline} /> },
+        ),
         Dialog::Help => ("keyboard", "Help", help()),
     };
     Some(html! { <Modal key={class} {class} {title}>{ children }</Modal> })
@@ -43,13 +51,27 @@ struct Props {
 }
 
 #[component]
-fn Modal(Props { class, title, children }: &Props) -> Html {
+fn Modal(
+    Props {
+        class,
+        title,
+        children,
+    }: &Props,
+) -> Html {
     let (dispatch, node) = (use_dispatch(), use_node_ref());
     use_effect_with(node.clone(), |node| {
-        let opener =
-            gloo::utils::document().active_element().map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>);
-        let _ = node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal());
-        move || _ = gloo::timers::callback::Timeout::new(0, move || _ = opener.map(|opener| opener.focus())).forget()
+        let opener = gloo::utils::document()
+            .active_element()
+            .map(wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>);
+        let _ = node
+            .cast::<HtmlDialogElement>()
+            .map(|dialog| dialog.show_modal());
+        move || {
+            _ = gloo::timers::callback::Timeout::new(0, move || {
+                _ = opener.map(|opener| opener.focus())
+            })
+            .forget()
+        }
     });
     html! {
         <dialog ref={node} class={*class} aria-label={*title} oncancel={dispatch.on(Action::ShowDialog(None))}>

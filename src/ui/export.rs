@@ -35,9 +35,15 @@ impl Shown {
                     fold_frameworks(&mut data, None);
                 }
                 fold_executors(&mut data);
-                take(Figure::Plot { plot: *plot, data: &data, peer: None })
+                take(Figure::Plot {
+                    plot: *plot,
+                    data: &data,
+                    peer: None,
+                })
             }
-            Self::Sequence(frame) => take(Figure::Sequence(&frame.sequence.clone().unwrap_or_default())),
+            Self::Sequence(frame) => take(Figure::Sequence(
+                &frame.sequence.clone().unwrap_or_default(),
+            )),
             Self::Sweep(sweep) => take(Figure::Sweep(&sweep.0)),
         }
     }
@@ -53,19 +59,36 @@ impl Shown {
     fn save(&self, title: &str, format: &str) {
         match format {
             "svg" => files::save(title, format, &self.with_figure(|figure| figure.svg())),
-            "png" => self.with_figure(png_url).into_iter().for_each(|url| files::download(title, format, &url)),
+            "png" => self
+                .with_figure(png_url)
+                .into_iter()
+                .for_each(|url| files::download(title, format, &url)),
             _ => files::save(title, format, &csv(&self.table())),
         }
     }
 }
 
 fn png_url(figure: Figure) -> Option<String> {
-    let canvas: HtmlCanvasElement = gloo::utils::document().create_element("canvas").ok()?.unchecked_into();
-    figure.draw(&pen_for(canvas.clone(), (Figure::WIDTH, figure.height()), 2.0, Theme::Light)?).ok()?;
+    let canvas: HtmlCanvasElement = gloo::utils::document()
+        .create_element("canvas")
+        .ok()?
+        .unchecked_into();
+    figure
+        .draw(&pen_for(
+            canvas.clone(),
+            (Figure::WIDTH, figure.height()),
+            2.0,
+            Theme::Light,
+        )?)
+        .ok()?;
     canvas.to_data_url().ok()
 }
 
-fn row(title: String, formats: &[&'static str], save: impl Fn(&str, &str) + Clone + 'static) -> Html {
+fn row(
+    title: String,
+    formats: &[&'static str],
+    save: impl Fn(&str, &str) + Clone + 'static,
+) -> Html {
     let buttons = formats.iter().map(|&format| {
         let (name, own, save) = (format.to_uppercase(), title.clone(), save.clone());
         html! { <button type="button" aria-label={format!("{title} as {name}")} onclick={move |_| save(&own, format)}>{ &name }</button> }
@@ -75,23 +98,39 @@ fn row(title: String, formats: &[&'static str], save: impl Fn(&str, &str) + Clon
 
 fn table_row((title, table): (&str, Table)) -> Option<Html> {
     let text: Rc<str> = (!table.rows.is_empty()).then(|| csv(&table))?.into();
-    Some(row(title.into(), &["csv"], move |title, format| files::save(title, format, &text)))
+    Some(row(title.into(), &["csv"], move |title, format| {
+        files::save(title, format, &text)
+    }))
 }
 
 fn shown(page: &Page, sweep: Option<&Results>) -> Vec<(String, Shown)> {
-    let other = page.comparison.as_ref().map(|other| (&other.what_if, &other.plot_data, &other.frame));
+    let other = page
+        .comparison
+        .as_ref()
+        .map(|other| (&other.what_if, &other.plot_data, &other.frame));
     let sides = std::iter::once((&page.what_if, &page.plot_data, &page.frame)).chain(other);
     let plots = page.plots.iter().flat_map(|&plot| {
         sides.clone().filter_map(move |(what_if, data, frame)| {
-            let run = other.map_or_else(String::new, |_| format!(", {}", page.outline.title_of(what_if.as_deref())));
+            let run = other.map_or_else(String::new, |_| {
+                format!(", {}", page.outline.title_of(what_if.as_deref()))
+            });
             Some((
                 crate::charts::title(plot) + &run,
-                if plot == Plot::Sequence { Shown::Sequence(frame.clone()?) } else { Shown::Plot(plot, data.clone()?) },
+                if plot == Plot::Sequence {
+                    Shown::Sequence(frame.clone()?)
+                } else {
+                    Shown::Plot(plot, data.clone()?)
+                },
             ))
         })
     });
     plots
-        .chain(sweep.cloned().zip(page.sweep_table()).map(|sweep| ("Sweep".into(), Shown::Sweep(Rc::new(sweep)))))
+        .chain(
+            sweep
+                .cloned()
+                .zip(page.sweep_table())
+                .map(|sweep| ("Sweep".into(), Shown::Sweep(Rc::new(sweep)))),
+        )
         .collect()
 }
 
@@ -99,15 +138,22 @@ pub fn view(page: &Page) -> Html {
     let (variants, sweep) = (page.report_variants(), page.sweep_results());
     let report = page.report(&variants, sweep.as_ref(), &address::here());
     let ready = report.as_ref().and_then(|report| report.as_ref().ok());
-    let metrics = page.frame.as_ref().and_then(|frame| frame.snapshot.as_ref()).map(|snapshot| {
-        (
-            "Metrics",
-            Table::new(
-                &["Key", "Value"],
-                snapshot.rows.iter().map(|(key, value)| vec![key.clone(), value.replace(',', "")]),
-            ),
-        )
-    });
+    let metrics = page
+        .frame
+        .as_ref()
+        .and_then(|frame| frame.snapshot.as_ref())
+        .map(|snapshot| {
+            (
+                "Metrics",
+                Table::new(
+                    &["Key", "Value"],
+                    snapshot
+                        .rows
+                        .iter()
+                        .map(|(key, value)| vec![key.clone(), value.replace(',', "")]),
+                ),
+            )
+        });
     let tables = ready.into_iter().flat_map(|report| {
         [
             ("Outcome", report.outcomes()),

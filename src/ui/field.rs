@@ -41,10 +41,16 @@ pub fn FieldView(Props { field }: &Props) -> Html {
             html! { <textarea id={id.clone()} rows="3" value={field.value.clone()} oninput={dispatch.on_value(setter(field))} /> }
         }
         Control::Choice(names) => {
-            let unlisted = Some(&*field.value).filter(|value| !value.is_empty() && !names.contains(value));
-            let choices = names.iter().copied().chain(unlisted).map(|name| (name.to_owned(), name.to_owned()));
-            let options: Vec<_> =
-                std::iter::once((String::new(), format!("({})", field.default))).chain(choices).collect();
+            let unlisted =
+                Some(&*field.value).filter(|value| !value.is_empty() && !names.contains(value));
+            let choices = names
+                .iter()
+                .copied()
+                .chain(unlisted)
+                .map(|name| (name.to_owned(), name.to_owned()));
+            let options: Vec<_> = std::iter::once((String::new(), format!("({})", field.default)))
+                .chain(choices)
+                .collect();
             let class = classes!(field.value.is_empty().then_some("unset"));
             html! { <Menu id={id.clone()} label={name.to_owned()} {class} {options} value={field.value.clone()} onchange={dispatch.on_value(setter(field))} /> }
         }
@@ -66,9 +72,24 @@ pub fn FieldView(Props { field }: &Props) -> Html {
         ]
         .contains(&name)
         || matches!(field.control, Control::Paragraphs | Control::Rows(_));
-    let class = classes!("field", is_wide.then_some("wide"), field.is_set_by_what_if.then_some("overlaid"));
-    let default = (!field.value.is_empty() && !["", "required", "unset"].contains(&&*field.default))
-        .then(|| format!(" {}: {}.", if field.is_inherited { "In the file" } else { "Default" }, field.default));
+    let class = classes!(
+        "field",
+        is_wide.then_some("wide"),
+        field.is_set_by_what_if.then_some("overlaid")
+    );
+    let default = (!field.value.is_empty()
+        && !["", "required", "unset"].contains(&&*field.default))
+    .then(|| {
+        format!(
+            " {}: {}.",
+            if field.is_inherited {
+                "In the file"
+            } else {
+                "Default"
+            },
+            field.default
+        )
+    });
     html! {
         <div id={format!("at {}", field.path)} {class} onfocusout={dispatch.on(Action::StopTyping)}>
             <label class="label" for={id}>{ name }</label>
@@ -85,7 +106,12 @@ pub fn FieldView(Props { field }: &Props) -> Html {
 
 fn setter(field: &Field) -> impl Fn(String) -> Action + use<> {
     let path = field.path.clone();
-    move |text| Action::Edit(Edit::Set { path: path.clone(), text })
+    move |text| {
+        Action::Edit(Edit::Set {
+            path: path.clone(),
+            text,
+        })
+    }
 }
 
 fn datalist(id: String, suggestions: &[impl ToString]) -> Html {
@@ -98,10 +124,14 @@ fn datalist(id: String, suggestions: &[impl ToString]) -> Html {
 
 /// Typing can outrun rendering, so the rows as last rendered may lack the latest keystrokes.
 fn rows_on_screen(event: &Event) -> Vec<Cells> {
-    let children = |parent: Element| successors(parent.first_element_child(), Element::next_element_sibling);
-    let list = event.target_dyn_into::<Element>().and_then(|input| input.parent_element()?.parent_element());
+    let children =
+        |parent: Element| successors(parent.first_element_child(), Element::next_element_sibling);
+    let list = event
+        .target_dyn_into::<Element>()
+        .and_then(|input| input.parent_element()?.parent_element());
     let read = |row| {
-        let mut texts = children(row).filter_map(|cell| Some(cell.dyn_ref::<HtmlInputElement>()?.value()));
+        let mut texts =
+            children(row).filter_map(|cell| Some(cell.dyn_ref::<HtmlInputElement>()?.value()));
         std::array::from_fn(|_| texts.next().unwrap_or_default())
     };
     list.into_iter().flat_map(children).map(read).collect()
@@ -110,13 +140,18 @@ fn rows_on_screen(event: &Event) -> Vec<Cells> {
 /// There is always a blank row at the end to type a new one into.
 fn rows_view(field: &Field, kind: Rows, id: &str, dispatch: &Dispatch) -> Html {
     let shows_default = field.value.is_empty() && field.default.contains(':');
-    let mut rows = kind.split(if shows_default { &field.default } else { &field.value });
+    let mut rows = kind.split(if shows_default {
+        &field.default
+    } else {
+        &field.value
+    });
     rows.push(Cells::default());
     let (name, columns) = (field.path.last(), kind.columns());
     let row_view = |row: usize| {
         let cells = columns.iter().enumerate().map(|(index, column)| {
             let (set, dispatch) = (setter(field), dispatch.clone());
-            let oninput = move |event: InputEvent| dispatch.send(set(kind.join(&rows_on_screen(&event))));
+            let oninput =
+                move |event: InputEvent| dispatch.send(set(kind.join(&rows_on_screen(&event))));
             html! {
                 <input
                     id={(row + index == 0).then(|| id.to_owned())}

@@ -16,12 +16,20 @@ pub const PASTED: &str = "Pasted text";
 async fn read(file: web_sys::File) -> Result<File, String> {
     let name = file.name();
     File::check_size(&name, file.size() as u64)?;
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| format!("{name} cannot be read."))?;
-    Ok(File { name, bytes: js_sys::Uint8Array::new(&buffer).to_vec() })
+    let buffer = JsFuture::from(file.array_buffer())
+        .await
+        .map_err(|_| format!("{name} cannot be read."))?;
+    Ok(File {
+        name,
+        bytes: js_sys::Uint8Array::new(&buffer).to_vec(),
+    })
 }
 
 pub fn open(list: Option<FileList>, dispatch: Dispatch) {
-    let chosen = Vec::from_iter(list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))));
+    let chosen = Vec::from_iter(
+        list.iter()
+            .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))),
+    );
     spawn_local(async move {
         let mut files = Vec::new();
         for file in chosen {
@@ -61,23 +69,44 @@ pub fn pick(_: MouseEvent) {
 
 /// Downloads what is at `url`, under a name made of the title.
 pub fn download(title: &str, extension: &str, url: &str) {
-    let words: Vec<_> =
-        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
-    let stem = if words.is_empty() { "scenario".into() } else { words.join("-").to_lowercase() };
-    let anchor: HtmlAnchorElement = gloo::utils::document().create_element("a").expect("a valid tag").unchecked_into();
+    let words: Vec<_> = title
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect();
+    let stem = if words.is_empty() {
+        "scenario".into()
+    } else {
+        words.join("-").to_lowercase()
+    };
+    let anchor: HtmlAnchorElement = gloo::utils::document()
+        .create_element("a")
+        .expect("a valid tag")
+        .unchecked_into();
     anchor.set_href(url);
     anchor.set_download(&format!("{stem}.{extension}"));
     anchor.click();
 }
 
 pub fn save(title: &str, extension: &str, text: &str) {
-    let url = ObjectUrl::from(Blob::new_with_options(text, Some("application/octet-stream")));
+    let url = ObjectUrl::from(Blob::new_with_options(
+        text,
+        Some("application/octet-stream"),
+    ));
     download(title, extension, &url);
     Timeout::new(60_000, move || drop(url)).forget();
 }
 
 pub fn save_scenario(title: &str, text: &str) {
-    save(title, if crate::scenario::is_json(text) { "json" } else { "toml" }, text);
+    save(
+        title,
+        if crate::scenario::is_json(text) {
+            "json"
+        } else {
+            "toml"
+        },
+        text,
+    );
 }
 
 /// A clipboard may be missing, or may refuse.

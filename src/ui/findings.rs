@@ -13,8 +13,14 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
     let status = page.status.as_ref().filter(|_| !page.hides_spoilers())?;
     let (findings, advice) = (&status.summary.findings, page.advice());
     let one = |finding: &Finding| {
-        let rows = advice.as_ref().filter(|(kind, _)| *kind == finding.kind).map(|(_, rows)| rows);
-        let span = match (finding.from.clock(0), finding.to.map_or("the end".into(), |to| to.clock(0))) {
+        let rows = advice
+            .as_ref()
+            .filter(|(kind, _)| *kind == finding.kind)
+            .map(|(_, rows)| rows);
+        let span = match (
+            finding.from.clock(0),
+            finding.to.map_or("the end".into(), |to| to.clock(0)),
+        ) {
             (from, to) if from == to => format!("at {from}"),
             (from, to) => format!("{from} to {to}"),
         };
@@ -49,7 +55,14 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
     })
 }
 
-fn remedy(AdviceRow { index, remedy, effect }: &AdviceRow, dispatch: &Dispatch) -> Html {
+fn remedy(
+    AdviceRow {
+        index,
+        remedy,
+        effect,
+    }: &AdviceRow,
+    dispatch: &Dispatch,
+) -> Html {
     let (class, grade) = match effect.as_ref().map(|effect| effect.grade) {
         None => ("", "running…"),
         Some(grade @ (Grade::Cures | Grade::Helps)) => ("right", grade.name()),

@@ -24,14 +24,26 @@ fn open(name: String) -> Action {
 
 #[component]
 pub fn Gallery(Props { draft, outline }: &Props) -> Html {
-    let (dispatch, entries) = (use_dispatch(), use_memo((), |()| gallery::titles().collect::<Vec<_>>()));
+    let (dispatch, entries) = (
+        use_dispatch(),
+        use_memo((), |()| gallery::titles().collect::<Vec<_>>()),
+    );
     let current = gallery::name_of(&draft.text);
-    let mut options =
-        Vec::from_iter(current.is_none().then(|| ("@own".to_owned(), format!("Yours: {}", outline.title))));
-    options.extend(entries.iter().map(|(name, title, _)| ((*name).to_owned(), title.clone())));
+    let mut options = Vec::from_iter(
+        current
+            .is_none()
+            .then(|| ("@own".to_owned(), format!("Yours: {}", outline.title))),
+    );
+    options.extend(
+        entries
+            .iter()
+            .map(|(name, title, _)| ((*name).to_owned(), title.clone())),
+    );
     options.push(("@new".into(), "New cluster".into()));
     options.extend(
-        address::last_edit().filter(|text| *text != draft.text).map(|_| ("@last".into(), "Your last edit".into())),
+        address::last_edit()
+            .filter(|text| *text != draft.text)
+            .map(|_| ("@last".into(), "Your last edit".into())),
     );
     html! {
         <>

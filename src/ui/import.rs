@@ -17,10 +17,16 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
     let importing = &page.importing;
     let paste = dispatch.on_value(|text| {
         Action::Import(ImportAction::Read(Vec::from_iter(
-            (!text.trim().is_empty()).then(|| File { name: files::PASTED.into(), bytes: text.into_bytes() }),
+            (!text.trim().is_empty()).then(|| File {
+                name: files::PASTED.into(),
+                bytes: text.into_bytes(),
+            }),
         )))
     });
-    let imported = importing.result.as_ref().and_then(|result| result.as_ref().ok());
+    let imported = importing
+        .result
+        .as_ref()
+        .and_then(|result| result.as_ref().ok());
     let choices = DESTINATIONS.into_iter().filter(|(destination, _)| {
         *destination != Destination::WhatIf || imported.is_none_or(|imported| !imported.has_log)
     });

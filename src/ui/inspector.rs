@@ -69,8 +69,13 @@ pub fn Inspector(Props { frame }: &Props) -> Html {
 }
 
 fn interventions(all: &[Intervention], dispatch: &Dispatch) -> Option<Html> {
-    let numbered = all.iter().enumerate().map(|(index, intervention)| (index.to_string(), intervention.label.clone()));
-    let options: Vec<_> = std::iter::once((String::new(), "Do something to it now…".into())).chain(numbered).collect();
+    let numbered = all
+        .iter()
+        .enumerate()
+        .map(|(index, intervention)| (index.to_string(), intervention.label.clone()));
+    let options: Vec<_> = std::iter::once((String::new(), "Do something to it now…".into()))
+        .chain(numbered)
+        .collect();
     let (choices, dispatch) = (all.to_vec(), dispatch.clone());
     let onchange = move |event: Event| {
         value_of(&event)

@@ -20,7 +20,9 @@ pub struct KeyMenu {
 impl KeyMenu {
     pub fn at_caret(area: &HtmlTextAreaElement, valid: &Document) -> Option<Self> {
         let caret = area.selection_start().ok()??;
-        let before = String::from_utf16_lossy(&Vec::from_iter(area.value().encode_utf16().take(caret as usize)));
+        let before = String::from_utf16_lossy(&Vec::from_iter(
+            area.value().encode_utf16().take(caret as usize),
+        ));
         let (typed, settings) = completions(&before, valid.draft().tree()?)?;
         Some(Self {
             line: before.matches('\n').count() + 1,
@@ -32,7 +34,12 @@ impl KeyMenu {
 
     pub fn insert(&self, index: usize, area: &HtmlTextAreaElement) {
         let key = toml_edit::Key::new(self.settings[index].name).to_string();
-        let _ = area.set_range_text_with_start_and_end_and_mode(&key, self.typed.0, self.typed.1, "end");
+        let _ = area.set_range_text_with_start_and_end_and_mode(
+            &key,
+            self.typed.0,
+            self.typed.1,
+            "end",
+        );
     }
 
     /// Any other key closes it, and typing opens it again.
@@ -48,7 +55,10 @@ impl KeyMenu {
             _ => return None,
         };
         event.prevent_default();
-        step.map(|step| Self { chosen: (self.chosen + step) % count, ..self.clone() })
+        step.map(|step| Self {
+            chosen: (self.chosen + step) % count,
+            ..self.clone()
+        })
     }
 
     pub fn view(&self, accept: &Callback<usize>) -> Html {

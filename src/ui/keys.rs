@@ -8,7 +8,10 @@ use web_sys::{Element, KeyboardEvent};
 
 pub const SHORTCUTS: [(&str, &str); 12] = [
     ("Space", "Play or pause"),
-    ("← →", "Step by the chosen unit; when presenting, through the story"),
+    (
+        "← →",
+        "Step by the chosen unit; when presenting, through the story",
+    ),
     ("E, Shift E", "One event forward, back"),
     ("A, Shift A", "One allocation forward, back"),
     ("S, Shift S", "One second forward, back"),
@@ -22,10 +25,22 @@ pub const SHORTCUTS: [(&str, &str); 12] = [
 ];
 
 pub fn action_for(event: &KeyboardEvent) -> Option<Action> {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    let is_in = |selector| target.as_ref().is_some_and(|target| target.closest(selector).ok().flatten().is_some());
+    let target = event
+        .target()
+        .and_then(|target| target.dyn_into::<Element>().ok());
+    let is_in = |selector| {
+        target
+            .as_ref()
+            .is_some_and(|target| target.closest(selector).ok().flatten().is_some())
+    };
     let (key, has_shift) = (event.key().to_lowercase(), event.shift_key());
-    let step = |unit| Action::Step(if has_shift { Move::Back(unit) } else { Move::Forward(unit) });
+    let step = |unit| {
+        Action::Step(if has_shift {
+            Move::Back(unit)
+        } else {
+            Move::Forward(unit)
+        })
+    };
     if event.ctrl_key() || event.meta_key() {
         // The scenario's history stands in for a field's own, which rewriting the field would clear.
         return match &*key {
@@ -41,7 +56,9 @@ pub fn action_for(event: &KeyboardEvent) -> Option<Action> {
         " " if is_in("button, summary") => return None,
         " " | "arrowright" | "arrowleft" | "home" | "end" if is_in(".scrolling") => return None,
         // What a presenter's remote control sends.
-        "pagedown" | "pageup" if is_presenting() => Action::Arrow { is_forward: key == "pagedown" },
+        "pagedown" | "pageup" if is_presenting() => Action::Arrow {
+            is_forward: key == "pagedown",
+        },
         " " => Action::TogglePlay,
         "arrowright" => Action::Arrow { is_forward: true },
         "arrowleft" => Action::Arrow { is_forward: false },
@@ -60,5 +77,7 @@ pub fn action_for(event: &KeyboardEvent) -> Option<Action> {
 }
 
 fn is_presenting() -> bool {
-    gloo::utils::document().query_selector("[data-mode=present]").is_ok_and(|found| found.is_some())
+    gloo::utils::document()
+        .query_selector("[data-mode=present]")
+        .is_ok_and(|found| found.is_some())
 }

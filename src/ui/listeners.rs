@@ -15,19 +15,32 @@ pub fn listeners(navigated: Callback<()>, dispatch: &Dispatch) -> Vec<EventListe
     let options = EventListenerOptions::enable_prevent_default();
     let (on_key, on_drop, on_paste) = (dispatch.clone(), dispatch.clone(), dispatch.clone());
     let files_of = |event: &Event| {
-        event.dyn_ref::<DragEvent>()?.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0))
+        event
+            .dyn_ref::<DragEvent>()?
+            .data_transfer()
+            .filter(|data| data.types().includes(&"Files".into(), 0))
     };
     let own = [
         EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
         EventListener::new(&window(), "paste", move |event| {
             let is_in_field = event
                 .target()
-                .and_then(|target| target.dyn_into::<Element>().ok()?.closest("input, textarea").ok()?)
+                .and_then(|target| {
+                    target
+                        .dyn_into::<Element>()
+                        .ok()?
+                        .closest("input, textarea")
+                        .ok()?
+                })
                 .is_some();
-            let text =
-                event.dyn_ref::<ClipboardEvent>().and_then(|event| event.clipboard_data()?.get_data("text").ok());
+            let text = event
+                .dyn_ref::<ClipboardEvent>()
+                .and_then(|event| event.clipboard_data()?.get_data("text").ok());
             if let Some(text) = text.filter(|text| !is_in_field && is_importable(text)) {
-                on_paste.send(Action::OpenFiles(vec![File { name: files::PASTED.into(), bytes: text.into_bytes() }]));
+                on_paste.send(Action::OpenFiles(vec![File {
+                    name: files::PASTED.into(),
+                    bytes: text.into_bytes(),
+                }]));
             }
         }),
         EventListener::new_with_options(&window(), "keydown", options, move |event| {

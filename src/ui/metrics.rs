@@ -6,7 +6,9 @@ use super::inspector::Props;
 
 #[component]
 pub fn Metrics(Props { frame }: &Props) -> Html {
-    let Some(snapshot) = frame.as_ref().and_then(|frame| frame.snapshot.as_ref()) else { return Html::default() };
+    let Some(snapshot) = frame.as_ref().and_then(|frame| frame.snapshot.as_ref()) else {
+        return Html::default();
+    };
     html! {
         <div class="scroll details metrics" role="tabpanel" tabindex="0">
             <p><code>{ "/metrics/snapshot" }</code>{ " of " }<strong>{ &snapshot.of }</strong></p>

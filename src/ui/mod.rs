@@ -39,6 +39,8 @@ pub fn start() {
         return crate::worker::serve(None);
     }
     console_error_panic_hook::set_once();
-    let root = gloo::utils::document().get_element_by_id("offerlab").expect("index.html has the root");
+    let root = gloo::utils::document()
+        .get_element_by_id("offerlab")
+        .expect("index.html has the root");
     yew::Renderer::<app::App>::with_root(root).render();
 }

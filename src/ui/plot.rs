@@ -54,7 +54,9 @@ impl Props {
         } else {
             let reading = self.chart().read(x, y).unwrap_or_default();
             let seek = reading.selects_at.map(|at| Action::Seek(Moment::after(at)));
-            seek.into_iter().chain(reading.selects.map(|path| Action::Select(Some(path)))).collect()
+            seek.into_iter()
+                .chain(reading.selects.map(|path| Action::Select(Some(path))))
+                .collect()
         }
     }
 }
@@ -68,10 +70,19 @@ pub struct Pointer {
 }
 
 pub fn pointer_of(event: &MouseEvent, canvas: &NodeRef) -> Option<Pointer> {
-    let (bounds, zoom) = (canvas.cast::<HtmlCanvasElement>()?.get_bounding_client_rect(), zoom_at(canvas)?);
+    let (bounds, zoom) = (
+        canvas
+            .cast::<HtmlCanvasElement>()?
+            .get_bounding_client_rect(),
+        zoom_at(canvas)?,
+    );
     let [x, y] = [event.client_x(), event.client_y()].map(f64::from);
     let client = ((x / zoom) as i32, (y / zoom) as i32);
-    Some(Pointer { x: (x - bounds.left()) / zoom, y: (y - bounds.top()) / zoom, client })
+    Some(Pointer {
+        x: (x - bounds.left()) / zoom,
+        y: (y - bounds.top()) / zoom,
+        client,
+    })
 }
 
 /// How much the presentation mode has enlarged what is around the canvas, to a twentieth.
@@ -82,7 +93,12 @@ fn zoom_at(canvas: &NodeRef) -> Option<f64> {
 }
 
 /// Clears the canvas, and scales it so that one unit is one CSS pixel.
-pub fn prepare(canvas: &NodeRef, width: i32, height: i32, theme: Theme) -> Option<Pen<CanvasBackend>> {
+pub fn prepare(
+    canvas: &NodeRef,
+    width: i32,
+    height: i32,
+    theme: Theme,
+) -> Option<Pen<CanvasBackend>> {
     pen_for(
         canvas.cast()?,
         (width, height),
@@ -101,32 +117,63 @@ pub fn pen_for(
 ) -> Option<Pen<CanvasBackend>> {
     canvas.set_width((f64::from(width) * ratio).round() as u32);
     canvas.set_height((f64::from(height) * ratio).round() as u32);
-    canvas.style().set_css_text(&format!("width:{width}px;height:{height}px"));
-    canvas.get_context("2d").ok()??.unchecked_into::<CanvasRenderingContext2d>().scale(ratio, ratio).ok()?;
+    canvas
+        .style()
+        .set_css_text(&format!("width:{width}px;height:{height}px"));
+    canvas
+        .get_context("2d")
+        .ok()??
+        .unchecked_into::<CanvasRenderingContext2d>()
+        .scale(ratio, ratio)
+        .ok()?;
     Some(Pen::new(CanvasBackend::with_canvas_object(canvas)?, theme))
 }
 
 #[component]
 pub fn PlotView(props: &Props) -> Html {
     let (dispatch, canvas) = (use_dispatch(), use_node_ref());
-    let (pointer, pressed_at) = (use_state_eq(|| None::<Pointer>), use_state_eq(|| None::<f64>));
+    let (pointer, pressed_at) = (
+        use_state_eq(|| None::<Pointer>),
+        use_state_eq(|| None::<f64>),
+    );
     let node = canvas.clone();
     let theme = super::widgets::use_theme();
-    use_effect_with((Props { time: Time::ZERO, ..props.clone() }, theme), move |(props, theme)| {
-        prepare(&node, props.layout.width, props.height, *theme).and_then(|area| props.chart().draw(&area).ok());
-    });
+    use_effect_with(
+        (
+            Props {
+                time: Time::ZERO,
+                ..props.clone()
+            },
+            theme,
+        ),
+        move |(props, theme)| {
+            prepare(&node, props.layout.width, props.height, *theme)
+                .and_then(|area| props.chart().draw(&area).ok());
+        },
+    );
     let (node, press) = (canvas.clone(), pressed_at.setter());
     let onpointerdown = move |event: PointerEvent| {
-        let _ = node.cast::<HtmlCanvasElement>().map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
-        press.set(pointer_of(&event, &node).filter(|_| event.button() == 0).map(|pointer| pointer.x));
+        let _ = node
+            .cast::<HtmlCanvasElement>()
+            .map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
+        press.set(
+            pointer_of(&event, &node)
+                .filter(|_| event.button() == 0)
+                .map(|pointer| pointer.x),
+        );
     };
     let (node, hover) = (canvas.clone(), pointer.setter());
     let onpointermove = move |event: PointerEvent| hover.set(pointer_of(&event, &node));
     let (node, press, own) = (canvas.clone(), pressed_at.clone(), props.clone());
     let onpointerup = move |event: PointerEvent| {
-        let action = press.zip(pointer_of(&event, &node)).map(|(from, to)| own.action(from, to));
+        let action = press
+            .zip(pointer_of(&event, &node))
+            .map(|(from, to)| own.action(from, to));
         press.set(None);
-        action.into_iter().flatten().for_each(|action| dispatch.send(action));
+        action
+            .into_iter()
+            .flatten()
+            .for_each(|action| dispatch.send(action));
     };
     let (hover, press) = (pointer.setter(), pressed_at.setter());
     let onpointerleave = move |_| {
@@ -154,8 +201,15 @@ pub fn PlotView(props: &Props) -> Html {
 
 fn tooltip(props: &Props, Pointer { x, y, client }: Pointer) -> Option<Html> {
     let reading = props.chart().read(x, y)?;
-    let side = if x > f64::from(props.layout.width) / 2.0 { "to-left" } else { "to-right" };
-    let time = props.layout.time_at(x, &props.data).clock(props.layout.ticks(&props.data).1 + 1);
+    let side = if x > f64::from(props.layout.width) / 2.0 {
+        "to-left"
+    } else {
+        "to-right"
+    };
+    let time = props
+        .layout
+        .time_at(x, &props.data)
+        .clock(props.layout.ticks(&props.data).1 + 1);
     Some(html! {
         <div class={classes!("tooltip", side)} role="tooltip" style={format!("left:{}px;top:{}px", client.0, client.1)}>
             <strong>{ reading.title }<span>{ time }</span></strong>

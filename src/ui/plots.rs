@@ -6,8 +6,8 @@ use super::widgets::{Icon, Shared, segment, table, use_dispatch, use_size, use_t
 use crate::analysis::plots::PlotData;
 use crate::analysis::sequence::Sequence;
 use crate::charts::{
-    AXIS_HEIGHT, Layout, SequenceChart, Swatch, draw_axis, fold_executors, fold_frameworks, height_range, heights,
-    legend, sequence_table, title,
+    AXIS_HEIGHT, Layout, SequenceChart, Swatch, draw_axis, fold_executors, fold_frameworks,
+    height_range, heights, legend, sequence_table, title,
 };
 use crate::scenario::Plot;
 use crate::units::Time;
@@ -47,8 +47,13 @@ pub fn Plots(props: &Props) -> Html {
     let (width, room) = use_size(&body);
     let as_tables = use_state(Vec::<Plot>::new);
     let layout = Layout::new(width);
-    let folded =
-        use_memo((props.data.clone(), props.highlight.clone(), (*expanded).clone()), |(data, highlight, expanded)| {
+    let folded = use_memo(
+        (
+            props.data.clone(),
+            props.highlight.clone(),
+            (*expanded).clone(),
+        ),
+        |(data, highlight, expanded)| {
             let mut data = PlotData::clone(data.as_ref()?);
             if !expanded.contains(&Plot::Offers) {
                 fold_frameworks(&mut data, highlight.as_deref());
@@ -57,10 +62,21 @@ pub fn Plots(props: &Props) -> Html {
                 fold_executors(&mut data);
             }
             Some(Shared(data.into()))
-        });
+        },
+    );
     let data = (*folded).as_ref().filter(|_| width > 0);
-    let heading = if width < WIDE_ENOUGH_FOR_ONE_LINE { WRAPPED_HEADING_HEIGHT } else { HEADING_HEIGHT };
-    let heights = data.map(|data| heights(&props.plots, data, room - AXIS_HEIGHT - heading * props.plots.len() as i32));
+    let heading = if width < WIDE_ENOUGH_FOR_ONE_LINE {
+        WRAPPED_HEADING_HEIGHT
+    } else {
+        HEADING_HEIGHT
+    };
+    let heights = data.map(|data| {
+        heights(
+            &props.plots,
+            data,
+            room - AXIS_HEIGHT - heading * props.plots.len() as i32,
+        )
+    });
     let figure = |(&plot, fitted): (&Plot, i32)| {
         let (data, whole) = data.zip(props.data.as_ref())?;
         let (readable, _) = height_range(plot, whole);
@@ -70,7 +86,11 @@ pub fn Plots(props: &Props) -> Html {
             move |_| list.set(plot.toggled_in(&list))
         };
         let (title, (legend, right)) = (title(plot), legend(plot, data));
-        let close = Icon::Close.button(&format!("Hide {title}"), true, dispatch.on(Action::TogglePlot(plot)));
+        let close = Icon::Close.button(
+            &format!("Hide {title}"),
+            true,
+            dispatch.on(Action::TogglePlot(plot)),
+        );
         let rows = || match props.sequence.as_ref().filter(|_| plot == Plot::Sequence) {
             Some(sequence) => sequence_table(sequence),
             None => crate::charts::table(plot, whole, COLUMNS_A_ROW),
@@ -121,13 +141,37 @@ pub fn Plots(props: &Props) -> Html {
             </figure>
         })
     };
-    let plots = props.plots.iter().zip(heights.unwrap_or_default()).filter_map(figure);
-    let toggle = |(plot, label)| segment(label, props.plots.contains(&plot), dispatch.on(Action::TogglePlot(plot)));
-    let others = Plot::all()
-        .skip(TABS.len())
-        .map(|plot| (plot.name(), format!("{}{}", if props.plots.contains(&plot) { "✓ " } else { "" }, title(plot))));
-    let options: Vec<_> = std::iter::once((String::new(), "More plots".into())).chain(others).collect();
-    let onchange = dispatch.on_value(|name| Action::TogglePlot(Plot::parse(&name).unwrap_or(Plot::Offers)));
+    let plots = props
+        .plots
+        .iter()
+        .zip(heights.unwrap_or_default())
+        .filter_map(figure);
+    let toggle = |(plot, label)| {
+        segment(
+            label,
+            props.plots.contains(&plot),
+            dispatch.on(Action::TogglePlot(plot)),
+        )
+    };
+    let others = Plot::all().skip(TABS.len()).map(|plot| {
+        (
+            plot.name(),
+            format!(
+                "{}{}",
+                if props.plots.contains(&plot) {
+                    "✓ "
+                } else {
+                    ""
+                },
+                title(plot)
+            ),
+        )
+    });
+    let options: Vec<_> = std::iter::once((String::new(), "More plots".into()))
+        .chain(others)
+        .collect();
+    let onchange =
+        dispatch.on_value(|name| Action::TogglePlot(Plot::parse(&name).unwrap_or(Plot::Offers)));
     html! {
         <section class="card plots" aria-label="Plots">
             <header>
@@ -162,7 +206,11 @@ struct SequenceProps {
 
 impl SequenceProps {
     fn chart(&self) -> SequenceChart<'_> {
-        SequenceChart { sequence: &self.sequence, layout: self.layout, height: self.height }
+        SequenceChart {
+            sequence: &self.sequence,
+            layout: self.layout,
+            height: self.height,
+        }
     }
 }
 
@@ -172,7 +220,8 @@ fn SequenceView(props: &SequenceProps) -> Html {
     let (node, own) = (canvas.clone(), props.clone());
     let theme = use_theme();
     use_effect_with((props.clone(), theme), move |(props, theme)| {
-        prepare(&node, props.layout.width, props.height, *theme).and_then(|area| props.chart().draw(&area).ok());
+        prepare(&node, props.layout.width, props.height, *theme)
+            .and_then(|area| props.chart().draw(&area).ok());
     });
     let node = canvas.clone();
     let onclick = move |event: MouseEvent| {
@@ -196,8 +245,12 @@ fn Axis(props: &AxisProps) -> Html {
     let canvas = use_node_ref();
     let node = canvas.clone();
     let theme = use_theme();
-    use_effect_with((props.clone(), theme), move |(AxisProps { data, layout }, theme)| {
-        prepare(&node, layout.width, AXIS_HEIGHT, *theme).and_then(|area| draw_axis(&area, *layout, data).ok());
-    });
+    use_effect_with(
+        (props.clone(), theme),
+        move |(AxisProps { data, layout }, theme)| {
+            prepare(&node, layout.width, AXIS_HEIGHT, *theme)
+                .and_then(|area| draw_axis(&area, *layout, data).ok());
+        },
+    );
     html! { <canvas ref={canvas} role="img" aria-label={format!("Time axis from {} to {}", props.data.from.clock(1), props.data.to.clock(1))} /> }
 }

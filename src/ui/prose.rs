@@ -19,8 +19,12 @@ pub fn with_terms(text: &str, seen: &mut Vec<String>) -> Html {
 
 pub fn paragraphs(text: &str) -> Html {
     let mut seen = Vec::new();
-    let paragraphs = text.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
-    paragraphs.map(|paragraph| html! { <p class="prose">{ with_terms(paragraph, &mut seen) }</p> }).collect()
+    let paragraphs = text
+        .split("\n\n")
+        .filter(|paragraph| !paragraph.trim().is_empty());
+    paragraphs
+        .map(|paragraph| html! { <p class="prose">{ with_terms(paragraph, &mut seen) }</p> })
+        .collect()
 }
 
 pub fn sentence(sentence: &Sentence, seen: &mut Vec<String>, dispatch: &Dispatch) -> Html {

@@ -10,9 +10,9 @@ use super::widgets::{Icon, use_dispatch};
 use crate::views::Action;
 
 const PREFIX: &str = "offerlab.saved.v1.";
-const BLOCKED: &str = "This browser blocks local storage, so nothing can be kept here. Use Save for a file instead.";
-const FULL: &str =
-    "This browser's storage is full, so the scenario was not kept. Remove one below, or use Save for a file.";
+const BLOCKED: &str =
+    "This browser blocks local storage, so nothing can be kept here. Use Save for a file instead.";
+const FULL: &str = "This browser's storage is full, so the scenario was not kept. Remove one below, or use Save for a file.";
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Entry {
@@ -25,22 +25,36 @@ struct Entry {
 /// Newest first, each with its key.
 fn entries() -> Option<Vec<(String, Entry)>> {
     let storage = storage()?;
-    let keys =
-        (0..storage.length().ok()?).filter_map(|index| storage.key(index).ok()?).filter(|key| key.starts_with(PREFIX));
-    let mut entries =
-        Vec::from_iter(keys.filter_map(|key| {
-            Some((key.clone(), serde_json::from_str::<Entry>(&storage.get_item(&key).ok()??).ok()?))
-        }));
+    let keys = (0..storage.length().ok()?)
+        .filter_map(|index| storage.key(index).ok()?)
+        .filter(|key| key.starts_with(PREFIX));
+    let mut entries = Vec::from_iter(keys.filter_map(|key| {
+        Some((
+            key.clone(),
+            serde_json::from_str::<Entry>(&storage.get_item(&key).ok()??).ok()?,
+        ))
+    }));
     entries.order_by(|left, right| right.1.saved.total_cmp(&left.1.saved));
     Some(entries)
 }
 
 fn keep(title: &str, text: &str) -> Result<(), &'static str> {
-    let entry = Entry { title: title.into(), saved: js_sys::Date::now(), text: text.into() };
-    let key = format!("{PREFIX}{}.{}", entry.saved, (js_sys::Math::random() * 1e9) as u32);
+    let entry = Entry {
+        title: title.into(),
+        saved: js_sys::Date::now(),
+        text: text.into(),
+    };
+    let key = format!(
+        "{PREFIX}{}.{}",
+        entry.saved,
+        (js_sys::Math::random() * 1e9) as u32
+    );
     storage()
         .ok_or(BLOCKED)?
-        .set_item(&key, &serde_json::to_string(&entry).expect("it is plain data"))
+        .set_item(
+            &key,
+            &serde_json::to_string(&entry).expect("it is plain data"),
+        )
         .map_err(|_| FULL)
 }
 
@@ -50,18 +64,27 @@ pub fn Saved(Props { draft, outline }: &Props) -> Html {
     let (dispatch, outcome) = (use_dispatch(), use_state(|| Ok(())));
     let redraw = use_force_update();
     use_effect_with((), move |()| {
-        let listener = EventListener::new(&gloo::utils::window(), "storage", move |_| redraw.force_update());
+        let listener = EventListener::new(&gloo::utils::window(), "storage", move |_| {
+            redraw.force_update()
+        });
         move || drop(listener)
     });
-    let Some(entries) = entries() else { return html! { <p class="error" role="alert">{ BLOCKED }</p> } };
+    let Some(entries) = entries() else {
+        return html! { <p class="error" role="alert">{ BLOCKED }</p> };
+    };
     let (report, draft, outline) = (outcome.setter(), draft.clone(), outline.clone());
     let row = |(key, entry): (String, Entry)| {
         let (report, when) = (
             outcome.setter(),
-            js_sys::Date::new(&entry.saved.into()).to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED),
+            js_sys::Date::new(&entry.saved.into())
+                .to_locale_string("default", &wasm_bindgen::JsValue::UNDEFINED),
         );
         let remove = Callback::from(move |_| {
-            report.set(storage().and_then(|storage| storage.remove_item(&key).ok()).ok_or(BLOCKED))
+            report.set(
+                storage()
+                    .and_then(|storage| storage.remove_item(&key).ok())
+                    .ok_or(BLOCKED),
+            )
         });
         html! {
             <li class="row">

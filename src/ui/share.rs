@@ -22,18 +22,34 @@ pub struct Props {
 
 #[component]
 pub fn Share(props: &Props) -> Html {
-    let (shown, is_copied, input) = (use_state(|| None::<String>), use_state(|| false), use_node_ref());
-    let (valid, view, show, copied) = (props.valid.clone(), props.view.clone(), shown.setter(), is_copied.setter());
+    let (shown, is_copied, input) = (
+        use_state(|| None::<String>),
+        use_state(|| false),
+        use_node_ref(),
+    );
+    let (valid, view, show, copied) = (
+        props.valid.clone(),
+        props.view.clone(),
+        shown.setter(),
+        is_copied.setter(),
+    );
     let (dispatch, file) = (super::widgets::use_dispatch(), props.valid.clone());
     let onclick = move |_| {
-        let link = Link { text: valid.text().into(), view: view.clone() }.address(&address::here());
+        let link = Link {
+            text: valid.text().into(),
+            view: view.clone(),
+        }
+        .address(&address::here());
         dispatch.send(Action::SetShared(true));
         super::files::copy(&link, copied.clone());
         show.set(Some(link));
     };
     let field = input.clone();
     use_effect_with((*shown).clone(), move |_| {
-        field.cast::<HtmlInputElement>().into_iter().for_each(|field| field.select())
+        field
+            .cast::<HtmlInputElement>()
+            .into_iter()
+            .for_each(|field| field.select())
     });
     // A link to a scenario that has changed since would mislead.
     let hide = shown.setter();

@@ -25,10 +25,11 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
             </li>
         }
     });
-    let shown = outline
-        .what_ifs
-        .iter()
-        .find(|own| Some(&own.name) == page.what_if.as_ref() && !own.description.is_empty() && !page.hides_spoilers());
+    let shown = outline.what_ifs.iter().find(|own| {
+        Some(&own.name) == page.what_if.as_ref()
+            && !own.description.is_empty()
+            && !page.hides_spoilers()
+    });
     html! {
         <div class="scroll story" role="tabpanel" tabindex="0" data-refocus="[aria-current] :is(.primary, .choices button)">
             <h1>{ &outline.title }</h1>
@@ -67,11 +68,23 @@ fn question(step: &StoryStep, dispatch: &Dispatch) -> Html {
 }
 
 fn step_body(page: &Page, index: usize, step: &StoryStep, dispatch: &Dispatch) -> Html {
-    let chosen = page.predictions.get(&index).copied().flatten().and_then(|choice| step.choices.get(choice));
-    let right = step.answer.and_then(|number| step.choices.get(number as usize - 1));
+    let chosen = page
+        .predictions
+        .get(&index)
+        .copied()
+        .flatten()
+        .and_then(|choice| step.choices.get(choice));
+    let right = step
+        .answer
+        .and_then(|number| step.choices.get(number as usize - 1));
     let verdict = match (chosen, right) {
-        (Some(chosen), Some(right)) if chosen == right => Some(("right", format!("Right: {right}."))),
-        (Some(chosen), Some(right)) => Some(("wrong", format!("You said “{chosen}”. The answer is “{right}”."))),
+        (Some(chosen), Some(right)) if chosen == right => {
+            Some(("right", format!("Right: {right}.")))
+        }
+        (Some(chosen), Some(right)) => Some((
+            "wrong",
+            format!("You said “{chosen}”. The answer is “{right}”."),
+        )),
         (Some(chosen), None) => Some(("", format!("You said “{chosen}”."))),
         (None, right) => right.map(|right| ("", format!("The answer is “{right}”."))),
     };
@@ -101,9 +114,16 @@ fn step_body(page: &Page, index: usize, step: &StoryStep, dispatch: &Dispatch) -
 
 fn checks(page: &Page, dispatch: &Dispatch) -> Html {
     let (checks, all) = (&page.checks(), page.outline.expectations.len());
-    let count = |passed| checks.iter().filter(|check| check.verdict.as_ref().map(|(own, _)| *own) == passed).count();
+    let count = |passed| {
+        checks
+            .iter()
+            .filter(|check| check.verdict.as_ref().map(|(own, _)| *own) == passed)
+            .count()
+    };
     let tally = match (count(None), count(Some(false))) {
-        _ if checks.is_empty() && page.is_too_long_to_check() => "not run, since the run is long".into(),
+        _ if checks.is_empty() && page.is_too_long_to_check() => {
+            "not run, since the run is long".into()
+        }
         _ if checks.is_empty() => "none on this what-if".into(),
         (0, 0) if checks.len() == 1 => "the one passes".into(),
         (0, 0) => format!("all {} pass", checks.len()),

@@ -14,9 +14,18 @@ const HEIGHT: i32 = 360;
 const MOST_ROWS: usize = 400;
 
 pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
-    let (sweeping, results, (done, trouble)) = (page.sweeping.as_ref()?, page.sweep_results(), page.sweep_progress());
+    let (sweeping, results, (done, trouble)) = (
+        page.sweeping.as_ref()?,
+        page.sweep_results(),
+        page.sweep_progress(),
+    );
     let total = sweeping.plan.as_ref().map_or(0, |plan| plan.runs.len());
-    let options = Vec::from_iter(page.outline.sweeps.iter().map(|sweep| (sweep.name.clone(), sweep.name.clone())));
+    let options = Vec::from_iter(
+        page.outline
+            .sweeps
+            .iter()
+            .map(|sweep| (sweep.name.clone(), sweep.name.clone())),
+    );
     let on = |action| dispatch.on(Action::Sweep(action));
     Some(html! {
         <section class="card sweep" aria-label="Sweep">
@@ -79,26 +88,51 @@ struct Props {
 
 #[component]
 fn Chart(Props { results }: &Props) -> Html {
-    let (dispatch, frame, canvas, hovered) =
-        (use_dispatch(), use_node_ref(), use_node_ref(), use_state_eq(|| None::<usize>));
+    let (dispatch, frame, canvas, hovered) = (
+        use_dispatch(),
+        use_node_ref(),
+        use_node_ref(),
+        use_state_eq(|| None::<usize>),
+    );
     let ((width, _), node) = (use_size(&frame), canvas.clone());
     let width = width.max(280);
     let theme = use_theme();
-    use_effect_with((results.clone(), width, theme), move |(results, width, theme)| {
-        prepare(&node, *width, HEIGHT, *theme)
-            .and_then(|pen| SweepChart { results, width: *width, height: HEIGHT }.draw(&pen).ok());
-    });
+    use_effect_with(
+        (results.clone(), width, theme),
+        move |(results, width, theme)| {
+            prepare(&node, *width, HEIGHT, *theme).and_then(|pen| {
+                SweepChart {
+                    results,
+                    width: *width,
+                    height: HEIGHT,
+                }
+                .draw(&pen)
+                .ok()
+            });
+        },
+    );
     let own = std::rc::Rc::new(results.clone());
     let point_at = move |event: MouseEvent| {
-        SweepChart { results: &own, width, height: HEIGHT }.point_at(event.offset_x().into(), event.offset_y().into())
+        SweepChart {
+            results: &own,
+            width,
+            height: HEIGHT,
+        }
+        .point_at(event.offset_x().into(), event.offset_y().into())
     };
     let (find, hover) = (point_at.clone(), hovered.setter());
     let onmousemove = move |event| hover.set(find(event));
     let onclick = move |event| {
-        point_at(event).into_iter().for_each(|point| dispatch.send(Action::Sweep(SweepAction::OpenPoint(point))))
+        point_at(event)
+            .into_iter()
+            .for_each(|point| dispatch.send(Action::Sweep(SweepAction::OpenPoint(point))))
     };
     let title = hovered.and_then(|index| {
-        Some(format!("{}: {}", results.name_of(index), results.in_words(results.points.get(index)?.spread()?[1])))
+        Some(format!(
+            "{}: {}",
+            results.name_of(index),
+            results.in_words(results.points.get(index)?.spread()?[1])
+        ))
     });
     html! { <div class="chart" ref={frame}><canvas ref={canvas} role="img" aria-label="Plot of the sweep" {title} {onmousemove} {onclick} /></div> }
 }

@@ -15,7 +15,11 @@ pub struct Props {
 }
 
 fn line_of(problem: &Problem) -> Option<usize> {
-    if let Place::Text { line, .. } = problem.place { Some(line) } else { None }
+    if let Place::Text { line, .. } = problem.place {
+        Some(line)
+    } else {
+        None
+    }
 }
 
 #[component]
@@ -39,16 +43,23 @@ pub fn TomlEditor(Props { draft, valid }: &Props) -> Html {
         typed.send(Action::TypeText(area.value()));
     };
     let (keyed, on_accept, closer) = (menu.clone(), accept.clone(), menu.setter());
-    let onkeydown =
-        move |event: KeyboardEvent| keyed.iter().for_each(|open| keyed.set(open.after_key(&event, &on_accept)));
+    let onkeydown = move |event: KeyboardEvent| {
+        keyed
+            .iter()
+            .for_each(|open| keyed.set(open.after_key(&event, &on_accept)))
+    };
     let (blurred, stop) = (menu.setter(), dispatch.clone());
     let onblur = move |_| {
         blurred.set(None);
         stop.send(Action::StopTyping);
     };
     use_effect_with(menu.as_ref().map(|_| draft.text.len()), |_| {
-        let menu = gloo::utils::document().query_selector(".key-menu").ok().flatten();
-        menu.iter().for_each(|menu| bring_into_view(menu, ScrollLogicalPosition::Nearest));
+        let menu = gloo::utils::document()
+            .query_selector(".key-menu")
+            .ok()
+            .flatten();
+        menu.iter()
+            .for_each(|menu| bring_into_view(menu, ScrollLogicalPosition::Nearest));
     });
     let mut is_in_long_string = false;
     let lines = draft.text.split('\n').zip(1..).map(|(text, number)| {
@@ -59,7 +70,11 @@ pub fn TomlEditor(Props { draft, valid }: &Props) -> Html {
     });
     let problem = |problem: &Problem| {
         let (area, line) = (area.clone(), line_of(problem));
-        let onclick = move |_| area.cast().into_iter().for_each(|area| go_to_line(&area, line.unwrap_or(1)));
+        let onclick = move |_| {
+            area.cast()
+                .into_iter()
+                .for_each(|area| go_to_line(&area, line.unwrap_or(1)))
+        };
         let class = classes!("plain", if problem.is_error { "error" } else { "note" });
         html! { <li><button type="button" {class} {onclick}>{ with_code(&problem.to_string()) }</button></li> }
     };
@@ -92,9 +107,13 @@ pub fn TomlEditor(Props { draft, valid }: &Props) -> Html {
 
 /// A line at a time, which is near enough for colouring.
 fn colour(line: &str) -> Html {
-    let is_outside_quotes = |&(at, _): &(usize, &str)| line[..at].matches('"').count().is_multiple_of(2);
-    let (code, comment) =
-        line.split_at(line.match_indices('#').find(is_outside_quotes).map_or(line.len(), |(at, _)| at));
+    let is_outside_quotes =
+        |&(at, _): &(usize, &str)| line[..at].matches('"').count().is_multiple_of(2);
+    let (code, comment) = line.split_at(
+        line.match_indices('#')
+            .find(is_outside_quotes)
+            .map_or(line.len(), |(at, _)| at),
+    );
     let (key, value) = code.split_at(code.find('=').map_or(code.len(), |at| at + 1));
     html! {
         <>
@@ -106,11 +125,17 @@ fn colour(line: &str) -> Html {
 }
 
 fn go_to_line(area: &HtmlTextAreaElement, line: usize) {
-    let start: usize = area.value().split_inclusive('\n').take(line - 1).map(|text| text.encode_utf16().count()).sum();
+    let start: usize = area
+        .value()
+        .split_inclusive('\n')
+        .take(line - 1)
+        .map(|text| text.encode_utf16().count())
+        .sum();
     let _ = area.set_selection_range(start as u32, start as u32);
     let _ = area.focus();
     let line = gloo::utils::document().get_element_by_id(&format!("line {line}"));
-    line.iter().for_each(|line| bring_into_view(line, ScrollLogicalPosition::Center));
+    line.iter()
+        .for_each(|line| bring_into_view(line, ScrollLogicalPosition::Center));
 }
 
 fn bring_into_view(element: &Element, position: ScrollLogicalPosition) {

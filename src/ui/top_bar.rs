@@ -24,7 +24,11 @@ pub struct Props {
 pub fn TopBar(props: &Props) -> Html {
     let dispatch = use_dispatch();
     let (draft, outline) = (props.draft.clone(), props.outline.clone());
-    let first = props.outline.what_ifs.first().map(|what_if| what_if.name.clone());
+    let first = props
+        .outline
+        .what_ifs
+        .first()
+        .map(|what_if| what_if.name.clone());
     let other = (!props.is_comparing).then(|| first.clone().filter(|_| props.what_if.is_none()));
     html! {
         <header class="top-bar">
@@ -70,20 +74,37 @@ fn WhatIfs(WhatIfProps { outline, what_if }: &WhatIfProps) -> Html {
     let node = use_node_ref();
     let (width, _) = use_size(&node);
     let baseline = (None, outline.baseline.clone(), String::new());
-    let others =
-        outline.what_ifs.iter().map(|other| (Some(other.name.clone()), other.title.clone(), other.description.clone()));
+    let others = outline.what_ifs.iter().map(|other| {
+        (
+            Some(other.name.clone()),
+            other.title.clone(),
+            other.description.clone(),
+        )
+    });
     let all: Vec<_> = std::iter::once(baseline).chain(others).collect();
     let widths = all.iter().scan(100, |sum, (_, title, _)| {
         *sum += 24 + 7 * title.chars().count().min(26) as i32;
         Some(*sum)
     });
     let widths: Vec<i32> = widths.collect();
-    let room = if widths.last() <= Some(&width) { width } else { width - 150 };
+    let room = if widths.last() <= Some(&width) {
+        width
+    } else {
+        width - 150
+    };
     let (shown, rest) = all.split_at(widths.partition_point(|sum| *sum <= room));
     let chosen = rest.iter().position(|(name, ..)| name == what_if);
-    let numbered = rest.iter().enumerate().map(|(index, (_, title, _))| (index.to_string(), title.clone()));
-    let options: Vec<_> = std::iter::once((String::new(), format!("{} more", rest.len()))).chain(numbered).collect();
-    let (names, chooser): (Vec<_>, _) = (rest.iter().map(|(name, ..)| name.clone()).collect(), dispatch.clone());
+    let numbered = rest
+        .iter()
+        .enumerate()
+        .map(|(index, (_, title, _))| (index.to_string(), title.clone()));
+    let options: Vec<_> = std::iter::once((String::new(), format!("{} more", rest.len())))
+        .chain(numbered)
+        .collect();
+    let (names, chooser): (Vec<_>, _) = (
+        rest.iter().map(|(name, ..)| name.clone()).collect(),
+        dispatch.clone(),
+    );
     let onchange = move |event: Event| {
         if let Ok(index) = value_of(&event).parse::<usize>() {
             chooser.send(Action::ChooseWhatIf(names[index].clone()));

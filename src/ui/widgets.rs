@@ -24,7 +24,8 @@ impl Dispatch {
         &self,
         action: impl Fn(String) -> Action + 'static,
     ) -> Callback<Event> {
-        self.0.reform(move |event: Event| action(value_of(event.as_ref())))
+        self.0
+            .reform(move |event: Event| action(value_of(event.as_ref())))
     }
 }
 
@@ -42,12 +43,15 @@ pub fn use_size(node: &NodeRef) -> (i32, i32) {
         let element: web_sys::Element = node.cast().expect("the element has been rendered");
         let measured = element.clone();
         let measure = Closure::<dyn Fn()>::new(move || {
-            let (setter, size) = (setter.clone(), (measured.client_width(), measured.client_height()));
+            let (setter, size) = (
+                setter.clone(),
+                (measured.client_width(), measured.client_height()),
+            );
             // Laying out again inside the observer's own callback is reported as an error.
             gloo::timers::callback::Timeout::new(0, move || setter.set(size)).forget();
         });
-        let observer =
-            web_sys::ResizeObserver::new(measure.as_ref().unchecked_ref()).expect("browsers with WASM have it");
+        let observer = web_sys::ResizeObserver::new(measure.as_ref().unchecked_ref())
+            .expect("browsers with WASM have it");
         observer.observe(&element);
         move || {
             observer.disconnect();
@@ -58,8 +62,12 @@ pub fn use_size(node: &NodeRef) -> (i32, i32) {
 }
 
 pub fn value_of(event: &Event) -> String {
-    let value = event.target().and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
-    value.and_then(|value| value.as_string()).unwrap_or_default()
+    let value = event
+        .target()
+        .and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
+    value
+        .and_then(|value| value.as_string())
+        .unwrap_or_default()
 }
 
 /// A property that is compared by identity, so that large ones cost nothing while they stay the same.
@@ -131,15 +139,23 @@ pub fn table(label: &str, table: &crate::analysis::table::Table) -> Html {
 /// The system's theme, which a canvas has to be told of.
 #[hook]
 pub fn use_theme() -> crate::charts::Theme {
-    let query = use_memo((), |()| gloo::utils::window().match_media("(prefers-color-scheme: dark)").ok().flatten());
+    let query = use_memo((), |()| {
+        gloo::utils::window()
+            .match_media("(prefers-color-scheme: dark)")
+            .ok()
+            .flatten()
+    });
     let (watched, redraw) = (query.clone(), use_force_update());
     use_effect_with((), move |()| {
-        let listener = (*watched)
-            .as_ref()
-            .map(|query| gloo::events::EventListener::new(query, "change", move |_| redraw.force_update()));
+        let listener = (*watched).as_ref().map(|query| {
+            gloo::events::EventListener::new(query, "change", move |_| redraw.force_update())
+        });
         move || drop(listener)
     });
-    if (*query).as_ref().is_some_and(web_sys::MediaQueryList::matches) {
+    if (*query)
+        .as_ref()
+        .is_some_and(web_sys::MediaQueryList::matches)
+    {
         crate::charts::Theme::Dark
     } else {
         crate::charts::Theme::Light
@@ -179,13 +195,20 @@ pub fn Menu(props: &MenuProps) -> Html {
     let node = use_node_ref();
     let (select, value) = (node.clone(), props.value.clone());
     use_effect(move || {
-        select.cast::<web_sys::HtmlSelectElement>().into_iter().for_each(|select| select.set_value(&value))
+        select
+            .cast::<web_sys::HtmlSelectElement>()
+            .into_iter()
+            .for_each(|select| select.set_value(&value))
     });
     let (changed, value) = (props.onchange.clone(), props.value.clone());
     let onchange = move |event: Event| {
-        let select = event.target().map(JsCast::unchecked_into::<web_sys::HtmlSelectElement>);
+        let select = event
+            .target()
+            .map(JsCast::unchecked_into::<web_sys::HtmlSelectElement>);
         changed.emit(event);
-        select.into_iter().for_each(|select| select.set_value(&value));
+        select
+            .into_iter()
+            .for_each(|select| select.set_value(&value));
     };
     html! {
         <select ref={node} id={props.id.clone()} class={props.class.clone()} aria-label={&props.label} {onchange}>

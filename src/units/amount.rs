@@ -100,7 +100,8 @@ impl Quantities {
         match kind.0.checked_sub(4) {
             None => self.built_in[kind.0] = amount,
             Some(index) => {
-                self.named.resize(self.named.len().max(index + 1), Amount::ZERO);
+                self.named
+                    .resize(self.named.len().max(index + 1), Amount::ZERO);
                 self.named[index] = amount;
                 self.trim();
             }
@@ -110,7 +111,8 @@ impl Quantities {
     /// The kinds with an amount above zero.
     pub fn iter(&self) -> impl Iterator<Item = (Kind, Amount)> {
         let all = self.built_in.iter().chain(&self.named).enumerate();
-        all.filter(|(_, amount)| !amount.is_zero()).map(|(kind, amount)| (Kind(kind), *amount))
+        all.filter(|(_, amount)| !amount.is_zero())
+            .map(|(kind, amount)| (Kind(kind), *amount))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -131,7 +133,8 @@ impl Quantities {
 
     /// The largest fraction of `total` held of any kind, and that kind.
     pub fn dominant_share(&self, total: &Self) -> Option<(Kind, f64)> {
-        self.shares(total).reduce(|best, next| if next.1 > best.1 { next } else { best })
+        self.shares(total)
+            .reduce(|best, next| if next.1 > best.1 { next } else { best })
     }
 
     /// The fraction of `total` held of each kind that both have.
@@ -147,7 +150,8 @@ impl Quantities {
             *own = operation(*own, other);
         }
         if !(self.named.is_empty() && other.named.is_empty()) {
-            self.named.resize(self.named.len().max(other.named.len()), Amount::ZERO);
+            self.named
+                .resize(self.named.len().max(other.named.len()), Amount::ZERO);
             for (index, own) in self.named.iter_mut().enumerate() {
                 *own = operation(*own, other.named.get(index).copied().unwrap_or_default());
             }

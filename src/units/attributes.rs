@@ -17,20 +17,29 @@ pub enum AttributeValue {
 
 impl Attributes {
     pub fn get(&self, name: &str) -> Option<&AttributeValue> {
-        self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value)
+        self.0
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value)
     }
 
     /// Adds the two sides of a colon.
     pub fn push(&mut self, name: &str, value: &str) -> Result<(), String> {
         let (name, value) = (name.trim(), value.trim());
         let value = if name.is_empty() || value.is_empty() {
-            return Err(format!("The attribute `{name}:{value}` needs both a name and a value, like rack:a."));
+            return Err(format!(
+                "The attribute `{name}:{value}` needs both a name and a value, like rack:a."
+            ));
         } else if value.starts_with('{') {
-            return Err(format!("The attribute `{name}` is a set, which Mesos does not allow."));
+            return Err(format!(
+                "The attribute `{name}` is a set, which Mesos does not allow."
+            ));
         } else if value.starts_with('[') {
             AttributeValue::Ranges(value.parse()?)
         } else {
-            match parse_number(value).filter(|number| number.abs() <= Amount::LARGEST && !value.contains('_')) {
+            match parse_number(value)
+                .filter(|number| number.abs() <= Amount::LARGEST && !value.contains('_'))
+            {
                 Some(number) => AttributeValue::Scalar(number),
                 None => AttributeValue::Text(value.into()),
             }
@@ -45,7 +54,10 @@ impl FromStr for Attributes {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let mut attributes = Self::default();
-        for item in text.split([';', '\n']).filter(|item| !item.trim().is_empty()) {
+        for item in text
+            .split([';', '\n'])
+            .filter(|item| !item.trim().is_empty())
+        {
             let (name, value) = item.split_once(':').unwrap_or((item, ""));
             attributes.push(name, value)?;
         }
@@ -65,6 +77,9 @@ impl fmt::Display for AttributeValue {
 
 impl fmt::Display for Attributes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&join(self.0.iter().map(|(name, value)| format!("{name}:{value}")), "; "))
+        f.write_str(&join(
+            self.0.iter().map(|(name, value)| format!("{name}:{value}")),
+            "; ",
+        ))
     }
 }

@@ -30,7 +30,9 @@ pub fn check_role_name(name: &str) -> Result<(), String> {
             || part.contains(|c: char| c.is_whitespace() || c.is_control() || "\\();:,".contains(c))
     };
     if name != "*" && (name.split('/').any(bad_part) || name.split('/').count() > 32) {
-        return Err(format!("`{name}` is not a role name. Use words without spaces, nested with slashes: eng/web."));
+        return Err(format!(
+            "`{name}` is not a role name. Use words without spaces, nested with slashes: eng/web."
+        ));
     }
     Ok(())
 }
@@ -86,11 +88,19 @@ impl Catalog {
     pub fn resources(&mut self, spec: &ResourceSpec) -> Resources {
         let mut resources = Resources::default();
         for item in &spec.0 {
-            let mut portion = Portion { ports: item.ports.clone(), ..Portion::default() };
+            let mut portion = Portion {
+                ports: item.ports.clone(),
+                ..Portion::default()
+            };
             if item.name != "ports" {
                 portion.scalars.set(self.kind(&item.name), item.amount);
             }
-            resources.add_portion(item.role.as_deref().map_or(RoleId::ANY, |role| self.role(role)), &portion);
+            resources.add_portion(
+                item.role
+                    .as_deref()
+                    .map_or(RoleId::ANY, |role| self.role(role)),
+                &portion,
+            );
         }
         resources
     }
@@ -102,7 +112,11 @@ impl Catalog {
     /// As Mesos writes them: `cpus:8; mem(ads):4096`.
     pub fn spell(&self, resources: &Resources) -> String {
         self.spell_with(resources, |role| {
-            if role == RoleId::ANY { String::new() } else { format!("({})", self.role_name(role)) }
+            if role == RoleId::ANY {
+                String::new()
+            } else {
+                format!("({})", self.role_name(role))
+            }
         })
     }
 
@@ -112,7 +126,10 @@ impl Catalog {
         for (role, portion) in resources.portions() {
             let marker = marker(role);
             items.extend(
-                portion.scalars.iter().map(|(kind, amount)| format!("{}{marker}:{amount}", self.kind_name(kind))),
+                portion
+                    .scalars
+                    .iter()
+                    .map(|(kind, amount)| format!("{}{marker}:{amount}", self.kind_name(kind))),
             );
             if !portion.ports.is_empty() {
                 items.push(format!("ports{marker}:{}", portion.ports));
@@ -126,12 +143,22 @@ impl Catalog {
         if quantities.is_empty() {
             return "nothing".into();
         }
-        join(quantities.iter().map(|(kind, amount)| self.amount_in_words(kind, amount)), ", ")
+        join(
+            quantities
+                .iter()
+                .map(|(kind, amount)| self.amount_in_words(kind, amount)),
+            ", ",
+        )
     }
 
     /// As a scenario writes them: `cpus:1;mem:128`.
     pub fn spell_amounts(&self, amounts: &Quantities) -> String {
-        join(amounts.iter().map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind))), ";")
+        join(
+            amounts
+                .iter()
+                .map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind))),
+            ";",
+        )
     }
 
     /// Whether a framework in `role` may use what is reserved for `owner`.

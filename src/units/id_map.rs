@@ -20,7 +20,10 @@ pub struct IdMap<Id, Value> {
 
 impl<Id, Value> Default for IdMap<Id, Value> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: None }
+        Self {
+            entries: Vec::new(),
+            index: None,
+        }
     }
 }
 
@@ -49,8 +52,13 @@ impl Hasher for RunHasher {
     }
 
     fn finish(&self) -> u64 {
-        let place = (self.0 / Self::RUN).wrapping_mul(Self::SCATTER).rotate_left(20).wrapping_add(self.0 % Self::RUN);
-        let half = u64::from(place & !Self::TAG_BITS | self.0.wrapping_mul(Self::SCATTER) & Self::TAG_BITS);
+        let place = (self.0 / Self::RUN)
+            .wrapping_mul(Self::SCATTER)
+            .rotate_left(20)
+            .wrapping_add(self.0 % Self::RUN);
+        let half = u64::from(
+            place & !Self::TAG_BITS | self.0.wrapping_mul(Self::SCATTER) & Self::TAG_BITS,
+        );
         // Twice over, since wasm32 reads only the lower half.
         half << 32 | half
     }
@@ -74,7 +82,9 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
     fn position(&self, id: &Id) -> Option<usize> {
         match &self.index {
             None => self.entries.iter().position(|(own, _)| own == id),
-            Some(index) => index.find(hash(id), |&at| self.entries[at as usize].0 == *id).map(|&at| at as usize),
+            Some(index) => index
+                .find(hash(id), |&at| self.entries[at as usize].0 == *id)
+                .map(|&at| at as usize),
         }
     }
 
@@ -116,7 +126,9 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
         }
         self.entries.push((id, value));
         if at >= MOST_UNINDEXED || self.index.is_some() {
-            let (index, rehash) = (self.index.get_or_insert_default(), |&at: &u32| hash(&self.entries[at as usize].0));
+            let (index, rehash) = (self.index.get_or_insert_default(), |&at: &u32| {
+                hash(&self.entries[at as usize].0)
+            });
             for unindexed in index.len() as u32..=at as u32 {
                 index.insert_unique(rehash(&unindexed), unindexed, rehash);
             }
@@ -128,7 +140,10 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
         let at = match &mut self.index {
             None => self.position(id)?,
             Some(index) => {
-                let (at, _) = index.find_entry(hash(id), |&at| self.entries[at as usize].0 == *id).ok()?.remove();
+                let (at, _) = index
+                    .find_entry(hash(id), |&at| self.entries[at as usize].0 == *id)
+                    .ok()?
+                    .remove();
                 let last = self.entries.len() as u32 - 1;
                 index
                     .find_mut(hash(&self.entries[last as usize].0), |&other| other == last)
@@ -141,8 +156,14 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
     }
 
     /// The entries that pass the test, in order of id.
-    pub fn matching(&self, test: impl Fn(&Id, &Value) -> bool) -> std::vec::IntoIter<(&Id, &Value)> {
-        let mut entries: Vec<_> = self.unordered().filter(|(id, value)| test(id, value)).collect();
+    pub fn matching(
+        &self,
+        test: impl Fn(&Id, &Value) -> bool,
+    ) -> std::vec::IntoIter<(&Id, &Value)> {
+        let mut entries: Vec<_> = self
+            .unordered()
+            .filter(|(id, value)| test(id, value))
+            .collect();
         entries.order_by_key(|(id, _)| **id);
         entries.into_iter()
     }
@@ -158,7 +179,11 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
     }
 
     pub fn retain(&mut self, test: impl Fn(&Id, &Value) -> bool) {
-        let unwanted = Vec::from_iter(self.unordered().filter(|(id, value)| !test(id, value)).map(|(id, _)| *id));
+        let unwanted = Vec::from_iter(
+            self.unordered()
+                .filter(|(id, value)| !test(id, value))
+                .map(|(id, _)| *id),
+        );
         unwanted.iter().for_each(|id| drop(self.remove(id)));
     }
 
@@ -186,7 +211,9 @@ impl<Id: Copy + Ord + Hash, Value> std::ops::Index<&Id> for IdMap<Id, Value> {
 
 impl<Id: Copy + Ord + Hash, Value> Extend<(Id, Value)> for IdMap<Id, Value> {
     fn extend<Entries: IntoIterator<Item = (Id, Value)>>(&mut self, entries: Entries) {
-        entries.into_iter().for_each(|(id, value)| self.insert(id, value));
+        entries
+            .into_iter()
+            .for_each(|(id, value)| self.insert(id, value));
     }
 }
 

@@ -22,9 +22,11 @@ pub trait Order<Item> {
 impl<Item> Order<Item> for [Item] {
     fn order_by(&mut self, compare: impl Fn(&Item, &Item) -> Ordering) {
         if !self.is_sorted_by(|left, right| compare(left, right).is_le()) {
-            swaps(self.len(), &|left, right| compare(&self[left], &self[right]))
-                .into_iter()
-                .for_each(|(left, right)| self.swap(left, right));
+            swaps(self.len(), &|left, right| {
+                compare(&self[left], &self[right])
+            })
+            .into_iter()
+            .for_each(|(left, right)| self.swap(left, right));
         }
     }
 }

@@ -19,7 +19,10 @@ impl Ports {
     }
 
     pub fn count(&self) -> u64 {
-        self.0.iter().map(|(first, last)| u64::from(last - first) + 1).sum()
+        self.0
+            .iter()
+            .map(|(first, last)| u64::from(last - first) + 1)
+            .sum()
     }
 
     pub fn ranges(&self) -> &[(u32, u32)] {
@@ -27,7 +30,11 @@ impl Ports {
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        other.0.iter().all(|inner| self.0.iter().any(|outer| outer.0 <= inner.0 && inner.1 <= outer.1))
+        other.0.iter().all(|inner| {
+            self.0
+                .iter()
+                .any(|outer| outer.0 <= inner.0 && inner.1 <= outer.1)
+        })
     }
 
     /// The lowest `count` of them, or all if there are fewer.
@@ -81,8 +88,13 @@ impl FromStr for Ports {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let unreadable = || format!("`{text}` is not a list of ranges. Write it like [31000-32000,8080-8080].");
-        let inside = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).ok_or_else(unreadable)?;
+        let unreadable =
+            || format!("`{text}` is not a list of ranges. Write it like [31000-32000,8080-8080].");
+        let inside = text
+            .trim()
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+            .ok_or_else(unreadable)?;
         let mut ports = Self::default();
         for range in inside.split(',').filter(|range| !range.trim().is_empty()) {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
@@ -97,7 +109,14 @@ impl FromStr for Ports {
 
 impl fmt::Display for Ports {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}]", join(self.0.iter().map(|(first, last)| format!("{first}-{last}")), ", "))
+        write!(
+            f,
+            "[{}]",
+            join(
+                self.0.iter().map(|(first, last)| format!("{first}-{last}")),
+                ", "
+            )
+        )
     }
 }
 

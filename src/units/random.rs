@@ -17,12 +17,18 @@ pub struct Dice {
 
 impl Dice {
     pub fn new(seed: u64, entity: &str, purpose: &str) -> Self {
-        Self { key: xxh64(purpose.as_bytes(), xxh64(entity.as_bytes(), seed)), drawn: 0 }
+        Self {
+            key: xxh64(purpose.as_bytes(), xxh64(entity.as_bytes(), seed)),
+            drawn: 0,
+        }
     }
 
     /// The stream of one numbered thing, such as a task, whatever was drawn for the others.
     pub fn for_item(self, number: u64) -> Self {
-        Self { key: xxh64(&number.to_be_bytes(), !self.key), drawn: 0 }
+        Self {
+            key: xxh64(&number.to_be_bytes(), !self.key),
+            drawn: 0,
+        }
     }
 
     pub fn bits(&mut self) -> u64 {

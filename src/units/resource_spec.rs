@@ -25,29 +25,45 @@ impl ResourceSpec {
 impl ResourceItem {
     /// From the two sides of the colon.
     pub fn parse(key: &str, value: &str) -> Result<Self, String> {
-        let (name, role) = match key.trim().strip_suffix(')').and_then(|rest| rest.split_once('(')) {
+        let (name, role) = match key
+            .trim()
+            .strip_suffix(')')
+            .and_then(|rest| rest.split_once('('))
+        {
             Some((name, role)) => (name.trim(), Some(role.trim()).filter(|role| *role != "*")),
             None => (key.trim(), None),
         };
         role.map(check_role_name).transpose()?;
-        if name.is_empty() || name.contains(|c: char| "()[]{};:,|".contains(c) || c.is_whitespace()) {
+        if name.is_empty() || name.contains(|c: char| "()[]{};:,|".contains(c) || c.is_whitespace())
+        {
             return Err(format!(
                 "`{key}` is not a resource name. Write it like cpus, or cpus(role) for a reservation."
             ));
         }
-        let mut item = Self { name: canonical_name(name)?, role: role.map(Into::into), ..Self::default() };
+        let mut item = Self {
+            name: canonical_name(name)?,
+            role: role.map(Into::into),
+            ..Self::default()
+        };
         let value = value.trim();
         match &*item.name {
             "ports" => item.ports = value.parse()?,
-            "mem" | "disk" => item.amount = parse_megabytes(value).map_err(|why| format!("{name}: {why}"))?,
+            "mem" | "disk" => {
+                item.amount = parse_megabytes(value).map_err(|why| format!("{name}: {why}"))?
+            }
             _ if value.starts_with(['[', '{']) => {
-                return Err(format!("`{name}` must be a number: only ports can be ranges, and sets are not modelled."));
+                return Err(format!(
+                    "`{name}` must be a number: only ports can be ranges, and sets are not modelled."
+                ));
             }
             _ => {
-                let number = parse_number(value).ok_or_else(|| format!("`{name}` needs a number, not `{value}`."))?;
+                let number = parse_number(value)
+                    .ok_or_else(|| format!("`{name}` needs a number, not `{value}`."))?;
                 item.amount = in_range(number, value).map_err(|why| format!("{name}: {why}"))?;
                 if item.name == "gpus" && number.fract() != 0.0 {
-                    return Err(format!("Mesos counts GPUs in whole numbers, so `{value}` cannot be."));
+                    return Err(format!(
+                        "Mesos counts GPUs in whole numbers, so `{value}` cannot be."
+                    ));
                 }
             }
         }
@@ -65,12 +81,15 @@ fn canonical_name(name: &str) -> Result<String, String> {
         "port" => "ports",
         _ => return Ok(name.into()),
     };
-    Err(format!("Mesos calls this resource `{meant}`, not `{name}`."))
+    Err(format!(
+        "Mesos calls this resource `{meant}`, not `{name}`."
+    ))
 }
 
 /// A bare number is megabytes. As in Mesos, every unit is a power of 1024.
 pub fn parse_megabytes(text: &str) -> Result<Amount, String> {
-    let unreadable = || format!("`{text}` is not a size. Write megabytes, or a unit: 16384 or 16GB.");
+    let unreadable =
+        || format!("`{text}` is not a size. Write megabytes, or a unit: 16384 or 16GB.");
     let (number, unit) = number_and_unit(text).ok_or_else(unreadable)?;
     let factor = match &*unit {
         "k" | "kb" | "kib" | "ki" => 1.0 / 1024.0,
@@ -86,7 +105,10 @@ fn in_range(value: f64, text: &str) -> Result<Amount, String> {
     if (0.0..=Amount::LARGEST).contains(&value) {
         Ok(Amount::from_f64(value))
     } else {
-        Err(format!("`{text}` is outside the range from 0 to {}.", grouped(Amount::LARGEST)))
+        Err(format!(
+            "`{text}` is outside the range from 0 to {}.",
+            grouped(Amount::LARGEST)
+        ))
     }
 }
 

@@ -54,7 +54,10 @@ pub struct Shortfall {
 
 impl Need {
     pub fn cpus_and_mem(cpus: Amount, mem: Amount) -> Self {
-        Self { scalars: [(Kind::CPUS, cpus), (Kind::MEM, mem)].into_iter().collect(), ports: 0 }
+        Self {
+            scalars: [(Kind::CPUS, cpus), (Kind::MEM, mem)].into_iter().collect(),
+            ports: 0,
+        }
     }
 }
 
@@ -79,7 +82,9 @@ impl Resources {
         }
         match self.position(role) {
             Ok(index) => self.reserved[index].1.add(portion),
-            Err(index) if !portion.is_empty() => self.reserved.insert(index, (role, portion.clone())),
+            Err(index) if !portion.is_empty() => {
+                self.reserved.insert(index, (role, portion.clone()))
+            }
             Err(_) => {}
         }
     }
@@ -87,8 +92,17 @@ impl Resources {
     /// The portions whose role passes the test.
     pub fn only(&self, keep: impl Fn(RoleId) -> bool) -> Self {
         Self {
-            unreserved: if keep(RoleId::ANY) { self.unreserved.clone() } else { Portion::default() },
-            reserved: self.reserved.iter().filter(|(role, _)| keep(*role)).cloned().collect(),
+            unreserved: if keep(RoleId::ANY) {
+                self.unreserved.clone()
+            } else {
+                Portion::default()
+            },
+            reserved: self
+                .reserved
+                .iter()
+                .filter(|(role, _)| keep(*role))
+                .cloned()
+                .collect(),
         }
     }
 
@@ -102,27 +116,35 @@ impl Resources {
     }
 
     pub fn amount(&self, kind: Kind) -> Amount {
-        self.portions().fold(Amount::ZERO, |sum, (_, portion)| sum + portion.scalars.get(kind))
+        self.portions().fold(Amount::ZERO, |sum, (_, portion)| {
+            sum + portion.scalars.get(kind)
+        })
     }
 
     pub fn port_count(&self) -> u64 {
-        self.portions().map(|(_, portion)| portion.ports.count()).sum()
+        self.portions()
+            .map(|(_, portion)| portion.ports.count())
+            .sum()
     }
 
     /// Whether this is a superset of `other` under each reservation.
     pub fn contains(&self, other: &Self) -> bool {
         self.unreserved.contains(&other.unreserved)
-            && other
-                .reserved
-                .iter()
-                .all(|(role, portion)| self.position(*role).is_ok_and(|index| self.reserved[index].1.contains(portion)))
+            && other.reserved.iter().all(|(role, portion)| {
+                self.position(*role)
+                    .is_ok_and(|index| self.reserved[index].1.contains(portion))
+            })
     }
 
     pub fn fits(&self, need: &Need) -> Result<(), Shortfall> {
         for (kind, needs) in need.scalars.iter() {
             let offered = self.amount(kind);
             if offered < needs {
-                return Err(Shortfall { kind: Some(kind), needs, offered });
+                return Err(Shortfall {
+                    kind: Some(kind),
+                    needs,
+                    offered,
+                });
             }
         }
         if need.ports > 0 && self.port_count() < need.ports {
@@ -141,7 +163,10 @@ impl Resources {
         let mut missing = need.clone();
         let mut taken = Self::default();
         for (role, portion) in self.portions().skip(1).chain(self.portions().take(1)) {
-            let mut part = Portion { scalars: missing.scalars.clone(), ports: portion.ports.lowest(missing.ports) };
+            let mut part = Portion {
+                scalars: missing.scalars.clone(),
+                ports: portion.ports.lowest(missing.ports),
+            };
             part.scalars.chop(&portion.scalars);
             missing.scalars -= &part.scalars;
             missing.ports -= part.ports.count();
@@ -158,7 +183,13 @@ impl Resources {
 
 impl From<Quantities> for Resources {
     fn from(scalars: Quantities) -> Self {
-        Self { unreserved: Portion { scalars, ports: Ports::default() }, reserved: Default::default() }
+        Self {
+            unreserved: Portion {
+                scalars,
+                ports: Ports::default(),
+            },
+            reserved: Default::default(),
+        }
     }
 }
 
@@ -193,12 +224,23 @@ mod tests {
     #[test]
     fn a_task_draws_on_reservations_first() {
         let mut catalog = Catalog::default();
-        let mut offer = catalog.resources(&"cpus:4;cpus(ads):1;mem:1024;ports:[1-10]".parse().unwrap());
-        let need = Need { ports: 2, ..Need::cpus_and_mem(Amount::whole(3), Amount::whole(24)) };
+        let mut offer =
+            catalog.resources(&"cpus:4;cpus(ads):1;mem:1024;ports:[1-10]".parse().unwrap());
+        let need = Need {
+            ports: 2,
+            ..Need::cpus_and_mem(Amount::whole(3), Amount::whole(24))
+        };
         let taken = offer.take(&need).unwrap();
-        assert_eq!(catalog.spell(&taken), "cpus:2; mem:24; ports:[1-2]; cpus(ads):1");
+        assert_eq!(
+            catalog.spell(&taken),
+            "cpus:2; mem:24; ports:[1-2]; cpus(ads):1"
+        );
         assert_eq!(catalog.spell(&offer), "cpus:2; mem:1000; ports:[3-10]");
-        let shortfall = Shortfall { kind: Some(Kind::CPUS), needs: Amount::whole(3), offered: Amount::whole(2) };
+        let shortfall = Shortfall {
+            kind: Some(Kind::CPUS),
+            needs: Amount::whole(3),
+            offered: Amount::whole(2),
+        };
         assert_eq!(offer.take(&need), Err(shortfall));
     }
 }

@@ -6,16 +6,20 @@ use std::fmt::Display;
 /// Orders `a-2` before `a-10`. Names that differ only in leading zeros fall back to byte order.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|piece| {
-            if piece[0].is_ascii_digit() {
-                let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-                (false, digits.len(), digits)
-            } else {
-                (true, 0, piece)
-            }
-        })
+        name.as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+            .map(|piece| {
+                if piece[0].is_ascii_digit() {
+                    let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+                    (false, digits.len(), digits)
+                } else {
+                    (true, 0, piece)
+                }
+            })
     }
-    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+    pieces(left)
+        .cmp(pieces(right))
+        .then_with(|| left.cmp(right))
 }
 
 /// Splits `1.5 min` into a finite number and its lower-case unit.
@@ -27,7 +31,11 @@ pub fn number_and_unit(text: &str) -> Option<(f64, String)> {
 }
 
 pub fn parse_number(text: &str) -> Option<f64> {
-    text.trim().replace('_', "").parse().ok().filter(|value: &f64| value.is_finite())
+    text.trim()
+        .replace('_', "")
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }
 
 /// The candidate that `name` is most likely a misspelling of.
@@ -48,7 +56,11 @@ pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// `1 offer`, `1,024 offers`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// Puts commas between the thousands of a number's whole part.
@@ -65,12 +77,20 @@ pub fn grouped(number: impl Display) -> String {
 /// At most `places` decimals, with no trailing zeros.
 pub fn decimal(value: f64, places: usize) -> String {
     let text = format!("{value:.places$}");
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+    if text.contains('.') {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        text
+    }
 }
 
 /// Whole numbers are written without a point.
 pub fn json_number(number: f64) -> serde_json::Value {
-    if number.fract() == 0.0 && number.abs() < 9e15 { (number as i64).into() } else { number.into() }
+    if number.fract() == 0.0 && number.abs() < 9e15 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
 }
 
 /// In any letter case. A closing `$` ties the text to the end of the name, so that `a-1$` leaves out `a-10`.
@@ -79,7 +99,9 @@ pub fn matches_search(name: &str, search: &str) -> bool {
         return true;
     }
     let (name, search) = (name.to_lowercase(), search.trim().to_lowercase());
-    search.strip_suffix('$').map_or_else(|| name.contains(&search), |ending| name.ends_with(ending))
+    search
+        .strip_suffix('$')
+        .map_or_else(|| name.contains(&search), |ending| name.ends_with(ending))
 }
 
 pub fn percent(fraction: f64) -> String {
@@ -96,20 +118,33 @@ pub fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
 
 /// What is wrong, without the place that serde adds to it.
 pub fn json_cause(error: &serde_json::Error) -> String {
-    error.to_string().split(" at line ").next().unwrap_or_default().into()
+    error
+        .to_string()
+        .split(" at line ")
+        .next()
+        .unwrap_or_default()
+        .into()
 }
 
 /// `a, b and 3 more`.
 pub fn listed(items: &[impl Display], most: usize) -> String {
     match items {
-        _ if items.len() > most => format!("{} and {} more", join(&items[..most], ", "), grouped(items.len() - most)),
+        _ if items.len() > most => format!(
+            "{} and {} more",
+            join(&items[..most], ", "),
+            grouped(items.len() - most)
+        ),
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", join(rest, ", ")),
         _ => join(items, ""),
     }
 }
 
 pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 #[cfg(test)]
@@ -133,7 +168,10 @@ mod tests {
 
     #[test]
     fn a_part_of_a_name_finds_the_whole() {
-        assert_eq!(nearest("interval", ["version", "allocation_interval"]), Some("allocation_interval"));
+        assert_eq!(
+            nearest("interval", ["version", "allocation_interval"]),
+            Some("allocation_interval")
+        );
         assert_eq!(nearest("cuont", ["count", "start"]), Some("count"));
     }
 }

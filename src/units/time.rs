@@ -14,7 +14,17 @@ const LONGEST: u64 = 36_500 * DAY;
 const UNITS: [(u64, &[&str]); 8] = [
     (1, &["ns"]),
     (1_000, &["us", "µs", "μs"]),
-    (1_000_000, &["ms", "msec", "msecs", "millis", "millisecond", "milliseconds"]),
+    (
+        1_000_000,
+        &[
+            "ms",
+            "msec",
+            "msecs",
+            "millis",
+            "millisecond",
+            "milliseconds",
+        ],
+    ),
     (SECOND, &["secs", "", "s", "sec", "second", "seconds"]),
     (60 * SECOND, &["mins", "m", "min", "minute", "minutes"]),
     (3_600 * SECOND, &["hrs", "h", "hr", "hour", "hours"]),
@@ -93,7 +103,11 @@ impl Duration {
     }
 
     pub fn scaled(self, factor: f64) -> Self {
-        if self == Self::FOREVER { self } else { Self((self.0 as f64 * factor).round() as u64) }
+        if self == Self::FOREVER {
+            self
+        } else {
+            Self((self.0 as f64 * factor).round() as u64)
+        }
     }
 
     /// As `in_words`, but never finer than a tenth of a second, for figures that change as time plays.
@@ -120,9 +134,13 @@ impl FromStr for Duration {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let unreadable = || format!("`{text}` is not a duration. Write it like 30secs, 500ms or 1.5mins.");
+        let unreadable =
+            || format!("`{text}` is not a duration. Write it like 30secs, 500ms or 1.5mins.");
         let (value, unit) = number_and_unit(text).ok_or_else(unreadable)?;
-        let (length, _) = UNITS.iter().find(|(_, names)| names.contains(&&*unit)).ok_or_else(unreadable)?;
+        let (length, _) = UNITS
+            .iter()
+            .find(|(_, names)| names.contains(&&*unit))
+            .ok_or_else(unreadable)?;
         let nanos = (value * *length as f64).round();
         if value < 0.0 {
             Err(format!("`{text}` is negative; a duration cannot be."))
@@ -140,7 +158,10 @@ impl fmt::Display for Duration {
         if *self == Self::FOREVER {
             return f.write_str("forever");
         }
-        let mut unit = UNITS.iter().rposition(|(length, _)| *length <= self.0).unwrap_or(0);
+        let mut unit = UNITS
+            .iter()
+            .rposition(|(length, _)| *length <= self.0)
+            .unwrap_or(0);
         if !self.0.is_multiple_of(UNITS[unit].0) && self.0.is_multiple_of(UNITS[unit - 1].0) {
             unit -= 1;
         }
@@ -197,19 +218,41 @@ mod tests {
 
     #[test]
     fn durations_are_read_as_people_write_them() {
-        for text in ["90secs", "90s", "1.5 min", "90", " 90 Seconds ", "90000ms", "0.025h", "9e1"] {
+        for text in [
+            "90secs",
+            "90s",
+            "1.5 min",
+            "90",
+            " 90 Seconds ",
+            "90000ms",
+            "0.025h",
+            "9e1",
+        ] {
             assert_eq!(text.parse(), Ok(Duration::from_secs(90)), "{text}");
         }
-        for text in ["", "soon", "-1secs", "5 parsecs", "nan", "inf", "1e30", "1,5s"] {
+        for text in [
+            "",
+            "soon",
+            "-1secs",
+            "5 parsecs",
+            "nan",
+            "inf",
+            "1e30",
+            "1,5s",
+        ] {
             assert!(text.parse::<Duration>().is_err(), "{text}");
         }
     }
 
     #[test]
     fn durations_print_as_mesos_prints_them() {
-        for (text, printed) in
-            [("90s", "90secs"), ("1.5s", "1500ms"), ("6.8ms", "6800us"), ("0", "0ns"), ("7d", "1weeks")]
-        {
+        for (text, printed) in [
+            ("90s", "90secs"),
+            ("1.5s", "1500ms"),
+            ("6.8ms", "6800us"),
+            ("0", "0ns"),
+            ("7d", "1weeks"),
+        ] {
             assert_eq!(text.parse::<Duration>().unwrap().to_string(), printed);
         }
     }

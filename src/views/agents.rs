@@ -79,31 +79,53 @@ impl Agents {
     pub fn of(cursor: &Cursor, look: &Look, selected: Option<SchedulerId>) -> Self {
         let scenario = &*cursor.ledger.scenario;
         // Members of a group share their spec, so each run of them is looked at once.
-        let runs = || scenario.agents.chunk_by(|left, right| std::rc::Rc::ptr_eq(&left.spec, &right.spec));
-        let attributes = distinct(runs().flat_map(|run| &run[0].spec.attributes.0).map(|(name, _)| name));
-        let chosen = look.group_by.as_ref().filter(|name| *name == BY_ENTRY || attributes.contains(name));
+        let runs = || {
+            scenario
+                .agents
+                .chunk_by(|left, right| std::rc::Rc::ptr_eq(&left.spec, &right.spec))
+        };
+        let attributes = distinct(
+            runs()
+                .flat_map(|run| &run[0].spec.attributes.0)
+                .map(|(name, _)| name),
+        );
+        let chosen = look
+            .group_by
+            .as_ref()
+            .filter(|name| *name == BY_ENTRY || attributes.contains(name));
         let grouped_by = chosen
             .or(attributes.iter().copied().find(|name| *name == "rack"))
             .or(attributes.first().copied())
             .map_or(BY_ENTRY, String::as_str);
         let is_sought = |id: &AgentId| matches_search(&scenario.agent(*id).name, &look.search);
         let matches_none = !scenario.agent_ids().any(|id| is_sought(&id));
-        let (mut by_label, mut ids) = (BTreeMap::<String, Vec<AgentId>>::new(), scenario.agent_ids());
+        let (mut by_label, mut ids) = (
+            BTreeMap::<String, Vec<AgentId>>::new(),
+            scenario.agent_ids(),
+        );
         for run in runs() {
             let label = match run[0].spec.attributes.get(grouped_by) {
                 _ if grouped_by == BY_ENTRY => run[0].group.to_string(),
                 Some(value) => format!("{grouped_by} {value}"),
                 None => format!("no {grouped_by}"),
             };
-            by_label
-                .entry(label)
-                .or_default()
-                .extend(ids.by_ref().take(run.len()).filter(|id| matches_none || is_sought(id)));
+            by_label.entry(label).or_default().extend(
+                ids.by_ref()
+                    .take(run.len())
+                    .filter(|id| matches_none || is_sought(id)),
+            );
         }
         let mut labelled = Vec::from_iter(by_label);
         labelled.order_by(|left, right| natural_order(&left.0, &right.0));
-        let all = Vec::from_iter(labelled.iter().flat_map(|(label, ids)| ids.iter().map(move |id| (label, *id))));
-        let (from, to) = look.block.filter(|(from, to)| from < to && *to <= all.len()).unwrap_or((0, all.len()));
+        let all = Vec::from_iter(
+            labelled
+                .iter()
+                .flat_map(|(label, ids)| ids.iter().map(move |id| (label, *id))),
+        );
+        let (from, to) = look
+            .block
+            .filter(|(from, to)| from < to && *to <= all.len())
+            .unwrap_or((0, all.len()));
         Self {
             groups: groups(&all[from..to], from, cursor, selected),
             attributes: attributes.into_iter().cloned().collect(),
@@ -121,17 +143,28 @@ fn groups(
     cursor: &Cursor,
     selected: Option<SchedulerId>,
 ) -> Vec<AgentGroup> {
-    let (has_tiles, mut runs) =
-        (shown.len() <= MOST_TILES, Vec::from_iter(shown.chunk_by(|left, right| std::ptr::eq(left.0, right.0))));
+    let (has_tiles, mut runs) = (
+        shown.len() <= MOST_TILES,
+        Vec::from_iter(shown.chunk_by(|left, right| std::ptr::eq(left.0, right.0))),
+    );
     let has_labels = has_tiles || runs.len() <= MOST_BLOCKS / 5;
     if !has_labels {
         runs = vec![shown];
     }
     let group = |run: &[(&String, AgentId)]| {
-        let mut group =
-            AgentGroup { label: if has_labels { run[0].0.clone() } else { "all".into() }, ..AgentGroup::default() };
+        let mut group = AgentGroup {
+            label: if has_labels {
+                run[0].0.clone()
+            } else {
+                "all".into()
+            },
+            ..AgentGroup::default()
+        };
         if has_tiles {
-            group.agents = run.iter().map(|(_, id)| tile(*id, cursor, selected)).collect();
+            group.agents = run
+                .iter()
+                .map(|(_, id)| tile(*id, cursor, selected))
+                .collect();
         } else {
             for members in run.chunks(shown.len().div_ceil(MOST_BLOCKS).max(10)) {
                 group.blocks.push(block(members, first, cursor));
@@ -144,20 +177,34 @@ fn groups(
 }
 
 fn block(members: &[(&String, AgentId)], first: usize, cursor: &Cursor) -> Block {
-    let (scenario, mut used, mut total, mut ailing) =
-        (&*cursor.ledger.scenario, Quantities::default(), Quantities::default(), 0);
+    let (scenario, mut used, mut total, mut ailing) = (
+        &*cursor.ledger.scenario,
+        Quantities::default(),
+        Quantities::default(),
+        0,
+    );
     for (_, id) in members {
         used += &cursor.ledger.agents[id.index()].used;
         total += &scenario.agent(*id).spec.resources.quantities();
         ailing += usize::from(agent_ailment(*id, cursor).is_some());
     }
-    let (used, name) = (used.dominant_share(&total).map_or(0.0, |(_, share)| share), |index: usize| {
-        &scenario.agent(members[index].1).name
-    });
-    let trouble = if ailing > 0 { format!(", {ailing} in trouble") } else { String::new() };
+    let (used, name) = (
+        used.dominant_share(&total).map_or(0.0, |(_, share)| share),
+        |index: usize| &scenario.agent(members[index].1).name,
+    );
+    let trouble = if ailing > 0 {
+        format!(", {ailing} in trouble")
+    } else {
+        String::new()
+    };
     Block {
         range: (first, first + members.len()),
-        reading: format!("{} to {}: {} used{trouble}", name(0), name(members.len() - 1), percent(used)),
+        reading: format!(
+            "{} to {}: {} used{trouble}",
+            name(0),
+            name(members.len() - 1),
+            percent(used)
+        ),
         used: used as f32,
         is_ailing: ailing > 0,
     }
@@ -174,26 +221,43 @@ fn tile(id: AgentId, cursor: &Cursor, selected: Option<SchedulerId>) -> AgentTil
 
 pub fn agent_ailment(agent: AgentId, cursor: &Cursor) -> Option<&'static str> {
     let master = &cursor.simulation.cluster().master;
-    cursor.simulation.ailment(Actor::Agent(agent), cursor.moment.time).or(match master.standing_of(agent) {
-        AgentStanding::Unreachable => Some("unreachable"),
-        AgentStanding::Disconnected => Some("disconnected"),
-        _ if cursor.ledger.scenario.agent(agent).spec.is_inactive => Some("inactive"),
-        _ => master.is_drained(agent).then_some("drained"),
-    })
+    cursor
+        .simulation
+        .ailment(Actor::Agent(agent), cursor.moment.time)
+        .or(match master.standing_of(agent) {
+            AgentStanding::Unreachable => Some("unreachable"),
+            AgentStanding::Disconnected => Some("disconnected"),
+            _ if cursor.ledger.scenario.agent(agent).spec.is_inactive => Some("inactive"),
+            _ => master.is_drained(agent).then_some("drained"),
+        })
 }
 
-pub fn bars(agent: AgentId, with_ports: bool, selected: Option<SchedulerId>, cursor: &Cursor) -> Vec<Bar> {
+pub fn bars(
+    agent: AgentId,
+    with_ports: bool,
+    selected: Option<SchedulerId>,
+    cursor: &Cursor,
+) -> Vec<Bar> {
     let scenario: &Scenario = &cursor.ledger.scenario;
-    let (total, mut holdings) = (&scenario.agent(agent).spec.resources, IdMap::<_, Resources>::default());
-    for (is_offered, framework, resources) in cursor.simulation.cluster().master.holdings_on(agent) {
+    let (total, mut holdings) = (
+        &scenario.agent(agent).spec.resources,
+        IdMap::<_, Resources>::default(),
+    );
+    for (is_offered, framework, resources) in cursor.simulation.cluster().master.holdings_on(agent)
+    {
         *holdings.get_or_default((is_offered, framework.scheduler)) += resources;
     }
     let scalars = total.quantities();
-    let kinds =
-        scalars.iter().map(|(kind, _)| Some(kind)).chain((with_ports && total.port_count() > 0).then_some(None));
+    let kinds = scalars
+        .iter()
+        .map(|(kind, _)| Some(kind))
+        .chain((with_ports && total.port_count() > 0).then_some(None));
     let bar = |kind: Option<Kind>| {
         let amount = |resources: &Resources| {
-            kind.map_or_else(|| Amount::whole(resources.port_count()), |kind| resources.amount(kind))
+            kind.map_or_else(
+                || Amount::whole(resources.port_count()),
+                |kind| resources.amount(kind),
+            )
         };
         let sum = |offered| {
             holdings
@@ -202,22 +266,26 @@ pub fn bars(agent: AgentId, with_ports: bool, selected: Option<SchedulerId>, cur
                 .fold(Amount::ZERO, |sum, (_, held)| sum + amount(held))
         };
         let words = |amount: Amount| match kind {
-            Some(Kind::MEM | Kind::DISK) if !amount.is_zero() => scenario.catalog.amount_in_words(Kind::MEM, amount),
+            Some(Kind::MEM | Kind::DISK) if !amount.is_zero() => {
+                scenario.catalog.amount_in_words(Kind::MEM, amount)
+            }
             _ => amount.to_string(),
         };
         let (used, offered) = (sum(false), sum(true));
-        let segments =
-            holdings.iter().filter(|(_, held)| !amount(held).is_zero()).map(|(&(is_offered, scheduler), held)| {
-                Segment {
-                    colour: colour_of(scheduler, scenario),
-                    fraction: (amount(held).as_f64() / amount(total).as_f64()) as f32,
-                    is_offered,
-                    is_dimmed: scenario.frameworks.len() > crate::analysis::plots::COLOURS
-                        && selected.is_some_and(|selected| selected != scheduler),
-                }
+        let segments = holdings
+            .iter()
+            .filter(|(_, held)| !amount(held).is_zero())
+            .map(|(&(is_offered, scheduler), held)| Segment {
+                colour: colour_of(scheduler, scenario),
+                fraction: (amount(held).as_f64() / amount(total).as_f64()) as f32,
+                is_offered,
+                is_dimmed: scenario.frameworks.len() > crate::analysis::plots::COLOURS
+                    && selected.is_some_and(|selected| selected != scheduler),
             });
         Bar {
-            resource: kind.map_or("ports", |kind| scenario.catalog.kind_name(kind)).into(),
+            resource: kind
+                .map_or("ports", |kind| scenario.catalog.kind_name(kind))
+                .into(),
             reading: format!(
                 "{} used, {} offered, {} free",
                 words(used),

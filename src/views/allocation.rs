@@ -40,12 +40,22 @@ pub struct StepRow {
 
 impl AllocationView {
     pub fn of(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
-        let (allocation, scenario) = (Allocation::last(cursor, timeline, opened)?, &*cursor.ledger.scenario);
+        let (allocation, scenario) = (
+            Allocation::last(cursor, timeline, opened)?,
+            &*cursor.ledger.scenario,
+        );
         let row = |(agent, steps): &(AgentId, Vec<Step>)| {
             let name = &scenario.agent(*agent).name;
-            let takers =
-                steps.iter().filter_map(|step| if let Step::Granted { grant, .. } = step { Some(grant) } else { None });
-            let takers: Vec<_> = takers.map(|grant| &scenario.framework(grant.framework.scheduler).name).collect();
+            let takers = steps.iter().filter_map(|step| {
+                if let Step::Granted { grant, .. } = step {
+                    Some(grant)
+                } else {
+                    None
+                }
+            });
+            let takers: Vec<_> = takers
+                .map(|grant| &scenario.framework(grant.framework.scheduler).name)
+                .collect();
             let is_open = opened == Some(*agent);
             AgentRow {
                 outcome: match steps.first() {
@@ -53,66 +63,122 @@ impl AllocationView {
                     Some(Step::Full(_)) => "full".into(),
                     _ => "to nobody".into(),
                 },
-                toggle: if is_open { Path::of(&["allocator"]) } else { Path::of(&["allocator", name]) },
+                toggle: if is_open {
+                    Path::of(&["allocator"])
+                } else {
+                    Path::of(&["allocator", name])
+                },
                 steps: is_open.then(|| step_rows(steps, scenario)),
                 name: name.clone(),
             }
         };
-        let agents = allocation.agents.iter().take(MOST_AGENTS).map(row).collect();
-        Some(Self { at: allocation.at, agents, agents_left_out: allocation.agents.len().saturating_sub(MOST_AGENTS) })
+        let agents = allocation
+            .agents
+            .iter()
+            .take(MOST_AGENTS)
+            .map(row)
+            .collect();
+        Some(Self {
+            at: allocation.at,
+            agents,
+            agents_left_out: allocation.agents.len().saturating_sub(MOST_AGENTS),
+        })
     }
 }
 
 fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
     let is_same_pass = |left: &Step, right: &Step| matches!((left, right), (Step::Passed(_, left), Step::Passed(_, right)) if std::mem::discriminant(left) == std::mem::discriminant(right));
-    let steps: Vec<Step> = steps.iter().filter(|step| !matches!(step, Step::Chopped(..))).cloned().collect();
+    let steps: Vec<Step> = steps
+        .iter()
+        .filter(|step| !matches!(step, Step::Chopped(..)))
+        .cloned()
+        .collect();
     let row = |run: &[Step]| {
         let who = |step: &Step| {
-            if let Step::Passed(framework, _) = step { Some(Actor::Scheduler(framework.scheduler)) } else { None }
+            if let Step::Passed(framework, _) = step {
+                Some(Actor::Scheduler(framework.scheduler))
+            } else {
+                None
+            }
         };
-        let passed = || Sentence::new("Passed over ").names(&run.iter().filter_map(who).collect::<Vec<_>>(), scenario);
+        let passed = || {
+            Sentence::new("Passed over ")
+                .names(&run.iter().filter_map(who).collect::<Vec<_>>(), scenario)
+        };
         let sentence = match &run[0] {
             Step::Full(_) => Sentence::new("Nothing worth offering is free."),
             Step::Passed(_, Passing::Filtered { .. }) => passed().text(": filtered."),
             Step::Passed(_, Passing::KeptForGpus) => passed().text(": no GPU capability."),
             Step::Withheld(role, why) | Step::Chopped(role, why) => {
-                Sentence::new("Nothing for role ").role(*role, scenario).text(match why {
-                    Withholding::Reserved(_) => ": the rest is reserved.",
-                    Withholding::QuotaLimit | Withholding::PastGuarantee => ": it has all that its quota allows.",
-                    Withholding::Headroom => ": the rest is headroom.",
-                    Withholding::TooSmall | Withholding::NoGuaranteeToMeet => ": too little is free.",
-                })
+                Sentence::new("Nothing for role ")
+                    .role(*role, scenario)
+                    .text(match why {
+                        Withholding::Reserved(_) => ": the rest is reserved.",
+                        Withholding::QuotaLimit | Withholding::PastGuarantee => {
+                            ": it has all that its quota allows."
+                        }
+                        Withholding::Headroom => ": the rest is headroom.",
+                        Withholding::TooSmall | Withholding::NoGuaranteeToMeet => {
+                            ": too little is free."
+                        }
+                    })
             }
-            Step::Granted { grant, towards_guarantee, .. } => {
-                let opening =
-                    Sentence::new(format!("Granted {} to ", scenario.catalog.in_words(&grant.resources.quantities())));
-                opening.name(Actor::Scheduler(grant.framework.scheduler), scenario).text(if *towards_guarantee {
-                    ", towards its guarantee."
-                } else {
-                    "."
-                })
+            Step::Granted {
+                grant,
+                towards_guarantee,
+                ..
+            } => {
+                let opening = Sentence::new(format!(
+                    "Granted {} to ",
+                    scenario.catalog.in_words(&grant.resources.quantities())
+                ));
+                opening
+                    .name(Actor::Scheduler(grant.framework.scheduler), scenario)
+                    .text(if *towards_guarantee {
+                        ", towards its guarantee."
+                    } else {
+                        "."
+                    })
             }
         };
-        let shares = if let Step::Granted { grant, lines: Some(lines), .. } = &run[0] {
+        let shares = if let Step::Granted {
+            grant,
+            lines: Some(lines),
+            ..
+        } = &run[0]
+        {
             share_table(grant, lines, scenario)
         } else {
             Vec::new()
         };
         StepRow { sentence, shares }
     };
-    steps.chunk_by(is_same_pass).take(MOST_STEPS).map(row).collect()
+    steps
+        .chunk_by(is_same_pass)
+        .take(MOST_STEPS)
+        .map(row)
+        .collect()
 }
 
 /// The front of the line before the grant, and whoever got it.
-fn share_table(grant: &Grant, [before, after]: &[Vec<PlaceInLine>; 2], scenario: &Scenario) -> Vec<[String; 3]> {
-    let shown = before
-        .iter()
-        .enumerate()
-        .filter(|(position, place)| place.in_line && (*position < TABLE_ROWS || place.framework == grant.framework));
+fn share_table(
+    grant: &Grant,
+    [before, after]: &[Vec<PlaceInLine>; 2],
+    scenario: &Scenario,
+) -> Vec<[String; 3]> {
+    let shown = before.iter().enumerate().filter(|(position, place)| {
+        place.in_line && (*position < TABLE_ROWS || place.framework == grant.framework)
+    });
     let row = |(_, place): (usize, &PlaceInLine)| {
-        let later =
-            after.iter().find(|other| (other.framework, other.role) == (place.framework, place.role)).unwrap_or(place);
-        [scenario.framework(place.framework.scheduler).name.clone(), percent(place.share), percent(later.share)]
+        let later = after
+            .iter()
+            .find(|other| (other.framework, other.role) == (place.framework, place.role))
+            .unwrap_or(place);
+        [
+            scenario.framework(place.framework.scheduler).name.clone(),
+            percent(place.share),
+            percent(later.share),
+        ]
     };
     shown.map(row).collect()
 }

@@ -7,7 +7,10 @@ use crate::units::Order;
 const MOST_KEYS: usize = 8;
 
 /// The part of a key that has been typed, and the settings that it could become. `file` is the last valid tree.
-pub fn completions<'a>(before_caret: &'a str, file: &Node) -> Option<(&'a str, Vec<&'static Setting>)> {
+pub fn completions<'a>(
+    before_caret: &'a str,
+    file: &Node,
+) -> Option<(&'a str, Vec<&'static Setting>)> {
     let (earlier, line) = before_caret.rsplit_once('\n').unwrap_or(("", before_caret));
     if earlier.matches("\"\"\"").count() % 2 == 1 {
         return None;
@@ -17,8 +20,16 @@ pub fn completions<'a>(before_caret: &'a str, file: &Node) -> Option<(&'a str, V
         None => (last_header(earlier), line),
     };
     let dotted = open_key(rest, &mut keys)?;
-    let (parents, typed) = dotted.rsplit_once('.').filter(|_| !dotted.contains('"')).unwrap_or(("", dotted));
-    keys.extend(parents.parse::<Path>().map(|path| path.0).unwrap_or_default());
+    let (parents, typed) = dotted
+        .rsplit_once('.')
+        .filter(|_| !dotted.contains('"'))
+        .unwrap_or(("", dotted));
+    keys.extend(
+        parents
+            .parse::<Path>()
+            .map(|path| path.0)
+            .unwrap_or_default(),
+    );
     let typed = typed.trim_start();
     let stem = typed.trim_start_matches('"');
     let found = settings_under(&keys, file)?
@@ -30,10 +41,14 @@ pub fn completions<'a>(before_caret: &'a str, file: &Node) -> Option<(&'a str, V
 }
 
 fn last_header(text: &str) -> Vec<String> {
-    let header = text
-        .lines()
-        .rev()
-        .find_map(|line| line.strip_prefix('[')?.trim_start_matches('[').split_once(']')?.0.parse::<Path>().ok());
+    let header = text.lines().rev().find_map(|line| {
+        line.strip_prefix('[')?
+            .trim_start_matches('[')
+            .split_once(']')?
+            .0
+            .parse::<Path>()
+            .ok()
+    });
     header.map(|path| path.0).unwrap_or_default()
 }
 
@@ -51,7 +66,11 @@ fn open_key<'a>(line: &'a str, keys: &mut Vec<String>) -> Option<&'a str> {
             '{' => {
                 depths.push((keys.len(), std::mem::take(&mut brackets)));
                 keys.extend(
-                    in_value.take().and_then(|key| key.parse::<Path>().ok()).map(|path| path.0).unwrap_or_default(),
+                    in_value
+                        .take()
+                        .and_then(|key| key.parse::<Path>().ok())
+                        .map(|path| path.0)
+                        .unwrap_or_default(),
                 );
                 start = at + 1;
             }
@@ -67,7 +86,10 @@ fn open_key<'a>(line: &'a str, keys: &mut Vec<String>) -> Option<&'a str> {
     (in_value.is_none() && brackets == 0).then(|| &line[start..])
 }
 
-fn settings_under(keys: &[String], file: &Node) -> Option<impl Iterator<Item = &'static Setting> + use<>> {
+fn settings_under(
+    keys: &[String],
+    file: &Node,
+) -> Option<impl Iterator<Item = &'static Setting> + use<>> {
     let (mut of_type, keys) = match keys {
         [list, _, rest @ ..] if list == "what_if" => (Type::Table(&WHAT_IF), rest),
         _ => (Type::Table(&FILE), keys),
@@ -78,7 +100,11 @@ fn settings_under(keys: &[String], file: &Node) -> Option<impl Iterator<Item = &
             inner => inner,
         };
     }
-    if let Type::Table(section) = of_type { Some(section.settings()) } else { None }
+    if let Type::Table(section) = of_type {
+        Some(section.settings())
+    } else {
+        None
+    }
 }
 
 /// Every plain setting of the simulated entries that the scenario has.
@@ -88,21 +114,32 @@ pub fn setting_paths(resolved: &Node) -> Vec<String> {
         let keys: Vec<&str> = match of_type {
             _ if found.len() >= MOST => return,
             Type::Table(section) => section.settings().map(|setting| setting.name).collect(),
-            Type::Entries(_) | Type::Frameworks => {
-                node.map_or(&[][..], Node::entries).iter().map(|(name, _)| &**name).collect()
-            }
+            Type::Entries(_) | Type::Frameworks => node
+                .map_or(&[][..], Node::entries)
+                .iter()
+                .map(|(name, _)| &**name)
+                .collect(),
             Type::Array(_) => return,
             _ => return found.push(path.to_string()),
         };
         for key in keys.into_iter().filter(|key| {
-            !path.0.is_empty() || (WHAT_IF.find(key).is_some() && !["title", "description"].contains(key))
+            !path.0.is_empty()
+                || (WHAT_IF.find(key).is_some() && !["title", "description"].contains(key))
         }) {
             let child = node.and_then(|node| node.get(key));
-            of_type.child(key, child).into_iter().for_each(|inner| walk(&path.child(key), inner, child, found));
+            of_type
+                .child(key, child)
+                .into_iter()
+                .for_each(|inner| walk(&path.child(key), inner, child, found));
         }
     }
     let mut found = Vec::new();
-    walk(&Path::default(), Type::Table(&FILE), Some(resolved), &mut found);
+    walk(
+        &Path::default(),
+        Type::Table(&FILE),
+        Some(resolved),
+        &mut found,
+    );
     found
 }
 
@@ -112,21 +149,35 @@ mod tests {
 
     #[test]
     fn keys_are_completed_by_where_the_caret_stands() {
-        let file = Node::parse("frameworks.etl.kind = 'spark'\nframeworks.m.kind = 'marathon'").unwrap();
+        let file =
+            Node::parse("frameworks.etl.kind = 'spark'\nframeworks.m.kind = 'marathon'").unwrap();
         for (text, first) in [
             ("dur", Some("duration")),
             ("[mas", Some("master")),
             ("[master]\nversion = 1\noffer_t", Some("offer_timeout")),
-            ("[frameworks.m]\napps.web = { cpus = 1, constraints = [['a', 'b']], inst", Some("instances")),
-            ("[frameworks.etl]\nconf = { \"spark.cores", Some("spark.cores.max")),
-            ("[what_if.x]\nframeworks.m.suppress", Some("suppress_offers")),
+            (
+                "[frameworks.m]\napps.web = { cpus = 1, constraints = [['a', 'b']], inst",
+                Some("instances"),
+            ),
+            (
+                "[frameworks.etl]\nconf = { \"spark.cores",
+                Some("spark.cores.max"),
+            ),
+            (
+                "[what_if.x]\nframeworks.m.suppress",
+                Some("suppress_offers"),
+            ),
             ("[[story]]\ncho", Some("choices")),
             ("title = \"dur", None),
             ("# dur", None),
             ("[agents.cou", None),
             ("description = \"\"\"\ndur", None),
         ] {
-            assert_eq!(completions(text, &file).map(|(_, found)| found[0].name), first, "{text}");
+            assert_eq!(
+                completions(text, &file).map(|(_, found)| found[0].name),
+                first,
+                "{text}"
+            );
         }
     }
 }

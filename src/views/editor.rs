@@ -31,7 +31,14 @@ pub struct Typing {
 impl Editor {
     pub fn new(document: Document) -> Self {
         let draft = Rc::new(document.draft().clone());
-        Self { draft, valid: Rc::new(document), typing: None, renamed: None, undone: Vec::new(), done: Vec::new() }
+        Self {
+            draft,
+            valid: Rc::new(document),
+            typing: None,
+            renamed: None,
+            undone: Vec::new(),
+            done: Vec::new(),
+        }
     }
 
     pub fn can_undo(&self) -> bool {
@@ -51,7 +58,13 @@ impl Editor {
     }
 
     pub fn type_text(&mut self, text: &str) {
-        self.type_at(Typing { path: Path::default(), text: String::new() }, text);
+        self.type_at(
+            Typing {
+                path: Path::default(),
+                text: String::new(),
+            },
+            text,
+        );
     }
 
     /// Gives the path of the entry that the edit made or renamed.
@@ -70,9 +83,26 @@ impl Editor {
             _ => path.clone(),
         };
         // Starting from the text before the first keystroke keeps the line's comment when a field is emptied and refilled.
-        let before = self.done.last().filter(|_| self.is_typing_at(path)).unwrap_or(&self.draft.text);
-        let (file, _) = edit::apply(before, what_if, &Edit::Set { path: path.clone(), text: text.clone() })?;
-        self.type_at(Typing { path: path.clone(), text: text.clone() }, &file);
+        let before = self
+            .done
+            .last()
+            .filter(|_| self.is_typing_at(path))
+            .unwrap_or(&self.draft.text);
+        let (file, _) = edit::apply(
+            before,
+            what_if,
+            &Edit::Set {
+                path: path.clone(),
+                text: text.clone(),
+            },
+        )?;
+        self.type_at(
+            Typing {
+                path: path.clone(),
+                text: text.clone(),
+            },
+            &file,
+        );
         self.renamed = renamed;
         Ok(None)
     }
@@ -94,7 +124,9 @@ impl Editor {
     }
 
     fn is_typing_at(&self, path: &Path) -> bool {
-        self.typing.as_ref().is_some_and(|typing| typing.path == *path)
+        self.typing
+            .as_ref()
+            .is_some_and(|typing| typing.path == *path)
     }
 
     fn type_at(&mut self, typing: Typing, file: &str) {

@@ -40,10 +40,16 @@ impl Rows {
             column("amount", &[]),
             column("reserved for", &[]),
         ];
-        const QUANTITIES: [Column; 2] = [column("resource", &["cpus", "mem", "disk", "gpus"]), column("amount", &[])];
+        const QUANTITIES: [Column; 2] = [
+            column("resource", &["cpus", "mem", "disk", "gpus"]),
+            column("amount", &[]),
+        ];
         const ATTRIBUTES: [Column; 2] = [column("name", &["rack", "zone"]), column("value", &[])];
-        const CONSTRAINTS: [Column; 3] =
-            [column("field", &["hostname", "rack"]), column("operator", &Constraint::OPERATORS), column("value", &[])];
+        const CONSTRAINTS: [Column; 3] = [
+            column("field", &["hostname", "rack"]),
+            column("operator", &Constraint::OPERATORS),
+            column("value", &[]),
+        ];
         match self {
             Self::Resources => &RESOURCES,
             Self::Quantities => &QUANTITIES,
@@ -53,22 +59,38 @@ impl Rows {
     }
 
     pub fn split(self, text: &str) -> Vec<Cells> {
-        let cells = |parts: Vec<&str>| [0, 1, 2].map(|index| parts.get(index).copied().unwrap_or_default().to_owned());
-        let items = text.split([';', '\n']).map(str::trim_start).filter(|item| !item.is_empty());
+        let cells = |parts: Vec<&str>| {
+            [0, 1, 2].map(|index| parts.get(index).copied().unwrap_or_default().to_owned())
+        };
+        let items = text
+            .split([';', '\n'])
+            .map(str::trim_start)
+            .filter(|item| !item.is_empty());
         match self {
             Self::Constraints if text.starts_with('[') => {
                 let row = |item: &Node| match item.scalar() {
                     Some(joined) => cells(joined.splitn(3, ':').collect()),
                     None => cells(item.items().iter().filter_map(Node::scalar).collect()),
                 };
-                Node::typed(text, Place::Nowhere).items().iter().map(row).collect()
+                Node::typed(text, Place::Nowhere)
+                    .items()
+                    .iter()
+                    .map(row)
+                    .collect()
             }
-            Self::Constraints => items.map(|item| cells(item.splitn(3, ':').collect())).collect(),
-            Self::Quantities | Self::Attributes => items.map(|item| cells(item.splitn(2, ':').collect())).collect(),
+            Self::Constraints => items
+                .map(|item| cells(item.splitn(3, ':').collect()))
+                .collect(),
+            Self::Quantities | Self::Attributes => items
+                .map(|item| cells(item.splitn(2, ':').collect()))
+                .collect(),
             Self::Resources => {
                 let row = |item: &str| {
                     let (key, amount) = item.split_once(':').unwrap_or((item, ""));
-                    let (name, role) = key.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((key, ""));
+                    let (name, role) = key
+                        .strip_suffix(')')
+                        .and_then(|rest| rest.split_once('('))
+                        .unwrap_or((key, ""));
                     cells(vec![name, amount, role])
                 };
                 items.map(row).collect()
@@ -78,13 +100,22 @@ impl Rows {
 
     /// Blank rows are dropped.
     pub fn join(self, rows: &[Cells]) -> String {
-        let filled: Vec<_> = rows.iter().filter(|cells| cells.iter().any(|cell| !cell.is_empty())).collect();
+        let filled: Vec<_> = rows
+            .iter()
+            .filter(|cells| cells.iter().any(|cell| !cell.is_empty()))
+            .collect();
         if self == Self::Constraints && !filled.is_empty() {
-            let array = |cells: &&Cells| toml_edit::Value::from_iter(&cells[..if cells[2].is_empty() { 2 } else { 3 }]);
+            let array = |cells: &&Cells| {
+                toml_edit::Value::from_iter(&cells[..if cells[2].is_empty() { 2 } else { 3 }])
+            };
             return toml_edit::Value::from_iter(filled.iter().map(array)).to_string();
         }
         let pair = |[name, value, role]: &Cells| {
-            if role.is_empty() { format!("{name}:{value}") } else { format!("{name}({role}):{value}") }
+            if role.is_empty() {
+                format!("{name}:{value}")
+            } else {
+                format!("{name}({role}):{value}")
+            }
         };
         join(filled.into_iter().map(pair), ";")
     }

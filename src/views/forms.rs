@@ -3,7 +3,9 @@
 use super::Typing;
 use super::form_rows::Rows;
 use crate::scenario::edit::Edit;
-use crate::scenario::settings::{Context, FILE, FRAMEWORK_KINDS, Preset, Section, Setting, Type, WHAT_IF};
+use crate::scenario::settings::{
+    Context, FILE, FRAMEWORK_KINDS, Preset, Section, Setting, Type, WHAT_IF,
+};
 use crate::scenario::{Draft, Node, Path, Problem};
 use crate::units::text::join;
 use std::collections::BTreeSet;
@@ -16,7 +18,11 @@ pub enum Item {
     Field(Field),
     Fold(Fold),
     List(List),
-    More { path: Path, hidden: usize, is_open: bool },
+    More {
+        path: Path,
+        hidden: usize,
+        is_open: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,31 +99,66 @@ pub fn form(
     open: &BTreeSet<String>,
 ) -> Option<Vec<Item>> {
     let (file, resolved) = (draft.tree()?, &draft.resolved(what_if)?);
-    let builder = Builder { draft, typing, file, resolved, what_if, open };
+    let builder = Builder {
+        draft,
+        typing,
+        file,
+        resolved,
+        what_if,
+        open,
+    };
     let context = Context::of_file(resolved);
     let root = Path::default();
     let part = |name| builder.item(FILE.find(name).expect("a part of the file"), &root, context);
-    let about = builder
-        .fold(Path::of(&["scenario"]), "Scenario".into(), || builder.items(plain_settings(&FILE), &root, context));
+    let about = builder.fold(Path::of(&["scenario"]), "Scenario".into(), || {
+        builder.items(plain_settings(&FILE), &root, context)
+    });
     let summary = resolved.scalar_at("duration").unwrap_or_default().into();
-    let has_errors = builder.problems().any(|problem| problem.is_error && problem.path.0.len() == 1);
+    let has_errors = builder
+        .problems()
+        .any(|problem| problem.is_error && problem.path.0.len() == 1);
     let mut items = Vec::from_iter(what_if.map(|name| {
         let path = Path::of(&["what_if", name]);
-        let own = plain_settings(&WHAT_IF)
-            .filter(|setting| ["title", "description", "based_on", "remove"].contains(&setting.name));
-        let fold = builder.fold(path.clone(), name.into(), || builder.items(own, &path, context));
-        Item::Fold(Fold { summary: "this what-if".into(), is_entry: true, is_named: true, ..fold })
+        let own = plain_settings(&WHAT_IF).filter(|setting| {
+            ["title", "description", "based_on", "remove"].contains(&setting.name)
+        });
+        let fold = builder.fold(path.clone(), name.into(), || {
+            builder.items(own, &path, context)
+        });
+        Item::Fold(Fold {
+            summary: "this what-if".into(),
+            is_entry: true,
+            is_named: true,
+            ..fold
+        })
     }));
-    items.push(Item::Fold(Fold { summary, has_errors, ..about }));
+    items.push(Item::Fold(Fold {
+        summary,
+        has_errors,
+        ..about
+    }));
     items.extend(
-        ["master", "agents", "frameworks", "roles", "events", "costs", "sweep", "expect", "story", "observed"]
-            .map(part),
+        [
+            "master",
+            "agents",
+            "frameworks",
+            "roles",
+            "events",
+            "costs",
+            "sweep",
+            "expect",
+            "story",
+            "observed",
+        ]
+        .map(part),
     );
     Some(items)
 }
 
 fn plain_settings(section: &Section) -> impl Iterator<Item = &'static Setting> + use<> {
-    section.settings().filter(|setting| !setting.of_type.merges() && !matches!(setting.of_type, Type::Array(_)))
+    section
+        .settings()
+        .filter(|setting| !setting.of_type.merges() && !matches!(setting.of_type, Type::Array(_)))
 }
 
 fn capitalized(name: &str) -> String {
@@ -126,30 +167,48 @@ fn capitalized(name: &str) -> String {
 
 impl Builder<'_> {
     fn node(&self, path: &Path) -> Option<&Node> {
-        self.resolved.find(&path.0).or_else(|| self.file.find(&path.0).filter(|_| path.0[0] == "what_if"))
+        self.resolved
+            .find(&path.0)
+            .or_else(|| self.file.find(&path.0).filter(|_| path.0[0] == "what_if"))
     }
 
     fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.draft.problems.0.iter().filter(|problem| problem.what_if.is_none() || self.what_if.is_some())
+        self.draft
+            .problems
+            .0
+            .iter()
+            .filter(|problem| problem.what_if.is_none() || self.what_if.is_some())
     }
 
     fn messages_at(&self, path: &Path, is_error: bool) -> Vec<String> {
         let own = |problem: &&Problem| problem.path == *path && problem.is_error == is_error;
-        let relevant =
-            |problem: &&Problem| is_error || problem.what_if.is_none() || problem.what_if.as_deref() == self.what_if;
-        self.problems().filter(own).filter(relevant).map(|problem| problem.message.clone()).collect()
+        let relevant = |problem: &&Problem| {
+            is_error || problem.what_if.is_none() || problem.what_if.as_deref() == self.what_if
+        };
+        self.problems()
+            .filter(own)
+            .filter(relevant)
+            .map(|problem| problem.message.clone())
+            .collect()
     }
 
     fn has_errors_within(&self, path: &Path) -> bool {
-        self.problems().any(|problem| problem.is_error && problem.path.starts_with(path))
+        self.problems()
+            .any(|problem| problem.is_error && problem.path.starts_with(path))
     }
 
     /// Everyday settings first. A rare one is shown if it is in use, and keeps its place either way.
-    fn items(&self, settings: impl Iterator<Item = &'static Setting>, parent: &Path, context: Context) -> Vec<Item> {
+    fn items(
+        &self,
+        settings: impl Iterator<Item = &'static Setting>,
+        parent: &Path,
+        context: Context,
+    ) -> Vec<Item> {
         let (rare, everyday): (Vec<_>, Vec<_>) = settings
             .filter(|setting| {
                 setting.name != "kind"
-                    && (setting.applies_in(context) || self.node(&parent.child(setting.name)).is_some())
+                    && (setting.applies_in(context)
+                        || self.node(&parent.child(setting.name)).is_some())
             })
             .partition(|setting| setting.advanced);
         let more = parent.child(MORE);
@@ -161,19 +220,29 @@ impl Builder<'_> {
         };
         let shown: Vec<_> = rare.iter().copied().filter(is_shown).collect();
         let hidden = rare.len() - shown.len();
-        let mut items: Vec<_> =
-            everyday.into_iter().chain(shown).map(|setting| self.item(setting, parent, context)).collect();
-        items.extend((hidden > 0 || is_open).then_some(Item::More { path: more, hidden, is_open }));
+        let mut items: Vec<_> = everyday
+            .into_iter()
+            .chain(shown)
+            .map(|setting| self.item(setting, parent, context))
+            .collect();
+        items.extend((hidden > 0 || is_open).then_some(Item::More {
+            path: more,
+            hidden,
+            is_open,
+        }));
         items
     }
 
     fn item(&self, setting: &'static Setting, parent: &Path, context: Context) -> Item {
         let path = parent.child(setting.name);
         match setting.of_type {
-            Type::Table(section) => {
-                Item::Fold(Fold { help: setting.help, ..self.table(section, path, capitalized(setting.name), context) })
+            Type::Table(section) => Item::Fold(Fold {
+                help: setting.help,
+                ..self.table(section, path, capitalized(setting.name), context)
+            }),
+            Type::Entries(_) | Type::Array(_) | Type::Frameworks => {
+                Item::List(self.list(setting, path, context))
             }
-            Type::Entries(_) | Type::Array(_) | Type::Frameworks => Item::List(self.list(setting, path, context)),
             _ => Item::Field(self.field(setting, path, context)),
         }
     }
@@ -198,49 +267,104 @@ impl Builder<'_> {
         let items = || {
             let mut items = self.items(section.settings(), &path, context);
             // Keys that the table does not know are shown too, so that they can be corrected or emptied.
-            let unknown = node.map_or(&[][..], Node::entries).iter().filter(|(key, _)| section.find(key).is_none());
-            items.splice(0..0, unknown.map(|(key, _)| Item::Field(self.plain_field(path.child(key)))));
+            let unknown = node
+                .map_or(&[][..], Node::entries)
+                .iter()
+                .filter(|(key, _)| section.find(key).is_none());
+            items.splice(
+                0..0,
+                unknown.map(|(key, _)| Item::Field(self.plain_field(path.child(key)))),
+            );
             items
         };
         let written = |key| node.and_then(|node| node.get(key)).map(Node::as_field_text);
-        let version = section.system.map(|system| format!("{} {}", system.trim_start_matches("the "), context.version));
-        let summary = [written("count").map(|count| format!("{count} ×")), version.or_else(|| written("kind"))];
-        let gist = ["resources", "do", "target", "measure", "title", "guarantee"].into_iter().filter_map(written);
-        Fold { summary: join(summary.into_iter().flatten().chain(gist), " "), ..self.fold(path.clone(), title, items) }
+        let version = section
+            .system
+            .map(|system| format!("{} {}", system.trim_start_matches("the "), context.version));
+        let summary = [
+            written("count").map(|count| format!("{count} ×")),
+            version.or_else(|| written("kind")),
+        ];
+        let gist = ["resources", "do", "target", "measure", "title", "guarantee"]
+            .into_iter()
+            .filter_map(written);
+        Fold {
+            summary: join(summary.into_iter().flatten().chain(gist), " "),
+            ..self.fold(path.clone(), title, items)
+        }
     }
 
     fn list(&self, setting: &Setting, path: Path, context: Context) -> List {
         let node = self.node(&path);
-        let named = node.map_or(&[][..], Node::entries).iter().map(|(name, entry)| (name.clone(), entry));
-        let numbered =
-            node.map_or(&[][..], Node::items).iter().zip(1u32..).map(|(entry, number)| (number.to_string(), entry));
+        let named = node
+            .map_or(&[][..], Node::entries)
+            .iter()
+            .map(|(name, entry)| (name.clone(), entry));
+        let numbered = node
+            .map_or(&[][..], Node::items)
+            .iter()
+            .zip(1u32..)
+            .map(|(entry, number)| (number.to_string(), entry));
         let is_named = !matches!(setting.of_type, Type::Array(_));
         let entries = named.chain(numbered).filter_map(|(name, entry)| {
-            let Type::Table(section) = setting.of_type.child(&name, Some(entry))? else { return None };
-            Some(Fold { is_entry: true, is_named, ..self.table(section, path.child(&name), name, context) })
+            let Type::Table(section) = setting.of_type.child(&name, Some(entry))? else {
+                return None;
+            };
+            Some(Fold {
+                is_entry: true,
+                is_named,
+                ..self.table(section, path.child(&name), name, context)
+            })
         });
         let adder = |label: &str, stem: &str, section: &Section| {
             (
                 format!("Add {label}"),
-                Edit::Add { list: path.clone(), stem: stem.into(), template: section.template.into() },
+                Edit::Add {
+                    list: path.clone(),
+                    stem: stem.into(),
+                    template: section.template.into(),
+                },
             )
         };
         let adders = match setting.of_type {
             Type::Entries(section) | Type::Array(section) => {
-                vec![adder(section.noun, section.noun.split(' ').next().unwrap_or_default(), section)]
+                vec![adder(
+                    section.noun,
+                    section.noun.split(' ').next().unwrap_or_default(),
+                    section,
+                )]
             }
-            _ => FRAMEWORK_KINDS.iter().map(|(kind, section)| adder(section.noun, kind, section)).collect(),
+            _ => FRAMEWORK_KINDS
+                .iter()
+                .map(|(kind, section)| adder(section.noun, kind, section))
+                .collect(),
         };
-        List { title: capitalized(setting.name), help: setting.help, entries: entries.collect(), adders, path }
+        List {
+            title: capitalized(setting.name),
+            help: setting.help,
+            entries: entries.collect(),
+            adders,
+            path,
+        }
     }
 
     fn plain_field(&self, path: Path) -> Field {
-        let typed = self.typing.filter(|typing| typing.path == path).map(|typing| typing.text.clone());
-        let overlay = self.what_if.and_then(|name| self.file.find(&Path::of(&["what_if", name]).join(&path.0).0));
+        let typed = self
+            .typing
+            .filter(|typing| typing.path == path)
+            .map(|typing| typing.text.clone());
+        let overlay = self.what_if.and_then(|name| {
+            self.file
+                .find(&Path::of(&["what_if", name]).join(&path.0).0)
+        });
         Field {
             help: "",
-            control: Control::Line { suggestions: Vec::new() },
-            value: typed.or_else(|| self.node(&path).map(Node::as_field_text)).unwrap_or_default(),
+            control: Control::Line {
+                suggestions: Vec::new(),
+            },
+            value: typed
+                .or_else(|| self.node(&path).map(Node::as_field_text))
+                .unwrap_or_default(),
             default: String::new(),
             is_inherited: false,
             unit: None,
@@ -258,10 +382,12 @@ impl Builder<'_> {
             (Type::Paragraphs, _) => Control::Paragraphs,
             (Type::Flag, _) => Control::Choice(&["true", "false"]),
             (Type::Choice(names), _) => Control::Choice(names),
-            (Type::Path, _) if setting.name.ends_with("setting") => {
-                Control::Line { suggestions: super::completion::setting_paths(self.resolved) }
-            }
-            (of_type, _) => Control::Line { suggestions: self.suggestions(of_type) },
+            (Type::Path, _) if setting.name.ends_with("setting") => Control::Line {
+                suggestions: super::completion::setting_paths(self.resolved),
+            },
+            (of_type, _) => Control::Line {
+                suggestions: self.suggestions(of_type),
+            },
         };
         let default = match (setting.default_in(context), setting.default) {
             (_, Preset::Required) => "required",
@@ -269,10 +395,15 @@ impl Builder<'_> {
             (Some(default), _) => default,
         };
         // Under a what-if, an emptied field falls back on the file before it falls back on the default.
-        let inherited = self.what_if.and_then(|_| self.file.find(&path.0)).map(Node::as_field_text);
+        let inherited = self
+            .what_if
+            .and_then(|_| self.file.find(&path.0))
+            .map(Node::as_field_text);
         let mut field = self.plain_field(path);
         // Until it is set, its age is only a piece of help.
-        let since = setting.since.filter(|since| *since > context.version && field.notes.is_empty());
+        let since = setting
+            .since
+            .filter(|since| *since > context.version && field.notes.is_empty());
         field.arrival = since.map(|since| format!("Arrived in {} {since}.", context.system));
         Field {
             help: setting.help,
@@ -286,24 +417,41 @@ impl Builder<'_> {
 
     fn suggestions(&self, of_type: Type) -> Vec<String> {
         let entries = |root: &Node, list: &Path| -> Vec<Path> {
-            root.find(&list.0).map_or(&[][..], Node::entries).iter().map(|(name, _)| list.child(name)).collect()
+            root.find(&list.0)
+                .map_or(&[][..], Node::entries)
+                .iter()
+                .map(|(name, _)| list.child(name))
+                .collect()
         };
-        let names = |root, list| entries(root, &Path::of(&[list])).iter().map(|path| path.last().to_owned()).collect();
+        let names = |root, list| {
+            entries(root, &Path::of(&[list]))
+                .iter()
+                .map(|path| path.last().to_owned())
+                .collect()
+        };
         match of_type {
             Type::Role => names(self.resolved, "roles"),
             Type::WhatIfName => names(self.file, "what_if"),
             Type::Lasting => vec!["forever".into()],
             Type::Choices(names) => names.iter().map(|name| (*name).into()).collect(),
-            Type::Plots => crate::scenario::Plot::all().map(|plot| plot.name()).collect(),
-            Type::Distribution => {
-                ["60secs", "forever", "exponential(30secs)", "uniform(10secs, 50secs)", "lognormal(30secs, 0.5)"]
-                    .map(Into::into)
-                    .into()
-            }
+            Type::Plots => crate::scenario::Plot::all()
+                .map(|plot| plot.name())
+                .collect(),
+            Type::Distribution => [
+                "60secs",
+                "forever",
+                "exponential(30secs)",
+                "uniform(10secs, 50secs)",
+                "lognormal(30secs, 0.5)",
+            ]
+            .map(Into::into)
+            .into(),
             Type::Path => {
                 let frameworks = entries(self.resolved, &Path::of(&["frameworks"]));
-                let apps: Vec<_> =
-                    frameworks.iter().flat_map(|framework| entries(self.resolved, &framework.child("apps"))).collect();
+                let apps: Vec<_> = frameworks
+                    .iter()
+                    .flat_map(|framework| entries(self.resolved, &framework.child("apps")))
+                    .collect();
                 let all = [
                     vec![Path::of(&["master"]), Path::of(&["allocator"])],
                     entries(self.resolved, &Path::of(&["roles"])),

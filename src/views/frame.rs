@@ -90,10 +90,21 @@ impl Frame {
     pub fn of(timeline: &Timeline, cursor: &Cursor, look: &Look) -> Self {
         let (simulation, scenario) = (&cursor.simulation, &*cursor.ledger.scenario);
         // First, since it leaves a copy at hand that shortens the other replays.
-        let details = look.selection.as_ref().map(|path| Details::of(path, cursor, timeline));
+        let details = look
+            .selection
+            .as_ref()
+            .map(|path| Details::of(path, cursor, timeline));
         let mut narrator = Narrator::new(scenario);
         if look.pane == Pane::Narration || !timeline.is_slow_to_recount(cursor) {
-            timeline.recount(cursor, if look.pane == Pane::Narration { LOGGED_EVENTS } else { 1 }, &mut narrator);
+            timeline.recount(
+                cursor,
+                if look.pane == Pane::Narration {
+                    LOGGED_EVENTS
+                } else {
+                    1
+                },
+                &mut narrator,
+            );
         }
         let selected = look
             .selection
@@ -101,20 +112,38 @@ impl Frame {
             .map(|path| scenario.actors_at(path))
             .and_then(|actors| actors.first().copied().filter(|_| actors.len() == 1));
         let agents = Agents::of(cursor, look, selected.and_then(Actor::scheduler));
-        let is_sought = |id: &SchedulerId| matches_search(&scenario.framework(*id).name, &look.search);
+        let is_sought =
+            |id: &SchedulerId| matches_search(&scenario.framework(*id).name, &look.search);
         let found = Vec::from_iter(scenario.scheduler_ids().filter(is_sought));
         let finds_nothing = !look.search.is_empty() && found.is_empty() && agents.matches_none;
-        let sought = if found.is_empty() { scenario.scheduler_ids().collect() } else { found };
+        let sought = if found.is_empty() {
+            scenario.scheduler_ids().collect()
+        } else {
+            found
+        };
         let mut wires = wires(cursor);
-        let ailment = |actor| simulation.ailment(actor, cursor.moment.time).map(Into::into);
+        let ailment = |actor| {
+            simulation
+                .ailment(actor, cursor.moment.time)
+                .map(Into::into)
+        };
         Self {
             own_log: if let Pane::OwnLog(filter) = &look.pane {
-                Some(OwnLog::of(selected.unwrap_or(Actor::Master), filter, timeline, cursor))
+                Some(OwnLog::of(
+                    selected.unwrap_or(Actor::Master),
+                    filter,
+                    timeline,
+                    cursor,
+                ))
             } else {
                 None
             },
-            snapshot: (look.pane == Pane::Metrics).then(|| Snapshot::of(selected.unwrap_or(Actor::Master), cursor)),
-            sequence: look.plots.contains(&Plot::Sequence).then(|| Sequence::around(timeline, cursor, selected)),
+            snapshot: (look.pane == Pane::Metrics)
+                .then(|| Snapshot::of(selected.unwrap_or(Actor::Master), cursor)),
+            sequence: look
+                .plots
+                .contains(&Plot::Sequence)
+                .then(|| Sequence::around(timeline, cursor, selected)),
             moment: cursor.moment,
             events: simulation.events(),
             line: line(cursor, &sought, &mut wires),
@@ -157,7 +186,11 @@ fn wires(cursor: &Cursor) -> IdMap<End, Wire> {
     for envelope in cursor.simulation.undelivered() {
         let (far, is_to_master) = match (envelope.sender, envelope.message.receiver()) {
             // A call that waits in its driver's own mailbox is as good as on its way.
-            (sender, _) if matches!(envelope.message, Message::Driver(_, ToDriver::Send { .. })) => (sender, true),
+            (sender, _)
+                if matches!(envelope.message, Message::Driver(_, ToDriver::Send { .. })) =>
+            {
+                (sender, true)
+            }
             (sender, Actor::Master) => (sender, true),
             (Actor::Master, receiver) => (receiver, false),
             _ => continue,
@@ -168,8 +201,16 @@ fn wires(cursor: &Cursor) -> IdMap<End, Wire> {
             Actor::Agent(_) => End::Agents,
             Actor::Scheduler(scheduler) => End::Scheduler(scheduler),
         });
-        let flight = if is_to_master { &mut wire.to_master } else { &mut wire.from_master };
-        let flight = flight.get_or_insert(Flight { count: 0, name: String::new(), number: u64::MAX });
+        let flight = if is_to_master {
+            &mut wire.to_master
+        } else {
+            &mut wire.from_master
+        };
+        let flight = flight.get_or_insert(Flight {
+            count: 0,
+            name: String::new(),
+            number: u64::MAX,
+        });
         flight.count += match &envelope.message {
             Message::Driver(_, ToDriver::Offers(_, offers)) => offers.len(),
             Message::Master(ToMaster::Allocated { grants, .. }) => grants.len(),
@@ -183,14 +224,20 @@ fn wires(cursor: &Cursor) -> IdMap<End, Wire> {
 }
 
 fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -> Vec<LineRow> {
-    let (cluster, scenario, now) = (cursor.simulation.cluster(), &*cursor.ledger.scenario, cursor.moment.time);
+    let (cluster, scenario, now) = (
+        cursor.simulation.cluster(),
+        &*cursor.ledger.scenario,
+        cursor.moment.time,
+    );
     let mut filtered_until: IdMap<SchedulerId, Time> = IdMap::default();
     for filter in cluster.allocator.core.filters(now) {
         let until = filtered_until.get_or_default(filter.framework.scheduler);
         *until = filter.until.max(*until);
     }
     let places = cluster.allocator.core.line();
-    let placed = places.iter().map(|place| (place.framework.scheduler, Some(place)));
+    let placed = places
+        .iter()
+        .map(|place| (place.framework.scheduler, Some(place)));
     let mut is_listed = vec![false; scenario.frameworks.len()];
     let rows = placed
         .chain(scenario.scheduler_ids().map(|id| (id, None)))
@@ -202,8 +249,9 @@ fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -
         let mut held = tally.used.clone();
         held += &tally.offered;
         let share = cursor.ledger.share_in_use(&held);
-        let backlog = Some(cursor.ledger.backlog(Actor::Scheduler(id)))
-            .filter(|backlog| backlog.depth > 0 && now - backlog.oldest > crate::units::Duration::from_secs(2));
+        let backlog = Some(cursor.ledger.backlog(Actor::Scheduler(id))).filter(|backlog| {
+            backlog.depth > 0 && now - backlog.oldest > crate::units::Duration::from_secs(2)
+        });
         let ailment = cursor
             .simulation
             .ailment(Actor::Scheduler(id), now)
@@ -212,16 +260,26 @@ fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -
         let state = match (cluster.driver(id).presence(), filtered_until.get(&id)) {
             _ if ailment.is_some() => ailment.clone().unwrap_or_default(),
             _ if tally.outstanding > 0 => format!("holds {}", counted(tally.outstanding, "offer")),
-            (Presence::Subscribed(_), _) if place.is_some_and(|place| place.suppressed) => "suppressed".into(),
+            (Presence::Subscribed(_), _) if place.is_some_and(|place| place.suppressed) => {
+                "suppressed".into()
+            }
             (Presence::Subscribed(_), Some(&Time::NEVER)) => "filtered for good".into(),
-            (Presence::Subscribed(_), Some(until)) => format!("filtered {}", (*until - now).roughly()),
-            (Presence::Subscribed(_), None) if tally.waiting > 0 => format!("{} waiting", grouped(tally.waiting)),
+            (Presence::Subscribed(_), Some(until)) => {
+                format!("filtered {}", (*until - now).roughly())
+            }
+            (Presence::Subscribed(_), None) if tally.waiting > 0 => {
+                format!("{} waiting", grouped(tally.waiting))
+            }
             (presence, _) => presence.in_words().into(),
         };
         LineRow {
             name: scenario.framework(id).name.clone(),
             colour: colour_of(id, scenario),
-            share: percent(if share < 0.01 { share } else { (share * 100.0).round() / 100.0 }),
+            share: percent(if share < 0.01 {
+                share
+            } else {
+                (share * 100.0).round() / 100.0
+            }),
             state,
             holds_offers: tally.outstanding > 0,
             is_ailing: ailment.is_some(),
@@ -236,7 +294,12 @@ fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -
 /// The rows worth showing when there is room for only `most`: the front of the line, and whichever
 /// are selected or busy. Gives their positions in the line.
 pub fn foremost(line: &[LineRow], selected: Option<&str>, most: usize) -> Vec<usize> {
-    let urgency = |row: &LineRow| (Some(&*row.name) != selected, !row.holds_offers && row.wire == Wire::default());
+    let urgency = |row: &LineRow| {
+        (
+            Some(&*row.name) != selected,
+            !row.holds_offers && row.wire == Wire::default(),
+        )
+    };
     let mut positions: Vec<usize> = (0..line.len()).collect();
     positions.order_by_key(|&position| urgency(&line[position]));
     distinct(positions.into_iter().take(most))

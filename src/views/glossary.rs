@@ -24,16 +24,27 @@ pub fn with_meanings<'a>(text: &'a str, seen: &mut Vec<String>) -> Vec<(&'a str,
             continue;
         }
         let found = TERMS.with(|terms| {
-            terms.iter().filter(|(term, _)| !seen.contains(term)).find_map(|(term, meaning)| {
-                let rest = text
-                    .get(at + term.len()..)
-                    .filter(|_| text.as_bytes()[at..at + term.len()].eq_ignore_ascii_case(term.as_bytes()))?;
-                let ending = ["", "s", "d", "ed", "es"].into_iter().find(|ending| {
-                    rest.strip_prefix(ending)
-                        .is_some_and(|after| !after.strip_prefix('.').unwrap_or(after).starts_with(is_in_word))
-                })?;
-                Some((at + term.len() + ending.len(), term.clone(), meaning.clone()))
-            })
+            terms
+                .iter()
+                .filter(|(term, _)| !seen.contains(term))
+                .find_map(|(term, meaning)| {
+                    let rest = text.get(at + term.len()..).filter(|_| {
+                        text.as_bytes()[at..at + term.len()].eq_ignore_ascii_case(term.as_bytes())
+                    })?;
+                    let ending = ["", "s", "d", "ed", "es"].into_iter().find(|ending| {
+                        rest.strip_prefix(ending).is_some_and(|after| {
+                            !after
+                                .strip_prefix('.')
+                                .unwrap_or(after)
+                                .starts_with(is_in_word)
+                        })
+                    })?;
+                    Some((
+                        at + term.len() + ending.len(),
+                        term.clone(),
+                        meaning.clone(),
+                    ))
+                })
         });
         if let Some((end, term, meaning)) = found {
             runs.extend([(&text[done..at], None), (&text[at..end], Some(meaning))]);
@@ -53,7 +64,10 @@ mod tests {
         let runs = super::with_meanings(text, &mut Vec::new());
         assert_eq!(runs.iter().map(|(run, _)| *run).collect::<String>(), text);
         assert_eq!(
-            runs.iter().filter(|(_, meaning)| meaning.is_some()).map(|(run, _)| *run).collect::<Vec<_>>(),
+            runs.iter()
+                .filter(|(_, meaning)| meaning.is_some())
+                .map(|(run, _)| *run)
+                .collect::<Vec<_>>(),
             ["Offers", "offer timeout"]
         );
     }

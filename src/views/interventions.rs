@@ -19,7 +19,12 @@ pub struct Intervention {
 
 impl Intervention {
     pub fn new(label: &str, verb: &str, target: &Path, rest: &str) -> Self {
-        Self { label: label.into(), verb: verb.into(), target: target.clone(), rest: rest.into() }
+        Self {
+            label: label.into(),
+            verb: verb.into(),
+            target: target.clone(),
+            rest: rest.into(),
+        }
     }
 
     /// For one actor, or for a group of which it is the first.
@@ -28,15 +33,30 @@ impl Intervention {
         let is_process = actor != Actor::Allocator;
         let all = [
             (true, "Pause for 10 s", "pause", r#", for = "10secs""#),
-            (true, "Slow down for 1 min", "slow", r#", factor = 100, for = "1mins""#),
+            (
+                true,
+                "Slow down for 1 min",
+                "slow",
+                r#", factor = 100, for = "1mins""#,
+            ),
             (is_process, "Restart", "restart", ""),
             (is_process, "Crash", "crash", ""),
             (is_agent, "Power off", "power-off", ""),
             (is_process, "Partition", "partition", ""),
             (true, "Heal", "heal", ""),
             (is_process, "Drop its next message", "drop", ", count = 1"),
-            (is_process, "Delay its messages for 1 min", "delay", r#", by = "2secs", for = "1mins""#),
-            (is_agent || actor.scheduler().is_some(), "Fail a task", "fail-task", ""),
+            (
+                is_process,
+                "Delay its messages for 1 min",
+                "delay",
+                r#", by = "2secs", for = "1mins""#,
+            ),
+            (
+                is_agent || actor.scheduler().is_some(),
+                "Fail a task",
+                "fail-task",
+                "",
+            ),
             (is_agent, "Drain", "drain", ""),
         ];
         all.into_iter()
@@ -53,6 +73,10 @@ impl Intervention {
             self.verb,
             self.rest
         );
-        Edit::Add { list: Path::of(&["events"]), stem: self.verb.clone(), template }
+        Edit::Add {
+            list: Path::of(&["events"]),
+            stem: self.verb.clone(),
+            template,
+        }
     }
 }

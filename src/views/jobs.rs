@@ -35,12 +35,18 @@ impl JobInProgress {
         let start = || {
             let document = Document::parse(text).map_err(|problems| problems.to_string())?;
             let scenario = |what_if: &Option<String>| {
-                document.scenario(what_if.as_deref(), &[]).map(Rc::new).map_err(|problems| problems.to_string())
+                document
+                    .scenario(what_if.as_deref(), &[])
+                    .map(Rc::new)
+                    .map_err(|problems| problems.to_string())
             };
             Ok(match job {
                 Job::Trial(variant) => Self::Trial(Box::new(Trial::new(&document, variant)?)),
                 Job::Divergence([left, right]) => {
-                    Self::Divergence(Box::new(DivergenceSearch::new([scenario(left)?, scenario(right)?])))
+                    Self::Divergence(Box::new(DivergenceSearch::new([
+                        scenario(left)?,
+                        scenario(right)?,
+                    ])))
                 }
             })
         };
@@ -49,7 +55,9 @@ impl JobInProgress {
 
     pub fn advance(&mut self, budget: u64) -> Option<Done> {
         match self {
-            Self::Trial(trial) => trial.advance(budget).map(|summary| Done::Trial(Ok(summary))),
+            Self::Trial(trial) => trial
+                .advance(budget)
+                .map(|summary| Done::Trial(Ok(summary))),
             Self::Divergence(search) => search.advance(budget).map(Done::Divergence),
             Self::Failed(why) => Some(Done::Trial(Err(std::mem::take(why)))),
         }
@@ -67,7 +75,12 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(helpers: usize) -> Self {
-        Self { document: None, helpers: vec![None; helpers.max(1)], issued: 0, done: BTreeMap::new() }
+        Self {
+            document: None,
+            helpers: vec![None; helpers.max(1)],
+            issued: 0,
+            done: BTreeMap::new(),
+        }
     }
 
     pub fn result(&self, job: &Job) -> Option<&Done> {
@@ -75,7 +88,11 @@ impl Pool {
     }
 
     pub fn summary(&self, job: &Job) -> Option<&Result<Summary, String>> {
-        if let Done::Trial(summary) = self.result(job)? { Some(summary) } else { None }
+        if let Done::Trial(summary) = self.result(job)? {
+            Some(summary)
+        } else {
+            None
+        }
     }
 
     pub fn recall(&mut self) {
@@ -89,30 +106,49 @@ impl Pool {
 
     /// `number` is unset if the helper has died.
     pub fn finish(&mut self, helper: usize, number: Option<u64>, done: Done) {
-        if let Some((_, job)) = self.helpers[helper].take_if(|(own, _)| number.is_none_or(|number| number == *own)) {
+        if let Some((_, job)) =
+            self.helpers[helper].take_if(|(own, _)| number.is_none_or(|number| number == *own))
+        {
             self.done.insert(job, done);
         }
     }
 
     pub fn direct(&mut self, document: &Rc<Document>, wanted: &[&Job]) -> Vec<(Lane, Request)> {
-        let is_new = self.document.replace(document.clone()).is_none_or(|old| !Rc::ptr_eq(&old, document));
+        let is_new = self
+            .document
+            .replace(document.clone())
+            .is_none_or(|old| !Rc::ptr_eq(&old, document));
         if is_new {
             self.done.clear();
         }
         let mut requests = Vec::new();
         for (helper, work) in self.helpers.iter_mut().enumerate() {
-            if work.take_if(|(_, job)| is_new || !wanted.contains(&&*job)).is_some() {
+            if work
+                .take_if(|(_, job)| is_new || !wanted.contains(&&*job))
+                .is_some()
+            {
                 requests.push((Lane::Helper(helper), Request::Rest));
             }
         }
         for job in wanted.iter().filter(|job| !self.done.contains_key(job)) {
-            let Some(helper) = self.helpers.iter().position(Option::is_none) else { break };
-            if !self.helpers.iter().flatten().any(|(_, taken)| taken == *job) {
+            let Some(helper) = self.helpers.iter().position(Option::is_none) else {
+                break;
+            };
+            if !self
+                .helpers
+                .iter()
+                .flatten()
+                .any(|(_, taken)| taken == *job)
+            {
                 self.issued += 1;
                 self.helpers[helper] = Some((self.issued, (*job).clone()));
                 requests.push((
                     Lane::Helper(helper),
-                    Request::Work { number: self.issued, text: document.text().into(), job: (*job).clone() },
+                    Request::Work {
+                        number: self.issued,
+                        text: document.text().into(),
+                        job: (*job).clone(),
+                    },
                 ));
             }
         }

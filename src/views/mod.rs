@@ -27,8 +27,8 @@ pub use interventions::Intervention;
 pub use messages::{Lane, Look, Move, Pane, Reply, Request, Status};
 
 pub use page::{
-    Action, AdviceRow, Check, Comparison, Destination, Dialog, ImportAction, LeftTab, Marker, Notice, Outline, Page,
-    RightTab, SPEEDS, SweepAction,
+    Action, AdviceRow, Check, Comparison, Destination, Dialog, ImportAction, LeftTab, Marker,
+    Notice, Outline, Page, RightTab, SPEEDS, SweepAction,
 };
 pub use session::{Importer, Session};
 

@@ -44,7 +44,11 @@ impl OwnLog {
                 break;
             }
         }
-        Self { of: scenario.name_of(actor.process()).into(), lines: lines.into(), is_partial }
+        Self {
+            of: scenario.name_of(actor.process()).into(),
+            lines: lines.into(),
+            is_partial,
+        }
     }
 }
 
@@ -60,7 +64,9 @@ impl Snapshot {
     /// A framework's driver answers for itself. For anything else, the master is asked.
     pub fn of(actor: Actor, cursor: &Cursor) -> Self {
         let actor = actor.scheduler().map_or(Actor::Master, Actor::Scheduler);
-        let answer = cursor.simulation.probe(actor, cursor.moment.time, PROBE_TIMEOUT);
+        let answer = cursor
+            .simulation
+            .probe(actor, cursor.moment.time, PROBE_TIMEOUT);
         Self {
             of: cursor.ledger.scenario.name_of(actor).into(),
             verdict: Answer::verdict(answer.as_ref(), PROBE_TIMEOUT),

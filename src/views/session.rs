@@ -17,7 +17,8 @@ const SLICE_MILLIS: f64 = 25.0;
 const REPORT_MILLIS: f64 = 300.0;
 const EVENTS_BETWEEN_CLOCK_READS: u64 = 500;
 
-pub type Importer = fn(&[crate::import::File], &crate::import::Options) -> Result<crate::import::Imported, String>;
+pub type Importer =
+    fn(&[crate::import::File], &crate::import::Options) -> Result<crate::import::Imported, String>;
 
 #[derive(Default)]
 pub struct Session {
@@ -61,22 +62,38 @@ impl Session {
         match (request, &mut self.run) {
             (Request::Load { run, text, what_if }, _) => {
                 self.run = None;
-                match Document::parse(&text).and_then(|document| document.scenario(what_if.as_deref(), &[])) {
-                    Ok(scenario) => self.run = Some(Run::new(run, Timeline::new(Rc::new(scenario)))),
+                match Document::parse(&text)
+                    .and_then(|document| document.scenario(what_if.as_deref(), &[]))
+                {
+                    Ok(scenario) => {
+                        self.run = Some(Run::new(run, Timeline::new(Rc::new(scenario))))
+                    }
                     Err(problems) => self.ready.push(Reply::Failed(problems.to_string())),
                 }
             }
-            (Request::Work { number, text, job }, _) => self.job = Some((number, JobInProgress::new(&text, &job))),
-            (Request::Import { number, files, options }, _) => self.ready.push(Reply::Imported {
+            (Request::Work { number, text, job }, _) => {
+                self.job = Some((number, JobInProgress::new(&text, &job)))
+            }
+            (
+                Request::Import {
+                    number,
+                    files,
+                    options,
+                },
+                _,
+            ) => self.ready.push(Reply::Imported {
                 number,
                 result: self
                     .importer
-                    .map_or(Err("The importer is not loaded.".into()), |import| import(&files, &options)),
+                    .map_or(Err("The importer is not loaded.".into()), |import| {
+                        import(&files, &options)
+                    }),
             }),
             (Request::Rest, _) => (self.run, self.job) = (None, None),
             (Request::Look(look), run) => {
                 if let Some(run) = run {
-                    (run.needs_frame, run.needs_plots) = (true, run.needs_plots || look.plots != self.look.plots);
+                    (run.needs_frame, run.needs_plots) =
+                        (true, run.needs_plots || look.plots != self.look.plots);
                 }
                 self.look = look;
             }
@@ -111,15 +128,25 @@ impl Session {
         let has_time = || clock() - start < SLICE_MILLIS;
         while let Some((number, job)) = self.job.as_mut().filter(|_| has_time()) {
             if let Some(done) = job.advance(EVENTS_BETWEEN_CLOCK_READS) {
-                replies.push(Reply::Done { number: *number, done });
+                replies.push(Reply::Done {
+                    number: *number,
+                    done,
+                });
                 self.job = None;
             }
         }
-        let Some(run) = &mut self.run else { return replies };
+        let Some(run) = &mut self.run else {
+            return replies;
+        };
         let needs_plots = std::mem::take(&mut run.needs_plots);
-        if let (true, Zoom::Done(window)) = (run.replay_window(&self.look.search, &has_time) || needs_plots, &run.zoom)
-        {
-            replies.push(Reply::Window { run: run.number, plots: window.data(&self.look.plots) });
+        if let (true, Zoom::Done(window)) = (
+            run.replay_window(&self.look.search, &has_time) || needs_plots,
+            &run.zoom,
+        ) {
+            replies.push(Reply::Window {
+                run: run.number,
+                plots: window.data(&self.look.plots),
+            });
         }
         let was_running = !run.timeline.has_ended();
         while !run.timeline.has_ended() && run.journey.is_none() {
@@ -131,7 +158,10 @@ impl Session {
         let is_due = clock() - *run.reported_at.get_or_insert(start) >= REPORT_MILLIS;
         let reports = was_running && (run.timeline.has_ended() || is_due);
         run.make_moves(&|| clock() - start < 2.0 * SLICE_MILLIS);
-        replies.extend(run.replayed_part().map(|part| Reply::Replaying { run: run.number, part }));
+        replies.extend(run.replayed_part().map(|part| Reply::Replaying {
+            run: run.number,
+            part,
+        }));
         if run.moves.is_empty() && std::mem::take(&mut run.needs_frame) {
             replies.push(run.frame(Some(run.ticket), &self.look));
         } else if reports && run.cursor.is_none() && !run.timeline.is_large() {
@@ -189,7 +219,11 @@ impl Run {
         match std::mem::replace(&mut self.zoom, Zoom::None) {
             Zoom::Replaying(mut window) => {
                 let is_done = finishes_in_time(has_time, |events| window.advance(events));
-                self.zoom = if is_done { Zoom::Done(window) } else { Zoom::Replaying(window) };
+                self.zoom = if is_done {
+                    Zoom::Done(window)
+                } else {
+                    Zoom::Replaying(window)
+                };
                 is_done
             }
             other => {
@@ -202,7 +236,9 @@ impl Run {
     /// Stops at the first move that leads past what has been computed, or when time is up.
     fn make_moves(&mut self, has_time: &dyn Fn() -> bool) {
         while let Some(&(ticket, next)) = self.moves.front() {
-            let Some((_, target)) = self.journey.or_else(|| self.set_out(next)) else { return };
+            let Some((_, target)) = self.journey.or_else(|| self.set_out(next)) else {
+                return;
+            };
             let cursor = self.cursor.as_mut().expect("a journey has a cursor");
             let lead_in = self.timeline.lead_in(target);
             if cursor.moment < lead_in {
@@ -231,10 +267,14 @@ impl Run {
             return None;
         }
         match (next, &self.cursor) {
-            (Move::Forward(unit), Some(cursor)) => {
-                self.trail.extend((cursor.moment != target).then_some((unit, cursor.moment)))
-            }
-            (Move::Back(unit), _) if self.trail.pop().is_some_and(|(last_unit, _)| last_unit == unit) => {}
+            (Move::Forward(unit), Some(cursor)) => self
+                .trail
+                .extend((cursor.moment != target).then_some((unit, cursor.moment))),
+            (Move::Back(unit), _)
+                if self
+                    .trail
+                    .pop()
+                    .is_some_and(|(last_unit, _)| last_unit == unit) => {}
             _ => self.trail.clear(),
         }
         let target = self.timeline.within_reach(target);
@@ -246,9 +286,9 @@ impl Run {
 
     fn replayed_part(&self) -> Option<f64> {
         match (self.journey, &self.cursor, &self.zoom) {
-            (Some((from, target)), Some(cursor), _) => {
-                Some((cursor.moment.time - from).secs_f64() / (target.time - from).secs_f64().max(1e-9))
-            }
+            (Some((from, target)), Some(cursor), _) => Some(
+                (cursor.moment.time - from).secs_f64() / (target.time - from).secs_f64().max(1e-9),
+            ),
             (.., Zoom::Replaying(window)) => Some(window.part_done()),
             _ => None,
         }
@@ -259,7 +299,11 @@ impl Run {
             Some(cursor) => Frame::of(&self.timeline, cursor, look),
             None => Frame::of(&self.timeline, &self.timeline.latest_snapshot(), look),
         };
-        Reply::Frame { run: self.number, ticket, frame: Box::new(frame) }
+        Reply::Frame {
+            run: self.number,
+            ticket,
+            frame: Box::new(frame),
+        }
     }
 
     fn status(&self) -> Status {
@@ -285,11 +329,16 @@ impl Run {
             if (timeline.has_ended() || timeline.reached() > at)
                 && self.story_texts.iter().all(|(done, _)| *done != index)
             {
-                let replayed = (at < timeline.reached()).then(|| timeline.seek(Moment::after(at)).ledger);
+                let replayed =
+                    (at < timeline.reached()).then(|| timeline.seek(Moment::after(at)).ledger);
                 self.story_texts.push((
                     index,
                     fill_in(&step.text, |measure, of| {
-                        figure(measure, of, replayed.as_ref().unwrap_or(&timeline.run.ledger))
+                        figure(
+                            measure,
+                            of,
+                            replayed.as_ref().unwrap_or(&timeline.run.ledger),
+                        )
                     }),
                 ));
             }

@@ -21,8 +21,14 @@ struct Tab {
 
 impl Tab {
     fn at(address: &str) -> Self {
-        let mut tab = Self { page: Page::new(2), workers: BTreeMap::new() };
-        tab.act(Action::Visit { address: address.into(), draft: None });
+        let mut tab = Self {
+            page: Page::new(2),
+            workers: BTreeMap::new(),
+        };
+        tab.act(Action::Visit {
+            address: address.into(),
+            draft: None,
+        });
         tab
     }
 
@@ -30,14 +36,22 @@ impl Tab {
     fn act(&mut self, action: Action) -> &mut Self {
         let mut actions = VecDeque::from([action]);
         while let Some(action) = actions.pop_front() {
-            self.page.apply(action).into_iter().for_each(|(lane, request)| {
-                let worker = self.workers.entry(lane).or_default();
-                worker.importer = Some(crate::import::import);
-                worker.receive(request);
-            });
+            self.page
+                .apply(action)
+                .into_iter()
+                .for_each(|(lane, request)| {
+                    let worker = self.workers.entry(lane).or_default();
+                    worker.importer = Some(crate::import::import);
+                    worker.receive(request);
+                });
             for (lane, worker) in &mut self.workers {
                 while worker.has_work() {
-                    actions.extend(worker.work(&|| 0.0).into_iter().map(|reply| Action::Reply(*lane, Box::new(reply))));
+                    actions.extend(
+                        worker
+                            .work(&|| 0.0)
+                            .into_iter()
+                            .map(|reply| Action::Reply(*lane, Box::new(reply))),
+                    );
                 }
             }
         }
@@ -45,7 +59,11 @@ impl Tab {
     }
 
     fn set(&mut self, path: &str, text: &str) -> &mut Self {
-        self.act(Action::Edit(Edit::Set { path: path.parse().unwrap(), text: text.into() })).act(Action::StopTyping)
+        self.act(Action::Edit(Edit::Set {
+            path: path.parse().unwrap(),
+            text: text.into(),
+        }))
+        .act(Action::StopTyping)
     }
 
     fn frame(&self) -> Frame {

@@ -22,7 +22,8 @@ pub fn encode(message: &impl serde::Serialize) -> Uint8Array {
 }
 
 pub fn decode<Message: serde::de::DeserializeOwned>(event: &MessageEvent) -> Message {
-    postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec()).expect("both ends are one module")
+    postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec())
+        .expect("both ends are one module")
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
@@ -50,7 +51,10 @@ pub fn serve(importer: Option<crate::views::Importer>) {
     SESSION.with_borrow_mut(|session| session.importer = importer);
     std::panic::set_hook(Box::new(|panic| {
         console_error_panic_hook::hook(panic);
-        respond(Reply::Failed(format!("{}.", panic.payload_as_str().unwrap_or("an internal error"))));
+        respond(Reply::Failed(format!(
+            "{}.",
+            panic.payload_as_str().unwrap_or("an internal error")
+        )));
     }));
     let on_request = Closure::<dyn Fn(MessageEvent)>::new(|event| {
         SESSION.with_borrow_mut(|session| session.receive(decode(&event)));
@@ -59,11 +63,18 @@ pub fn serve(importer: Option<crate::views::Importer>) {
     let on_alarm = Closure::<dyn Fn()>::new(|| {
         IS_ALARM_SET.set(false);
         reserve_memory();
-        SESSION.with_borrow_mut(|session| session.work(&js_sys::Date::now)).into_iter().for_each(respond);
+        SESSION
+            .with_borrow_mut(|session| session.work(&js_sys::Date::now))
+            .into_iter()
+            .for_each(respond);
         plan_work();
     });
     scope().set_onmessage(Some(on_request.into_js_value().unchecked_ref()));
-    ALARM.with(|alarm| alarm.port2().set_onmessage(Some(on_alarm.into_js_value().unchecked_ref())));
+    ALARM.with(|alarm| {
+        alarm
+            .port2()
+            .set_onmessage(Some(on_alarm.into_js_value().unchecked_ref()))
+    });
 }
 
 #[cfg(feature = "engine")]

@@ -9,11 +9,17 @@ fn late_offers(extra: &[&str]) -> Vec<(f64, u32, String)> {
     let log = offerlab(&[&["run", "offer-starvation", "--log"], extra].concat()).ok();
     let read = |line: &str| {
         let words: Vec<&str> = line.split_whitespace().collect();
-        let seconds = words[1].split(':').fold(0.0, |sum, part| sum * 60.0 + part.parse::<f64>().unwrap());
+        let seconds = words[1]
+            .split(':')
+            .fold(0.0, |sum, part| sum * 60.0 + part.parse::<f64>().unwrap());
         assert_eq!(words[3], "master.cpp:2250]");
         (seconds, words[5].parse().unwrap(), words[9].to_owned())
     };
-    log.lines().filter(|line| line.contains("offers to framework")).map(read).filter(|(at, ..)| *at > 780.0).collect()
+    log.lines()
+        .filter(|line| line.contains("offers to framework"))
+        .map(read)
+        .filter(|(at, ..)| *at > 780.0)
+        .collect()
 }
 
 #[test]
@@ -21,15 +27,30 @@ fn the_starvation_log_has_the_signature_of_the_real_one() {
     let sent = late_offers(&[]);
     assert!(sent.len() > 400);
     assert!(sent.iter().all(|(_, offers, _)| *offers == 24));
-    assert!(sent.windows(2).all(|pair| (1.0..=1.05).contains(&(pair[1].0 - pair[0].0))));
+    assert!(
+        sent.windows(2)
+            .all(|pair| (1.0..=1.05).contains(&(pair[1].0 - pair[0].0)))
+    );
     assert!(sent.windows(6).all(|six| six[0].2 == six[5].2));
-    assert_eq!(sent.iter().map(|(.., id)| id).collect::<BTreeSet<_>>().len(), 5);
+    assert_eq!(
+        sent.iter()
+            .map(|(.., id)| id)
+            .collect::<BTreeSet<_>>()
+            .len(),
+        5
+    );
 }
 
 #[test]
 fn half_the_interval_doubles_the_rotation() {
     let sent = late_offers(&["--set", "master.allocation_interval=500ms"]);
-    assert_eq!(sent.iter().map(|(.., id)| id).collect::<BTreeSet<_>>().len(), 10);
+    assert_eq!(
+        sent.iter()
+            .map(|(.., id)| id)
+            .collect::<BTreeSet<_>>()
+            .len(),
+        10
+    );
 }
 
 #[test]
@@ -37,8 +58,17 @@ fn spark_1_6_takes_sixteen_and_eight() {
     let placed = |extra: &[&str]| {
         let run = offerlab(&[&["run", "executor-placement", "--json"], extra].concat()).json();
         let executors = run["executors"].as_array().unwrap();
-        let agents: BTreeSet<_> = executors.iter().map(|executor| executor["agent"].to_string()).collect();
-        (executors.iter().map(|executor| executor["cpus"].as_u64().unwrap()).collect::<Vec<_>>(), agents.len())
+        let agents: BTreeSet<_> = executors
+            .iter()
+            .map(|executor| executor["agent"].to_string())
+            .collect();
+        (
+            executors
+                .iter()
+                .map(|executor| executor["cpus"].as_u64().unwrap())
+                .collect::<Vec<_>>(),
+            agents.len(),
+        )
     };
     assert_eq!(placed(&[]), (vec![16, 8], 2));
     assert_eq!(placed(&["--what-if", "fixed"]), (vec![8, 8, 8], 3));
@@ -51,9 +81,24 @@ fn run_json(entry: &str, extra: &[&str]) -> serde_json::Value {
 
 #[test]
 fn the_only_clue_to_a_leak_is_a_missing_line_in_the_drivers_log() {
-    let log = offerlab(&["run", "executor-cap", "--log-of", "frameworks.etl", "--set", "duration=5mins"]).ok();
+    let log = offerlab(&[
+        "run",
+        "executor-cap",
+        "--log-of",
+        "frameworks.etl",
+        "--set",
+        "duration=5mins",
+    ])
+    .ok();
     let count = |words: &str| log.lines().filter(|line| line.contains(words)).count();
-    assert_eq!((count("Requesting to kill"), count("is now TASK_KILLED"), count("TASK_LOST")), (4, 3, 0));
+    assert_eq!(
+        (
+            count("Requesting to kill"),
+            count("is now TASK_KILLED"),
+            count("TASK_LOST")
+        ),
+        (4, 3, 0)
+    );
 }
 
 #[test]
@@ -61,7 +106,14 @@ fn one_job_is_clean_for_some_seeds_and_always_finishes() {
     let lost = (1..=24).map(|seed| {
         let run = run_json(
             "subscribe-storm",
-            &["--what-if", "any-time", "--set", &format!("seed={seed}"), "--set", "duration=10mins"],
+            &[
+                "--what-if",
+                "any-time",
+                "--set",
+                &format!("seed={seed}"),
+                "--set",
+                "duration=10mins",
+            ],
         );
         assert_eq!(run["frameworks"][0]["work_finished"], 60, "seed {seed}");
         run["frameworks"][0]["tasks_lost"].as_u64().unwrap()
@@ -74,7 +126,10 @@ fn one_job_is_clean_for_some_seeds_and_always_finishes() {
 #[test]
 fn a_storm_shows_in_the_masters_log_and_times_its_metrics_out() {
     let log = offerlab(&["run", "subscribe-storm", "--what-if", "one-job", "--log"]).ok();
-    assert!(log.matches("failed over").count() > 1000 && log.contains("ACCEPT call used invalid offers"));
+    assert!(
+        log.matches("failed over").count() > 1000
+            && log.contains("ACCEPT call used invalid offers")
+    );
     let probe = |at: &str| offerlab(&["metrics", "subscribe-storm", "--at", at]);
     assert_eq!(probe("4.5").json()["master/slaves_active"], 50);
     let swamped = probe("11");
@@ -91,22 +146,43 @@ fn a_storm_shows_in_the_masters_log_and_times_its_metrics_out() {
 #[test]
 fn each_incident_keeps_its_signature() {
     let varied = |entry: &str, renames: &[(&str, &str)], extra: &[&str]| {
-        let text = renames.iter().fold(offerlab(&["gallery", entry]).ok(), |text, (old, new)| {
-            assert!(text.contains(old), "{old}");
-            text.replace(old, new)
-        });
-        crate::piped(&[&["run", "-", "--json", "--set", "seed=77"], extra].concat(), text).json()
+        let text = renames
+            .iter()
+            .fold(offerlab(&["gallery", entry]).ok(), |text, (old, new)| {
+                assert!(text.contains(old), "{old}");
+                text.replace(old, new)
+            });
+        crate::piped(
+            &[&["run", "-", "--json", "--set", "seed=77"], extra].concat(),
+            text,
+        )
+        .json()
     };
     let cap = varied(
         "executor-cap",
-        &[("etl", "zeta"), ("node", "box"), ("count = 6", "count = 11"), ("maxExecutors\" = 4", "maxExecutors\" = 3")],
+        &[
+            ("etl", "zeta"),
+            ("node", "box"),
+            ("count = 6", "count = 11"),
+            ("maxExecutors\" = 4", "maxExecutors\" = 3"),
+        ],
         &[],
     );
-    assert_eq!((&cap["frameworks"][0]["ghost_tasks"], &cap["frameworks"][0]["tasks_running"]), (&3.into(), &0.into()));
+    assert_eq!(
+        (
+            &cap["frameworks"][0]["ghost_tasks"],
+            &cap["frameworks"][0]["tasks_running"]
+        ),
+        (&3.into(), &0.into())
+    );
 
     let storm = varied(
         "subscribe-storm",
-        &[("frameworks.job", "frameworks.app"), ("count = 47", "count = 70"), ("count = 5\n", "count = 6\n")],
+        &[
+            ("frameworks.job", "frameworks.app"),
+            ("count = 47", "count = 70"),
+            ("count = 5\n", "count = 6\n"),
+        ],
         &[],
     );
     assert!(storm["metrics"]["master/uptime_secs"].as_f64() < Some(175.0));
@@ -117,11 +193,21 @@ fn each_incident_keeps_its_signature() {
         ("at = \"4mins\"\ndo", "at = \"1mins\"\ndo"),
     ];
     let backlog = varied("offer-backlog", &sizes, &["--set", "duration=5mins"]);
-    assert!((1620..=1980).contains(&backlog["metrics"]["master/outstanding_offers"].as_u64().unwrap()));
+    assert!(
+        (1620..=1980).contains(
+            &backlog["metrics"]["master/outstanding_offers"]
+                .as_u64()
+                .unwrap()
+        )
+    );
 
     let starved = varied(
         "offer-starvation",
-        &[("frameworks.jenkins", "frameworks.ci"), ("= 50", "= 70"), ("count = 12", "count = 16")],
+        &[
+            ("frameworks.jenkins", "frameworks.ci"),
+            ("= 50", "= 70"),
+            ("count = 12", "count = 16"),
+        ],
         &[],
     );
     assert_eq!(starved["findings"][0]["kind"], "starvation");
@@ -129,11 +215,26 @@ fn each_incident_keeps_its_signature() {
 
 #[test]
 fn a_storm_with_no_costs_still_moves_the_clock_and_stops_at_the_limit() {
-    let free = ["network_delay", "master_message", "master_per_item", "master_subscribe"]
-        .map(|cost| format!("--set=costs.{cost}=0"));
-    let rest =
-        ["--set=frameworks.job.time_per_call=0", "--set=frameworks.job.driver.loop_time=0", "--set=max_events=200000"];
-    let run = run_json("subscribe-storm", &free.iter().map(String::as_str).chain(rest).collect::<Vec<_>>());
+    let free = [
+        "network_delay",
+        "master_message",
+        "master_per_item",
+        "master_subscribe",
+    ]
+    .map(|cost| format!("--set=costs.{cost}=0"));
+    let rest = [
+        "--set=frameworks.job.time_per_call=0",
+        "--set=frameworks.job.driver.loop_time=0",
+        "--set=max_events=200000",
+    ];
+    let run = run_json(
+        "subscribe-storm",
+        &free
+            .iter()
+            .map(String::as_str)
+            .chain(rest)
+            .collect::<Vec<_>>(),
+    );
     assert_eq!(run["completed"], false);
     assert!(run["time"].as_f64() > Some(5.1));
 }

@@ -52,7 +52,11 @@ fn collect_paths(value: &Value, path: &str, paths: &mut BTreeSet<String>) {
 fn the_json_keeps_every_released_key() {
     let mut paths = BTreeSet::new();
     for scenario in [FORMAT_1, "hoarding"] {
-        collect_paths(&offerlab(&["run", "--json", scenario]).json(), "", &mut paths);
+        collect_paths(
+            &offerlab(&["run", "--json", scenario]).json(),
+            "",
+            &mut paths,
+        );
     }
     for released in include_str!("../released/json-keys.txt").lines() {
         assert!(paths.contains(released), "`{released}` is gone");
@@ -73,6 +77,9 @@ fn the_gallery_keeps_its_released_names() {
         fragmentation slow-scheduler sharing partition offer-starvation executor-placement \
         executor-cap subscribe-storm offer-backlog datacentre";
     for name in released.split(' ') {
-        assert!(offerlab(&["gallery", name]).ok().contains("title = "), "{name}");
+        assert!(
+            offerlab(&["gallery", name]).ok().contains("title = "),
+            "{name}"
+        );
     }
 }

@@ -5,7 +5,9 @@ use serde_json::Value;
 use crate::{files_in, piped};
 
 fn lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// The outputs are taken out first, so they can only have been computed.
@@ -14,8 +16,14 @@ fn replay_all(folder: &str) {
         let recorded = lines(&std::fs::read_to_string(&file).unwrap());
         let mut inputs = recorded.clone();
         for line in &mut inputs {
-            let outputs: &[&str] = if line["op"] == "allocate" { &["offers"] } else { &["calls", "framework_info"] };
-            line.as_object_mut().unwrap().retain(|key, _| !outputs.contains(&&**key));
+            let outputs: &[&str] = if line["op"] == "allocate" {
+                &["offers"]
+            } else {
+                &["calls", "framework_info"]
+            };
+            line.as_object_mut()
+                .unwrap()
+                .retain(|key, _| !outputs.contains(&&**key));
         }
         assert_ne!(inputs, recorded);
         let input: String = inputs.iter().map(|line| format!("{line}\n")).collect();
@@ -40,17 +48,39 @@ fn the_backend_decides_as_spark_did() {
 #[test]
 fn a_difference_is_reported_with_its_line() {
     let mut recorded = lines(include_str!("../recordings/allocator/1-drf-01.jsonl"));
-    let index =
-        recorded.iter().position(|line| line["offers"].as_array().is_some_and(|offers| !offers.is_empty())).unwrap();
+    let index = recorded
+        .iter()
+        .position(|line| {
+            line["offers"]
+                .as_array()
+                .is_some_and(|offers| !offers.is_empty())
+        })
+        .unwrap();
     recorded[index]["offers"] = Value::Array(Vec::new());
-    let ran = piped(&["replay", "-"], recorded.iter().map(|line| format!("{line}\n")).collect::<String>());
+    let ran = piped(
+        &["replay", "-"],
+        recorded
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect::<String>(),
+    );
     assert_eq!(ran.status, 1);
-    assert!(ran.err.contains(&format!("line {}: The computed `offers` differs", index + 1)), "{}", ran.err);
+    assert!(
+        ran.err.contains(&format!(
+            "line {}: The computed `offers` differs",
+            index + 1
+        )),
+        "{}",
+        ran.err
+    );
 }
 
 #[test]
 fn a_broken_line_is_named() {
-    let first = include_str!("../recordings/allocator/1-drf-01.jsonl").lines().next().unwrap();
+    let first = include_str!("../recordings/allocator/1-drf-01.jsonl")
+        .lines()
+        .next()
+        .unwrap();
     let ran = piped(&["replay", "-"], format!("{first}\n{{\"op\": \n"));
     assert_eq!(ran.status, 2);
     assert!(ran.err.contains("line 2"), "{}", ran.err);
@@ -66,5 +96,8 @@ fn whatever_conf_the_backend_takes_is_replayed() {
         "spark.dynamicAllocation.maxExecutors": "2",
     });
     let init = serde_json::json!({ "op": "init", "version": "3.5.3", "conf": conf });
-    assert_eq!(piped(&["replay", "-"], init.to_string()).json()["framework_info"]["role"], "*");
+    assert_eq!(
+        piped(&["replay", "-"], init.to_string()).json()["framework_info"]["role"],
+        "*"
+    );
 }

@@ -22,8 +22,12 @@ pub fn all() -> Vec<Trial> {
     for file in scenario_files() {
         let name = file.with_extension("").display().to_string();
         let same_file = file.clone();
-        trials.push(Trial::test(format!("expectations::{name}"), move || meets_its_expectations(&file)));
-        trials.push(Trial::test(format!("digests::{name}"), move || keeps_its_digests(&same_file)));
+        trials.push(Trial::test(format!("expectations::{name}"), move || {
+            meets_its_expectations(&file)
+        }));
+        trials.push(Trial::test(format!("digests::{name}"), move || {
+            keeps_its_digests(&same_file)
+        }));
     }
     trials
 }
@@ -67,7 +71,11 @@ fn keeps_its_digests(file: &Path) -> Result<(), Failed> {
             faults.push(format!("The pinned what-if {} is gone.", pin.what_if));
         }
     }
-    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(faults.join("\n").into())
+    }
 }
 
 fn pins_of(file: &Path) -> Vec<Pin> {
@@ -77,7 +85,11 @@ fn pins_of(file: &Path) -> Vec<Pin> {
         if let [pinned_file, what_if, duration, digest] = columns[..]
             && Path::new(pinned_file) == file
         {
-            pins.push(Pin { what_if, duration, digest });
+            pins.push(Pin {
+                what_if,
+                duration,
+                digest,
+            });
         }
     }
     pins
@@ -87,7 +99,10 @@ fn pins_of(file: &Path) -> Vec<Pin> {
 fn what_ifs_of(file: &Path) -> Result<Vec<String>, Failed> {
     let document: toml_edit::DocumentMut = std::fs::read_to_string(file)?.parse()?;
     let mut names = vec![NONE.to_owned()];
-    if let Some(what_ifs) = document.get("what_if").and_then(|item| item.as_table_like()) {
+    if let Some(what_ifs) = document
+        .get("what_if")
+        .and_then(|item| item.as_table_like())
+    {
         names.extend(what_ifs.iter().map(|(name, _)| name.to_owned()));
     }
     Ok(names)

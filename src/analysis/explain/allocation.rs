@@ -2,7 +2,9 @@
 
 use crate::analysis::{Cursor, Timeline};
 use crate::engine::Moment;
-use crate::protocol::{Decision, Fact, Grant, Interest, Observer, Passing, PlaceInLine, Withholding};
+use crate::protocol::{
+    Decision, Fact, Grant, Interest, Observer, Passing, PlaceInLine, Withholding,
+};
 use crate::units::{AgentId, FrameworkId, IdMap, RoleId, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -20,7 +22,11 @@ pub enum Step {
     Withheld(RoleId, Withholding),
     Chopped(RoleId, Withholding),
     Passed(FrameworkId, Passing),
-    Granted { grant: Grant, towards_guarantee: bool, lines: Option<[Vec<PlaceInLine>; 2]> },
+    Granted {
+        grant: Grant,
+        towards_guarantee: bool,
+        lines: Option<[Vec<PlaceInLine>; 2]>,
+    },
 }
 
 struct Witness {
@@ -43,14 +49,35 @@ impl Observer for Witness {
             }
             Fact::Decided(Decision::Began(line)) => {
                 self.positions.clear();
-                return self.current = Allocation { at: now, line: line.to_vec(), agents: Vec::new() };
+                return self.current = Allocation {
+                    at: now,
+                    line: line.to_vec(),
+                    agents: Vec::new(),
+                };
             }
-            Fact::Decided(Decision::Full { agent, holdings }) => (agent, Step::Full(holdings.to_vec())),
-            Fact::Decided(Decision::Withheld { why: Withholding::NoGuaranteeToMeet, .. }) => return,
-            Fact::Decided(Decision::Withheld { agent, role, why }) => (agent, Step::Withheld(role, why)),
-            Fact::Decided(Decision::Chopped { agent, role, why }) => (agent, Step::Chopped(role, why)),
-            Fact::Decided(Decision::Passed { agent, framework, why }) => (agent, Step::Passed(framework, why)),
-            Fact::Decided(Decision::Granted { grant, towards_guarantee, lines }) => (
+            Fact::Decided(Decision::Full { agent, holdings }) => {
+                (agent, Step::Full(holdings.to_vec()))
+            }
+            Fact::Decided(Decision::Withheld {
+                why: Withholding::NoGuaranteeToMeet,
+                ..
+            }) => return,
+            Fact::Decided(Decision::Withheld { agent, role, why }) => {
+                (agent, Step::Withheld(role, why))
+            }
+            Fact::Decided(Decision::Chopped { agent, role, why }) => {
+                (agent, Step::Chopped(role, why))
+            }
+            Fact::Decided(Decision::Passed {
+                agent,
+                framework,
+                why,
+            }) => (agent, Step::Passed(framework, why)),
+            Fact::Decided(Decision::Granted {
+                grant,
+                towards_guarantee,
+                lines,
+            }) => (
                 grant.agent,
                 Step::Granted {
                     grant: grant.clone(),
@@ -60,7 +87,9 @@ impl Observer for Witness {
             ),
             _ => return,
         };
-        let position = *self.positions.get_or_insert_with(agent, || self.current.agents.len());
+        let position = *self
+            .positions
+            .get_or_insert_with(agent, || self.current.agents.len());
         match self.current.agents.get_mut(position) {
             Some((_, steps)) => steps.push(step),
             None => self.current.agents.push((agent, vec![step])),

@@ -24,20 +24,34 @@ pub fn refusal_words(refusal: Refusal, scenario: &Scenario) -> String {
                 Some(kind) => scenario.catalog.amount_in_words(kind, amount),
                 None => counted(amount.floor(), "port"),
             };
-            return format!("it needs {} and was offered {}", amount(shortfall.needs), amount(shortfall.offered));
+            return format!(
+                "it needs {} and was offered {}",
+                amount(shortfall.needs),
+                amount(shortfall.offered)
+            );
         }
         Refusal::NothingToRun => "it has nothing to run",
         Refusal::Constraints => "the agent does not meet its constraints",
         Refusal::BackingOff => "it is holding launches back",
-        Refusal::CoresAtMax { counted: cores, most } => {
+        Refusal::CoresAtMax {
+            counted: cores,
+            most,
+        } => {
             return format!(
                 "it counts {}, and spark.cores.max of {most} has no room for another executor",
                 counted(cores, "core")
             );
         }
         Refusal::ExecutorsAtLimit { limit: 0, .. } => "it wants no executors just now",
-        Refusal::ExecutorsAtLimit { counted: executors, limit } => {
-            return format!("it counts {}, and its limit is {}", counted(executors, "executor"), grouped(limit));
+        Refusal::ExecutorsAtLimit {
+            counted: executors,
+            limit,
+        } => {
+            return format!(
+                "it counts {}, and its limit is {}",
+                counted(executors, "executor"),
+                grouped(limit)
+            );
         }
         Refusal::AgentBarred => "too many of its executors have failed on that agent",
         Refusal::AgentHasExecutor => "it already has an executor on that agent",
@@ -57,18 +71,28 @@ pub fn why_ended(ended: &EndedExecutor, scenario: &Scenario) -> Sentence {
         Ending::TaskFailed => Sentence::new("Its task failed."),
         Ending::Killed => owner().text(match scenario.framework(scheduler).spec.kind {
             _ if !ended.was_believed => " killed it, having given it up for lost.",
-            FrameworkKind::Spark(_) => " killed it, since dynamic allocation found it idle for too long.",
+            FrameworkKind::Spark(_) => {
+                " killed it, since dynamic allocation found it idle for too long."
+            }
             FrameworkKind::Jenkins(_) => " killed it, since it had been idle for too long.",
-            FrameworkKind::Marathon(_) => " killed it, since its app was scaled down or it was too slow to start.",
+            FrameworkKind::Marathon(_) => {
+                " killed it, since its app was scaled down or it was too slow to start."
+            }
             FrameworkKind::Custom(_) => " killed it, since it was too slow to start.",
         }),
         Ending::Drained => host().text(" was drained."),
         Ending::FrameworkShutDown => Sentence::new("The master shut ")
             .name(Actor::Scheduler(scheduler), scenario)
-            .text(" down on this agent: the framework had gone, or the agent had been unreachable."),
-        Ending::AgentShutDown => host().text(" came back after its removal, and the master shut it down."),
+            .text(
+                " down on this agent: the framework had gone, or the agent had been unreachable.",
+            ),
+        Ending::AgentShutDown => {
+            host().text(" came back after its removal, and the master shut it down.")
+        }
         Ending::AgentCrashed => host().text(" went down, and took the executor with it."),
-        Ending::AgentStayedDown => host().text(" stayed down for longer than its recovery timeout."),
+        Ending::AgentStayedDown => {
+            host().text(" stayed down for longer than its recovery timeout.")
+        }
         Ending::FailedAtStart => Sentence::new("It exited as it started."),
         Ending::NeverRegistered => Sentence::new("It did not register with its agent in time."),
         Ending::Idle => Sentence::new("It had no task for the length of its idle timeout."),

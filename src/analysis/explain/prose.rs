@@ -26,7 +26,10 @@ impl Sentence {
     }
 
     pub fn name(mut self, actor: Actor, scenario: &Scenario) -> Self {
-        self.0.push((scenario.name_of(actor).into(), Some(scenario.path_of(actor))));
+        self.0.push((
+            scenario.name_of(actor).into(),
+            Some(scenario.path_of(actor)),
+        ));
         self
     }
 

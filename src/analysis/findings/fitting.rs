@@ -11,10 +11,17 @@ use crate::units::{IdMap, Kind, Need, Resources, SchedulerId, Time};
 /// What the allocator would ever offer the framework of the agent.
 pub fn usable_by(scheduler: SchedulerId, agent: &AgentSpec, scenario: &Scenario) -> Resources {
     let info = &scenario.framework(scheduler).spec.info;
-    let kept_for_gpus =
-        scenario.allocator.filter_gpu_resources && !info.gpu_resources && !agent.resources.amount(Kind::GPUS).is_zero();
-    let is_own = |owner| info.roles.iter().any(|&role| scenario.catalog.may_use(role, owner));
-    agent.resources.only(|owner| !agent.is_inactive && !kept_for_gpus && is_own(owner))
+    let kept_for_gpus = scenario.allocator.filter_gpu_resources
+        && !info.gpu_resources
+        && !agent.resources.amount(Kind::GPUS).is_zero();
+    let is_own = |owner| {
+        info.roles
+            .iter()
+            .any(|&role| scenario.catalog.may_use(role, owner))
+    };
+    agent
+        .resources
+        .only(|owner| !agent.is_inactive && !kept_for_gpus && is_own(owner))
 }
 
 /// For each framework that has had work waiting: from when some of it cannot fit, and why.
@@ -29,22 +36,32 @@ impl Misfits {
         self.now = ledger.now;
         for (scheduler, tally) in ledger.scenario.scheduler_ids().zip(&ledger.frameworks) {
             if let Some(need) = tally.next_need.as_ref().filter(|_| tally.waiting > 0) {
-                self.known.get_or_insert_with(scheduler, || first_misfit(scheduler, need, &ledger.scenario));
+                self.known.get_or_insert_with(scheduler, || {
+                    first_misfit(scheduler, need, &ledger.scenario)
+                });
             }
         }
     }
 
     pub fn of(&self, scheduler: SchedulerId) -> Option<&str> {
-        self.known.get(&scheduler)?.as_ref().filter(|(from, _)| *from <= self.now).map(|(_, why)| &**why)
+        self.known
+            .get(&scheduler)?
+            .as_ref()
+            .filter(|(from, _)| *from <= self.now)
+            .map(|(_, why)| &**why)
     }
 }
 
-fn first_misfit(scheduler: SchedulerId, next: &Need, scenario: &Scenario) -> Option<(Time, String)> {
+fn first_misfit(
+    scheduler: SchedulerId,
+    next: &Need,
+    scenario: &Scenario,
+) -> Option<(Time, String)> {
     let spec = &scenario.framework(scheduler).spec;
     let meets = |constraints: &[Constraint], agent: &Member<AgentSpec>| {
-        constraints
-            .iter()
-            .all(|constraint| constraint.holds(agent.field(&constraint.field).as_deref(), &BTreeMap::new()))
+        constraints.iter().all(|constraint| {
+            constraint.holds(agent.field(&constraint.field).as_deref(), &BTreeMap::new())
+        })
     };
     let check = |need: &Need, admits: &dyn Fn(&Member<AgentSpec>) -> bool, together: (u64, u64)| {
         misfit(scheduler, need, admits, together, scenario)
@@ -52,29 +69,55 @@ fn first_misfit(scheduler: SchedulerId, next: &Need, scenario: &Scenario) -> Opt
     const ALONE: (u64, u64) = (1, 1);
     match &spec.kind {
         FrameworkKind::Marathon(marathon) => {
-            let wanted =
-                marathon.apps.iter().filter_map(|app| Some((app, app.sizes.iter().find(|(_, size)| *size > 0)?.0)));
+            let wanted = marathon
+                .apps
+                .iter()
+                .filter_map(|app| Some((app, app.sizes.iter().find(|(_, size)| *size > 0)?.0)));
             wanted
-                .filter_map(|(app, at)| Some((at, check(&app.need, &|agent| meets(&app.constraints, agent), ALONE)?)))
+                .filter_map(|(app, at)| {
+                    Some((
+                        at,
+                        check(&app.need, &|agent| meets(&app.constraints, agent), ALONE)?,
+                    ))
+                })
                 .min()
         }
         FrameworkKind::Custom(custom) => {
-            let stages = spec
-                .work
-                .iter()
-                .flat_map(|work| work.stages.iter().filter(|stage| stage.tasks > 0).map(move |stage| (work, stage)));
+            let stages = spec.work.iter().flat_map(|work| {
+                work.stages
+                    .iter()
+                    .filter(|stage| stage.tasks > 0)
+                    .map(move |stage| (work, stage))
+            });
             let misfits = stages.filter_map(|(work, stage)| {
-                let together = if work.gang { (stage.tasks, custom.tasks_per_offer) } else { ALONE };
-                Some((work.at, check(&stage.need, &|agent| meets(&work.constraints, agent), together)?))
+                let together = if work.gang {
+                    (stage.tasks, custom.tasks_per_offer)
+                } else {
+                    ALONE
+                };
+                Some((
+                    work.at,
+                    check(
+                        &stage.need,
+                        &|agent| meets(&work.constraints, agent),
+                        together,
+                    )?,
+                ))
             });
             misfits.min()
         }
-        FrameworkKind::Spark(spark) => {
-            Some((Time::ZERO, check(next, &|agent| spark.constraints.admit(&agent.spec.attributes), ALONE)?))
-        }
-        FrameworkKind::Jenkins(jenkins) => {
-            Some((Time::ZERO, check(next, &|agent| jenkins.admits(&agent.spec.attributes), ALONE)?))
-        }
+        FrameworkKind::Spark(spark) => Some((
+            Time::ZERO,
+            check(
+                next,
+                &|agent| spark.constraints.admit(&agent.spec.attributes),
+                ALONE,
+            )?,
+        )),
+        FrameworkKind::Jenkins(jenkins) => Some((
+            Time::ZERO,
+            check(next, &|agent| jenkins.admits(&agent.spec.attributes), ALONE)?,
+        )),
     }
 }
 
@@ -89,9 +132,15 @@ fn misfit(
     let (count, most_each) = together;
     let copies = |agent: &Member<AgentSpec>| {
         let usable = usable_by(scheduler, &agent.spec, scenario);
-        let by_kind =
-            need.scalars.iter().map(|(kind, amount)| usable.amount(kind).thousandths() / amount.thousandths());
-        if usable.fits(need).is_ok() && admits(agent) { by_kind.fold(most_each, u64::min) } else { 0 }
+        let by_kind = need
+            .scalars
+            .iter()
+            .map(|(kind, amount)| usable.amount(kind).thousandths() / amount.thousandths());
+        if usable.fits(need).is_ok() && admits(agent) {
+            by_kind.fold(most_each, u64::min)
+        } else {
+            0
+        }
     };
     let mut room = 0;
     if scenario.agents.iter().any(|agent| {
@@ -101,7 +150,8 @@ fn misfit(
         return None;
     }
     let size = scenario.catalog.in_words(&need.scalars);
-    let any = |test: &dyn Fn(&AgentSpec) -> bool| scenario.agents.iter().any(|agent| test(&agent.spec));
+    let any =
+        |test: &dyn Fn(&AgentSpec) -> bool| scenario.agents.iter().any(|agent| test(&agent.spec));
     Some(if room > 0 {
         format!(
             "needs {} tasks of {size} at once, and the empty cluster has room for {}.",

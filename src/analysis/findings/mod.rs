@@ -50,11 +50,16 @@ struct Spell {
 
 impl History {
     fn with_current(&self, least: Duration) -> Option<Spell> {
-        let current = self.current.clone().filter(|spell| spell.seen - spell.from >= least);
+        let current = self
+            .current
+            .clone()
+            .filter(|spell| spell.seen - spell.from >= least);
         match (&self.past, current) {
-            (Some(past), Some(current)) => {
-                Some(Spell { from: past.from, seconds: past.seconds + current.seconds, ..current })
-            }
+            (Some(past), Some(current)) => Some(Spell {
+                from: past.from,
+                seconds: past.seconds + current.seconds,
+                ..current
+            }),
             (past, current) => current.or_else(|| past.clone()),
         }
     }
@@ -74,16 +79,26 @@ impl Detectors {
             // A spell that has not ended has had no chance to prove brief, so half the time is enough.
             let least = symptom.lasting.scaled(0.5);
             let own = self.histories.matching(|(of, _), _| *of == index);
-            let spells: Vec<_> =
-                own.filter_map(|((_, scheduler), history)| Some((*scheduler, history.with_current(least)?))).collect();
+            let spells: Vec<_> = own
+                .filter_map(|((_, scheduler), history)| {
+                    Some((*scheduler, history.with_current(least)?))
+                })
+                .collect();
             let (first, shown) = spells.first()?;
             let name = |scheduler: SchedulerId| ledger.scenario.framework(scheduler).name.clone();
-            let who = if spells.len() == 1 { name(*first) } else { counted(spells.len() as u64, "framework") };
+            let who = if spells.len() == 1 {
+                name(*first)
+            } else {
+                counted(spells.len() as u64, "framework")
+            };
             Some(Finding {
                 kind: symptom.kind,
                 headline: format!("{}: {who}", symptom.headline),
                 evidence: format!("{} {}", name(*first), shown.evidence),
-                subjects: spells.iter().map(|(scheduler, _)| name(*scheduler)).collect(),
+                subjects: spells
+                    .iter()
+                    .map(|(scheduler, _)| name(*scheduler))
+                    .collect(),
                 from: spells.iter().map(|(_, spell)| spell.from).min()?,
                 to: spells
                     .iter()
@@ -109,14 +124,24 @@ impl Reader for Detectors {
 
 impl Detectors {
     fn look(&mut self, now: Time, ledger: &Ledger) {
-        let survey = Survey::new(ledger, now, std::mem::replace(&mut self.last_look, now), &mut self.misfits);
+        let survey = Survey::new(
+            ledger,
+            now,
+            std::mem::replace(&mut self.last_look, now),
+            &mut self.misfits,
+        );
         for (index, symptom) in SYMPTOMS.iter().enumerate() {
             for scheduler in ledger.scenario.scheduler_ids() {
                 let Some(sign) = (symptom.sign)(scheduler, &survey) else {
-                    if let Some(history) =
-                        self.histories.get_mut(&(index, scheduler)).filter(|history| history.current.is_some())
+                    if let Some(history) = self
+                        .histories
+                        .get_mut(&(index, scheduler))
+                        .filter(|history| history.current.is_some())
                     {
-                        *history = History { past: history.with_current(symptom.lasting), current: None };
+                        *history = History {
+                            past: history.with_current(symptom.lasting),
+                            current: None,
+                        };
                     }
                     continue;
                 };
@@ -126,11 +151,18 @@ impl Detectors {
                     (_, current) => current.as_ref().map_or(ledger.now, |spell| spell.from),
                 };
                 if sign.not_before > from {
-                    *history = History { past: history.with_current(symptom.lasting), current: None };
+                    *history = History {
+                        past: history.with_current(symptom.lasting),
+                        current: None,
+                    };
                 }
                 let (from, seen) = (from.max(sign.not_before), sign.ended.unwrap_or(now));
-                history.current =
-                    Some(Spell { from, seen, seconds: (seen - from).secs_f64(), evidence: sign.evidence });
+                history.current = Some(Spell {
+                    from,
+                    seen,
+                    seconds: (seen - from).secs_f64(),
+                    evidence: sign.evidence,
+                });
             }
         }
     }

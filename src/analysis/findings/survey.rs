@@ -20,11 +20,25 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(ledger: &'a Ledger, now: Time, last_look: Time, misfits: &'a mut Misfits) -> Self {
         misfits.update(ledger);
-        Self { ledger, now, last_look, misfits, ideal_shares: OnceCell::new(), executor_cpus: OnceCell::new() }
+        Self {
+            ledger,
+            now,
+            last_look,
+            misfits,
+            ideal_shares: OnceCell::new(),
+            executor_cpus: OnceCell::new(),
+        }
     }
 
-    pub fn others(&self, scheduler: SchedulerId) -> impl Iterator<Item = (SchedulerId, &'a Tally)> + use<'a> {
-        self.ledger.scenario.scheduler_ids().zip(&self.ledger.frameworks).filter(move |(other, _)| *other != scheduler)
+    pub fn others(
+        &self,
+        scheduler: SchedulerId,
+    ) -> impl Iterator<Item = (SchedulerId, &'a Tally)> + use<'a> {
+        self.ledger
+            .scenario
+            .scheduler_ids()
+            .zip(&self.ledger.frameworks)
+            .filter(move |(other, _)| *other != scheduler)
     }
 
     pub fn name(&self, scheduler: SchedulerId) -> &'a str {
@@ -42,7 +56,10 @@ impl<'a> Survey<'a> {
     /// What it needs for waiting work that some agent could take.
     pub fn need(&self, scheduler: SchedulerId) -> Option<&'a Need> {
         let tally = self.ledger.tally(scheduler);
-        tally.next_need.as_ref().filter(|_| tally.waiting > 0 && !tally.is_down && self.misfits.of(scheduler).is_none())
+        tally
+            .next_need
+            .as_ref()
+            .filter(|_| tally.waiting > 0 && !tally.is_down && self.misfits.of(scheduler).is_none())
     }
 
     /// How long the oldest message in its mailbox has waited.
@@ -80,8 +97,11 @@ impl<'a> Survey<'a> {
 
     fn members(&self, role: RoleId) -> impl Iterator<Item = &'a Tally> + use<'a> {
         let scenario = &self.ledger.scenario;
-        let is_member =
-            move |roles: &[RoleId]| roles.iter().any(|own| scenario.catalog.lineage(*own).any(|own| own == role));
+        let is_member = move |roles: &[RoleId]| {
+            roles
+                .iter()
+                .any(|own| scenario.catalog.lineage(*own).any(|own| own == role))
+        };
         scenario
             .frameworks
             .iter()
@@ -91,35 +111,40 @@ impl<'a> Survey<'a> {
     }
 
     fn used_by(&self, role: RoleId) -> Quantities {
-        self.members(role).flat_map(|tally| tally.used.iter()).collect()
+        self.members(role)
+            .flat_map(|tally| tally.used.iter())
+            .collect()
     }
 
     /// Whether quota stops every one of its roles from having what it needs.
     pub fn is_capped(&self, scheduler: SchedulerId, need: &Need) -> bool {
-        let guarantee_is_limit =
-            self.ledger.scenario.allocator.quota_role_later != crate::scenario::model::QuotaRoleLater::ToLimits;
+        let guarantee_is_limit = self.ledger.scenario.allocator.quota_role_later
+            != crate::scenario::model::QuotaRoleLater::ToLimits;
         self.roles(scheduler).iter().all(|role| {
-            self.ledger.roles.iter().filter(|spec| spec.role == *role && spec.quota.is_set()).any(|spec| {
-                let mut wanted = self.used_by(*role);
-                wanted += &need.scalars;
-                let passes = |(kind, most)| wanted.get(kind) > most;
-                if guarantee_is_limit {
-                    spec.quota.guarantees.iter().any(passes)
-                } else {
-                    spec.quota.limits.iter().copied().any(passes)
-                }
-            })
+            self.ledger
+                .roles
+                .iter()
+                .filter(|spec| spec.role == *role && spec.quota.is_set())
+                .any(|spec| {
+                    let mut wanted = self.used_by(*role);
+                    wanted += &need.scalars;
+                    let passes = |(kind, most)| wanted.get(kind) > most;
+                    if guarantee_is_limit {
+                        spec.quota.guarantees.iter().any(passes)
+                    } else {
+                        spec.quota.limits.iter().copied().any(passes)
+                    }
+                })
         })
     }
 
     /// What is kept free for each other role's guarantee, and whether that role has a use for it.
     pub fn headroom(&self, scheduler: SchedulerId) -> Vec<(RoleId, Quantities, bool)> {
-        let is_enforced = self.ledger.scenario.allocator.quota_stage != crate::scenario::model::QuotaStage::Off;
-        let others = self
-            .ledger
-            .roles
-            .iter()
-            .filter(|spec| is_enforced && spec.quota.is_set() && !self.roles(scheduler).contains(&spec.role));
+        let is_enforced =
+            self.ledger.scenario.allocator.quota_stage != crate::scenario::model::QuotaStage::Off;
+        let others = self.ledger.roles.iter().filter(|spec| {
+            is_enforced && spec.quota.is_set() && !self.roles(scheduler).contains(&spec.role)
+        });
         let unmet = others.map(|spec| {
             (
                 spec.role,
@@ -132,17 +157,24 @@ impl<'a> Survey<'a> {
 
     pub fn fits_beside_headroom(&self, scheduler: SchedulerId, need: &Need) -> bool {
         let mut free = self.unused();
-        self.headroom(scheduler).iter().for_each(|(_, unmet, _)| free -= unmet);
+        self.headroom(scheduler)
+            .iter()
+            .for_each(|(_, unmet, _)| free -= unmet);
         free.contains(&need.scalars)
     }
 
     /// Whether some agent that it may use is leaving that much unused.
     pub fn has_room(&self, scheduler: SchedulerId, need: &Quantities) -> bool {
         let scenario = &self.ledger.scenario;
-        let mut agents = scenario.agents.iter().zip(&self.ledger.agents).filter(|(_, tally)| tally.is_active);
+        let mut agents = scenario
+            .agents
+            .iter()
+            .zip(&self.ledger.agents)
+            .filter(|(_, tally)| tally.is_active);
         self.unused().contains(need)
             && agents.any(|(agent, tally)| {
-                (&usable_by(scheduler, &agent.spec, scenario).quantities() - &tally.used).contains(need)
+                (&usable_by(scheduler, &agent.spec, scenario).quantities() - &tally.used)
+                    .contains(need)
             })
     }
 }

@@ -32,7 +32,12 @@ const fn symptom(
     seconds: u64,
     sign: fn(SchedulerId, &Survey) -> Option<Sign>,
 ) -> Symptom {
-    Symptom { kind, headline, lasting: Duration::from_secs(seconds), sign }
+    Symptom {
+        kind,
+        headline,
+        lasting: Duration::from_secs(seconds),
+        sign,
+    }
 }
 
 /// Causes come before what they lead to.
@@ -40,7 +45,12 @@ pub const SYMPTOMS: [Symptom; 12] = [
     symptom(Kind::SubscribeStorm, "Subscribe storm", 0, subscribe_storm),
     symptom(Kind::OfferBacklog, "Offer backlog", 60, offer_backlog),
     // Noticing that an agent has gone takes up to 90 s by itself.
-    symptom(Kind::GhostExecutors, "Ghost executors", 200, ghost_executors),
+    symptom(
+        Kind::GhostExecutors,
+        "Ghost executors",
+        200,
+        ghost_executors,
+    ),
     symptom(Kind::BarredAgents, "Barred agents", 90, barred_agents),
     symptom(Kind::NeverFits, "Work that can never fit", 0, never_fits),
     symptom(Kind::Deadlock, "Deadlock", 60, deadlock),
@@ -48,8 +58,18 @@ pub const SYMPTOMS: [Symptom; 12] = [
     symptom(Kind::IdleHeadroom, "Idle quota headroom", 60, idle_headroom),
     symptom(Kind::Starvation, "Starvation", 120, starvation),
     symptom(Kind::Fragmentation, "Fragmentation", 120, fragmentation),
-    symptom(Kind::BelowFairShare, "Below fair share", 120, below_fair_share),
-    symptom(Kind::UnevenExecutors, "Uneven executors", 20, uneven_executors),
+    symptom(
+        Kind::BelowFairShare,
+        "Below fair share",
+        120,
+        below_fair_share,
+    ),
+    symptom(
+        Kind::UnevenExecutors,
+        "Uneven executors",
+        20,
+        uneven_executors,
+    ),
 ];
 
 const STORM_CALLS: u64 = 50;
@@ -60,11 +80,18 @@ const LONG_HOLD: Duration = Duration::from_secs(10);
 const TURNOVER: Duration = Duration::from_secs(30);
 
 fn sign(evidence: String) -> Option<Sign> {
-    Some(Sign { evidence, ..Sign::default() })
+    Some(Sign {
+        evidence,
+        ..Sign::default()
+    })
 }
 
 fn since(not_before: Time, evidence: String) -> Option<Sign> {
-    Some(Sign { evidence, not_before, ..Sign::default() })
+    Some(Sign {
+        evidence,
+        not_before,
+        ..Sign::default()
+    })
 }
 
 fn subscribe_storm(id: SchedulerId, survey: &Survey) -> Option<Sign> {
@@ -85,10 +112,17 @@ fn subscribe_storm(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 
 fn offer_backlog(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     let (tally, lag) = (survey.ledger.tally(id), survey.lag(id));
-    let lagging =
-        survey.ledger.scenario.master.offer_timeout.map_or(LAGGING, |timeout| LAGGING.min(timeout.scaled(0.5)));
-    (lag >= lagging && tally.last_offer.is_some_and(|at| tally.outstanding > 0 || at >= survey.last_look))
-        .then_some(())?;
+    let lagging = survey
+        .ledger
+        .scenario
+        .master
+        .offer_timeout
+        .map_or(LAGGING, |timeout| LAGGING.min(timeout.scaled(0.5)));
+    (lag >= lagging
+        && tally
+            .last_offer
+            .is_some_and(|at| tally.outstanding > 0 || at >= survey.last_look))
+    .then_some(())?;
     sign(format!(
         "was {} behind its mailbox, with {} outstanding and {} rescinded so far.",
         lag.in_words(),
@@ -98,10 +132,13 @@ fn offer_backlog(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 }
 
 fn ghost_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
-    let tally =
-        Some(survey.ledger.tally(id)).filter(|tally| tally.ghosts > 0 && !tally.is_down && survey.lag(id) < LAGGING)?;
-    let own =
-        survey.ledger.tasks.unordered().filter(|(task, record)| task.framework.scheduler == id && record.is_believed);
+    let tally = Some(survey.ledger.tally(id))
+        .filter(|tally| tally.ghosts > 0 && !tally.is_down && survey.lag(id) < LAGGING)?;
+    let own = survey
+        .ledger
+        .tasks
+        .unordered()
+        .filter(|(task, record)| task.framework.scheduler == id && record.is_believed);
     let oldest = own.filter_map(|(_, record)| record.ended).min()?;
     let evidence = format!(
         "counted {} as alive, of which {} had ended. The oldest had been gone for {}.",
@@ -109,13 +146,21 @@ fn ghost_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
         grouped(tally.ghosts),
         (survey.now - oldest).in_words()
     );
-    Some(Sign { began: Some(oldest), ..since(oldest, evidence)? })
+    Some(Sign {
+        began: Some(oldest),
+        ..since(oldest, evidence)?
+    })
 }
 
 fn barred_agents(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     let tally = survey.ledger.tally(id);
     survey.need(id).filter(|_| {
-        tally.barred_agents > 0 && tally.answer.refusals.iter().any(|(why, _)| *why == Refusal::AgentBarred)
+        tally.barred_agents > 0
+            && tally
+                .answer
+                .refusals
+                .iter()
+                .any(|(why, _)| *why == Refusal::AgentBarred)
     })?;
     sign(format!(
         "had work waiting, and refused {} on which its executors had failed.",
@@ -126,11 +171,19 @@ fn barred_agents(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 fn never_fits(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     let tally = survey.ledger.tally(id);
     let why = survey.misfits.of(id).filter(|_| tally.waiting > 0)?;
-    Some(Sign { evidence: why.into(), began: Some(tally.waiting_since), ..Sign::default() })
+    Some(Sign {
+        evidence: why.into(),
+        began: Some(tally.waiting_since),
+        ..Sign::default()
+    })
 }
 
 fn holds_long(id: SchedulerId, survey: &Survey) -> bool {
-    survey.ledger.tally(id).oldest_offer().is_some_and(|made| survey.now - made >= LONG_HOLD)
+    survey
+        .ledger
+        .tally(id)
+        .oldest_offer()
+        .is_some_and(|made| survey.now - made >= LONG_HOLD)
         && survey.lag(id) < LAGGING
 }
 
@@ -140,7 +193,9 @@ fn waits_while_holding(id: SchedulerId, survey: &Survey) -> bool {
 
 fn deadlock(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     let tally = Some(survey.ledger.tally(id)).filter(|_| waits_while_holding(id, survey))?;
-    let (other, theirs) = survey.others(id).find(|(other, _)| waits_while_holding(*other, survey))?;
+    let (other, theirs) = survey
+        .others(id)
+        .find(|(other, _)| waits_while_holding(*other, survey))?;
     let (own, other) = (survey.words(&tally.offered), survey.name(other));
     since(
         tally.last_launch,
@@ -152,9 +207,12 @@ fn deadlock(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 }
 
 fn hoarding(id: SchedulerId, survey: &Survey) -> Option<Sign> {
-    let tally = Some(survey.ledger.tally(id)).filter(|_| holds_long(id, survey) && deadlock(id, survey).is_none())?;
+    let tally = Some(survey.ledger.tally(id))
+        .filter(|_| holds_long(id, survey) && deadlock(id, survey).is_none())?;
     let could_use = |other| {
-        survey.need(other).is_some_and(|need| tally.offered.contains(&need.scalars) && !survey.is_capped(other, need))
+        survey.need(other).is_some_and(|need| {
+            tally.offered.contains(&need.scalars) && !survey.is_capped(other, need)
+        })
     };
     let (other, theirs) = survey.others(id).find(|(other, theirs)| {
         survey.now - theirs.last_launch.max(theirs.waiting_since) >= LONG_HOLD && could_use(*other)
@@ -170,9 +228,14 @@ fn hoarding(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 
 fn idle_headroom(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     let need = survey.need(id)?;
-    let (role, kept, _) = survey.headroom(id).into_iter().find(|(_, _, is_wanted)| !is_wanted)?;
-    (!survey.fits_beside_headroom(id, need) && !survey.is_capped(id, need) && survey.has_room(id, &need.scalars))
-        .then_some(())?;
+    let (role, kept, _) = survey
+        .headroom(id)
+        .into_iter()
+        .find(|(_, _, is_wanted)| !is_wanted)?;
+    (!survey.fits_beside_headroom(id, need)
+        && !survey.is_capped(id, need)
+        && survey.has_room(id, &need.scalars))
+    .then_some(())?;
     let role = survey.ledger.scenario.catalog.role_name(role);
     sign(format!(
         "had work waiting, while {} stood idle as headroom for the guarantee of role {role}.",
@@ -182,12 +245,19 @@ fn idle_headroom(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 
 fn starvation(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     let tally = survey.ledger.tally(id);
-    let is_choosy =
-        matches!(tally.last_refusal, Some(Refusal::Constraints | Refusal::AgentBarred | Refusal::BackingOff));
-    let is_unserved = tally.outstanding == 0 && tally.last_offer.is_none_or(|at| at < survey.last_look);
-    let need = survey.need(id).filter(|_| is_unserved && !is_choosy && tally.subscribes > 0)?;
-    (!survey.is_capped(id, need) && survey.fits_beside_headroom(id, need) && survey.has_room(id, &need.scalars))
-        .then_some(())?;
+    let is_choosy = matches!(
+        tally.last_refusal,
+        Some(Refusal::Constraints | Refusal::AgentBarred | Refusal::BackingOff)
+    );
+    let is_unserved =
+        tally.outstanding == 0 && tally.last_offer.is_none_or(|at| at < survey.last_look);
+    let need = survey
+        .need(id)
+        .filter(|_| is_unserved && !is_choosy && tally.subscribes > 0)?;
+    (!survey.is_capped(id, need)
+        && survey.fits_beside_headroom(id, need)
+        && survey.has_room(id, &need.scalars))
+    .then_some(())?;
     let waited = (survey.now - tally.unserved_since()).in_words();
     since(
         tally.unserved_since(),
@@ -210,35 +280,67 @@ fn is_squeezed_out(id: SchedulerId, survey: &Survey, of_ideal: f64) -> bool {
 }
 
 fn fragmentation(id: SchedulerId, survey: &Survey) -> Option<Sign> {
-    let (need, tally) = (survey.need(id).filter(|_| is_squeezed_out(id, survey, 0.5))?, survey.ledger.tally(id));
+    let (need, tally) = (
+        survey
+            .need(id)
+            .filter(|_| is_squeezed_out(id, survey, 0.5))?,
+        survey.ledger.tally(id),
+    );
     let is_recent = |time: Time| survey.now - time < TURNOVER;
     let cause = if survey.fits_beside_headroom(id, need) {
-        format!("The cluster had {} unused, but no agent had that much.", survey.words(&survey.unused()))
+        format!(
+            "The cluster had {} unused, but no agent had that much.",
+            survey.words(&survey.unused())
+        )
     } else {
         tally.last_small_piece.filter(|at| is_recent(*at))?;
-        let (other, _) = survey.others(id).find(|(_, theirs)| theirs.launched > 0 && is_recent(theirs.last_launch))?;
-        format!("Resources came free in smaller pieces, which {} took.", survey.name(other))
+        let (other, _) = survey
+            .others(id)
+            .find(|(_, theirs)| theirs.launched > 0 && is_recent(theirs.last_launch))?;
+        format!(
+            "Resources came free in smaller pieces, which {} took.",
+            survey.name(other)
+        )
     };
-    since(tally.last_launch, format!("needed {} on one agent. {cause}", survey.words(&need.scalars)))
+    since(
+        tally.last_launch,
+        format!(
+            "needed {} on one agent. {cause}",
+            survey.words(&need.scalars)
+        ),
+    )
 }
 
 fn below_fair_share(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     (is_squeezed_out(id, survey, 2.0 / 3.0) && fragmentation(id, survey).is_none()).then_some(())?;
     // A guarantee or a reservation is a decision to be unequal.
     let is_entitled = |role: &RoleId| {
-        survey.ledger.roles.iter().any(|spec| spec.role == *role && !spec.quota.guarantees.is_empty())
-            || survey
-                .ledger
-                .scenario
-                .agents
-                .iter()
-                .any(|agent| agent.spec.resources.reserved().iter().any(|(owner, _)| owner == role))
+        survey
+            .ledger
+            .roles
+            .iter()
+            .any(|spec| spec.role == *role && !spec.quota.guarantees.is_empty())
+            || survey.ledger.scenario.agents.iter().any(|agent| {
+                agent
+                    .spec
+                    .resources
+                    .reserved()
+                    .iter()
+                    .any(|(owner, _)| owner == role)
+            })
     };
-    let has_excess =
-        |other| survey.share(other) > 1.1 * survey.ideal_share(other) && !survey.roles(other).iter().any(is_entitled);
+    let has_excess = |other| {
+        survey.share(other) > 1.1 * survey.ideal_share(other)
+            && !survey.roles(other).iter().any(is_entitled)
+    };
     let (other, _) = survey.others(id).find(|(other, _)| has_excess(*other))?;
-    let shares =
-        |whom| format!("{} against an ideal {}", percent(survey.share(whom)), percent(survey.ideal_share(whom)));
+    let shares = |whom| {
+        format!(
+            "{} against an ideal {}",
+            percent(survey.share(whom)),
+            percent(survey.ideal_share(whom))
+        )
+    };
     sign(format!(
         "had work waiting and a dominant share of {}, while {} had {}.",
         shares(id),
@@ -248,8 +350,18 @@ fn below_fair_share(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 }
 
 fn uneven_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
-    matches!(survey.ledger.scenario.framework(id).spec.kind, FrameworkKind::Spark(_)).then_some(())?;
-    let (least, most) = survey.executor_cpus(id).filter(|(least, most)| *most >= least.times(2))?;
-    survey.has_room(id, &Quantities::from_iter([(units::Kind::CPUS, least)])).then_some(())?;
-    sign(format!("had one executor of {most} cores and one of {least}, while other agents had room."))
+    matches!(
+        survey.ledger.scenario.framework(id).spec.kind,
+        FrameworkKind::Spark(_)
+    )
+    .then_some(())?;
+    let (least, most) = survey
+        .executor_cpus(id)
+        .filter(|(least, most)| *most >= least.times(2))?;
+    survey
+        .has_room(id, &Quantities::from_iter([(units::Kind::CPUS, least)]))
+        .then_some(())?;
+    sign(format!(
+        "had one executor of {most} cores and one of {least}, while other agents had room."
+    ))
 }

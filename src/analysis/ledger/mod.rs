@@ -192,12 +192,17 @@ impl Ledger {
 
     /// The dominant share of what is in use, as the DRF paper counts it: offers are left out.
     pub fn share_in_use(&self, used: &Quantities) -> f64 {
-        used.dominant_share(&self.total).map_or(0.0, |(_, share)| share)
+        used.dominant_share(&self.total)
+            .map_or(0.0, |(_, share)| share)
     }
 
     fn enter(&mut self, fact: &Fact<'_>) {
         match *fact {
-            Fact::Backlog { actor, depth, oldest } => {
+            Fact::Backlog {
+                actor,
+                depth,
+                oldest,
+            } => {
                 match self.backlogs.get_mut(self.scenario.slot(actor)) {
                     Some(backlog) => *backlog = Backlog { depth, oldest },
                     None if depth == 0 => _ = self.agent_backlogs.remove(&actor),
@@ -208,7 +213,9 @@ impl Ledger {
             Fact::MessageLost { .. } => self.messages_lost += 1,
             Fact::MasterCrashed => {
                 self.master_crashes += 1;
-                self.frameworks.iter_mut().for_each(|tally| tally.filters = 0);
+                self.frameworks
+                    .iter_mut()
+                    .for_each(|tally| tally.filters = 0);
             }
             Fact::AllocationRan { is_full, .. } => {
                 self.allocations += 1;
@@ -217,14 +224,22 @@ impl Ledger {
             }
             Fact::Scripted { event, .. } => self.follow_role_change(event),
             Fact::DriverRegistered(framework) => {
-                self.frameworks[framework.scheduler.index()].attempts.is_answered = true
+                self.frameworks[framework.scheduler.index()]
+                    .attempts
+                    .is_answered = true
             }
             Fact::OffersConsidered { scheduler, count } => {
-                self.frameworks[scheduler.index()].answer = Answer { at: self.now, offers: count, ..Answer::default() };
+                self.frameworks[scheduler.index()].answer = Answer {
+                    at: self.now,
+                    offers: count,
+                    ..Answer::default()
+                };
             }
-            Fact::FiltersCounted(counts) => {
-                self.frameworks.iter_mut().zip(counts).for_each(|(tally, count)| tally.filters = *count)
-            }
+            Fact::FiltersCounted(counts) => self
+                .frameworks
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(tally, count)| tally.filters = *count),
             Fact::AgentAdded(agent) => {
                 self.agents[agent.index()].is_registered = true;
                 let resources = &self.scenario.agent(agent).spec.resources;
@@ -232,8 +247,10 @@ impl Ledger {
                 self.ports.total += resources.port_count();
             }
             Fact::AgentActive(agent, is_active) => {
-                let was_active = std::mem::replace(&mut self.agents[agent.index()].is_active, is_active);
-                self.agents_active = self.agents_active + u64::from(is_active) - u64::from(was_active);
+                let was_active =
+                    std::mem::replace(&mut self.agents[agent.index()].is_active, is_active);
+                self.agents_active =
+                    self.agents_active + u64::from(is_active) - u64::from(was_active);
             }
             Fact::AgentRemoved { agent, .. } if self.agents[agent.index()].is_registered => {
                 self.enter(&Fact::AgentActive(agent, false));
@@ -243,17 +260,36 @@ impl Ledger {
                 self.ports.total -= resources.port_count();
             }
             Fact::SubscribeSent(scheduler) => {
-                let Tally { subscribes, attempts, .. } = &mut self.frameworks[scheduler.index()];
+                let Tally {
+                    subscribes,
+                    attempts,
+                    ..
+                } = &mut self.frameworks[scheduler.index()];
                 if attempts.is_answered || attempts.count == 0 {
-                    *attempts = Attempts { first: self.now, ..Attempts::default() };
+                    *attempts = Attempts {
+                        first: self.now,
+                        ..Attempts::default()
+                    };
                 }
-                (*subscribes, attempts.count, attempts.last) = (*subscribes + 1, attempts.count + 1, self.now);
+                (*subscribes, attempts.count, attempts.last) =
+                    (*subscribes + 1, attempts.count + 1, self.now);
             }
             Fact::OffersSent { framework, offers } => self.offers_sent(framework.scheduler, offers),
             Fact::OfferEnded { offer, fate } => self.offer_ended(offer, fate),
-            Fact::ResourcesUsed { framework, agent, resources }
-            | Fact::ResourcesFreed { framework, agent, resources } => {
-                let (amounts, is_used) = (resources.quantities(), matches!(fact, Fact::ResourcesUsed { .. }));
+            Fact::ResourcesUsed {
+                framework,
+                agent,
+                resources,
+            }
+            | Fact::ResourcesFreed {
+                framework,
+                agent,
+                resources,
+            } => {
+                let (amounts, is_used) = (
+                    resources.quantities(),
+                    matches!(fact, Fact::ResourcesUsed { .. }),
+                );
                 if is_used {
                     self.ports.used += resources.port_count()
                 } else {
@@ -264,32 +300,50 @@ impl Ledger {
                     &mut self.agents[agent.index()].used,
                     &mut self.used,
                 ] {
-                    if is_used { *sum += &amounts } else { *sum -= &amounts }
+                    if is_used {
+                        *sum += &amounts
+                    } else {
+                        *sum -= &amounts
+                    }
                 }
             }
-            Fact::UpdateSent { update, again: true } => {
-                self.frameworks[update.task.framework.scheduler.index()].updates_resent += 1
+            Fact::UpdateSent {
+                update,
+                again: true,
+            } => self.frameworks[update.task.framework.scheduler.index()].updates_resent += 1,
+            Fact::WorkFinished { scheduler, .. } => {
+                self.frameworks[scheduler.index()].work_finished += 1
             }
-            Fact::WorkFinished { scheduler, .. } => self.frameworks[scheduler.index()].work_finished += 1,
-            Fact::Demand { scheduler, waiting, next, wanted, barred_agents, is_down } => {
+            Fact::Demand {
+                scheduler,
+                waiting,
+                next,
+                wanted,
+                barred_agents,
+                is_down,
+            } => {
                 let tally = &mut self.frameworks[scheduler.index()];
                 if tally.waiting == 0 {
                     tally.waiting_since = self.now;
                 }
-                (tally.waiting, tally.next_need, tally.barred_agents) = (waiting, next.cloned(), barred_agents);
+                (tally.waiting, tally.next_need, tally.barred_agents) =
+                    (waiting, next.cloned(), barred_agents);
                 (tally.wanted, tally.is_down) = (wanted, is_down);
             }
             Fact::Refused { scheduler, why } => {
-                let Tally { last_refusal, last_small_piece, answer, .. } = &mut self.frameworks[scheduler.index()];
+                let Tally {
+                    last_refusal,
+                    last_small_piece,
+                    answer,
+                    ..
+                } = &mut self.frameworks[scheduler.index()];
                 if matches!(why, Refusal::TooSmall(shortfall) if !shortfall.offered.is_zero()) {
                     *last_small_piece = Some(self.now);
                 }
                 *last_refusal = Some(why);
-                match answer
-                    .refusals
-                    .iter_mut()
-                    .find(|(other, _)| std::mem::discriminant(other) == std::mem::discriminant(&why))
-                {
+                match answer.refusals.iter_mut().find(|(other, _)| {
+                    std::mem::discriminant(other) == std::mem::discriminant(&why)
+                }) {
                     Some((_, count)) => *count += 1,
                     None => answer.refusals.push((why, 1)),
                 }
@@ -301,11 +355,21 @@ impl Ledger {
     }
 
     fn follow_role_change(&mut self, event: usize) {
-        let Deed::ChangeRole(role, change) = &self.scenario.events[event].deed else { return };
-        let index = self.roles.iter().position(|spec| spec.role == *role).unwrap_or_else(|| {
-            self.roles.push(RoleSpec { role: *role, weight: 1.0, quota: Default::default() });
-            self.roles.len() - 1
-        });
+        let Deed::ChangeRole(role, change) = &self.scenario.events[event].deed else {
+            return;
+        };
+        let index = self
+            .roles
+            .iter()
+            .position(|spec| spec.role == *role)
+            .unwrap_or_else(|| {
+                self.roles.push(RoleSpec {
+                    role: *role,
+                    weight: 1.0,
+                    quota: Default::default(),
+                });
+                self.roles.len() - 1
+            });
         match change {
             RoleChange::Weight(weight) => self.roles[index].weight = *weight,
             RoleChange::Quota(quota) => self.roles[index].quota = (**quota).clone(),
@@ -326,7 +390,10 @@ impl Ledger {
     }
 
     fn offer_ended(&mut self, offer: &Offer, fate: Fate) {
-        let (tally, amounts) = (&mut self.frameworks[offer.framework.scheduler.index()], offer.resources.quantities());
+        let (tally, amounts) = (
+            &mut self.frameworks[offer.framework.scheduler.index()],
+            offer.resources.quantities(),
+        );
         tally.outstanding -= 1;
         match tally.outstanding_since.get_mut(&offer.made) {
             Some(count @ 2..) => *count -= 1,

@@ -34,11 +34,13 @@ impl<A: Reader, B: Reader> Reader for (&mut A, &mut B) {
 
 impl<R: Reader> Reader for Vec<R> {
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
-        self.iter_mut().for_each(|reader| reader.elapse(until, ledger));
+        self.iter_mut()
+            .for_each(|reader| reader.elapse(until, ledger));
     }
 
     fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
-        self.iter_mut().for_each(|reader| reader.handling(envelope, ledger));
+        self.iter_mut()
+            .for_each(|reader| reader.handling(envelope, ledger));
     }
 
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {

@@ -31,7 +31,13 @@ pub struct EndedExecutor {
 }
 
 impl Executor {
-    pub fn starting(agent: AgentId, label: &Rc<str>, resources: &Resources, is_shared: bool, started: Time) -> Self {
+    pub fn starting(
+        agent: AgentId,
+        label: &Rc<str>,
+        resources: &Resources,
+        is_shared: bool,
+        started: Time,
+    ) -> Self {
         Self {
             agent,
             label: label.clone(),
@@ -80,12 +86,20 @@ impl TaskRecord {
 
 impl Ledger {
     pub fn is_believed(&self, task: TaskId) -> bool {
-        self.tasks.get(&task).is_some_and(|record| record.is_believed)
+        self.tasks
+            .get(&task)
+            .is_some_and(|record| record.is_believed)
     }
 
     pub fn ending_of(&self, id: TaskId, why: Ending) -> EndedExecutor {
         let executor = self.executors[&id].clone();
-        EndedExecutor { id, at: self.now, why, was_believed: executor.is_shared || self.is_believed(id), executor }
+        EndedExecutor {
+            id,
+            at: self.now,
+            why,
+            was_believed: executor.is_shared || self.is_believed(id),
+            executor,
+        }
     }
 
     /// Whether the fact was about a task or an executor.
@@ -97,9 +111,9 @@ impl Ledger {
                 (tally.launched, tally.answer.tasks, tally.last_launch) =
                     (tally.launched + 1, tally.answer.tasks + 1, now);
             }),
-            Fact::TaskArrived { task, .. } => {
-                self.change_task(task, |record, _| (record.is_on_agent, record.ended) = (true, None))
-            }
+            Fact::TaskArrived { task, .. } => self.change_task(task, |record, _| {
+                (record.is_on_agent, record.ended) = (true, None)
+            }),
             Fact::TaskChanged { task, to, .. } if to == TaskState::Running || to.is_terminal() => {
                 self.change_task(task, |record, tally| {
                     record.is_running = to == TaskState::Running;
@@ -122,9 +136,18 @@ impl Ledger {
                     }
                 });
             }
-            Fact::ExecutorStarted { executor, agent, label, resources, is_shared } => {
+            Fact::ExecutorStarted {
+                executor,
+                agent,
+                label,
+                resources,
+                is_shared,
+            } => {
                 self.frameworks[executor.framework.scheduler.index()].executors += 1;
-                self.executors.insert(executor, Executor::starting(agent, label, resources, is_shared, now));
+                self.executors.insert(
+                    executor,
+                    Executor::starting(agent, label, resources, is_shared, now),
+                );
             }
             Fact::ExecutorEnded { executor, why } => {
                 if self.ended.len() == ENDED_KEPT {
@@ -132,20 +155,36 @@ impl Ledger {
                 }
                 self.ended.push_back(self.ending_of(executor, why));
             }
-            Fact::ExecutorChanged { executor, state: state @ ExecutorState::Terminated } => {
+            Fact::ExecutorChanged {
+                executor,
+                state: state @ ExecutorState::Terminated,
+            } => {
                 self.frameworks[executor.framework.scheduler.index()].executors -= 1;
-                let ended =
-                    self.executors.remove(&executor).filter(|record| !record.is_shared && self.is_believed(executor));
-                ended
-                    .into_iter()
-                    .for_each(|record| self.ghosts.insert(executor, Executor { state, load: 0, ..record }));
+                let ended = self
+                    .executors
+                    .remove(&executor)
+                    .filter(|record| !record.is_shared && self.is_believed(executor));
+                ended.into_iter().for_each(|record| {
+                    self.ghosts.insert(
+                        executor,
+                        Executor {
+                            state,
+                            load: 0,
+                            ..record
+                        },
+                    )
+                });
             }
-            Fact::ExecutorChanged { executor, state } => {
-                self.executors.get_mut(&executor).into_iter().for_each(|record| record.state = state)
-            }
-            Fact::ExecutorLoad { executor, load } => {
-                self.executors.get_mut(&executor).into_iter().for_each(|record| record.load = load)
-            }
+            Fact::ExecutorChanged { executor, state } => self
+                .executors
+                .get_mut(&executor)
+                .into_iter()
+                .for_each(|record| record.state = state),
+            Fact::ExecutorLoad { executor, load } => self
+                .executors
+                .get_mut(&executor)
+                .into_iter()
+                .for_each(|record| record.load = load),
             _ => return false,
         }
         true
@@ -154,10 +193,18 @@ impl Ledger {
     /// A task with no record has been counted and forgotten.
     fn change_task(&mut self, task: TaskId, change: impl FnOnce(&mut TaskRecord, &mut Tally)) {
         let tally = &mut self.frameworks[task.framework.scheduler.index()];
-        let record = self.tasks.get_or_insert_with(task, || TaskRecord { is_counted: true, ..TaskRecord::default() });
+        let record = self.tasks.get_or_insert_with(task, || TaskRecord {
+            is_counted: true,
+            ..TaskRecord::default()
+        });
         let before = record.weights();
         change(record, tally);
-        let counts = [&mut tally.running, &mut tally.believed, &mut tally.ghosts, &mut tally.strays];
+        let counts = [
+            &mut tally.running,
+            &mut tally.believed,
+            &mut tally.ghosts,
+            &mut tally.strays,
+        ];
         for ((count, was), is) in counts.into_iter().zip(before).zip(record.weights()) {
             *count = *count + u64::from(is) - u64::from(was);
         }

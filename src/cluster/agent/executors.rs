@@ -1,14 +1,22 @@
 //! Executors: started, registered, idle, gone.
 
 use super::{Executor, Handling};
-use crate::protocol::{Actor, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToMaster};
+use crate::protocol::{
+    Actor, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToMaster,
+};
 use crate::units::{ExecutorId, TaskId};
 
 impl Handling<'_, '_> {
     pub(super) fn add_executor(&mut self, task: &TaskInfo) {
         let (executor, agent) = (task.executor_id(), self.agent.id);
-        let shared = task.executor.as_ref().map(|info| Box::new((task.grant_of(&info.resources), info.idle_timeout)));
-        let resources = task.executor.as_ref().map_or(&task.resources, |info| &info.resources);
+        let shared = task
+            .executor
+            .as_ref()
+            .map(|info| Box::new((task.grant_of(&info.resources), info.idle_timeout)));
+        let resources = task
+            .executor
+            .as_ref()
+            .map_or(&task.resources, |info| &info.resources);
         self.effects.report(Fact::ExecutorStarted {
             executor,
             agent,
@@ -18,22 +26,54 @@ impl Handling<'_, '_> {
         });
         self.agent.executors.insert(
             executor,
-            Executor { state: ExecutorState::Registering, live_tasks: Default::default(), tasks_given: 0, shared },
+            Executor {
+                state: ExecutorState::Registering,
+                live_tasks: Default::default(),
+                tasks_given: 0,
+                shared,
+            },
         );
     }
 
     pub(super) fn start_executor(&mut self, task: &TaskInfo) {
         self.add_executor(task);
-        let (executor, agent, scheduler) = (task.executor_id(), self.agent.id, task.id.framework.scheduler);
-        let mut dice = self.scenario.dice(Actor::Scheduler(scheduler), "executor start").for_item(task.id.number);
-        let (host, own) = (&self.scenario.agent(agent).spec, self.scenario.framework(scheduler).spec.executor_faults);
-        let (takes, allowed, luck) =
-            (self.scenario.costs.executor_start.draw(&mut dice), host.executor_registration_timeout, dice.fraction());
+        let (executor, agent, scheduler) = (
+            task.executor_id(),
+            self.agent.id,
+            task.id.framework.scheduler,
+        );
+        let mut dice = self
+            .scenario
+            .dice(Actor::Scheduler(scheduler), "executor start")
+            .for_item(task.id.number);
+        let (host, own) = (
+            &self.scenario.agent(agent).spec,
+            self.scenario.framework(scheduler).spec.executor_faults,
+        );
+        let (takes, allowed, luck) = (
+            self.scenario.costs.executor_start.draw(&mut dice),
+            host.executor_registration_timeout,
+            dice.fraction(),
+        );
         let failure_rate = own.failure_rate + host.executor_faults.failure_rate;
         if luck < failure_rate && takes <= allowed {
-            self.after(takes, ToAgent::ExecutorFailed { executor, timed_out: false });
-        } else if luck < failure_rate + own.hang_rate + host.executor_faults.hang_rate || takes > allowed {
-            self.after(allowed, ToAgent::ExecutorFailed { executor, timed_out: true });
+            self.after(
+                takes,
+                ToAgent::ExecutorFailed {
+                    executor,
+                    timed_out: false,
+                },
+            );
+        } else if luck < failure_rate + own.hang_rate + host.executor_faults.hang_rate
+            || takes > allowed
+        {
+            self.after(
+                allowed,
+                ToAgent::ExecutorFailed {
+                    executor,
+                    timed_out: true,
+                },
+            );
         } else {
             self.after(takes, ToAgent::ExecutorRegistered(executor));
         }
@@ -41,12 +81,20 @@ impl Handling<'_, '_> {
 
     pub(super) fn executor_registered(&mut self, id: ExecutorId) {
         self.set_executor_state(id, ExecutorState::Running);
-        self.agent.executors[&id].live_tasks.clone().into_iter().for_each(|task| self.start_task(task));
+        self.agent.executors[&id]
+            .live_tasks
+            .clone()
+            .into_iter()
+            .for_each(|task| self.start_task(task));
         self.review_executor(id);
     }
 
     pub(super) fn executor_failed(&mut self, id: ExecutorId, timed_out: bool) {
-        let reason = if timed_out { Reason::ExecutorRegistrationTimeout } else { Reason::ExecutorTerminated };
+        let reason = if timed_out {
+            Reason::ExecutorRegistrationTimeout
+        } else {
+            Reason::ExecutorTerminated
+        };
         self.agent.executors[&id]
             .live_tasks
             .clone()
@@ -57,7 +105,9 @@ impl Handling<'_, '_> {
 
     /// Their tasks are killed in good order, and nobody is told.
     pub(super) fn shut_down(&mut self, is_meant: impl Fn(&TaskId) -> bool) {
-        self.disown(&is_meant).into_iter().for_each(|task| self.kill(task));
+        self.disown(&is_meant)
+            .into_iter()
+            .for_each(|task| self.kill(task));
         for id in self.agent.executors.ids(is_meant) {
             self.set_executor_state(id, ExecutorState::Terminating);
             self.review_executor(id);
@@ -69,13 +119,23 @@ impl Handling<'_, '_> {
         self.disown(&is_meant)
             .into_iter()
             .for_each(|task| self.end_task(task, TaskState::Lost, Some(Reason::AgentRestarted)));
-        self.agent.executors.ids(is_meant).into_iter().for_each(|id| self.end_executor(id));
+        self.agent
+            .executors
+            .ids(is_meant)
+            .into_iter()
+            .for_each(|id| self.end_executor(id));
     }
 
     fn disown(&mut self, is_meant: &impl Fn(&TaskId) -> bool) -> Vec<TaskId> {
-        self.agent.streams.ids(is_meant).iter().for_each(|task| drop(self.agent.streams.remove(task)));
+        self.agent
+            .streams
+            .ids(is_meant)
+            .iter()
+            .for_each(|task| drop(self.agent.streams.remove(task)));
         let disowned = self.agent.tasks.ids(is_meant);
-        disowned.iter().for_each(|id| self.agent.tasks.get_mut(id).expect("just listed").is_orphan = true);
+        disowned
+            .iter()
+            .for_each(|id| self.agent.tasks.get_mut(id).expect("just listed").is_orphan = true);
         disowned
     }
 
@@ -83,34 +143,66 @@ impl Handling<'_, '_> {
     pub(super) fn review_executor(&mut self, id: ExecutorId) {
         let executor = &self.agent.executors[&id];
         // A worker process is busy only when its scheduler says so.
-        if self.agent.tasks.get(&id).is_none_or(|task| task.info.connects_after.is_none()) {
-            self.effects.report(Fact::ExecutorLoad { executor: id, load: executor.live_tasks.len() as u64 });
+        if self
+            .agent
+            .tasks
+            .get(&id)
+            .is_none_or(|task| task.info.connects_after.is_none())
+        {
+            self.effects.report(Fact::ExecutorLoad {
+                executor: id,
+                load: executor.live_tasks.len() as u64,
+            });
         }
-        match executor.shared.as_ref().filter(|_| executor.state != ExecutorState::Terminating) {
+        match executor
+            .shared
+            .as_ref()
+            .filter(|_| executor.state != ExecutorState::Terminating)
+        {
             _ if !executor.live_tasks.is_empty() => {}
-            Some(shared) => {
-                self.after(shared.1, ToAgent::ExecutorIdle { executor: id, tasks_given: executor.tasks_given })
-            }
+            Some(shared) => self.after(
+                shared.1,
+                ToAgent::ExecutorIdle {
+                    executor: id,
+                    tasks_given: executor.tasks_given,
+                },
+            ),
             None => self.end_executor(id),
         }
     }
 
     pub(super) fn set_executor_state(&mut self, id: ExecutorId, state: ExecutorState) {
-        if let Some(executor) = self.agent.executors.get_mut(&id).filter(|executor| executor.state != state) {
+        if let Some(executor) = self
+            .agent
+            .executors
+            .get_mut(&id)
+            .filter(|executor| executor.state != state)
+        {
             executor.state = state;
-            self.effects.report(Fact::ExecutorChanged { executor: id, state });
+            self.effects.report(Fact::ExecutorChanged {
+                executor: id,
+                state,
+            });
         }
     }
 
     pub(super) fn end_executor(&mut self, id: ExecutorId) {
         if self.agent.executors.contains_key(&id) {
-            self.effects.report(Fact::ExecutorEnded { executor: id, why: self.ending });
+            self.effects.report(Fact::ExecutorEnded {
+                executor: id,
+                why: self.ending,
+            });
         }
         self.set_executor_state(id, ExecutorState::Terminated);
-        if self.agent.executors.remove(&id).is_some_and(|executor| executor.shared.is_some())
+        if self
+            .agent
+            .executors
+            .remove(&id)
+            .is_some_and(|executor| executor.shared.is_some())
             && self.agent.link != super::Link::NoMaster
         {
-            self.effects.send(Message::Master(ToMaster::ExecutorExited(id)));
+            self.effects
+                .send(Message::Master(ToMaster::ExecutorExited(id)));
         }
     }
 }

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::Directory;
 use crate::protocol::{
-    Actor, Effects, Ending, ExecutorState, Grant, Message, Reason, Signal, StatusUpdate, TaskInfo, TaskState, ToAgent,
-    ToDriver, ToPinger,
+    Actor, Effects, Ending, ExecutorState, Grant, Message, Reason, Signal, StatusUpdate, TaskInfo,
+    TaskState, ToAgent, ToDriver, ToPinger,
 };
 use crate::scenario::Scenario;
 use crate::units::{AgentId, Dice, Duration, ExecutorId, IdMap, TaskId};
@@ -89,29 +89,49 @@ impl Agent {
     }
 
     pub fn unacknowledged_updates(&self) -> usize {
-        self.streams.unordered().map(|(_, stream)| stream.updates.len()).sum()
+        self.streams
+            .unordered()
+            .map(|(_, stream)| stream.updates.len())
+            .sum()
     }
 
     pub fn running_tasks(&self) -> impl Iterator<Item = TaskId> {
-        self.tasks.iter().filter(|(_, task)| task.state == TaskState::Running).map(|(id, _)| *id)
+        self.tasks
+            .iter()
+            .filter(|(_, task)| task.state == TaskState::Running)
+            .map(|(id, _)| *id)
     }
 
     pub fn is_cancelled(&self, timer: &ToAgent) -> bool {
         match timer {
-            ToAgent::Register { round, .. } => *round != self.round || !matches!(self.link, Link::Registering(_)),
+            ToAgent::Register { round, .. } => {
+                *round != self.round || !matches!(self.link, Link::Registering(_))
+            }
             ToAgent::PingTimeout(heard) => *heard != self.pings_heard,
             ToAgent::ExecutorRegistered(executor) | ToAgent::ExecutorFailed { executor, .. } => {
-                self.executors.get(executor).is_none_or(|own| own.state != ExecutorState::Registering)
+                self.executors
+                    .get(executor)
+                    .is_none_or(|own| own.state != ExecutorState::Registering)
             }
-            ToAgent::ExecutorIdle { executor, tasks_given } => self
+            ToAgent::ExecutorIdle {
+                executor,
+                tasks_given,
+            } => self
                 .executors
                 .get(executor)
                 .is_none_or(|own| own.tasks_given != *tasks_given || !own.live_tasks.is_empty()),
-            ToAgent::TaskExited { task, .. } | ToAgent::TaskConnects(task) | ToAgent::HostedReady(task) => {
-                self.tasks.get(task).is_none_or(|task| task.state != TaskState::Running)
-            }
+            ToAgent::TaskExited { task, .. }
+            | ToAgent::TaskConnects(task)
+            | ToAgent::HostedReady(task) => self
+                .tasks
+                .get(task)
+                .is_none_or(|task| task.state != TaskState::Running),
             ToAgent::ResendUpdate { task, sends, .. } => {
-                self.link != Link::Registered || self.streams.get(task).is_none_or(|stream| stream.sends != *sends)
+                self.link != Link::Registered
+                    || self
+                        .streams
+                        .get(task)
+                        .is_none_or(|stream| stream.sends != *sends)
             }
             _ => false,
         }
@@ -126,30 +146,57 @@ impl Agent {
     ) {
         effects.spend(scenario.costs.agent_message);
         if !self.is_cancelled(&message) {
-            Handling { ending: self.ending_by(&message), agent: self, scenario, effects }.dispatch(message, directory);
+            Handling {
+                ending: self.ending_by(&message),
+                agent: self,
+                scenario,
+                effects,
+            }
+            .dispatch(message, directory);
         }
     }
 
     fn ending_by(&self, message: &ToAgent) -> Ending {
         match message {
-            ToAgent::TaskExited { task, state } => self.tasks[task].kill.unwrap_or(if *state == TaskState::Failed {
-                Ending::TaskFailed
-            } else {
-                Ending::TaskFinished
-            }),
+            ToAgent::TaskExited { task, state } => {
+                self.tasks[task]
+                    .kill
+                    .unwrap_or(if *state == TaskState::Failed {
+                        Ending::TaskFailed
+                    } else {
+                        Ending::TaskFinished
+                    })
+            }
             ToAgent::Kill(_) => Ending::Killed,
             ToAgent::Drain => Ending::Drained,
             ToAgent::ShutdownFramework(_) => Ending::FrameworkShutDown,
             ToAgent::Shutdown => Ending::AgentShutDown,
-            ToAgent::ExecutorFailed { timed_out: true, .. } => Ending::NeverRegistered,
+            ToAgent::ExecutorFailed {
+                timed_out: true, ..
+            } => Ending::NeverRegistered,
             ToAgent::ExecutorFailed { .. } => Ending::FailedAtStart,
             _ => Ending::Idle,
         }
     }
 
-    pub(super) fn signal(&mut self, signal: Signal, directory: &Directory, scenario: &Scenario, effects: &mut Effects) {
-        let ending = if signal == Signal::Expire { Ending::AgentStayedDown } else { Ending::AgentCrashed };
-        let mut handling = Handling { ending, agent: self, scenario, effects };
+    pub(super) fn signal(
+        &mut self,
+        signal: Signal,
+        directory: &Directory,
+        scenario: &Scenario,
+        effects: &mut Effects,
+    ) {
+        let ending = if signal == Signal::Expire {
+            Ending::AgentStayedDown
+        } else {
+            Ending::AgentCrashed
+        };
+        let mut handling = Handling {
+            ending,
+            agent: self,
+            scenario,
+            effects,
+        };
         match signal {
             _ if handling.agent.link == Link::NotStarted => {}
             Signal::Crash { how, .. } => handling.crash(how),
@@ -170,38 +217,62 @@ impl Handling<'_, '_> {
             ToAgent::Leader(_) if self.agent.link == Link::NotStarted => {}
             ToAgent::Leader(leader) => self.look_for(leader),
             ToAgent::Register { backoff, .. } => self.register(backoff),
-            ToAgent::Registered { term, tasks, executors } => self.registered(term, &tasks, &executors),
+            ToAgent::Registered {
+                term,
+                tasks,
+                executors,
+            } => self.registered(term, &tasks, &executors),
             ToAgent::Ping => {
-                self.effects.send(Message::Pinger(ToPinger::Pong(self.agent.id)));
+                self.effects
+                    .send(Message::Pinger(ToPinger::Pong(self.agent.id)));
                 self.await_ping();
             }
             ToAgent::RunTask { task, new_executor } => self.accept_task(task, new_executor),
             ToAgent::Kill(task) => self.kill(task),
             ToAgent::Drain => {
-                self.agent.tasks.ids(|_| true).into_iter().for_each(|task| self.kill(task));
+                self.agent
+                    .tasks
+                    .ids(|_| true)
+                    .into_iter()
+                    .for_each(|task| self.kill(task));
             }
             ToAgent::Acknowledged(update) => self.acknowledged(update),
-            ToAgent::UpdateFramework(framework) => self.resend_all(|task| task.framework == framework),
+            ToAgent::UpdateFramework(framework) => {
+                self.resend_all(|task| task.framework == framework)
+            }
             ToAgent::ShutdownFramework(framework) => self.shut_down(|id| id.framework == framework),
             ToAgent::Shutdown => self.lose_executors(|_| true),
             ToAgent::ExecutorRegistered(executor) => self.executor_registered(executor),
-            ToAgent::ExecutorFailed { executor, timed_out } => self.executor_failed(executor, timed_out),
+            ToAgent::ExecutorFailed {
+                executor,
+                timed_out,
+            } => self.executor_failed(executor, timed_out),
             ToAgent::ExecutorIdle { executor, .. } => self.end_executor(executor),
-            ToAgent::TaskExited { task, state } => {
-                self.end_task(task, state, (self.ending == Ending::Drained).then_some(Reason::AgentDraining))
-            }
-            ToAgent::TaskConnects(task) => {
-                self.effects.send(Message::Driver(task.framework.scheduler, ToDriver::WorkerConnected(task)))
-            }
+            ToAgent::TaskExited { task, state } => self.end_task(
+                task,
+                state,
+                (self.ending == Ending::Drained).then_some(Reason::AgentDraining),
+            ),
+            ToAgent::TaskConnects(task) => self.effects.send(Message::Driver(
+                task.framework.scheduler,
+                ToDriver::WorkerConnected(task),
+            )),
             ToAgent::HostedReady(task) => {
-                let hosted = self.agent.tasks[&task].info.hosts.expect("set only for a task that hosts");
-                self.effects.send(Message::Driver(hosted, ToDriver::Start { host: Some(task) }));
+                let hosted = self.agent.tasks[&task]
+                    .info
+                    .hosts
+                    .expect("set only for a task that hosts");
+                self.effects.send(Message::Driver(
+                    hosted,
+                    ToDriver::Start { host: Some(task) },
+                ));
             }
             ToAgent::ResendUpdate { task, waited, .. } => self.resend(task, waited),
         }
     }
 
     fn after(&mut self, wait: Duration, message: ToAgent) {
-        self.effects.after(wait, Message::Agent(self.agent.id, message));
+        self.effects
+            .after(wait, Message::Agent(self.agent.id, message));
     }
 }

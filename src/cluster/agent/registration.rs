@@ -2,7 +2,9 @@
 
 use super::{Handling, Link};
 use crate::cluster::LONGEST_BACKOFF;
-use crate::protocol::{Actor, AgentReport, Crash, Grant, Message, Reason, Signal, TaskState, ToAgent, ToMaster};
+use crate::protocol::{
+    Actor, AgentReport, Crash, Grant, Message, Reason, Signal, TaskState, ToAgent, ToMaster,
+};
 use crate::units::{Duration, ExecutorId, Resources, TaskId, Time};
 
 const LEAST_BACKOFF: Duration = Duration::from_millis(100);
@@ -10,15 +12,27 @@ const LEAST_BACKOFF: Duration = Duration::from_millis(100);
 impl Handling<'_, '_> {
     pub(super) fn look_for(&mut self, leader: Option<u32>) {
         let member = self.scenario.agent(self.agent.id);
-        let (factor, is_first) = (member.spec.registration_backoff, self.agent.link == Link::NotStarted);
-        (self.agent.link, self.agent.round) = (leader.map_or(Link::NoMaster, Link::Registering), self.agent.round + 1);
+        let (factor, is_first) = (
+            member.spec.registration_backoff,
+            self.agent.link == Link::NotStarted,
+        );
+        (self.agent.link, self.agent.round) = (
+            leader.map_or(Link::NoMaster, Link::Registering),
+            self.agent.round + 1,
+        );
         let backoff = factor.max(LEAST_BACKOFF) * 2;
         // A run opens on a cluster that is already up, so its agents do not wait.
         if is_first && member.start == Time::ZERO {
             self.register(backoff);
         } else {
             let wait = self.agent.backoff_dice.up_to(factor);
-            self.after(wait, ToAgent::Register { round: self.agent.round, backoff });
+            self.after(
+                wait,
+                ToAgent::Register {
+                    round: self.agent.round,
+                    backoff,
+                },
+            );
         }
     }
 
@@ -29,21 +43,49 @@ impl Handling<'_, '_> {
             .iter()
             .filter(|(_, task)| !task.is_orphan)
             .map(|(id, task)| (*id, task.info.grant_of(&task.info.resources), task.state));
-        let ended = agent.streams.iter().filter(|(id, _)| !agent.tasks.contains_key(id)).filter_map(|(id, stream)| {
-            let role = self.scenario.framework(id.framework.scheduler).spec.info.roles[0];
-            Some((
-                *id,
-                Grant { framework: id.framework, agent: agent.id, role, resources: Resources::default() },
-                stream.updates.last()?.state,
-            ))
-        });
-        let executors =
-            agent.executors.iter().filter_map(|(id, executor)| Some((*id, executor.shared.as_ref()?.0.clone())));
-        let report = AgentReport { tasks: live.chain(ended).collect(), executors: executors.collect() };
-        self.effects.send(Message::Master(ToMaster::RegisterAgent(agent.id, Box::new(report))));
+        let ended = agent
+            .streams
+            .iter()
+            .filter(|(id, _)| !agent.tasks.contains_key(id))
+            .filter_map(|(id, stream)| {
+                let role = self
+                    .scenario
+                    .framework(id.framework.scheduler)
+                    .spec
+                    .info
+                    .roles[0];
+                Some((
+                    *id,
+                    Grant {
+                        framework: id.framework,
+                        agent: agent.id,
+                        role,
+                        resources: Resources::default(),
+                    },
+                    stream.updates.last()?.state,
+                ))
+            });
+        let executors = agent
+            .executors
+            .iter()
+            .filter_map(|(id, executor)| Some((*id, executor.shared.as_ref()?.0.clone())));
+        let report = AgentReport {
+            tasks: live.chain(ended).collect(),
+            executors: executors.collect(),
+        };
+        self.effects.send(Message::Master(ToMaster::RegisterAgent(
+            agent.id,
+            Box::new(report),
+        )));
         let backoff = backoff.min(LONGEST_BACKOFF);
         let wait = self.agent.backoff_dice.up_to(backoff);
-        self.after(wait, ToAgent::Register { round: self.agent.round, backoff: backoff * 2 });
+        self.after(
+            wait,
+            ToAgent::Register {
+                round: self.agent.round,
+                backoff: backoff * 2,
+            },
+        );
     }
 
     /// It reports as lost whatever the master believes to be here and is not.
@@ -59,8 +101,12 @@ impl Handling<'_, '_> {
                 self.report_missing(task, TaskState::Lost, Reason::Reconciliation);
             }
         }
-        for &executor in executors.iter().filter(|executor| !self.agent.executors.contains_key(executor)) {
-            self.effects.send(Message::Master(ToMaster::ExecutorExited(executor)));
+        for &executor in executors
+            .iter()
+            .filter(|executor| !self.agent.executors.contains_key(executor))
+        {
+            self.effects
+                .send(Message::Master(ToMaster::ExecutorExited(executor)));
         }
     }
 
@@ -79,13 +125,23 @@ impl Handling<'_, '_> {
     pub(super) fn crash(&mut self, how: Crash) {
         let (scenario, id, is_silent) = (self.scenario, self.agent.id, how == Crash::PowerOff);
         self.agent.link = Link::NoMaster;
-        self.lose_executors(|task| is_silent || !scenario.framework(task.framework.scheduler).spec.info.checkpoint);
+        self.lose_executors(|task| {
+            is_silent
+                || !scenario
+                    .framework(task.framework.scheduler)
+                    .spec
+                    .info
+                    .checkpoint
+        });
         if !is_silent {
-            self.effects.send(Message::Master(ToMaster::AgentSocketClosed(id)));
+            self.effects
+                .send(Message::Master(ToMaster::AgentSocketClosed(id)));
         }
         if !self.agent.executors.is_empty() {
-            self.effects
-                .after(scenario.agent(id).spec.recovery_timeout, Message::Signal(Actor::Agent(id), Signal::Expire));
+            self.effects.after(
+                scenario.agent(id).spec.recovery_timeout,
+                Message::Signal(Actor::Agent(id), Signal::Expire),
+            );
         }
     }
 }

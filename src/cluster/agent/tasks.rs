@@ -1,7 +1,9 @@
 //! Tasks: received, started, killed, ended.
 
 use super::{Handling, Task};
-use crate::protocol::{ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToDriver};
+use crate::protocol::{
+    ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToDriver,
+};
 use crate::units::TaskId;
 
 impl Handling<'_, '_> {
@@ -11,13 +13,27 @@ impl Handling<'_, '_> {
         if self.agent.streams.contains_key(&id) {
             return;
         }
-        self.effects.report(Fact::TaskArrived { task: id, agent: self.agent.id });
+        self.effects.report(Fact::TaskArrived {
+            task: id,
+            agent: self.agent.id,
+        });
         if new_executor && !self.agent.executors.contains_key(&executor_id) {
             self.start_executor(&info);
         }
-        self.agent.tasks.insert(id, Task { info, state: TaskState::Staging, kill: None, is_orphan: false });
-        let Some(executor) =
-            self.agent.executors.get_mut(&executor_id).filter(|executor| executor.state != ExecutorState::Terminating)
+        self.agent.tasks.insert(
+            id,
+            Task {
+                info,
+                state: TaskState::Staging,
+                kill: None,
+                is_orphan: false,
+            },
+        );
+        let Some(executor) = self
+            .agent
+            .executors
+            .get_mut(&executor_id)
+            .filter(|executor| executor.state != ExecutorState::Terminating)
         else {
             return self.end_task(id, TaskState::Lost, Some(Reason::ExecutorTerminated));
         };
@@ -32,15 +48,27 @@ impl Handling<'_, '_> {
     /// They were running before the run began, so no update is owed. The master learns of them as after a failover.
     pub(super) fn find_running_tasks(&mut self) {
         let (agent, all) = (self.agent.id, &self.scenario.running);
-        for info in all[all.partition_point(|task| task.agent < agent)..].iter().take_while(|task| task.agent == agent)
+        for info in all[all.partition_point(|task| task.agent < agent)..]
+            .iter()
+            .take_while(|task| task.agent == agent)
         {
             let id = info.id;
             self.effects.report(Fact::TaskArrived { task: id, agent });
             self.add_executor(info);
-            self.agent.executors.get_mut(&id).expect("just added").live_tasks.push(id);
+            self.agent
+                .executors
+                .get_mut(&id)
+                .expect("just added")
+                .live_tasks
+                .push(id);
             self.agent.tasks.insert(
                 id,
-                Task { info: Box::new(info.clone()), state: TaskState::Running, kill: None, is_orphan: false },
+                Task {
+                    info: Box::new(info.clone()),
+                    state: TaskState::Running,
+                    kill: None,
+                    is_orphan: false,
+                },
             );
             self.effects.report(Fact::TaskChanged {
                 task: id,
@@ -64,16 +92,32 @@ impl Handling<'_, '_> {
     }
 
     fn set_task_timers(&mut self, id: TaskId) {
-        let TaskInfo { fails, run_for, connects_after, hosts, .. } = *self.agent.tasks[&id].info;
+        let TaskInfo {
+            fails,
+            run_for,
+            connects_after,
+            hosts,
+            ..
+        } = *self.agent.tasks[&id].info;
         self.after(
             run_for,
-            ToAgent::TaskExited { task: id, state: if fails { TaskState::Failed } else { TaskState::Finished } },
+            ToAgent::TaskExited {
+                task: id,
+                state: if fails {
+                    TaskState::Failed
+                } else {
+                    TaskState::Finished
+                },
+            },
         );
         if let Some(wait) = connects_after {
             self.after(wait, ToAgent::TaskConnects(id));
         }
         if let Some(hosted) = hosts {
-            self.after(self.scenario.framework(hosted).spec.boot, ToAgent::HostedReady(id));
+            self.after(
+                self.scenario.framework(hosted).spec.boot,
+                ToAgent::HostedReady(id),
+            );
         }
     }
 
@@ -96,9 +140,20 @@ impl Handling<'_, '_> {
             self.set_executor_state(id, ExecutorState::Terminating);
         }
         let finishes = self.scenario.master.killed_tasks_may_finish
-            && self.scenario.framework(id.framework.scheduler).spec.exits_zero_when_killed;
-        let state = if finishes { TaskState::Finished } else { TaskState::Killed };
-        self.after(self.scenario.costs.task_kill, ToAgent::TaskExited { task: id, state });
+            && self
+                .scenario
+                .framework(id.framework.scheduler)
+                .spec
+                .exits_zero_when_killed;
+        let state = if finishes {
+            TaskState::Finished
+        } else {
+            TaskState::Killed
+        };
+        self.after(
+            self.scenario.costs.task_kill,
+            ToAgent::TaskExited { task: id, state },
+        );
     }
 
     pub(super) fn end_task(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
@@ -106,13 +161,20 @@ impl Handling<'_, '_> {
         self.transition(id, state, reason);
         let info = self.agent.tasks.remove(&id).expect("a live task").info;
         if was_running && info.connects_after.is_some() {
-            self.effects.send(Message::Driver(id.framework.scheduler, ToDriver::WorkerGone(id)));
+            self.effects.send(Message::Driver(
+                id.framework.scheduler,
+                ToDriver::WorkerGone(id),
+            ));
         }
         if let Some(hosted) = info.hosts.filter(|_| was_running) {
-            self.effects.send(Message::Driver(hosted, ToDriver::HostEnded(id)));
+            self.effects
+                .send(Message::Driver(hosted, ToDriver::HostEnded(id)));
         }
-        if let Some(executor) =
-            self.agent.executors.get_mut(&info.executor_id()).filter(|executor| executor.live_tasks.contains(&id))
+        if let Some(executor) = self
+            .agent
+            .executors
+            .get_mut(&info.executor_id())
+            .filter(|executor| executor.live_tasks.contains(&id))
         {
             executor.live_tasks.retain(|other| *other != id);
             self.review_executor(info.executor_id());
@@ -122,7 +184,13 @@ impl Handling<'_, '_> {
     fn transition(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
         let task = self.agent.tasks.get_mut(&id).expect("a live task");
         let from = Some(std::mem::replace(&mut task.state, state));
-        self.effects.report(Fact::TaskChanged { task: id, agent: self.agent.id, from, to: state, reason });
+        self.effects.report(Fact::TaskChanged {
+            task: id,
+            agent: self.agent.id,
+            from,
+            to: state,
+            reason,
+        });
         if !task.is_orphan {
             self.queue_update(id, state, reason);
         }

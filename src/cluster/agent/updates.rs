@@ -9,8 +9,17 @@ const LONGEST_RESEND: Duration = Duration::from_secs(600);
 
 impl Handling<'_, '_> {
     pub(super) fn queue_update(&mut self, task: TaskId, state: TaskState, reason: Option<Reason>) {
-        let stream = self.agent.streams.get_or_insert_with(task, Default::default);
-        stream.updates.push(StatusUpdate { task, agent: self.agent.id, state, reason, from_agent: true });
+        let stream = self
+            .agent
+            .streams
+            .get_or_insert_with(task, Default::default);
+        stream.updates.push(StatusUpdate {
+            task,
+            agent: self.agent.id,
+            state,
+            reason,
+            from_agent: true,
+        });
         if stream.updates.len() == 1 {
             self.send_head(task, FIRST_RESEND, false);
         }
@@ -18,7 +27,13 @@ impl Handling<'_, '_> {
 
     /// For a task that is not here, and may never have been.
     pub(super) fn report_missing(&mut self, task: TaskId, state: TaskState, reason: Reason) {
-        self.effects.report(Fact::TaskWrittenOff(StatusUpdate::made_up(task, self.agent.id, state, reason)));
+        self.effects
+            .report(Fact::TaskWrittenOff(StatusUpdate::made_up(
+                task,
+                self.agent.id,
+                state,
+                reason,
+            )));
         self.queue_update(task, state, Some(reason));
     }
 
@@ -33,8 +48,11 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn acknowledged(&mut self, update: StatusUpdate) {
-        let Some(stream) =
-            self.agent.streams.get_mut(&update.task).filter(|stream| stream.updates.first() == Some(&update))
+        let Some(stream) = self
+            .agent
+            .streams
+            .get_mut(&update.task)
+            .filter(|stream| stream.updates.first() == Some(&update))
         else {
             return;
         };
@@ -48,14 +66,28 @@ impl Handling<'_, '_> {
 
     /// Nothing is sent while the agent has no master.
     fn send_head(&mut self, task: TaskId, resend_after: Duration, again: bool) {
-        let Some(stream) = self.agent.streams.get_mut(&task).filter(|_| self.agent.link == Link::Registered) else {
+        let Some(stream) = self
+            .agent
+            .streams
+            .get_mut(&task)
+            .filter(|_| self.agent.link == Link::Registered)
+        else {
             return;
         };
-        let (Some(&update), Some(latest)) = (stream.updates.first(), stream.updates.last()) else { return };
+        let (Some(&update), Some(latest)) = (stream.updates.first(), stream.updates.last()) else {
+            return;
+        };
         self.effects.report(Fact::UpdateSent { update, again });
-        self.effects.send(Message::Master(ToMaster::Status { update, latest: latest.state }));
+        self.effects.send(Message::Master(ToMaster::Status {
+            update,
+            latest: latest.state,
+        }));
         stream.sends += 1;
-        let timer = ToAgent::ResendUpdate { task, sends: stream.sends, waited: resend_after };
+        let timer = ToAgent::ResendUpdate {
+            task,
+            sends: stream.sends,
+            waited: resend_after,
+        };
         self.after(resend_after, timer);
     }
 }

@@ -25,7 +25,9 @@ impl Source {
     }
 
     fn random_gap(&mut self) -> Option<Duration> {
-        self.work.rate.map(|rate| Duration::from_secs_f64(self.gaps.exponential() / rate))
+        self.work
+            .rate
+            .map(|rate| Duration::from_secs_f64(self.gaps.exponential() / rate))
     }
 }
 
@@ -33,11 +35,21 @@ impl Arrivals {
     pub fn new(scenario: &Scenario, scheduler: SchedulerId) -> Self {
         let member = scenario.framework(scheduler);
         let sources = member.spec.work.iter().map(|work| {
-            let dice = |purpose| scenario.dice(Actor::Scheduler(scheduler), &format!("{purpose} of {}", work.name));
-            let mut source =
-                Source { work: work.clone(), next: None, arrived: 0, gaps: dice("arrivals"), jobs: dice("jobs") };
-            let first =
-                (work.at + work.stagger * member.position).max(member.start) + source.random_gap().unwrap_or_default();
+            let dice = |purpose| {
+                scenario.dice(
+                    Actor::Scheduler(scheduler),
+                    &format!("{purpose} of {}", work.name),
+                )
+            };
+            let mut source = Source {
+                work: work.clone(),
+                next: None,
+                arrived: 0,
+                gaps: dice("arrivals"),
+                jobs: dice("jobs"),
+            };
+            let first = (work.at + work.stagger * member.position).max(member.start)
+                + source.random_gap().unwrap_or_default();
             source.plan(Some(first));
             source
         });
@@ -55,6 +67,9 @@ impl Arrivals {
         source.arrived += 1;
         let gap = source.random_gap().or(source.work.every);
         source.plan(gap.map(|gap| due + gap));
-        Some(Job { work: source.work.clone(), dice: source.jobs.for_item(source.arrived) })
+        Some(Job {
+            work: source.work.clone(),
+            dice: source.jobs.for_item(source.arrived),
+        })
     }
 }

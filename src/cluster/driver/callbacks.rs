@@ -2,12 +2,19 @@
 
 use super::{Belief, Handling, Presence};
 use crate::frameworks::{Callback, Request, Scheduler};
-use crate::protocol::{Call, DriverTimer, Fact, Message, Reason, StatusUpdate, TaskState, ToDriver, ToMaster};
+use crate::protocol::{
+    Call, DriverTimer, Fact, Message, Reason, StatusUpdate, TaskState, ToDriver, ToMaster,
+};
 use crate::units::FrameworkId;
 
 impl Handling<'_, '_> {
     pub(super) fn callback(&mut self, run: impl FnOnce(&mut dyn Scheduler, &mut Callback)) {
-        let Some(scheduler) = self.driver.scheduler.as_mut().filter(|_| self.driver.presence.is_running()) else {
+        let Some(scheduler) = self
+            .driver
+            .scheduler
+            .as_mut()
+            .filter(|_| self.driver.presence.is_running())
+        else {
             return;
         };
         let mut requests = Vec::new();
@@ -32,21 +39,37 @@ impl Handling<'_, '_> {
 
     pub(super) fn queue_call(&mut self, call: Call) {
         let driver = &mut *self.driver;
-        let Some(framework) = driver.framework else { return };
+        let Some(framework) = driver.framework else {
+            return;
+        };
         match &call {
             Call::Accept { tasks, .. } => {
                 for task in tasks {
-                    driver.beliefs.insert(task.id, Belief::on(task.agent, self.effects.now));
-                    self.effects.report(Fact::TaskRequested { task: task.id, agent: task.agent });
+                    driver
+                        .beliefs
+                        .insert(task.id, Belief::on(task.agent, self.effects.now));
+                    self.effects.report(Fact::TaskRequested {
+                        task: task.id,
+                        agent: task.agent,
+                    });
                 }
             }
-            Call::Kill { task, .. } => {
-                driver.beliefs.get_mut(task).into_iter().for_each(|belief| belief.is_being_killed = true)
-            }
+            Call::Kill { task, .. } => driver
+                .beliefs
+                .get_mut(task)
+                .into_iter()
+                .for_each(|belief| belief.is_being_killed = true),
             Call::Teardown => (driver.presence, driver.framework) = (Presence::Unsubscribed, None),
             _ => {}
         }
-        self.effects.send(Message::Driver(driver.id, ToDriver::Send { life: driver.lives, framework, call }));
+        self.effects.send(Message::Driver(
+            driver.id,
+            ToDriver::Send {
+                life: driver.lives,
+                framework,
+                call,
+            },
+        ));
     }
 
     /// While it is disconnected, calls are dropped and launches are reported lost.
@@ -61,12 +84,19 @@ impl Handling<'_, '_> {
                 return;
             }
         }
-        if self.driver.presence != Presence::Subscribing || self.driver.framework != Some(framework) {
-            self.effects.send(Message::Master(ToMaster::Call(framework, call)));
+        if self.driver.presence != Presence::Subscribing || self.driver.framework != Some(framework)
+        {
+            self.effects
+                .send(Message::Master(ToMaster::Call(framework, call)));
         } else if let Call::Accept { tasks, .. } = call {
-            let state = if self.spec.info.partition_aware { TaskState::Dropped } else { TaskState::Lost };
+            let state = if self.spec.info.partition_aware {
+                TaskState::Dropped
+            } else {
+                TaskState::Lost
+            };
             for task in tasks {
-                let update = StatusUpdate::made_up(task.id, task.agent, state, Reason::MasterDisconnected);
+                let update =
+                    StatusUpdate::made_up(task.id, task.agent, state, Reason::MasterDisconnected);
                 self.effects.report(Fact::TaskChanged {
                     task: task.id,
                     agent: task.agent,
@@ -83,7 +113,10 @@ impl Handling<'_, '_> {
         self.effects.spend(self.spec.time_per_update);
         // The acknowledgement goes out as the callback returns, ahead of any call it made.
         if update.from_agent {
-            self.effects.send(Message::Master(ToMaster::Call(update.task.framework, Call::Acknowledge(update))));
+            self.effects.send(Message::Master(ToMaster::Call(
+                update.task.framework,
+                Call::Acknowledge(update),
+            )));
         }
         self.effects.report(Fact::UpdateHeard(update));
         if let Some(update) = self.revise_belief(update) {

@@ -2,7 +2,9 @@
 
 use super::{Handling, OfferThread, Presence};
 use crate::frameworks::new_scheduler;
-use crate::protocol::{Actor, Call, DriverError, Fact, Message, Signal, ToAgent, ToDriver, ToMaster};
+use crate::protocol::{
+    Actor, Call, DriverError, Fact, Message, Signal, ToAgent, ToDriver, ToMaster,
+};
 use crate::units::Order;
 use crate::units::{Duration, TaskId};
 
@@ -18,32 +20,56 @@ impl Handling<'_, '_> {
         }
         self.die();
         let driver = &mut *self.driver;
-        (driver.lives, driver.host, driver.presence) = (driver.lives + 1, host, Presence::Unsubscribed);
+        (driver.lives, driver.host, driver.presence) =
+            (driver.lives + 1, host, Presence::Unsubscribed);
         let (scenario, id) = (self.scenario, driver.id);
         let mut running = Vec::from_iter(
-            scenario.running.iter().filter(|task| driver.lives == 1 && task.id.framework.scheduler == id),
+            scenario
+                .running
+                .iter()
+                .filter(|task| driver.lives == 1 && task.id.framework.scheduler == id),
         );
         running.order_by_key(|task| task.id);
-        driver.framework = running.first().map(|task| task.id.framework).or(driver.framework);
+        driver.framework = running
+            .first()
+            .map(|task| task.id.framework)
+            .or(driver.framework);
         if driver.scheduler.is_some() {
-            let forgotten =
-                if driver.framework.is_none() { std::mem::take(&mut driver.beliefs) } else { Default::default() };
+            let forgotten = if driver.framework.is_none() {
+                std::mem::take(&mut driver.beliefs)
+            } else {
+                Default::default()
+            };
             self.callback(|scheduler, cx| scheduler.restart(cx));
-            forgotten.iter().for_each(|(task, belief)| self.count_as_lost(*task, belief.agent));
+            forgotten
+                .iter()
+                .for_each(|(task, belief)| self.count_as_lost(*task, belief.agent));
         } else {
             driver.scheduler = Some(new_scheduler(self.scenario, driver.id));
             self.callback(|scheduler, cx| scheduler.start(cx));
         }
-        if self.driver.arrivals.next().is_none() && !self.spec.work.is_empty() && self.driver.lives > 1 {
+        if self.driver.arrivals.next().is_none()
+            && !self.spec.work.is_empty()
+            && self.driver.lives > 1
+        {
             self.callback(|scheduler, cx| scheduler.no_work_comes(cx));
         }
         for (app, instances) in std::mem::take(&mut self.driver.missed_scalings) {
             self.scale(app, instances);
         }
-        self.submit_due_work(if running.is_empty() { JOBS_A_TURN } else { usize::MAX });
+        self.submit_due_work(if running.is_empty() {
+            JOBS_A_TURN
+        } else {
+            usize::MAX
+        });
         for task in running {
-            self.driver.beliefs.insert(task.id, Belief::running_on(task.agent));
-            self.effects.report(Fact::TaskRequested { task: task.id, agent: task.agent });
+            self.driver
+                .beliefs
+                .insert(task.id, Belief::running_on(task.agent));
+            self.effects.report(Fact::TaskRequested {
+                task: task.id,
+                agent: task.agent,
+            });
             self.callback(|scheduler, cx| scheduler.adopt(task, cx));
         }
     }
@@ -53,21 +79,26 @@ impl Handling<'_, '_> {
         if self.driver.presence.is_running() {
             self.callback(|scheduler, cx| scheduler.scale(app, instances, cx));
         } else {
-            self.driver.missed_scalings.retain(|(other, _)| *other != app);
+            self.driver
+                .missed_scalings
+                .retain(|(other, _)| *other != app);
             self.driver.missed_scalings.push((app, instances));
         }
     }
 
     /// One that was never started, or whose host task has gone, stays down.
     pub(super) fn restart(&mut self) {
-        if self.driver.presence == Presence::Stopped && self.driver.host.is_some() == self.spec.launched_by.is_some() {
+        if self.driver.presence == Presence::Stopped
+            && self.driver.host.is_some() == self.spec.launched_by.is_some()
+        {
             self.start(self.driver.host);
         }
     }
 
     pub(super) fn stop(&mut self) {
         if let Presence::Subscribed(framework) = self.driver.presence {
-            self.effects.send(Message::Master(ToMaster::Call(framework, Call::Teardown)));
+            self.effects
+                .send(Message::Master(ToMaster::Call(framework, Call::Teardown)));
         }
         self.die();
         self.forget_everything();
@@ -75,7 +106,10 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn abort(&mut self, error: DriverError) {
-        if matches!(self.driver.presence, Presence::Subscribing | Presence::Subscribed(_)) {
+        if matches!(
+            self.driver.presence,
+            Presence::Subscribing | Presence::Subscribed(_)
+        ) {
             self.die();
             if error == DriverError::Removed {
                 self.driver.framework = None;
@@ -95,17 +129,33 @@ impl Handling<'_, '_> {
         }
         // While it has a master, that shuts them down just as soon.
         if driver.presence == Presence::Subscribing
-            && driver.scheduler.as_ref().is_some_and(|own| own.takes_workers_with_it())
+            && driver
+                .scheduler
+                .as_ref()
+                .is_some_and(|own| own.takes_workers_with_it())
         {
             for (task, belief) in driver.beliefs.iter() {
-                self.effects.send(Message::Agent(belief.agent, ToAgent::Kill(*task)));
+                self.effects
+                    .send(Message::Agent(belief.agent, ToAgent::Kill(*task)));
             }
         }
         (driver.presence, driver.offer_thread) = (Presence::Stopped, OfferThread::default());
-        self.effects.send(Message::Master(ToMaster::SocketClosed { scheduler: driver.id, address: driver.addresses }));
-        if !driver.scheduler.as_ref().is_some_and(|scheduler| scheduler.stores_state()) {
+        self.effects.send(Message::Master(ToMaster::SocketClosed {
+            scheduler: driver.id,
+            address: driver.addresses,
+        }));
+        if !driver
+            .scheduler
+            .as_ref()
+            .is_some_and(|scheduler| scheduler.stores_state())
+        {
             self.forget_everything();
-        } else if self.spec.info.failover_timeout.is_none_or(|timeout| timeout == Duration::ZERO) {
+        } else if self
+            .spec
+            .info
+            .failover_timeout
+            .is_none_or(|timeout| timeout == Duration::ZERO)
+        {
             driver.framework = None;
         }
     }
@@ -120,15 +170,29 @@ impl Handling<'_, '_> {
 
     pub(super) fn submit_due_work(&mut self, most: usize) {
         for _ in 0..most {
-            let Some(job) = self.driver.arrivals.take_due(self.effects.now) else { break };
+            let Some(job) = self.driver.arrivals.take_due(self.effects.now) else {
+                break;
+            };
             let count = job.work.stages.iter().map(|stage| stage.tasks).sum();
-            self.effects.report(Fact::WorkArrived { scheduler: self.driver.id, label: &job.work.name, count });
+            self.effects.report(Fact::WorkArrived {
+                scheduler: self.driver.id,
+                label: &job.work.name,
+                count,
+            });
             let is_last = self.driver.arrivals.next().is_none();
             self.callback(|scheduler, cx| scheduler.submit(job, is_last, cx));
         }
         if let Some(next) = self.driver.arrivals.next() {
             let wait = next - (self.effects.now + self.effects.cost);
-            self.effects.after(wait, Message::Driver(self.driver.id, ToDriver::Work { life: self.driver.lives }));
+            self.effects.after(
+                wait,
+                Message::Driver(
+                    self.driver.id,
+                    ToDriver::Work {
+                        life: self.driver.lives,
+                    },
+                ),
+            );
         }
     }
 }

@@ -105,13 +105,17 @@ impl Driver {
         }
     }
 
-    pub fn opening_timers(scenario: &Scenario, id: SchedulerId) -> impl Iterator<Item = (Time, Message)> + use<> {
+    pub fn opening_timers(
+        scenario: &Scenario,
+        id: SchedulerId,
+    ) -> impl Iterator<Item = (Time, Message)> + use<> {
         let member = scenario.framework(id);
-        let start = member
-            .spec
-            .launched_by
-            .is_none()
-            .then(|| (member.start + member.spec.boot, ToDriver::Start { host: None }));
+        let start = member.spec.launched_by.is_none().then(|| {
+            (
+                member.start + member.spec.boot,
+                ToDriver::Start { host: None },
+            )
+        });
         start
             .into_iter()
             .chain(member.spec.stop.map(|at| (at, ToDriver::Stop)))
@@ -124,23 +128,33 @@ impl Driver {
 
     /// While its process is running.
     pub fn scheduler(&self) -> Option<&dyn Scheduler> {
-        self.scheduler.as_deref().filter(|_| self.presence.is_running())
+        self.scheduler
+            .as_deref()
+            .filter(|_| self.presence.is_running())
     }
 
     pub fn is_cancelled(&self, timer: &ToDriver) -> bool {
         match *timer {
-            ToDriver::RetrySubscribe { round, .. } => round != self.round || self.presence != Presence::Subscribing,
-            ToDriver::Timer { life, .. } | ToDriver::Work { life } | ToDriver::Send { life, .. }
+            ToDriver::RetrySubscribe { round, .. } => {
+                round != self.round || self.presence != Presence::Subscribing
+            }
+            ToDriver::Timer { life, .. }
+            | ToDriver::Work { life }
+            | ToDriver::Send { life, .. }
                 if life != self.lives || !self.presence.is_running() =>
             {
                 true
             }
-            ToDriver::Timer { timer: DriverTimer::Scheduler(token), .. } => {
-                self.scheduler().is_none_or(|scheduler| scheduler.is_cancelled(token))
-            }
-            ToDriver::Timer { timer: DriverTimer::Reconcile(round), .. } => {
-                round != self.round || !matches!(self.presence, Presence::Subscribed(_))
-            }
+            ToDriver::Timer {
+                timer: DriverTimer::Scheduler(token),
+                ..
+            } => self
+                .scheduler()
+                .is_none_or(|scheduler| scheduler.is_cancelled(token)),
+            ToDriver::Timer {
+                timer: DriverTimer::Reconcile(round),
+                ..
+            } => round != self.round || !matches!(self.presence, Presence::Subscribed(_)),
             _ => false,
         }
     }
@@ -153,7 +167,9 @@ impl Driver {
         effects: &mut Effects,
     ) {
         if !self.is_cancelled(&message) {
-            self.act(directory, scenario, effects, |handling| handling.dispatch(message));
+            self.act(directory, scenario, effects, |handling| {
+                handling.dispatch(message)
+            });
         }
     }
 
@@ -179,15 +195,37 @@ impl Driver {
         act: impl FnOnce(&mut Handling),
     ) {
         let spec = &scenario.framework(self.id).spec;
-        act(&mut Handling { driver: self, directory, scenario, spec, effects });
+        act(&mut Handling {
+            driver: self,
+            directory,
+            scenario,
+            spec,
+            effects,
+        });
         let scheduler = self.scheduler.as_ref();
-        let (counts, next) = scheduler
-            .map_or(([0; 3], None), |own| ([own.waiting(), own.wanted(), own.barred_agents()], own.next_need()));
+        let (counts, next) = scheduler.map_or(([0; 3], None), |own| {
+            (
+                [own.waiting(), own.wanted(), own.barred_agents()],
+                own.next_need(),
+            )
+        });
         let is_down = self.presence == Presence::Stopped;
-        if (counts, is_down, next) != (self.reported_demand.0, self.reported_demand.1, self.reported_demand.2.as_ref())
+        if (counts, is_down, next)
+            != (
+                self.reported_demand.0,
+                self.reported_demand.1,
+                self.reported_demand.2.as_ref(),
+            )
         {
             let [waiting, wanted, barred_agents] = counts;
-            effects.report(Fact::Demand { scheduler: self.id, waiting, next, wanted, barred_agents, is_down });
+            effects.report(Fact::Demand {
+                scheduler: self.id,
+                waiting,
+                next,
+                wanted,
+                barred_agents,
+                is_down,
+            });
             self.reported_demand = (counts, is_down, next.cloned());
         }
     }
@@ -208,15 +246,23 @@ impl Handling<'_, '_> {
             }
             ToDriver::Leader(leader) => self.follow(leader),
             ToDriver::RetrySubscribe { backoff, .. } => self.subscribe(backoff),
-            ToDriver::Registered { framework, address, term } => self.registered(framework, address, term),
+            ToDriver::Registered {
+                framework,
+                address,
+                term,
+            } => self.registered(framework, address, term),
             ToDriver::Error { address, error } if address == driver.addresses => self.abort(error),
-            ToDriver::Offers(framework, offers) if is_connected(framework) => self.receive_offers(offers),
+            ToDriver::Offers(framework, offers) if is_connected(framework) => {
+                self.receive_offers(offers)
+            }
             ToDriver::Rescind(framework, offer) if is_connected(framework) => self.rescind(offer),
             ToDriver::Status(update) if is_connected(update.task.framework) => self.status(update),
             ToDriver::AgentLost(framework, _) if is_connected(framework) => {
                 self.effects.spend(self.spec.time_per_update)
             }
-            ToDriver::Send { framework, call, .. } => self.send(framework, call),
+            ToDriver::Send {
+                framework, call, ..
+            } => self.send(framework, call),
             ToDriver::WorkerConnected(task) if is_ours(task) => {
                 self.callback(|scheduler, cx| scheduler.worker_connected(task, cx))
             }
@@ -226,7 +272,9 @@ impl Handling<'_, '_> {
             ToDriver::Work { .. } => self.submit_due_work(life::JOBS_A_TURN),
             ToDriver::Scale { app, instances } => self.scale(app, instances),
             ToDriver::Timer { timer, .. } => match timer {
-                DriverTimer::Scheduler(token) => self.callback(|scheduler, cx| scheduler.timer(token, cx)),
+                DriverTimer::Scheduler(token) => {
+                    self.callback(|scheduler, cx| scheduler.timer(token, cx))
+                }
                 DriverTimer::Reconcile(_) => self.reconcile(),
                 DriverTimer::GiveUpOn(task) => self.give_up_on(task),
                 DriverTimer::OffersConsidered => self.offers_considered(),
@@ -236,6 +284,15 @@ impl Handling<'_, '_> {
     }
 
     fn after(&mut self, wait: Duration, timer: DriverTimer) {
-        self.effects.after(wait, Message::Driver(self.driver.id, ToDriver::Timer { life: self.driver.lives, timer }));
+        self.effects.after(
+            wait,
+            Message::Driver(
+                self.driver.id,
+                ToDriver::Timer {
+                    life: self.driver.lives,
+                    timer,
+                },
+            ),
+        );
     }
 }

@@ -27,10 +27,14 @@ impl Handling<'_, '_> {
     pub(super) fn receive_offers(&mut self, offers: Vec<Offer>) {
         if self.spec.offer_thread {
             self.effects.spend(self.spec.time_per_update);
-            self.driver.offer_thread.queued.extend(offers.into_iter().map(|offer| (offer.id, offer)));
+            self.driver
+                .offer_thread
+                .queued
+                .extend(offers.into_iter().map(|offer| (offer.id, offer)));
             self.take_batch();
         } else {
-            self.effects.spend(self.spec.time_per_offer * offers.len() as u64);
+            self.effects
+                .spend(self.spec.time_per_offer * offers.len() as u64);
             self.consider(offers);
         }
     }
@@ -43,22 +47,33 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn offers_considered(&mut self) {
-        if let Some(offers) = self.driver.offer_thread.batch.take().filter(|offers| !offers.is_empty()) {
+        if let Some(offers) = self
+            .driver
+            .offer_thread
+            .batch
+            .take()
+            .filter(|offers| !offers.is_empty())
+        {
             self.consider(offers);
         }
         self.take_batch();
     }
 
     fn consider(&mut self, offers: Vec<Offer>) {
-        self.effects.report(Fact::OffersConsidered { scheduler: self.driver.id, count: offers.len() });
+        self.effects.report(Fact::OffersConsidered {
+            scheduler: self.driver.id,
+            count: offers.len(),
+        });
         self.callback(|scheduler, cx| scheduler.offers(offers, cx));
     }
 
     fn take_batch(&mut self) {
         let thread = &mut self.driver.offer_thread;
         if thread.batch.is_none() && !thread.queued.is_empty() {
-            let batch: Vec<Offer> =
-                std::iter::from_fn(|| thread.queued.pop_first()).take(BATCH).map(|(_, offer)| offer).collect();
+            let batch: Vec<Offer> = std::iter::from_fn(|| thread.queued.pop_first())
+                .take(BATCH)
+                .map(|(_, offer)| offer)
+                .collect();
             let takes = self.spec.time_per_offer * batch.len() as u64;
             thread.batch = Some(batch);
             self.after(takes, DriverTimer::OffersConsidered);

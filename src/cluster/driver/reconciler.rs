@@ -17,11 +17,19 @@ pub struct Belief {
 
 impl Belief {
     pub fn running_on(agent: AgentId) -> Self {
-        Self { staging_since: None, ..Self::on(agent, Time::ZERO) }
+        Self {
+            staging_since: None,
+            ..Self::on(agent, Time::ZERO)
+        }
     }
 
     pub fn on(agent: AgentId, now: Time) -> Self {
-        Self { agent, staging_since: Some(now), is_being_killed: false, deadline: None }
+        Self {
+            agent,
+            staging_since: Some(now),
+            is_being_killed: false,
+            deadline: None,
+        }
     }
 }
 
@@ -35,18 +43,40 @@ impl Handling<'_, '_> {
     pub(super) fn reconcile(&mut self) {
         let (recovery, beliefs) = (&self.spec.recovery, &self.driver.beliefs);
         let mut calls = Vec::new();
-        if matches!(recovery.reconcile, Reconciling::Explicit | Reconciling::Both) && !beliefs.is_empty() {
-            calls.push(Call::Reconcile(beliefs.iter().map(|(task, belief)| (*task, belief.agent)).collect()));
+        if matches!(
+            recovery.reconcile,
+            Reconciling::Explicit | Reconciling::Both
+        ) && !beliefs.is_empty()
+        {
+            calls.push(Call::Reconcile(
+                beliefs
+                    .iter()
+                    .map(|(task, belief)| (*task, belief.agent))
+                    .collect(),
+            ));
         }
-        if matches!(recovery.reconcile, Reconciling::Implicit | Reconciling::Both) {
+        if matches!(
+            recovery.reconcile,
+            Reconciling::Implicit | Reconciling::Both
+        ) {
             calls.push(Call::Reconcile(Vec::new()));
         }
         let is_stuck = |belief: &Belief| {
-            belief.staging_since.is_some_and(|since| self.effects.now - since > recovery.launch_timeout)
+            belief
+                .staging_since
+                .is_some_and(|since| self.effects.now - since > recovery.launch_timeout)
         };
-        let unkilled =
-            beliefs.matching(|_, belief| if belief.is_being_killed { recovery.repeat_kills } else { is_stuck(belief) });
-        calls.extend(unkilled.map(|(task, belief)| Call::Kill { task: *task, agent: belief.agent }));
+        let unkilled = beliefs.matching(|_, belief| {
+            if belief.is_being_killed {
+                recovery.repeat_kills
+            } else {
+                is_stuck(belief)
+            }
+        });
+        calls.extend(unkilled.map(|(task, belief)| Call::Kill {
+            task: *task,
+            agent: belief.agent,
+        }));
         calls.into_iter().for_each(|call| self.queue_call(call));
         self.callback(|scheduler, cx| scheduler.reconciling(cx));
         self.plan_reconciliation(recovery.reconcile_interval);
@@ -69,11 +99,18 @@ impl Handling<'_, '_> {
             }
             (_, TaskState::Unreachable) => self.give_up_on(task),
             (Some(belief), state) => {
-                (belief.deadline, belief.staging_since) =
-                    (None, belief.staging_since.filter(|_| state == TaskState::Staging))
+                (belief.deadline, belief.staging_since) = (
+                    None,
+                    belief.staging_since.filter(|_| state == TaskState::Staging),
+                )
             }
-            (None, state) if !state.is_terminal() && self.spec.recovery.reconcile != Reconciling::Never => {
-                self.queue_call(Call::Kill { task, agent: update.agent });
+            (None, state)
+                if !state.is_terminal() && self.spec.recovery.reconcile != Reconciling::Never =>
+            {
+                self.queue_call(Call::Kill {
+                    task,
+                    agent: update.agent,
+                });
             }
             (None, _) => {}
         }
@@ -81,8 +118,18 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn give_up_on(&mut self, task: TaskId) {
-        let is_due = |belief: &&Belief| belief.deadline.is_some_and(|deadline| deadline <= self.effects.now);
-        if let Some(agent) = self.driver.beliefs.get(&task).filter(is_due).map(|belief| belief.agent) {
+        let is_due = |belief: &&Belief| {
+            belief
+                .deadline
+                .is_some_and(|deadline| deadline <= self.effects.now)
+        };
+        if let Some(agent) = self
+            .driver
+            .beliefs
+            .get(&task)
+            .filter(is_due)
+            .map(|belief| belief.agent)
+        {
             self.driver.beliefs.remove(&task);
             self.count_as_lost(task, agent);
         }

@@ -13,8 +13,11 @@ impl Handling<'_, '_> {
         if driver.framework.is_none() && self.spec.driver.has_id_in_advance {
             driver.framework = Some(self.directory.new_framework(driver.id));
         }
-        (driver.addresses, driver.forces, driver.presence) =
-            (driver.addresses + 1, driver.framework.is_some(), Presence::Subscribing);
+        (driver.addresses, driver.forces, driver.presence) = (
+            driver.addresses + 1,
+            driver.framework.is_some(),
+            Presence::Subscribing,
+        );
         self.follow(self.directory.leader);
     }
 
@@ -26,7 +29,8 @@ impl Handling<'_, '_> {
             _ => return,
         }
         let driver = &mut *self.driver;
-        (driver.presence, driver.leader, driver.round) = (Presence::Subscribing, leader, driver.round + 1);
+        (driver.presence, driver.leader, driver.round) =
+            (Presence::Subscribing, leader, driver.round + 1);
         driver.offer_thread.clear();
         if leader.is_some() {
             self.subscribe(self.spec.driver.backoff);
@@ -43,27 +47,47 @@ impl Handling<'_, '_> {
             id: driver.framework,
             force: driver.forces,
         };
-        self.effects.send(Message::Master(ToMaster::Subscribe(subscription)));
+        self.effects
+            .send(Message::Master(ToMaster::Subscribe(subscription)));
 
-        let caps = |timeout: &Duration| *timeout > Duration::ZERO || library.retry_rule == RetryRule::TenthEvenOfZero;
-        let tenth =
-            self.spec.info.failover_timeout.filter(caps).map_or(Duration::FOREVER, |timeout| timeout.scaled(0.1));
+        let caps = |timeout: &Duration| {
+            *timeout > Duration::ZERO || library.retry_rule == RetryRule::TenthEvenOfZero
+        };
+        let tenth = self
+            .spec
+            .info
+            .failover_timeout
+            .filter(caps)
+            .map_or(Duration::FOREVER, |timeout| timeout.scaled(0.1));
         let backoff = backoff.min(LONGEST_BACKOFF).min(tenth);
         let wait = if library.retry_rule == RetryRule::EverySecond {
             Duration::from_secs(1)
         } else {
             driver.backoff_dice.up_to(backoff)
         };
-        let least = Duration::from_nanos(library.loop_time.nanos().saturating_sub(self.spec.time_per_call.nanos()));
+        let least = Duration::from_nanos(
+            library
+                .loop_time
+                .nanos()
+                .saturating_sub(self.spec.time_per_call.nanos()),
+        );
         self.effects.after(
             wait.max(least),
-            Message::Driver(driver.id, ToDriver::RetrySubscribe { round: driver.round, backoff: backoff * 2 }),
+            Message::Driver(
+                driver.id,
+                ToDriver::RetrySubscribe {
+                    round: driver.round,
+                    backoff: backoff * 2,
+                },
+            ),
         );
     }
 
     pub(super) fn registered(&mut self, framework: FrameworkId, address: u32, term: u32) {
         let driver = &mut *self.driver;
-        if (driver.presence, driver.addresses, driver.leader) == (Presence::Subscribing, address, Some(term)) {
+        if (driver.presence, driver.addresses, driver.leader)
+            == (Presence::Subscribing, address, Some(term))
+        {
             (driver.presence, driver.framework, driver.forces) =
                 (Presence::Subscribed(framework), Some(framework), false);
             self.effects.report(Fact::DriverRegistered(framework));

@@ -5,7 +5,8 @@ use crate::units::Order;
 use super::frameworks::Standing;
 use super::{Handling, Master};
 use crate::protocol::{
-    AgentReport, Fact, Fate, Grant, Message, Reason, StatusUpdate, TaskState, ToAgent, ToAllocator, ToDriver, ToPinger,
+    AgentReport, Fact, Fate, Grant, Message, Reason, StatusUpdate, TaskState, ToAgent, ToAllocator,
+    ToDriver, ToPinger,
 };
 use crate::scenario::model::ReturningAgents;
 use crate::units::{AgentId, ExecutorId, OfferId, TaskId, distinct};
@@ -43,7 +44,11 @@ impl AgentStanding {
 impl AgentRecord {
     pub fn as_in_registry(&self) -> Self {
         Self {
-            standing: if self.standing.is_held() { AgentStanding::Recovered } else { self.standing },
+            standing: if self.standing.is_held() {
+                AgentStanding::Recovered
+            } else {
+                self.standing
+            },
             is_inactive: self.is_inactive,
             ..Self::default()
         }
@@ -96,7 +101,11 @@ impl Handling<'_, '_> {
                 self.effects.send(Message::Agent(agent, ToAgent::Kill(id)));
             }
         }
-        let reply = ToAgent::Registered { term: self.master.registry.term, tasks, executors: record.executors.clone() };
+        let reply = ToAgent::Registered {
+            term: self.master.registry.term,
+            tasks,
+            executors: record.executors.clone(),
+        };
         self.effects.send(Message::Agent(agent, reply));
         if self.master.is_drained(agent) {
             self.effects.send(Message::Agent(agent, ToAgent::Drain));
@@ -111,22 +120,30 @@ impl Handling<'_, '_> {
         self.effects.report(Fact::AgentAdded(agent));
         let rule = self.scenario.master.returning_agents;
         // A master that has failed over since does not know which tasks were declared lost.
-        let is_strict =
-            was_unreachable && rule == ReturningAgents::KeepAware && self.master.agents[agent.index()].removal > 0;
-        let owners =
-            report.tasks.iter().map(|(task, ..)| task).chain(report.executors.iter().map(|(executor, _)| executor));
+        let is_strict = was_unreachable
+            && rule == ReturningAgents::KeepAware
+            && self.master.agents[agent.index()].removal > 0;
+        let owners = report
+            .tasks
+            .iter()
+            .map(|(task, ..)| task)
+            .chain(report.executors.iter().map(|(executor, _)| executor));
         let mut welcome = distinct(owners.map(|id| id.framework));
         welcome.retain(|&framework| {
             let stays = self.recover_framework(framework) != Standing::Removed
                 && (!is_strict || self.info(framework).partition_aware);
             if !stays {
-                self.effects.send(Message::Agent(agent, ToAgent::ShutdownFramework(framework)));
+                self.effects
+                    .send(Message::Agent(agent, ToAgent::ShutdownFramework(framework)));
             }
             stays
         });
 
         // A launch that arrived after it was written off can leave an agent running more than it has.
-        let (mut left, mut used) = (self.scenario.agent(agent).spec.resources.clone(), Vec::new());
+        let (mut left, mut used) = (
+            self.scenario.agent(agent).spec.resources.clone(),
+            Vec::new(),
+        );
         let mut fits = |booking: &Grant| {
             let fits = left.contains(&booking.resources);
             if fits {
@@ -136,24 +153,40 @@ impl Handling<'_, '_> {
             fits
         };
         for (executor, booking) in report.executors {
-            if welcome.contains(&executor.framework) && !self.master.executors.contains_key(&executor) && fits(&booking)
+            if welcome.contains(&executor.framework)
+                && !self.master.executors.contains_key(&executor)
+                && fits(&booking)
             {
                 self.add_executor(executor, booking);
             }
         }
-        for (task, booking, state) in report.tasks.into_iter().filter(|(task, ..)| welcome.contains(&task.framework)) {
+        for (task, booking, state) in report
+            .tasks
+            .into_iter()
+            .filter(|(task, ..)| welcome.contains(&task.framework))
+        {
             if !state.is_terminal() && !fits(&booking) {
-                self.effects.send(Message::Agent(agent, ToAgent::Kill(task)));
+                self.effects
+                    .send(Message::Agent(agent, ToAgent::Kill(task)));
                 continue;
             }
             self.add_task(task, booking, state);
             if was_unreachable && rule == ReturningAgents::KeepAll {
-                self.forward(StatusUpdate::made_up(task, agent, state, Reason::AgentReregistered));
+                self.forward(StatusUpdate::made_up(
+                    task,
+                    agent,
+                    state,
+                    Reason::AgentReregistered,
+                ));
             }
         }
         let active = self.master.is_active(agent);
         self.effects.report(Fact::AgentActive(agent, active));
-        self.tell_allocator(ToAllocator::AddAgent { agent, used, active });
+        self.tell_allocator(ToAllocator::AddAgent {
+            agent,
+            used,
+            active,
+        });
     }
 
     /// Starts or stops offering an agent, after a change to its connection or its draining.
@@ -181,7 +214,10 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn mark_unreachable(&mut self, agent: AgentId) {
-        let was = std::mem::replace(&mut self.master.agents[agent.index()].standing, AgentStanding::Unreachable);
+        let was = std::mem::replace(
+            &mut self.master.agents[agent.index()].standing,
+            AgentStanding::Unreachable,
+        );
         if was.is_held() {
             self.review_activity(agent);
             self.write_off_all(agent, Reason::AgentRemoved);
@@ -190,9 +226,19 @@ impl Handling<'_, '_> {
             self.master.agents[agent.index()].removal = self.master.agents_removed;
             self.tell_allocator(ToAllocator::RemoveAgent(agent));
         }
-        self.effects.report(Fact::AgentRemoved { agent, is_unreachable: true });
-        for (&framework, _) in self.master.frameworks.matching(|_, record| record.standing == Standing::Connected) {
-            self.effects.send(Message::Driver(framework.scheduler, ToDriver::AgentLost(framework, agent)));
+        self.effects.report(Fact::AgentRemoved {
+            agent,
+            is_unreachable: true,
+        });
+        for (&framework, _) in self
+            .master
+            .frameworks
+            .matching(|_, record| record.standing == Standing::Connected)
+        {
+            self.effects.send(Message::Driver(
+                framework.scheduler,
+                ToDriver::AgentLost(framework, agent),
+            ));
         }
     }
 
@@ -208,8 +254,19 @@ impl Handling<'_, '_> {
     /// A closed socket spares the frameworks that checkpoint. Removal spares nobody.
     fn write_off_all(&mut self, agent: AgentId, reason: Reason) {
         let (scenario, is_removal) = (self.scenario, reason == Reason::AgentRemoved);
-        let is_doomed = |id: &TaskId| is_removal || !scenario.framework(id.framework.scheduler).spec.info.checkpoint;
-        let AgentRecord { mut tasks, executors, .. } = self.master.agents[agent.index()].clone();
+        let is_doomed = |id: &TaskId| {
+            is_removal
+                || !scenario
+                    .framework(id.framework.scheduler)
+                    .spec
+                    .info
+                    .checkpoint
+        };
+        let AgentRecord {
+            mut tasks,
+            executors,
+            ..
+        } = self.master.agents[agent.index()].clone();
         tasks.order();
         for task in tasks.into_iter().filter(is_doomed) {
             let state = match self.master.tasks[&task].state {
@@ -219,6 +276,9 @@ impl Handling<'_, '_> {
             };
             self.write_off(StatusUpdate::made_up(task, agent, state, reason));
         }
-        executors.into_iter().filter(is_doomed).for_each(|executor| self.drop_executor(executor));
+        executors
+            .into_iter()
+            .filter(is_doomed)
+            .for_each(|executor| self.drop_executor(executor));
     }
 }

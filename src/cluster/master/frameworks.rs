@@ -3,8 +3,8 @@
 use super::metrics::FrameworkCounts;
 use super::{Handling, Master};
 use crate::protocol::{
-    DriverError, Fact, Fate, FrameworkInfo, Message, Subscription, TaskState, ToAgent, ToAllocator, ToDriver, ToMaster,
-    Welcome,
+    DriverError, Fact, Fate, FrameworkInfo, Message, Subscription, TaskState, ToAgent, ToAllocator,
+    ToDriver, ToMaster, Welcome,
 };
 use crate::scenario::model::ReturningAgents;
 use crate::units::{FrameworkId, OfferId, SchedulerId, distinct};
@@ -33,13 +33,15 @@ impl Master {
     }
 
     pub(super) fn standing(&self, framework: FrameworkId) -> Option<Standing> {
-        self.frameworks.get(&framework).map(|record| record.standing)
+        self.frameworks
+            .get(&framework)
+            .map(|record| record.standing)
     }
 
     pub(super) fn awaits_failover(&self, framework: FrameworkId, address: u32) -> bool {
-        self.frameworks
-            .get(&framework)
-            .is_some_and(|record| (record.standing, record.address) == (Standing::Disconnected, address))
+        self.frameworks.get(&framework).is_some_and(|record| {
+            (record.standing, record.address) == (Standing::Disconnected, address)
+        })
     }
 }
 
@@ -51,20 +53,36 @@ impl<'a> Handling<'a, '_> {
     /// A framework that is not partition-aware is told TASK_LOST in place of the newer states.
     pub(super) fn as_told(&self, framework: FrameworkId, state: TaskState) -> TaskState {
         let knows_partitions = self.scenario.master.returning_agents != ReturningAgents::ShutDown;
-        if knows_partitions && self.info(framework).partition_aware { state } else { TaskState::Lost }
+        if knows_partitions && self.info(framework).partition_aware {
+            state
+        } else {
+            TaskState::Lost
+        }
     }
 
     pub(super) fn record_of(&mut self, framework: FrameworkId) -> &mut Framework {
-        self.master.frameworks.get_mut(&framework).expect("a framework is never forgotten")
+        self.master
+            .frameworks
+            .get_mut(&framework)
+            .expect("a framework is never forgotten")
     }
 
     /// Duplicates are not noticed here: each is authorized, and gets its own second step.
     pub(super) fn subscribe(&mut self, subscription: Subscription) {
         self.effects.report(Fact::SubscribeReceived(subscription));
-        self.effects.send(Message::Master(ToMaster::FinishSubscribe(subscription)));
+        self.effects
+            .send(Message::Master(ToMaster::FinishSubscribe(subscription)));
     }
 
-    pub(super) fn finish_subscribe(&mut self, Subscription { scheduler, address, id, force }: Subscription) {
+    pub(super) fn finish_subscribe(
+        &mut self,
+        Subscription {
+            scheduler,
+            address,
+            id,
+            force,
+        }: Subscription,
+    ) {
         self.effects.spend(self.scenario.costs.master_subscribe);
         let sender = self.master.senders.get(&(scheduler, address)).copied();
         let framework = match (id, sender) {
@@ -72,16 +90,26 @@ impl<'a> Handling<'a, '_> {
             (Some(framework), _) | (None, Some(Some(framework))) => framework,
             (None, None) => self.directory.new_framework(scheduler),
         };
-        let known = self.master.frameworks.get(&framework).map(|record| (record.standing, record.address));
+        let known = self
+            .master
+            .frameworks
+            .get(&framework)
+            .map(|record| (record.standing, record.address));
         let welcome = match known {
-            Some((Standing::Removed, _)) => return self.send_error(scheduler, address, DriverError::Removed),
+            Some((Standing::Removed, _)) => {
+                return self.send_error(scheduler, address, DriverError::Removed);
+            }
             None | Some((Standing::Recovered, _)) => Welcome::New,
             Some(_) if id.is_none() => Welcome::Again,
             Some(_) if force => Welcome::FailedOver,
             Some((_, current)) if current == address => Welcome::Back,
             Some(_) => return self.send_error(scheduler, address, DriverError::FailedOver),
         };
-        self.effects.report(Fact::Subscribed { framework, address, welcome });
+        self.effects.report(Fact::Subscribed {
+            framework,
+            address,
+            welcome,
+        });
         match known {
             None => self.add_framework(framework, Standing::Connected),
             Some((Standing::Connected, current)) if current == address => {}
@@ -92,7 +120,9 @@ impl<'a> Handling<'a, '_> {
                 self.tell_allocator(ToAllocator::ActivateFramework(framework));
             }
         }
-        self.master.senders.insert((scheduler, address), Some(framework));
+        self.master
+            .senders
+            .insert((scheduler, address), Some(framework));
         let record = self.record_of(framework);
         (record.standing, record.address) = (Standing::Connected, address);
         record.counts.subscribes += 1;
@@ -105,7 +135,14 @@ impl<'a> Handling<'a, '_> {
             self.tell_agents(framework, ToAgent::UpdateFramework(framework));
         }
         let term = self.master.registry.term;
-        self.effects.send(Message::Driver(scheduler, ToDriver::Registered { framework, address, term }));
+        self.effects.send(Message::Driver(
+            scheduler,
+            ToDriver::Registered {
+                framework,
+                address,
+                term,
+            },
+        ));
     }
 
     /// Notes a framework that an agent has reported, if it is new.
@@ -119,29 +156,61 @@ impl<'a> Handling<'a, '_> {
     fn add_framework(&mut self, framework: FrameworkId, standing: Standing) {
         self.master.frameworks.insert(
             framework,
-            Framework { standing, address: 0, has_had_tasks: false, counts: FrameworkCounts::default() },
+            Framework {
+                standing,
+                address: 0,
+                has_had_tasks: false,
+                counts: FrameworkCounts::default(),
+            },
         );
-        let (info, active) = (self.info(framework).clone(), standing == Standing::Connected);
-        self.tell_allocator(ToAllocator::AddFramework { framework, info, active });
+        let (info, active) = (
+            self.info(framework).clone(),
+            standing == Standing::Connected,
+        );
+        self.tell_allocator(ToAllocator::AddFramework {
+            framework,
+            info,
+            active,
+        });
     }
 
     pub(super) fn send_error(&mut self, scheduler: SchedulerId, address: u32, error: DriverError) {
-        self.effects.report(Fact::ErrorSent { scheduler, address, error });
-        self.effects.send(Message::Driver(scheduler, ToDriver::Error { address, error }));
+        self.effects.report(Fact::ErrorSent {
+            scheduler,
+            address,
+            error,
+        });
+        self.effects.send(Message::Driver(
+            scheduler,
+            ToDriver::Error { address, error },
+        ));
     }
 
     pub(super) fn disconnect(&mut self, scheduler: SchedulerId, address: u32) {
-        let known = self.master.senders.get_or_default((scheduler, address)).take();
+        let known = self
+            .master
+            .senders
+            .get_or_default((scheduler, address))
+            .take();
         let is_current = |framework: &FrameworkId| {
-            self.master.is_connected(*framework) && self.master.frameworks[framework].address == address
+            self.master.is_connected(*framework)
+                && self.master.frameworks[framework].address == address
         };
-        let Some(framework) = known.filter(is_current) else { return };
+        let Some(framework) = known.filter(is_current) else {
+            return;
+        };
         self.record_of(framework).standing = Standing::Disconnected;
         let failover_timeout = self.info(framework).failover_timeout.unwrap_or_default();
-        self.effects.report(Fact::FrameworkDisconnected { framework, failover_timeout });
+        self.effects.report(Fact::FrameworkDisconnected {
+            framework,
+            failover_timeout,
+        });
         self.tell_allocator(ToAllocator::DeactivateFramework(framework));
         self.take_back_all(framework, Fate::Rescinded);
-        self.effects.after(failover_timeout, Message::Master(ToMaster::FailoverTimeout { framework, address }));
+        self.effects.after(
+            failover_timeout,
+            Message::Master(ToMaster::FailoverTimeout { framework, address }),
+        );
     }
 
     /// Its tasks are booked as killed, with no update sent.
@@ -168,15 +237,29 @@ impl<'a> Handling<'a, '_> {
             return;
         }
         let tasks = self.master.tasks.unordered().map(|(_, task)| &task.booking);
-        let bookings = tasks.chain(self.master.executors.unordered().map(|(_, booking)| booking));
-        for agent in distinct(bookings.filter(|booking| booking.framework == framework).map(|booking| booking.agent)) {
+        let bookings = tasks.chain(
+            self.master
+                .executors
+                .unordered()
+                .map(|(_, booking)| booking),
+        );
+        for agent in distinct(
+            bookings
+                .filter(|booking| booking.framework == framework)
+                .map(|booking| booking.agent),
+        ) {
             self.effects.send(Message::Agent(agent, message.clone()));
         }
     }
 
     fn take_back_all(&mut self, framework: FrameworkId, fate: Fate) {
-        let own: Vec<OfferId> =
-            self.master.offers.matching(|_, offer| offer.framework == framework).map(|(id, _)| *id).collect();
-        own.into_iter().for_each(|offer| self.take_back(offer, fate));
+        let own: Vec<OfferId> = self
+            .master
+            .offers
+            .matching(|_, offer| offer.framework == framework)
+            .map(|(id, _)| *id)
+            .collect();
+        own.into_iter()
+            .for_each(|offer| self.take_back(offer, fate));
     }
 }

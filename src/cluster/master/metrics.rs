@@ -54,13 +54,18 @@ impl Counters {
 }
 
 fn plural(state: TaskState) -> String {
-    state.name().to_lowercase().replace("task_", "master/tasks_")
+    state
+        .name()
+        .to_lowercase()
+        .replace("task_", "master/tasks_")
 }
 
 impl Master {
     pub(super) fn count_message(&mut self, message: &ToMaster) {
         self.counters.messages[match message {
-            ToMaster::RegisterAgent(agent, _) => usize::from(self.standing_of(*agent) != AgentStanding::Unknown),
+            ToMaster::RegisterAgent(agent, _) => {
+                usize::from(self.standing_of(*agent) != AgentStanding::Unknown)
+            }
             ToMaster::Subscribe(subscription) => 2 + usize::from(subscription.id.is_some()),
             ToMaster::Status { .. } => 4,
             ToMaster::Call(_, Call::Teardown) => 5,
@@ -83,44 +88,98 @@ impl Master {
             .iter()
             .zip(self.counters.messages)
             .for_each(|(name, count)| add(format!("master/messages_{name}"), count));
-        [Finished, Failed, Killed, Lost, Dropped, Error].into_iter().for_each(|state| add(plural(state), 0));
+        [Finished, Failed, Killed, Lost, Dropped, Error]
+            .into_iter()
+            .for_each(|state| add(plural(state), 0));
         for (&(state, reason), &count) in self.counters.endings.iter() {
             add(plural(state), count);
             if let Some(reason) = reason {
-                add(format!("master/{}/source_master/{}", state.name(), reason.name()).to_lowercase(), count);
+                add(
+                    format!("master/{}/source_master/{}", state.name(), reason.name())
+                        .to_lowercase(),
+                    count,
+                );
             }
         }
-        for (id, record) in self.frameworks.iter().filter(|(_, record)| record.standing != Standing::Removed) {
+        for (id, record) in self
+            .frameworks
+            .iter()
+            .filter(|(_, record)| record.standing != Standing::Removed)
+        {
             let (member, counts) = (scenario.framework(id.scheduler), &record.counts);
             if let Some(principal) = &member.spec.principal {
-                add(format!("frameworks/{principal}/messages_received"), counts.received);
-                add(format!("frameworks/{principal}/messages_processed"), counts.processed);
+                add(
+                    format!("frameworks/{principal}/messages_received"),
+                    counts.received,
+                );
+                add(
+                    format!("frameworks/{principal}/messages_processed"),
+                    counts.processed,
+                );
             }
             if scenario.master.version >= Version(1, 7, 0) {
-                let prefix =
-                    format!("master/frameworks/{}/{:04}", utf8_percent_encode(&member.name, UNRESERVED), id.number);
-                let keys = ["offers/sent", "calls/subscribe", "offers/accepted", "offers/declined", "offers/rescinded"];
-                let values = [counts.sent, counts.subscribes].into_iter().chain(counts.ended);
-                keys.iter().zip(values).for_each(|(key, count)| add(format!("{prefix}/{key}"), count));
+                let prefix = format!(
+                    "master/frameworks/{}/{:04}",
+                    utf8_percent_encode(&member.name, UNRESERVED),
+                    id.number
+                );
+                let keys = [
+                    "offers/sent",
+                    "calls/subscribe",
+                    "offers/accepted",
+                    "offers/declined",
+                    "offers/rescinded",
+                ];
+                let values = [counts.sent, counts.subscribes]
+                    .into_iter()
+                    .chain(counts.ended);
+                keys.iter()
+                    .zip(values)
+                    .for_each(|(key, count)| add(format!("{prefix}/{key}"), count));
             }
         }
         counters
     }
 
     pub fn gauges(&self, scenario: &Scenario, now: Time) -> BTreeMap<String, f64> {
-        let tasks = |state| self.tasks.unordered().filter(|(_, task)| task.state == state).count();
-        let frameworks = |standings: &[Standing]| {
-            self.frameworks.values().filter(|record| standings.contains(&record.standing)).count()
+        let tasks = |state| {
+            self.tasks
+                .unordered()
+                .filter(|(_, task)| task.state == state)
+                .count()
         };
-        let agents = |standing| self.agents.iter().filter(|agent| agent.standing == standing).count();
+        let frameworks = |standings: &[Standing]| {
+            self.frameworks
+                .values()
+                .filter(|record| standings.contains(&record.standing))
+                .count()
+        };
+        let agents = |standing| {
+            self.agents
+                .iter()
+                .filter(|agent| agent.standing == standing)
+                .count()
+        };
         let counts = [
             ("elected", usize::from(self.elected.is_some())),
-            ("tasks_staging", tasks(TaskState::Staging) + self.pending.len()),
+            (
+                "tasks_staging",
+                tasks(TaskState::Staging) + self.pending.len(),
+            ),
             ("tasks_starting", tasks(TaskState::Starting)),
             ("tasks_running", tasks(TaskState::Running)),
             ("frameworks_active", frameworks(&[Standing::Connected])),
-            ("frameworks_disconnected", frameworks(&[Standing::Disconnected, Standing::Recovered])),
-            ("slaves_active", scenario.agent_ids().filter(|agent| self.is_active(*agent)).count()),
+            (
+                "frameworks_disconnected",
+                frameworks(&[Standing::Disconnected, Standing::Recovered]),
+            ),
+            (
+                "slaves_active",
+                scenario
+                    .agent_ids()
+                    .filter(|agent| self.is_active(*agent))
+                    .count(),
+            ),
             (
                 "slaves_inactive",
                 scenario
@@ -133,16 +192,34 @@ impl Master {
             ("outstanding_offers", self.offers.len()),
         ];
         let mut gauges = BTreeMap::new();
-        gauges.extend(counts.into_iter().map(|(key, count)| (format!("master/{key}"), count as f64)));
-        gauges.insert("master/uptime_secs".into(), (now - self.elected.unwrap_or(now)).secs_f64());
+        gauges.extend(
+            counts
+                .into_iter()
+                .map(|(key, count)| (format!("master/{key}"), count as f64)),
+        );
+        gauges.insert(
+            "master/uptime_secs".into(),
+            (now - self.elected.unwrap_or(now)).secs_f64(),
+        );
         let (mut total, mut used) = (Quantities::default(), Quantities::default());
-        for agent in scenario.agent_ids().filter(|agent| self.standing_of(*agent).is_held()) {
+        for agent in scenario
+            .agent_ids()
+            .filter(|agent| self.standing_of(*agent).is_held())
+        {
             total += &scenario.agent(agent).spec.resources.quantities();
         }
-        self.bookings().for_each(|booking| used += &booking.resources.quantities());
+        self.bookings()
+            .for_each(|booking| used += &booking.resources.quantities());
         for (index, name) in Kind::BUILT_IN.iter().enumerate() {
-            let (total, used) = (total.get(Kind(index)).as_f64(), used.get(Kind(index)).as_f64());
-            let values = [("total", total), ("used", used), ("percent", if total > 0.0 { used / total } else { 0.0 })];
+            let (total, used) = (
+                total.get(Kind(index)).as_f64(),
+                used.get(Kind(index)).as_f64(),
+            );
+            let values = [
+                ("total", total),
+                ("used", used),
+                ("percent", if total > 0.0 { used / total } else { 0.0 }),
+            ];
             gauges.extend(values.map(|(key, value)| (format!("master/{name}_{key}"), value)));
         }
         gauges

@@ -16,9 +16,13 @@ use metrics::Counters;
 use rate_limits::Limiter;
 
 use super::Directory;
-use crate::protocol::{Call, Effects, Fact, Fate, Grant, Message, Offer, RoleChange, TaskState, ToAllocator, ToMaster};
+use crate::protocol::{
+    Call, Effects, Fact, Fate, Grant, Message, Offer, RoleChange, TaskState, ToAllocator, ToMaster,
+};
 use crate::scenario::Scenario;
-use crate::units::{AgentId, Duration, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time};
+use crate::units::{
+    AgentId, Duration, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
+};
 
 #[derive(Clone, Debug)]
 pub struct Master {
@@ -81,7 +85,10 @@ impl Master {
             agents: scenario
                 .agents
                 .iter()
-                .map(|agent| AgentRecord { is_inactive: agent.spec.is_inactive, ..AgentRecord::default() })
+                .map(|agent| AgentRecord {
+                    is_inactive: agent.spec.is_inactive,
+                    ..AgentRecord::default()
+                })
                 .collect(),
             agents_held: 0,
             agents_removed: 0,
@@ -109,7 +116,10 @@ impl Master {
     }
 
     /// What each framework uses of one agent, or with `true` has on offer.
-    pub fn holdings_on(&self, agent: AgentId) -> impl Iterator<Item = (bool, FrameworkId, &crate::units::Resources)> {
+    pub fn holdings_on(
+        &self,
+        agent: AgentId,
+    ) -> impl Iterator<Item = (bool, FrameworkId, &crate::units::Resources)> {
         let record = &self.agents[agent.index()];
         let tasks = record
             .tasks
@@ -121,7 +131,11 @@ impl Master {
             .chain(record.executors.iter().map(|id| &self.executors[id]))
             .map(|booking| (false, booking.framework, &booking.resources));
         used.chain(
-            record.offers.iter().map(|id| &self.offers[id]).map(|offer| (true, offer.framework, &offer.resources)),
+            record
+                .offers
+                .iter()
+                .map(|id| &self.offers[id])
+                .map(|offer| (true, offer.framework, &offer.resources)),
         )
     }
 
@@ -136,7 +150,9 @@ impl Master {
     pub fn is_cancelled(&self, timer: &ToMaster) -> bool {
         match timer {
             ToMaster::OfferTimeout(offer) => !self.offers.contains_key(offer),
-            ToMaster::FailoverTimeout { framework, address } => !self.awaits_failover(*framework, *address),
+            ToMaster::FailoverTimeout { framework, address } => {
+                !self.awaits_failover(*framework, *address)
+            }
             _ => false,
         }
     }
@@ -149,7 +165,12 @@ impl Master {
         effects: &mut Effects,
     ) {
         effects.spend(scenario.costs.master_message);
-        let mut handling = Handling { master: self, directory, scenario, effects };
+        let mut handling = Handling {
+            master: self,
+            directory,
+            scenario,
+            effects,
+        };
         if let Some(message) = handling.throttle(message) {
             handling.dispatch(message);
         }
@@ -161,15 +182,45 @@ impl Master {
             return;
         }
         effects.report(Fact::MasterCrashed);
-        self.offers.values().for_each(|offer| effects.report(Fact::OfferEnded { offer, fate: Fate::Discarded }));
-        for Grant { framework, agent, resources, .. } in self.bookings() {
-            effects.report(Fact::ResourcesFreed { framework: *framework, agent: *agent, resources });
+        self.offers.values().for_each(|offer| {
+            effects.report(Fact::OfferEnded {
+                offer,
+                fate: Fate::Discarded,
+            })
+        });
+        for Grant {
+            framework,
+            agent,
+            resources,
+            ..
+        } in self.bookings()
+        {
+            effects.report(Fact::ResourcesFreed {
+                framework: *framework,
+                agent: *agent,
+                resources,
+            });
         }
-        for agent in scenario.agent_ids().filter(|agent| self.standing_of(*agent).is_held()) {
-            effects.report(Fact::AgentRemoved { agent, is_unreachable: false });
+        for agent in scenario
+            .agent_ids()
+            .filter(|agent| self.standing_of(*agent).is_held())
+        {
+            effects.report(Fact::AgentRemoved {
+                agent,
+                is_unreachable: false,
+            });
         }
-        let agents = self.agents.iter().map(AgentRecord::as_in_registry).collect();
-        *self = Self { registry: std::mem::take(&mut self.registry), elected: None, agents, ..Self::new(scenario) };
+        let agents = self
+            .agents
+            .iter()
+            .map(AgentRecord::as_in_registry)
+            .collect();
+        *self = Self {
+            registry: std::mem::take(&mut self.registry),
+            elected: None,
+            agents,
+            ..Self::new(scenario)
+        };
     }
 
     /// Gives the new master's term.
@@ -177,7 +228,10 @@ impl Master {
         self.elected = Some(effects.now);
         self.registry.term += 1;
         effects.report(Fact::MasterElected);
-        effects.after(scenario.master.agent_reregister_timeout, Message::Master(ToMaster::ReregistrationTimeout));
+        effects.after(
+            scenario.master.agent_reregister_timeout,
+            Message::Master(ToMaster::ReregistrationTimeout),
+        );
         self.registry.term
     }
 }
@@ -193,12 +247,20 @@ impl Handling<'_, '_> {
             ToMaster::ReregistrationTimeout => self.give_up_on_absent_agents(),
             ToMaster::Subscribe(subscription) => self.subscribe(subscription),
             ToMaster::FinishSubscribe(subscription) => self.finish_subscribe(subscription),
-            ToMaster::Call(framework, call) if self.master.is_connected(framework) => self.call(framework, call),
-            ToMaster::Call(..) | ToMaster::Released { .. } => {}
-            ToMaster::FinishAccept { offered, tasks, refuse, removals_seen } => {
-                self.finish_accept(*offered, tasks, refuse, removals_seen)
+            ToMaster::Call(framework, call) if self.master.is_connected(framework) => {
+                self.call(framework, call)
             }
-            ToMaster::Allocated { grants, removals_seen } => self.make_offers(grants, removals_seen),
+            ToMaster::Call(..) | ToMaster::Released { .. } => {}
+            ToMaster::FinishAccept {
+                offered,
+                tasks,
+                refuse,
+                removals_seen,
+            } => self.finish_accept(*offered, tasks, refuse, removals_seen),
+            ToMaster::Allocated {
+                grants,
+                removals_seen,
+            } => self.make_offers(grants, removals_seen),
             ToMaster::OfferTimeout(offer) => self.take_back(offer, Fate::Rescinded),
             ToMaster::Status { update, latest } => self.status(update, latest),
             ToMaster::ExecutorExited(executor) => self.drop_executor(executor),
@@ -214,9 +276,17 @@ impl Handling<'_, '_> {
             Call::Suppress if !self.scenario.master.supports_suppress => return,
             Call::Decline { offer, .. } => {
                 let agent = self.master.offers.get(&offer).map(|offer| offer.agent);
-                self.effects.report(Fact::CallProcessed { framework, call: &call, agent });
+                self.effects.report(Fact::CallProcessed {
+                    framework,
+                    call: &call,
+                    agent,
+                });
             }
-            _ => self.effects.report(Fact::CallProcessed { framework, call: &call, agent: None }),
+            _ => self.effects.report(Fact::CallProcessed {
+                framework,
+                call: &call,
+                agent: None,
+            }),
         }
         match call {
             Call::Accept { .. } => {}
@@ -235,7 +305,10 @@ impl Handling<'_, '_> {
 
     fn recover(&mut self, returned: Grant, refuse: Duration) {
         if !returned.resources.is_empty() {
-            self.tell_allocator(ToAllocator::Recover { returned: Box::new(returned), refuse });
+            self.tell_allocator(ToAllocator::Recover {
+                returned: Box::new(returned),
+                refuse,
+            });
         }
     }
 
@@ -244,6 +317,7 @@ impl Handling<'_, '_> {
     }
 
     fn spend_on_items(&mut self, count: usize) {
-        self.effects.spend(self.scenario.costs.master_per_item * count as u64);
+        self.effects
+            .spend(self.scenario.costs.master_per_item * count as u64);
     }
 }

@@ -1,7 +1,9 @@
 //! Offers: made, answered, taken back.
 
 use super::Handling;
-use crate::protocol::{Call, Fact, Fate, Grant, Message, Offer, Reason, TaskState, ToDriver, ToMaster};
+use crate::protocol::{
+    Call, Fact, Fate, Grant, Message, Offer, Reason, TaskState, ToDriver, ToMaster,
+};
 use crate::units::{Duration, FrameworkId, OfferId};
 
 impl Handling<'_, '_> {
@@ -21,13 +23,27 @@ impl Handling<'_, '_> {
             }
             if !offers.is_empty() {
                 self.record_of(framework).counts.sent += offers.len() as u64;
-                self.effects.report(Fact::OffersSent { framework, offers: &offers });
-                self.effects.send(Message::Driver(framework.scheduler, ToDriver::Offers(framework, offers)));
+                self.effects.report(Fact::OffersSent {
+                    framework,
+                    offers: &offers,
+                });
+                self.effects.send(Message::Driver(
+                    framework.scheduler,
+                    ToDriver::Offers(framework, offers),
+                ));
             }
         }
     }
 
-    fn make_offer(&mut self, Grant { framework, agent, role, resources }: Grant) -> Offer {
+    fn make_offer(
+        &mut self,
+        Grant {
+            framework,
+            agent,
+            role,
+            resources,
+        }: Grant,
+    ) -> Offer {
         let offer = Offer {
             id: OfferId(self.master.registry.offers_made),
             framework,
@@ -40,7 +56,8 @@ impl Handling<'_, '_> {
         self.master.offers.insert(offer.id, offer.clone());
         self.master.agents[agent.index()].offers.push(offer.id);
         if let Some(timeout) = self.scenario.master.offer_timeout {
-            self.effects.after(timeout, Message::Master(ToMaster::OfferTimeout(offer.id)));
+            self.effects
+                .after(timeout, Message::Master(ToMaster::OfferTimeout(offer.id)));
         }
         offer
     }
@@ -48,24 +65,41 @@ impl Handling<'_, '_> {
     /// Gives what the offer held, if it was still outstanding.
     pub(super) fn end_offer(&mut self, id: OfferId, fate: Fate) -> Option<Grant> {
         let offer = self.master.offers.remove(&id)?;
-        self.master.agents[offer.agent.index()].offers.retain(|other| *other != id);
+        self.master.agents[offer.agent.index()]
+            .offers
+            .retain(|other| *other != id);
         self.record_of(offer.framework).counts.ended[fate as usize] += 1;
-        self.effects.report(Fact::OfferEnded { offer: &offer, fate });
-        Some(Grant { framework: offer.framework, agent: offer.agent, role: offer.role, resources: offer.resources })
+        self.effects.report(Fact::OfferEnded {
+            offer: &offer,
+            fate,
+        });
+        Some(Grant {
+            framework: offer.framework,
+            agent: offer.agent,
+            role: offer.role,
+            resources: offer.resources,
+        })
     }
 
     /// No filter is set, so the resources can be offered again at the next allocation.
     pub(super) fn take_back(&mut self, id: OfferId, fate: Fate) {
-        let Some(returned) = self.end_offer(id, fate) else { return };
+        let Some(returned) = self.end_offer(id, fate) else {
+            return;
+        };
         if fate == Fate::Rescinded {
-            self.effects.send(Message::Driver(returned.framework.scheduler, ToDriver::Rescind(returned.framework, id)));
+            self.effects.send(Message::Driver(
+                returned.framework.scheduler,
+                ToDriver::Rescind(returned.framework, id),
+            ));
         }
         self.recover(returned, Duration::ZERO);
     }
 
     /// The first step: the offers are checked and removed.
     pub(super) fn accept(&mut self, framework: FrameworkId, call: Call) {
-        let Call::Accept { offers, .. } = &call else { return };
+        let Call::Accept { offers, .. } = &call else {
+            return;
+        };
         let source = |id: &OfferId| {
             self.master
                 .offers
@@ -74,26 +108,55 @@ impl Handling<'_, '_> {
                 .map(|offer| (offer.agent, offer.role))
         };
         let first = offers.first().and_then(source);
-        let invalid = offers.iter().copied().find(|id| first.is_none() || source(id) != first);
+        let invalid = offers
+            .iter()
+            .copied()
+            .find(|id| first.is_none() || source(id) != first);
         self.effects.report(match invalid {
             Some(offer) => Fact::StaleOffer { call: &call, offer },
-            None => Fact::CallProcessed { framework, call: &call, agent: first.map(|(agent, _)| agent) },
+            None => Fact::CallProcessed {
+                framework,
+                call: &call,
+                agent: first.map(|(agent, _)| agent),
+            },
         });
-        let Call::Accept { offers, tasks, refuse } = call else { return };
+        let Call::Accept {
+            offers,
+            tasks,
+            refuse,
+        } = call
+        else {
+            return;
+        };
         if invalid.is_some() {
-            offers.into_iter().for_each(|offer| self.take_back(offer, Fate::Discarded));
+            offers
+                .into_iter()
+                .for_each(|offer| self.take_back(offer, Fate::Discarded));
             let state = self.as_told(framework, TaskState::Dropped);
-            return tasks.iter().for_each(|task| self.turn_down(task.id, task.agent, state, Reason::InvalidOffers));
+            return tasks.iter().for_each(|task| {
+                self.turn_down(task.id, task.agent, state, Reason::InvalidOffers)
+            });
         }
-        let fate = if tasks.is_empty() { Fate::Declined } else { Fate::Accepted };
-        let offered = offers.into_iter().filter_map(|offer| self.end_offer(offer, fate)).reduce(|mut sum, next| {
-            sum.resources += &next.resources;
-            sum
-        });
-        if self.master.tasks.len() + self.master.pending.len() + tasks.len() >= crate::protocol::MOST_TASKS {
+        let fate = if tasks.is_empty() {
+            Fate::Declined
+        } else {
+            Fate::Accepted
+        };
+        let offered = offers
+            .into_iter()
+            .filter_map(|offer| self.end_offer(offer, fate))
+            .reduce(|mut sum, next| {
+                sum.resources += &next.resources;
+                sum
+            });
+        if self.master.tasks.len() + self.master.pending.len() + tasks.len()
+            >= crate::protocol::MOST_TASKS
+        {
             self.effects.too_many = Some("tasks alive");
         } else if let Some(offered) = offered {
-            tasks.iter().for_each(|task| self.master.pending.insert(task.id, task.agent));
+            tasks
+                .iter()
+                .for_each(|task| self.master.pending.insert(task.id, task.agent));
             self.effects.send(Message::Master(ToMaster::FinishAccept {
                 offered: Box::new(offered),
                 tasks,

@@ -19,13 +19,16 @@ impl Handling<'_, '_> {
             Operation::ChangeRole(role, change) => {
                 let changes = &mut self.master.registry.role_changes;
                 changes.retain(|(other, earlier)| {
-                    *other != role || std::mem::discriminant(earlier) != std::mem::discriminant(&change)
+                    *other != role
+                        || std::mem::discriminant(earlier) != std::mem::discriminant(&change)
                 });
                 changes.push((role, change.clone()));
                 self.tell_allocator(ToAllocator::ChangeRole(role, change));
                 // So that what is on offer is shared out anew.
                 let offers = self.master.offers.ids(|_| true);
-                offers.into_iter().for_each(|offer| self.take_back(offer, Fate::Rescinded));
+                offers
+                    .into_iter()
+                    .for_each(|offer| self.take_back(offer, Fate::Rescinded));
             }
         }
     }

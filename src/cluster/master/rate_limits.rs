@@ -23,25 +23,50 @@ impl Handling<'_, '_> {
             }
             _ => self.registered_sender(&message),
         };
-        let Some(framework) = framework else { return Some(message) };
-        let (principal, limits) =
-            (&self.scenario.framework(framework.scheduler).spec.principal, &self.scenario.master.rate_limits);
-        let limit = limits.iter().position(|limit| limit.principal.is_none() || limit.principal == *principal);
+        let Some(framework) = framework else {
+            return Some(message);
+        };
+        let (principal, limits) = (
+            &self.scenario.framework(framework.scheduler).spec.principal,
+            &self.scenario.master.rate_limits,
+        );
+        let limit = limits
+            .iter()
+            .position(|limit| limit.principal.is_none() || limit.principal == *principal);
         let record = self.record_of(framework);
         record.counts.received += 1;
         let Some((index, qps)) = limit.and_then(|index| Some((index, limits[index].qps?))) else {
             record.counts.processed += 1;
             return Some(message);
         };
-        let (address, now, limiter) = (record.address, self.effects.now, &mut self.master.limiters[index]);
-        if let Some(capacity) = limits[index].capacity.filter(|capacity| limiter.waiting >= *capacity) {
-            self.send_error(framework.scheduler, address, DriverError::CapacityExceeded(capacity));
+        let (address, now, limiter) = (
+            record.address,
+            self.effects.now,
+            &mut self.master.limiters[index],
+        );
+        if let Some(capacity) = limits[index]
+            .capacity
+            .filter(|capacity| limiter.waiting >= *capacity)
+        {
+            self.send_error(
+                framework.scheduler,
+                address,
+                DriverError::CapacityExceeded(capacity),
+            );
             return None;
         }
         let turn = limiter.next_turn.max(now);
-        (limiter.waiting, limiter.next_turn) = (limiter.waiting + 1, turn + Duration::from_secs_f64(1.0 / qps));
-        self.effects
-            .after(turn - now, Message::Master(ToMaster::Released { limiter: index, message: Box::new(message) }));
+        (limiter.waiting, limiter.next_turn) = (
+            limiter.waiting + 1,
+            turn + Duration::from_secs_f64(1.0 / qps),
+        );
+        self.effects.after(
+            turn - now,
+            Message::Master(ToMaster::Released {
+                limiter: index,
+                message: Box::new(message),
+            }),
+        );
         None
     }
 
@@ -49,7 +74,10 @@ impl Handling<'_, '_> {
         let framework = match message {
             ToMaster::Call(framework, _) => *framework,
             ToMaster::Subscribe(subscription) => {
-                (*self.master.senders.get(&(subscription.scheduler, subscription.address))?)?
+                (*self
+                    .master
+                    .senders
+                    .get(&(subscription.scheduler, subscription.address))?)?
             }
             _ => return None,
         };

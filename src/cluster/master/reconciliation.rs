@@ -10,7 +10,10 @@ impl Handling<'_, '_> {
         // An implicit one says nothing of tasks that the master has forgotten.
         if named.is_empty() && self.scenario.master.implicit_reconciliation {
             tasks.extend(
-                self.master.pending.matching(|id, _| id.framework == framework).map(|(task, agent)| (*task, *agent)),
+                self.master
+                    .pending
+                    .matching(|id, _| id.framework == framework)
+                    .map(|(task, agent)| (*task, *agent)),
             );
             tasks.extend(
                 self.master
@@ -20,7 +23,9 @@ impl Handling<'_, '_> {
             );
         }
         self.spend_on_items(tasks.len());
-        tasks.into_iter().for_each(|(task, agent)| self.answer_for(task, agent));
+        tasks
+            .into_iter()
+            .for_each(|(task, agent)| self.answer_for(task, agent));
     }
 
     pub(super) fn answer_for(&mut self, task: TaskId, agent: AgentId) {
@@ -34,6 +39,11 @@ impl Handling<'_, '_> {
             }
             _ => self.as_told(task.framework, TaskState::Unknown),
         };
-        self.forward(StatusUpdate::made_up(task, agent, state, Reason::Reconciliation));
+        self.forward(StatusUpdate::made_up(
+            task,
+            agent,
+            state,
+            Reason::Reconciliation,
+        ));
     }
 }

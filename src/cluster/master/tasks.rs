@@ -2,7 +2,9 @@
 
 use super::frameworks::Standing;
 use super::{AgentStanding, Handling, Task};
-use crate::protocol::{Fact, Grant, Message, Reason, StatusUpdate, TaskInfo, TaskState, ToAgent, ToDriver};
+use crate::protocol::{
+    Fact, Grant, Message, Reason, StatusUpdate, TaskInfo, TaskState, ToAgent, ToDriver,
+};
 use crate::units::{AgentId, Duration, ExecutorId, TaskId};
 
 impl Handling<'_, '_> {
@@ -20,9 +22,19 @@ impl Handling<'_, '_> {
         for task in tasks {
             if self.master.pending.remove(&task.id).is_none() || is_removed {
                 continue;
-            } else if is_void || self.master.standing_of(offered.agent) != AgentStanding::Connected {
-                let reason = if is_void { Reason::AgentRemoved } else { Reason::AgentDisconnected };
-                self.turn_down(task.id, task.agent, self.as_told(offered.framework, TaskState::Dropped), reason);
+            } else if is_void || self.master.standing_of(offered.agent) != AgentStanding::Connected
+            {
+                let reason = if is_void {
+                    Reason::AgentRemoved
+                } else {
+                    Reason::AgentDisconnected
+                };
+                self.turn_down(
+                    task.id,
+                    task.agent,
+                    self.as_told(offered.framework, TaskState::Dropped),
+                    reason,
+                );
             } else {
                 self.launch(task, &mut offered);
             }
@@ -33,7 +45,10 @@ impl Handling<'_, '_> {
     }
 
     fn launch(&mut self, task: TaskInfo, offered: &mut Grant) {
-        let new_shared = task.executor.as_ref().filter(|executor| !self.master.executors.contains_key(&executor.id));
+        let new_shared = task
+            .executor
+            .as_ref()
+            .filter(|executor| !self.master.executors.contains_key(&executor.id));
         let mut needed = task.resources.clone();
         if let Some(executor) = new_shared {
             needed += &executor.resources;
@@ -43,7 +58,11 @@ impl Handling<'_, '_> {
             || self.master.tasks.contains_key(&task.id)
             || !offered.resources.contains(&needed)
         {
-            let state = if self.scenario.master.sends_task_error { TaskState::Error } else { TaskState::Lost };
+            let state = if self.scenario.master.sends_task_error {
+                TaskState::Error
+            } else {
+                TaskState::Lost
+            };
             return self.turn_down(task.id, task.agent, state, Reason::TaskInvalid);
         }
         offered.resources -= &needed;
@@ -52,7 +71,10 @@ impl Handling<'_, '_> {
         }
         self.add_task(task.id, task.grant_of(&task.resources), TaskState::Staging);
         let new_executor = task.executor.is_none() || new_shared.is_some();
-        self.effects.report(Fact::TaskLaunched { task: &task, new_executor });
+        self.effects.report(Fact::TaskLaunched {
+            task: &task,
+            new_executor,
+        });
         self.effects.report(Fact::TaskChanged {
             task: task.id,
             agent: task.agent,
@@ -60,7 +82,13 @@ impl Handling<'_, '_> {
             to: TaskState::Staging,
             reason: None,
         });
-        self.effects.send(Message::Agent(task.agent, ToAgent::RunTask { task: Box::new(task), new_executor }));
+        self.effects.send(Message::Agent(
+            task.agent,
+            ToAgent::RunTask {
+                task: Box::new(task),
+                new_executor,
+            },
+        ));
     }
 
     pub(super) fn add_task(&mut self, id: TaskId, booking: Grant, state: TaskState) {
@@ -69,7 +97,15 @@ impl Handling<'_, '_> {
         }
         self.master.agents[booking.agent.index()].tasks.push(id);
         self.record_of(id.framework).has_had_tasks = true;
-        self.master.tasks.insert(id, Task { booking, state, reported: state, is_being_killed: false });
+        self.master.tasks.insert(
+            id,
+            Task {
+                booking,
+                state,
+                reported: state,
+                is_being_killed: false,
+            },
+        );
     }
 
     pub(super) fn add_executor(&mut self, id: ExecutorId, booking: Grant) {
@@ -82,13 +118,17 @@ impl Handling<'_, '_> {
     /// Its resources must have been freed.
     pub(super) fn drop_task(&mut self, id: TaskId) {
         if let Some(task) = self.master.tasks.remove(&id) {
-            self.master.agents[task.booking.agent.index()].tasks.retain(|other| *other != id);
+            self.master.agents[task.booking.agent.index()]
+                .tasks
+                .retain(|other| *other != id);
         }
     }
 
     pub(super) fn drop_executor(&mut self, id: ExecutorId) {
         if let Some(booking) = self.master.executors.remove(&id) {
-            self.master.agents[booking.agent.index()].executors.retain(|other| *other != id);
+            self.master.agents[booking.agent.index()]
+                .executors
+                .retain(|other| *other != id);
             self.free(booking);
         }
     }
@@ -111,9 +151,21 @@ impl Handling<'_, '_> {
     }
 
     /// Ends a task that never reached an agent.
-    pub(super) fn turn_down(&mut self, task: TaskId, agent: AgentId, state: TaskState, reason: Reason) {
+    pub(super) fn turn_down(
+        &mut self,
+        task: TaskId,
+        agent: AgentId,
+        state: TaskState,
+        reason: Reason,
+    ) {
         self.master.counters.count_ending(state, Some(reason));
-        self.effects.report(Fact::TaskChanged { task, agent, from: None, to: state, reason: Some(reason) });
+        self.effects.report(Fact::TaskChanged {
+            task,
+            agent,
+            from: None,
+            to: state,
+            reason: Some(reason),
+        });
         self.forward(StatusUpdate::made_up(task, agent, state, reason));
     }
 
@@ -131,19 +183,35 @@ impl Handling<'_, '_> {
         }
         self.effects.report(Fact::UpdateReceived(update));
         self.forward(update);
-        if let Some(task) = self.master.tasks.get_mut(&update.task).filter(|task| !task.reported.is_terminal()) {
+        if let Some(task) = self
+            .master
+            .tasks
+            .get_mut(&update.task)
+            .filter(|task| !task.reported.is_terminal())
+        {
             task.reported = update.state;
         }
         self.book_state(
             update.task,
-            if self.scenario.master.updates_carry_latest_state { latest } else { update.state },
+            if self.scenario.master.updates_carry_latest_state {
+                latest
+            } else {
+                update.state
+            },
             None,
         );
     }
 
     /// Resources are freed as soon as the master sees a terminal state. A `reason` marks one that it made itself.
     pub(super) fn book_state(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
-        let Some(task) = self.master.tasks.get_mut(&id).filter(|task| !task.state.is_terminal()) else { return };
+        let Some(task) = self
+            .master
+            .tasks
+            .get_mut(&id)
+            .filter(|task| !task.state.is_terminal())
+        else {
+            return;
+        };
         task.state = state;
         if state.is_terminal() || state == TaskState::Unreachable {
             let booking = task.booking.clone();
@@ -155,7 +223,10 @@ impl Handling<'_, '_> {
     pub(super) fn forward(&mut self, update: StatusUpdate) {
         if self.master.is_connected(update.task.framework) {
             self.effects.report(Fact::UpdateForwarded(update));
-            self.effects.send(Message::Driver(update.task.framework.scheduler, ToDriver::Status(update)));
+            self.effects.send(Message::Driver(
+                update.task.framework.scheduler,
+                ToDriver::Status(update),
+            ));
         }
     }
 
@@ -168,7 +239,8 @@ impl Handling<'_, '_> {
             self.book_state(update.task, update.state, None);
             self.drop_task(update.task);
         }
-        self.effects.send(Message::Agent(update.agent, ToAgent::Acknowledged(update)));
+        self.effects
+            .send(Message::Agent(update.agent, ToAgent::Acknowledged(update)));
     }
 
     /// It is forwarded once, and again only if the agent registers anew.
@@ -177,7 +249,8 @@ impl Handling<'_, '_> {
             self.turn_down(task, agent, TaskState::Killed, Reason::KilledDuringLaunch);
         } else if let Some(known) = self.master.tasks.get_mut(&task) {
             known.is_being_killed = true;
-            self.effects.send(Message::Agent(known.booking.agent, ToAgent::Kill(task)));
+            self.effects
+                .send(Message::Agent(known.booking.agent, ToAgent::Kill(task)));
         } else if self.scenario.master.kill_reconciles {
             self.answer_for(task, agent);
         }

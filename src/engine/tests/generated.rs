@@ -10,12 +10,25 @@ use crate::scenario::{Document, Scenario};
 
 /// One of each list of alternatives, as the inside of an inline table.
 fn mix(choices: &'static [&'static [&'static str]]) -> impl Strategy<Value = String> + use<> {
-    let picks: Vec<_> = choices.iter().map(|alternatives| select(*alternatives)).collect();
-    picks.prop_map(|picks| picks.into_iter().filter(|pick| !pick.is_empty()).collect::<Vec<_>>().join(", "))
+    let picks: Vec<_> = choices
+        .iter()
+        .map(|alternatives| select(*alternatives))
+        .collect();
+    picks.prop_map(|picks| {
+        picks
+            .into_iter()
+            .filter(|pick| !pick.is_empty())
+            .collect::<Vec<_>>()
+            .join(", ")
+    })
 }
 
 pub fn entries(list: &'static str, entries: &[String]) -> String {
-    entries.iter().enumerate().map(|(index, entry)| format!("{list}.{}{index} = {{ {entry} }}\n", &list[..1])).collect()
+    entries
+        .iter()
+        .enumerate()
+        .map(|(index, entry)| format!("{list}.{}{index} = {{ {entry} }}\n", &list[..1]))
+        .collect()
 }
 
 pub fn master() -> impl Strategy<Value = String> {
@@ -36,7 +49,12 @@ pub fn master() -> impl Strategy<Value = String> {
             "agent_ping_timeout = 1",
             "agent_ping_timeout = 2, aggregate_default_qps = 20, aggregate_default_capacity = 30",
         ],
-        &["", "", "role_sorter = 'random'", "framework_sorter = 'asset'"],
+        &[
+            "",
+            "",
+            "role_sorter = 'random'",
+            "framework_sorter = 'asset'",
+        ],
     ])
 }
 
@@ -62,16 +80,30 @@ fn roles() -> impl Strategy<Value = String> {
             &["", "limit = 'cpus:3'", "limit = 'cpus:5;mem:3000'"],
         ])
     };
-    (role(), role()).prop_map(|(ads, eng)| format!("roles.ads = {{ {ads} }}\nroles.eng = {{ {eng} }}\n"))
+    (role(), role())
+        .prop_map(|(ads, eng)| format!("roles.ads = {{ {ads} }}\nroles.eng = {{ {eng} }}\n"))
 }
 
 fn framework() -> impl Strategy<Value = String> {
     let custom = mix(&[
         &["kind = 'custom'"],
-        &["", "preset = 'aurora'", "preset = 'well-behaved'", "hold = '4s', merge_offers = true", "refuse_seconds = 0"],
+        &[
+            "",
+            "preset = 'aurora'",
+            "preset = 'well-behaved'",
+            "hold = '4s', merge_offers = true",
+            "refuse_seconds = 0",
+        ],
         &["", "placement = 'spread'", "placement = 'best-fit'"],
-        &["", "executor_resources = 'cpus:0.1;mem:32', executor_idle_timeout = '2s'"],
-        &["", "leave_when_done = true", "failover_timeout = 10, restart_after = 1"],
+        &[
+            "",
+            "executor_resources = 'cpus:0.1;mem:32', executor_idle_timeout = '2s'",
+        ],
+        &[
+            "",
+            "leave_when_done = true",
+            "failover_timeout = 10, restart_after = 1",
+        ],
         &[
             "work.w = { tasks = 12, duration = 'exponential(4s)', failure_rate = 0.2, ports = 1 }",
             "work.w = { tasks = 3, gang = true, every = '9s', duration = '5s', resources = 'cpus:1.5;mem:900' }",
@@ -94,9 +126,18 @@ fn framework() -> impl Strategy<Value = String> {
             "apps.a = { instances = 2, duration = '6s', constraints = [['rack', 'UNIQUE']] }",
         ],
     ]);
-    let jenkins = mix(&[&["kind = 'jenkins', work.w = { tasks = 3, duration = '5s' }"], &["", "version = '1.0'"]]);
+    let jenkins = mix(&[
+        &["kind = 'jenkins', work.w = { tasks = 3, duration = '5s' }"],
+        &["", "version = '1.0'"],
+    ]);
     let common = mix(&[
-        &["", "role = 'ads'", "role = 'eng'", "role = 'eng/web'", "roles = ['ads', 'eng/web']"],
+        &[
+            "",
+            "role = 'ads'",
+            "role = 'eng'",
+            "role = 'eng/web'",
+            "roles = ['ads', 'eng/web']",
+        ],
         &["", "start = '3s'", "stop = '20s'", "count = 2"],
         &["", "", "time_per_offer = '700ms'"],
         &[
@@ -106,38 +147,85 @@ fn framework() -> impl Strategy<Value = String> {
             "offer_thread = true, executor_failure_rate = 0.2",
         ],
     ]);
-    (prop_oneof![3 => custom, 1 => spark, 1 => marathon, 1 => jenkins], common)
-        .prop_map(|(own, common)| if common.is_empty() { own } else { format!("{own}, {common}") })
+    (
+        prop_oneof![3 => custom, 1 => spark, 1 => marathon, 1 => jenkins],
+        common,
+    )
+        .prop_map(|(own, common)| {
+            if common.is_empty() {
+                own
+            } else {
+                format!("{own}, {common}")
+            }
+        })
 }
 
 /// The text of a scenario, so that a failure prints something that can be run.
 pub fn cluster() -> impl Strategy<Value = String> {
-    (0..1000, master(), vec(agents(), 1..4), roles(), vec(framework(), 1..5)).prop_map(
-        |(seed, master, agents, roles, frameworks)| {
-            let (agents, frameworks) = (entries("agents", &agents), entries("frameworks", &frameworks));
-            format!("duration = 40\nseed = {seed}\nmaster = {{ {master} }}\n{agents}{roles}{frameworks}")
-        },
+    (
+        0..1000,
+        master(),
+        vec(agents(), 1..4),
+        roles(),
+        vec(framework(), 1..5),
     )
+        .prop_map(|(seed, master, agents, roles, frameworks)| {
+            let (agents, frameworks) = (
+                entries("agents", &agents),
+                entries("frameworks", &frameworks),
+            );
+            format!(
+                "duration = 40\nseed = {seed}\nmaster = {{ {master} }}\n{agents}{roles}{frameworks}"
+            )
+        })
 }
 
 /// Events that are all over by 200 s.
 pub fn faults() -> impl Strategy<Value = String> {
-    const WHEN: &[&str] =
-        &["at = 0", "at = 2, jitter = 3", "at = 5, jitter = 20", "at = 1, every = 9, times = 4, jitter = 9"];
+    const WHEN: &[&str] = &[
+        "at = 0",
+        "at = 2, jitter = 3",
+        "at = 5, jitter = 20",
+        "at = 1, every = 9, times = 4, jitter = 9",
+    ];
     const FOR: &[&str] = &["for = '1ms'", "for = 3", "for = 14", "for = 100"];
     let on_actors = mix(&[
         WHEN,
         FOR,
-        &["do = 'pause'", "do = 'slow', factor = 3000", "do = 'restart'", "do = 'partition'"],
-        &["target = 'master'", "target = 'agents', pick = 1", "target = 'agents'", "target = 'frameworks'"],
+        &[
+            "do = 'pause'",
+            "do = 'slow', factor = 3000",
+            "do = 'restart'",
+            "do = 'partition'",
+        ],
+        &[
+            "target = 'master'",
+            "target = 'agents', pick = 1",
+            "target = 'agents'",
+            "target = 'frameworks'",
+        ],
     ]);
-    let on_agents =
-        mix(&[WHEN, FOR, &["do = 'power-off'", "do = 'drain'", "do = 'fail-task'"], &["target = 'agents', pick = 1"]]);
+    let on_agents = mix(&[
+        WHEN,
+        FOR,
+        &["do = 'power-off'", "do = 'drain'", "do = 'fail-task'"],
+        &["target = 'agents', pick = 1"],
+    ]);
     let on_messages = mix(&[
         WHEN,
         FOR,
-        &["do = 'drop'", "do = 'delay', by = '30ms'", "do = 'delay', by = 20"],
-        &["", "message = 'update'", "message = 'run-task,kill'", "message = 'accept,revive,ping'", "sender = 'master'"],
+        &[
+            "do = 'drop'",
+            "do = 'delay', by = '30ms'",
+            "do = 'delay', by = 20",
+        ],
+        &[
+            "",
+            "message = 'update'",
+            "message = 'run-task,kill'",
+            "message = 'accept,revive,ping'",
+            "sender = 'master'",
+        ],
         &["", "probability = 0.4"],
     ]);
     let others = mix(&[
@@ -148,8 +236,11 @@ pub fn faults() -> impl Strategy<Value = String> {
             "do = 'pause', target = 'allocator', for = 9",
         ],
     ]);
-    vec(prop_oneof![4 => on_actors, 2 => on_agents, 4 => on_messages, 1 => others], 1..6)
-        .prop_map(|events| entries("events", &events))
+    vec(
+        prop_oneof![4 => on_actors, 2 => on_agents, 4 => on_messages, 1 => others],
+        1..6,
+    )
+    .prop_map(|events| entries("events", &events))
 }
 
 pub fn parsed(text: &str) -> Rc<Scenario> {

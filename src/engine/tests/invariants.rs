@@ -20,18 +20,32 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
         role: offer.role,
         resources: offer.resources.clone(),
     }));
-    let is_void = |grant: &Grant, removals_seen: &u64| cluster.master.is_void(grant.agent, *removals_seen);
-    for envelope in simulation.undelivered().filter(|envelope| envelope.life == life) {
+    let is_void =
+        |grant: &Grant, removals_seen: &u64| cluster.master.is_void(grant.agent, *removals_seen);
+    for envelope in simulation
+        .undelivered()
+        .filter(|envelope| envelope.life == life)
+    {
         match &envelope.message {
-            Message::Master(ToMaster::Allocated { grants, removals_seen }) => {
-                claims.extend(grants.iter().filter(|grant| !is_void(grant, removals_seen)).cloned());
+            Message::Master(ToMaster::Allocated {
+                grants,
+                removals_seen,
+            }) => {
+                claims.extend(
+                    grants
+                        .iter()
+                        .filter(|grant| !is_void(grant, removals_seen))
+                        .cloned(),
+                );
             }
-            Message::Master(ToMaster::FinishAccept { offered, removals_seen, .. })
-                if !is_void(offered, removals_seen) =>
-            {
-                claims.push((**offered).clone())
+            Message::Master(ToMaster::FinishAccept {
+                offered,
+                removals_seen,
+                ..
+            }) if !is_void(offered, removals_seen) => claims.push((**offered).clone()),
+            Message::Allocator(ToAllocator::Recover { returned, .. }) => {
+                claims.push((**returned).clone())
             }
-            Message::Allocator(ToAllocator::Recover { returned, .. }) => claims.push((**returned).clone()),
             _ => {}
         }
     }
@@ -43,19 +57,28 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
 /// Taking each claim out of the total in turn also shows that no two overlap.
 fn assert_conserved(simulation: &Simulation) {
     let scenario = simulation.scenario();
-    let mut left: BTreeMap<AgentId, Resources> =
-        scenario.agent_ids().map(|id| (id, scenario.agent(id).spec.resources.clone())).collect();
+    let mut left: BTreeMap<AgentId, Resources> = scenario
+        .agent_ids()
+        .map(|id| (id, scenario.agent(id).spec.resources.clone()))
+        .collect();
     // The allocator's books on an agent are a step behind while its removal or return is on the way.
     for envelope in simulation.undelivered() {
-        if let Message::Allocator(ToAllocator::AddAgent { agent, .. } | ToAllocator::RemoveAgent(agent)) =
-            envelope.message
+        if let Message::Allocator(
+            ToAllocator::AddAgent { agent, .. } | ToAllocator::RemoveAgent(agent),
+        ) = envelope.message
         {
             left.remove(&agent);
         }
     }
     for claim in claims(simulation) {
-        let Some(left) = left.get_mut(&claim.agent) else { continue };
-        assert!(left.contains(&claim.resources), "given out twice at {:?}: {claim:?}", simulation.position());
+        let Some(left) = left.get_mut(&claim.agent) else {
+            continue;
+        };
+        assert!(
+            left.contains(&claim.resources),
+            "given out twice at {:?}: {claim:?}",
+            simulation.position()
+        );
         *left -= &claim.resources;
     }
     for (agent, left) in left {
@@ -71,12 +94,25 @@ fn assert_conserved(simulation: &Simulation) {
 /// As in Mesos, a limit binds neither reservations nor subroles.
 fn assert_within_limits(simulation: &Simulation) {
     let scenario = simulation.scenario();
-    for role in scenario.roles.iter().filter(|_| scenario.allocator.quota_role_later == QuotaRoleLater::ToLimits) {
+    for role in scenario
+        .roles
+        .iter()
+        .filter(|_| scenario.allocator.quota_role_later == QuotaRoleLater::ToLimits)
+    {
         let mut held = Quantities::default();
-        for claim in claims(simulation).iter().filter(|claim| claim.role == role.role) {
+        for claim in claims(simulation)
+            .iter()
+            .filter(|claim| claim.role == role.role)
+        {
             held += &claim.resources.unreserved.scalars;
         }
-        assert!(role.quota.limits.iter().all(|(kind, limit)| held.get(*kind) <= *limit), "{held:?} passes {role:?}");
+        assert!(
+            role.quota
+                .limits
+                .iter()
+                .all(|(kind, limit)| held.get(*kind) <= *limit),
+            "{held:?} passes {role:?}"
+        );
     }
 }
 
@@ -87,7 +123,10 @@ struct Endings(std::collections::BTreeSet<TaskId>);
 impl Observer for Endings {
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         if let Fact::TaskChanged { task, to, .. } = *fact {
-            assert!(!self.0.contains(&task), "{task:?} became {to:?} at {now:?}, after its end");
+            assert!(
+                !self.0.contains(&task),
+                "{task:?} became {to:?} at {now:?}, after its end"
+            );
             self.0.extend(to.is_terminal().then_some(task));
         }
     }

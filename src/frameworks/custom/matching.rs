@@ -85,22 +85,37 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn has_room(&self) -> bool {
-        !self.open.is_empty() || self.too_small.as_ref().is_some_and(|(_, pools)| !pools.is_empty())
+        !self.open.is_empty()
+            || self
+                .too_small
+                .as_ref()
+                .is_some_and(|(_, pools)| !pools.is_empty())
     }
 
     /// Places as many of the job's waiting tasks as it can; of a gang, all or none.
-    pub fn place_job(&mut self, job: &Progress, placed: &mut Placed, scenario: &Scenario, now: Time) -> Vec<Placing> {
+    pub fn place_job(
+        &mut self,
+        job: &Progress,
+        placed: &mut Placed,
+        scenario: &Scenario,
+        now: Time,
+    ) -> Vec<Placing> {
         let (work, need) = (job.work(), &job.stage().need);
         let at_once = if work.gang { job.waiting() } else { 1 };
-        if self.stuck.iter().any(|(name, stuck, count)| *name == work.name && stuck == need && *count <= at_once) {
+        if self
+            .stuck
+            .iter()
+            .any(|(name, stuck, count)| *name == work.name && stuck == need && *count <= at_once)
+        {
             return Vec::new();
         }
         let before = work.gang.then(|| (self.clone(), placed.clone()));
         let is_choosy = now < job.since + work.locality_wait;
         let mut placings = Vec::new();
         while (placings.len() as u64) < job.waiting().min(crate::protocol::MOST_TASKS as u64) {
-            let preferred =
-                (!work.prefer.is_empty()).then(|| self.choose(work, need, placed, true, scenario)).flatten();
+            let preferred = (!work.prefer.is_empty())
+                .then(|| self.choose(work, need, placed, true, scenario))
+                .flatten();
             let anywhere = |matcher: &mut Self| {
                 (work.prefer.is_empty() || !is_choosy)
                     .then(|| matcher.choose(work, need, placed, false, scenario))
@@ -109,9 +124,9 @@ impl<'a> Matcher<'a> {
             let Some(entry) = preferred.or_else(|| anywhere(self)) else {
                 if let Some((matcher, counts)) = before.filter(|_| !placings.is_empty()) {
                     (*self, *placed) = (matcher, counts);
-                    placings
-                        .drain(..)
-                        .for_each(|placing: Placing| self.pools[placing.pool].why_unused = Refusal::GangIncomplete);
+                    placings.drain(..).for_each(|placing: Placing| {
+                        self.pools[placing.pool].why_unused = Refusal::GangIncomplete
+                    });
                 }
                 self.stuck.push((work.name.clone(), need.clone(), at_once));
                 break;
@@ -150,19 +165,31 @@ impl<'a> Matcher<'a> {
                 best = Some((entry, 0.0));
                 break;
             } else {
-                let fill: f64 = whole_need.scalars.shares(&pool.left.quantities()).map(|(_, share)| share).sum();
-                best = best.filter(|(_, best_fill)| *best_fill >= fill).or(Some((entry, fill)));
+                let fill: f64 = whole_need
+                    .scalars
+                    .shares(&pool.left.quantities())
+                    .map(|(_, share)| share)
+                    .sum();
+                best = best
+                    .filter(|(_, best_fill)| *best_fill >= fill)
+                    .or(Some((entry, fill)));
             }
         }
         for entry in misfits {
             self.open.remove(&entry);
-            self.too_small.get_or_insert_with(|| (need.clone(), Vec::new())).1.push(entry);
+            self.too_small
+                .get_or_insert_with(|| (need.clone(), Vec::new()))
+                .1
+                .push(entry);
         }
         best.map(|(entry, _)| entry)
     }
 
     fn executor_needed(&self, agent: AgentId) -> Option<&'a Need> {
-        self.spec.shared_executor.as_ref().filter(|_| !self.agents_with_executor.contains_key(&agent))
+        self.spec
+            .shared_executor
+            .as_ref()
+            .filter(|_| !self.agents_with_executor.contains_key(&agent))
     }
 
     fn with_executor(&self, need: &Need, agent: AgentId) -> Need {
@@ -177,14 +204,27 @@ impl<'a> Matcher<'a> {
         let index = entry.1;
         let executor = self.executor_needed(self.pools[index].agent);
         let pool = &mut self.pools[index];
-        let new_executor = executor.map(|executor| pool.left.take(executor).expect("chosen because it fits"));
+        let new_executor =
+            executor.map(|executor| pool.left.take(executor).expect("chosen because it fits"));
         let task = pool.left.take(need).expect("chosen because it fits");
         pool.tasks += 1;
-        self.agents_with_executor.extend(executor.map(|_| (pool.agent, ())));
+        self.agents_with_executor
+            .extend(executor.map(|_| (pool.agent, ())));
         self.open.remove(&entry);
         if pool.tasks < self.spec.tasks_per_offer {
-            self.open.insert((if self.spec.placement == Placement::Spread { pool.tasks } else { 0 }, index));
+            self.open.insert((
+                if self.spec.placement == Placement::Spread {
+                    pool.tasks
+                } else {
+                    0
+                },
+                index,
+            ));
         }
-        Placing { pool: index, task, new_executor }
+        Placing {
+            pool: index,
+            task,
+            new_executor,
+        }
     }
 }

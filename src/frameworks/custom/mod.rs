@@ -6,10 +6,14 @@ use super::jobs::{JobQueue, Piece};
 use super::offer_tap::OfferTap;
 use super::placed::Placed;
 use super::{Callback, Job, Scheduler, Timers, belief};
-use crate::protocol::{Actor, Call, ExecutorInfo, Offer, Refusal, StatusUpdate, TaskInfo, TaskState};
+use crate::protocol::{
+    Actor, Call, ExecutorInfo, Offer, Refusal, StatusUpdate, TaskInfo, TaskState,
+};
 use crate::scenario::Scenario;
 use crate::scenario::model::{CustomSpec, RevivePolicy, Work};
-use crate::units::{AgentId, Dice, Duration, ExecutorId, IdMap, Need, OfferId, Resources, SchedulerId, TaskId, Time};
+use crate::units::{
+    AgentId, Dice, Duration, ExecutorId, IdMap, Need, OfferId, Resources, SchedulerId, TaskId, Time,
+};
 use matching::{Matcher, Placing};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -86,9 +90,10 @@ impl Custom {
             });
         }
         let spec = self.spec.clone();
-        let mut matcher = Matcher::new(&spec, self.held.values().map(|(offer, _)| offer), |agent| {
-            self.executors.contains_key(&agent)
-        });
+        let mut matcher =
+            Matcher::new(&spec, self.held.values().map(|(offer, _)| offer), |agent| {
+                self.executors.contains_key(&agent)
+            });
         let mut tasks: Vec<Vec<TaskInfo>> = vec![Vec::new(); matcher.pools.len()];
         let mut next_job = 0;
         while let Some((job, progress)) = self
@@ -106,7 +111,9 @@ impl Custom {
         }
         for (pool, tasks) in matcher.pools.into_iter().zip(tasks) {
             if tasks.is_empty() {
-                pool.offers.iter().for_each(|offer| self.hold_or_decline(*offer, pool.why_unused, cx));
+                pool.offers
+                    .iter()
+                    .for_each(|offer| self.hold_or_decline(*offer, pool.why_unused, cx));
             } else {
                 pool.offers.iter().for_each(|offer| self.let_go(*offer));
                 cx.accept(pool.offers.to_vec(), tasks, Some(self.spec.accept_refuse));
@@ -114,7 +121,14 @@ impl Custom {
         }
     }
 
-    fn launch(&mut self, job: u64, work: &Rc<Work>, offer: &Offer, placing: Placing, cx: &mut Callback) -> TaskInfo {
+    fn launch(
+        &mut self,
+        job: u64,
+        work: &Rc<Work>,
+        offer: &Offer,
+        placing: Placing,
+        cx: &mut Callback,
+    ) -> TaskInfo {
         let piece = self.queue.start(job);
         cx.work_started(&piece.label, piece.queued);
         let mut task = TaskInfo {
@@ -124,21 +138,42 @@ impl Custom {
         };
         self.next_task += 1;
         if let Some(resources) = placing.new_executor {
-            self.executors
-                .insert(offer.agent, SharedExecutor { id: task.id, resources, tasks: 0, idle_since: cx.now() });
+            self.executors.insert(
+                offer.agent,
+                SharedExecutor {
+                    id: task.id,
+                    resources,
+                    tasks: 0,
+                    idle_since: cx.now(),
+                },
+            );
         }
         if let Some(executor) = self.executors.get_mut(&offer.agent) {
             executor.tasks += 1;
             let idle_timeout = self.spec.executor_idle_timeout;
-            task.executor =
-                Some(Box::new(ExecutorInfo { id: executor.id, resources: executor.resources.clone(), idle_timeout }));
+            task.executor = Some(Box::new(ExecutorInfo {
+                id: executor.id,
+                resources: executor.resources.clone(),
+                idle_timeout,
+            }));
         }
-        self.tasks.insert(task.id, Launched { piece, work: work.clone(), agent: offer.agent });
+        self.tasks.insert(
+            task.id,
+            Launched {
+                piece,
+                work: work.clone(),
+                agent: offer.agent,
+            },
+        );
         task
     }
 
     fn hold_or_decline(&mut self, offer: OfferId, why: Refusal, cx: &mut Callback) {
-        let hold = self.spec.hold + self.hold_dice.for_item(offer.0).up_to(self.spec.hold_jitter);
+        let hold = self.spec.hold
+            + self
+                .hold_dice
+                .for_item(offer.0)
+                .up_to(self.spec.hold_jitter);
         match self.held.get_mut(&offer) {
             _ if self.spec.hold == Duration::ZERO => self.decline(offer, why, cx),
             Some((_, timer @ None)) => {
@@ -153,13 +188,19 @@ impl Custom {
         self.let_go(offer);
         cx.decline(
             offer,
-            Some(if self.waiting() == 0 { self.spec.idle_refuse } else { self.spec.decline_refuse }),
+            Some(if self.waiting() == 0 {
+                self.spec.idle_refuse
+            } else {
+                self.spec.decline_refuse
+            }),
             why,
         );
     }
 
     fn let_go(&mut self, offer: OfferId) {
-        self.held.remove(&offer).and_then(|(_, timer)| self.timers.take(timer?));
+        self.held
+            .remove(&offer)
+            .and_then(|(_, timer)| self.timers.take(timer?));
     }
 
     /// `before` is how much was waiting before whatever has just happened.
@@ -182,14 +223,20 @@ impl Custom {
         } else if self.waiting() == 0 && self.spec.suppress_when_idle {
             self.tap.suppress(&mut self.timers, cx);
         } else if self.waiting() > 0 && has_grown && revives {
-            self.tap.owe(1).pay(self.spec.min_revive_interval, Timer::Revive, &mut self.timers, cx);
+            self.tap.owe(1).pay(
+                self.spec.min_revive_interval,
+                Timer::Revive,
+                &mut self.timers,
+                cx,
+            );
         }
     }
 
     /// A job that holds out for preferred agents must look again when its wait is over.
     fn watch_locality(&mut self, work: &Work, cx: &mut Callback) {
         if !work.prefer.is_empty() && work.locality_wait != Duration::FOREVER {
-            self.timers.set(work.locality_wait, Timer::LocalityWaitEnds, cx);
+            self.timers
+                .set(work.locality_wait, Timer::LocalityWaitEnds, cx);
         }
     }
 }
@@ -197,14 +244,27 @@ impl Custom {
 impl Scheduler for Custom {
     fn adopt(&mut self, task: &TaskInfo, cx: &mut Callback) {
         self.next_task = task.id.number + 1;
-        let mut jobs = std::iter::successors(self.queue.runnable_from(0), |(job, _)| self.queue.runnable_from(job + 1));
-        let Some((job, work)) =
-            jobs.find(|(_, job)| job.work().name == task.label).map(|(job, progress)| (job, progress.work().clone()))
+        let mut jobs = std::iter::successors(self.queue.runnable_from(0), |(job, _)| {
+            self.queue.runnable_from(job + 1)
+        });
+        let Some((job, work)) = jobs
+            .find(|(_, job)| job.work().name == task.label)
+            .map(|(job, progress)| (job, progress.work().clone()))
         else {
             return;
         };
-        self.placed.entry(work.name.clone()).or_default().add(&work.constraints, cx.scenario.agent(task.agent));
-        self.tasks.insert(task.id, Launched { piece: self.queue.start(job), work, agent: task.agent });
+        self.placed
+            .entry(work.name.clone())
+            .or_default()
+            .add(&work.constraints, cx.scenario.agent(task.agent));
+        self.tasks.insert(
+            task.id,
+            Launched {
+                piece: self.queue.start(job),
+                work,
+                agent: task.agent,
+            },
+        );
     }
 
     fn stores_state(&self) -> bool {
@@ -220,7 +280,10 @@ impl Scheduler for Custom {
     fn disconnected(&mut self, _: &mut Callback) {
         self.is_registered = false;
         self.tap.reset(&mut self.timers);
-        self.held.ids(|_| true).into_iter().for_each(|offer| self.let_go(offer));
+        self.held
+            .ids(|_| true)
+            .into_iter()
+            .for_each(|offer| self.let_go(offer));
     }
 
     fn reconciling(&mut self, cx: &mut Callback) {
@@ -235,7 +298,8 @@ impl Scheduler for Custom {
     }
 
     fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
-        self.held.extend(offers.into_iter().map(|offer| (offer.id, (offer, None))));
+        self.held
+            .extend(offers.into_iter().map(|offer| (offer.id, (offer, None))));
         self.use_offers(cx);
         self.queue_changed(self.waiting(), cx);
     }
@@ -245,12 +309,18 @@ impl Scheduler for Custom {
     }
 
     fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
-        let Some(Launched { piece, work, agent }) =
-            update.state.is_terminal().then(|| self.tasks.remove(&update.task)).flatten()
+        let Some(Launched { piece, work, agent }) = update
+            .state
+            .is_terminal()
+            .then(|| self.tasks.remove(&update.task))
+            .flatten()
         else {
             return;
         };
-        self.placed.entry(work.name.clone()).or_default().remove(&work.constraints, cx.scenario.agent(agent));
+        self.placed
+            .entry(work.name.clone())
+            .or_default()
+            .remove(&work.constraints, cx.scenario.agent(agent));
         if let Some(executor) = self.executors.get_mut(&agent) {
             (executor.tasks, executor.idle_since) = (executor.tasks.saturating_sub(1), cx.now());
             // After a loss, the executor may be gone, or may never have been started.
@@ -292,7 +362,12 @@ impl Scheduler for Custom {
         match self.timers.take(token) {
             Some(Timer::HoldEnds(offer)) => self.decline(offer, Refusal::HoldEnded, cx),
             Some(Timer::LocalityWaitEnds) => self.queue_changed(0, cx),
-            Some(Timer::Revive) => self.tap.pay(self.spec.min_revive_interval, Timer::Revive, &mut self.timers, cx),
+            Some(Timer::Revive) => self.tap.pay(
+                self.spec.min_revive_interval,
+                Timer::Revive,
+                &mut self.timers,
+                cx,
+            ),
             None => {}
         }
     }
@@ -306,12 +381,16 @@ impl Scheduler for Custom {
     }
 
     fn next_need(&self) -> Option<&Need> {
-        self.queue.runnable_from(0).map(|(_, progress)| &progress.stage().need)
+        self.queue
+            .runnable_from(0)
+            .map(|(_, progress)| &progress.stage().need)
     }
 
     fn beliefs(&self) -> Vec<(String, String)> {
-        let mut beliefs =
-            vec![belief("Tasks it believes live", self.tasks.len()), belief("Offers in hand", self.held.len())];
+        let mut beliefs = vec![
+            belief("Tasks it believes live", self.tasks.len()),
+            belief("Offers in hand", self.held.len()),
+        ];
         beliefs.extend((self.given_up > 0).then(|| belief("Tasks given up", self.given_up)));
         beliefs
     }

@@ -40,7 +40,11 @@ pub enum Answer {
 
 impl Backend {
     pub fn new(spec: Rc<SparkSpec>) -> Self {
-        let limit = if spec.dynamic.is_some() && spec.limit_starts_at_zero { 0 } else { u64::MAX };
+        let limit = if spec.dynamic.is_some() && spec.limit_starts_at_zero {
+            0
+        } else {
+            u64::MAX
+        };
         Self {
             spec,
             held: IdMap::default(),
@@ -61,7 +65,10 @@ impl Backend {
     }
 
     pub fn barred_agents(&self) -> usize {
-        self.failures.unordered().filter(|(_, failures)| **failures >= self.spec.max_agent_failures).count()
+        self.failures
+            .unordered()
+            .filter(|(_, failures)| **failures >= self.spec.max_agent_failures)
+            .count()
     }
 
     pub fn forget_failures(&mut self, agent: AgentId) {
@@ -82,40 +89,58 @@ impl Backend {
 
     /// How many more of its smallest executors it may launch.
     pub fn room(&self) -> u64 {
-        let by_cores = (self.spec.cores_max - self.held_cores) / self.spec.executor_cores.unwrap_or(1);
+        let by_cores =
+            (self.spec.cores_max - self.held_cores) / self.spec.executor_cores.unwrap_or(1);
         by_cores.min(self.limit.saturating_sub(self.held.len() as u64))
     }
 
     /// Answers each offer of one batch. `may_share_host` is false while one executor a host is the aim.
     pub fn answer(&mut self, mut batch: Vec<Candidate>, may_share_host: bool) -> Vec<Answer> {
         if self.spec.declines_batch_at_limit && self.is_at_limit() {
-            return batch.iter().map(|_| Answer::Decline(None, self.at_limit())).collect();
+            return batch
+                .iter()
+                .map(|_| Answer::Decline(None, self.at_limit()))
+                .collect();
         }
         let mut answers: Vec<Answer> = batch
             .iter()
-            .map(|_| Answer::Decline(Some(self.spec.refuse_unmet_constraints), Refusal::Constraints))
+            .map(|_| {
+                Answer::Decline(
+                    Some(self.spec.refuse_unmet_constraints),
+                    Refusal::Constraints,
+                )
+            })
             .collect();
-        let mut sweep: Vec<usize> =
-            (0..batch.len()).filter(|&index| self.spec.constraints.admit(batch[index].attributes)).collect();
+        let mut sweep: Vec<usize> = (0..batch.len())
+            .filter(|&index| self.spec.constraints.admit(batch[index].attributes))
+            .collect();
         // Nothing is released during a batch, so an offer that fails one sweep would fail the rest.
         while !sweep.is_empty() {
-            sweep.retain(|&index| match (self.place(&mut batch[index], may_share_host), &mut answers[index]) {
-                (Ok(executor), Answer::Launch(executors)) => {
-                    executors.push(executor);
-                    true
-                }
-                (Ok(executor), answer) => {
-                    *answer = Answer::Launch(vec![executor]);
-                    true
-                }
-                (Err(_), Answer::Launch(_)) => false,
-                (Err(why), answer) => {
-                    *answer = Answer::Decline(None, why);
-                    false
+            sweep.retain(|&index| {
+                match (
+                    self.place(&mut batch[index], may_share_host),
+                    &mut answers[index],
+                ) {
+                    (Ok(executor), Answer::Launch(executors)) => {
+                        executors.push(executor);
+                        true
+                    }
+                    (Ok(executor), answer) => {
+                        *answer = Answer::Launch(vec![executor]);
+                        true
+                    }
+                    (Err(_), Answer::Launch(_)) => false,
+                    (Err(why), answer) => {
+                        *answer = Answer::Decline(None, why);
+                        false
+                    }
                 }
             });
         }
-        for answer in answers.iter_mut().filter(|_| self.held_cores >= self.spec.cores_max) {
+        for answer in answers
+            .iter_mut()
+            .filter(|_| self.held_cores >= self.spec.cores_max)
+        {
             if let Answer::Decline(refuse @ None, why) = answer {
                 (*refuse, *why) = (self.spec.refuse_at_cores_max, self.at_cores_max());
             }
@@ -124,17 +149,30 @@ impl Backend {
     }
 
     fn at_limit(&self) -> Refusal {
-        Refusal::ExecutorsAtLimit { counted: self.held.len() as u64, limit: self.limit }
+        Refusal::ExecutorsAtLimit {
+            counted: self.held.len() as u64,
+            limit: self.limit,
+        }
     }
 
     fn at_cores_max(&self) -> Refusal {
-        Refusal::CoresAtMax { counted: self.held_cores, most: self.spec.cores_max }
+        Refusal::CoresAtMax {
+            counted: self.held_cores,
+            most: self.spec.cores_max,
+        }
     }
 
-    fn place(&mut self, offer: &mut Candidate, may_share_host: bool) -> Result<(u64, Resources), Refusal> {
+    fn place(
+        &mut self,
+        offer: &mut Candidate,
+        may_share_host: bool,
+    ) -> Result<(u64, Resources), Refusal> {
         let spec = &self.spec;
         let room = spec.cores_max - self.held_cores;
-        let cores = spec.executor_cores.unwrap_or_else(|| offer.resources.amount(Kind::CPUS).floor().min(room)).max(1);
+        let cores = spec
+            .executor_cores
+            .unwrap_or_else(|| offer.resources.amount(Kind::CPUS).floor().min(room))
+            .max(1);
         if cores > room {
             return Err(self.at_cores_max());
         } else if self.is_at_limit() {
@@ -143,10 +181,16 @@ impl Backend {
             return Err(Refusal::AgentBarred);
         } else if !offer.is_local_enough {
             return Err(Refusal::AwaitingPreferredAgent);
-        } else if (spec.one_executor_per_agent || !may_share_host) && self.has_executor_on(offer.agent) {
+        } else if (spec.one_executor_per_agent || !may_share_host)
+            && self.has_executor_on(offer.agent)
+        {
             return Err(Refusal::AgentHasExecutor);
         }
-        let gpus = offer.resources.amount(Kind::GPUS).floor().min(spec.gpus_max - self.held_gpus);
+        let gpus = offer
+            .resources
+            .amount(Kind::GPUS)
+            .floor()
+            .min(spec.gpus_max - self.held_gpus);
         let mut need = Need::cpus_and_mem(Amount::whole(cores), spec.executor_mem);
         need.scalars.set(Kind::GPUS, Amount::whole(gpus));
         let resources = offer.resources.take(&need).map_err(Refusal::TooSmall)?;
@@ -155,7 +199,8 @@ impl Backend {
 
     /// Counts a new executor, and gives its task's number.
     pub fn hold(&mut self, agent: AgentId, cores: u64, gpus: u64) -> u64 {
-        self.held.insert(self.next_task, Held { agent, cores, gpus });
+        self.held
+            .insert(self.next_task, Held { agent, cores, gpus });
         (self.held_cores, self.held_gpus) = (self.held_cores + cores, self.held_gpus + gpus);
         self.next_task += 1;
         self.next_task - 1
@@ -164,7 +209,9 @@ impl Backend {
     /// Whether it takes the task to have ended, in which case it revives.
     pub fn update(&mut self, task: u64, agent: AgentId, state: TaskState) -> bool {
         let is_failure = match state {
-            TaskState::Staging | TaskState::Starting | TaskState::Running | TaskState::Killing => return false,
+            TaskState::Staging | TaskState::Starting | TaskState::Running | TaskState::Killing => {
+                return false;
+            }
             TaskState::Finished | TaskState::Killed => false,
             TaskState::Failed | TaskState::Lost | TaskState::Error => true,
             _ if self.spec.knows_partition_states => true,
@@ -174,7 +221,8 @@ impl Backend {
             *self.failures.get_or_default(agent) += 1;
         }
         if let Some(held) = self.held.remove(&task) {
-            (self.held_cores, self.held_gpus) = (self.held_cores - held.cores, self.held_gpus - held.gpus);
+            (self.held_cores, self.held_gpus) =
+                (self.held_cores - held.cores, self.held_gpus - held.gpus);
         }
         true
     }

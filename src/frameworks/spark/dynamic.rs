@@ -31,7 +31,14 @@ pub struct Load {
 
 impl Manager {
     pub fn new(spec: DynamicAllocation, now: Time) -> Self {
-        Self { target: spec.initial, spec, started: now, step: 1, deadline: None, initializing: true }
+        Self {
+            target: spec.initial,
+            spec,
+            started: now,
+            step: 1,
+            deadline: None,
+            initializing: true,
+        }
     }
 
     /// Called after anything that changes the load.
@@ -47,11 +54,23 @@ impl Manager {
     /// The first tick after `now` at which the manager would do something. The rest are not simulated.
     pub fn next_tick(&self, load: Load, now: Time) -> Option<Time> {
         let lowers = !self.initializing && self.wanted(load).max(self.spec.min) < self.target;
-        let may_act_on_idle = if self.initializing { !self.spec.keeps_initial_executors } else { self.spare(load) > 0 };
-        let expiry = load.idle_since.filter(|_| may_act_on_idle).map(|since| since + self.spec.idle_timeout);
-        let due = [lowers.then_some(now), self.deadline, expiry].into_iter().flatten().min()?;
-        let ticks =
-            (due - self.started).nanos().div_ceil(TICK.nanos()).max((now - self.started).nanos() / TICK.nanos() + 1);
+        let may_act_on_idle = if self.initializing {
+            !self.spec.keeps_initial_executors
+        } else {
+            self.spare(load) > 0
+        };
+        let expiry = load
+            .idle_since
+            .filter(|_| may_act_on_idle)
+            .map(|since| since + self.spec.idle_timeout);
+        let due = [lowers.then_some(now), self.deadline, expiry]
+            .into_iter()
+            .flatten()
+            .min()?;
+        let ticks = (due - self.started)
+            .nanos()
+            .div_ceil(TICK.nanos())
+            .max((now - self.started).nanos() / TICK.nanos() + 1);
         Some(self.started + TICK * ticks)
     }
 
@@ -59,16 +78,24 @@ impl Manager {
     pub fn tick(&mut self, load: Load, now: Time) -> u64 {
         let wanted = self.wanted(load);
         if self.initializing {
-            self.initializing =
-                self.spec.keeps_initial_executors || !load.idle_since.is_some_and(|since| self.has_expired(since, now));
+            self.initializing = self.spec.keeps_initial_executors
+                || !load
+                    .idle_since
+                    .is_some_and(|since| self.has_expired(since, now));
         }
         if self.initializing {
             return 0;
         } else if wanted < self.target {
             (self.target, self.step) = (wanted.max(self.spec.min), 1);
         } else if self.deadline.is_some_and(|deadline| deadline <= now) {
-            let raised = (self.target.max(load.executors) + self.step).min(wanted).clamp(self.spec.min, self.spec.max);
-            self.step = if raised == self.target + self.step { self.step * 2 } else { 1 };
+            let raised = (self.target.max(load.executors) + self.step)
+                .min(wanted)
+                .clamp(self.spec.min, self.spec.max);
+            self.step = if raised == self.target + self.step {
+                self.step * 2
+            } else {
+                1
+            };
             self.target = raised;
             self.deadline = Some(now + self.spec.sustained_backlog_timeout);
         }
@@ -88,11 +115,12 @@ impl Manager {
     }
 
     fn spare(&self, load: Load) -> u64 {
-        load.executors.saturating_sub(if self.spec.idle_kills_lower_limit {
-            self.spec.min
-        } else {
-            self.spec.min.max(self.target)
-        })
+        load.executors
+            .saturating_sub(if self.spec.idle_kills_lower_limit {
+                self.spec.min
+            } else {
+                self.spec.min.max(self.target)
+            })
     }
 }
 
@@ -117,12 +145,20 @@ mod tests {
                 keeps_initial_executors: false,
             };
             let (mut manager, mut now) = (Manager::new(spec, Time::ZERO), Time::ZERO);
-            let load = Load { pending: 100, running: 0, executors: 0, idle_since: None };
+            let load = Load {
+                pending: 100,
+                running: 0,
+                executors: 0,
+                idle_since: None,
+            };
             manager.observe(load, now);
             for (seconds, limit) in (1..).zip(limits) {
                 now = manager.next_tick(load, now).unwrap();
                 manager.tick(load, now);
-                assert_eq!((now, manager.target), (Time::ZERO + second * seconds, limit));
+                assert_eq!(
+                    (now, manager.target),
+                    (Time::ZERO + second * seconds, limit)
+                );
             }
         }
     }

@@ -64,24 +64,33 @@ impl Spark {
 
     /// Starts what can be started, and sets the manager's alarm.
     fn settle(&mut self, cx: &mut Callback) {
-        self.executors.dispatch(Timer::TaskEnds, &mut self.timers, cx);
+        self.executors
+            .dispatch(Timer::TaskEnds, &mut self.timers, cx);
         if self.spec.leave_when_done && self.has_last_job && self.executors.queue.is_empty() {
             return cx.request(Request::Leave);
         }
-        let Some(load) = self.manager.is_some().then(|| self.load()) else { return };
-        let Some(manager) = &mut self.manager else { return };
+        let Some(load) = self.manager.is_some().then(|| self.load()) else {
+            return;
+        };
+        let Some(manager) = &mut self.manager else {
+            return;
+        };
         manager.observe(load, cx.now());
-        if let Some(at) =
-            manager.next_tick(load, cx.now()).filter(|at| self.next_tick.is_none_or(|(planned, _)| *at < planned))
+        if let Some(at) = manager
+            .next_tick(load, cx.now())
+            .filter(|at| self.next_tick.is_none_or(|(planned, _)| *at < planned))
         {
-            self.next_tick.and_then(|(_, token)| self.timers.take(token));
+            self.next_tick
+                .and_then(|(_, token)| self.timers.take(token));
             self.next_tick = Some((at, self.timers.set(at - cx.now(), Timer::ManagerTick, cx)));
         }
     }
 
     fn manager_tick(&mut self, cx: &mut Callback) {
         let (load, now) = (self.load(), cx.now());
-        let Some(manager) = &mut self.manager else { return };
+        let Some(manager) = &mut self.manager else {
+            return;
+        };
         self.next_tick = None;
         let before = manager.target;
         let spare = manager.tick(load, now);
@@ -89,11 +98,16 @@ impl Spark {
             self.backend.limit = manager.target;
             self.locality_since = Some(now);
         }
-        let expired = self
-            .executors
-            .workers()
-            .matching(|_, worker| worker.idle_since().is_some_and(|since| manager.has_expired(since, now)));
-        for task in expired.map(|(task, _)| *task).take(spare as usize).collect::<Vec<_>>() {
+        let expired = self.executors.workers().matching(|_, worker| {
+            worker
+                .idle_since()
+                .is_some_and(|since| manager.has_expired(since, now))
+        });
+        for task in expired
+            .map(|(task, _)| *task)
+            .take(spare as usize)
+            .collect::<Vec<_>>()
+        {
             self.executors.stop(task);
             if manager.kills_lower_limit() {
                 self.backend.limit = self.backend.limit.saturating_sub(1);
@@ -106,7 +120,9 @@ impl Spark {
 
     /// The work whose preferred hosts the backend is still holding out for.
     fn choosy_work(&mut self, now: Time) -> Vec<Rc<Work>> {
-        let Some(wait) = self.spec.locality_wait else { return Vec::new() };
+        let Some(wait) = self.spec.locality_wait else {
+            return Vec::new();
+        };
         if self.backend.is_at_limit() {
             self.locality_since = None;
         } else if now <= *self.locality_since.get_or_insert(now) + wait {
@@ -125,23 +141,29 @@ impl Spark {
 impl Scheduler for Spark {
     fn start(&mut self, cx: &mut Callback) {
         if let Some(spec) = self.spec.dynamic.clone() {
-            self.backend.limit =
-                if self.spec.limit_starts_at_zero || spec.initial > 0 { spec.initial } else { self.backend.limit };
+            self.backend.limit = if self.spec.limit_starts_at_zero || spec.initial > 0 {
+                spec.initial
+            } else {
+                self.backend.limit
+            };
             self.manager = Some(Manager::new(spec, cx.now()));
         }
         cx.request(Request::Subscribe);
     }
 
     fn adopt(&mut self, task: &TaskInfo, _: &mut Callback) {
-        self.backend.hold(task.agent, self.spec.executor_cores.unwrap_or(1), 0);
+        self.backend
+            .hold(task.agent, self.spec.executor_cores.unwrap_or(1), 0);
     }
 
     fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
         let choosy = self.choosy_work(cx.now());
         let batch = offers.iter().map(|offer| {
             let agent = cx.scenario.agent(offer.agent);
-            let is_local_enough =
-                choosy.is_empty() || choosy.iter().any(|work| Placed::default().admits(&work.prefer, agent));
+            let is_local_enough = choosy.is_empty()
+                || choosy
+                    .iter()
+                    .any(|work| Placed::default().admits(&work.prefer, agent));
             Candidate {
                 agent: offer.agent,
                 attributes: &agent.spec.attributes,
@@ -150,14 +172,21 @@ impl Scheduler for Spark {
             }
         });
         let label: Rc<str> = "executor".into();
-        for (offer, answer) in offers.iter().zip(self.backend.answer(batch.collect(), choosy.is_empty())) {
+        for (offer, answer) in offers
+            .iter()
+            .zip(self.backend.answer(batch.collect(), choosy.is_empty()))
+        {
             match answer {
                 Answer::Launch(executors) => {
                     let task = |(number, resources)| TaskInfo {
                         connects_after: Some(self.spec.executor_boot),
                         ..TaskInfo::on(offer, number, label.clone(), resources)
                     };
-                    cx.accept(vec![offer.id], executors.into_iter().map(task).collect(), None);
+                    cx.accept(
+                        vec![offer.id],
+                        executors.into_iter().map(task).collect(),
+                        None,
+                    );
                 }
                 Answer::Decline(refuse, why) => cx.decline(offer.id, refuse, why),
             }
@@ -166,10 +195,18 @@ impl Scheduler for Spark {
 
     fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
         let failures = self.backend.failures_on(update.agent);
-        if self.backend.update(update.task.number, update.agent, update.state) {
-            if self.backend.failures_on(update.agent) > failures && self.spec.agent_failure_expiry != Duration::FOREVER
+        if self
+            .backend
+            .update(update.task.number, update.agent, update.state)
+        {
+            if self.backend.failures_on(update.agent) > failures
+                && self.spec.agent_failure_expiry != Duration::FOREVER
             {
-                self.timers.set(self.spec.agent_failure_expiry, Timer::FailuresExpire(update.agent, failures + 1), cx);
+                self.timers.set(
+                    self.spec.agent_failure_expiry,
+                    Timer::FailuresExpire(update.agent, failures + 1),
+                    cx,
+                );
             }
             cx.call(Call::Revive);
             self.worker_gone(update.task, cx);
@@ -195,7 +232,9 @@ impl Scheduler for Spark {
         match self.timers.take(token) {
             Some(Timer::TaskEnds(executor)) => self.executors.finish(executor, token, cx),
             Some(Timer::ManagerTick) => self.manager_tick(cx),
-            Some(Timer::FailuresExpire(agent, failures)) if self.backend.failures_on(agent) == failures => {
+            Some(Timer::FailuresExpire(agent, failures))
+                if self.backend.failures_on(agent) == failures =>
+            {
                 self.backend.forget_failures(agent)
             }
             Some(Timer::FailuresExpire(..)) | None => {}
@@ -209,7 +248,11 @@ impl Scheduler for Spark {
 
     fn worker_connected(&mut self, task: TaskId, cx: &mut Callback) {
         if let Some(held) = self.backend.held().get(&task.number) {
-            self.executors.connect(task, (held.cores + self.spec.extra_cores) / self.spec.task_cpus, cx.now());
+            self.executors.connect(
+                task,
+                (held.cores + self.spec.extra_cores) / self.spec.task_cpus,
+                cx.now(),
+            );
             self.settle(cx);
         }
     }
@@ -242,7 +285,9 @@ impl Scheduler for Spark {
             belief("Cores it counts", self.backend.held_cores()),
             belief("Spark tasks running", self.executors.queue.running()),
         ];
-        beliefs.extend((self.backend.limit < u64::MAX).then(|| belief("Executor limit", self.backend.limit)));
+        beliefs.extend(
+            (self.backend.limit < u64::MAX).then(|| belief("Executor limit", self.backend.limit)),
+        );
         beliefs.extend(
             Some(self.backend.barred_agents())
                 .filter(|barred| *barred > 0)

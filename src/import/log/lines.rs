@@ -40,16 +40,28 @@ pub fn is_log_line(line: &str) -> bool {
 fn split(line: &str, is_leap_year: bool) -> Option<(f64, &str)> {
     line.match_indices("] ").take(4).find_map(|(at, _)| {
         let mut words = line[..at].split_whitespace().rev();
-        let (source, _thread, clock, date) = (words.next()?, words.next()?, words.next()?, words.next()?);
+        let (source, _thread, clock, date) =
+            (words.next()?, words.next()?, words.next()?, words.next()?);
         source.rsplit_once(':')?.1.parse::<u32>().ok()?;
-        let (level, digits) =
-            date.split_at_checked(date.trim_end_matches(|letter: char| letter.is_ascii_digit()).len())?;
-        let date: u32 = digits.parse().ok().filter(|_| level.ends_with(['I', 'W', 'E', 'F']))?;
+        let (level, digits) = date.split_at_checked(
+            date.trim_end_matches(|letter: char| letter.is_ascii_digit())
+                .len(),
+        )?;
+        let date: u32 = digits
+            .parse()
+            .ok()
+            .filter(|_| level.ends_with(['I', 'W', 'E', 'F']))?;
         let day = DAYS_BEFORE_MONTH.get((date / 100 % 100).checked_sub(1)? as usize)?
             + date % 100
             + u32::from(is_leap_year && date % 10_000 > 300);
         let seconds = clock.split(':').try_fold(0.0, |sum, part| {
-            Some(sum * 60.0 + part.parse::<f64>().ok().filter(|part| (0.0..62.0).contains(part))?)
+            Some(
+                sum * 60.0
+                    + part
+                        .parse::<f64>()
+                        .ok()
+                        .filter(|part| (0.0..62.0).contains(part))?,
+            )
         })?;
         Some((f64::from(day) * DAY + seconds, line[at + 2..].trim_end()))
     })
@@ -57,15 +69,25 @@ fn split(line: &str, is_leap_year: bool) -> Option<(f64, &str)> {
 
 /// In order of time, with the number of lines that say nothing of offers.
 pub fn entries<'a>(text: &'a str, account: &mut Account) -> (Vec<Entry<'a>>, u64) {
-    let (mut entries, mut unread, mut year, mut last): (Vec<Entry>, _, _, _) = (Vec::new(), 0, 0.0, 0.0);
+    let (mut entries, mut unread, mut year, mut last): (Vec<Entry>, _, _, _) =
+        (Vec::new(), 0, 0.0, 0.0);
     // A line seldom has the year.
-    let is_leap_year = text.lines().filter(|line| line.contains("0229 ")).any(|line| {
-        split(line, false).is_some_and(|(seconds, _)| (seconds / DAY).floor() == f64::from(DAYS_BEFORE_MONTH[1] + 29))
-    });
+    let is_leap_year = text
+        .lines()
+        .filter(|line| line.contains("0229 "))
+        .any(|line| {
+            split(line, false).is_some_and(|(seconds, _)| {
+                (seconds / DAY).floor() == f64::from(DAYS_BEFORE_MONTH[1] + 29)
+            })
+        });
     let year_length = (365.0 + f64::from(u8::from(is_leap_year))) * DAY;
-    for (line, number) in text.split_inclusive('\n').zip(1u64..).filter(|(line, _)| !line.trim().is_empty()) {
-        let Some((seconds, message, happening)) =
-            split(line, is_leap_year).and_then(|(seconds, message)| Some((seconds, message, happening(message)?)))
+    for (line, number) in text
+        .split_inclusive('\n')
+        .zip(1u64..)
+        .filter(|(line, _)| !line.trim().is_empty())
+    {
+        let Some((seconds, message, happening)) = split(line, is_leap_year)
+            .and_then(|(seconds, message)| Some((seconds, message, happening(message)?)))
         else {
             unread += 1;
             continue;
@@ -80,7 +102,9 @@ pub fn entries<'a>(text: &'a str, account: &mut Account) -> (Vec<Entry<'a>>, u64
                     .any(|(other, _)| other.len() > id.len() && other.starts_with(id))
         };
         if !line.ends_with('\n') && framework.is_some_and(is_cut) {
-            account.skipped.push(format!("Line {number}, which is cut short."));
+            account
+                .skipped
+                .push(format!("Line {number}, which is cut short."));
             continue;
         }
         if seconds + year < last - 180.0 * DAY {
@@ -101,11 +125,26 @@ pub fn entries<'a>(text: &'a str, account: &mut Account) -> (Vec<Entry<'a>>, u64
 }
 
 fn happening(message: &str) -> Option<Happening<'_>> {
-    let starts = |openings: &[&str]| openings.iter().find_map(|opening| message.strip_prefix(opening));
+    let starts = |openings: &[&str]| {
+        openings
+            .iter()
+            .find_map(|opening| message.strip_prefix(opening))
+    };
     if let Some(list) = starts(&["Sending offers ["]) {
-        Some(Happening::Offers(list.split_once(']')?.0.split(',').filter(|id| !id.trim().is_empty()).count() as u64))
-    } else if let Some((count, _)) = starts(&["Sending "]).and_then(|rest| rest.split_once(" offers to framework ")) {
-        count.parse::<u32>().ok().map(|count| Happening::Offers(count.into()))
+        Some(Happening::Offers(
+            list.split_once(']')?
+                .0
+                .split(',')
+                .filter(|id| !id.trim().is_empty())
+                .count() as u64,
+        ))
+    } else if let Some((count, _)) =
+        starts(&["Sending "]).and_then(|rest| rest.split_once(" offers to framework "))
+    {
+        count
+            .parse::<u32>()
+            .ok()
+            .map(|count| Happening::Offers(count.into()))
     } else if let Some(rest) = starts(&[
         "Added agent ",
         "Added slave ",
@@ -114,17 +153,30 @@ fn happening(message: &str) -> Option<Happening<'_>> {
         "Re-registered agent ",
         "Re-registered slave ",
     ]) {
-        Some(Happening::Agent(rest.split(' ').next()?, resources(rest.split_once(") with ")?.1.split(" (").next()?)?))
+        Some(Happening::Agent(
+            rest.split(' ').next()?,
+            resources(rest.split_once(") with ")?.1.split(" (").next()?)?,
+        ))
     } else if let Some(rest) = starts(&["Launching task "]) {
         Some(Happening::Launch(
-            rest.split_once(" with resources ").and_then(|(_, rest)| resources(rest.split(" on ").next()?)),
+            rest.split_once(" with resources ")
+                .and_then(|(_, rest)| resources(rest.split(" on ").next()?)),
         ))
     } else if starts(&["Added framework ", "Registering framework "]).is_some() {
         Some(Happening::Added)
-    } else if starts(&["Removed framework ", "Removing framework ", "Deactivated framework "]).is_some() {
+    } else if starts(&[
+        "Removed framework ",
+        "Removing framework ",
+        "Deactivated framework ",
+    ])
+    .is_some()
+    {
         Some(Happening::Gone)
     } else {
-        CALLS.iter().find(|(opening, _)| message.starts_with(opening)).map(|(_, noun)| Happening::Counted(noun))
+        CALLS
+            .iter()
+            .find(|(opening, _)| message.starts_with(opening))
+            .map(|(_, noun)| Happening::Counted(noun))
     }
 }
 
@@ -149,7 +201,10 @@ fn framework(message: &str) -> Option<(&str, Option<&str>)> {
 
 /// Ids began with one long date up to 0.18, and with a date and a time up to 0.24. The names sort as their releases do.
 fn version(id: &str, message: &str) -> &'static str {
-    let digits = |part: Option<&str>| part.filter(|part| part.bytes().all(|byte| byte.is_ascii_digit())).map(str::len);
+    let digits = |part: Option<&str>| {
+        part.filter(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
+            .map(str::len)
+    };
     let mut parts = id.split('-');
     match (digits(parts.next()), digits(parts.next())) {
         _ if message.starts_with("Sending offers [") => "1.7",

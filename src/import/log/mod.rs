@@ -52,25 +52,43 @@ struct Batch {
 pub fn read(text: &str, names: &mut Names, account: &mut Account) -> Result<Log, String> {
     let (mut log, mut positions, mut counts) = (Log::default(), BTreeMap::new(), BTreeMap::new());
     let (entries, unread) = lines::entries(text, account);
-    for Entry { seconds, happening, framework, version } in entries {
+    for Entry {
+        seconds,
+        happening,
+        framework,
+        version,
+    } in entries
+    {
         log.version = log.version.max(version);
         let position = framework.map(|(id, name)| {
             let position = *positions.entry(id).or_insert_with(|| {
-                log.frameworks.push(Framework { id: id.into(), ..Framework::default() });
+                log.frameworks.push(Framework {
+                    id: id.into(),
+                    ..Framework::default()
+                });
                 log.frameworks.len() - 1
             });
-            name.into_iter().for_each(|name| log.frameworks[position].name = name.into());
+            name.into_iter()
+                .for_each(|name| log.frameworks[position].name = name.into());
             position
         });
         match (happening, position) {
             (Happening::Offers(offers), Some(framework)) => {
                 log.frameworks[framework].is_away = false;
-                log.batches.push(Batch { seconds, framework, offers });
+                log.batches.push(Batch {
+                    seconds,
+                    framework,
+                    offers,
+                });
             }
-            (Happening::Agent(id, spec), _) => _ = log.agents.insert(id.into(), log.catalog.resources(&spec)),
+            (Happening::Agent(id, spec), _) => {
+                _ = log.agents.insert(id.into(), log.catalog.resources(&spec))
+            }
             (Happening::Launch(spec), Some(framework)) => {
                 *counts.entry("launched task").or_insert(0) += 1;
-                log.frameworks[framework].tasks.extend(spec.map(|spec| (seconds, log.catalog.resources(&spec))));
+                log.frameworks[framework]
+                    .tasks
+                    .extend(spec.map(|spec| (seconds, log.catalog.resources(&spec))));
             }
             (Happening::Counted(noun), Some(framework)) => {
                 *counts.entry(noun).or_insert(0) += 1;
@@ -86,11 +104,18 @@ pub fn read(text: &str, names: &mut Names, account: &mut Account) -> Result<Log,
     log.rotation = Rotation::in_order(&log.batches);
     log.name_frameworks(names);
     log.account_for(account);
-    account.understood.extend(
-        (!counts.is_empty())
-            .then(|| format!("{}.", join(counts.iter().map(|(noun, count)| counted(*count, noun)), ", "))),
-    );
-    account.skipped.extend((unread > 0).then(|| format!("{} about other things.", counted(unread, "line"))));
+    account.understood.extend((!counts.is_empty()).then(|| {
+        format!(
+            "{}.",
+            join(
+                counts.iter().map(|(noun, count)| counted(*count, noun)),
+                ", "
+            )
+        )
+    }));
+    account
+        .skipped
+        .extend((unread > 0).then(|| format!("{} about other things.", counted(unread, "line"))));
     Ok(log)
 }
 
@@ -106,7 +131,9 @@ impl Log {
                 framework.name.clone()
             };
             names.hide(&real);
-            framework.name = free_name(&names.of("framework", &real, |_| false), |name| taken.contains(name));
+            framework.name = free_name(&names.of("framework", &real, |_| false), |name| {
+                taken.contains(name)
+            });
             taken.insert(framework.name.clone());
         }
     }
@@ -123,14 +150,18 @@ impl Log {
         self.frameworks
             .iter()
             .enumerate()
-            .filter(|(position, framework)| !framework.is_away && !rotation.members.contains(position))
+            .filter(|(position, framework)| {
+                !framework.is_away && !rotation.members.contains(position)
+            })
             .map(|(_, framework)| &framework.name)
             .collect()
     }
 
     fn account_for(&self, account: &mut Account) {
         let mut offers = vec![0; self.frameworks.len()];
-        self.batches.iter().for_each(|batch| offers[batch.framework] += batch.offers);
+        self.batches
+            .iter()
+            .for_each(|batch| offers[batch.framework] += batch.offers);
         let each = Vec::from_iter(
             self.frameworks
                 .iter()
@@ -148,34 +179,47 @@ impl Log {
             counted(each.len() as u64, "framework"),
             listed(&each, 10)
         ));
-        let total = |kind| self.agents.values().fold(Amount::ZERO, |sum, agent| sum + agent.amount(kind));
-        account.understood.extend((!self.agents.is_empty()).then(|| {
-            format!(
-                "{} with {} and {} MB.",
-                counted(self.agents.len() as u64, "agent"),
-                self.catalog.amount_in_words(Kind::CPUS, total(Kind::CPUS)),
-                grouped(total(Kind::MEM))
-            )
-        }));
+        let total = |kind| {
+            self.agents
+                .values()
+                .fold(Amount::ZERO, |sum, agent| sum + agent.amount(kind))
+        };
+        account
+            .understood
+            .extend((!self.agents.is_empty()).then(|| {
+                format!(
+                    "{} with {} and {} MB.",
+                    counted(self.agents.len() as u64, "agent"),
+                    self.catalog.amount_in_words(Kind::CPUS, total(Kind::CPUS)),
+                    grouped(total(Kind::MEM))
+                )
+            }));
         account.understood.extend(self.rotation_in_words());
     }
 
     fn rotation_in_words(&self) -> Option<String> {
         let rotation = self.rotation.as_ref()?;
-        let numbers = Vec::from_iter(
-            rotation
-                .members
-                .iter()
-                .filter_map(|&member| self.frameworks[member].id.rsplit('-').next()?.parse::<u32>().ok()),
-        );
+        let numbers = Vec::from_iter(rotation.members.iter().filter_map(|&member| {
+            self.frameworks[member]
+                .id
+                .rsplit('-')
+                .next()?
+                .parse::<u32>()
+                .ok()
+        }));
         let between = numbers
             .iter()
             .max()
             .zip(numbers.iter().min())
-            .map_or(0, |(last, first)| (u64::from(last - first) + 1).saturating_sub(numbers.len() as u64));
+            .map_or(0, |(last, first)| {
+                (u64::from(last - first) + 1).saturating_sub(numbers.len() as u64)
+            });
         let consequence = match self.left_out(rotation) {
             left_out if !left_out.is_empty() => {
-                format!("It leaves out {}, with no offer meanwhile.", listed(&left_out, 5))
+                format!(
+                    "It leaves out {}, with no offer meanwhile.",
+                    listed(&left_out, 5)
+                )
             }
             _ if between > 0 => format!(
                 "Any other framework is left out, and the gaps in their ids show that at least {} had registered.",
@@ -194,24 +238,45 @@ impl Log {
     pub fn observed(&self) -> Vec<(Path, Value)> {
         let mut marks: Vec<Vec<(f64, u64)>> = vec![Vec::new(); self.frameworks.len()];
         for batch in &self.batches {
-            let (own, at) = (&mut marks[batch.framework], self.on_our_clock(batch.seconds));
-            match own.last_mut().filter(|(last, _)| at - last <= self.span() * FINEST_PART) {
+            let (own, at) = (
+                &mut marks[batch.framework],
+                self.on_our_clock(batch.seconds),
+            );
+            match own
+                .last_mut()
+                .filter(|(last, _)| at - last <= self.span() * FINEST_PART)
+            {
                 Some((_, offers)) => *offers += batch.offers,
                 None => own.push((at, batch.offers)),
             }
         }
         let entries = self.frameworks.iter().zip(marks).map(|(framework, marks)| {
-            let offers = join(marks.iter().map(|(at, offers)| format!("{}:{offers}", decimal(*at, 3))), ", ");
-            (Path::of(&["observed", &framework.name]), json!({ "offers": offers }))
+            let offers = join(
+                marks
+                    .iter()
+                    .map(|(at, offers)| format!("{}:{offers}", decimal(*at, 3))),
+                ", ",
+            );
+            (
+                Path::of(&["observed", &framework.name]),
+                json!({ "offers": offers }),
+            )
         });
         entries.collect()
     }
 
     pub fn starting_file(&self, account: &mut Account) -> Value {
         let mut sizes: BTreeMap<String, u64> = BTreeMap::new();
-        self.agents.values().for_each(|resources| *sizes.entry(self.catalog.spell(resources)).or_default() += 1);
-        let unseen =
-            self.batches.iter().map(|batch| batch.offers).max().unwrap_or(1).saturating_sub(self.agents.len() as u64);
+        self.agents
+            .values()
+            .for_each(|resources| *sizes.entry(self.catalog.spell(resources)).or_default() += 1);
+        let unseen = self
+            .batches
+            .iter()
+            .map(|batch| batch.offers)
+            .max()
+            .unwrap_or(1)
+            .saturating_sub(self.agents.len() as u64);
         if unseen > 0 {
             account.assumed.push(format!(
                 "{} of 8 CPUs and 16 GB, to make up the largest message of offers.",
@@ -226,22 +291,33 @@ impl Log {
                 json!({ "count": count, "resources": resources }),
             );
         }
-        let mut frameworks: Map<_, _> =
-            self.frameworks.iter().map(|framework| (framework.name.clone(), self.entry_of(framework))).collect();
+        let mut frameworks: Map<_, _> = self
+            .frameworks
+            .iter()
+            .map(|framework| (framework.name.clone(), self.entry_of(framework)))
+            .collect();
         account.assumed.push(
             "Frameworks have default policies, and want only the tasks that the log shows, which run for good.".into(),
         );
         let version = self.version.unwrap_or("1.11");
-        account.assumed.push(format!("Mesos {version}, going by the log's wording and ids."));
+        account.assumed.push(format!(
+            "Mesos {version}, going by the log's wording and ids."
+        ));
         let mut master = json!({ "version": version });
         if let Some(rotation) = self.rotation.as_ref().filter(|rotation| rotation.is_even) {
             let interval = decimal(rotation.gap, 3);
-            account.assumed.push(format!("Allocations are {interval} s apart, like the rotation's messages."));
+            account.assumed.push(format!(
+                "Allocations are {interval} s apart, like the rotation's messages."
+            ));
             master["allocation_interval"] = format!("{interval}secs").into();
             if let Some(filter) = rotation.unusual_filter() {
                 let filter = decimal(filter, 3);
-                account.assumed.push(format!("Filters last {filter} s, which gives a rotation of that length."));
-                let custom = frameworks.values_mut().filter(|entry| entry["kind"] == "custom");
+                account.assumed.push(format!(
+                    "Filters last {filter} s, which gives a rotation of that length."
+                ));
+                let custom = frameworks
+                    .values_mut()
+                    .filter(|entry| entry["kind"] == "custom");
                 custom.for_each(|entry| entry["refuse_seconds"] = format!("{filter}secs").into());
             }
         }
@@ -259,9 +335,9 @@ impl Log {
             self.span() + FIRST_OFFER + 0.5,
             "A starting point, made from a master's log. Correct its agents and frameworks until the two plots agree.",
         );
-        let text = self
-            .rotation_in_words()
-            .unwrap_or_else(|| "The upper plot is the real log, and the lower is this scenario's run.".into());
+        let text = self.rotation_in_words().unwrap_or_else(|| {
+            "The upper plot is the real log, and the lower is this scenario's run.".into()
+        });
         let story = json!([{ "title": "The real offers, and the simulated ones", "text": text, "at": decimal(end, 3), "from": FIRST_OFFER - 0.5, "to": decimal(end, 3), "plots": ["observed", "offers"] }]);
         json!({ "format": 1, "title": "Offers in a master's log", "description": description, "duration": Duration::from_secs((end as u64 + 1).max(180)).to_string(), "master": master, "agents": agents, "frameworks": frameworks, "story": story })
     }
@@ -269,19 +345,33 @@ impl Log {
     /// Tasks of one size become one app or job, which arrives with the first of them.
     fn entry_of(&self, framework: &Framework) -> Value {
         let mut sizes: BTreeMap<String, (f64, u64, &Resources)> = BTreeMap::new();
-        for (at, size) in framework.tasks.iter().filter(|(_, size)| !size.quantities().is_empty()) {
-            sizes.entry(self.catalog.spell_amounts(&size.quantities())).or_insert((*at, 0, size)).1 += 1;
+        for (at, size) in framework
+            .tasks
+            .iter()
+            .filter(|(_, size)| !size.quantities().is_empty())
+        {
+            sizes
+                .entry(self.catalog.spell_amounts(&size.quantities()))
+                .or_insert((*at, 0, size))
+                .1 += 1;
         }
-        let batches = sizes.into_iter().zip(1u64..).map(|((resources, (at, count, size)), number)| {
-            let need = crate::units::Need { scalars: size.quantities(), ports: size.port_count() };
-            let mut batch = if framework.is_marathon {
-                super::marathon::app_size(count, &need, &self.catalog)
-            } else {
-                json!({ "tasks": count, "resources": resources, "duration": "forever" })
-            };
-            batch["at"] = format!("{}secs", decimal(self.on_our_clock(at), 1)).into();
-            (format!("tasks{number}"), batch)
-        });
+        let batches =
+            sizes
+                .into_iter()
+                .zip(1u64..)
+                .map(|((resources, (at, count, size)), number)| {
+                    let need = crate::units::Need {
+                        scalars: size.quantities(),
+                        ports: size.port_count(),
+                    };
+                    let mut batch = if framework.is_marathon {
+                        super::marathon::app_size(count, &need, &self.catalog)
+                    } else {
+                        json!({ "tasks": count, "resources": resources, "duration": "forever" })
+                    };
+                    batch["at"] = format!("{}secs", decimal(self.on_our_clock(at), 1)).into();
+                    (format!("tasks{number}"), batch)
+                });
         let batches = Some(Map::from_iter(batches)).filter(|batches| !batches.is_empty());
         if framework.is_marathon {
             json!({ "kind": "marathon", "apps": batches })

@@ -33,17 +33,32 @@ impl Rotation {
             let breaks = (period..batches.len())
                 .filter(move |&index| batches[index].framework != batches[index - period].framework)
                 .chain([batches.len()]);
-            breaks.scan(0, move |start, end| Some((&batches[std::mem::replace(start, end + 1 - period)..end], period)))
+            breaks.scan(0, move |start, end| {
+                Some((
+                    &batches[std::mem::replace(start, end + 1 - period)..end],
+                    period,
+                ))
+            })
         });
-        let rotations = stretches.filter(|(stretch, period)| stretch.len() >= period * FEWEST_ROUNDS).filter_map(
-            |(stretch, period)| {
-                let members: BTreeSet<usize> = stretch[..period].iter().map(|batch| batch.framework).collect();
-                let gap = (stretch[stretch.len() - 1].seconds - stretch[0].seconds) / (stretch.len() - 1) as f64;
-                let is_usual = |pair: &[Batch]| (pair[1].seconds - pair[0].seconds - gap).abs() < gap / 4.0;
+        let rotations = stretches
+            .filter(|(stretch, period)| stretch.len() >= period * FEWEST_ROUNDS)
+            .filter_map(|(stretch, period)| {
+                let members: BTreeSet<usize> = stretch[..period]
+                    .iter()
+                    .map(|batch| batch.framework)
+                    .collect();
+                let gap = (stretch[stretch.len() - 1].seconds - stretch[0].seconds)
+                    / (stretch.len() - 1) as f64;
+                let is_usual =
+                    |pair: &[Batch]| (pair[1].seconds - pair[0].seconds - gap).abs() < gap / 4.0;
                 let is_even = gap >= SHORTEST_INTERVAL && stretch.windows(2).all(is_usual);
-                (members.len() == period).then_some(Self { members, rounds: stretch.len() / period, gap, is_even })
-            },
-        );
+                (members.len() == period).then_some(Self {
+                    members,
+                    rounds: stretch.len() / period,
+                    gap,
+                    is_even,
+                })
+            });
         rotations.max_by_key(|rotation| rotation.rounds * rotation.members.len())
     }
 }

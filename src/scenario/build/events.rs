@@ -25,20 +25,41 @@ fn schedule(entry: &Record, seed: u64) -> Schedule {
 }
 
 /// Agents that an event adds are further members of their group, which start when it happens.
-pub fn add_agents(file: &Record, agents: &mut Vec<Member<AgentSpec>>, catalog: &mut Catalog, problems: &mut Problems) {
-    for entry in file.records("events").iter().filter(|entry| entry.get::<Verb>("do") == Verb::AddAgents) {
+pub fn add_agents(
+    file: &Record,
+    agents: &mut Vec<Member<AgentSpec>>,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) {
+    for entry in file
+        .records("events")
+        .iter()
+        .filter(|entry| entry.get::<Verb>("do") == Verb::AddAgents)
+    {
         let target = entry.get::<Path>("target");
-        let Some(group) = file.records("agents").iter().find(|group| target.keys() == ["agents", group.name()]) else {
-            entry.error("target", "Name the group that the new agents are like: agents.NAME.".into(), problems);
+        let Some(group) = file
+            .records("agents")
+            .iter()
+            .find(|group| target.keys() == ["agents", group.name()])
+        else {
+            entry.error(
+                "target",
+                "Name the group that the new agents are like: agents.NAME.".into(),
+                problems,
+            );
             continue;
         };
-        let (name, spec): (Rc<str>, _) = (group.name().into(), Rc::new(super::agent(group, catalog)));
+        let (name, spec): (Rc<str>, _) =
+            (group.name().into(), Rc::new(super::agent(group, catalog)));
         let taken = distinct(agents.iter().map(|agent| agent.name.clone()));
         let positions = group.get::<Option<u64>>("count").unwrap_or(1)..;
         let free = positions
             .map(|position| (position, format!("{name}-{}", position + 1)))
             .filter(|(_, name)| taken.binary_search(name).is_err());
-        let (schedule, count) = (schedule(entry, file.get("seed")), entry.get::<Option<u64>>("count").unwrap_or(1));
+        let (schedule, count) = (
+            schedule(entry, file.get("seed")),
+            entry.get::<Option<u64>>("count").unwrap_or(1),
+        );
         let starts = schedule
             .times_until(time(file, "duration").unwrap_or_default())
             .flat_map(|start| (0..count).map(move |_| start));
@@ -46,12 +67,21 @@ pub fn add_agents(file: &Record, agents: &mut Vec<Member<AgentSpec>>, catalog: &
             if agents.len() as u64 >= MOST_AGENTS {
                 entry.error(
                     "count",
-                    format!("This makes more than {} agents, which is the limit.", grouped(MOST_AGENTS)),
+                    format!(
+                        "This makes more than {} agents, which is the limit.",
+                        grouped(MOST_AGENTS)
+                    ),
                     problems,
                 );
                 break;
             }
-            agents.push(Member { name: member, group: name.clone(), position, start, spec: spec.clone() });
+            agents.push(Member {
+                name: member,
+                group: name.clone(),
+                position,
+                start,
+                spec: spec.clone(),
+            });
         }
         agents.order_by(|a, b| natural_order(&a.name, &b.name));
     }
@@ -63,17 +93,34 @@ struct Reading<'a> {
     problems: &'a mut Problems,
 }
 
-pub fn event(entry: &Record, scenario: &Scenario, catalog: &mut Catalog, problems: &mut Problems) -> Event {
+pub fn event(
+    entry: &Record,
+    scenario: &Scenario,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) -> Event {
     let (verb, schedule) = (entry.get("do"), schedule(entry, scenario.seed));
     if schedule.every.is_some_and(|every| schedule.jitter > every) {
-        entry.error("jitter", "The jitter cannot be longer than `every`.".into(), problems);
+        entry.error(
+            "jitter",
+            "The jitter cannot be longer than `every`.".into(),
+            problems,
+        );
     }
-    let mut reading = Reading { entry, scenario, problems };
+    let mut reading = Reading {
+        entry,
+        scenario,
+        problems,
+    };
     let (deed, targets) = reading.deed(verb, catalog);
     let hosting = reading.actors("hosting").into_iter().map(Actor::scheduler);
     let hosting: Option<Vec<_>> = hosting.collect();
     if hosting.is_none() {
-        entry.error("hosting", "This needs a framework: frameworks.NAME.".into(), problems);
+        entry.error(
+            "hosting",
+            "This needs a framework: frameworks.NAME.".into(),
+            problems,
+        );
     }
     let lasts = entry.get::<Option<Duration>>("for").unwrap_or(match verb {
         Verb::Restart if targets == [Actor::Master] => scenario.master.failover_time,
@@ -96,49 +143,87 @@ pub fn event(entry: &Record, scenario: &Scenario, catalog: &mut Catalog, problem
 
 impl Reading<'_> {
     fn actors(&mut self, key: &str) -> Vec<Actor> {
-        let Some(path) = self.entry.get::<Option<Path>>(key) else { return Vec::new() };
+        let Some(path) = self.entry.get::<Option<Path>>(key) else {
+            return Vec::new();
+        };
         let actors = self.scenario.actors_at(&path);
         if actors.is_empty() {
-            self.entry.error(key, self.scenario.nobody_at(&path), self.problems);
+            self.entry
+                .error(key, self.scenario.nobody_at(&path), self.problems);
         }
         actors
     }
 
     /// The target, which must be under one of `lists`.
     fn target(&mut self, lists: &[&str], example: &str) -> Option<Path> {
-        let target = self.entry.get::<Option<Path>>("target").filter(|path| lists.contains(&&*path.0[0]));
+        let target = self
+            .entry
+            .get::<Option<Path>>("target")
+            .filter(|path| lists.contains(&&*path.0[0]));
         // An unreadable `do` has been reported already.
-        if let Some(verb) = self.entry.get::<Option<Verb>>("do").filter(|_| target.is_none()) {
-            self.entry.error("target", format!("`{}` needs a target like {example}.", verb.name()), self.problems);
+        if let Some(verb) = self
+            .entry
+            .get::<Option<Verb>>("do")
+            .filter(|_| target.is_none())
+        {
+            self.entry.error(
+                "target",
+                format!("`{}` needs a target like {example}.", verb.name()),
+                self.problems,
+            );
         }
         target
     }
 
     fn targets(&mut self, lists: &[&str], example: &str) -> Vec<Actor> {
-        self.target(lists, example).map_or_else(Vec::new, |_| self.actors("target"))
+        self.target(lists, example)
+            .map_or_else(Vec::new, |_| self.actors("target"))
     }
 
     fn deed(&mut self, verb: Verb, catalog: &mut Catalog) -> (Deed, Vec<Actor>) {
         const PROCESSES: &str = "master, agents.NAME or frameworks.NAME";
-        let (entry, processes, any) =
-            (self.entry, ["master", "agents", "frameworks"], ["master", "allocator", "agents", "frameworks"]);
+        let (entry, processes, any) = (
+            self.entry,
+            ["master", "agents", "frameworks"],
+            ["master", "allocator", "agents", "frameworks"],
+        );
         match verb {
             Verb::Pause => (Deed::Pause, self.targets(&any, PROCESSES)),
-            Verb::Slow => (Deed::Slow(entry.get("factor")), self.targets(&any, PROCESSES)),
-            Verb::Crash | Verb::Restart => (Deed::Crash(Crash::Process), self.targets(&processes, PROCESSES)),
-            Verb::PowerOff => (Deed::Crash(Crash::PowerOff), self.targets(&["agents"], "agents.NAME")),
+            Verb::Slow => (
+                Deed::Slow(entry.get("factor")),
+                self.targets(&any, PROCESSES),
+            ),
+            Verb::Crash | Verb::Restart => (
+                Deed::Crash(Crash::Process),
+                self.targets(&processes, PROCESSES),
+            ),
+            Verb::PowerOff => (
+                Deed::Crash(Crash::PowerOff),
+                self.targets(&["agents"], "agents.NAME"),
+            ),
             Verb::Partition => (Deed::Partition, self.targets(&processes, PROCESSES)),
             Verb::Heal => (Deed::Heal, self.actors("target")),
-            Verb::Drop | Verb::Delay => (Deed::Interfere(self.interference(verb)), self.actors("target")),
+            Verb::Drop | Verb::Delay => (
+                Deed::Interfere(self.interference(verb)),
+                self.actors("target"),
+            ),
             Verb::FailTask => {
-                let deed =
-                    Deed::FailTasks { count: entry.get::<Option<_>>("count").unwrap_or(1), number: entry.get("task") };
-                (deed, self.targets(&["agents", "frameworks"], "agents.NAME or frameworks.NAME"))
+                let deed = Deed::FailTasks {
+                    count: entry.get::<Option<_>>("count").unwrap_or(1),
+                    number: entry.get("task"),
+                };
+                (
+                    deed,
+                    self.targets(&["agents", "frameworks"], "agents.NAME or frameworks.NAME"),
+                )
             }
             Verb::Request => (Deed::Request, self.targets(&["master"], "master")),
             Verb::AddAgents => (Deed::AddAgents, Vec::new()),
             Verb::Drain => (Deed::Drain, self.targets(&["agents"], "agents.NAME")),
-            Verb::SetWeight | Verb::SetQuota => (self.role_change(verb, catalog).unwrap_or(Deed::Heal), Vec::new()),
+            Verb::SetWeight | Verb::SetQuota => (
+                self.role_change(verb, catalog).unwrap_or(Deed::Heal),
+                Vec::new(),
+            ),
             Verb::Scale => self.scaling().unwrap_or((Deed::Heal, Vec::new())),
         }
     }
@@ -163,13 +248,24 @@ impl Reading<'_> {
     fn role_change(&mut self, verb: Verb, catalog: &mut Catalog) -> Option<Deed> {
         let path = self.target(&["roles"], "roles.NAME")?;
         let name = path.0[1..].join(".");
-        check_role_name(&name).map_err(|why| self.entry.error("target", why, self.problems)).ok()?;
+        check_role_name(&name)
+            .map_err(|why| self.entry.error("target", why, self.problems))
+            .ok()?;
         if catalog.find_role(&name).is_none() {
-            self.entry.note("target", format!("Nothing else in this scenario uses the role `{name}`."), self.problems);
+            self.entry.note(
+                "target",
+                format!("Nothing else in this scenario uses the role `{name}`."),
+                self.problems,
+            );
         }
         let change = match verb {
             Verb::SetWeight => RoleChange::Weight(self.entry.get("weight")),
-            _ => RoleChange::Quota(Box::new(super::quota(self.entry, &name, catalog, self.problems))),
+            _ => RoleChange::Quota(Box::new(super::quota(
+                self.entry,
+                &name,
+                catalog,
+                self.problems,
+            ))),
         };
         Some(Deed::ChangeRole(catalog.role(&name), change))
     }
@@ -179,8 +275,17 @@ impl Reading<'_> {
         let host = super::frameworks::host(&path, &self.scenario.frameworks)
             .map_err(|why| self.entry.error("target", why, self.problems))
             .ok()?;
-        let FrameworkKind::Marathon(marathon) = &self.scenario.framework(host.marathon).spec.kind else { return None };
+        let FrameworkKind::Marathon(marathon) = &self.scenario.framework(host.marathon).spec.kind
+        else {
+            return None;
+        };
         let app = marathon.apps.iter().position(|app| *app.name == host.app)?;
-        Some((Deed::Scale { app, instances: self.entry.get("instances") }, vec![Actor::Scheduler(host.marathon)]))
+        Some((
+            Deed::Scale {
+                app,
+                instances: self.entry.get("instances"),
+            },
+            vec![Actor::Scheduler(host.marathon)],
+        ))
     }
 }

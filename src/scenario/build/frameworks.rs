@@ -2,44 +2,71 @@ use super::{MOST_FRAMEWORKS, members, spark, time};
 use crate::protocol::FrameworkInfo;
 use crate::scenario::check::Record;
 use crate::scenario::model::{
-    App, CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, Host, JenkinsSpec, MarathonSpec, Member, Reconciling,
-    Recovery, RevivePolicy, Stage, Work,
+    App, CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, Host, JenkinsSpec, MarathonSpec,
+    Member, Reconciling, Recovery, RevivePolicy, Stage, Work,
 };
 use crate::scenario::{Path, Problems};
 use crate::units::Order;
 use crate::units::text::suggest;
-use crate::units::{Amount, Catalog, Duration, Kind, Need, ResourceSpec, RoleId, SchedulerId, Time};
+use crate::units::{
+    Amount, Catalog, Duration, Kind, Need, ResourceSpec, RoleId, SchedulerId, Time,
+};
 use std::rc::Rc;
 
 const NEEDS_NOTHING: &str = "A task must ask for some resource, or Mesos rejects it.";
 
-pub fn all(file: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Vec<Member<FrameworkSpec>> {
-    let mut frameworks =
-        members(file, "frameworks", MOST_FRAMEWORKS, problems, |entry, problems| framework(entry, catalog, problems));
+pub fn all(
+    file: &Record,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) -> Vec<Member<FrameworkSpec>> {
+    let mut frameworks = members(
+        file,
+        "frameworks",
+        MOST_FRAMEWORKS,
+        problems,
+        |entry, problems| framework(entry, catalog, problems),
+    );
     for entry in file.records("frameworks") {
-        let Some(path) = entry.get::<Option<Path>>("launched_by") else { continue };
+        let Some(path) = entry.get::<Option<Path>>("launched_by") else {
+            continue;
+        };
         let described = |member: &Member<FrameworkSpec>| {
             member.name == entry.name()
                 || (*member.group == *entry.name()
-                    && !file.records("frameworks").iter().any(|other| other.name() == member.name))
+                    && !file
+                        .records("frameworks")
+                        .iter()
+                        .any(|other| other.name() == member.name))
         };
         match host(&path, &frameworks) {
             Err(why) => entry.error("launched_by", why, problems),
-            Ok(host) if described(&frameworks[host.marathon.index()]) => {
-                entry.error("launched_by", "A framework cannot launch itself.".into(), problems)
-            }
+            Ok(host) if described(&frameworks[host.marathon.index()]) => entry.error(
+                "launched_by",
+                "A framework cannot launch itself.".into(),
+                problems,
+            ),
             Ok(host) => {
-                let group = entry.get::<Option<String>>("member_of").unwrap_or_else(|| entry.name().into());
-                if let Some(other) = frameworks
-                    .iter()
-                    .find(|other| other.spec.launched_by.as_ref() == Some(&host) && *other.group != *group)
-                {
-                    entry.error("launched_by", format!("That app already launches `{}`.", other.group), problems);
+                let group = entry
+                    .get::<Option<String>>("member_of")
+                    .unwrap_or_else(|| entry.name().into());
+                if let Some(other) = frameworks.iter().find(|other| {
+                    other.spec.launched_by.as_ref() == Some(&host) && *other.group != *group
+                }) {
+                    entry.error(
+                        "launched_by",
+                        format!("That app already launches `{}`.", other.group),
+                        problems,
+                    );
                 }
                 let mut shared = None;
                 for member in frameworks.iter_mut().filter(|member| described(member)) {
-                    let hosted =
-                        || Rc::new(FrameworkSpec { launched_by: Some(host.clone()), ..(*member.spec).clone() });
+                    let hosted = || {
+                        Rc::new(FrameworkSpec {
+                            launched_by: Some(host.clone()),
+                            ..(*member.spec).clone()
+                        })
+                    };
                     member.spec = shared.get_or_insert_with(hosted).clone();
                 }
             }
@@ -51,31 +78,52 @@ pub fn all(file: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Vec
 pub fn host(path: &Path, frameworks: &[Member<FrameworkSpec>]) -> Result<Host, String> {
     let mut apps = Vec::new();
     for (index, member) in frameworks.iter().enumerate() {
-        let FrameworkKind::Marathon(marathon) = &member.spec.kind else { continue };
+        let FrameworkKind::Marathon(marathon) = &member.spec.kind else {
+            continue;
+        };
         for app in &marathon.apps {
             let own = Path::of(&["frameworks", &member.name, "apps", &app.name]);
             if own == *path {
-                return Ok(Host { marathon: SchedulerId::at(index), app: app.name.to_string() });
+                return Ok(Host {
+                    marathon: SchedulerId::at(index),
+                    app: app.name.to_string(),
+                });
             }
             apps.push(own.to_string());
         }
     }
-    Err(format!("`{path}` is not a Marathon app.{}", suggest(&path.to_string(), apps.iter().map(String::as_str))))
+    Err(format!(
+        "`{path}` is not a Marathon app.{}",
+        suggest(&path.to_string(), apps.iter().map(String::as_str))
+    ))
 }
 
 fn framework(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> FrameworkSpec {
-    let work: Vec<_> = entry.records("work").iter().map(|entry| Rc::new(work(entry, catalog, problems))).collect();
+    let work: Vec<_> = entry
+        .records("work")
+        .iter()
+        .map(|entry| Rc::new(work(entry, catalog, problems)))
+        .collect();
     let needs_gpus = |need: &Need| !need.scalars.get(Kind::GPUS).is_zero();
     let (kind, gpu_resources) = match &*entry.get::<String>("kind") {
-        "spark" => (FrameworkKind::Spark(Rc::new(spark::spec(entry, problems))), false),
-        "jenkins" => (FrameworkKind::Jenkins(Rc::new(jenkins(entry, problems))), false),
+        "spark" => (
+            FrameworkKind::Spark(Rc::new(spark::spec(entry, problems))),
+            false,
+        ),
+        "jenkins" => (
+            FrameworkKind::Jenkins(Rc::new(jenkins(entry, problems))),
+            false,
+        ),
         "marathon" => {
             let marathon = marathon(entry, catalog, problems);
             let gpus = marathon.apps.iter().any(|app| needs_gpus(&app.need));
             (FrameworkKind::Marathon(Rc::new(marathon)), gpus)
         }
         _ => {
-            let gpus = work.iter().flat_map(|work| &work.stages).any(|stage| needs_gpus(&stage.need));
+            let gpus = work
+                .iter()
+                .flat_map(|work| &work.stages)
+                .any(|stage| needs_gpus(&stage.need));
             (FrameworkKind::Custom(Rc::new(custom(entry, catalog))), gpus)
         }
     };
@@ -83,7 +131,9 @@ fn framework(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> 
         FrameworkKind::Spark(_) => spark::info(entry, catalog, problems),
         _ => FrameworkInfo {
             roles: roles(entry, None, catalog, problems),
-            gpu_resources: entry.get_if_known::<Option<bool>>("gpu_resources").unwrap_or(gpu_resources),
+            gpu_resources: entry
+                .get_if_known::<Option<bool>>("gpu_resources")
+                .unwrap_or(gpu_resources),
             failover_timeout: entry.get_if_known("failover_timeout"),
             checkpoint: entry.get("checkpoint"),
             partition_aware: entry.get("partition_aware"),
@@ -91,7 +141,10 @@ fn framework(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> 
     };
     note_idle_settings(entry, &kind, problems);
     let driver = entry.table("driver");
-    let deploy_mode = entry.records("conf").first().map(|conf| conf.get::<String>("spark.submit.deployMode"));
+    let deploy_mode = entry
+        .records("conf")
+        .first()
+        .map(|conf| conf.get::<String>("spark.submit.deployMode"));
     FrameworkSpec {
         driver: DriverSpec {
             retry_rule: driver.get("retry_rule"),
@@ -133,18 +186,40 @@ fn note_idle_settings(entry: &Record, kind: &FrameworkKind, problems: &mut Probl
             entry.note(key, words.into(), problems);
         }
     };
-    let never_looks = entry.get::<Reconciling>("reconcile") == Reconciling::Never && !entry.get::<bool>("repeat_kills");
-    note("launch_timeout", never_looks, "This has no effect without `reconcile` or `repeat_kills`.");
+    let never_looks = entry.get::<Reconciling>("reconcile") == Reconciling::Never
+        && !entry.get::<bool>("repeat_kills");
+    note(
+        "launch_timeout",
+        never_looks,
+        "This has no effect without `reconcile` or `repeat_kills`.",
+    );
     let is_hosted = entry.get::<Option<Path>>("launched_by").is_some();
-    note("start", is_hosted, "With `launched_by`, it starts when its task does. This delays only its work.");
+    note(
+        "start",
+        is_hosted,
+        "With `launched_by`, it starts when its task does. This delays only its work.",
+    );
     if let FrameworkKind::Custom(custom) = kind {
-        note("hold_jitter", custom.hold == Duration::ZERO, "This has no effect without a `hold`.");
+        note(
+            "hold_jitter",
+            custom.hold == Duration::ZERO,
+            "This has no effect without a `hold`.",
+        );
         let stays_suppressed = custom.suppress_when_idle && custom.revive == RevivePolicy::Never;
-        note("suppress_when_idle", stays_suppressed, "Its `revive` is `never`, so once idle it gets no more offers.");
+        note(
+            "suppress_when_idle",
+            stays_suppressed,
+            "Its `revive` is `never`, so once idle it gets no more offers.",
+        );
     }
 }
 
-pub fn roles(entry: &Record, fallback: Option<String>, catalog: &mut Catalog, problems: &mut Problems) -> Vec<RoleId> {
+pub fn roles(
+    entry: &Record,
+    fallback: Option<String>,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) -> Vec<RoleId> {
     let role: Option<String> = entry.get("role");
     let mut names: Vec<String> = entry.get("roles");
     if role.is_some() && !names.is_empty() {
@@ -168,22 +243,31 @@ fn work(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Work 
         entry.error("rate", "Give `every` or `rate`, not both.".into(), problems);
     }
     let mut stage = |stage: &Record| {
-        let resources =
-            [stage, entry].into_iter().find_map(|record| record.get_if_known::<Option<ResourceSpec>>("resources"));
+        let resources = [stage, entry]
+            .into_iter()
+            .find_map(|record| record.get_if_known::<Option<ResourceSpec>>("resources"));
         let need = Need {
-            scalars: resources.as_ref().map(|spec| catalog.quantities(spec)).unwrap_or_default(),
+            scalars: resources
+                .as_ref()
+                .map(|spec| catalog.quantities(spec))
+                .unwrap_or_default(),
             ports: entry.get_if_known("ports"),
         };
         if resources.is_some() && need.scalars.is_empty() {
-            (if stage.is_written("resources") { stage } else { entry }).error(
-                "resources",
-                NEEDS_NOTHING.into(),
-                problems,
-            );
+            (if stage.is_written("resources") {
+                stage
+            } else {
+                entry
+            })
+            .error("resources", NEEDS_NOTHING.into(), problems);
         }
         Stage {
-            tasks: stage.get::<Option<_>>("tasks").unwrap_or_else(|| entry.get("tasks")),
-            duration: stage.get::<Option<_>>("duration").unwrap_or_else(|| entry.get("duration")),
+            tasks: stage
+                .get::<Option<_>>("tasks")
+                .unwrap_or_else(|| entry.get("tasks")),
+            duration: stage
+                .get::<Option<_>>("duration")
+                .unwrap_or_else(|| entry.get("duration")),
             need,
         }
     };
@@ -210,13 +294,19 @@ fn work(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Work 
 fn custom(entry: &Record, catalog: &mut Catalog) -> CustomSpec {
     // A `refuse_seconds` in the file outranks a preset's more particular filters.
     let particular = |name| {
-        entry.get::<Option<Duration>>(name).filter(|_| entry.is_written(name) || !entry.is_written("refuse_seconds"))
+        entry
+            .get::<Option<Duration>>(name)
+            .filter(|_| entry.is_written(name) || !entry.is_written("refuse_seconds"))
     };
-    let decline_refuse = particular("decline_refuse_seconds").unwrap_or_else(|| entry.get("refuse_seconds"));
+    let decline_refuse =
+        particular("decline_refuse_seconds").unwrap_or_else(|| entry.get("refuse_seconds"));
     CustomSpec {
         placement: entry.get("placement"),
-        tasks_per_offer: entry.get::<Option<_>>("tasks_per_offer").unwrap_or(u64::MAX),
-        accept_refuse: particular("accept_refuse_seconds").unwrap_or_else(|| entry.get("refuse_seconds")),
+        tasks_per_offer: entry
+            .get::<Option<_>>("tasks_per_offer")
+            .unwrap_or(u64::MAX),
+        accept_refuse: particular("accept_refuse_seconds")
+            .unwrap_or_else(|| entry.get("refuse_seconds")),
         decline_refuse,
         idle_refuse: particular("idle_refuse_seconds").unwrap_or(decline_refuse),
         hold: entry.get("hold"),
@@ -228,7 +318,10 @@ fn custom(entry: &Record, catalog: &mut Catalog) -> CustomSpec {
         retries: entry.get::<Option<_>>("retries").unwrap_or(u64::MAX),
         shared_executor: entry
             .get::<Option<ResourceSpec>>("executor_resources")
-            .map(|spec| Need { scalars: catalog.quantities(&spec), ports: 0 }),
+            .map(|spec| Need {
+                scalars: catalog.quantities(&spec),
+                ports: 0,
+            }),
         executor_idle_timeout: entry.get("executor_idle_timeout"),
         leave_when_done: entry.get("leave_when_done"),
         stores_state: entry.get("stores_state"),
@@ -271,17 +364,34 @@ fn marathon(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> M
         min_revive_interval: entry.get("min_revive_offers_interval"),
         suppresses: entry.get("suppress_offers"),
         launch_tokens: entry.get("launch_tokens"),
-        launch_token_refresh: entry.get::<Duration>("launch_token_refresh_interval").max(Duration::from_millis(1)),
-        apps: entry.records("apps").iter().map(|entry| app(entry, &default_roles, catalog, problems)).collect(),
+        launch_token_refresh: entry
+            .get::<Duration>("launch_token_refresh_interval")
+            .max(Duration::from_millis(1)),
+        apps: entry
+            .records("apps")
+            .iter()
+            .map(|entry| app(entry, &default_roles, catalog, problems))
+            .collect(),
     }
 }
 
-fn app(entry: &Record, default_roles: &Option<Vec<String>>, catalog: &mut Catalog, problems: &mut Problems) -> App {
+fn app(
+    entry: &Record,
+    default_roles: &Option<Vec<String>>,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) -> App {
     let mut scalars = catalog.quantities(&entry.get("resources"));
-    let (cpus, gpus) = (Amount::from_f64(entry.get("cpus")), Amount::whole(entry.get("gpus")));
-    for (kind, amount) in
-        [(Kind::CPUS, cpus), (Kind::MEM, entry.get("mem")), (Kind::DISK, entry.get("disk")), (Kind::GPUS, gpus)]
-    {
+    let (cpus, gpus) = (
+        Amount::from_f64(entry.get("cpus")),
+        Amount::whole(entry.get("gpus")),
+    );
+    for (kind, amount) in [
+        (Kind::CPUS, cpus),
+        (Kind::MEM, entry.get("mem")),
+        (Kind::DISK, entry.get("disk")),
+        (Kind::GPUS, gpus),
+    ] {
         if scalars.get(kind).is_zero() || entry.is_written(Kind::BUILT_IN[kind.0]) {
             scalars.set(kind, amount);
         }
@@ -289,14 +399,27 @@ fn app(entry: &Record, default_roles: &Option<Vec<String>>, catalog: &mut Catalo
     if scalars.is_empty() {
         entry.error("cpus", NEEDS_NOTHING.into(), problems);
     }
-    let size = |record: &Record| (time(record, "at").unwrap_or_default(), record.get("instances"));
-    let mut sizes: Vec<_> = std::iter::once(entry).chain(entry.records("scale")).map(size).collect();
+    let size = |record: &Record| {
+        (
+            time(record, "at").unwrap_or_default(),
+            record.get("instances"),
+        )
+    };
+    let mut sizes: Vec<_> = std::iter::once(entry)
+        .chain(entry.records("scale"))
+        .map(size)
+        .collect();
     sizes.order_by_key(|(at, _)| *at);
-    let accepted = entry.get::<Option<Vec<String>>>("accepted_resource_roles").or_else(|| default_roles.clone());
+    let accepted = entry
+        .get::<Option<Vec<String>>>("accepted_resource_roles")
+        .or_else(|| default_roles.clone());
     App {
         name: entry.name().into(),
         sizes,
-        need: Need { scalars, ports: entry.get("ports") },
+        need: Need {
+            scalars,
+            ports: entry.get("ports"),
+        },
         constraints: entry.get("constraints"),
         accepted_roles: accepted.map(|names| names.iter().map(|name| catalog.role(name)).collect()),
         duration: entry.get("duration"),

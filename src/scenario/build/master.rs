@@ -37,17 +37,30 @@ pub fn rules(master: &Record) -> MasterRules {
         zk_session_timeout: master.get("zk_session_timeout"),
         failover_time: master.get("failover_time"),
         mailbox_limit: master.get("mailbox_limit"),
-        rate_limits: master.records("rate_limits").iter().map(own).chain(shared.qps.map(|_| shared.clone())).collect(),
+        rate_limits: master
+            .records("rate_limits")
+            .iter()
+            .map(own)
+            .chain(shared.qps.map(|_| shared.clone()))
+            .collect(),
     }
 }
 
 /// The catalog must already hold the agents' resources.
-pub fn allocator(master: &Record, catalog: &mut Catalog, problems: &mut Problems) -> AllocatorRules {
+pub fn allocator(
+    master: &Record,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) -> AllocatorRules {
     let mut known = |key: &str, name: &str| {
         let kind = catalog.find_kind(name);
         if kind.is_none() {
             let suggestion = suggest(name, catalog.kinds().map(|kind| catalog.kind_name(kind)));
-            master.error(key, format!("No agent has a scalar resource named `{name}`.{suggestion}"), problems);
+            master.error(
+                key,
+                format!("No agent has a scalar resource named `{name}`.{suggestion}"),
+                problems,
+            );
         }
         kind
     };
@@ -56,7 +69,11 @@ pub fn allocator(master: &Record, catalog: &mut Catalog, problems: &mut Problems
         interval: master.get("allocation_interval"),
         role_sorter: master.get("role_sorter"),
         framework_sorter: master.get("framework_sorter"),
-        fairness_resource: known("fairness_resource", &master.get::<String>("fairness_resource")).unwrap_or(Kind::CPUS),
+        fairness_resource: known(
+            "fairness_resource",
+            &master.get::<String>("fairness_resource"),
+        )
+        .unwrap_or(Kind::CPUS),
         excluded_from_shares: master
             .get::<Vec<String>>(excluded)
             .iter()
@@ -91,7 +108,13 @@ pub fn allocator_defaults(version: Option<&str>) -> AllocatorRules {
         table.put("version", Node::text(version));
     }
     let problems = &mut Problems::default();
-    let record = check(&MASTER, &table, Path::default(), Context::of_file(&table), problems);
+    let record = check(
+        &MASTER,
+        &table,
+        Path::default(),
+        Context::of_file(&table),
+        problems,
+    );
     allocator(&record, &mut Catalog::default(), problems)
 }
 

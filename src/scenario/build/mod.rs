@@ -24,10 +24,16 @@ const MOST_FRAMEWORKS: u64 = 20_000;
 
 pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -> Scenario {
     let mut catalog = Catalog::default();
-    let mut agents = members(file, "agents", MOST_AGENTS, problems, |entry, _| agent(entry, &mut catalog));
+    let mut agents = members(file, "agents", MOST_AGENTS, problems, |entry, _| {
+        agent(entry, &mut catalog)
+    });
     events::add_agents(file, &mut agents, &mut catalog, problems);
     let frameworks = frameworks::all(file, &mut catalog, problems);
-    let roles = file.records("roles").iter().filter_map(|entry| role(entry, &mut catalog, problems)).collect();
+    let roles = file
+        .records("roles")
+        .iter()
+        .filter_map(|entry| role(entry, &mut catalog, problems))
+        .collect();
     let mut scenario = Scenario {
         title: file.get("title"),
         description: file.get("description"),
@@ -45,29 +51,59 @@ pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -
         frameworks,
         roles,
         events: Vec::new(),
-        story: file.records("story").iter().map(|entry| questions::story_step(entry, problems)).collect(),
-        expectations: file.records("expect").iter().map(|entry| questions::expectation(entry, problems)).collect(),
-        sweeps: file.records("sweep").iter().map(|entry| questions::sweep(entry, problems)).collect(),
-        observed: file.records("observed").iter().map(|entry| questions::observed(entry, problems)).collect(),
+        story: file
+            .records("story")
+            .iter()
+            .map(|entry| questions::story_step(entry, problems))
+            .collect(),
+        expectations: file
+            .records("expect")
+            .iter()
+            .map(|entry| questions::expectation(entry, problems))
+            .collect(),
+        sweeps: file
+            .records("sweep")
+            .iter()
+            .map(|entry| questions::sweep(entry, problems))
+            .collect(),
+        observed: file
+            .records("observed")
+            .iter()
+            .map(|entry| questions::observed(entry, problems))
+            .collect(),
         running: Vec::new(),
         notes: Vec::new(),
     };
-    scenario.events =
-        file.records("events").iter().map(|entry| events::event(entry, &scenario, &mut catalog, problems)).collect();
+    scenario.events = file
+        .records("events")
+        .iter()
+        .map(|entry| events::event(entry, &scenario, &mut catalog, problems))
+        .collect();
     scenario.catalog = Rc::new(catalog);
     scenario.running = running::tasks(file, &scenario, problems);
-    let is_pinged = |agent| scenario.events.iter().any(|event| event.can_disturb_pings_of(Actor::Agent(agent)));
+    let is_pinged = |agent| {
+        scenario
+            .events
+            .iter()
+            .any(|event| event.can_disturb_pings_of(Actor::Agent(agent)))
+    };
     scenario.pinged = scenario.agent_ids().map(is_pinged).collect();
     if !scenario.allocator.nested_roles
-        && scenario.catalog.roles().any(|role| scenario.catalog.role_name(role).contains('/'))
+        && scenario
+            .catalog
+            .roles()
+            .any(|role| scenario.catalog.role_name(role).contains('/'))
     {
         let message = "Nested roles arrived in Mesos 1.4. Here a name with a slash is just another flat role.";
-        file.table("master").note("version", message.into(), problems);
+        file.table("master")
+            .note("version", message.into(), problems);
     }
     // A dangling `select` or `of` must not stop someone from editing the cluster.
     for (list, key) in [("story", "select"), ("expect", "of")] {
-        for entry in
-            file.records(list).iter().filter(|entry| entry.get::<Option<String>>("what_if").as_deref() == what_if)
+        for entry in file
+            .records(list)
+            .iter()
+            .filter(|entry| entry.get::<Option<String>>("what_if").as_deref() == what_if)
         {
             if let Some(path) = entry
                 .get::<Option<Path>>(key)
@@ -81,7 +117,9 @@ pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -
 }
 
 fn time(record: &Record, name: &str) -> Option<Time> {
-    record.get::<Option<Duration>>(name).map(|since_start| Time::ZERO + since_start)
+    record
+        .get::<Option<Duration>>(name)
+        .map(|since_start| Time::ZERO + since_start)
 }
 
 /// Expands a list's groups into members, in natural order of name.
@@ -93,7 +131,12 @@ fn members<Spec>(
     mut spec: impl FnMut(&Record, &mut Problems) -> Spec,
 ) -> Vec<Member<Spec>> {
     let entries = file.records(list);
-    let overridden = distinct(entries.iter().filter(|entry| entry.is_written("member_of")).map(Record::name));
+    let overridden = distinct(
+        entries
+            .iter()
+            .filter(|entry| entry.is_written("member_of"))
+            .map(Record::name),
+    );
     let mut members = Vec::new();
     for entry in entries {
         let name = entry.name();
@@ -101,7 +144,10 @@ fn members<Spec>(
         if members.len() as u64 + count.unwrap_or(1) > most {
             entry.error(
                 "count",
-                format!("This makes more than {} {list}, which is the limit.", grouped(most)),
+                format!(
+                    "This makes more than {} {list}, which is the limit.",
+                    grouped(most)
+                ),
                 problems,
             );
             continue;
@@ -109,11 +155,25 @@ fn members<Spec>(
         let spec = Rc::new(spec(entry, problems));
         let member_of: Option<String> = entry.get("member_of");
         let group: Rc<str> = member_of.as_deref().unwrap_or(name).into();
-        let (start, stagger) = (time(entry, "start").unwrap_or_default(), entry.get::<Duration>("stagger"));
+        let (start, stagger) = (
+            time(entry, "start").unwrap_or_default(),
+            entry.get::<Duration>("stagger"),
+        );
         if Some(start) >= time(file, "duration") {
-            entry.note("start", "This is after the end of the run.".into(), problems);
-        } else if entry.get_if_known::<Option<Duration>>("stop").is_some_and(|stop| Time::ZERO + stop <= start) {
-            entry.note("stop", "This is not after `start`, so it never runs.".into(), problems);
+            entry.note(
+                "start",
+                "This is after the end of the run.".into(),
+                problems,
+            );
+        } else if entry
+            .get_if_known::<Option<Duration>>("stop")
+            .is_some_and(|stop| Time::ZERO + stop <= start)
+        {
+            entry.note(
+                "stop",
+                "This is not after `start`, so it never runs.".into(),
+                problems,
+            );
         }
         let (seed, jitter) = (file.get("seed"), entry.get("start_jitter"));
         let member = |name: String, position| Member {
@@ -125,8 +185,10 @@ fn members<Spec>(
         };
         match count {
             Some(count) => {
-                let all = (0..count).map(|position| member(format!("{name}-{}", position + 1), position));
-                members.extend(all.filter(|member| overridden.binary_search(&&*member.name).is_err()));
+                let all =
+                    (0..count).map(|position| member(format!("{name}-{}", position + 1), position));
+                members
+                    .extend(all.filter(|member| overridden.binary_search(&&*member.name).is_err()));
             }
             None => {
                 let number = member_of.and_then(|_| name.rsplit_once('-')?.1.parse::<u64>().ok());
@@ -157,12 +219,17 @@ fn agent(entry: &Record, catalog: &mut Catalog) -> AgentSpec {
 }
 
 fn executor_faults(entry: &Record) -> ExecutorFaults {
-    ExecutorFaults { failure_rate: entry.get("executor_failure_rate"), hang_rate: entry.get("executor_hang_rate") }
+    ExecutorFaults {
+        failure_rate: entry.get("executor_failure_rate"),
+        hang_rate: entry.get("executor_hang_rate"),
+    }
 }
 
 fn role(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Option<RoleSpec> {
     let name = entry.name();
-    check_role_name(name).map_err(|why| problems.error(entry.place, &entry.path, why)).ok()?;
+    check_role_name(name)
+        .map_err(|why| problems.error(entry.place, &entry.path, why))
+        .ok()?;
     Some(RoleSpec {
         role: catalog.role(name),
         weight: entry.get("weight"),
@@ -176,14 +243,36 @@ fn quota(entry: &Record, name: &str, catalog: &mut Catalog, problems: &mut Probl
     let kinds = distinct(limit.0.iter().map(|item| catalog.kind(&item.name)));
     let quota = Quota {
         guarantees: catalog.quantities(&entry.get("guarantee")),
-        limits: kinds.into_iter().map(|kind| (kind, amounts.get(kind))).collect(),
+        limits: kinds
+            .into_iter()
+            .map(|kind| (kind, amounts.get(kind)))
+            .collect(),
     };
-    let key = if entry.is_written("guarantee") { "guarantee" } else { "limit" };
+    let key = if entry.is_written("guarantee") {
+        "guarantee"
+    } else {
+        "limit"
+    };
     if quota.is_set() && (name == "*" || name.contains('/')) {
-        entry.error(key, "Mesos allows quota only on top-level roles other than `*`.".into(), problems);
+        entry.error(
+            key,
+            "Mesos allows quota only on top-level roles other than `*`.".into(),
+            problems,
+        );
     }
-    if let Some((kind, _)) = quota.limits.iter().find(|(kind, limit)| quota.guarantees.get(*kind) > *limit) {
-        entry.error(key, format!("The guarantee of {} is above its limit.", catalog.kind_name(*kind)), problems);
+    if let Some((kind, _)) = quota
+        .limits
+        .iter()
+        .find(|(kind, limit)| quota.guarantees.get(*kind) > *limit)
+    {
+        entry.error(
+            key,
+            format!(
+                "The guarantee of {} is above its limit.",
+                catalog.kind_name(*kind)
+            ),
+            problems,
+        );
     }
     quota
 }

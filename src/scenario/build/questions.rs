@@ -10,7 +10,11 @@ use crate::units::Time;
 pub fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
     let (choices, answer): (Vec<String>, Option<u64>) = (entry.get("choices"), entry.get("answer"));
     if answer.is_some_and(|answer| answer > choices.len() as u64) {
-        entry.error("answer", format!("There are only {} choices.", choices.len()), problems);
+        entry.error(
+            "answer",
+            format!("There are only {} choices.", choices.len()),
+            problems,
+        );
     }
     StoryStep {
         ask: entry.get("ask"),
@@ -22,9 +26,14 @@ pub fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
         at: time(entry, "at"),
         stop_on: entry.get("stop_on"),
         what_if: entry.get("what_if"),
-        compare: (entry.get("compare") || entry.is_written("compare_with")).then(|| entry.get("compare_with")),
+        compare: (entry.get("compare") || entry.is_written("compare_with"))
+            .then(|| entry.get("compare_with")),
         select: entry.get("select"),
-        plots: entry.get::<Vec<String>>("plots").iter().filter_map(|name| Plot::parse(name).ok()).collect(),
+        plots: entry
+            .get::<Vec<String>>("plots")
+            .iter()
+            .filter_map(|name| Plot::parse(name).ok())
+            .collect(),
         from: time(entry, "from"),
         to: time(entry, "to"),
     }
@@ -45,7 +54,10 @@ fn measured(entry: &Record, problems: &mut Problems) -> Option<Measured> {
     if measured.statistic.is_some() && measure.nature() == Nature::Count {
         entry.error(
             "statistic",
-            format!("`{}` is a count over the window, so it takes no statistic.", measure.name()),
+            format!(
+                "`{}` is a count over the window, so it takes no statistic.",
+                measure.name()
+            ),
             problems,
         );
     }
@@ -56,8 +68,15 @@ fn measured(entry: &Record, problems: &mut Problems) -> Option<Measured> {
 }
 
 pub fn expectation(entry: &Record, problems: &mut Problems) -> Expectation {
-    if !["equals", "at_least", "at_most"].iter().any(|bound| entry.is_written(bound)) {
-        entry.error("equals", "An expectation needs a bound: `equals`, `at_least` or `at_most`.".into(), problems);
+    if !["equals", "at_least", "at_most"]
+        .iter()
+        .any(|bound| entry.is_written(bound))
+    {
+        entry.error(
+            "equals",
+            "An expectation needs a bound: `equals`, `at_least` or `at_most`.".into(),
+            problems,
+        );
     }
     Expectation {
         place: entry.place,
@@ -75,10 +94,15 @@ pub fn expectation(entry: &Record, problems: &mut Problems) -> Expectation {
 pub fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
     let mut axes = Vec::new();
     for (setting, key) in [("setting", "values"), ("second_setting", "second_values")] {
-        match (entry.get::<Option<Path>>(setting), entry.get::<Vec<String>>(key)) {
-            (Some(_), values) if values.is_empty() => {
-                entry.error(key, format!("Give the values that `{setting}` is to take."), problems)
-            }
+        match (
+            entry.get::<Option<Path>>(setting),
+            entry.get::<Vec<String>>(key),
+        ) {
+            (Some(_), values) if values.is_empty() => entry.error(
+                key,
+                format!("Give the values that `{setting}` is to take."),
+                problems,
+            ),
             (Some(path), values) => axes.push((path, values)),
             (None, _) => {}
         }
@@ -98,14 +122,24 @@ pub fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
 pub fn observed(entry: &Record, problems: &mut Problems) -> Observed {
     let mut offers = Vec::new();
     for item in entry.get::<Vec<String>>("offers") {
-        let message = item
-            .split_once(':')
-            .and_then(|(at, count)| Some((Time::ZERO + at.parse().ok()?, count.trim().parse::<u32>().ok()?.into())));
+        let message = item.split_once(':').and_then(|(at, count)| {
+            Some((
+                Time::ZERO + at.parse().ok()?,
+                count.trim().parse::<u32>().ok()?.into(),
+            ))
+        });
         match message {
             Some(message) => offers.push(message),
-            None => entry.error("offers", format!("`{item}` is not SECONDS:COUNT, such as 6.1:24."), problems),
+            None => entry.error(
+                "offers",
+                format!("`{item}` is not SECONDS:COUNT, such as 6.1:24."),
+                problems,
+            ),
         }
     }
     offers.order();
-    Observed { name: entry.name().into(), offers }
+    Observed {
+        name: entry.name().into(),
+        offers,
+    }
 }

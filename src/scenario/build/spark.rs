@@ -13,19 +13,35 @@ const LEAST_OVERHEAD: u64 = 384;
 pub fn spec(entry: &Record, problems: &mut Problems) -> SparkSpec {
     let conf = entry.table("conf");
     let switch = |name| entry.get::<bool>(name);
-    let executor_cores = conf.get::<Option<u64>>("spark.executor.cores").filter(|_| switch("reads_executor_cores"));
-    let mut cores_max = conf.get::<Option<u64>>("spark.cores.max").unwrap_or(u64::MAX);
+    let executor_cores = conf
+        .get::<Option<u64>>("spark.executor.cores")
+        .filter(|_| switch("reads_executor_cores"));
+    let mut cores_max = conf
+        .get::<Option<u64>>("spark.cores.max")
+        .unwrap_or(u64::MAX);
     if let Some(size) = executor_cores.filter(|_| switch("rounds_cores_max_down")) {
         cores_max -= cores_max % size;
     }
     if executor_cores.is_some_and(|size| size < conf.get("spark.task.cpus")) {
-        conf.note("spark.task.cpus", "This is more than an executor has, so no task can run.".into(), problems);
+        conf.note(
+            "spark.task.cpus",
+            "This is more than an executor has, so no task can run.".into(),
+            problems,
+        );
     }
     if cores_max == 0 {
-        conf.note("spark.cores.max", "This leaves no room for one executor, so none will start.".into(), problems);
+        conf.note(
+            "spark.cores.max",
+            "This leaves no room for one executor, so none will start.".into(),
+            problems,
+        );
     }
     let heap = conf.get::<Amount>("spark.executor.memory").floor();
-    let factor = if switch("reads_overhead_factor") { conf.get("spark.executor.memoryOverheadFactor") } else { 0.1 };
+    let factor = if switch("reads_overhead_factor") {
+        conf.get("spark.executor.memoryOverheadFactor")
+    } else {
+        0.1
+    };
     let overhead = conf.get::<Option<u64>>("spark.mesos.executor.memoryOverhead");
     let fallback = if switch("reads_reject_offer_duration") {
         conf.get("spark.mesos.rejectOfferDuration")
@@ -33,11 +49,15 @@ pub fn spec(entry: &Record, problems: &mut Problems) -> SparkSpec {
         Duration::from_secs(120)
     };
     let refusal = |name| whole_seconds(conf.get::<Option<Duration>>(name).unwrap_or(fallback));
-    let dynamic = conf.get::<bool>("spark.dynamicAllocation.enabled").then(|| dynamic_allocation(entry, problems));
+    let dynamic = conf
+        .get::<bool>("spark.dynamicAllocation.enabled")
+        .then(|| dynamic_allocation(entry, problems));
     SparkSpec {
         cores_max,
         executor_cores,
-        executor_mem: Amount::whole(heap + overhead.unwrap_or(LEAST_OVERHEAD.max((factor * heap as f64) as u64))),
+        executor_mem: Amount::whole(
+            heap + overhead.unwrap_or(LEAST_OVERHEAD.max((factor * heap as f64) as u64)),
+        ),
         extra_cores: conf.get("spark.mesos.extra.cores"),
         task_cpus: conf.get("spark.task.cpus"),
         gpus_max: conf.get("spark.mesos.gpus.max"),
@@ -51,7 +71,8 @@ pub fn spec(entry: &Record, problems: &mut Problems) -> SparkSpec {
         knows_partition_states: switch("knows_partition_states"),
         max_agent_failures: entry.get("max_agent_failures"),
         agent_failure_expiry: entry.get("agent_failure_expiry"),
-        locality_wait: (dynamic.is_some() && switch("waits_for_locality")).then(|| conf.get("spark.locality.wait")),
+        locality_wait: (dynamic.is_some() && switch("waits_for_locality"))
+            .then(|| conf.get("spark.locality.wait")),
         executor_boot: entry.get("executor_boot"),
         leave_when_done: switch("leave_when_done"),
         dynamic,
@@ -71,16 +92,23 @@ fn dynamic_allocation(entry: &Record, problems: &mut Problems) -> DynamicAllocat
             problems,
         );
     }
-    let opening = [number("spark.dynamicAllocation.initialExecutors"), number("spark.executor.instances")];
-    let backlog_timeout = timeout("spark.dynamicAllocation.schedulerBacklogTimeout").unwrap_or_default();
+    let opening = [
+        number("spark.dynamicAllocation.initialExecutors"),
+        number("spark.executor.instances"),
+    ];
+    let backlog_timeout =
+        timeout("spark.dynamicAllocation.schedulerBacklogTimeout").unwrap_or_default();
     DynamicAllocation {
         min,
         max,
         initial: opening.into_iter().flatten().fold(min, u64::max),
-        slots: (number("spark.executor.cores").unwrap_or(1) / conf.get::<u64>("spark.task.cpus")).max(1),
+        slots: (number("spark.executor.cores").unwrap_or(1) / conf.get::<u64>("spark.task.cpus"))
+            .max(1),
         backlog_timeout,
-        sustained_backlog_timeout: timeout("spark.dynamicAllocation.sustainedSchedulerBacklogTimeout")
-            .unwrap_or(backlog_timeout),
+        sustained_backlog_timeout: timeout(
+            "spark.dynamicAllocation.sustainedSchedulerBacklogTimeout",
+        )
+        .unwrap_or(backlog_timeout),
         idle_timeout: timeout("spark.dynamicAllocation.executorIdleTimeout").unwrap_or_default(),
         idle_kills_lower_limit: entry.get("idle_kills_lower_limit"),
         keeps_initial_executors: entry.get("keeps_initial_executors"),
@@ -114,7 +142,20 @@ pub fn spark_from_conf<'a>(
     entry.put("version", Node::text(version));
     entry.put("conf", table);
     let mut problems = Problems::default();
-    let record = check(&SPARK, &entry, Path::default(), Context::of_file(&entry), &mut problems);
-    let built = (spec(&record, &mut problems), info(&record, catalog, &mut problems));
-    if problems.has_errors() { Err(problems) } else { Ok(built) }
+    let record = check(
+        &SPARK,
+        &entry,
+        Path::default(),
+        Context::of_file(&entry),
+        &mut problems,
+    );
+    let built = (
+        spec(&record, &mut problems),
+        info(&record, catalog, &mut problems),
+    );
+    if problems.has_errors() {
+        Err(problems)
+    } else {
+        Ok(built)
+    }
 }

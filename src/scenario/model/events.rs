@@ -93,7 +93,11 @@ pub struct Schedule {
 impl Schedule {
     /// The time of each occurrence, numbered from 0.
     pub fn time_of(&self, occurrence: u64) -> Option<Time> {
-        let offset = if occurrence == 0 { Duration::ZERO } else { self.every? * occurrence };
+        let offset = if occurrence == 0 {
+            Duration::ZERO
+        } else {
+            self.every? * occurrence
+        };
         let time = self.at + offset + self.dice.for_item(occurrence).up_to(self.jitter);
         (occurrence < self.times && time <= self.until).then_some(time)
     }
@@ -111,7 +115,8 @@ impl Event {
             Deed::Pause | Deed::Slow(_) | Deed::Crash(_) => names(agent),
             Deed::Partition => names(agent) || names(Actor::Master),
             Deed::Interfere(rule) => {
-                rule.state.is_none() && (rule.kinds.is_empty() || rule.kinds.contains(&MessageKind::Ping))
+                rule.state.is_none()
+                    && (rule.kinds.is_empty() || rule.kinds.contains(&MessageKind::Ping))
             }
             _ => false,
         }

@@ -4,7 +4,9 @@ use super::choices;
 use crate::protocol::FrameworkInfo;
 use crate::scenario::Constraint;
 use crate::scenario::spark_conf::SparkConstraints;
-use crate::units::{Amount, Attributes, Distribution, Duration, Need, RoleId, SchedulerId, Time, Version};
+use crate::units::{
+    Amount, Attributes, Distribution, Duration, Need, RoleId, SchedulerId, Time, Version,
+};
 use std::rc::Rc;
 
 choices! {
@@ -220,20 +222,28 @@ pub struct DynamicAllocation {
 
 impl SparkSpec {
     pub fn smallest_executor(&self) -> Need {
-        Need::cpus_and_mem(Amount::whole(self.executor_cores.unwrap_or(1)), self.executor_mem)
+        Need::cpus_and_mem(
+            Amount::whole(self.executor_cores.unwrap_or(1)),
+            self.executor_mem,
+        )
     }
 }
 
 impl JenkinsSpec {
     pub fn admits(&self, agent: &Attributes) -> bool {
-        self.attributes.0.iter().all(|(name, value)| agent.get(name) == Some(value))
+        self.attributes
+            .0
+            .iter()
+            .all(|(name, value)| agent.get(name) == Some(value))
     }
 
     /// What the plugin multiplies a build agent's memory by.
     pub const JVM_OVERHEAD: f64 = 1.1;
 
     pub fn build_agent(&self, slots: u64) -> Need {
-        let mem = Amount::from_f64(Self::JVM_OVERHEAD * (self.agent_mem + self.executor_mem.times(slots)).as_f64());
+        let mem = Amount::from_f64(
+            Self::JVM_OVERHEAD * (self.agent_mem + self.executor_mem.times(slots)).as_f64(),
+        );
         Need::cpus_and_mem(self.agent_cpus + self.executor_cpus.times(slots), mem)
     }
 }

@@ -14,7 +14,8 @@ pub use questions::*;
 use super::{Path, Problem};
 use crate::protocol::Actor;
 use crate::units::{
-    AgentId, Attributes, Catalog, Dice, Distribution, Duration, Resources, RoleId, SchedulerId, Time, distinct,
+    AgentId, Attributes, Catalog, Dice, Distribution, Duration, Resources, RoleId, SchedulerId,
+    Time, distinct,
 };
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -140,10 +141,18 @@ impl Member<AgentSpec> {
     /// What a constraint on `field` compares.
     pub fn field(&self, field: &str) -> Option<Cow<'_, str>> {
         match field {
-            "hostname" | "@hostname" => {
-                Some(self.spec.hostnames.get(self.position as usize).unwrap_or(&self.name).into())
-            }
-            _ => self.spec.attributes.get(field).map(|value| value.to_string().into()),
+            "hostname" | "@hostname" => Some(
+                self.spec
+                    .hostnames
+                    .get(self.position as usize)
+                    .unwrap_or(&self.name)
+                    .into(),
+            ),
+            _ => self
+                .spec
+                .attributes
+                .get(field)
+                .map(|value| value.to_string().into()),
         }
     }
 }
@@ -166,8 +175,16 @@ impl Scenario {
     }
 
     pub fn actors(&self) -> impl Iterator<Item = Actor> + use<> {
-        let fixed = [Actor::Master, Actor::Allocator, Actor::Pinger, Actor::Script];
-        fixed.into_iter().chain(self.scheduler_ids().map(Actor::Scheduler)).chain(self.agent_ids().map(Actor::Agent))
+        let fixed = [
+            Actor::Master,
+            Actor::Allocator,
+            Actor::Pinger,
+            Actor::Script,
+        ];
+        fixed
+            .into_iter()
+            .chain(self.scheduler_ids().map(Actor::Scheduler))
+            .chain(self.agent_ids().map(Actor::Agent))
     }
 
     /// The actor's position among `actors`.
@@ -206,30 +223,43 @@ impl Scenario {
     /// The actors that a path names: one member, a group, or a whole list.
     pub fn actors_at(&self, path: &Path) -> Vec<Actor> {
         fn matching<Spec>(members: &[Member<Spec>], name: &[&str]) -> impl Iterator<Item = usize> {
-            let named =
-                move |member: &Member<Spec>| name.is_empty() || name == [&*member.name] || name == [&*member.group];
-            members.iter().enumerate().filter(move |(_, member)| named(member)).map(|(index, _)| index)
+            let named = move |member: &Member<Spec>| {
+                name.is_empty() || name == [&*member.name] || name == [&*member.group]
+            };
+            members
+                .iter()
+                .enumerate()
+                .filter(move |(_, member)| named(member))
+                .map(|(index, _)| index)
         }
         match &path.keys()[..] {
             ["master"] => vec![Actor::Master],
             ["allocator"] => vec![Actor::Allocator],
-            ["agents", name @ ..] => {
-                matching(&self.agents, name).map(|index| Actor::Agent(AgentId::at(index))).collect()
-            }
-            ["frameworks", name @ ..] => {
-                matching(&self.frameworks, name).map(|index| Actor::Scheduler(SchedulerId::at(index))).collect()
-            }
+            ["agents", name @ ..] => matching(&self.agents, name)
+                .map(|index| Actor::Agent(AgentId::at(index)))
+                .collect(),
+            ["frameworks", name @ ..] => matching(&self.frameworks, name)
+                .map(|index| Actor::Scheduler(SchedulerId::at(index)))
+                .collect(),
             _ => Vec::new(),
         }
     }
 
     /// The error for a path that names no actor.
     pub fn nobody_at(&self, path: &Path) -> String {
-        let agents = self.agents.iter().map(|agent| Path::of(&["agents", &agent.group]));
-        let frameworks = self.frameworks.iter().map(|framework| Path::of(&["frameworks", &framework.group]));
+        let agents = self
+            .agents
+            .iter()
+            .map(|agent| Path::of(&["agents", &agent.group]));
+        let frameworks = self
+            .frameworks
+            .iter()
+            .map(|framework| Path::of(&["frameworks", &framework.group]));
         let known = distinct(agents.chain(frameworks).map(|path| path.to_string()));
-        let suggestion =
-            crate::units::text::suggest(&path.to_string(), known.iter().map(String::as_str).chain(["master"]));
+        let suggestion = crate::units::text::suggest(
+            &path.to_string(),
+            known.iter().map(String::as_str).chain(["master"]),
+        );
         format!("`{path}` names nothing in this scenario.{suggestion}")
     }
 

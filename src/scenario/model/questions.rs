@@ -43,7 +43,9 @@ pub struct Measured {
 
 impl std::fmt::Display for Measured {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.statistic.iter().try_for_each(|statistic| write!(f, "{} ", statistic.name()))?;
+        self.statistic
+            .iter()
+            .try_for_each(|statistic| write!(f, "{} ", statistic.name()))?;
         f.write_str(self.measure.name())?;
         self.of.iter().try_for_each(|path| write!(f, " of {path}"))
     }
@@ -85,8 +87,15 @@ pub struct Observed {
 
 impl Measured {
     pub fn check_subject(&self) -> Result<(), String> {
-        let is_fitting =
-            self.measure.is_of_any_actor() || self.of.as_ref().is_none_or(|path| path.0[0] == "frameworks");
-        if is_fitting { Ok(()) } else { Err("This measure is of frameworks: write frameworks.NAME.".into()) }
+        let is_fitting = self.measure.is_of_any_actor()
+            || self
+                .of
+                .as_ref()
+                .is_none_or(|path| path.0[0] == "frameworks");
+        if is_fitting {
+            Ok(())
+        } else {
+            Err("This measure is of frameworks: write frameworks.NAME.".into())
+        }
     }
 }

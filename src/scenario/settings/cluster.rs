@@ -6,16 +6,33 @@ use super::{FRACTION, Section, Setting, Type, section, setting, v};
 pub static GROUP: [Setting; 5] = [
     setting(
         "count",
-        Type::Whole { least: 0, most: 200_000 },
+        Type::Whole {
+            least: 0,
+            most: 200_000,
+        },
         "How many, named NAME-1 and up. Unset gives one, named NAME.",
     ),
     setting("start", Type::Duration, "When the first one starts.").or("0secs"),
-    setting("stagger", Type::Duration, "The gap between one member's start and the next.").or("0secs").advanced(),
-    setting("start_jitter", Type::Duration, "Each member starts later by a random part of this.")
-        .or("0secs")
-        .advanced(),
-    setting("member_of", Type::Text, "Marks an entry named like worker-3 as an override of that member of this group.")
-        .advanced(),
+    setting(
+        "stagger",
+        Type::Duration,
+        "The gap between one member's start and the next.",
+    )
+    .or("0secs")
+    .advanced(),
+    setting(
+        "start_jitter",
+        Type::Duration,
+        "Each member starts later by a random part of this.",
+    )
+    .or("0secs")
+    .advanced(),
+    setting(
+        "member_of",
+        Type::Text,
+        "Marks an entry named like worker-3 as an override of that member of this group.",
+    )
+    .advanced(),
 ];
 
 pub static AGENT_GROUP: Section = Section {
@@ -32,9 +49,13 @@ pub static EXECUTOR_FAULTS: [Setting; 2] = [
     )
     .or("0")
     .advanced(),
-    setting("executor_hang_rate", FRACTION, "The chance that one of its executors never registers with the agent.")
-        .or("0")
-        .advanced(),
+    setting(
+        "executor_hang_rate",
+        FRACTION,
+        "The chance that one of its executors never registers with the agent.",
+    )
+    .or("0")
+    .advanced(),
 ];
 
 static AGENT: [Setting; 7] = [
@@ -82,7 +103,10 @@ pub static ROLE: Section = section(
     &[&[
         setting(
             "weight",
-            Type::Number { least: 0.001, most: 1e6 },
+            Type::Number {
+                least: 0.001,
+                most: 1e6,
+            },
             "The role's share is divided by this before roles are compared.",
         )
         .or("1"),
@@ -92,33 +116,72 @@ pub static ROLE: Section = section(
             "Quota that is served first, and kept free while the role does not use it.",
         )
         .only_since(v(0, 27)),
-        setting("limit", Type::Quantities, "Quota that the role is never offered more than.").only_since(v(1, 9)),
+        setting(
+            "limit",
+            Type::Quantities,
+            "Quota that the role is never offered more than.",
+        )
+        .only_since(v(1, 9)),
     ]],
 );
 
 pub static COSTS: Section = section(
     "costs",
     &[&[
-        setting("network_delay", Type::Duration, "One way, between any two machines.").or("250us"),
-        setting("master_message", Type::Duration, "The master handles one message.").or("50us"),
+        setting(
+            "network_delay",
+            Type::Duration,
+            "One way, between any two machines.",
+        )
+        .or("250us"),
+        setting(
+            "master_message",
+            Type::Duration,
+            "The master handles one message.",
+        )
+        .or("50us"),
         setting(
             "master_per_item",
             Type::Duration,
             "Added for each offer it makes, task it launches or agent it writes to.",
         )
         .or("20us"),
-        setting("master_subscribe", Type::Duration, "Added for the second step of a SUBSCRIBE.").or("150us"),
-        setting("allocator_call", Type::Duration, "The allocator handles one call, such as a decline.").or("25us"),
+        setting(
+            "master_subscribe",
+            Type::Duration,
+            "Added for the second step of a SUBSCRIBE.",
+        )
+        .or("150us"),
+        setting(
+            "allocator_call",
+            Type::Duration,
+            "The allocator handles one call, such as a decline.",
+        )
+        .or("25us"),
         setting(
             "allocation_run",
             Type::Duration,
             "Added for one allocation. It lengthens the period between allocations.",
         )
         .or("100us"),
-        setting("allocation_per_agent", Type::Duration, "Added for each agent that an allocation covers.").or("40us"),
-        setting("agent_message", Type::Duration, "An agent handles one message.").or("50us"),
-        setting("executor_start", Type::Distribution, "From a launch reaching the agent to its executor registering.")
-            .or("500ms"),
+        setting(
+            "allocation_per_agent",
+            Type::Duration,
+            "Added for each agent that an allocation covers.",
+        )
+        .or("40us"),
+        setting(
+            "agent_message",
+            Type::Duration,
+            "An agent handles one message.",
+        )
+        .or("50us"),
+        setting(
+            "executor_start",
+            Type::Distribution,
+            "From a launch reaching the agent to its executor registering.",
+        )
+        .or("500ms"),
         setting(
             "task_kill",
             Type::Duration,

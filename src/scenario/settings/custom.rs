@@ -10,7 +10,17 @@ use crate::scenario::model::{Placement, RevivePolicy};
 
 pub static CUSTOM: Section = Section {
     template: r#"{ kind = "custom", work.job = { tasks = 20, resources = "cpus:1;mem:1024", duration = "60secs" } }"#,
-    ..section("custom framework", &[&KIND, &GROUP, &FRAMEWORK, &POLICIES, &RESILIENCE, &EXECUTOR_FAULTS])
+    ..section(
+        "custom framework",
+        &[
+            &KIND,
+            &GROUP,
+            &FRAMEWORK,
+            &POLICIES,
+            &RESILIENCE,
+            &EXECUTOR_FAULTS,
+        ],
+    )
 };
 
 pub static POLICIES: [Setting; 21] = [
@@ -91,22 +101,69 @@ static CUSTOM_WORK: Section = Section {
     ..section("work", &[&NEEDS, &WORK, &PLACING])
 };
 
-static NEEDS: [Setting; 1] = [setting("resources", Type::Quantities, "What each task needs.").or("cpus:1;mem:128")];
+static NEEDS: [Setting; 1] =
+    [setting("resources", Type::Quantities, "What each task needs.").or("cpus:1;mem:128")];
 
 static PLACING: [Setting; 8] = [
     RUNNING_ON,
-    setting("ports", Type::Whole { least: 0, most: 65_535 }, "How many ports each task needs.").or("0").advanced(),
-    setting("constraints", Type::Constraints, "Where its tasks may run, in Marathon's terms.").advanced(),
-    setting("prefer", Type::Constraints, "Where they would rather run, in the same terms.").advanced(),
-    setting("locality_wait", Type::Lasting, "How long a job waits for a preferred agent before taking any.")
-        .or("3secs")
-        .advanced(),
-    setting("gang", Type::Flag, "Launches all of a stage's tasks at once, or none.").or("false").advanced(),
-    setting("failure_rate", FRACTION, "The chance that a task ends as failed.").or("0").advanced(),
-    setting("stages", Type::Array(&CUSTOM_STAGE), "Stages that run one after another.").advanced(),
+    setting(
+        "ports",
+        Type::Whole {
+            least: 0,
+            most: 65_535,
+        },
+        "How many ports each task needs.",
+    )
+    .or("0")
+    .advanced(),
+    setting(
+        "constraints",
+        Type::Constraints,
+        "Where its tasks may run, in Marathon's terms.",
+    )
+    .advanced(),
+    setting(
+        "prefer",
+        Type::Constraints,
+        "Where they would rather run, in the same terms.",
+    )
+    .advanced(),
+    setting(
+        "locality_wait",
+        Type::Lasting,
+        "How long a job waits for a preferred agent before taking any.",
+    )
+    .or("3secs")
+    .advanced(),
+    setting(
+        "gang",
+        Type::Flag,
+        "Launches all of a stage's tasks at once, or none.",
+    )
+    .or("false")
+    .advanced(),
+    setting(
+        "failure_rate",
+        FRACTION,
+        "The chance that a task ends as failed.",
+    )
+    .or("0")
+    .advanced(),
+    setting(
+        "stages",
+        Type::Array(&CUSTOM_STAGE),
+        "Stages that run one after another.",
+    )
+    .advanced(),
 ];
 
-static CUSTOM_STAGE: Section = Section { template: "{ tasks = 10 }", ..section("stage", &[&STAGE, &STAGE_NEEDS]) };
+static CUSTOM_STAGE: Section = Section {
+    template: "{ tasks = 10 }",
+    ..section("stage", &[&STAGE, &STAGE_NEEDS])
+};
 
-static STAGE_NEEDS: [Setting; 1] =
-    [setting("resources", Type::Quantities, "What each task needs. Unset means the job's.")];
+static STAGE_NEEDS: [Setting; 1] = [setting(
+    "resources",
+    Type::Quantities,
+    "What each task needs. Unset means the job's.",
+)];

@@ -4,7 +4,15 @@ use super::{COUNT, FRACTION, POSITIVE, Section, Setting, Type, section, setting}
 use crate::protocol::{MessageKind, TaskState};
 use crate::scenario::model::Verb;
 
-const ON_ACTORS: &[&str] = &["pause", "slow", "crash", "restart", "power-off", "partition", "drain"];
+const ON_ACTORS: &[&str] = &[
+    "pause",
+    "slow",
+    "crash",
+    "restart",
+    "power-off",
+    "partition",
+    "drain",
+];
 const ON_MESSAGES: &[&str] = &["drop", "delay"];
 
 pub static EVENT: Section = Section {
@@ -46,15 +54,34 @@ static WHAT: [Setting; 6] = [
 ];
 
 static MESSAGES: [Setting; 6] = [
-    setting("message", Type::Choices(MessageKind::NAMES), "The kinds of message, joined by commas. Unset means all.")
-        .only_for(ON_MESSAGES),
-    setting("state", Type::Choice(TaskState::NAMES), "Only status updates with this state.").only_for(ON_MESSAGES),
+    setting(
+        "message",
+        Type::Choices(MessageKind::NAMES),
+        "The kinds of message, joined by commas. Unset means all.",
+    )
+    .only_for(ON_MESSAGES),
+    setting(
+        "state",
+        Type::Choice(TaskState::NAMES),
+        "Only status updates with this state.",
+    )
+    .only_for(ON_MESSAGES),
     setting("sender", Type::Path, "Only messages from these.").only_for(ON_MESSAGES),
     setting("receiver", Type::Path, "Only messages to these.").only_for(ON_MESSAGES),
-    setting("probability", FRACTION, "The chance that a matching message is hit.").or("1").only_for(ON_MESSAGES),
-    setting("by", Type::Duration, "How much later they arrive. Others may overtake them.")
-        .or("1secs")
-        .only_for(&["delay"]),
+    setting(
+        "probability",
+        FRACTION,
+        "The chance that a matching message is hit.",
+    )
+    .or("1")
+    .only_for(ON_MESSAGES),
+    setting(
+        "by",
+        Type::Duration,
+        "How much later they arrive. Others may overtake them.",
+    )
+    .or("1secs")
+    .only_for(&["delay"]),
 ];
 
 static VALUES: [Setting; 7] = [
@@ -89,6 +116,17 @@ static VALUES: [Setting; 7] = [
 static WHEN: [Setting; 4] = [
     setting("every", Type::Period, "It happens again at this period."),
     setting("times", POSITIVE, "Stop after this many times.").advanced(),
-    setting("until", Type::Duration, "It does not happen after this time.").advanced(),
-    setting("jitter", Type::Duration, "Each time is later by a random part of this.").or("0secs").advanced(),
+    setting(
+        "until",
+        Type::Duration,
+        "It does not happen after this time.",
+    )
+    .advanced(),
+    setting(
+        "jitter",
+        Type::Duration,
+        "Each time is later by a random part of this.",
+    )
+    .or("0secs")
+    .advanced(),
 ];

@@ -3,7 +3,9 @@
 use super::FIRST;
 use super::cluster::EXECUTOR_FAULTS;
 use super::cluster::GROUP;
-use super::{COUNT, POSITIVE, Section, Setting, Type, custom, jenkins, marathon, section, setting, spark, v};
+use super::{
+    COUNT, POSITIVE, Section, Setting, Type, custom, jenkins, marathon, section, setting, spark, v,
+};
 use crate::scenario::model::{Reconciling, RetryRule};
 use crate::units::Version;
 
@@ -17,11 +19,24 @@ pub static FRAMEWORK_KINDS: [(&str, &Section); 4] = [
 /// For an overlay on an entry that does not itself say its kind.
 pub static ANY_KIND: Section = section(
     "framework",
-    &[&KIND, &GROUP, &FRAMEWORK, &custom::POLICIES, &marathon::APPS, &spark::CONF, &RESILIENCE, &EXECUTOR_FAULTS],
+    &[
+        &KIND,
+        &GROUP,
+        &FRAMEWORK,
+        &custom::POLICIES,
+        &marathon::APPS,
+        &spark::CONF,
+        &RESILIENCE,
+        &EXECUTOR_FAULTS,
+    ],
 );
 
-pub static KIND: [Setting; 1] =
-    [setting("kind", Type::Choice(&["custom", "jenkins", "marathon", "spark"]), "Which scheduler it is.").required()];
+pub static KIND: [Setting; 1] = [setting(
+    "kind",
+    Type::Choice(&["custom", "jenkins", "marathon", "spark"]),
+    "Which scheduler it is.",
+)
+.required()];
 
 pub static FRAMEWORK: [Setting; 10] = [
     setting("role", Type::Role, "The role it subscribes with. Unset means the default role, `*`."),
@@ -110,6 +125,14 @@ pub static WORK: [Setting; 8] = [
 ];
 
 pub static STAGE: [Setting; 2] = [
-    setting("tasks", COUNT, "How many tasks the stage has. Unset means the job's."),
-    setting("duration", Type::Distribution, "How long each runs. Unset means the job's."),
+    setting(
+        "tasks",
+        COUNT,
+        "How many tasks the stage has. Unset means the job's.",
+    ),
+    setting(
+        "duration",
+        Type::Distribution,
+        "How long each runs. Unset means the job's.",
+    ),
 ];

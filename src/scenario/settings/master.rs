@@ -2,12 +2,15 @@
 
 use super::{COUNT, FIRST, POSITIVE, Section, Setting, Type, section, setting, v};
 use crate::scenario::model::{
-    AgentOrder, AllocationLoop, CountReset, CountRises, Headroom, QuotaRoleLater, QuotaStage, ReturningAgents,
-    ShareBase, SorterKind, TieBreak,
+    AgentOrder, AllocationLoop, CountReset, CountRises, Headroom, QuotaRoleLater, QuotaStage,
+    ReturningAgents, ShareBase, SorterKind, TieBreak,
 };
 use crate::units::Version;
 
-pub static MASTER: Section = Section { system: Some("Mesos"), ..section("master", &[&FLAGS, &HEALTH, &SWITCHES]) };
+pub static MASTER: Section = Section {
+    system: Some("Mesos"),
+    ..section("master", &[&FLAGS, &HEALTH, &SWITCHES])
+};
 
 static FLAGS: [Setting; 10] = [
     setting("version", Type::Version { oldest: v(0, 17), newest: Version(1, 11, u16::MAX) }, "The Mesos release, which presets the switches.").or("1.11"),
@@ -30,10 +33,14 @@ static FLAGS: [Setting; 10] = [
 ];
 
 static HEALTH: [Setting; 10] = [
-    setting("agent_ping_timeout", Type::Period, "How often each agent is pinged.")
-        .or("15secs")
-        .since(v(0, 23))
-        .advanced(),
+    setting(
+        "agent_ping_timeout",
+        Type::Period,
+        "How often each agent is pinged.",
+    )
+    .or("15secs")
+    .since(v(0, 23))
+    .advanced(),
     setting(
         "max_agent_ping_timeouts",
         POSITIVE,
@@ -48,9 +55,13 @@ static HEALTH: [Setting; 10] = [
         "At most one agent is marked unreachable in this time. A pong while it waits spares it.",
     )
     .advanced(),
-    setting("agent_reregister_timeout", Type::Duration, "How long a new master waits for the agents in its registry.")
-        .or("10mins")
-        .advanced(),
+    setting(
+        "agent_reregister_timeout",
+        Type::Duration,
+        "How long a new master waits for the agents in its registry.",
+    )
+    .or("10mins")
+    .advanced(),
     setting(
         "zk_session_timeout",
         Type::Duration,
@@ -71,10 +82,20 @@ static HEALTH: [Setting; 10] = [
         "An assumption that stands in for memory: the master dies with this many messages waiting.",
     )
     .advanced(),
-    setting("aggregate_default_qps", QPS, "One rate limit, shared by all frameworks whose principal has none.")
-        .since(v(0, 20))
-        .advanced(),
-    setting("aggregate_default_capacity", COUNT, "How many messages may wait for it.").since(v(0, 20)).advanced(),
+    setting(
+        "aggregate_default_qps",
+        QPS,
+        "One rate limit, shared by all frameworks whose principal has none.",
+    )
+    .since(v(0, 20))
+    .advanced(),
+    setting(
+        "aggregate_default_capacity",
+        COUNT,
+        "How many messages may wait for it.",
+    )
+    .since(v(0, 20))
+    .advanced(),
     setting(
         "rate_limits",
         Type::Entries(&RATE_LIMIT),
@@ -83,7 +104,10 @@ static HEALTH: [Setting; 10] = [
     .advanced(),
 ];
 
-const QPS: Type = Type::Number { least: 1e-6, most: 1e9 };
+const QPS: Type = Type::Number {
+    least: 1e-6,
+    most: 1e9,
+};
 
 static RATE_LIMIT: Section = Section {
     template: "{ qps = 10 }",

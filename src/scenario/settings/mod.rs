@@ -124,10 +124,22 @@ pub struct Context {
     master_version: Version,
 }
 
-pub(super) const COUNT: Type = Type::Whole { least: 0, most: 1_000_000_000 };
-pub(super) const POSITIVE: Type = Type::Whole { least: 1, most: 1_000_000_000 };
-pub(super) const AMOUNT: Type = Type::Number { least: 0.0, most: 1e6 };
-pub(super) const FRACTION: Type = Type::Number { least: 0.0, most: 1.0 };
+pub(super) const COUNT: Type = Type::Whole {
+    least: 0,
+    most: 1_000_000_000,
+};
+pub(super) const POSITIVE: Type = Type::Whole {
+    least: 1,
+    most: 1_000_000_000,
+};
+pub(super) const AMOUNT: Type = Type::Number {
+    least: 0.0,
+    most: 1e6,
+};
+pub(super) const FRACTION: Type = Type::Number {
+    least: 0.0,
+    most: 1.0,
+};
 /// The first row of a table of versions.
 pub(super) const FIRST: Version = Version(0, 0, 0);
 
@@ -150,40 +162,70 @@ pub(super) const fn setting(name: &'static str, of_type: Type, help: &'static st
 }
 
 pub(super) const fn section(noun: &'static str, parts: &'static [&'static [Setting]]) -> Section {
-    Section { noun, system: None, parts, template: "{}", open: false }
+    Section {
+        noun,
+        system: None,
+        parts,
+        template: "{}",
+        open: false,
+    }
 }
 
 impl Setting {
     const fn required(self) -> Self {
-        Self { default: Preset::Required, ..self }
+        Self {
+            default: Preset::Required,
+            ..self
+        }
     }
 
     const fn or(self, default: &'static str) -> Self {
-        Self { default: Preset::Always(default), ..self }
+        Self {
+            default: Preset::Always(default),
+            ..self
+        }
     }
 
     const fn by_version(self, defaults: &'static [(Version, &'static str)]) -> Self {
-        Self { default: Preset::ByVersion(defaults), ..self }
+        Self {
+            default: Preset::ByVersion(defaults),
+            ..self
+        }
     }
 
     const fn by_preset(self, defaults: &'static [(&'static str, &'static str)]) -> Self {
-        Self { default: Preset::ByName(defaults), ..self }
+        Self {
+            default: Preset::ByName(defaults),
+            ..self
+        }
     }
 
     const fn since(self, version: Version) -> Self {
-        Self { since: Some(version), ..self }
+        Self {
+            since: Some(version),
+            ..self
+        }
     }
 
     const fn since_mesos(self, version: Version) -> Self {
-        Self { since_is_of_mesos: true, ..self.since(version) }
+        Self {
+            since_is_of_mesos: true,
+            ..self.since(version)
+        }
     }
 
     const fn only_since(self, version: Version) -> Self {
-        Self { gated: true, ..self.since(version) }
+        Self {
+            gated: true,
+            ..self.since(version)
+        }
     }
 
     const fn advanced(self) -> Self {
-        Self { advanced: true, ..self }
+        Self {
+            advanced: true,
+            ..self
+        }
     }
 
     const fn only_for(self, verbs: &'static [&'static str]) -> Self {
@@ -199,10 +241,15 @@ impl Setting {
         match self.default {
             Preset::Required | Preset::Unset => None,
             Preset::Always(default) => Some(default),
-            Preset::ByVersion(rows) => rows.iter().rfind(|(from, _)| *from <= context.version).map(|row| row.1),
-            Preset::ByName(rows) => {
-                rows.iter().find(|(name, _)| *name == context.preset).or(rows.first()).map(|row| row.1)
-            }
+            Preset::ByVersion(rows) => rows
+                .iter()
+                .rfind(|(from, _)| *from <= context.version)
+                .map(|row| row.1),
+            Preset::ByName(rows) => rows
+                .iter()
+                .find(|(name, _)| *name == context.preset)
+                .or(rows.first())
+                .map(|row| row.1),
         }
     }
 
@@ -219,9 +266,16 @@ impl Setting {
 
     /// A sentence for a version that lacked it.
     pub fn arrival(&self, context: Context) -> Option<String> {
-        let (system, version) =
-            if self.since_is_of_mesos { ("Mesos", context.master_version) } else { (context.system, context.version) };
-        let effect = if self.gated { "ignores it" } else { "did not have it, but the model applies it" };
+        let (system, version) = if self.since_is_of_mesos {
+            ("Mesos", context.master_version)
+        } else {
+            (context.system, context.version)
+        };
+        let effect = if self.gated {
+            "ignores it"
+        } else {
+            "did not have it, but the model applies it"
+        };
         self.since
             .filter(|since| *since > version)
             .map(|since| format!("Arrived in {system} {since}; {version} {effect}."))
@@ -247,7 +301,10 @@ impl Section {
     /// The section of a framework entry, if its `kind` is known.
     pub fn of_framework(entry: &Node) -> Option<&'static Self> {
         let kind = entry.scalar_at("kind")?.trim();
-        FRAMEWORK_KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(kind)).map(|(_, section)| *section)
+        FRAMEWORK_KINDS
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(kind))
+            .map(|(_, section)| *section)
     }
 }
 
@@ -257,7 +314,10 @@ impl Type {
         match self {
             Self::Table(section) => section.find(key).map(|setting| setting.of_type),
             Self::Entries(section) | Self::Array(section) => Some(Self::Table(section)),
-            Self::Frameworks => Some(Self::Table(node.and_then(Section::of_framework).unwrap_or(&framework::ANY_KIND))),
+            Self::Frameworks => Some(Self::Table(
+                node.and_then(Section::of_framework)
+                    .unwrap_or(&framework::ANY_KIND),
+            )),
             _ => None,
         }
     }
@@ -275,7 +335,11 @@ impl Type {
     /// The unit of a bare number.
     pub fn unit(self) -> Option<&'static str> {
         match self {
-            Self::Duration | Self::Period | Self::Lasting | Self::Distribution | Self::SparkDuration => Some("seconds"),
+            Self::Duration
+            | Self::Period
+            | Self::Lasting
+            | Self::Distribution
+            | Self::SparkDuration => Some("seconds"),
             Self::Megabytes => Some("MB"),
             Self::SparkSize => Some("bytes"),
             _ => None,
@@ -286,9 +350,17 @@ impl Type {
 impl Context {
     /// At the top of a file, where the master's version holds.
     pub fn of_file(root: &Node) -> Self {
-        let context =
-            Self { system: "", version: FIRST, preset: "", master_version: FIRST }.within(&MASTER, root.get("master"));
-        Self { master_version: context.version, ..context }
+        let context = Self {
+            system: "",
+            version: FIRST,
+            preset: "",
+            master_version: FIRST,
+        }
+        .within(&MASTER, root.get("master"));
+        Self {
+            master_version: context.version,
+            ..context
+        }
     }
 
     /// Inside a section. An unreadable version is reported elsewhere and counts as the default here.
@@ -296,7 +368,9 @@ impl Context {
     pub fn within(mut self, section: &Section, table: Option<&Node>) -> Self {
         let typed = |key| table.and_then(|table| table.scalar_at(key));
         if let Some(system) = section.system {
-            let default = section.find("version").and_then(|setting| setting.default_in(self));
+            let default = section
+                .find("version")
+                .and_then(|setting| setting.default_in(self));
             self.system = system;
             self.version = typed("version")
                 .into_iter()
@@ -305,7 +379,14 @@ impl Context {
                 .unwrap_or(self.master_version);
         }
         for key in ["kind", "preset", "do"] {
-            if let (Some(Setting { of_type: Type::Choice(names), .. }), Some(typed)) = (section.find(key), typed(key)) {
+            if let (
+                Some(Setting {
+                    of_type: Type::Choice(names),
+                    ..
+                }),
+                Some(typed),
+            ) = (section.find(key), typed(key))
+            {
                 self.preset = choice_named(typed, names).unwrap_or("");
             }
         }
@@ -316,5 +397,8 @@ impl Context {
 /// Letter case, and spaces or underscores for hyphens, make no difference.
 pub fn choice_named(text: &str, names: &[&'static str]) -> Option<&'static str> {
     let plain = |name: &str| name.trim().to_lowercase().replace(['_', ' '], "-");
-    names.iter().copied().find(|name| plain(name) == plain(text))
+    names
+        .iter()
+        .copied()
+        .find(|name| plain(name) == plain(text))
 }

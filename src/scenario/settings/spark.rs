@@ -14,7 +14,18 @@ const LARGEST_INT: u64 = i32::MAX as u64;
 pub static SPARK: Section = Section {
     system: Some("Spark"),
     template: r#"{ kind = "spark", conf = { "spark.cores.max" = 8, "spark.executor.cores" = 4 }, work.job = { tasks = 40, duration = "20secs" } }"#,
-    ..section("Spark", &[&KIND, &GROUP, &FRAMEWORK, &SWITCHES, &CONF, &RESILIENCE, &EXECUTOR_FAULTS])
+    ..section(
+        "Spark",
+        &[
+            &KIND,
+            &GROUP,
+            &FRAMEWORK,
+            &SWITCHES,
+            &CONF,
+            &RESILIENCE,
+            &EXECUTOR_FAULTS,
+        ],
+    )
 };
 
 static SWITCHES: [Setting; 19] = [
@@ -111,15 +122,25 @@ static SWITCHES: [Setting; 19] = [
 
 pub static CONF: [Setting; 2] = [
     setting("conf", Type::Table(&SPARK_CONF), "Spark's own keys."),
-    setting("work", Type::Entries(&JOBS), "The jobs it is given. A streaming receiver is a task that runs forever."),
+    setting(
+        "work",
+        Type::Entries(&JOBS),
+        "The jobs it is given. A streaming receiver is a task that runs forever.",
+    ),
 ];
 
-pub static SPARK_CONF: Section = Section { open: true, ..section("Spark conf", &[&KEYS]) };
+pub static SPARK_CONF: Section = Section {
+    open: true,
+    ..section("Spark conf", &[&KEYS])
+};
 
 static KEYS: [Setting; 24] = [
     setting(
         "spark.cores.max",
-        Type::Whole { least: 0, most: LARGEST_INT },
+        Type::Whole {
+            least: 0,
+            most: LARGEST_INT,
+        },
         "The most cores it holds. Unset means all it is offered.",
     ),
     setting(
@@ -128,7 +149,12 @@ static KEYS: [Setting; 24] = [
         "Cores for each executor. Unset, an executor takes all it can of one offer.",
     )
     .only_since(v(2, 0)),
-    setting("spark.executor.memory", Type::SparkSize, "Each executor's heap, such as 8g.").or("1g"),
+    setting(
+        "spark.executor.memory",
+        Type::SparkSize,
+        "Each executor's heap, such as 8g.",
+    )
+    .or("1g"),
     setting(
         "spark.mesos.executor.memoryOverhead",
         COUNT,
@@ -137,7 +163,10 @@ static KEYS: [Setting; 24] = [
     .advanced(),
     setting(
         "spark.executor.memoryOverheadFactor",
-        Type::Number { least: 0.0, most: 100.0 },
+        Type::Number {
+            least: 0.0,
+            most: 100.0,
+        },
         "The fraction used in place of that tenth.",
     )
     .or("0.1")
@@ -149,20 +178,47 @@ static KEYS: [Setting; 24] = [
         "Ignored by the Mesos backend, except as dynamic allocation's opening target.",
     )
     .advanced(),
-    setting("spark.task.cpus", POSITIVE, "Cores that one Spark task takes.").or("1").advanced(),
-    setting("spark.mesos.extra.cores", COUNT, "Cores an executor is told it has beyond those it holds.")
-        .or("0")
-        .advanced(),
-    setting("spark.mesos.gpus.max", COUNT, "The most GPUs it holds. Above 0 declares the GPU capability.")
-        .or("0")
-        .advanced(),
-    setting("spark.mesos.role", Type::Role, "Its role, if `role` is unset.").advanced(),
-    setting("spark.mesos.constraints", Type::SparkConstraints, "Attributes an agent must have, such as rack:a,b;ssd:")
-        .advanced(),
-    setting("spark.mesos.rejectOfferDuration", Type::SparkDuration, "The default for the next two.")
-        .or("120s")
-        .only_since(v(2, 2))
-        .advanced(),
+    setting(
+        "spark.task.cpus",
+        POSITIVE,
+        "Cores that one Spark task takes.",
+    )
+    .or("1")
+    .advanced(),
+    setting(
+        "spark.mesos.extra.cores",
+        COUNT,
+        "Cores an executor is told it has beyond those it holds.",
+    )
+    .or("0")
+    .advanced(),
+    setting(
+        "spark.mesos.gpus.max",
+        COUNT,
+        "The most GPUs it holds. Above 0 declares the GPU capability.",
+    )
+    .or("0")
+    .advanced(),
+    setting(
+        "spark.mesos.role",
+        Type::Role,
+        "Its role, if `role` is unset.",
+    )
+    .advanced(),
+    setting(
+        "spark.mesos.constraints",
+        Type::SparkConstraints,
+        "Attributes an agent must have, such as rack:a,b;ssd:",
+    )
+    .advanced(),
+    setting(
+        "spark.mesos.rejectOfferDuration",
+        Type::SparkDuration,
+        "The default for the next two.",
+    )
+    .or("120s")
+    .only_since(v(2, 2))
+    .advanced(),
     setting(
         "spark.mesos.rejectOfferDurationForUnmetConstraints",
         Type::SparkDuration,
@@ -191,20 +247,41 @@ static KEYS: [Setting; 24] = [
     )
     .or("client")
     .advanced(),
-    setting("spark.locality.wait", Type::SparkDuration, "How long it holds out for agents that its tasks prefer.")
-        .or("3s")
-        .advanced(),
-    setting("spark.dynamicAllocation.enabled", Type::Flag, "Asks for executors as tasks back up, and kills idle ones.")
-        .or("false"),
-    setting("spark.dynamicAllocation.minExecutors", COUNT, "The fewest executors it keeps.").or("0").advanced(),
+    setting(
+        "spark.locality.wait",
+        Type::SparkDuration,
+        "How long it holds out for agents that its tasks prefer.",
+    )
+    .or("3s")
+    .advanced(),
+    setting(
+        "spark.dynamicAllocation.enabled",
+        Type::Flag,
+        "Asks for executors as tasks back up, and kills idle ones.",
+    )
+    .or("false"),
+    setting(
+        "spark.dynamicAllocation.minExecutors",
+        COUNT,
+        "The fewest executors it keeps.",
+    )
+    .or("0")
+    .advanced(),
     setting(
         "spark.dynamicAllocation.maxExecutors",
-        Type::Whole { least: 1, most: LARGEST_INT },
+        Type::Whole {
+            least: 1,
+            most: LARGEST_INT,
+        },
         "The most executors it asks for.",
     )
     .advanced(),
-    setting("spark.dynamicAllocation.initialExecutors", COUNT, "The opening target. Unset means the minimum.")
-        .advanced(),
+    setting(
+        "spark.dynamicAllocation.initialExecutors",
+        COUNT,
+        "The opening target. Unset means the minimum.",
+    )
+    .advanced(),
     setting(
         "spark.dynamicAllocation.schedulerBacklogTimeout",
         Type::SparkDuration,
@@ -227,8 +304,10 @@ static KEYS: [Setting; 24] = [
     .advanced(),
 ];
 
-static JOBS: Section =
-    Section { template: r#"{ tasks = 40, duration = "20secs" }"#, ..section("work", &[&WORK, &JOB]) };
+static JOBS: Section = Section {
+    template: r#"{ tasks = 40, duration = "20secs" }"#,
+    ..section("work", &[&WORK, &JOB])
+};
 
 static JOB: [Setting; 2] = [
     setting(
@@ -240,4 +319,7 @@ static JOB: [Setting; 2] = [
     setting("stages", Type::Array(&SPARK_STAGE), "Stages that run one after another.").advanced(),
 ];
 
-static SPARK_STAGE: Section = Section { template: "{ tasks = 10 }", ..section("stage", &[&STAGE]) };
+static SPARK_STAGE: Section = Section {
+    template: "{ tasks = 10 }",
+    ..section("stage", &[&STAGE])
+};

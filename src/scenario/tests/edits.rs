@@ -34,17 +34,29 @@ fn edited(what_if: Option<&str>, edit: Edit) -> String {
 }
 
 fn set(path: &str, text: &str) -> Edit {
-    Edit::Set { path: path.parse().unwrap(), text: text.into() }
+    Edit::Set {
+        path: path.parse().unwrap(),
+        text: text.into(),
+    }
 }
 
 fn rename(path: &str, to: &str) -> Edit {
-    Edit::Rename { path: path.parse().unwrap(), to: to.into() }
+    Edit::Rename {
+        path: path.parse().unwrap(),
+        to: to.into(),
+    }
 }
 
 #[test]
 fn setting_a_value_changes_only_that_value() {
-    assert_eq!(edited(None, set("agents.worker.count", "6")), FILE.replace("count = 4", "count = 6"));
-    assert_eq!(edited(None, set("frameworks.batch.role", "")), FILE.replace("role = \"ads\"\n", ""));
+    assert_eq!(
+        edited(None, set("agents.worker.count", "6")),
+        FILE.replace("count = 4", "count = 6")
+    );
+    assert_eq!(
+        edited(None, set("frameworks.batch.role", "")),
+        FILE.replace("role = \"ads\"\n", "")
+    );
 }
 
 #[test]
@@ -59,9 +71,18 @@ fn under_a_what_if_the_file_is_left_alone() {
 
 #[test]
 fn a_rename_reaches_everything_that_refers_to_the_entry() {
-    assert_eq!(edited(None, rename("agents.worker", "node")), FILE.replace("worker", "node"));
-    assert_eq!(edited(None, rename("frameworks.batch", "etl")), FILE.replace("batch", "etl"));
-    assert_eq!(edited(None, rename("roles.ads", "web")), FILE.replace("ads", "web"));
+    assert_eq!(
+        edited(None, rename("agents.worker", "node")),
+        FILE.replace("worker", "node")
+    );
+    assert_eq!(
+        edited(None, rename("frameworks.batch", "etl")),
+        FILE.replace("batch", "etl")
+    );
+    assert_eq!(
+        edited(None, rename("roles.ads", "web")),
+        FILE.replace("ads", "web")
+    );
 }
 
 #[test]
@@ -72,12 +93,30 @@ fn removing_an_entry_leaves_nothing_dangling() {
 #[test]
 fn a_copy_gets_a_free_name_and_the_same_settings() {
     let text = edited(None, Edit::Duplicate("agents.worker".parse().unwrap()));
-    assert_eq!(Document::parse(&text).unwrap().scenario(None, &[]).unwrap().agents.len(), 8);
-    assert_eq!(apply(&text, None, &rename("agents.worker-copy", "worker")).unwrap_err(), "The name `worker` is taken.");
+    assert_eq!(
+        Document::parse(&text)
+            .unwrap()
+            .scenario(None, &[])
+            .unwrap()
+            .agents
+            .len(),
+        8
+    );
+    assert_eq!(
+        apply(&text, None, &rename("agents.worker-copy", "worker")).unwrap_err(),
+        "The name `worker` is taken."
+    );
 }
 
 #[test]
 fn typed_text_cannot_break_out_of_its_value() {
     let title = "\"\n[master]\nversion = '0.17' # <b>";
-    assert_eq!(Document::parse(&edited(None, set("title", title))).unwrap().scenario(None, &[]).unwrap().title, title);
+    assert_eq!(
+        Document::parse(&edited(None, set("title", title)))
+            .unwrap()
+            .scenario(None, &[])
+            .unwrap()
+            .title,
+        title
+    );
 }

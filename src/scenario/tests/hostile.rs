@@ -41,18 +41,27 @@ pub fn seeded() -> ProptestConfig {
 /// One of the texts, with a few of its numbers replaced by awkward values, and perhaps a piece cut out.
 pub fn damaged(texts: Vec<String>) -> impl Strategy<Value = String> {
     let swaps = proptest::collection::vec((any::<Index>(), select(AWKWARD)), 1..3);
-    (select(texts), swaps, proptest::option::weighted(0.2, (any::<Index>(), 1..40usize))).prop_map(
-        |(text, swaps, cut)| {
+    (
+        select(texts),
+        swaps,
+        proptest::option::weighted(0.2, (any::<Index>(), 1..40usize)),
+    )
+        .prop_map(|(text, swaps, cut)| {
             let letters = Vec::from_iter(text.chars());
             let mut pieces = Vec::from_iter(
-                letters.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()).map(String::from_iter),
+                letters
+                    .chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit())
+                    .map(String::from_iter),
             );
-            let numbers = Vec::from_iter(
-                (0..pieces.len()).filter(|&index| pieces[index].starts_with(|letter: char| letter.is_ascii_digit())),
-            );
-            swaps.iter().for_each(|(index, value)| pieces[*index.get(&numbers)] = (*value).into());
-            let cut =
-                cut.map_or(0..0, |(index, length)| index.index(letters.len())..index.index(letters.len()) + length);
+            let numbers = Vec::from_iter((0..pieces.len()).filter(|&index| {
+                pieces[index].starts_with(|letter: char| letter.is_ascii_digit())
+            }));
+            swaps
+                .iter()
+                .for_each(|(index, value)| pieces[*index.get(&numbers)] = (*value).into());
+            let cut = cut.map_or(0..0, |(index, length)| {
+                index.index(letters.len())..index.index(letters.len()) + length
+            });
             pieces
                 .concat()
                 .chars()
@@ -60,13 +69,14 @@ pub fn damaged(texts: Vec<String>) -> impl Strategy<Value = String> {
                 .filter(|(index, _)| !cut.contains(index))
                 .map(|(_, letter)| letter)
                 .collect()
-        },
-    )
+        })
 }
 
 /// Without stories, which would soak up the damage.
 fn clusters() -> Vec<String> {
-    let small = gallery::ENTRIES.iter().filter(|(name, _)| *name != "datacentre");
+    let small = gallery::ENTRIES
+        .iter()
+        .filter(|(name, _)| *name != "datacentre");
     small
         .map(|(_, text)| {
             text[..text.find("[[story]]").unwrap()]

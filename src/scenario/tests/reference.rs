@@ -10,16 +10,27 @@ use crate::units::text::join;
 const PAGE: &str = "docs/settings.md";
 
 fn default_of(setting: &Setting) -> String {
-    let row = |condition: Option<String>, value: &str| format!("`{value}`{}", condition.unwrap_or_default());
+    let row = |condition: Option<String>, value: &str| {
+        format!("`{value}`{}", condition.unwrap_or_default())
+    };
     match setting.default {
         Preset::Required => "required".into(),
         Preset::Unset => String::new(),
         Preset::Always(value) => row(None, value),
         Preset::ByVersion(rows) => join(
-            rows.iter().map(|(from, value)| row((*from > Version::default()).then(|| format!(" from {from}")), value)),
+            rows.iter().map(|(from, value)| {
+                row(
+                    (*from > Version::default()).then(|| format!(" from {from}")),
+                    value,
+                )
+            }),
             "; ",
         ),
-        Preset::ByName(rows) => join(rows.iter().map(|(name, value)| row(Some(format!(" for {name}")), value)), "; "),
+        Preset::ByName(rows) => join(
+            rows.iter()
+                .map(|(name, value)| row(Some(format!(" for {name}")), value)),
+            "; ",
+        ),
     }
 }
 
@@ -30,14 +41,32 @@ fn describe(setting: &Setting) -> String {
         }
         _ => String::new(),
     };
-    let since = setting.since.map_or_else(String::new, |version| format!(" Arrived in {version}."));
-    let cells = [format!("`{}`", setting.name), default_of(setting), format!("{}{choices}{since}", setting.help)];
-    format!("| {} |\n", join(cells.map(|cell| cell.replace('|', "\\|")), " | "))
+    let since = setting
+        .since
+        .map_or_else(String::new, |version| format!(" Arrived in {version}."));
+    let cells = [
+        format!("`{}`", setting.name),
+        default_of(setting),
+        format!("{}{choices}{since}", setting.help),
+    ];
+    format!(
+        "| {} |\n",
+        join(cells.map(|cell| cell.replace('|', "\\|")), " | ")
+    )
 }
 
 /// Settings that several sections share are listed where they first appear.
-fn section(path: &str, own: &'static Section, seen: &mut Vec<(&'static Setting, String)>, page: &mut String) {
-    let heading = if path.is_empty() { "The top of the file".into() } else { format!("`{path}`") };
+fn section(
+    path: &str,
+    own: &'static Section,
+    seen: &mut Vec<(&'static Setting, String)>,
+    page: &mut String,
+) {
+    let heading = if path.is_empty() {
+        "The top of the file".into()
+    } else {
+        format!("`{path}`")
+    };
     let (mut rows, mut shared, mut inner) = (String::new(), Vec::<String>::new(), Vec::new());
     for setting in own.settings() {
         if let Some((_, place)) = seen.iter().find(|(other, _)| std::ptr::eq(*other, setting)) {
@@ -46,24 +75,41 @@ fn section(path: &str, own: &'static Section, seen: &mut Vec<(&'static Setting, 
         }
         seen.push((setting, heading.replace("The top", "the top")));
         rows += &describe(setting);
-        let path = format!("{path}.{}", setting.name).trim_start_matches('.').to_owned();
+        let path = format!("{path}.{}", setting.name)
+            .trim_start_matches('.')
+            .to_owned();
         match setting.of_type {
             Type::Table(section) | Type::Array(section) => inner.push((path, section)),
             Type::Entries(section) => inner.push((format!("{path}.NAME"), section)),
-            Type::Frameworks => inner
-                .extend(FRAMEWORK_KINDS.map(|(kind, section)| (format!("{path}.{}", kind.to_uppercase()), section))),
+            Type::Frameworks => inner.extend(
+                FRAMEWORK_KINDS
+                    .map(|(kind, section)| (format!("{path}.{}", kind.to_uppercase()), section)),
+            ),
             _ => {}
         }
     }
     let _ = write!(page, "\n## {heading}\n");
-    let split: Vec<_> = shared.iter().filter_map(|line| line.split_once(" as in ")).collect();
+    let split: Vec<_> = shared
+        .iter()
+        .filter_map(|line| line.split_once(" as in "))
+        .collect();
     for group in split.chunk_by(|left, right| left.1 == right.1) {
-        let _ = write!(page, "\nAs in {}: {}.\n", group[0].1, join(group.iter().map(|(name, _)| name), ", "));
+        let _ = write!(
+            page,
+            "\nAs in {}: {}.\n",
+            group[0].1,
+            join(group.iter().map(|(name, _)| name), ", ")
+        );
     }
     if !rows.is_empty() {
-        let _ = write!(page, "\n| Setting | Default | Meaning |\n|---|---|---|\n{rows}");
+        let _ = write!(
+            page,
+            "\n| Setting | Default | Meaning |\n|---|---|---|\n{rows}"
+        );
     }
-    inner.into_iter().for_each(|(path, inner)| section(&path, inner, seen, page));
+    inner
+        .into_iter()
+        .for_each(|(path, inner)| section(&path, inner, seen, page));
 }
 
 #[test]
@@ -80,10 +126,18 @@ fn the_reference_page_is_current() {
             Nature::Level => "level",
             Nature::Sample => "sample",
         };
-        let _ = writeln!(page, "| `{}` | {nature} | {} |", measure.name(), measure.help());
+        let _ = writeln!(
+            page,
+            "| `{}` | {nature} | {} |",
+            measure.name(),
+            measure.help()
+        );
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(PAGE, &page).unwrap();
     }
-    assert!(std::fs::read_to_string(PAGE).unwrap() == page, "{PAGE} is out of date: run UPDATE_DOCS=1 cargo test");
+    assert!(
+        std::fs::read_to_string(PAGE).unwrap() == page,
+        "{PAGE} is out of date: run UPDATE_DOCS=1 cargo test"
+    );
 }

@@ -19,14 +19,26 @@ impl Inspector<'_> {
         let ailment = self.cursor.simulation.ailment(Actor::Master, self.now);
         let ailment = ailment.map_or_else(String::new, |word| format!(", {word}"));
         let totals = [
-            row("Agents", grouped(ledger.agents.iter().filter(|agent| agent.is_registered).count())),
+            row(
+                "Agents",
+                grouped(
+                    ledger
+                        .agents
+                        .iter()
+                        .filter(|agent| agent.is_registered)
+                        .count(),
+                ),
+            ),
             row("Total", self.words(&ledger.total)),
             row("Used", self.words(&ledger.used)),
             row("Offered", self.words(&ledger.offered)),
         ];
         Details {
             entry: Some(Path::of(&["master"])),
-            ..Details::new("Master", &format!("Mesos {}{ailment}", self.scenario.master.version))
+            ..Details::new(
+                "Master",
+                &format!("Mesos {}{ailment}", self.scenario.master.version),
+            )
         }
         .with("", totals)
         .with("Mailbox", self.mailbox(Actor::Master))
@@ -40,14 +52,26 @@ impl Inspector<'_> {
             row("Runs so far", grouped(allocator.runs)),
             row("Interval", rules.interval.in_words()),
             row("Equal shares go by", rules.tie_break.name()),
-            row("Filters in force", grouped(allocator.core.filters(self.now).count())),
+            row(
+                "Filters in force",
+                grouped(allocator.core.filters(self.now).count()),
+            ),
         ];
-        let line = allocator.core.line().into_iter().filter(|place| place.in_line).map(|place| {
-            self.actor_row(
-                Actor::Scheduler(place.framework.scheduler),
-                format!("share {}, count {}", percent(place.share), grouped(place.count)),
-            )
-        });
+        let line = allocator
+            .core
+            .line()
+            .into_iter()
+            .filter(|place| place.in_line)
+            .map(|place| {
+                self.actor_row(
+                    Actor::Scheduler(place.framework.scheduler),
+                    format!(
+                        "share {}, count {}",
+                        percent(place.share),
+                        grouped(place.count)
+                    ),
+                )
+            });
         let subtitle = "Its shares count offers as well as tasks.";
         Details {
             entry: Some(Path::of(&["master"])),
@@ -68,40 +92,65 @@ impl Inspector<'_> {
             .reserved()
             .iter()
             .map(|(role, portion)| self.role_row(*role, self.words(&portion.scalars)));
-        let unacknowledged = Some(cluster.agent(id).unacknowledged_updates()).filter(|count| *count > 0);
+        let unacknowledged =
+            Some(cluster.agent(id).unacknowledged_updates()).filter(|count| *count > 0);
         let standing = match cluster.master.standing_of(id) {
             AgentStanding::Unknown => Some("not registered"),
             AgentStanding::Recovered => Some("yet to register with the new master"),
             AgentStanding::Unreachable => Some("unreachable"),
             _ => None,
         };
-        let mut words: Vec<_> =
-            [Some("Agent"), agent_ailment(id, self.cursor), standing].into_iter().flatten().collect();
+        let mut words: Vec<_> = [Some("Agent"), agent_ailment(id, self.cursor), standing]
+            .into_iter()
+            .flatten()
+            .collect();
         words.dedup();
         let group = Path::of(&["agents", &agent.group]);
-        let interventions = vec![Intervention::new("Add another like it", "add-agents", &group, "")];
-        Details { entry: Some(group), interventions, ..Details::new(&agent.name, &words.join(", ")) }
-            .with(
-                "",
-                bars.iter()
-                    .map(|bar| row(&bar.resource, &bar.reading))
-                    .chain(unacknowledged.map(|count| row("Updates unacknowledged", count))),
-            )
-            .with(
-                "Attributes",
-                agent
-                    .spec
-                    .hostnames
-                    .get(agent.position as usize)
-                    .map(|name| row("hostname", name))
-                    .into_iter()
-                    .chain(agent.spec.attributes.0.iter().map(|(name, value)| row(name, value))),
-            )
-            .with("Reservations", reserved)
-            .with("Executors", self.executor_rows(|_, executor| executor.agent == id))
-            .with("Outstanding offers", self.offer_rows(|offer| offer.agent == id))
-            .with("Refused by", self.filter_rows(Actor::Agent(id)))
-            .with("Mailbox", self.mailbox(Actor::Agent(id)))
+        let interventions = vec![Intervention::new(
+            "Add another like it",
+            "add-agents",
+            &group,
+            "",
+        )];
+        Details {
+            entry: Some(group),
+            interventions,
+            ..Details::new(&agent.name, &words.join(", "))
+        }
+        .with(
+            "",
+            bars.iter()
+                .map(|bar| row(&bar.resource, &bar.reading))
+                .chain(unacknowledged.map(|count| row("Updates unacknowledged", count))),
+        )
+        .with(
+            "Attributes",
+            agent
+                .spec
+                .hostnames
+                .get(agent.position as usize)
+                .map(|name| row("hostname", name))
+                .into_iter()
+                .chain(
+                    agent
+                        .spec
+                        .attributes
+                        .0
+                        .iter()
+                        .map(|(name, value)| row(name, value)),
+                ),
+        )
+        .with("Reservations", reserved)
+        .with(
+            "Executors",
+            self.executor_rows(|_, executor| executor.agent == id),
+        )
+        .with(
+            "Outstanding offers",
+            self.offer_rows(|offer| offer.agent == id),
+        )
+        .with("Refused by", self.filter_rows(Actor::Agent(id)))
+        .with("Mailbox", self.mailbox(Actor::Agent(id)))
     }
 
     pub(super) fn framework(&self, id: SchedulerId) -> Details {
@@ -109,22 +158,32 @@ impl Inspector<'_> {
         let cluster = self.cursor.simulation.cluster();
         let line = cluster.allocator.core.line();
         let in_line = line.iter().filter(|place| place.in_line).count();
-        let places = (1..).zip(&line).filter(|(_, place)| place.framework.scheduler == id).map(|(position, place)| {
-            self.role_row(
-                place.role,
-                match (place.in_line, place.suppressed) {
-                    (true, _) => format!("place {position} of {in_line}"),
-                    (false, true) => "suppressed".into(),
-                    (false, false) => "inactive".into(),
-                },
-            )
-        });
+        let places = (1..)
+            .zip(&line)
+            .filter(|(_, place)| place.framework.scheduler == id)
+            .map(|(position, place)| {
+                self.role_row(
+                    place.role,
+                    match (place.in_line, place.suppressed) {
+                        (true, _) => format!("place {position} of {in_line}"),
+                        (false, true) => "suppressed".into(),
+                        (false, false) => "inactive".into(),
+                    },
+                )
+            });
         let waiting = match tally.waiting {
             0 => "none".into(),
-            count => format!("{}, for {}", grouped(count), (self.now - tally.waiting_since).roughly()),
+            count => format!(
+                "{}, for {}",
+                grouped(count),
+                (self.now - tally.waiting_since).roughly()
+            ),
         };
         let facts = [
-            row("Dominant share in use", percent(self.cursor.ledger.share_in_use(&tally.used))),
+            row(
+                "Dominant share in use",
+                percent(self.cursor.ledger.share_in_use(&tally.used)),
+            ),
             row("Using", self.words(&tally.used)),
             row("Work waiting", waiting),
             row("Work finished", grouped(tally.work_finished)),
@@ -138,13 +197,37 @@ impl Inspector<'_> {
             ("Discarded unsaid", tally.discarded),
         ];
         let offers = std::iter::once(row("Received", grouped(tally.offers)))
-            .chain(fates.iter().filter(|(_, count)| *count > 0).map(|(fate, count)| row(fate, grouped(count))))
-            .chain(tally.last_offer.map(|at| row("Latest", format!("{} ago", (self.now - at).roughly()))));
-        let beliefs = cluster.driver(id).scheduler().map(|scheduler| scheduler.beliefs()).unwrap_or_default();
-        let version = member.spec.version.map_or_else(String::new, |version| format!(" {version}"));
-        let subtitle = format!("{}{version}, {}", member.spec.kind.name(), cluster.driver(id).presence().in_words());
+            .chain(
+                fates
+                    .iter()
+                    .filter(|(_, count)| *count > 0)
+                    .map(|(fate, count)| row(fate, grouped(count))),
+            )
+            .chain(
+                tally
+                    .last_offer
+                    .map(|at| row("Latest", format!("{} ago", (self.now - at).roughly()))),
+            );
+        let beliefs = cluster
+            .driver(id)
+            .scheduler()
+            .map(|scheduler| scheduler.beliefs())
+            .unwrap_or_default();
+        let version = member
+            .spec
+            .version
+            .map_or_else(String::new, |version| format!(" {version}"));
+        let subtitle = format!(
+            "{}{version}, {}",
+            member.spec.kind.name(),
+            cluster.driver(id).presence().in_words()
+        );
         let entry = Some(Path::of(&["frameworks", &member.group]));
-        let apps = if let FrameworkKind::Marathon(marathon) = &member.spec.kind { &marathon.apps[..] } else { &[] };
+        let apps = if let FrameworkKind::Marathon(marathon) = &member.spec.kind {
+            &marathon.apps[..]
+        } else {
+            &[]
+        };
         let scalings = apps.iter().map(|app| {
             let (target, most) = (
                 Path::of(&["frameworks", &member.name, "apps", &app.name]),
@@ -163,31 +246,54 @@ impl Inspector<'_> {
             ("Alive, but not counted", tally.strays),
             ("Tasks lost", tally.lost),
         ];
-        let ghosts = self.cursor.ledger.ghosts.iter().filter(|(ghost, _)| ghost.framework.scheduler == id).map(
-            |(ghost, executor)| {
+        let ghosts = self
+            .cursor
+            .ledger
+            .ghosts
+            .iter()
+            .filter(|(ghost, _)| ghost.framework.scheduler == id)
+            .map(|(ghost, executor)| {
                 linked(
-                    &format!("#{} on {}", ghost.number, self.scenario.agent(executor.agent).name),
+                    &format!(
+                        "#{} on {}",
+                        ghost.number,
+                        self.scenario.agent(executor.agent).name
+                    ),
                     "ended",
                     executor_path(*ghost),
                 )
-            },
-        );
+            });
         Details {
             colour: Some(colour_of(id, self.scenario)),
             entry,
             interventions: scalings.collect(),
-            why: Some((question(id, &self.cursor.ledger).into(), why_no_offer(id, self.cursor, self.timeline))),
+            why: Some((
+                question(id, &self.cursor.ledger).into(),
+                why_no_offer(id, self.cursor, self.timeline),
+            )),
             ..Details::new(&member.name, &subtitle)
         }
         .with("", places.chain(facts))
         .with("Offers", offers)
-        .with("What it believes", beliefs.iter().map(|(label, value)| row(label, value)))
+        .with(
+            "What it believes",
+            beliefs.iter().map(|(label, value)| row(label, value)),
+        )
         .with(
             "What is true",
-            gaps.iter().filter(|(_, count)| *count > 0).map(|(label, count)| row(label, grouped(count))).chain(ghosts),
+            gaps.iter()
+                .filter(|(_, count)| *count > 0)
+                .map(|(label, count)| row(label, grouped(count)))
+                .chain(ghosts),
         )
-        .with("Executors", self.executor_rows(|executor, _| executor.framework.scheduler == id))
-        .with("Outstanding offers", self.offer_rows(|offer| offer.framework.scheduler == id))
+        .with(
+            "Executors",
+            self.executor_rows(|executor, _| executor.framework.scheduler == id),
+        )
+        .with(
+            "Outstanding offers",
+            self.offer_rows(|offer| offer.framework.scheduler == id),
+        )
         .with("Its filters", self.filter_rows(Actor::Scheduler(id)))
         .with("Mailbox", self.mailbox(Actor::Scheduler(id)))
     }
@@ -195,42 +301,77 @@ impl Inspector<'_> {
     pub(super) fn group(&self, path: &Path, members: &[Actor]) -> Details {
         let ledger = &self.cursor.ledger;
         let rows = members.iter().map(|&member| match member {
-            Actor::Agent(agent) => {
-                self.actor_row(member, format!("{} in use", self.words(&ledger.agents[agent.index()].used)))
+            Actor::Agent(agent) => self.actor_row(
+                member,
+                format!("{} in use", self.words(&ledger.agents[agent.index()].used)),
+            ),
+            Actor::Scheduler(scheduler) => {
+                self.actor_row(member, counted(ledger.tally(scheduler).offers, "offer"))
             }
-            Actor::Scheduler(scheduler) => self.actor_row(member, counted(ledger.tally(scheduler).offers, "offer")),
             _ => self.actor_row(member, ""),
         });
-        Details { entry: Some(path.clone()), ..Details::new(path.last(), &counted(members.len() as u64, "member")) }
-            .with("", rows)
+        Details {
+            entry: Some(path.clone()),
+            ..Details::new(path.last(), &counted(members.len() as u64, "member"))
+        }
+        .with("", rows)
     }
 
     pub(super) fn role(&self, role: RoleId) -> Details {
-        let (catalog, name) = (&self.scenario.catalog, self.scenario.catalog.role_name(role));
+        let (catalog, name) = (
+            &self.scenario.catalog,
+            self.scenario.catalog.role_name(role),
+        );
         let spec = self.scenario.roles.iter().find(|spec| spec.role == role);
         let mut line = self.cursor.simulation.cluster().allocator.core.line();
         line.retain(|place| place.role == role);
         let mut facts = vec![row("Weight", spec.map_or(1.0, |spec| spec.weight))];
-        facts.extend(line.first().map(|place| row("Share, offers included", percent(place.role_share))));
+        facts.extend(
+            line.first()
+                .map(|place| row("Share, offers included", percent(place.role_share))),
+        );
         if let Some(quota) = spec.map(|spec| &spec.quota) {
-            facts.extend((!quota.guarantees.is_empty()).then(|| row("Guarantee", self.words(&quota.guarantees))));
-            facts.extend(quota.limits.iter().map(|(kind, limit)| row("Limit", catalog.amount_in_words(*kind, *limit))));
+            facts.extend(
+                (!quota.guarantees.is_empty())
+                    .then(|| row("Guarantee", self.words(&quota.guarantees))),
+            );
+            facts.extend(
+                quota
+                    .limits
+                    .iter()
+                    .map(|(kind, limit)| row("Limit", catalog.amount_in_words(*kind, *limit))),
+            );
         }
-        let members =
-            line.iter().map(|place| self.actor_row(Actor::Scheduler(place.framework.scheduler), percent(place.share)));
-        let (path, weight) = (Path::of(&["roles", name]), spec.map_or(2.0, |spec| (spec.weight * 2.0).min(1e6)));
+        let members = line.iter().map(|place| {
+            self.actor_row(
+                Actor::Scheduler(place.framework.scheduler),
+                percent(place.share),
+            )
+        });
+        let (path, weight) = (
+            Path::of(&["roles", name]),
+            spec.map_or(2.0, |spec| (spec.weight * 2.0).min(1e6)),
+        );
         let mut interventions = vec![Intervention::new(
             &format!("Set its weight to {weight}"),
             "set-weight",
             &path,
             &format!(", weight = {weight}"),
         )];
-        interventions.extend(
-            (name != "*" && !name.contains('/'))
-                .then(|| Intervention::new("Change its quota", "set-quota", &path, r#", guarantee = "cpus:1""#)),
-        );
-        Details { entry: spec.map(|_| path), interventions, ..Details::new(name, "Role") }
-            .with("", facts)
-            .with("Frameworks, in order", members)
+        interventions.extend((name != "*" && !name.contains('/')).then(|| {
+            Intervention::new(
+                "Change its quota",
+                "set-quota",
+                &path,
+                r#", guarantee = "cpus:1""#,
+            )
+        }));
+        Details {
+            entry: spec.map(|_| path),
+            interventions,
+            ..Details::new(name, "Role")
+        }
+        .with("", facts)
+        .with("Frameworks, in order", members)
     }
 }

@@ -47,11 +47,18 @@ pub struct Row {
 }
 
 fn row(label: &str, value: impl ToString) -> Row {
-    Row { label: label.into(), value: value.to_string(), link: None }
+    Row {
+        label: label.into(),
+        value: value.to_string(),
+        link: None,
+    }
 }
 
 fn linked(label: &str, value: impl ToString, link: Path) -> Row {
-    Row { link: Some(link), ..row(label, value) }
+    Row {
+        link: Some(link),
+        ..row(label, value)
+    }
 }
 
 struct Inspector<'a> {
@@ -63,18 +70,36 @@ struct Inspector<'a> {
 
 impl Details {
     pub fn of(path: &Path, cursor: &Cursor, timeline: &Timeline) -> Self {
-        let inspector = Inspector { cursor, timeline, scenario: &cursor.ledger.scenario, now: cursor.moment.time };
+        let inspector = Inspector {
+            cursor,
+            timeline,
+            scenario: &cursor.ledger.scenario,
+            now: cursor.moment.time,
+        };
         let found = match (&path.keys()[..], &inspector.scenario.actors_at(path)[..]) {
             (_, [Actor::Master]) => Some(inspector.master()),
             (_, [Actor::Allocator]) => Some(inspector.allocator(None)),
-            (["allocator", agent], _) => Some(inspector.allocator(
-                inspector.scenario.actors_at(&Path::of(&["agents", agent])).first().and_then(|actor| actor.agent()),
-            )),
+            (["allocator", agent], _) => Some(
+                inspector.allocator(
+                    inspector
+                        .scenario
+                        .actors_at(&Path::of(&["agents", agent]))
+                        .first()
+                        .and_then(|actor| actor.agent()),
+                ),
+            ),
             (_, [Actor::Agent(agent)]) => Some(inspector.agent(*agent)),
             (_, [Actor::Scheduler(scheduler)]) => Some(inspector.framework(*scheduler)),
             (_, members @ [_, _, ..]) => Some(inspector.group(path, members)),
-            (["roles", name], _) => inspector.scenario.catalog.find_role(name).map(|role| inspector.role(role)),
-            (["offers", number], _) => number.parse().ok().and_then(|number| inspector.offer(OfferId(number))),
+            (["roles", name], _) => inspector
+                .scenario
+                .catalog
+                .find_role(name)
+                .map(|role| inspector.role(role)),
+            (["offers", number], _) => number
+                .parse()
+                .ok()
+                .and_then(|number| inspector.offer(OfferId(number))),
             (["executors", ..], _) => inspector.executor_at(path),
             (["messages", number], _) => {
                 let number = number.parse().ok();
@@ -95,27 +120,44 @@ impl Details {
         let mut details = found.unwrap_or_else(|| Self::new(&join(&path.0, " "), why));
         details.interventions.splice(
             0..0,
-            inspector.scenario.actors_at(path).first().into_iter().flat_map(|actor| Intervention::on(*actor, path)),
+            inspector
+                .scenario
+                .actors_at(path)
+                .first()
+                .into_iter()
+                .flat_map(|actor| Intervention::on(*actor, path)),
         );
         details
     }
 
     fn new(title: &str, subtitle: &str) -> Self {
-        Self { title: title.into(), subtitle: subtitle.into(), ..Self::default() }
+        Self {
+            title: title.into(),
+            subtitle: subtitle.into(),
+            ..Self::default()
+        }
     }
 
     fn with(mut self, heading: &str, rows: impl IntoIterator<Item = Row>) -> Self {
         let mut rows = rows.into_iter();
         let shown: Vec<_> = rows.by_ref().take(MOST_ROWS).collect();
         if !shown.is_empty() {
-            self.sections.push(Section { heading: heading.into(), rows: shown, rows_left_out: rows.count() });
+            self.sections.push(Section {
+                heading: heading.into(),
+                rows: shown,
+                rows_left_out: rows.count(),
+            });
         }
         self
     }
 }
 
 fn executor_path(id: ExecutorId) -> Path {
-    Path::of(&["executors", &id.framework.number.to_string(), &id.number.to_string()])
+    Path::of(&[
+        "executors",
+        &id.framework.number.to_string(),
+        &id.number.to_string(),
+    ])
 }
 
 impl Inspector<'_> {
@@ -124,7 +166,11 @@ impl Inspector<'_> {
     }
 
     fn actor_row(&self, actor: Actor, value: impl ToString) -> Row {
-        linked(self.scenario.name_of(actor), value, self.scenario.path_of(actor))
+        linked(
+            self.scenario.name_of(actor),
+            value,
+            self.scenario.path_of(actor),
+        )
     }
 
     fn role_row(&self, role: RoleId, value: impl ToString) -> Row {
@@ -137,14 +183,26 @@ impl Inspector<'_> {
         let until = mailbox.free_at();
         let busy = (until > self.now && !mailbox.is_down).then(|| {
             row(
-                if mailbox.is_paused(self.now) { "Paused for" } else { "Busy for" },
-                if until == Time::NEVER { "good".into() } else { (until - self.now).in_words() },
+                if mailbox.is_paused(self.now) {
+                    "Paused for"
+                } else {
+                    "Busy for"
+                },
+                if until == Time::NEVER {
+                    "good".into()
+                } else {
+                    (until - self.now).in_words()
+                },
             )
         });
         let depth = mailbox.waiting.front().map(|oldest| {
             row(
                 "Waiting",
-                format!("{}, up to {}", grouped(mailbox.waiting.len()), (self.now - oldest.arrives).in_words()),
+                format!(
+                    "{}, up to {}",
+                    grouped(mailbox.waiting.len()),
+                    (self.now - oldest.arrives).in_words()
+                ),
             )
         });
         let source = move |envelope: &Envelope| match envelope.sender {
@@ -152,10 +210,15 @@ impl Inspector<'_> {
             sender if sender == actor => "its own next step".into(),
             sender => format!("from {}", self.scenario.name_of(sender)),
         };
-        let waiting = mailbox.waiting.iter().take(MOST_ROWS - 2).map(move |envelope| Row {
-            link: (!envelope.is_timer).then(|| Path::of(&["messages", &envelope.number.to_string()])),
-            ..row(&message_name(&envelope.message), source(envelope))
-        });
+        let waiting = mailbox
+            .waiting
+            .iter()
+            .take(MOST_ROWS - 2)
+            .map(move |envelope| Row {
+                link: (!envelope.is_timer)
+                    .then(|| Path::of(&["messages", &envelope.number.to_string()])),
+                ..row(&message_name(&envelope.message), source(envelope))
+            });
         busy.into_iter().chain(depth).chain(waiting)
     }
 
@@ -171,31 +234,65 @@ impl Inspector<'_> {
     }
 
     fn offer_row(&self, offer: &Offer) -> Row {
-        let label =
-            format!("{} to {}", self.scenario.agent(offer.agent).name, framework_name(offer.framework, self.scenario));
-        linked(&label, self.words(&offer.resources.quantities()), Path::of(&["offers", &offer.id.0.to_string()]))
+        let label = format!(
+            "{} to {}",
+            self.scenario.agent(offer.agent).name,
+            framework_name(offer.framework, self.scenario)
+        );
+        linked(
+            &label,
+            self.words(&offer.resources.quantities()),
+            Path::of(&["offers", &offer.id.0.to_string()]),
+        )
     }
 
-    fn executor_rows(&self, is_wanted: impl Fn(ExecutorId, &Executor) -> bool) -> impl Iterator<Item = Row> {
-        self.cursor.ledger.executors.iter().filter(move |(id, executor)| is_wanted(**id, executor)).map(
-            |(id, executor)| {
-                let (framework, agent) =
-                    (framework_name(id.framework, self.scenario), &self.scenario.agent(executor.agent).name);
+    fn executor_rows(
+        &self,
+        is_wanted: impl Fn(ExecutorId, &Executor) -> bool,
+    ) -> impl Iterator<Item = Row> {
+        self.cursor
+            .ledger
+            .executors
+            .iter()
+            .filter(move |(id, executor)| is_wanted(**id, executor))
+            .map(|(id, executor)| {
+                let (framework, agent) = (
+                    framework_name(id.framework, self.scenario),
+                    &self.scenario.agent(executor.agent).name,
+                );
                 linked(
                     &format!("{framework} #{} on {agent}", id.number),
                     self.words(&executor.resources),
                     executor_path(*id),
                 )
-            },
-        )
+            })
     }
 
     fn filter_rows(&self, of: Actor) -> impl Iterator<Item = Row> {
-        self.cursor.simulation.cluster().allocator.core.filters(self.now).filter_map(move |filter| {
-            let (framework, agent) = (Actor::Scheduler(filter.framework.scheduler), Actor::Agent(filter.agent));
-            let other = [(framework, agent), (agent, framework)].into_iter().find(|(own, _)| *own == of)?.1;
-            let lasts = if filter.until == Time::NEVER { "good".into() } else { (filter.until - self.now).roughly() };
-            Some(self.actor_row(other, format!("{}, for {lasts}", self.words(&filter.refused.quantities()))))
-        })
+        self.cursor
+            .simulation
+            .cluster()
+            .allocator
+            .core
+            .filters(self.now)
+            .filter_map(move |filter| {
+                let (framework, agent) = (
+                    Actor::Scheduler(filter.framework.scheduler),
+                    Actor::Agent(filter.agent),
+                );
+                let other = [(framework, agent), (agent, framework)]
+                    .into_iter()
+                    .find(|(own, _)| *own == of)?
+                    .1;
+                let lasts = if filter.until == Time::NEVER {
+                    "good".into()
+                } else {
+                    (filter.until - self.now).roughly()
+                };
+                Some(self.actor_row(
+                    other,
+                    format!("{}, for {lasts}", self.words(&filter.refused.quantities())),
+                ))
+            })
     }
 }

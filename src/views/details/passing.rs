@@ -26,9 +26,15 @@ impl Inspector<'_> {
 
     pub(super) fn executor_at(&self, path: &Path) -> Option<Details> {
         let ledger = &self.cursor.ledger;
-        let ended = ledger.ended.iter().rfind(|ended| executor_path(ended.id) == *path);
-        let counted =
-            ledger.executors.unordered().chain(ledger.ghosts.unordered()).find(|(id, _)| executor_path(**id) == *path);
+        let ended = ledger
+            .ended
+            .iter()
+            .rfind(|ended| executor_path(ended.id) == *path);
+        let counted = ledger
+            .executors
+            .unordered()
+            .chain(ledger.ghosts.unordered())
+            .find(|(id, _)| executor_path(**id) == *path);
         let details = match counted {
             Some((id, executor)) => self.executor(*id, executor),
             None => Details {
@@ -40,7 +46,10 @@ impl Inspector<'_> {
         let why = ended.map(|ended| {
             (
                 "Why did it end?".into(),
-                vec![why_ended(ended, self.scenario).text(format!(" That was at {}.", ended.at.clock(3)))],
+                vec![
+                    why_ended(ended, self.scenario)
+                        .text(format!(" That was at {}.", ended.at.clock(3))),
+                ],
             )
         });
         Some(Details { why, ..details })
@@ -61,11 +70,23 @@ impl Inspector<'_> {
             row("Started", executor.started.clock(1)),
             row("Pieces of work on it", executor.load),
         ];
-        let title = format!("{} #{}", framework_name(id.framework, self.scenario), id.number);
-        let owner = self.scenario.path_of(Actor::Scheduler(id.framework.scheduler));
-        let fail = Intervention::new("Fail its task", "fail-task", &owner, &format!(", task = {}", id.number));
-        let interventions =
-            Vec::from_iter((executor.state == ExecutorState::Running && !executor.is_shared).then_some(fail));
+        let title = format!(
+            "{} #{}",
+            framework_name(id.framework, self.scenario),
+            id.number
+        );
+        let owner = self
+            .scenario
+            .path_of(Actor::Scheduler(id.framework.scheduler));
+        let fail = Intervention::new(
+            "Fail its task",
+            "fail-task",
+            &owner,
+            &format!(", task = {}", id.number),
+        );
+        let interventions = Vec::from_iter(
+            (executor.state == ExecutorState::Running && !executor.is_shared).then_some(fail),
+        );
         Details {
             colour: Some(colour_of(id.framework.scheduler, self.scenario)),
             interventions,
@@ -76,19 +97,32 @@ impl Inspector<'_> {
 
     pub(super) fn message(&self, envelope: &Envelope) -> Details {
         let (call, offers) = match &envelope.message {
-            Message::Master(ToMaster::Call(_, call)) | Message::Driver(_, ToDriver::Send { call, .. }) => {
-                (Some(call), &[][..])
-            }
+            Message::Master(ToMaster::Call(_, call))
+            | Message::Driver(_, ToDriver::Send { call, .. }) => (Some(call), &[][..]),
             Message::Driver(_, ToDriver::Offers(_, offers)) => (None, &offers[..]),
             _ => (None, &[][..]),
         };
         let rows = [
-            self.actor_row(envelope.sender, format!("sends it at {}", envelope.sent.clock(6))),
-            self.actor_row(envelope.message.receiver(), format!("has it from {}", envelope.arrives.clock(6))),
+            self.actor_row(
+                envelope.sender,
+                format!("sends it at {}", envelope.sent.clock(6)),
+            ),
+            self.actor_row(
+                envelope.message.receiver(),
+                format!("has it from {}", envelope.arrives.clock(6)),
+            ),
         ];
-        let subtitle = if envelope.arrives > self.now { "Message on its way" } else { "Message in a mailbox" };
+        let subtitle = if envelope.arrives > self.now {
+            "Message on its way"
+        } else {
+            "Message in a mailbox"
+        };
         Details::new(&message_name(&envelope.message), subtitle)
-            .with("", rows.into_iter().chain(call.map(|call| row("Call", call_words(call)))))
+            .with(
+                "",
+                rows.into_iter()
+                    .chain(call.map(|call| row("Call", call_words(call)))),
+            )
             .with("Offers", offers.iter().map(|offer| self.offer_row(offer)))
     }
 }

@@ -13,7 +13,9 @@ impl Narrator<'_> {
             Message::Allocator(message) => Some(self.allocator_opening(message)),
             Message::Agent(_, message) => Some(self.agent_opening(message)),
             Message::Driver(_, message) => Some(driver_opening(message)),
-            Message::Pinger(ToPinger::Pong(agent)) => Some(format!("hears from {}", self.scenario.agent(*agent).name)),
+            Message::Pinger(ToPinger::Pong(agent)) => {
+                Some(format!("hears from {}", self.scenario.agent(*agent).name))
+            }
             Message::Pinger(ToPinger::Watch(agent) | ToPinger::Timeout { agent, .. }) => {
                 Some(format!("checks on {}", self.scenario.agent(*agent).name))
             }
@@ -28,13 +30,22 @@ impl Narrator<'_> {
         Some(match message {
             ToMaster::RegisterAgent(..) => "registers an agent".into(),
             ToMaster::AgentSocketClosed(_) => "sees an agent's socket close".into(),
-            ToMaster::AgentUnresponsive(_) => "hears that an agent has missed too many pings".into(),
+            ToMaster::AgentUnresponsive(_) => {
+                "hears that an agent has missed too many pings".into()
+            }
             ToMaster::ReregistrationTimeout => "stops waiting for agents to register again".into(),
             ToMaster::Released { message, .. } => {
-                format!("{}, after its wait under a rate limit", self.master_opening(message)?)
+                format!(
+                    "{}, after its wait under a rate limit",
+                    self.master_opening(message)?
+                )
             }
-            ToMaster::Operate(Operation::Request(takes)) => format!("spends {} on an HTTP request", takes.in_words()),
-            ToMaster::Operate(Operation::Drain(agent)) => format!("drains {}", self.scenario.agent(*agent).name),
+            ToMaster::Operate(Operation::Request(takes)) => {
+                format!("spends {} on an HTTP request", takes.in_words())
+            }
+            ToMaster::Operate(Operation::Drain(agent)) => {
+                format!("drains {}", self.scenario.agent(*agent).name)
+            }
             ToMaster::Operate(Operation::Reactivate(agent)) => {
                 format!("offers {} again", self.scenario.agent(*agent).name)
             }
@@ -45,15 +56,26 @@ impl Narrator<'_> {
             ToMaster::FinishSubscribe(Subscription { scheduler, .. }) => {
                 format!("has authorized {}", scheduler_name(*scheduler))
             }
-            ToMaster::Call(framework, call) => format!("receives from {} {}", name(*framework), call_words(call)),
-            ToMaster::FinishAccept { offered, .. } => format!("completes the ACCEPT of {}", name(offered.framework)),
+            ToMaster::Call(framework, call) => {
+                format!("receives from {} {}", name(*framework), call_words(call))
+            }
+            ToMaster::FinishAccept { offered, .. } => {
+                format!("completes the ACCEPT of {}", name(offered.framework))
+            }
             ToMaster::Allocated { .. } => return None,
             ToMaster::OfferTimeout(_) => "finds that an offer has timed out".into(),
             ToMaster::Status { update, .. } => {
-                format!("receives {} for a task of {}", update.state.name(), name(update.task.framework))
+                format!(
+                    "receives {} for a task of {}",
+                    update.state.name(),
+                    name(update.task.framework)
+                )
             }
             ToMaster::ExecutorExited(executor) => {
-                format!("hears that an executor of {} has exited", name(executor.framework))
+                format!(
+                    "hears that an executor of {} has exited",
+                    name(executor.framework)
+                )
             }
             ToMaster::SocketClosed { scheduler, .. } => {
                 format!("sees the socket of {} close", scheduler_name(*scheduler))
@@ -71,21 +93,35 @@ impl Narrator<'_> {
             ToAllocator::SetAgentActive(_, true) => "offers an agent again".into(),
             ToAllocator::SetAgentActive(_, false) => "stops offering an agent".into(),
             ToAllocator::RemoveAgent(_) => "forgets an agent".into(),
-            ToAllocator::ActivateFramework(framework) => format!("puts {} back in line", name(framework)),
+            ToAllocator::ActivateFramework(framework) => {
+                format!("puts {} back in line", name(framework))
+            }
             ToAllocator::ChangeRole(role, _) => {
-                format!("applies the change to role {}", self.scenario.catalog.role_name(*role))
+                format!(
+                    "applies the change to role {}",
+                    self.scenario.catalog.role_name(*role)
+                )
             }
             ToAllocator::AddFramework { framework, .. } => format!("adds {}", name(framework)),
-            ToAllocator::DeactivateFramework(framework) => format!("takes {} out of the line", name(framework)),
+            ToAllocator::DeactivateFramework(framework) => {
+                format!("takes {} out of the line", name(framework))
+            }
             ToAllocator::RemoveFramework(framework) => format!("forgets {}", name(framework)),
             ToAllocator::Recover { returned, refuse } => {
-                format!("takes resources back from {}, with {}", name(&returned.framework), filter_words(*refuse))
+                format!(
+                    "takes resources back from {}, with {}",
+                    name(&returned.framework),
+                    filter_words(*refuse)
+                )
             }
             ToAllocator::Suppress(framework) => format!("stops offering to {}", name(framework)),
             ToAllocator::Revive(framework) => format!("clears the filters of {}", name(framework)),
             ToAllocator::Tick => "reaches the end of its interval".into(),
             ToAllocator::Run(cause) => {
-                format!("starts the run that it queued since {}", cause_words(*cause, self.scenario))
+                format!(
+                    "starts the run that it queued since {}",
+                    cause_words(*cause, self.scenario)
+                )
             }
         }
     }
@@ -98,24 +134,48 @@ impl Narrator<'_> {
             ToAgent::Start => "starts".into(),
             ToAgent::Leader(leader) => leader_opening(*leader),
             ToAgent::Ping => "answers a ping".into(),
-            ToAgent::PingTimeout(_) => "has had no ping for too long, and looks for the master again".into(),
-            ToAgent::UpdateFramework(framework) => format!("hears that {} has subscribed again", name(*framework)),
+            ToAgent::PingTimeout(_) => {
+                "has had no ping for too long, and looks for the master again".into()
+            }
+            ToAgent::UpdateFramework(framework) => {
+                format!("hears that {} has subscribed again", name(*framework))
+            }
             ToAgent::Shutdown => "is told to shut down, and comes back empty".into(),
             ToAgent::Drain => "is told to kill all its tasks".into(),
-            ToAgent::ExecutorFailed { executor, timed_out: false } => {
-                format!("sees an executor of {} exit at its start", name(executor.framework))
+            ToAgent::ExecutorFailed {
+                executor,
+                timed_out: false,
+            } => {
+                format!(
+                    "sees an executor of {} exit at its start",
+                    name(executor.framework)
+                )
             }
-            ToAgent::RunTask { task, .. } => format!("receives a task of {}", name(task.id.framework)),
+            ToAgent::RunTask { task, .. } => {
+                format!("receives a task of {}", name(task.id.framework))
+            }
             ToAgent::Kill(task) => format!("is told to kill a task of {}", name(task.framework)),
-            ToAgent::Acknowledged(update) => format!("hears that {} was acknowledged", update.state.name()),
-            ToAgent::ShutdownFramework(framework) => format!("is told to shut {} down", name(*framework)),
-            ToAgent::ExecutorRegistered(executor) => format!("registers an executor of {}", name(executor.framework)),
+            ToAgent::Acknowledged(update) => {
+                format!("hears that {} was acknowledged", update.state.name())
+            }
+            ToAgent::ShutdownFramework(framework) => {
+                format!("is told to shut {} down", name(*framework))
+            }
+            ToAgent::ExecutorRegistered(executor) => {
+                format!("registers an executor of {}", name(executor.framework))
+            }
             ToAgent::ExecutorFailed { executor, .. } => {
                 format!("gives up on an executor of {}", name(executor.framework))
             }
-            ToAgent::ExecutorIdle { executor, .. } => format!("finds an executor of {} idle", name(executor.framework)),
-            ToAgent::TaskExited { task, .. } => format!("sees a task of {} exit", name(task.framework)),
-            ToAgent::TaskConnects(task) => format!("has a worker of {} ready to call in", name(task.framework)),
+            ToAgent::ExecutorIdle { executor, .. } => {
+                format!("finds an executor of {} idle", name(executor.framework))
+            }
+            ToAgent::TaskExited { task, .. } => {
+                format!("sees a task of {} exit", name(task.framework))
+            }
+            ToAgent::TaskConnects(task) => {
+                format!("has a worker of {} ready to call in", name(task.framework))
+            }
             ToAgent::HostedReady(_) => "has booted the scheduler inside a task".into(),
             ToAgent::ResendUpdate { .. } => "has had no acknowledgement".into(),
         }
@@ -124,52 +184,113 @@ impl Narrator<'_> {
     pub(super) fn clause(&self, fact: &Fact<'_>) -> Option<String> {
         let name = |framework| framework_name(framework, self.scenario);
         Some(match *fact {
-            Fact::AllocationRan { agents, grants: 0, .. } => {
-                format!("can offer nobody anything on {}", counted(agents as u64, "agent"))
+            Fact::AllocationRan {
+                agents, grants: 0, ..
+            } => {
+                format!(
+                    "can offer nobody anything on {}",
+                    counted(agents as u64, "agent")
+                )
             }
             Fact::AllocationRan { agents, grants, .. } => {
-                format!("makes {} over {}", counted(grants as u64, "grant"), counted(agents as u64, "agent"))
+                format!(
+                    "makes {} over {}",
+                    counted(grants as u64, "grant"),
+                    counted(agents as u64, "agent")
+                )
             }
-            Fact::Subscribed { welcome: Welcome::New, .. } => "adds it as a framework".into(),
-            Fact::Subscribed { welcome: Welcome::Again, .. } => "knows it already, and replies again".into(),
-            Fact::Subscribed { welcome: Welcome::FailedOver, .. } => "takes it for a failover".into(),
-            Fact::Subscribed { welcome: Welcome::Back, .. } => "takes it back".into(),
+            Fact::Subscribed {
+                welcome: Welcome::New,
+                ..
+            } => "adds it as a framework".into(),
+            Fact::Subscribed {
+                welcome: Welcome::Again,
+                ..
+            } => "knows it already, and replies again".into(),
+            Fact::Subscribed {
+                welcome: Welcome::FailedOver,
+                ..
+            } => "takes it for a failover".into(),
+            Fact::Subscribed {
+                welcome: Welcome::Back,
+                ..
+            } => "takes it back".into(),
             Fact::ErrorSent { error, .. } => format!("sends the error “{error}”"),
-            Fact::Scripted { event, targets } => event_words(&self.scenario.events[event], targets, self.scenario),
-            Fact::MessageLost { message, .. } => {
-                format!("its {} to {} is lost", message_name(message), self.scenario.name_of(message.receiver()))
+            Fact::Scripted { event, targets } => {
+                event_words(&self.scenario.events[event], targets, self.scenario)
             }
-            Fact::AgentRemoved { is_unreachable: true, .. } => "marks it unreachable".into(),
-            Fact::UpdateSent { update, again: true } => format!("sends {} again", update.state.name()),
-            Fact::FrameworkDisconnected { failover_timeout, .. } => {
+            Fact::MessageLost { message, .. } => {
+                format!(
+                    "its {} to {} is lost",
+                    message_name(message),
+                    self.scenario.name_of(message.receiver())
+                )
+            }
+            Fact::AgentRemoved {
+                is_unreachable: true,
+                ..
+            } => "marks it unreachable".into(),
+            Fact::UpdateSent {
+                update,
+                again: true,
+            } => format!("sends {} again", update.state.name()),
+            Fact::FrameworkDisconnected {
+                failover_timeout, ..
+            } => {
                 format!("gives it {} to fail over", failover_timeout.in_words())
             }
             Fact::FrameworkRemoved(_) => "removes it".into(),
             Fact::StaleOffer { .. } => "finds the offer no longer valid".into(),
             Fact::OffersSent { framework, offers } => {
-                format!("sends {} to {}", counted(offers.len() as u64, "offer"), name(framework))
+                format!(
+                    "sends {} to {}",
+                    counted(offers.len() as u64, "offer"),
+                    name(framework)
+                )
             }
-            Fact::OfferEnded { offer, fate: Fate::Rescinded } => {
+            Fact::OfferEnded {
+                offer,
+                fate: Fate::Rescinded,
+            } => {
                 format!("rescinds an offer from {}", name(offer.framework))
             }
-            Fact::OfferEnded { offer, fate: Fate::Discarded } => {
+            Fact::OfferEnded {
+                offer,
+                fate: Fate::Discarded,
+            } => {
                 format!("discards an offer made to {}", name(offer.framework))
             }
             Fact::TaskLaunched { task, .. } => {
-                format!("launches {} with {}", task.label, self.scenario.catalog.in_words(&task.resources.quantities()))
+                format!(
+                    "launches {} with {}",
+                    task.label,
+                    self.scenario.catalog.in_words(&task.resources.quantities())
+                )
             }
             Fact::ResourcesFreed { resources, .. } => {
-                format!("frees {}", self.scenario.catalog.in_words(&resources.quantities()))
+                format!(
+                    "frees {}",
+                    self.scenario.catalog.in_words(&resources.quantities())
+                )
             }
             Fact::UpdateForwarded(update) if update.from_agent => "forwards it".into(),
             Fact::UpdateForwarded(update) => format!("answers with {}", update.state.name()),
-            Fact::TaskChanged { from: Some(_), to, .. } => format!("moves a task to {}", to.name()),
+            Fact::TaskChanged {
+                from: Some(_), to, ..
+            } => format!("moves a task to {}", to.name()),
             Fact::ExecutorStarted { .. } => "starts an executor".into(),
-            Fact::ExecutorChanged { state: ExecutorState::Terminated, .. } => "sees its executor end".into(),
-            Fact::WorkArrived { label, count, .. } => format!("queues {} ({label})", counted(count, "task")),
+            Fact::ExecutorChanged {
+                state: ExecutorState::Terminated,
+                ..
+            } => "sees its executor end".into(),
+            Fact::WorkArrived { label, count, .. } => {
+                format!("queues {} ({label})", counted(count, "task"))
+            }
             Fact::WorkStarted { label, .. } => format!("starts work ({label})"),
             Fact::WorkFinished { label, .. } => format!("completes work ({label})"),
-            Fact::Refused { why, .. } => format!("passes, since {}", refusal_words(why, self.scenario)),
+            Fact::Refused { why, .. } => {
+                format!("passes, since {}", refusal_words(why, self.scenario))
+            }
             _ => return None,
         })
     }
@@ -182,7 +303,9 @@ fn driver_opening(message: &ToDriver) -> String {
         ToDriver::HostEnded(_) => "dies with the task that it ran in".into(),
         ToDriver::RetrySubscribe { .. } => "sends SUBSCRIBE again".into(),
         ToDriver::Registered { .. } => "hears that it is subscribed".into(),
-        ToDriver::Offers(_, offers) => format!("looks at {}", counted(offers.len() as u64, "offer")),
+        ToDriver::Offers(_, offers) => {
+            format!("looks at {}", counted(offers.len() as u64, "offer"))
+        }
         ToDriver::Rescind(..) => "hears that an offer is rescinded".into(),
         ToDriver::Status(update) => format!("hears {}", update.state.name()),
         ToDriver::Send { call, .. } => format!("sends {}", call_words(call)),
@@ -190,28 +313,55 @@ fn driver_opening(message: &ToDriver) -> String {
         ToDriver::WorkerGone(_) => "loses a worker".into(),
         ToDriver::Work { .. } => "is given work".into(),
         ToDriver::Leader(leader) => leader_opening(*leader),
-        ToDriver::Error { error, .. } => format!("gets the error “{error}”, which aborts its driver"),
-        ToDriver::AgentLost(..) => "hears that an agent is lost".into(),
-        ToDriver::Scale { instances, .. } => format!("is asked for {}", counted(*instances, "instance")),
-        ToDriver::Timer { timer: DriverTimer::Reconcile(_), .. } => "checks on its tasks".into(),
-        ToDriver::Timer { timer: DriverTimer::GiveUpOn(_), .. } => "stops waiting for an unreachable task".into(),
-        ToDriver::Timer { timer: DriverTimer::OffersConsidered, .. } => {
-            "has been through a batch of offers, on its other thread".into()
+        ToDriver::Error { error, .. } => {
+            format!("gets the error “{error}”, which aborts its driver")
         }
+        ToDriver::AgentLost(..) => "hears that an agent is lost".into(),
+        ToDriver::Scale { instances, .. } => {
+            format!("is asked for {}", counted(*instances, "instance"))
+        }
+        ToDriver::Timer {
+            timer: DriverTimer::Reconcile(_),
+            ..
+        } => "checks on its tasks".into(),
+        ToDriver::Timer {
+            timer: DriverTimer::GiveUpOn(_),
+            ..
+        } => "stops waiting for an unreachable task".into(),
+        ToDriver::Timer {
+            timer: DriverTimer::OffersConsidered,
+            ..
+        } => "has been through a batch of offers, on its other thread".into(),
         ToDriver::Timer { .. } => "reaches one of its own timers".into(),
     }
 }
 
 fn leader_opening(leader: Option<u32>) -> String {
-    if leader.is_some() { "learns of a new master" } else { "learns that there is no master" }.into()
+    if leader.is_some() {
+        "learns of a new master"
+    } else {
+        "learns that there is no master"
+    }
+    .into()
 }
 
 fn signal_opening(actor: Actor, signal: Signal) -> &'static str {
     match signal {
-        Signal::Crash { how: Crash::Process, .. } => "crashes",
-        Signal::Crash { how: Crash::PowerOff, .. } => "loses power",
-        Signal::Crash { how: Crash::OutOfMemory, .. } => "runs out of memory, and dies",
-        Signal::Expire if actor == Actor::Master => "has been gone long enough for ZooKeeper to notice",
+        Signal::Crash {
+            how: Crash::Process,
+            ..
+        } => "crashes",
+        Signal::Crash {
+            how: Crash::PowerOff,
+            ..
+        } => "loses power",
+        Signal::Crash {
+            how: Crash::OutOfMemory,
+            ..
+        } => "runs out of memory, and dies",
+        Signal::Expire if actor == Actor::Master => {
+            "has been gone long enough for ZooKeeper to notice"
+        }
         Signal::Expire => "has been down so long that its executors give up",
         Signal::Boot => "starts again",
     }

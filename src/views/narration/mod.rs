@@ -5,7 +5,9 @@ mod clauses;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::wording::subject;
-use crate::protocol::{Actor, Envelope, Fact, Loss, Message, Observer, ToAllocator, ToDriver, ToMaster};
+use crate::protocol::{
+    Actor, Envelope, Fact, Loss, Message, Observer, ToAllocator, ToDriver, ToMaster,
+};
 use crate::scenario::{Path, Scenario};
 use crate::units::text::join;
 use crate::units::{Duration, Time};
@@ -40,7 +42,10 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, events: Vec::new() }
+        Self {
+            scenario,
+            events: Vec::new(),
+        }
     }
 
     /// Newest first. The newest event always has an entry to itself.
@@ -51,7 +56,12 @@ impl<'a> Narrator<'a> {
                 (earlier.actor, &earlier.clauses) == (event.actor, &event.clauses)
                     && event.time - earlier.time < REPEATS_WITHIN
             };
-            match gathered.iter_mut().rev().take(REPEATS_LOOK_BACK).find(is_repeat) {
+            match gathered
+                .iter_mut()
+                .rev()
+                .take(REPEATS_LOOK_BACK)
+                .find(is_repeat)
+            {
                 Some((_, repeats)) if index + 1 < self.events.len() => *repeats += 1,
                 _ => gathered.push((event, 1)),
             }
@@ -60,16 +70,37 @@ impl<'a> Narrator<'a> {
             let mut clauses: Vec<String> = event
                 .clauses
                 .iter()
-                .map(|(clause, times)| if *times > 1 { format!("{clause} (×{times})") } else { clause.clone() })
+                .map(|(clause, times)| {
+                    if *times > 1 {
+                        format!("{clause} (×{times})")
+                    } else {
+                        clause.clone()
+                    }
+                })
                 .collect();
-            clauses.extend((event.clauses_left_out > 0).then(|| format!("and {} more", event.clauses_left_out)));
+            clauses.extend(
+                (event.clauses_left_out > 0)
+                    .then(|| format!("and {} more", event.clauses_left_out)),
+            );
             if clauses.is_empty() {
                 clauses.push("has nobody left to send its grants to".into());
             }
-            let place =
-                event.place.as_ref().filter(|_| repeats == 1).map_or_else(String::new, |agent| format!(" ({agent})"));
-            let text = format!("{} {}{place}.", subject(event.actor, self.scenario), join(clauses, "; "));
-            LogEntry { time: event.time, actor: self.scenario.path_of(event.actor), text, repeats }
+            let place = event
+                .place
+                .as_ref()
+                .filter(|_| repeats == 1)
+                .map_or_else(String::new, |agent| format!(" ({agent})"));
+            let text = format!(
+                "{} {}{place}.",
+                subject(event.actor, self.scenario),
+                join(clauses, "; ")
+            );
+            LogEntry {
+                time: event.time,
+                actor: self.scenario.path_of(event.actor),
+                text,
+                repeats,
+            }
         };
         gathered.into_iter().rev().map(entry).collect()
     }
@@ -89,10 +120,11 @@ impl Observer for Narrator<'_> {
                 | ToAllocator::SetAgentActive(agent, _),
             ) => Some(*agent),
             Message::Master(ToMaster::FinishAccept { offered: grant, .. })
-            | Message::Allocator(ToAllocator::Recover { returned: grant, .. }) => Some(grant.agent),
-            Message::Master(ToMaster::Status { update, .. }) | Message::Driver(_, ToDriver::Status(update)) => {
-                Some(update.agent)
-            }
+            | Message::Allocator(ToAllocator::Recover {
+                returned: grant, ..
+            }) => Some(grant.agent),
+            Message::Master(ToMaster::Status { update, .. })
+            | Message::Driver(_, ToDriver::Status(update)) => Some(update.agent),
             _ => None,
         };
         self.events.push(Event {
@@ -106,9 +138,22 @@ impl Observer for Narrator<'_> {
 
     fn fact(&mut self, _: Time, fact: &Fact<'_>) {
         // That loss is noticed on arrival, and is no part of the event before it.
-        let clause = self.clause(fact).filter(|_| !matches!(fact, Fact::MessageLost { why: Loss::ReceiverDown, .. }));
-        let Some(event) = self.events.last_mut() else { return };
-        if let Fact::CallProcessed { agent: Some(agent), .. } = fact {
+        let clause = self.clause(fact).filter(|_| {
+            !matches!(
+                fact,
+                Fact::MessageLost {
+                    why: Loss::ReceiverDown,
+                    ..
+                }
+            )
+        });
+        let Some(event) = self.events.last_mut() else {
+            return;
+        };
+        if let Fact::CallProcessed {
+            agent: Some(agent), ..
+        } = fact
+        {
             event.place = Some(self.scenario.agent(*agent).name.clone());
         }
         let Some(clause) = clause else { return };

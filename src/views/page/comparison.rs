@@ -37,24 +37,41 @@ impl Page {
         if other.is_some() {
             self.sweep(super::SweepAction::Close);
         }
-        self.comparison = other.map(|what_if| Comparison { what_if, ..Comparison::default() });
+        self.comparison = other.map(|what_if| Comparison {
+            what_if,
+            ..Comparison::default()
+        });
     }
 
     /// Keeps the other run's worker in step with the page.
     pub(super) fn direct_comparison(&mut self, was_comparing: bool) -> Vec<Request> {
-        let is_known = |name: &String| self.outline.what_ifs.iter().any(|what_if| what_if.name == *name);
-        self.comparison.take_if(|comparison| !comparison.what_if.as_ref().is_none_or(is_known));
+        let is_known = |name: &String| {
+            self.outline
+                .what_ifs
+                .iter()
+                .any(|what_if| what_if.name == *name)
+        };
+        self.comparison
+            .take_if(|comparison| !comparison.what_if.as_ref().is_none_or(is_known));
         let (Some(other), Some((document, own))) = (&mut self.comparison, &self.running) else {
             return Vec::from_iter(was_comparing.then_some(Request::Rest));
         };
         let (mut requests, sides) = (Vec::new(), [own.clone(), other.what_if.clone()]);
-        if other.loaded.as_ref().is_none_or(|(loaded, old)| !Rc::ptr_eq(loaded, document) || *old != sides) {
-            let rows = Table::of_differences(document, sides.each_ref().map(|side| ("", side.as_deref()))).rows;
+        if other
+            .loaded
+            .as_ref()
+            .is_none_or(|(loaded, old)| !Rc::ptr_eq(loaded, document) || *old != sides)
+        {
+            let rows =
+                Table::of_differences(document, sides.each_ref().map(|side| ("", side.as_deref())))
+                    .rows;
             self.other_runs += 1;
             *other = Comparison {
                 differences: Rc::new(rows),
                 run: self.other_runs,
-                end: document.scenario(other.what_if.as_deref(), &[]).map_or(Time::ZERO, |scenario| scenario.end),
+                end: document
+                    .scenario(other.what_if.as_deref(), &[])
+                    .map_or(Time::ZERO, |scenario| scenario.end),
                 loaded: Some((document.clone(), sides)),
                 what_if: other.what_if.take(),
                 ..Comparison::default()
@@ -66,24 +83,39 @@ impl Page {
                 what_if: other.what_if.clone(),
             });
         }
-        let look = Look { plots: self.plots.clone(), group_by: self.group_by.clone(), ..Look::default() };
+        let look = Look {
+            plots: self.plots.clone(),
+            group_by: self.group_by.clone(),
+            ..Look::default()
+        };
         if other.look.replace(look.clone()).as_ref() != Some(&look) {
             requests.push(Request::Look(look));
         }
         if other.time.replace(self.moment.time) != Some(self.moment.time) {
-            requests.push(Request::Move { ticket: 0, to: Move::To(Moment::after(self.moment.time)) });
+            requests.push(Request::Move {
+                ticket: 0,
+                to: Move::To(Moment::after(self.moment.time)),
+            });
         }
         // Both are drawn on this run's axis, however long the other is.
-        let zoom = self.zoom.or((other.end != self.outline.end).then_some((Time::ZERO, self.outline.end)));
+        let zoom = self
+            .zoom
+            .or((other.end != self.outline.end).then_some((Time::ZERO, self.outline.end)));
         if other.zoom.replace(zoom) != Some(zoom) {
-            other.plot_data = if zoom.is_none() { other.overview.clone() } else { other.plot_data.take() };
+            other.plot_data = if zoom.is_none() {
+                other.overview.clone()
+            } else {
+                other.plot_data.take()
+            };
             requests.push(Request::Zoom(zoom));
         }
         requests
     }
 
     pub(super) fn receive_other(&mut self, reply: Reply) {
-        let Some(other) = &mut self.comparison else { return };
+        let Some(other) = &mut self.comparison else {
+            return;
+        };
         match reply {
             Reply::Progress { run, status, plots } if run == other.run => {
                 (other.status, other.overview) = (Some(Rc::new(status)), Some(Rc::new(plots)));
@@ -91,8 +123,12 @@ impl Page {
                     other.plot_data = other.overview.clone();
                 }
             }
-            Reply::Frame { run, frame, .. } if run == other.run => other.frame = Some(Rc::new(*frame)),
-            Reply::Window { run, plots } if run == other.run && other.zoom == Some(Some((plots.from, plots.to))) => {
+            Reply::Frame { run, frame, .. } if run == other.run => {
+                other.frame = Some(Rc::new(*frame))
+            }
+            Reply::Window { run, plots }
+                if run == other.run && other.zoom == Some(Some((plots.from, plots.to))) =>
+            {
                 other.plot_data = Some(Rc::new(plots))
             }
             Reply::Failed(why) => {
@@ -104,7 +140,9 @@ impl Page {
     }
 
     pub(super) fn divergence_job(&self) -> Option<Job> {
-        Some(Job::Divergence(self.comparison.as_ref()?.loaded.as_ref()?.1.clone()))
+        Some(Job::Divergence(
+            self.comparison.as_ref()?.loaded.as_ref()?.1.clone(),
+        ))
     }
 
     /// Unset until it is known. Nothing inside, if the runs never differ.

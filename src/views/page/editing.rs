@@ -36,13 +36,26 @@ impl Page {
 
     fn follow_rename(&mut self, old: &Path, new: &Path) {
         let moved = |fold: &String| {
-            let path = fold.parse::<Path>().ok().filter(|path| path.starts_with(old))?;
+            let path = fold
+                .parse::<Path>()
+                .ok()
+                .filter(|path| path.starts_with(old))?;
             Some(new.join(&path.0[old.0.len()..]).to_string())
         };
-        self.open_folds = self.open_folds.iter().map(|fold| moved(fold).unwrap_or_else(|| fold.clone())).collect();
-        if let Some(selection) = self.selection.as_mut().filter(|selection| selection.parent() == old.parent())
+        self.open_folds = self
+            .open_folds
+            .iter()
+            .map(|fold| moved(fold).unwrap_or_else(|| fold.clone()))
+            .collect();
+        if let Some(selection) = self
+            .selection
+            .as_mut()
+            .filter(|selection| selection.parent() == old.parent())
             && let Some(member) = selection.last().strip_prefix(old.last())
-            && (member.is_empty() || member.strip_prefix('-').is_some_and(|number| number.parse::<u64>().is_ok()))
+            && (member.is_empty()
+                || member
+                    .strip_prefix('-')
+                    .is_some_and(|number| number.parse::<u64>().is_ok()))
         {
             *selection = new.parent().child(&format!("{}{member}", new.last()));
         }
@@ -51,8 +64,10 @@ impl Page {
     /// It is made of the edits since the scenario was opened, or since the what-if was last changed.
     pub(super) fn add_what_if(&mut self) {
         let (draft, selected) = (self.editor.draft.clone(), self.what_if.clone());
-        if let Some((text, name, count)) =
-            self.pristine.as_ref().and_then(|before| what_ifs::of_edits(before, &draft, selected.as_deref()))
+        if let Some((text, name, count)) = self
+            .pristine
+            .as_ref()
+            .and_then(|before| what_ifs::of_edits(before, &draft, selected.as_deref()))
         {
             self.adopt_what_if(&text, name.clone());
             self.notify(format!(
@@ -65,7 +80,10 @@ impl Page {
                 Err(why) => return self.notify(why),
             }
         }
-        self.what_if.clone().into_iter().for_each(|name| self.reveal(Path::of(&["what_if", &name])));
+        self.what_if
+            .clone()
+            .into_iter()
+            .for_each(|name| self.reveal(Path::of(&["what_if", &name])));
     }
 
     pub(super) fn adopt_what_if(&mut self, text: &str, name: String) {
@@ -91,7 +109,8 @@ impl Page {
     pub(super) fn reveal(&mut self, path: Path) {
         self.open_folds.extend(folds_around(&path));
         let is_plain_setting = path.0.len() == 1 && !["master", "costs"].contains(&path.last());
-        self.open_folds.extend(is_plain_setting.then(|| "scenario".into()));
+        self.open_folds
+            .extend(is_plain_setting.then(|| "scenario".into()));
         (self.left, self.revealed) = (LeftTab::Build, (self.revealed.0 + 1, path));
     }
 }

@@ -41,11 +41,17 @@ impl Importing {
 
     pub(super) fn clear(&mut self) {
         let stand_ins = std::mem::take(&mut self.stand_ins);
-        *self = Self { anonymize: self.anonymize, stand_ins, number: self.number + 1, ..Self::default() };
+        *self = Self {
+            anonymize: self.anonymize,
+            stand_ins,
+            number: self.number + 1,
+            ..Self::default()
+        };
     }
 
     fn start_again(&mut self) {
-        (self.number, self.result, self.is_unsent) = (self.number + 1, None, !self.files.is_empty());
+        (self.number, self.result, self.is_unsent) =
+            (self.number + 1, None, !self.files.is_empty());
     }
 
     /// `number` is unset if the importer has died.
@@ -54,7 +60,11 @@ impl Importing {
             return;
         }
         // A log is seldom of whatever happens to be open.
-        if self.chosen.is_none() && result.as_ref().is_ok_and(|imported| imported.has_log && !imported.is_cluster) {
+        if self.chosen.is_none()
+            && result
+                .as_ref()
+                .is_ok_and(|imported| imported.has_log && !imported.is_cluster)
+        {
             self.chosen = Some(Destination::New);
             return self.start_again();
         }
@@ -67,7 +77,8 @@ impl Page {
         let importing = &mut self.importing;
         match action {
             ImportAction::Read(files) => {
-                (importing.files, importing.chosen, self.dialog) = (files, None, Some(Dialog::Import))
+                (importing.files, importing.chosen, self.dialog) =
+                    (files, None, Some(Dialog::Import))
             }
             ImportAction::Anonymize(is_on) => importing.anonymize = is_on,
             ImportAction::SetDestination(destination) => importing.chosen = Some(destination),
@@ -81,7 +92,10 @@ impl Page {
         std::mem::take(&mut importing.is_unsent).then(|| {
             let base = Base {
                 text: self.editor.valid.text().into(),
-                what_if: self.running.as_ref().and_then(|(_, what_if)| what_if.clone()),
+                what_if: self
+                    .running
+                    .as_ref()
+                    .and_then(|(_, what_if)| what_if.clone()),
                 stand_ins: importing.stand_ins.clone(),
             };
             let destination = importing.destination();
@@ -90,12 +104,18 @@ impl Page {
                 as_what_if: destination == Destination::WhatIf,
                 anonymize: importing.anonymize,
             };
-            Request::Import { number: importing.number, files: importing.files.clone(), options }
+            Request::Import {
+                number: importing.number,
+                files: importing.files.clone(),
+                options,
+            }
         })
     }
 
     fn accept_import(&mut self) {
-        let Some(Ok(imported)) = self.importing.result.take_if(|result| result.is_ok()) else { return };
+        let Some(Ok(imported)) = self.importing.result.take_if(|result| result.is_ok()) else {
+            return;
+        };
         if imported.is_cluster || self.importing.destination() == Destination::New {
             self.open_text(&imported.text);
         } else {

@@ -115,7 +115,9 @@ impl Page {
             checks_all: false,
             pool: Pool::new(helpers),
             pristine: None,
-            editor: Editor::new(Document::parse(gallery::first_visit()).expect("the gallery is valid")),
+            editor: Editor::new(
+                Document::parse(gallery::first_visit()).expect("the gallery is valid"),
+            ),
             outline: Rc::default(),
             what_if: None,
             moment: Moment::default(),
@@ -155,9 +157,20 @@ impl Page {
         self.perform(action);
         self.review_sweep();
         self.review_look();
-        let mut requests: Vec<_> = self.outbox.drain(..).map(|request| (Lane::Main, request)).collect();
-        requests.extend(self.direct_comparison(was_comparing).into_iter().map(|request| (Lane::Other, request)));
-        requests.extend(self.import_request().map(|request| (Lane::Importer, request)));
+        let mut requests: Vec<_> = self
+            .outbox
+            .drain(..)
+            .map(|request| (Lane::Main, request))
+            .collect();
+        requests.extend(
+            self.direct_comparison(was_comparing)
+                .into_iter()
+                .map(|request| (Lane::Other, request)),
+        );
+        requests.extend(
+            self.import_request()
+                .map(|request| (Lane::Importer, request)),
+        );
         let (checks, divergence) = (self.check_jobs(), self.divergence_job());
         let reported = Vec::from_iter(self.report_variants().into_iter().map(Job::Trial));
         let asked = self
@@ -165,7 +178,12 @@ impl Page {
             .iter()
             .flat_map(|advice| &advice.jobs)
             .chain(self.sweeping.iter().flat_map(|sweeping| sweeping.wanted()));
-        let wanted: Vec<&Job> = reported.iter().chain(&divergence).chain(asked).chain(&checks).collect();
+        let wanted: Vec<&Job> = reported
+            .iter()
+            .chain(&divergence)
+            .chain(asked)
+            .chain(&checks)
+            .collect();
         requests.extend(self.pool.direct(&self.editor.valid, &wanted));
         requests
     }
@@ -195,7 +213,9 @@ impl Page {
             Action::DrillInto(block) => self.block = block,
             Action::Reply(Lane::Importer, reply) => match *reply {
                 Reply::Imported { number, result } => self.importing.receive(Some(number), result),
-                Reply::Failed(why) => self.importing.receive(None, Err(format!("The importer has stopped: {why}"))),
+                Reply::Failed(why) => self
+                    .importing
+                    .receive(None, Err(format!("The importer has stopped: {why}"))),
                 _ => {}
             },
             Action::Edit(edit) => self.edit(&edit),
@@ -265,12 +285,16 @@ impl Page {
                 .collect(),
             pane: match self.right {
                 RightTab::Inspect => Pane::Details,
-                RightTab::Log => self.log_filter.clone().map_or(Pane::Narration, Pane::OwnLog),
+                RightTab::Log => self
+                    .log_filter
+                    .clone()
+                    .map_or(Pane::Narration, Pane::OwnLog),
                 RightTab::Metrics => Pane::Metrics,
             },
         };
         if self.look.as_ref() != Some(&look) {
-            self.outbox.push(Request::Look(self.look.insert(look).clone()));
+            self.outbox
+                .push(Request::Look(self.look.insert(look).clone()));
         }
     }
 
@@ -279,7 +303,10 @@ impl Page {
     }
 
     pub fn digest(&self) -> Option<&str> {
-        self.status.as_ref().filter(|status| status.has_ended).map(|status| &*status.summary.digest)
+        self.status
+            .as_ref()
+            .filter(|status| status.has_ended)
+            .map(|status| &*status.summary.digest)
     }
 
     /// Starts the run again if its text or its what-if has changed, keeping the view where it can.
@@ -291,17 +318,30 @@ impl Page {
             self.what_if.take_if(|name| !known(name));
         }
         let what_if = self.what_if.clone().filter(known);
-        if self.running.as_ref().is_some_and(|(running, under)| Rc::ptr_eq(running, &document) && *under == what_if) {
+        if self
+            .running
+            .as_ref()
+            .is_some_and(|(running, under)| Rc::ptr_eq(running, &document) && *under == what_if)
+        {
             return;
         }
-        if self.running.as_ref().is_none_or(|(running, _)| !Rc::ptr_eq(running, &document)) {
+        if self
+            .running
+            .as_ref()
+            .is_none_or(|(running, _)| !Rc::ptr_eq(running, &document))
+        {
             self.story_texts.clear();
         }
         (self.advice, self.replayed) = (None, None);
-        let scenario =
-            document.scenario(what_if.as_deref(), &[]).expect("a document is valid under each of its what-ifs");
+        let scenario = document
+            .scenario(what_if.as_deref(), &[])
+            .expect("a document is valid under each of its what-ifs");
         self.outline = Rc::new(Outline {
-            markers: scenario.events.iter().flat_map(|event| Marker::all_of(event, scenario.end)).collect(),
+            markers: scenario
+                .events
+                .iter()
+                .flat_map(|event| Marker::all_of(event, scenario.end))
+                .collect(),
             title: scenario.title,
             description: scenario.description,
             baseline: scenario.baseline,
@@ -311,9 +351,15 @@ impl Page {
             sweeps: scenario.sweeps,
             end: scenario.end,
         });
-        self.story_step.take_if(|step| *step >= self.outline.story.len());
-        (self.run, self.status, self.overview, self.senders_digest) = (self.run + 1, None, None, None);
-        self.outbox = vec![Request::Load { run: self.run, text: document.text().into(), what_if: what_if.clone() }];
+        self.story_step
+            .take_if(|step| *step >= self.outline.story.len());
+        (self.run, self.status, self.overview, self.senders_digest) =
+            (self.run + 1, None, None, None);
+        self.outbox = vec![Request::Load {
+            run: self.run,
+            text: document.text().into(),
+            what_if: what_if.clone(),
+        }];
         self.running = Some((document, what_if));
         self.seek(self.moment);
         self.set_zoom(self.zoom);
@@ -322,8 +368,17 @@ impl Page {
     fn brief_new_workers(&mut self) {
         self.pool.recall();
         self.compare(self.comparison.as_ref().map(|other| other.what_if.clone()));
-        let Some((document, what_if)) = self.running.clone() else { return };
-        (self.look, self.outbox) = (None, vec![Request::Load { run: self.run, text: document.text().into(), what_if }]);
+        let Some((document, what_if)) = self.running.clone() else {
+            return;
+        };
+        (self.look, self.outbox) = (
+            None,
+            vec![Request::Load {
+                run: self.run,
+                text: document.text().into(),
+                what_if,
+            }],
+        );
         self.seek(self.moment);
         self.set_zoom(self.zoom);
     }
@@ -334,11 +389,17 @@ impl Page {
                 self.story_texts.extend(status.story_texts.iter().cloned());
                 (self.status, self.overview) = (Some(Rc::new(status)), Some(Rc::new(plots)));
                 self.compare_digests();
-                if self.question_time().is_none() && (self.window().is_none() || self.plot_data.is_none()) {
+                if self.question_time().is_none()
+                    && (self.window().is_none() || self.plot_data.is_none())
+                {
                     self.plot_data = self.overview.clone();
                 }
             }
-            Reply::Frame { frame, .. } if self.question_time().is_some_and(|limit| frame.moment.time > limit) => {
+            Reply::Frame { frame, .. }
+                if self
+                    .question_time()
+                    .is_some_and(|limit| frame.moment.time > limit) =>
+            {
                 self.seek(self.moment)
             }
             Reply::Frame { run, ticket, frame } if run == self.run => {
@@ -348,12 +409,16 @@ impl Page {
                 (self.frame, self.replayed) = (Some(Rc::new(*frame)), None);
             }
             Reply::Replaying { run, part } if run == self.run => self.replayed = Some(part),
-            Reply::Window { run, plots } if run == self.run && self.window() == Some((plots.from, plots.to)) => {
+            Reply::Window { run, plots }
+                if run == self.run && self.window() == Some((plots.from, plots.to)) =>
+            {
                 (self.plot_data, self.replayed) = (Some(Rc::new(plots)), None);
             }
             Reply::Failed(why) => {
                 (self.running, self.look, self.is_playing) = (None, None, false);
-                self.notify(format!("The simulator has stopped: {why} Your scenario is safe."));
+                self.notify(format!(
+                    "The simulator has stopped: {why} Your scenario is safe."
+                ));
             }
             _ => {}
         }

@@ -21,7 +21,10 @@ pub struct Outline {
 
 impl Outline {
     pub fn title_of(&self, what_if: Option<&str>) -> &str {
-        self.what_ifs.iter().find(|own| Some(&*own.name) == what_if).map_or(&self.baseline, |own| &own.title)
+        self.what_ifs
+            .iter()
+            .find(|own| Some(&*own.name) == what_if)
+            .map_or(&self.baseline, |own| &own.title)
     }
 }
 
@@ -34,12 +37,22 @@ pub struct Marker {
 impl Marker {
     /// An event that repeats too often to mark each time has only its first marked.
     pub(super) fn all_of(event: &Event, end: Time) -> Vec<Self> {
-        let mut times: Vec<Time> = event.schedule.times_until(end).take(MOST_MARKERS + 1).collect();
+        let mut times: Vec<Time> = event
+            .schedule
+            .times_until(end)
+            .take(MOST_MARKERS + 1)
+            .collect();
         let mut label = format!("{} ({})", event.name, event.verb.name());
         if let Some(every) = event.schedule.every.filter(|_| times.len() > MOST_MARKERS) {
             times.truncate(1);
             label += &format!(", every {} from", every.in_words());
         }
-        times.into_iter().map(|at| Self { at, label: format!("{label} {}", at.clock(1)) }).collect()
+        times
+            .into_iter()
+            .map(|at| Self {
+                at,
+                label: format!("{label} {}", at.clock(1)),
+            })
+            .collect()
     }
 }

@@ -44,7 +44,12 @@ impl Page {
                 (sweeping.is_shown, sweeping.is_running, self.comparison) = (true, true, None)
             }
             (SweepAction::Open, None) => self.sweep(
-                self.outline.sweeps.first().map_or(SweepAction::Add, |first| SweepAction::Show(first.name.clone())),
+                self.outline
+                    .sweeps
+                    .first()
+                    .map_or(SweepAction::Add, |first| {
+                        SweepAction::Show(first.name.clone())
+                    }),
             ),
             (SweepAction::Show(name), _) => {
                 self.sweeping = Some(Sweeping {
@@ -58,19 +63,22 @@ impl Page {
                 self.comparison = None;
             }
             (SweepAction::Add, _) => {
-                let what_if = self
-                    .what_if
-                    .as_ref()
-                    .map_or_else(String::new, |name| format!(" what_if = {},", toml_edit::Value::from(name)));
+                let what_if = self.what_if.as_ref().map_or_else(String::new, |name| {
+                    format!(" what_if = {},", toml_edit::Value::from(name))
+                });
                 self.edit(&Edit::Add {
                     list: Path::of(&["sweep"]),
                     stem: "sweep".into(),
                     template: SWEEP.template.replacen('{', &format!("{{{what_if}"), 1),
                 });
             }
-            (SweepAction::SetRunning(is_running), Some(sweeping)) => sweeping.is_running = is_running,
+            (SweepAction::SetRunning(is_running), Some(sweeping)) => {
+                sweeping.is_running = is_running
+            }
             (SweepAction::OpenPoint(point), Some(_)) => self.open_point(point),
-            (SweepAction::Close, Some(sweeping)) => (sweeping.is_shown, sweeping.is_running) = (false, false),
+            (SweepAction::Close, Some(sweeping)) => {
+                (sweeping.is_shown, sweeping.is_running) = (false, false)
+            }
             (_, None) => {}
         }
     }
@@ -78,23 +86,41 @@ impl Page {
     /// Plans it again after any edit.
     pub(super) fn review_sweep(&mut self) {
         let document = &self.editor.valid;
-        let Some(sweeping) =
-            self.sweeping.as_mut().filter(|own| own.planned_for.as_ref().is_none_or(|old| !Rc::ptr_eq(old, document)))
-        else {
+        let Some(sweeping) = self.sweeping.as_mut().filter(|own| {
+            own.planned_for
+                .as_ref()
+                .is_none_or(|old| !Rc::ptr_eq(old, document))
+        }) else {
             return;
         };
-        let Some(sweep) = self.outline.sweeps.iter().find(|sweep| sweep.name == sweeping.name) else {
+        let Some(sweep) = self
+            .outline
+            .sweeps
+            .iter()
+            .find(|sweep| sweep.name == sweeping.name)
+        else {
             return self.sweeping = None;
         };
-        (sweeping.plan, sweeping.planned_for) = (Plan::new(sweep.clone(), document), Some(document.clone()));
-        sweeping.jobs = sweeping.plan.iter().flat_map(|plan| &plan.runs).cloned().map(Job::Trial).collect();
+        (sweeping.plan, sweeping.planned_for) =
+            (Plan::new(sweep.clone(), document), Some(document.clone()));
+        sweeping.jobs = sweeping
+            .plan
+            .iter()
+            .flat_map(|plan| &plan.runs)
+            .cloned()
+            .map(Job::Trial)
+            .collect();
         sweeping.is_running &= sweeping.is_shown;
     }
 
     /// The run becomes a what-if, so that it can be compared and shared.
     fn open_point(&mut self, point: usize) {
-        let run = self.sweep_results().and_then(|results| results.points.get(point)?.run_to_show());
-        let Some((plan, run)) = self.sweep_plan().zip(run) else { return };
+        let run = self
+            .sweep_results()
+            .and_then(|results| results.points.get(point)?.run_to_show());
+        let Some((plan, run)) = self.sweep_plan().zip(run) else {
+            return;
+        };
         let (title, variant) = (plan.title_of(run), &plan.runs[run]);
         match what_ifs::of_assignments(
             &self.editor.draft.text,
@@ -122,25 +148,33 @@ impl Page {
     }
 
     pub fn sweep_results(&self) -> Option<Results> {
-        Some(self.sweep_plan()?.results(|run| self.swept(run)?.as_ref().ok()))
+        Some(
+            self.sweep_plan()?
+                .results(|run| self.swept(run)?.as_ref().ok()),
+        )
     }
 
     pub fn sweep_table(&self) -> Option<Table> {
-        Some(self.sweep_plan()?.table(|run| self.swept(run)?.as_ref().ok()))
+        Some(
+            self.sweep_plan()?
+                .table(|run| self.swept(run)?.as_ref().ok()),
+        )
     }
 
     /// How many runs are over, and what went wrong with the first that failed or was cut short.
     pub fn sweep_progress(&self) -> (usize, Option<String>) {
         let over = || {
-            self.sweep_plan()
-                .into_iter()
-                .flat_map(|plan| (0..plan.runs.len()).filter_map(move |run| Some((plan, run, self.swept(run)?))))
+            self.sweep_plan().into_iter().flat_map(|plan| {
+                (0..plan.runs.len()).filter_map(move |run| Some((plan, run, self.swept(run)?)))
+            })
         };
         let trouble = over().find_map(|(plan, run, result)| {
             Some(format!(
                 "With {}: {}",
                 plan.title_of(run),
-                result.as_ref().map_or_else(Some, |summary| summary.stop_notice.as_ref())?
+                result
+                    .as_ref()
+                    .map_or_else(Some, |summary| summary.stop_notice.as_ref())?
             ))
         });
         (over().count(), trouble)

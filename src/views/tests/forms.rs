@@ -28,7 +28,9 @@ fn explore(text: &str) -> (Draft, Vec<Field>) {
                 Item::Fold(fold) => drop(open.insert(fold.path.to_string())),
                 Item::More { path, .. } => drop(open.insert(path.to_string())),
                 Item::List(list) if list.entries.is_empty() => {
-                    list.adders.iter().for_each(|(_, edit)| text = apply(&text, None, edit).unwrap().0);
+                    list.adders
+                        .iter()
+                        .for_each(|(_, edit)| text = apply(&text, None, edit).unwrap().0);
                 }
                 Item::List(_) => {}
             }
@@ -40,12 +42,15 @@ fn explore(text: &str) -> (Draft, Vec<Field>) {
 }
 
 fn plain_settings(section: &Section) -> Vec<(&'static str, &'static str)> {
-    let within =
-        section.settings().filter(|setting| !["what_if", "kind"].contains(&setting.name)).map(|setting| match setting
-            .of_type
-        {
+    let within = section
+        .settings()
+        .filter(|setting| !["what_if", "kind"].contains(&setting.name))
+        .map(|setting| match setting.of_type {
             Type::Table(inner) | Type::Entries(inner) | Type::Array(inner) => plain_settings(inner),
-            Type::Frameworks => FRAMEWORK_KINDS.iter().flat_map(|(_, inner)| plain_settings(inner)).collect(),
+            Type::Frameworks => FRAMEWORK_KINDS
+                .iter()
+                .flat_map(|(_, inner)| plain_settings(inner))
+                .collect(),
             _ => vec![(setting.name, setting.help)],
         });
     within.flatten().collect()
@@ -59,7 +64,12 @@ fn every_setting_is_reachable_with_its_help_and_every_new_entry_is_valid() {
     }
     assert!(!draft.problems.has_errors(), "{}", draft.problems);
     for setting in plain_settings(&FILE) {
-        assert!(fields.iter().any(|field| (field.path.last(), field.help) == setting), "{setting:?}");
+        assert!(
+            fields
+                .iter()
+                .any(|field| (field.path.last(), field.help) == setting),
+            "{setting:?}"
+        );
     }
 }
 
@@ -72,7 +82,16 @@ fn defaults_and_notes_follow_the_version() {
             .find(|field| field.path.last() == name)
             .unwrap()
     };
-    assert_eq!((&*field("0.17", "tie_break").default, &*field("0.18", "tie_break").default), ("name", "count"));
-    assert_eq!(field("1.4", "limit").arrival.unwrap(), "Arrived in Mesos 1.9.");
+    assert_eq!(
+        (
+            &*field("0.17", "tie_break").default,
+            &*field("0.18", "tie_break").default
+        ),
+        ("name", "count")
+    );
+    assert_eq!(
+        field("1.4", "limit").arrival.unwrap(),
+        "Arrived in Mesos 1.9."
+    );
     assert_eq!(field("1.9", "limit").arrival, None);
 }
