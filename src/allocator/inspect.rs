@@ -1,7 +1,7 @@
 //! The allocator's state, for showing. Nothing here changes a later decision.
 
 use super::Allocator;
-use crate::protocol::PlaceInLine;
+use crate::protocol::SorterEntry;
 use crate::units::{AgentId, FrameworkId, Resources, RoleId, Time};
 
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub struct FilterInForce<'a> {
 
 impl Allocator {
     /// The order in which a run starting now would try the frameworks.
-    pub fn line(&self) -> Vec<PlaceInLine> {
+    pub fn line(&self) -> Vec<SorterEntry> {
         let mut roles = self.role_sorter.clone();
         roles.set_total(&self.total);
         let (mut line, mut aside) = (Vec::new(), Vec::new());
@@ -48,7 +48,7 @@ impl Allocator {
             let standing = sorter.standing(membership.leaf);
             let (share, count, suppressed) =
                 (standing.share, standing.count, membership.suppressed);
-            Some(PlaceInLine {
+            Some(SorterEntry {
                 framework,
                 role,
                 share,

@@ -7,9 +7,9 @@ mod run;
 mod sorter;
 
 use crate::protocol::{FrameworkInfo, Grant};
-use crate::scenario::model::{AllocatorRules, CountReset, Quota, ShareBase};
+use crate::scenario::model::{AllocatorConfig, CountReset, Quota, ShareBase};
 use crate::units::{
-    AgentId, Catalog, Dice, Duration, FrameworkId, Kind, Quantities, Resources, RoleId, Time,
+    AgentId, Catalog, Duration, FrameworkId, Quantities, ResourceKind, Resources, Rng, RoleId, Time,
 };
 use filters::{Filter, Filters, Refuser};
 use sorter::{Leaf, Sorter};
@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub struct Allocator {
-    rules: Rc<AllocatorRules>,
+    rules: Rc<AllocatorConfig>,
     catalog: Rc<Catalog>,
     seed: u64,
     /// These three are indexed by id.
@@ -41,7 +41,7 @@ struct Agent {
     /// Offers and tasks alike, one entry for each framework and role.
     holdings: Vec<Grant>,
     filters: Filters,
-    dice: Dice,
+    rng: Rng,
 }
 
 #[derive(Clone, Debug)]
@@ -73,11 +73,11 @@ struct Role {
 }
 
 impl Allocator {
-    pub fn new(rules: AllocatorRules, catalog: Rc<Catalog>, seed: u64) -> Self {
+    pub fn new(rules: AllocatorConfig, catalog: Rc<Catalog>, seed: u64) -> Self {
         let mut role_sorter = Sorter::new(
             rules.role_sorter,
             &rules,
-            Dice::new(seed, "allocator", "role order"),
+            Rng::new(seed, "allocator", "role order"),
         );
         role_sorter.set_total(&Quantities::default());
         Self {
@@ -101,10 +101,10 @@ impl Allocator {
             total: total.clone(),
             free: total.clone(),
             active: true,
-            has_gpus: !total.amount(Kind::GPUS).is_zero(),
+            has_gpus: !total.amount(ResourceKind::GPUS).is_zero(),
             holdings: Vec::new(),
             filters: Filters::default(),
-            dice: Dice::new(self.seed, name, "allocation order"),
+            rng: Rng::new(self.seed, name, "allocation order"),
         });
     }
 
@@ -136,7 +136,7 @@ impl Allocator {
                 let mut sorter = Sorter::new(
                     self.rules.framework_sorter,
                     &self.rules,
-                    Dice::new(self.seed, path, "framework order"),
+                    Rng::new(self.seed, path, "framework order"),
                 );
                 if self.rules.framework_share_of == ShareBase::Cluster {
                     sorter.set_total(&self.total);
@@ -415,7 +415,7 @@ impl Framework {
     }
 }
 
-fn counted_in_shares(resources: &Resources, rules: &AllocatorRules) -> Quantities {
+fn counted_in_shares(resources: &Resources, rules: &AllocatorConfig) -> Quantities {
     if rules.reservations_in_shares {
         resources.quantities()
     } else {

@@ -1,8 +1,8 @@
 //! Guarantees, limits and headroom during one run.
 
-use crate::protocol::Withholding;
-use crate::scenario::model::{AllocatorRules, Headroom, Quota, QuotaRoleLater, QuotaStage};
-use crate::units::{IdMap, Portion, Quantities, RoleId};
+use crate::protocol::WithholdReason;
+use crate::scenario::model::{AllocatorConfig, Headroom, Quota, QuotaRoleInStageTwo, QuotaStage};
+use crate::units::{IdMap, Quantities, ResourceSet, RoleId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
@@ -60,9 +60,9 @@ impl QuotaBook {
         &self,
         stage: Stage,
         role: RoleId,
-        free: &Portion,
-        rules: &AllocatorRules,
-    ) -> Result<(Portion, Option<Withholding>), Withholding> {
+        free: &ResourceSet,
+        rules: &AllocatorConfig,
+    ) -> Result<(ResourceSet, Option<WithholdReason>), WithholdReason> {
         if self.roles.is_empty() {
             return Ok((free.clone(), None));
         }
@@ -70,35 +70,37 @@ impl QuotaBook {
         let scalars = match (stage, self.roles.get(&role)) {
             (Stage::Guarantees, entry) => entry
                 .and_then(|entry| self.towards_guarantee(entry, &free.scalars, rules.quota_stage))
-                .ok_or(Withholding::NoGuaranteeToMeet)?,
+                .ok_or(WithholdReason::NoGuaranteeToMeet)?,
             (Stage::Everyone, entry) => {
                 let mut scalars = free.scalars.clone();
-                match (entry, rules.quota_role_later) {
-                    (Some((quota, consumed)), QuotaRoleLater::ToLimits) => {
+                match (entry, rules.quota_role_in_stage_two) {
+                    (Some((quota, consumed)), QuotaRoleInStageTwo::ToLimits) => {
                         chop_to_limits(&mut scalars, quota, consumed);
-                        cut = (scalars != free.scalars).then_some(Withholding::QuotaLimit);
+                        cut = (scalars != free.scalars).then_some(WithholdReason::QuotaLimit);
                     }
                     (Some((quota, _)), _) if quota.guarantees.is_empty() => {}
-                    (Some(_), QuotaRoleLater::Nothing) => return Err(Withholding::PastGuarantee),
-                    (Some(_), QuotaRoleLater::Reservations) => {
-                        return Ok((Portion::default(), Some(Withholding::PastGuarantee)));
+                    (Some(_), QuotaRoleInStageTwo::Nothing) => {
+                        return Err(WithholdReason::PastGuarantee);
+                    }
+                    (Some(_), QuotaRoleInStageTwo::Reservations) => {
+                        return Ok((ResourceSet::default(), Some(WithholdReason::PastGuarantee)));
                     }
                     (None, _) => {}
                 }
                 let surplus = &self.available - &self.required;
                 if !surplus.contains(&scalars) {
-                    cut = cut.or(Some(Withholding::Headroom));
+                    cut = cut.or(Some(WithholdReason::Headroom));
                     match rules.headroom {
                         Headroom::Chop => scalars.chop(&surplus),
-                        Headroom::ReservationsOnly => return Ok((Portion::default(), cut)),
-                        Headroom::Skip => return Err(Withholding::Headroom),
+                        Headroom::ReservationsOnly => return Ok((ResourceSet::default(), cut)),
+                        Headroom::Skip => return Err(WithholdReason::Headroom),
                     }
                 }
                 scalars
             }
         };
         Ok((
-            Portion {
+            ResourceSet {
                 scalars,
                 ports: free.ports.clone(),
             },

@@ -3,7 +3,7 @@
 use super::Allocator;
 use super::quota::{QuotaBook, Stage};
 use super::sorter::{Sorter, Walk};
-use crate::protocol::{Decision, Grant, Interest, Passing, Withholding};
+use crate::protocol::{Decision, Grant, Interest, SkipReason, WithholdReason};
 use crate::scenario::model::{AgentOrder, AllocationLoop, CountRises, QuotaStage};
 use crate::units::{AgentId, FrameworkId, IdMap, Quantities, Resources, RoleId, Time};
 
@@ -131,7 +131,7 @@ impl Run<'_, '_> {
             agents.sort_by_cached_key(|&id| {
                 self.allocator
                     .agent(id)
-                    .map(|agent| agent.dice.for_item(draw).bits())
+                    .map(|agent| agent.rng.for_item(draw).bits())
             });
         }
         match self.allocator.rules.allocation_loop {
@@ -221,7 +221,7 @@ impl Run<'_, '_> {
         &self,
         role: RoleId,
         agent: AgentId,
-    ) -> Result<(Resources, Option<Withholding>), Withholding> {
+    ) -> Result<(Resources, Option<WithholdReason>), WithholdReason> {
         let allocator = &*self.allocator;
         let free = &allocator.agent(agent).expect("visited agents exist").free;
         let (mut offer, mut reserved) = (Resources::default(), None);
@@ -233,13 +233,13 @@ impl Run<'_, '_> {
             if allocator.lineage(role).any(|role| role == *owner) {
                 offer.add_portion(*owner, portion);
             } else {
-                reserved = Some(Withholding::Reserved(*owner));
+                reserved = Some(WithholdReason::Reserved(*owner));
             }
         }
         if allocator.is_worth_offering(&offer) {
             Ok((offer, cut.or(reserved)))
         } else {
-            Err(cut.or(reserved).unwrap_or(Withholding::TooSmall))
+            Err(cut.or(reserved).unwrap_or(WithholdReason::TooSmall))
         }
     }
 
@@ -259,11 +259,11 @@ impl Run<'_, '_> {
             && host.has_gpus
             && !framework.gpu_resources
         {
-            Some(Passing::KeptForGpus)
+            Some(SkipReason::KeptForGpus)
         } else {
             host.filters
                 .blocks(framework.refuser(role), offer, self.now)
-                .map(|until| Passing::Filtered { until })
+                .map(|until| SkipReason::Filtered { until })
         };
         why.into_iter().for_each(|why| {
             self.tell(Decision::Passed {

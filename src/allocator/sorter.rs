@@ -2,9 +2,9 @@
 //!
 //! Changes are only noted until the next `sort`, so a walk in progress is never reordered.
 
-use crate::scenario::model::{AllocatorRules, SorterKind, TieBreak};
+use crate::scenario::model::{AllocatorConfig, SorterKind, TieBreak};
 use crate::units::Order;
-use crate::units::{Dice, Kind, Quantities};
+use crate::units::{Quantities, ResourceKind, Rng};
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -20,17 +20,17 @@ pub struct Leaf(usize);
 pub struct Sorter<Client> {
     kind: SorterKind,
     tie_break: TieBreak,
-    single_resource: Kind,
+    single_resource: ResourceKind,
     /// What shares are fractions of. Unset means what the clients hold between them.
     total: Option<Quantities>,
-    excluded: Vec<Kind>,
+    excluded: Vec<ResourceKind>,
     nodes: Vec<Node<Client>>,
     vacant: Vec<usize>,
     by_path: BTreeMap<Rc<str>, usize>,
     weights: BTreeMap<Rc<str>, f64>,
     changed: Vec<usize>,
     all_changed: bool,
-    dice: Dice,
+    rng: Rng,
     /// The random sorter's order, which ignores the tree's.
     shuffled: Vec<usize>,
 }
@@ -65,13 +65,13 @@ pub struct Walk(SmallVec<[(usize, usize); 4]>);
 
 /// Where a client stands, for showing.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing {
+pub struct ClientShare {
     pub share: f64,
     pub count: u64,
 }
 
 impl<Client: Copy> Sorter<Client> {
-    pub fn new(kind: SorterKind, rules: &AllocatorRules, dice: Dice) -> Self {
+    pub fn new(kind: SorterKind, rules: &AllocatorConfig, rng: Rng) -> Self {
         Self {
             kind,
             tie_break: rules.tie_break,
@@ -84,7 +84,7 @@ impl<Client: Copy> Sorter<Client> {
             weights: BTreeMap::new(),
             changed: Vec::new(),
             all_changed: false,
-            dice,
+            rng,
             shuffled: Vec::new(),
         }
     }
@@ -211,8 +211,8 @@ impl<Client: Copy> Sorter<Client> {
     }
 
     /// The share is before weighting.
-    pub fn standing(&self, leaf: Leaf) -> Standing {
-        Standing {
+    pub fn standing(&self, leaf: Leaf) -> ClientShare {
+        ClientShare {
             share: self.share(leaf.0),
             count: self.nodes[leaf.0].count,
         }
@@ -287,7 +287,7 @@ impl<Client: Copy> Sorter<Client> {
         let mut pending = vec![(ROOT, 1.0)];
         while let Some((node, chance)) = pending.pop() {
             if self.nodes[node].client.is_some() {
-                tickets.push((self.dice.exponential() / chance, node));
+                tickets.push((self.rng.exponential() / chance, node));
             }
             let active: Vec<usize> = self.nodes[node]
                 .children

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::ledger::{Keeping, Ledger};
+use super::ledger::{Ledger, LedgerObserver};
 use super::probe::Probe;
 use crate::engine::{Moment, Simulation};
 use crate::scenario::model::Expectation;
@@ -70,7 +70,7 @@ pub fn verify(document: &Document, assignments: &[String]) -> Result<Vec<Verdict
         let end = last_checked(&scenario);
         let (mut simulation, mut ledger) =
             (Simulation::new(scenario.clone()), Ledger::new(scenario));
-        let mut keeping = Keeping(&mut ledger, &mut checks.probes);
+        let mut keeping = LedgerObserver(&mut ledger, &mut checks.probes);
         if simulation.run_to(Moment::after(end), u64::MAX, &mut keeping)
             && simulation.stopped_by().is_none()
         {
@@ -143,7 +143,7 @@ fn probe(expectation: &Expectation, scenario: &Scenario) -> Result<Probe, Proble
         let mut problems = Problems::default();
         problems.error(
             expectation.place,
-            &Path::of(&["expect", &expectation.name, key]),
+            &Path::new(&["expect", &expectation.name, key]),
             message,
         );
         problems

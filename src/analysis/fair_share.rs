@@ -4,7 +4,7 @@ use super::ledger::Ledger;
 use crate::units::{IdMap, Quantities, RoleId};
 
 /// The filling takes a round for each framework, so beyond this many it is not attempted.
-const MOST_FRAMEWORKS: usize = 300;
+const MAX_FRAMEWORKS: usize = 300;
 const TOLERANCE: f64 = 1e-9;
 
 struct Claim {
@@ -22,7 +22,7 @@ pub fn ideal_shares(ledger: &Ledger) -> Vec<f64> {
     let mut claims: Vec<Claim> = (0..ledger.frameworks.len())
         .filter_map(|framework| claim(framework, ledger))
         .collect();
-    if claims.len() > MOST_FRAMEWORKS {
+    if claims.len() > MAX_FRAMEWORKS {
         return shares;
     }
     let mut left = vec![1.0; ledger.total.iter().count()];

@@ -1,10 +1,10 @@
 //! What each measure means, in terms of the ledger and the facts.
 
-use super::ledger::{Ledger, Tally};
+use super::ledger::{FrameworkTotals, Ledger};
 use crate::protocol::{Actor, Fact};
-use crate::scenario::{Measure, Nature, Path, Scenario};
+use crate::scenario::{Measure, MeasureKind, Path, Scenario};
 use crate::units::text::{decimal, grouped, percent};
-use crate::units::{Kind, Quantities, SchedulerId};
+use crate::units::{Quantities, ResourceKind, SchedulerId};
 
 /// The actors that a measure is taken of. Sorted.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Subjects {
         self.0.binary_search(&actor).is_ok()
     }
 
-    fn tallies<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Tally> {
+    fn tallies<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a FrameworkTotals> {
         self.0
             .iter()
             .filter_map(|actor| actor.scheduler())
@@ -34,7 +34,7 @@ impl Subjects {
 
     /// A count's totals so far: one for each framework, or one for the cluster.
     pub fn counters(&self, measure: Measure, ledger: &Ledger) -> Vec<u64> {
-        let counter: fn(&Tally) -> u64 = match measure {
+        let counter: fn(&FrameworkTotals) -> u64 = match measure {
             Measure::Allocations => return vec![ledger.allocations],
             Measure::MessagesLost => return vec![ledger.messages_lost],
             Measure::MasterCrashes => return vec![ledger.master_crashes],
@@ -57,7 +57,8 @@ impl Subjects {
     }
 
     pub fn level(&self, measure: Measure, ledger: &Ledger) -> f64 {
-        let sum = |of: fn(&Tally) -> u64| self.tallies(ledger).map(of).sum::<u64>() as f64;
+        let sum =
+            |of: fn(&FrameworkTotals) -> u64| self.tallies(ledger).map(of).sum::<u64>() as f64;
         let used = || {
             let mut used = Quantities::default();
             self.tallies(ledger).for_each(|tally| used += &tally.used);
@@ -71,7 +72,7 @@ impl Subjects {
                 .filter(|(id, _)| is_own(id.framework.scheduler))
                 .map(|(_, executor)| executor)
         };
-        let cpus = || executors().map(|executor| executor.resources.get(Kind::CPUS));
+        let cpus = || executors().map(|executor| executor.resources.get(ResourceKind::CPUS));
         match measure {
             Measure::TasksRunning => sum(|tally| tally.running),
             Measure::TasksWaiting => sum(|tally| tally.waiting),
@@ -90,10 +91,10 @@ impl Subjects {
             Measure::FrameworksWaiting => sum(|tally| tally.waiting.min(1)),
             Measure::OutstandingOffers => sum(|tally| tally.outstanding),
             Measure::DominantShare => ledger.share_in_use(&used()),
-            Measure::CpusUsed => used().get(Kind::CPUS).as_f64(),
-            Measure::MemUsed => used().get(Kind::MEM).as_f64(),
-            Measure::DiskUsed => used().get(Kind::DISK).as_f64(),
-            Measure::GpusUsed => used().get(Kind::GPUS).as_f64(),
+            Measure::CpusUsed => used().get(ResourceKind::CPUS).as_f64(),
+            Measure::MemUsed => used().get(ResourceKind::MEM).as_f64(),
+            Measure::DiskUsed => used().get(ResourceKind::DISK).as_f64(),
+            Measure::GpusUsed => used().get(ResourceKind::GPUS).as_f64(),
             Measure::Executors => sum(|tally| tally.executors),
             Measure::AgentsUsed => {
                 let mut is_used = vec![false; ledger.agents.len()];
@@ -169,12 +170,12 @@ pub fn samples(fact: &Fact<'_>, ledger: &Ledger, mut take: impl FnMut(Measure, S
                 take(
                     Measure::OfferCpus,
                     scheduler,
-                    offer.resources.amount(Kind::CPUS).as_f64(),
+                    offer.resources.amount(ResourceKind::CPUS).as_f64(),
                 );
                 take(
                     Measure::OfferMem,
                     scheduler,
-                    offer.resources.amount(Kind::MEM).as_f64(),
+                    offer.resources.amount(ResourceKind::MEM).as_f64(),
                 );
             }
         }
@@ -203,8 +204,8 @@ pub fn figure(measure: Measure, of: Option<&Path>, ledger: &Ledger) -> String {
         _ if measure == Measure::DominantShare => {
             percent((subjects.level(measure, ledger) * 100.0).round() / 100.0)
         }
-        Nature::Count => grouped(rise(measure, &[], &subjects.counters(measure, ledger))),
-        Nature::Level => grouped(decimal(subjects.level(measure, ledger), 1)),
-        Nature::Sample => unreachable!("a story's text takes no samples"),
+        MeasureKind::Count => grouped(rise(measure, &[], &subjects.counters(measure, ledger))),
+        MeasureKind::Level => grouped(decimal(subjects.level(measure, ledger), 1)),
+        MeasureKind::Sample => unreachable!("a story's text takes no samples"),
     }
 }

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::digest::Digest;
 use super::findings::{Detectors, Finding};
-use super::ledger::{EndedExecutor, Keeping, Ledger, Reader};
+use super::ledger::{EndedExecutor, Ledger, LedgerListener, LedgerObserver};
 use super::scores::{Scorekeeper, Scores};
 use crate::engine::{Moment, Simulation};
 use crate::protocol::{Fact, Observer};
 use crate::scenario::Scenario;
 
-const MOST_ENDED_EXECUTORS: usize = 10_000;
+const MAX_ENDED_EXECUTORS: usize = 10_000;
 
 /// The run itself, with the observers that every run has.
 pub struct Recorder {
@@ -36,13 +36,13 @@ impl Recorder {
     pub(super) fn advance(
         &mut self,
         budget: u64,
-        reader: &mut impl Reader,
+        reader: &mut impl LedgerListener,
         observer: &mut dyn Observer,
     ) -> bool {
         let mut own = (&mut self.detectors, &mut self.scorekeeper);
         let mut readers = (&mut own, reader);
         let mut observers = (
-            Keeping(&mut self.ledger, &mut readers),
+            LedgerObserver(&mut self.ledger, &mut readers),
             (&mut self.digest, observer),
         );
         let has_ended = self.simulation.run_to(Moment::END, budget, &mut observers);
@@ -90,15 +90,15 @@ pub struct Outcome {
 }
 
 #[derive(Default)]
-struct Obituaries {
+struct EndedExecutors {
     kept: Vec<EndedExecutor>,
     left_out: u64,
 }
 
-impl Reader for Obituaries {
+impl LedgerListener for EndedExecutors {
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         match *fact {
-            Fact::ExecutorEnded { .. } if self.kept.len() >= MOST_ENDED_EXECUTORS => {
+            Fact::ExecutorEnded { .. } if self.kept.len() >= MAX_ENDED_EXECUTORS => {
                 self.left_out += 1
             }
             Fact::ExecutorEnded { executor, why } => {
@@ -111,7 +111,7 @@ impl Reader for Obituaries {
 
 impl Outcome {
     pub fn of(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
-        let (mut run, mut ended) = (Recorder::new(scenario), Obituaries::default());
+        let (mut run, mut ended) = (Recorder::new(scenario), EndedExecutors::default());
         run.advance(u64::MAX, &mut ended, observer);
         Self {
             run,

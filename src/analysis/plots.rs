@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub const COLUMNS: u32 = 1200;
 pub const COLOURS: usize = 10;
-pub const MOST_FRAMEWORKS: usize = 250;
+pub const MAX_FRAMEWORKS: usize = 250;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlotData {

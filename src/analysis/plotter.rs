@@ -2,20 +2,20 @@
 
 use super::explain::why_ended;
 use super::fair_share::ideal_shares;
-use super::ledger::{Executor, Ledger, Reader};
+use super::ledger::{Executor, Ledger, LedgerListener};
 use super::plots::*;
 use super::trends::Trends;
 use crate::protocol::Envelope;
-use crate::protocol::{ExecutorState, Fact, Fate};
+use crate::protocol::{ExecutorState, Fact, OfferFate};
 use crate::scenario::Plot;
 use crate::scenario::Scenario;
 use crate::units::Order;
-use crate::units::{ExecutorId, IdMap, Kind, SchedulerId, Time};
+use crate::units::{ExecutorId, IdMap, ResourceKind, SchedulerId, Time};
 
 /// More frameworks than this are gathered into bands.
-const MOST_SINGLE_ROWS: usize = 120;
+const MAX_SINGLE_ROWS: usize = 120;
 const BANDS: usize = 25;
-const MOST_EXECUTORS: usize = 400;
+const MAX_EXECUTORS: usize = 400;
 
 pub struct Plotter {
     data: PlotData,
@@ -52,7 +52,7 @@ impl Plotter {
                 .scheduler_ids()
                 .filter(|id| named[id.index()] || !names_any),
         );
-        let bands = shown.chunks(if shown.len() > MOST_SINGLE_ROWS {
+        let bands = shown.chunks(if shown.len() > MAX_SINGLE_ROWS {
             shown.len().div_ceil(BANDS)
         } else {
             1
@@ -153,7 +153,7 @@ impl Plotter {
         if !self.sought.0[id.framework.scheduler.index()] && !self.sought.1[executor.agent.index()]
         {
             return;
-        } else if self.data.executors.len() >= MOST_EXECUTORS {
+        } else if self.data.executors.len() >= MAX_EXECUTORS {
             self.data.executors_left_out += 1;
             return;
         }
@@ -210,7 +210,7 @@ impl Plotter {
                     .iter_mut()
                     .zip([&ledger.total, &ledger.used, &ledger.offered])
             {
-                *area += amounts.get(Kind(kind)).as_f64() * nanos;
+                *area += amounts.get(ResourceKind(kind)).as_f64() * nanos;
             }
         }
     }
@@ -273,7 +273,7 @@ fn observed_rows(scenario: &Scenario, data: &PlotData) -> Vec<FrameworkRow> {
     let rows = scenario
         .observed
         .iter()
-        .take(MOST_FRAMEWORKS)
+        .take(MAX_FRAMEWORKS)
         .enumerate()
         .map(|(index, real)| {
             let within: Vec<_> = real
@@ -328,7 +328,7 @@ fn phase(executor: &Executor, is_believed: bool) -> Phase {
     }
 }
 
-impl Reader for Plotter {
+impl LedgerListener for Plotter {
     #[inline]
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
         if until <= self.data.from {
@@ -400,9 +400,9 @@ impl Reader for Plotter {
                 let mark = &mut row.offers[index];
                 mark.held_until = column;
                 match fate {
-                    Fate::Accepted => mark.accepted += 1,
-                    Fate::Declined => mark.declined += 1,
-                    Fate::Rescinded | Fate::Discarded => mark.rescinded += 1,
+                    OfferFate::Accepted => mark.accepted += 1,
+                    OfferFate::Declined => mark.declined += 1,
+                    OfferFate::Rescinded | OfferFate::Discarded => mark.rescinded += 1,
                 }
             }
             Fact::ExecutorStarted {

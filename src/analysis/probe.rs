@@ -1,13 +1,13 @@
 //! The value of one measure, for some frameworks, over one window.
 
-use super::ledger::{Ledger, Reader};
+use super::ledger::{Ledger, LedgerListener};
 use super::measures::{Subjects, rise, samples};
 use crate::protocol::{Actor, Envelope, Fact};
 use crate::scenario::model::Statistic;
-use crate::scenario::{Measure, Nature};
+use crate::scenario::{Measure, MeasureKind};
 use crate::units::Time;
 
-use crate::scenario::{Scenario, model::Measured};
+use crate::scenario::{Scenario, model::Measurement};
 
 pub struct Probe {
     measure: Measure,
@@ -57,8 +57,11 @@ impl Fold {
 
 impl Probe {
     /// An error comes with the key that is at fault.
-    pub fn new(measured: &Measured, scenario: &Scenario) -> Result<Self, (&'static str, String)> {
-        let Measured { measure, from, .. } = *measured;
+    pub fn new(
+        measured: &Measurement,
+        scenario: &Scenario,
+    ) -> Result<Self, (&'static str, String)> {
+        let Measurement { measure, from, .. } = *measured;
         measured.check_subject().map_err(|why| ("of", why))?;
         let subjects = measured.of.as_ref().map_or_else(
             || Subjects::all(scenario),
@@ -79,7 +82,7 @@ impl Probe {
         }
         let statistic = measured
             .statistic
-            .unwrap_or(if measure.nature() == Nature::Sample {
+            .unwrap_or(if measure.nature() == MeasureKind::Sample {
                 Statistic::Mean
             } else {
                 Statistic::Last
@@ -108,14 +111,14 @@ impl Probe {
     }
 }
 
-impl Reader for Probe {
+impl LedgerListener for Probe {
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
         if ledger.now > self.to || until < self.from {
             return;
         }
         let closes = until > self.to;
         match self.measure.nature() {
-            Nature::Count => {
+            MeasureKind::Count => {
                 if ledger.now < self.from {
                     self.opening = self.subjects.counters(self.measure, ledger);
                 }
@@ -130,7 +133,9 @@ impl Reader for Probe {
                     );
                 }
             }
-            Nature::Level if until > self.from && (closes || self.statistic != Statistic::Last) => {
+            MeasureKind::Level
+                if until > self.from && (closes || self.statistic != Statistic::Last) =>
+            {
                 let level = self
                     .cached
                     .filter(|(revision, _)| {
@@ -164,7 +169,7 @@ impl Reader for Probe {
     }
 
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        if self.measure.nature() != Nature::Sample || !self.is_within(ledger.now) {
+        if self.measure.nature() != MeasureKind::Sample || !self.is_within(ledger.now) {
             return;
         }
         samples(fact, ledger, |measure, scheduler, value| {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fair_share::ideal_shares;
-use super::ledger::{Ledger, Reader};
+use super::ledger::{Ledger, LedgerListener};
 use super::measures::samples;
 use crate::protocol::Fact;
 use crate::scenario::{Measure, Scenario};
@@ -148,7 +148,7 @@ fn jains_index(ledger: &Ledger) -> f64 {
     }
 }
 
-impl Reader for Scorekeeper {
+impl LedgerListener for Scorekeeper {
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
         while self.next_look < until && self.looks < LOOKS {
             self.frameworks

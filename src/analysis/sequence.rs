@@ -14,7 +14,7 @@ const ROWS_EACH_WAY: usize = 12;
 const FIRST_REACH: u64 = 200;
 const LONGEST_REACH: u64 = 15_000;
 /// With more agents or frameworks than this in view, they share one lane.
-const MOST_LANES_OF_A_KIND: usize = 3;
+const MAX_LANES_OF_A_KIND: usize = 3;
 const REPEATS_LOOK_BACK: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -146,7 +146,7 @@ impl Sequence {
         let (mut before, mut reach) = (collector(), FIRST_REACH);
         while before.passages.len() <= ROWS_EACH_WAY && reach <= LONGEST_REACH {
             before = collector();
-            timeline.recount(cursor, reach, &mut before);
+            timeline.replay_last(cursor, reach, &mut before);
             reach *= 4;
         }
         let (mut after, mut ahead) = (
@@ -182,7 +182,7 @@ impl Sequence {
         actors.order_by_key(order);
         actors.dedup();
         let are_many = |of_kind: fn(&&Actor) -> bool| {
-            actors.iter().filter(of_kind).count() > MOST_LANES_OF_A_KIND
+            actors.iter().filter(of_kind).count() > MAX_LANES_OF_A_KIND
         };
         let agents_share = are_many(|actor| actor.agent().is_some())
             || passages.iter().any(|passage| passage.is_mixed);

@@ -3,11 +3,11 @@
 use super::table::Table;
 use super::trial::{Summary, TOTALS, Variant};
 use crate::scenario::model::Sweep;
-use crate::scenario::{Document, FindingKind, Place, Problem};
+use crate::scenario::{Document, FindingKind, Problem, Span};
 use crate::units::Duration;
 use crate::units::text::{decimal, grouped, join, percent};
 
-pub const MOST_RUNS: u64 = 20_000;
+pub const MAX_RUNS: u64 = 20_000;
 
 /// The runs go through the seeds first, then the last setting's values, and so on.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,11 +43,11 @@ impl Plan {
         let count = sweep.axes.iter().fold(sweep.seeds, |count, (_, values)| {
             count.saturating_mul(values.len() as u64)
         });
-        if count > MOST_RUNS {
+        if count > MAX_RUNS {
             return Err(format!(
                 "This makes {} runs, which is over the limit of {}.",
                 grouped(count),
-                grouped(MOST_RUNS)
+                grouped(MAX_RUNS)
             ));
         }
         if let Some((path, _)) = sweep
@@ -97,7 +97,7 @@ impl Plan {
         });
         let notes = first.iter().flat_map(|first| &first.notes);
         plan.notes = notes
-            .filter(|note| note.place == Place::SetFlag && !unvaried.notes.contains(note))
+            .filter(|note| note.place == Span::SetFlag && !unvaried.notes.contains(note))
             .map(Problem::describe)
             .collect();
         Ok(plan)

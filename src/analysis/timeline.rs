@@ -1,11 +1,11 @@
 //! A run that can be looked at anywhere: computed in slices, and replayed from snapshots.
 
-use super::ledger::{Keeping, Ledger};
+use super::ledger::{Ledger, LedgerObserver};
 use super::outcome::Recorder;
 use super::plots::PlotData;
 use super::plotter::Plotter;
 use crate::engine::{Moment, Simulation, Snapshots};
-use crate::protocol::{Cause, Fact, Observer};
+use crate::protocol::{AllocationTrigger, Fact, Observer};
 use crate::scenario::{Plot, Scenario};
 use crate::units::{Duration, Time};
 use serde::{Deserialize, Serialize};
@@ -48,9 +48,11 @@ pub struct Window {
 impl Cursor {
     /// Whether it has reached `target` within `budget` events.
     pub fn advance(&mut self, target: Moment, budget: u64) -> bool {
-        let has_arrived =
-            self.simulation
-                .run_to(target, budget, &mut Keeping(&mut self.ledger, &mut ()));
+        let has_arrived = self.simulation.run_to(
+            target,
+            budget,
+            &mut LedgerObserver(&mut self.ledger, &mut ()),
+        );
         self.moment = if has_arrived {
             target
         } else {
@@ -63,7 +65,7 @@ impl Cursor {
 impl Window {
     /// Whether the replay has covered the window.
     pub fn advance(&mut self, budget: u64) -> bool {
-        let mut keeping = Keeping(&mut self.cursor.ledger, &mut self.plotter);
+        let mut keeping = LedgerObserver(&mut self.cursor.ledger, &mut self.plotter);
         self.cursor
             .simulation
             .run_to(Moment::after(self.to), budget, &mut keeping)
@@ -90,7 +92,7 @@ impl Observer for AllocationEnds {
             fact,
             Fact::OffersSent { .. }
                 | Fact::AllocationRan {
-                    cause: Cause::Interval,
+                    cause: AllocationTrigger::Interval,
                     grants: 0,
                     ..
                 }
@@ -174,7 +176,7 @@ impl Timeline {
     }
 
     /// Shows `observer` the last `count` events up to the cursor.
-    pub fn recount(&self, cursor: &Cursor, count: u64, observer: &mut dyn Observer) {
+    pub fn replay_last(&self, cursor: &Cursor, count: u64, observer: &mut dyn Observer) {
         let (last, position) = (cursor.simulation.events(), cursor.simulation.position());
         let first = last.saturating_sub(count);
         let mut simulation = self.latest_copy(|kept| kept.events() <= first);
@@ -185,7 +187,7 @@ impl Timeline {
     pub fn simulation_at(&self, moment: Moment) -> Simulation {
         let mut simulation = self.latest_copy(|kept| kept.position() <= moment);
         simulation.run_to(moment, u64::MAX, &mut ());
-        self.keep_at_hand(&simulation);
+        self.cache_recent(&simulation);
         simulation
     }
 
@@ -194,7 +196,7 @@ impl Timeline {
         Moment::before(target.time - self.run.ledger.scenario.allocator.interval.scaled(1.25))
     }
 
-    pub fn keep_at_hand(&self, simulation: &Simulation) {
+    pub fn cache_recent(&self, simulation: &Simulation) {
         self.recent
             .replace((simulation.approximate_bytes() < LARGE_STATE).then(|| simulation.clone()));
     }

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::{Backlog, Ledger};
 use super::measures::{Subjects, is_costly, is_of_cluster, rise, samples};
-use super::plots::{COLOURS, MOST_FRAMEWORKS, colour_of};
+use super::plots::{COLOURS, MAX_FRAMEWORKS, colour_of};
 use crate::protocol::{Actor, Envelope, Fact, Message, MessageKind, ToDriver};
-use crate::scenario::{Measure, Nature, Plot, Scenario};
+use crate::scenario::{Measure, MeasureKind, Plot, Scenario};
 use crate::units::{Duration, SchedulerId, Time};
 
 /// How many lines a panel of mailboxes or of offers keeps: those that rise highest.
-const MOST_LINES: usize = 6;
+const MAX_LINES: usize = 6;
 /// Among many executors, a level that takes a pass over them all is found only every so many columns.
 const MANY_EXECUTORS: usize = 200;
 const COLUMNS_BETWEEN_PASSES: usize = 40;
@@ -103,7 +103,7 @@ impl Trends {
         let subjects: Vec<_> = std::iter::once(Subjects::all(scenario))
             .chain(each.map(|id| Subjects(vec![Actor::Scheduler(id)])))
             .collect();
-        let frameworks = scenario.frameworks.len().min(MOST_FRAMEWORKS);
+        let frameworks = scenario.frameworks.len().min(MAX_FRAMEWORKS);
         Self {
             measures: vec![vec![Track::default(); Measure::ALL.len()]; subjects.len()],
             subjects,
@@ -120,7 +120,7 @@ impl Trends {
             for (&measure, track) in Measure::ALL
                 .iter()
                 .zip(tracks)
-                .filter(|(measure, _)| measure.nature() == Nature::Count)
+                .filter(|(measure, _)| measure.nature() == MeasureKind::Count)
             {
                 track.opening = subjects.counters(measure, ledger);
             }
@@ -216,18 +216,20 @@ impl Trends {
                     && measure != Measure::MailboxDepth
                     && !(is_costly(measure) && ledger.executors.len() > MANY_EXECUTORS);
                 let value = match (measure.nature(), track.values.last()) {
-                    (Nature::Count, _) if is_unchanged => 0.0,
-                    (Nature::Count, _) => {
+                    (MeasureKind::Count, _) if is_unchanged => 0.0,
+                    (MeasureKind::Count, _) => {
                         let opening = std::mem::replace(
                             &mut track.opening,
                             subjects.counters(measure, ledger),
                         );
                         rise(measure, &opening, &track.opening) / seconds
                     }
-                    (Nature::Level, Some(last)) if is_skipped || is_current => f64::from(*last),
-                    (Nature::Level, _) => subjects.level(measure, ledger),
-                    (Nature::Sample, _) if track.samples == 0 => -1.0,
-                    (Nature::Sample, _) => track.sum / track.samples as f64,
+                    (MeasureKind::Level, Some(last)) if is_skipped || is_current => {
+                        f64::from(*last)
+                    }
+                    (MeasureKind::Level, _) => subjects.level(measure, ledger),
+                    (MeasureKind::Sample, _) if track.samples == 0 => -1.0,
+                    (MeasureKind::Sample, _) => track.sum / track.samples as f64,
                 };
                 track.close(value);
             }
@@ -291,7 +293,7 @@ impl Trends {
             shown.order_by(|left, right| right[1].peak().total_cmp(&left[1].peak()));
             let (lengths, ages) = shown
                 .into_iter()
-                .take(MOST_LINES)
+                .take(MAX_LINES)
                 .map(|[length, age]| (length, age))
                 .unzip();
             vec![
@@ -336,7 +338,7 @@ impl Trends {
                     .zip(&self.measures)
                     .map(|(name, tracks)| line(name, &tracks[measure as usize]));
                 let unit = match measure {
-                    _ if measure.nature() == Nature::Count => Unit::PerSecond,
+                    _ if measure.nature() == MeasureKind::Count => Unit::PerSecond,
                     _ if measure.is_in_seconds() => Unit::Seconds,
                     _ => Unit::Plain,
                 };

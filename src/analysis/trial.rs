@@ -12,8 +12,8 @@ use super::plots::PlotData;
 use super::plotter::Plotter;
 use super::probe::Probe;
 use super::scores::Scores;
-use crate::scenario::model::Measured;
-use crate::scenario::{Document, Measure, Nature, Plot, Problem};
+use crate::scenario::model::Measurement;
+use crate::scenario::{Document, Measure, MeasureKind, Plot, Problem};
 use crate::units::Time;
 use crate::units::text::{counted, join};
 
@@ -34,7 +34,7 @@ pub struct Variant {
     pub assignments: Vec<String>,
     /// Whether the expectations on its what-if are verified too.
     pub with_checks: bool,
-    pub measured: Option<Measured>,
+    pub measured: Option<Measurement>,
     pub plots: Vec<Plot>,
 }
 
@@ -80,7 +80,7 @@ impl Recorder {
     pub fn summary(&self) -> Summary {
         let (ledger, all) = (&self.ledger, Subjects::all(&self.ledger.scenario));
         let total = |measure: Measure| {
-            if measure.nature() == Nature::Count {
+            if measure.nature() == MeasureKind::Count {
                 rise(measure, &[], &all.counters(measure, ledger))
             } else {
                 all.level(measure, ledger)

@@ -2,7 +2,7 @@
 
 use crate::protocol::*;
 use crate::scenario::Scenario;
-use crate::scenario::model::{Deed, Event};
+use crate::scenario::model::{Event, EventAction};
 use crate::units::text::{counted, listed};
 use crate::units::{Duration, FrameworkId};
 
@@ -102,15 +102,17 @@ pub fn call_words(call: &Call) -> String {
     }
 }
 
-pub fn cause_words(cause: Cause, scenario: &Scenario) -> String {
+pub fn cause_words(cause: AllocationTrigger, scenario: &Scenario) -> String {
     match cause {
-        Cause::Interval => "the interval has passed".into(),
-        Cause::RoleChanged => "a weight or a quota has changed".into(),
-        Cause::AgentAdded(_) => "an agent has joined".into(),
-        Cause::FrameworkAdded(framework) => {
+        AllocationTrigger::Interval => "the interval has passed".into(),
+        AllocationTrigger::RoleChanged => "a weight or a quota has changed".into(),
+        AllocationTrigger::AgentAdded(_) => "an agent has joined".into(),
+        AllocationTrigger::FrameworkAdded(framework) => {
             format!("{} has subscribed", framework_name(framework, scenario))
         }
-        Cause::Revived(framework) => format!("{} has revived", framework_name(framework, scenario)),
+        AllocationTrigger::Revived(framework) => {
+            format!("{} has revived", framework_name(framework, scenario))
+        }
     }
 }
 
@@ -130,13 +132,13 @@ pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> Str
     } else {
         format!(" for {}", event.lasts.in_words())
     };
-    match &event.deed {
-        Deed::Pause => format!("pauses {whom}{lasts}"),
-        Deed::Slow(factor) => format!("slows {whom} down {factor} times{lasts}"),
-        Deed::Crash(Crash::PowerOff) => format!("powers {whom} off{lasts}"),
-        Deed::Crash(_) => format!("takes {whom} down{lasts}"),
-        Deed::Partition => format!("cuts {whom} off{lasts}"),
-        Deed::Heal => format!(
+    match &event.action {
+        EventAction::Pause => format!("pauses {whom}{lasts}"),
+        EventAction::Slow(factor) => format!("slows {whom} down {factor} times{lasts}"),
+        EventAction::Crash(Crash::PowerOff) => format!("powers {whom} off{lasts}"),
+        EventAction::Crash(_) => format!("takes {whom} down{lasts}"),
+        EventAction::Partition => format!("cuts {whom} off{lasts}"),
+        EventAction::Heal => format!(
             "heals {}",
             if names.is_empty() {
                 "everything"
@@ -144,7 +146,7 @@ pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> Str
                 &whom
             }
         ),
-        Deed::Interfere(rule) => {
+        EventAction::Interfere(rule) => {
             format!(
                 "starts {} messages{lasts}",
                 if rule.delay.is_some() {
@@ -154,22 +156,24 @@ pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> Str
                 }
             )
         }
-        Deed::FailTasks { count, .. } => format!("fails {} of {whom}", counted(*count, "task")),
-        Deed::Request => format!(
+        EventAction::FailTasks { count, .. } => {
+            format!("fails {} of {whom}", counted(*count, "task"))
+        }
+        EventAction::Request => format!(
             "sends the master a request that takes {}",
             event.lasts.in_words()
         ),
-        Deed::AddAgents => "adds agents".into(),
-        Deed::Drain => format!("drains {whom}{lasts}"),
-        Deed::ChangeRole(role, RoleChange::Weight(weight)) => {
+        EventAction::AddAgents => "adds agents".into(),
+        EventAction::Drain => format!("drains {whom}{lasts}"),
+        EventAction::ChangeRole(role, RoleChange::Weight(weight)) => {
             format!(
                 "sets the weight of {} to {weight}",
                 scenario.catalog.role_name(*role)
             )
         }
-        Deed::ChangeRole(role, RoleChange::Quota(_)) => {
+        EventAction::ChangeRole(role, RoleChange::Quota(_)) => {
             format!("changes the quota of {}", scenario.catalog.role_name(*role))
         }
-        Deed::Scale { instances, .. } => format!("scales an app of {whom} to {instances}"),
+        EventAction::Scale { instances, .. } => format!("scales an app of {whom} to {instances}"),
     }
 }

@@ -80,7 +80,7 @@ pub fn read(data: &PlotData, row: usize, column: u32) -> Option<Reading> {
     Some(Reading {
         title: row.label(),
         lines,
-        selects: Some(Path::of(&["frameworks", &row.name])),
+        selects: Some(Path::new(&["frameworks", &row.name])),
         selects_at: None,
     })
 }

@@ -120,7 +120,7 @@ pub fn read(data: &PlotData, row: usize, column: u32) -> Option<Reading> {
         .into_iter()
         .chain(why)
         .collect(),
-        selects: Some(Path::of(&[
+        selects: Some(Path::new(&[
             "executors",
             &row.registration.to_string(),
             &row.number.to_string(),

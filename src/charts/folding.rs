@@ -51,9 +51,9 @@ pub fn fold_executors(data: &mut PlotData) {
     });
 }
 
-fn fold<Row: Clone, Kind: PartialEq>(
+fn fold<Row: Clone, ResourceKind: PartialEq>(
     rows: &mut Vec<Row>,
-    kind: impl Fn(&Row) -> Option<Kind>,
+    kind: impl Fn(&Row) -> Option<ResourceKind>,
     merge: impl Fn(&[Row]) -> Row,
 ) {
     if rows.len() > FEW_ROWS {

@@ -206,7 +206,7 @@ pub fn read(chart: &Chart, row: usize, column: u32) -> Option<Reading> {
     Some(Reading {
         title: name(row),
         lines,
-        selects: Some(Path::of(&["frameworks", &row.name])),
+        selects: Some(Path::new(&["frameworks", &row.name])),
         selects_at: None,
     })
 }

@@ -10,7 +10,7 @@ use plotters::style::text_anchor::HPos;
 
 const MARGIN: i32 = 8;
 const LINE_OF_TEXT: i32 = 13;
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 /// Largest first, with those at zero left out.
 fn ranked(data: &PlotData, column: u32) -> Vec<(&FrameworkRow, f32)> {
@@ -89,7 +89,7 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
         }
     }
     let mut free_from = 6;
-    for (row, share) in ranked(data, data.filled).into_iter().take(MOST_LISTED) {
+    for (row, share) in ranked(data, data.filled).into_iter().take(MAX_LISTED) {
         let y = y_of(share).max(free_from);
         if y < chart.height - 4 {
             pen.key(&row.label(), (layout.right + 4, y), colour(row.colour))?;
@@ -106,7 +106,7 @@ pub fn read(data: &PlotData, column: u32) -> Reading {
             format!(" (ideal {})", percent(ideal.into()))
         })
     };
-    let listed = shares.iter().take(MOST_LISTED).map(|(row, share)| {
+    let listed = shares.iter().take(MAX_LISTED).map(|(row, share)| {
         (
             Some(row.colour),
             format!(
@@ -119,7 +119,7 @@ pub fn read(data: &PlotData, column: u32) -> Reading {
     });
     let rest = match shares.len() {
         0 => Some("Nothing is in use.".into()),
-        count => (count > MOST_LISTED).then(|| format!("and {} more", count - MOST_LISTED)),
+        count => (count > MAX_LISTED).then(|| format!("and {} more", count - MAX_LISTED)),
     };
     Reading {
         title: "Dominant shares".into(),

@@ -1,6 +1,6 @@
 use clap::{Args, Parser, Subcommand};
 
-use crate::analysis::sweep::MOST_RUNS;
+use crate::analysis::sweep::MAX_RUNS;
 use crate::units::Duration;
 
 const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
@@ -128,7 +128,7 @@ pub struct SweepArguments {
     #[arg(long)]
     pub name: Option<String>,
     /// Runs for each combination, from the scenario's seed up
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     pub seeds: Option<u64>,
     /// Add a column for this measure
     #[arg(long)]

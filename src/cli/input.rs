@@ -135,7 +135,7 @@ pub fn read_bytes(argument: &str) -> Result<File, String> {
     File::check_size(name, size)?;
     let mut bytes = Vec::new();
     source
-        .take(File::LARGEST + 1)
+        .take(File::MAX + 1)
         .read_to_end(&mut bytes)
         .map_err(unreadable)?;
     File::check_size(name, bytes.len() as u64)?;

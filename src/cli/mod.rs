@@ -7,7 +7,7 @@ mod output;
 mod review;
 
 use crate::analysis::{Outcome, verify};
-use crate::engine::{Answer, Moment, Simulation};
+use crate::engine::{MetricsReply, Moment, Simulation};
 use crate::export;
 use crate::logs::log_of;
 use crate::protocol::Actor;
@@ -115,8 +115,8 @@ fn one_actor(text: &str, scenario: &Scenario) -> Result<Actor, String> {
     let path: Path = text.parse()?;
     let paths = [
         path.clone(),
-        Path::of(&["frameworks", text]),
-        Path::of(&["agents", text]),
+        Path::new(&["frameworks", text]),
+        Path::new(&["agents", text]),
     ];
     match paths
         .iter()
@@ -168,7 +168,7 @@ fn metrics(
         ));
     }
     let answer = simulation.probe(actor, time, timeout);
-    eprintln!("note: {}", Answer::verdict(answer.as_ref(), timeout));
+    eprintln!("note: {}", MetricsReply::verdict(answer.as_ref(), timeout));
     let metrics = answer
         .into_iter()
         .flat_map(|answer| answer.metrics)

@@ -13,7 +13,7 @@ use crate::analysis::trial::{Summary, Trial, Variant};
 use crate::export::{Report, csv};
 use crate::import::Options;
 use crate::scenario::link::{Link, View};
-use crate::scenario::model::{Measured, Sweep};
+use crate::scenario::model::{Measurement, Sweep};
 use crate::scenario::{Document, Measure, Path, Scenario, parse_assignment, split_list};
 use crate::units::text::{join, listed, suggest};
 
@@ -130,10 +130,10 @@ pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> Result<Status, 
                 suggest(name, Measure::NAMES.iter().copied())
             )
         })?;
-        sweep.measured = Some(Measured {
+        sweep.measured = Some(Measurement {
             measure,
             of: of.as_deref().map(str::parse).transpose()?,
-            ..Measured::default()
+            ..Measurement::default()
         });
     }
     let plan = Plan::new(sweep, &input.document)?;
@@ -195,7 +195,7 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> Result<Status
         named_sweep(Some(name), &scenario)?;
         assignments.push(format!(
             "{}={}",
-            Path::of(&["sweep", name, "what_if"]),
+            Path::new(&["sweep", name, "what_if"]),
             toml_edit::Value::from(what_if)
         ));
     }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::allocator::Allocator;
-use crate::protocol::{Cause, Decision, Effects, Fact, Message, RoleChange, ToAllocator, ToMaster};
+use crate::protocol::{
+    AllocationTrigger, Decision, Effects, Fact, Message, RoleChange, ToAllocator, ToMaster,
+};
 use crate::scenario::Scenario;
-use crate::units::{AgentId, Kind, RoleId, Time, distinct};
+use crate::units::{AgentId, ResourceKind, RoleId, Time, distinct};
 
 #[derive(Clone, Debug)]
 pub struct AllocatorActor {
@@ -59,10 +61,10 @@ impl AllocatorActor {
                 .or_default() += 1.0;
         }
         let held = self.core.held();
-        for (index, name) in Kind::BUILT_IN[..3].iter().enumerate() {
+        for (index, name) in ResourceKind::BUILT_IN[..3].iter().enumerate() {
             gauges.insert(
                 format!("allocator/mesos/resources/{name}/offered_or_allocated"),
-                held.get(Kind(index)).as_f64(),
+                held.get(ResourceKind(index)).as_f64(),
             );
         }
         gauges
@@ -89,7 +91,7 @@ impl AllocatorActor {
                 self.core.set_agent_active(agent, active);
                 used.iter().for_each(|used| self.core.adopt(used));
                 self.agents += 1;
-                self.trigger(Cause::AgentAdded(agent), scenario, effects);
+                self.trigger(AllocationTrigger::AgentAdded(agent), scenario, effects);
             }
             ToAllocator::SetAgentActive(agent, active) => self.core.set_agent_active(agent, active),
             ToAllocator::RemoveAgent(agent) => {
@@ -105,19 +107,27 @@ impl AllocatorActor {
                     .add_framework(framework, &format!("{:04}", framework.number), &info);
                 self.core.set_framework_active(framework, active);
                 if active {
-                    self.trigger(Cause::FrameworkAdded(framework), scenario, effects);
+                    self.trigger(
+                        AllocationTrigger::FrameworkAdded(framework),
+                        scenario,
+                        effects,
+                    );
                 }
             }
             ToAllocator::ActivateFramework(framework) => {
                 // A driver that subscribes has suppressed nothing yet.
                 self.core.revive(framework, None);
                 self.core.set_framework_active(framework, true);
-                self.trigger(Cause::FrameworkAdded(framework), scenario, effects);
+                self.trigger(
+                    AllocationTrigger::FrameworkAdded(framework),
+                    scenario,
+                    effects,
+                );
             }
             ToAllocator::ChangeRole(role, change) => {
                 self.change_role(role, change);
                 if scenario.master.role_change_starts_run {
-                    self.trigger(Cause::RoleChanged, scenario, effects);
+                    self.trigger(AllocationTrigger::RoleChanged, scenario, effects);
                 }
             }
             ToAllocator::DeactivateFramework(framework) => {
@@ -130,21 +140,21 @@ impl AllocatorActor {
             ToAllocator::Suppress(framework) => self.core.suppress(framework, None),
             ToAllocator::Revive(framework) => {
                 self.core.revive(framework, None);
-                self.trigger(Cause::Revived(framework), scenario, effects);
+                self.trigger(AllocationTrigger::Revived(framework), scenario, effects);
             }
-            ToAllocator::Tick => self.trigger(Cause::Interval, scenario, effects),
+            ToAllocator::Tick => self.trigger(AllocationTrigger::Interval, scenario, effects),
             ToAllocator::Run(cause) => self.run(cause, scenario, effects),
         }
     }
 
-    fn trigger(&mut self, cause: Cause, scenario: &Scenario, effects: &mut Effects) {
+    fn trigger(&mut self, cause: AllocationTrigger, scenario: &Scenario, effects: &mut Effects) {
         let is_queued = self.queued.is_some();
         let run = self.queued.get_or_insert_default();
         match cause {
-            Cause::AgentAdded(agent) => run.agents.push(agent),
+            AllocationTrigger::AgentAdded(agent) => run.agents.push(agent),
             _ => run.all_agents = true,
         }
-        run.is_periodic |= cause == Cause::Interval;
+        run.is_periodic |= cause == AllocationTrigger::Interval;
         if !scenario.master.merge_triggered_runs {
             self.run(cause, scenario, effects);
         } else if !is_queued {
@@ -152,7 +162,7 @@ impl AllocatorActor {
         }
     }
 
-    fn run(&mut self, cause: Cause, scenario: &Scenario, effects: &mut Effects) {
+    fn run(&mut self, cause: AllocationTrigger, scenario: &Scenario, effects: &mut Effects) {
         let Some(run) = self.queued.take() else {
             return;
         };
@@ -175,7 +185,7 @@ impl AllocatorActor {
         );
         effects.report(Fact::AllocationRan {
             cause: if run.is_periodic {
-                Cause::Interval
+                AllocationTrigger::Interval
             } else {
                 cause
             },

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 
 pub use agent::Agent;
 pub use allocator::AllocatorActor;
-pub use driver::{Driver, Presence};
-pub use master::{AgentStanding, Master};
+pub use driver::{Driver, DriverState};
+pub use master::{AgentState, Master};
 use pinger::Pinger;
 
 use crate::protocol::{Actor, Effects, Message, Signal, ToAgent, ToAllocator, ToDriver, ToMaster};
@@ -19,7 +19,7 @@ use crate::scenario::Scenario;
 use crate::units::{AgentId, Duration, FrameworkId, SchedulerId, Time};
 
 /// The longest wait between two attempts to register, for agents and drivers alike.
-const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+const MAX_BACKOFF: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug)]
 pub struct Cluster {
@@ -28,18 +28,18 @@ pub struct Cluster {
     pinger: Pinger,
     agents: Vec<Agent>,
     drivers: Vec<Driver>,
-    directory: Directory,
+    zookeeper: ZooKeeper,
 }
 
 /// What outlives every process.
 #[derive(Clone, Debug)]
-struct Directory {
+struct ZooKeeper {
     /// The term of the master that ZooKeeper names. It may be dead, until its session expires.
     leader: Option<u32>,
     frameworks_numbered: u32,
 }
 
-impl Directory {
+impl ZooKeeper {
     fn new_framework(&mut self, scheduler: SchedulerId) -> FrameworkId {
         self.frameworks_numbered += 1;
         FrameworkId {
@@ -64,7 +64,7 @@ impl Cluster {
                 .scheduler_ids()
                 .map(|scheduler| Driver::new(scenario, scheduler))
                 .collect(),
-            directory: Directory {
+            zookeeper: ZooKeeper {
                 leader: Some(0),
                 frameworks_numbered: scenario
                     .running
@@ -115,19 +115,19 @@ impl Cluster {
     }
 
     pub fn handle(&mut self, message: Message, scenario: &Scenario, effects: &mut Effects) {
-        let directory = &mut self.directory;
+        let zookeeper = &mut self.zookeeper;
         match message {
-            Message::Master(message) => self.master.handle(message, directory, scenario, effects),
+            Message::Master(message) => self.master.handle(message, zookeeper, scenario, effects),
             Message::Allocator(message) => self.allocator.handle(message, scenario, effects),
             Message::Pinger(message) => self.pinger.handle(message, scenario, effects),
             Message::Agent(agent, message) => {
-                self.agents[agent.index()].handle(message, directory, scenario, effects)
+                self.agents[agent.index()].handle(message, zookeeper, scenario, effects)
             }
             Message::Driver(scheduler, message) => {
-                self.drivers[scheduler.index()].handle(message, directory, scenario, effects)
+                self.drivers[scheduler.index()].handle(message, zookeeper, scenario, effects)
             }
             Message::Signal(actor, signal) => self.signal(actor, signal, scenario, effects),
-            Message::Cue { .. } => unreachable!("the engine performs events"),
+            Message::ScriptedEvent { .. } => unreachable!("the engine performs events"),
         }
     }
 
@@ -135,19 +135,19 @@ impl Cluster {
         if let Signal::Crash { down_for, .. } = signal {
             effects.after(down_for, Message::Signal(actor, Signal::Boot));
         }
-        let directory = &mut self.directory;
+        let zookeeper = &mut self.zookeeper;
         match (actor, signal) {
             (Actor::Agent(agent), _) => {
-                self.agents[agent.index()].signal(signal, directory, scenario, effects)
+                self.agents[agent.index()].signal(signal, zookeeper, scenario, effects)
             }
             (Actor::Scheduler(scheduler), _) => {
-                self.drivers[scheduler.index()].signal(signal, directory, scenario, effects)
+                self.drivers[scheduler.index()].signal(signal, zookeeper, scenario, effects)
             }
             (_, Signal::Crash { .. }) => {
                 self.master.crash(scenario, effects);
                 self.allocator = AllocatorActor::new(scenario, self.master.role_changes());
                 self.pinger = Pinger::default();
-                if directory.leader.is_some() {
+                if zookeeper.leader.is_some() {
                     effects.after(
                         scenario.master.zk_session_timeout,
                         Message::Signal(actor, Signal::Expire),
@@ -167,7 +167,7 @@ impl Cluster {
     }
 
     fn announce(&mut self, leader: Option<u32>, scenario: &Scenario, effects: &mut Effects) {
-        self.directory.leader = leader;
+        self.zookeeper.leader = leader;
         scenario
             .agent_ids()
             .for_each(|agent| effects.send(Message::Agent(agent, ToAgent::Leader(leader))));
@@ -183,7 +183,7 @@ impl Cluster {
             Message::Pinger(timer) => self.pinger.is_cancelled(timer),
             Message::Agent(agent, timer) => self.agent(*agent).is_cancelled(timer),
             Message::Driver(scheduler, timer) => self.driver(*scheduler).is_cancelled(timer),
-            Message::Allocator(_) | Message::Signal(..) | Message::Cue { .. } => false,
+            Message::Allocator(_) | Message::Signal(..) | Message::ScriptedEvent { .. } => false,
         }
     }
 

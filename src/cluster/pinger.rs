@@ -58,7 +58,7 @@ impl Pinger {
             .expect("only a watched agent has a timer");
         if watch.unanswered >= rules.max_ping_timeouts && watch.removal.is_none() {
             let turn = *watch.removal.insert(self.next_removal.max(now));
-            self.next_removal = turn + rules.agent_removal_interval;
+            self.next_removal = turn + rules.agent_removal_rate_limit;
         }
         let removal = watch.removal.unwrap_or(Time::NEVER);
         if removal <= now {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use crate::protocol::{Actor, Message, MessageKind};
 use crate::scenario::Scenario;
-use crate::scenario::model::{Deed, Interference};
-use crate::units::{Dice, Duration, Time};
+use crate::scenario::model::{EventAction, MessageFault};
+use crate::units::{Duration, Rng, Time};
 
 #[derive(Clone, Debug, Default)]
 pub struct Faults(Vec<Fault>);
@@ -17,7 +17,7 @@ struct Fault {
     targets: Rc<[Actor]>,
     until: Time,
     hits: u64,
-    dice: Dice,
+    rng: Rng,
 }
 
 impl Fault {
@@ -27,7 +27,7 @@ impl Fault {
 
     fn hits(
         &mut self,
-        rule: &Interference,
+        rule: &MessageFault,
         kind: MessageKind,
         message: &Message,
         [sender, receiver]: [Actor; 2],
@@ -40,7 +40,7 @@ impl Fault {
             && (admits(&self.targets, sender) || admits(&self.targets, receiver))
             && admits(&rule.senders, sender)
             && admits(&rule.receivers, receiver)
-            && self.dice.fraction() < rule.probability;
+            && self.rng.fraction() < rule.probability;
         self.hits += u64::from(is_hit);
         is_hit
     }
@@ -48,21 +48,14 @@ impl Fault {
 
 impl Faults {
     /// It takes over from the same event's earlier occurrences, so that a repeating one does not pile up.
-    pub fn begin(
-        &mut self,
-        event: usize,
-        targets: Rc<[Actor]>,
-        until: Time,
-        dice: Dice,
-        now: Time,
-    ) {
+    pub fn begin(&mut self, event: usize, targets: Rc<[Actor]>, until: Time, rng: Rng, now: Time) {
         self.lift(&targets, now, |fault| fault.event == event);
         self.0.push(Fault {
             event,
             targets,
             until,
             hits: 0,
-            dice,
+            rng,
         });
     }
 
@@ -85,8 +78,8 @@ impl Faults {
 
     /// What the actor's costs are multiplied by, if anything.
     pub fn slowdown(&self, actor: Actor, scenario: &Scenario, now: Time) -> Option<f64> {
-        let factors = self.on(actor, scenario, now).filter_map(|deed| {
-            if let Deed::Slow(factor) = deed {
+        let factors = self.on(actor, scenario, now).filter_map(|action| {
+            if let EventAction::Slow(factor) = action {
                 Some(*factor)
             } else {
                 None
@@ -97,7 +90,7 @@ impl Faults {
 
     pub fn is_cut_off(&self, actor: Actor, scenario: &Scenario, now: Time) -> bool {
         self.on(actor, scenario, now)
-            .any(|deed| matches!(deed, Deed::Partition))
+            .any(|action| matches!(action, EventAction::Partition))
     }
 
     fn on<'a>(
@@ -105,11 +98,11 @@ impl Faults {
         actor: Actor,
         scenario: &'a Scenario,
         now: Time,
-    ) -> impl Iterator<Item = &'a Deed> {
+    ) -> impl Iterator<Item = &'a EventAction> {
         self.0
             .iter()
             .filter(move |fault| fault.until > now && fault.names(actor))
-            .map(|fault| &scenario.events[fault.event].deed)
+            .map(|fault| &scenario.events[fault.event].action)
     }
 
     /// The delay added to a message between two processes, or the event that loses it.
@@ -124,11 +117,11 @@ impl Faults {
         for fault in self.0.iter_mut().filter(|fault| fault.until > now) {
             let Some(kind) = message.kind() else { break };
             let ends = [sender.process(), message.receiver().process()];
-            match &scenario.events[fault.event].deed {
-                Deed::Partition if fault.names(ends[0]) != fault.names(ends[1]) => {
+            match &scenario.events[fault.event].action {
+                EventAction::Partition if fault.names(ends[0]) != fault.names(ends[1]) => {
                     return Err(fault.event);
                 }
-                Deed::Interfere(rule) if fault.hits(rule, kind, message, ends) => {
+                EventAction::Interfere(rule) if fault.hits(rule, kind, message, ends) => {
                     delay += rule.delay.ok_or(fault.event)?
                 }
                 _ => {}

@@ -11,7 +11,7 @@ pub struct Mailbox {
     /// When the alarm that counts is set for. Others in the queue are stale.
     pub(super) alarm: Option<Time>,
     /// Rises when the process dies and when it boots, so that nothing sent before then reaches it.
-    pub(super) life: u32,
+    pub(super) incarnation: u32,
     pub is_down: bool,
     pub(super) handled: u64,
 }
@@ -31,13 +31,14 @@ impl Mailbox {
     }
 
     pub(super) fn accepts(&self, envelope: &Envelope) -> bool {
-        (envelope.life == self.life && !self.is_down) || envelope.message.outlives_process()
+        (envelope.incarnation == self.incarnation && !self.is_down)
+            || envelope.message.outlives_process()
     }
 
-    pub(super) fn begin_life(&mut self, is_down: bool) {
+    pub(super) fn begin_incarnation(&mut self, is_down: bool) {
         self.waiting
             .retain(|envelope| envelope.message.outlives_process());
         (self.busy_until, self.paused_until) = (Time::ZERO, Time::ZERO);
-        (self.life, self.is_down) = (self.life + 1, is_down);
+        (self.incarnation, self.is_down) = (self.incarnation + 1, is_down);
     }
 }

@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::{Moment, Simulation};
-use crate::protocol::{Actor, Envelope, Message, Operation, ToMaster};
+use crate::protocol::{Actor, Envelope, Message, OperatorCall, ToMaster};
 use crate::units::{Duration, SchedulerId, Time};
 
 pub type Metrics = BTreeMap<String, f64>;
 
-pub struct Answer {
+pub struct MetricsReply {
     /// Unset if the request timed out, in which case the gauges that did not answer are left out.
     pub took: Option<Duration>,
     pub metrics: Metrics,
 }
 
-impl Answer {
+impl MetricsReply {
     pub fn verdict(answer: Option<&Self>, timeout: Duration) -> String {
         match answer.map(|answer| answer.took) {
             None => "Connection refused: the process is down.".into(),
@@ -45,7 +45,7 @@ impl Simulation {
     }
 
     /// Asks a master or a driver, on a copy of the run so that asking changes nothing. A dead master has no answer.
-    pub fn probe(&self, of: Actor, now: Time, timeout: Duration) -> Option<Answer> {
+    pub fn probe(&self, of: Actor, now: Time, timeout: Duration) -> Option<MetricsReply> {
         let (actors, counters) = match of {
             Actor::Scheduler(scheduler) => (
                 vec![of],
@@ -60,7 +60,7 @@ impl Simulation {
                 self.cluster.counters(&self.scenario),
             ),
         };
-        let mut answer = Answer {
+        let mut answer = MetricsReply {
             took: Some(Duration::ZERO),
             metrics: counters,
         };
@@ -83,7 +83,10 @@ impl Simulation {
         if mailbox.waiting.is_empty() && mailbox.free_at() <= now {
             return Some((now, self.gauges(actor, now)));
         }
-        let (turn, life) = (mailbox.handled + mailbox.waiting.len() as u64, mailbox.life);
+        let (turn, incarnation) = (
+            mailbox.handled + mailbox.waiting.len() as u64,
+            mailbox.incarnation,
+        );
         let mut copy = Self {
             end: Time::NEVER,
             ..self.clone()
@@ -93,7 +96,7 @@ impl Simulation {
         }
         let at = Some(copy.mailbox(actor).free_at().max(now)).filter(|at| *at <= deadline)?;
         copy.run_to(Moment::before(at), u64::MAX, &mut ());
-        (copy.mailbox(actor).life == life).then(|| (at, copy.gauges(actor, at)))
+        (copy.mailbox(actor).incarnation == incarnation).then(|| (at, copy.gauges(actor, at)))
     }
 
     fn gauges(&self, actor: Actor, now: Time) -> Metrics {
@@ -105,7 +108,7 @@ impl Simulation {
         let requests = count(|envelope| {
             matches!(
                 envelope.message,
-                Message::Master(ToMaster::Operate(Operation::Request(_)))
+                Message::Master(ToMaster::Operate(OperatorCall::Request(_)))
             )
         });
         let (prefix, mut gauges) = match actor {

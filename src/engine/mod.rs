@@ -11,23 +11,23 @@ use std::rc::Rc;
 
 use faults::Faults;
 use mailbox::Mailbox;
-pub use metrics::Answer;
+pub use metrics::MetricsReply;
 use queue::{Entry, Queue};
 use serde::{Deserialize, Serialize};
 pub use snapshots::Snapshots;
 
 use crate::cluster::Cluster;
 use crate::protocol::{
-    Actor, Crash, Effects, Envelope, Fact, Loss, Message, Observer, Outgoing, Signal, ToAgent,
+    Actor, Crash, Effects, Envelope, Fact, LossReason, Message, Observer, Outgoing, Signal, ToAgent,
 };
 use crate::scenario::Scenario;
 use crate::units::text::grouped;
 use crate::units::{Duration, Time};
 
 /// Even with every cost at zero, messages that cause each other must move the clock.
-const LEAST_COST: Duration = Duration::from_nanos(1000);
+const MIN_COST: Duration = Duration::from_nanos(1000);
 /// A mailbox this full stops the run before it has filled the tab's memory.
-const MOST_WAITING: usize = 2_000_000;
+const MAX_WAITING: usize = 2_000_000;
 const EVENTS_BETWEEN_TIDYINGS: u64 = 256;
 
 /// What can stop a run early.
@@ -50,13 +50,13 @@ impl Limit {
             Self::TooMany(what) => {
                 format!(
                     "it reached the limit of {} {what} at once",
-                    grouped(crate::protocol::MOST_TASKS)
+                    grouped(crate::protocol::MAX_TASKS)
                 )
             }
             Self::Mailbox(actor) => format!(
                 "the mailbox of `{}` reached the limit of {} messages",
                 scenario.name_of(actor),
-                grouped(MOST_WAITING)
+                grouped(MAX_WAITING)
             ),
         }
     }
@@ -117,7 +117,7 @@ impl Simulation {
             scenario,
         };
         (0..simulation.scenario.events.len())
-            .for_each(|event| simulation.cue(event, 0, Time::ZERO));
+            .for_each(|event| simulation.schedule_event(event, 0, Time::ZERO));
         for (at, message) in Cluster::opening_timers(&simulation.scenario) {
             simulation.post(message.receiver(), message, Time::ZERO, at, true);
         }
@@ -180,7 +180,7 @@ impl Simulation {
     }
 
     /// What is wrong with the actor, in a word or two.
-    pub fn ailment(&self, actor: Actor, now: Time) -> Option<&'static str> {
+    pub fn fault_status(&self, actor: Actor, now: Time) -> Option<&'static str> {
         let ailments = [
             (self.mailbox(actor).is_down, "down"),
             (self.mailbox(actor).is_paused(now), "paused"),
@@ -224,9 +224,9 @@ impl Simulation {
     }
 
     fn post(&mut self, sender: Actor, message: Message, sent: Time, arrives: Time, is_timer: bool) {
-        let (number, life) = (
+        let (number, incarnation) = (
             self.queue.next_number(),
-            self.mailbox(message.receiver()).life,
+            self.mailbox(message.receiver()).incarnation,
         );
         self.queue.push(Envelope {
             number,
@@ -235,7 +235,7 @@ impl Simulation {
             sent,
             arrives,
             is_timer,
-            life,
+            incarnation,
         });
     }
 
@@ -249,8 +249,9 @@ impl Simulation {
         let actor = envelope.message.receiver();
         let mailbox = self.mailbox(actor);
         if let Message::Signal(..) = envelope.message {
-            return (envelope.life == mailbox.life || envelope.message.outlives_process())
-                .then_some(envelope);
+            return (envelope.incarnation == mailbox.incarnation
+                || envelope.message.outlives_process())
+            .then_some(envelope);
         } else if !mailbox.accepts(&envelope) {
             if envelope.message.kind().is_some() {
                 observer.fact(
@@ -258,7 +259,7 @@ impl Simulation {
                     &Fact::MessageLost {
                         sender: envelope.sender,
                         message: &envelope.message,
-                        why: Loss::ReceiverDown,
+                        why: LossReason::ReceiverDown,
                     },
                 );
             }
@@ -281,7 +282,7 @@ impl Simulation {
                 down_for: master.failover_time,
             };
             self.post(actor, Message::Signal(actor, death), now, now, true);
-        } else if depth >= MOST_WAITING {
+        } else if depth >= MAX_WAITING {
             self.stopped_by = Some(Limit::Mailbox(actor));
         }
         None
@@ -342,11 +343,13 @@ impl Simulation {
             Message::Pinger(_) | Message::Agent(_, ToAgent::Ping | ToAgent::PingTimeout(_))
         );
         match message {
-            Message::Cue { event, occurrence } => {
-                return self.perform(event, occurrence, now, observer);
+            Message::ScriptedEvent { event, occurrence } => {
+                return self.apply_event(event, occurrence, now, observer);
             }
-            Message::Signal(_, Signal::Crash { .. }) => self.begin_life(actor, true, now, observer),
-            Message::Signal(_, Signal::Boot) => self.begin_life(actor, false, now, observer),
+            Message::Signal(_, Signal::Crash { .. }) => {
+                self.begin_incarnation(actor, true, now, observer)
+            }
+            Message::Signal(_, Signal::Boot) => self.begin_incarnation(actor, false, now, observer),
             _ => self.mailbox_mut(actor).handled += 1,
         }
 
@@ -359,7 +362,7 @@ impl Simulation {
         let cost = if is_free {
             Duration::ZERO
         } else {
-            effects.cost.max(LEAST_COST)
+            effects.cost.max(MIN_COST)
         };
         let done = now
             + self
@@ -389,7 +392,7 @@ impl Simulation {
                             &Fact::MessageLost {
                                 sender: actor,
                                 message: &message,
-                                why: Loss::Event(event),
+                                why: LossReason::Event(event),
                             },
                         ),
                     }
@@ -406,7 +409,7 @@ impl Simulation {
     }
 
     /// The process has died or booted, and the mailboxes of all its actors with it.
-    fn begin_life(
+    fn begin_incarnation(
         &mut self,
         process: Actor,
         is_down: bool,
@@ -421,7 +424,7 @@ impl Simulation {
         for &actor in actors {
             // A scheduler's next process may be started by a message, so its mailbox stays open.
             self.mailbox_mut(actor)
-                .begin_life(is_down && actor.scheduler().is_none());
+                .begin_incarnation(is_down && actor.scheduler().is_none());
             self.report_backlog(actor, now, observer);
         }
     }

@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use super::Simulation;
 use crate::protocol::{
-    Actor, Fact, Message, Observer, Operation, Signal, TaskState, ToAgent, ToDriver, ToMaster,
+    Actor, Fact, Message, Observer, OperatorCall, Signal, TaskState, ToAgent, ToDriver, ToMaster,
 };
-use crate::scenario::model::{Deed, Event};
-use crate::units::{AgentId, Dice, Duration, TaskId, Time};
+use crate::scenario::model::{Event, EventAction};
+use crate::units::{AgentId, Duration, Rng, TaskId, Time};
 
 impl Simulation {
-    pub(super) fn cue(&mut self, event: usize, occurrence: u64, now: Time) {
+    pub(super) fn schedule_event(&mut self, event: usize, occurrence: u64, now: Time) {
         if let Some(at) = self.scenario.events[event].schedule.time_of(occurrence) {
             self.post(
                 Actor::Script,
-                Message::Cue { event, occurrence },
+                Message::ScriptedEvent { event, occurrence },
                 now,
                 at.max(now),
                 true,
@@ -23,7 +23,7 @@ impl Simulation {
         }
     }
 
-    pub(super) fn perform(
+    pub(super) fn apply_event(
         &mut self,
         index: usize,
         occurrence: u64,
@@ -32,8 +32,8 @@ impl Simulation {
     ) {
         let scenario = self.scenario.clone();
         let event = &scenario.events[index];
-        let mut dice = event.dice.for_item(occurrence);
-        let targets = self.targets_of(event, &mut dice);
+        let mut rng = event.rng.for_item(occurrence);
+        let targets = self.targets_of(event, &mut rng);
         observer.fact(
             now,
             &Fact::Scripted {
@@ -43,15 +43,15 @@ impl Simulation {
         );
         let until = now + event.lasts;
         let operate = |operation| Message::Master(ToMaster::Operate(operation));
-        match &event.deed {
-            Deed::Pause => targets
+        match &event.action {
+            EventAction::Pause => targets
                 .iter()
                 .for_each(|&actor| self.set_pause(actor, |before| before.max(until), now)),
-            Deed::Slow(_) | Deed::Partition if targets.is_empty() => {}
-            Deed::Slow(_) | Deed::Partition | Deed::Interfere(_) => {
-                self.faults.begin(index, targets, until, dice, now)
+            EventAction::Slow(_) | EventAction::Partition if targets.is_empty() => {}
+            EventAction::Slow(_) | EventAction::Partition | EventAction::Interfere(_) => {
+                self.faults.begin(index, targets, until, rng, now)
             }
-            Deed::Heal => {
+            EventAction::Heal => {
                 self.faults.heal(&targets, now);
                 let healed: Vec<Actor> = if targets.is_empty() {
                     scenario.actors().collect()
@@ -62,7 +62,7 @@ impl Simulation {
                     .into_iter()
                     .for_each(|actor| self.set_pause(actor, |_| Time::ZERO, now));
             }
-            &Deed::Crash(how) => {
+            &EventAction::Crash(how) => {
                 targets.iter().for_each(|&actor| {
                     self.tell(
                         Message::Signal(
@@ -77,10 +77,10 @@ impl Simulation {
                     )
                 });
             }
-            &Deed::FailTasks { count, number } => {
+            &EventAction::FailTasks { count, number } => {
                 let mut tasks = self.running_tasks(&targets);
                 tasks.retain(|(_, task)| number.is_none_or(|number| task.number == number));
-                dice.shuffle(&mut tasks);
+                rng.shuffle(&mut tasks);
                 for (agent, task) in tasks
                     .into_iter()
                     .take(count.try_into().unwrap_or(usize::MAX))
@@ -98,22 +98,24 @@ impl Simulation {
                     );
                 }
             }
-            Deed::Request => self.tell(operate(Operation::Request(event.lasts)), now, now),
-            Deed::AddAgents => {}
-            Deed::Drain => {
+            EventAction::Request => {
+                self.tell(operate(OperatorCall::Request(event.lasts)), now, now)
+            }
+            EventAction::AddAgents => {}
+            EventAction::Drain => {
                 for agent in targets.iter().filter_map(|actor| actor.agent()) {
-                    self.tell(operate(Operation::Drain(agent)), now, now);
+                    self.tell(operate(OperatorCall::Drain(agent)), now, now);
                     if event.lasts != Duration::FOREVER {
-                        self.tell(operate(Operation::Reactivate(agent)), now, until);
+                        self.tell(operate(OperatorCall::Reactivate(agent)), now, until);
                     }
                 }
             }
-            Deed::ChangeRole(role, change) => self.tell(
-                operate(Operation::ChangeRole(*role, change.clone())),
+            EventAction::ChangeRole(role, change) => self.tell(
+                operate(OperatorCall::ChangeRole(*role, change.clone())),
                 now,
                 now,
             ),
-            &Deed::Scale { app, instances } => {
+            &EventAction::Scale { app, instances } => {
                 for scheduler in targets.iter().filter_map(|actor| actor.scheduler()) {
                     self.tell(
                         Message::Driver(scheduler, ToDriver::Scale { app, instances }),
@@ -123,7 +125,7 @@ impl Simulation {
                 }
             }
         }
-        self.cue(index, occurrence + 1, now);
+        self.schedule_event(index, occurrence + 1, now);
     }
 
     fn tell(&mut self, message: Message, now: Time, at: Time) {
@@ -136,7 +138,7 @@ impl Simulation {
         self.set_alarm(actor, now);
     }
 
-    fn targets_of(&self, event: &Event, dice: &mut Dice) -> Rc<[Actor]> {
+    fn targets_of(&self, event: &Event, rng: &mut Rng) -> Rc<[Actor]> {
         if event.pick.is_none() && event.hosting.is_none() {
             return event.targets.clone();
         }
@@ -149,7 +151,7 @@ impl Simulation {
             _ => true,
         };
         let mut targets: Vec<Actor> = event.targets.iter().copied().filter(qualifies).collect();
-        dice.shuffle(&mut targets);
+        rng.shuffle(&mut targets);
         targets.truncate(event.pick.map_or(usize::MAX, |pick| pick as usize));
         targets.order();
         targets.into()

@@ -7,7 +7,7 @@ const USUAL_BUDGET: usize = 256 << 20;
 /// A run too large for this many copies within the usual budget may take up to the largest.
 const FEWEST_WANTED: usize = 12;
 const LARGEST_BUDGET: usize = 800 << 20;
-const LEAST_SPACING: u64 = 1000;
+const MIN_SPACING: u64 = 1000;
 
 /// Each copy has a companion: whatever observer state is needed to carry on from there.
 pub struct Snapshots<Companion> {
@@ -76,5 +76,5 @@ impl<Companion: Clone> Snapshots<Companion> {
 
 /// Copying must stay cheap beside simulating, however large the cluster.
 fn least_spacing(simulation: &Simulation) -> u64 {
-    LEAST_SPACING.max(simulation.approximate_bytes() as u64 / 150)
+    MIN_SPACING.max(simulation.approximate_bytes() as u64 / 150)
 }

@@ -7,7 +7,7 @@ use crate::charts::{Figure, fold_executors, fold_frameworks};
 use crate::scenario::Plot;
 
 const STYLE: &str = include_str!("../../static/styles/report.css");
-const MOST_PLOTTED_RUNS: usize = 6;
+const MAX_PLOTTED_RUNS: usize = 6;
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;")
@@ -111,7 +111,7 @@ impl Report<'_> {
         let runs = Vec::from_iter(
             self.runs
                 .iter()
-                .take(MOST_PLOTTED_RUNS)
+                .take(MAX_PLOTTED_RUNS)
                 .filter_map(|run| Some((run, folded(run)?))),
         );
         let figures = self.runs[0]
@@ -137,9 +137,8 @@ impl Report<'_> {
             });
         figures
             .chain(
-                (self.runs.len() > runs.len()).then(|| {
-                    format!("<p>Only the first {MOST_PLOTTED_RUNS} runs are plotted.</p>")
-                }),
+                (self.runs.len() > runs.len())
+                    .then(|| format!("<p>Only the first {MAX_PLOTTED_RUNS} runs are plotted.</p>")),
             )
             .collect()
     }

@@ -1,14 +1,14 @@
 //! `run --json`. Its keys are a promise: add to them, never rename one.
 
 use crate::analysis::{Executor, Outcome};
-use crate::units::{Catalog, Kind, Quantities, SchedulerId, Time};
+use crate::units::{Catalog, Quantities, ResourceKind, SchedulerId, Time};
 use serde_json::{Map, Value, json};
 
 use crate::units::text::json_number;
 
 /// By name, with zeros left out.
 pub fn json_amounts(quantities: &Quantities, catalog: &Catalog) -> Map<String, Value> {
-    let named = |(kind, amount): (Kind, crate::units::Amount)| {
+    let named = |(kind, amount): (ResourceKind, crate::units::Scalar)| {
         (catalog.kind_name(kind).into(), json_number(amount.as_f64()))
     };
     let mut amounts: Map<_, _> = quantities.iter().map(named).collect();
@@ -60,8 +60,8 @@ pub fn json(outcome: &Outcome) -> Value {
         json!({
             "framework": scenario.framework(scheduler).name,
             "agent": scenario.agent(executor.agent).name,
-            "cpus": json_number(executor.resources.get(Kind::CPUS).as_f64()),
-            "mem": json_number(executor.resources.get(Kind::MEM).as_f64()),
+            "cpus": json_number(executor.resources.get(ResourceKind::CPUS).as_f64()),
+            "mem": json_number(executor.resources.get(ResourceKind::MEM).as_f64()),
             "started": seconds(executor.started),
             "ended": ended.map(seconds),
             "load": if ended.is_some() { 0 } else { executor.load },

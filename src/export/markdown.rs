@@ -4,7 +4,7 @@ use super::report::Report;
 use crate::analysis::table::{Figures, Table};
 use crate::units::text::{grouped, join};
 
-const MOST_ROWS: usize = 24;
+const MAX_ROWS: usize = 24;
 
 /// On one line, with nothing left that Markdown, HTML or a mention could act on.
 fn escaped(text: &str) -> String {
@@ -33,12 +33,9 @@ fn section(heading: &str, table: &Table) -> String {
             join(row.iter().map(|cell| escaped(cell)), " | ")
         )
     };
-    let rows: String = table.rows.iter().take(MOST_ROWS).map(line).collect();
-    let rest = if table.rows.len() > MOST_ROWS {
-        format!(
-            "\nand {} more rows\n",
-            grouped(table.rows.len() - MOST_ROWS)
-        )
+    let rows: String = table.rows.iter().take(MAX_ROWS).map(line).collect();
+    let rest = if table.rows.len() > MAX_ROWS {
+        format!("\nand {} more rows\n", grouped(table.rows.len() - MAX_ROWS))
     } else {
         String::new()
     };

@@ -4,8 +4,8 @@ use crate::analysis::{Ledger, Outcome};
 use crate::units::text::{counted, grouped, join, listed, percent};
 use std::fmt::Write;
 
-const MOST_FRAMEWORKS: usize = 60;
-const MOST_EXECUTORS: usize = 20;
+const MAX_FRAMEWORKS: usize = 60;
+const MAX_EXECUTORS: usize = 20;
 
 pub fn summary(outcome: &Outcome) -> String {
     let (run, ledger) = (&outcome.run, &outcome.run.ledger);
@@ -90,7 +90,7 @@ fn frameworks(ledger: &Ledger) -> String {
         "Waiting",
         "Share",
     ];
-    table(&head, 2, rows, MOST_FRAMEWORKS)
+    table(&head, 2, rows, MAX_FRAMEWORKS)
 }
 
 fn executors(ledger: &Ledger) -> String {
@@ -112,7 +112,7 @@ fn executors(ledger: &Ledger) -> String {
         &["Live executor", "Agent", "Size", "Started", "Load"],
         3,
         rows,
-        MOST_EXECUTORS,
+        MAX_EXECUTORS,
     )
 }
 

@@ -1,11 +1,11 @@
 //! A Jenkins master with the Mesos plugin. Each Mesos task is a build agent with a few build slots.
 
-use super::offer_tap::OfferTap;
+use super::revive_throttle::ReviveThrottle;
 use super::slots::SlotPool;
-use super::{Callback, Job, Request, Scheduler, Timers, belief};
-use crate::protocol::{Call, Offer, Refusal, StatusUpdate, TaskInfo};
+use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
+use crate::protocol::{Call, DeclineReason, Offer, StatusUpdate, TaskInfo};
 use crate::scenario::model::JenkinsSpec;
-use crate::units::{AgentId, Duration, IdMap, Need, TaskId, Time};
+use crate::units::{AgentId, Duration, IdMap, ResourceRequest, TaskId, Time};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ pub struct Jenkins {
     launched: IdMap<TaskId, BuildAgent>,
     next_task: u64,
     link: Link,
-    tap: OfferTap,
+    tap: ReviveThrottle,
     is_provisioning: bool,
     timers: Timers<Timer>,
 }
@@ -40,7 +40,7 @@ struct BuildAgent {
 struct Requests {
     count: u64,
     slots: u64,
-    need: Need,
+    need: ResourceRequest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ impl Jenkins {
             launched: IdMap::default(),
             next_task: 0,
             link: Link::Down,
-            tap: OfferTap::default(),
+            tap: ReviveThrottle::default(),
             is_provisioning: false,
             timers: Timers::default(),
         }
@@ -89,7 +89,7 @@ impl Jenkins {
             .saturating_sub(self.builds.free_slots() + starting.sum::<u64>() + requested)
     }
 
-    fn run_builds(&mut self, cx: &mut Callback) {
+    fn run_builds(&mut self, cx: &mut SchedulerContext) {
         self.builds.dispatch(Timer::BuildEnds, &mut self.timers, cx);
         if !self.is_provisioning && self.uncovered_builds() > 0 {
             self.is_provisioning = true;
@@ -98,7 +98,7 @@ impl Jenkins {
         }
     }
 
-    fn provision(&mut self, cx: &mut Callback) {
+    fn provision(&mut self, cx: &mut SchedulerContext) {
         self.is_provisioning = false;
         let (builds, spec) = (self.uncovered_builds(), &self.spec);
         for (count, slots) in [
@@ -123,7 +123,7 @@ impl Jenkins {
         }
     }
 
-    fn revive(&mut self, not_within: Duration, cx: &mut Callback) {
+    fn revive(&mut self, not_within: Duration, cx: &mut SchedulerContext) {
         self.tap
             .owe(1)
             .pay(not_within, Timer::Revive, &mut self.timers, cx);
@@ -134,19 +134,19 @@ impl Jenkins {
         }
     }
 
-    fn subscribe(&mut self, cx: &mut Callback) {
+    fn subscribe(&mut self, cx: &mut SchedulerContext) {
         (self.link, self.tap.suppressed) = (Link::Subscribing, false);
         cx.request(Request::Subscribe);
     }
 
     /// Launches the first request that fits.
-    fn launch_on(&mut self, offer: &Offer, cx: &mut Callback) -> Result<(), Refusal> {
-        let first = self.requests.front().ok_or(Refusal::NothingToRun)?;
+    fn launch_on(&mut self, offer: &Offer, cx: &mut SchedulerContext) -> Result<(), DeclineReason> {
+        let first = self.requests.front().ok_or(DeclineReason::NothingToRun)?;
         if !self
             .spec
             .admits(&cx.scenario.agent(offer.agent).spec.attributes)
         {
-            return Err(Refusal::Constraints);
+            return Err(DeclineReason::Constraints);
         }
         let index = self
             .requests
@@ -157,7 +157,7 @@ impl Jenkins {
             .resources
             .clone()
             .take(need)
-            .map_err(Refusal::TooSmall)?;
+            .map_err(DeclineReason::TooSmall)?;
         let index = index.expect("it fitted");
         let task = TaskInfo {
             connects_after: Some(self.spec.agent_boot),
@@ -178,7 +178,7 @@ impl Jenkins {
         Ok(())
     }
 
-    fn check_build_agents(&mut self, cx: &mut Callback) {
+    fn check_build_agents(&mut self, cx: &mut SchedulerContext) {
         let expired = |since: Time| cx.now() - since > self.spec.idle_termination;
         let is_idle = |task| {
             self.builds
@@ -201,7 +201,7 @@ impl Jenkins {
         self.timers.set(CHECK_PERIOD, Timer::Check, cx);
     }
 
-    fn leave_if_unneeded(&mut self, cx: &mut Callback) {
+    fn leave_if_unneeded(&mut self, cx: &mut SchedulerContext) {
         let has_lived =
             matches!(self.link, Link::Up { since } if cx.now() - since >= self.spec.minimum_life);
         if self.spec.on_demand_registration
@@ -217,14 +217,14 @@ impl Jenkins {
 }
 
 impl Scheduler for Jenkins {
-    fn start(&mut self, cx: &mut Callback) {
+    fn start(&mut self, cx: &mut SchedulerContext) {
         self.timers.set(CHECK_PERIOD, Timer::Check, cx);
         if !self.spec.on_demand_registration {
             self.subscribe(cx);
         }
     }
 
-    fn adopt(&mut self, task: &TaskInfo, cx: &mut Callback) {
+    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext) {
         self.next_task = task.id.number + 1;
         self.launched.insert(
             task.id,
@@ -239,19 +239,19 @@ impl Scheduler for Jenkins {
         }
     }
 
-    fn disconnected(&mut self, _: &mut Callback) {
+    fn disconnected(&mut self, _: &mut SchedulerContext) {
         self.link = Link::Subscribing;
         self.tap.reset(&mut self.timers);
     }
 
-    fn registered(&mut self, cx: &mut Callback) {
+    fn registered(&mut self, cx: &mut SchedulerContext) {
         self.link = Link::Up { since: cx.now() };
         if self.spec.suppress_when_idle && self.requests.is_empty() {
             self.tap.suppress(&mut self.timers, cx);
         }
     }
 
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
+    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
         for offer in &offers {
             if let Err(why) = self.launch_on(offer, cx) {
                 let is_idle = self.requests.is_empty()
@@ -264,7 +264,7 @@ impl Scheduler for Jenkins {
         }
     }
 
-    fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
+    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
         if update.state.is_terminal() && self.launched.remove(&update.task).is_some() {
             self.builds
                 .disconnect(update.task, &mut self.timers, cx.now());
@@ -273,12 +273,12 @@ impl Scheduler for Jenkins {
         }
     }
 
-    fn submit(&mut self, job: Job, _: bool, cx: &mut Callback) {
+    fn submit(&mut self, job: Job, _: bool, cx: &mut SchedulerContext) {
         self.builds.queue.push(job, cx);
         self.run_builds(cx);
     }
 
-    fn timer(&mut self, token: u64, cx: &mut Callback) {
+    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
         match self.timers.take(token) {
             Some(Timer::Provision) => self.provision(cx),
             Some(Timer::BuildEnds(task)) => {
@@ -295,14 +295,14 @@ impl Scheduler for Jenkins {
         self.timers.is_cancelled(token)
     }
 
-    fn worker_connected(&mut self, task: TaskId, cx: &mut Callback) {
+    fn worker_connected(&mut self, task: TaskId, cx: &mut SchedulerContext) {
         if let Some(&BuildAgent { slots, .. }) = self.launched.get(&task) {
             self.builds.connect(task, slots, cx.now());
             self.run_builds(cx);
         }
     }
 
-    fn worker_gone(&mut self, task: TaskId, cx: &mut Callback) {
+    fn worker_gone(&mut self, task: TaskId, cx: &mut SchedulerContext) {
         self.launched
             .get_mut(&task)
             .into_iter()
@@ -319,7 +319,7 @@ impl Scheduler for Jenkins {
         self.requests.iter().map(|requests| requests.count).sum()
     }
 
-    fn next_need(&self) -> Option<&Need> {
+    fn next_need(&self) -> Option<&ResourceRequest> {
         self.requests.front().map(|requests| &requests.need)
     }
 

@@ -1,7 +1,7 @@
 //! Jobs of stages, and the queue that runs each stage after the last.
 
 use crate::scenario::model::{Stage, Work};
-use crate::units::{Dice, Duration, IdMap, Time};
+use crate::units::{Duration, IdMap, Rng, Time};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -10,12 +10,12 @@ use std::rc::Rc;
 pub struct Job {
     pub work: Rc<Work>,
     /// The job's own stream, so that its tasks take as long whenever they happen to start.
-    pub dice: Dice,
+    pub rng: Rng,
 }
 
 /// One task of a job, as handed out by the queue.
 #[derive(Clone, Debug)]
-pub struct Piece {
+pub struct WorkItem {
     pub job: u64,
     pub label: Rc<str>,
     pub queued: Time,
@@ -32,7 +32,7 @@ pub struct Progress {
     /// When the stage became runnable.
     pub since: Time,
     handed_out: u64,
-    retries: Vec<Piece>,
+    retries: Vec<WorkItem>,
     running: u64,
 }
 
@@ -86,8 +86,8 @@ impl JobQueue {
         self.runnable.iter().map(|job| &self.jobs[job])
     }
 
-    pub fn push(&mut self, job: Job, cx: &mut super::Callback) {
-        if self.jobs.len() >= crate::protocol::MOST_TASKS {
+    pub fn push(&mut self, job: Job, cx: &mut super::SchedulerContext) {
+        if self.jobs.len() >= crate::protocol::MAX_TASKS {
             cx.effects.too_many = Some("unfinished jobs");
         }
         self.arrived += 1;
@@ -95,7 +95,7 @@ impl JobQueue {
     }
 
     /// Hands out the job's next task. It must have one waiting.
-    pub fn start(&mut self, job: u64) -> Piece {
+    pub fn start(&mut self, job: u64) -> WorkItem {
         let progress = self.jobs.get_mut(&job).expect("a runnable job");
         let (number, attempt, queued) = match progress.retries.pop() {
             Some(piece) => (piece.number, piece.attempt + 1, piece.queued),
@@ -104,19 +104,19 @@ impl JobQueue {
                 (progress.handed_out, 0, progress.since)
             }
         };
-        let mut dice = progress
+        let mut rng = progress
             .job
-            .dice
+            .rng
             .for_item(progress.stage as u64)
             .for_item(number);
-        let run_for = progress.stage().duration.draw(&mut dice);
-        let fails = dice.for_item(attempt).fraction() < progress.work().failure_rate;
+        let run_for = progress.stage().duration.draw(&mut rng);
+        let fails = rng.for_item(attempt).fraction() < progress.work().failure_rate;
         progress.running += 1;
         (self.running, self.waiting) = (self.running + 1, self.waiting - 1);
         if progress.waiting() == 0 {
             self.runnable.remove(&job);
         }
-        Piece {
+        WorkItem {
             job,
             label: progress.work().name.clone(),
             queued,
@@ -127,7 +127,7 @@ impl JobQueue {
         }
     }
 
-    pub fn retry(&mut self, piece: Piece, now: Time) {
+    pub fn retry(&mut self, piece: WorkItem, now: Time) {
         let progress = self
             .jobs
             .get_mut(&piece.job)
@@ -135,14 +135,14 @@ impl JobQueue {
         progress.running -= 1;
         (self.running, self.waiting) = (self.running - 1, self.waiting + 1);
         self.runnable.insert(piece.job);
-        progress.retries.push(Piece {
+        progress.retries.push(WorkItem {
             queued: now,
             ..piece
         });
     }
 
     /// The piece has finished, or has been given up. The stage's last opens the next stage.
-    pub fn end(&mut self, piece: &Piece, now: Time) {
+    pub fn end(&mut self, piece: &WorkItem, now: Time) {
         let progress = self
             .jobs
             .get_mut(&piece.job)

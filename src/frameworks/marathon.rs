@@ -1,12 +1,14 @@
 //! Marathon: keeps each app's number of instances running.
 
-use super::offer_tap::OfferTap;
-use super::placed::Placed;
-use super::{Callback, Request, Scheduler, Timers, belief};
-use crate::protocol::{Actor, Offer, Reason, Refusal, StatusUpdate, TaskInfo, TaskState};
+use super::constraint_counts::ConstraintCounts;
+use super::revive_throttle::ReviveThrottle;
+use super::{Request, Scheduler, SchedulerContext, Timers, belief};
+use crate::protocol::{Actor, DeclineReason, Offer, Reason, StatusUpdate, TaskInfo, TaskState};
 use crate::scenario::Scenario;
 use crate::scenario::model::{Host, MarathonSpec, Matching};
-use crate::units::{AgentId, Dice, Duration, IdMap, Need, Resources, SchedulerId, TaskId, Time};
+use crate::units::{
+    AgentId, Duration, IdMap, ResourceRequest, Resources, Rng, SchedulerId, TaskId, Time,
+};
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -20,10 +22,10 @@ pub struct Marathon {
     instances: IdMap<TaskId, Instance>,
     next_task: u64,
     is_registered: bool,
-    tap: OfferTap,
+    tap: ReviveThrottle,
     /// Launch tokens left, and the refresh period they are of.
     tokens: (u64, u64),
-    dice: Dice,
+    rng: Rng,
     timers: Timers<Timer>,
 }
 
@@ -34,7 +36,7 @@ struct AppState {
     next_number: u64,
     vacant: BTreeSet<u64>,
     launches: u64,
-    placed: Placed,
+    placed: ConstraintCounts,
     short_since: Time,
     delay: Option<Duration>,
     held_until: Time,
@@ -42,7 +44,7 @@ struct AppState {
     wanted_offers: bool,
     /// By instance number.
     hosted: IdMap<u64, SchedulerId>,
-    dice: Dice,
+    rng: Rng,
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +84,7 @@ impl Marathon {
                 next_number: 1,
                 vacant: BTreeSet::new(),
                 launches: 0,
-                placed: Placed::default(),
+                placed: ConstraintCounts::default(),
                 short_since: Time::ZERO,
                 delay: None,
                 held_until: Time::ZERO,
@@ -90,7 +92,7 @@ impl Marathon {
                 hosted: hosted
                     .map(|other| (scenario.framework(other).position + 1, other))
                     .collect(),
-                dice: scenario.dice(Actor::Scheduler(id), &format!("app {}", app.name)),
+                rng: scenario.rng(Actor::Scheduler(id), &format!("app {}", app.name)),
             }
         });
         Self {
@@ -101,13 +103,13 @@ impl Marathon {
             instances: IdMap::default(),
             next_task: 0,
             is_registered: false,
-            tap: OfferTap::default(),
-            dice: scenario.dice(Actor::Scheduler(id), "matching order"),
+            tap: ReviveThrottle::default(),
+            rng: scenario.rng(Actor::Scheduler(id), "matching order"),
             timers: Timers::default(),
         }
     }
 
-    fn resize(&mut self, index: usize, wanted: u64, cx: &mut Callback) {
+    fn resize(&mut self, index: usize, wanted: u64, cx: &mut SchedulerContext) {
         self.change_app(index, cx.now(), |app| {
             app.wanted = wanted;
             app.next_number = app.next_number.min(wanted + 1);
@@ -151,7 +153,11 @@ impl Marathon {
         }
     }
 
-    fn match_offer(&mut self, offer: &Offer, cx: &mut Callback) -> Result<Vec<TaskInfo>, Refusal> {
+    fn match_offer(
+        &mut self,
+        offer: &Offer,
+        cx: &mut SchedulerContext,
+    ) -> Result<Vec<TaskInfo>, DeclineReason> {
         let mut candidates: VecDeque<usize> = match self.spec.matching {
             Matching::HeadOfQueue => self
                 .queue
@@ -163,12 +169,15 @@ impl Marathon {
                 .filter(|&app| self.apps[app].missing() > 0)
                 .collect(),
         };
-        self.dice.shuffle(candidates.make_contiguous());
-        let (mut left, mut tasks, mut why) =
-            (offer.resources.clone(), Vec::new(), Refusal::NothingToRun);
+        self.rng.shuffle(candidates.make_contiguous());
+        let (mut left, mut tasks, mut why) = (
+            offer.resources.clone(),
+            Vec::new(),
+            DeclineReason::NothingToRun,
+        );
         while let Some(app) = candidates.pop_front().filter(|_| {
             (tasks.len() as u64) < self.spec.max_instances_per_offer
-                && self.instances.len() < crate::protocol::MOST_TASKS
+                && self.instances.len() < crate::protocol::MAX_TASKS
         }) {
             match self.launch(app, offer, &mut left, cx) {
                 Ok(task) => {
@@ -203,21 +212,21 @@ impl Marathon {
         index: usize,
         offer: &Offer,
         left: &mut Resources,
-        cx: &mut Callback,
-    ) -> Result<TaskInfo, Refusal> {
+        cx: &mut SchedulerContext,
+    ) -> Result<TaskInfo, DeclineReason> {
         let spec = self.spec.clone();
         let (app, agent) = (&spec.apps[index], cx.scenario.agent(offer.agent));
         if cx.now() < self.apps[index].held_until || self.tokens.0 == 0 {
-            return Err(Refusal::BackingOff);
+            return Err(DeclineReason::BackingOff);
         }
         let mut usable = left.only(|role| {
             app.accepted_roles
                 .as_ref()
                 .is_none_or(|accepted| accepted.contains(&role))
         });
-        let resources = usable.take(&app.need).map_err(Refusal::TooSmall)?;
+        let resources = usable.take(&app.need).map_err(DeclineReason::TooSmall)?;
         if !self.apps[index].placed.admits(&app.constraints, agent) {
-            return Err(Refusal::Constraints);
+            return Err(DeclineReason::Constraints);
         }
         *left -= &resources;
         cx.work_started(&app.name, self.apps[index].short_since);
@@ -231,10 +240,10 @@ impl Marathon {
             cx,
         );
         let state = &self.apps[index];
-        let mut dice = state.dice.for_item(state.launches);
+        let mut rng = state.rng.for_item(state.launches);
         let task = TaskInfo {
-            run_for: app.duration.draw(&mut dice),
-            fails: dice.fraction() < app.failure_rate,
+            run_for: app.duration.draw(&mut rng),
+            fails: rng.fraction() < app.failure_rate,
             hosts: state.hosted.get(&number).copied(),
             ..TaskInfo::on(offer, self.next_task, app.name.clone(), resources)
         };
@@ -244,7 +253,13 @@ impl Marathon {
     }
 
     /// Gives the instance's number.
-    fn add_instance(&mut self, index: usize, task: TaskId, agent: AgentId, cx: &Callback) -> u64 {
+    fn add_instance(
+        &mut self,
+        index: usize,
+        task: TaskId,
+        agent: AgentId,
+        cx: &SchedulerContext,
+    ) -> u64 {
         let (spec, mut number) = (self.spec.clone(), 0);
         self.change_app(index, cx.now(), |state| {
             number = state.vacant.pop_first().unwrap_or(state.next_number);
@@ -267,7 +282,7 @@ impl Marathon {
         number
     }
 
-    fn back_off(&mut self, index: usize, cx: &mut Callback) {
+    fn back_off(&mut self, index: usize, cx: &mut SchedulerContext) {
         let (app, state) = (&self.spec.apps[index], &mut self.apps[index]);
         let is_recent = cx.now() - state.held_until <= app.max_launch_delay;
         let delay = state
@@ -287,7 +302,7 @@ impl Marathon {
     }
 
     /// Revives when an app starts wanting offers, and suppresses when none does.
-    fn review_appetite(&mut self, cx: &mut Callback) {
+    fn update_offer_demand(&mut self, cx: &mut SchedulerContext) {
         if !self.is_registered {
             return;
         }
@@ -313,7 +328,7 @@ impl Marathon {
 }
 
 impl Scheduler for Marathon {
-    fn start(&mut self, cx: &mut Callback) {
+    fn start(&mut self, cx: &mut SchedulerContext) {
         for (app, spec) in self.spec.clone().apps.iter().enumerate() {
             for &(at, instances) in &spec.sizes {
                 if at <= cx.now() {
@@ -327,7 +342,7 @@ impl Scheduler for Marathon {
         cx.request(Request::Subscribe);
     }
 
-    fn adopt(&mut self, task: &TaskInfo, cx: &mut Callback) {
+    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext) {
         let index = self
             .spec
             .apps
@@ -345,33 +360,33 @@ impl Scheduler for Marathon {
         true
     }
 
-    fn restart(&mut self, cx: &mut Callback) {
+    fn restart(&mut self, cx: &mut SchedulerContext) {
         self.disconnected(cx);
         self.timers.set_again(cx);
         cx.request(Request::Subscribe);
     }
 
-    fn disconnected(&mut self, _: &mut Callback) {
+    fn disconnected(&mut self, _: &mut SchedulerContext) {
         self.is_registered = false;
         self.tap.reset(&mut self.timers);
     }
 
-    fn scale(&mut self, app: usize, instances: u64, cx: &mut Callback) {
+    fn scale(&mut self, app: usize, instances: u64, cx: &mut SchedulerContext) {
         let state = &mut self.apps[app];
         (state.delay, state.held_until, state.wanted_offers) = (None, Time::ZERO, false);
         self.resize(app, instances, cx);
-        self.review_appetite(cx);
+        self.update_offer_demand(cx);
     }
 
-    fn registered(&mut self, cx: &mut Callback) {
+    fn registered(&mut self, cx: &mut SchedulerContext) {
         self.is_registered = true;
         self.apps
             .iter_mut()
             .for_each(|app| app.wanted_offers = false);
-        self.review_appetite(cx);
+        self.update_offer_demand(cx);
     }
 
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
+    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
         self.refresh_tokens(cx.now());
         for offer in &offers {
             match self.match_offer(offer, cx) {
@@ -384,10 +399,10 @@ impl Scheduler for Marathon {
                 ),
             }
         }
-        self.review_appetite(cx);
+        self.update_offer_demand(cx);
     }
 
-    fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
+    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
         // Reconciliation says so again, and must not earn the token twice.
         let running = self
             .instances
@@ -432,10 +447,10 @@ impl Scheduler for Marathon {
         if update.state != TaskState::Killed && !is_out_of_touch {
             self.back_off(instance.app, cx);
         }
-        self.review_appetite(cx);
+        self.update_offer_demand(cx);
     }
 
-    fn timer(&mut self, token: u64, cx: &mut Callback) {
+    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
         match self.timers.take(token) {
             Some(Timer::Resize { app, instances }) => self.scale(app, instances, cx),
             Some(Timer::Revive) => self.tap.pay(
@@ -446,7 +461,7 @@ impl Scheduler for Marathon {
             ),
             Some(Timer::BackoffEnds) | None => {}
         }
-        self.review_appetite(cx);
+        self.update_offer_demand(cx);
     }
 
     fn is_cancelled(&self, token: u64) -> bool {
@@ -457,7 +472,7 @@ impl Scheduler for Marathon {
         self.apps.iter().map(AppState::missing).sum()
     }
 
-    fn next_need(&self) -> Option<&Need> {
+    fn next_need(&self) -> Option<&ResourceRequest> {
         self.apps
             .iter()
             .zip(&self.spec.apps)

@@ -2,24 +2,24 @@
 
 mod custom;
 
+mod constraint_counts;
 mod jenkins;
 mod jobs;
 mod marathon;
-mod offer_tap;
-mod placed;
+mod revive_throttle;
 mod slots;
 pub mod spark;
 
 pub use jobs::Job;
 
-use crate::protocol::{Call, Effects, Fact, Offer, Refusal, StatusUpdate, TaskInfo};
+use crate::protocol::{Call, DeclineReason, Effects, Fact, Offer, StatusUpdate, TaskInfo};
 use crate::scenario::Scenario;
 use crate::scenario::model::FrameworkKind;
-use crate::units::{AgentId, Duration, IdMap, Need, OfferId, SchedulerId, TaskId, Time};
+use crate::units::{AgentId, Duration, IdMap, OfferId, ResourceRequest, SchedulerId, TaskId, Time};
 
 pub trait Scheduler: CloneScheduler {
     /// Its process has booted.
-    fn start(&mut self, cx: &mut Callback) {
+    fn start(&mut self, cx: &mut SchedulerContext) {
         cx.request(Request::Subscribe);
     }
 
@@ -28,49 +28,49 @@ pub trait Scheduler: CloneScheduler {
         false
     }
 
-    fn restart(&mut self, _cx: &mut Callback) {}
+    fn restart(&mut self, _cx: &mut SchedulerContext) {}
 
     /// One of its tasks that was running before the run began. They come in order of number, after its first work.
-    fn adopt(&mut self, task: &TaskInfo, cx: &mut Callback);
+    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext);
 
     /// For the first time, or again.
-    fn registered(&mut self, _cx: &mut Callback) {}
+    fn registered(&mut self, _cx: &mut SchedulerContext) {}
 
     /// The master is gone, and its offers with it.
-    fn disconnected(&mut self, _cx: &mut Callback) {}
+    fn disconnected(&mut self, _cx: &mut SchedulerContext) {}
 
     /// Its periodic check on its tasks, which is also its chance to repeat a revive that may have been lost.
-    fn reconciling(&mut self, _cx: &mut Callback) {}
+    fn reconciling(&mut self, _cx: &mut SchedulerContext) {}
 
-    fn scale(&mut self, _app: usize, _instances: u64, _cx: &mut Callback) {}
+    fn scale(&mut self, _app: usize, _instances: u64, _cx: &mut SchedulerContext) {}
 
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback);
+    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext);
 
-    fn rescinded(&mut self, _offer: OfferId, _cx: &mut Callback) {}
+    fn rescinded(&mut self, _offer: OfferId, _cx: &mut SchedulerContext) {}
 
-    fn status(&mut self, update: StatusUpdate, cx: &mut Callback);
+    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext);
 
     /// `is_last` means that the scenario will bring no more work.
-    fn submit(&mut self, _job: Job, _is_last: bool, _cx: &mut Callback) {}
+    fn submit(&mut self, _job: Job, _is_last: bool, _cx: &mut SchedulerContext) {}
 
     /// The scenario's last job went to an earlier process.
-    fn no_work_comes(&mut self, _cx: &mut Callback) {}
+    fn no_work_comes(&mut self, _cx: &mut SchedulerContext) {}
 
     /// Whether its worker processes exit by themselves when they lose it.
     fn takes_workers_with_it(&self) -> bool {
         false
     }
 
-    fn timer(&mut self, token: u64, cx: &mut Callback);
+    fn timer(&mut self, token: u64, cx: &mut SchedulerContext);
 
     /// Whether a timer has been cancelled, so that it need not count as an event.
     fn is_cancelled(&self, _token: u64) -> bool {
         false
     }
 
-    fn worker_connected(&mut self, _task: TaskId, _cx: &mut Callback) {}
+    fn worker_connected(&mut self, _task: TaskId, _cx: &mut SchedulerContext) {}
 
-    fn worker_gone(&mut self, _task: TaskId, _cx: &mut Callback) {}
+    fn worker_gone(&mut self, _task: TaskId, _cx: &mut SchedulerContext) {}
 
     /// Pieces of work in its queue.
     fn waiting(&self) -> u64;
@@ -85,7 +85,7 @@ pub trait Scheduler: CloneScheduler {
     }
 
     /// What it would ask of an offer now, if it wants one.
-    fn next_need(&self) -> Option<&Need>;
+    fn next_need(&self) -> Option<&ResourceRequest>;
 
     /// Its own view of things, as labelled values for the inspector.
     fn beliefs(&self) -> Vec<(String, String)>;
@@ -116,14 +116,14 @@ pub enum Request {
 }
 
 /// A scheduler's only reach into the world during a callback.
-pub struct Callback<'a, 'b> {
+pub struct SchedulerContext<'a, 'b> {
     pub scenario: &'a Scenario,
     pub id: SchedulerId,
     pub effects: &'a mut Effects<'b>,
     pub requests: &'a mut Vec<Request>,
 }
 
-impl Callback<'_, '_> {
+impl SchedulerContext<'_, '_> {
     pub fn now(&self) -> Time {
         self.effects.now
     }
@@ -150,7 +150,7 @@ impl Callback<'_, '_> {
         });
     }
 
-    pub fn decline(&mut self, offer: OfferId, refuse: Option<Duration>, why: Refusal) {
+    pub fn decline(&mut self, offer: OfferId, refuse: Option<Duration>, why: DeclineReason) {
         self.refuse(why);
         self.call(Call::Decline { offer, refuse });
     }
@@ -159,7 +159,7 @@ impl Callback<'_, '_> {
         self.call(Call::Kill { task, agent });
     }
 
-    pub fn refuse(&mut self, why: Refusal) {
+    pub fn refuse(&mut self, why: DeclineReason) {
         self.effects.report(Fact::Refused {
             scheduler: self.id,
             why,
@@ -229,7 +229,7 @@ impl<Purpose> Default for Timers<Purpose> {
 }
 
 impl<Purpose> Timers<Purpose> {
-    fn set(&mut self, wait: Duration, purpose: Purpose, cx: &mut Callback) -> u64 {
+    fn set(&mut self, wait: Duration, purpose: Purpose, cx: &mut SchedulerContext) -> u64 {
         self.issued += 1;
         self.pending.insert(self.issued, (cx.now() + wait, purpose));
         cx.after(wait, self.issued);
@@ -242,7 +242,7 @@ impl<Purpose> Timers<Purpose> {
     }
 
     /// For a new process, since the timers of the last died with it.
-    fn set_again(&self, cx: &mut Callback) {
+    fn set_again(&self, cx: &mut SchedulerContext) {
         self.pending
             .matching(|_, (due, _)| *due != Time::NEVER)
             .for_each(|(token, (due, _))| cx.after(*due - cx.now(), *token));

@@ -1,8 +1,8 @@
 //! Work that a scheduler hands straight to its own worker processes, past Mesos:
 //! builds to Jenkins's build agents, Spark's tasks to its executors.
 
-use super::jobs::{JobQueue, Piece};
-use super::{Callback, Timers};
+use super::jobs::{JobQueue, WorkItem};
+use super::{SchedulerContext, Timers};
 use crate::units::{IdMap, TaskId, Time};
 use std::collections::BTreeSet;
 
@@ -21,7 +21,7 @@ pub struct SlotPool {
 pub struct Worker {
     slots: u64,
     /// By the token of the timer that ends each.
-    running: IdMap<u64, Piece>,
+    running: IdMap<u64, WorkItem>,
     idle_since: Time,
     stopping: bool,
 }
@@ -95,12 +95,12 @@ impl SlotPool {
         &mut self,
         ends: fn(TaskId) -> Purpose,
         timers: &mut Timers<Purpose>,
-        cx: &mut Callback,
+        cx: &mut SchedulerContext,
     ) {
         while let (Some(&(load, task)), Some((job, _))) =
             (self.open.first(), self.queue.runnable_from(0))
         {
-            if self.queue.running() >= crate::protocol::MOST_TASKS as u64 {
+            if self.queue.running() >= crate::protocol::MAX_TASKS as u64 {
                 return cx.effects.too_many = Some("pieces of work running");
             }
             let piece = self.queue.start(job);
@@ -112,7 +112,7 @@ impl SlotPool {
     }
 
     /// The timer of a piece has fired.
-    pub fn finish(&mut self, task: TaskId, token: u64, cx: &mut Callback) {
+    pub fn finish(&mut self, task: TaskId, token: u64, cx: &mut SchedulerContext) {
         let now = cx.now();
         let ended = self.change(task, |worker| {
             worker.idle_since = now;

@@ -8,7 +8,8 @@ use crate::protocol::{FrameworkInfo, Grant, Quota};
 use crate::scenario::model::AgentOrder;
 use crate::scenario::{Document, allocator_defaults, gallery};
 use crate::units::{
-    AgentId, Amount, Catalog, Duration, FrameworkId, Kind, Need, SchedulerId, Time,
+    AgentId, Catalog, Duration, FrameworkId, ResourceKind, ResourceRequest, Scalar, SchedulerId,
+    Time,
 };
 
 /// One of the workloads on which the real allocator was timed.
@@ -31,9 +32,9 @@ impl Workload {
             catalog.resources(&"cpus:24;mem:4096;disk:4096".parse().expect("it is valid"));
         let mut allocator = Allocator::new(rules, Rc::new(catalog), 1);
         let amounts = |cpus, mem| {
-            Need::cpus_and_mem(
-                Amount::whole(cpus * (agents / frameworks) as u64),
-                Amount::whole(mem * (agents / frameworks) as u64),
+            ResourceRequest::cpus_and_mem(
+                Scalar::whole(cpus * (agents / frameworks) as u64),
+                Scalar::whole(mem * (agents / frameworks) as u64),
             )
             .scalars
         };
@@ -80,7 +81,7 @@ impl Workload {
     /// This cycle's part of the recorded checksum.
     pub fn checksum(&self) -> u64 {
         let size = |grant: &Grant| {
-            [Kind::CPUS, Kind::MEM, Kind::DISK]
+            [ResourceKind::CPUS, ResourceKind::MEM, ResourceKind::DISK]
                 .map(|kind| grant.resources.amount(kind).floor())
                 .iter()
                 .sum::<u64>()

@@ -10,7 +10,9 @@ use super::names::{Names, short_name};
 use crate::scenario::Path;
 use crate::scenario::model::JenkinsSpec;
 use crate::units::text::{counted, free_name, grouped, join, json_number, listed, natural_order};
-use crate::units::{Catalog, Duration, Kind, Need, Quantities, Resources, RoleId, Version};
+use crate::units::{
+    Catalog, Duration, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, Version,
+};
 
 const FOREVER: &str = "Running tasks run for good, and no more work arrives.";
 
@@ -48,14 +50,16 @@ pub struct Task {
     pub name: String,
     /// Its position in the list.
     pub agent: usize,
-    pub need: Need,
+    pub need: ResourceRequest,
 }
 
 impl Framework {
     /// The kind, and a custom one's preset. Spark's and Jenkins's tasks have one size, so others stay custom.
     fn kind(&self) -> (&'static str, Option<&'static str>) {
         let name = self.name.to_lowercase();
-        let size = |task: &Task| [Kind::CPUS, Kind::MEM].map(|kind| task.need.scalars.get(kind));
+        let size = |task: &Task| {
+            [ResourceKind::CPUS, ResourceKind::MEM].map(|kind| task.need.scalars.get(kind))
+        };
         let are_alike = self.tasks.iter().all(|task| {
             size(task) == size(&self.tasks[0]) && task.need.scalars.iter().count() == 2
         });
@@ -128,8 +132,8 @@ impl Cluster {
             format!(
                 "{} and {} MB",
                 self.catalog
-                    .amount_in_words(Kind::CPUS, sum.get(Kind::CPUS)),
-                grouped(sum.get(Kind::MEM))
+                    .amount_in_words(ResourceKind::CPUS, sum.get(ResourceKind::CPUS)),
+                grouped(sum.get(ResourceKind::MEM))
             )
         };
         let total = |agents: &mut dyn Iterator<Item = &Agent>| {
@@ -293,7 +297,7 @@ impl Cluster {
                 natural_order(&self.agents[left].host, &self.agents[right].host)
             });
             members.iter().zip(1u64..).for_each(|(&member, number)| {
-                paths[member] = Path::of(&["agents", &format!("{name}-{number}")]).to_string()
+                paths[member] = Path::new(&["agents", &format!("{name}-{number}")]).to_string()
             });
             let hosts = Vec::from_iter(
                 members
@@ -326,9 +330,9 @@ impl Cluster {
             json!(Some(on).filter(|on| !on.is_empty()))
         };
         let all = Vec::from_iter(&framework.tasks);
-        let size = all
-            .first()
-            .map(|task| [Kind::CPUS, Kind::MEM].map(|kind| task.need.scalars.get(kind)));
+        let size = all.first().map(|task| {
+            [ResourceKind::CPUS, ResourceKind::MEM].map(|kind| task.need.scalars.get(kind))
+        });
         match kind {
             "spark" => {
                 entry["version"] = super::spark::version_for(Some(self.version)).into();

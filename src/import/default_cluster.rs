@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Account;
 use crate::scenario::Path;
 use crate::units::text::{counted, join};
-use crate::units::{Amount, Catalog, Kind, Need, Quantities};
+use crate::units::{Catalog, Quantities, ResourceKind, ResourceRequest, Scalar};
 
 pub const HEAD: &str = "format = 1
 title = \"Imported work on a default cluster\"
@@ -15,11 +15,11 @@ description = \"The agents are a default cluster, made up to fit this work. Repl
 duration = \"10mins\"
 ";
 const FEWEST_AGENTS: u64 = 6;
-const MOST_AGENTS: u64 = 5000;
+const MAX_AGENTS: u64 = 5000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Demand {
-    pub need: Need,
+    pub need: ResourceRequest,
     pub count: u64,
     pub one_to_an_agent: bool,
     /// The attributes that it tests, each with the value that it asks for, if it does.
@@ -54,10 +54,14 @@ impl Demand {
 
 /// A group for each set of constraints.
 pub fn fitting(demands: &[Demand], account: &mut Account) -> Vec<(Path, Value)> {
-    let mut size: Quantities = [(Kind::CPUS, 16), (Kind::MEM, 65_536), (Kind::DISK, 512_000)]
-        .into_iter()
-        .map(|(kind, units)| (kind, Amount::whole(units)))
-        .collect();
+    let mut size: Quantities = [
+        (ResourceKind::CPUS, 16),
+        (ResourceKind::MEM, 65_536),
+        (ResourceKind::DISK, 512_000),
+    ]
+    .into_iter()
+    .map(|(kind, units)| (kind, Scalar::whole(units)))
+    .collect();
     demands
         .iter()
         .flat_map(|demand| demand.need.scalars.iter())
@@ -65,7 +69,7 @@ pub fn fitting(demands: &[Demand], account: &mut Account) -> Vec<(Path, Value)> 
             size.set(
                 kind,
                 size.get(kind)
-                    .max(Amount::whole(amount.as_f64().ceil() as u64)),
+                    .max(Scalar::whole(amount.as_f64().ceil() as u64)),
             )
         });
     let kinds: BTreeSet<_> = demands
@@ -74,7 +78,7 @@ pub fn fitting(demands: &[Demand], account: &mut Account) -> Vec<(Path, Value)> 
             (
                 &demand.attributes,
                 &demand.role,
-                demand.need.scalars.get(Kind::GPUS).is_zero(),
+                demand.need.scalars.get(ResourceKind::GPUS).is_zero(),
             )
         })
         .collect();
@@ -85,7 +89,7 @@ pub fn fitting(demands: &[Demand], account: &mut Account) -> Vec<(Path, Value)> 
                 (
                     &demand.attributes,
                     &demand.role,
-                    demand.need.scalars.get(Kind::GPUS).is_zero(),
+                    demand.need.scalars.get(ResourceKind::GPUS).is_zero(),
                 ) == (attributes, role, has_no_gpus)
             })
         };
@@ -106,13 +110,13 @@ pub fn fitting(demands: &[Demand], account: &mut Account) -> Vec<(Path, Value)> 
             .unwrap_or(0);
         let count = ((filled * 2.0).ceil() as u64)
             .max(apart)
-            .clamp(FEWEST_AGENTS, MOST_AGENTS);
+            .clamp(FEWEST_AGENTS, MAX_AGENTS);
         let marker = role
             .as_ref()
             .map_or_else(String::new, |role| format!("({role})"));
         let scalars = size
             .iter()
-            .filter(|(kind, _)| *kind != Kind::GPUS || !has_no_gpus)
+            .filter(|(kind, _)| *kind != ResourceKind::GPUS || !has_no_gpus)
             .map(|(kind, amount)| format!("{}{marker}:{amount}", catalog.kind_name(kind)));
         let resources = join(scalars.chain([format!("ports{marker}:[31000-32000]")]), ";");
         // An attribute with no value asked for is there to spread over, so each agent gets its own.
@@ -140,7 +144,7 @@ pub fn fitting(demands: &[Demand], account: &mut Account) -> Vec<(Path, Value)> 
             } else {
                 format!("default{}", groups.len() + 1)
             };
-            groups.push((Path::of(&["agents", &name]), json!({ "count": each, "resources": resources, "attributes": Some(join(values, ";")).filter(|text| !text.is_empty()), "hostnames": hostnames })));
+            groups.push((Path::new(&["agents", &name]), json!({ "count": each, "resources": resources, "attributes": Some(join(values, ";")).filter(|text| !text.is_empty()), "hostnames": hostnames })));
         }
         total += entries * each;
     }

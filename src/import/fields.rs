@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde_json::Value;
 
 use crate::units::text::{json_cause, parse_number};
-use crate::units::{Amount, ResourceItem, ResourceSpec, parse_megabytes};
+use crate::units::{ResourceItem, ResourceSpec, Scalar, parse_megabytes};
 
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_json::from_str(text).map_err(|error| {
@@ -39,7 +39,7 @@ impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = text_of(&Value::deserialize(deserializer)?);
         let number =
-            parse_number(&text).or_else(|| parse_megabytes(&text).ok().map(Amount::as_f64));
+            parse_number(&text).or_else(|| parse_megabytes(&text).ok().map(Scalar::as_f64));
         number
             .filter(|number| *number >= 0.0)
             .map(Self)

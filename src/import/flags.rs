@@ -46,7 +46,7 @@ pub fn master(
             others += 1;
             continue;
         };
-        match translate(&name, &value, catalog).filter(|value| setting.objection(value).is_none()) {
+        match translate(&name, &value, catalog).filter(|value| setting.validate(value).is_none()) {
             Some(value) if value.is_empty() => {}
             Some(value) => _ = master.insert(name, value.into()),
             None => account.skipped.push(format!(

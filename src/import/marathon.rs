@@ -12,7 +12,7 @@ use super::names::{HOST_LEFT_OUT, Names};
 use super::{Account, Addition};
 use crate::scenario::{Constraint, Node, Path};
 use crate::units::text::{counted, free_name, grouped, json_number, listed};
-use crate::units::{Amount, Catalog, Kind, Need, Quantities, check_role_name};
+use crate::units::{Catalog, Quantities, ResourceKind, ResourceRequest, Scalar, check_role_name};
 
 /// An app, a group, or the wrapper that the API puts round either.
 #[derive(Default, Deserialize)]
@@ -137,43 +137,43 @@ impl Item {
     }
 
     /// What is left out has Marathon's default, which includes one port.
-    fn need(&self) -> Need {
+    fn need(&self) -> ResourceRequest {
         let or = |number: Option<Number>, default| number.map_or(default, |number| number.0);
         let amounts = [
-            (Kind::CPUS, or(self.cpus, 1.0)),
-            (Kind::MEM, or(self.mem, 128.0)),
-            (Kind::DISK, or(self.disk, 0.0) + self.volumes()),
-            (Kind::GPUS, or(self.gpus, 0.0)),
+            (ResourceKind::CPUS, or(self.cpus, 1.0)),
+            (ResourceKind::MEM, or(self.mem, 128.0)),
+            (ResourceKind::DISK, or(self.disk, 0.0) + self.volumes()),
+            (ResourceKind::GPUS, or(self.gpus, 0.0)),
         ];
         let ports = self
             .port_mappings()
             .or(self.port_definitions.as_ref())
             .or(self.ports.as_ref())
             .map_or(1, Vec::len);
-        Need {
+        ResourceRequest {
             scalars: amounts
                 .into_iter()
-                .map(|(kind, amount)| (kind, Amount::from_f64(amount)))
+                .map(|(kind, amount)| (kind, Scalar::from_f64(amount)))
                 .collect(),
             ports: ports as u64,
         }
     }
 }
 
-pub fn app_size(instances: u64, need: &Need, catalog: &Catalog) -> Value {
+pub fn app_size(instances: u64, need: &ResourceRequest, catalog: &Catalog) -> Value {
     let amount = |kind| {
         Some(need.scalars.get(kind))
-            .filter(|amount| !amount.is_zero() || kind <= Kind::MEM)
+            .filter(|amount| !amount.is_zero() || kind <= ResourceKind::MEM)
             .map(|amount| json_number(amount.as_f64()))
     };
     let others = catalog.spell_amounts(
         &need
             .scalars
             .iter()
-            .filter(|(kind, _)| *kind > Kind::GPUS)
+            .filter(|(kind, _)| *kind > ResourceKind::GPUS)
             .collect(),
     );
-    json!({ "instances": instances, "cpus": amount(Kind::CPUS), "mem": amount(Kind::MEM), "disk": amount(Kind::DISK), "gpus": amount(Kind::GPUS), "ports": Some(need.ports).filter(|ports| *ports > 0), "resources": Some(others).filter(|text| !text.is_empty()) })
+    json!({ "instances": instances, "cpus": amount(ResourceKind::CPUS), "mem": amount(ResourceKind::MEM), "disk": amount(ResourceKind::DISK), "gpus": amount(ResourceKind::GPUS), "ports": Some(need.ports).filter(|ports| *ports > 0), "resources": Some(others).filter(|text| !text.is_empty()) })
 }
 
 pub fn read(
@@ -215,7 +215,7 @@ pub fn read(
         |(name, _)| name.clone(),
     );
     let (path, known) = (
-        Path::of(&["frameworks", &name]),
+        Path::new(&["frameworks", &name]),
         marathon.and_then(|(_, entry)| entry.get("apps")),
     );
     let (mut addition, mut entries, mut seen) =
@@ -267,8 +267,8 @@ pub fn read(
         format!(
             "{} with {instances}, {} and {} MB in all: {}.",
             counted(apps.len() as u64, "app"),
-            Catalog::default().amount_in_words(Kind::CPUS, total.get(Kind::CPUS)),
-            grouped(total.get(Kind::MEM)),
+            Catalog::default().amount_in_words(ResourceKind::CPUS, total.get(ResourceKind::CPUS)),
+            grouped(total.get(ResourceKind::MEM)),
             listed(
                 &Vec::from_iter(apps.iter().map(|(id, _)| format!("/{id}"))),
                 5

@@ -19,7 +19,7 @@ use crate::units::text::{free_name, join};
 use default_cluster::Demand;
 use names::Names;
 pub use names::StandIn;
-use recognise::Kind;
+use recognise::FileKind;
 pub use recognise::is_importable;
 
 /// A scenario with this line stays out of the address bar until it is shared.
@@ -69,13 +69,13 @@ pub struct Imported {
 }
 
 impl File {
-    pub const LARGEST: u64 = 256 << 20;
+    pub const MAX: u64 = 256 << 20;
 
     pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
-        if bytes > Self::LARGEST {
+        if bytes > Self::MAX {
             Err(format!(
                 "{name} is over the limit of {} MB for a file.",
-                Self::LARGEST >> 20
+                Self::MAX >> 20
             ))
         } else {
             Ok(())
@@ -103,7 +103,7 @@ struct Addition {
 struct Source {
     name: String,
     text: String,
-    kind: Kind,
+    kind: FileKind,
 }
 
 impl Source {
@@ -112,7 +112,7 @@ impl Source {
         let text = without_terminal_codes(decode_text(&file.bytes).map_err(within)?);
         Ok(Self {
             name: file.name.clone(),
-            kind: Kind::of(&text).map_err(within)?,
+            kind: FileKind::of(&text).map_err(within)?,
             text,
         })
     }
@@ -139,14 +139,14 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
     sources.sort_by_key(|source| source.kind);
     // A master's log is rotated into many files.
     sources.dedup_by(|next, kept| {
-        let are_logs = next.kind == Kind::Log && kept.kind == Kind::Log;
+        let are_logs = next.kind == FileKind::Log && kept.kind == FileKind::Log;
         if are_logs {
             kept.name = format!("{} + {}", kept.name, next.name);
             kept.text = format!("{}\n{}", kept.text.trim_end(), next.text);
         }
         are_logs
     });
-    let is_whole = |source: &Source| matches!(source.kind, Kind::Scenario | Kind::State);
+    let is_whole = |source: &Source| matches!(source.kind, FileKind::Scenario | FileKind::State);
     if let [first, second, ..] = &sources[..]
         && is_whole(second)
     {
@@ -162,7 +162,7 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
         && (base.is_some()
             || sources
                 .first()
-                .is_some_and(|source| source.kind == Kind::Scenario));
+                .is_some_and(|source| source.kind == FileKind::Scenario));
     let mut work = Work {
         names: Names::new(options.anonymize, stand_ins),
         as_what_if: options.as_what_if,
@@ -172,7 +172,7 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
         spark_defaults: Default::default(),
         has_spark_command: sources
             .iter()
-            .any(|source| source.kind == Kind::SparkCommand),
+            .any(|source| source.kind == FileKind::SparkCommand),
     };
     let mut accounts = Vec::new();
     for source in &sources {
@@ -203,7 +203,11 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
         );
         text = put_all(&text, None, default_cluster::fitting(&demands, account))?;
     }
-    if !text.contains(MARK) && sources.iter().any(|source| source.kind != Kind::Scenario) {
+    if !text.contains(MARK)
+        && sources
+            .iter()
+            .any(|source| source.kind != FileKind::Scenario)
+    {
         text = format!("{MARK}\n{text}");
     }
     Document::parse(&text).map_err(|problems| {
@@ -222,7 +226,7 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
         what_if: work.what_if,
         accounts,
         is_cluster,
-        has_log: sources.iter().any(|source| source.kind == Kind::Log),
+        has_log: sources.iter().any(|source| source.kind == FileKind::Log),
         stand_ins: work.names.into_stand_ins(),
     })
 }
@@ -257,19 +261,19 @@ impl Work {
             )
         };
         let addition = match source.kind {
-            Kind::Scenario => {
+            FileKind::Scenario => {
                 self.text = Some(edit::put_all(&source.text, None, &[])?);
                 account.understood.push("A scenario.".into());
                 return existing(self).map(drop);
             }
-            Kind::State => {
+            FileKind::State => {
                 let cluster = state::read(&source.text, account)?;
                 self.text = Some(edit::to_text(&Node::of_json(
                     &cluster.into_file(&mut self.names, account),
                 )));
                 return Ok(());
             }
-            Kind::Log => {
+            FileKind::Log => {
                 let log = log::read(&source.text, &mut self.names, account)?;
                 if self.text.is_none() {
                     self.text = Some(edit::to_text(&Node::of_json(&log.starting_file(account))));
@@ -281,15 +285,15 @@ impl Work {
                 )?);
                 return Ok(());
             }
-            Kind::Marathon => {
+            FileKind::Marathon => {
                 marathon::read(&source.text, &existing(self)?, &mut self.names, account)?
             }
-            Kind::SparkConf if self.has_spark_command => {
+            FileKind::SparkConf if self.has_spark_command => {
                 return self.spark_defaults.read(&source.text, &self.names, account);
             }
-            Kind::SparkConf | Kind::SparkCommand => spark::read(
+            FileKind::SparkConf | FileKind::SparkCommand => spark::read(
                 &source.text,
-                source.kind == Kind::SparkCommand,
+                source.kind == FileKind::SparkCommand,
                 &existing(self)?,
                 &mut self.names,
                 &self.spark_defaults,

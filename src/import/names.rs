@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const HOST_LEFT_OUT: &str =
     "Constraints that would give a name away, since names are being replaced.";
 /// In one name.
-const MOST_WORDS: usize = 24;
+const MAX_WORDS: usize = 24;
 const NOUNS: [&str; 4] = ["host", "framework", "app", "role"];
 
 /// A noun, a real name and its stand-in.
@@ -93,7 +93,7 @@ impl Names {
             let later = &ends[ends.partition_point(|&end| end <= start)..];
             later
                 .iter()
-                .take(MOST_WORDS)
+                .take(MAX_WORDS)
                 .any(|&end| self.hidden.contains(&text[start..end]))
         })
     }

@@ -11,7 +11,7 @@ use crate::scenario::settings::FILE;
 
 /// In the order in which they are taken: a cluster first, and a command line after the defaults that it overrides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum FileKind {
     Scenario,
     State,
     Log,
@@ -25,8 +25,8 @@ const MARATHON_KEYS: [&str; 5] = ["apps", "app", "groups", "instances", "id"];
 
 /// Whether it is meant for the importer rather than a scenario, however damaged either may be.
 pub fn is_importable(text: &str) -> bool {
-    match Kind::of(text) {
-        Ok(kind) => kind != Kind::Scenario,
+    match FileKind::of(text) {
+        Ok(kind) => kind != FileKind::Scenario,
         Err(_) => {
             looks_like_json(text)
                 && ["slaves", "flags", "id"]
@@ -45,7 +45,7 @@ fn looks_like_json(text: &str) -> bool {
             .is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
 
-impl Kind {
+impl FileKind {
     pub fn of(text: &str) -> Result<Self, String> {
         if text.trim().is_empty() {
             return Err("It is empty.".into());

@@ -10,7 +10,7 @@ use super::{Account, Addition};
 use crate::scenario::settings::{SPARK_CONF, Type};
 use crate::scenario::{Node, Path, parse_spark_size, with_plain_quotes};
 use crate::units::text::{counted, free_name, join, json_number, listed, parse_number};
-use crate::units::{Amount, Kind, Need, Version, parse_megabytes};
+use crate::units::{ResourceKind, ResourceRequest, Scalar, Version, parse_megabytes};
 
 const PROGRAMS: [&str; 5] = [
     "spark-submit",
@@ -311,7 +311,7 @@ fn conf_of(
             _ => value.clone(),
         };
         setting
-            .and_then(|setting| setting.objection(&value))
+            .and_then(|setting| setting.validate(&value))
             .map_or(Ok(()), |why| Err(within(why)))?;
         conf.insert(name.into(), canonical(of_type, &value).map_err(within)?);
     }
@@ -381,7 +381,7 @@ pub fn read(
     }
     account.understood.push(format!(
         "A Spark job, which becomes `{}`.",
-        Path::of(&["frameworks", &name])
+        Path::new(&["frameworks", &name])
     ));
     let conf = conf_of(&properties, names, account)?;
     match properties.get("spark.master") {
@@ -425,7 +425,7 @@ pub fn read(
     let demand = demand_of(&conf)?;
     let entry = json!({ "kind": "spark", "version": version, "conf": Some(conf).filter(|conf| !conf.is_empty()), "work": { "job": { "tasks": 200, "duration": "20secs" } } });
     Ok(Addition {
-        changes: vec![(Path::of(&["frameworks", &name]), entry)],
+        changes: vec![(Path::new(&["frameworks", &name]), entry)],
         demands: vec![demand],
     })
 }
@@ -439,16 +439,16 @@ fn demand_of(conf: &Map<String, Value>) -> Result<Demand, String> {
     )?;
     let (cores, mem) = (
         number("spark.executor.cores").unwrap_or(16),
-        heap.times(2) + Amount::whole(number("spark.mesos.executor.memoryOverhead").unwrap_or(0)),
+        heap.times(2) + Scalar::whole(number("spark.mesos.executor.memoryOverhead").unwrap_or(0)),
     );
     let mut demand = Demand {
-        need: Need::cpus_and_mem(Amount::whole(cores), mem),
+        need: ResourceRequest::cpus_and_mem(Scalar::whole(cores), mem),
         count: number("spark.cores.max").unwrap_or(1).div_ceil(cores),
         ..Demand::default()
     };
     demand.need.scalars.set(
-        Kind::GPUS,
-        Amount::whole(number("spark.mesos.gpus.max").unwrap_or(0).min(1)),
+        ResourceKind::GPUS,
+        Scalar::whole(number("spark.mesos.gpus.max").unwrap_or(0).min(1)),
     );
     for (name, values) in conf
         .get("spark.mesos.constraints")

@@ -11,8 +11,8 @@ use super::{Account, flags};
 use crate::protocol::TaskState;
 use crate::units::text::{counted, listed};
 use crate::units::{
-    Amount, Attributes, Catalog, Kind, Need, Quantities, Resources, RoleId, Version,
-    check_role_name,
+    Attributes, Catalog, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, Scalar,
+    Version, check_role_name,
 };
 
 const NEVER_READ: &str = "Ended tasks and frameworks, outstanding offers, ids, addresses, users, labels, commands and containers.";
@@ -173,9 +173,9 @@ impl<'a> Reader<'a> {
         self.catalog.resources(&listed.spec)
     }
 
-    fn need(&mut self, listed: &'a Listed) -> Need {
+    fn need(&mut self, listed: &'a Listed) -> ResourceRequest {
         let resources = self.resources(listed);
-        Need {
+        ResourceRequest {
             scalars: resources.quantities(),
             ports: resources.port_count(),
         }
@@ -317,7 +317,7 @@ impl<'a> Reader<'a> {
         agents: &[Agent],
     ) {
         let slaves = &self.state.slaves;
-        let usage: Vec<Need> = slaves
+        let usage: Vec<ResourceRequest> = slaves
             .iter()
             .map(|slave| self.need(&slave.used_resources))
             .collect();
@@ -395,7 +395,7 @@ impl<'a> Reader<'a> {
                     .filter(|scalars| !scalars.is_empty());
                 framework.tasks.extend(needs.map(|scalars| Task {
                     agent: *agent,
-                    need: Need { scalars, ports: 0 },
+                    need: ResourceRequest { scalars, ports: 0 },
                     id: "tasks".into(),
                     name: "tasks".into(),
                 }));
@@ -452,14 +452,14 @@ impl<'a> Reader<'a> {
         let words = |quantities| self.catalog.in_words(quantities);
         let left_out = Vec::from_iter(self.left_out.iter().map(|name| format!("`{name}`")));
         self.account.assumed.extend(
-            (!used.is_empty() && used.get(Kind::MEM).floor() != tasks.get(Kind::MEM).floor()).then(
-                || {
-                    format!(
-                        "The list of tasks is right, though the agents report {} in use.",
-                        words(&used)
-                    )
-                },
-            ),
+            (!used.is_empty()
+                && used.get(ResourceKind::MEM).floor() != tasks.get(ResourceKind::MEM).floor())
+            .then(|| {
+                format!(
+                    "The list of tasks is right, though the agents report {} in use.",
+                    words(&used)
+                )
+            }),
         );
         self.account.assumed.extend(state.slaves.iter().any(|slave| !slave.domain.is_null()).then(|| {
             "Fault domains become the attributes `@region` and `@zone`. Every region is offered to every framework."
@@ -495,7 +495,7 @@ impl<'a> Reader<'a> {
 fn divide(
     whole: &Quantities,
     count: usize,
-    weight: impl Fn(usize, Kind) -> f64,
+    weight: impl Fn(usize, ResourceKind) -> f64,
 ) -> Vec<Quantities> {
     let mut parts = vec![Quantities::default(); count];
     for (kind, mut left) in whole.iter() {
@@ -513,7 +513,7 @@ fn divide(
             let share = if index + 1 == count {
                 left
             } else {
-                Amount::from_f64(if kind == Kind::GPUS {
+                Scalar::from_f64(if kind == ResourceKind::GPUS {
                     exact.floor()
                 } else {
                     exact

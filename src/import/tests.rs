@@ -4,7 +4,7 @@ use super::{Base, File, Imported, Options, import};
 use crate::analysis::Outcome;
 use crate::analysis::trial::{Trial, Variant};
 use crate::scenario::{Document, Scenario};
-use crate::units::Kind;
+use crate::units::ResourceKind;
 
 const STATE: &str = include_str!("../../tests/fixtures/state.json");
 const APPS: &str = include_str!("../../tests/fixtures/apps.json");
@@ -46,7 +46,7 @@ fn ending(text: &str, assignments: &[&str]) -> Vec<String> {
             own.name,
             own.spec.kind.name(),
             tally.running,
-            tally.used.get(Kind::CPUS),
+            tally.used.get(ResourceKind::CPUS),
             tally.waiting
         )
     })
@@ -82,7 +82,7 @@ fn a_state_keeps_its_agents_flags_and_tasks() {
     assert_eq!(
         Vec::from_iter(built.agents.iter().map(|agent| (
             &*agent.name,
-            agent.spec.resources.amount(Kind::CPUS).floor(),
+            agent.spec.resources.amount(ResourceKind::CPUS).floor(),
             agent.spec.is_inactive
         ))),
         [
@@ -96,7 +96,7 @@ fn a_state_keeps_its_agents_flags_and_tasks() {
         (
             built.allocator.interval.secs_f64(),
             built.master.max_ping_timeouts,
-            built.master.agent_removal_interval.secs_f64(),
+            built.master.agent_removal_rate_limit.secs_f64(),
             built.roles[0].weight
         ),
         (0.5, 20, 300.0, 2.5)

@@ -1,7 +1,7 @@
 //! The master's log. Wording and source lines are those of 0.17, 1.4 or 1.11, whichever is nearest.
 
 use super::spelling::{Spelling, agent_pid, driver_pid, glog};
-use crate::protocol::{Call, Fact, Fate, Observer, Subscription, TaskInfo, Welcome};
+use crate::protocol::{Call, Fact, Observer, OfferFate, SubscribeOutcome, Subscription, TaskInfo};
 use crate::scenario::Scenario;
 use crate::units::text::join;
 use crate::units::{AgentId, FrameworkId, IdMap, OfferId, RoleId, TaskId, Time};
@@ -69,8 +69,8 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
         }
     }
 
-    fn subscribed(&mut self, framework: FrameworkId, address: u32, welcome: Welcome) {
-        let again = welcome == Welcome::Again;
+    fn subscribed(&mut self, framework: FrameworkId, address: u32, outcome: SubscribeOutcome) {
+        let again = outcome == SubscribeOutcome::Duplicate;
         self.addresses.insert(framework.number, address);
         let (member, pid) = (
             self.scenario.framework(framework.scheduler),
@@ -99,7 +99,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
                 if info.checkpoint { "enabled" } else { "disabled" }
             ),
         );
-        if welcome == Welcome::FailedOver {
+        if outcome == SubscribeOutcome::FailedOver {
             self.line(
                 'I',
                 [904, 3083, 3185],
@@ -243,8 +243,8 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
             Fact::Subscribed {
                 framework,
                 address,
-                welcome,
-            } => self.subscribed(framework, address, welcome),
+                outcome,
+            } => self.subscribed(framework, address, outcome),
             Fact::ErrorSent {
                 scheduler,
                 address,
@@ -311,7 +311,7 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
             }
             Fact::OfferEnded {
                 offer,
-                fate: Fate::Rescinded | Fate::Discarded,
+                fate: OfferFate::Rescinded | OfferFate::Discarded,
             } => {
                 self.line(
                     'I',

@@ -6,7 +6,7 @@ use crate::units::{AgentId, FrameworkId, RoleId, Time};
 #[derive(Clone, Copy, Debug)]
 pub enum Decision<'a> {
     /// The run begins with this line.
-    Began(&'a [PlaceInLine]),
+    Began(&'a [SorterEntry]),
     /// Too little of it is free to be worth an offer. These hold the rest.
     Full {
         agent: AgentId,
@@ -15,30 +15,30 @@ pub enum Decision<'a> {
     Withheld {
         agent: AgentId,
         role: RoleId,
-        why: Withholding,
+        why: WithholdReason,
     },
     Passed {
         agent: AgentId,
         framework: FrameworkId,
-        why: Passing,
+        why: SkipReason,
     },
     /// The offer that follows has been cut down by this rule.
     Chopped {
         agent: AgentId,
         role: RoleId,
-        why: Withholding,
+        why: WithholdReason,
     },
     /// The lines before and after are given only for the agent that the observer has opened.
     Granted {
         grant: &'a Grant,
         towards_guarantee: bool,
-        lines: Option<[&'a [PlaceInLine]; 2]>,
+        lines: Option<[&'a [SorterEntry]; 2]>,
     },
 }
 
 /// Why no framework of a role is offered an agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Withholding {
+pub enum WithholdReason {
     /// The first stage serves only unmet guarantees.
     NoGuaranteeToMeet,
     Reserved(RoleId),
@@ -51,14 +51,14 @@ pub enum Withholding {
 
 /// Why one framework is passed over.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Passing {
+pub enum SkipReason {
     Filtered { until: Time },
     KeptForGpus,
 }
 
 /// A framework in one of its roles.
 #[derive(Clone, Copy, Debug)]
-pub struct PlaceInLine {
+pub struct SorterEntry {
     pub framework: FrameworkId,
     pub role: RoleId,
     /// As its sorter computes it: offers count, and older versions divide by the role's holdings.

@@ -2,7 +2,7 @@ use super::{Fact, Message, Observer};
 use crate::units::{Duration, Time};
 
 /// A run stops with this many tasks alive, before they have filled the memory. No handler starts more.
-pub const MOST_TASKS: usize = 500_000;
+pub const MAX_TASKS: usize = 500_000;
 
 /// All that a handler can do besides changing its own state. Messages and timers take effect
 /// once the cost it has spent has elapsed.

@@ -5,8 +5,8 @@ use super::{
     Subscription, TaskInfo, TaskState,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, FrameworkId, Need, OfferId, Resources, SchedulerId, Shortfall,
-    TaskId, Time,
+    AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, SchedulerId,
+    Shortfall, TaskId, Time,
 };
 use std::rc::Rc;
 
@@ -69,7 +69,7 @@ pub enum Fact<'a> {
     MessageLost {
         sender: Actor,
         message: &'a Message,
-        why: Loss,
+        why: LossReason,
     },
     /// One of the scenario's events acts on these.
     Scripted {
@@ -80,7 +80,7 @@ pub enum Fact<'a> {
     MasterElected,
     Decided(Decision<'a>),
     AllocationRan {
-        cause: Cause,
+        cause: AllocationTrigger,
         agents: usize,
         grants: usize,
         is_full: bool,
@@ -102,7 +102,7 @@ pub enum Fact<'a> {
     Subscribed {
         framework: FrameworkId,
         address: u32,
-        welcome: Welcome,
+        outcome: SubscribeOutcome,
     },
     ErrorSent {
         scheduler: SchedulerId,
@@ -131,7 +131,7 @@ pub enum Fact<'a> {
     },
     OfferEnded {
         offer: &'a Offer,
-        fate: Fate,
+        fate: OfferFate,
     },
     TaskLaunched {
         task: &'a TaskInfo,
@@ -194,7 +194,7 @@ pub enum Fact<'a> {
     /// Just before it is reported terminated.
     ExecutorEnded {
         executor: ExecutorId,
-        why: Ending,
+        why: ExecutorEndReason,
     },
     /// How many pieces of work it is running.
     ExecutorLoad {
@@ -220,7 +220,7 @@ pub enum Fact<'a> {
     Demand {
         scheduler: SchedulerId,
         waiting: u64,
-        next: Option<&'a Need>,
+        next: Option<&'a ResourceRequest>,
         wanted: u64,
         barred_agents: u64,
         /// A process that has died may have stored its queue, but can take no offer.
@@ -234,12 +234,12 @@ pub enum Fact<'a> {
     /// The framework's own reason for not using an offer.
     Refused {
         scheduler: SchedulerId,
-        why: Refusal,
+        why: DeclineReason,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Loss {
+pub enum LossReason {
     /// By the scenario's event with this index.
     Event(usize),
     ReceiverDown,
@@ -247,19 +247,19 @@ pub enum Loss {
 
 /// What the master made of a SUBSCRIBE.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Welcome {
-    New,
+pub enum SubscribeOutcome {
+    Registered,
     /// A duplicate with no id, which only gets the reply once more.
-    Again,
+    Duplicate,
     /// Taken for a new driver: its offers are discarded without a word.
     FailedOver,
     /// The same driver, back after losing the master: its offers are rescinded.
-    Back,
+    Reregistered,
 }
 
 /// Why an allocation ran.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
+pub enum AllocationTrigger {
     Interval,
     AgentAdded(AgentId),
     FrameworkAdded(FrameworkId),
@@ -268,7 +268,7 @@ pub enum Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum OfferFate {
     Accepted,
     Declined,
     /// Taken back, and the framework told.
@@ -277,7 +277,7 @@ pub enum Fate {
     Discarded,
 }
 
-impl Fate {
+impl OfferFate {
     pub fn name(self) -> &'static str {
         match self {
             Self::Accepted => "accepted",
@@ -297,7 +297,7 @@ pub enum ExecutorState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
+pub enum DeclineReason {
     NothingToRun,
     TooSmall(Shortfall),
     Constraints,
@@ -320,7 +320,7 @@ pub enum Refusal {
 
 /// Why an executor ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
+pub enum ExecutorEndReason {
     TaskFinished,
     TaskFailed,
     Killed,

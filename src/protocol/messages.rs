@@ -1,7 +1,8 @@
 //! Everything that can wait in a mailbox. Timers and continuations are messages to oneself.
 
 use super::{
-    AgentReport, Cause, FrameworkInfo, Grant, Offer, Quota, StatusUpdate, TaskInfo, TaskState,
+    AgentReport, AllocationTrigger, FrameworkInfo, Grant, Offer, Quota, StatusUpdate, TaskInfo,
+    TaskState,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, RoleId, SchedulerId, TaskId, Time,
@@ -56,7 +57,7 @@ pub struct Envelope {
     pub arrives: Time,
     pub is_timer: bool,
     /// Which of the receiver's processes it is meant for.
-    pub life: u32,
+    pub incarnation: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +70,7 @@ pub enum Message {
     /// Acts on a process at once, past its mailbox.
     Signal(Actor, Signal),
     /// The scenario's event with this index is due, for the time with this number.
-    Cue {
+    ScriptedEvent {
         event: usize,
         occurrence: u64,
     },
@@ -84,7 +85,7 @@ impl Message {
             Self::Agent(agent, _) => Actor::Agent(*agent),
             Self::Driver(scheduler, _) => Actor::Scheduler(*scheduler),
             Self::Signal(actor, _) => *actor,
-            Self::Cue { .. } => Actor::Script,
+            Self::ScriptedEvent { .. } => Actor::Script,
         }
     }
 
@@ -94,7 +95,7 @@ impl Message {
         match self {
             // An operator tries again, but a dashboard does not.
             Self::Master(ToMaster::Operate(operation)) => {
-                !matches!(operation, Operation::Request(_))
+                !matches!(operation, OperatorCall::Request(_))
             }
             Self::Agent(_, message) => matches!(
                 message,
@@ -190,7 +191,7 @@ pub struct Subscription {
 
 /// What an operator asks of the master.
 #[derive(Clone, Debug)]
-pub enum Operation {
+pub enum OperatorCall {
     /// An HTTP request that takes this long to answer.
     Request(Duration),
     Drain(AgentId),
@@ -249,7 +250,7 @@ pub enum ToMaster {
         framework: FrameworkId,
         address: u32,
     },
-    Operate(Operation),
+    Operate(OperatorCall),
 }
 
 #[derive(Clone, Debug)]
@@ -280,7 +281,7 @@ pub enum ToAllocator {
     /// The allocation interval has passed.
     Tick,
     /// A run that waited in the mailbox, so that other requests could merge into it.
-    Run(Cause),
+    Run(AllocationTrigger),
 }
 
 #[derive(Clone, Debug)]
@@ -384,7 +385,7 @@ pub enum ToDriver {
     AgentLost(FrameworkId, AgentId),
     /// A call waits at the tail of the driver's own mailbox before it is sent.
     Send {
-        life: u32,
+        incarnation: u32,
         framework: FrameworkId,
         call: Call,
     },
@@ -393,7 +394,7 @@ pub enum ToDriver {
     WorkerGone(TaskId),
     /// One or more of the scenario's jobs are due.
     Work {
-        life: u32,
+        incarnation: u32,
     },
     Scale {
         app: usize,
@@ -401,7 +402,7 @@ pub enum ToDriver {
     },
     /// `life` tells one process from the next.
     Timer {
-        life: u32,
+        incarnation: u32,
         timer: DriverTimer,
     },
 }

@@ -8,8 +8,11 @@ mod messages;
 mod records;
 
 pub use decisions::*;
-pub use effects::{Effects, MOST_TASKS, Outgoing};
-pub use facts::{Cause, Ending, ExecutorState, Fact, Fate, Loss, Observer, Refusal, Welcome};
+pub use effects::{Effects, MAX_TASKS, Outgoing};
+pub use facts::{
+    AllocationTrigger, DeclineReason, ExecutorEndReason, ExecutorState, Fact, LossReason, Observer,
+    OfferFate, SubscribeOutcome,
+};
 pub use kinds::MessageKind;
 pub use messages::*;
 pub use records::*;

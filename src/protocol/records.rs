@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::units::{
-    AgentId, Amount, Duration, ExecutorId, FrameworkId, Kind, OfferId, Quantities, Resources,
-    RoleId, SchedulerId, TaskId, Time,
+    AgentId, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind, Resources,
+    RoleId, Scalar, SchedulerId, TaskId, Time,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +22,7 @@ pub struct FrameworkInfo {
 pub struct Quota {
     pub guarantees: Quantities,
     /// A kind that is not listed is unlimited, while a listed zero forbids.
-    pub limits: Vec<(Kind, Amount)>,
+    pub limits: Vec<(ResourceKind, Scalar)>,
 }
 
 impl Quota {
@@ -208,7 +208,7 @@ pub struct StatusUpdate {
 
 impl StatusUpdate {
     /// One that the master or a driver makes. It is sent once, and never acknowledged.
-    pub fn made_up(task: TaskId, agent: AgentId, state: TaskState, reason: Reason) -> Self {
+    pub fn synthetic(task: TaskId, agent: AgentId, state: TaskState, reason: Reason) -> Self {
         Self {
             task,
             agent,

@@ -7,8 +7,8 @@ use crate::protocol::{Call, FrameworkInfo, Grant};
 use crate::scenario::allocator_defaults;
 use crate::scenario::model::{AgentOrder, Quota};
 use crate::units::{
-    AgentId, Catalog, Duration, FrameworkId, Portion, Quantities, Resources, RoleId, SchedulerId,
-    Time, check_role_name,
+    AgentId, Catalog, Duration, FrameworkId, Quantities, ResourceSet, Resources, RoleId,
+    SchedulerId, Time, check_role_name,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -295,7 +295,7 @@ impl AllocatorReplay {
             );
             let role = self.catalog.role_name(grant.role);
             let amounts =
-                |portion: &Portion| Value::from(json_amounts(&portion.scalars, &self.catalog));
+                |portion: &ResourceSet| Value::from(json_amounts(&portion.scalars, &self.catalog));
             let mut offer = json!({ "agent": agent, "framework": framework, "role": role, "resources": amounts(&grant.resources.unreserved) });
             let reserved = grant.resources.reserved().iter();
             let mut reserved: Map<_, _> = reserved
@@ -444,9 +444,9 @@ fn resources(
 ) -> Result<Resources, String> {
     let mut resources = Resources::from(quantities(unreserved, catalog)?);
     for (owner, amounts) in reserved {
-        let portion = Portion {
+        let portion = ResourceSet {
             scalars: quantities(amounts, catalog)?,
-            ..Portion::default()
+            ..ResourceSet::default()
         };
         resources.add_portion(role(owner, catalog)?, &portion);
     }

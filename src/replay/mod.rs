@@ -110,14 +110,14 @@ fn is_same(left: &Value, right: &Value) -> bool {
     }
 }
 
-fn amount(name: &str, value: f64) -> Result<crate::units::Amount, String> {
-    use crate::units::Amount;
-    if (0.0..=Amount::LARGEST).contains(&value) {
-        Ok(Amount::from_f64(value))
+fn amount(name: &str, value: f64) -> Result<crate::units::Scalar, String> {
+    use crate::units::Scalar;
+    if (0.0..=Scalar::MAX).contains(&value) {
+        Ok(Scalar::from_f64(value))
     } else {
         Err(format!(
             "`{name}` is {value}, which is not an amount from 0 to {}.",
-            Amount::LARGEST
+            Scalar::MAX
         ))
     }
 }

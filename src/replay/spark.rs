@@ -4,7 +4,9 @@ use super::{Outputs, Subject, amount, inputs};
 use crate::frameworks::spark::{Answer, Backend, Candidate};
 use crate::scenario::spark_from_conf;
 use crate::units::text::json_number;
-use crate::units::{AgentId, AttributeValue, Attributes, Catalog, Kind, Quantities, Resources};
+use crate::units::{
+    AgentId, AttributeValue, Attributes, Catalog, Quantities, ResourceKind, Resources,
+};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -146,12 +148,12 @@ fn answer(
         .collect::<Result<Vec<_>, _>>()?;
     let batch = offers.iter().zip(&attributes).map(|(offer, attributes)| {
         let amounts = [
-            (Kind::CPUS, offer.cpus),
-            (Kind::MEM, offer.mem),
-            (Kind::GPUS, offer.gpus),
+            (ResourceKind::CPUS, offer.cpus),
+            (ResourceKind::MEM, offer.mem),
+            (ResourceKind::GPUS, offer.gpus),
         ];
         let amounts =
-            amounts.map(|(kind, value)| Ok((kind, amount(Kind::BUILT_IN[kind.0], value)?)));
+            amounts.map(|(kind, value)| Ok((kind, amount(ResourceKind::BUILT_IN[kind.0], value)?)));
         let resources = Resources::from(
             amounts
                 .into_iter()
@@ -171,7 +173,7 @@ fn answer(
     {
         match answer {
             Answer::Launch(executors) => calls.extend(executors.iter().map(|(task, resources)| {
-                let [cpus, mem, gpus] = [Kind::CPUS, Kind::MEM, Kind::GPUS].map(|kind| json_number(resources.amount(kind).as_f64()));
+                let [cpus, mem, gpus] = [ResourceKind::CPUS, ResourceKind::MEM, ResourceKind::GPUS].map(|kind| json_number(resources.amount(kind).as_f64()));
                 json!({ "call": "launch", "offer": offer.id, "task": task.to_string(), "cpus": cpus, "mem": mem, "gpus": gpus })
             })),
             Answer::Decline(refuse, _) => {

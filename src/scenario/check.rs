@@ -3,7 +3,7 @@
 use super::settings::{Context, FRAMEWORK_KINDS, Preset, Section, Setting, Type};
 use super::tree::{Content, Node};
 use super::value::{self, FromValue, Value};
-use super::{Path, Place, Problems};
+use super::{Path, Problems, Span};
 use crate::units::Order;
 use crate::units::text::{join, natural_order, suggest};
 use std::collections::BTreeSet;
@@ -12,9 +12,9 @@ use std::collections::BTreeSet;
 #[derive(Clone, Debug)]
 pub struct Record {
     pub path: Path,
-    pub place: Place,
+    pub place: Span,
     /// The place is there if the file sets it.
-    values: Vec<(&'static str, Value, Option<Place>)>,
+    values: Vec<(&'static str, Value, Option<Span>)>,
 }
 
 impl Record {
@@ -66,7 +66,7 @@ impl Record {
         );
     }
 
-    fn slot(&self, name: &str) -> &(&'static str, Value, Option<Place>) {
+    fn slot(&self, name: &str) -> &(&'static str, Value, Option<Span>) {
         self.values
             .iter()
             .find(|slot| slot.0 == name)
@@ -133,7 +133,7 @@ fn close_only(key: &str, section: &Section) -> String {
 fn check_setting(
     setting: &Setting,
     node: Option<&Node>,
-    within: Place,
+    within: Span,
     parent: &Path,
     context: Context,
     problems: &mut Problems,

@@ -1,10 +1,10 @@
 //! A scenario file with all its what-ifs.
 
 use super::settings::{Context, FILE};
-use super::{Node, Path, Place, Problem, Problems, Scenario, build, check, members, overlay};
+use super::{Node, Path, Problem, Problems, Scenario, Span, build, check, members, overlay};
 
 const FORMAT: u64 = 1;
-const MOST_WHAT_IFS: usize = 200;
+const MAX_WHAT_IFS: usize = 200;
 
 /// Text that may or may not be a valid scenario, with everything that is wrong with it.
 #[derive(Clone, Debug, PartialEq)]
@@ -185,21 +185,21 @@ fn typed(
 fn validate(file: &Node) -> Problems {
     let mut problems = Problems::default();
     if file.entries().is_empty() {
-        return Problems::single(Place::Nowhere, "The scenario is empty.".into());
+        return Problems::single(Span::Nowhere, "The scenario is empty.".into());
     }
     if let Some(what_ifs) = file
         .get("what_if")
-        .filter(|what_ifs| what_ifs.entries().len() > MOST_WHAT_IFS)
+        .filter(|what_ifs| what_ifs.entries().len() > MAX_WHAT_IFS)
     {
         return Problems::single(
             what_ifs.place,
-            format!("This is over the limit of {MOST_WHAT_IFS} what-ifs."),
+            format!("This is over the limit of {MAX_WHAT_IFS} what-ifs."),
         );
     }
     members::report_clashes(file, &mut problems);
     typed(file, None, &[], &mut problems);
     if let Some(what_ifs) = file.get("what_if") {
-        check::check_keys(what_ifs, &Path::of(&["what_if"]), &mut problems);
+        check::check_keys(what_ifs, &Path::new(&["what_if"]), &mut problems);
         for (name, _) in what_ifs.entries() {
             let mut own = Problems::default();
             typed(file, Some(name), &[], &mut own);

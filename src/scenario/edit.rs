@@ -2,7 +2,7 @@
 
 use super::settings::{FILE, Section, Type};
 use super::tree::{is_json, item_index};
-use super::{Node, Path, Place, Problems, overlay, rename};
+use super::{Node, Path, Problems, Span, overlay, rename};
 use crate::units::text::parse_number;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
@@ -44,7 +44,7 @@ pub fn apply(
             stem,
             template,
         } => editor
-            .add(list, stem, Node::typed(template, Place::Nowhere))
+            .add(list, stem, Node::typed(template, Span::Nowhere))
             .map(Some),
         Edit::Duplicate(path) => {
             let mut copy = editor
@@ -173,7 +173,7 @@ impl Editor {
         self.what_if
             .as_ref()
             .filter(|_| overlaid)
-            .map_or_else(Path::default, |name| Path::of(&["what_if", name]))
+            .map_or_else(Path::default, |name| Path::new(&["what_if", name]))
     }
 
     fn set(&mut self, path: &Path, text: &str) -> Result<(), String> {
@@ -309,7 +309,9 @@ impl Editor {
 fn literal(of_type: Type, text: &str) -> Value {
     let bare = match of_type {
         Type::Flag => matches!(text, "true" | "false"),
-        Type::Whole { .. } | Type::Number { .. } | Type::Megabytes => parse_number(text).is_some(),
+        Type::Integer { .. } | Type::Number { .. } | Type::Megabytes => {
+            parse_number(text).is_some()
+        }
         Type::Constraints
         | Type::Roles
         | Type::Names

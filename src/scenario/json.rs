@@ -1,7 +1,7 @@
 //! JSON to the same tree as TOML. Raw values keep each number's spelling and each value's place.
 
 use super::tree::{Content, Lines, Node};
-use super::{Place, Problems};
+use super::{Problems, Span};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -9,7 +9,7 @@ const DEEPEST: usize = 32;
 
 pub fn parse(lines: &Lines) -> Result<Node, Problems> {
     let root = serde_json::from_str(lines.text).map_err(|error| {
-        let place = Place::Text {
+        let place = Span::Text {
             line: error.line(),
             column: error.column().max(1),
         };

@@ -10,7 +10,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::tree::LARGEST_FILE;
+use super::tree::MAX_FILE_BYTES;
 
 const PLAIN: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -183,14 +183,13 @@ fn inflate(encoded: &str, view_follows: bool) -> Result<String, LinkError> {
     let compressed = whole_bytes
         .and_then(|text| BASE64.decode(text).ok())
         .ok_or(LinkError::Garbled)?;
-    let bytes =
-        decompress_to_vec_zlib_with_limit(&compressed, LARGEST_FILE).map_err(
-            |error| match error.status {
-                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-                TINFLStatus::FailedCannotMakeProgress if !view_follows => LinkError::CutOff,
-                _ => LinkError::Garbled,
-            },
-        )?;
+    let bytes = decompress_to_vec_zlib_with_limit(&compressed, MAX_FILE_BYTES).map_err(
+        |error| match error.status {
+            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+            TINFLStatus::FailedCannotMakeProgress if !view_follows => LinkError::CutOff,
+            _ => LinkError::Garbled,
+        },
+    )?;
     String::from_utf8(bytes).map_err(|_| LinkError::Garbled)
 }
 
@@ -292,7 +291,7 @@ mod tests {
             what_if: Some("50% & more #2".into()),
             time: Some(Time::from_nanos(84_023_000_001)),
             events_in: Some(2),
-            selection: Some(Path::of(&["frameworks", "café.au lait"])),
+            selection: Some(Path::new(&["frameworks", "café.au lait"])),
             plots: Some(vec![Plot::Shares, Plot::Offers]),
             zoom: Some((Time::ZERO, Time::from_secs_f64(90.5))),
             story_step: Some(3),
@@ -336,7 +335,7 @@ mod tests {
             what_if: Some("larger".into()),
             time: Some(at(41_500)),
             events_in: Some(0),
-            selection: Some(Path::of(&["agents", "node-2"])),
+            selection: Some(Path::new(&["agents", "node-2"])),
             plots: Some(vec![
                 Plot::Offers,
                 Plot::Executors,
@@ -388,7 +387,7 @@ mod tests {
     #[test]
     fn a_small_link_cannot_unpack_to_a_huge_file() {
         let bomb = Link {
-            text: " ".repeat(LARGEST_FILE + 1),
+            text: " ".repeat(MAX_FILE_BYTES + 1),
             view: View::default(),
         };
         assert_eq!(Link::parse(&bomb.fragment()), Err(LinkError::TooLarge));

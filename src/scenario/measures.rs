@@ -4,7 +4,7 @@ use super::model::choices;
 
 /// How a measure's value over a window is found.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nature {
+pub enum MeasureKind {
     /// Counted within the window.
     Count,
     /// Has a value at every moment.
@@ -18,8 +18,8 @@ macro_rules! measures {
         choices! { Measure { $($variant = $name,)* } }
 
         impl Measure {
-            pub fn nature(self) -> Nature {
-                match self { $(Self::$variant => Nature::$nature,)* }
+            pub fn nature(self) -> MeasureKind {
+                match self { $(Self::$variant => MeasureKind::$nature,)* }
             }
 
             pub fn help(self) -> &'static str {

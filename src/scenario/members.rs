@@ -30,7 +30,7 @@ pub fn report_clashes(file: &Node, problems: &mut Problems) {
                 let message = format!(
                     "Two {key} are named `{name}`: this entry, and member {number} of `{group}`. Rename one, or add member_of = \"{group}\" here to override that member."
                 );
-                problems.error(entry.place, &Path::of(&[key, name]), message);
+                problems.error(entry.place, &Path::new(&[key, name]), message);
             }
         }
     }
@@ -58,7 +58,7 @@ pub fn complete_overrides(root: &mut Node, problems: &mut Problems) {
             .expect("a list of the file");
         let mut completed = Vec::new();
         for (name, entry) in list.entries().iter().filter(|(_, entry)| entry.is_table()) {
-            let path = Path::of(&[key, name]);
+            let path = Path::new(&[key, name]);
             let Some((group, _)) = membership(list, name) else {
                 if let Some(claim) = entry.get("member_of") {
                     problems.error(

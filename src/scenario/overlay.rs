@@ -2,7 +2,7 @@
 
 use super::settings::{FILE, Type, WHAT_IF};
 use super::value::{self, FromValue};
-use super::{Node, Path, Place, Problems};
+use super::{Node, Path, Problems, Span};
 use crate::units::text::suggest;
 
 const ABOUT_THE_WHAT_IF: [&str; 4] = ["title", "description", "based_on", "remove"];
@@ -12,7 +12,7 @@ pub fn resolve(file: &Node, what_if: Option<&str>, problems: &mut Problems) -> N
     let mut root = file.clone();
     root.remove("what_if");
     for (name, overlay) in lineage(file, what_if, problems).into_iter().rev() {
-        apply(&mut root, overlay, &Path::of(&["what_if", name]), problems);
+        apply(&mut root, overlay, &Path::new(&["what_if", name]), problems);
     }
     root
 }
@@ -25,7 +25,7 @@ pub fn lineage<'a>(
 ) -> Vec<(&'a str, &'a Node)> {
     let all = file.get("what_if").map_or(&[][..], Node::entries);
     let mut chain: Vec<(&str, &Node)> = Vec::new();
-    let mut next = what_if.map(|name| (name, Place::Nowhere, Path::default()));
+    let mut next = what_if.map(|name| (name, Span::Nowhere, Path::default()));
     while let Some((wanted, place, path)) = next.take() {
         match all.iter().find(|(name, _)| name == wanted) {
             None => problems.error(place, &path, unknown_what_if(wanted, file)),
@@ -42,7 +42,7 @@ pub fn lineage<'a>(
                     Some((
                         base.scalar()?,
                         base.place,
-                        Path::of(&["what_if", name, "based_on"]),
+                        Path::new(&["what_if", name, "based_on"]),
                     ))
                 });
             }
@@ -146,10 +146,10 @@ pub fn parse_assignment(text: &str) -> Result<(Path, &str), String> {
 /// One `--set`. Unlike a what-if, it can reach one stage, one resource or one attribute.
 pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
     match parse_assignment(assignment) {
-        Err(why) => problems.error(Place::SetFlag, &Path::default(), why),
+        Err(why) => problems.error(Span::SetFlag, &Path::default(), why),
         Ok((path, _)) if path.0[0] == "what_if" => {
             problems.error(
-                Place::SetFlag,
+                Span::SetFlag,
                 &path,
                 "Choose the what-if with --what-if, and give the path inside it.".into(),
             );
@@ -159,7 +159,7 @@ pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
                 Type::Table(&FILE),
                 root,
                 &path.0,
-                Node::typed(text, Place::SetFlag),
+                Node::typed(text, Span::SetFlag),
             );
             root.flatten_spark_confs();
         }
@@ -181,7 +181,7 @@ fn descend(of_type: Type, table: &mut Node, keys: &[String], mut value: Node) {
         return descend(child_type, child, rest, value);
     }
     for key in keys.iter().rev() {
-        let mut wrapper = Node::table(Place::SetFlag);
+        let mut wrapper = Node::table(Span::SetFlag);
         wrapper.put(key, value);
         value = wrapper;
     }
@@ -191,7 +191,7 @@ fn descend(of_type: Type, table: &mut Node, keys: &[String], mut value: Node) {
 /// `cpus:8;mem:512` becomes a table, so that one of its pairs can be replaced.
 fn spread_pairs(node: &mut Node) {
     if let Some(text) = node.scalar().map(str::to_owned) {
-        *node = Node::table(Place::SetFlag);
+        *node = Node::table(Span::SetFlag);
         for (name, value) in text
             .split([';', '\n'])
             .filter_map(|pair| pair.split_once(':'))

@@ -10,7 +10,7 @@ use toml_edit::Key;
 pub struct Path(pub Vec<String>);
 
 impl Path {
-    pub fn of(keys: &[&str]) -> Self {
+    pub fn new(keys: &[&str]) -> Self {
         Self(keys.iter().map(|key| (*key).into()).collect())
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// Where something was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Span {
     /// Both count from 1.
     Text {
         line: usize,
@@ -19,7 +19,7 @@ pub enum Place {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub is_error: bool,
-    pub place: Place,
+    pub place: Span,
     pub path: Path,
     /// The what-if under which it arises, if it does not in the file by itself.
     pub what_if: Option<String>,
@@ -31,13 +31,13 @@ pub struct Problem {
 pub struct Problems(pub(crate) Vec<Problem>);
 
 impl Problems {
-    pub(crate) fn single(place: Place, message: String) -> Self {
+    pub(crate) fn single(place: Span, message: String) -> Self {
         let mut problems = Self::default();
         problems.error(place, &Path::default(), message);
         problems
     }
 
-    pub(crate) fn error(&mut self, place: Place, path: &Path, message: String) {
+    pub(crate) fn error(&mut self, place: Span, path: &Path, message: String) {
         self.add(Problem {
             is_error: true,
             place,
@@ -47,7 +47,7 @@ impl Problems {
         });
     }
 
-    pub(crate) fn note(&mut self, place: Place, path: &Path, message: String) {
+    pub(crate) fn note(&mut self, place: Span, path: &Path, message: String) {
         self.add(Problem {
             is_error: false,
             place,
@@ -61,7 +61,7 @@ impl Problems {
     pub(crate) fn add(&mut self, problem: Problem) {
         let order = |problem: &Problem| {
             // All flags have one place.
-            let flag = if problem.place == Place::SetFlag {
+            let flag = if problem.place == Span::SetFlag {
                 problem.path.to_string()
             } else {
                 String::new()
@@ -101,9 +101,9 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.place {
-            Place::Text { line, column } => write!(f, "line {line}, column {column}: ")?,
-            Place::SetFlag => f.write_str("--set ")?,
-            Place::Nowhere => {}
+            Span::Text { line, column } => write!(f, "line {line}, column {column}: ")?,
+            Span::SetFlag => f.write_str("--set ")?,
+            Span::Nowhere => {}
         }
         f.write_str(&self.describe())
     }

@@ -146,7 +146,7 @@ fn layers(file: &Node) -> impl Iterator<Item = Path> {
     std::iter::once(Path::default()).chain(
         what_ifs
             .iter()
-            .map(|(name, _)| Path::of(&["what_if", name])),
+            .map(|(name, _)| Path::new(&["what_if", name])),
     )
 }
 

@@ -1,13 +1,13 @@
 //! Spark's own spellings of sizes, times and constraints.
 
 use crate::units::text::{number_and_unit, parse_number};
-use crate::units::{Amount, AttributeValue, Attributes, Duration, parse_megabytes};
+use crate::units::{AttributeValue, Attributes, Duration, Scalar, parse_megabytes};
 
 /// Whole megabytes. To Spark a bare number is bytes.
-pub fn parse_size(text: &str) -> Result<Amount, String> {
+pub fn parse_size(text: &str) -> Result<Scalar, String> {
     let megabytes = match number_and_unit(text) {
         Some((bytes, unit)) if matches!(&*unit, "" | "b") => {
-            (bytes / 1024.0 / 1024.0).min(Amount::LARGEST) as u64
+            (bytes / 1024.0 / 1024.0).min(Scalar::MAX) as u64
         }
         _ => parse_megabytes(text)?.floor(),
     };
@@ -16,7 +16,7 @@ pub fn parse_size(text: &str) -> Result<Amount, String> {
             "`{text}` is less than 1 MB. Spark reads a bare number as bytes: write 512m or 8g."
         ));
     }
-    Ok(Amount::whole(megabytes))
+    Ok(Scalar::whole(megabytes))
 }
 
 /// Spark cuts its timeouts to whole seconds.

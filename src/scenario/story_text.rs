@@ -1,6 +1,6 @@
 //! A story's text, in which `{tasks_running of frameworks.a}` stands for a figure from the run.
 
-use super::{Measure, Nature, Path};
+use super::{Measure, MeasureKind, Path};
 
 /// Replaces each figure. Braces around anything but a count or a level are left as they are.
 pub fn fill_in(text: &str, mut figure: impl FnMut(Measure, Option<&Path>) -> String) -> String {
@@ -38,6 +38,6 @@ fn placeholder(inside: &str) -> Option<(Measure, Option<Path>)> {
         .split_once(" of ")
         .map_or((inside, None), |(name, of)| (name, Some(of)));
     let measure =
-        Measure::named(name.trim()).filter(|measure| measure.nature() != Nature::Sample)?;
+        Measure::named(name.trim()).filter(|measure| measure.nature() != MeasureKind::Sample)?;
     Some((measure, of.map(|of| of.trim().parse()).transpose().ok()?))
 }

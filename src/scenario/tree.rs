@@ -1,17 +1,17 @@
 //! The file as written, before any meaning is given to it.
 
-use super::{Place, Problems, json};
+use super::{Problems, Span, json};
 use crate::units::text::join;
 use std::ops::Range;
 use toml_edit::{Item, TableLike, Value};
 
-pub const LARGEST_FILE: usize = 16 << 20;
+pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub content: Content,
     /// Of its key, if it has one.
-    pub place: Place,
+    pub place: Span,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +41,11 @@ impl<'a> Lines<'a> {
         }
     }
 
-    pub fn place(&self, offset: usize) -> Place {
+    pub fn place(&self, offset: usize) -> Span {
         let line = self.starts.partition_point(|&start| start <= offset);
         let before = &self.text[self.starts[line - 1]..self.text.floor_char_boundary(offset)];
         // Counting characters on a minified line for each of its values would take quadratic time.
-        Place::Text {
+        Span::Text {
             line,
             column: 1 + if before.len() > 1000 {
                 before.len()
@@ -63,12 +63,12 @@ pub fn is_json(text: &str) -> bool {
 impl Node {
     /// Reads TOML or JSON.
     pub fn parse(text: &str) -> Result<Self, Problems> {
-        if text.len() > LARGEST_FILE {
+        if text.len() > MAX_FILE_BYTES {
             return Err(Problems::single(
-                Place::Nowhere,
+                Span::Nowhere,
                 format!(
                     "This is over the limit of {} MB for a scenario.",
-                    LARGEST_FILE >> 20
+                    MAX_FILE_BYTES >> 20
                 ),
             ));
         }
@@ -83,7 +83,7 @@ impl Node {
                     syntax_message(error.message(), text, span),
                 )
             })?;
-            from_table(document.as_table(), Place::Nowhere, &lines)
+            from_table(document.as_table(), Span::Nowhere, &lines)
         };
         root.flatten_spark_confs();
         if let Some(what_ifs) = root.get_mut("what_if") {
@@ -93,7 +93,7 @@ impl Node {
     }
 
     /// What was typed for `--set` or into a form: a TOML array or table if it is one, or else text.
-    pub fn typed(text: &str, place: Place) -> Self {
+    pub fn typed(text: &str, place: Span) -> Self {
         let wrapped = format!("value = {text}");
         let parsed = text
             .trim_start()
@@ -128,7 +128,7 @@ impl Node {
         };
         Self {
             content,
-            place: Place::Nowhere,
+            place: Span::Nowhere,
         }
     }
 
@@ -138,11 +138,11 @@ impl Node {
                 text: text.into(),
                 quoted: true,
             },
-            place: Place::Nowhere,
+            place: Span::Nowhere,
         }
     }
 
-    pub fn table(place: Place) -> Self {
+    pub fn table(place: Span) -> Self {
         Self {
             content: Content::Table(Vec::new()),
             place,
@@ -273,7 +273,7 @@ impl Node {
             .chain(entries.iter_mut().map(|(_, node)| node))
     }
 
-    fn move_to(&mut self, place: Place) {
+    fn move_to(&mut self, place: Span) {
         self.place = place;
         self.children_mut().for_each(|child| child.move_to(place));
     }
@@ -332,7 +332,7 @@ fn syntax_message(message: &str, text: &str, span: Range<usize>) -> String {
     )
 }
 
-fn from_table(table: &dyn TableLike, place: Place, lines: &Lines) -> Node {
+fn from_table(table: &dyn TableLike, place: Span, lines: &Lines) -> Node {
     let entries = table.iter().map(|(key, item)| {
         let span = table.key(key).and_then(toml_edit::Key::span);
         (
@@ -350,7 +350,7 @@ fn from_table(table: &dyn TableLike, place: Place, lines: &Lines) -> Node {
     }
 }
 
-fn from_item(item: &Item, place: Place, lines: &Lines) -> Node {
+fn from_item(item: &Item, place: Span, lines: &Lines) -> Node {
     match item {
         Item::Value(value) => from_value(value, place, lines),
         Item::Table(table) => from_table(table, place, lines),
@@ -370,7 +370,7 @@ fn from_item(item: &Item, place: Place, lines: &Lines) -> Node {
     }
 }
 
-fn from_value(value: &Value, place: Place, lines: &Lines) -> Node {
+fn from_value(value: &Value, place: Span, lines: &Lines) -> Node {
     let content = match value {
         Value::InlineTable(table) => return from_table(table, place, lines),
         Value::Array(items) => {

@@ -7,7 +7,7 @@ use super::tree::{Content, Node};
 use super::{Constraint, Path};
 use crate::units::text::{grouped, join, number_and_unit, parse_number, suggest};
 use crate::units::{
-    Amount, Attributes, Distribution, Duration, ResourceItem, ResourceSpec, Version,
+    Attributes, Distribution, Duration, ResourceItem, ResourceSpec, Scalar, Version,
     check_role_name, parse_megabytes,
 };
 
@@ -41,14 +41,14 @@ macro_rules! values {
 
 values! {
     Flag(bool),
-    Whole(u64),
+    Integer(u64),
     Number(f64),
     Text(String),
     Texts(Vec<String>),
     Duration(Duration),
     Distribution(Distribution),
     Version(Version),
-    Amount(Amount),
+    Scalar(Scalar),
     Resources(ResourceSpec),
     Alternatives(Vec<ResourceSpec>),
     Attributes(Attributes),
@@ -96,7 +96,7 @@ fn parse_scalar(of_type: Type, text: &str) -> Result<Value, String> {
             "false" | "no" | "off" => false,
             _ => return Err(format!("`{text}` is not true or false.")),
         }),
-        Type::Whole { least, most } => Value::Whole(whole(text, least, most)?),
+        Type::Integer { least, most } => Value::Integer(whole(text, least, most)?),
         Type::Number { least, most } => match parse_number(text) {
             Some(number) if (least..=most).contains(&number) => Value::Number(number),
             Some(_) => {
@@ -107,7 +107,7 @@ fn parse_scalar(of_type: Type, text: &str) -> Result<Value, String> {
             }
             None => return Err(format!("`{text}` is not a number.")),
         },
-        Type::Lasting if text.trim().eq_ignore_ascii_case("forever") => {
+        Type::DurationOrForever if text.trim().eq_ignore_ascii_case("forever") => {
             Value::Duration(Duration::FOREVER)
         }
         Type::DurationWithUnit
@@ -118,7 +118,7 @@ fn parse_scalar(of_type: Type, text: &str) -> Result<Value, String> {
                 "Marathon would read `{text}` as milliseconds, and this file as seconds. Write {text}ms or {text}secs."
             ));
         }
-        Type::Duration | Type::Lasting | Type::DurationWithUnit | Type::SparkDuration => {
+        Type::Duration | Type::DurationOrForever | Type::DurationWithUnit | Type::SparkDuration => {
             Value::Duration(text.parse()?)
         }
         Type::Period => match text.parse()? {
@@ -137,8 +137,8 @@ fn parse_scalar(of_type: Type, text: &str) -> Result<Value, String> {
                 ));
             }
         },
-        Type::Megabytes => Value::Amount(parse_megabytes(text)?),
-        Type::SparkSize => Value::Amount(spark_conf::parse_size(text)?),
+        Type::Megabytes => Value::Scalar(parse_megabytes(text)?),
+        Type::SparkSize => Value::Scalar(spark_conf::parse_size(text)?),
         Type::SparkConstraints => Value::SparkConstraints(SparkConstraints::parse(text)?),
         Type::Path => Value::Path(text.trim().parse()?),
         _ => unreachable!("this type is not written as one scalar"),

@@ -18,7 +18,7 @@ pub fn add(
         text,
         None,
         &Edit::Add {
-            list: Path::of(&["what_if"]),
+            list: Path::new(&["what_if"]),
             stem: stem.into(),
             template,
         },

@@ -71,18 +71,18 @@ fn tile(agent: &AgentTile, with_readings: bool, drawing: &Drawing) -> Html {
             </>
         }
     });
-    let ailment = agent
-        .ailment
+    let fault_status = agent
+        .fault_status
         .as_ref()
         .map(|word| html! { <b>{ " " }{ word }</b> });
     let class = classes!(
         "agent",
         (!agent.is_registered).then_some("absent"),
-        ailment.is_some().then_some("ailing")
+        fault_status.is_some().then_some("ailing")
     );
     drawing.selectable(
-        Path::of(&["agents", &agent.name]),
+        Path::new(&["agents", &agent.name]),
         class,
-        html! { <><span class="name">{ &agent.name }{ ailment }</span>{ for bars }</> },
+        html! { <><span class="name">{ &agent.name }{ fault_status }</span>{ for bars }</> },
     )
 }

@@ -20,7 +20,7 @@ use super::top_bar::TopBar;
 use super::transport;
 use super::widgets::{Dispatch, Icon, Shared, tab, with_code};
 use crate::scenario::link::Mode;
-use crate::views::Lane;
+use crate::views::WorkerId;
 use crate::views::{Action, LeftTab, Notice, Page, Reply, Request, RightTab};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
@@ -46,7 +46,7 @@ pub struct App {
     page: Page,
     dispatch: Dispatch,
     address: Address,
-    workers: IdMap<Lane, Bridge>,
+    workers: IdMap<WorkerId, Bridge>,
     /// Unset until the fast module is wanted.
     has_engine: Option<bool>,
     /// The next frame of playback, and the time of the last.
@@ -95,7 +95,7 @@ impl Component for App {
             Message::EngineFetched(is_there) => {
                 self.has_engine = Some(is_there);
                 if is_there {
-                    self.workers.retain(|lane, _| *lane == Lane::Importer);
+                    self.workers.retain(|lane, _| *lane == WorkerId::Importer);
                     self.act(Action::WorkersReplaced, context);
                 }
             }
@@ -178,7 +178,7 @@ impl App {
         }
         // An import's memory is given back only when its worker ends.
         if self.page.dialog.is_none() {
-            self.workers.remove(&Lane::Importer);
+            self.workers.remove(&WorkerId::Importer);
         }
         // The entry being left must be up to date before another is pushed over it.
         if matches!(
@@ -218,11 +218,11 @@ impl App {
         }
     }
 
-    fn send(&mut self, requests: Vec<(Lane, Request)>, context: &Context<Self>) {
+    fn send(&mut self, requests: Vec<(WorkerId, Request)>, context: &Context<Self>) {
         for (lane, request) in requests {
             if !self.workers.contains_key(&lane)
                 && let Some(bridge) = Bridge::spawn(
-                    lane == Lane::Importer || self.has_engine == Some(true),
+                    lane == WorkerId::Importer || self.has_engine == Some(true),
                     context
                         .link()
                         .callback(move |reply| Message::Act(Action::Reply(lane, Box::new(reply)))),

@@ -174,7 +174,7 @@ impl Drawing<'_> {
         );
         html! {
             <li key={row.name.clone()} style={colour_style(row.colour)} class={classes!(row.holds_offers.then_some("holding"))}>
-                { self.selectable(Path::of(&["frameworks", &row.name]), class, content) }
+                { self.selectable(Path::new(&["frameworks", &row.name]), class, content) }
                 { self.wire(&row.wire, ["▸", "◂"]) }
             </li>
         }
@@ -182,18 +182,21 @@ impl Drawing<'_> {
 
     fn master(&self) -> Html {
         let master = &self.frame.master;
-        let actor = |name: &str, title: String, ailment: &Option<String>, lines: [String; 2]| {
-            let content = html! { <><strong>{ title }</strong>{ ailment.as_ref().map(|word| html! { <b>{ word }</b> }) }{ for lines.map(|line| html! { <span>{ line }</span> }) }</> };
+        let actor = |name: &str,
+                     title: String,
+                     fault_status: &Option<String>,
+                     lines: [String; 2]| {
+            let content = html! { <><strong>{ title }</strong>{ fault_status.as_ref().map(|word| html! { <b>{ word }</b> }) }{ for lines.map(|line| html! { <span>{ line }</span> }) }</> };
             self.selectable(
-                Path::of(&[name]),
-                classes!("actor", ailment.as_ref().map(|_| "ailing")),
+                Path::new(&[name]),
+                classes!("actor", fault_status.as_ref().map(|_| "ailing")),
                 content,
             )
         };
         let mailbox = |count: usize| format!("mailbox {}", grouped(count));
         html! {
             <div class="masters">
-                { actor("master", format!("Master {}", master.version), &master.ailment, [mailbox(master.mailbox), format!("{} out", counted(master.offers_out as u64, "offer"))]) }
+                { actor("master", format!("Master {}", master.version), &master.fault_status, [mailbox(master.mailbox), format!("{} out", counted(master.offers_out as u64, "offer"))]) }
                 { self.wire(&master.allocator_wire, ["▴", "▾"]) }
                 { actor("allocator", "Allocator".into(), &master.allocator_ailment, [mailbox(master.allocator_mailbox), counted(master.allocations, "run")]) }
             </div>

@@ -8,7 +8,7 @@ use crate::views::Action;
 use crate::views::frame::Frame;
 use crate::views::operator::OwnLog;
 
-const MOST_ENTRIES: usize = 80;
+const MAX_ENTRIES: usize = 80;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -41,7 +41,7 @@ fn in_words(frame: &Frame, dispatch: &Dispatch) -> Html {
         <>
             <p class="muted">{ if frame.log.is_empty() { "Nothing has happened yet. Step forward." } else { "Up to the playhead, newest first." } }</p>
             <ol>
-                for entry in frame.log.iter().take(MOST_ENTRIES) {
+                for entry in frame.log.iter().take(MAX_ENTRIES) {
                     <li>
                         <button type="button" class="plain" onclick={dispatch.on(Action::Select(Some(entry.actor.clone())))}>
                             <time>{ entry.time.clock(6) }</time>

@@ -11,7 +11,7 @@ use crate::units::text::{counted, grouped};
 use crate::views::{Action, Page, SweepAction};
 
 const HEIGHT: i32 = 360;
-const MOST_ROWS: usize = 400;
+const MAX_ROWS: usize = 400;
 
 pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
     let (sweeping, results, (done, trouble)) = (
@@ -32,7 +32,7 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
             <header>
                 <h2>{ "Sweep" }</h2>
                 <Menu label="Which sweep" {options} value={sweeping.name.clone()} onchange={dispatch.on_value(|name| Action::Sweep(SweepAction::Show(name)))} />
-                <button type="button" onclick={dispatch.on(Action::Reveal(Path::of(&["sweep", &sweeping.name])))}>{ "Edit" }</button>
+                <button type="button" onclick={dispatch.on(Action::Reveal(Path::new(&["sweep", &sweeping.name])))}>{ "Edit" }</button>
                 <button type="button" onclick={on(SweepAction::Add)}>{ "New sweep" }</button>
                 <progress aria-label="Runs finished" max={total.max(1).to_string()} value={done.to_string()} />
                 <span class="muted">{ format!("{} of {}", grouped(done), counted(total as u64, "run")) }</span>
@@ -56,7 +56,7 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Option<Html> {
 }
 
 fn points(results: &Results, dispatch: &Dispatch) -> Html {
-    let rows = results.points.iter().enumerate().take(MOST_ROWS).filter(|(_, point)| !point.runs.is_empty()).map(
+    let rows = results.points.iter().enumerate().take(MAX_ROWS).filter(|(_, point)| !point.runs.is_empty()).map(
         |(index, point)| {
             let open = dispatch.on(Action::Sweep(SweepAction::OpenPoint(index)));
             let figures = [1, 0, 2]

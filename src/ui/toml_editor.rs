@@ -1,7 +1,7 @@
 //! The scenario's text. A transparent textarea lies over a coloured copy of it.
 
 use super::widgets::{Shared, use_dispatch, with_code};
-use crate::scenario::{Draft, Place, Problem};
+use crate::scenario::{Draft, Problem, Span};
 use crate::views::Action;
 use web_sys::{Element, HtmlTextAreaElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -15,7 +15,7 @@ pub struct Props {
 }
 
 fn line_of(problem: &Problem) -> Option<usize> {
-    if let Place::Text { line, .. } = problem.place {
+    if let Span::Text { line, .. } = problem.place {
         Some(line)
     } else {
         None

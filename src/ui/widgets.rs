@@ -118,18 +118,18 @@ pub fn swatch(colour: usize) -> Html {
 
 /// The first rows of a table, in a box that scrolls.
 pub fn table(label: &str, table: &crate::analysis::table::Table) -> Html {
-    const MOST_ROWS: usize = 400;
+    const MAX_ROWS: usize = 400;
     html! {
         <div class="scrolling" tabindex="0" role="group" aria-label={label.to_owned()}>
             <table>
                 <thead><tr>{ for table.head.iter().map(|heading| html! { <th>{ heading }</th> }) }</tr></thead>
                 <tbody>
-                    for row in table.rows.iter().take(MOST_ROWS) {
+                    for row in table.rows.iter().take(MAX_ROWS) {
                         <tr>{ for row.iter().map(|cell| html! { <td>{ cell }</td> }) }</tr>
                     }
                 </tbody>
             </table>
-            if table.rows.len() > MOST_ROWS {
+            if table.rows.len() > MAX_ROWS {
                 <p class="muted">{ "Export has the other rows." }</p>
             }
         </div>

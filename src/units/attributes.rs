@@ -1,7 +1,7 @@
 //! An agent's attributes: `rack:r1;level:2;keys:[1-5]`.
 
 use super::text::{join, parse_number};
-use super::{Amount, Ports};
+use super::{Ports, Scalar};
 use std::fmt;
 use std::str::FromStr;
 
@@ -38,7 +38,7 @@ impl Attributes {
             AttributeValue::Ranges(value.parse()?)
         } else {
             match parse_number(value)
-                .filter(|number| number.abs() <= Amount::LARGEST && !value.contains('_'))
+                .filter(|number| number.abs() <= Scalar::MAX && !value.contains('_'))
             {
                 Some(number) => AttributeValue::Scalar(number),
                 None => AttributeValue::Text(value.into()),

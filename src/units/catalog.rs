@@ -1,7 +1,7 @@
 //! The names behind resource kinds and roles.
 
 use super::text::{decimal, grouped, join};
-use super::{Amount, Kind, Portion, Quantities, ResourceSpec, Resources, RoleId};
+use super::{Quantities, ResourceKind, ResourceSet, ResourceSpec, Resources, RoleId, Scalar};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct Catalog {
 impl Default for Catalog {
     fn default() -> Self {
         Self {
-            kinds: Kind::BUILT_IN.map(Into::into).into(),
+            kinds: ResourceKind::BUILT_IN.map(Into::into).into(),
             roles: vec![("*".into(), None)],
             role_ids: [("*".into(), RoleId::ANY)].into(),
         }
@@ -38,23 +38,26 @@ pub fn check_role_name(name: &str) -> Result<(), String> {
 }
 
 impl Catalog {
-    pub fn kind(&mut self, name: &str) -> Kind {
+    pub fn kind(&mut self, name: &str) -> ResourceKind {
         self.find_kind(name).unwrap_or_else(|| {
             self.kinds.push(name.into());
-            Kind(self.kinds.len() - 1)
+            ResourceKind(self.kinds.len() - 1)
         })
     }
 
-    pub fn find_kind(&self, name: &str) -> Option<Kind> {
-        self.kinds.iter().position(|kind| kind == name).map(Kind)
+    pub fn find_kind(&self, name: &str) -> Option<ResourceKind> {
+        self.kinds
+            .iter()
+            .position(|kind| kind == name)
+            .map(ResourceKind)
     }
 
-    pub fn kind_name(&self, kind: Kind) -> &str {
+    pub fn kind_name(&self, kind: ResourceKind) -> &str {
         &self.kinds[kind.0]
     }
 
-    pub fn kinds(&self) -> impl ExactSizeIterator<Item = Kind> + use<> {
-        (0..self.kinds.len()).map(Kind)
+    pub fn kinds(&self) -> impl ExactSizeIterator<Item = ResourceKind> + use<> {
+        (0..self.kinds.len()).map(ResourceKind)
     }
 
     /// Adds the role and its ancestors if they are new.
@@ -88,9 +91,9 @@ impl Catalog {
     pub fn resources(&mut self, spec: &ResourceSpec) -> Resources {
         let mut resources = Resources::default();
         for item in &spec.0 {
-            let mut portion = Portion {
+            let mut portion = ResourceSet {
                 ports: item.ports.clone(),
-                ..Portion::default()
+                ..ResourceSet::default()
             };
             if item.name != "ports" {
                 portion.scalars.set(self.kind(&item.name), item.amount);
@@ -166,17 +169,17 @@ impl Catalog {
         owner == RoleId::ANY || self.lineage(role).any(|own| own == owner)
     }
 
-    pub fn amount_in_words(&self, kind: Kind, amount: Amount) -> String {
-        let plural = if amount == Amount::whole(1) { "" } else { "s" };
+    pub fn amount_in_words(&self, kind: ResourceKind, amount: Scalar) -> String {
+        let plural = if amount == Scalar::whole(1) { "" } else { "s" };
         let size = || match amount.as_f64() {
             megabytes if megabytes < 1024.0 => format!("{amount} MB"),
             megabytes => format!("{} GB", grouped(decimal(megabytes / 1024.0, 1))),
         };
         match kind {
-            Kind::CPUS => format!("{} CPU{plural}", grouped(amount)),
-            Kind::GPUS => format!("{} GPU{plural}", grouped(amount)),
-            Kind::MEM => size(),
-            Kind::DISK => format!("{} disk", size()),
+            ResourceKind::CPUS => format!("{} CPU{plural}", grouped(amount)),
+            ResourceKind::GPUS => format!("{} GPU{plural}", grouped(amount)),
+            ResourceKind::MEM => size(),
+            ResourceKind::DISK => format!("{} disk", size()),
             _ => format!("{} {}", grouped(amount), self.kind_name(kind)),
         }
     }

@@ -1,4 +1,4 @@
-use super::{Dice, Duration};
+use super::{Duration, Rng};
 use std::str::FromStr;
 
 /// How long something takes: always the same, or drawn.
@@ -25,16 +25,16 @@ impl Default for Distribution {
 }
 
 impl Distribution {
-    pub fn draw(self, dice: &mut Dice) -> Duration {
+    pub fn draw(self, rng: &mut Rng) -> Duration {
         match self {
             Self::Fixed(duration) => duration,
             Self::Uniform { shortest, longest } => {
-                shortest + dice.up_to(Duration::from_nanos(longest.nanos() - shortest.nanos()))
+                shortest + rng.up_to(Duration::from_nanos(longest.nanos() - shortest.nanos()))
             }
-            Self::Exponential { mean } => mean.scaled(dice.exponential()),
+            Self::Exponential { mean } => mean.scaled(rng.exponential()),
             Self::LogNormal { median, sigma } => {
-                let radius = libm::sqrt(2.0 * dice.exponential());
-                let normal = radius * libm::cos(std::f64::consts::TAU * dice.fraction());
+                let radius = libm::sqrt(2.0 * rng.exponential());
+                let normal = radius * libm::cos(std::f64::consts::TAU * rng.fraction());
                 median.scaled(libm::exp(sigma * normal))
             }
         }
@@ -97,9 +97,9 @@ mod tests {
             ("lognormal(30s, 0.5)", 33.99),
         ] {
             let distribution: Distribution = text.parse().unwrap();
-            let mut dice = Dice::new(1, "test", text);
+            let mut rng = Rng::new(1, "test", text);
             let total: f64 = (0..100_000)
-                .map(|_| distribution.draw(&mut dice).secs_f64())
+                .map(|_| distribution.draw(&mut rng).secs_f64())
                 .sum();
             assert!((total / 100_000.0 - mean).abs() < 0.3, "{text}: {total}");
         }

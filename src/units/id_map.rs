@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 
 use super::Order;
 
-const MOST_UNINDEXED: usize = 8;
+const MAX_UNINDEXED: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct IdMap<Id, Value> {
@@ -125,7 +125,7 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
             self.entries.reserve_exact(at / 4 + 1);
         }
         self.entries.push((id, value));
-        if at >= MOST_UNINDEXED || self.index.is_some() {
+        if at >= MAX_UNINDEXED || self.index.is_some() {
             let (index, rehash) = (self.index.get_or_insert_default(), |&at: &u32| {
                 hash(&self.entries[at as usize].0)
             });

@@ -10,12 +10,12 @@ pub fn stable_hash(text: &str) -> u64 {
 
 /// A stream of draws. Streams share no state, so adding an entity disturbs no other's luck.
 #[derive(Clone, Copy, Debug)]
-pub struct Dice {
+pub struct Rng {
     key: u64,
     drawn: u64,
 }
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64, entity: &str, purpose: &str) -> Self {
         Self {
             key: xxh64(purpose.as_bytes(), xxh64(entity.as_bytes(), seed)),

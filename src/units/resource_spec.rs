@@ -1,7 +1,7 @@
 //! Resources as written: `cpus:8;mem(ads):16GB;ports:[31000-32000]`.
 
 use super::text::{grouped, number_and_unit, parse_number};
-use super::{Amount, Ports, check_role_name};
+use super::{Ports, Scalar, check_role_name};
 use std::str::FromStr;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,7 +12,7 @@ pub struct ResourceSpec(pub Vec<ResourceItem>);
 pub struct ResourceItem {
     pub name: String,
     pub role: Option<String>,
-    pub amount: Amount,
+    pub amount: Scalar,
     pub ports: Ports,
 }
 
@@ -87,7 +87,7 @@ fn canonical_name(name: &str) -> Result<String, String> {
 }
 
 /// A bare number is megabytes. As in Mesos, every unit is a power of 1024.
-pub fn parse_megabytes(text: &str) -> Result<Amount, String> {
+pub fn parse_megabytes(text: &str) -> Result<Scalar, String> {
     let unreadable =
         || format!("`{text}` is not a size. Write megabytes, or a unit: 16384 or 16GB.");
     let (number, unit) = number_and_unit(text).ok_or_else(unreadable)?;
@@ -101,13 +101,13 @@ pub fn parse_megabytes(text: &str) -> Result<Amount, String> {
     in_range(number * factor, text)
 }
 
-fn in_range(value: f64, text: &str) -> Result<Amount, String> {
-    if (0.0..=Amount::LARGEST).contains(&value) {
-        Ok(Amount::from_f64(value))
+fn in_range(value: f64, text: &str) -> Result<Scalar, String> {
+    if (0.0..=Scalar::MAX).contains(&value) {
+        Ok(Scalar::from_f64(value))
     } else {
         Err(format!(
             "`{text}` is outside the range from 0 to {}.",
-            grouped(Amount::LARGEST)
+            grouped(Scalar::MAX)
         ))
     }
 }

@@ -1,16 +1,16 @@
 //! What an agent has, an offer holds or a task uses: scalars and ports, kept apart by reservation.
 
-use super::{Amount, Kind, Ports, Quantities, RoleId};
+use super::{Ports, Quantities, ResourceKind, RoleId, Scalar};
 use std::ops::{AddAssign, SubAssign};
 
 /// The resources under one reservation, or under none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Portion {
+pub struct ResourceSet {
     pub scalars: Quantities,
     pub ports: Ports,
 }
 
-impl Portion {
+impl ResourceSet {
     pub fn is_empty(&self) -> bool {
         self.scalars.is_empty() && self.ports.is_empty()
     }
@@ -32,14 +32,14 @@ impl Portion {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Resources {
-    pub unreserved: Portion,
+    pub unreserved: ResourceSet,
     /// Sorted by role, with no empty portion.
-    reserved: thin_vec::ThinVec<(RoleId, Portion)>,
+    reserved: thin_vec::ThinVec<(RoleId, ResourceSet)>,
 }
 
 /// What a task asks for, under any reservation.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Need {
+pub struct ResourceRequest {
     pub scalars: Quantities,
     pub ports: u64,
 }
@@ -47,15 +47,17 @@ pub struct Need {
 /// The first comparison by which a need does not fit. No kind means ports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shortfall {
-    pub kind: Option<Kind>,
-    pub needs: Amount,
-    pub offered: Amount,
+    pub kind: Option<ResourceKind>,
+    pub needs: Scalar,
+    pub offered: Scalar,
 }
 
-impl Need {
-    pub fn cpus_and_mem(cpus: Amount, mem: Amount) -> Self {
+impl ResourceRequest {
+    pub fn cpus_and_mem(cpus: Scalar, mem: Scalar) -> Self {
         Self {
-            scalars: [(Kind::CPUS, cpus), (Kind::MEM, mem)].into_iter().collect(),
+            scalars: [(ResourceKind::CPUS, cpus), (ResourceKind::MEM, mem)]
+                .into_iter()
+                .collect(),
             ports: 0,
         }
     }
@@ -66,17 +68,17 @@ impl Resources {
         self.reserved.is_empty() && self.unreserved.is_empty()
     }
 
-    pub fn reserved(&self) -> &[(RoleId, Portion)] {
+    pub fn reserved(&self) -> &[(RoleId, ResourceSet)] {
         &self.reserved
     }
 
     /// Every portion with its role, the unreserved one first under `*`.
-    pub fn portions(&self) -> impl Iterator<Item = (RoleId, &Portion)> {
+    pub fn portions(&self) -> impl Iterator<Item = (RoleId, &ResourceSet)> {
         std::iter::once((RoleId::ANY, &self.unreserved))
             .chain(self.reserved.iter().map(|(role, portion)| (*role, portion)))
     }
 
-    pub fn add_portion(&mut self, role: RoleId, portion: &Portion) {
+    pub fn add_portion(&mut self, role: RoleId, portion: &ResourceSet) {
         if role == RoleId::ANY {
             return self.unreserved.add(portion);
         }
@@ -95,7 +97,7 @@ impl Resources {
             unreserved: if keep(RoleId::ANY) {
                 self.unreserved.clone()
             } else {
-                Portion::default()
+                ResourceSet::default()
             },
             reserved: self
                 .reserved
@@ -115,8 +117,8 @@ impl Resources {
         sum
     }
 
-    pub fn amount(&self, kind: Kind) -> Amount {
-        self.portions().fold(Amount::ZERO, |sum, (_, portion)| {
+    pub fn amount(&self, kind: ResourceKind) -> Scalar {
+        self.portions().fold(Scalar::ZERO, |sum, (_, portion)| {
             sum + portion.scalars.get(kind)
         })
     }
@@ -136,7 +138,7 @@ impl Resources {
             })
     }
 
-    pub fn fits(&self, need: &Need) -> Result<(), Shortfall> {
+    pub fn fits(&self, need: &ResourceRequest) -> Result<(), Shortfall> {
         for (kind, needs) in need.scalars.iter() {
             let offered = self.amount(kind);
             if offered < needs {
@@ -150,20 +152,20 @@ impl Resources {
         if need.ports > 0 && self.port_count() < need.ports {
             return Err(Shortfall {
                 kind: None,
-                needs: Amount::whole(need.ports),
-                offered: Amount::whole(self.port_count()),
+                needs: Scalar::whole(need.ports),
+                offered: Scalar::whole(self.port_count()),
             });
         }
         Ok(())
     }
 
     /// Removes what a task needs, drawing on reservations first as schedulers do.
-    pub fn take(&mut self, need: &Need) -> Result<Self, Shortfall> {
+    pub fn take(&mut self, need: &ResourceRequest) -> Result<Self, Shortfall> {
         self.fits(need)?;
         let mut missing = need.clone();
         let mut taken = Self::default();
         for (role, portion) in self.portions().skip(1).chain(self.portions().take(1)) {
-            let mut part = Portion {
+            let mut part = ResourceSet {
                 scalars: missing.scalars.clone(),
                 ports: portion.ports.lowest(missing.ports),
             };
@@ -184,7 +186,7 @@ impl Resources {
 impl From<Quantities> for Resources {
     fn from(scalars: Quantities) -> Self {
         Self {
-            unreserved: Portion {
+            unreserved: ResourceSet {
                 scalars,
                 ports: Ports::default(),
             },
@@ -226,9 +228,9 @@ mod tests {
         let mut catalog = Catalog::default();
         let mut offer =
             catalog.resources(&"cpus:4;cpus(ads):1;mem:1024;ports:[1-10]".parse().unwrap());
-        let need = Need {
+        let need = ResourceRequest {
             ports: 2,
-            ..Need::cpus_and_mem(Amount::whole(3), Amount::whole(24))
+            ..ResourceRequest::cpus_and_mem(Scalar::whole(3), Scalar::whole(24))
         };
         let taken = offer.take(&need).unwrap();
         assert_eq!(
@@ -237,9 +239,9 @@ mod tests {
         );
         assert_eq!(catalog.spell(&offer), "cpus:2; mem:1000; ports:[3-10]");
         let shortfall = Shortfall {
-            kind: Some(Kind::CPUS),
-            needs: Amount::whole(3),
-            offered: Amount::whole(2),
+            kind: Some(ResourceKind::CPUS),
+            needs: Scalar::whole(3),
+            offered: Scalar::whole(2),
         };
         assert_eq!(offer.take(&need), Err(shortfall));
     }

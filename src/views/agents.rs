@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Look;
+use super::ViewOptions;
 use crate::analysis::Cursor;
 use crate::analysis::plots::colour_of;
-use crate::cluster::AgentStanding;
+use crate::cluster::AgentState;
 use crate::protocol::Actor;
 use crate::scenario::Scenario;
 use crate::units::text::{matches_search, natural_order, percent};
-use crate::units::{AgentId, Amount, IdMap, Kind, Quantities, Resources, SchedulerId, distinct};
+use crate::units::{
+    AgentId, IdMap, Quantities, ResourceKind, Resources, Scalar, SchedulerId, distinct,
+};
 
-const MOST_TILES: usize = 120;
-const MOST_BLOCKS: usize = 125;
+const MAX_TILES: usize = 120;
+const MAX_BLOCKS: usize = 125;
 /// The choice of `group_by` that groups agents by their entry in the file.
 pub const BY_ENTRY: &str = "@entry";
 
@@ -41,7 +43,7 @@ pub struct AgentGroup {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
-    /// What `Look::block` is set to, to drill into it.
+    /// What `ViewOptions::block` is set to, to drill into it.
     pub range: (usize, usize),
     pub reading: String,
     /// The dominant share of it that is in use.
@@ -53,7 +55,7 @@ pub struct Block {
 pub struct AgentTile {
     pub name: String,
     pub is_registered: bool,
-    pub ailment: Option<String>,
+    pub fault_status: Option<String>,
     pub bars: Vec<Bar>,
 }
 
@@ -76,7 +78,7 @@ pub struct Segment {
 }
 
 impl Agents {
-    pub fn of(cursor: &Cursor, look: &Look, selected: Option<SchedulerId>) -> Self {
+    pub fn of(cursor: &Cursor, look: &ViewOptions, selected: Option<SchedulerId>) -> Self {
         let scenario = &*cursor.ledger.scenario;
         // Members of a group share their spec, so each run of them is looked at once.
         let runs = || {
@@ -144,10 +146,10 @@ fn groups(
     selected: Option<SchedulerId>,
 ) -> Vec<AgentGroup> {
     let (has_tiles, mut runs) = (
-        shown.len() <= MOST_TILES,
+        shown.len() <= MAX_TILES,
         Vec::from_iter(shown.chunk_by(|left, right| std::ptr::eq(left.0, right.0))),
     );
-    let has_labels = has_tiles || runs.len() <= MOST_BLOCKS / 5;
+    let has_labels = has_tiles || runs.len() <= MAX_BLOCKS / 5;
     if !has_labels {
         runs = vec![shown];
     }
@@ -166,7 +168,7 @@ fn groups(
                 .map(|(_, id)| tile(*id, cursor, selected))
                 .collect();
         } else {
-            for members in run.chunks(shown.len().div_ceil(MOST_BLOCKS).max(10)) {
+            for members in run.chunks(shown.len().div_ceil(MAX_BLOCKS).max(10)) {
                 group.blocks.push(block(members, first, cursor));
                 first += members.len();
             }
@@ -214,7 +216,7 @@ fn tile(id: AgentId, cursor: &Cursor, selected: Option<SchedulerId>) -> AgentTil
     AgentTile {
         name: cursor.ledger.scenario.agent(id).name.clone(),
         is_registered: cursor.ledger.agents[id.index()].is_registered,
-        ailment: agent_ailment(id, cursor).map(Into::into),
+        fault_status: agent_ailment(id, cursor).map(Into::into),
         bars: bars(id, cursor.ledger.ports.used > 0, selected, cursor),
     }
 }
@@ -223,10 +225,10 @@ pub fn agent_ailment(agent: AgentId, cursor: &Cursor) -> Option<&'static str> {
     let master = &cursor.simulation.cluster().master;
     cursor
         .simulation
-        .ailment(Actor::Agent(agent), cursor.moment.time)
+        .fault_status(Actor::Agent(agent), cursor.moment.time)
         .or(match master.standing_of(agent) {
-            AgentStanding::Unreachable => Some("unreachable"),
-            AgentStanding::Disconnected => Some("disconnected"),
+            AgentState::Unreachable => Some("unreachable"),
+            AgentState::Disconnected => Some("disconnected"),
             _ if cursor.ledger.scenario.agent(agent).spec.is_inactive => Some("inactive"),
             _ => master.is_drained(agent).then_some("drained"),
         })
@@ -252,10 +254,10 @@ pub fn bars(
         .iter()
         .map(|(kind, _)| Some(kind))
         .chain((with_ports && total.port_count() > 0).then_some(None));
-    let bar = |kind: Option<Kind>| {
+    let bar = |kind: Option<ResourceKind>| {
         let amount = |resources: &Resources| {
             kind.map_or_else(
-                || Amount::whole(resources.port_count()),
+                || Scalar::whole(resources.port_count()),
                 |kind| resources.amount(kind),
             )
         };
@@ -263,11 +265,11 @@ pub fn bars(
             holdings
                 .iter()
                 .filter(|((own, _), _)| *own == offered)
-                .fold(Amount::ZERO, |sum, (_, held)| sum + amount(held))
+                .fold(Scalar::ZERO, |sum, (_, held)| sum + amount(held))
         };
-        let words = |amount: Amount| match kind {
-            Some(Kind::MEM | Kind::DISK) if !amount.is_zero() => {
-                scenario.catalog.amount_in_words(Kind::MEM, amount)
+        let words = |amount: Scalar| match kind {
+            Some(ResourceKind::MEM | ResourceKind::DISK) if !amount.is_zero() => {
+                scenario.catalog.amount_in_words(ResourceKind::MEM, amount)
             }
             _ => amount.to_string(),
         };

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::explain::{Allocation, Sentence, Step};
 use crate::analysis::{Cursor, Timeline};
-use crate::protocol::{Actor, Grant, Passing, PlaceInLine, Withholding};
+use crate::protocol::{Actor, Grant, SkipReason, SorterEntry, WithholdReason};
 use crate::scenario::{Path, Scenario};
 use crate::units::text::{listed, percent};
 use crate::units::{AgentId, Time};
 
-const MOST_AGENTS: usize = 60;
-const MOST_STEPS: usize = 12;
+const MAX_AGENTS: usize = 60;
+const MAX_STEPS: usize = 12;
 const TABLE_ROWS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,24 +64,19 @@ impl AllocationView {
                     _ => "to nobody".into(),
                 },
                 toggle: if is_open {
-                    Path::of(&["allocator"])
+                    Path::new(&["allocator"])
                 } else {
-                    Path::of(&["allocator", name])
+                    Path::new(&["allocator", name])
                 },
                 steps: is_open.then(|| step_rows(steps, scenario)),
                 name: name.clone(),
             }
         };
-        let agents = allocation
-            .agents
-            .iter()
-            .take(MOST_AGENTS)
-            .map(row)
-            .collect();
+        let agents = allocation.agents.iter().take(MAX_AGENTS).map(row).collect();
         Some(Self {
             at: allocation.at,
             agents,
-            agents_left_out: allocation.agents.len().saturating_sub(MOST_AGENTS),
+            agents_left_out: allocation.agents.len().saturating_sub(MAX_AGENTS),
         })
     }
 }
@@ -107,18 +102,18 @@ fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
         };
         let sentence = match &run[0] {
             Step::Full(_) => Sentence::new("Nothing worth offering is free."),
-            Step::Passed(_, Passing::Filtered { .. }) => passed().text(": filtered."),
-            Step::Passed(_, Passing::KeptForGpus) => passed().text(": no GPU capability."),
+            Step::Passed(_, SkipReason::Filtered { .. }) => passed().text(": filtered."),
+            Step::Passed(_, SkipReason::KeptForGpus) => passed().text(": no GPU capability."),
             Step::Withheld(role, why) | Step::Chopped(role, why) => {
                 Sentence::new("Nothing for role ")
                     .role(*role, scenario)
                     .text(match why {
-                        Withholding::Reserved(_) => ": the rest is reserved.",
-                        Withholding::QuotaLimit | Withholding::PastGuarantee => {
+                        WithholdReason::Reserved(_) => ": the rest is reserved.",
+                        WithholdReason::QuotaLimit | WithholdReason::PastGuarantee => {
                             ": it has all that its quota allows."
                         }
-                        Withholding::Headroom => ": the rest is headroom.",
-                        Withholding::TooSmall | Withholding::NoGuaranteeToMeet => {
+                        WithholdReason::Headroom => ": the rest is headroom.",
+                        WithholdReason::TooSmall | WithholdReason::NoGuaranteeToMeet => {
                             ": too little is free."
                         }
                     })
@@ -155,7 +150,7 @@ fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
     };
     steps
         .chunk_by(is_same_pass)
-        .take(MOST_STEPS)
+        .take(MAX_STEPS)
         .map(row)
         .collect()
 }
@@ -163,13 +158,13 @@ fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
 /// The front of the line before the grant, and whoever got it.
 fn share_table(
     grant: &Grant,
-    [before, after]: &[Vec<PlaceInLine>; 2],
+    [before, after]: &[Vec<SorterEntry>; 2],
     scenario: &Scenario,
 ) -> Vec<[String; 3]> {
     let shown = before.iter().enumerate().filter(|(position, place)| {
         place.in_line && (*position < TABLE_ROWS || place.framework == grant.framework)
     });
-    let row = |(_, place): (usize, &PlaceInLine)| {
+    let row = |(_, place): (usize, &SorterEntry)| {
         let later = after
             .iter()
             .find(|other| (other.framework, other.role) == (place.framework, place.role))

@@ -4,7 +4,7 @@ use crate::scenario::settings::{FILE, Setting, Type, WHAT_IF};
 use crate::scenario::{Node, Path};
 use crate::units::Order;
 
-const MOST_KEYS: usize = 8;
+const MAX_KEYS: usize = 8;
 
 /// The part of a key that has been typed, and the settings that it could become. `file` is the last valid tree.
 pub fn completions<'a>(
@@ -36,7 +36,7 @@ pub fn completions<'a>(
         .filter(|setting| !stem.is_empty() && setting.name != stem && setting.name.contains(stem));
     let mut found = Vec::from_iter(found);
     found.order_by_key(|setting| (!setting.name.starts_with(stem), setting.advanced));
-    found.truncate(MOST_KEYS);
+    found.truncate(MAX_KEYS);
     (!found.is_empty()).then_some((typed, found))
 }
 

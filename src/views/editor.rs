@@ -4,7 +4,7 @@ use crate::scenario::edit::{self, Edit};
 use crate::scenario::{Document, Draft, Path};
 use std::rc::Rc;
 
-const MOST_UNDO_STEPS: usize = 200;
+const MAX_UNDO_STEPS: usize = 200;
 
 #[derive(Clone)]
 pub struct Editor {
@@ -140,7 +140,7 @@ impl Editor {
     fn remember(&mut self) {
         self.undone.clear();
         self.done.push(self.draft.text.clone());
-        if self.done.len() > MOST_UNDO_STEPS {
+        if self.done.len() > MAX_UNDO_STEPS {
             self.done.remove(0);
         }
     }

@@ -1,7 +1,7 @@
 //! Resources, attributes and constraints as the rows of a small table, and back.
 
 use crate::scenario::settings::Type;
-use crate::scenario::{Constraint, Node, Place};
+use crate::scenario::{Constraint, Node, Span};
 use crate::units::text::join;
 
 pub type Cells = [String; 3];
@@ -72,7 +72,7 @@ impl Rows {
                     Some(joined) => cells(joined.splitn(3, ':').collect()),
                     None => cells(item.items().iter().filter_map(Node::scalar).collect()),
                 };
-                Node::typed(text, Place::Nowhere)
+                Node::typed(text, Span::Nowhere)
                     .items()
                     .iter()
                     .map(row)

@@ -110,7 +110,7 @@ pub fn form(
     let context = Context::of_file(resolved);
     let root = Path::default();
     let part = |name| builder.item(FILE.find(name).expect("a part of the file"), &root, context);
-    let about = builder.fold(Path::of(&["scenario"]), "Scenario".into(), || {
+    let about = builder.fold(Path::new(&["scenario"]), "Scenario".into(), || {
         builder.items(plain_settings(&FILE), &root, context)
     });
     let summary = resolved.scalar_at("duration").unwrap_or_default().into();
@@ -118,7 +118,7 @@ pub fn form(
         .problems()
         .any(|problem| problem.is_error && problem.path.0.len() == 1);
     let mut items = Vec::from_iter(what_if.map(|name| {
-        let path = Path::of(&["what_if", name]);
+        let path = Path::new(&["what_if", name]);
         let own = plain_settings(&WHAT_IF).filter(|setting| {
             ["title", "description", "based_on", "remove"].contains(&setting.name)
         });
@@ -355,7 +355,7 @@ impl Builder<'_> {
             .map(|typing| typing.text.clone());
         let overlay = self.what_if.and_then(|name| {
             self.file
-                .find(&Path::of(&["what_if", name]).join(&path.0).0)
+                .find(&Path::new(&["what_if", name]).join(&path.0).0)
         });
         Field {
             help: "",
@@ -424,7 +424,7 @@ impl Builder<'_> {
                 .collect()
         };
         let names = |root, list| {
-            entries(root, &Path::of(&[list]))
+            entries(root, &Path::new(&[list]))
                 .iter()
                 .map(|path| path.last().to_owned())
                 .collect()
@@ -432,7 +432,7 @@ impl Builder<'_> {
         match of_type {
             Type::Role => names(self.resolved, "roles"),
             Type::WhatIfName => names(self.file, "what_if"),
-            Type::Lasting => vec!["forever".into()],
+            Type::DurationOrForever => vec!["forever".into()],
             Type::Choices(names) => names.iter().map(|name| (*name).into()).collect(),
             Type::Plots => crate::scenario::Plot::all()
                 .map(|plot| plot.name())
@@ -447,15 +447,15 @@ impl Builder<'_> {
             .map(Into::into)
             .into(),
             Type::Path => {
-                let frameworks = entries(self.resolved, &Path::of(&["frameworks"]));
+                let frameworks = entries(self.resolved, &Path::new(&["frameworks"]));
                 let apps: Vec<_> = frameworks
                     .iter()
                     .flat_map(|framework| entries(self.resolved, &framework.child("apps")))
                     .collect();
                 let all = [
-                    vec![Path::of(&["master"]), Path::of(&["allocator"])],
-                    entries(self.resolved, &Path::of(&["roles"])),
-                    entries(self.resolved, &Path::of(&["agents"])),
+                    vec![Path::new(&["master"]), Path::new(&["allocator"])],
+                    entries(self.resolved, &Path::new(&["roles"])),
+                    entries(self.resolved, &Path::new(&["agents"])),
                     frameworks,
                     apps,
                 ];

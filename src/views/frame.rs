@@ -3,12 +3,12 @@
 use super::Pane;
 use super::narration::{LogEntry, Narrator};
 use super::operator::{OwnLog, Snapshot};
-use super::{Details, Look};
+use super::{Details, ViewOptions};
 use crate::analysis::plots::colour_of;
 use crate::analysis::sequence::Sequence;
 use crate::analysis::wording::message_name;
 use crate::analysis::{Cursor, Timeline};
-use crate::cluster::Presence;
+use crate::cluster::DriverState;
 use crate::engine::Moment;
 use crate::protocol::{Actor, Message, ToDriver, ToMaster};
 use crate::scenario::Path;
@@ -18,7 +18,7 @@ use crate::units::text::{counted, grouped, matches_search, percent};
 use crate::units::{IdMap, SchedulerId, Time, distinct};
 use serde::{Deserialize, Serialize};
 
-const MOST_FRAMEWORKS: usize = 300;
+const MAX_FRAMEWORKS: usize = 300;
 
 const LOGGED_EVENTS: u64 = 600;
 
@@ -77,7 +77,7 @@ pub struct Flight {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MasterBox {
     pub version: String,
-    pub ailment: Option<String>,
+    pub fault_status: Option<String>,
     pub allocator_ailment: Option<String>,
     pub mailbox: usize,
     pub offers_out: usize,
@@ -87,7 +87,7 @@ pub struct MasterBox {
 }
 
 impl Frame {
-    pub fn of(timeline: &Timeline, cursor: &Cursor, look: &Look) -> Self {
+    pub fn of(timeline: &Timeline, cursor: &Cursor, look: &ViewOptions) -> Self {
         let (simulation, scenario) = (&cursor.simulation, &*cursor.ledger.scenario);
         // First, since it leaves a copy at hand that shortens the other replays.
         let details = look
@@ -96,7 +96,7 @@ impl Frame {
             .map(|path| Details::of(path, cursor, timeline));
         let mut narrator = Narrator::new(scenario);
         if look.pane == Pane::Narration || !timeline.is_slow_to_recount(cursor) {
-            timeline.recount(
+            timeline.replay_last(
                 cursor,
                 if look.pane == Pane::Narration {
                     LOGGED_EVENTS
@@ -122,9 +122,9 @@ impl Frame {
             found
         };
         let mut wires = wires(cursor);
-        let ailment = |actor| {
+        let fault_status = |actor| {
             simulation
-                .ailment(actor, cursor.moment.time)
+                .fault_status(actor, cursor.moment.time)
                 .map(Into::into)
         };
         Self {
@@ -147,12 +147,12 @@ impl Frame {
             moment: cursor.moment,
             events: simulation.events(),
             line: line(cursor, &sought, &mut wires),
-            frameworks_left_out: sought.len().saturating_sub(MOST_FRAMEWORKS),
+            frameworks_left_out: sought.len().saturating_sub(MAX_FRAMEWORKS),
             finds_nothing,
             master: MasterBox {
                 version: scenario.master.version.to_string(),
-                ailment: ailment(Actor::Master),
-                allocator_ailment: ailment(Actor::Allocator),
+                fault_status: fault_status(Actor::Master),
+                allocator_ailment: fault_status(Actor::Allocator),
                 mailbox: simulation.mailbox(Actor::Master).waiting.len(),
                 offers_out: simulation.cluster().master.offers().len(),
                 allocator_mailbox: simulation.mailbox(Actor::Allocator).waiting.len(),
@@ -169,7 +169,7 @@ impl Frame {
 
 impl Flight {
     pub fn path(&self) -> Path {
-        Path::of(&["messages", &self.number.to_string()])
+        Path::new(&["messages", &self.number.to_string()])
     }
 }
 
@@ -244,7 +244,7 @@ fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -
         .filter(|(id, _)| !std::mem::replace(&mut is_listed[id.index()], true))
         .zip(1..)
         .filter(|((id, _), _)| sought.binary_search(id).is_ok());
-    let rows = rows.take(MOST_FRAMEWORKS).map(|((id, place), number)| {
+    let rows = rows.take(MAX_FRAMEWORKS).map(|((id, place), number)| {
         let tally = cursor.ledger.tally(id);
         let mut held = tally.used.clone();
         held += &tally.offered;
@@ -252,22 +252,22 @@ fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -
         let backlog = Some(cursor.ledger.backlog(Actor::Scheduler(id))).filter(|backlog| {
             backlog.depth > 0 && now - backlog.oldest > crate::units::Duration::from_secs(2)
         });
-        let ailment = cursor
+        let fault_status = cursor
             .simulation
-            .ailment(Actor::Scheduler(id), now)
+            .fault_status(Actor::Scheduler(id), now)
             .map(String::from)
             .or(backlog.map(|backlog| format!("{} behind", (now - backlog.oldest).in_words())));
-        let state = match (cluster.driver(id).presence(), filtered_until.get(&id)) {
-            _ if ailment.is_some() => ailment.clone().unwrap_or_default(),
+        let state = match (cluster.driver(id).state(), filtered_until.get(&id)) {
+            _ if fault_status.is_some() => fault_status.clone().unwrap_or_default(),
             _ if tally.outstanding > 0 => format!("holds {}", counted(tally.outstanding, "offer")),
-            (Presence::Subscribed(_), _) if place.is_some_and(|place| place.suppressed) => {
+            (DriverState::Subscribed(_), _) if place.is_some_and(|place| place.suppressed) => {
                 "suppressed".into()
             }
-            (Presence::Subscribed(_), Some(&Time::NEVER)) => "filtered for good".into(),
-            (Presence::Subscribed(_), Some(until)) => {
+            (DriverState::Subscribed(_), Some(&Time::NEVER)) => "filtered for good".into(),
+            (DriverState::Subscribed(_), Some(until)) => {
                 format!("filtered {}", (*until - now).roughly())
             }
-            (Presence::Subscribed(_), None) if tally.waiting > 0 => {
+            (DriverState::Subscribed(_), None) if tally.waiting > 0 => {
                 format!("{} waiting", grouped(tally.waiting))
             }
             (presence, _) => presence.in_words().into(),
@@ -282,7 +282,7 @@ fn line(cursor: &Cursor, sought: &[SchedulerId], wires: &mut IdMap<End, Wire>) -
             }),
             state,
             holds_offers: tally.outstanding > 0,
-            is_ailing: ailment.is_some(),
+            is_ailing: fault_status.is_some(),
             has_work_waiting: tally.waiting > 0,
             place: place.filter(|place| place.in_line).map(|_| number),
             wire: wires.remove(&End::Scheduler(id)).unwrap_or_default(),

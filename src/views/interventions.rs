@@ -74,7 +74,7 @@ impl Intervention {
             self.rest
         );
         Edit::Add {
-            list: Path::of(&["events"]),
+            list: Path::new(&["events"]),
             stem: self.verb.clone(),
             template,
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lane, Request};
+use super::{Request, WorkerId};
 use crate::analysis::divergence::{Divergence, DivergenceSearch};
 use crate::analysis::trial::{Summary, Trial, Variant};
 use crate::scenario::Document;
@@ -113,7 +113,7 @@ impl Pool {
         }
     }
 
-    pub fn direct(&mut self, document: &Rc<Document>, wanted: &[&Job]) -> Vec<(Lane, Request)> {
+    pub fn direct(&mut self, document: &Rc<Document>, wanted: &[&Job]) -> Vec<(WorkerId, Request)> {
         let is_new = self
             .document
             .replace(document.clone())
@@ -127,7 +127,7 @@ impl Pool {
                 .take_if(|(_, job)| is_new || !wanted.contains(&&*job))
                 .is_some()
             {
-                requests.push((Lane::Helper(helper), Request::Rest));
+                requests.push((WorkerId::Helper(helper), Request::Cancel));
             }
         }
         for job in wanted.iter().filter(|job| !self.done.contains_key(job)) {
@@ -143,7 +143,7 @@ impl Pool {
                 self.issued += 1;
                 self.helpers[helper] = Some((self.issued, (*job).clone()));
                 requests.push((
-                    Lane::Helper(helper),
+                    WorkerId::Helper(helper),
                     Request::Work {
                         number: self.issued,
                         text: document.text().into(),

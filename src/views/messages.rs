@@ -14,7 +14,7 @@ use crate::import::{File, Imported, Options};
 
 /// Which worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Lane {
+pub enum WorkerId {
     Main,
     /// The run that it is being compared with.
     Other,
@@ -35,7 +35,7 @@ pub enum Request {
         ticket: u64,
         to: Move,
     },
-    Look(Look),
+    SetView(ViewOptions),
     Zoom(Option<(Time, Time)>),
     /// Replaces any job in progress.
     Work {
@@ -49,7 +49,7 @@ pub enum Request {
         options: Options,
     },
     /// Drops whatever it has.
-    Rest,
+    Cancel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ pub enum Move {
 
 /// What a frame should hold besides the cluster.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Look {
+pub struct ViewOptions {
     pub selection: Option<Path>,
     /// An attribute. Unset leaves the choice to the frame.
     pub group_by: Option<String>,

@@ -24,7 +24,7 @@ mod session;
 pub use details::Details;
 pub use editor::{Editor, Typing};
 pub use interventions::Intervention;
-pub use messages::{Lane, Look, Move, Pane, Reply, Request, Status};
+pub use messages::{Move, Pane, Reply, Request, Status, ViewOptions, WorkerId};
 
 pub use page::{
     Action, AdviceRow, Check, Comparison, Destination, Dialog, ImportAction, LeftTab, Marker,

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Cursor, Timeline};
-use crate::engine::Answer;
+use crate::engine::MetricsReply;
 use crate::logs::log_of;
 use crate::protocol::Actor;
 use crate::units::text::{decimal, grouped};
 use crate::units::{Duration, Time};
 
-const MOST_LINES: usize = 80;
+const MAX_LINES: usize = 80;
 /// How many events back a log is read: first a few, and then more while it is short.
 const REACHES: [u64; 3] = [1000, 15_000, 150_000];
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -34,13 +34,13 @@ impl OwnLog {
             lines.clear();
             let keep = |time, line: &str| {
                 if filter.is_empty() || line.to_lowercase().contains(&filter) {
-                    lines.truncate(MOST_LINES - 1);
+                    lines.truncate(MAX_LINES - 1);
                     lines.push_front((time, line.to_owned()));
                 }
             };
-            timeline.recount(cursor, reach, &mut *log_of(actor, scenario, keep));
-            is_partial = lines.len() == MOST_LINES || reach < cursor.simulation.events();
-            if lines.len() == MOST_LINES || !is_partial {
+            timeline.replay_last(cursor, reach, &mut *log_of(actor, scenario, keep));
+            is_partial = lines.len() == MAX_LINES || reach < cursor.simulation.events();
+            if lines.len() == MAX_LINES || !is_partial {
                 break;
             }
         }
@@ -69,7 +69,7 @@ impl Snapshot {
             .probe(actor, cursor.moment.time, PROBE_TIMEOUT);
         Self {
             of: cursor.ledger.scenario.name_of(actor).into(),
-            verdict: Answer::verdict(answer.as_ref(), PROBE_TIMEOUT),
+            verdict: MetricsReply::verdict(answer.as_ref(), PROBE_TIMEOUT),
             has_failed: answer.as_ref().is_none_or(|answer| answer.took.is_none()),
             rows: answer
                 .into_iter()

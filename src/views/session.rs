@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::jobs::JobInProgress;
-use super::{Look, Move, Reply, Request, Status};
+use super::{Move, Reply, Request, Status, ViewOptions};
 use crate::analysis::figure;
 use crate::analysis::{Cursor, StepUnit, Timeline, Window};
 use crate::engine::Moment;
@@ -25,7 +25,7 @@ pub struct Session {
     /// Given from outside, so that a first visit need not download it.
     pub importer: Option<Importer>,
     run: Option<Run>,
-    look: Look,
+    look: ViewOptions,
     /// Replies that need no further work.
     ready: Vec<Reply>,
     job: Option<(u64, JobInProgress)>,
@@ -89,8 +89,8 @@ impl Session {
                         import(&files, &options)
                     }),
             }),
-            (Request::Rest, _) => (self.run, self.job) = (None, None),
-            (Request::Look(look), run) => {
+            (Request::Cancel, _) => (self.run, self.job) = (None, None),
+            (Request::SetView(look), run) => {
                 if let Some(run) = run {
                     (run.needs_frame, run.needs_plots) =
                         (true, run.needs_plots || look.plots != self.look.plots);
@@ -236,7 +236,7 @@ impl Run {
     /// Stops at the first move that leads past what has been computed, or when time is up.
     fn make_moves(&mut self, has_time: &dyn Fn() -> bool) {
         while let Some(&(ticket, next)) = self.moves.front() {
-            let Some((_, target)) = self.journey.or_else(|| self.set_out(next)) else {
+            let Some((_, target)) = self.journey.or_else(|| self.begin_seek(next)) else {
                 return;
             };
             let cursor = self.cursor.as_mut().expect("a journey has a cursor");
@@ -245,7 +245,7 @@ impl Run {
                 if !finishes_in_time(has_time, |events| cursor.advance(lead_in, events)) {
                     return;
                 }
-                self.timeline.keep_at_hand(&cursor.simulation);
+                self.timeline.cache_recent(&cursor.simulation);
             }
             if !finishes_in_time(has_time, |events| cursor.advance(target, events)) {
                 return;
@@ -255,7 +255,7 @@ impl Run {
         }
     }
 
-    fn set_out(&mut self, next: Move) -> Option<(Time, Moment)> {
+    fn begin_seek(&mut self, next: Move) -> Option<(Time, Moment)> {
         let target = match (next, &self.cursor, self.trail.last()) {
             (Move::To(moment), ..) => moment,
             (_, None, _) => Moment::default(),
@@ -294,7 +294,7 @@ impl Run {
         }
     }
 
-    fn frame(&self, ticket: Option<u64>, look: &Look) -> Reply {
+    fn frame(&self, ticket: Option<u64>, look: &ViewOptions) -> Reply {
         let frame = match &self.cursor {
             Some(cursor) => Frame::of(&self.timeline, cursor, look),
             None => Frame::of(&self.timeline, &self.timeline.latest_snapshot(), look),

@@ -11,12 +11,12 @@ mod story;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::frame::Frame;
-use super::{Action, Lane, Page, Session};
+use super::{Action, Page, Session, WorkerId};
 use crate::scenario::edit::Edit;
 
 struct Tab {
     page: Page,
-    workers: BTreeMap<Lane, Session>,
+    workers: BTreeMap<WorkerId, Session>,
 }
 
 impl Tab {

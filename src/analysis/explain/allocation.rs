@@ -3,14 +3,14 @@
 use crate::analysis::{Cursor, Timeline};
 use crate::engine::Moment;
 use crate::protocol::{
-    Decision, Fact, Grant, Interest, Observer, Passing, PlaceInLine, Withholding,
+    Decision, Fact, Grant, Interest, Observer, SkipReason, SorterEntry, WithholdReason,
 };
 use crate::units::{AgentId, FrameworkId, IdMap, RoleId, Time};
 
 #[derive(Clone, Debug, Default)]
 pub struct Allocation {
     pub at: Time,
-    pub line: Vec<PlaceInLine>,
+    pub line: Vec<SorterEntry>,
     /// In the order in which they were visited.
     pub agents: Vec<(AgentId, Vec<Step>)>,
 }
@@ -19,13 +19,13 @@ pub struct Allocation {
 #[derive(Clone, Debug)]
 pub enum Step {
     Full(Vec<Grant>),
-    Withheld(RoleId, Withholding),
-    Chopped(RoleId, Withholding),
-    Passed(FrameworkId, Passing),
+    Withheld(RoleId, WithholdReason),
+    Chopped(RoleId, WithholdReason),
+    Passed(FrameworkId, SkipReason),
     Granted {
         grant: Grant,
         towards_guarantee: bool,
-        lines: Option<[Vec<PlaceInLine>; 2]>,
+        lines: Option<[Vec<SorterEntry>; 2]>,
     },
 }
 
@@ -59,7 +59,7 @@ impl Observer for Witness {
                 (agent, Step::Full(holdings.to_vec()))
             }
             Fact::Decided(Decision::Withheld {
-                why: Withholding::NoGuaranteeToMeet,
+                why: WithholdReason::NoGuaranteeToMeet,
                 ..
             }) => return,
             Fact::Decided(Decision::Withheld { agent, role, why }) => {

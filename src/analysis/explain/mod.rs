@@ -9,18 +9,18 @@ pub use offers::{question, why_no_offer};
 pub use prose::Sentence;
 
 use super::ledger::EndedExecutor;
-use crate::protocol::{Actor, Ending, Refusal};
+use crate::protocol::{Actor, DeclineReason, ExecutorEndReason};
 use crate::scenario::Scenario;
 use crate::scenario::model::FrameworkKind;
-use crate::units::Kind;
+use crate::units::ResourceKind;
 use crate::units::text::{counted, grouped};
 
-pub fn refusal_words(refusal: Refusal, scenario: &Scenario) -> String {
+pub fn refusal_words(refusal: DeclineReason, scenario: &Scenario) -> String {
     let words = match refusal {
-        Refusal::TooSmall(shortfall) => {
-            let amount = |amount: crate::units::Amount| match shortfall.kind {
-                Some(Kind::MEM) => format!("{} MB", grouped(amount)),
-                Some(Kind::DISK) => format!("{} MB of disk", grouped(amount)),
+        DeclineReason::TooSmall(shortfall) => {
+            let amount = |amount: crate::units::Scalar| match shortfall.kind {
+                Some(ResourceKind::MEM) => format!("{} MB", grouped(amount)),
+                Some(ResourceKind::DISK) => format!("{} MB of disk", grouped(amount)),
                 Some(kind) => scenario.catalog.amount_in_words(kind, amount),
                 None => counted(amount.floor(), "port"),
             };
@@ -30,10 +30,10 @@ pub fn refusal_words(refusal: Refusal, scenario: &Scenario) -> String {
                 amount(shortfall.offered)
             );
         }
-        Refusal::NothingToRun => "it has nothing to run",
-        Refusal::Constraints => "the agent does not meet its constraints",
-        Refusal::BackingOff => "it is holding launches back",
-        Refusal::CoresAtMax {
+        DeclineReason::NothingToRun => "it has nothing to run",
+        DeclineReason::Constraints => "the agent does not meet its constraints",
+        DeclineReason::BackingOff => "it is holding launches back",
+        DeclineReason::CoresAtMax {
             counted: cores,
             most,
         } => {
@@ -42,8 +42,8 @@ pub fn refusal_words(refusal: Refusal, scenario: &Scenario) -> String {
                 counted(cores, "core")
             );
         }
-        Refusal::ExecutorsAtLimit { limit: 0, .. } => "it wants no executors just now",
-        Refusal::ExecutorsAtLimit {
+        DeclineReason::ExecutorsAtLimit { limit: 0, .. } => "it wants no executors just now",
+        DeclineReason::ExecutorsAtLimit {
             counted: executors,
             limit,
         } => {
@@ -53,11 +53,11 @@ pub fn refusal_words(refusal: Refusal, scenario: &Scenario) -> String {
                 grouped(limit)
             );
         }
-        Refusal::AgentBarred => "too many of its executors have failed on that agent",
-        Refusal::AgentHasExecutor => "it already has an executor on that agent",
-        Refusal::GangIncomplete => "the whole gang does not fit",
-        Refusal::AwaitingPreferredAgent => "it is waiting for an agent it prefers",
-        Refusal::HoldEnded => "it has held the offer long enough",
+        DeclineReason::AgentBarred => "too many of its executors have failed on that agent",
+        DeclineReason::AgentHasExecutor => "it already has an executor on that agent",
+        DeclineReason::GangIncomplete => "the whole gang does not fit",
+        DeclineReason::AwaitingPreferredAgent => "it is waiting for an agent it prefers",
+        DeclineReason::HoldEnded => "it has held the offer long enough",
     };
     words.into()
 }
@@ -67,9 +67,9 @@ pub fn why_ended(ended: &EndedExecutor, scenario: &Scenario) -> Sentence {
     let owner = || Sentence::default().name(Actor::Scheduler(scheduler), scenario);
     let host = || Sentence::default().name(Actor::Agent(ended.executor.agent), scenario);
     match ended.why {
-        Ending::TaskFinished => Sentence::new("Its task finished."),
-        Ending::TaskFailed => Sentence::new("Its task failed."),
-        Ending::Killed => owner().text(match scenario.framework(scheduler).spec.kind {
+        ExecutorEndReason::TaskFinished => Sentence::new("Its task finished."),
+        ExecutorEndReason::TaskFailed => Sentence::new("Its task failed."),
+        ExecutorEndReason::Killed => owner().text(match scenario.framework(scheduler).spec.kind {
             _ if !ended.was_believed => " killed it, having given it up for lost.",
             FrameworkKind::Spark(_) => {
                 " killed it, since dynamic allocation found it idle for too long."
@@ -80,21 +80,27 @@ pub fn why_ended(ended: &EndedExecutor, scenario: &Scenario) -> Sentence {
             }
             FrameworkKind::Custom(_) => " killed it, since it was too slow to start.",
         }),
-        Ending::Drained => host().text(" was drained."),
-        Ending::FrameworkShutDown => Sentence::new("The master shut ")
+        ExecutorEndReason::Drained => host().text(" was drained."),
+        ExecutorEndReason::FrameworkShutDown => Sentence::new("The master shut ")
             .name(Actor::Scheduler(scheduler), scenario)
             .text(
                 " down on this agent: the framework had gone, or the agent had been unreachable.",
             ),
-        Ending::AgentShutDown => {
+        ExecutorEndReason::AgentShutDown => {
             host().text(" came back after its removal, and the master shut it down.")
         }
-        Ending::AgentCrashed => host().text(" went down, and took the executor with it."),
-        Ending::AgentStayedDown => {
+        ExecutorEndReason::AgentCrashed => {
+            host().text(" went down, and took the executor with it.")
+        }
+        ExecutorEndReason::AgentStayedDown => {
             host().text(" stayed down for longer than its recovery timeout.")
         }
-        Ending::FailedAtStart => Sentence::new("It exited as it started."),
-        Ending::NeverRegistered => Sentence::new("It did not register with its agent in time."),
-        Ending::Idle => Sentence::new("It had no task for the length of its idle timeout."),
+        ExecutorEndReason::FailedAtStart => Sentence::new("It exited as it started."),
+        ExecutorEndReason::NeverRegistered => {
+            Sentence::new("It did not register with its agent in time.")
+        }
+        ExecutorEndReason::Idle => {
+            Sentence::new("It had no task for the length of its idle timeout.")
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Allocation, Sentence, Step, refusal_words};
 use crate::analysis::{Cursor, Ledger, Timeline};
-use crate::cluster::Presence;
-use crate::protocol::{Actor, Grant, Passing, PlaceInLine, Withholding};
+use crate::cluster::DriverState;
+use crate::protocol::{Actor, Grant, SkipReason, SorterEntry, WithholdReason};
 use crate::scenario::Scenario;
 use crate::scenario::model::{ShareBase, SorterKind, TieBreak};
 use crate::units::Order;
@@ -13,10 +13,10 @@ use crate::units::{Duration, RoleId, SchedulerId, Time};
 /// What became of one agent, as far as one framework is concerned.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Outcome {
-    Offered(Option<Withholding>),
+    Offered(Option<WithholdReason>),
     Filtered,
     KeptForGpus,
-    Withheld(Withholding),
+    Withheld(WithholdReason),
     Taken,
     Full,
 }
@@ -102,10 +102,10 @@ impl Explainer<'_> {
         let (simulation, id) = (&self.cursor.simulation, self.id);
         let line = simulation.cluster().allocator.core.line();
         let mut own = line.iter().filter(|place| place.framework.scheduler == id);
-        Some(match simulation.cluster().driver(id).presence() {
-            Presence::NotStarted => "It has not started yet.",
-            Presence::Stopped => "Its process is not running.",
-            Presence::Unsubscribed => {
+        Some(match simulation.cluster().driver(id).state() {
+            DriverState::NotStarted => "It has not started yet.",
+            DriverState::Stopped => "Its process is not running.",
+            DriverState::Unsubscribed => {
                 "It is not subscribed, and Mesos makes offers only to frameworks that are."
             }
             _ if simulation.mailbox(Actor::Master).is_down => "The master is down.",
@@ -118,7 +118,7 @@ impl Explainer<'_> {
     }
 
     fn allocation(&self, allocation: Option<Allocation>) -> Vec<Sentence> {
-        let is_own = |place: &PlaceInLine| place.framework.scheduler == self.id && place.in_line;
+        let is_own = |place: &SorterEntry| place.framework.scheduler == self.id && place.in_line;
         let Some((allocation, position)) = allocation.and_then(|run| {
             run.line
                 .iter()
@@ -265,12 +265,13 @@ impl Explainer<'_> {
                 }
                 Step::Passed(framework, why) if framework.scheduler == self.id => {
                     refused = Some(match (*why, chopped) {
-                        (Passing::KeptForGpus, _) => (Outcome::KeptForGpus, None),
+                        (SkipReason::KeptForGpus, _) => (Outcome::KeptForGpus, None),
                         // It has refused only the remainder that a rule had left.
-                        (_, Some(why @ (Withholding::QuotaLimit | Withholding::Headroom))) => {
-                            (Outcome::Withheld(why), None)
-                        }
-                        (Passing::Filtered { until }, _) => (Outcome::Filtered, Some(until)),
+                        (
+                            _,
+                            Some(why @ (WithholdReason::QuotaLimit | WithholdReason::Headroom)),
+                        ) => (Outcome::Withheld(why), None),
+                        (SkipReason::Filtered { until }, _) => (Outcome::Filtered, Some(until)),
                     });
                 }
                 _ => {}
@@ -345,22 +346,22 @@ impl Explainer<'_> {
         }
     }
 
-    fn rule(&self, opening: Sentence, why: Withholding, role: RoleId) -> Sentence {
+    fn rule(&self, opening: Sentence, why: WithholdReason, role: RoleId) -> Sentence {
         let scenario = self.scenario;
         match why {
-            Withholding::Reserved(owner) => opening
+            WithholdReason::Reserved(owner) => opening
                 .text("the rest is reserved for role ")
                 .role(owner, scenario)
                 .text("."),
-            Withholding::QuotaLimit => opening
+            WithholdReason::QuotaLimit => opening
                 .text("its role ")
                 .role(role, scenario)
                 .text(" may not pass its quota limit."),
-            Withholding::PastGuarantee => opening
+            WithholdReason::PastGuarantee => opening
                 .text("this Mesos gives its role ")
                 .role(role, scenario)
                 .text(" no more than its guarantee."),
-            Withholding::Headroom => {
+            WithholdReason::Headroom => {
                 let guaranteed = self
                     .cursor
                     .ledger
@@ -377,7 +378,7 @@ impl Explainer<'_> {
                     })
                     .text(".")
             }
-            Withholding::TooSmall | Withholding::NoGuaranteeToMeet => {
+            WithholdReason::TooSmall | WithholdReason::NoGuaranteeToMeet => {
                 opening.text("what is free is below the smallest offer.")
             }
         }

@@ -9,7 +9,7 @@ use crate::scenario::{Path, Scenario};
 use crate::units::RoleId;
 use crate::units::text::grouped;
 
-const MOST_NAMES: usize = 3;
+const MAX_NAMES: usize = 3;
 
 /// Runs of text, each with what a click on it selects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,13 +35,14 @@ impl Sentence {
 
     pub fn role(mut self, role: RoleId, scenario: &Scenario) -> Self {
         let name = scenario.catalog.role_name(role);
-        self.0.push((name.into(), Some(Path::of(&["roles", name]))));
+        self.0
+            .push((name.into(), Some(Path::new(&["roles", name]))));
         self
     }
 
     /// `a, b, c and 4 more`.
     pub fn names(mut self, actors: &[Actor], scenario: &Scenario) -> Self {
-        for (index, actor) in actors.iter().take(MOST_NAMES).enumerate() {
+        for (index, actor) in actors.iter().take(MAX_NAMES).enumerate() {
             let joint = if index == 0 {
                 ""
             } else if index + 1 == actors.len() {
@@ -51,8 +52,8 @@ impl Sentence {
             };
             self = self.text(joint).name(*actor, scenario);
         }
-        if actors.len() > MOST_NAMES {
-            self.text(format!(" and {} more", grouped(actors.len() - MOST_NAMES)))
+        if actors.len() > MAX_NAMES {
+            self.text(format!(" and {} more", grouped(actors.len() - MAX_NAMES)))
         } else {
             self
         }

@@ -6,14 +6,14 @@ use crate::analysis::ledger::Ledger;
 use crate::scenario::model::{AgentSpec, FrameworkKind, Member};
 use crate::scenario::{Constraint, Scenario};
 use crate::units::text::grouped;
-use crate::units::{IdMap, Kind, Need, Resources, SchedulerId, Time};
+use crate::units::{IdMap, ResourceKind, ResourceRequest, Resources, SchedulerId, Time};
 
 /// What the allocator would ever offer the framework of the agent.
 pub fn usable_by(scheduler: SchedulerId, agent: &AgentSpec, scenario: &Scenario) -> Resources {
     let info = &scenario.framework(scheduler).spec.info;
     let kept_for_gpus = scenario.allocator.filter_gpu_resources
         && !info.gpu_resources
-        && !agent.resources.amount(Kind::GPUS).is_zero();
+        && !agent.resources.amount(ResourceKind::GPUS).is_zero();
     let is_own = |owner| {
         info.roles
             .iter()
@@ -26,12 +26,12 @@ pub fn usable_by(scheduler: SchedulerId, agent: &AgentSpec, scenario: &Scenario)
 
 /// For each framework that has had work waiting: from when some of it cannot fit, and why.
 #[derive(Default)]
-pub struct Misfits {
+pub struct UnschedulableWork {
     known: IdMap<SchedulerId, Option<(Time, String)>>,
     now: Time,
 }
 
-impl Misfits {
+impl UnschedulableWork {
     pub fn update(&mut self, ledger: &Ledger) {
         self.now = ledger.now;
         for (scheduler, tally) in ledger.scenario.scheduler_ids().zip(&ledger.frameworks) {
@@ -54,7 +54,7 @@ impl Misfits {
 
 fn first_misfit(
     scheduler: SchedulerId,
-    next: &Need,
+    next: &ResourceRequest,
     scenario: &Scenario,
 ) -> Option<(Time, String)> {
     let spec = &scenario.framework(scheduler).spec;
@@ -63,9 +63,10 @@ fn first_misfit(
             constraint.holds(agent.field(&constraint.field).as_deref(), &BTreeMap::new())
         })
     };
-    let check = |need: &Need, admits: &dyn Fn(&Member<AgentSpec>) -> bool, together: (u64, u64)| {
-        misfit(scheduler, need, admits, together, scenario)
-    };
+    let check =
+        |need: &ResourceRequest,
+         admits: &dyn Fn(&Member<AgentSpec>) -> bool,
+         together: (u64, u64)| { misfit(scheduler, need, admits, together, scenario) };
     const ALONE: (u64, u64) = (1, 1);
     match &spec.kind {
         FrameworkKind::Marathon(marathon) => {
@@ -124,7 +125,7 @@ fn first_misfit(
 /// `together` is how many must fit at once, and the most that one agent may take.
 fn misfit(
     scheduler: SchedulerId,
-    need: &Need,
+    need: &ResourceRequest,
     admits: &dyn Fn(&Member<AgentSpec>) -> bool,
     together: (u64, u64),
     scenario: &Scenario,

@@ -5,10 +5,10 @@ mod survey;
 mod symptoms;
 
 use serde::{Deserialize, Serialize};
-use survey::Survey;
+use survey::DetectorContext;
 use symptoms::{SYMPTOMS, Symptom};
 
-use super::ledger::{Ledger, Reader};
+use super::ledger::{Ledger, LedgerListener};
 use crate::scenario::FindingKind;
 use crate::units::text::counted;
 use crate::units::{Duration, IdMap, SchedulerId, Time};
@@ -35,13 +35,13 @@ pub struct Finding {
 /// One framework's history with one symptom.
 #[derive(Clone, Debug, Default)]
 struct History {
-    current: Option<Spell>,
+    current: Option<Episode>,
     /// The spells that lasted long enough, merged.
-    past: Option<Spell>,
+    past: Option<Episode>,
 }
 
 #[derive(Clone, Debug)]
-struct Spell {
+struct Episode {
     from: Time,
     seen: Time,
     seconds: f64,
@@ -49,13 +49,13 @@ struct Spell {
 }
 
 impl History {
-    fn with_current(&self, least: Duration) -> Option<Spell> {
+    fn with_current(&self, least: Duration) -> Option<Episode> {
         let current = self
             .current
             .clone()
             .filter(|spell| spell.seen - spell.from >= least);
         match (&self.past, current) {
-            (Some(past), Some(current)) => Some(Spell {
+            (Some(past), Some(current)) => Some(Episode {
                 from: past.from,
                 seconds: past.seconds + current.seconds,
                 ..current
@@ -70,7 +70,7 @@ pub struct Detectors {
     last_look: Time,
     /// By symptom and framework.
     histories: IdMap<(usize, SchedulerId), History>,
-    misfits: fitting::Misfits,
+    misfits: fitting::UnschedulableWork,
 }
 
 impl Detectors {
@@ -113,7 +113,7 @@ impl Detectors {
     }
 }
 
-impl Reader for Detectors {
+impl LedgerListener for Detectors {
     #[inline]
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
         if until >= self.last_look + LOOK_EVERY || until > ledger.scenario.end {
@@ -124,7 +124,7 @@ impl Reader for Detectors {
 
 impl Detectors {
     fn look(&mut self, now: Time, ledger: &Ledger) {
-        let survey = Survey::new(
+        let survey = DetectorContext::new(
             ledger,
             now,
             std::mem::replace(&mut self.last_look, now),
@@ -157,7 +157,7 @@ impl Detectors {
                     };
                 }
                 let (from, seen) = (from.max(sign.not_before), sign.ended.unwrap_or(now));
-                history.current = Some(Spell {
+                history.current = Some(Episode {
                     from,
                     seen,
                     seconds: (seen - from).secs_f64(),

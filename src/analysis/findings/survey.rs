@@ -2,23 +2,30 @@
 
 use std::cell::OnceCell;
 
-use super::fitting::{Misfits, usable_by};
+use super::fitting::{UnschedulableWork, usable_by};
 use crate::analysis::fair_share::ideal_shares;
-use crate::analysis::ledger::{Ledger, Tally};
+use crate::analysis::ledger::{FrameworkTotals, Ledger};
 use crate::protocol::Actor;
-use crate::units::{Amount, Duration, IdMap, Kind, Need, Quantities, RoleId, SchedulerId, Time};
+use crate::units::{
+    Duration, IdMap, Quantities, ResourceKind, ResourceRequest, RoleId, Scalar, SchedulerId, Time,
+};
 
-pub struct Survey<'a> {
+pub struct DetectorContext<'a> {
     pub ledger: &'a Ledger,
     pub now: Time,
     pub last_look: Time,
-    pub misfits: &'a Misfits,
+    pub misfits: &'a UnschedulableWork,
     ideal_shares: OnceCell<Vec<f64>>,
-    executor_cpus: OnceCell<IdMap<SchedulerId, (Amount, Amount)>>,
+    executor_cpus: OnceCell<IdMap<SchedulerId, (Scalar, Scalar)>>,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(ledger: &'a Ledger, now: Time, last_look: Time, misfits: &'a mut Misfits) -> Self {
+impl<'a> DetectorContext<'a> {
+    pub fn new(
+        ledger: &'a Ledger,
+        now: Time,
+        last_look: Time,
+        misfits: &'a mut UnschedulableWork,
+    ) -> Self {
         misfits.update(ledger);
         Self {
             ledger,
@@ -33,7 +40,7 @@ impl<'a> Survey<'a> {
     pub fn others(
         &self,
         scheduler: SchedulerId,
-    ) -> impl Iterator<Item = (SchedulerId, &'a Tally)> + use<'a> {
+    ) -> impl Iterator<Item = (SchedulerId, &'a FrameworkTotals)> + use<'a> {
         self.ledger
             .scenario
             .scheduler_ids()
@@ -54,7 +61,7 @@ impl<'a> Survey<'a> {
     }
 
     /// What it needs for waiting work that some agent could take.
-    pub fn need(&self, scheduler: SchedulerId) -> Option<&'a Need> {
+    pub fn need(&self, scheduler: SchedulerId) -> Option<&'a ResourceRequest> {
         let tally = self.ledger.tally(scheduler);
         tally
             .next_need
@@ -82,11 +89,11 @@ impl<'a> Survey<'a> {
     }
 
     /// The least and the most among its executors.
-    pub fn executor_cpus(&self, scheduler: SchedulerId) -> Option<(Amount, Amount)> {
+    pub fn executor_cpus(&self, scheduler: SchedulerId) -> Option<(Scalar, Scalar)> {
         let all = self.executor_cpus.get_or_init(|| {
             let mut all = IdMap::default();
             for (id, executor) in self.ledger.executors.unordered() {
-                let cpus = executor.resources.get(Kind::CPUS);
+                let cpus = executor.resources.get(ResourceKind::CPUS);
                 let (least, most) = all.get_or_insert_with(id.framework.scheduler, || (cpus, cpus));
                 (*least, *most) = (cpus.min(*least), cpus.max(*most));
             }
@@ -95,7 +102,7 @@ impl<'a> Survey<'a> {
         all.get(&scheduler).copied()
     }
 
-    fn members(&self, role: RoleId) -> impl Iterator<Item = &'a Tally> + use<'a> {
+    fn members(&self, role: RoleId) -> impl Iterator<Item = &'a FrameworkTotals> + use<'a> {
         let scenario = &self.ledger.scenario;
         let is_member = move |roles: &[RoleId]| {
             roles
@@ -117,9 +124,9 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether quota stops every one of its roles from having what it needs.
-    pub fn is_capped(&self, scheduler: SchedulerId, need: &Need) -> bool {
-        let guarantee_is_limit = self.ledger.scenario.allocator.quota_role_later
-            != crate::scenario::model::QuotaRoleLater::ToLimits;
+    pub fn is_capped(&self, scheduler: SchedulerId, need: &ResourceRequest) -> bool {
+        let guarantee_is_limit = self.ledger.scenario.allocator.quota_role_in_stage_two
+            != crate::scenario::model::QuotaRoleInStageTwo::ToLimits;
         self.roles(scheduler).iter().all(|role| {
             self.ledger
                 .roles
@@ -155,7 +162,7 @@ impl<'a> Survey<'a> {
         unmet.filter(|(_, unmet, _)| !unmet.is_empty()).collect()
     }
 
-    pub fn fits_beside_headroom(&self, scheduler: SchedulerId, need: &Need) -> bool {
+    pub fn fits_beside_headroom(&self, scheduler: SchedulerId, need: &ResourceRequest) -> bool {
         let mut free = self.unused();
         self.headroom(scheduler)
             .iter()

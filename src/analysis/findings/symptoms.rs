@@ -1,22 +1,22 @@
 //! The conditions of one framework that become findings once they have held for long enough.
 
-use super::survey::Survey;
-use crate::protocol::Refusal;
-use crate::scenario::FindingKind as Kind;
+use super::survey::DetectorContext;
+use crate::protocol::DeclineReason;
+use crate::scenario::FindingKind as ResourceKind;
 use crate::scenario::model::FrameworkKind;
 use crate::units::text::{counted, grouped, percent};
 use crate::units::{self, Duration, Quantities, RoleId, SchedulerId, Time};
 
 pub struct Symptom {
-    pub kind: Kind,
+    pub kind: ResourceKind,
     pub headline: &'static str,
     /// Anything briefer is only slowness. One that lasts to the end of the run needs half of this.
     pub lasting: Duration,
-    pub sign: fn(SchedulerId, &Survey) -> Option<Sign>,
+    pub sign: fn(SchedulerId, &DetectorContext) -> Option<Detection>,
 }
 
 #[derive(Default)]
-pub struct Sign {
+pub struct Detection {
     /// The rest of a sentence that begins with the framework's name.
     pub evidence: String,
     /// When it began and ended, if that is known more exactly than by looking.
@@ -27,10 +27,10 @@ pub struct Sign {
 }
 
 const fn symptom(
-    kind: Kind,
+    kind: ResourceKind,
     headline: &'static str,
     seconds: u64,
-    sign: fn(SchedulerId, &Survey) -> Option<Sign>,
+    sign: fn(SchedulerId, &DetectorContext) -> Option<Detection>,
 ) -> Symptom {
     Symptom {
         kind,
@@ -42,30 +42,60 @@ const fn symptom(
 
 /// Causes come before what they lead to.
 pub const SYMPTOMS: [Symptom; 12] = [
-    symptom(Kind::SubscribeStorm, "Subscribe storm", 0, subscribe_storm),
-    symptom(Kind::OfferBacklog, "Offer backlog", 60, offer_backlog),
+    symptom(
+        ResourceKind::SubscribeStorm,
+        "Subscribe storm",
+        0,
+        subscribe_storm,
+    ),
+    symptom(
+        ResourceKind::OfferBacklog,
+        "Offer backlog",
+        60,
+        offer_backlog,
+    ),
     // Noticing that an agent has gone takes up to 90 s by itself.
     symptom(
-        Kind::GhostExecutors,
+        ResourceKind::GhostExecutors,
         "Ghost executors",
         200,
         ghost_executors,
     ),
-    symptom(Kind::BarredAgents, "Barred agents", 90, barred_agents),
-    symptom(Kind::NeverFits, "Work that can never fit", 0, never_fits),
-    symptom(Kind::Deadlock, "Deadlock", 60, deadlock),
-    symptom(Kind::Hoarding, "Hoarding", 40, hoarding),
-    symptom(Kind::IdleHeadroom, "Idle quota headroom", 60, idle_headroom),
-    symptom(Kind::Starvation, "Starvation", 120, starvation),
-    symptom(Kind::Fragmentation, "Fragmentation", 120, fragmentation),
     symptom(
-        Kind::BelowFairShare,
+        ResourceKind::BarredAgents,
+        "Barred agents",
+        90,
+        barred_agents,
+    ),
+    symptom(
+        ResourceKind::NeverFits,
+        "Work that can never fit",
+        0,
+        never_fits,
+    ),
+    symptom(ResourceKind::Deadlock, "Deadlock", 60, deadlock),
+    symptom(ResourceKind::Hoarding, "Hoarding", 40, hoarding),
+    symptom(
+        ResourceKind::IdleHeadroom,
+        "Idle quota headroom",
+        60,
+        idle_headroom,
+    ),
+    symptom(ResourceKind::Starvation, "Starvation", 120, starvation),
+    symptom(
+        ResourceKind::Fragmentation,
+        "Fragmentation",
+        120,
+        fragmentation,
+    ),
+    symptom(
+        ResourceKind::BelowFairShare,
         "Below fair share",
         120,
         below_fair_share,
     ),
     symptom(
-        Kind::UnevenExecutors,
+        ResourceKind::UnevenExecutors,
         "Uneven executors",
         20,
         uneven_executors,
@@ -79,26 +109,26 @@ const LAGGING: Duration = Duration::from_secs(5);
 const LONG_HOLD: Duration = Duration::from_secs(10);
 const TURNOVER: Duration = Duration::from_secs(30);
 
-fn sign(evidence: String) -> Option<Sign> {
-    Some(Sign {
+fn sign(evidence: String) -> Option<Detection> {
+    Some(Detection {
         evidence,
-        ..Sign::default()
+        ..Detection::default()
     })
 }
 
-fn since(not_before: Time, evidence: String) -> Option<Sign> {
-    Some(Sign {
+fn since(not_before: Time, evidence: String) -> Option<Detection> {
+    Some(Detection {
         evidence,
         not_before,
-        ..Sign::default()
+        ..Detection::default()
     })
 }
 
-fn subscribe_storm(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn subscribe_storm(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let attempts = Some(survey.ledger.tally(id).attempts)
         .filter(|attempts| attempts.count >= STORM_CALLS && attempts.last >= survey.last_look)?;
     let took = attempts.last - attempts.first;
-    (attempts.count as f64 >= took.secs_f64() * STORM_CALLS_A_SECOND).then(|| Sign {
+    (attempts.count as f64 >= took.secs_f64() * STORM_CALLS_A_SECOND).then(|| Detection {
         evidence: format!(
             "sent SUBSCRIBE {} times in {} before it had a reply.",
             grouped(attempts.count),
@@ -110,7 +140,7 @@ fn subscribe_storm(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     })
 }
 
-fn offer_backlog(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn offer_backlog(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let (tally, lag) = (survey.ledger.tally(id), survey.lag(id));
     let lagging = survey
         .ledger
@@ -131,7 +161,7 @@ fn offer_backlog(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     ))
 }
 
-fn ghost_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn ghost_executors(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let tally = Some(survey.ledger.tally(id))
         .filter(|tally| tally.ghosts > 0 && !tally.is_down && survey.lag(id) < LAGGING)?;
     let own = survey
@@ -146,13 +176,13 @@ fn ghost_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
         grouped(tally.ghosts),
         (survey.now - oldest).in_words()
     );
-    Some(Sign {
+    Some(Detection {
         began: Some(oldest),
         ..since(oldest, evidence)?
     })
 }
 
-fn barred_agents(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn barred_agents(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let tally = survey.ledger.tally(id);
     survey.need(id).filter(|_| {
         tally.barred_agents > 0
@@ -160,7 +190,7 @@ fn barred_agents(id: SchedulerId, survey: &Survey) -> Option<Sign> {
                 .answer
                 .refusals
                 .iter()
-                .any(|(why, _)| *why == Refusal::AgentBarred)
+                .any(|(why, _)| *why == DeclineReason::AgentBarred)
     })?;
     sign(format!(
         "had work waiting, and refused {} on which its executors had failed.",
@@ -168,17 +198,17 @@ fn barred_agents(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     ))
 }
 
-fn never_fits(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn never_fits(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let tally = survey.ledger.tally(id);
     let why = survey.misfits.of(id).filter(|_| tally.waiting > 0)?;
-    Some(Sign {
+    Some(Detection {
         evidence: why.into(),
         began: Some(tally.waiting_since),
-        ..Sign::default()
+        ..Detection::default()
     })
 }
 
-fn holds_long(id: SchedulerId, survey: &Survey) -> bool {
+fn holds_long(id: SchedulerId, survey: &DetectorContext) -> bool {
     survey
         .ledger
         .tally(id)
@@ -187,11 +217,11 @@ fn holds_long(id: SchedulerId, survey: &Survey) -> bool {
         && survey.lag(id) < LAGGING
 }
 
-fn waits_while_holding(id: SchedulerId, survey: &Survey) -> bool {
+fn waits_while_holding(id: SchedulerId, survey: &DetectorContext) -> bool {
     survey.need(id).is_some() && survey.ledger.tally(id).running == 0 && holds_long(id, survey)
 }
 
-fn deadlock(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn deadlock(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let tally = Some(survey.ledger.tally(id)).filter(|_| waits_while_holding(id, survey))?;
     let (other, theirs) = survey
         .others(id)
@@ -206,7 +236,7 @@ fn deadlock(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     )
 }
 
-fn hoarding(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn hoarding(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let tally = Some(survey.ledger.tally(id))
         .filter(|_| holds_long(id, survey) && deadlock(id, survey).is_none())?;
     let could_use = |other| {
@@ -226,7 +256,7 @@ fn hoarding(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     ))
 }
 
-fn idle_headroom(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn idle_headroom(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let need = survey.need(id)?;
     let (role, kept, _) = survey
         .headroom(id)
@@ -243,11 +273,11 @@ fn idle_headroom(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     ))
 }
 
-fn starvation(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn starvation(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let tally = survey.ledger.tally(id);
     let is_choosy = matches!(
         tally.last_refusal,
-        Some(Refusal::Constraints | Refusal::AgentBarred | Refusal::BackingOff)
+        Some(DeclineReason::Constraints | DeclineReason::AgentBarred | DeclineReason::BackingOff)
     );
     let is_unserved =
         tally.outstanding == 0 && tally.last_offer.is_none_or(|at| at < survey.last_look);
@@ -269,7 +299,7 @@ fn starvation(id: SchedulerId, survey: &Survey) -> Option<Sign> {
 }
 
 /// It wants more, may have more, and no agent has room.
-fn is_squeezed_out(id: SchedulerId, survey: &Survey, of_ideal: f64) -> bool {
+fn is_squeezed_out(id: SchedulerId, survey: &DetectorContext, of_ideal: f64) -> bool {
     survey.need(id).is_some_and(|need| {
         let next_share = survey.share(id) + survey.ledger.share_in_use(&need.scalars);
         survey.share(id) < of_ideal * survey.ideal_share(id)
@@ -279,7 +309,7 @@ fn is_squeezed_out(id: SchedulerId, survey: &Survey, of_ideal: f64) -> bool {
     })
 }
 
-fn fragmentation(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn fragmentation(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     let (need, tally) = (
         survey
             .need(id)
@@ -311,7 +341,7 @@ fn fragmentation(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     )
 }
 
-fn below_fair_share(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn below_fair_share(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     (is_squeezed_out(id, survey, 2.0 / 3.0) && fragmentation(id, survey).is_none()).then_some(())?;
     // A guarantee or a reservation is a decision to be unequal.
     let is_entitled = |role: &RoleId| {
@@ -349,7 +379,7 @@ fn below_fair_share(id: SchedulerId, survey: &Survey) -> Option<Sign> {
     ))
 }
 
-fn uneven_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
+fn uneven_executors(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
     matches!(
         survey.ledger.scenario.framework(id).spec.kind,
         FrameworkKind::Spark(_)
@@ -359,7 +389,10 @@ fn uneven_executors(id: SchedulerId, survey: &Survey) -> Option<Sign> {
         .executor_cpus(id)
         .filter(|(least, most)| *most >= least.times(2))?;
     survey
-        .has_room(id, &Quantities::from_iter([(units::Kind::CPUS, least)]))
+        .has_room(
+            id,
+            &Quantities::from_iter([(units::ResourceKind::CPUS, least)]),
+        )
         .then_some(())?;
     sign(format!(
         "had one executor of {most} cores and one of {least}, while other agents had room."

@@ -1,18 +1,18 @@
 //! Running totals and what is alive now. Its size follows the cluster, not the length of the run.
 
-mod reader;
+mod listener;
 mod tasks;
 
-use crate::scenario::model::{Deed, RoleSpec};
+use crate::scenario::model::{EventAction, RoleSpec};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-pub use reader::{Keeping, Reader};
+pub use listener::{LedgerListener, LedgerObserver};
 pub use tasks::{EndedExecutor, Executor, TaskRecord};
 
-use crate::protocol::{Actor, Fact, Fate, Offer, Refusal, RoleChange};
+use crate::protocol::{Actor, DeclineReason, Fact, Offer, OfferFate, RoleChange};
 use crate::scenario::Scenario;
-use crate::units::{ExecutorId, IdMap, Need, Quantities, SchedulerId, TaskId, Time};
+use crate::units::{ExecutorId, IdMap, Quantities, ResourceRequest, SchedulerId, TaskId, Time};
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
@@ -21,8 +21,8 @@ pub struct Ledger {
     pub now: Time,
     /// Rises with every fact that can change a level, mailboxes aside.
     pub revision: u64,
-    pub frameworks: Vec<Tally>,
-    pub agents: Vec<AgentTally>,
+    pub frameworks: Vec<FrameworkTotals>,
+    pub agents: Vec<AgentTotals>,
     pub executors: IdMap<ExecutorId, Executor>,
     /// Executors that have ended, and that their frameworks still count.
     pub ghosts: IdMap<ExecutorId, Executor>,
@@ -53,12 +53,12 @@ pub struct Ledger {
 
 /// What a scheduler made of the last batch of offers that it was given.
 #[derive(Clone, Debug, Default)]
-pub struct Answer {
+pub struct OfferResponse {
     pub at: Time,
     pub offers: usize,
     pub tasks: u64,
     /// One example of each kind of refusal, and how many there were.
-    pub refusals: Vec<(Refusal, u64)>,
+    pub refusals: Vec<(DeclineReason, u64)>,
 }
 
 /// A driver's latest run of unanswered SUBSCRIBE calls.
@@ -86,7 +86,7 @@ pub struct PortCounts {
 
 /// One framework, across all its registrations.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct FrameworkTotals {
     pub subscribes: u64,
     pub offers: u64,
     pub accepted: u64,
@@ -97,10 +97,10 @@ pub struct Tally {
     /// How many of those were made at each time.
     pub outstanding_since: BTreeMap<Time, u64>,
     pub last_offer: Option<Time>,
-    pub last_refusal: Option<Refusal>,
+    pub last_refusal: Option<DeclineReason>,
     /// When it last turned down an offer that had some, but not enough, of what it needs.
     pub last_small_piece: Option<Time>,
-    pub answer: Answer,
+    pub answer: OfferResponse,
     pub attempts: Attempts,
     pub last_launch: Time,
     pub wanted: u64,
@@ -121,20 +121,20 @@ pub struct Tally {
     pub work_finished: u64,
     pub waiting: u64,
     pub waiting_since: Time,
-    pub next_need: Option<Need>,
+    pub next_need: Option<ResourceRequest>,
     pub used: Quantities,
     pub offered: Quantities,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct AgentTally {
+pub struct AgentTotals {
     /// Whether the master counts its resources, and whether it offers them.
     pub is_registered: bool,
     pub is_active: bool,
     pub used: Quantities,
 }
 
-impl Tally {
+impl FrameworkTotals {
     pub fn oldest_offer(&self) -> Option<Time> {
         self.outstanding_since.keys().next().copied()
     }
@@ -150,8 +150,8 @@ impl Ledger {
         Self {
             now: Time::ZERO,
             revision: 0,
-            frameworks: vec![Tally::default(); scenario.frameworks.len()],
-            agents: vec![AgentTally::default(); scenario.agents.len()],
+            frameworks: vec![FrameworkTotals::default(); scenario.frameworks.len()],
+            agents: vec![AgentTotals::default(); scenario.agents.len()],
             executors: IdMap::default(),
             ghosts: IdMap::default(),
             tasks: IdMap::default(),
@@ -178,7 +178,7 @@ impl Ledger {
         }
     }
 
-    pub fn tally(&self, scheduler: SchedulerId) -> &Tally {
+    pub fn tally(&self, scheduler: SchedulerId) -> &FrameworkTotals {
         &self.frameworks[scheduler.index()]
     }
 
@@ -229,10 +229,10 @@ impl Ledger {
                     .is_answered = true
             }
             Fact::OffersConsidered { scheduler, count } => {
-                self.frameworks[scheduler.index()].answer = Answer {
+                self.frameworks[scheduler.index()].answer = OfferResponse {
                     at: self.now,
                     offers: count,
-                    ..Answer::default()
+                    ..OfferResponse::default()
                 };
             }
             Fact::FiltersCounted(counts) => self
@@ -260,7 +260,7 @@ impl Ledger {
                 self.ports.total -= resources.port_count();
             }
             Fact::SubscribeSent(scheduler) => {
-                let Tally {
+                let FrameworkTotals {
                     subscribes,
                     attempts,
                     ..
@@ -331,13 +331,14 @@ impl Ledger {
                 (tally.wanted, tally.is_down) = (wanted, is_down);
             }
             Fact::Refused { scheduler, why } => {
-                let Tally {
+                let FrameworkTotals {
                     last_refusal,
                     last_small_piece,
                     answer,
                     ..
                 } = &mut self.frameworks[scheduler.index()];
-                if matches!(why, Refusal::TooSmall(shortfall) if !shortfall.offered.is_zero()) {
+                if matches!(why, DeclineReason::TooSmall(shortfall) if !shortfall.offered.is_zero())
+                {
                     *last_small_piece = Some(self.now);
                 }
                 *last_refusal = Some(why);
@@ -355,7 +356,7 @@ impl Ledger {
     }
 
     fn follow_role_change(&mut self, event: usize) {
-        let Deed::ChangeRole(role, change) = &self.scenario.events[event].deed else {
+        let EventAction::ChangeRole(role, change) = &self.scenario.events[event].action else {
             return;
         };
         let index = self
@@ -389,7 +390,7 @@ impl Ledger {
         }
     }
 
-    fn offer_ended(&mut self, offer: &Offer, fate: Fate) {
+    fn offer_ended(&mut self, offer: &Offer, fate: OfferFate) {
         let (tally, amounts) = (
             &mut self.frameworks[offer.framework.scheduler.index()],
             offer.resources.quantities(),
@@ -403,10 +404,10 @@ impl Ledger {
         self.offered -= &amounts;
         self.ports.offered -= offer.resources.port_count();
         match fate {
-            Fate::Accepted => tally.accepted += 1,
-            Fate::Declined => tally.declined += 1,
-            Fate::Rescinded => tally.rescinded += 1,
-            Fate::Discarded => tally.discarded += 1,
+            OfferFate::Accepted => tally.accepted += 1,
+            OfferFate::Declined => tally.declined += 1,
+            OfferFate::Rescinded => tally.rescinded += 1,
+            OfferFate::Discarded => tally.discarded += 1,
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Ledger, Tally};
-use crate::protocol::{Ending, ExecutorState, Fact, TaskState};
+use super::{FrameworkTotals, Ledger};
+use crate::protocol::{ExecutorEndReason, ExecutorState, Fact, TaskState};
 use crate::units::{AgentId, Quantities, Resources, TaskId, Time};
 
 const ENDED_KEPT: usize = 200;
@@ -25,7 +25,7 @@ pub struct EndedExecutor {
     pub id: TaskId,
     pub executor: Executor,
     pub at: Time,
-    pub why: Ending,
+    pub why: ExecutorEndReason,
     /// Whether its framework was counting it.
     pub was_believed: bool,
 }
@@ -62,7 +62,7 @@ pub struct TaskRecord {
 }
 
 impl TaskRecord {
-    fn count_as(&mut self, state: TaskState, tally: &mut Tally) {
+    fn count_as(&mut self, state: TaskState, tally: &mut FrameworkTotals) {
         if state.is_terminal() && !std::mem::replace(&mut self.is_counted, true) {
             *match state {
                 TaskState::Finished => &mut tally.finished,
@@ -91,7 +91,7 @@ impl Ledger {
             .is_some_and(|record| record.is_believed)
     }
 
-    pub fn ending_of(&self, id: TaskId, why: Ending) -> EndedExecutor {
+    pub fn ending_of(&self, id: TaskId, why: ExecutorEndReason) -> EndedExecutor {
         let executor = self.executors[&id].clone();
         EndedExecutor {
             id,
@@ -191,7 +191,11 @@ impl Ledger {
     }
 
     /// A task with no record has been counted and forgotten.
-    fn change_task(&mut self, task: TaskId, change: impl FnOnce(&mut TaskRecord, &mut Tally)) {
+    fn change_task(
+        &mut self,
+        task: TaskId,
+        change: impl FnOnce(&mut TaskRecord, &mut FrameworkTotals),
+    ) {
         let tally = &mut self.frameworks[task.framework.scheduler.index()];
         let record = self.tasks.get_or_insert_with(task, || TaskRecord {
             is_counted: true,

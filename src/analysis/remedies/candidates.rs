@@ -5,7 +5,7 @@ use super::Remedy;
 use crate::analysis::findings::Finding;
 use crate::scenario::model::{FrameworkKind, FrameworkSpec, Member, TieBreak};
 use crate::scenario::{FindingKind, Path, Scenario};
-use crate::units::{Amount, Duration, Kind, Quantities, Version};
+use crate::units::{Duration, Quantities, ResourceKind, Scalar, Version};
 
 type Framework = Member<FrameworkSpec>;
 
@@ -49,7 +49,7 @@ fn on_each<'a>(
     for member in members {
         let own = settings(&member.spec)
             .into_iter()
-            .map(|setting| format!("{}.{setting}", Path::of(&["frameworks", &member.group])));
+            .map(|setting| format!("{}.{setting}", Path::new(&["frameworks", &member.group])));
         assignments.extend(
             own.filter(|assignment| !assignments.contains(assignment))
                 .collect::<Vec<_>>(),
@@ -142,7 +142,7 @@ impl Candidates<'_> {
         let doubled = groups.map(|group| {
             format!(
                 "{}.count={}",
-                Path::of(&["agents", &group[0].group]),
+                Path::new(&["agents", &group[0].group]),
                 group.len() * 2
             )
         });
@@ -222,10 +222,10 @@ impl Candidates<'_> {
             .flat_map(|agent| agent.spec.resources.quantities().iter().collect::<Vec<_>>())
             .collect();
         let part = (self.subjects.len() as f64 / self.scenario.frameworks.len() as f64).min(0.5);
-        let guarantee = [Kind::CPUS, Kind::MEM].map(|kind| {
+        let guarantee = [ResourceKind::CPUS, ResourceKind::MEM].map(|kind| {
             (
                 kind,
-                Amount::from_f64((total.get(kind).as_f64() * part).floor()),
+                Scalar::from_f64((total.get(kind).as_f64() * part).floor()),
             )
         });
         self.own_role(
@@ -265,14 +265,14 @@ impl Candidates<'_> {
                 .filter(|spec| !spec.quota.guarantees.is_empty())
                 .map(|spec| {
                     let smaller = spec.quota.guarantees.iter().map(|(kind, amount)| {
-                        (kind, Amount::from_f64((amount.as_f64() * factor).floor()))
+                        (kind, Scalar::from_f64((amount.as_f64() * factor).floor()))
                     });
                     let value = Some(self.scenario.catalog.spell_amounts(&smaller.collect()))
                         .filter(|value| !value.is_empty())
                         .unwrap_or_else(|| "none".into());
                     format!(
                         "{}.guarantee={value}",
-                        Path::of(&["roles", self.scenario.catalog.role_name(spec.role)])
+                        Path::new(&["roles", self.scenario.catalog.role_name(spec.role)])
                     )
                 });
             self.add(title, assignments.collect());
@@ -297,8 +297,11 @@ impl Candidates<'_> {
                 FrameworkKind::Spark(spark) => {
                     needs.push(
                         [
-                            (Kind::CPUS, Amount::whole(spark.executor_cores.unwrap_or(1))),
-                            (Kind::MEM, spark.executor_mem),
+                            (
+                                ResourceKind::CPUS,
+                                Scalar::whole(spark.executor_cores.unwrap_or(1)),
+                            ),
+                            (ResourceKind::MEM, spark.executor_mem),
                         ]
                         .into_iter()
                         .collect(),
@@ -324,7 +327,7 @@ impl Candidates<'_> {
             .scenario
             .agents
             .iter()
-            .any(|agent| !agent.spec.resources.amount(Kind::GPUS).is_zero())
+            .any(|agent| !agent.spec.resources.amount(ResourceKind::GPUS).is_zero())
         {
             self.add(
                 "Offer agents with GPUs to everyone",
@@ -339,7 +342,7 @@ impl Candidates<'_> {
             .scenario
             .agents
             .iter()
-            .map(|agent| agent.spec.resources.amount(Kind::CPUS).floor())
+            .map(|agent| agent.spec.resources.amount(ResourceKind::CPUS).floor())
             .max()
             .unwrap_or(1);
         // The largest size that divides the cores it wants and fits twice on an agent.

@@ -1,12 +1,12 @@
 //! Executors: started, registered, idle, gone.
 
-use super::{Executor, Handling};
+use super::{AgentContext, Executor};
 use crate::protocol::{
     Actor, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToMaster,
 };
 use crate::units::{ExecutorId, TaskId};
 
-impl Handling<'_, '_> {
+impl AgentContext<'_, '_> {
     pub(super) fn add_executor(&mut self, task: &TaskInfo) {
         let (executor, agent) = (task.executor_id(), self.agent.id);
         let shared = task
@@ -42,18 +42,18 @@ impl Handling<'_, '_> {
             self.agent.id,
             task.id.framework.scheduler,
         );
-        let mut dice = self
+        let mut rng = self
             .scenario
-            .dice(Actor::Scheduler(scheduler), "executor start")
+            .rng(Actor::Scheduler(scheduler), "executor start")
             .for_item(task.id.number);
         let (host, own) = (
             &self.scenario.agent(agent).spec,
             self.scenario.framework(scheduler).spec.executor_faults,
         );
         let (takes, allowed, luck) = (
-            self.scenario.costs.executor_start.draw(&mut dice),
+            self.scenario.costs.executor_start.draw(&mut rng),
             host.executor_registration_timeout,
-            dice.fraction(),
+            rng.fraction(),
         );
         let failure_rate = own.failure_rate + host.executor_faults.failure_rate;
         if luck < failure_rate && takes <= allowed {

@@ -7,13 +7,13 @@ mod updates;
 
 use smallvec::SmallVec;
 
-use super::Directory;
+use super::ZooKeeper;
 use crate::protocol::{
-    Actor, Effects, Ending, ExecutorState, Grant, Message, Reason, Signal, StatusUpdate, TaskInfo,
-    TaskState, ToAgent, ToDriver, ToPinger,
+    Actor, Effects, ExecutorEndReason, ExecutorState, Grant, Message, Reason, Signal, StatusUpdate,
+    TaskInfo, TaskState, ToAgent, ToDriver, ToPinger,
 };
 use crate::scenario::Scenario;
-use crate::units::{AgentId, Dice, Duration, ExecutorId, IdMap, TaskId};
+use crate::units::{AgentId, Duration, ExecutorId, IdMap, Rng, TaskId};
 
 #[derive(Clone, Debug)]
 pub struct Agent {
@@ -27,7 +27,7 @@ pub struct Agent {
     tasks: IdMap<TaskId, Task>,
     /// Until the terminal update is acknowledged.
     streams: IdMap<TaskId, Stream>,
-    backoff_dice: Dice,
+    backoff_rng: Rng,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,7 @@ struct Task {
     info: Box<TaskInfo>,
     state: TaskState,
     /// Why it is being killed, if it is.
-    kill: Option<Ending>,
+    kill: Option<ExecutorEndReason>,
     /// Its framework has been shut down here, so nobody is told of it.
     is_orphan: bool,
 }
@@ -66,10 +66,10 @@ struct Stream {
 }
 
 /// An agent in the middle of handling one message.
-struct Handling<'a, 'b> {
+struct AgentContext<'a, 'b> {
     agent: &'a mut Agent,
     /// Why an executor that ends during this message does so.
-    ending: Ending,
+    ending: ExecutorEndReason,
     scenario: &'a Scenario,
     effects: &'a mut Effects<'b>,
 }
@@ -84,7 +84,7 @@ impl Agent {
             executors: IdMap::default(),
             tasks: IdMap::default(),
             streams: IdMap::default(),
-            backoff_dice: scenario.dice(Actor::Agent(id), "registration backoff"),
+            backoff_rng: scenario.rng(Actor::Agent(id), "registration backoff"),
         }
     }
 
@@ -140,58 +140,58 @@ impl Agent {
     pub(super) fn handle(
         &mut self,
         message: ToAgent,
-        directory: &Directory,
+        zookeeper: &ZooKeeper,
         scenario: &Scenario,
         effects: &mut Effects,
     ) {
         effects.spend(scenario.costs.agent_message);
         if !self.is_cancelled(&message) {
-            Handling {
+            AgentContext {
                 ending: self.ending_by(&message),
                 agent: self,
                 scenario,
                 effects,
             }
-            .dispatch(message, directory);
+            .dispatch(message, zookeeper);
         }
     }
 
-    fn ending_by(&self, message: &ToAgent) -> Ending {
+    fn ending_by(&self, message: &ToAgent) -> ExecutorEndReason {
         match message {
             ToAgent::TaskExited { task, state } => {
                 self.tasks[task]
                     .kill
                     .unwrap_or(if *state == TaskState::Failed {
-                        Ending::TaskFailed
+                        ExecutorEndReason::TaskFailed
                     } else {
-                        Ending::TaskFinished
+                        ExecutorEndReason::TaskFinished
                     })
             }
-            ToAgent::Kill(_) => Ending::Killed,
-            ToAgent::Drain => Ending::Drained,
-            ToAgent::ShutdownFramework(_) => Ending::FrameworkShutDown,
-            ToAgent::Shutdown => Ending::AgentShutDown,
+            ToAgent::Kill(_) => ExecutorEndReason::Killed,
+            ToAgent::Drain => ExecutorEndReason::Drained,
+            ToAgent::ShutdownFramework(_) => ExecutorEndReason::FrameworkShutDown,
+            ToAgent::Shutdown => ExecutorEndReason::AgentShutDown,
             ToAgent::ExecutorFailed {
                 timed_out: true, ..
-            } => Ending::NeverRegistered,
-            ToAgent::ExecutorFailed { .. } => Ending::FailedAtStart,
-            _ => Ending::Idle,
+            } => ExecutorEndReason::NeverRegistered,
+            ToAgent::ExecutorFailed { .. } => ExecutorEndReason::FailedAtStart,
+            _ => ExecutorEndReason::Idle,
         }
     }
 
     pub(super) fn signal(
         &mut self,
         signal: Signal,
-        directory: &Directory,
+        zookeeper: &ZooKeeper,
         scenario: &Scenario,
         effects: &mut Effects,
     ) {
         let ending = if signal == Signal::Expire {
-            Ending::AgentStayedDown
+            ExecutorEndReason::AgentStayedDown
         } else {
-            Ending::AgentCrashed
+            ExecutorEndReason::AgentCrashed
         };
-        let mut handling = Handling {
+        let mut handling = AgentContext {
             ending,
             agent: self,
             scenario,
@@ -201,19 +201,19 @@ impl Agent {
             _ if handling.agent.link == Link::NotStarted => {}
             Signal::Crash { how, .. } => handling.crash(how),
             Signal::Expire => handling.lose_executors(|_| true),
-            Signal::Boot => handling.look_for(directory.leader),
+            Signal::Boot => handling.look_for(zookeeper.leader),
         }
     }
 }
 
-impl Handling<'_, '_> {
-    fn dispatch(&mut self, message: ToAgent, directory: &Directory) {
+impl AgentContext<'_, '_> {
+    fn dispatch(&mut self, message: ToAgent, zookeeper: &ZooKeeper) {
         match message {
             ToAgent::Start => {
                 self.find_running_tasks();
-                self.look_for(directory.leader);
+                self.look_for(zookeeper.leader);
             }
-            ToAgent::PingTimeout(_) => self.look_for(directory.leader),
+            ToAgent::PingTimeout(_) => self.look_for(zookeeper.leader),
             ToAgent::Leader(_) if self.agent.link == Link::NotStarted => {}
             ToAgent::Leader(leader) => self.look_for(leader),
             ToAgent::Register { backoff, .. } => self.register(backoff),
@@ -251,7 +251,7 @@ impl Handling<'_, '_> {
             ToAgent::TaskExited { task, state } => self.end_task(
                 task,
                 state,
-                (self.ending == Ending::Drained).then_some(Reason::AgentDraining),
+                (self.ending == ExecutorEndReason::Drained).then_some(Reason::AgentDraining),
             ),
             ToAgent::TaskConnects(task) => self.effects.send(Message::Driver(
                 task.framework.scheduler,

@@ -1,15 +1,15 @@
 //! Finding the master, losing it, and dying.
 
-use super::{Handling, Link};
-use crate::cluster::LONGEST_BACKOFF;
+use super::{AgentContext, Link};
+use crate::cluster::MAX_BACKOFF;
 use crate::protocol::{
     Actor, AgentReport, Crash, Grant, Message, Reason, Signal, TaskState, ToAgent, ToMaster,
 };
 use crate::units::{Duration, ExecutorId, Resources, TaskId, Time};
 
-const LEAST_BACKOFF: Duration = Duration::from_millis(100);
+const MIN_BACKOFF: Duration = Duration::from_millis(100);
 
-impl Handling<'_, '_> {
+impl AgentContext<'_, '_> {
     pub(super) fn look_for(&mut self, leader: Option<u32>) {
         let member = self.scenario.agent(self.agent.id);
         let (factor, is_first) = (
@@ -20,12 +20,12 @@ impl Handling<'_, '_> {
             leader.map_or(Link::NoMaster, Link::Registering),
             self.agent.round + 1,
         );
-        let backoff = factor.max(LEAST_BACKOFF) * 2;
+        let backoff = factor.max(MIN_BACKOFF) * 2;
         // A run opens on a cluster that is already up, so its agents do not wait.
         if is_first && member.start == Time::ZERO {
             self.register(backoff);
         } else {
-            let wait = self.agent.backoff_dice.up_to(factor);
+            let wait = self.agent.backoff_rng.up_to(factor);
             self.after(
                 wait,
                 ToAgent::Register {
@@ -77,8 +77,8 @@ impl Handling<'_, '_> {
             agent.id,
             Box::new(report),
         )));
-        let backoff = backoff.min(LONGEST_BACKOFF);
-        let wait = self.agent.backoff_dice.up_to(backoff);
+        let backoff = backoff.min(MAX_BACKOFF);
+        let wait = self.agent.backoff_rng.up_to(backoff);
         self.after(
             wait,
             ToAgent::Register {

@@ -1,12 +1,12 @@
 //! Tasks: received, started, killed, ended.
 
-use super::{Handling, Task};
+use super::{AgentContext, Task};
 use crate::protocol::{
     ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToDriver,
 };
 use crate::units::TaskId;
 
-impl Handling<'_, '_> {
+impl AgentContext<'_, '_> {
     pub(super) fn accept_task(&mut self, info: Box<TaskInfo>, new_executor: bool) {
         let (id, executor_id) = (info.id, info.executor_id());
         // A launch that was overtaken by the news of its own loss.

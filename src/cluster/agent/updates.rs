@@ -1,13 +1,13 @@
 //! Status updates, which are sent again until they are acknowledged.
 
-use super::{Handling, Link};
+use super::{AgentContext, Link};
 use crate::protocol::{Fact, Message, Reason, StatusUpdate, TaskState, ToAgent, ToMaster};
 use crate::units::{Duration, TaskId};
 
 const FIRST_RESEND: Duration = Duration::from_secs(10);
-const LONGEST_RESEND: Duration = Duration::from_secs(600);
+const MAX_RESEND_INTERVAL: Duration = Duration::from_secs(600);
 
-impl Handling<'_, '_> {
+impl AgentContext<'_, '_> {
     pub(super) fn queue_update(&mut self, task: TaskId, state: TaskState, reason: Option<Reason>) {
         let stream = self
             .agent
@@ -28,7 +28,7 @@ impl Handling<'_, '_> {
     /// For a task that is not here, and may never have been.
     pub(super) fn report_missing(&mut self, task: TaskId, state: TaskState, reason: Reason) {
         self.effects
-            .report(Fact::TaskWrittenOff(StatusUpdate::made_up(
+            .report(Fact::TaskWrittenOff(StatusUpdate::synthetic(
                 task,
                 self.agent.id,
                 state,
@@ -38,7 +38,7 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn resend(&mut self, task: TaskId, waited: Duration) {
-        self.send_head(task, (waited * 2).min(LONGEST_RESEND), true);
+        self.send_head(task, (waited * 2).min(MAX_RESEND_INTERVAL), true);
     }
 
     pub(super) fn resend_all(&mut self, is_meant: impl Fn(&TaskId) -> bool) {

@@ -4,7 +4,7 @@ use crate::frameworks::Job;
 use crate::protocol::Actor;
 use crate::scenario::Scenario;
 use crate::scenario::model::Work;
-use crate::units::{Dice, Duration, SchedulerId, Time};
+use crate::units::{Duration, Rng, SchedulerId, Time};
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -15,8 +15,8 @@ struct Source {
     work: Rc<Work>,
     next: Option<Time>,
     arrived: u64,
-    gaps: Dice,
-    jobs: Dice,
+    gaps: Rng,
+    jobs: Rng,
 }
 
 impl Source {
@@ -35,8 +35,8 @@ impl Arrivals {
     pub fn new(scenario: &Scenario, scheduler: SchedulerId) -> Self {
         let member = scenario.framework(scheduler);
         let sources = member.spec.work.iter().map(|work| {
-            let dice = |purpose| {
-                scenario.dice(
+            let rng = |purpose| {
+                scenario.rng(
                     Actor::Scheduler(scheduler),
                     &format!("{purpose} of {}", work.name),
                 )
@@ -45,8 +45,8 @@ impl Arrivals {
                 work: work.clone(),
                 next: None,
                 arrived: 0,
-                gaps: dice("arrivals"),
-                jobs: dice("jobs"),
+                gaps: rng("arrivals"),
+                jobs: rng("jobs"),
             };
             let first = (work.at + work.stagger * member.position).max(member.start)
                 + source.random_gap().unwrap_or_default();
@@ -69,7 +69,7 @@ impl Arrivals {
         source.plan(gap.map(|gap| due + gap));
         Some(Job {
             work: source.work.clone(),
-            dice: source.jobs.for_item(source.arrived),
+            rng: source.jobs.for_item(source.arrived),
         })
     }
 }

@@ -1,26 +1,26 @@
 //! Callbacks, and the calls that they make. A call waits at the tail of the driver's own mailbox.
 
-use super::{Belief, Handling, Presence};
-use crate::frameworks::{Callback, Request, Scheduler};
+use super::{Belief, DriverContext, DriverState};
+use crate::frameworks::{Request, Scheduler, SchedulerContext};
 use crate::protocol::{
     Call, DriverTimer, Fact, Message, Reason, StatusUpdate, TaskState, ToDriver, ToMaster,
 };
 use crate::units::FrameworkId;
 
-impl Handling<'_, '_> {
-    pub(super) fn callback(&mut self, run: impl FnOnce(&mut dyn Scheduler, &mut Callback)) {
+impl DriverContext<'_, '_> {
+    pub(super) fn callback(&mut self, run: impl FnOnce(&mut dyn Scheduler, &mut SchedulerContext)) {
         let Some(scheduler) = self
             .driver
             .scheduler
             .as_mut()
-            .filter(|_| self.driver.presence.is_running())
+            .filter(|_| self.driver.state.is_running())
         else {
             return;
         };
         let mut requests = Vec::new();
         run(
             &mut **scheduler,
-            &mut Callback {
+            &mut SchedulerContext {
                 scenario: self.scenario,
                 id: self.driver.id,
                 effects: self.effects,
@@ -59,13 +59,13 @@ impl Handling<'_, '_> {
                 .get_mut(task)
                 .into_iter()
                 .for_each(|belief| belief.is_being_killed = true),
-            Call::Teardown => (driver.presence, driver.framework) = (Presence::Unsubscribed, None),
+            Call::Teardown => (driver.state, driver.framework) = (DriverState::Unsubscribed, None),
             _ => {}
         }
         self.effects.send(Message::Driver(
             driver.id,
             ToDriver::Send {
-                life: driver.lives,
+                incarnation: driver.incarnation,
                 framework,
                 call,
             },
@@ -84,7 +84,7 @@ impl Handling<'_, '_> {
                 return;
             }
         }
-        if self.driver.presence != Presence::Subscribing || self.driver.framework != Some(framework)
+        if self.driver.state != DriverState::Subscribing || self.driver.framework != Some(framework)
         {
             self.effects
                 .send(Message::Master(ToMaster::Call(framework, call)));
@@ -96,7 +96,7 @@ impl Handling<'_, '_> {
             };
             for task in tasks {
                 let update =
-                    StatusUpdate::made_up(task.id, task.agent, state, Reason::MasterDisconnected);
+                    StatusUpdate::synthetic(task.id, task.agent, state, Reason::MasterDisconnected);
                 self.effects.report(Fact::TaskChanged {
                     task: task.id,
                     agent: task.agent,

@@ -3,7 +3,7 @@
 
 mod arrivals;
 mod callbacks;
-mod life;
+mod lifecycle;
 mod offer_thread;
 mod reconciler;
 mod registration;
@@ -12,17 +12,17 @@ use arrivals::Arrivals;
 use offer_thread::OfferThread;
 use reconciler::Belief;
 
-use super::Directory;
+use super::ZooKeeper;
 use crate::frameworks::Scheduler;
 use crate::protocol::{Actor, DriverTimer, Effects, Fact, Message, Signal, ToDriver};
 use crate::scenario::Scenario;
 use crate::scenario::model::FrameworkSpec;
-use crate::units::{Dice, Duration, FrameworkId, IdMap, Need, SchedulerId, TaskId, Time};
+use crate::units::{Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time};
 
 #[derive(Clone, Debug)]
 pub struct Driver {
     id: SchedulerId,
-    presence: Presence,
+    state: DriverState,
     /// Kept while the process is down only if the scheduler stores its state.
     scheduler: Option<Box<dyn Scheduler>>,
     framework: Option<FrameworkId>,
@@ -30,7 +30,7 @@ pub struct Driver {
     beliefs: IdMap<TaskId, Belief>,
     host: Option<TaskId>,
     /// Processes, drivers and searches for a master so far. Messages meant for an earlier one are dropped.
-    lives: u32,
+    incarnation: u32,
     addresses: u32,
     round: u32,
     /// The master that it follows.
@@ -43,12 +43,12 @@ pub struct Driver {
     /// Apps, and the sizes that they were given while it was down.
     missed_scalings: Vec<(usize, u64)>,
     /// Waiting work, wanted tasks and barred agents, and the next need, as last reported.
-    reported_demand: ([u64; 3], bool, Option<Need>),
-    backoff_dice: Dice,
+    reported_demand: ([u64; 3], bool, Option<ResourceRequest>),
+    backoff_rng: Rng,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Presence {
+pub enum DriverState {
     NotStarted,
     /// Running, but with no wish to be subscribed.
     Unsubscribed,
@@ -57,7 +57,7 @@ pub enum Presence {
     Stopped,
 }
 
-impl Presence {
+impl DriverState {
     pub fn in_words(self) -> &'static str {
         match self {
             Self::NotStarted => "not started",
@@ -74,9 +74,9 @@ impl Presence {
 }
 
 /// A driver in the middle of handling one message.
-struct Handling<'a, 'b> {
+struct DriverContext<'a, 'b> {
     driver: &'a mut Driver,
-    directory: &'a mut Directory,
+    zookeeper: &'a mut ZooKeeper,
     scenario: &'a Scenario,
     spec: &'a FrameworkSpec,
     effects: &'a mut Effects<'b>,
@@ -86,12 +86,12 @@ impl Driver {
     pub fn new(scenario: &Scenario, id: SchedulerId) -> Self {
         Self {
             id,
-            presence: Presence::NotStarted,
+            state: DriverState::NotStarted,
             scheduler: None,
             framework: None,
             beliefs: IdMap::default(),
             host: None,
-            lives: 0,
+            incarnation: 0,
             addresses: 0,
             round: 0,
             leader: None,
@@ -101,7 +101,7 @@ impl Driver {
             arrivals: Arrivals::new(scenario, id),
             missed_scalings: Vec::new(),
             reported_demand: ([0; 3], false, None),
-            backoff_dice: scenario.dice(Actor::Scheduler(id), "registration backoff"),
+            backoff_rng: scenario.rng(Actor::Scheduler(id), "registration backoff"),
         }
     }
 
@@ -122,26 +122,26 @@ impl Driver {
             .map(move |(at, message)| (at, Message::Driver(id, message)))
     }
 
-    pub fn presence(&self) -> Presence {
-        self.presence
+    pub fn state(&self) -> DriverState {
+        self.state
     }
 
     /// While its process is running.
     pub fn scheduler(&self) -> Option<&dyn Scheduler> {
         self.scheduler
             .as_deref()
-            .filter(|_| self.presence.is_running())
+            .filter(|_| self.state.is_running())
     }
 
     pub fn is_cancelled(&self, timer: &ToDriver) -> bool {
         match *timer {
             ToDriver::RetrySubscribe { round, .. } => {
-                round != self.round || self.presence != Presence::Subscribing
+                round != self.round || self.state != DriverState::Subscribing
             }
-            ToDriver::Timer { life, .. }
-            | ToDriver::Work { life }
-            | ToDriver::Send { life, .. }
-                if life != self.lives || !self.presence.is_running() =>
+            ToDriver::Timer { incarnation, .. }
+            | ToDriver::Work { incarnation }
+            | ToDriver::Send { incarnation, .. }
+                if incarnation != self.incarnation || !self.state.is_running() =>
             {
                 true
             }
@@ -154,7 +154,7 @@ impl Driver {
             ToDriver::Timer {
                 timer: DriverTimer::Reconcile(round),
                 ..
-            } => round != self.round || !matches!(self.presence, Presence::Subscribed(_)),
+            } => round != self.round || !matches!(self.state, DriverState::Subscribed(_)),
             _ => false,
         }
     }
@@ -162,12 +162,12 @@ impl Driver {
     pub(super) fn handle(
         &mut self,
         message: ToDriver,
-        directory: &mut Directory,
+        zookeeper: &mut ZooKeeper,
         scenario: &Scenario,
         effects: &mut Effects,
     ) {
         if !self.is_cancelled(&message) {
-            self.act(directory, scenario, effects, |handling| {
+            self.act(zookeeper, scenario, effects, |handling| {
                 handling.dispatch(message)
             });
         }
@@ -176,11 +176,11 @@ impl Driver {
     pub(super) fn signal(
         &mut self,
         signal: Signal,
-        directory: &mut Directory,
+        zookeeper: &mut ZooKeeper,
         scenario: &Scenario,
         effects: &mut Effects,
     ) {
-        self.act(directory, scenario, effects, |handling| match signal {
+        self.act(zookeeper, scenario, effects, |handling| match signal {
             Signal::Crash { .. } => handling.die(),
             Signal::Boot => handling.restart(),
             Signal::Expire => {}
@@ -189,15 +189,15 @@ impl Driver {
 
     fn act(
         &mut self,
-        directory: &mut Directory,
+        zookeeper: &mut ZooKeeper,
         scenario: &Scenario,
         effects: &mut Effects,
-        act: impl FnOnce(&mut Handling),
+        act: impl FnOnce(&mut DriverContext),
     ) {
         let spec = &scenario.framework(self.id).spec;
-        act(&mut Handling {
+        act(&mut DriverContext {
             driver: self,
-            directory,
+            zookeeper,
             scenario,
             spec,
             effects,
@@ -209,7 +209,7 @@ impl Driver {
                 own.next_need(),
             )
         });
-        let is_down = self.presence == Presence::Stopped;
+        let is_down = self.state == DriverState::Stopped;
         if (counts, is_down, next)
             != (
                 self.reported_demand.0,
@@ -231,10 +231,10 @@ impl Driver {
     }
 }
 
-impl Handling<'_, '_> {
+impl DriverContext<'_, '_> {
     fn dispatch(&mut self, message: ToDriver) {
         let driver = &*self.driver;
-        let is_connected = |framework| driver.presence == Presence::Subscribed(framework);
+        let is_connected = |framework| driver.state == DriverState::Subscribed(framework);
         // A worker's link to its scheduler does not pass through the master.
         let is_ours = |task: TaskId| driver.framework == Some(task.framework);
         match message {
@@ -269,7 +269,7 @@ impl Handling<'_, '_> {
             ToDriver::WorkerGone(task) if is_ours(task) => {
                 self.callback(|scheduler, cx| scheduler.worker_gone(task, cx))
             }
-            ToDriver::Work { .. } => self.submit_due_work(life::JOBS_A_TURN),
+            ToDriver::Work { .. } => self.submit_due_work(lifecycle::JOBS_A_TURN),
             ToDriver::Scale { app, instances } => self.scale(app, instances),
             ToDriver::Timer { timer, .. } => match timer {
                 DriverTimer::Scheduler(token) => {
@@ -289,7 +289,7 @@ impl Handling<'_, '_> {
             Message::Driver(
                 self.driver.id,
                 ToDriver::Timer {
-                    life: self.driver.lives,
+                    incarnation: self.driver.incarnation,
                     timer,
                 },
             ),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Handling;
+use super::DriverContext;
 use crate::protocol::{DriverTimer, Fact, Offer};
 use crate::units::OfferId;
 
@@ -23,7 +23,7 @@ impl OfferThread {
     }
 }
 
-impl Handling<'_, '_> {
+impl DriverContext<'_, '_> {
     pub(super) fn receive_offers(&mut self, offers: Vec<Offer>) {
         if self.spec.offer_thread {
             self.effects.spend(self.spec.time_per_update);

@@ -1,6 +1,6 @@
 //! What a scheduler believes of its tasks, and how it can find out that it is wrong.
 
-use super::Handling;
+use super::DriverContext;
 use crate::protocol::{Call, DriverTimer, Fact, Reason, StatusUpdate, TaskState};
 use crate::scenario::model::Reconciling;
 use crate::units::{AgentId, Duration, TaskId, Time};
@@ -33,7 +33,7 @@ impl Belief {
     }
 }
 
-impl Handling<'_, '_> {
+impl DriverContext<'_, '_> {
     pub(super) fn plan_reconciliation(&mut self, wait: Duration) {
         if self.spec.recovery.reconcile != Reconciling::Never || self.spec.recovery.repeat_kills {
             self.after(wait, DriverTimer::Reconcile(self.driver.round));
@@ -137,7 +137,7 @@ impl Handling<'_, '_> {
 
     pub(super) fn count_as_lost(&mut self, task: TaskId, agent: AgentId) {
         self.effects.report(Fact::TaskReleased(task));
-        let update = StatusUpdate::made_up(task, agent, TaskState::Lost, Reason::Reconciliation);
+        let update = StatusUpdate::synthetic(task, agent, TaskState::Lost, Reason::Reconciliation);
         self.callback(|scheduler, cx| scheduler.status(update, cx));
     }
 }

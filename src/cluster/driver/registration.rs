@@ -1,36 +1,36 @@
 //! SUBSCRIBE, sent again and again until the first reply.
 
-use super::{Handling, Presence};
-use crate::cluster::LONGEST_BACKOFF;
+use super::{DriverContext, DriverState};
+use crate::cluster::MAX_BACKOFF;
 use crate::protocol::{Fact, Message, Subscription, ToDriver, ToMaster};
 use crate::scenario::model::RetryRule;
 use crate::units::{Duration, FrameworkId};
 
-impl Handling<'_, '_> {
+impl DriverContext<'_, '_> {
     /// The scheduler makes a new driver.
     pub(super) fn open_driver(&mut self) {
         let driver = &mut *self.driver;
         if driver.framework.is_none() && self.spec.driver.has_id_in_advance {
-            driver.framework = Some(self.directory.new_framework(driver.id));
+            driver.framework = Some(self.zookeeper.new_framework(driver.id));
         }
-        (driver.addresses, driver.forces, driver.presence) = (
+        (driver.addresses, driver.forces, driver.state) = (
             driver.addresses + 1,
             driver.framework.is_some(),
-            Presence::Subscribing,
+            DriverState::Subscribing,
         );
-        self.follow(self.directory.leader);
+        self.follow(self.zookeeper.leader);
     }
 
     /// Only ZooKeeper can tell a driver that it is disconnected. A broken socket does not.
     pub(super) fn follow(&mut self, leader: Option<u32>) {
-        match self.driver.presence {
-            Presence::Subscribed(_) => self.callback(|scheduler, cx| scheduler.disconnected(cx)),
-            Presence::Subscribing => {}
+        match self.driver.state {
+            DriverState::Subscribed(_) => self.callback(|scheduler, cx| scheduler.disconnected(cx)),
+            DriverState::Subscribing => {}
             _ => return,
         }
         let driver = &mut *self.driver;
-        (driver.presence, driver.leader, driver.round) =
-            (Presence::Subscribing, leader, driver.round + 1);
+        (driver.state, driver.leader, driver.round) =
+            (DriverState::Subscribing, leader, driver.round + 1);
         driver.offer_thread.clear();
         if leader.is_some() {
             self.subscribe(self.spec.driver.backoff);
@@ -59,11 +59,11 @@ impl Handling<'_, '_> {
             .failover_timeout
             .filter(caps)
             .map_or(Duration::FOREVER, |timeout| timeout.scaled(0.1));
-        let backoff = backoff.min(LONGEST_BACKOFF).min(tenth);
+        let backoff = backoff.min(MAX_BACKOFF).min(tenth);
         let wait = if library.retry_rule == RetryRule::EverySecond {
             Duration::from_secs(1)
         } else {
-            driver.backoff_dice.up_to(backoff)
+            driver.backoff_rng.up_to(backoff)
         };
         let least = Duration::from_nanos(
             library
@@ -85,11 +85,11 @@ impl Handling<'_, '_> {
 
     pub(super) fn registered(&mut self, framework: FrameworkId, address: u32, term: u32) {
         let driver = &mut *self.driver;
-        if (driver.presence, driver.addresses, driver.leader)
-            == (Presence::Subscribing, address, Some(term))
+        if (driver.state, driver.addresses, driver.leader)
+            == (DriverState::Subscribing, address, Some(term))
         {
-            (driver.presence, driver.framework, driver.forces) =
-                (Presence::Subscribed(framework), Some(framework), false);
+            (driver.state, driver.framework, driver.forces) =
+                (DriverState::Subscribed(framework), Some(framework), false);
             self.effects.report(Fact::DriverRegistered(framework));
             self.callback(|scheduler, cx| scheduler.registered(cx));
             self.plan_reconciliation(self.spec.recovery.reconcile_delay);

@@ -2,18 +2,18 @@
 
 use crate::units::Order;
 
-use super::frameworks::Standing;
-use super::{Handling, Master};
+use super::frameworks::FrameworkState;
+use super::{Master, MasterContext};
 use crate::protocol::{
-    AgentReport, Fact, Fate, Grant, Message, Reason, StatusUpdate, TaskState, ToAgent, ToAllocator,
-    ToDriver, ToPinger,
+    AgentReport, Fact, Grant, Message, OfferFate, Reason, StatusUpdate, TaskState, ToAgent,
+    ToAllocator, ToDriver, ToPinger,
 };
 use crate::scenario::model::ReturningAgents;
 use crate::units::{AgentId, ExecutorId, OfferId, TaskId, distinct};
 
 #[derive(Clone, Debug, Default)]
 pub struct AgentRecord {
-    pub standing: AgentStanding,
+    pub standing: AgentState,
     pub is_inactive: bool,
     /// Which of this master's removals it last was, counted from 1.
     pub removal: u64,
@@ -23,7 +23,7 @@ pub struct AgentRecord {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum AgentStanding {
+pub enum AgentState {
     #[default]
     Unknown,
     /// In the registry, and yet to register with this master.
@@ -34,7 +34,7 @@ pub enum AgentStanding {
     Unreachable,
 }
 
-impl AgentStanding {
+impl AgentState {
     /// Whether its resources count as the cluster's.
     pub fn is_held(self) -> bool {
         matches!(self, Self::Connected | Self::Disconnected)
@@ -45,7 +45,7 @@ impl AgentRecord {
     pub fn as_in_registry(&self) -> Self {
         Self {
             standing: if self.standing.is_held() {
-                AgentStanding::Recovered
+                AgentState::Recovered
             } else {
                 self.standing
             },
@@ -56,7 +56,7 @@ impl AgentRecord {
 }
 
 impl Master {
-    pub fn standing_of(&self, agent: AgentId) -> AgentStanding {
+    pub fn standing_of(&self, agent: AgentId) -> AgentState {
         self.agents[agent.index()].standing
     }
 
@@ -70,27 +70,27 @@ impl Master {
     }
 
     pub(super) fn is_active(&self, agent: AgentId) -> bool {
-        self.standing_of(agent) == AgentStanding::Connected
+        self.standing_of(agent) == AgentState::Connected
             && !self.is_drained(agent)
             && !self.agents[agent.index()].is_inactive
     }
 }
 
-impl Handling<'_, '_> {
+impl MasterContext<'_, '_> {
     pub(super) fn register_agent(&mut self, agent: AgentId, report: AgentReport) {
         let was = self.master.standing_of(agent);
         let runs_something = !(report.tasks.is_empty() && report.executors.is_empty());
-        if was == AgentStanding::Unreachable
+        if was == AgentState::Unreachable
             && self.scenario.master.returning_agents == ReturningAgents::ShutDown
             && runs_something
         {
             return self.effects.send(Message::Agent(agent, ToAgent::Shutdown));
         }
         self.spend_on_items(report.tasks.len());
-        self.master.agents[agent.index()].standing = AgentStanding::Connected;
+        self.master.agents[agent.index()].standing = AgentState::Connected;
         if !was.is_held() {
-            self.admit(agent, report, was == AgentStanding::Unreachable);
-        } else if was == AgentStanding::Disconnected {
+            self.admit(agent, report, was == AgentState::Unreachable);
+        } else if was == AgentState::Disconnected {
             self.review_activity(agent);
         }
         let record = &self.master.agents[agent.index()];
@@ -128,9 +128,9 @@ impl Handling<'_, '_> {
             .iter()
             .map(|(task, ..)| task)
             .chain(report.executors.iter().map(|(executor, _)| executor));
-        let mut welcome = distinct(owners.map(|id| id.framework));
-        welcome.retain(|&framework| {
-            let stays = self.recover_framework(framework) != Standing::Removed
+        let mut outcome = distinct(owners.map(|id| id.framework));
+        outcome.retain(|&framework| {
+            let stays = self.recover_framework(framework) != FrameworkState::Removed
                 && (!is_strict || self.info(framework).partition_aware);
             if !stays {
                 self.effects
@@ -153,7 +153,7 @@ impl Handling<'_, '_> {
             fits
         };
         for (executor, booking) in report.executors {
-            if welcome.contains(&executor.framework)
+            if outcome.contains(&executor.framework)
                 && !self.master.executors.contains_key(&executor)
                 && fits(&booking)
             {
@@ -163,7 +163,7 @@ impl Handling<'_, '_> {
         for (task, booking, state) in report
             .tasks
             .into_iter()
-            .filter(|(task, ..)| welcome.contains(&task.framework))
+            .filter(|(task, ..)| outcome.contains(&task.framework))
         {
             if !state.is_terminal() && !fits(&booking) {
                 self.effects
@@ -172,7 +172,7 @@ impl Handling<'_, '_> {
             }
             self.add_task(task, booking, state);
             if was_unreachable && rule == ReturningAgents::KeepAll {
-                self.forward(StatusUpdate::made_up(
+                self.forward(StatusUpdate::synthetic(
                     task,
                     agent,
                     state,
@@ -201,13 +201,13 @@ impl Handling<'_, '_> {
                 .offers
                 .clone()
                 .into_iter()
-                .for_each(|offer| self.take_back(offer, Fate::Rescinded));
+                .for_each(|offer| self.rescind_offer(offer, OfferFate::Rescinded));
         }
     }
 
     pub(super) fn disconnect_agent(&mut self, agent: AgentId) {
-        if self.master.standing_of(agent) == AgentStanding::Connected {
-            self.master.agents[agent.index()].standing = AgentStanding::Disconnected;
+        if self.master.standing_of(agent) == AgentState::Connected {
+            self.master.agents[agent.index()].standing = AgentState::Disconnected;
             self.review_activity(agent);
             self.write_off_all(agent, Reason::AgentDisconnected);
         }
@@ -216,7 +216,7 @@ impl Handling<'_, '_> {
     pub(super) fn mark_unreachable(&mut self, agent: AgentId) {
         let was = std::mem::replace(
             &mut self.master.agents[agent.index()].standing,
-            AgentStanding::Unreachable,
+            AgentState::Unreachable,
         );
         if was.is_held() {
             self.review_activity(agent);
@@ -233,7 +233,7 @@ impl Handling<'_, '_> {
         for (&framework, _) in self
             .master
             .frameworks
-            .matching(|_, record| record.standing == Standing::Connected)
+            .matching(|_, record| record.standing == FrameworkState::Connected)
         {
             self.effects.send(Message::Driver(
                 framework.scheduler,
@@ -245,7 +245,7 @@ impl Handling<'_, '_> {
     /// This master never knew their tasks, so no update is sent for them.
     pub(super) fn give_up_on_absent_agents(&mut self) {
         for agent in self.scenario.agent_ids() {
-            if self.master.standing_of(agent) == AgentStanding::Recovered {
+            if self.master.standing_of(agent) == AgentState::Recovered {
                 self.mark_unreachable(agent);
             }
         }
@@ -271,10 +271,10 @@ impl Handling<'_, '_> {
         for task in tasks.into_iter().filter(is_doomed) {
             let state = match self.master.tasks[&task].state {
                 ended if ended.is_terminal() => ended,
-                _ if is_removal => self.as_told(task.framework, TaskState::Unreachable),
+                _ if is_removal => self.state_for_framework(task.framework, TaskState::Unreachable),
                 _ => TaskState::Lost,
             };
-            self.write_off(StatusUpdate::made_up(task, agent, state, reason));
+            self.mark_lost(StatusUpdate::synthetic(task, agent, state, reason));
         }
         executors
             .into_iter()

@@ -1,17 +1,17 @@
 //! Frameworks coming and going.
 
 use super::metrics::FrameworkCounts;
-use super::{Handling, Master};
+use super::{Master, MasterContext};
 use crate::protocol::{
-    DriverError, Fact, Fate, FrameworkInfo, Message, Subscription, TaskState, ToAgent, ToAllocator,
-    ToDriver, ToMaster, Welcome,
+    DriverError, Fact, FrameworkInfo, Message, OfferFate, SubscribeOutcome, Subscription,
+    TaskState, ToAgent, ToAllocator, ToDriver, ToMaster,
 };
 use crate::scenario::model::ReturningAgents;
 use crate::units::{FrameworkId, OfferId, SchedulerId, distinct};
 
 #[derive(Clone, Debug)]
 pub struct Framework {
-    pub standing: Standing,
+    pub standing: FrameworkState,
     /// Of its latest driver.
     pub address: u32,
     pub counts: FrameworkCounts,
@@ -19,7 +19,7 @@ pub struct Framework {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum FrameworkState {
     Connected,
     Disconnected,
     /// Known only from agents' reports. It has no failover timer, so its tasks run on.
@@ -29,10 +29,10 @@ pub enum Standing {
 
 impl Master {
     pub fn is_connected(&self, framework: FrameworkId) -> bool {
-        self.standing(framework) == Some(Standing::Connected)
+        self.standing(framework) == Some(FrameworkState::Connected)
     }
 
-    pub(super) fn standing(&self, framework: FrameworkId) -> Option<Standing> {
+    pub(super) fn standing(&self, framework: FrameworkId) -> Option<FrameworkState> {
         self.frameworks
             .get(&framework)
             .map(|record| record.standing)
@@ -40,18 +40,22 @@ impl Master {
 
     pub(super) fn awaits_failover(&self, framework: FrameworkId, address: u32) -> bool {
         self.frameworks.get(&framework).is_some_and(|record| {
-            (record.standing, record.address) == (Standing::Disconnected, address)
+            (record.standing, record.address) == (FrameworkState::Disconnected, address)
         })
     }
 }
 
-impl<'a> Handling<'a, '_> {
+impl<'a> MasterContext<'a, '_> {
     pub(super) fn info(&self, framework: FrameworkId) -> &'a FrameworkInfo {
         &self.scenario.framework(framework.scheduler).spec.info
     }
 
     /// A framework that is not partition-aware is told TASK_LOST in place of the newer states.
-    pub(super) fn as_told(&self, framework: FrameworkId, state: TaskState) -> TaskState {
+    pub(super) fn state_for_framework(
+        &self,
+        framework: FrameworkId,
+        state: TaskState,
+    ) -> TaskState {
         let knows_partitions = self.scenario.master.returning_agents != ReturningAgents::ShutDown;
         if knows_partitions && self.info(framework).partition_aware {
             state
@@ -88,33 +92,33 @@ impl<'a> Handling<'a, '_> {
         let framework = match (id, sender) {
             (_, Some(None)) => return,
             (Some(framework), _) | (None, Some(Some(framework))) => framework,
-            (None, None) => self.directory.new_framework(scheduler),
+            (None, None) => self.zookeeper.new_framework(scheduler),
         };
         let known = self
             .master
             .frameworks
             .get(&framework)
             .map(|record| (record.standing, record.address));
-        let welcome = match known {
-            Some((Standing::Removed, _)) => {
+        let outcome = match known {
+            Some((FrameworkState::Removed, _)) => {
                 return self.send_error(scheduler, address, DriverError::Removed);
             }
-            None | Some((Standing::Recovered, _)) => Welcome::New,
-            Some(_) if id.is_none() => Welcome::Again,
-            Some(_) if force => Welcome::FailedOver,
-            Some((_, current)) if current == address => Welcome::Back,
+            None | Some((FrameworkState::Recovered, _)) => SubscribeOutcome::Registered,
+            Some(_) if id.is_none() => SubscribeOutcome::Duplicate,
+            Some(_) if force => SubscribeOutcome::FailedOver,
+            Some((_, current)) if current == address => SubscribeOutcome::Reregistered,
             Some(_) => return self.send_error(scheduler, address, DriverError::FailedOver),
         };
         self.effects.report(Fact::Subscribed {
             framework,
             address,
-            welcome,
+            outcome,
         });
         match known {
-            None => self.add_framework(framework, Standing::Connected),
-            Some((Standing::Connected, current)) if current == address => {}
+            None => self.add_framework(framework, FrameworkState::Connected),
+            Some((FrameworkState::Connected, current)) if current == address => {}
             Some((standing, current)) => {
-                if standing == Standing::Connected {
+                if standing == FrameworkState::Connected {
                     self.send_error(scheduler, current, DriverError::FailedOver);
                 }
                 self.tell_allocator(ToAllocator::ActivateFramework(framework));
@@ -124,14 +128,14 @@ impl<'a> Handling<'a, '_> {
             .senders
             .insert((scheduler, address), Some(framework));
         let record = self.record_of(framework);
-        (record.standing, record.address) = (Standing::Connected, address);
+        (record.standing, record.address) = (FrameworkState::Connected, address);
         record.counts.subscribes += 1;
-        match welcome {
-            Welcome::FailedOver => self.take_back_all(framework, Fate::Discarded),
-            Welcome::Back => self.take_back_all(framework, Fate::Rescinded),
-            Welcome::New | Welcome::Again => {}
+        match outcome {
+            SubscribeOutcome::FailedOver => self.take_back_all(framework, OfferFate::Discarded),
+            SubscribeOutcome::Reregistered => self.take_back_all(framework, OfferFate::Rescinded),
+            SubscribeOutcome::Registered | SubscribeOutcome::Duplicate => {}
         }
-        if id.is_some() && welcome != Welcome::Back {
+        if id.is_some() && outcome != SubscribeOutcome::Reregistered {
             self.tell_agents(framework, ToAgent::UpdateFramework(framework));
         }
         let term = self.master.registry.term;
@@ -146,14 +150,14 @@ impl<'a> Handling<'a, '_> {
     }
 
     /// Notes a framework that an agent has reported, if it is new.
-    pub(super) fn recover_framework(&mut self, framework: FrameworkId) -> Standing {
+    pub(super) fn recover_framework(&mut self, framework: FrameworkId) -> FrameworkState {
         if self.master.standing(framework).is_none() {
-            self.add_framework(framework, Standing::Recovered);
+            self.add_framework(framework, FrameworkState::Recovered);
         }
         self.record_of(framework).standing
     }
 
-    fn add_framework(&mut self, framework: FrameworkId, standing: Standing) {
+    fn add_framework(&mut self, framework: FrameworkId, standing: FrameworkState) {
         self.master.frameworks.insert(
             framework,
             Framework {
@@ -165,7 +169,7 @@ impl<'a> Handling<'a, '_> {
         );
         let (info, active) = (
             self.info(framework).clone(),
-            standing == Standing::Connected,
+            standing == FrameworkState::Connected,
         );
         self.tell_allocator(ToAllocator::AddFramework {
             framework,
@@ -199,14 +203,14 @@ impl<'a> Handling<'a, '_> {
         let Some(framework) = known.filter(is_current) else {
             return;
         };
-        self.record_of(framework).standing = Standing::Disconnected;
+        self.record_of(framework).standing = FrameworkState::Disconnected;
         let failover_timeout = self.info(framework).failover_timeout.unwrap_or_default();
         self.effects.report(Fact::FrameworkDisconnected {
             framework,
             failover_timeout,
         });
         self.tell_allocator(ToAllocator::DeactivateFramework(framework));
-        self.take_back_all(framework, Fate::Rescinded);
+        self.take_back_all(framework, OfferFate::Rescinded);
         self.effects.after(
             failover_timeout,
             Message::Master(ToMaster::FailoverTimeout { framework, address }),
@@ -215,10 +219,10 @@ impl<'a> Handling<'a, '_> {
 
     /// Its tasks are booked as killed, with no update sent.
     pub(super) fn remove_framework(&mut self, framework: FrameworkId) {
-        self.record_of(framework).standing = Standing::Removed;
+        self.record_of(framework).standing = FrameworkState::Removed;
         self.effects.report(Fact::FrameworkRemoved(framework));
         self.tell_allocator(ToAllocator::DeactivateFramework(framework));
-        self.take_back_all(framework, Fate::Discarded);
+        self.take_back_all(framework, OfferFate::Discarded);
         self.tell_agents(framework, ToAgent::ShutdownFramework(framework));
         for task in self.master.tasks.ids(|task| task.framework == framework) {
             self.book_state(task, TaskState::Killed, None);
@@ -252,7 +256,7 @@ impl<'a> Handling<'a, '_> {
         }
     }
 
-    fn take_back_all(&mut self, framework: FrameworkId, fate: Fate) {
+    fn take_back_all(&mut self, framework: FrameworkId, fate: OfferFate) {
         let own: Vec<OfferId> = self
             .master
             .offers
@@ -260,6 +264,6 @@ impl<'a> Handling<'a, '_> {
             .map(|(id, _)| *id)
             .collect();
         own.into_iter()
-            .for_each(|offer| self.take_back(offer, fate));
+            .for_each(|offer| self.rescind_offer(offer, fate));
     }
 }

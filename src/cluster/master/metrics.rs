@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::frameworks::Standing;
-use super::{AgentStanding, Master};
+use super::frameworks::FrameworkState;
+use super::{AgentState, Master};
 use crate::protocol::{Call, Reason, TaskState, ToMaster};
 use crate::scenario::Scenario;
-use crate::units::{IdMap, Kind, Quantities, Time, Version};
+use crate::units::{IdMap, Quantities, ResourceKind, Time, Version};
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -64,7 +64,7 @@ impl Master {
     pub(super) fn count_message(&mut self, message: &ToMaster) {
         self.counters.messages[match message {
             ToMaster::RegisterAgent(agent, _) => {
-                usize::from(self.standing_of(*agent) != AgentStanding::Unknown)
+                usize::from(self.standing_of(*agent) != AgentState::Unknown)
             }
             ToMaster::Subscribe(subscription) => 2 + usize::from(subscription.id.is_some()),
             ToMaster::Status { .. } => 4,
@@ -104,7 +104,7 @@ impl Master {
         for (id, record) in self
             .frameworks
             .iter()
-            .filter(|(_, record)| record.standing != Standing::Removed)
+            .filter(|(_, record)| record.standing != FrameworkState::Removed)
         {
             let (member, counts) = (scenario.framework(id.scheduler), &record.counts);
             if let Some(principal) = &member.spec.principal {
@@ -148,7 +148,7 @@ impl Master {
                 .filter(|(_, task)| task.state == state)
                 .count()
         };
-        let frameworks = |standings: &[Standing]| {
+        let frameworks = |standings: &[FrameworkState]| {
             self.frameworks
                 .values()
                 .filter(|record| standings.contains(&record.standing))
@@ -168,10 +168,13 @@ impl Master {
             ),
             ("tasks_starting", tasks(TaskState::Starting)),
             ("tasks_running", tasks(TaskState::Running)),
-            ("frameworks_active", frameworks(&[Standing::Connected])),
+            (
+                "frameworks_active",
+                frameworks(&[FrameworkState::Connected]),
+            ),
             (
                 "frameworks_disconnected",
-                frameworks(&[Standing::Disconnected, Standing::Recovered]),
+                frameworks(&[FrameworkState::Disconnected, FrameworkState::Recovered]),
             ),
             (
                 "slaves_active",
@@ -187,8 +190,8 @@ impl Master {
                     .filter(|agent| self.standing_of(*agent).is_held() && !self.is_active(*agent))
                     .count(),
             ),
-            ("slaves_disconnected", agents(AgentStanding::Disconnected)),
-            ("slaves_unreachable", agents(AgentStanding::Unreachable)),
+            ("slaves_disconnected", agents(AgentState::Disconnected)),
+            ("slaves_unreachable", agents(AgentState::Unreachable)),
             ("outstanding_offers", self.offers.len()),
         ];
         let mut gauges = BTreeMap::new();
@@ -210,10 +213,10 @@ impl Master {
         }
         self.bookings()
             .for_each(|booking| used += &booking.resources.quantities());
-        for (index, name) in Kind::BUILT_IN.iter().enumerate() {
+        for (index, name) in ResourceKind::BUILT_IN.iter().enumerate() {
             let (total, used) = (
-                total.get(Kind(index)).as_f64(),
-                used.get(Kind(index)).as_f64(),
+                total.get(ResourceKind(index)).as_f64(),
+                used.get(ResourceKind(index)).as_f64(),
             );
             let values = [
                 ("total", total),

@@ -10,14 +10,15 @@ mod reconciliation;
 mod tasks;
 
 use agents::AgentRecord;
-pub use agents::AgentStanding;
+pub use agents::AgentState;
 use frameworks::Framework;
 use metrics::Counters;
 use rate_limits::Limiter;
 
-use super::Directory;
+use super::ZooKeeper;
 use crate::protocol::{
-    Call, Effects, Fact, Fate, Grant, Message, Offer, RoleChange, TaskState, ToAllocator, ToMaster,
+    Call, Effects, Fact, Grant, Message, Offer, OfferFate, RoleChange, TaskState, ToAllocator,
+    ToMaster,
 };
 use crate::scenario::Scenario;
 use crate::units::{
@@ -70,9 +71,9 @@ struct Task {
 }
 
 /// A master in the middle of handling one message.
-struct Handling<'a, 'b> {
+struct MasterContext<'a, 'b> {
     master: &'a mut Master,
-    directory: &'a mut Directory,
+    zookeeper: &'a mut ZooKeeper,
     scenario: &'a Scenario,
     effects: &'a mut Effects<'b>,
 }
@@ -160,14 +161,14 @@ impl Master {
     pub(super) fn handle(
         &mut self,
         message: ToMaster,
-        directory: &mut Directory,
+        zookeeper: &mut ZooKeeper,
         scenario: &Scenario,
         effects: &mut Effects,
     ) {
         effects.spend(scenario.costs.master_message);
-        let mut handling = Handling {
+        let mut handling = MasterContext {
             master: self,
-            directory,
+            zookeeper,
             scenario,
             effects,
         };
@@ -185,7 +186,7 @@ impl Master {
         self.offers.values().for_each(|offer| {
             effects.report(Fact::OfferEnded {
                 offer,
-                fate: Fate::Discarded,
+                fate: OfferFate::Discarded,
             })
         });
         for Grant {
@@ -236,7 +237,7 @@ impl Master {
     }
 }
 
-impl Handling<'_, '_> {
+impl MasterContext<'_, '_> {
     fn dispatch(&mut self, message: ToMaster) {
         self.master.count_message(&message);
         match message {
@@ -261,7 +262,7 @@ impl Handling<'_, '_> {
                 grants,
                 removals_seen,
             } => self.make_offers(grants, removals_seen),
-            ToMaster::OfferTimeout(offer) => self.take_back(offer, Fate::Rescinded),
+            ToMaster::OfferTimeout(offer) => self.rescind_offer(offer, OfferFate::Rescinded),
             ToMaster::Status { update, latest } => self.status(update, latest),
             ToMaster::ExecutorExited(executor) => self.drop_executor(executor),
             ToMaster::SocketClosed { scheduler, address } => self.disconnect(scheduler, address),
@@ -290,7 +291,7 @@ impl Handling<'_, '_> {
         }
         match call {
             Call::Accept { .. } => {}
-            Call::Decline { offer, refuse } => match self.end_offer(offer, Fate::Declined) {
+            Call::Decline { offer, refuse } => match self.end_offer(offer, OfferFate::Declined) {
                 Some(returned) => self.recover(returned, refuse.unwrap_or(Call::DEFAULT_REFUSAL)),
                 None => self.effects.report(Fact::StaleOffer { call: &call, offer }),
             },

@@ -1,12 +1,12 @@
 //! Offers: made, answered, taken back.
 
-use super::Handling;
+use super::MasterContext;
 use crate::protocol::{
-    Call, Fact, Fate, Grant, Message, Offer, Reason, TaskState, ToDriver, ToMaster,
+    Call, Fact, Grant, Message, Offer, OfferFate, Reason, TaskState, ToDriver, ToMaster,
 };
 use crate::units::{Duration, FrameworkId, OfferId};
 
-impl Handling<'_, '_> {
+impl MasterContext<'_, '_> {
     /// One message for each framework. The grants come grouped by framework.
     pub(super) fn make_offers(&mut self, mut grants: Vec<Grant>, removals_seen: u64) {
         self.spend_on_items(grants.len());
@@ -63,7 +63,7 @@ impl Handling<'_, '_> {
     }
 
     /// Gives what the offer held, if it was still outstanding.
-    pub(super) fn end_offer(&mut self, id: OfferId, fate: Fate) -> Option<Grant> {
+    pub(super) fn end_offer(&mut self, id: OfferId, fate: OfferFate) -> Option<Grant> {
         let offer = self.master.offers.remove(&id)?;
         self.master.agents[offer.agent.index()]
             .offers
@@ -82,11 +82,11 @@ impl Handling<'_, '_> {
     }
 
     /// No filter is set, so the resources can be offered again at the next allocation.
-    pub(super) fn take_back(&mut self, id: OfferId, fate: Fate) {
+    pub(super) fn rescind_offer(&mut self, id: OfferId, fate: OfferFate) {
         let Some(returned) = self.end_offer(id, fate) else {
             return;
         };
-        if fate == Fate::Rescinded {
+        if fate == OfferFate::Rescinded {
             self.effects.send(Message::Driver(
                 returned.framework.scheduler,
                 ToDriver::Rescind(returned.framework, id),
@@ -131,16 +131,16 @@ impl Handling<'_, '_> {
         if invalid.is_some() {
             offers
                 .into_iter()
-                .for_each(|offer| self.take_back(offer, Fate::Discarded));
-            let state = self.as_told(framework, TaskState::Dropped);
+                .for_each(|offer| self.rescind_offer(offer, OfferFate::Discarded));
+            let state = self.state_for_framework(framework, TaskState::Dropped);
             return tasks.iter().for_each(|task| {
-                self.turn_down(task.id, task.agent, state, Reason::InvalidOffers)
+                self.reject_task(task.id, task.agent, state, Reason::InvalidOffers)
             });
         }
         let fate = if tasks.is_empty() {
-            Fate::Declined
+            OfferFate::Declined
         } else {
-            Fate::Accepted
+            OfferFate::Accepted
         };
         let offered = offers
             .into_iter()
@@ -150,7 +150,7 @@ impl Handling<'_, '_> {
                 sum
             });
         if self.master.tasks.len() + self.master.pending.len() + tasks.len()
-            >= crate::protocol::MOST_TASKS
+            >= crate::protocol::MAX_TASKS
         {
             self.effects.too_many = Some("tasks alive");
         } else if let Some(offered) = offered {

@@ -1,22 +1,22 @@
 //! What an operator asks of the master.
 
-use super::Handling;
-use crate::protocol::{Fate, Message, Operation, ToAgent, ToAllocator};
+use super::MasterContext;
+use crate::protocol::{Message, OfferFate, OperatorCall, ToAgent, ToAllocator};
 
-impl Handling<'_, '_> {
-    pub(super) fn operate(&mut self, operation: Operation) {
+impl MasterContext<'_, '_> {
+    pub(super) fn operate(&mut self, operation: OperatorCall) {
         match operation {
-            Operation::Request(takes) => self.effects.spend(takes),
-            Operation::Drain(agent) => {
+            OperatorCall::Request(takes) => self.effects.spend(takes),
+            OperatorCall::Drain(agent) => {
                 self.master.registry.drained.insert(agent, ());
                 self.review_activity(agent);
                 self.effects.send(Message::Agent(agent, ToAgent::Drain));
             }
-            Operation::Reactivate(agent) => {
+            OperatorCall::Reactivate(agent) => {
                 self.master.registry.drained.remove(&agent);
                 self.review_activity(agent);
             }
-            Operation::ChangeRole(role, change) => {
+            OperatorCall::ChangeRole(role, change) => {
                 let changes = &mut self.master.registry.role_changes;
                 changes.retain(|(other, earlier)| {
                     *other != role
@@ -28,7 +28,7 @@ impl Handling<'_, '_> {
                 let offers = self.master.offers.ids(|_| true);
                 offers
                     .into_iter()
-                    .for_each(|offer| self.take_back(offer, Fate::Rescinded));
+                    .for_each(|offer| self.rescind_offer(offer, OfferFate::Rescinded));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! `--rate_limits`. Only frameworks that are already registered are limited.
 
-use super::Handling;
+use super::MasterContext;
 use crate::protocol::{DriverError, Message, ToMaster};
 use crate::units::{Duration, FrameworkId, Time};
 
@@ -10,7 +10,7 @@ pub struct Limiter {
     next_turn: Time,
 }
 
-impl Handling<'_, '_> {
+impl MasterContext<'_, '_> {
     /// Gives the message back if it is to be acted on now. Otherwise it is parked or dropped.
     pub(super) fn throttle(&mut self, message: ToMaster) -> Option<ToMaster> {
         let framework = match message {

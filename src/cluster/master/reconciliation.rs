@@ -1,10 +1,10 @@
 //! What the master answers when a framework asks about its tasks.
 
-use super::{AgentStanding, Handling};
+use super::{AgentState, MasterContext};
 use crate::protocol::{Reason, StatusUpdate, TaskState};
 use crate::units::{AgentId, FrameworkId, TaskId};
 
-impl Handling<'_, '_> {
+impl MasterContext<'_, '_> {
     pub(super) fn reconcile(&mut self, framework: FrameworkId, named: &[(TaskId, AgentId)]) {
         let mut tasks = named.to_vec();
         // An implicit one says nothing of tasks that the master has forgotten.
@@ -32,14 +32,16 @@ impl Handling<'_, '_> {
         let state = match (self.master.tasks.get(&task), self.master.standing_of(agent)) {
             (Some(known), _) => known.reported,
             _ if self.master.pending.contains_key(&task) => TaskState::Staging,
-            (_, AgentStanding::Recovered) => return,
-            (_, AgentStanding::Unreachable) => self.as_told(task.framework, TaskState::Unreachable),
-            (_, standing) if standing.is_held() && self.scenario.master.reconciles_to_gone => {
-                self.as_told(task.framework, TaskState::Gone)
+            (_, AgentState::Recovered) => return,
+            (_, AgentState::Unreachable) => {
+                self.state_for_framework(task.framework, TaskState::Unreachable)
             }
-            _ => self.as_told(task.framework, TaskState::Unknown),
+            (_, standing) if standing.is_held() && self.scenario.master.reconciles_to_gone => {
+                self.state_for_framework(task.framework, TaskState::Gone)
+            }
+            _ => self.state_for_framework(task.framework, TaskState::Unknown),
         };
-        self.forward(StatusUpdate::made_up(
+        self.forward(StatusUpdate::synthetic(
             task,
             agent,
             state,

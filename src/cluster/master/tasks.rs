@@ -1,13 +1,13 @@
 //! Tasks: launched, updated, acknowledged, killed.
 
-use super::frameworks::Standing;
-use super::{AgentStanding, Handling, Task};
+use super::frameworks::FrameworkState;
+use super::{AgentState, MasterContext, Task};
 use crate::protocol::{
     Fact, Grant, Message, Reason, StatusUpdate, TaskInfo, TaskState, ToAgent, ToDriver,
 };
 use crate::units::{AgentId, Duration, ExecutorId, TaskId};
 
-impl Handling<'_, '_> {
+impl MasterContext<'_, '_> {
     /// The second step of an ACCEPT. What is left over goes back under its filter.
     pub(super) fn finish_accept(
         &mut self,
@@ -18,21 +18,20 @@ impl Handling<'_, '_> {
     ) {
         self.spend_on_items(tasks.len());
         let is_void = self.master.is_void(offered.agent, removals_seen);
-        let is_removed = self.master.standing(offered.framework) == Some(Standing::Removed);
+        let is_removed = self.master.standing(offered.framework) == Some(FrameworkState::Removed);
         for task in tasks {
             if self.master.pending.remove(&task.id).is_none() || is_removed {
                 continue;
-            } else if is_void || self.master.standing_of(offered.agent) != AgentStanding::Connected
-            {
+            } else if is_void || self.master.standing_of(offered.agent) != AgentState::Connected {
                 let reason = if is_void {
                     Reason::AgentRemoved
                 } else {
                     Reason::AgentDisconnected
                 };
-                self.turn_down(
+                self.reject_task(
                     task.id,
                     task.agent,
-                    self.as_told(offered.framework, TaskState::Dropped),
+                    self.state_for_framework(offered.framework, TaskState::Dropped),
                     reason,
                 );
             } else {
@@ -63,7 +62,7 @@ impl Handling<'_, '_> {
             } else {
                 TaskState::Lost
             };
-            return self.turn_down(task.id, task.agent, state, Reason::TaskInvalid);
+            return self.reject_task(task.id, task.agent, state, Reason::TaskInvalid);
         }
         offered.resources -= &needed;
         if let Some(executor) = new_shared {
@@ -151,7 +150,7 @@ impl Handling<'_, '_> {
     }
 
     /// Ends a task that never reached an agent.
-    pub(super) fn turn_down(
+    pub(super) fn reject_task(
         &mut self,
         task: TaskId,
         agent: AgentId,
@@ -166,11 +165,11 @@ impl Handling<'_, '_> {
             to: state,
             reason: Some(reason),
         });
-        self.forward(StatusUpdate::made_up(task, agent, state, reason));
+        self.forward(StatusUpdate::synthetic(task, agent, state, reason));
     }
 
     /// Forgets a task whose agent it has lost touch with. The one update that it sends is never repeated.
-    pub(super) fn write_off(&mut self, update: StatusUpdate) {
+    pub(super) fn mark_lost(&mut self, update: StatusUpdate) {
         self.effects.report(Fact::TaskWrittenOff(update));
         self.book_state(update.task, update.state, update.reason);
         self.drop_task(update.task);
@@ -231,7 +230,7 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn acknowledge(&mut self, update: StatusUpdate) {
-        if self.master.standing_of(update.agent) != AgentStanding::Connected {
+        if self.master.standing_of(update.agent) != AgentState::Connected {
             return;
         }
         if update.state.is_terminal() {
@@ -246,7 +245,7 @@ impl Handling<'_, '_> {
     /// It is forwarded once, and again only if the agent registers anew.
     pub(super) fn kill(&mut self, task: TaskId, agent: AgentId) {
         if self.master.pending.remove(&task).is_some() {
-            self.turn_down(task, agent, TaskState::Killed, Reason::KilledDuringLaunch);
+            self.reject_task(task, agent, TaskState::Killed, Reason::KilledDuringLaunch);
         } else if let Some(known) = self.master.tasks.get_mut(&task) {
             known.is_being_killed = true;
             self.effects

@@ -6,13 +6,13 @@ use super::generated::{cluster, faults, master, parsed};
 use crate::analysis::{Digest, Outcome};
 use crate::engine::{Moment, Simulation, Snapshots};
 use crate::protocol::{Actor, Fact, Grant, Message, Observer, ToAllocator, ToMaster};
-use crate::scenario::model::QuotaRoleLater;
+use crate::scenario::model::QuotaRoleInStageTwo;
 use crate::units::{AgentId, Quantities, Resources, TaskId, Time};
 
 /// Everything offered or used, with what is on its way between the master and its allocator.
 fn claims(simulation: &Simulation) -> Vec<Grant> {
     let cluster = simulation.cluster();
-    let life = simulation.mailbox(Actor::Master).life;
+    let incarnation = simulation.mailbox(Actor::Master).incarnation;
     let mut claims: Vec<Grant> = cluster.master.bookings().cloned().collect();
     claims.extend(cluster.master.offers().values().map(|offer| Grant {
         framework: offer.framework,
@@ -24,7 +24,7 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
         |grant: &Grant, removals_seen: &u64| cluster.master.is_void(grant.agent, *removals_seen);
     for envelope in simulation
         .undelivered()
-        .filter(|envelope| envelope.life == life)
+        .filter(|envelope| envelope.incarnation == incarnation)
     {
         match &envelope.message {
             Message::Master(ToMaster::Allocated {
@@ -97,7 +97,7 @@ fn assert_within_limits(simulation: &Simulation) {
     for role in scenario
         .roles
         .iter()
-        .filter(|_| scenario.allocator.quota_role_later == QuotaRoleLater::ToLimits)
+        .filter(|_| scenario.allocator.quota_role_in_stage_two == QuotaRoleInStageTwo::ToLimits)
     {
         let mut held = Quantities::default();
         for claim in claims(simulation)

@@ -1,11 +1,11 @@
 //! Decides which offer each waiting task goes to.
 
+use crate::frameworks::constraint_counts::ConstraintCounts;
 use crate::frameworks::jobs::Progress;
-use crate::frameworks::placed::Placed;
-use crate::protocol::{Offer, Refusal};
+use crate::protocol::{DeclineReason, Offer};
 use crate::scenario::Scenario;
 use crate::scenario::model::{CustomSpec, Placement, Work};
-use crate::units::{AgentId, IdMap, Need, OfferId, Resources, Time};
+use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
 use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub struct Pool {
     pub offers: SmallVec<[OfferId; 1]>,
-    pub why_unused: Refusal,
+    pub why_unused: DeclineReason,
     agent: AgentId,
     left: Resources,
     tasks: u64,
@@ -34,10 +34,10 @@ pub struct Matcher<'a> {
     open: BTreeSet<(u64, usize)>,
     agents_with_executor: IdMap<AgentId, ()>,
     /// Pools only shrink, so one too small for a need is not tried for it again.
-    too_small: Option<(Need, Vec<(u64, usize)>)>,
+    too_small: Option<(ResourceRequest, Vec<(u64, usize)>)>,
     /// Work that found no place. Its later jobs are alike, and would find none either.
     /// Each with how many tasks had to fit at once.
-    stuck: Vec<(Rc<str>, Need, u64)>,
+    stuck: Vec<(Rc<str>, ResourceRequest, u64)>,
 }
 
 impl<'a> Matcher<'a> {
@@ -61,7 +61,7 @@ impl<'a> Matcher<'a> {
                 }
                 None => pools.push(Pool {
                     offers: smallvec![offer.id],
-                    why_unused: Refusal::NothingToRun,
+                    why_unused: DeclineReason::NothingToRun,
                     agent: offer.agent,
                     left: offer.resources.clone(),
                     tasks: 0,
@@ -96,7 +96,7 @@ impl<'a> Matcher<'a> {
     pub fn place_job(
         &mut self,
         job: &Progress,
-        placed: &mut Placed,
+        placed: &mut ConstraintCounts,
         scenario: &Scenario,
         now: Time,
     ) -> Vec<Placing> {
@@ -112,7 +112,7 @@ impl<'a> Matcher<'a> {
         let before = work.gang.then(|| (self.clone(), placed.clone()));
         let is_choosy = now < job.since + work.locality_wait;
         let mut placings = Vec::new();
-        while (placings.len() as u64) < job.waiting().min(crate::protocol::MOST_TASKS as u64) {
+        while (placings.len() as u64) < job.waiting().min(crate::protocol::MAX_TASKS as u64) {
             let preferred = (!work.prefer.is_empty())
                 .then(|| self.choose(work, need, placed, true, scenario))
                 .flatten();
@@ -125,7 +125,7 @@ impl<'a> Matcher<'a> {
                 if let Some((matcher, counts)) = before.filter(|_| !placings.is_empty()) {
                     (*self, *placed) = (matcher, counts);
                     placings.drain(..).for_each(|placing: Placing| {
-                        self.pools[placing.pool].why_unused = Refusal::GangIncomplete
+                        self.pools[placing.pool].why_unused = DeclineReason::GangIncomplete
                     });
                 }
                 self.stuck.push((work.name.clone(), need.clone(), at_once));
@@ -140,8 +140,8 @@ impl<'a> Matcher<'a> {
     fn choose(
         &mut self,
         work: &Work,
-        need: &Need,
-        placed: &Placed,
+        need: &ResourceRequest,
+        placed: &ConstraintCounts,
         preferred_only: bool,
         scenario: &Scenario,
     ) -> Option<(u64, usize)> {
@@ -155,12 +155,12 @@ impl<'a> Matcher<'a> {
             let whole_need = self.with_executor(need, self.pools[entry.1].agent);
             let pool = &mut self.pools[entry.1];
             if let Err(shortfall) = pool.left.fits(&whole_need) {
-                pool.why_unused = Refusal::TooSmall(shortfall);
+                pool.why_unused = DeclineReason::TooSmall(shortfall);
                 misfits.push(entry);
             } else if !placed.admits(&work.constraints, agent) {
-                pool.why_unused = Refusal::Constraints;
-            } else if preferred_only && !Placed::default().admits(&work.prefer, agent) {
-                pool.why_unused = Refusal::AwaitingPreferredAgent;
+                pool.why_unused = DeclineReason::Constraints;
+            } else if preferred_only && !ConstraintCounts::default().admits(&work.prefer, agent) {
+                pool.why_unused = DeclineReason::AwaitingPreferredAgent;
             } else if self.spec.placement != Placement::BestFit {
                 best = Some((entry, 0.0));
                 break;
@@ -185,14 +185,14 @@ impl<'a> Matcher<'a> {
         best.map(|(entry, _)| entry)
     }
 
-    fn executor_needed(&self, agent: AgentId) -> Option<&'a Need> {
+    fn executor_needed(&self, agent: AgentId) -> Option<&'a ResourceRequest> {
         self.spec
             .shared_executor
             .as_ref()
             .filter(|_| !self.agents_with_executor.contains_key(&agent))
     }
 
-    fn with_executor(&self, need: &Need, agent: AgentId) -> Need {
+    fn with_executor(&self, need: &ResourceRequest, agent: AgentId) -> ResourceRequest {
         let mut whole = need.clone();
         if let Some(executor) = self.executor_needed(agent) {
             whole.scalars += &executor.scalars;
@@ -200,7 +200,7 @@ impl<'a> Matcher<'a> {
         whole
     }
 
-    fn take(&mut self, entry: (u64, usize), need: &Need) -> Placing {
+    fn take(&mut self, entry: (u64, usize), need: &ResourceRequest) -> Placing {
         let index = entry.1;
         let executor = self.executor_needed(self.pools[index].agent);
         let pool = &mut self.pools[index];

@@ -2,17 +2,18 @@
 
 mod matching;
 
-use super::jobs::{JobQueue, Piece};
-use super::offer_tap::OfferTap;
-use super::placed::Placed;
-use super::{Callback, Job, Scheduler, Timers, belief};
+use super::constraint_counts::ConstraintCounts;
+use super::jobs::{JobQueue, WorkItem};
+use super::revive_throttle::ReviveThrottle;
+use super::{Job, Scheduler, SchedulerContext, Timers, belief};
 use crate::protocol::{
-    Actor, Call, ExecutorInfo, Offer, Refusal, StatusUpdate, TaskInfo, TaskState,
+    Actor, Call, DeclineReason, ExecutorInfo, Offer, StatusUpdate, TaskInfo, TaskState,
 };
 use crate::scenario::Scenario;
 use crate::scenario::model::{CustomSpec, RevivePolicy, Work};
 use crate::units::{
-    AgentId, Dice, Duration, ExecutorId, IdMap, Need, OfferId, Resources, SchedulerId, TaskId, Time,
+    AgentId, Duration, ExecutorId, IdMap, OfferId, ResourceRequest, Resources, Rng, SchedulerId,
+    TaskId, Time,
 };
 use matching::{Matcher, Placing};
 use std::collections::BTreeMap;
@@ -26,20 +27,20 @@ pub struct Custom {
     held: IdMap<OfferId, (Offer, Option<u64>)>,
     tasks: IdMap<TaskId, Launched>,
     /// By the name of the work.
-    placed: BTreeMap<Rc<str>, Placed>,
+    placed: BTreeMap<Rc<str>, ConstraintCounts>,
     executors: IdMap<AgentId, SharedExecutor>,
     next_task: u64,
     given_up: u64,
     is_registered: bool,
     more_work_comes: bool,
-    tap: OfferTap,
-    hold_dice: Dice,
+    tap: ReviveThrottle,
+    hold_dice: Rng,
     timers: Timers<Timer>,
 }
 
 #[derive(Clone, Debug)]
 struct Launched {
-    piece: Piece,
+    piece: WorkItem,
     work: Rc<Work>,
     agent: AgentId,
 }
@@ -73,14 +74,14 @@ impl Custom {
             given_up: 0,
             is_registered: false,
             more_work_comes: !scenario.framework(id).spec.work.is_empty(),
-            tap: OfferTap::default(),
-            hold_dice: scenario.dice(Actor::Scheduler(id), "hold jitter"),
+            tap: ReviveThrottle::default(),
+            hold_dice: scenario.rng(Actor::Scheduler(id), "hold jitter"),
             timers: Timers::default(),
         }
     }
 
     /// Matches waiting work against the offers in hand, then holds or declines those it did not use.
-    fn use_offers(&mut self, cx: &mut Callback) {
+    fn use_offers(&mut self, cx: &mut SchedulerContext) {
         let (now, idle_timeout) = (cx.now(), self.spec.executor_idle_timeout);
         if let Some((_, (offer, _))) = self.held.unordered().next() {
             // Those of an earlier registration were shut down with it.
@@ -99,7 +100,7 @@ impl Custom {
         while let Some((job, progress)) = self
             .queue
             .runnable_from(next_job)
-            .filter(|_| matcher.has_room() && self.tasks.len() < crate::protocol::MOST_TASKS)
+            .filter(|_| matcher.has_room() && self.tasks.len() < crate::protocol::MAX_TASKS)
         {
             next_job = job + 1;
             let work = progress.work().clone();
@@ -127,7 +128,7 @@ impl Custom {
         work: &Rc<Work>,
         offer: &Offer,
         placing: Placing,
-        cx: &mut Callback,
+        cx: &mut SchedulerContext,
     ) -> TaskInfo {
         let piece = self.queue.start(job);
         cx.work_started(&piece.label, piece.queued);
@@ -168,7 +169,7 @@ impl Custom {
         task
     }
 
-    fn hold_or_decline(&mut self, offer: OfferId, why: Refusal, cx: &mut Callback) {
+    fn hold_or_decline(&mut self, offer: OfferId, why: DeclineReason, cx: &mut SchedulerContext) {
         let hold = self.spec.hold
             + self
                 .hold_dice
@@ -184,7 +185,7 @@ impl Custom {
         }
     }
 
-    fn decline(&mut self, offer: OfferId, why: Refusal, cx: &mut Callback) {
+    fn decline(&mut self, offer: OfferId, why: DeclineReason, cx: &mut SchedulerContext) {
         self.let_go(offer);
         cx.decline(
             offer,
@@ -204,7 +205,7 @@ impl Custom {
     }
 
     /// `before` is how much was waiting before whatever has just happened.
-    fn queue_changed(&mut self, before: u64, cx: &mut Callback) {
+    fn queue_changed(&mut self, before: u64, cx: &mut SchedulerContext) {
         let has_grown = self.waiting() > before;
         if has_grown && !self.held.is_empty() {
             self.use_offers(cx);
@@ -233,7 +234,7 @@ impl Custom {
     }
 
     /// A job that holds out for preferred agents must look again when its wait is over.
-    fn watch_locality(&mut self, work: &Work, cx: &mut Callback) {
+    fn watch_locality(&mut self, work: &Work, cx: &mut SchedulerContext) {
         if !work.prefer.is_empty() && work.locality_wait != Duration::FOREVER {
             self.timers
                 .set(work.locality_wait, Timer::LocalityWaitEnds, cx);
@@ -242,7 +243,7 @@ impl Custom {
 }
 
 impl Scheduler for Custom {
-    fn adopt(&mut self, task: &TaskInfo, cx: &mut Callback) {
+    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext) {
         self.next_task = task.id.number + 1;
         let mut jobs = std::iter::successors(self.queue.runnable_from(0), |(job, _)| {
             self.queue.runnable_from(job + 1)
@@ -271,13 +272,13 @@ impl Scheduler for Custom {
         self.spec.stores_state
     }
 
-    fn restart(&mut self, cx: &mut Callback) {
+    fn restart(&mut self, cx: &mut SchedulerContext) {
         self.disconnected(cx);
         self.timers.set_again(cx);
         cx.request(super::Request::Subscribe);
     }
 
-    fn disconnected(&mut self, _: &mut Callback) {
+    fn disconnected(&mut self, _: &mut SchedulerContext) {
         self.is_registered = false;
         self.tap.reset(&mut self.timers);
         self.held
@@ -286,29 +287,29 @@ impl Scheduler for Custom {
             .for_each(|offer| self.let_go(offer));
     }
 
-    fn reconciling(&mut self, cx: &mut Callback) {
+    fn reconciling(&mut self, cx: &mut SchedulerContext) {
         // If its last REVIVE was lost, the master still has it suppressed.
         self.tap.suppressed |= self.spec.suppress_when_idle && self.waiting() > 0;
         self.queue_changed(0, cx);
     }
 
-    fn registered(&mut self, cx: &mut Callback) {
+    fn registered(&mut self, cx: &mut SchedulerContext) {
         self.is_registered = true;
         self.queue_changed(self.waiting(), cx);
     }
 
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
+    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
         self.held
             .extend(offers.into_iter().map(|offer| (offer.id, (offer, None))));
         self.use_offers(cx);
         self.queue_changed(self.waiting(), cx);
     }
 
-    fn rescinded(&mut self, offer: OfferId, _: &mut Callback) {
+    fn rescinded(&mut self, offer: OfferId, _: &mut SchedulerContext) {
         self.let_go(offer);
     }
 
-    fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
+    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
         let Some(Launched { piece, work, agent }) = update
             .state
             .is_terminal()
@@ -346,7 +347,7 @@ impl Scheduler for Custom {
         self.queue_changed(before, cx);
     }
 
-    fn submit(&mut self, job: Job, is_last: bool, cx: &mut Callback) {
+    fn submit(&mut self, job: Job, is_last: bool, cx: &mut SchedulerContext) {
         let before = self.waiting();
         self.more_work_comes = !is_last;
         self.watch_locality(&job.work, cx);
@@ -354,13 +355,13 @@ impl Scheduler for Custom {
         self.queue_changed(before, cx);
     }
 
-    fn no_work_comes(&mut self, _: &mut Callback) {
+    fn no_work_comes(&mut self, _: &mut SchedulerContext) {
         self.more_work_comes = false;
     }
 
-    fn timer(&mut self, token: u64, cx: &mut Callback) {
+    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
         match self.timers.take(token) {
-            Some(Timer::HoldEnds(offer)) => self.decline(offer, Refusal::HoldEnded, cx),
+            Some(Timer::HoldEnds(offer)) => self.decline(offer, DeclineReason::HoldEnded, cx),
             Some(Timer::LocalityWaitEnds) => self.queue_changed(0, cx),
             Some(Timer::Revive) => self.tap.pay(
                 self.spec.min_revive_interval,
@@ -380,7 +381,7 @@ impl Scheduler for Custom {
         self.queue.waiting()
     }
 
-    fn next_need(&self) -> Option<&Need> {
+    fn next_need(&self) -> Option<&ResourceRequest> {
         self.queue
             .runnable_from(0)
             .map(|(_, progress)| &progress.stage().need)

@@ -1,8 +1,10 @@
 //! `MesosCoarseGrainedSchedulerBackend`: which offers become executors. One executor is one Mesos task.
 
-use crate::protocol::{Refusal, TaskState};
+use crate::protocol::{DeclineReason, TaskState};
 use crate::scenario::model::SparkSpec;
-use crate::units::{AgentId, Amount, Attributes, Duration, IdMap, Kind, Need, Resources};
+use crate::units::{
+    AgentId, Attributes, Duration, IdMap, ResourceKind, ResourceRequest, Resources, Scalar,
+};
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -35,7 +37,7 @@ pub struct Candidate<'a> {
 pub enum Answer {
     /// Task numbers with their resources.
     Launch(Vec<(u64, Resources)>),
-    Decline(Option<Duration>, Refusal),
+    Decline(Option<Duration>, DeclineReason),
 }
 
 impl Backend {
@@ -80,7 +82,7 @@ impl Backend {
     }
 
     pub fn is_at_limit(&self) -> bool {
-        self.held.len() as u64 >= self.limit.min(crate::protocol::MOST_TASKS as u64)
+        self.held.len() as u64 >= self.limit.min(crate::protocol::MAX_TASKS as u64)
     }
 
     pub fn has_executor_on(&self, agent: AgentId) -> bool {
@@ -107,7 +109,7 @@ impl Backend {
             .map(|_| {
                 Answer::Decline(
                     Some(self.spec.refuse_unmet_constraints),
-                    Refusal::Constraints,
+                    DeclineReason::Constraints,
                 )
             })
             .collect();
@@ -148,15 +150,15 @@ impl Backend {
         answers
     }
 
-    fn at_limit(&self) -> Refusal {
-        Refusal::ExecutorsAtLimit {
+    fn at_limit(&self) -> DeclineReason {
+        DeclineReason::ExecutorsAtLimit {
             counted: self.held.len() as u64,
             limit: self.limit,
         }
     }
 
-    fn at_cores_max(&self) -> Refusal {
-        Refusal::CoresAtMax {
+    fn at_cores_max(&self) -> DeclineReason {
+        DeclineReason::CoresAtMax {
             counted: self.held_cores,
             most: self.spec.cores_max,
         }
@@ -166,34 +168,37 @@ impl Backend {
         &mut self,
         offer: &mut Candidate,
         may_share_host: bool,
-    ) -> Result<(u64, Resources), Refusal> {
+    ) -> Result<(u64, Resources), DeclineReason> {
         let spec = &self.spec;
         let room = spec.cores_max - self.held_cores;
         let cores = spec
             .executor_cores
-            .unwrap_or_else(|| offer.resources.amount(Kind::CPUS).floor().min(room))
+            .unwrap_or_else(|| offer.resources.amount(ResourceKind::CPUS).floor().min(room))
             .max(1);
         if cores > room {
             return Err(self.at_cores_max());
         } else if self.is_at_limit() {
             return Err(self.at_limit());
         } else if self.failures_on(offer.agent) >= spec.max_agent_failures {
-            return Err(Refusal::AgentBarred);
+            return Err(DeclineReason::AgentBarred);
         } else if !offer.is_local_enough {
-            return Err(Refusal::AwaitingPreferredAgent);
+            return Err(DeclineReason::AwaitingPreferredAgent);
         } else if (spec.one_executor_per_agent || !may_share_host)
             && self.has_executor_on(offer.agent)
         {
-            return Err(Refusal::AgentHasExecutor);
+            return Err(DeclineReason::AgentHasExecutor);
         }
         let gpus = offer
             .resources
-            .amount(Kind::GPUS)
+            .amount(ResourceKind::GPUS)
             .floor()
             .min(spec.gpus_max - self.held_gpus);
-        let mut need = Need::cpus_and_mem(Amount::whole(cores), spec.executor_mem);
-        need.scalars.set(Kind::GPUS, Amount::whole(gpus));
-        let resources = offer.resources.take(&need).map_err(Refusal::TooSmall)?;
+        let mut need = ResourceRequest::cpus_and_mem(Scalar::whole(cores), spec.executor_mem);
+        need.scalars.set(ResourceKind::GPUS, Scalar::whole(gpus));
+        let resources = offer
+            .resources
+            .take(&need)
+            .map_err(DeclineReason::TooSmall)?;
         Ok((self.hold(offer.agent, cores, gpus), resources))
     }
 

@@ -6,12 +6,12 @@ mod dynamic;
 
 pub use backend::{Answer, Backend, Candidate};
 
-use super::placed::Placed;
+use super::constraint_counts::ConstraintCounts;
 use super::slots::SlotPool;
-use super::{Callback, Job, Request, Scheduler, Timers, belief};
+use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
 use crate::protocol::{Call, Offer, StatusUpdate, TaskInfo};
 use crate::scenario::model::{SparkSpec, Work};
-use crate::units::{AgentId, Duration, Need, TaskId, Time};
+use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time};
 use dynamic::{Load, Manager};
 use std::rc::Rc;
 
@@ -25,7 +25,7 @@ pub struct Spark {
     next_tick: Option<(Time, u64)>,
     /// When the wait for preferred hosts began, once a batch has been seen with room under the limit.
     locality_since: Option<Time>,
-    smallest_executor: Need,
+    smallest_executor: ResourceRequest,
     has_last_job: bool,
     timers: Timers<Timer>,
 }
@@ -63,7 +63,7 @@ impl Spark {
     }
 
     /// Starts what can be started, and sets the manager's alarm.
-    fn settle(&mut self, cx: &mut Callback) {
+    fn settle(&mut self, cx: &mut SchedulerContext) {
         self.executors
             .dispatch(Timer::TaskEnds, &mut self.timers, cx);
         if self.spec.leave_when_done && self.has_last_job && self.executors.queue.is_empty() {
@@ -86,7 +86,7 @@ impl Spark {
         }
     }
 
-    fn manager_tick(&mut self, cx: &mut Callback) {
+    fn manager_tick(&mut self, cx: &mut SchedulerContext) {
         let (load, now) = (self.load(), cx.now());
         let Some(manager) = &mut self.manager else {
             return;
@@ -119,7 +119,7 @@ impl Spark {
     }
 
     /// The work whose preferred hosts the backend is still holding out for.
-    fn choosy_work(&mut self, now: Time) -> Vec<Rc<Work>> {
+    fn work_awaiting_locality(&mut self, now: Time) -> Vec<Rc<Work>> {
         let Some(wait) = self.spec.locality_wait else {
             return Vec::new();
         };
@@ -139,7 +139,7 @@ impl Spark {
 }
 
 impl Scheduler for Spark {
-    fn start(&mut self, cx: &mut Callback) {
+    fn start(&mut self, cx: &mut SchedulerContext) {
         if let Some(spec) = self.spec.dynamic.clone() {
             self.backend.limit = if self.spec.limit_starts_at_zero || spec.initial > 0 {
                 spec.initial
@@ -151,19 +151,19 @@ impl Scheduler for Spark {
         cx.request(Request::Subscribe);
     }
 
-    fn adopt(&mut self, task: &TaskInfo, _: &mut Callback) {
+    fn adopt(&mut self, task: &TaskInfo, _: &mut SchedulerContext) {
         self.backend
             .hold(task.agent, self.spec.executor_cores.unwrap_or(1), 0);
     }
 
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut Callback) {
-        let choosy = self.choosy_work(cx.now());
+    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
+        let choosy = self.work_awaiting_locality(cx.now());
         let batch = offers.iter().map(|offer| {
             let agent = cx.scenario.agent(offer.agent);
             let is_local_enough = choosy.is_empty()
                 || choosy
                     .iter()
-                    .any(|work| Placed::default().admits(&work.prefer, agent));
+                    .any(|work| ConstraintCounts::default().admits(&work.prefer, agent));
             Candidate {
                 agent: offer.agent,
                 attributes: &agent.spec.attributes,
@@ -193,7 +193,7 @@ impl Scheduler for Spark {
         }
     }
 
-    fn status(&mut self, update: StatusUpdate, cx: &mut Callback) {
+    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
         let failures = self.backend.failures_on(update.agent);
         if self
             .backend
@@ -213,13 +213,13 @@ impl Scheduler for Spark {
         }
     }
 
-    fn submit(&mut self, job: Job, is_last: bool, cx: &mut Callback) {
+    fn submit(&mut self, job: Job, is_last: bool, cx: &mut SchedulerContext) {
         self.has_last_job = is_last;
         self.executors.queue.push(job, cx);
         self.settle(cx);
     }
 
-    fn no_work_comes(&mut self, cx: &mut Callback) {
+    fn no_work_comes(&mut self, cx: &mut SchedulerContext) {
         self.has_last_job = true;
         self.settle(cx);
     }
@@ -228,7 +228,7 @@ impl Scheduler for Spark {
         true
     }
 
-    fn timer(&mut self, token: u64, cx: &mut Callback) {
+    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
         match self.timers.take(token) {
             Some(Timer::TaskEnds(executor)) => self.executors.finish(executor, token, cx),
             Some(Timer::ManagerTick) => self.manager_tick(cx),
@@ -246,7 +246,7 @@ impl Scheduler for Spark {
         self.timers.is_cancelled(token)
     }
 
-    fn worker_connected(&mut self, task: TaskId, cx: &mut Callback) {
+    fn worker_connected(&mut self, task: TaskId, cx: &mut SchedulerContext) {
         if let Some(held) = self.backend.held().get(&task.number) {
             self.executors.connect(
                 task,
@@ -257,7 +257,7 @@ impl Scheduler for Spark {
         }
     }
 
-    fn worker_gone(&mut self, task: TaskId, cx: &mut Callback) {
+    fn worker_gone(&mut self, task: TaskId, cx: &mut SchedulerContext) {
         self.executors.disconnect(task, &mut self.timers, cx.now());
         self.settle(cx);
     }
@@ -274,7 +274,7 @@ impl Scheduler for Spark {
         self.backend.room()
     }
 
-    fn next_need(&self) -> Option<&Need> {
+    fn next_need(&self) -> Option<&ResourceRequest> {
         (self.backend.room() > 0).then_some(&self.smallest_executor)
     }
 

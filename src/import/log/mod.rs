@@ -11,7 +11,7 @@ use super::Account;
 use super::names::Names;
 use crate::scenario::Path;
 use crate::units::text::{counted, decimal, free_name, grouped, join, listed};
-use crate::units::{Amount, Catalog, Duration, Kind, Resources};
+use crate::units::{Catalog, Duration, ResourceKind, Resources, Scalar};
 pub use lines::is_log_line;
 use lines::{Entry, Happening};
 use rotation::Rotation;
@@ -182,7 +182,7 @@ impl Log {
         let total = |kind| {
             self.agents
                 .values()
-                .fold(Amount::ZERO, |sum, agent| sum + agent.amount(kind))
+                .fold(Scalar::ZERO, |sum, agent| sum + agent.amount(kind))
         };
         account
             .understood
@@ -190,8 +190,9 @@ impl Log {
                 format!(
                     "{} with {} and {} MB.",
                     counted(self.agents.len() as u64, "agent"),
-                    self.catalog.amount_in_words(Kind::CPUS, total(Kind::CPUS)),
-                    grouped(total(Kind::MEM))
+                    self.catalog
+                        .amount_in_words(ResourceKind::CPUS, total(ResourceKind::CPUS)),
+                    grouped(total(ResourceKind::MEM))
                 )
             }));
         account.understood.extend(self.rotation_in_words());
@@ -258,7 +259,7 @@ impl Log {
                 ", ",
             );
             (
-                Path::of(&["observed", &framework.name]),
+                Path::new(&["observed", &framework.name]),
                 json!({ "offers": offers }),
             )
         });
@@ -360,7 +361,7 @@ impl Log {
                 .into_iter()
                 .zip(1u64..)
                 .map(|((resources, (at, count, size)), number)| {
-                    let need = crate::units::Need {
+                    let need = crate::units::ResourceRequest {
                         scalars: size.quantities(),
                         ports: size.port_count(),
                     };

@@ -6,7 +6,7 @@ use super::Batch;
 use crate::protocol::Call;
 
 const FEWEST_ROUNDS: usize = 3;
-const MOST_MEMBERS: usize = 100;
+const MAX_MEMBERS: usize = 100;
 /// In seconds.
 const SHORTEST_INTERVAL: f64 = 0.05;
 
@@ -29,7 +29,7 @@ impl Rotation {
 
     /// The longest stretch in which each message goes to whoever had the one a round earlier.
     pub fn in_order(batches: &[Batch]) -> Option<Self> {
-        let stretches = (2..=MOST_MEMBERS.min(batches.len() / FEWEST_ROUNDS)).flat_map(|period| {
+        let stretches = (2..=MAX_MEMBERS.min(batches.len() / FEWEST_ROUNDS)).flat_map(|period| {
             let breaks = (period..batches.len())
                 .filter(move |&index| batches[index].framework != batches[index - period].framework)
                 .chain([batches.len()]);

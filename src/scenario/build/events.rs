@@ -3,13 +3,13 @@
 use crate::units::Order;
 use std::rc::Rc;
 
-use super::{MOST_AGENTS, time};
+use super::{MAX_AGENTS, time};
 use crate::protocol::{Actor, Crash, MessageKind, RoleChange};
 use crate::scenario::check::Record;
 use crate::scenario::model::*;
 use crate::scenario::{Path, Problems};
 use crate::units::text::{grouped, natural_order};
-use crate::units::{Catalog, Dice, Duration, Time, check_role_name, distinct};
+use crate::units::{Catalog, Duration, Rng, Time, check_role_name, distinct};
 
 const RESTART_TIME: Duration = Duration::from_secs(1);
 
@@ -20,7 +20,7 @@ fn schedule(entry: &Record, seed: u64) -> Schedule {
         times: entry.get::<Option<_>>("times").unwrap_or(u64::MAX),
         until: time(entry, "until").unwrap_or(Time::NEVER),
         jitter: entry.get("jitter"),
-        dice: Dice::new(seed, entry.name(), "event times"),
+        rng: Rng::new(seed, entry.name(), "event times"),
     }
 }
 
@@ -34,7 +34,7 @@ pub fn add_agents(
     for entry in file
         .records("events")
         .iter()
-        .filter(|entry| entry.get::<Verb>("do") == Verb::AddAgents)
+        .filter(|entry| entry.get::<EventKind>("do") == EventKind::AddAgents)
     {
         let target = entry.get::<Path>("target");
         let Some(group) = file
@@ -64,12 +64,12 @@ pub fn add_agents(
             .times_until(time(file, "duration").unwrap_or_default())
             .flat_map(|start| (0..count).map(move |_| start));
         for (start, (position, member)) in starts.zip(free) {
-            if agents.len() as u64 >= MOST_AGENTS {
+            if agents.len() as u64 >= MAX_AGENTS {
                 entry.error(
                     "count",
                     format!(
                         "This makes more than {} agents, which is the limit.",
-                        grouped(MOST_AGENTS)
+                        grouped(MAX_AGENTS)
                     ),
                     problems,
                 );
@@ -112,7 +112,7 @@ pub fn event(
         scenario,
         problems,
     };
-    let (deed, targets) = reading.deed(verb, catalog);
+    let (action, targets) = reading.action(verb, catalog);
     let hosting = reading.actors("hosting").into_iter().map(Actor::scheduler);
     let hosting: Option<Vec<_>> = hosting.collect();
     if hosting.is_none() {
@@ -123,21 +123,21 @@ pub fn event(
         );
     }
     let lasts = entry.get::<Option<Duration>>("for").unwrap_or(match verb {
-        Verb::Restart if targets == [Actor::Master] => scenario.master.failover_time,
-        Verb::Restart => RESTART_TIME,
-        Verb::Request => Duration::ZERO,
+        EventKind::Restart if targets == [Actor::Master] => scenario.master.failover_time,
+        EventKind::Restart => RESTART_TIME,
+        EventKind::Request => Duration::ZERO,
         _ => Duration::FOREVER,
     });
     Event {
         name: entry.name().into(),
         verb,
-        deed,
+        action,
         schedule,
         targets: targets.into(),
         pick: entry.get("pick"),
         hosting: hosting.filter(|frameworks| !frameworks.is_empty()),
         lasts,
-        dice: Dice::new(scenario.seed, entry.name(), "event draws"),
+        rng: Rng::new(scenario.seed, entry.name(), "event draws"),
     }
 }
 
@@ -163,7 +163,7 @@ impl Reading<'_> {
         // An unreadable `do` has been reported already.
         if let Some(verb) = self
             .entry
-            .get::<Option<Verb>>("do")
+            .get::<Option<EventKind>>("do")
             .filter(|_| target.is_none())
         {
             self.entry.error(
@@ -180,7 +180,7 @@ impl Reading<'_> {
             .map_or_else(Vec::new, |_| self.actors("target"))
     }
 
-    fn deed(&mut self, verb: Verb, catalog: &mut Catalog) -> (Deed, Vec<Actor>) {
+    fn action(&mut self, verb: EventKind, catalog: &mut Catalog) -> (EventAction, Vec<Actor>) {
         const PROCESSES: &str = "master, agents.NAME or frameworks.NAME";
         let (entry, processes, any) = (
             self.entry,
@@ -188,49 +188,49 @@ impl Reading<'_> {
             ["master", "allocator", "agents", "frameworks"],
         );
         match verb {
-            Verb::Pause => (Deed::Pause, self.targets(&any, PROCESSES)),
-            Verb::Slow => (
-                Deed::Slow(entry.get("factor")),
+            EventKind::Pause => (EventAction::Pause, self.targets(&any, PROCESSES)),
+            EventKind::Slow => (
+                EventAction::Slow(entry.get("factor")),
                 self.targets(&any, PROCESSES),
             ),
-            Verb::Crash | Verb::Restart => (
-                Deed::Crash(Crash::Process),
+            EventKind::Crash | EventKind::Restart => (
+                EventAction::Crash(Crash::Process),
                 self.targets(&processes, PROCESSES),
             ),
-            Verb::PowerOff => (
-                Deed::Crash(Crash::PowerOff),
+            EventKind::PowerOff => (
+                EventAction::Crash(Crash::PowerOff),
                 self.targets(&["agents"], "agents.NAME"),
             ),
-            Verb::Partition => (Deed::Partition, self.targets(&processes, PROCESSES)),
-            Verb::Heal => (Deed::Heal, self.actors("target")),
-            Verb::Drop | Verb::Delay => (
-                Deed::Interfere(self.interference(verb)),
+            EventKind::Partition => (EventAction::Partition, self.targets(&processes, PROCESSES)),
+            EventKind::Heal => (EventAction::Heal, self.actors("target")),
+            EventKind::Drop | EventKind::Delay => (
+                EventAction::Interfere(self.interference(verb)),
                 self.actors("target"),
             ),
-            Verb::FailTask => {
-                let deed = Deed::FailTasks {
+            EventKind::FailTask => {
+                let action = EventAction::FailTasks {
                     count: entry.get::<Option<_>>("count").unwrap_or(1),
                     number: entry.get("task"),
                 };
                 (
-                    deed,
+                    action,
                     self.targets(&["agents", "frameworks"], "agents.NAME or frameworks.NAME"),
                 )
             }
-            Verb::Request => (Deed::Request, self.targets(&["master"], "master")),
-            Verb::AddAgents => (Deed::AddAgents, Vec::new()),
-            Verb::Drain => (Deed::Drain, self.targets(&["agents"], "agents.NAME")),
-            Verb::SetWeight | Verb::SetQuota => (
-                self.role_change(verb, catalog).unwrap_or(Deed::Heal),
+            EventKind::Request => (EventAction::Request, self.targets(&["master"], "master")),
+            EventKind::AddAgents => (EventAction::AddAgents, Vec::new()),
+            EventKind::Drain => (EventAction::Drain, self.targets(&["agents"], "agents.NAME")),
+            EventKind::SetWeight | EventKind::SetQuota => (
+                self.role_change(verb, catalog).unwrap_or(EventAction::Heal),
                 Vec::new(),
             ),
-            Verb::Scale => self.scaling().unwrap_or((Deed::Heal, Vec::new())),
+            EventKind::Scale => self.scaling().unwrap_or((EventAction::Heal, Vec::new())),
         }
     }
 
-    fn interference(&mut self, verb: Verb) -> Interference {
+    fn interference(&mut self, verb: EventKind) -> MessageFault {
         let (entry, names) = (self.entry, self.entry.get::<Vec<String>>("message"));
-        Interference {
+        MessageFault {
             kinds: MessageKind::ALL
                 .iter()
                 .copied()
@@ -241,11 +241,11 @@ impl Reading<'_> {
             receivers: self.actors("receiver"),
             count: entry.get::<Option<_>>("count").unwrap_or(u64::MAX),
             probability: entry.get("probability"),
-            delay: (verb == Verb::Delay).then(|| entry.get("by")),
+            delay: (verb == EventKind::Delay).then(|| entry.get("by")),
         }
     }
 
-    fn role_change(&mut self, verb: Verb, catalog: &mut Catalog) -> Option<Deed> {
+    fn role_change(&mut self, verb: EventKind, catalog: &mut Catalog) -> Option<EventAction> {
         let path = self.target(&["roles"], "roles.NAME")?;
         let name = path.0[1..].join(".");
         check_role_name(&name)
@@ -259,7 +259,7 @@ impl Reading<'_> {
             );
         }
         let change = match verb {
-            Verb::SetWeight => RoleChange::Weight(self.entry.get("weight")),
+            EventKind::SetWeight => RoleChange::Weight(self.entry.get("weight")),
             _ => RoleChange::Quota(Box::new(super::quota(
                 self.entry,
                 &name,
@@ -267,10 +267,10 @@ impl Reading<'_> {
                 self.problems,
             ))),
         };
-        Some(Deed::ChangeRole(catalog.role(&name), change))
+        Some(EventAction::ChangeRole(catalog.role(&name), change))
     }
 
-    fn scaling(&mut self) -> Option<(Deed, Vec<Actor>)> {
+    fn scaling(&mut self) -> Option<(EventAction, Vec<Actor>)> {
         let path = self.target(&["frameworks"], "frameworks.marathon.apps.NAME")?;
         let host = super::frameworks::host(&path, &self.scenario.frameworks)
             .map_err(|why| self.entry.error("target", why, self.problems))
@@ -281,7 +281,7 @@ impl Reading<'_> {
         };
         let app = marathon.apps.iter().position(|app| *app.name == host.app)?;
         Some((
-            Deed::Scale {
+            EventAction::Scale {
                 app,
                 instances: self.entry.get("instances"),
             },

@@ -1,4 +1,4 @@
-use super::{MOST_FRAMEWORKS, members, spark, time};
+use super::{MAX_FRAMEWORKS, members, spark, time};
 use crate::protocol::FrameworkInfo;
 use crate::scenario::check::Record;
 use crate::scenario::model::{
@@ -9,7 +9,8 @@ use crate::scenario::{Path, Problems};
 use crate::units::Order;
 use crate::units::text::suggest;
 use crate::units::{
-    Amount, Catalog, Duration, Kind, Need, ResourceSpec, RoleId, SchedulerId, Time,
+    Catalog, Duration, ResourceKind, ResourceRequest, ResourceSpec, RoleId, Scalar, SchedulerId,
+    Time,
 };
 use std::rc::Rc;
 
@@ -23,7 +24,7 @@ pub fn all(
     let mut frameworks = members(
         file,
         "frameworks",
-        MOST_FRAMEWORKS,
+        MAX_FRAMEWORKS,
         problems,
         |entry, problems| framework(entry, catalog, problems),
     );
@@ -82,7 +83,7 @@ pub fn host(path: &Path, frameworks: &[Member<FrameworkSpec>]) -> Result<Host, S
             continue;
         };
         for app in &marathon.apps {
-            let own = Path::of(&["frameworks", &member.name, "apps", &app.name]);
+            let own = Path::new(&["frameworks", &member.name, "apps", &app.name]);
             if own == *path {
                 return Ok(Host {
                     marathon: SchedulerId::at(index),
@@ -104,7 +105,7 @@ fn framework(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> 
         .iter()
         .map(|entry| Rc::new(work(entry, catalog, problems)))
         .collect();
-    let needs_gpus = |need: &Need| !need.scalars.get(Kind::GPUS).is_zero();
+    let needs_gpus = |need: &ResourceRequest| !need.scalars.get(ResourceKind::GPUS).is_zero();
     let (kind, gpu_resources) = match &*entry.get::<String>("kind") {
         "spark" => (
             FrameworkKind::Spark(Rc::new(spark::spec(entry, problems))),
@@ -246,7 +247,7 @@ fn work(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Work 
         let resources = [stage, entry]
             .into_iter()
             .find_map(|record| record.get_if_known::<Option<ResourceSpec>>("resources"));
-        let need = Need {
+        let need = ResourceRequest {
             scalars: resources
                 .as_ref()
                 .map(|spec| catalog.quantities(spec))
@@ -318,7 +319,7 @@ fn custom(entry: &Record, catalog: &mut Catalog) -> CustomSpec {
         retries: entry.get::<Option<_>>("retries").unwrap_or(u64::MAX),
         shared_executor: entry
             .get::<Option<ResourceSpec>>("executor_resources")
-            .map(|spec| Need {
+            .map(|spec| ResourceRequest {
                 scalars: catalog.quantities(&spec),
                 ports: 0,
             }),
@@ -337,9 +338,9 @@ fn jenkins(entry: &Record, problems: &mut Problems) -> JenkinsSpec {
         revive_on_request: entry.get("revive_on_request"),
         suppress_when_idle: entry.get("suppress_when_idle"),
         max_executors: entry.get("max_executors"),
-        agent_cpus: Amount::from_f64(entry.get("agent_cpus")),
+        agent_cpus: Scalar::from_f64(entry.get("agent_cpus")),
         agent_mem: entry.get("agent_mem"),
-        executor_cpus: Amount::from_f64(entry.get("executor_cpus")),
+        executor_cpus: Scalar::from_f64(entry.get("executor_cpus")),
         executor_mem: entry.get("executor_mem"),
         attributes: entry.get("attributes"),
         idle_termination: entry.get("idle_termination"),
@@ -383,16 +384,16 @@ fn app(
 ) -> App {
     let mut scalars = catalog.quantities(&entry.get("resources"));
     let (cpus, gpus) = (
-        Amount::from_f64(entry.get("cpus")),
-        Amount::whole(entry.get("gpus")),
+        Scalar::from_f64(entry.get("cpus")),
+        Scalar::whole(entry.get("gpus")),
     );
     for (kind, amount) in [
-        (Kind::CPUS, cpus),
-        (Kind::MEM, entry.get("mem")),
-        (Kind::DISK, entry.get("disk")),
-        (Kind::GPUS, gpus),
+        (ResourceKind::CPUS, cpus),
+        (ResourceKind::MEM, entry.get("mem")),
+        (ResourceKind::DISK, entry.get("disk")),
+        (ResourceKind::GPUS, gpus),
     ] {
-        if scalars.get(kind).is_zero() || entry.is_written(Kind::BUILT_IN[kind.0]) {
+        if scalars.get(kind).is_zero() || entry.is_written(ResourceKind::BUILT_IN[kind.0]) {
             scalars.set(kind, amount);
         }
     }
@@ -416,7 +417,7 @@ fn app(
     App {
         name: entry.name().into(),
         sizes,
-        need: Need {
+        need: ResourceRequest {
             scalars,
             ports: entry.get("ports"),
         },

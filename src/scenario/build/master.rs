@@ -1,11 +1,11 @@
 use crate::scenario::check::{Record, check};
-use crate::scenario::model::{AllocatorRules, Costs, MasterRules, RateLimit};
+use crate::scenario::model::{AllocatorConfig, Costs, MasterConfig, RateLimit};
 use crate::scenario::settings::{Context, MASTER};
-use crate::scenario::{Node, Path, Place, Problems};
+use crate::scenario::{Node, Path, Problems, Span};
 use crate::units::text::suggest;
-use crate::units::{Catalog, Kind, ResourceSpec};
+use crate::units::{Catalog, ResourceKind, ResourceSpec};
 
-pub fn rules(master: &Record) -> MasterRules {
+pub fn rules(master: &Record) -> MasterConfig {
     let own = |entry: &Record| RateLimit {
         principal: Some(entry.name().into()),
         qps: entry.get("qps"),
@@ -16,7 +16,7 @@ pub fn rules(master: &Record) -> MasterRules {
         qps: master.get("aggregate_default_qps"),
         capacity: master.get("aggregate_default_capacity"),
     };
-    MasterRules {
+    MasterConfig {
         version: master.get("version"),
         offer_timeout: master.get("offer_timeout"),
         supports_suppress: master.get("supports_suppress"),
@@ -32,7 +32,7 @@ pub fn rules(master: &Record) -> MasterRules {
         returning_agents: master.get("returning_agents"),
         ping_timeout: master.get("agent_ping_timeout"),
         max_ping_timeouts: master.get("max_agent_ping_timeouts"),
-        agent_removal_interval: master.get("agent_removal_rate_limit"),
+        agent_removal_rate_limit: master.get("agent_removal_rate_limit"),
         agent_reregister_timeout: master.get("agent_reregister_timeout"),
         zk_session_timeout: master.get("zk_session_timeout"),
         failover_time: master.get("failover_time"),
@@ -51,7 +51,7 @@ pub fn allocator(
     master: &Record,
     catalog: &mut Catalog,
     problems: &mut Problems,
-) -> AllocatorRules {
+) -> AllocatorConfig {
     let mut known = |key: &str, name: &str| {
         let kind = catalog.find_kind(name);
         if kind.is_none() {
@@ -65,7 +65,7 @@ pub fn allocator(
         kind
     };
     let excluded = "fair_sharing_excluded_resource_names";
-    AllocatorRules {
+    AllocatorConfig {
         interval: master.get("allocation_interval"),
         role_sorter: master.get("role_sorter"),
         framework_sorter: master.get("framework_sorter"),
@@ -73,7 +73,7 @@ pub fn allocator(
             "fairness_resource",
             &master.get::<String>("fairness_resource"),
         )
-        .unwrap_or(Kind::CPUS),
+        .unwrap_or(ResourceKind::CPUS),
         excluded_from_shares: master
             .get::<Vec<String>>(excluded)
             .iter()
@@ -96,14 +96,14 @@ pub fn allocator(
         longest_filter: master.get("longest_filter"),
         nested_roles: master.get("nested_roles"),
         quota_stage: master.get("quota_stage"),
-        quota_role_later: master.get("quota_role_in_stage_two"),
+        quota_role_in_stage_two: master.get("quota_role_in_stage_two"),
         headroom: master.get("headroom"),
     }
 }
 
 /// The rules of a master with no setting but, perhaps, its version.
-pub fn allocator_defaults(version: Option<&str>) -> AllocatorRules {
-    let mut table = Node::table(Place::Nowhere);
+pub fn allocator_defaults(version: Option<&str>) -> AllocatorConfig {
+    let mut table = Node::table(Span::Nowhere);
     if let Some(version) = version {
         table.put("version", Node::text(version));
     }

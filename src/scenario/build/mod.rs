@@ -16,15 +16,15 @@ use super::{Path, Problems};
 use crate::protocol::Actor;
 use crate::units::Order;
 use crate::units::text::{grouped, natural_order};
-use crate::units::{Catalog, Dice, Duration, Ports, ResourceSpec, Time, check_role_name, distinct};
+use crate::units::{Catalog, Duration, Ports, ResourceSpec, Rng, Time, check_role_name, distinct};
 use std::rc::Rc;
 
-const MOST_AGENTS: u64 = 200_000;
-const MOST_FRAMEWORKS: u64 = 20_000;
+const MAX_AGENTS: u64 = 200_000;
+const MAX_FRAMEWORKS: u64 = 20_000;
 
 pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -> Scenario {
     let mut catalog = Catalog::default();
-    let mut agents = members(file, "agents", MOST_AGENTS, problems, |entry, _| {
+    let mut agents = members(file, "agents", MAX_AGENTS, problems, |entry, _| {
         agent(entry, &mut catalog)
     });
     events::add_agents(file, &mut agents, &mut catalog, problems);
@@ -177,7 +177,7 @@ fn members<Spec>(
         }
         let (seed, jitter) = (file.get("seed"), entry.get("start_jitter"));
         let member = |name: String, position| Member {
-            start: start + stagger * position + Dice::new(seed, &name, "start").up_to(jitter),
+            start: start + stagger * position + Rng::new(seed, &name, "start").up_to(jitter),
             name,
             group: group.clone(),
             position,

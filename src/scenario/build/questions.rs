@@ -2,8 +2,8 @@
 
 use super::time;
 use crate::scenario::check::Record;
-use crate::scenario::model::{Expectation, Measured, Observed, StoryStep, Sweep};
-use crate::scenario::{Measure, Nature, Path, Plot, Problems};
+use crate::scenario::model::{Expectation, Measurement, Observed, StoryStep, Sweep};
+use crate::scenario::{Measure, MeasureKind, Path, Plot, Problems};
 use crate::units::Order;
 use crate::units::Time;
 
@@ -39,9 +39,9 @@ pub fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
     }
 }
 
-fn measured(entry: &Record, problems: &mut Problems) -> Option<Measured> {
+fn measured(entry: &Record, problems: &mut Problems) -> Option<Measurement> {
     let measure = entry.get::<Option<Measure>>("measure")?;
-    let measured = Measured {
+    let measured = Measurement {
         measure,
         of: entry.get("of"),
         statistic: entry.get("statistic"),
@@ -51,7 +51,7 @@ fn measured(entry: &Record, problems: &mut Problems) -> Option<Measured> {
     if measured.to.is_some_and(|to| to < measured.from) {
         entry.error("to", "The window ends before it starts.".into(), problems);
     }
-    if measured.statistic.is_some() && measure.nature() == Nature::Count {
+    if measured.statistic.is_some() && measure.nature() == MeasureKind::Count {
         entry.error(
             "statistic",
             format!(

@@ -10,15 +10,15 @@ use crate::scenario::model::{FrameworkKind, Host};
 use crate::scenario::{Path, Problems, Scenario};
 use crate::units::text::{counted, listed};
 use crate::units::{
-    AgentId, Distribution, Duration, FrameworkId, IdMap, Need, Resources, RoleId, SchedulerId,
-    TaskId, Time,
+    AgentId, Distribution, Duration, FrameworkId, IdMap, ResourceRequest, Resources, RoleId,
+    SchedulerId, TaskId, Time,
 };
 
 /// The tasks of one app, one job, or one framework's workers.
 struct Batch<'a> {
     entry: &'a Record,
     label: Rc<str>,
-    need: Need,
+    need: ResourceRequest,
     duration: Distribution,
     /// How many its framework would have at time 0.
     most: u64,
@@ -181,7 +181,7 @@ impl Placer<'_> {
         problems: &mut Problems,
     ) {
         let (scenario, before) = (self.scenario, self.tasks.len());
-        let dice = scenario.dice(
+        let rng = scenario.rng(
             crate::protocol::Actor::Scheduler(framework.scheduler),
             "running tasks",
         );
@@ -206,7 +206,7 @@ impl Placer<'_> {
                     role,
                     label: batch.label.clone(),
                     resources,
-                    run_for: batch.duration.draw(&mut dice.for_item(number)),
+                    run_for: batch.duration.draw(&mut rng.for_item(number)),
                     fails: false,
                     executor: None,
                     connects_after: batch.is_worker.then_some(Duration::ZERO),
@@ -239,7 +239,7 @@ impl Placer<'_> {
         &mut self,
         agent: AgentId,
         scheduler: SchedulerId,
-        need: &Need,
+        need: &ResourceRequest,
     ) -> Option<(RoleId, Resources)> {
         let scenario = self.scenario;
         let free = self

@@ -5,10 +5,10 @@ use crate::scenario::check::{Record, check};
 use crate::scenario::model::{DynamicAllocation, SparkSpec};
 use crate::scenario::settings::{Context, SPARK};
 use crate::scenario::spark_conf::whole_seconds;
-use crate::scenario::{Node, Path, Place, Problems};
-use crate::units::{Amount, Catalog, Duration};
+use crate::scenario::{Node, Path, Problems, Span};
+use crate::units::{Catalog, Duration, Scalar};
 
-const LEAST_OVERHEAD: u64 = 384;
+const MIN_OVERHEAD: u64 = 384;
 
 pub fn spec(entry: &Record, problems: &mut Problems) -> SparkSpec {
     let conf = entry.table("conf");
@@ -36,7 +36,7 @@ pub fn spec(entry: &Record, problems: &mut Problems) -> SparkSpec {
             problems,
         );
     }
-    let heap = conf.get::<Amount>("spark.executor.memory").floor();
+    let heap = conf.get::<Scalar>("spark.executor.memory").floor();
     let factor = if switch("reads_overhead_factor") {
         conf.get("spark.executor.memoryOverheadFactor")
     } else {
@@ -55,8 +55,8 @@ pub fn spec(entry: &Record, problems: &mut Problems) -> SparkSpec {
     SparkSpec {
         cores_max,
         executor_cores,
-        executor_mem: Amount::whole(
-            heap + overhead.unwrap_or(LEAST_OVERHEAD.max((factor * heap as f64) as u64)),
+        executor_mem: Scalar::whole(
+            heap + overhead.unwrap_or(MIN_OVERHEAD.max((factor * heap as f64) as u64)),
         ),
         extra_cores: conf.get("spark.mesos.extra.cores"),
         task_cpus: conf.get("spark.task.cpus"),
@@ -134,7 +134,7 @@ pub fn spark_from_conf<'a>(
     conf: impl IntoIterator<Item = (&'a str, &'a str)>,
     catalog: &mut Catalog,
 ) -> Result<(SparkSpec, FrameworkInfo), Problems> {
-    let (mut entry, mut table) = (Node::table(Place::Nowhere), Node::table(Place::Nowhere));
+    let (mut entry, mut table) = (Node::table(Span::Nowhere), Node::table(Span::Nowhere));
     for (key, value) in conf {
         table.put(key, Node::text(value));
     }

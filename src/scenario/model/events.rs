@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::choices;
 use crate::protocol::{Actor, Crash, MessageKind, RoleChange, TaskState};
-use crate::units::{Dice, Duration, RoleId, SchedulerId, Time};
+use crate::units::{Duration, Rng, RoleId, SchedulerId, Time};
 
 choices! {
-    Verb {
+    EventKind {
         Pause = "pause",
         Slow = "slow",
         Crash = "crash",
@@ -30,8 +30,8 @@ choices! {
 #[derive(Clone, Debug)]
 pub struct Event {
     pub name: String,
-    pub verb: Verb,
-    pub deed: Deed,
+    pub verb: EventKind,
+    pub action: EventAction,
     pub schedule: Schedule,
     /// Sorted.
     pub targets: Rc<[Actor]>,
@@ -40,17 +40,17 @@ pub struct Event {
     /// Only agents that run a task of one of these count as targets.
     pub hosting: Option<Vec<SchedulerId>>,
     pub lasts: Duration,
-    pub dice: Dice,
+    pub rng: Rng,
 }
 
 #[derive(Clone, Debug)]
-pub enum Deed {
+pub enum EventAction {
     Pause,
     Slow(f64),
     Crash(Crash),
     Partition,
     Heal,
-    Interfere(Interference),
+    Interfere(MessageFault),
     FailTasks {
         count: u64,
         number: Option<u64>,
@@ -68,7 +68,7 @@ pub enum Deed {
 
 /// Which messages are dropped or delayed. An empty list admits any.
 #[derive(Clone, Debug)]
-pub struct Interference {
+pub struct MessageFault {
     pub kinds: Vec<MessageKind>,
     pub state: Option<TaskState>,
     /// Both are sorted.
@@ -87,7 +87,7 @@ pub struct Schedule {
     pub times: u64,
     pub until: Time,
     pub jitter: Duration,
-    pub dice: Dice,
+    pub rng: Rng,
 }
 
 impl Schedule {
@@ -98,7 +98,7 @@ impl Schedule {
         } else {
             self.every? * occurrence
         };
-        let time = self.at + offset + self.dice.for_item(occurrence).up_to(self.jitter);
+        let time = self.at + offset + self.rng.for_item(occurrence).up_to(self.jitter);
         (occurrence < self.times && time <= self.until).then_some(time)
     }
 
@@ -111,10 +111,10 @@ impl Event {
     /// Whether it could keep a ping or a pong of the agent from arriving in time.
     pub fn can_disturb_pings_of(&self, agent: Actor) -> bool {
         let names = |actor| self.targets.binary_search(&actor).is_ok();
-        match &self.deed {
-            Deed::Pause | Deed::Slow(_) | Deed::Crash(_) => names(agent),
-            Deed::Partition => names(agent) || names(Actor::Master),
-            Deed::Interfere(rule) => {
+        match &self.action {
+            EventAction::Pause | EventAction::Slow(_) | EventAction::Crash(_) => names(agent),
+            EventAction::Partition => names(agent) || names(Actor::Master),
+            EventAction::Interfere(rule) => {
                 rule.state.is_none()
                     && (rule.kinds.is_empty() || rule.kinds.contains(&MessageKind::Ping))
             }

@@ -5,7 +5,7 @@ use crate::protocol::FrameworkInfo;
 use crate::scenario::Constraint;
 use crate::scenario::spark_conf::SparkConstraints;
 use crate::units::{
-    Amount, Attributes, Distribution, Duration, Need, RoleId, SchedulerId, Time, Version,
+    Attributes, Distribution, Duration, ResourceRequest, RoleId, Scalar, SchedulerId, Time, Version,
 };
 use std::rc::Rc;
 
@@ -109,7 +109,7 @@ pub struct Work {
 pub struct Stage {
     pub tasks: u64,
     pub duration: Distribution,
-    pub need: Need,
+    pub need: ResourceRequest,
 }
 
 #[derive(Clone, Debug)]
@@ -126,7 +126,7 @@ pub struct CustomSpec {
     pub revive: RevivePolicy,
     pub min_revive_interval: Duration,
     pub retries: u64,
-    pub shared_executor: Option<Need>,
+    pub shared_executor: Option<ResourceRequest>,
     pub executor_idle_timeout: Duration,
     pub leave_when_done: bool,
     pub stores_state: bool,
@@ -141,10 +141,10 @@ pub struct JenkinsSpec {
     pub revive_on_request: bool,
     pub suppress_when_idle: bool,
     pub max_executors: u64,
-    pub agent_cpus: Amount,
-    pub agent_mem: Amount,
-    pub executor_cpus: Amount,
-    pub executor_mem: Amount,
+    pub agent_cpus: Scalar,
+    pub agent_mem: Scalar,
+    pub executor_cpus: Scalar,
+    pub executor_mem: Scalar,
     pub attributes: Attributes,
     pub idle_termination: Duration,
     pub provision_delay: Duration,
@@ -171,7 +171,7 @@ pub struct App {
     pub name: Rc<str>,
     /// How many instances are wanted from each time on, in order of time.
     pub sizes: Vec<(Time, u64)>,
-    pub need: Need,
+    pub need: ResourceRequest,
     pub constraints: Vec<Constraint>,
     pub accepted_roles: Option<Vec<RoleId>>,
     pub duration: Distribution,
@@ -187,7 +187,7 @@ pub struct SparkSpec {
     pub cores_max: u64,
     pub executor_cores: Option<u64>,
     /// Heap and overhead.
-    pub executor_mem: Amount,
+    pub executor_mem: Scalar,
     pub extra_cores: u64,
     pub task_cpus: u64,
     pub gpus_max: u64,
@@ -221,9 +221,9 @@ pub struct DynamicAllocation {
 }
 
 impl SparkSpec {
-    pub fn smallest_executor(&self) -> Need {
-        Need::cpus_and_mem(
-            Amount::whole(self.executor_cores.unwrap_or(1)),
+    pub fn smallest_executor(&self) -> ResourceRequest {
+        ResourceRequest::cpus_and_mem(
+            Scalar::whole(self.executor_cores.unwrap_or(1)),
             self.executor_mem,
         )
     }
@@ -240,10 +240,10 @@ impl JenkinsSpec {
     /// What the plugin multiplies a build agent's memory by.
     pub const JVM_OVERHEAD: f64 = 1.1;
 
-    pub fn build_agent(&self, slots: u64) -> Need {
-        let mem = Amount::from_f64(
+    pub fn build_agent(&self, slots: u64) -> ResourceRequest {
+        let mem = Scalar::from_f64(
             Self::JVM_OVERHEAD * (self.agent_mem + self.executor_mem.times(slots)).as_f64(),
         );
-        Need::cpus_and_mem(self.agent_cpus + self.executor_cpus.times(slots), mem)
+        ResourceRequest::cpus_and_mem(self.agent_cpus + self.executor_cpus.times(slots), mem)
     }
 }

@@ -1,7 +1,7 @@
 //! The master's and the allocator's rules. The settings table says what each means.
 
 use super::choices;
-use crate::units::{Duration, Kind, Quantities, Version};
+use crate::units::{Duration, Quantities, ResourceKind, Version};
 
 choices! {
     SorterKind { Drf = "drf", Random = "random", Asset = "asset", SingleResource = "single-resource", }
@@ -19,12 +19,12 @@ choices! {
         UntilAllMet = "until-all-met",
         Off = "off",
     }
-    QuotaRoleLater { ToLimits = "to-limits", Nothing = "nothing", Reservations = "reservations", }
+    QuotaRoleInStageTwo { ToLimits = "to-limits", Nothing = "nothing", Reservations = "reservations", }
     Headroom { Chop = "chop", ReservationsOnly = "reservations-only", Skip = "skip", }
 }
 
 #[derive(Clone, Debug)]
-pub struct MasterRules {
+pub struct MasterConfig {
     /// Read only to name the version, and to choose the wording of its log and metrics; behaviour comes from the switches.
     pub version: Version,
     pub offer_timeout: Option<Duration>,
@@ -41,7 +41,7 @@ pub struct MasterRules {
     pub returning_agents: ReturningAgents,
     pub ping_timeout: Duration,
     pub max_ping_timeouts: u64,
-    pub agent_removal_interval: Duration,
+    pub agent_removal_rate_limit: Duration,
     pub agent_reregister_timeout: Duration,
     pub zk_session_timeout: Duration,
     pub failover_time: Duration,
@@ -58,15 +58,15 @@ pub struct RateLimit {
 }
 
 #[derive(Clone, Debug)]
-pub struct AllocatorRules {
+pub struct AllocatorConfig {
     pub interval: Duration,
     pub role_sorter: SorterKind,
     pub framework_sorter: SorterKind,
-    pub fairness_resource: Kind,
+    pub fairness_resource: ResourceKind,
     pub agent_order: AgentOrder,
     pub minimum_offers: Vec<Quantities>,
     pub filter_gpu_resources: bool,
-    pub excluded_from_shares: Vec<Kind>,
+    pub excluded_from_shares: Vec<ResourceKind>,
     pub allocation_loop: AllocationLoop,
     pub tie_break: TieBreak,
     pub count_rises: CountRises,
@@ -77,6 +77,6 @@ pub struct AllocatorRules {
     pub longest_filter: Duration,
     pub nested_roles: bool,
     pub quota_stage: QuotaStage,
-    pub quota_role_later: QuotaRoleLater,
+    pub quota_role_in_stage_two: QuotaRoleInStageTwo,
     pub headroom: Headroom,
 }

@@ -14,7 +14,7 @@ pub use questions::*;
 use super::{Path, Problem};
 use crate::protocol::Actor;
 use crate::units::{
-    AgentId, Attributes, Catalog, Dice, Distribution, Duration, Resources, RoleId, SchedulerId,
+    AgentId, Attributes, Catalog, Distribution, Duration, Resources, Rng, RoleId, SchedulerId,
     Time, distinct,
 };
 use std::borrow::Cow;
@@ -64,8 +64,8 @@ pub struct Scenario {
     pub seed: u64,
     pub max_events: u64,
     pub catalog: Rc<Catalog>,
-    pub master: MasterRules,
-    pub allocator: AllocatorRules,
+    pub master: MasterConfig,
+    pub allocator: AllocatorConfig,
     pub costs: Costs,
     /// In natural order of name.
     pub agents: Vec<Member<AgentSpec>>,
@@ -213,10 +213,10 @@ impl Scenario {
     pub fn path_of(&self, actor: Actor) -> Path {
         let name = self.name_of(actor);
         match actor {
-            Actor::Master | Actor::Allocator => Path::of(&[name]),
-            Actor::Pinger | Actor::Script => Path::of(&["master"]),
-            Actor::Agent(_) => Path::of(&["agents", name]),
-            Actor::Scheduler(_) => Path::of(&["frameworks", name]),
+            Actor::Master | Actor::Allocator => Path::new(&[name]),
+            Actor::Pinger | Actor::Script => Path::new(&["master"]),
+            Actor::Agent(_) => Path::new(&["agents", name]),
+            Actor::Scheduler(_) => Path::new(&["frameworks", name]),
         }
     }
 
@@ -250,11 +250,11 @@ impl Scenario {
         let agents = self
             .agents
             .iter()
-            .map(|agent| Path::of(&["agents", &agent.group]));
+            .map(|agent| Path::new(&["agents", &agent.group]));
         let frameworks = self
             .frameworks
             .iter()
-            .map(|framework| Path::of(&["frameworks", &framework.group]));
+            .map(|framework| Path::new(&["frameworks", &framework.group]));
         let known = distinct(agents.chain(frameworks).map(|path| path.to_string()));
         let suggestion = crate::units::text::suggest(
             &path.to_string(),
@@ -263,7 +263,7 @@ impl Scenario {
         format!("`{path}` names nothing in this scenario.{suggestion}")
     }
 
-    pub fn dice(&self, actor: Actor, purpose: &str) -> Dice {
-        Dice::new(self.seed, self.name_of(actor), purpose)
+    pub fn rng(&self, actor: Actor, purpose: &str) -> Rng {
+        Rng::new(self.seed, self.name_of(actor), purpose)
     }
 }

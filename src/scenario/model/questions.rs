@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::choices;
-use crate::scenario::{FindingKind, Measure, Path, Place, Plot};
+use crate::scenario::{FindingKind, Measure, Path, Plot, Span};
 use crate::units::Time;
 
 choices! {
@@ -33,7 +33,7 @@ pub struct StoryStep {
 
 /// One number taken of a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Measured {
+pub struct Measurement {
     pub measure: Measure,
     pub of: Option<Path>,
     pub statistic: Option<Statistic>,
@@ -41,7 +41,7 @@ pub struct Measured {
     pub to: Option<Time>,
 }
 
-impl std::fmt::Display for Measured {
+impl std::fmt::Display for Measurement {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.statistic
             .iter()
@@ -53,10 +53,10 @@ impl std::fmt::Display for Measured {
 
 #[derive(Clone, Debug)]
 pub struct Expectation {
-    pub place: Place,
+    pub place: Span,
     pub name: String,
     pub title: String,
-    pub measured: Measured,
+    pub measured: Measurement,
     pub what_if: Option<String>,
     pub equals: Option<f64>,
     pub tolerance: f64,
@@ -71,7 +71,7 @@ pub struct Sweep {
     /// Each setting, with its values.
     pub axes: Vec<(Path, Vec<String>)>,
     pub seeds: u64,
-    pub measured: Option<Measured>,
+    pub measured: Option<Measurement>,
     pub finding: Option<FindingKind>,
     pub what_if: Option<String>,
     /// As `--set` takes them.
@@ -85,7 +85,7 @@ pub struct Observed {
     pub offers: Vec<(Time, u64)>,
 }
 
-impl Measured {
+impl Measurement {
     pub fn check_subject(&self) -> Result<(), String> {
         let is_fitting = self.measure.is_of_any_actor()
             || self

@@ -6,7 +6,7 @@ use super::{FRACTION, Section, Setting, Type, section, setting, v};
 pub static GROUP: [Setting; 5] = [
     setting(
         "count",
-        Type::Whole {
+        Type::Integer {
             least: 0,
             most: 200_000,
         },

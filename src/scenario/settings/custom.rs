@@ -38,17 +38,17 @@ pub static POLICIES: [Setting; 21] = [
     .or("first-fit"),
     setting("tasks_per_offer", POSITIVE, "The most tasks it launches on one offer. Unset means as many as fit.")
         .by_preset(&[("plain", "none"), ("aurora", "1")]),
-    setting("refuse_seconds", Type::Lasting, "The filter on offers it declines, and on the rest of offers it uses.")
+    setting("refuse_seconds", Type::DurationOrForever, "The filter on offers it declines, and on the rest of offers it uses.")
         .or("5secs"),
-    setting("accept_refuse_seconds", Type::Lasting, "A different filter for the rest of an offer it uses.")
+    setting("accept_refuse_seconds", Type::DurationOrForever, "A different filter for the rest of an offer it uses.")
         .by_preset(&[("plain", "none"), ("well-behaved", "0secs")])
         .advanced(),
-    setting("decline_refuse_seconds", Type::Lasting, "A different filter for offers it declines.")
+    setting("decline_refuse_seconds", Type::DurationOrForever, "A different filter for offers it declines.")
         .by_preset(&[("plain", "none"), ("well-behaved", "1hrs")])
         .advanced(),
-    setting("idle_refuse_seconds", Type::Lasting, "A different filter for offers it declines while no work waits.")
+    setting("idle_refuse_seconds", Type::DurationOrForever, "A different filter for offers it declines while no work waits.")
         .advanced(),
-    setting("hold", Type::Lasting, "Keeps offers it cannot use for this long. With forever it never answers them.")
+    setting("hold", Type::DurationOrForever, "Keeps offers it cannot use for this long. With forever it never answers them.")
         .by_preset(&[("plain", "0secs"), ("aurora", "5mins")]),
     setting("hold_jitter", Type::Duration, "Adds a random part of this to each hold.")
         .by_preset(&[("plain", "0secs"), ("aurora", "1mins")])
@@ -75,7 +75,7 @@ pub static POLICIES: [Setting; 21] = [
         "Tasks on an agent share one executor, which needs this much itself. Unset gives each task its own.",
     )
     .advanced(),
-    setting("executor_idle_timeout", Type::Lasting, "A shared executor exits after this long without a task.")
+    setting("executor_idle_timeout", Type::DurationOrForever, "A shared executor exits after this long without a task.")
         .or("60secs")
         .advanced(),
     setting("gpu_resources", Type::Flag, "Declares the GPU capability. Unset means only if its work needs GPUs.")
@@ -108,7 +108,7 @@ static PLACING: [Setting; 8] = [
     RUNNING_ON,
     setting(
         "ports",
-        Type::Whole {
+        Type::Integer {
             least: 0,
             most: 65_535,
         },
@@ -130,7 +130,7 @@ static PLACING: [Setting; 8] = [
     .advanced(),
     setting(
         "locality_wait",
-        Type::Lasting,
+        Type::DurationOrForever,
         "How long a job waits for a preferred agent before taking any.",
     )
     .or("3secs")

@@ -2,7 +2,7 @@
 
 use super::{COUNT, FRACTION, POSITIVE, Section, Setting, Type, section, setting};
 use crate::protocol::{MessageKind, TaskState};
-use crate::scenario::model::Verb;
+use crate::scenario::model::EventKind;
 
 const ON_ACTORS: &[&str] = &[
     "pause",
@@ -22,7 +22,7 @@ pub static EVENT: Section = Section {
 
 static WHAT: [Setting; 6] = [
     setting("at", Type::Duration, "When it first happens.").required(),
-    setting("do", Type::Choice(Verb::NAMES), "What happens.").required(),
+    setting("do", Type::Choice(EventKind::NAMES), "What happens.").required(),
     setting(
         "target",
         Type::Path,
@@ -30,7 +30,7 @@ static WHAT: [Setting; 6] = [
     ),
     setting(
         "for",
-        Type::Lasting,
+        Type::DurationOrForever,
         "How long it lasts. Unset means for good, except that a restart takes 1 s, or the master's `failover_time`.",
     )
     .only_for(&[
@@ -110,7 +110,7 @@ static VALUES: [Setting; 7] = [
     setting("limit", Type::Quantities, "The role's new limit. Unset removes it.")
         .only_since(super::v(1, 9))
         .only_for(&["set-quota"]),
-    setting("instances", Type::Whole { least: 0, most: 1_000_000 }, "The app's new size.").or("1").only_for(&["scale"]),
+    setting("instances", Type::Integer { least: 0, most: 1_000_000 }, "The app's new size.").or("1").only_for(&["scale"]),
 ];
 
 static WHEN: [Setting; 4] = [

@@ -17,7 +17,7 @@ pub static FILE: Section = section("scenario", &[&HEAD, &SIMULATED, &ABOUT_THE_R
 static HEAD: [Setting; 4] = [
     setting(
         "format",
-        Type::Whole {
+        Type::Integer {
             least: 1,
             most: u64::MAX,
         },
@@ -45,7 +45,7 @@ static SIMULATED: [Setting; 9] = [
     setting("duration", Type::Period, "How much time to simulate.").or("10mins"),
     setting(
         "seed",
-        Type::Whole {
+        Type::Integer {
             least: 0,
             most: u64::MAX,
         },
@@ -54,7 +54,7 @@ static SIMULATED: [Setting; 9] = [
     .or("1"),
     setting(
         "max_events",
-        Type::Whole {
+        Type::Integer {
             least: 1,
             most: u64::MAX,
         },
@@ -149,7 +149,7 @@ static STORY_STEP: Section = Section {
             )
             .advanced(),
             setting("choices", Type::Names, "Answers to choose from.").advanced(),
-            setting("answer", Type::Whole { least: 1, most: 100 }, "The number of the right one.").advanced(),
+            setting("answer", Type::Integer { least: 1, most: 100 }, "The number of the right one.").advanced(),
             setting(
                 "then",
                 Type::Duration,
@@ -245,7 +245,7 @@ static VARIED: [Setting; 9] = [
     setting("second_values", Type::Names, "Its values."),
     setting(
         "seeds",
-        Type::Whole {
+        Type::Integer {
             least: 1,
             most: 10_000,
         },

@@ -80,12 +80,12 @@ pub static RESILIENCE: [Setting; 12] = [
     setting("reconcile_interval", Type::Period, "The period of the later ones.").by_preset(&[("plain", "10mins"), ("well-behaved", "15mins")]).advanced(),
     setting("repeat_kills", Type::Flag, "With each reconciliation, sends again every kill that has had no effect.")
         .by_preset(&[("plain", "false"), ("marathon", "true"), ("well-behaved", "true")]).advanced(),
-    setting("launch_timeout", Type::Lasting, "With each reconciliation, kills tasks that have been staging for longer than this.")
+    setting("launch_timeout", Type::DurationOrForever, "With each reconciliation, kills tasks that have been staging for longer than this.")
         .by_preset(&[("plain", "forever"), ("marathon", "5mins"), ("well-behaved", "5mins")]).advanced(),
     setting("partition_aware", Type::Flag, "Is told TASK_UNREACHABLE, DROPPED, GONE or UNKNOWN instead of TASK_LOST. It needs Mesos 1.1.").or("false").advanced(),
-    setting("unreachable_wait", Type::Lasting, "If so, how long it waits for an unreachable task before it counts it as lost.")
+    setting("unreachable_wait", Type::DurationOrForever, "If so, how long it waits for an unreachable task before it counts it as lost.")
         .by_preset(&[("plain", "5mins"), ("spark", "0secs")]).advanced(),
-    setting("restart_after", Type::Lasting, "A supervisor starts it again this long after an error has aborted its driver.").or("forever").advanced(),
+    setting("restart_after", Type::DurationOrForever, "A supervisor starts it again this long after an error has aborted its driver.").or("forever").advanced(),
     setting("exits_zero_when_killed", Type::Flag, "Its tasks exit with status 0 on a kill, which older executors report as TASK_FINISHED.").or("false").advanced(),
     setting("principal", Type::Text, "The name that rate limits know it by.").advanced(),
     setting("driver", Type::Table(&DRIVER), "The Mesos library that it has loaded, which need not match the master.").advanced(),

@@ -50,7 +50,7 @@ static PLUGIN: [Setting; 18] = [
     .advanced(),
     setting(
         "idle_decline",
-        Type::Lasting,
+        Type::DurationOrForever,
         "The filter on offers it declines while no request waits. Unset means Mesos's 5 s.",
     )
     .by_version(&[
@@ -82,7 +82,7 @@ static PLUGIN: [Setting; 18] = [
     .since(v(1, 0)),
     setting(
         "max_executors",
-        Type::Whole {
+        Type::Integer {
             least: 1,
             most: 10_000,
         },
@@ -117,7 +117,7 @@ static PLUGIN: [Setting; 18] = [
     .advanced(),
     setting(
         "idle_termination",
-        Type::Lasting,
+        Type::DurationOrForever,
         "A check once a minute kills build agents idle for longer than this.",
     )
     .or("3mins"),

@@ -7,7 +7,7 @@ use super::{AMOUNT, FIRST, FRACTION, POSITIVE, Section, Setting, Type, section, 
 use crate::scenario::model::Matching;
 use crate::units::Version;
 
-const INSTANCES: Type = Type::Whole {
+const INSTANCES: Type = Type::Integer {
     least: 0,
     most: 1_000_000,
 };
@@ -55,7 +55,7 @@ static FLAGS: [Setting; 14] = [
     .since(v(0, 11)),
     setting(
         "accept_refuse_seconds",
-        Type::Lasting,
+        Type::DurationOrForever,
         "The filter on the rest of an offer it uses.",
     )
     .by_version(&[(FIRST, "5secs"), (v(0, 11), "0secs")])
@@ -76,7 +76,7 @@ static FLAGS: [Setting; 14] = [
     .since(v(0, 10)),
     setting(
         "revive_offers_repetitions",
-        Type::Whole {
+        Type::Integer {
             least: 1,
             most: 1000,
         },
@@ -161,7 +161,7 @@ static APP: Section = Section {
                 .advanced(),
             setting(
                 "gpus",
-                Type::Whole {
+                Type::Integer {
                     least: 0,
                     most: 1_000_000,
                 },
@@ -171,7 +171,7 @@ static APP: Section = Section {
             .advanced(),
             setting(
                 "ports",
-                Type::Whole {
+                Type::Integer {
                     least: 0,
                     most: 65_535,
                 },

@@ -2,7 +2,7 @@
 
 use super::{COUNT, FIRST, POSITIVE, Section, Setting, Type, section, setting, v};
 use crate::scenario::model::{
-    AgentOrder, AllocationLoop, CountReset, CountRises, Headroom, QuotaRoleLater, QuotaStage,
+    AgentOrder, AllocationLoop, CountReset, CountRises, Headroom, QuotaRoleInStageTwo, QuotaStage,
     ReturningAgents, ShareBase, SorterKind, TieBreak,
 };
 use crate::units::Version;
@@ -71,7 +71,7 @@ static HEALTH: [Setting; 10] = [
     .advanced(),
     setting(
         "failover_time",
-        Type::Lasting,
+        Type::DurationOrForever,
         "An assumption: from the master's death to a new one being elected and ready.",
     )
     .or("12secs")
@@ -146,7 +146,7 @@ static SWITCHES: [Setting; 23] = [
     setting("filter_lasts_an_interval", Type::Flag, "Lengthen a filter that is shorter than the allocation interval.")
         .by_version(&[(FIRST, "false"), (v(0, 27), "true")])
         .advanced(),
-    setting("longest_filter", Type::Lasting, "The cap on a filter's length.")
+    setting("longest_filter", Type::DurationOrForever, "The cap on a filter's length.")
         .by_version(&[(FIRST, "forever"), (v(1, 5), "365days")])
         .advanced(),
     setting("supports_suppress", Type::Flag, "Whether the master acts on SUPPRESS.")
@@ -158,7 +158,7 @@ static SWITCHES: [Setting; 23] = [
     setting("quota_stage", Type::Choice(QuotaStage::NAMES), "How the first stage serves guarantees: not at all; whole agents until every, or any, guarantee is met; chopped to the guarantee; or up to the limits.")
         .by_version(&[(FIRST, "off"), (v(0, 27), "until-all-met"), (v(1, 4), "until-any-met"), (v(1, 7), "to-guarantee"), (v(1, 9), "to-limits")])
         .advanced(),
-    setting("quota_role_in_stage_two", Type::Choice(QuotaRoleLater::NAMES), "What a role with quota gets in the second stage. Only to-limits enforces `limit`.")
+    setting("quota_role_in_stage_two", Type::Choice(QuotaRoleInStageTwo::NAMES), "What a role with quota gets in the second stage. Only to-limits enforces `limit`.")
         .by_version(&[(FIRST, "reservations"), (v(1, 7), "nothing"), (v(1, 9), "to-limits")])
         .advanced(),
     setting("headroom", Type::Choice(Headroom::NAMES), "What becomes of an offer that would eat into unmet guarantees.")

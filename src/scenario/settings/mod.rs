@@ -67,7 +67,7 @@ pub enum Type {
     Text,
     Paragraphs,
     Flag,
-    Whole {
+    Integer {
         least: u64,
         most: u64,
     },
@@ -82,7 +82,7 @@ pub enum Type {
     /// A duration of at least a millisecond.
     Period,
     /// A duration, or forever.
-    Lasting,
+    DurationOrForever,
     /// A duration whose real flag is in milliseconds, so that a bare number would be ambiguous.
     DurationWithUnit,
     Distribution,
@@ -124,11 +124,11 @@ pub struct Context {
     master_version: Version,
 }
 
-pub(super) const COUNT: Type = Type::Whole {
+pub(super) const COUNT: Type = Type::Integer {
     least: 0,
     most: 1_000_000_000,
 };
-pub(super) const POSITIVE: Type = Type::Whole {
+pub(super) const POSITIVE: Type = Type::Integer {
     least: 1,
     most: 1_000_000_000,
 };
@@ -284,7 +284,7 @@ impl Setting {
 
 impl Setting {
     /// Why the text is not a value of this setting, if it is not.
-    pub fn objection(&self, text: &str) -> Option<String> {
+    pub fn validate(&self, text: &str) -> Option<String> {
         super::value::parse(self.of_type, &Node::text(text)).err()
     }
 }
@@ -337,7 +337,7 @@ impl Type {
         match self {
             Self::Duration
             | Self::Period
-            | Self::Lasting
+            | Self::DurationOrForever
             | Self::Distribution
             | Self::SparkDuration => Some("seconds"),
             Self::Megabytes => Some("MB"),

@@ -106,7 +106,7 @@ static SWITCHES: [Setting; 19] = [
         .advanced(),
     setting(
         "agent_failure_expiry",
-        Type::Lasting,
+        Type::DurationOrForever,
         "A proposal that no Spark has: an agent's failures are forgotten this long after the last.",
     )
     .or("forever")
@@ -137,7 +137,7 @@ pub static SPARK_CONF: Section = Section {
 static KEYS: [Setting; 24] = [
     setting(
         "spark.cores.max",
-        Type::Whole {
+        Type::Integer {
             least: 0,
             most: LARGEST_INT,
         },
@@ -269,7 +269,7 @@ static KEYS: [Setting; 24] = [
     .advanced(),
     setting(
         "spark.dynamicAllocation.maxExecutors",
-        Type::Whole {
+        Type::Integer {
             least: 1,
             most: LARGEST_INT,
         },

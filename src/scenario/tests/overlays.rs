@@ -1,6 +1,6 @@
 use crate::scenario::model::{FrameworkKind, TieBreak};
 use crate::scenario::{Document, Scenario};
-use crate::units::{Duration, Kind, Version};
+use crate::units::{Duration, ResourceKind, Version};
 
 fn scenario(text: &str, what_if: Option<&str>, assignments: &[&str]) -> Scenario {
     let assignments: Vec<String> = assignments.iter().map(|text| (*text).into()).collect();
@@ -50,7 +50,12 @@ fn resources_replace_whole_but_one_member_can_differ() {
     let agents = scenario(text, Some("a"), &[]).agents;
     let memory: Vec<_> = agents
         .iter()
-        .map(|agent| (&*agent.name, agent.spec.resources.amount(Kind::MEM).floor()))
+        .map(|agent| {
+            (
+                &*agent.name,
+                agent.spec.resources.amount(ResourceKind::MEM).floor(),
+            )
+        })
         .collect();
     assert_eq!(memory, [("w-1", 64), ("w-2", 0)]);
 }

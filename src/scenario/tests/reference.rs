@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Preset, Section, Setting, Type};
-use crate::scenario::{Measure, Nature};
+use crate::scenario::{Measure, MeasureKind};
 use crate::units::Version;
 use crate::units::text::join;
 
@@ -122,9 +122,9 @@ fn the_reference_page_is_current() {
     page += "\n## Measures\n\n| Measure | Nature | Meaning |\n|---|---|---|\n";
     for measure in Measure::ALL {
         let nature = match measure.nature() {
-            Nature::Count => "count",
-            Nature::Level => "level",
-            Nature::Sample => "sample",
+            MeasureKind::Count => "count",
+            MeasureKind::Level => "level",
+            MeasureKind::Sample => "sample",
         };
         let _ = writeln!(
             page,

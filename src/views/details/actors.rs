@@ -3,7 +3,7 @@
 use super::{Details, Inspector, executor_path, linked, row};
 use crate::analysis::explain::{question, why_no_offer};
 use crate::analysis::plots::colour_of;
-use crate::cluster::AgentStanding;
+use crate::cluster::AgentState;
 use crate::protocol::Actor;
 use crate::scenario::Path;
 use crate::scenario::model::FrameworkKind;
@@ -16,8 +16,8 @@ use crate::views::allocation::AllocationView;
 impl Inspector<'_> {
     pub(super) fn master(&self) -> Details {
         let ledger = &self.cursor.ledger;
-        let ailment = self.cursor.simulation.ailment(Actor::Master, self.now);
-        let ailment = ailment.map_or_else(String::new, |word| format!(", {word}"));
+        let fault_status = self.cursor.simulation.fault_status(Actor::Master, self.now);
+        let fault_status = fault_status.map_or_else(String::new, |word| format!(", {word}"));
         let totals = [
             row(
                 "Agents",
@@ -34,10 +34,10 @@ impl Inspector<'_> {
             row("Offered", self.words(&ledger.offered)),
         ];
         Details {
-            entry: Some(Path::of(&["master"])),
+            entry: Some(Path::new(&["master"])),
             ..Details::new(
                 "Master",
-                &format!("Mesos {}{ailment}", self.scenario.master.version),
+                &format!("Mesos {}{fault_status}", self.scenario.master.version),
             )
         }
         .with("", totals)
@@ -74,7 +74,7 @@ impl Inspector<'_> {
             });
         let subtitle = "Its shares count offers as well as tasks.";
         Details {
-            entry: Some(Path::of(&["master"])),
+            entry: Some(Path::new(&["master"])),
             allocation: AllocationView::of(self.cursor, self.timeline, opened),
             ..Details::new("Allocator", subtitle)
         }
@@ -95,9 +95,9 @@ impl Inspector<'_> {
         let unacknowledged =
             Some(cluster.agent(id).unacknowledged_updates()).filter(|count| *count > 0);
         let standing = match cluster.master.standing_of(id) {
-            AgentStanding::Unknown => Some("not registered"),
-            AgentStanding::Recovered => Some("yet to register with the new master"),
-            AgentStanding::Unreachable => Some("unreachable"),
+            AgentState::Unknown => Some("not registered"),
+            AgentState::Recovered => Some("yet to register with the new master"),
+            AgentState::Unreachable => Some("unreachable"),
             _ => None,
         };
         let mut words: Vec<_> = [Some("Agent"), agent_ailment(id, self.cursor), standing]
@@ -105,7 +105,7 @@ impl Inspector<'_> {
             .flatten()
             .collect();
         words.dedup();
-        let group = Path::of(&["agents", &agent.group]);
+        let group = Path::new(&["agents", &agent.group]);
         let interventions = vec![Intervention::new(
             "Add another like it",
             "add-agents",
@@ -220,9 +220,9 @@ impl Inspector<'_> {
         let subtitle = format!(
             "{}{version}, {}",
             member.spec.kind.name(),
-            cluster.driver(id).presence().in_words()
+            cluster.driver(id).state().in_words()
         );
-        let entry = Some(Path::of(&["frameworks", &member.group]));
+        let entry = Some(Path::new(&["frameworks", &member.group]));
         let apps = if let FrameworkKind::Marathon(marathon) = &member.spec.kind {
             &marathon.apps[..]
         } else {
@@ -230,7 +230,7 @@ impl Inspector<'_> {
         };
         let scalings = apps.iter().map(|app| {
             let (target, most) = (
-                Path::of(&["frameworks", &member.name, "apps", &app.name]),
+                Path::new(&["frameworks", &member.name, "apps", &app.name]),
                 app.sizes.iter().map(|(_, size)| *size).max(),
             );
             let instances = (most.unwrap_or(0) * 2).clamp(1, 1_000_000);
@@ -349,7 +349,7 @@ impl Inspector<'_> {
             )
         });
         let (path, weight) = (
-            Path::of(&["roles", name]),
+            Path::new(&["roles", name]),
             spec.map_or(2.0, |spec| (spec.weight * 2.0).min(1e6)),
         );
         let mut interventions = vec![Intervention::new(

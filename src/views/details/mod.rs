@@ -15,7 +15,7 @@ use crate::units::text::{grouped, join};
 use crate::units::{ExecutorId, OfferId, Quantities, RoleId, Time};
 use serde::{Deserialize, Serialize};
 
-const MOST_ROWS: usize = 12;
+const MAX_ROWS: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
@@ -83,7 +83,7 @@ impl Details {
                 inspector.allocator(
                     inspector
                         .scenario
-                        .actors_at(&Path::of(&["agents", agent]))
+                        .actors_at(&Path::new(&["agents", agent]))
                         .first()
                         .and_then(|actor| actor.agent()),
                 ),
@@ -140,7 +140,7 @@ impl Details {
 
     fn with(mut self, heading: &str, rows: impl IntoIterator<Item = Row>) -> Self {
         let mut rows = rows.into_iter();
-        let shown: Vec<_> = rows.by_ref().take(MOST_ROWS).collect();
+        let shown: Vec<_> = rows.by_ref().take(MAX_ROWS).collect();
         if !shown.is_empty() {
             self.sections.push(Section {
                 heading: heading.into(),
@@ -153,7 +153,7 @@ impl Details {
 }
 
 fn executor_path(id: ExecutorId) -> Path {
-    Path::of(&[
+    Path::new(&[
         "executors",
         &id.framework.number.to_string(),
         &id.number.to_string(),
@@ -175,7 +175,7 @@ impl Inspector<'_> {
 
     fn role_row(&self, role: RoleId, value: impl ToString) -> Row {
         let name = self.scenario.catalog.role_name(role);
-        linked(&format!("Role {name}"), value, Path::of(&["roles", name]))
+        linked(&format!("Role {name}"), value, Path::new(&["roles", name]))
     }
 
     fn mailbox(&self, actor: Actor) -> impl Iterator<Item = Row> {
@@ -213,10 +213,10 @@ impl Inspector<'_> {
         let waiting = mailbox
             .waiting
             .iter()
-            .take(MOST_ROWS - 2)
+            .take(MAX_ROWS - 2)
             .map(move |envelope| Row {
                 link: (!envelope.is_timer)
-                    .then(|| Path::of(&["messages", &envelope.number.to_string()])),
+                    .then(|| Path::new(&["messages", &envelope.number.to_string()])),
                 ..row(&message_name(&envelope.message), source(envelope))
             });
         busy.into_iter().chain(depth).chain(waiting)
@@ -242,7 +242,7 @@ impl Inspector<'_> {
         linked(
             &label,
             self.words(&offer.resources.quantities()),
-            Path::of(&["offers", &offer.id.0.to_string()]),
+            Path::new(&["offers", &offer.id.0.to_string()]),
         )
     }
 

@@ -20,7 +20,7 @@ impl Narrator<'_> {
                 Some(format!("checks on {}", self.scenario.agent(*agent).name))
             }
             Message::Signal(actor, signal) => Some(signal_opening(*actor, *signal).into()),
-            Message::Cue { .. } => None,
+            Message::ScriptedEvent { .. } => None,
         }
     }
 
@@ -40,16 +40,18 @@ impl Narrator<'_> {
                     self.master_opening(message)?
                 )
             }
-            ToMaster::Operate(Operation::Request(takes)) => {
+            ToMaster::Operate(OperatorCall::Request(takes)) => {
                 format!("spends {} on an HTTP request", takes.in_words())
             }
-            ToMaster::Operate(Operation::Drain(agent)) => {
+            ToMaster::Operate(OperatorCall::Drain(agent)) => {
                 format!("drains {}", self.scenario.agent(*agent).name)
             }
-            ToMaster::Operate(Operation::Reactivate(agent)) => {
+            ToMaster::Operate(OperatorCall::Reactivate(agent)) => {
                 format!("offers {} again", self.scenario.agent(*agent).name)
             }
-            ToMaster::Operate(Operation::ChangeRole(..)) => "records a new weight or quota".into(),
+            ToMaster::Operate(OperatorCall::ChangeRole(..)) => {
+                "records a new weight or quota".into()
+            }
             ToMaster::Subscribe(Subscription { scheduler, .. }) => {
                 format!("receives SUBSCRIBE from {}", scheduler_name(*scheduler))
             }
@@ -200,19 +202,19 @@ impl Narrator<'_> {
                 )
             }
             Fact::Subscribed {
-                welcome: Welcome::New,
+                outcome: SubscribeOutcome::Registered,
                 ..
             } => "adds it as a framework".into(),
             Fact::Subscribed {
-                welcome: Welcome::Again,
+                outcome: SubscribeOutcome::Duplicate,
                 ..
             } => "knows it already, and replies again".into(),
             Fact::Subscribed {
-                welcome: Welcome::FailedOver,
+                outcome: SubscribeOutcome::FailedOver,
                 ..
             } => "takes it for a failover".into(),
             Fact::Subscribed {
-                welcome: Welcome::Back,
+                outcome: SubscribeOutcome::Reregistered,
                 ..
             } => "takes it back".into(),
             Fact::ErrorSent { error, .. } => format!("sends the error “{error}”"),
@@ -250,13 +252,13 @@ impl Narrator<'_> {
             }
             Fact::OfferEnded {
                 offer,
-                fate: Fate::Rescinded,
+                fate: OfferFate::Rescinded,
             } => {
                 format!("rescinds an offer from {}", name(offer.framework))
             }
             Fact::OfferEnded {
                 offer,
-                fate: Fate::Discarded,
+                fate: OfferFate::Discarded,
             } => {
                 format!("discards an offer made to {}", name(offer.framework))
             }

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::wording::subject;
 use crate::protocol::{
-    Actor, Envelope, Fact, Loss, Message, Observer, ToAllocator, ToDriver, ToMaster,
+    Actor, Envelope, Fact, LossReason, Message, Observer, ToAllocator, ToDriver, ToMaster,
 };
 use crate::scenario::{Path, Scenario};
 use crate::units::text::join;
 use crate::units::{Duration, Time};
 
-const MOST_CLAUSES: usize = 6;
+const MAX_CLAUSES: usize = 6;
 /// A batch passes through driver, master and allocator at once, so its repeats are interleaved.
 const REPEATS_LOOK_BACK: usize = 6;
 const REPEATS_WITHIN: Duration = Duration::from_millis(50);
@@ -142,7 +142,7 @@ impl Observer for Narrator<'_> {
             !matches!(
                 fact,
                 Fact::MessageLost {
-                    why: Loss::ReceiverDown,
+                    why: LossReason::ReceiverDown,
                     ..
                 }
             )
@@ -159,7 +159,7 @@ impl Observer for Narrator<'_> {
         let Some(clause) = clause else { return };
         match event.clauses.iter().position(|(own, _)| *own == clause) {
             Some(index) => event.clauses[index].1 += 1,
-            None if event.clauses.len() < MOST_CLAUSES => event.clauses.push((clause, 1)),
+            None if event.clauses.len() < MAX_CLAUSES => event.clauses.push((clause, 1)),
             None => event.clauses_left_out += 1,
         }
     }

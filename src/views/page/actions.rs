@@ -8,7 +8,7 @@ use crate::scenario::edit::Edit;
 use crate::scenario::link::Mode;
 use crate::scenario::{FindingKind, Path, Plot};
 use crate::units::Time;
-use crate::views::{Intervention, Lane, Move, Reply};
+use crate::views::{Intervention, Move, Reply, WorkerId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -76,7 +76,7 @@ pub enum Action {
     ReadLog(Option<String>),
     Intervene(Intervention),
     Notify(Option<Notice>),
-    Reply(Lane, Box<Reply>),
+    Reply(WorkerId, Box<Reply>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

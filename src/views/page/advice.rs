@@ -50,7 +50,7 @@ impl Page {
             _ => vec![Plot::Offers, Plot::Resources],
         };
         (self.selection, self.right, self.is_playing) = (
-            Some(Path::of(&["frameworks", &finding.subjects[0]])),
+            Some(Path::new(&["frameworks", &finding.subjects[0]])),
             RightTab::Inspect,
             false,
         );

@@ -10,7 +10,7 @@ use crate::scenario::Document;
 use crate::units::Time;
 use crate::views::frame::Frame;
 use crate::views::jobs::{Done, Job};
-use crate::views::{Look, Move, Reply, Request, Status};
+use crate::views::{Move, Reply, Request, Status, ViewOptions};
 
 use crate::analysis::table::Table;
 
@@ -27,7 +27,7 @@ pub struct Comparison {
     end: Time,
     /// What its worker was last told.
     loaded: Option<(Rc<Document>, [Option<String>; 2])>,
-    look: Option<Look>,
+    look: Option<ViewOptions>,
     time: Option<Time>,
     zoom: Option<Option<(Time, Time)>>,
 }
@@ -54,7 +54,7 @@ impl Page {
         self.comparison
             .take_if(|comparison| !comparison.what_if.as_ref().is_none_or(is_known));
         let (Some(other), Some((document, own))) = (&mut self.comparison, &self.running) else {
-            return Vec::from_iter(was_comparing.then_some(Request::Rest));
+            return Vec::from_iter(was_comparing.then_some(Request::Cancel));
         };
         let (mut requests, sides) = (Vec::new(), [own.clone(), other.what_if.clone()]);
         if other
@@ -83,13 +83,13 @@ impl Page {
                 what_if: other.what_if.clone(),
             });
         }
-        let look = Look {
+        let look = ViewOptions {
             plots: self.plots.clone(),
             group_by: self.group_by.clone(),
-            ..Look::default()
+            ..ViewOptions::default()
         };
         if other.look.replace(look.clone()).as_ref() != Some(&look) {
-            requests.push(Request::Look(look));
+            requests.push(Request::SetView(look));
         }
         if other.time.replace(self.moment.time) != Some(self.moment.time) {
             requests.push(Request::Move {

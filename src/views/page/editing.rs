@@ -83,7 +83,7 @@ impl Page {
         self.what_if
             .clone()
             .into_iter()
-            .for_each(|name| self.reveal(Path::of(&["what_if", &name])));
+            .for_each(|name| self.reveal(Path::new(&["what_if", &name])));
     }
 
     pub(super) fn adopt_what_if(&mut self, text: &str, name: String) {

@@ -12,11 +12,11 @@ mod playback;
 mod story;
 mod sweeping;
 
-use super::Lane;
 use super::Pane;
+use super::WorkerId;
 use super::frame::Frame;
 use super::jobs::{Done, Job, Pool};
-use super::{Editor, Look, Reply, Request, Status};
+use super::{Editor, Reply, Request, Status, ViewOptions};
 use crate::analysis::StepUnit;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
@@ -91,7 +91,7 @@ pub struct Page {
     run: u64,
     ticket: u64,
     other_runs: u64,
-    look: Option<Look>,
+    look: Option<ViewOptions>,
     senders_digest: Option<String>,
     outbox: Vec<Request>,
 }
@@ -152,7 +152,7 @@ impl Page {
     }
 
     /// Gives what to send to the worker.
-    pub fn apply(&mut self, action: Action) -> Vec<(Lane, Request)> {
+    pub fn apply(&mut self, action: Action) -> Vec<(WorkerId, Request)> {
         let was_comparing = self.comparison.is_some();
         self.perform(action);
         self.review_sweep();
@@ -160,16 +160,16 @@ impl Page {
         let mut requests: Vec<_> = self
             .outbox
             .drain(..)
-            .map(|request| (Lane::Main, request))
+            .map(|request| (WorkerId::Main, request))
             .collect();
         requests.extend(
             self.direct_comparison(was_comparing)
                 .into_iter()
-                .map(|request| (Lane::Other, request)),
+                .map(|request| (WorkerId::Other, request)),
         );
         requests.extend(
             self.import_request()
-                .map(|request| (Lane::Importer, request)),
+                .map(|request| (WorkerId::Importer, request)),
         );
         let (checks, divergence) = (self.check_jobs(), self.divergence_job());
         let reported = Vec::from_iter(self.report_variants().into_iter().map(Job::Trial));
@@ -211,7 +211,7 @@ impl Page {
                 self.set_zoom(self.zoom);
             }
             Action::DrillInto(block) => self.block = block,
-            Action::Reply(Lane::Importer, reply) => match *reply {
+            Action::Reply(WorkerId::Importer, reply) => match *reply {
                 Reply::Imported { number, result } => self.importing.receive(Some(number), result),
                 Reply::Failed(why) => self
                     .importing
@@ -261,9 +261,9 @@ impl Page {
             Action::Advise(kind) => self.advise(kind),
             Action::KeepRemedy(index) => self.keep_remedy(index),
             Action::Compare(other) => self.compare(other),
-            Action::Reply(Lane::Main, reply) => self.receive(*reply),
-            Action::Reply(Lane::Other, reply) => self.receive_other(*reply),
-            Action::Reply(Lane::Helper(helper), reply) => match *reply {
+            Action::Reply(WorkerId::Main, reply) => self.receive(*reply),
+            Action::Reply(WorkerId::Other, reply) => self.receive_other(*reply),
+            Action::Reply(WorkerId::Helper(helper), reply) => match *reply {
                 Reply::Done { number, done } => self.pool.finish(helper, Some(number), done),
                 Reply::Failed(why) => self.pool.finish(helper, None, Done::Trial(Err(why))),
                 _ => {}
@@ -272,7 +272,7 @@ impl Page {
     }
 
     fn review_look(&mut self) {
-        let look = Look {
+        let look = ViewOptions {
             selection: self.selection.clone(),
             group_by: self.group_by.clone(),
             search: self.search.clone(),
@@ -294,7 +294,7 @@ impl Page {
         };
         if self.look.as_ref() != Some(&look) {
             self.outbox
-                .push(Request::Look(self.look.insert(look).clone()));
+                .push(Request::SetView(self.look.insert(look).clone()));
         }
     }
 

@@ -2,7 +2,7 @@ use crate::scenario::WhatIf;
 use crate::scenario::model::{Event, Expectation, StoryStep, Sweep};
 use crate::units::Time;
 
-const MOST_MARKERS: usize = 30;
+const MAX_MARKERS: usize = 30;
 
 /// What the page itself needs of the scenario that is running.
 #[derive(Debug, Default)]
@@ -40,10 +40,10 @@ impl Marker {
         let mut times: Vec<Time> = event
             .schedule
             .times_until(end)
-            .take(MOST_MARKERS + 1)
+            .take(MAX_MARKERS + 1)
             .collect();
         let mut label = format!("{} ({})", event.name, event.verb.name());
-        if let Some(every) = event.schedule.every.filter(|_| times.len() > MOST_MARKERS) {
+        if let Some(every) = event.schedule.every.filter(|_| times.len() > MAX_MARKERS) {
             times.truncate(1);
             label += &format!(", every {} from", every.in_words());
         }

@@ -14,7 +14,7 @@ use crate::units::text::decimal;
 use crate::views::Move;
 use crate::views::jobs::Job;
 
-const MOST_EVENTS_CHECKED_UNASKED: u64 = 1_000_000;
+const MAX_EVENTS_CHECKED_UNASKED: u64 = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
@@ -151,7 +151,7 @@ impl Page {
         step.extend(self.comparison.as_ref().map(|_| ("compare", true)));
         step.insert("plots", self.plots.iter().map(|plot| plot.name()).collect());
         self.edit(&Edit::Add {
-            list: Path::of(&["story"]),
+            list: Path::new(&["story"]),
             stem: String::new(),
             template: step.to_string(),
         });
@@ -164,7 +164,7 @@ impl Page {
     pub fn is_too_long_to_check(&self) -> bool {
         self.status
             .as_ref()
-            .is_some_and(|status| status.summary.events > MOST_EVENTS_CHECKED_UNASKED)
+            .is_some_and(|status| status.summary.events > MAX_EVENTS_CHECKED_UNASKED)
     }
 
     fn is_checked(&self, what_if: &Option<String>) -> bool {

@@ -67,7 +67,7 @@ impl Page {
                     format!(" what_if = {},", toml_edit::Value::from(name))
                 });
                 self.edit(&Edit::Add {
-                    list: Path::of(&["sweep"]),
+                    list: Path::new(&["sweep"]),
                     stem: "sweep".into(),
                     template: SWEEP.template.replacen('{', &format!("{{{what_if}"), 1),
                 });

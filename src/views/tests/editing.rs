@@ -51,7 +51,7 @@ fn a_keystroke_that_outruns_a_rename_lands_under_the_new_name() {
     use crate::scenario::{Path, edit::Edit};
     let mut tab = Tab::at("#gallery=drf");
     tab.act(Action::Edit(Edit::Rename {
-        path: Path::of(&["agents", "machine"]),
+        path: Path::new(&["agents", "machine"]),
         to: "big".into(),
     }));
     let text = tab

@@ -1,18 +1,18 @@
-use super::{Callback, Timers};
+use super::{SchedulerContext, Timers};
 use crate::protocol::Call;
 use crate::units::{Duration, Time};
 
 /// Sends SUPPRESS and REVIVE for a scheduler, keeping revives a minimum interval apart.
 #[derive(Clone, Debug, Default)]
-pub struct OfferTap {
+pub struct ReviveThrottle {
     pub suppressed: bool,
     last_revive: Option<Time>,
     revives_owed: u64,
     timer: Option<u64>,
 }
 
-impl OfferTap {
-    pub fn suppress<Purpose>(&mut self, timers: &mut Timers<Purpose>, cx: &mut Callback) {
+impl ReviveThrottle {
+    pub fn suppress<Purpose>(&mut self, timers: &mut Timers<Purpose>, cx: &mut SchedulerContext) {
         self.cancel_revives(timers);
         if !std::mem::replace(&mut self.suppressed, true) {
             cx.call(Call::Suppress);
@@ -41,7 +41,7 @@ impl OfferTap {
         interval: Duration,
         purpose: Purpose,
         timers: &mut Timers<Purpose>,
-        cx: &mut Callback,
+        cx: &mut SchedulerContext,
     ) {
         self.timer.take().and_then(|token| timers.take(token));
         if self.revives_owed > 0

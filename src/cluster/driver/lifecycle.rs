@@ -1,6 +1,6 @@
 //! The process starting, being given work, and ending.
 
-use super::{Handling, OfferThread, Presence};
+use super::{DriverContext, DriverState, OfferThread};
 use crate::frameworks::new_scheduler;
 use crate::protocol::{
     Actor, Call, DriverError, Fact, Message, Signal, ToAgent, ToDriver, ToMaster,
@@ -13,21 +13,21 @@ use super::reconciler::Belief;
 /// A long pile of jobs is taken in several turns, so that one event stays short.
 pub const JOBS_A_TURN: usize = 1000;
 
-impl Handling<'_, '_> {
+impl DriverContext<'_, '_> {
     pub(super) fn start(&mut self, host: Option<TaskId>) {
         if self.driver.has_left {
             return;
         }
         self.die();
         let driver = &mut *self.driver;
-        (driver.lives, driver.host, driver.presence) =
-            (driver.lives + 1, host, Presence::Unsubscribed);
+        (driver.incarnation, driver.host, driver.state) =
+            (driver.incarnation + 1, host, DriverState::Unsubscribed);
         let (scenario, id) = (self.scenario, driver.id);
         let mut running = Vec::from_iter(
             scenario
                 .running
                 .iter()
-                .filter(|task| driver.lives == 1 && task.id.framework.scheduler == id),
+                .filter(|task| driver.incarnation == 1 && task.id.framework.scheduler == id),
         );
         running.order_by_key(|task| task.id);
         driver.framework = running
@@ -50,7 +50,7 @@ impl Handling<'_, '_> {
         }
         if self.driver.arrivals.next().is_none()
             && !self.spec.work.is_empty()
-            && self.driver.lives > 1
+            && self.driver.incarnation > 1
         {
             self.callback(|scheduler, cx| scheduler.no_work_comes(cx));
         }
@@ -76,7 +76,7 @@ impl Handling<'_, '_> {
 
     /// An operator who finds it down tries again once it is up.
     pub(super) fn scale(&mut self, app: usize, instances: u64) {
-        if self.driver.presence.is_running() {
+        if self.driver.state.is_running() {
             self.callback(|scheduler, cx| scheduler.scale(app, instances, cx));
         } else {
             self.driver
@@ -88,7 +88,7 @@ impl Handling<'_, '_> {
 
     /// One that was never started, or whose host task has gone, stays down.
     pub(super) fn restart(&mut self) {
-        if self.driver.presence == Presence::Stopped
+        if self.driver.state == DriverState::Stopped
             && self.driver.host.is_some() == self.spec.launched_by.is_some()
         {
             self.start(self.driver.host);
@@ -96,19 +96,19 @@ impl Handling<'_, '_> {
     }
 
     pub(super) fn stop(&mut self) {
-        if let Presence::Subscribed(framework) = self.driver.presence {
+        if let DriverState::Subscribed(framework) = self.driver.state {
             self.effects
                 .send(Message::Master(ToMaster::Call(framework, Call::Teardown)));
         }
         self.die();
         self.forget_everything();
-        (self.driver.has_left, self.driver.presence) = (true, Presence::Stopped);
+        (self.driver.has_left, self.driver.state) = (true, DriverState::Stopped);
     }
 
     pub(super) fn abort(&mut self, error: DriverError) {
         if matches!(
-            self.driver.presence,
-            Presence::Subscribing | Presence::Subscribed(_)
+            self.driver.state,
+            DriverState::Subscribing | DriverState::Subscribed(_)
         ) {
             self.die();
             if error == DriverError::Removed {
@@ -124,11 +124,11 @@ impl Handling<'_, '_> {
     /// The process ends without a word, and the master sees its socket close.
     pub(super) fn die(&mut self) {
         let driver = &mut *self.driver;
-        if !driver.presence.is_running() {
+        if !driver.state.is_running() {
             return;
         }
         // While it has a master, that shuts them down just as soon.
-        if driver.presence == Presence::Subscribing
+        if driver.state == DriverState::Subscribing
             && driver
                 .scheduler
                 .as_ref()
@@ -139,7 +139,7 @@ impl Handling<'_, '_> {
                     .send(Message::Agent(belief.agent, ToAgent::Kill(*task)));
             }
         }
-        (driver.presence, driver.offer_thread) = (Presence::Stopped, OfferThread::default());
+        (driver.state, driver.offer_thread) = (DriverState::Stopped, OfferThread::default());
         self.effects.send(Message::Master(ToMaster::SocketClosed {
             scheduler: driver.id,
             address: driver.addresses,
@@ -189,7 +189,7 @@ impl Handling<'_, '_> {
                 Message::Driver(
                     self.driver.id,
                     ToDriver::Work {
-                        life: self.driver.lives,
+                        incarnation: self.driver.incarnation,
                     },
                 ),
             );

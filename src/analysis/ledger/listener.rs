@@ -3,7 +3,7 @@ use crate::protocol::{Envelope, Fact, Observer};
 use crate::units::Time;
 
 /// An observer that reads the ledger instead of keeping its own totals.
-pub trait Reader {
+pub trait LedgerListener {
     /// The ledger stood as it does now from `ledger.now` until `until`.
     fn elapse(&mut self, _until: Time, _ledger: &Ledger) {}
 
@@ -13,9 +13,9 @@ pub trait Reader {
     fn read(&mut self, _fact: &Fact<'_>, _ledger: &Ledger) {}
 }
 
-impl Reader for () {}
+impl LedgerListener for () {}
 
-impl<A: Reader, B: Reader> Reader for (&mut A, &mut B) {
+impl<A: LedgerListener, B: LedgerListener> LedgerListener for (&mut A, &mut B) {
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
         self.0.elapse(until, ledger);
         self.1.elapse(until, ledger);
@@ -32,7 +32,7 @@ impl<A: Reader, B: Reader> Reader for (&mut A, &mut B) {
     }
 }
 
-impl<R: Reader> Reader for Vec<R> {
+impl<R: LedgerListener> LedgerListener for Vec<R> {
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
         self.iter_mut()
             .for_each(|reader| reader.elapse(until, ledger));
@@ -49,9 +49,9 @@ impl<R: Reader> Reader for Vec<R> {
 }
 
 /// Keeps a ledger, and lets a reader look on.
-pub struct Keeping<'a, R>(pub &'a mut Ledger, pub &'a mut R);
+pub struct LedgerObserver<'a, R>(pub &'a mut Ledger, pub &'a mut R);
 
-impl<R: Reader> Keeping<'_, R> {
+impl<R: LedgerListener> LedgerObserver<'_, R> {
     pub fn advance(&mut self, now: Time) {
         if now > self.0.now {
             self.1.elapse(now, self.0);
@@ -60,7 +60,7 @@ impl<R: Reader> Keeping<'_, R> {
     }
 }
 
-impl<R: Reader> Observer for Keeping<'_, R> {
+impl<R: LedgerListener> Observer for LedgerObserver<'_, R> {
     fn handling(&mut self, now: Time, envelope: &Envelope) {
         self.advance(now);
         self.1.handling(envelope, self.0);

@@ -6,12 +6,12 @@ use std::ops::{Add, AddAssign, Sub, SubAssign};
 use thin_vec::ThinVec;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Amount(u64);
+pub struct Scalar(u64);
 
-impl Amount {
+impl Scalar {
     pub const ZERO: Self = Self(0);
     /// Small enough that a whole cluster's worth still adds up exactly.
-    pub const LARGEST: f64 = 1e10;
+    pub const MAX: f64 = 1e10;
 
     pub const fn whole(units: u64) -> Self {
         Self(units.saturating_mul(1000))
@@ -47,7 +47,7 @@ impl Amount {
     }
 }
 
-impl Add for Amount {
+impl Add for Scalar {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
@@ -55,14 +55,14 @@ impl Add for Amount {
 }
 
 /// Stops at zero.
-impl Sub for Amount {
+impl Sub for Scalar {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }
 }
 
-impl fmt::Display for Amount {
+impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_f64().fmt(f)
     }
@@ -70,9 +70,9 @@ impl fmt::Display for Amount {
 
 /// A scalar resource's position in the catalog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kind(pub usize);
+pub struct ResourceKind(pub usize);
 
-impl Kind {
+impl ResourceKind {
     pub const CPUS: Self = Self(0);
     pub const MEM: Self = Self(1);
     pub const DISK: Self = Self(2);
@@ -83,25 +83,25 @@ impl Kind {
 /// An amount of each kind; a missing kind is zero. The built-in kinds need no allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Quantities {
-    built_in: [Amount; 4],
+    built_in: [Scalar; 4],
     /// Never ends in a zero, so that equal quantities compare equal.
-    named: ThinVec<Amount>,
+    named: ThinVec<Scalar>,
 }
 
 impl Quantities {
-    pub fn get(&self, kind: Kind) -> Amount {
+    pub fn get(&self, kind: ResourceKind) -> Scalar {
         match kind.0.checked_sub(4) {
             None => self.built_in[kind.0],
             Some(index) => self.named.get(index).copied().unwrap_or_default(),
         }
     }
 
-    pub fn set(&mut self, kind: Kind, amount: Amount) {
+    pub fn set(&mut self, kind: ResourceKind, amount: Scalar) {
         match kind.0.checked_sub(4) {
             None => self.built_in[kind.0] = amount,
             Some(index) => {
                 self.named
-                    .resize(self.named.len().max(index + 1), Amount::ZERO);
+                    .resize(self.named.len().max(index + 1), Scalar::ZERO);
                 self.named[index] = amount;
                 self.trim();
             }
@@ -109,18 +109,18 @@ impl Quantities {
     }
 
     /// The kinds with an amount above zero.
-    pub fn iter(&self) -> impl Iterator<Item = (Kind, Amount)> {
+    pub fn iter(&self) -> impl Iterator<Item = (ResourceKind, Scalar)> {
         let all = self.built_in.iter().chain(&self.named).enumerate();
         all.filter(|(_, amount)| !amount.is_zero())
-            .map(|(kind, amount)| (Kind(kind), *amount))
+            .map(|(kind, amount)| (ResourceKind(kind), *amount))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.built_in == [Amount::ZERO; 4] && self.named.is_empty()
+        self.built_in == [Scalar::ZERO; 4] && self.named.is_empty()
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        let covers = |(own, other): (&Amount, &Amount)| own >= other;
+        let covers = |(own, other): (&Scalar, &Scalar)| own >= other;
         self.built_in.iter().zip(&other.built_in).all(covers)
             && self.named.len() >= other.named.len()
             && self.named.iter().zip(&other.named).all(covers)
@@ -128,30 +128,30 @@ impl Quantities {
 
     /// Lowers each kind to its amount in `ceiling`.
     pub fn chop(&mut self, ceiling: &Self) {
-        self.combine(ceiling, Amount::min);
+        self.combine(ceiling, Scalar::min);
     }
 
     /// The largest fraction of `total` held of any kind, and that kind.
-    pub fn dominant_share(&self, total: &Self) -> Option<(Kind, f64)> {
+    pub fn dominant_share(&self, total: &Self) -> Option<(ResourceKind, f64)> {
         self.shares(total)
             .reduce(|best, next| if next.1 > best.1 { next } else { best })
     }
 
     /// The fraction of `total` held of each kind that both have.
-    pub fn shares(&self, total: &Self) -> impl Iterator<Item = (Kind, f64)> {
+    pub fn shares(&self, total: &Self) -> impl Iterator<Item = (ResourceKind, f64)> {
         self.iter().filter_map(|(kind, held)| {
             let whole = total.get(kind);
             (!whole.is_zero()).then(|| (kind, held.as_mesos_double() / whole.as_mesos_double()))
         })
     }
 
-    fn combine(&mut self, other: &Self, operation: impl Fn(Amount, Amount) -> Amount) {
+    fn combine(&mut self, other: &Self, operation: impl Fn(Scalar, Scalar) -> Scalar) {
         for (own, other) in self.built_in.iter_mut().zip(other.built_in) {
             *own = operation(*own, other);
         }
         if !(self.named.is_empty() && other.named.is_empty()) {
             self.named
-                .resize(self.named.len().max(other.named.len()), Amount::ZERO);
+                .resize(self.named.len().max(other.named.len()), Scalar::ZERO);
             for (index, own) in self.named.iter_mut().enumerate() {
                 *own = operation(*own, other.named.get(index).copied().unwrap_or_default());
             }
@@ -160,7 +160,7 @@ impl Quantities {
     }
 
     fn trim(&mut self) {
-        while self.named.last() == Some(&Amount::ZERO) {
+        while self.named.last() == Some(&Scalar::ZERO) {
             self.named.pop();
         }
     }
@@ -168,14 +168,14 @@ impl Quantities {
 
 impl AddAssign<&Self> for Quantities {
     fn add_assign(&mut self, other: &Self) {
-        self.combine(other, Amount::add);
+        self.combine(other, Scalar::add);
     }
 }
 
 /// Each kind stops at zero.
 impl SubAssign<&Self> for Quantities {
     fn sub_assign(&mut self, other: &Self) {
-        self.combine(other, Amount::sub);
+        self.combine(other, Scalar::sub);
     }
 }
 
@@ -188,8 +188,8 @@ impl Sub for &Quantities {
     }
 }
 
-impl FromIterator<(Kind, Amount)> for Quantities {
-    fn from_iter<I: IntoIterator<Item = (Kind, Amount)>>(items: I) -> Self {
+impl FromIterator<(ResourceKind, Scalar)> for Quantities {
+    fn from_iter<I: IntoIterator<Item = (ResourceKind, Scalar)>>(items: I) -> Self {
         let mut sum = Self::default();
         for (kind, amount) in items {
             sum.set(kind, sum.get(kind) + amount);

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 /// For each constraint of an app or a job, how many of its tasks stand on each value of the field.
 #[derive(Clone, Debug, Default)]
-pub struct Placed(Vec<BTreeMap<String, u64>>);
+pub struct ConstraintCounts(Vec<BTreeMap<String, u64>>);
 
-impl Placed {
+impl ConstraintCounts {
     pub fn admits(&self, constraints: &[Constraint], agent: &Member<AgentSpec>) -> bool {
         let none = BTreeMap::new();
         let holds = |(index, constraint): (usize, &Constraint)| {
