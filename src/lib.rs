@@ -26,6 +26,7 @@ mod frameworks;
 pub mod hooks;
 mod import;
 mod logs;
+mod model;
 mod protocol;
 mod replay;
 mod scenario;

@@ -24,7 +24,7 @@ impl Allocator {
             let Some((role_leaf, mut sorter)) = self.roles[role.index()].sorting.clone() else {
                 continue;
             };
-            if self.rules.framework_share_of == crate::scenario::model::ShareBase::Cluster {
+            if self.rules.framework_share_of == crate::model::ShareBase::Cluster {
                 sorter.set_total(&self.total);
             }
             line.extend(

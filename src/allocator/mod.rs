@@ -6,8 +6,8 @@ mod quota;
 mod run;
 mod sorter;
 
+use crate::model::{AllocatorConfig, CountReset, Quota, ShareBase};
 use crate::protocol::{FrameworkInfo, Grant};
-use crate::scenario::model::{AllocatorConfig, CountReset, Quota, ShareBase};
 use crate::units::{
     AgentId, Catalog, Duration, FrameworkId, Quantities, ResourceKind, Resources, Rng, RoleId, Time,
 };

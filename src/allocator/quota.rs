@@ -1,7 +1,7 @@
 //! Guarantees, limits and headroom during one run.
 
+use crate::model::{AllocatorConfig, Headroom, Quota, QuotaRoleInStageTwo, QuotaStage};
 use crate::protocol::WithholdReason;
-use crate::scenario::model::{AllocatorConfig, Headroom, Quota, QuotaRoleInStageTwo, QuotaStage};
 use crate::units::{IdMap, Quantities, ResourceSet, RoleId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

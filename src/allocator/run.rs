@@ -3,8 +3,8 @@
 use super::Allocator;
 use super::quota::{QuotaBook, Stage};
 use super::sorter::{Sorter, Walk};
+use crate::model::{AgentOrder, AllocationLoop, CountRises, QuotaStage};
 use crate::protocol::{Decision, Grant, Interest, SkipReason, WithholdReason};
-use crate::scenario::model::{AgentOrder, AllocationLoop, CountRises, QuotaStage};
 use crate::units::{AgentId, FrameworkId, IdMap, Quantities, Resources, RoleId, Time};
 
 /// Hears each decision as it is made.

@@ -2,7 +2,7 @@
 //!
 //! Changes are only noted until the next `sort`, so a walk in progress is never reordered.
 
-use crate::scenario::model::{AllocatorConfig, SorterKind, TieBreak};
+use crate::model::{AllocatorConfig, SorterKind, TieBreak};
 use crate::units::Order;
 use crate::units::{Quantities, ResourceKind, Rng};
 use smallvec::SmallVec;

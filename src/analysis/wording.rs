@@ -1,8 +1,8 @@
 //! Messages and reasons, in words.
 
+use crate::model::{Event, EventAction};
 use crate::protocol::*;
 use crate::scenario::Scenario;
-use crate::scenario::model::{Event, EventAction};
 use crate::units::text::{counted, listed};
 use crate::units::{Duration, FrameworkId};
 

@@ -9,9 +9,9 @@ use super::pen::{
 use super::{
     AXIS_HEIGHT, Chart, Drawn, Layout, SequenceChart, SweepChart, draw_axis, height_range, title,
 };
+use crate::analysis::experiment::sweep::Results;
 use crate::analysis::plots::{COLOURS, Phase, PlotData};
-use crate::analysis::sequence::Sequence;
-use crate::analysis::sweep::Results;
+use crate::analysis::timeline::sequence::Sequence;
 use crate::scenario::Plot;
 
 const HEADING: i32 = 28;

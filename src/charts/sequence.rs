@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::pen::{ACCENT, ALARM, INK, MUTED, Pen, STAGING};
 use super::{Drawn, Layout};
-use crate::analysis::sequence::{Arrow, Sequence};
+use crate::analysis::timeline::sequence::{Arrow, Sequence};
 use crate::units::Duration;
 use crate::units::text::grouped;
 

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::Drawn;
 use super::pen::{ALARM, GRID, INK, MUTED, PAPER, Pen, colour, tail, tint};
-use crate::analysis::sweep::{Point, Results};
+use crate::analysis::experiment::sweep::{Point, Results};
 
 const LEFT: i32 = 84;
 const TOP: i32 = 26;

@@ -2,10 +2,10 @@
 
 use super::executors::state_words;
 use super::offers;
+use crate::analysis::experiment::table::Table;
+use crate::analysis::plots::trends::Unit;
 use crate::analysis::plots::{OfferMark, Phase, PlotData, value_at};
-use crate::analysis::sequence::Sequence;
-use crate::analysis::table::Table;
-use crate::analysis::trends::Unit;
+use crate::analysis::timeline::sequence::Sequence;
 use crate::scenario::Plot;
 use crate::units::text::decimal;
 

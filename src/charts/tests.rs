@@ -10,7 +10,7 @@ use crate::scenario::{Document, Plot, gallery};
 fn data_of(text: &str) -> PlotData {
     let mut scenario = Document::parse(text).unwrap().scenario(None, &[]).unwrap();
     if scenario.agents.len() > 10_000 {
-        scenario.end = crate::units::Time::from_secs_f64(36.0);
+        Rc::make_mut(&mut scenario.config).end = crate::units::Time::from_secs_f64(36.0);
     }
     let mut timeline = Timeline::new(Rc::new(scenario));
     while !timeline.has_ended() {

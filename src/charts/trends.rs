@@ -6,7 +6,7 @@ use plotters::style::text_anchor::HPos;
 use super::pen::{GRID, INK, MUTED, Paint, Pen, colour, paint, tint};
 use super::{Chart, Drawn, Reading};
 use crate::analysis::plots::COLUMNS;
-use crate::analysis::trends::{Line, Panel, Unit};
+use crate::analysis::plots::trends::{Line, Panel, Unit};
 use crate::scenario::Plot;
 use crate::units::Duration;
 use crate::units::text::{decimal, grouped};

@@ -1,10 +1,10 @@
 //! `explain` and `advise`.
 
 use super::{Output, Status, Variant, one_actor, time_in};
-use crate::analysis::explain::why_no_offer;
-use crate::analysis::remedies::{Effect, remedies_for};
-use crate::analysis::trial::Trial;
-use crate::analysis::{Outcome, Timeline, parallel};
+use crate::analysis::diagnose::explain::why_no_offer;
+use crate::analysis::experiment::remedies::{Effect, remedies_for};
+use crate::analysis::experiment::trial::Trial;
+use crate::analysis::{Outcome, Timeline, experiment::parallel};
 use crate::engine::Moment;
 use crate::export::finding_lines;
 use crate::units::Duration;

@@ -1,6 +1,6 @@
 use clap::{Args, Parser, Subcommand};
 
-use crate::analysis::sweep::MAX_RUNS;
+use crate::analysis::experiment::sweep::MAX_RUNS;
 use crate::units::Duration;
 
 const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";

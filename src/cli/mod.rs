@@ -158,7 +158,7 @@ fn metrics(
     if actor.agent().is_some() {
         return Err("An agent's metrics are not modelled. Ask the master or a framework.".into());
     }
-    let mut simulation = Simulation::new(scenario.clone());
+    let mut simulation = Simulation::new(scenario.config.clone());
     simulation.run_to(Moment::after(time), u64::MAX, &mut ());
     if let Some(limit) = simulation.stopped_by() {
         return Err(format!(

@@ -7,13 +7,13 @@ use super::Status;
 use super::arguments::{ReportArguments, SweepArguments};
 use super::input::{Input, read_bytes};
 use super::output::Output;
-use crate::analysis::parallel;
-use crate::analysis::sweep::Plan;
-use crate::analysis::trial::{Summary, Trial, Variant};
+use crate::analysis::experiment::parallel;
+use crate::analysis::experiment::sweep::Plan;
+use crate::analysis::experiment::trial::{Summary, Trial, Variant};
 use crate::export::{Report, csv};
 use crate::import::Options;
 use crate::scenario::link::{Link, View};
-use crate::scenario::model::{Measurement, Sweep};
+use crate::scenario::questions::{Measurement, Sweep};
 use crate::scenario::{Document, Measure, Path, Scenario, parse_assignment, split_list};
 use crate::units::text::{join, listed, suggest};
 

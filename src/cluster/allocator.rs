@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::allocator::Allocator;
+use crate::model::SimConfig;
 use crate::protocol::{
     AllocationTrigger, Decision, Effects, Fact, Message, RoleChange, ToAllocator, ToMaster,
 };
-use crate::scenario::Scenario;
 use crate::units::{AgentId, ResourceKind, RoleId, Time, distinct};
 
 #[derive(Clone, Debug)]
@@ -29,15 +29,15 @@ struct Run {
 
 impl AllocatorActor {
     pub fn new<'a>(
-        scenario: &Scenario,
+        config: &SimConfig,
         changes: impl Iterator<Item = &'a (RoleId, RoleChange)>,
     ) -> Self {
         let mut core = Allocator::new(
-            scenario.allocator.clone(),
-            scenario.catalog.clone(),
-            scenario.seed,
+            config.allocator.clone(),
+            config.catalog.clone(),
+            config.seed,
         );
-        for role in &scenario.roles {
+        for role in &config.roles {
             core.set_weight(role.role, role.weight);
             core.set_quota(role.role, role.quota.clone());
         }
@@ -52,10 +52,10 @@ impl AllocatorActor {
         actor
     }
 
-    pub fn gauges(&self, scenario: &Scenario, now: Time) -> BTreeMap<String, f64> {
+    pub fn gauges(&self, config: &SimConfig, now: Time) -> BTreeMap<String, f64> {
         let mut gauges = BTreeMap::new();
         for filter in self.core.filters(now) {
-            let role = scenario.catalog.role_name(filter.role);
+            let role = config.catalog.role_name(filter.role);
             *gauges
                 .entry(format!("allocator/mesos/offer_filters/roles/{role}/active"))
                 .or_default() += 1.0;
@@ -77,21 +77,21 @@ impl AllocatorActor {
         }
     }
 
-    pub fn handle(&mut self, message: ToAllocator, scenario: &Scenario, effects: &mut Effects) {
-        effects.spend(scenario.costs.allocator_call);
+    pub fn handle(&mut self, message: ToAllocator, config: &SimConfig, effects: &mut Effects) {
+        effects.spend(config.costs.allocator_call);
         match message {
             ToAllocator::AddAgent {
                 agent,
                 used,
                 active,
             } => {
-                let member = scenario.agent(agent);
+                let member = config.agent(agent);
                 self.core
                     .add_agent(agent, &member.name, &member.spec.resources);
                 self.core.set_agent_active(agent, active);
                 used.iter().for_each(|used| self.core.adopt(used));
                 self.agents += 1;
-                self.trigger(AllocationTrigger::AgentAdded(agent), scenario, effects);
+                self.trigger(AllocationTrigger::AgentAdded(agent), config, effects);
             }
             ToAllocator::SetAgentActive(agent, active) => self.core.set_agent_active(agent, active),
             ToAllocator::RemoveAgent(agent) => {
@@ -109,7 +109,7 @@ impl AllocatorActor {
                 if active {
                     self.trigger(
                         AllocationTrigger::FrameworkAdded(framework),
-                        scenario,
+                        config,
                         effects,
                     );
                 }
@@ -120,14 +120,14 @@ impl AllocatorActor {
                 self.core.set_framework_active(framework, true);
                 self.trigger(
                     AllocationTrigger::FrameworkAdded(framework),
-                    scenario,
+                    config,
                     effects,
                 );
             }
             ToAllocator::ChangeRole(role, change) => {
                 self.change_role(role, change);
-                if scenario.master.role_change_starts_run {
-                    self.trigger(AllocationTrigger::RoleChanged, scenario, effects);
+                if config.master.role_change_starts_run {
+                    self.trigger(AllocationTrigger::RoleChanged, config, effects);
                 }
             }
             ToAllocator::DeactivateFramework(framework) => {
@@ -140,14 +140,14 @@ impl AllocatorActor {
             ToAllocator::Suppress(framework) => self.core.suppress(framework, None),
             ToAllocator::Revive(framework) => {
                 self.core.revive(framework, None);
-                self.trigger(AllocationTrigger::Revived(framework), scenario, effects);
+                self.trigger(AllocationTrigger::Revived(framework), config, effects);
             }
-            ToAllocator::Tick => self.trigger(AllocationTrigger::Interval, scenario, effects),
-            ToAllocator::Run(cause) => self.run(cause, scenario, effects),
+            ToAllocator::Tick => self.trigger(AllocationTrigger::Interval, config, effects),
+            ToAllocator::Run(cause) => self.run(cause, config, effects),
         }
     }
 
-    fn trigger(&mut self, cause: AllocationTrigger, scenario: &Scenario, effects: &mut Effects) {
+    fn trigger(&mut self, cause: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
         let is_queued = self.queued.is_some();
         let run = self.queued.get_or_insert_default();
         match cause {
@@ -155,14 +155,14 @@ impl AllocatorActor {
             _ => run.all_agents = true,
         }
         run.is_periodic |= cause == AllocationTrigger::Interval;
-        if !scenario.master.merge_triggered_runs {
-            self.run(cause, scenario, effects);
+        if !config.master.merge_triggered_runs {
+            self.run(cause, config, effects);
         } else if !is_queued {
             effects.send(Message::Allocator(ToAllocator::Run(cause)));
         }
     }
 
-    fn run(&mut self, cause: AllocationTrigger, scenario: &Scenario, effects: &mut Effects) {
+    fn run(&mut self, cause: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
         let Some(run) = self.queued.take() else {
             return;
         };
@@ -180,9 +180,8 @@ impl AllocatorActor {
             some.len()
         };
         self.runs += 1;
-        effects.spend(
-            scenario.costs.allocation_run + scenario.costs.allocation_per_agent * agents as u64,
-        );
+        effects
+            .spend(config.costs.allocation_run + config.costs.allocation_per_agent * agents as u64);
         effects.report(Fact::AllocationRan {
             cause: if run.is_periodic {
                 AllocationTrigger::Interval
@@ -201,13 +200,13 @@ impl AllocatorActor {
         }
         // The wait starts when the run ends, so the period is a little longer than the interval.
         if run.is_periodic {
-            let mut filters = vec![0; scenario.frameworks.len()];
+            let mut filters = vec![0; config.frameworks.len()];
             self.core
                 .filters(effects.now)
                 .for_each(|filter| filters[filter.framework.scheduler.index()] += 1);
             effects.report(Fact::FiltersCounted(&filters));
             effects.after(
-                scenario.allocator.interval,
+                config.allocator.interval,
                 Message::Allocator(ToAllocator::Tick),
             );
         }

@@ -14,8 +14,8 @@ pub use driver::{Driver, DriverState};
 pub use master::{AgentState, Master};
 use pinger::Pinger;
 
+use crate::model::SimConfig;
 use crate::protocol::{Actor, Effects, Message, Signal, ToAgent, ToAllocator, ToDriver, ToMaster};
-use crate::scenario::Scenario;
 use crate::units::{AgentId, Duration, FrameworkId, SchedulerId, Time};
 
 /// The longest wait between two attempts to register, for agents and drivers alike.
@@ -50,23 +50,23 @@ impl ZooKeeper {
 }
 
 impl Cluster {
-    pub fn new(scenario: &Scenario) -> Self {
-        let master = Master::new(scenario);
+    pub fn new(config: &SimConfig) -> Self {
+        let master = Master::new(config);
         Self {
-            allocator: AllocatorActor::new(scenario, master.role_changes()),
+            allocator: AllocatorActor::new(config, master.role_changes()),
             master,
             pinger: Pinger::default(),
-            agents: scenario
+            agents: config
                 .agent_ids()
-                .map(|agent| Agent::new(scenario, agent))
+                .map(|agent| Agent::new(config, agent))
                 .collect(),
-            drivers: scenario
+            drivers: config
                 .scheduler_ids()
-                .map(|scheduler| Driver::new(scenario, scheduler))
+                .map(|scheduler| Driver::new(config, scheduler))
                 .collect(),
             zookeeper: ZooKeeper {
                 leader: Some(0),
-                frameworks_numbered: scenario
+                frameworks_numbered: config
                     .running
                     .iter()
                     .map(|task| task.id.framework.number + 1)
@@ -77,21 +77,21 @@ impl Cluster {
     }
 
     /// The timers that set the run going. Ties go to agents, then to natural order of name.
-    pub fn opening_timers(scenario: &Scenario) -> Vec<(Time, Message)> {
+    pub fn opening_timers(config: &SimConfig) -> Vec<(Time, Message)> {
         let mut timers = vec![(
-            Time::ZERO + scenario.allocator.interval,
+            Time::ZERO + config.allocator.interval,
             Message::Allocator(ToAllocator::Tick),
         )];
-        timers.extend(scenario.agent_ids().map(|agent| {
+        timers.extend(config.agent_ids().map(|agent| {
             (
-                scenario.agent(agent).start,
+                config.agent(agent).start,
                 Message::Agent(agent, ToAgent::Start),
             )
         }));
         timers.extend(
-            scenario
+            config
                 .scheduler_ids()
-                .flat_map(|scheduler| Driver::opening_timers(scenario, scheduler)),
+                .flat_map(|scheduler| Driver::opening_timers(config, scheduler)),
         );
         timers
     }
@@ -105,8 +105,8 @@ impl Cluster {
     }
 
     /// The metrics of the master's process that can be read without asking an actor.
-    pub fn counters(&self, scenario: &Scenario) -> BTreeMap<String, f64> {
-        let mut counters = self.master.counters(scenario);
+    pub fn counters(&self, config: &SimConfig) -> BTreeMap<String, f64> {
+        let mut counters = self.master.counters(config);
         counters.insert(
             "allocator/mesos/allocation_runs".into(),
             self.allocator.runs as f64,
@@ -114,64 +114,64 @@ impl Cluster {
         counters
     }
 
-    pub fn handle(&mut self, message: Message, scenario: &Scenario, effects: &mut Effects) {
+    pub fn handle(&mut self, message: Message, config: &SimConfig, effects: &mut Effects) {
         let zookeeper = &mut self.zookeeper;
         match message {
-            Message::Master(message) => self.master.handle(message, zookeeper, scenario, effects),
-            Message::Allocator(message) => self.allocator.handle(message, scenario, effects),
-            Message::Pinger(message) => self.pinger.handle(message, scenario, effects),
+            Message::Master(message) => self.master.handle(message, zookeeper, config, effects),
+            Message::Allocator(message) => self.allocator.handle(message, config, effects),
+            Message::Pinger(message) => self.pinger.handle(message, config, effects),
             Message::Agent(agent, message) => {
-                self.agents[agent.index()].handle(message, zookeeper, scenario, effects)
+                self.agents[agent.index()].handle(message, zookeeper, config, effects)
             }
             Message::Driver(scheduler, message) => {
-                self.drivers[scheduler.index()].handle(message, zookeeper, scenario, effects)
+                self.drivers[scheduler.index()].handle(message, zookeeper, config, effects)
             }
-            Message::Signal(actor, signal) => self.signal(actor, signal, scenario, effects),
+            Message::Signal(actor, signal) => self.signal(actor, signal, config, effects),
             Message::ScriptedEvent { .. } => unreachable!("the engine performs events"),
         }
     }
 
-    fn signal(&mut self, actor: Actor, signal: Signal, scenario: &Scenario, effects: &mut Effects) {
+    fn signal(&mut self, actor: Actor, signal: Signal, config: &SimConfig, effects: &mut Effects) {
         if let Signal::Crash { down_for, .. } = signal {
             effects.after(down_for, Message::Signal(actor, Signal::Boot));
         }
         let zookeeper = &mut self.zookeeper;
         match (actor, signal) {
             (Actor::Agent(agent), _) => {
-                self.agents[agent.index()].signal(signal, zookeeper, scenario, effects)
+                self.agents[agent.index()].signal(signal, zookeeper, config, effects)
             }
             (Actor::Scheduler(scheduler), _) => {
-                self.drivers[scheduler.index()].signal(signal, zookeeper, scenario, effects)
+                self.drivers[scheduler.index()].signal(signal, zookeeper, config, effects)
             }
             (_, Signal::Crash { .. }) => {
-                self.master.crash(scenario, effects);
-                self.allocator = AllocatorActor::new(scenario, self.master.role_changes());
+                self.master.crash(config, effects);
+                self.allocator = AllocatorActor::new(config, self.master.role_changes());
                 self.pinger = Pinger::default();
                 if zookeeper.leader.is_some() {
                     effects.after(
-                        scenario.master.zk_session_timeout,
+                        config.master.zk_session_timeout,
                         Message::Signal(actor, Signal::Expire),
                     );
                 }
             }
-            (_, Signal::Expire) => self.announce(None, scenario, effects),
+            (_, Signal::Expire) => self.announce(None, config, effects),
             (_, Signal::Boot) => {
-                let term = self.master.boot(scenario, effects);
+                let term = self.master.boot(config, effects);
                 effects.after(
-                    scenario.allocator.interval,
+                    config.allocator.interval,
                     Message::Allocator(ToAllocator::Tick),
                 );
-                self.announce(Some(term), scenario, effects);
+                self.announce(Some(term), config, effects);
             }
         }
     }
 
-    fn announce(&mut self, leader: Option<u32>, scenario: &Scenario, effects: &mut Effects) {
+    fn announce(&mut self, leader: Option<u32>, config: &SimConfig, effects: &mut Effects) {
         self.zookeeper.leader = leader;
-        scenario
+        config
             .agent_ids()
             .for_each(|agent| effects.send(Message::Agent(agent, ToAgent::Leader(leader))));
-        scenario.scheduler_ids().for_each(|scheduler| {
+        config.scheduler_ids().for_each(|scheduler| {
             effects.send(Message::Driver(scheduler, ToDriver::Leader(leader)))
         });
     }

@@ -1,7 +1,7 @@
 //! The master's health check of its agents.
 
+use crate::model::SimConfig;
 use crate::protocol::{Effects, Message, ToAgent, ToMaster, ToPinger};
-use crate::scenario::Scenario;
 use crate::units::{AgentId, IdMap, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ impl Pinger {
         matches!(timer, ToPinger::Timeout { agent, round } if self.watches.get(agent).is_none_or(|watch| watch.round != *round))
     }
 
-    pub fn handle(&mut self, message: ToPinger, scenario: &Scenario, effects: &mut Effects) {
+    pub fn handle(&mut self, message: ToPinger, config: &SimConfig, effects: &mut Effects) {
         match message {
             _ if self.is_cancelled(&message) => {}
             ToPinger::Watch(agent) => {
@@ -39,9 +39,9 @@ impl Pinger {
                         removal: None,
                     },
                 );
-                self.ping(agent, scenario, effects);
+                self.ping(agent, config, effects);
             }
-            ToPinger::Timeout { agent, .. } => self.ping(agent, scenario, effects),
+            ToPinger::Timeout { agent, .. } => self.ping(agent, config, effects),
             ToPinger::Pong(agent) => {
                 if let Some(watch) = self.watches.get_mut(&agent) {
                     (watch.unanswered, watch.removal) = (0, None);
@@ -50,8 +50,8 @@ impl Pinger {
         }
     }
 
-    fn ping(&mut self, agent: AgentId, scenario: &Scenario, effects: &mut Effects) {
-        let (rules, now) = (&scenario.master, effects.now);
+    fn ping(&mut self, agent: AgentId, config: &SimConfig, effects: &mut Effects) {
+        let (rules, now) = (&config.master, effects.now);
         let watch = self
             .watches
             .get_mut(&agent)

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use crate::model::SimConfig;
+use crate::model::{EventAction, MessageFault};
 use crate::protocol::{Actor, Message, MessageKind};
-use crate::scenario::Scenario;
-use crate::scenario::model::{EventAction, MessageFault};
 use crate::units::{Duration, Rng, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -77,8 +77,8 @@ impl Faults {
     }
 
     /// What the actor's costs are multiplied by, if anything.
-    pub fn slowdown(&self, actor: Actor, scenario: &Scenario, now: Time) -> Option<f64> {
-        let factors = self.on(actor, scenario, now).filter_map(|action| {
+    pub fn slowdown(&self, actor: Actor, config: &SimConfig, now: Time) -> Option<f64> {
+        let factors = self.on(actor, config, now).filter_map(|action| {
             if let EventAction::Slow(factor) = action {
                 Some(*factor)
             } else {
@@ -88,21 +88,21 @@ impl Faults {
         factors.reduce(|product, factor| product * factor)
     }
 
-    pub fn is_cut_off(&self, actor: Actor, scenario: &Scenario, now: Time) -> bool {
-        self.on(actor, scenario, now)
+    pub fn is_cut_off(&self, actor: Actor, config: &SimConfig, now: Time) -> bool {
+        self.on(actor, config, now)
             .any(|action| matches!(action, EventAction::Partition))
     }
 
     fn on<'a>(
         &self,
         actor: Actor,
-        scenario: &'a Scenario,
+        config: &'a SimConfig,
         now: Time,
     ) -> impl Iterator<Item = &'a EventAction> {
         self.0
             .iter()
             .filter(move |fault| fault.until > now && fault.names(actor))
-            .map(|fault| &scenario.events[fault.event].action)
+            .map(|fault| &config.events[fault.event].action)
     }
 
     /// The delay added to a message between two processes, or the event that loses it.
@@ -110,14 +110,14 @@ impl Faults {
         &mut self,
         sender: Actor,
         message: &Message,
-        scenario: &Scenario,
+        config: &SimConfig,
         now: Time,
     ) -> Result<Duration, usize> {
         let mut delay = Duration::ZERO;
         for fault in self.0.iter_mut().filter(|fault| fault.until > now) {
             let Some(kind) = message.kind() else { break };
             let ends = [sender.process(), message.receiver().process()];
-            match &scenario.events[fault.event].action {
+            match &config.events[fault.event].action {
                 EventAction::Partition if fault.names(ends[0]) != fault.names(ends[1]) => {
                     return Err(fault.event);
                 }

@@ -31,7 +31,7 @@ impl MetricsReply {
 impl Simulation {
     /// The master's, as if no actor were ever busy.
     pub fn metrics(&self, now: Time) -> Metrics {
-        let mut metrics = self.cluster.counters(&self.scenario);
+        let mut metrics = self.cluster.counters(&self.config);
         metrics.extend(
             [Actor::Master, Actor::Allocator]
                 .into_iter()
@@ -57,7 +57,7 @@ impl Simulation {
             _ if self.mailbox(Actor::Master).is_down => return None,
             _ => (
                 vec![Actor::Master, Actor::Allocator],
-                self.cluster.counters(&self.scenario),
+                self.cluster.counters(&self.config),
             ),
         };
         let mut answer = MetricsReply {
@@ -112,10 +112,10 @@ impl Simulation {
             )
         });
         let (prefix, mut gauges) = match actor {
-            Actor::Master => ("master", self.cluster.master.gauges(&self.scenario, now)),
+            Actor::Master => ("master", self.cluster.master.gauges(&self.config, now)),
             Actor::Allocator => (
                 "allocator/mesos",
-                self.cluster.allocator.gauges(&self.scenario, now),
+                self.cluster.allocator.gauges(&self.config, now),
             ),
             _ => ("scheduler", Metrics::new()),
         };

@@ -17,10 +17,10 @@ use serde::{Deserialize, Serialize};
 pub use snapshots::Snapshots;
 
 use crate::cluster::Cluster;
+use crate::model::SimConfig;
 use crate::protocol::{
     Actor, Crash, Effects, Envelope, Fact, LossReason, Message, Observer, Outgoing, Signal, ToAgent,
 };
-use crate::scenario::Scenario;
 use crate::units::text::grouped;
 use crate::units::{Duration, Time};
 
@@ -39,12 +39,12 @@ pub enum Limit {
 }
 
 impl Limit {
-    pub fn explain(self, scenario: &Scenario) -> String {
+    pub fn explain(self, config: &SimConfig) -> String {
         match self {
             Self::Events => {
                 format!(
                     "it reached its limit of {} events. Raise `max_events` to go on",
-                    grouped(scenario.max_events)
+                    grouped(config.max_events)
                 )
             }
             Self::TooMany(what) => {
@@ -55,7 +55,7 @@ impl Limit {
             }
             Self::Mailbox(actor) => format!(
                 "the mailbox of `{}` reached the limit of {} messages",
-                scenario.name_of(actor),
+                config.name_of(actor),
                 grouped(MAX_WAITING)
             ),
         }
@@ -89,7 +89,7 @@ impl Moment {
 /// The whole state of a run. A clone goes on exactly as the original would.
 #[derive(Clone, Debug)]
 pub struct Simulation {
-    scenario: Rc<Scenario>,
+    config: Rc<SimConfig>,
     cluster: Cluster,
     queue: Queue,
     mailboxes: Vec<Mailbox>,
@@ -103,29 +103,29 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub fn new(scenario: Rc<Scenario>) -> Self {
+    pub fn new(config: Rc<SimConfig>) -> Self {
         let mut simulation = Self {
-            cluster: Cluster::new(&scenario),
+            cluster: Cluster::new(&config),
             queue: Queue::default(),
-            mailboxes: scenario.actors().map(|_| Mailbox::default()).collect(),
+            mailboxes: config.actors().map(|_| Mailbox::default()).collect(),
             faults: Faults::default(),
-            end: scenario.end,
+            end: config.end,
             position: Moment::default(),
             events: 0,
             stopped_by: None,
             outgoing: Vec::new(),
-            scenario,
+            config,
         };
-        (0..simulation.scenario.events.len())
+        (0..simulation.config.events.len())
             .for_each(|event| simulation.schedule_event(event, 0, Time::ZERO));
-        for (at, message) in Cluster::opening_timers(&simulation.scenario) {
+        for (at, message) in Cluster::opening_timers(&simulation.config) {
             simulation.post(message.receiver(), message, Time::ZERO, at, true);
         }
         simulation
     }
 
-    pub fn scenario(&self) -> &Rc<Scenario> {
-        &self.scenario
+    pub fn config(&self) -> &Rc<SimConfig> {
+        &self.config
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -176,7 +176,7 @@ impl Simulation {
     }
 
     pub fn mailbox(&self, actor: Actor) -> &Mailbox {
-        &self.mailboxes[self.scenario.slot(actor)]
+        &self.mailboxes[self.config.slot(actor)]
     }
 
     /// What is wrong with the actor, in a word or two.
@@ -184,12 +184,9 @@ impl Simulation {
         let ailments = [
             (self.mailbox(actor).is_down, "down"),
             (self.mailbox(actor).is_paused(now), "paused"),
+            (self.faults.is_cut_off(actor, &self.config, now), "cut off"),
             (
-                self.faults.is_cut_off(actor, &self.scenario, now),
-                "cut off",
-            ),
-            (
-                self.faults.slowdown(actor, &self.scenario, now).is_some(),
+                self.faults.slowdown(actor, &self.config, now).is_some(),
                 "slowed",
             ),
         ];
@@ -220,7 +217,7 @@ impl Simulation {
     }
 
     fn mailbox_mut(&mut self, actor: Actor) -> &mut Mailbox {
-        &mut self.mailboxes[self.scenario.slot(actor)]
+        &mut self.mailboxes[self.config.slot(actor)]
     }
 
     fn post(&mut self, sender: Actor, message: Message, sent: Time, arrives: Time, is_timer: bool) {
@@ -272,7 +269,7 @@ impl Simulation {
         self.mailbox_mut(actor).waiting.push_back(envelope);
         self.set_alarm(actor, now);
         self.report_backlog(actor, now, observer);
-        let (depth, master) = (self.mailbox(actor).waiting.len(), &self.scenario.master);
+        let (depth, master) = (self.mailbox(actor).waiting.len(), &self.config.master);
         if actor == Actor::Master
             && Some(depth as u64) == master.mailbox_limit
             && !self.mailbox(actor).is_down
@@ -332,7 +329,7 @@ impl Simulation {
                 1
             },
         };
-        if self.events >= self.scenario.max_events {
+        if self.events >= self.config.max_events {
             self.stopped_by = Some(Limit::Events);
         }
         observer.handling(now, &envelope);
@@ -355,7 +352,7 @@ impl Simulation {
 
         let mut outgoing = std::mem::take(&mut self.outgoing);
         let mut effects = Effects::new(now, &mut outgoing, observer);
-        self.cluster.handle(message, &self.scenario, &mut effects);
+        self.cluster.handle(message, &self.config, &mut effects);
         if let Some(what) = effects.too_many {
             self.stopped_by = Some(Limit::TooMany(what));
         }
@@ -367,7 +364,7 @@ impl Simulation {
         let done = now
             + self
                 .faults
-                .slowdown(actor, &self.scenario, now)
+                .slowdown(actor, &self.config, now)
                 .map_or(cost, |factor| cost.scaled(factor));
         for next in outgoing.drain(..) {
             match next {
@@ -379,12 +376,12 @@ impl Simulation {
                 }
                 Outgoing::Message(message) => {
                     observer.fact(now, &Fact::MessageSent(&message));
-                    match self.faults.carry(actor, &message, &self.scenario, now) {
+                    match self.faults.carry(actor, &message, &self.config, now) {
                         Ok(delay) => self.post(
                             actor,
                             message,
                             done,
-                            done + self.scenario.costs.network_delay + delay,
+                            done + self.config.costs.network_delay + delay,
                             false,
                         ),
                         Err(event) => observer.fact(

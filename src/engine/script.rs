@@ -4,15 +4,15 @@ use crate::units::Order;
 use std::rc::Rc;
 
 use super::Simulation;
+use crate::model::{Event, EventAction};
 use crate::protocol::{
     Actor, Fact, Message, Observer, OperatorCall, Signal, TaskState, ToAgent, ToDriver, ToMaster,
 };
-use crate::scenario::model::{Event, EventAction};
 use crate::units::{AgentId, Duration, Rng, TaskId, Time};
 
 impl Simulation {
     pub(super) fn schedule_event(&mut self, event: usize, occurrence: u64, now: Time) {
-        if let Some(at) = self.scenario.events[event].schedule.time_of(occurrence) {
+        if let Some(at) = self.config.events[event].schedule.time_of(occurrence) {
             self.post(
                 Actor::Script,
                 Message::ScriptedEvent { event, occurrence },
@@ -30,8 +30,8 @@ impl Simulation {
         now: Time,
         observer: &mut dyn Observer,
     ) {
-        let scenario = self.scenario.clone();
-        let event = &scenario.events[index];
+        let config = self.config.clone();
+        let event = &config.events[index];
         let mut rng = event.rng.for_item(occurrence);
         let targets = self.targets_of(event, &mut rng);
         observer.fact(
@@ -54,7 +54,7 @@ impl Simulation {
             EventAction::Heal => {
                 self.faults.heal(&targets, now);
                 let healed: Vec<Actor> = if targets.is_empty() {
-                    scenario.actors().collect()
+                    config.actors().collect()
                 } else {
                     targets.to_vec()
                 };
@@ -159,7 +159,7 @@ impl Simulation {
 
     /// On any of these agents, or of any of these frameworks.
     fn running_tasks(&self, of: &[Actor]) -> Vec<(AgentId, TaskId)> {
-        let all = self.scenario.agent_ids().flat_map(|agent| {
+        let all = self.config.agent_ids().flat_map(|agent| {
             self.cluster
                 .agent(agent)
                 .running_tasks()

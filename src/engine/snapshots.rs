@@ -50,8 +50,7 @@ impl<Companion: Clone> Snapshots<Companion> {
         }
         self.kept.push((simulation.clone(), companion.clone()));
         // As if the run went on at its pace so far, though a busy start is not trusted far.
-        let part_done =
-            simulation.position().time.secs_f64() / simulation.scenario().end.secs_f64();
+        let part_done = simulation.position().time.secs_f64() / simulation.config().end.secs_f64();
         let expected = simulation.events() as f64 / part_done.max(1.0 / room as f64);
         self.spacing = least_spacing(simulation).max((expected / room as f64) as u64);
     }

@@ -1,8 +1,8 @@
 //! The report as one page, with no script and nothing to fetch.
 
 use super::report::{Report, Run};
+use crate::analysis::experiment::table::{Figures, Table};
 use crate::analysis::plots::PlotData;
-use crate::analysis::table::{Figures, Table};
 use crate::charts::{Figure, fold_executors, fold_frameworks};
 use crate::scenario::Plot;
 

@@ -1,7 +1,7 @@
 //! The report in brief, for a pull request.
 
 use super::report::Report;
-use crate::analysis::table::{Figures, Table};
+use crate::analysis::experiment::table::{Figures, Table};
 use crate::units::text::{grouped, join};
 
 const MAX_ROWS: usize = 24;

@@ -1,9 +1,9 @@
 //! What a design review is handed, whatever its format.
 
 use super::assumptions::assumptions;
-use crate::analysis::sweep::Results;
-use crate::analysis::table::{Figures, Table};
-use crate::analysis::trial::{Summary, Variant};
+use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::table::{Figures, Table};
+use crate::analysis::experiment::trial::{Summary, Variant};
 use crate::scenario::{Document, Plot, Scenario};
 use crate::units::text::{decimal, grouped, join, percent};
 

@@ -1,4 +1,4 @@
-use crate::analysis::table::Table;
+use crate::analysis::experiment::table::Table;
 use crate::units::text::parse_number;
 
 /// A cell that a spreadsheet would take for a formula gets an apostrophe in front.

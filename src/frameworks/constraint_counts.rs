@@ -1,5 +1,5 @@
-use crate::scenario::Constraint;
-use crate::scenario::model::{AgentSpec, Member};
+use crate::model::Constraint;
+use crate::model::{AgentSpec, Member};
 use std::collections::BTreeMap;
 
 /// For each constraint of an app or a job, how many of its tasks stand on each value of the field.

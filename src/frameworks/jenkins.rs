@@ -3,8 +3,8 @@
 use super::revive_throttle::ReviveThrottle;
 use super::slots::SlotPool;
 use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
+use crate::model::JenkinsSpec;
 use crate::protocol::{Call, DeclineReason, Offer, StatusUpdate, TaskInfo};
-use crate::scenario::model::JenkinsSpec;
 use crate::units::{AgentId, Duration, IdMap, ResourceRequest, TaskId, Time};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -144,7 +144,7 @@ impl Jenkins {
         let first = self.requests.front().ok_or(DeclineReason::NothingToRun)?;
         if !self
             .spec
-            .admits(&cx.scenario.agent(offer.agent).spec.attributes)
+            .admits(&cx.config.agent(offer.agent).spec.attributes)
         {
             return Err(DeclineReason::Constraints);
         }

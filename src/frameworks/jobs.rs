@@ -1,6 +1,6 @@
 //! Jobs of stages, and the queue that runs each stage after the last.
 
-use crate::scenario::model::{Stage, Work};
+use crate::model::{Stage, Work};
 use crate::units::{Duration, IdMap, Rng, Time};
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -3,9 +3,9 @@
 use super::constraint_counts::ConstraintCounts;
 use super::revive_throttle::ReviveThrottle;
 use super::{Request, Scheduler, SchedulerContext, Timers, belief};
+use crate::model::SimConfig;
+use crate::model::{Host, MarathonSpec, Matching};
 use crate::protocol::{Actor, DeclineReason, Offer, Reason, StatusUpdate, TaskInfo, TaskState};
-use crate::scenario::Scenario;
-use crate::scenario::model::{Host, MarathonSpec, Matching};
 use crate::units::{
     AgentId, Duration, IdMap, ResourceRequest, Resources, Rng, SchedulerId, TaskId, Time,
 };
@@ -70,15 +70,15 @@ impl AppState {
 }
 
 impl Marathon {
-    pub fn new(spec: Rc<MarathonSpec>, scenario: &Scenario, id: SchedulerId) -> Self {
+    pub fn new(spec: Rc<MarathonSpec>, config: &SimConfig, id: SchedulerId) -> Self {
         let apps = spec.apps.iter().map(|app| {
             let host = Host {
                 marathon: id,
                 app: app.name.to_string(),
             };
-            let hosted = scenario.scheduler_ids().filter(|other| {
-                scenario.framework(*other).spec.launched_by.as_ref() == Some(&host)
-            });
+            let hosted = config
+                .scheduler_ids()
+                .filter(|other| config.framework(*other).spec.launched_by.as_ref() == Some(&host));
             AppState {
                 wanted: 0,
                 next_number: 1,
@@ -90,9 +90,9 @@ impl Marathon {
                 held_until: Time::ZERO,
                 wanted_offers: false,
                 hosted: hosted
-                    .map(|other| (scenario.framework(other).position + 1, other))
+                    .map(|other| (config.framework(other).position + 1, other))
                     .collect(),
-                rng: scenario.rng(Actor::Scheduler(id), &format!("app {}", app.name)),
+                rng: config.rng(Actor::Scheduler(id), &format!("app {}", app.name)),
             }
         });
         Self {
@@ -104,7 +104,7 @@ impl Marathon {
             next_task: 0,
             is_registered: false,
             tap: ReviveThrottle::default(),
-            rng: scenario.rng(Actor::Scheduler(id), "matching order"),
+            rng: config.rng(Actor::Scheduler(id), "matching order"),
             timers: Timers::default(),
         }
     }
@@ -215,7 +215,7 @@ impl Marathon {
         cx: &mut SchedulerContext,
     ) -> Result<TaskInfo, DeclineReason> {
         let spec = self.spec.clone();
-        let (app, agent) = (&spec.apps[index], cx.scenario.agent(offer.agent));
+        let (app, agent) = (&spec.apps[index], cx.config.agent(offer.agent));
         if cx.now() < self.apps[index].held_until || self.tokens.0 == 0 {
             return Err(DeclineReason::BackingOff);
         }
@@ -266,7 +266,7 @@ impl Marathon {
             state.next_number = state.next_number.max(number + 1);
             state
                 .placed
-                .add(&spec.apps[index].constraints, cx.scenario.agent(agent));
+                .add(&spec.apps[index].constraints, cx.config.agent(agent));
             state.launches += 1;
         });
         self.instances.insert(
@@ -425,7 +425,7 @@ impl Scheduler for Marathon {
         self.change_app(instance.app, cx.now(), |state| {
             state
                 .placed
-                .remove(&app.constraints, cx.scenario.agent(instance.agent));
+                .remove(&app.constraints, cx.config.agent(instance.agent));
             state
                 .vacant
                 .extend(Some(instance.number).filter(|_| !instance.is_surplus));
@@ -481,7 +481,7 @@ impl Scheduler for Marathon {
     }
 
     fn beliefs(&self) -> Vec<(String, String)> {
-        let describe = |(state, app): (&AppState, &crate::scenario::model::App)| {
+        let describe = |(state, app): (&AppState, &crate::model::App)| {
             belief(
                 &format!("App {}", app.name),
                 format!(

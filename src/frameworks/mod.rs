@@ -12,9 +12,9 @@ pub mod spark;
 
 pub use jobs::Job;
 
+use crate::model::FrameworkKind;
+use crate::model::SimConfig;
 use crate::protocol::{Call, DeclineReason, Effects, Fact, Offer, StatusUpdate, TaskInfo};
-use crate::scenario::Scenario;
-use crate::scenario::model::FrameworkKind;
 use crate::units::{AgentId, Duration, IdMap, OfferId, ResourceRequest, SchedulerId, TaskId, Time};
 
 pub trait Scheduler: CloneScheduler {
@@ -91,12 +91,12 @@ pub trait Scheduler: CloneScheduler {
     fn beliefs(&self) -> Vec<(String, String)>;
 }
 
-pub fn new_scheduler(scenario: &Scenario, id: SchedulerId) -> Box<dyn Scheduler> {
-    match &scenario.framework(id).spec.kind {
-        FrameworkKind::Custom(spec) => Box::new(custom::Custom::new(spec.clone(), scenario, id)),
+pub fn new_scheduler(config: &SimConfig, id: SchedulerId) -> Box<dyn Scheduler> {
+    match &config.framework(id).spec.kind {
+        FrameworkKind::Custom(spec) => Box::new(custom::Custom::new(spec.clone(), config, id)),
         FrameworkKind::Jenkins(spec) => Box::new(jenkins::Jenkins::new(spec.clone())),
         FrameworkKind::Marathon(spec) => {
-            Box::new(marathon::Marathon::new(spec.clone(), scenario, id))
+            Box::new(marathon::Marathon::new(spec.clone(), config, id))
         }
         FrameworkKind::Spark(spec) => Box::new(spark::Spark::new(spec.clone())),
     }
@@ -117,7 +117,7 @@ pub enum Request {
 
 /// A scheduler's only reach into the world during a callback.
 pub struct SchedulerContext<'a, 'b> {
-    pub scenario: &'a Scenario,
+    pub config: &'a SimConfig,
     pub id: SchedulerId,
     pub effects: &'a mut Effects<'b>,
     pub requests: &'a mut Vec<Request>,
@@ -142,7 +142,7 @@ impl SchedulerContext<'_, '_> {
 
     pub fn accept(&mut self, offers: Vec<OfferId>, tasks: Vec<TaskInfo>, refuse: Option<Duration>) {
         self.effects
-            .spend(self.scenario.framework(self.id).spec.time_per_task * tasks.len() as u64);
+            .spend(self.config.framework(self.id).spec.time_per_task * tasks.len() as u64);
         self.call(Call::Accept {
             offers,
             tasks,
@@ -181,9 +181,9 @@ impl SchedulerContext<'_, '_> {
         });
     }
 
-    pub fn load_changed(&mut self, executor: TaskId, load: usize) {
+    pub fn load_changed(&mut self, worker: TaskId, load: usize) {
         self.effects.report(Fact::ExecutorLoad {
-            executor,
+            executor: crate::units::ExecutorId::for_task(worker),
             load: load as u64,
         });
     }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use crate::allocator::Allocator;
 use crate::analysis::Timeline;
+use crate::model::AgentOrder;
 use crate::protocol::{FrameworkInfo, Grant, Quota};
-use crate::scenario::model::AgentOrder;
 use crate::scenario::{Document, allocator_defaults, gallery};
 use crate::units::{
     AgentId, Catalog, Duration, FrameworkId, ResourceKind, ResourceRequest, Scalar, SchedulerId,

@@ -1,6 +1,6 @@
 //! Each parser, fed any bytes. None may panic or hang.
 
-use crate::analysis::trial::{Trial, Variant};
+use crate::analysis::experiment::trial::{Trial, Variant};
 use crate::import::{File, Options};
 use crate::scenario::link::Link;
 use crate::scenario::{Document, decode_text};

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use super::Account;
 use super::marathon::app_size;
 use super::names::{Names, short_name};
+use crate::model::JenkinsSpec;
 use crate::scenario::Path;
-use crate::scenario::model::JenkinsSpec;
 use crate::units::text::{counted, free_name, grouped, join, json_number, listed, natural_order};
 use crate::units::{
     Catalog, Duration, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, Version,

@@ -10,7 +10,8 @@ use super::default_cluster::Demand;
 use super::fields::{Number, parse_json, text_of};
 use super::names::{HOST_LEFT_OUT, Names};
 use super::{Account, Addition};
-use crate::scenario::{Constraint, Node, Path};
+use crate::model::Constraint;
+use crate::scenario::{Node, Path};
 use crate::units::text::{counted, free_name, grouped, json_number, listed};
 use crate::units::{Catalog, Quantities, ResourceKind, ResourceRequest, Scalar, check_role_name};
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::{Base, File, Imported, Options, import};
 use crate::analysis::Outcome;
-use crate::analysis::trial::{Trial, Variant};
+use crate::analysis::experiment::trial::{Trial, Variant};
 use crate::scenario::{Document, Scenario};
 use crate::units::ResourceKind;
 

@@ -73,7 +73,10 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
                 ToAgent::Shutdown => format!("Agent asked to shut down by {MASTER_PID}"),
                 ToAgent::Drain => "Initiating drain".into(),
                 ToAgent::ExecutorRegistered(executor) => {
-                    format!("Got registration for executor {}", self.named(*executor))
+                    format!(
+                        "Got registration for executor {}",
+                        self.named(executor.first_task())
+                    )
                 }
                 ToAgent::ExecutorFailed {
                     executor,
@@ -81,7 +84,7 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
                 } => {
                     format!(
                         "Terminating executor {} because it did not register in time",
-                        self.named(*executor)
+                        self.named(executor.first_task())
                     )
                 }
                 _ => return,
@@ -97,7 +100,7 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
             Fact::ExecutorStarted { executor, .. } => self.line(
                 'I',
                 now,
-                &format!("Launching executor {}", self.named(executor)),
+                &format!("Launching executor {}", self.named(executor.first_task())),
             ),
             Fact::ExecutorChanged {
                 executor,
@@ -105,7 +108,7 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
             } => self.line(
                 'I',
                 now,
-                &format!("Executor {} exited", self.named(executor)),
+                &format!("Executor {} exited", self.named(executor.first_task())),
             ),
             Fact::UpdateSent {
                 update,

@@ -1,8 +1,8 @@
 //! A scheduler's log: the Mesos library's lines, and the scheduler's own about its tasks.
 
 use super::spelling::{MASTER_PID, Spelling, glog};
+use crate::model::FrameworkKind;
 use crate::protocol::{Call, Envelope, Fact, Message, Observer, Reason, ToDriver};
-use crate::scenario::model::FrameworkKind;
 use crate::units::{SchedulerId, Time};
 
 pub struct DriverLog<'a, Print> {
@@ -19,7 +19,7 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
 
     /// Spark has its own words. Other schedulers share plain ones.
     fn scheduler(&mut self, now: Time, spark: String, plain: String) {
-        let line = match &self.spell.scenario.framework(self.id).spec.kind {
+        let line = match &self.spell.config.framework(self.id).spec.kind {
             FrameworkKind::Spark(_) => format!(
                 "{} INFO MesosCoarseGrainedSchedulerBackend: {spark}",
                 now.clock(3)
@@ -103,7 +103,7 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
                 let place = format!(
                     "task {} on {}",
                     task.number,
-                    self.spell.scenario.agent(agent).name
+                    self.spell.config.agent(agent).name
                 );
                 self.scheduler(
                     now,
@@ -122,7 +122,7 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
                     format!("Task {number} is now {state}{reason}"),
                 );
                 let is_spark = matches!(
-                    self.spell.scenario.framework(self.id).spec.kind,
+                    self.spell.config.framework(self.id).spec.kind,
                     FrameworkKind::Spark(_)
                 );
                 if is_spark && update.reason == Some(Reason::InvalidOffers) {

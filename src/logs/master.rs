@@ -1,8 +1,8 @@
 //! The master's log. Wording and source lines are those of 0.17, 1.4 or 1.11, whichever is nearest.
 
 use super::spelling::{Spelling, agent_pid, driver_pid, glog};
+use crate::model::SimConfig;
 use crate::protocol::{Call, Fact, Observer, OfferFate, SubscribeOutcome, Subscription, TaskInfo};
-use crate::scenario::Scenario;
 use crate::units::text::join;
 use crate::units::{AgentId, FrameworkId, IdMap, OfferId, RoleId, TaskId, Time};
 
@@ -10,7 +10,7 @@ use crate::units::{AgentId, FrameworkId, IdMap, OfferId, RoleId, TaskId, Time};
 type SourceLines = [u32; 3];
 
 pub struct MasterLog<'a, Print> {
-    scenario: &'a Scenario,
+    config: &'a SimConfig,
     spell: Spelling<'a>,
     /// Each framework's driver, by framework number.
     addresses: IdMap<u32, u32>,
@@ -21,7 +21,7 @@ pub struct MasterLog<'a, Print> {
 impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     pub fn new(spell: Spelling<'a>, print: Print) -> Self {
         Self {
-            scenario: spell.scenario,
+            config: spell.config,
             spell,
             addresses: IdMap::default(),
             now: Time::ZERO,
@@ -56,7 +56,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     fn framework(&self, framework: FrameworkId) -> String {
         let (id, name) = (
             self.spell.framework_id(framework),
-            &self.scenario.framework(framework.scheduler).name,
+            &self.config.framework(framework.scheduler).name,
         );
         let address = self.addresses.get(&framework.number).copied().unwrap_or(1);
         if self.spell.era == 0 {
@@ -73,7 +73,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
         let again = outcome == SubscribeOutcome::Duplicate;
         self.addresses.insert(framework.number, address);
         let (member, pid) = (
-            self.scenario.framework(framework.scheduler),
+            self.config.framework(framework.scheduler),
             driver_pid(framework.scheduler, address),
         );
         let named = self.framework(framework);
@@ -135,7 +135,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
                     self.spell.offers([*offer]),
                     refuse
                         .unwrap_or(Call::DEFAULT_REFUSAL)
-                        .min(self.spell.scenario.allocator.longest_filter)
+                        .min(self.spell.config.allocator.longest_filter)
                         .secs_f64(),
                 );
                 let filter = if self.spell.is_from(1, 8) {
@@ -203,7 +203,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     }
 
     fn launched(&mut self, task: &TaskInfo, new_executor: bool) {
-        let catalog = &self.scenario.catalog;
+        let catalog = &self.config.catalog;
         let marker = |role: RoleId| format!("({})", catalog.role_name(role));
         let TaskId { framework, number } = task.id;
         let executor = match (self.spell.era, new_executor) {
@@ -231,7 +231,7 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
                 scheduler, address, ..
             }) => {
                 let (name, pid) = (
-                    &self.scenario.framework(scheduler).name,
+                    &self.config.framework(scheduler).name,
                     driver_pid(scheduler, address),
                 );
                 self.info(

@@ -5,17 +5,17 @@ mod driver;
 mod master;
 mod spelling;
 
+use crate::model::SimConfig;
 use crate::protocol::{Actor, Observer};
-use crate::scenario::Scenario;
 use crate::units::Time;
 
 /// Gives `print` each line of the log of the process that `actor` lives in.
 pub fn log_of<'a>(
     actor: Actor,
-    scenario: &'a Scenario,
+    config: &'a SimConfig,
     print: impl FnMut(Time, &str) + 'a,
 ) -> Box<dyn Observer + 'a> {
-    let spell = spelling::Spelling::new(scenario);
+    let spell = spelling::Spelling::new(config);
     match actor {
         Actor::Agent(id) => Box::new(agent::AgentLog {
             id,

@@ -1,7 +1,7 @@
 //! How Mesos writes ids, addresses and times. The ids and addresses themselves are made up.
 
+use crate::model::SimConfig;
 use crate::protocol::StatusUpdate;
-use crate::scenario::Scenario;
 use crate::units::text::join;
 use crate::units::{AgentId, FrameworkId, OfferId, SchedulerId, Time, Version, stable_hash};
 
@@ -9,17 +9,17 @@ pub const MASTER_PID: &str = "master@10.0.0.1:5050";
 
 #[derive(Clone, Copy)]
 pub struct Spelling<'a> {
-    pub scenario: &'a Scenario,
+    pub config: &'a SimConfig,
     /// Which of 0.17, 1.4 and 1.11 is nearest.
     pub era: usize,
     master_id: &'static str,
 }
 
 impl<'a> Spelling<'a> {
-    pub fn new(scenario: &'a Scenario) -> Self {
+    pub fn new(config: &'a SimConfig) -> Self {
         let era = [Version(0, 24, 0), Version(1, 7, 0)]
             .iter()
-            .filter(|from| **from <= scenario.master.version)
+            .filter(|from| **from <= config.master.version)
             .count();
         let master_id = if era == 0 {
             "201401010000-16777226-5050-1000"
@@ -27,14 +27,14 @@ impl<'a> Spelling<'a> {
             "6f1ab0c5-0000-4000-8000-000000005050"
         };
         Self {
-            scenario,
+            config,
             era,
             master_id,
         }
     }
 
     pub fn is_from(self, major: u16, minor: u16) -> bool {
-        self.scenario.master.version >= Version(major, minor, 0)
+        self.config.master.version >= Version(major, minor, 0)
     }
 
     pub fn framework_id(self, framework: FrameworkId) -> String {
@@ -51,7 +51,7 @@ impl<'a> Spelling<'a> {
     }
 
     pub fn agent(self, agent: AgentId) -> String {
-        let (id, host) = (self.agent_id(agent), &self.scenario.agent(agent).name);
+        let (id, host) = (self.agent_id(agent), &self.config.agent(agent).name);
         match self.era {
             0 => format!("slave {id} ({host})"),
             _ => {

@@ -118,7 +118,7 @@ impl TaskInfo {
     pub fn executor_id(&self) -> ExecutorId {
         self.executor
             .as_ref()
-            .map_or(self.id, |executor| executor.id)
+            .map_or(ExecutorId::for_task(self.id), |executor| executor.id)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::{Outputs, Subject, amount, inputs};
 use crate::allocator::Allocator;
 use crate::export::json_amounts;
+use crate::model::{AgentOrder, Quota};
 use crate::protocol::{Call, FrameworkInfo, Grant};
 use crate::scenario::allocator_defaults;
-use crate::scenario::model::{AgentOrder, Quota};
 use crate::units::{
     AgentId, Catalog, Duration, FrameworkId, Quantities, ResourceSet, Resources, RoleId,
     SchedulerId, Time, check_role_name,

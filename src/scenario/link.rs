@@ -49,7 +49,7 @@ pub struct View {
     pub digest: Option<String>,
 }
 
-super::model::choices! {
+crate::model::choices! {
     Mode { Full = "full", Present = "present", Embed = "embed", }
 }
 

@@ -1,6 +1,6 @@
 //! The names of what can be measured and plotted.
 
-use super::model::choices;
+use crate::model::choices;
 
 /// How a measure's value over a window is found.
 #[derive(Clone, Copy, Debug, PartialEq)]

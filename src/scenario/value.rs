@@ -1,10 +1,11 @@
 //! One written value, read as the type of its setting.
 
+use super::Path;
 use super::check::Record;
 use super::settings::Type;
-use super::spark_conf::{self, SparkConstraints};
 use super::tree::{Content, Node};
-use super::{Constraint, Path};
+use crate::model::Constraint;
+use crate::model::spark_conf::{self, SparkConstraints};
 use crate::units::text::{grouped, join, number_and_unit, parse_number, suggest};
 use crate::units::{
     Attributes, Distribution, Duration, ResourceItem, ResourceSpec, Scalar, Version,
@@ -255,5 +256,11 @@ fn constraint(node: &Node) -> Result<Constraint, String> {
                 .map(scalar)
                 .collect::<Result<Vec<_>, _>>()?,
         ),
+    }
+}
+
+impl<T: crate::model::Choice> FromValue for T {
+    fn from_value(value: &Value) -> Self {
+        Self::from_name(&String::from_value(value)).unwrap_or_default()
     }
 }

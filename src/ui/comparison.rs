@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::cluster::ClusterView;
 use super::plots::{self, Plots};
 use super::widgets::{Dispatch, Icon, Menu, Shared};
-use crate::analysis::table::{Figures, Table};
+use crate::analysis::experiment::table::{Figures, Table};
 use crate::engine::Moment;
 use crate::units::text::{decimal, percent};
 use crate::views::{Action, Comparison, Page, Status};

@@ -8,9 +8,9 @@ use yew::prelude::*;
 
 use super::plot::pen_for;
 use super::{address, files};
+use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::table::{Figures, Table};
 use crate::analysis::plots::PlotData;
-use crate::analysis::sweep::Results;
-use crate::analysis::table::{Figures, Table};
 use crate::charts::{Figure, Theme, fold_executors, fold_frameworks, sequence_table, table};
 use crate::export::{Report, csv};
 use crate::scenario::Plot;

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::prose::with_terms;
 use super::widgets::Dispatch;
 use crate::analysis::Finding;
-use crate::analysis::remedies::Grade;
+use crate::analysis::experiment::remedies::Grade;
 use crate::engine::Moment;
 use crate::views::{Action, AdviceRow, Page};
 

@@ -4,7 +4,7 @@ use super::plot::{PlotView, pointer_of, prepare};
 use super::widgets::Menu;
 use super::widgets::{Icon, Shared, segment, table, use_dispatch, use_size, use_theme};
 use crate::analysis::plots::PlotData;
-use crate::analysis::sequence::Sequence;
+use crate::analysis::timeline::sequence::Sequence;
 use crate::charts::{
     AXIS_HEIGHT, Layout, SequenceChart, Swatch, draw_axis, fold_executors, fold_frameworks,
     height_range, heights, legend, sequence_table, title,

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::widgets::Dispatch;
-use crate::analysis::explain::Sentence;
+use crate::analysis::diagnose::explain::Sentence;
 use crate::views::Action;
 use crate::views::glossary::with_meanings;
 

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::prose::paragraphs;
 use super::widgets::Dispatch;
 use crate::scenario::link::Mode;
-use crate::scenario::model::StoryStep;
+use crate::scenario::questions::StoryStep;
 use crate::views::{Action, Check, LeftTab, Page};
 
 pub fn view(page: &Page, dispatch: &Dispatch) -> Html {

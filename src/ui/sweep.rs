@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::plot::prepare;
 use super::widgets::{Dispatch, Icon, Menu, use_dispatch, use_size, use_theme, with_code};
-use crate::analysis::sweep::Results;
+use crate::analysis::experiment::sweep::Results;
 use crate::charts::SweepChart;
 use crate::scenario::Path;
 use crate::units::text::{counted, grouped};

@@ -117,7 +117,7 @@ pub fn swatch(colour: usize) -> Html {
 }
 
 /// The first rows of a table, in a box that scrolls.
-pub fn table(label: &str, table: &crate::analysis::table::Table) -> Html {
+pub fn table(label: &str, table: &crate::analysis::experiment::table::Table) -> Html {
     const MAX_ROWS: usize = 400;
     html! {
         <div class="scrolling" tabindex="0" role="group" aria-label={label.to_owned()}>

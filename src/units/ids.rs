@@ -56,4 +56,26 @@ pub struct TaskId {
 }
 
 /// An executor has the id of the first task it was started for.
-pub type ExecutorId = TaskId;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExecutorId {
+    pub framework: FrameworkId,
+    pub number: u64,
+}
+
+impl ExecutorId {
+    /// The id of the executor that is started for this task.
+    pub fn for_task(task: TaskId) -> Self {
+        Self {
+            framework: task.framework,
+            number: task.number,
+        }
+    }
+
+    /// The task that it was started for. A command executor runs no other.
+    pub fn first_task(self) -> TaskId {
+        TaskId {
+            framework: self.framework,
+            number: self.number,
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::explain::{Allocation, Sentence, Step};
+use crate::analysis::diagnose::explain::{Allocation, Sentence, Step};
 use crate::analysis::{Cursor, Timeline};
 use crate::protocol::{Actor, Grant, SkipReason, SorterEntry, WithholdReason};
 use crate::scenario::{Path, Scenario};

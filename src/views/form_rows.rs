@@ -1,7 +1,8 @@
 //! Resources, attributes and constraints as the rows of a small table, and back.
 
+use crate::model::Constraint;
 use crate::scenario::settings::Type;
-use crate::scenario::{Constraint, Node, Span};
+use crate::scenario::{Node, Span};
 use crate::units::text::join;
 
 pub type Cells = [String; 3];

@@ -5,7 +5,7 @@ use super::narration::{LogEntry, Narrator};
 use super::operator::{OwnLog, Snapshot};
 use super::{Details, ViewOptions};
 use crate::analysis::plots::colour_of;
-use crate::analysis::sequence::Sequence;
+use crate::analysis::timeline::sequence::Sequence;
 use crate::analysis::wording::message_name;
 use crate::analysis::{Cursor, Timeline};
 use crate::cluster::DriverState;

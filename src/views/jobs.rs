@@ -6,8 +6,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Request, WorkerId};
-use crate::analysis::divergence::{Divergence, DivergenceSearch};
-use crate::analysis::trial::{Summary, Trial, Variant};
+use crate::analysis::experiment::divergence::{Divergence, DivergenceSearch};
+use crate::analysis::experiment::trial::{Summary, Trial, Variant};
 use crate::scenario::Document;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

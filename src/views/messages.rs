@@ -3,8 +3,8 @@
 use super::frame::Frame;
 use super::jobs::{Done, Job};
 use crate::analysis::StepUnit;
+use crate::analysis::experiment::trial::Summary;
 use crate::analysis::plots::PlotData;
-use crate::analysis::trial::Summary;
 use crate::engine::Moment;
 use crate::scenario::{Path, Plot};
 use crate::units::Time;

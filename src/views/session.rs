@@ -318,7 +318,7 @@ impl Run {
 
     /// Each as soon as the run has passed its moment.
     fn fill_in_story(&mut self) {
-        let (timeline, scenario) = (&self.timeline, self.timeline.run.simulation.scenario());
+        let (timeline, scenario) = (&self.timeline, &self.timeline.run.ledger.scenario);
         for (index, step) in scenario
             .story
             .iter()

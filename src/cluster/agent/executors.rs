@@ -4,7 +4,7 @@ use super::{AgentContext, Executor};
 use crate::protocol::{
     Actor, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToMaster,
 };
-use crate::units::{ExecutorId, TaskId};
+use crate::units::{ExecutorId, FrameworkId, TaskId};
 
 impl AgentContext<'_, '_> {
     pub(super) fn add_executor(&mut self, task: &TaskInfo) {
@@ -43,15 +43,15 @@ impl AgentContext<'_, '_> {
             task.id.framework.scheduler,
         );
         let mut rng = self
-            .scenario
+            .config
             .rng(Actor::Scheduler(scheduler), "executor start")
             .for_item(task.id.number);
         let (host, own) = (
-            &self.scenario.agent(agent).spec,
-            self.scenario.framework(scheduler).spec.executor_faults,
+            &self.config.agent(agent).spec,
+            self.config.framework(scheduler).spec.executor_faults,
         );
         let (takes, allowed, luck) = (
-            self.scenario.costs.executor_start.draw(&mut rng),
+            self.config.costs.executor_start.draw(&mut rng),
             host.executor_registration_timeout,
             rng.fraction(),
         );
@@ -104,35 +104,35 @@ impl AgentContext<'_, '_> {
     }
 
     /// Their tasks are killed in good order, and nobody is told.
-    pub(super) fn shut_down(&mut self, is_meant: impl Fn(&TaskId) -> bool) {
+    pub(super) fn shut_down(&mut self, is_meant: impl Fn(FrameworkId) -> bool) {
         self.disown(&is_meant)
             .into_iter()
             .for_each(|task| self.kill(task));
-        for id in self.agent.executors.ids(is_meant) {
+        for id in self.agent.executors.ids(|id| is_meant(id.framework)) {
             self.set_executor_state(id, ExecutorState::Terminating);
             self.review_executor(id);
         }
     }
 
     /// They die at once, and their updates with them.
-    pub(super) fn lose_executors(&mut self, is_meant: impl Fn(&TaskId) -> bool) {
+    pub(super) fn lose_executors(&mut self, is_meant: impl Fn(FrameworkId) -> bool) {
         self.disown(&is_meant)
             .into_iter()
             .for_each(|task| self.end_task(task, TaskState::Lost, Some(Reason::AgentRestarted)));
         self.agent
             .executors
-            .ids(is_meant)
+            .ids(|id| is_meant(id.framework))
             .into_iter()
             .for_each(|id| self.end_executor(id));
     }
 
-    fn disown(&mut self, is_meant: &impl Fn(&TaskId) -> bool) -> Vec<TaskId> {
+    fn disown(&mut self, is_meant: &impl Fn(FrameworkId) -> bool) -> Vec<TaskId> {
         self.agent
             .streams
-            .ids(is_meant)
+            .ids(|id| is_meant(id.framework))
             .iter()
             .for_each(|task| drop(self.agent.streams.remove(task)));
-        let disowned = self.agent.tasks.ids(is_meant);
+        let disowned = self.agent.tasks.ids(|id| is_meant(id.framework));
         disowned
             .iter()
             .for_each(|id| self.agent.tasks.get_mut(id).expect("just listed").is_orphan = true);
@@ -146,7 +146,7 @@ impl AgentContext<'_, '_> {
         if self
             .agent
             .tasks
-            .get(&id)
+            .get(&id.first_task())
             .is_none_or(|task| task.info.connects_after.is_none())
         {
             self.effects.report(Fact::ExecutorLoad {

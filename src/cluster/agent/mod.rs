@@ -8,11 +8,11 @@ mod updates;
 use smallvec::SmallVec;
 
 use super::ZooKeeper;
+use crate::model::SimConfig;
 use crate::protocol::{
     Actor, Effects, ExecutorEndReason, ExecutorState, Grant, Message, Reason, Signal, StatusUpdate,
     TaskInfo, TaskState, ToAgent, ToDriver, ToPinger,
 };
-use crate::scenario::Scenario;
 use crate::units::{AgentId, Duration, ExecutorId, IdMap, Rng, TaskId};
 
 #[derive(Clone, Debug)]
@@ -70,12 +70,12 @@ struct AgentContext<'a, 'b> {
     agent: &'a mut Agent,
     /// Why an executor that ends during this message does so.
     ending: ExecutorEndReason,
-    scenario: &'a Scenario,
+    config: &'a SimConfig,
     effects: &'a mut Effects<'b>,
 }
 
 impl Agent {
-    pub fn new(scenario: &Scenario, id: AgentId) -> Self {
+    pub fn new(config: &SimConfig, id: AgentId) -> Self {
         Self {
             id,
             link: Link::NotStarted,
@@ -84,7 +84,7 @@ impl Agent {
             executors: IdMap::default(),
             tasks: IdMap::default(),
             streams: IdMap::default(),
-            backoff_rng: scenario.rng(Actor::Agent(id), "registration backoff"),
+            backoff_rng: config.rng(Actor::Agent(id), "registration backoff"),
         }
     }
 
@@ -141,15 +141,15 @@ impl Agent {
         &mut self,
         message: ToAgent,
         zookeeper: &ZooKeeper,
-        scenario: &Scenario,
+        config: &SimConfig,
         effects: &mut Effects,
     ) {
-        effects.spend(scenario.costs.agent_message);
+        effects.spend(config.costs.agent_message);
         if !self.is_cancelled(&message) {
             AgentContext {
                 ending: self.ending_by(&message),
                 agent: self,
-                scenario,
+                config,
                 effects,
             }
             .dispatch(message, zookeeper);
@@ -183,7 +183,7 @@ impl Agent {
         &mut self,
         signal: Signal,
         zookeeper: &ZooKeeper,
-        scenario: &Scenario,
+        config: &SimConfig,
         effects: &mut Effects,
     ) {
         let ending = if signal == Signal::Expire {
@@ -194,7 +194,7 @@ impl Agent {
         let mut handling = AgentContext {
             ending,
             agent: self,
-            scenario,
+            config,
             effects,
         };
         match signal {
@@ -240,7 +240,7 @@ impl AgentContext<'_, '_> {
             ToAgent::UpdateFramework(framework) => {
                 self.resend_all(|task| task.framework == framework)
             }
-            ToAgent::ShutdownFramework(framework) => self.shut_down(|id| id.framework == framework),
+            ToAgent::ShutdownFramework(framework) => self.shut_down(|owner| owner == framework),
             ToAgent::Shutdown => self.lose_executors(|_| true),
             ToAgent::ExecutorRegistered(executor) => self.executor_registered(executor),
             ToAgent::ExecutorFailed {

@@ -11,7 +11,7 @@ const MIN_BACKOFF: Duration = Duration::from_millis(100);
 
 impl AgentContext<'_, '_> {
     pub(super) fn look_for(&mut self, leader: Option<u32>) {
-        let member = self.scenario.agent(self.agent.id);
+        let member = self.config.agent(self.agent.id);
         let (factor, is_first) = (
             member.spec.registration_backoff,
             self.agent.link == Link::NotStarted,
@@ -49,7 +49,7 @@ impl AgentContext<'_, '_> {
             .filter(|(id, _)| !agent.tasks.contains_key(id))
             .filter_map(|(id, stream)| {
                 let role = self
-                    .scenario
+                    .config
                     .framework(id.framework.scheduler)
                     .spec
                     .info
@@ -112,8 +112,8 @@ impl AgentContext<'_, '_> {
 
     pub(super) fn await_ping(&mut self) {
         self.agent.pings_heard += 1;
-        if self.scenario.pinged[self.agent.id.index()] {
-            let rules = &self.scenario.master;
+        if self.config.pinged[self.agent.id.index()] {
+            let rules = &self.config.master;
             // One period more for a master that allows a single timeout, which no ping could otherwise beat.
             self.after(
                 rules.ping_timeout * rules.max_ping_timeouts.max(2),
@@ -123,15 +123,10 @@ impl AgentContext<'_, '_> {
     }
 
     pub(super) fn crash(&mut self, how: Crash) {
-        let (scenario, id, is_silent) = (self.scenario, self.agent.id, how == Crash::PowerOff);
+        let (config, id, is_silent) = (self.config, self.agent.id, how == Crash::PowerOff);
         self.agent.link = Link::NoMaster;
-        self.lose_executors(|task| {
-            is_silent
-                || !scenario
-                    .framework(task.framework.scheduler)
-                    .spec
-                    .info
-                    .checkpoint
+        self.lose_executors(|framework| {
+            is_silent || !config.framework(framework.scheduler).spec.info.checkpoint
         });
         if !is_silent {
             self.effects
@@ -139,7 +134,7 @@ impl AgentContext<'_, '_> {
         }
         if !self.agent.executors.is_empty() {
             self.effects.after(
-                scenario.agent(id).spec.recovery_timeout,
+                config.agent(id).spec.recovery_timeout,
                 Message::Signal(Actor::Agent(id), Signal::Expire),
             );
         }

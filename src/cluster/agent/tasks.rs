@@ -47,17 +47,18 @@ impl AgentContext<'_, '_> {
 
     /// They were running before the run began, so no update is owed. The master learns of them as after a failover.
     pub(super) fn find_running_tasks(&mut self) {
-        let (agent, all) = (self.agent.id, &self.scenario.running);
+        let (agent, all) = (self.agent.id, &self.config.running);
         for info in all[all.partition_point(|task| task.agent < agent)..]
             .iter()
             .take_while(|task| task.agent == agent)
         {
             let id = info.id;
+            let executor = info.executor_id();
             self.effects.report(Fact::TaskArrived { task: id, agent });
             self.add_executor(info);
             self.agent
                 .executors
-                .get_mut(&id)
+                .get_mut(&executor)
                 .expect("just added")
                 .live_tasks
                 .push(id);
@@ -77,14 +78,14 @@ impl AgentContext<'_, '_> {
                 to: TaskState::Running,
                 reason: None,
             });
-            self.set_executor_state(id, ExecutorState::Running);
-            self.review_executor(id);
+            self.set_executor_state(executor, ExecutorState::Running);
+            self.review_executor(executor);
             self.set_task_timers(id);
         }
     }
 
     pub(super) fn start_task(&mut self, id: TaskId) {
-        if self.scenario.master.sends_task_starting {
+        if self.config.master.sends_task_starting {
             self.transition(id, TaskState::Starting, None);
         }
         self.transition(id, TaskState::Running, None);
@@ -115,7 +116,7 @@ impl AgentContext<'_, '_> {
         }
         if let Some(hosted) = hosts {
             self.after(
-                self.scenario.framework(hosted).spec.boot,
+                self.config.framework(hosted).spec.boot,
                 ToAgent::HostedReady(id),
             );
         }
@@ -137,11 +138,14 @@ impl AgentContext<'_, '_> {
             return self.end_task(id, TaskState::Killed, Some(Reason::KilledDuringLaunch));
         }
         if task.info.executor.is_none() {
-            self.set_executor_state(id, ExecutorState::Terminating);
+            self.set_executor_state(
+                crate::units::ExecutorId::for_task(id),
+                ExecutorState::Terminating,
+            );
         }
-        let finishes = self.scenario.master.killed_tasks_may_finish
+        let finishes = self.config.master.killed_tasks_may_finish
             && self
-                .scenario
+                .config
                 .framework(id.framework.scheduler)
                 .spec
                 .exits_zero_when_killed;
@@ -151,7 +155,7 @@ impl AgentContext<'_, '_> {
             TaskState::Killed
         };
         self.after(
-            self.scenario.costs.task_kill,
+            self.config.costs.task_kill,
             ToAgent::TaskExited { task: id, state },
         );
     }

@@ -1,9 +1,9 @@
 //! When the scenario's jobs arrive at one framework, however busy its scheduler is.
 
 use crate::frameworks::Job;
+use crate::model::SimConfig;
+use crate::model::Work;
 use crate::protocol::Actor;
-use crate::scenario::Scenario;
-use crate::scenario::model::Work;
 use crate::units::{Duration, Rng, SchedulerId, Time};
 use std::rc::Rc;
 
@@ -32,11 +32,11 @@ impl Source {
 }
 
 impl Arrivals {
-    pub fn new(scenario: &Scenario, scheduler: SchedulerId) -> Self {
-        let member = scenario.framework(scheduler);
+    pub fn new(config: &SimConfig, scheduler: SchedulerId) -> Self {
+        let member = config.framework(scheduler);
         let sources = member.spec.work.iter().map(|work| {
             let rng = |purpose| {
-                scenario.rng(
+                config.rng(
                     Actor::Scheduler(scheduler),
                     &format!("{purpose} of {}", work.name),
                 )

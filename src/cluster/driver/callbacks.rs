@@ -21,7 +21,7 @@ impl DriverContext<'_, '_> {
         run(
             &mut **scheduler,
             &mut SchedulerContext {
-                scenario: self.scenario,
+                config: self.config,
                 id: self.driver.id,
                 effects: self.effects,
                 requests: &mut requests,

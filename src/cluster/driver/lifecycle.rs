@@ -22,9 +22,9 @@ impl DriverContext<'_, '_> {
         let driver = &mut *self.driver;
         (driver.incarnation, driver.host, driver.state) =
             (driver.incarnation + 1, host, DriverState::Unsubscribed);
-        let (scenario, id) = (self.scenario, driver.id);
+        let (config, id) = (self.config, driver.id);
         let mut running = Vec::from_iter(
-            scenario
+            config
                 .running
                 .iter()
                 .filter(|task| driver.incarnation == 1 && task.id.framework.scheduler == id),
@@ -45,7 +45,7 @@ impl DriverContext<'_, '_> {
                 .iter()
                 .for_each(|(task, belief)| self.count_as_lost(*task, belief.agent));
         } else {
-            driver.scheduler = Some(new_scheduler(self.scenario, driver.id));
+            driver.scheduler = Some(new_scheduler(self.config, driver.id));
             self.callback(|scheduler, cx| scheduler.start(cx));
         }
         if self.driver.arrivals.next().is_none()

@@ -14,9 +14,9 @@ use reconciler::Belief;
 
 use super::ZooKeeper;
 use crate::frameworks::Scheduler;
+use crate::model::FrameworkSpec;
+use crate::model::SimConfig;
 use crate::protocol::{Actor, DriverTimer, Effects, Fact, Message, Signal, ToDriver};
-use crate::scenario::Scenario;
-use crate::scenario::model::FrameworkSpec;
 use crate::units::{Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time};
 
 #[derive(Clone, Debug)]
@@ -77,13 +77,13 @@ impl DriverState {
 struct DriverContext<'a, 'b> {
     driver: &'a mut Driver,
     zookeeper: &'a mut ZooKeeper,
-    scenario: &'a Scenario,
+    config: &'a SimConfig,
     spec: &'a FrameworkSpec,
     effects: &'a mut Effects<'b>,
 }
 
 impl Driver {
-    pub fn new(scenario: &Scenario, id: SchedulerId) -> Self {
+    pub fn new(config: &SimConfig, id: SchedulerId) -> Self {
         Self {
             id,
             state: DriverState::NotStarted,
@@ -98,18 +98,18 @@ impl Driver {
             forces: false,
             has_left: false,
             offer_thread: OfferThread::default(),
-            arrivals: Arrivals::new(scenario, id),
+            arrivals: Arrivals::new(config, id),
             missed_scalings: Vec::new(),
             reported_demand: ([0; 3], false, None),
-            backoff_rng: scenario.rng(Actor::Scheduler(id), "registration backoff"),
+            backoff_rng: config.rng(Actor::Scheduler(id), "registration backoff"),
         }
     }
 
     pub fn opening_timers(
-        scenario: &Scenario,
+        config: &SimConfig,
         id: SchedulerId,
     ) -> impl Iterator<Item = (Time, Message)> + use<> {
-        let member = scenario.framework(id);
+        let member = config.framework(id);
         let start = member.spec.launched_by.is_none().then(|| {
             (
                 member.start + member.spec.boot,
@@ -163,11 +163,11 @@ impl Driver {
         &mut self,
         message: ToDriver,
         zookeeper: &mut ZooKeeper,
-        scenario: &Scenario,
+        config: &SimConfig,
         effects: &mut Effects,
     ) {
         if !self.is_cancelled(&message) {
-            self.act(zookeeper, scenario, effects, |handling| {
+            self.act(zookeeper, config, effects, |handling| {
                 handling.dispatch(message)
             });
         }
@@ -177,10 +177,10 @@ impl Driver {
         &mut self,
         signal: Signal,
         zookeeper: &mut ZooKeeper,
-        scenario: &Scenario,
+        config: &SimConfig,
         effects: &mut Effects,
     ) {
-        self.act(zookeeper, scenario, effects, |handling| match signal {
+        self.act(zookeeper, config, effects, |handling| match signal {
             Signal::Crash { .. } => handling.die(),
             Signal::Boot => handling.restart(),
             Signal::Expire => {}
@@ -190,15 +190,15 @@ impl Driver {
     fn act(
         &mut self,
         zookeeper: &mut ZooKeeper,
-        scenario: &Scenario,
+        config: &SimConfig,
         effects: &mut Effects,
         act: impl FnOnce(&mut DriverContext),
     ) {
-        let spec = &scenario.framework(self.id).spec;
+        let spec = &config.framework(self.id).spec;
         act(&mut DriverContext {
             driver: self,
             zookeeper,
-            scenario,
+            config,
             spec,
             effects,
         });

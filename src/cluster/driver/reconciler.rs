@@ -1,8 +1,8 @@
 //! What a scheduler believes of its tasks, and how it can find out that it is wrong.
 
 use super::DriverContext;
+use crate::model::Reconciling;
 use crate::protocol::{Call, DriverTimer, Fact, Reason, StatusUpdate, TaskState};
-use crate::scenario::model::Reconciling;
 use crate::units::{AgentId, Duration, TaskId, Time};
 
 #[derive(Clone, Debug)]

@@ -2,8 +2,8 @@
 
 use super::{DriverContext, DriverState};
 use crate::cluster::MAX_BACKOFF;
+use crate::model::RetryRule;
 use crate::protocol::{Fact, Message, Subscription, ToDriver, ToMaster};
-use crate::scenario::model::RetryRule;
 use crate::units::{Duration, FrameworkId};
 
 impl DriverContext<'_, '_> {

@@ -4,12 +4,12 @@ use crate::units::Order;
 
 use super::frameworks::FrameworkState;
 use super::{Master, MasterContext};
+use crate::model::ReturningAgents;
 use crate::protocol::{
     AgentReport, Fact, Grant, Message, OfferFate, Reason, StatusUpdate, TaskState, ToAgent,
     ToAllocator, ToDriver, ToPinger,
 };
-use crate::scenario::model::ReturningAgents;
-use crate::units::{AgentId, ExecutorId, OfferId, TaskId, distinct};
+use crate::units::{AgentId, ExecutorId, FrameworkId, OfferId, TaskId, distinct};
 
 #[derive(Clone, Debug, Default)]
 pub struct AgentRecord {
@@ -81,7 +81,7 @@ impl MasterContext<'_, '_> {
         let was = self.master.standing_of(agent);
         let runs_something = !(report.tasks.is_empty() && report.executors.is_empty());
         if was == AgentState::Unreachable
-            && self.scenario.master.returning_agents == ReturningAgents::ShutDown
+            && self.config.master.returning_agents == ReturningAgents::ShutDown
             && runs_something
         {
             return self.effects.send(Message::Agent(agent, ToAgent::Shutdown));
@@ -110,7 +110,7 @@ impl MasterContext<'_, '_> {
         if self.master.is_drained(agent) {
             self.effects.send(Message::Agent(agent, ToAgent::Drain));
         }
-        if self.scenario.pinged[agent.index()] {
+        if self.config.pinged[agent.index()] {
             self.effects.send(Message::Pinger(ToPinger::Watch(agent)));
         }
     }
@@ -118,18 +118,19 @@ impl MasterContext<'_, '_> {
     fn admit(&mut self, agent: AgentId, report: AgentReport, was_unreachable: bool) {
         self.master.agents_held += 1;
         self.effects.report(Fact::AgentAdded(agent));
-        let rule = self.scenario.master.returning_agents;
+        let rule = self.config.master.returning_agents;
         // A master that has failed over since does not know which tasks were declared lost.
         let is_strict = was_unreachable
             && rule == ReturningAgents::KeepAware
             && self.master.agents[agent.index()].removal > 0;
-        let owners = report
-            .tasks
-            .iter()
-            .map(|(task, ..)| task)
-            .chain(report.executors.iter().map(|(executor, _)| executor));
-        let mut outcome = distinct(owners.map(|id| id.framework));
-        outcome.retain(|&framework| {
+        let owners = report.tasks.iter().map(|(task, ..)| task.framework).chain(
+            report
+                .executors
+                .iter()
+                .map(|(executor, _)| executor.framework),
+        );
+        let mut kept_frameworks = distinct(owners);
+        kept_frameworks.retain(|&framework| {
             let stays = self.recover_framework(framework) != FrameworkState::Removed
                 && (!is_strict || self.info(framework).partition_aware);
             if !stays {
@@ -140,10 +141,7 @@ impl MasterContext<'_, '_> {
         });
 
         // A launch that arrived after it was written off can leave an agent running more than it has.
-        let (mut left, mut used) = (
-            self.scenario.agent(agent).spec.resources.clone(),
-            Vec::new(),
-        );
+        let (mut left, mut used) = (self.config.agent(agent).spec.resources.clone(), Vec::new());
         let mut fits = |booking: &Grant| {
             let fits = left.contains(&booking.resources);
             if fits {
@@ -153,7 +151,7 @@ impl MasterContext<'_, '_> {
             fits
         };
         for (executor, booking) in report.executors {
-            if outcome.contains(&executor.framework)
+            if kept_frameworks.contains(&executor.framework)
                 && !self.master.executors.contains_key(&executor)
                 && fits(&booking)
             {
@@ -163,7 +161,7 @@ impl MasterContext<'_, '_> {
         for (task, booking, state) in report
             .tasks
             .into_iter()
-            .filter(|(task, ..)| outcome.contains(&task.framework))
+            .filter(|(task, ..)| kept_frameworks.contains(&task.framework))
         {
             if !state.is_terminal() && !fits(&booking) {
                 self.effects
@@ -244,7 +242,7 @@ impl MasterContext<'_, '_> {
 
     /// This master never knew their tasks, so no update is sent for them.
     pub(super) fn give_up_on_absent_agents(&mut self) {
-        for agent in self.scenario.agent_ids() {
+        for agent in self.config.agent_ids() {
             if self.master.standing_of(agent) == AgentState::Recovered {
                 self.mark_unreachable(agent);
             }
@@ -253,14 +251,9 @@ impl MasterContext<'_, '_> {
 
     /// A closed socket spares the frameworks that checkpoint. Removal spares nobody.
     fn write_off_all(&mut self, agent: AgentId, reason: Reason) {
-        let (scenario, is_removal) = (self.scenario, reason == Reason::AgentRemoved);
-        let is_doomed = |id: &TaskId| {
-            is_removal
-                || !scenario
-                    .framework(id.framework.scheduler)
-                    .spec
-                    .info
-                    .checkpoint
+        let (config, is_removal) = (self.config, reason == Reason::AgentRemoved);
+        let is_doomed = |framework: FrameworkId| {
+            is_removal || !config.framework(framework.scheduler).spec.info.checkpoint
         };
         let AgentRecord {
             mut tasks,
@@ -268,7 +261,7 @@ impl MasterContext<'_, '_> {
             ..
         } = self.master.agents[agent.index()].clone();
         tasks.order();
-        for task in tasks.into_iter().filter(is_doomed) {
+        for task in tasks.into_iter().filter(|task| is_doomed(task.framework)) {
             let state = match self.master.tasks[&task].state {
                 ended if ended.is_terminal() => ended,
                 _ if is_removal => self.state_for_framework(task.framework, TaskState::Unreachable),
@@ -278,7 +271,7 @@ impl MasterContext<'_, '_> {
         }
         executors
             .into_iter()
-            .filter(is_doomed)
+            .filter(|executor| is_doomed(executor.framework))
             .for_each(|executor| self.drop_executor(executor));
     }
 }

@@ -2,11 +2,11 @@
 
 use super::metrics::FrameworkCounts;
 use super::{Master, MasterContext};
+use crate::model::ReturningAgents;
 use crate::protocol::{
     DriverError, Fact, FrameworkInfo, Message, OfferFate, SubscribeOutcome, Subscription,
     TaskState, ToAgent, ToAllocator, ToDriver, ToMaster,
 };
-use crate::scenario::model::ReturningAgents;
 use crate::units::{FrameworkId, OfferId, SchedulerId, distinct};
 
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Master {
 
 impl<'a> MasterContext<'a, '_> {
     pub(super) fn info(&self, framework: FrameworkId) -> &'a FrameworkInfo {
-        &self.scenario.framework(framework.scheduler).spec.info
+        &self.config.framework(framework.scheduler).spec.info
     }
 
     /// A framework that is not partition-aware is told TASK_LOST in place of the newer states.
@@ -56,7 +56,7 @@ impl<'a> MasterContext<'a, '_> {
         framework: FrameworkId,
         state: TaskState,
     ) -> TaskState {
-        let knows_partitions = self.scenario.master.returning_agents != ReturningAgents::ShutDown;
+        let knows_partitions = self.config.master.returning_agents != ReturningAgents::ShutDown;
         if knows_partitions && self.info(framework).partition_aware {
             state
         } else {
@@ -87,7 +87,7 @@ impl<'a> MasterContext<'a, '_> {
             force,
         }: Subscription,
     ) {
-        self.effects.spend(self.scenario.costs.master_subscribe);
+        self.effects.spend(self.config.costs.master_subscribe);
         let sender = self.master.senders.get(&(scheduler, address)).copied();
         let framework = match (id, sender) {
             (_, Some(None)) => return,

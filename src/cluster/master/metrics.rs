@@ -6,8 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::frameworks::FrameworkState;
 use super::{AgentState, Master};
+use crate::model::SimConfig;
 use crate::protocol::{Call, Reason, TaskState, ToMaster};
-use crate::scenario::Scenario;
 use crate::units::{IdMap, Quantities, ResourceKind, Time, Version};
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -80,7 +80,7 @@ impl Master {
         }] += 1;
     }
 
-    pub fn counters(&self, scenario: &Scenario) -> BTreeMap<String, f64> {
+    pub fn counters(&self, config: &SimConfig) -> BTreeMap<String, f64> {
         use TaskState::*;
         let mut counters = BTreeMap::new();
         let mut add = |key: String, count: u64| *counters.entry(key).or_default() += count as f64;
@@ -106,7 +106,7 @@ impl Master {
             .iter()
             .filter(|(_, record)| record.standing != FrameworkState::Removed)
         {
-            let (member, counts) = (scenario.framework(id.scheduler), &record.counts);
+            let (member, counts) = (config.framework(id.scheduler), &record.counts);
             if let Some(principal) = &member.spec.principal {
                 add(
                     format!("frameworks/{principal}/messages_received"),
@@ -117,7 +117,7 @@ impl Master {
                     counts.processed,
                 );
             }
-            if scenario.master.version >= Version(1, 7, 0) {
+            if config.master.version >= Version(1, 7, 0) {
                 let prefix = format!(
                     "master/frameworks/{}/{:04}",
                     utf8_percent_encode(&member.name, UNRESERVED),
@@ -141,7 +141,7 @@ impl Master {
         counters
     }
 
-    pub fn gauges(&self, scenario: &Scenario, now: Time) -> BTreeMap<String, f64> {
+    pub fn gauges(&self, config: &SimConfig, now: Time) -> BTreeMap<String, f64> {
         let tasks = |state| {
             self.tasks
                 .unordered()
@@ -178,14 +178,14 @@ impl Master {
             ),
             (
                 "slaves_active",
-                scenario
+                config
                     .agent_ids()
                     .filter(|agent| self.is_active(*agent))
                     .count(),
             ),
             (
                 "slaves_inactive",
-                scenario
+                config
                     .agent_ids()
                     .filter(|agent| self.standing_of(*agent).is_held() && !self.is_active(*agent))
                     .count(),
@@ -205,11 +205,11 @@ impl Master {
             (now - self.elected.unwrap_or(now)).secs_f64(),
         );
         let (mut total, mut used) = (Quantities::default(), Quantities::default());
-        for agent in scenario
+        for agent in config
             .agent_ids()
             .filter(|agent| self.standing_of(*agent).is_held())
         {
-            total += &scenario.agent(agent).spec.resources.quantities();
+            total += &config.agent(agent).spec.resources.quantities();
         }
         self.bookings()
             .for_each(|booking| used += &booking.resources.quantities());

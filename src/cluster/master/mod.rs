@@ -16,11 +16,11 @@ use metrics::Counters;
 use rate_limits::Limiter;
 
 use super::ZooKeeper;
+use crate::model::SimConfig;
 use crate::protocol::{
     Call, Effects, Fact, Grant, Message, Offer, OfferFate, RoleChange, TaskState, ToAllocator,
     ToMaster,
 };
-use crate::scenario::Scenario;
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
 };
@@ -74,16 +74,16 @@ struct Task {
 struct MasterContext<'a, 'b> {
     master: &'a mut Master,
     zookeeper: &'a mut ZooKeeper,
-    scenario: &'a Scenario,
+    config: &'a SimConfig,
     effects: &'a mut Effects<'b>,
 }
 
 impl Master {
-    pub fn new(scenario: &Scenario) -> Self {
+    pub fn new(config: &SimConfig) -> Self {
         Self {
             registry: Registry::default(),
             elected: Some(Time::ZERO),
-            agents: scenario
+            agents: config
                 .agents
                 .iter()
                 .map(|agent| AgentRecord {
@@ -99,7 +99,7 @@ impl Master {
             pending: IdMap::default(),
             tasks: IdMap::default(),
             executors: IdMap::default(),
-            limiters: vec![Limiter::default(); scenario.master.rate_limits.len()],
+            limiters: vec![Limiter::default(); config.master.rate_limits.len()],
             counters: Counters::default(),
         }
     }
@@ -162,14 +162,14 @@ impl Master {
         &mut self,
         message: ToMaster,
         zookeeper: &mut ZooKeeper,
-        scenario: &Scenario,
+        config: &SimConfig,
         effects: &mut Effects,
     ) {
-        effects.spend(scenario.costs.master_message);
+        effects.spend(config.costs.master_message);
         let mut handling = MasterContext {
             master: self,
             zookeeper,
-            scenario,
+            config,
             effects,
         };
         if let Some(message) = handling.throttle(message) {
@@ -178,7 +178,7 @@ impl Master {
     }
 
     /// Everything is lost but the registry.
-    pub(super) fn crash(&mut self, scenario: &Scenario, effects: &mut Effects) {
+    pub(super) fn crash(&mut self, config: &SimConfig, effects: &mut Effects) {
         if self.elected.is_none() {
             return;
         }
@@ -202,7 +202,7 @@ impl Master {
                 resources,
             });
         }
-        for agent in scenario
+        for agent in config
             .agent_ids()
             .filter(|agent| self.standing_of(*agent).is_held())
         {
@@ -220,17 +220,17 @@ impl Master {
             registry: std::mem::take(&mut self.registry),
             elected: None,
             agents,
-            ..Self::new(scenario)
+            ..Self::new(config)
         };
     }
 
     /// Gives the new master's term.
-    pub(super) fn boot(&mut self, scenario: &Scenario, effects: &mut Effects) -> u32 {
+    pub(super) fn boot(&mut self, config: &SimConfig, effects: &mut Effects) -> u32 {
         self.elected = Some(effects.now);
         self.registry.term += 1;
         effects.report(Fact::MasterElected);
         effects.after(
-            scenario.master.agent_reregister_timeout,
+            config.master.agent_reregister_timeout,
             Message::Master(ToMaster::ReregistrationTimeout),
         );
         self.registry.term
@@ -274,7 +274,7 @@ impl MasterContext<'_, '_> {
     fn call(&mut self, framework: FrameworkId, call: Call) {
         match call {
             Call::Accept { .. } => return self.accept(framework, call),
-            Call::Suppress if !self.scenario.master.supports_suppress => return,
+            Call::Suppress if !self.config.master.supports_suppress => return,
             Call::Decline { offer, .. } => {
                 let agent = self.master.offers.get(&offer).map(|offer| offer.agent);
                 self.effects.report(Fact::CallProcessed {
@@ -319,6 +319,6 @@ impl MasterContext<'_, '_> {
 
     fn spend_on_items(&mut self, count: usize) {
         self.effects
-            .spend(self.scenario.costs.master_per_item * count as u64);
+            .spend(self.config.costs.master_per_item * count as u64);
     }
 }

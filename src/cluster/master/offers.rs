@@ -55,7 +55,7 @@ impl MasterContext<'_, '_> {
         self.master.registry.offers_made += 1;
         self.master.offers.insert(offer.id, offer.clone());
         self.master.agents[agent.index()].offers.push(offer.id);
-        if let Some(timeout) = self.scenario.master.offer_timeout {
+        if let Some(timeout) = self.config.master.offer_timeout {
             self.effects
                 .after(timeout, Message::Master(ToMaster::OfferTimeout(offer.id)));
         }

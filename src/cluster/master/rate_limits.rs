@@ -27,8 +27,8 @@ impl MasterContext<'_, '_> {
             return Some(message);
         };
         let (principal, limits) = (
-            &self.scenario.framework(framework.scheduler).spec.principal,
-            &self.scenario.master.rate_limits,
+            &self.config.framework(framework.scheduler).spec.principal,
+            &self.config.master.rate_limits,
         );
         let limit = limits
             .iter()

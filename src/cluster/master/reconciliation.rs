@@ -8,7 +8,7 @@ impl MasterContext<'_, '_> {
     pub(super) fn reconcile(&mut self, framework: FrameworkId, named: &[(TaskId, AgentId)]) {
         let mut tasks = named.to_vec();
         // An implicit one says nothing of tasks that the master has forgotten.
-        if named.is_empty() && self.scenario.master.implicit_reconciliation {
+        if named.is_empty() && self.config.master.implicit_reconciliation {
             tasks.extend(
                 self.master
                     .pending
@@ -36,7 +36,7 @@ impl MasterContext<'_, '_> {
             (_, AgentState::Unreachable) => {
                 self.state_for_framework(task.framework, TaskState::Unreachable)
             }
-            (_, standing) if standing.is_held() && self.scenario.master.reconciles_to_gone => {
+            (_, standing) if standing.is_held() && self.config.master.reconciles_to_gone => {
                 self.state_for_framework(task.framework, TaskState::Gone)
             }
             _ => self.state_for_framework(task.framework, TaskState::Unknown),

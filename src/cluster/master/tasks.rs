@@ -57,7 +57,7 @@ impl MasterContext<'_, '_> {
             || self.master.tasks.contains_key(&task.id)
             || !offered.resources.contains(&needed)
         {
-            let state = if self.scenario.master.sends_task_error {
+            let state = if self.config.master.sends_task_error {
                 TaskState::Error
             } else {
                 TaskState::Lost
@@ -192,7 +192,7 @@ impl MasterContext<'_, '_> {
         }
         self.book_state(
             update.task,
-            if self.scenario.master.updates_carry_latest_state {
+            if self.config.master.updates_carry_latest_state {
                 latest
             } else {
                 update.state
@@ -250,7 +250,7 @@ impl MasterContext<'_, '_> {
             known.is_being_killed = true;
             self.effects
                 .send(Message::Agent(known.booking.agent, ToAgent::Kill(task)));
-        } else if self.scenario.master.kill_reconciles {
+        } else if self.config.master.kill_reconciles {
             self.answer_for(task, agent);
         }
     }

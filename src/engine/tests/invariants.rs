@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::generated::{cluster, faults, master, parsed};
 use crate::analysis::{Digest, Outcome};
 use crate::engine::{Moment, Simulation, Snapshots};
+use crate::model::QuotaRoleInStageTwo;
 use crate::protocol::{Actor, Fact, Grant, Message, Observer, ToAllocator, ToMaster};
-use crate::scenario::model::QuotaRoleInStageTwo;
 use crate::units::{AgentId, Quantities, Resources, TaskId, Time};
 
 /// Everything offered or used, with what is on its way between the master and its allocator.
@@ -56,7 +56,7 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
 
 /// Taking each claim out of the total in turn also shows that no two overlap.
 fn assert_conserved(simulation: &Simulation) {
-    let scenario = simulation.scenario();
+    let scenario = simulation.config();
     let mut left: BTreeMap<AgentId, Resources> = scenario
         .agent_ids()
         .map(|id| (id, scenario.agent(id).spec.resources.clone()))
@@ -93,7 +93,7 @@ fn assert_conserved(simulation: &Simulation) {
 
 /// As in Mesos, a limit binds neither reservations nor subroles.
 fn assert_within_limits(simulation: &Simulation) {
-    let scenario = simulation.scenario();
+    let scenario = simulation.config();
     for role in scenario
         .roles
         .iter()
@@ -138,7 +138,7 @@ proptest! {
     #[test]
     fn under_faults_resources_are_conserved_and_ended_tasks_stay_ended(cluster in cluster(), faults in faults()) {
         let text = (cluster + &faults).replace("duration = 40", "duration = 150\nmax_events = 6000");
-        let (mut simulation, mut endings) = (Simulation::new(parsed(&text)), Endings::default());
+        let (mut simulation, mut endings) = (Simulation::new(parsed(&text).config.clone()), Endings::default());
         while simulation.step(Moment::END, &mut endings) {
             assert_conserved(&simulation);
         }
@@ -166,7 +166,7 @@ proptest! {
 
     #[test]
     fn resources_are_conserved_and_limits_kept_after_every_event(text in cluster()) {
-        let mut simulation = Simulation::new(parsed(&text));
+        let mut simulation = Simulation::new(parsed(&text).config.clone());
         while simulation.step(Moment::END, &mut ()) {
             assert_conserved(&simulation);
             assert_within_limits(&simulation);
@@ -177,9 +177,9 @@ proptest! {
     fn a_run_restored_from_any_snapshot_has_the_same_digest(text in cluster(), faults in faults(), spacing in 100..400u64) {
         let scenario = parsed(&format!("max_events = 6000\n{text}{faults}"));
         let mut unbroken = Digest::new(&scenario);
-        Simulation::new(scenario.clone()).run_to(Moment::END, u64::MAX, &mut unbroken);
+        Simulation::new(scenario.config.clone()).run_to(Moment::END, u64::MAX, &mut unbroken);
 
-        let (mut digest, mut simulation) = (Digest::new(&scenario), Simulation::new(scenario));
+        let (mut digest, mut simulation) = (Digest::new(&scenario), Simulation::new(scenario.config.clone()));
         let mut snapshots = Snapshots::new(&simulation, &digest);
         while !simulation.run_to(Moment::END, spacing, &mut digest) {
             snapshots.keep(&simulation, &digest);

@@ -2,9 +2,9 @@
 
 use crate::frameworks::constraint_counts::ConstraintCounts;
 use crate::frameworks::jobs::Progress;
+use crate::model::SimConfig;
+use crate::model::{CustomSpec, Placement, Work};
 use crate::protocol::{DeclineReason, Offer};
-use crate::scenario::Scenario;
-use crate::scenario::model::{CustomSpec, Placement, Work};
 use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
 use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeSet;
@@ -97,7 +97,7 @@ impl<'a> Matcher<'a> {
         &mut self,
         job: &Progress,
         placed: &mut ConstraintCounts,
-        scenario: &Scenario,
+        config: &SimConfig,
         now: Time,
     ) -> Vec<Placing> {
         let (work, need) = (job.work(), &job.stage().need);
@@ -114,11 +114,11 @@ impl<'a> Matcher<'a> {
         let mut placings = Vec::new();
         while (placings.len() as u64) < job.waiting().min(crate::protocol::MAX_TASKS as u64) {
             let preferred = (!work.prefer.is_empty())
-                .then(|| self.choose(work, need, placed, true, scenario))
+                .then(|| self.choose(work, need, placed, true, config))
                 .flatten();
             let anywhere = |matcher: &mut Self| {
                 (work.prefer.is_empty() || !is_choosy)
-                    .then(|| matcher.choose(work, need, placed, false, scenario))
+                    .then(|| matcher.choose(work, need, placed, false, config))
                     .flatten()
             };
             let Some(entry) = preferred.or_else(|| anywhere(self)) else {
@@ -131,7 +131,7 @@ impl<'a> Matcher<'a> {
                 self.stuck.push((work.name.clone(), need.clone(), at_once));
                 break;
             };
-            placed.add(&work.constraints, scenario.agent(self.pools[entry.1].agent));
+            placed.add(&work.constraints, config.agent(self.pools[entry.1].agent));
             placings.push(self.take(entry, need));
         }
         placings
@@ -143,7 +143,7 @@ impl<'a> Matcher<'a> {
         need: &ResourceRequest,
         placed: &ConstraintCounts,
         preferred_only: bool,
-        scenario: &Scenario,
+        config: &SimConfig,
     ) -> Option<(u64, usize)> {
         if let Some((_, pools)) = self.too_small.take_if(|(other, _)| other != need) {
             self.open.extend(pools);
@@ -151,7 +151,7 @@ impl<'a> Matcher<'a> {
         let mut best: Option<((u64, usize), f64)> = None;
         let mut misfits = Vec::new();
         for &entry in &self.open {
-            let agent = scenario.agent(self.pools[entry.1].agent);
+            let agent = config.agent(self.pools[entry.1].agent);
             let whole_need = self.with_executor(need, self.pools[entry.1].agent);
             let pool = &mut self.pools[entry.1];
             if let Err(shortfall) = pool.left.fits(&whole_need) {

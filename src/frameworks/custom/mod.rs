@@ -6,11 +6,11 @@ use super::constraint_counts::ConstraintCounts;
 use super::jobs::{JobQueue, WorkItem};
 use super::revive_throttle::ReviveThrottle;
 use super::{Job, Scheduler, SchedulerContext, Timers, belief};
+use crate::model::SimConfig;
+use crate::model::{CustomSpec, RevivePolicy, Work};
 use crate::protocol::{
     Actor, Call, DeclineReason, ExecutorInfo, Offer, StatusUpdate, TaskInfo, TaskState,
 };
-use crate::scenario::Scenario;
-use crate::scenario::model::{CustomSpec, RevivePolicy, Work};
 use crate::units::{
     AgentId, Duration, ExecutorId, IdMap, OfferId, ResourceRequest, Resources, Rng, SchedulerId,
     TaskId, Time,
@@ -62,7 +62,7 @@ enum Timer {
 }
 
 impl Custom {
-    pub fn new(spec: Rc<CustomSpec>, scenario: &Scenario, id: SchedulerId) -> Self {
+    pub fn new(spec: Rc<CustomSpec>, config: &SimConfig, id: SchedulerId) -> Self {
         Self {
             spec,
             queue: JobQueue::default(),
@@ -73,9 +73,9 @@ impl Custom {
             next_task: 0,
             given_up: 0,
             is_registered: false,
-            more_work_comes: !scenario.framework(id).spec.work.is_empty(),
+            more_work_comes: !config.framework(id).spec.work.is_empty(),
             tap: ReviveThrottle::default(),
-            hold_dice: scenario.rng(Actor::Scheduler(id), "hold jitter"),
+            hold_dice: config.rng(Actor::Scheduler(id), "hold jitter"),
             timers: Timers::default(),
         }
     }
@@ -105,7 +105,7 @@ impl Custom {
             next_job = job + 1;
             let work = progress.work().clone();
             let placed = self.placed.entry(work.name.clone()).or_default();
-            for placing in matcher.place_job(progress, placed, cx.scenario, now) {
+            for placing in matcher.place_job(progress, placed, cx.config, now) {
                 let offer = self.held[&matcher.pools[placing.pool].offers[0]].0.clone();
                 tasks[placing.pool].push(self.launch(job, &work, &offer, placing, cx));
             }
@@ -142,7 +142,7 @@ impl Custom {
             self.executors.insert(
                 offer.agent,
                 SharedExecutor {
-                    id: task.id,
+                    id: crate::units::ExecutorId::for_task(task.id),
                     resources,
                     tasks: 0,
                     idle_since: cx.now(),
@@ -257,7 +257,7 @@ impl Scheduler for Custom {
         self.placed
             .entry(work.name.clone())
             .or_default()
-            .add(&work.constraints, cx.scenario.agent(task.agent));
+            .add(&work.constraints, cx.config.agent(task.agent));
         self.tasks.insert(
             task.id,
             Launched {
@@ -321,7 +321,7 @@ impl Scheduler for Custom {
         self.placed
             .entry(work.name.clone())
             .or_default()
-            .remove(&work.constraints, cx.scenario.agent(agent));
+            .remove(&work.constraints, cx.config.agent(agent));
         if let Some(executor) = self.executors.get_mut(&agent) {
             (executor.tasks, executor.idle_since) = (executor.tasks.saturating_sub(1), cx.now());
             // After a loss, the executor may be gone, or may never have been started.

@@ -1,7 +1,7 @@
 //! `MesosCoarseGrainedSchedulerBackend`: which offers become executors. One executor is one Mesos task.
 
+use crate::model::SparkSpec;
 use crate::protocol::{DeclineReason, TaskState};
-use crate::scenario::model::SparkSpec;
 use crate::units::{
     AgentId, Attributes, Duration, IdMap, ResourceKind, ResourceRequest, Resources, Scalar,
 };

@@ -1,6 +1,6 @@
 //! `ExecutorAllocationManager`: how many executors to ask for, and which to let go.
 
-use crate::scenario::model::DynamicAllocation;
+use crate::model::DynamicAllocation;
 use crate::units::{Duration, Time};
 
 /// The manager looks at things this often.

@@ -9,8 +9,8 @@ pub use backend::{Answer, Backend, Candidate};
 use super::constraint_counts::ConstraintCounts;
 use super::slots::SlotPool;
 use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
+use crate::model::{SparkSpec, Work};
 use crate::protocol::{Call, Offer, StatusUpdate, TaskInfo};
-use crate::scenario::model::{SparkSpec, Work};
 use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time};
 use dynamic::{Load, Manager};
 use std::rc::Rc;
@@ -159,7 +159,7 @@ impl Scheduler for Spark {
     fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
         let choosy = self.work_awaiting_locality(cx.now());
         let batch = offers.iter().map(|offer| {
-            let agent = cx.scenario.agent(offer.agent);
+            let agent = cx.config.agent(offer.agent);
             let is_local_enough = choosy.is_empty()
                 || choosy
                     .iter()

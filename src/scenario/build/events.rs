@@ -1,12 +1,13 @@
 //! Events, each with the checks that its verb needs.
 
+use crate::scenario::Scenario;
 use crate::units::Order;
 use std::rc::Rc;
 
 use super::{MAX_AGENTS, time};
+use crate::model::*;
 use crate::protocol::{Actor, Crash, MessageKind, RoleChange};
 use crate::scenario::check::Record;
-use crate::scenario::model::*;
 use crate::scenario::{Path, Problems};
 use crate::units::text::{grouped, natural_order};
 use crate::units::{Catalog, Duration, Rng, Time, check_role_name, distinct};

@@ -1,10 +1,10 @@
 use super::{MAX_FRAMEWORKS, members, spark, time};
-use crate::protocol::FrameworkInfo;
-use crate::scenario::check::Record;
-use crate::scenario::model::{
+use crate::model::{
     App, CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, Host, JenkinsSpec, MarathonSpec,
     Member, Reconciling, Recovery, RevivePolicy, Stage, Work,
 };
+use crate::protocol::FrameworkInfo;
+use crate::scenario::check::Record;
 use crate::scenario::{Path, Problems};
 use crate::units::Order;
 use crate::units::text::suggest;

@@ -1,5 +1,5 @@
+use crate::model::{AllocatorConfig, Costs, MasterConfig, RateLimit};
 use crate::scenario::check::{Record, check};
-use crate::scenario::model::{AllocatorConfig, Costs, MasterConfig, RateLimit};
 use crate::scenario::settings::{Context, MASTER};
 use crate::scenario::{Node, Path, Problems, Span};
 use crate::units::text::suggest;

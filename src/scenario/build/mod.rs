@@ -11,8 +11,8 @@ pub use master::allocator_defaults;
 pub use spark::spark_from_conf;
 
 use super::check::Record;
-use super::model::{AgentSpec, ExecutorFaults, Member, Quota, RoleSpec, Scenario};
-use super::{Path, Problems};
+use super::{Path, Problems, Scenario};
+use crate::model::{AgentSpec, ExecutorFaults, Member, Quota, RoleSpec, SimConfig};
 use crate::protocol::Actor;
 use crate::units::Order;
 use crate::units::text::{grouped, natural_order};
@@ -34,11 +34,7 @@ pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -
         .iter()
         .filter_map(|entry| role(entry, &mut catalog, problems))
         .collect();
-    let mut scenario = Scenario {
-        title: file.get("title"),
-        description: file.get("description"),
-        baseline: file.get("baseline"),
-        what_if: what_if.map(Into::into),
+    let config = SimConfig {
         end: time(file, "duration").unwrap_or_default(),
         seed: file.get("seed"),
         max_events: file.get("max_events"),
@@ -51,6 +47,14 @@ pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -
         frameworks,
         roles,
         events: Vec::new(),
+        running: Vec::new(),
+    };
+    let mut scenario = Scenario {
+        config: Rc::new(config),
+        title: file.get("title"),
+        description: file.get("description"),
+        baseline: file.get("baseline"),
+        what_if: what_if.map(Into::into),
         story: file
             .records("story")
             .iter()
@@ -71,23 +75,22 @@ pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -
             .iter()
             .map(|entry| questions::observed(entry, problems))
             .collect(),
-        running: Vec::new(),
         notes: Vec::new(),
     };
-    scenario.events = file
+    Rc::make_mut(&mut scenario.config).events = file
         .records("events")
         .iter()
         .map(|entry| events::event(entry, &scenario, &mut catalog, problems))
         .collect();
-    scenario.catalog = Rc::new(catalog);
-    scenario.running = running::tasks(file, &scenario, problems);
+    Rc::make_mut(&mut scenario.config).catalog = Rc::new(catalog);
+    Rc::make_mut(&mut scenario.config).running = running::tasks(file, &scenario, problems);
     let is_pinged = |agent| {
         scenario
             .events
             .iter()
             .any(|event| event.can_disturb_pings_of(Actor::Agent(agent)))
     };
-    scenario.pinged = scenario.agent_ids().map(is_pinged).collect();
+    Rc::make_mut(&mut scenario.config).pinged = scenario.agent_ids().map(is_pinged).collect();
     if !scenario.allocator.nested_roles
         && scenario
             .catalog

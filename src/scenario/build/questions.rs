@@ -2,7 +2,7 @@
 
 use super::time;
 use crate::scenario::check::Record;
-use crate::scenario::model::{Expectation, Measurement, Observed, StoryStep, Sweep};
+use crate::scenario::questions::{Expectation, Measurement, Observed, StoryStep, Sweep};
 use crate::scenario::{Measure, MeasureKind, Path, Plot, Problems};
 use crate::units::Order;
 use crate::units::Time;

@@ -4,9 +4,9 @@
 use crate::units::Order;
 use std::rc::Rc;
 
+use crate::model::{FrameworkKind, Host};
 use crate::protocol::TaskInfo;
 use crate::scenario::check::Record;
-use crate::scenario::model::{FrameworkKind, Host};
 use crate::scenario::{Path, Problems, Scenario};
 use crate::units::text::{counted, listed};
 use crate::units::{

@@ -1,10 +1,10 @@
 //! Spark's conf, read as the chosen version reads it.
 
+use crate::model::spark_conf::whole_seconds;
+use crate::model::{DynamicAllocation, SparkSpec};
 use crate::protocol::FrameworkInfo;
 use crate::scenario::check::{Record, check};
-use crate::scenario::model::{DynamicAllocation, SparkSpec};
 use crate::scenario::settings::{Context, SPARK};
-use crate::scenario::spark_conf::whole_seconds;
 use crate::scenario::{Node, Path, Problems, Span};
 use crate::units::{Catalog, Duration, Scalar};
 

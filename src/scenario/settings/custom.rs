@@ -6,7 +6,7 @@ use super::framework::RESILIENCE;
 use super::framework::RUNNING_ON;
 use super::framework::{FRAMEWORK, KIND, STAGE, WORK};
 use super::{COUNT, FRACTION, POSITIVE, Section, Setting, Type, section, setting, v};
-use crate::scenario::model::{Placement, RevivePolicy};
+use crate::model::{Placement, RevivePolicy};
 
 pub static CUSTOM: Section = Section {
     template: r#"{ kind = "custom", work.job = { tasks = 20, resources = "cpus:1;mem:1024", duration = "60secs" } }"#,

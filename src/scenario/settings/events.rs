@@ -1,8 +1,8 @@
 //! Things done to the cluster. Each verb reads only some of the keys.
 
 use super::{COUNT, FRACTION, POSITIVE, Section, Setting, Type, section, setting};
+use crate::model::EventKind;
 use crate::protocol::{MessageKind, TaskState};
-use crate::scenario::model::EventKind;
 
 const ON_ACTORS: &[&str] = &[
     "pause",

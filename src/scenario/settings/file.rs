@@ -5,7 +5,7 @@ use super::events::EVENT;
 use super::{MASTER, Section, Setting, Type, section, setting};
 use crate::scenario::FindingKind;
 use crate::scenario::Measure;
-use crate::scenario::model::{Statistic, StoryStop};
+use crate::scenario::questions::{Statistic, StoryStop};
 
 const ANY_NUMBER: Type = Type::Number {
     least: -1e18,

@@ -6,7 +6,7 @@ use super::cluster::GROUP;
 use super::{
     COUNT, POSITIVE, Section, Setting, Type, custom, jenkins, marathon, section, setting, spark, v,
 };
-use crate::scenario::model::{Reconciling, RetryRule};
+use crate::model::{Reconciling, RetryRule};
 use crate::units::Version;
 
 pub static FRAMEWORK_KINDS: [(&str, &Section); 4] = [

@@ -4,7 +4,7 @@ use super::framework::RESILIENCE;
 use super::framework::RUNNING_ON;
 use super::framework::{FRAMEWORK, KIND};
 use super::{AMOUNT, FIRST, FRACTION, POSITIVE, Section, Setting, Type, section, setting, v};
-use crate::scenario::model::Matching;
+use crate::model::Matching;
 use crate::units::Version;
 
 const INSTANCES: Type = Type::Integer {

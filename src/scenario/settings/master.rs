@@ -1,7 +1,7 @@
 //! The master's flags, and the switches that a Mesos version presets.
 
 use super::{COUNT, FIRST, POSITIVE, Section, Setting, Type, section, setting, v};
-use crate::scenario::model::{
+use crate::model::{
     AgentOrder, AllocationLoop, CountReset, CountRises, Headroom, QuotaRoleInStageTwo, QuotaStage,
     ReturningAgents, ShareBase, SorterKind, TieBreak,
 };

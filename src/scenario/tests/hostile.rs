@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::analysis::trial::{Trial, Variant};
+use crate::analysis::experiment::trial::{Trial, Variant};
 use crate::scenario::link::{Link, View};
 use crate::scenario::{Document, gallery};
 

@@ -1,4 +1,4 @@
-use crate::scenario::model::{FrameworkKind, TieBreak};
+use crate::model::{FrameworkKind, TieBreak};
 use crate::scenario::{Document, Scenario};
 use crate::units::{Duration, ResourceKind, Version};
 
@@ -47,7 +47,7 @@ fn a_version_is_read_as_typed() {
 #[test]
 fn resources_replace_whole_but_one_member_can_differ() {
     let text = "agents.w = { count = 2, resources = 'cpus:8;mem:64' }\nwhat_if.a.agents.w-2.resources = 'cpus:1'";
-    let agents = scenario(text, Some("a"), &[]).agents;
+    let agents = scenario(text, Some("a"), &[]).agents.clone();
     let memory: Vec<_> = agents
         .iter()
         .map(|agent| {

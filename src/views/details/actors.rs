@@ -1,12 +1,12 @@
 //! The master, the allocator, agents, frameworks, groups and roles.
 
 use super::{Details, Inspector, executor_path, linked, row};
-use crate::analysis::explain::{question, why_no_offer};
+use crate::analysis::diagnose::explain::{question, why_no_offer};
 use crate::analysis::plots::colour_of;
 use crate::cluster::AgentState;
+use crate::model::FrameworkKind;
 use crate::protocol::Actor;
 use crate::scenario::Path;
-use crate::scenario::model::FrameworkKind;
 use crate::units::text::{counted, grouped, percent};
 use crate::units::{AgentId, RoleId, SchedulerId};
 use crate::views::Intervention;

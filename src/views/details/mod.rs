@@ -6,7 +6,7 @@ mod passing;
 use super::Intervention;
 use super::allocation::AllocationView;
 use crate::analysis::Timeline;
-use crate::analysis::explain::Sentence;
+use crate::analysis::diagnose::explain::Sentence;
 use crate::analysis::wording::{framework_name, message_name};
 use crate::analysis::{Cursor, Executor};
 use crate::protocol::{Actor, Envelope, Offer};

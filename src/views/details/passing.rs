@@ -2,7 +2,7 @@
 
 use super::{Details, Inspector, executor_path, row};
 use crate::analysis::Executor;
-use crate::analysis::explain::why_ended;
+use crate::analysis::diagnose::explain::why_ended;
 use crate::analysis::plots::colour_of;
 use crate::analysis::wording::{call_words, framework_name, message_name};
 use crate::protocol::Envelope;

@@ -1,7 +1,7 @@
 //! The words for each message handled, and for each thing that came of it.
 
 use super::Narrator;
-use crate::analysis::explain::refusal_words;
+use crate::analysis::diagnose::explain::refusal_words;
 use crate::analysis::wording::*;
 use crate::protocol::*;
 use crate::units::text::counted;

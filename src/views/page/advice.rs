@@ -2,7 +2,7 @@
 
 use super::{Page, RightTab};
 use crate::analysis::Finding;
-use crate::analysis::remedies::{Effect, Remedy, remedies_for};
+use crate::analysis::experiment::remedies::{Effect, Remedy, remedies_for};
 use crate::engine::Moment;
 use crate::scenario::{FindingKind, Path, Plot, what_ifs};
 use crate::units::Order;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Page;
-use crate::analysis::divergence::Divergence;
+use crate::analysis::experiment::divergence::Divergence;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
 use crate::scenario::Document;
@@ -12,7 +12,7 @@ use crate::views::frame::Frame;
 use crate::views::jobs::{Done, Job};
 use crate::views::{Move, Reply, Request, Status, ViewOptions};
 
-use crate::analysis::table::Table;
+use crate::analysis::experiment::table::Table;
 
 #[derive(Default)]
 pub struct Comparison {

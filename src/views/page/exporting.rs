@@ -1,8 +1,8 @@
 //! The runs behind a report. They are simulated in the background while the Export menu is open.
 
 use super::{Dialog, Page};
-use crate::analysis::sweep::Results;
-use crate::analysis::trial::Variant;
+use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::trial::Variant;
 use crate::export::Report;
 use crate::views::jobs::Job;
 

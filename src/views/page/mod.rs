@@ -349,7 +349,7 @@ impl Page {
             story: scenario.story,
             expectations: scenario.expectations,
             sweeps: scenario.sweeps,
-            end: scenario.end,
+            end: scenario.config.end,
         });
         self.story_step
             .take_if(|step| *step >= self.outline.story.len());

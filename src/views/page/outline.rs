@@ -1,5 +1,6 @@
+use crate::model::Event;
 use crate::scenario::WhatIf;
-use crate::scenario::model::{Event, Expectation, StoryStep, Sweep};
+use crate::scenario::questions::{Expectation, StoryStep, Sweep};
 use crate::units::Time;
 
 const MAX_MARKERS: usize = 30;

@@ -2,11 +2,11 @@
 
 use super::{LeftTab, Page, RightTab};
 use crate::analysis::StepUnit;
-use crate::analysis::trial::Variant;
+use crate::analysis::experiment::trial::Variant;
 use crate::engine::Moment;
 use crate::scenario::edit::Edit;
 use crate::scenario::link::Mode;
-use crate::scenario::model::{StoryStep, StoryStop};
+use crate::scenario::questions::{StoryStep, StoryStop};
 use crate::scenario::{Path, fill_in};
 use crate::units::Order;
 use crate::units::Time;

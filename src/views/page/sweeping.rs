@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Page;
-use crate::analysis::sweep::{Plan, Results};
-use crate::analysis::table::Table;
-use crate::analysis::trial::Summary;
+use crate::analysis::experiment::sweep::{Plan, Results};
+use crate::analysis::experiment::table::Table;
+use crate::analysis::experiment::trial::Summary;
 use crate::scenario::edit::Edit;
 use crate::scenario::settings::SWEEP;
 use crate::scenario::{Document, Path, what_ifs};

@@ -1,5 +1,5 @@
 use super::Tab;
-use crate::analysis::remedies::Grade;
+use crate::analysis::experiment::remedies::Grade;
 use crate::scenario::FindingKind;
 use crate::views::Action;
 

@@ -59,7 +59,7 @@ fn plain_settings(section: &Section) -> Vec<(&'static str, &'static str)> {
 #[test]
 fn every_setting_is_reachable_with_its_help_and_every_new_entry_is_valid() {
     let (draft, mut fields) = explore("format = 1");
-    for verb in crate::scenario::model::EventKind::NAMES {
+    for verb in crate::model::EventKind::NAMES {
         fields.extend(explore(&format!("events.e.do = '{verb}'")).1);
     }
     assert!(!draft.problems.has_errors(), "{}", draft.problems);

@@ -1,0 +1,4 @@
+//! What went wrong in a run, and why.
+
+pub mod explain;
+pub mod findings;
