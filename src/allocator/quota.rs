@@ -34,7 +34,7 @@ impl QuotaBook {
                 .unwrap_or(0)
         ];
         for (role, (quota, consumed)) in roles.unordered() {
-            required += &(&quota.guarantees - consumed);
+            required += &(quota.guarantees.saturating_sub(consumed));
             was_short[role.index()] = !consumed.contains(&quota.guarantees);
         }
         Self {
@@ -87,7 +87,7 @@ impl QuotaBook {
                     }
                     (None, _) => {}
                 }
-                let surplus = &self.available - &self.required;
+                let surplus = self.available.saturating_sub(&self.required);
                 if !surplus.contains(&scalars) {
                     cut = cut.or(Some(WithholdReason::Headroom));
                     match rules.headroom {
@@ -114,7 +114,7 @@ impl QuotaBook {
         free: &Quantities,
         rule: QuotaStage,
     ) -> Option<Quantities> {
-        let unmet = &quota.guarantees - consumed;
+        let unmet = quota.guarantees.saturating_sub(consumed);
         let any_met = || {
             quota
                 .guarantees
@@ -123,7 +123,7 @@ impl QuotaBook {
         };
         let mut guaranteed = free.clone();
         guaranteed.chop(&unmet);
-        let mut extra = free - &guaranteed;
+        let mut extra = free.saturating_sub(&guaranteed);
         match rule {
             _ if unmet.is_empty() => return None,
             QuotaStage::Off => return None,
@@ -140,19 +140,19 @@ impl QuotaBook {
                 chop_to_limits(&mut extra, quota, &with_guaranteed);
             }
         }
-        extra.chop(&(&self.available - &self.required));
+        extra.chop(&self.available.saturating_sub(&self.required));
         guaranteed += &extra;
         Some(guaranteed)
     }
 
     /// Books a grant's unreserved part.
     pub fn consume(&mut self, stage: Stage, role: RoleId, granted: &Quantities) {
-        self.available -= granted;
+        self.available = self.available.saturating_sub(granted);
         if let Some((quota, consumed)) = self.roles.get_mut(&role) {
             if stage == Stage::Guarantees {
-                let mut guaranteed = &quota.guarantees - consumed;
+                let mut guaranteed = quota.guarantees.saturating_sub(consumed);
                 guaranteed.chop(granted);
-                self.required -= &guaranteed;
+                self.required = self.required.saturating_sub(&guaranteed);
             }
             *consumed += granted;
         }

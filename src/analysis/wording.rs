@@ -20,6 +20,17 @@ pub fn subject(actor: Actor, scenario: &Scenario) -> String {
     }
 }
 
+/// A short name for whatever waits in a mailbox.
+pub fn payload_name(payload: &Payload) -> String {
+    match payload {
+        Payload::Message(message) => message_name(message),
+        Payload::Timer(Timer::Master(MasterTimer::Released { message, .. })) => {
+            message_name(&Message::Master((**message).clone()))
+        }
+        Payload::Timer(_) | Payload::Signal(..) | Payload::ScriptedEvent { .. } => "timer".into(),
+    }
+}
+
 /// A short name for a message that passes between two actors.
 pub fn message_name(message: &Message) -> String {
     let name = match message {
@@ -27,9 +38,7 @@ pub fn message_name(message: &Message) -> String {
         | Message::Driver(_, ToDriver::Send { call, .. }) => call.name(),
         Message::Master(ToMaster::Status { update, .. })
         | Message::Driver(_, ToDriver::Status(update)) => update.state.name(),
-        Message::Master(ToMaster::Released { message, .. }) => {
-            return message_name(&Message::Master((**message).clone()));
-        }
+
         Message::Master(ToMaster::Subscribe(_) | ToMaster::FinishSubscribe(_)) => "SUBSCRIBE",
         Message::Master(ToMaster::FinishAccept { .. }) => "ACCEPT",
         Message::Master(ToMaster::RegisterAgent(..)) => "registration",
@@ -69,7 +78,7 @@ pub fn message_name(message: &Message) -> String {
             "no master"
         }
         Message::Pinger(ToPinger::Pong(_)) => "pong",
-        Message::Allocator(ToAllocator::Tick) => "timer",
+
         Message::Allocator(_) => "call",
         _ => message.kind().map_or("timer", MessageKind::name),
     };

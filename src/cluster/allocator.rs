@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::allocator::Allocator;
 use crate::model::SimConfig;
 use crate::protocol::{
-    AllocationTrigger, Decision, Effects, Fact, Message, RoleChange, ToAllocator, ToMaster,
+    AllocationTrigger, AllocatorTimer, Decision, Effects, Fact, Message, RoleChange, Timer,
+    ToAllocator, ToMaster,
 };
 use crate::units::{AgentId, ResourceKind, RoleId, Time, distinct};
 
@@ -82,12 +83,12 @@ impl AllocatorActor {
         match message {
             ToAllocator::AddAgent {
                 agent,
+                total,
                 used,
                 active,
             } => {
                 let member = config.agent(agent);
-                self.core
-                    .add_agent(agent, &member.name, &member.spec.resources);
+                self.core.add_agent(agent, &member.name, &total);
                 self.core.set_agent_active(agent, active);
                 used.iter().for_each(|used| self.core.adopt(used));
                 self.agents += 1;
@@ -125,6 +126,10 @@ impl AllocatorActor {
                 );
             }
             ToAllocator::ChangeRole(role, change) => {
+                effects.report(Fact::RoleChanged {
+                    role,
+                    change: &change,
+                });
                 self.change_role(role, change);
                 if config.master.role_change_starts_run {
                     self.trigger(AllocationTrigger::RoleChanged, config, effects);
@@ -142,8 +147,20 @@ impl AllocatorActor {
                 self.core.revive(framework, None);
                 self.trigger(AllocationTrigger::Revived(framework), config, effects);
             }
-            ToAllocator::Tick => self.trigger(AllocationTrigger::Interval, config, effects),
+
             ToAllocator::Run(cause) => self.run(cause, config, effects),
+        }
+    }
+
+    pub fn handle_timer(
+        &mut self,
+        timer: AllocatorTimer,
+        config: &SimConfig,
+        effects: &mut Effects,
+    ) {
+        effects.spend(config.costs.allocator_call);
+        match timer {
+            AllocatorTimer::Tick => self.trigger(AllocationTrigger::Interval, config, effects),
         }
     }
 
@@ -205,9 +222,9 @@ impl AllocatorActor {
                 .filters(effects.now)
                 .for_each(|filter| filters[filter.framework.scheduler.index()] += 1);
             effects.report(Fact::FiltersCounted(&filters));
-            effects.after(
+            effects.set_timer(
                 config.allocator.interval,
-                Message::Allocator(ToAllocator::Tick),
+                Timer::Allocator(AllocatorTimer::Tick),
             );
         }
     }

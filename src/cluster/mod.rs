@@ -15,7 +15,10 @@ pub use master::{AgentState, Master};
 use pinger::Pinger;
 
 use crate::model::SimConfig;
-use crate::protocol::{Actor, Effects, Message, Signal, ToAgent, ToAllocator, ToDriver, ToMaster};
+use crate::protocol::{
+    Actor, AgentTimer, AllocatorTimer, Effects, Fact, MasterTimer, Message, Payload, Signal, Timer,
+    ToAgent, ToDriver,
+};
 use crate::units::{AgentId, Duration, FrameworkId, SchedulerId, Time};
 
 /// The longest wait between two attempts to register, for agents and drivers alike.
@@ -76,23 +79,17 @@ impl Cluster {
         }
     }
 
-    /// The timers that set the run going. Ties go to agents, then to natural order of name.
-    pub fn opening_timers(config: &SimConfig) -> Vec<(Time, Message)> {
-        let mut timers = vec![(
-            Time::ZERO + config.allocator.interval,
-            Message::Allocator(ToAllocator::Tick),
-        )];
-        timers.extend(config.agent_ids().map(|agent| {
-            (
-                config.agent(agent).start,
-                Message::Agent(agent, ToAgent::Start),
-            )
-        }));
-        timers.extend(
-            config
-                .scheduler_ids()
-                .flat_map(|scheduler| Driver::opening_timers(config, scheduler)),
-        );
+    /// What sets the run going. Ties go to agents, then to natural order of name.
+    pub fn opening_timers(config: &SimConfig) -> Vec<(Time, Payload)> {
+        let tick = Payload::Timer(Timer::Allocator(AllocatorTimer::Tick));
+        let mut timers = vec![(Time::ZERO + config.allocator.interval, tick)];
+        for agent in config.agent_ids() {
+            let start = Payload::Timer(Timer::Agent(agent, AgentTimer::Start));
+            timers.push((config.agent(agent).start, start));
+        }
+        for scheduler in config.scheduler_ids() {
+            timers.extend(Driver::opening_timers(config, scheduler));
+        }
         timers
     }
 
@@ -121,19 +118,38 @@ impl Cluster {
             Message::Allocator(message) => self.allocator.handle(message, config, effects),
             Message::Pinger(message) => self.pinger.handle(message, config, effects),
             Message::Agent(agent, message) => {
-                self.agents[agent.index()].handle(message, zookeeper, config, effects)
+                self.agents[agent.index()].handle(message, config, effects)
             }
             Message::Driver(scheduler, message) => {
                 self.drivers[scheduler.index()].handle(message, zookeeper, config, effects)
             }
-            Message::Signal(actor, signal) => self.signal(actor, signal, config, effects),
-            Message::ScriptedEvent { .. } => unreachable!("the engine performs events"),
         }
     }
 
-    fn signal(&mut self, actor: Actor, signal: Signal, config: &SimConfig, effects: &mut Effects) {
+    pub fn handle_timer(&mut self, timer: Timer, config: &SimConfig, effects: &mut Effects) {
+        let zookeeper = &mut self.zookeeper;
+        match timer {
+            Timer::Master(timer) => self.master.handle_timer(timer, zookeeper, config, effects),
+            Timer::Allocator(timer) => self.allocator.handle_timer(timer, config, effects),
+            Timer::Pinger(timer) => self.pinger.handle_timer(timer, config, effects),
+            Timer::Agent(agent, timer) => {
+                self.agents[agent.index()].handle_timer(timer, zookeeper, config, effects)
+            }
+            Timer::Driver(scheduler, timer) => {
+                self.drivers[scheduler.index()].handle_timer(timer, zookeeper, config, effects)
+            }
+        }
+    }
+
+    pub fn signal(
+        &mut self,
+        actor: Actor,
+        signal: Signal,
+        config: &SimConfig,
+        effects: &mut Effects,
+    ) {
         if let Signal::Crash { down_for, .. } = signal {
-            effects.after(down_for, Message::Signal(actor, Signal::Boot));
+            effects.signal_after(down_for, actor, Signal::Boot);
         }
         let zookeeper = &mut self.zookeeper;
         match (actor, signal) {
@@ -146,20 +162,24 @@ impl Cluster {
             (_, Signal::Crash { .. }) => {
                 self.master.crash(config, effects);
                 self.allocator = AllocatorActor::new(config, self.master.role_changes());
+                // The registry may hold a change that the old allocator died without hearing of.
+                for (role, change) in self.master.role_changes() {
+                    effects.report(Fact::RoleChanged {
+                        role: *role,
+                        change,
+                    });
+                }
                 self.pinger = Pinger::default();
                 if zookeeper.leader.is_some() {
-                    effects.after(
-                        config.master.zk_session_timeout,
-                        Message::Signal(actor, Signal::Expire),
-                    );
+                    effects.signal_after(config.master.zk_session_timeout, actor, Signal::Expire);
                 }
             }
             (_, Signal::Expire) => self.announce(None, config, effects),
             (_, Signal::Boot) => {
                 let term = self.master.boot(config, effects);
-                effects.after(
+                effects.set_timer(
                     config.allocator.interval,
-                    Message::Allocator(ToAllocator::Tick),
+                    Timer::Allocator(AllocatorTimer::Tick),
                 );
                 self.announce(Some(term), config, effects);
             }
@@ -177,23 +197,23 @@ impl Cluster {
     }
 
     /// Whether the receiver has cancelled this timer, so that it never reaches the mailbox.
-    pub fn is_cancelled(&self, timer: &Message) -> bool {
+    pub fn is_cancelled(&self, timer: &Timer) -> bool {
         match timer {
-            Message::Master(timer) => self.master.is_cancelled(timer),
-            Message::Pinger(timer) => self.pinger.is_cancelled(timer),
-            Message::Agent(agent, timer) => self.agent(*agent).is_cancelled(timer),
-            Message::Driver(scheduler, timer) => self.driver(*scheduler).is_cancelled(timer),
-            Message::Allocator(_) | Message::Signal(..) | Message::ScriptedEvent { .. } => false,
+            Timer::Master(timer) => self.master.is_cancelled(timer),
+            Timer::Pinger(timer) => self.pinger.is_cancelled(timer),
+            Timer::Agent(agent, timer) => self.agent(*agent).is_cancelled(timer),
+            Timer::Driver(scheduler, timer) => self.driver(*scheduler).is_cancelled(timer),
+            Timer::Allocator(_) => false,
         }
     }
 
     /// Whether it is one of the commonest timers, and nothing can bring it back into force.
-    pub fn is_cancelled_for_good(&self, timer: &Message) -> bool {
+    pub fn is_cancelled_for_good(&self, timer: &Timer) -> bool {
         // Offer ids are never used again, and an agent that registers anew sends every update afresh.
         matches!(
             timer,
-            Message::Master(ToMaster::OfferTimeout(_))
-                | Message::Agent(_, ToAgent::ResendUpdate { .. })
+            Timer::Master(MasterTimer::OfferTimeout(_))
+                | Timer::Agent(_, AgentTimer::ResendUpdate { .. })
         ) && self.is_cancelled(timer)
     }
 }

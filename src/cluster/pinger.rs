@@ -1,7 +1,7 @@
 //! The master's health check of its agents.
 
 use crate::model::SimConfig;
-use crate::protocol::{Effects, Message, ToAgent, ToMaster, ToPinger};
+use crate::protocol::{Effects, Message, PingerTimer, Timer, ToAgent, ToMaster, ToPinger};
 use crate::units::{AgentId, IdMap, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -22,13 +22,12 @@ struct Watch {
 }
 
 impl Pinger {
-    pub fn is_cancelled(&self, timer: &ToPinger) -> bool {
-        matches!(timer, ToPinger::Timeout { agent, round } if self.watches.get(agent).is_none_or(|watch| watch.round != *round))
+    pub fn is_cancelled(&self, timer: &PingerTimer) -> bool {
+        matches!(timer, PingerTimer::Timeout { agent, round } if self.watches.get(agent).is_none_or(|watch| watch.round != *round))
     }
 
     pub fn handle(&mut self, message: ToPinger, config: &SimConfig, effects: &mut Effects) {
         match message {
-            _ if self.is_cancelled(&message) => {}
             ToPinger::Watch(agent) => {
                 self.rounds += 1;
                 self.watches.insert(
@@ -41,12 +40,21 @@ impl Pinger {
                 );
                 self.ping(agent, config, effects);
             }
-            ToPinger::Timeout { agent, .. } => self.ping(agent, config, effects),
+
             ToPinger::Pong(agent) => {
                 if let Some(watch) = self.watches.get_mut(&agent) {
                     (watch.unanswered, watch.removal) = (0, None);
                 }
             }
+        }
+    }
+
+    pub fn handle_timer(&mut self, timer: PingerTimer, config: &SimConfig, effects: &mut Effects) {
+        if self.is_cancelled(&timer) {
+            return;
+        }
+        match timer {
+            PingerTimer::Timeout { agent, .. } => self.ping(agent, config, effects),
         }
     }
 
@@ -67,9 +75,9 @@ impl Pinger {
         }
         watch.unanswered += 1;
         effects.send(Message::Agent(agent, ToAgent::Ping));
-        effects.after(
+        effects.set_timer(
             rules.ping_timeout.min(removal - now),
-            Message::Pinger(ToPinger::Timeout {
+            Timer::Pinger(PingerTimer::Timeout {
                 agent,
                 round: watch.round,
             }),

@@ -32,12 +32,12 @@ impl Mailbox {
 
     pub(super) fn accepts(&self, envelope: &Envelope) -> bool {
         (envelope.incarnation == self.incarnation && !self.is_down)
-            || envelope.message.outlives_process()
+            || envelope.payload.outlives_process()
     }
 
     pub(super) fn begin_incarnation(&mut self, is_down: bool) {
         self.waiting
-            .retain(|envelope| envelope.message.outlives_process());
+            .retain(|envelope| envelope.payload.outlives_process());
         (self.busy_until, self.paused_until) = (Time::ZERO, Time::ZERO);
         (self.incarnation, self.is_down) = (self.incarnation + 1, is_down);
     }

@@ -104,11 +104,18 @@ impl Simulation {
         let count = |test: fn(&Envelope) -> bool| {
             waiting.iter().filter(|envelope| test(envelope)).count() as f64
         };
-        let messages = count(|envelope| envelope.message.kind().is_some() && !envelope.is_timer);
+        let messages = count(|envelope| {
+            envelope
+                .payload
+                .as_message()
+                .and_then(Message::kind)
+                .is_some()
+                && !envelope.is_scheduled
+        });
         let requests = count(|envelope| {
             matches!(
-                envelope.message,
-                Message::Master(ToMaster::Operate(OperatorCall::Request(_)))
+                envelope.payload.as_message(),
+                Some(Message::Master(ToMaster::Operate(OperatorCall::Request(_))))
             )
         });
         let (prefix, mut gauges) = match actor {

@@ -19,7 +19,8 @@ pub use snapshots::Snapshots;
 use crate::cluster::Cluster;
 use crate::model::SimConfig;
 use crate::protocol::{
-    Actor, Crash, Effects, Envelope, Fact, LossReason, Message, Observer, Outgoing, Signal, ToAgent,
+    Actor, AgentTimer, Crash, Effects, Envelope, Fact, LossReason, Message, Observer, Outgoing,
+    Payload, Signal, Timer, ToAgent,
 };
 use crate::units::text::grouped;
 use crate::units::{Duration, Time};
@@ -200,7 +201,7 @@ impl Simulation {
         self.queue
             .messages()
             .chain(self.mailboxes.iter().flat_map(|mailbox| &mailbox.waiting))
-            .filter(|envelope| !envelope.is_timer)
+            .filter(|envelope| !envelope.is_scheduled)
     }
 
     /// A rough figure for budgeting snapshots, each with its ledger.
@@ -220,18 +221,25 @@ impl Simulation {
         &mut self.mailboxes[self.config.slot(actor)]
     }
 
-    fn post(&mut self, sender: Actor, message: Message, sent: Time, arrives: Time, is_timer: bool) {
+    fn post(
+        &mut self,
+        sender: Actor,
+        payload: Payload,
+        sent: Time,
+        arrives: Time,
+        is_scheduled: bool,
+    ) {
         let (number, incarnation) = (
             self.queue.next_number(),
-            self.mailbox(message.receiver()).incarnation,
+            self.mailbox(payload.receiver()).incarnation,
         );
         self.queue.push(Envelope {
             number,
             sender,
-            message,
+            payload,
             sent,
             arrives,
-            is_timer,
+            is_scheduled,
             incarnation,
         });
     }
@@ -243,25 +251,29 @@ impl Simulation {
         now: Time,
         observer: &mut dyn Observer,
     ) -> Option<Envelope> {
-        let actor = envelope.message.receiver();
+        let actor = envelope.payload.receiver();
         let mailbox = self.mailbox(actor);
-        if let Message::Signal(..) = envelope.message {
+        if let Payload::Signal(..) = envelope.payload {
             return (envelope.incarnation == mailbox.incarnation
-                || envelope.message.outlives_process())
+                || envelope.payload.outlives_process())
             .then_some(envelope);
         } else if !mailbox.accepts(&envelope) {
-            if envelope.message.kind().is_some() {
+            if let Payload::Message(message) = &envelope.payload
+                && message.kind().is_some()
+            {
                 observer.fact(
                     now,
                     &Fact::MessageLost {
                         sender: envelope.sender,
-                        message: &envelope.message,
+                        message,
                         why: LossReason::ReceiverDown,
                     },
                 );
             }
             return None;
-        } else if envelope.is_timer && self.cluster.is_cancelled(&envelope.message) {
+        } else if let Payload::Timer(timer) = &envelope.payload
+            && self.cluster.is_cancelled(timer)
+        {
             return None;
         } else if mailbox.waiting.is_empty() && mailbox.free_at() <= now {
             return Some(envelope);
@@ -278,7 +290,7 @@ impl Simulation {
                 how: Crash::OutOfMemory,
                 down_for: master.failover_time,
             };
-            self.post(actor, Message::Signal(actor, death), now, now, true);
+            self.post(actor, Payload::Signal(actor, death), now, now, true);
         } else if depth >= MAX_WAITING {
             self.stopped_by = Some(Limit::Mailbox(actor));
         }
@@ -333,26 +345,38 @@ impl Simulation {
             self.stopped_by = Some(Limit::Events);
         }
         observer.handling(now, &envelope);
-        let (actor, message) = (envelope.message.receiver(), envelope.message);
+        let payload = envelope.payload;
+        let actor = payload.receiver();
         // Pings come round at a fixed period and are free, so simulating them moves nothing else.
         let is_free = matches!(
-            message,
-            Message::Pinger(_) | Message::Agent(_, ToAgent::Ping | ToAgent::PingTimeout(_))
+            payload,
+            Payload::Message(Message::Pinger(_) | Message::Agent(_, ToAgent::Ping))
+                | Payload::Timer(Timer::Pinger(_) | Timer::Agent(_, AgentTimer::PingTimeout(_)))
         );
-        match message {
-            Message::ScriptedEvent { event, occurrence } => {
+        match payload {
+            Payload::ScriptedEvent { event, occurrence } => {
                 return self.apply_event(event, occurrence, now, observer);
             }
-            Message::Signal(_, Signal::Crash { .. }) => {
+            Payload::Signal(_, Signal::Crash { .. }) => {
                 self.begin_incarnation(actor, true, now, observer)
             }
-            Message::Signal(_, Signal::Boot) => self.begin_incarnation(actor, false, now, observer),
-            _ => self.mailbox_mut(actor).handled += 1,
+            Payload::Signal(_, Signal::Boot) => self.begin_incarnation(actor, false, now, observer),
+            Payload::Signal(_, Signal::Expire) | Payload::Message(_) | Payload::Timer(_) => {
+                self.mailbox_mut(actor).handled += 1
+            }
         }
 
         let mut outgoing = std::mem::take(&mut self.outgoing);
         let mut effects = Effects::new(now, &mut outgoing, observer);
-        self.cluster.handle(message, &self.config, &mut effects);
+        match payload {
+            Payload::Message(message) => self.cluster.handle(message, &self.config, &mut effects),
+            Payload::Timer(timer) => self.cluster.handle_timer(timer, &self.config, &mut effects),
+            Payload::Signal(actor, signal) => {
+                self.cluster
+                    .signal(actor, signal, &self.config, &mut effects)
+            }
+            Payload::ScriptedEvent { .. } => unreachable!("it has been applied above"),
+        }
         if let Some(what) = effects.too_many {
             self.stopped_by = Some(Limit::TooMany(what));
         }
@@ -368,18 +392,25 @@ impl Simulation {
                 .map_or(cost, |factor| cost.scaled(factor));
         for next in outgoing.drain(..) {
             match next {
-                Outgoing::Timer(wait, message) => {
-                    self.post(actor, message, done, done + wait, true)
+                Outgoing::Timer(wait, timer) => {
+                    self.post(actor, Payload::Timer(timer), done, done + wait, true)
                 }
+                Outgoing::Signal(wait, target, signal) => self.post(
+                    actor,
+                    Payload::Signal(target, signal),
+                    done,
+                    done + wait,
+                    true,
+                ),
                 Outgoing::Message(message) if actor.process() == message.receiver().process() => {
-                    self.post(actor, message, done, done, false)
+                    self.post(actor, Payload::Message(message), done, done, false)
                 }
                 Outgoing::Message(message) => {
                     observer.fact(now, &Fact::MessageSent(&message));
                     match self.faults.carry(actor, &message, &self.config, now) {
                         Ok(delay) => self.post(
                             actor,
-                            message,
+                            Payload::Message(message),
                             done,
                             done + self.config.costs.network_delay + delay,
                             false,

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use crate::protocol::{Actor, Envelope, Message};
+use crate::protocol::{Actor, Envelope, Payload, Timer};
 use crate::units::{Duration, Time};
 
 const LANES: usize = 6;
@@ -123,7 +123,7 @@ impl Queue {
             arrives, number, ..
         } = envelope;
         self.pushed += 1;
-        if !envelope.is_timer {
+        if !envelope.is_scheduled {
             return self.messages.push(arrives, number, envelope);
         }
         let wait = arrives - envelope.sent;
@@ -181,10 +181,10 @@ impl Queue {
 
     /// Most timers are called off within moments. Dropped then, they are checked while their receiver is still in the
     /// processor's cache, and no snapshot copies them.
-    pub fn drop_spent_timers(&mut self, is_spent: impl Fn(&Message) -> bool) {
+    pub fn drop_spent_timers(&mut self, is_spent: impl Fn(&Timer) -> bool) {
         for (_, lane) in &mut self.lanes {
             while lane
-                .pop_front_if(|timer| is_spent(&timer.message))
+                .pop_front_if(|envelope| matches!(&envelope.payload, Payload::Timer(timer) if is_spent(timer)))
                 .is_some()
             {}
         }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::Simulation;
 use crate::model::{Event, EventAction};
 use crate::protocol::{
-    Actor, Fact, Message, Observer, OperatorCall, Signal, TaskState, ToAgent, ToDriver, ToMaster,
+    Actor, AgentTimer, Fact, Message, Observer, OperatorCall, Payload, Signal, TaskState, Timer,
+    ToDriver, ToMaster,
 };
 use crate::units::{AgentId, Duration, Rng, TaskId, Time};
 
@@ -15,7 +16,7 @@ impl Simulation {
         if let Some(at) = self.config.events[event].schedule.time_of(occurrence) {
             self.post(
                 Actor::Script,
-                Message::ScriptedEvent { event, occurrence },
+                Payload::ScriptedEvent { event, occurrence },
                 now,
                 at.max(now),
                 true,
@@ -42,7 +43,7 @@ impl Simulation {
             },
         );
         let until = now + event.lasts;
-        let operate = |operation| Message::Master(ToMaster::Operate(operation));
+        let operate = |operation| Payload::Message(Message::Master(ToMaster::Operate(operation)));
         match &event.action {
             EventAction::Pause => targets
                 .iter()
@@ -65,7 +66,7 @@ impl Simulation {
             &EventAction::Crash(how) => {
                 targets.iter().for_each(|&actor| {
                     self.tell(
-                        Message::Signal(
+                        Payload::Signal(
                             actor,
                             Signal::Crash {
                                 how,
@@ -86,13 +87,13 @@ impl Simulation {
                     .take(count.try_into().unwrap_or(usize::MAX))
                 {
                     self.tell(
-                        Message::Agent(
+                        Payload::Timer(Timer::Agent(
                             agent,
-                            ToAgent::TaskExited {
+                            AgentTimer::TaskExited {
                                 task,
                                 state: TaskState::Failed,
                             },
-                        ),
+                        )),
                         now,
                         now,
                     );
@@ -118,7 +119,10 @@ impl Simulation {
             &EventAction::Scale { app, instances } => {
                 for scheduler in targets.iter().filter_map(|actor| actor.scheduler()) {
                     self.tell(
-                        Message::Driver(scheduler, ToDriver::Scale { app, instances }),
+                        Payload::Message(Message::Driver(
+                            scheduler,
+                            ToDriver::Scale { app, instances },
+                        )),
                         now,
                         now,
                     );
@@ -128,8 +132,8 @@ impl Simulation {
         self.schedule_event(index, occurrence + 1, now);
     }
 
-    fn tell(&mut self, message: Message, now: Time, at: Time) {
-        self.post(Actor::Script, message, now, at, true);
+    fn tell(&mut self, payload: Payload, now: Time, at: Time) {
+        self.post(Actor::Script, payload, now, at, true);
     }
 
     fn set_pause(&mut self, actor: Actor, until: impl Fn(Time) -> Time, now: Time) {

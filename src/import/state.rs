@@ -199,7 +199,7 @@ impl<'a> Reader<'a> {
                     slave.id
                 ));
             }
-            resources -= &reserved;
+            resources.remove_saturating(&reserved);
             resources.add_portion(role, &reserved.unreserved);
         }
         let mut attributes = Vec::new();

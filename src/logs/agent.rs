@@ -1,7 +1,10 @@
 //! An agent's log.
 
 use super::spelling::{MASTER_PID, Spelling, glog};
-use crate::protocol::{Actor, Envelope, ExecutorState, Fact, Message, Observer, Signal, ToAgent};
+use crate::protocol::{
+    Actor, AgentTimer, Envelope, ExecutorState, Fact, Message, Observer, Payload, Signal, Timer,
+    ToAgent,
+};
 use crate::units::{AgentId, TaskId, Time};
 
 pub struct AgentLog<'a, Print> {
@@ -27,21 +30,47 @@ impl<Print: FnMut(Time, &str)> AgentLog<'_, Print> {
 }
 
 impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
-    fn handling(&mut self, now: Time, Envelope { message, .. }: &Envelope) {
+    fn handling(
+        &mut self,
+        now: Time,
+        Envelope {
+            payload: message, ..
+        }: &Envelope,
+    ) {
         let is_dying = matches!(
             message,
-            Message::Signal(_, Signal::Crash { .. } | Signal::Expire)
+            Payload::Signal(_, Signal::Crash { .. } | Signal::Expire)
         );
         self.is_own_event = message.receiver() == Actor::Agent(self.id) && !is_dying;
         let text = match message {
             _ if !self.is_own_event => return,
-            Message::Signal(..) | Message::Agent(_, ToAgent::Start) => "Mesos agent started".into(),
-            Message::Agent(_, message) => match message {
-                ToAgent::Leader(Some(_)) => format!("New master detected at {MASTER_PID}"),
-                ToAgent::Leader(None) => "Lost leading master".into(),
-                ToAgent::PingTimeout(_) => {
+            Payload::Signal(..) | Payload::Timer(Timer::Agent(_, AgentTimer::Start)) => {
+                "Mesos agent started".into()
+            }
+            Payload::Timer(Timer::Agent(_, timer)) => match timer {
+                AgentTimer::PingTimeout(_) => {
                     "No pings from master received; re-detecting master".into()
                 }
+                AgentTimer::ExecutorRegistered(executor) => {
+                    format!(
+                        "Got registration for executor {}",
+                        self.named(executor.first_task())
+                    )
+                }
+                AgentTimer::ExecutorFailed {
+                    executor,
+                    timed_out: true,
+                } => {
+                    format!(
+                        "Terminating executor {} because it did not register in time",
+                        self.named(executor.first_task())
+                    )
+                }
+                _ => return,
+            },
+            Payload::Message(Message::Agent(_, message)) => match message {
+                ToAgent::Leader(Some(_)) => format!("New master detected at {MASTER_PID}"),
+                ToAgent::Leader(None) => "Lost leading master".into(),
                 ToAgent::Registered { .. } => {
                     format!(
                         "Registered with master {MASTER_PID}; given agent ID {}",
@@ -72,21 +101,6 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
                 }
                 ToAgent::Shutdown => format!("Agent asked to shut down by {MASTER_PID}"),
                 ToAgent::Drain => "Initiating drain".into(),
-                ToAgent::ExecutorRegistered(executor) => {
-                    format!(
-                        "Got registration for executor {}",
-                        self.named(executor.first_task())
-                    )
-                }
-                ToAgent::ExecutorFailed {
-                    executor,
-                    timed_out: true,
-                } => {
-                    format!(
-                        "Terminating executor {} because it did not register in time",
-                        self.named(executor.first_task())
-                    )
-                }
                 _ => return,
             },
             _ => return,

@@ -31,9 +31,9 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
 }
 
 impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
-    fn handling(&mut self, now: Time, Envelope { message, .. }: &Envelope) {
-        let message = match message {
-            Message::Driver(id, message) if *id == self.id && !self.is_down => message,
+    fn handling(&mut self, now: Time, envelope: &Envelope) {
+        let message = match envelope.payload.as_message() {
+            Some(Message::Driver(id, message)) if *id == self.id && !self.is_down => message,
             _ => return,
         };
         match message {

@@ -260,7 +260,7 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
                 'I',
                 &format!("Removing framework {}", self.framework(framework)),
             ),
-            Fact::AgentAdded(agent) => {
+            Fact::AgentAdded { agent, .. } => {
                 self.unplaced('I', &format!("Registered {}", self.spell.agent(agent)))
             }
             Fact::AgentActive(agent, false) => {

@@ -6,7 +6,7 @@ mod frameworks;
 mod master;
 pub mod spark_conf;
 
-pub use crate::protocol::Quota;
+pub use crate::protocol::{AgentInfo, Quota};
 pub use constraints::Constraint;
 pub use events::*;
 pub use frameworks::*;
@@ -133,6 +133,20 @@ pub struct Costs {
 }
 
 impl Member<AgentSpec> {
+    /// How the agent describes itself when it registers.
+    pub fn info(&self) -> AgentInfo {
+        let hostname = self
+            .spec
+            .hostnames
+            .get(self.position as usize)
+            .unwrap_or(&self.name);
+        AgentInfo {
+            name: self.name.clone(),
+            hostname: hostname.clone(),
+            attributes: self.spec.attributes.clone(),
+        }
+    }
+
     /// What a constraint on `field` compares.
     pub fn field(&self, field: &str) -> Option<Cow<'_, str>> {
         match field {

@@ -1,4 +1,4 @@
-use super::{Fact, Message, Observer};
+use super::{Actor, Fact, Message, Observer, Signal, Timer};
 use crate::units::{Duration, Time};
 
 /// A run stops with this many tasks alive, before they have filled the memory. No handler starts more.
@@ -18,7 +18,8 @@ pub struct Effects<'a> {
 #[derive(Clone, Debug)]
 pub enum Outgoing {
     Message(Message),
-    Timer(Duration, Message),
+    Timer(Duration, Timer),
+    Signal(Duration, Actor, Signal),
 }
 
 impl<'a> Effects<'a> {
@@ -41,9 +42,16 @@ impl<'a> Effects<'a> {
     }
 
     /// A wait of forever sets no timer.
-    pub fn after(&mut self, wait: Duration, message: Message) {
+    pub fn set_timer(&mut self, wait: Duration, timer: Timer) {
         if wait != Duration::FOREVER {
-            self.outgoing.push(Outgoing::Timer(wait, message));
+            self.outgoing.push(Outgoing::Timer(wait, timer));
+        }
+    }
+
+    /// A wait of forever sends no signal.
+    pub fn signal_after(&mut self, wait: Duration, actor: Actor, signal: Signal) {
+        if wait != Duration::FOREVER {
+            self.outgoing.push(Outgoing::Signal(wait, actor, signal));
         }
     }
 

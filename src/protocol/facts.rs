@@ -1,12 +1,13 @@
 //! What actors report. Nothing in a run may depend on who is listening.
 
+use super::RoleChange;
 use super::{
     Actor, Call, Decision, DriverError, Envelope, Interest, Message, Offer, Reason, StatusUpdate,
     Subscription, TaskInfo, TaskState,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, SchedulerId,
-    Shortfall, TaskId, Time,
+    AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, RoleId,
+    SchedulerId, Shortfall, TaskId, Time,
 };
 use std::rc::Rc;
 
@@ -88,7 +89,16 @@ pub enum Fact<'a> {
     /// How many filters each scheduler has in force, as of a periodic allocation.
     FiltersCounted(&'a [u64]),
 
-    AgentAdded(AgentId),
+    /// The master has admitted the agent, with these resources.
+    AgentAdded {
+        agent: AgentId,
+        total: &'a Resources,
+    },
+    /// The allocator has applied a new weight or quota.
+    RoleChanged {
+        role: RoleId,
+        change: &'a RoleChange,
+    },
     /// It is not offered while it is disconnected or drained.
     AgentActive(AgentId, bool),
     /// It is marked unreachable, or the master that knew it has died.
@@ -170,6 +180,11 @@ pub enum Fact<'a> {
     TaskRequested {
         task: TaskId,
         agent: AgentId,
+    },
+    /// A scheduler, or its driver, has decided to kill the task.
+    KillRequested {
+        task: TaskId,
+        reason: KillReason,
     },
     /// A scheduler stops counting the task: it has been told of its end, or has lost its memory.
     TaskReleased(TaskId),
@@ -316,6 +331,21 @@ pub enum DeclineReason {
     GangIncomplete,
     AwaitingPreferredAgent,
     HoldEnded,
+}
+
+/// Why a framework kills one of its own tasks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KillReason {
+    /// Spark's dynamic allocation found the executor idle for too long.
+    DynamicAllocation,
+    /// A worker process had nothing to do for too long.
+    Idle,
+    /// Its app now wants fewer instances.
+    ScaledDown,
+    /// It did not start within the launch timeout.
+    LaunchTimedOut,
+    /// The scheduler had given it up for lost, and then heard that it was alive.
+    GivenUpForLost,
 }
 
 /// Why an executor ended.

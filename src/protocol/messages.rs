@@ -1,11 +1,11 @@
-//! Everything that can wait in a mailbox. Timers and continuations are messages to oneself.
+//! What one actor sends to another, or to itself as the next step of some work.
 
 use super::{
     AgentReport, AllocationTrigger, FrameworkInfo, Grant, Offer, Quota, StatusUpdate, TaskInfo,
     TaskState,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, FrameworkId, OfferId, RoleId, SchedulerId, TaskId, Time,
+    AgentId, Duration, ExecutorId, FrameworkId, OfferId, Resources, RoleId, SchedulerId, TaskId,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,32 +48,12 @@ impl Actor {
 }
 
 #[derive(Clone, Debug)]
-pub struct Envelope {
-    /// Unique within a run.
-    pub number: u64,
-    pub sender: Actor,
-    pub message: Message,
-    pub sent: Time,
-    pub arrives: Time,
-    pub is_timer: bool,
-    /// Which of the receiver's processes it is meant for.
-    pub incarnation: u32,
-}
-
-#[derive(Clone, Debug)]
 pub enum Message {
     Master(ToMaster),
     Allocator(ToAllocator),
     Pinger(ToPinger),
     Agent(AgentId, ToAgent),
     Driver(SchedulerId, ToDriver),
-    /// Acts on a process at once, past its mailbox.
-    Signal(Actor, Signal),
-    /// The scenario's event with this index is due, for the time with this number.
-    ScriptedEvent {
-        event: usize,
-        occurrence: u64,
-    },
 }
 
 impl Message {
@@ -84,37 +64,6 @@ impl Message {
             Self::Pinger(_) => Actor::Pinger,
             Self::Agent(agent, _) => Actor::Agent(*agent),
             Self::Driver(scheduler, _) => Actor::Scheduler(*scheduler),
-            Self::Signal(actor, _) => *actor,
-            Self::ScriptedEvent { .. } => Actor::Script,
-        }
-    }
-
-    /// Whether it stands for something outside the receiver's process, and so survives its crash.
-    pub fn outlives_process(&self) -> bool {
-        use ToAgent::*;
-        match self {
-            // An operator tries again, but a dashboard does not.
-            Self::Master(ToMaster::Operate(operation)) => {
-                !matches!(operation, OperatorCall::Request(_))
-            }
-            Self::Agent(_, message) => matches!(
-                message,
-                Start
-                    | ExecutorRegistered(_)
-                    | ExecutorFailed { .. }
-                    | ExecutorIdle { .. }
-                    | TaskExited { .. }
-                    | TaskConnects(_)
-                    | HostedReady(_)
-            ),
-            Self::Driver(_, message) => {
-                matches!(
-                    message,
-                    ToDriver::Start { .. } | ToDriver::Stop | ToDriver::HostEnded(_)
-                )
-            }
-            Self::Signal(_, signal) => matches!(signal, Signal::Crash { .. }),
-            _ => false,
         }
     }
 }
@@ -211,17 +160,10 @@ pub enum ToMaster {
     AgentSocketClosed(AgentId),
     /// Too many pings have gone unanswered.
     AgentUnresponsive(AgentId),
-    /// The agents that a new master knows only from the registry have had their time.
-    ReregistrationTimeout,
     Subscribe(Subscription),
     /// The second step of a SUBSCRIBE, after authorization.
     FinishSubscribe(Subscription),
     Call(FrameworkId, Call),
-    /// A rate limiter lets a message out.
-    Released {
-        limiter: usize,
-        message: Box<ToMaster>,
-    },
     /// The second step of an ACCEPT, with the offers' resources added up.
     FinishAccept {
         offered: Box<Grant>,
@@ -234,7 +176,6 @@ pub enum ToMaster {
         grants: Vec<Grant>,
         removals_seen: u64,
     },
-    OfferTimeout(OfferId),
     /// `latest` is the task's newest state on the agent, which may be ahead of the update.
     Status {
         update: StatusUpdate,
@@ -245,11 +186,6 @@ pub enum ToMaster {
         scheduler: SchedulerId,
         address: u32,
     },
-    /// Stale unless the framework's driver is still the one at `address`.
-    FailoverTimeout {
-        framework: FrameworkId,
-        address: u32,
-    },
     Operate(OperatorCall),
 }
 
@@ -258,6 +194,7 @@ pub enum ToAllocator {
     /// With what its tasks already use.
     AddAgent {
         agent: AgentId,
+        total: Box<Resources>,
         used: Vec<Grant>,
         active: bool,
     },
@@ -278,8 +215,6 @@ pub enum ToAllocator {
     Suppress(FrameworkId),
     Revive(FrameworkId),
     ChangeRole(RoleId, RoleChange),
-    /// The allocation interval has passed.
-    Tick,
     /// A run that waited in the mailbox, so that other requests could merge into it.
     Run(AllocationTrigger),
 }
@@ -287,24 +222,13 @@ pub enum ToAllocator {
 #[derive(Clone, Debug)]
 pub enum ToPinger {
     Watch(AgentId),
-    /// The wait for a pong is over. `round` tells one watch of an agent from the next.
-    Timeout {
-        agent: AgentId,
-        round: u64,
-    },
     Pong(AgentId),
 }
 
 #[derive(Clone, Debug)]
 pub enum ToAgent {
-    Start,
     /// ZooKeeper names the leading master by its term, or says that there is none.
     Leader(Option<u32>),
-    /// Send a registration, and try again within `backoff`.
-    Register {
-        round: u32,
-        backoff: Duration,
-    },
     /// With what the master believes to be there, for the agent to correct.
     Registered {
         term: u32,
@@ -312,8 +236,6 @@ pub enum ToAgent {
         executors: Vec<ExecutorId>,
     },
     Ping,
-    /// Stale unless exactly this many pings have been heard.
-    PingTimeout(u64),
     /// `new_executor` says that the master has charged for an executor that has to be started.
     RunTask {
         task: Box<TaskInfo>,
@@ -327,31 +249,6 @@ pub enum ToAgent {
     /// The master will not have it back with what it runs.
     Shutdown,
     Drain,
-    ExecutorRegistered(ExecutorId),
-    /// It has exited at its start, or has not registered in time.
-    ExecutorFailed {
-        executor: ExecutorId,
-        timed_out: bool,
-    },
-    /// Stale unless the executor has been given exactly `tasks_given` tasks.
-    ExecutorIdle {
-        executor: ExecutorId,
-        tasks_given: u64,
-    },
-    /// The task's process exits, by itself or after a signal.
-    TaskExited {
-        task: TaskId,
-        state: TaskState,
-    },
-    TaskConnects(TaskId),
-    /// The scheduler that the task hosts has booted.
-    HostedReady(TaskId),
-    /// Stale unless the task's updates have been sent exactly `sends` times.
-    ResendUpdate {
-        task: TaskId,
-        sends: u32,
-        waited: Duration,
-    },
 }
 
 #[derive(Clone, Debug)]
@@ -365,10 +262,6 @@ pub enum ToDriver {
     /// The task that it ran in has ended.
     HostEnded(TaskId),
     Leader(Option<u32>),
-    RetrySubscribe {
-        round: u32,
-        backoff: Duration,
-    },
     Registered {
         framework: FrameworkId,
         address: u32,
@@ -392,30 +285,10 @@ pub enum ToDriver {
     /// A worker process calls in, past Mesos.
     WorkerConnected(TaskId),
     WorkerGone(TaskId),
-    /// One or more of the scenario's jobs are due.
-    Work {
-        incarnation: u32,
-    },
     Scale {
         app: usize,
         instances: u64,
     },
-    /// `life` tells one process from the next.
-    Timer {
-        incarnation: u32,
-        timer: DriverTimer,
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum DriverTimer {
-    /// The scheduler's own, by its token.
-    Scheduler(u64),
-    /// Stale once the driver has looked for a master again.
-    Reconcile(u32),
-    GiveUpOn(TaskId),
-    /// The offer thread is through with its batch.
-    OffersConsidered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,17 +2,21 @@
 
 mod decisions;
 mod effects;
+mod envelope;
 mod facts;
 mod kinds;
 mod messages;
 mod records;
+mod timers;
 
 pub use decisions::*;
 pub use effects::{Effects, MAX_TASKS, Outgoing};
+pub use envelope::{Envelope, Payload};
 pub use facts::{
-    AllocationTrigger, DeclineReason, ExecutorEndReason, ExecutorState, Fact, LossReason, Observer,
-    OfferFate, SubscribeOutcome,
+    AllocationTrigger, DeclineReason, ExecutorEndReason, ExecutorState, Fact, KillReason,
+    LossReason, Observer, OfferFate, SubscribeOutcome,
 };
 pub use kinds::MessageKind;
 pub use messages::*;
 pub use records::*;
+pub use timers::*;

@@ -1,10 +1,11 @@
 //! What messages carry.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use crate::units::{
-    AgentId, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind, Resources,
-    RoleId, Scalar, SchedulerId, TaskId, Time,
+    AgentId, Attributes, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind,
+    Resources, RoleId, Scalar, SchedulerId, TaskId, Time,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,9 +32,32 @@ impl Quota {
     }
 }
 
-/// What an agent says that it runs, when it registers.
+/// How an agent describes itself. Every offer carries this, as in Mesos.
 #[derive(Clone, Debug, Default)]
+pub struct AgentInfo {
+    pub name: String,
+    pub hostname: String,
+    pub attributes: Attributes,
+}
+
+impl AgentInfo {
+    /// The value that a placement constraint on `field` compares: the host name, or an attribute.
+    pub fn field(&self, field: &str) -> Option<Cow<'_, str>> {
+        match field {
+            "hostname" | "@hostname" => Some(Cow::from(&self.hostname)),
+            _ => self
+                .attributes
+                .get(field)
+                .map(|value| Cow::from(value.to_string())),
+        }
+    }
+}
+
+/// What an agent says that it has and runs, when it registers.
+#[derive(Clone, Debug)]
 pub struct AgentReport {
+    pub info: Rc<AgentInfo>,
+    pub total: Resources,
     pub tasks: Vec<(TaskId, Grant, TaskState)>,
     pub executors: Vec<(ExecutorId, Grant)>,
 }
@@ -54,6 +78,7 @@ pub struct Offer {
     pub agent: AgentId,
     pub role: RoleId,
     pub resources: Resources,
+    pub agent_info: Rc<AgentInfo>,
     pub made: Time,
 }
 

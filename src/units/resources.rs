@@ -25,7 +25,7 @@ impl ResourceSet {
     }
 
     fn subtract(&mut self, other: &Self) {
-        self.scalars -= &other.scalars;
+        self.scalars = self.scalars.saturating_sub(&other.scalars);
         self.ports -= &other.ports;
     }
 }
@@ -203,9 +203,18 @@ impl AddAssign<&Self> for Resources {
     }
 }
 
-/// Each amount stops at zero.
+/// Subtracts exactly. Taking more than is there is a bug, such as a double free.
 impl SubAssign<&Self> for Resources {
+    #[track_caller]
     fn sub_assign(&mut self, other: &Self) {
+        debug_assert!(self.contains(other), "{self:?} lacks {other:?}");
+        self.remove_saturating(other);
+    }
+}
+
+impl Resources {
+    /// Takes away as much of `other` as there is. Each amount stops at zero.
+    pub fn remove_saturating(&mut self, other: &Self) {
         self.unreserved.subtract(&other.unreserved);
         for (role, portion) in &other.reserved {
             if let Ok(index) = self.position(*role) {

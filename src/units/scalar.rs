@@ -126,6 +126,14 @@ impl Quantities {
             && self.named.iter().zip(&other.named).all(covers)
     }
 
+    /// What is left after taking as much of `other` as there is. Each kind stops at zero.
+    #[must_use]
+    pub fn saturating_sub(&self, other: &Self) -> Self {
+        let mut difference = self.clone();
+        difference.combine(other, Scalar::sub);
+        difference
+    }
+
     /// Lowers each kind to its amount in `ceiling`.
     pub fn chop(&mut self, ceiling: &Self) {
         self.combine(ceiling, Scalar::min);
@@ -172,19 +180,12 @@ impl AddAssign<&Self> for Quantities {
     }
 }
 
-/// Each kind stops at zero.
+/// Subtracts exactly. Taking more than is there is a bug, such as a double free.
 impl SubAssign<&Self> for Quantities {
+    #[track_caller]
     fn sub_assign(&mut self, other: &Self) {
+        debug_assert!(self.contains(other), "{self:?} lacks {other:?}");
         self.combine(other, Scalar::sub);
-    }
-}
-
-impl Sub for &Quantities {
-    type Output = Quantities;
-    fn sub(self, other: Self) -> Quantities {
-        let mut difference = self.clone();
-        difference -= other;
-        difference
     }
 }
 

@@ -6,11 +6,11 @@ use super::operator::{OwnLog, Snapshot};
 use super::{Details, ViewOptions};
 use crate::analysis::plots::colour_of;
 use crate::analysis::timeline::sequence::Sequence;
-use crate::analysis::wording::message_name;
+use crate::analysis::wording::payload_name;
 use crate::analysis::{Cursor, Timeline};
 use crate::cluster::DriverState;
 use crate::engine::Moment;
-use crate::protocol::{Actor, Message, ToDriver, ToMaster};
+use crate::protocol::{Actor, Message, Payload, ToDriver, ToMaster};
 use crate::scenario::Path;
 use crate::scenario::Plot;
 use crate::units::Order;
@@ -184,11 +184,12 @@ enum End {
 fn wires(cursor: &Cursor) -> IdMap<End, Wire> {
     let mut wires: IdMap<End, Wire> = IdMap::default();
     for envelope in cursor.simulation.undelivered() {
-        let (far, is_to_master) = match (envelope.sender, envelope.message.receiver()) {
+        let Payload::Message(message) = &envelope.payload else {
+            continue;
+        };
+        let (far, is_to_master) = match (envelope.sender, envelope.payload.receiver()) {
             // A call that waits in its driver's own mailbox is as good as on its way.
-            (sender, _)
-                if matches!(envelope.message, Message::Driver(_, ToDriver::Send { .. })) =>
-            {
+            (sender, _) if matches!(message, Message::Driver(_, ToDriver::Send { .. })) => {
                 (sender, true)
             }
             (sender, Actor::Master) => (sender, true),
@@ -211,13 +212,13 @@ fn wires(cursor: &Cursor) -> IdMap<End, Wire> {
             name: String::new(),
             number: u64::MAX,
         });
-        flight.count += match &envelope.message {
+        flight.count += match message {
             Message::Driver(_, ToDriver::Offers(_, offers)) => offers.len(),
             Message::Master(ToMaster::Allocated { grants, .. }) => grants.len(),
             _ => 1,
         };
         if envelope.number < flight.number {
-            (flight.name, flight.number) = (message_name(&envelope.message), envelope.number);
+            (flight.name, flight.number) = (payload_name(&envelope.payload), envelope.number);
         }
     }
     wires

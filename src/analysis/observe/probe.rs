@@ -161,7 +161,7 @@ impl LedgerListener for Probe {
     fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
         if self.measure == Measure::MailboxWait
             && self.is_within(ledger.now)
-            && self.subjects.contains(envelope.message.receiver())
+            && self.subjects.contains(envelope.payload.receiver())
         {
             self.fold
                 .add((ledger.now - envelope.arrives).secs_f64(), 1.0);

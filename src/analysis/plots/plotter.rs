@@ -360,7 +360,7 @@ impl LedgerListener for Plotter {
                     | Fact::OfferEnded { .. }
                     | Fact::ResourcesUsed { .. }
                     | Fact::ResourcesFreed { .. }
-                    | Fact::AgentAdded(_)
+                    | Fact::AgentAdded { .. }
                     | Fact::AgentRemoved { .. }
             )
         {

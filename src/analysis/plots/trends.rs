@@ -148,7 +148,7 @@ impl Trends {
 
     pub fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
         let (actor, wait) = (
-            envelope.message.receiver(),
+            envelope.payload.receiver(),
             (ledger.now - envelope.arrives).secs_f64(),
         );
         self.mailbox(actor)

@@ -119,11 +119,9 @@ impl Observer for Collector {
                 1
             },
         };
-        self.note(
-            envelope.sender,
-            &envelope.message,
-            Some(now - envelope.arrives),
-        );
+        if let Some(message) = envelope.payload.as_message() {
+            self.note(envelope.sender, message, Some(now - envelope.arrives));
+        }
     }
 
     fn fact(&mut self, _: Time, fact: &Fact<'_>) {

@@ -2,7 +2,7 @@
 
 use super::{AgentContext, Executor};
 use crate::protocol::{
-    Actor, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToMaster,
+    Actor, AgentTimer, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToMaster,
 };
 use crate::units::{ExecutorId, FrameworkId, TaskId};
 
@@ -57,9 +57,9 @@ impl AgentContext<'_, '_> {
         );
         let failure_rate = own.failure_rate + host.executor_faults.failure_rate;
         if luck < failure_rate && takes <= allowed {
-            self.after(
+            self.set_timer(
                 takes,
-                ToAgent::ExecutorFailed {
+                AgentTimer::ExecutorFailed {
                     executor,
                     timed_out: false,
                 },
@@ -67,15 +67,15 @@ impl AgentContext<'_, '_> {
         } else if luck < failure_rate + own.hang_rate + host.executor_faults.hang_rate
             || takes > allowed
         {
-            self.after(
+            self.set_timer(
                 allowed,
-                ToAgent::ExecutorFailed {
+                AgentTimer::ExecutorFailed {
                     executor,
                     timed_out: true,
                 },
             );
         } else {
-            self.after(takes, ToAgent::ExecutorRegistered(executor));
+            self.set_timer(takes, AgentTimer::ExecutorRegistered(executor));
         }
     }
 
@@ -160,9 +160,9 @@ impl AgentContext<'_, '_> {
             .filter(|_| executor.state != ExecutorState::Terminating)
         {
             _ if !executor.live_tasks.is_empty() => {}
-            Some(shared) => self.after(
+            Some(shared) => self.set_timer(
                 shared.1,
-                ToAgent::ExecutorIdle {
+                AgentTimer::ExecutorIdle {
                     executor: id,
                     tasks_given: executor.tasks_given,
                 },

@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 use super::ZooKeeper;
 use crate::model::SimConfig;
 use crate::protocol::{
-    Actor, Effects, ExecutorEndReason, ExecutorState, Grant, Message, Reason, Signal, StatusUpdate,
-    TaskInfo, TaskState, ToAgent, ToDriver, ToPinger,
+    Actor, AgentTimer, Effects, ExecutorEndReason, ExecutorState, Grant, Message, Reason, Signal,
+    StatusUpdate, TaskInfo, TaskState, Timer, ToAgent, ToDriver, ToPinger,
 };
 use crate::units::{AgentId, Duration, ExecutorId, IdMap, Rng, TaskId};
 
@@ -102,63 +102,72 @@ impl Agent {
             .map(|(id, _)| *id)
     }
 
-    pub fn is_cancelled(&self, timer: &ToAgent) -> bool {
+    pub fn is_cancelled(&self, timer: &AgentTimer) -> bool {
         match timer {
-            ToAgent::Register { round, .. } => {
+            AgentTimer::Register { round, .. } => {
                 *round != self.round || !matches!(self.link, Link::Registering(_))
             }
-            ToAgent::PingTimeout(heard) => *heard != self.pings_heard,
-            ToAgent::ExecutorRegistered(executor) | ToAgent::ExecutorFailed { executor, .. } => {
-                self.executors
-                    .get(executor)
-                    .is_none_or(|own| own.state != ExecutorState::Registering)
-            }
-            ToAgent::ExecutorIdle {
+            AgentTimer::PingTimeout(heard) => *heard != self.pings_heard,
+            AgentTimer::ExecutorRegistered(executor)
+            | AgentTimer::ExecutorFailed { executor, .. } => self
+                .executors
+                .get(executor)
+                .is_none_or(|own| own.state != ExecutorState::Registering),
+            AgentTimer::ExecutorIdle {
                 executor,
                 tasks_given,
             } => self
                 .executors
                 .get(executor)
                 .is_none_or(|own| own.tasks_given != *tasks_given || !own.live_tasks.is_empty()),
-            ToAgent::TaskExited { task, .. }
-            | ToAgent::TaskConnects(task)
-            | ToAgent::HostedReady(task) => self
+            AgentTimer::TaskExited { task, .. }
+            | AgentTimer::TaskConnects(task)
+            | AgentTimer::HostedReady(task) => self
                 .tasks
                 .get(task)
                 .is_none_or(|task| task.state != TaskState::Running),
-            ToAgent::ResendUpdate { task, sends, .. } => {
+            AgentTimer::ResendUpdate { task, sends, .. } => {
                 self.link != Link::Registered
                     || self
                         .streams
                         .get(task)
                         .is_none_or(|stream| stream.sends != *sends)
             }
-            _ => false,
+            AgentTimer::Start => false,
         }
     }
 
-    pub(super) fn handle(
+    pub(super) fn handle(&mut self, message: ToAgent, config: &SimConfig, effects: &mut Effects) {
+        effects.spend(config.costs.agent_message);
+        let ending = match message {
+            ToAgent::Kill(_) => ExecutorEndReason::Killed,
+            ToAgent::Drain => ExecutorEndReason::Drained,
+            ToAgent::ShutdownFramework(_) => ExecutorEndReason::FrameworkShutDown,
+            ToAgent::Shutdown => ExecutorEndReason::AgentShutDown,
+            _ => ExecutorEndReason::Idle,
+        };
+        AgentContext {
+            ending,
+            agent: self,
+            config,
+            effects,
+        }
+        .dispatch(message);
+    }
+
+    pub(super) fn handle_timer(
         &mut self,
-        message: ToAgent,
+        timer: AgentTimer,
         zookeeper: &ZooKeeper,
         config: &SimConfig,
         effects: &mut Effects,
     ) {
         effects.spend(config.costs.agent_message);
-        if !self.is_cancelled(&message) {
-            AgentContext {
-                ending: self.ending_by(&message),
-                agent: self,
-                config,
-                effects,
-            }
-            .dispatch(message, zookeeper);
+        if self.is_cancelled(&timer) {
+            return;
         }
-    }
-
-    fn ending_by(&self, message: &ToAgent) -> ExecutorEndReason {
-        match message {
-            ToAgent::TaskExited { task, state } => {
+        let ending = match &timer {
+            AgentTimer::TaskExited { task, state } => {
                 self.tasks[task]
                     .kill
                     .unwrap_or(if *state == TaskState::Failed {
@@ -167,16 +176,19 @@ impl Agent {
                         ExecutorEndReason::TaskFinished
                     })
             }
-            ToAgent::Kill(_) => ExecutorEndReason::Killed,
-            ToAgent::Drain => ExecutorEndReason::Drained,
-            ToAgent::ShutdownFramework(_) => ExecutorEndReason::FrameworkShutDown,
-            ToAgent::Shutdown => ExecutorEndReason::AgentShutDown,
-            ToAgent::ExecutorFailed {
+            AgentTimer::ExecutorFailed {
                 timed_out: true, ..
             } => ExecutorEndReason::NeverRegistered,
-            ToAgent::ExecutorFailed { .. } => ExecutorEndReason::FailedAtStart,
+            AgentTimer::ExecutorFailed { .. } => ExecutorEndReason::FailedAtStart,
             _ => ExecutorEndReason::Idle,
+        };
+        AgentContext {
+            ending,
+            agent: self,
+            config,
+            effects,
         }
+        .fire(timer, zookeeper);
     }
 
     pub(super) fn signal(
@@ -207,16 +219,10 @@ impl Agent {
 }
 
 impl AgentContext<'_, '_> {
-    fn dispatch(&mut self, message: ToAgent, zookeeper: &ZooKeeper) {
+    fn dispatch(&mut self, message: ToAgent) {
         match message {
-            ToAgent::Start => {
-                self.find_running_tasks();
-                self.look_for(zookeeper.leader);
-            }
-            ToAgent::PingTimeout(_) => self.look_for(zookeeper.leader),
             ToAgent::Leader(_) if self.agent.link == Link::NotStarted => {}
             ToAgent::Leader(leader) => self.look_for(leader),
-            ToAgent::Register { backoff, .. } => self.register(backoff),
             ToAgent::Registered {
                 term,
                 tasks,
@@ -242,22 +248,33 @@ impl AgentContext<'_, '_> {
             }
             ToAgent::ShutdownFramework(framework) => self.shut_down(|owner| owner == framework),
             ToAgent::Shutdown => self.lose_executors(|_| true),
-            ToAgent::ExecutorRegistered(executor) => self.executor_registered(executor),
-            ToAgent::ExecutorFailed {
+        }
+    }
+
+    fn fire(&mut self, timer: AgentTimer, zookeeper: &ZooKeeper) {
+        match timer {
+            AgentTimer::Start => {
+                self.find_running_tasks();
+                self.look_for(zookeeper.leader);
+            }
+            AgentTimer::PingTimeout(_) => self.look_for(zookeeper.leader),
+            AgentTimer::Register { backoff, .. } => self.register(backoff),
+            AgentTimer::ExecutorRegistered(executor) => self.executor_registered(executor),
+            AgentTimer::ExecutorFailed {
                 executor,
                 timed_out,
             } => self.executor_failed(executor, timed_out),
-            ToAgent::ExecutorIdle { executor, .. } => self.end_executor(executor),
-            ToAgent::TaskExited { task, state } => self.end_task(
+            AgentTimer::ExecutorIdle { executor, .. } => self.end_executor(executor),
+            AgentTimer::TaskExited { task, state } => self.end_task(
                 task,
                 state,
                 (self.ending == ExecutorEndReason::Drained).then_some(Reason::AgentDraining),
             ),
-            ToAgent::TaskConnects(task) => self.effects.send(Message::Driver(
+            AgentTimer::TaskConnects(task) => self.effects.send(Message::Driver(
                 task.framework.scheduler,
                 ToDriver::WorkerConnected(task),
             )),
-            ToAgent::HostedReady(task) => {
+            AgentTimer::HostedReady(task) => {
                 let hosted = self.agent.tasks[&task]
                     .info
                     .hosts
@@ -267,12 +284,12 @@ impl AgentContext<'_, '_> {
                     ToDriver::Start { host: Some(task) },
                 ));
             }
-            ToAgent::ResendUpdate { task, waited, .. } => self.resend(task, waited),
+            AgentTimer::ResendUpdate { task, waited, .. } => self.resend(task, waited),
         }
     }
 
-    fn after(&mut self, wait: Duration, message: ToAgent) {
+    fn set_timer(&mut self, wait: Duration, timer: AgentTimer) {
         self.effects
-            .after(wait, Message::Agent(self.agent.id, message));
+            .set_timer(wait, Timer::Agent(self.agent.id, timer));
     }
 }

@@ -3,7 +3,7 @@
 use super::{AgentContext, Link};
 use crate::cluster::MAX_BACKOFF;
 use crate::protocol::{
-    Actor, AgentReport, Crash, Grant, Message, Reason, Signal, TaskState, ToAgent, ToMaster,
+    Actor, AgentReport, AgentTimer, Crash, Grant, Message, Reason, Signal, TaskState, ToMaster,
 };
 use crate::units::{Duration, ExecutorId, Resources, TaskId, Time};
 
@@ -26,9 +26,9 @@ impl AgentContext<'_, '_> {
             self.register(backoff);
         } else {
             let wait = self.agent.backoff_rng.up_to(factor);
-            self.after(
+            self.set_timer(
                 wait,
-                ToAgent::Register {
+                AgentTimer::Register {
                     round: self.agent.round,
                     backoff,
                 },
@@ -69,7 +69,10 @@ impl AgentContext<'_, '_> {
             .executors
             .iter()
             .filter_map(|(id, executor)| Some((*id, executor.shared.as_ref()?.0.clone())));
+        let member = self.config.agent(agent.id);
         let report = AgentReport {
+            info: std::rc::Rc::new(member.info()),
+            total: member.spec.resources.clone(),
             tasks: live.chain(ended).collect(),
             executors: executors.collect(),
         };
@@ -79,9 +82,9 @@ impl AgentContext<'_, '_> {
         )));
         let backoff = backoff.min(MAX_BACKOFF);
         let wait = self.agent.backoff_rng.up_to(backoff);
-        self.after(
+        self.set_timer(
             wait,
-            ToAgent::Register {
+            AgentTimer::Register {
                 round: self.agent.round,
                 backoff: backoff * 2,
             },
@@ -115,9 +118,9 @@ impl AgentContext<'_, '_> {
         if self.config.pinged[self.agent.id.index()] {
             let rules = &self.config.master;
             // One period more for a master that allows a single timeout, which no ping could otherwise beat.
-            self.after(
+            self.set_timer(
                 rules.ping_timeout * rules.max_ping_timeouts.max(2),
-                ToAgent::PingTimeout(self.agent.pings_heard),
+                AgentTimer::PingTimeout(self.agent.pings_heard),
             );
         }
     }
@@ -133,9 +136,10 @@ impl AgentContext<'_, '_> {
                 .send(Message::Master(ToMaster::AgentSocketClosed(id)));
         }
         if !self.agent.executors.is_empty() {
-            self.effects.after(
+            self.effects.signal_after(
                 config.agent(id).spec.recovery_timeout,
-                Message::Signal(Actor::Agent(id), Signal::Expire),
+                Actor::Agent(id),
+                Signal::Expire,
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{AgentContext, Task};
 use crate::protocol::{
-    ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToAgent, ToDriver,
+    AgentTimer, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToDriver,
 };
 use crate::units::TaskId;
 
@@ -100,9 +100,9 @@ impl AgentContext<'_, '_> {
             hosts,
             ..
         } = *self.agent.tasks[&id].info;
-        self.after(
+        self.set_timer(
             run_for,
-            ToAgent::TaskExited {
+            AgentTimer::TaskExited {
                 task: id,
                 state: if fails {
                     TaskState::Failed
@@ -112,12 +112,12 @@ impl AgentContext<'_, '_> {
             },
         );
         if let Some(wait) = connects_after {
-            self.after(wait, ToAgent::TaskConnects(id));
+            self.set_timer(wait, AgentTimer::TaskConnects(id));
         }
         if let Some(hosted) = hosts {
-            self.after(
+            self.set_timer(
                 self.config.framework(hosted).spec.boot,
-                ToAgent::HostedReady(id),
+                AgentTimer::HostedReady(id),
             );
         }
     }
@@ -154,9 +154,9 @@ impl AgentContext<'_, '_> {
         } else {
             TaskState::Killed
         };
-        self.after(
+        self.set_timer(
             self.config.costs.task_kill,
-            ToAgent::TaskExited { task: id, state },
+            AgentTimer::TaskExited { task: id, state },
         );
     }
 

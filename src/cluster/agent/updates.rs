@@ -1,7 +1,7 @@
 //! Status updates, which are sent again until they are acknowledged.
 
 use super::{AgentContext, Link};
-use crate::protocol::{Fact, Message, Reason, StatusUpdate, TaskState, ToAgent, ToMaster};
+use crate::protocol::{AgentTimer, Fact, Message, Reason, StatusUpdate, TaskState, ToMaster};
 use crate::units::{Duration, TaskId};
 
 const FIRST_RESEND: Duration = Duration::from_secs(10);
@@ -83,11 +83,11 @@ impl AgentContext<'_, '_> {
             latest: latest.state,
         }));
         stream.sends += 1;
-        let timer = ToAgent::ResendUpdate {
+        let timer = AgentTimer::ResendUpdate {
             task,
             sends: stream.sends,
             waited: resend_after,
         };
-        self.after(resend_after, timer);
+        self.set_timer(resend_after, timer);
     }
 }

@@ -3,7 +3,7 @@
 use super::{Belief, DriverContext, DriverState};
 use crate::frameworks::{Request, Scheduler, SchedulerContext};
 use crate::protocol::{
-    Call, DriverTimer, Fact, Message, Reason, StatusUpdate, TaskState, ToDriver, ToMaster,
+    Call, Fact, Message, ProcessTimer, Reason, StatusUpdate, TaskState, ToDriver, ToMaster,
 };
 use crate::units::FrameworkId;
 
@@ -32,7 +32,9 @@ impl DriverContext<'_, '_> {
                 Request::Subscribe => self.open_driver(),
                 Request::Leave => return self.stop(),
                 Request::Call(call) => self.queue_call(call),
-                Request::Timer { wait, token } => self.after(wait, DriverTimer::Scheduler(token)),
+                Request::Timer { wait, token } => {
+                    self.set_timer(wait, ProcessTimer::Scheduler(token))
+                }
             }
         }
     }

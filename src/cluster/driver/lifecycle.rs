@@ -3,7 +3,7 @@
 use super::{DriverContext, DriverState, OfferThread};
 use crate::frameworks::new_scheduler;
 use crate::protocol::{
-    Actor, Call, DriverError, Fact, Message, Signal, ToAgent, ToDriver, ToMaster,
+    Actor, Call, DriverError, Fact, Message, ProcessTimer, Signal, ToAgent, ToMaster,
 };
 use crate::units::Order;
 use crate::units::{Duration, TaskId};
@@ -114,9 +114,10 @@ impl DriverContext<'_, '_> {
             if error == DriverError::Removed {
                 self.driver.framework = None;
             }
-            self.effects.after(
+            self.effects.signal_after(
                 self.spec.recovery.restart_after,
-                Message::Signal(Actor::Scheduler(self.driver.id), Signal::Boot),
+                Actor::Scheduler(self.driver.id),
+                Signal::Boot,
             );
         }
     }
@@ -184,15 +185,7 @@ impl DriverContext<'_, '_> {
         }
         if let Some(next) = self.driver.arrivals.next() {
             let wait = next - (self.effects.now + self.effects.cost);
-            self.effects.after(
-                wait,
-                Message::Driver(
-                    self.driver.id,
-                    ToDriver::Work {
-                        incarnation: self.driver.incarnation,
-                    },
-                ),
-            );
+            self.set_timer(wait, ProcessTimer::Work);
         }
     }
 }

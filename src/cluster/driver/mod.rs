@@ -16,7 +16,9 @@ use super::ZooKeeper;
 use crate::frameworks::Scheduler;
 use crate::model::FrameworkSpec;
 use crate::model::SimConfig;
-use crate::protocol::{Actor, DriverTimer, Effects, Fact, Message, Signal, ToDriver};
+use crate::protocol::{
+    Actor, DriverTimer, Effects, Fact, Message, Payload, ProcessTimer, Signal, Timer, ToDriver,
+};
 use crate::units::{Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time};
 
 #[derive(Clone, Debug)]
@@ -108,7 +110,7 @@ impl Driver {
     pub fn opening_timers(
         config: &SimConfig,
         id: SchedulerId,
-    ) -> impl Iterator<Item = (Time, Message)> + use<> {
+    ) -> impl Iterator<Item = (Time, Payload)> + use<> {
         let member = config.framework(id);
         let start = member.spec.launched_by.is_none().then(|| {
             (
@@ -119,7 +121,7 @@ impl Driver {
         start
             .into_iter()
             .chain(member.spec.stop.map(|at| (at, ToDriver::Stop)))
-            .map(move |(at, message)| (at, Message::Driver(id, message)))
+            .map(move |(at, message)| (at, Payload::Message(Message::Driver(id, message))))
     }
 
     pub fn state(&self) -> DriverState {
@@ -133,30 +135,29 @@ impl Driver {
             .filter(|_| self.state.is_running())
     }
 
-    pub fn is_cancelled(&self, timer: &ToDriver) -> bool {
+    pub fn is_cancelled(&self, timer: &DriverTimer) -> bool {
         match *timer {
-            ToDriver::RetrySubscribe { round, .. } => {
+            DriverTimer::RetrySubscribe { round, .. } => {
                 round != self.round || self.state != DriverState::Subscribing
             }
-            ToDriver::Timer { incarnation, .. }
-            | ToDriver::Work { incarnation }
-            | ToDriver::Send { incarnation, .. }
-                if incarnation != self.incarnation || !self.state.is_running() =>
-            {
-                true
-            }
-            ToDriver::Timer {
-                timer: DriverTimer::Scheduler(token),
-                ..
-            } => self
-                .scheduler()
-                .is_none_or(|scheduler| scheduler.is_cancelled(token)),
-            ToDriver::Timer {
-                timer: DriverTimer::Reconcile(round),
-                ..
-            } => round != self.round || !matches!(self.state, DriverState::Subscribed(_)),
-            _ => false,
+            DriverTimer::Process { incarnation, .. } if !self.is_alive(incarnation) => true,
+            DriverTimer::Process { timer, .. } => match timer {
+                ProcessTimer::Scheduler(token) => self
+                    .scheduler()
+                    .is_none_or(|scheduler| scheduler.is_cancelled(token)),
+                ProcessTimer::Reconcile(round) => {
+                    round != self.round || !matches!(self.state, DriverState::Subscribed(_))
+                }
+                ProcessTimer::Work | ProcessTimer::GiveUpOn(_) | ProcessTimer::OffersConsidered => {
+                    false
+                }
+            },
         }
+    }
+
+    /// Whether the process with this number is the one that is running now.
+    fn is_alive(&self, incarnation: u32) -> bool {
+        incarnation == self.incarnation && self.state.is_running()
     }
 
     pub(super) fn handle(
@@ -166,10 +167,25 @@ impl Driver {
         config: &SimConfig,
         effects: &mut Effects,
     ) {
-        if !self.is_cancelled(&message) {
-            self.act(zookeeper, config, effects, |handling| {
-                handling.dispatch(message)
-            });
+        if let ToDriver::Send { incarnation, .. } = message
+            && !self.is_alive(incarnation)
+        {
+            return;
+        }
+        self.act(zookeeper, config, effects, |context| {
+            context.dispatch(message)
+        });
+    }
+
+    pub(super) fn handle_timer(
+        &mut self,
+        timer: DriverTimer,
+        zookeeper: &mut ZooKeeper,
+        config: &SimConfig,
+        effects: &mut Effects,
+    ) {
+        if !self.is_cancelled(&timer) {
+            self.act(zookeeper, config, effects, |context| context.fire(timer));
         }
     }
 
@@ -245,7 +261,7 @@ impl DriverContext<'_, '_> {
                 self.die();
             }
             ToDriver::Leader(leader) => self.follow(leader),
-            ToDriver::RetrySubscribe { backoff, .. } => self.subscribe(backoff),
+
             ToDriver::Registered {
                 framework,
                 address,
@@ -269,30 +285,31 @@ impl DriverContext<'_, '_> {
             ToDriver::WorkerGone(task) if is_ours(task) => {
                 self.callback(|scheduler, cx| scheduler.worker_gone(task, cx))
             }
-            ToDriver::Work { .. } => self.submit_due_work(lifecycle::JOBS_A_TURN),
+
             ToDriver::Scale { app, instances } => self.scale(app, instances),
-            ToDriver::Timer { timer, .. } => match timer {
-                DriverTimer::Scheduler(token) => {
-                    self.callback(|scheduler, cx| scheduler.timer(token, cx))
-                }
-                DriverTimer::Reconcile(_) => self.reconcile(),
-                DriverTimer::GiveUpOn(task) => self.give_up_on(task),
-                DriverTimer::OffersConsidered => self.offers_considered(),
-            },
             _ => {}
         }
     }
 
-    fn after(&mut self, wait: Duration, timer: DriverTimer) {
-        self.effects.after(
-            wait,
-            Message::Driver(
-                self.driver.id,
-                ToDriver::Timer {
-                    incarnation: self.driver.incarnation,
-                    timer,
-                },
-            ),
-        );
+    fn fire(&mut self, timer: DriverTimer) {
+        match timer {
+            DriverTimer::RetrySubscribe { backoff, .. } => self.subscribe(backoff),
+            DriverTimer::Process { timer, .. } => match timer {
+                ProcessTimer::Work => self.submit_due_work(lifecycle::JOBS_A_TURN),
+                ProcessTimer::Scheduler(token) => {
+                    self.callback(|scheduler, cx| scheduler.timer(token, cx))
+                }
+                ProcessTimer::Reconcile(_) => self.reconcile(),
+                ProcessTimer::GiveUpOn(task) => self.give_up_on(task),
+                ProcessTimer::OffersConsidered => self.offers_considered(),
+            },
+        }
+    }
+
+    fn set_timer(&mut self, wait: Duration, timer: ProcessTimer) {
+        let incarnation = self.driver.incarnation;
+        let timer = DriverTimer::Process { incarnation, timer };
+        self.effects
+            .set_timer(wait, Timer::Driver(self.driver.id, timer));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::DriverContext;
-use crate::protocol::{DriverTimer, Fact, Offer};
+use crate::protocol::{Fact, Offer, ProcessTimer};
 use crate::units::OfferId;
 
 /// The thread takes this many offers from its queue at a time.
@@ -76,7 +76,7 @@ impl DriverContext<'_, '_> {
                 .collect();
             let takes = self.spec.time_per_offer * batch.len() as u64;
             thread.batch = Some(batch);
-            self.after(takes, DriverTimer::OffersConsidered);
+            self.set_timer(takes, ProcessTimer::OffersConsidered);
         }
     }
 }

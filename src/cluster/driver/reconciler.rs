@@ -2,7 +2,7 @@
 
 use super::DriverContext;
 use crate::model::Reconciling;
-use crate::protocol::{Call, DriverTimer, Fact, Reason, StatusUpdate, TaskState};
+use crate::protocol::{Call, Fact, ProcessTimer, Reason, StatusUpdate, TaskState};
 use crate::units::{AgentId, Duration, TaskId, Time};
 
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ impl Belief {
 impl DriverContext<'_, '_> {
     pub(super) fn plan_reconciliation(&mut self, wait: Duration) {
         if self.spec.recovery.reconcile != Reconciling::Never || self.spec.recovery.repeat_kills {
-            self.after(wait, DriverTimer::Reconcile(self.driver.round));
+            self.set_timer(wait, ProcessTimer::Reconcile(self.driver.round));
         }
     }
 
@@ -95,7 +95,7 @@ impl DriverContext<'_, '_> {
             }
             (Some(belief @ Belief { deadline: None, .. }), TaskState::Unreachable) => {
                 belief.deadline = Some(self.effects.now + wait);
-                self.after(wait, DriverTimer::GiveUpOn(task));
+                self.set_timer(wait, ProcessTimer::GiveUpOn(task));
             }
             (_, TaskState::Unreachable) => self.give_up_on(task),
             (Some(belief), state) => {

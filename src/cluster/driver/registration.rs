@@ -3,7 +3,7 @@
 use super::{DriverContext, DriverState};
 use crate::cluster::MAX_BACKOFF;
 use crate::model::RetryRule;
-use crate::protocol::{Fact, Message, Subscription, ToDriver, ToMaster};
+use crate::protocol::{DriverTimer, Fact, Message, Subscription, Timer, ToMaster};
 use crate::units::{Duration, FrameworkId};
 
 impl DriverContext<'_, '_> {
@@ -71,11 +71,11 @@ impl DriverContext<'_, '_> {
                 .nanos()
                 .saturating_sub(self.spec.time_per_call.nanos()),
         );
-        self.effects.after(
+        self.effects.set_timer(
             wait.max(least),
-            Message::Driver(
+            Timer::Driver(
                 driver.id,
-                ToDriver::RetrySubscribe {
+                DriverTimer::RetrySubscribe {
                     round: driver.round,
                     backoff: backoff * 2,
                 },

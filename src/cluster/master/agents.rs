@@ -6,8 +6,8 @@ use super::frameworks::FrameworkState;
 use super::{Master, MasterContext};
 use crate::model::ReturningAgents;
 use crate::protocol::{
-    AgentReport, Fact, Grant, Message, OfferFate, Reason, StatusUpdate, TaskState, ToAgent,
-    ToAllocator, ToDriver, ToPinger,
+    AgentInfo, AgentReport, Fact, Grant, Message, OfferFate, Reason, StatusUpdate, TaskState,
+    ToAgent, ToAllocator, ToDriver, ToPinger,
 };
 use crate::units::{AgentId, ExecutorId, FrameworkId, OfferId, TaskId, distinct};
 
@@ -15,6 +15,8 @@ use crate::units::{AgentId, ExecutorId, FrameworkId, OfferId, TaskId, distinct};
 pub struct AgentRecord {
     pub standing: AgentState,
     pub is_inactive: bool,
+    /// What the agent said of itself when this master admitted it.
+    pub info: Option<std::rc::Rc<AgentInfo>>,
     /// Which of this master's removals it last was, counted from 1.
     pub removal: u64,
     pub offers: Vec<OfferId>,
@@ -117,7 +119,11 @@ impl MasterContext<'_, '_> {
 
     fn admit(&mut self, agent: AgentId, report: AgentReport, was_unreachable: bool) {
         self.master.agents_held += 1;
-        self.effects.report(Fact::AgentAdded(agent));
+        self.master.agents[agent.index()].info = Some(report.info);
+        self.effects.report(Fact::AgentAdded {
+            agent,
+            total: &report.total,
+        });
         let rule = self.config.master.returning_agents;
         // A master that has failed over since does not know which tasks were declared lost.
         let is_strict = was_unreachable
@@ -141,7 +147,7 @@ impl MasterContext<'_, '_> {
         });
 
         // A launch that arrived after it was written off can leave an agent running more than it has.
-        let (mut left, mut used) = (self.config.agent(agent).spec.resources.clone(), Vec::new());
+        let (mut left, mut used) = (report.total.clone(), Vec::new());
         let mut fits = |booking: &Grant| {
             let fits = left.contains(&booking.resources);
             if fits {
@@ -182,6 +188,7 @@ impl MasterContext<'_, '_> {
         self.effects.report(Fact::AgentActive(agent, active));
         self.tell_allocator(ToAllocator::AddAgent {
             agent,
+            total: Box::new(report.total),
             used,
             active,
         });

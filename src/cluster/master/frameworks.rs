@@ -4,8 +4,8 @@ use super::metrics::FrameworkCounts;
 use super::{Master, MasterContext};
 use crate::model::ReturningAgents;
 use crate::protocol::{
-    DriverError, Fact, FrameworkInfo, Message, OfferFate, SubscribeOutcome, Subscription,
-    TaskState, ToAgent, ToAllocator, ToDriver, ToMaster,
+    DriverError, Fact, FrameworkInfo, MasterTimer, Message, OfferFate, SubscribeOutcome,
+    Subscription, TaskState, Timer, ToAgent, ToAllocator, ToDriver, ToMaster,
 };
 use crate::units::{FrameworkId, OfferId, SchedulerId, distinct};
 
@@ -211,9 +211,9 @@ impl<'a> MasterContext<'a, '_> {
         });
         self.tell_allocator(ToAllocator::DeactivateFramework(framework));
         self.take_back_all(framework, OfferFate::Rescinded);
-        self.effects.after(
+        self.effects.set_timer(
             failover_timeout,
-            Message::Master(ToMaster::FailoverTimeout { framework, address }),
+            Timer::Master(MasterTimer::FailoverTimeout { framework, address }),
         );
     }
 

@@ -18,8 +18,8 @@ use rate_limits::Limiter;
 use super::ZooKeeper;
 use crate::model::SimConfig;
 use crate::protocol::{
-    Call, Effects, Fact, Grant, Message, Offer, OfferFate, RoleChange, TaskState, ToAllocator,
-    ToMaster,
+    Call, Effects, Fact, Grant, MasterTimer, Message, Offer, OfferFate, RoleChange, TaskState,
+    Timer, ToAllocator, ToMaster,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
@@ -148,13 +148,13 @@ impl Master {
         self.registry.role_changes.iter()
     }
 
-    pub fn is_cancelled(&self, timer: &ToMaster) -> bool {
+    pub fn is_cancelled(&self, timer: &MasterTimer) -> bool {
         match timer {
-            ToMaster::OfferTimeout(offer) => !self.offers.contains_key(offer),
-            ToMaster::FailoverTimeout { framework, address } => {
+            MasterTimer::OfferTimeout(offer) => !self.offers.contains_key(offer),
+            MasterTimer::FailoverTimeout { framework, address } => {
                 !self.awaits_failover(*framework, *address)
             }
-            _ => false,
+            MasterTimer::ReregistrationTimeout | MasterTimer::Released { .. } => false,
         }
     }
 
@@ -174,6 +174,31 @@ impl Master {
         };
         if let Some(message) = handling.throttle(message) {
             handling.dispatch(message);
+        }
+    }
+
+    pub(super) fn handle_timer(
+        &mut self,
+        timer: MasterTimer,
+        zookeeper: &mut ZooKeeper,
+        config: &SimConfig,
+        effects: &mut Effects,
+    ) {
+        effects.spend(config.costs.master_message);
+        if self.is_cancelled(&timer) {
+            return;
+        }
+        let mut context = MasterContext {
+            master: self,
+            zookeeper,
+            config,
+            effects,
+        };
+        match timer {
+            MasterTimer::ReregistrationTimeout => context.give_up_on_absent_agents(),
+            MasterTimer::Released { limiter, message } => context.release(limiter, *message),
+            MasterTimer::OfferTimeout(offer) => context.rescind_offer(offer, OfferFate::Rescinded),
+            MasterTimer::FailoverTimeout { framework, .. } => context.remove_framework(framework),
         }
     }
 
@@ -229,9 +254,9 @@ impl Master {
         self.elected = Some(effects.now);
         self.registry.term += 1;
         effects.report(Fact::MasterElected);
-        effects.after(
+        effects.set_timer(
             config.master.agent_reregister_timeout,
-            Message::Master(ToMaster::ReregistrationTimeout),
+            Timer::Master(MasterTimer::ReregistrationTimeout),
         );
         self.registry.term
     }
@@ -241,17 +266,16 @@ impl MasterContext<'_, '_> {
     fn dispatch(&mut self, message: ToMaster) {
         self.master.count_message(&message);
         match message {
-            _ if self.master.is_cancelled(&message) => {}
             ToMaster::RegisterAgent(agent, report) => self.register_agent(agent, *report),
             ToMaster::AgentSocketClosed(agent) => self.disconnect_agent(agent),
             ToMaster::AgentUnresponsive(agent) => self.mark_unreachable(agent),
-            ToMaster::ReregistrationTimeout => self.give_up_on_absent_agents(),
+
             ToMaster::Subscribe(subscription) => self.subscribe(subscription),
             ToMaster::FinishSubscribe(subscription) => self.finish_subscribe(subscription),
             ToMaster::Call(framework, call) if self.master.is_connected(framework) => {
                 self.call(framework, call)
             }
-            ToMaster::Call(..) | ToMaster::Released { .. } => {}
+            ToMaster::Call(..) => {}
             ToMaster::FinishAccept {
                 offered,
                 tasks,
@@ -262,11 +286,11 @@ impl MasterContext<'_, '_> {
                 grants,
                 removals_seen,
             } => self.make_offers(grants, removals_seen),
-            ToMaster::OfferTimeout(offer) => self.rescind_offer(offer, OfferFate::Rescinded),
+
             ToMaster::Status { update, latest } => self.status(update, latest),
             ToMaster::ExecutorExited(executor) => self.drop_executor(executor),
             ToMaster::SocketClosed { scheduler, address } => self.disconnect(scheduler, address),
-            ToMaster::FailoverTimeout { framework, .. } => self.remove_framework(framework),
+
             ToMaster::Operate(operation) => self.operate(operation),
         }
     }

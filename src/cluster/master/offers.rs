@@ -2,7 +2,8 @@
 
 use super::MasterContext;
 use crate::protocol::{
-    Call, Fact, Grant, Message, Offer, OfferFate, Reason, TaskState, ToDriver, ToMaster,
+    Call, Fact, Grant, MasterTimer, Message, Offer, OfferFate, Reason, TaskState, Timer, ToDriver,
+    ToMaster,
 };
 use crate::units::{Duration, FrameworkId, OfferId};
 
@@ -50,6 +51,10 @@ impl MasterContext<'_, '_> {
             agent,
             role,
             resources,
+            agent_info: self.master.agents[agent.index()]
+                .info
+                .clone()
+                .expect("only an admitted agent is offered"),
             made: self.effects.now,
         };
         self.master.registry.offers_made += 1;
@@ -57,7 +62,7 @@ impl MasterContext<'_, '_> {
         self.master.agents[agent.index()].offers.push(offer.id);
         if let Some(timeout) = self.config.master.offer_timeout {
             self.effects
-                .after(timeout, Message::Master(ToMaster::OfferTimeout(offer.id)));
+                .set_timer(timeout, Timer::Master(MasterTimer::OfferTimeout(offer.id)));
         }
         offer
     }

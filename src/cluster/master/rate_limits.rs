@@ -1,7 +1,7 @@
 //! `--rate_limits`. Only frameworks that are already registered are limited.
 
 use super::MasterContext;
-use crate::protocol::{DriverError, Message, ToMaster};
+use crate::protocol::{DriverError, MasterTimer, Timer, ToMaster};
 use crate::units::{Duration, FrameworkId, Time};
 
 #[derive(Clone, Debug, Default)]
@@ -13,16 +13,7 @@ pub struct Limiter {
 impl MasterContext<'_, '_> {
     /// Gives the message back if it is to be acted on now. Otherwise it is parked or dropped.
     pub(super) fn throttle(&mut self, message: ToMaster) -> Option<ToMaster> {
-        let framework = match message {
-            ToMaster::Released { limiter, message } => {
-                self.master.limiters[limiter].waiting -= 1;
-                self.registered_sender(&message)
-                    .into_iter()
-                    .for_each(|framework| self.record_of(framework).counts.processed += 1);
-                return Some(*message);
-            }
-            _ => self.registered_sender(&message),
-        };
+        let framework = self.registered_sender(&message);
         let Some(framework) = framework else {
             return Some(message);
         };
@@ -60,14 +51,23 @@ impl MasterContext<'_, '_> {
             limiter.waiting + 1,
             turn + Duration::from_secs_f64(1.0 / qps),
         );
-        self.effects.after(
+        self.effects.set_timer(
             turn - now,
-            Message::Master(ToMaster::Released {
+            Timer::Master(MasterTimer::Released {
                 limiter: index,
                 message: Box::new(message),
             }),
         );
         None
+    }
+
+    /// A rate limiter lets out a message that it had parked.
+    pub(super) fn release(&mut self, limiter: usize, message: ToMaster) {
+        self.master.limiters[limiter].waiting -= 1;
+        if let Some(framework) = self.registered_sender(&message) {
+            self.record_of(framework).counts.processed += 1;
+        }
+        self.dispatch(message);
     }
 
     fn registered_sender(&self, message: &ToMaster) -> Option<FrameworkId> {

@@ -6,7 +6,7 @@ use super::generated::{cluster, faults, master, parsed};
 use crate::analysis::{Digest, Outcome};
 use crate::engine::{Moment, Simulation, Snapshots};
 use crate::model::QuotaRoleInStageTwo;
-use crate::protocol::{Actor, Fact, Grant, Message, Observer, ToAllocator, ToMaster};
+use crate::protocol::{Actor, Fact, Grant, Message, Observer, Payload, ToAllocator, ToMaster};
 use crate::units::{AgentId, Quantities, Resources, TaskId, Time};
 
 /// Everything offered or used, with what is on its way between the master and its allocator.
@@ -26,7 +26,10 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
         .undelivered()
         .filter(|envelope| envelope.incarnation == incarnation)
     {
-        match &envelope.message {
+        let Payload::Message(message) = &envelope.payload else {
+            continue;
+        };
+        match message {
             Message::Master(ToMaster::Allocated {
                 grants,
                 removals_seen,
@@ -63,9 +66,9 @@ fn assert_conserved(simulation: &Simulation) {
         .collect();
     // The allocator's books on an agent are a step behind while its removal or return is on the way.
     for envelope in simulation.undelivered() {
-        if let Message::Allocator(
+        if let Payload::Message(Message::Allocator(
             ToAllocator::AddAgent { agent, .. } | ToAllocator::RemoveAgent(agent),
-        ) = envelope.message
+        )) = envelope.payload
         {
             left.remove(&agent);
         }

@@ -7,7 +7,7 @@ use super::Intervention;
 use super::allocation::AllocationView;
 use crate::analysis::Timeline;
 use crate::analysis::diagnose::explain::Sentence;
-use crate::analysis::wording::{framework_name, message_name};
+use crate::analysis::wording::{framework_name, payload_name};
 use crate::analysis::{Cursor, Executor};
 use crate::protocol::{Actor, Envelope, Offer};
 use crate::scenario::{Path, Scenario};
@@ -206,7 +206,7 @@ impl Inspector<'_> {
             )
         });
         let source = move |envelope: &Envelope| match envelope.sender {
-            _ if envelope.is_timer => "its own timer".into(),
+            _ if envelope.is_scheduled => "its own timer".into(),
             sender if sender == actor => "its own next step".into(),
             sender => format!("from {}", self.scenario.name_of(sender)),
         };
@@ -215,9 +215,9 @@ impl Inspector<'_> {
             .iter()
             .take(MAX_ROWS - 2)
             .map(move |envelope| Row {
-                link: (!envelope.is_timer)
+                link: (!envelope.is_scheduled)
                     .then(|| Path::new(&["messages", &envelope.number.to_string()])),
-                ..row(&message_name(&envelope.message), source(envelope))
+                ..row(&payload_name(&envelope.payload), source(envelope))
             });
         busy.into_iter().chain(depth).chain(waiting)
     }

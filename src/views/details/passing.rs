@@ -4,7 +4,7 @@ use super::{Details, Inspector, executor_path, row};
 use crate::analysis::Executor;
 use crate::analysis::diagnose::explain::why_ended;
 use crate::analysis::plots::colour_of;
-use crate::analysis::wording::{call_words, framework_name, message_name};
+use crate::analysis::wording::{call_words, framework_name, payload_name};
 use crate::protocol::Envelope;
 use crate::protocol::{Actor, ExecutorState, Message, ToDriver, ToMaster};
 use crate::scenario::Path;
@@ -96,10 +96,12 @@ impl Inspector<'_> {
     }
 
     pub(super) fn message(&self, envelope: &Envelope) -> Details {
-        let (call, offers) = match &envelope.message {
-            Message::Master(ToMaster::Call(_, call))
-            | Message::Driver(_, ToDriver::Send { call, .. }) => (Some(call), &[][..]),
-            Message::Driver(_, ToDriver::Offers(_, offers)) => (None, &offers[..]),
+        let (call, offers) = match envelope.payload.as_message() {
+            Some(
+                Message::Master(ToMaster::Call(_, call))
+                | Message::Driver(_, ToDriver::Send { call, .. }),
+            ) => (Some(call), &[][..]),
+            Some(Message::Driver(_, ToDriver::Offers(_, offers))) => (None, &offers[..]),
             _ => (None, &[][..]),
         };
         let rows = [
@@ -108,7 +110,7 @@ impl Inspector<'_> {
                 format!("sends it at {}", envelope.sent.clock(6)),
             ),
             self.actor_row(
-                envelope.message.receiver(),
+                envelope.payload.receiver(),
                 format!("has it from {}", envelope.arrives.clock(6)),
             ),
         ];
@@ -117,7 +119,7 @@ impl Inspector<'_> {
         } else {
             "Message in a mailbox"
         };
-        Details::new(&message_name(&envelope.message), subtitle)
+        Details::new(&payload_name(&envelope.payload), subtitle)
             .with(
                 "",
                 rows.into_iter()

@@ -7,20 +7,83 @@ use crate::protocol::*;
 use crate::units::text::counted;
 
 impl Narrator<'_> {
-    pub(super) fn opening(&self, message: &Message) -> Option<String> {
-        match message {
-            Message::Master(message) => self.master_opening(message),
-            Message::Allocator(message) => Some(self.allocator_opening(message)),
-            Message::Agent(_, message) => Some(self.agent_opening(message)),
-            Message::Driver(_, message) => Some(driver_opening(message)),
-            Message::Pinger(ToPinger::Pong(agent)) => {
+    pub(super) fn opening(&self, payload: &Payload) -> Option<String> {
+        match payload {
+            Payload::Message(Message::Master(message)) => self.master_opening(message),
+            Payload::Message(Message::Allocator(message)) => Some(self.allocator_opening(message)),
+            Payload::Message(Message::Agent(_, message)) => Some(self.agent_opening(message)),
+            Payload::Message(Message::Driver(_, message)) => Some(driver_opening(message)),
+            Payload::Message(Message::Pinger(ToPinger::Pong(agent))) => {
                 Some(format!("hears from {}", self.scenario.agent(*agent).name))
             }
-            Message::Pinger(ToPinger::Watch(agent) | ToPinger::Timeout { agent, .. }) => {
+            Payload::Message(Message::Pinger(ToPinger::Watch(agent)))
+            | Payload::Timer(Timer::Pinger(PingerTimer::Timeout { agent, .. })) => {
                 Some(format!("checks on {}", self.scenario.agent(*agent).name))
             }
-            Message::Signal(actor, signal) => Some(signal_opening(*actor, *signal).into()),
-            Message::ScriptedEvent { .. } => None,
+            Payload::Timer(Timer::Master(timer)) => self.master_timer_opening(timer),
+            Payload::Timer(Timer::Allocator(AllocatorTimer::Tick)) => {
+                Some("reaches the end of its interval".into())
+            }
+            Payload::Timer(Timer::Agent(_, timer)) => Some(self.agent_timer_opening(timer)),
+            Payload::Timer(Timer::Driver(_, timer)) => Some(driver_timer_opening(*timer).into()),
+            Payload::Signal(actor, signal) => Some(signal_opening(*actor, *signal).into()),
+            Payload::ScriptedEvent { .. } => None,
+        }
+    }
+
+    fn master_timer_opening(&self, timer: &MasterTimer) -> Option<String> {
+        let name = |framework| framework_name(framework, self.scenario);
+        Some(match timer {
+            MasterTimer::ReregistrationTimeout => {
+                "stops waiting for agents to register again".into()
+            }
+            MasterTimer::Released { message, .. } => {
+                format!(
+                    "{}, after its wait under a rate limit",
+                    self.master_opening(message)?
+                )
+            }
+            MasterTimer::OfferTimeout(_) => "finds that an offer has timed out".into(),
+            MasterTimer::FailoverTimeout { framework, .. } => {
+                format!("stops waiting for {} to fail over", name(*framework))
+            }
+        })
+    }
+
+    fn agent_timer_opening(&self, timer: &AgentTimer) -> String {
+        let name = |framework| framework_name(framework, self.scenario);
+        match timer {
+            AgentTimer::Register { .. } => "asks the master to register it".into(),
+            AgentTimer::Start => "starts".into(),
+            AgentTimer::PingTimeout(_) => {
+                "has had no ping for too long, and looks for the master again".into()
+            }
+            AgentTimer::ExecutorFailed {
+                executor,
+                timed_out: false,
+            } => {
+                format!(
+                    "sees an executor of {} exit at its start",
+                    name(executor.framework)
+                )
+            }
+            AgentTimer::ExecutorRegistered(executor) => {
+                format!("registers an executor of {}", name(executor.framework))
+            }
+            AgentTimer::ExecutorFailed { executor, .. } => {
+                format!("gives up on an executor of {}", name(executor.framework))
+            }
+            AgentTimer::ExecutorIdle { executor, .. } => {
+                format!("finds an executor of {} idle", name(executor.framework))
+            }
+            AgentTimer::TaskExited { task, .. } => {
+                format!("sees a task of {} exit", name(task.framework))
+            }
+            AgentTimer::TaskConnects(task) => {
+                format!("has a worker of {} ready to call in", name(task.framework))
+            }
+            AgentTimer::HostedReady(_) => "has booted the scheduler inside a task".into(),
+            AgentTimer::ResendUpdate { .. } => "has had no acknowledgement".into(),
         }
     }
 
@@ -32,13 +95,6 @@ impl Narrator<'_> {
             ToMaster::AgentSocketClosed(_) => "sees an agent's socket close".into(),
             ToMaster::AgentUnresponsive(_) => {
                 "hears that an agent has missed too many pings".into()
-            }
-            ToMaster::ReregistrationTimeout => "stops waiting for agents to register again".into(),
-            ToMaster::Released { message, .. } => {
-                format!(
-                    "{}, after its wait under a rate limit",
-                    self.master_opening(message)?
-                )
             }
             ToMaster::Operate(OperatorCall::Request(takes)) => {
                 format!("spends {} on an HTTP request", takes.in_words())
@@ -65,7 +121,6 @@ impl Narrator<'_> {
                 format!("completes the ACCEPT of {}", name(offered.framework))
             }
             ToMaster::Allocated { .. } => return None,
-            ToMaster::OfferTimeout(_) => "finds that an offer has timed out".into(),
             ToMaster::Status { update, .. } => {
                 format!(
                     "receives {} for a task of {}",
@@ -81,9 +136,6 @@ impl Narrator<'_> {
             }
             ToMaster::SocketClosed { scheduler, .. } => {
                 format!("sees the socket of {} close", scheduler_name(*scheduler))
-            }
-            ToMaster::FailoverTimeout { framework, .. } => {
-                format!("stops waiting for {} to fail over", name(*framework))
             }
         })
     }
@@ -118,7 +170,6 @@ impl Narrator<'_> {
             }
             ToAllocator::Suppress(framework) => format!("stops offering to {}", name(framework)),
             ToAllocator::Revive(framework) => format!("clears the filters of {}", name(framework)),
-            ToAllocator::Tick => "reaches the end of its interval".into(),
             ToAllocator::Run(cause) => {
                 format!(
                     "starts the run that it queued since {}",
@@ -131,28 +182,14 @@ impl Narrator<'_> {
     fn agent_opening(&self, message: &ToAgent) -> String {
         let name = |framework| framework_name(framework, self.scenario);
         match message {
-            ToAgent::Register { .. } => "asks the master to register it".into(),
             ToAgent::Registered { .. } => "hears that it is registered".into(),
-            ToAgent::Start => "starts".into(),
             ToAgent::Leader(leader) => leader_opening(*leader),
             ToAgent::Ping => "answers a ping".into(),
-            ToAgent::PingTimeout(_) => {
-                "has had no ping for too long, and looks for the master again".into()
-            }
             ToAgent::UpdateFramework(framework) => {
                 format!("hears that {} has subscribed again", name(*framework))
             }
             ToAgent::Shutdown => "is told to shut down, and comes back empty".into(),
             ToAgent::Drain => "is told to kill all its tasks".into(),
-            ToAgent::ExecutorFailed {
-                executor,
-                timed_out: false,
-            } => {
-                format!(
-                    "sees an executor of {} exit at its start",
-                    name(executor.framework)
-                )
-            }
             ToAgent::RunTask { task, .. } => {
                 format!("receives a task of {}", name(task.id.framework))
             }
@@ -163,23 +200,6 @@ impl Narrator<'_> {
             ToAgent::ShutdownFramework(framework) => {
                 format!("is told to shut {} down", name(*framework))
             }
-            ToAgent::ExecutorRegistered(executor) => {
-                format!("registers an executor of {}", name(executor.framework))
-            }
-            ToAgent::ExecutorFailed { executor, .. } => {
-                format!("gives up on an executor of {}", name(executor.framework))
-            }
-            ToAgent::ExecutorIdle { executor, .. } => {
-                format!("finds an executor of {} idle", name(executor.framework))
-            }
-            ToAgent::TaskExited { task, .. } => {
-                format!("sees a task of {} exit", name(task.framework))
-            }
-            ToAgent::TaskConnects(task) => {
-                format!("has a worker of {} ready to call in", name(task.framework))
-            }
-            ToAgent::HostedReady(_) => "has booted the scheduler inside a task".into(),
-            ToAgent::ResendUpdate { .. } => "has had no acknowledgement".into(),
         }
     }
 
@@ -303,7 +323,6 @@ fn driver_opening(message: &ToDriver) -> String {
         ToDriver::Start { .. } => "starts".into(),
         ToDriver::Stop => "stops".into(),
         ToDriver::HostEnded(_) => "dies with the task that it ran in".into(),
-        ToDriver::RetrySubscribe { .. } => "sends SUBSCRIBE again".into(),
         ToDriver::Registered { .. } => "hears that it is subscribed".into(),
         ToDriver::Offers(_, offers) => {
             format!("looks at {}", counted(offers.len() as u64, "offer"))
@@ -313,7 +332,6 @@ fn driver_opening(message: &ToDriver) -> String {
         ToDriver::Send { call, .. } => format!("sends {}", call_words(call)),
         ToDriver::WorkerConnected(_) => "is joined by a worker".into(),
         ToDriver::WorkerGone(_) => "loses a worker".into(),
-        ToDriver::Work { .. } => "is given work".into(),
         ToDriver::Leader(leader) => leader_opening(*leader),
         ToDriver::Error { error, .. } => {
             format!("gets the error “{error}”, which aborts its driver")
@@ -322,19 +340,6 @@ fn driver_opening(message: &ToDriver) -> String {
         ToDriver::Scale { instances, .. } => {
             format!("is asked for {}", counted(*instances, "instance"))
         }
-        ToDriver::Timer {
-            timer: DriverTimer::Reconcile(_),
-            ..
-        } => "checks on its tasks".into(),
-        ToDriver::Timer {
-            timer: DriverTimer::GiveUpOn(_),
-            ..
-        } => "stops waiting for an unreachable task".into(),
-        ToDriver::Timer {
-            timer: DriverTimer::OffersConsidered,
-            ..
-        } => "has been through a batch of offers, on its other thread".into(),
-        ToDriver::Timer { .. } => "reaches one of its own timers".into(),
     }
 }
 
@@ -366,5 +371,20 @@ fn signal_opening(actor: Actor, signal: Signal) -> &'static str {
         }
         Signal::Expire => "has been down so long that its executors give up",
         Signal::Boot => "starts again",
+    }
+}
+
+fn driver_timer_opening(timer: DriverTimer) -> &'static str {
+    match timer {
+        DriverTimer::RetrySubscribe { .. } => "sends SUBSCRIBE again",
+        DriverTimer::Process { timer, .. } => match timer {
+            ProcessTimer::Work => "is given work",
+            ProcessTimer::Reconcile(_) => "checks on its tasks",
+            ProcessTimer::GiveUpOn(_) => "stops waiting for an unreachable task",
+            ProcessTimer::OffersConsidered => {
+                "has been through a batch of offers, on its other thread"
+            }
+            ProcessTimer::Scheduler(_) => "reaches one of its own timers",
+        },
     }
 }

@@ -107,8 +107,8 @@ impl<'a> Narrator<'a> {
 }
 
 impl Observer for Narrator<'_> {
-    fn handling(&mut self, time: Time, Envelope { message, .. }: &Envelope) {
-        let agent = match message {
+    fn handling(&mut self, time: Time, Envelope { payload, .. }: &Envelope) {
+        let agent = payload.as_message().and_then(|message| match message {
             Message::Master(
                 ToMaster::RegisterAgent(agent, _)
                 | ToMaster::AgentSocketClosed(agent)
@@ -126,11 +126,11 @@ impl Observer for Narrator<'_> {
             Message::Master(ToMaster::Status { update, .. })
             | Message::Driver(_, ToDriver::Status(update)) => Some(update.agent),
             _ => None,
-        };
+        });
         self.events.push(Event {
             time,
-            actor: message.receiver(),
-            clauses: Vec::from_iter(self.opening(message).map(|opening| (opening, 1))),
+            actor: payload.receiver(),
+            clauses: Vec::from_iter(self.opening(payload).map(|opening| (opening, 1))),
             clauses_left_out: 0,
             place: agent.map(|agent| self.scenario.agent(agent).name.clone()),
         });

@@ -77,7 +77,7 @@ impl<'a> DetectorContext<'a> {
     }
 
     pub fn unused(&self) -> Quantities {
-        &self.ledger.total - &self.ledger.used
+        self.ledger.total.saturating_sub(&self.ledger.used)
     }
 
     pub fn share(&self, scheduler: SchedulerId) -> f64 {
@@ -155,7 +155,9 @@ impl<'a> DetectorContext<'a> {
         let unmet = others.map(|spec| {
             (
                 spec.role,
-                &spec.quota.guarantees - &self.used_by(spec.role),
+                spec.quota
+                    .guarantees
+                    .saturating_sub(&self.used_by(spec.role)),
                 self.members(spec.role).any(|tally| tally.wanted > 0),
             )
         });
@@ -166,7 +168,7 @@ impl<'a> DetectorContext<'a> {
         let mut free = self.unused();
         self.headroom(scheduler)
             .iter()
-            .for_each(|(_, unmet, _)| free -= unmet);
+            .for_each(|(_, unmet, _)| free = free.saturating_sub(unmet));
         free.contains(&need.scalars)
     }
 
@@ -180,7 +182,9 @@ impl<'a> DetectorContext<'a> {
             .filter(|(_, tally)| tally.is_active);
         self.unused().contains(need)
             && agents.any(|(agent, tally)| {
-                (&usable_by(scheduler, &agent.spec, scenario).quantities() - &tally.used)
+                usable_by(scheduler, &agent.spec, scenario)
+                    .quantities()
+                    .saturating_sub(&tally.used)
                     .contains(need)
             })
     }

@@ -240,7 +240,7 @@ impl Ledger {
                 .iter_mut()
                 .zip(counts)
                 .for_each(|(tally, count)| tally.filters = *count),
-            Fact::AgentAdded(agent) => {
+            Fact::AgentAdded { agent, .. } => {
                 self.agents[agent.index()].is_registered = true;
                 let resources = &self.scenario.agent(agent).spec.resources;
                 self.total += &resources.quantities();
