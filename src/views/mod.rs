@@ -19,6 +19,7 @@ mod narration;
 pub mod operator;
 mod page;
 
+pub mod selection;
 mod session;
 
 pub use details::Details;
