@@ -84,3 +84,27 @@ impl Pinger {
         );
     }
 }
+
+/// Whether the pings of this agent have to be simulated.
+pub fn is_pinged(config: &SimConfig, agent: AgentId) -> bool {
+    let agent = crate::protocol::Actor::Agent(agent);
+    config
+        .events
+        .iter()
+        .any(|event| can_disturb_pings(event, agent))
+}
+
+fn can_disturb_pings(event: &crate::model::Event, agent: crate::protocol::Actor) -> bool {
+    use crate::model::EventAction;
+    let names = |actor| event.targets.binary_search(&actor).is_ok();
+    match &event.action {
+        EventAction::Pause | EventAction::Slow(_) | EventAction::Crash(_) => names(agent),
+        EventAction::Partition => names(agent) || names(crate::protocol::Actor::Master),
+        EventAction::Interfere(rule) => {
+            rule.state.is_none()
+                && (rule.kinds.is_empty()
+                    || rule.kinds.contains(&crate::protocol::MessageKind::Ping))
+        }
+        _ => false,
+    }
+}

@@ -85,6 +85,28 @@ impl Moment {
     pub const fn before(time: Time) -> Self {
         Self { time, events: 0 }
     }
+
+    /// The position of a run that stood here and has handled one more event, at `now`.
+    #[must_use]
+    pub fn after_next_event(self, now: Time) -> Self {
+        let earlier = if now == self.time { self.events } else { 0 };
+        Self {
+            time: now,
+            events: earlier + 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Handled,
+    Finished,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunStatus {
+    Finished,
+    OutOfBudget,
 }
 
 /// The whole state of a run. A clone goes on exactly as the original would.
@@ -147,6 +169,7 @@ impl Simulation {
     }
 
     /// Handles the next message, unless that would pass `target`, the end or the event limit.
+    // REMOVE: use `step_towards`
     pub fn step(&mut self, target: Moment, observer: &mut dyn Observer) -> bool {
         if self.position >= target || self.stopped_by.is_some() {
             return false;
@@ -172,8 +195,34 @@ impl Simulation {
     }
 
     /// Whether it got as far as it can go towards `target` within `budget` events.
+    // REMOVE: use `run_until` or `run_towards`
     pub fn run_to(&mut self, target: Moment, budget: u64, observer: &mut dyn Observer) -> bool {
         (0..budget).any(|_| !self.step(target, observer))
+    }
+
+    pub fn step_towards(&mut self, target: Moment, observer: &mut dyn Observer) -> Step {
+        if self.step(target, observer) {
+            Step::Handled
+        } else {
+            Step::Finished
+        }
+    }
+
+    pub fn run_towards(
+        &mut self,
+        target: Moment,
+        budget: u64,
+        observer: &mut dyn Observer,
+    ) -> RunStatus {
+        if self.run_to(target, budget, observer) {
+            RunStatus::Finished
+        } else {
+            RunStatus::OutOfBudget
+        }
+    }
+
+    pub fn run_until(&mut self, target: Moment, observer: &mut dyn Observer) {
+        while self.step(target, observer) {}
     }
 
     pub fn mailbox(&self, actor: Actor) -> &Mailbox {

@@ -10,6 +10,7 @@ pub struct Effects<'a> {
     pub now: Time,
     pub cost: Duration,
     /// Set to stop the run, with what there are too many of.
+    // REMOVE: use `Effects::stop_run`
     pub too_many: Option<&'static str>,
     outgoing: &'a mut Vec<Outgoing>,
     observer: &'a mut dyn Observer,
@@ -31,6 +32,11 @@ impl<'a> Effects<'a> {
             outgoing,
             observer,
         }
+    }
+
+    /// Stops the run once this handler returns, because something has reached [`MAX_TASKS`].
+    pub fn stop_run(&mut self, what: TooMany) {
+        self.too_many = Some(what.in_words());
     }
 
     pub fn spend(&mut self, cost: Duration) {
@@ -61,5 +67,23 @@ impl<'a> Effects<'a> {
 
     pub fn report(&mut self, fact: Fact<'_>) {
         self.observer.fact(self.now, &fact);
+    }
+}
+
+/// What a handler has found [`MAX_TASKS`] of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TooMany {
+    LiveTasks,
+    UnfinishedJobs,
+    RunningWork,
+}
+
+impl TooMany {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::LiveTasks => "tasks alive",
+            Self::UnfinishedJobs => "unfinished jobs",
+            Self::RunningWork => "pieces of work running",
+        }
     }
 }

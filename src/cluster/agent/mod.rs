@@ -18,6 +18,7 @@ use crate::units::{AgentId, Duration, ExecutorId, IdMap, Rng, TaskId};
 #[derive(Clone, Debug)]
 pub struct Agent {
     id: AgentId,
+    total: crate::units::Resources,
     link: Link,
     /// Rises each time it starts looking for a master.
     round: u32,
@@ -78,6 +79,7 @@ impl Agent {
     pub fn new(config: &SimConfig, id: AgentId) -> Self {
         Self {
             id,
+            total: config.agent(id).spec.resources.clone(),
             link: Link::NotStarted,
             round: 0,
             pings_heard: 0,
@@ -86,6 +88,11 @@ impl Agent {
             streams: IdMap::default(),
             backoff_rng: config.rng(Actor::Agent(id), "registration backoff"),
         }
+    }
+
+    /// Everything that the agent has, whether or not it is in use.
+    pub fn total(&self) -> &crate::units::Resources {
+        &self.total
     }
 
     pub fn unacknowledged_updates(&self) -> usize {

@@ -115,7 +115,7 @@ impl AgentContext<'_, '_> {
 
     pub(super) fn await_ping(&mut self) {
         self.agent.pings_heard += 1;
-        if self.config.pinged[self.agent.id.index()] {
+        if crate::cluster::pinger::is_pinged(self.config, self.agent.id) {
             let rules = &self.config.master;
             // One period more for a master that allows a single timeout, which no ping could otherwise beat.
             self.set_timer(

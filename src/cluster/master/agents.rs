@@ -112,7 +112,7 @@ impl MasterContext<'_, '_> {
         if self.master.is_drained(agent) {
             self.effects.send(Message::Agent(agent, ToAgent::Drain));
         }
-        if self.config.pinged[agent.index()] {
+        if crate::cluster::pinger::is_pinged(self.config, agent) {
             self.effects.send(Message::Pinger(ToPinger::Watch(agent)));
         }
     }

@@ -117,6 +117,7 @@ impl Master {
     }
 
     /// What each framework uses of one agent, or with `true` has on offer.
+    // REMOVE: use `used_on` and `offered_on`
     pub fn holdings_on(
         &self,
         agent: AgentId,
@@ -138,6 +139,21 @@ impl Master {
                 .map(|id| &self.offers[id])
                 .map(|offer| (true, offer.framework, &offer.resources)),
         )
+    }
+
+    /// What is booked to the live tasks and the shared executors of one agent.
+    pub fn used_on(&self, agent: AgentId) -> impl Iterator<Item = &Grant> {
+        let record = &self.agents[agent.index()];
+        let tasks = record.tasks.iter().map(|id| &self.tasks[id]);
+        let live = tasks.filter(|task| !task.state.is_terminal());
+        let executors = record.executors.iter().map(|id| &self.executors[id]);
+        live.map(|task| &task.booking).chain(executors)
+    }
+
+    /// The outstanding offers of one agent.
+    pub fn offered_on(&self, agent: AgentId) -> impl Iterator<Item = &Offer> {
+        let record = &self.agents[agent.index()];
+        record.offers.iter().map(|id| &self.offers[id])
     }
 
     pub fn task_count(&self) -> usize {
