@@ -280,11 +280,13 @@ impl Ledger {
                 framework,
                 agent,
                 resources,
+                ..
             }
             | Fact::ResourcesFreed {
                 framework,
                 agent,
                 resources,
+                ..
             } => {
                 let (amounts, is_used) = (
                     resources.quantities(),
