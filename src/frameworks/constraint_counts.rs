@@ -40,3 +40,10 @@ impl ConstraintCounts {
         }
     }
 }
+
+/// Whether the constraints allow this agent while no task has been placed.
+pub fn admits_first_task(constraints: &[Constraint], agent: &crate::protocol::AgentInfo) -> bool {
+    constraints.iter().all(|constraint| {
+        constraint.holds(agent.field(&constraint.field).as_deref(), &BTreeMap::new())
+    })
+}

@@ -6,15 +6,19 @@ mod constraint_counts;
 mod jenkins;
 mod jobs;
 mod marathon;
+mod profile;
 mod revive_throttle;
 mod slots;
 pub mod spark;
 
 pub use jobs::Job;
+pub use profile::{Profile, TaskShape};
 
-use crate::model::FrameworkKind;
 use crate::model::SimConfig;
-use crate::protocol::{Call, DeclineReason, Effects, Fact, Offer, StatusUpdate, TaskInfo};
+use crate::model::{FrameworkKind, FrameworkSpec};
+use crate::protocol::{
+    Call, DeclineReason, Effects, Fact, KillReason, Offer, StatusUpdate, TaskInfo,
+};
 use crate::units::{AgentId, Duration, IdMap, OfferId, ResourceRequest, SchedulerId, TaskId, Time};
 
 pub trait Scheduler: CloneScheduler {
@@ -102,6 +106,23 @@ pub fn new_scheduler(config: &SimConfig, id: SchedulerId) -> Box<dyn Scheduler> 
     }
 }
 
+/// What is known about the framework's kind.
+pub fn profile(spec: &FrameworkSpec) -> &dyn Profile {
+    match &spec.kind {
+        FrameworkKind::Custom(spec) => spec,
+        FrameworkKind::Jenkins(spec) => spec,
+        FrameworkKind::Marathon(spec) => spec,
+        FrameworkKind::Spark(spec) => spec,
+    }
+}
+
+/// One line of a scheduler's own view of things, for the inspector.
+#[derive(Clone, Debug)]
+pub struct InspectorRow {
+    pub label: String,
+    pub value: String,
+}
+
 /// What a scheduler asks of its driver.
 #[derive(Clone, Debug)]
 pub enum Request {
@@ -109,6 +130,11 @@ pub enum Request {
     /// Tear down, and end the process for good.
     Leave,
     Call(Call),
+    Kill {
+        task: TaskId,
+        agent: AgentId,
+        reason: KillReason,
+    },
     Timer {
         wait: Duration,
         token: u64,
@@ -155,8 +181,12 @@ impl SchedulerContext<'_, '_> {
         self.call(Call::Decline { offer, refuse });
     }
 
-    pub fn kill(&mut self, task: TaskId, agent: AgentId) {
-        self.call(Call::Kill { task, agent });
+    pub fn kill(&mut self, task: TaskId, agent: AgentId, reason: KillReason) {
+        self.request(Request::Kill {
+            task,
+            agent,
+            reason,
+        });
     }
 
     pub fn refuse(&mut self, why: DeclineReason) {

@@ -3,9 +3,10 @@
 use super::{Belief, DriverContext, DriverState};
 use crate::frameworks::{Request, Scheduler, SchedulerContext};
 use crate::protocol::{
-    Call, Fact, Message, ProcessTimer, Reason, StatusUpdate, TaskState, ToDriver, ToMaster,
+    Call, Fact, KillReason, Message, ProcessTimer, Reason, StatusUpdate, TaskState, ToDriver,
+    ToMaster,
 };
-use crate::units::FrameworkId;
+use crate::units::{AgentId, FrameworkId, TaskId};
 
 impl DriverContext<'_, '_> {
     pub(super) fn callback(&mut self, run: impl FnOnce(&mut dyn Scheduler, &mut SchedulerContext)) {
@@ -32,11 +33,27 @@ impl DriverContext<'_, '_> {
                 Request::Subscribe => self.open_driver(),
                 Request::Leave => return self.stop(),
                 Request::Call(call) => self.queue_call(call),
+                Request::Kill {
+                    task,
+                    agent,
+                    reason,
+                } => self.queue_kill(task, agent, reason),
                 Request::Timer { wait, token } => {
                     self.set_timer(wait, ProcessTimer::Scheduler(token))
                 }
             }
         }
+    }
+
+    pub(super) fn queue_kill(&mut self, task: TaskId, agent: AgentId, mut reason: KillReason) {
+        if self.driver.framework.is_none() {
+            return;
+        }
+        if let Some(belief) = self.driver.beliefs.get_mut(&task) {
+            reason = *belief.kill_reason.get_or_insert(reason);
+        }
+        self.effects.report(Fact::KillRequested { task, reason });
+        self.queue_call(Call::Kill { task, agent });
     }
 
     pub(super) fn queue_call(&mut self, call: Call) {
@@ -56,11 +73,6 @@ impl DriverContext<'_, '_> {
                     });
                 }
             }
-            Call::Kill { task, .. } => driver
-                .beliefs
-                .get_mut(task)
-                .into_iter()
-                .for_each(|belief| belief.is_being_killed = true),
             Call::Teardown => (driver.state, driver.framework) = (DriverState::Unsubscribed, None),
             _ => {}
         }

@@ -13,7 +13,7 @@ use offer_thread::OfferThread;
 use reconciler::Belief;
 
 use super::ZooKeeper;
-use crate::frameworks::Scheduler;
+use crate::frameworks::{InspectorRow, Scheduler};
 use crate::model::FrameworkSpec;
 use crate::model::SimConfig;
 use crate::protocol::{
@@ -128,7 +128,16 @@ impl Driver {
         self.state
     }
 
+    /// The scheduler's own view of things. It is empty while the process is down.
+    pub fn inspect_scheduler(&self) -> Vec<InspectorRow> {
+        let rows = self.scheduler().map(Scheduler::beliefs).unwrap_or_default();
+        rows.into_iter()
+            .map(|(label, value)| InspectorRow { label, value })
+            .collect()
+    }
+
     /// While its process is running.
+    // REMOVE: use inspect_scheduler
     pub fn scheduler(&self) -> Option<&dyn Scheduler> {
         self.scheduler
             .as_deref()

@@ -2,13 +2,13 @@
 
 use super::DriverContext;
 use crate::model::Reconciling;
-use crate::protocol::{Call, Fact, ProcessTimer, Reason, StatusUpdate, TaskState};
+use crate::protocol::{Call, Fact, KillReason, ProcessTimer, Reason, StatusUpdate, TaskState};
 use crate::units::{AgentId, Duration, TaskId, Time};
 
 #[derive(Clone, Debug)]
 pub struct Belief {
     pub agent: AgentId,
-    pub is_being_killed: bool,
+    pub kill_reason: Option<KillReason>,
     /// When it will count as lost, if it has been reported unreachable.
     deadline: Option<Time>,
     /// Until it is reported to have started.
@@ -27,7 +27,7 @@ impl Belief {
         Self {
             agent,
             staging_since: Some(now),
-            is_being_killed: false,
+            kill_reason: None,
             deadline: None,
         }
     }
@@ -67,17 +67,19 @@ impl DriverContext<'_, '_> {
                 .is_some_and(|since| self.effects.now - since > recovery.launch_timeout)
         };
         let unkilled = beliefs.matching(|_, belief| {
-            if belief.is_being_killed {
+            if belief.kill_reason.is_some() {
                 recovery.repeat_kills
             } else {
                 is_stuck(belief)
             }
         });
-        calls.extend(unkilled.map(|(task, belief)| Call::Kill {
-            task: *task,
-            agent: belief.agent,
-        }));
+        let unkilled: Vec<_> = unkilled
+            .map(|(task, belief)| (*task, belief.agent))
+            .collect();
         calls.into_iter().for_each(|call| self.queue_call(call));
+        for (task, agent) in unkilled {
+            self.queue_kill(task, agent, KillReason::LaunchTimedOut);
+        }
         self.callback(|scheduler, cx| scheduler.reconciling(cx));
         self.plan_reconciliation(recovery.reconcile_interval);
     }
@@ -107,10 +109,7 @@ impl DriverContext<'_, '_> {
             (None, state)
                 if !state.is_terminal() && self.spec.recovery.reconcile != Reconciling::Never =>
             {
-                self.queue_call(Call::Kill {
-                    task,
-                    agent: update.agent,
-                });
+                self.queue_kill(task, update.agent, KillReason::GivenUpForLost);
             }
             (None, _) => {}
         }

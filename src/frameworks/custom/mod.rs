@@ -1,6 +1,7 @@
 //! A scheduler described by its policies.
 
 mod matching;
+mod profile;
 
 use super::constraint_counts::ConstraintCounts;
 use super::jobs::{JobQueue, WorkItem};

@@ -3,6 +3,7 @@
 
 mod backend;
 mod dynamic;
+mod profile;
 
 pub use backend::{Answer, Backend, Candidate};
 
@@ -10,7 +11,7 @@ use super::constraint_counts::ConstraintCounts;
 use super::slots::SlotPool;
 use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
 use crate::model::{SparkSpec, Work};
-use crate::protocol::{Call, Offer, StatusUpdate, TaskInfo};
+use crate::protocol::{Call, KillReason, Offer, StatusUpdate, TaskInfo};
 use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time};
 use dynamic::{Load, Manager};
 use std::rc::Rc;
@@ -113,7 +114,7 @@ impl Spark {
                 self.backend.limit = self.backend.limit.saturating_sub(1);
             }
             if let Some(held) = self.backend.held().get(&task.number) {
-                cx.kill(task, held.agent);
+                cx.kill(task, held.agent, KillReason::DynamicAllocation);
             }
         }
     }

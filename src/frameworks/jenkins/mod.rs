@@ -1,10 +1,12 @@
 //! A Jenkins master with the Mesos plugin. Each Mesos task is a build agent with a few build slots.
 
+mod profile;
+
 use super::revive_throttle::ReviveThrottle;
 use super::slots::SlotPool;
 use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
 use crate::model::JenkinsSpec;
-use crate::protocol::{Call, DeclineReason, Offer, StatusUpdate, TaskInfo};
+use crate::protocol::{Call, DeclineReason, KillReason, Offer, StatusUpdate, TaskInfo};
 use crate::units::{AgentId, Duration, IdMap, ResourceRequest, TaskId, Time};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -195,7 +197,7 @@ impl Jenkins {
             let own = self.launched.get_mut(&task).expect("just listed");
             own.is_being_killed = true;
             self.builds.stop(task);
-            cx.kill(task, own.host);
+            cx.kill(task, own.host, KillReason::Idle);
         }
         self.leave_if_unneeded(cx);
         self.timers.set(CHECK_PERIOD, Timer::Check, cx);

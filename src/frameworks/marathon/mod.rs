@@ -1,11 +1,15 @@
 //! Marathon: keeps each app's number of instances running.
 
+mod profile;
+
 use super::constraint_counts::ConstraintCounts;
 use super::revive_throttle::ReviveThrottle;
 use super::{Request, Scheduler, SchedulerContext, Timers, belief};
 use crate::model::SimConfig;
 use crate::model::{Host, MarathonSpec, Matching};
-use crate::protocol::{Actor, DeclineReason, Offer, Reason, StatusUpdate, TaskInfo, TaskState};
+use crate::protocol::{
+    Actor, DeclineReason, KillReason, Offer, Reason, StatusUpdate, TaskInfo, TaskState,
+};
 use crate::units::{
     AgentId, Duration, IdMap, ResourceRequest, Resources, Rng, SchedulerId, TaskId, Time,
 };
@@ -121,7 +125,7 @@ impl Marathon {
         for task in Vec::from_iter(surplus.map(|(task, _)| *task)) {
             let instance = self.instances.get_mut(&task).expect("just listed");
             instance.is_surplus = true;
-            cx.kill(task, instance.agent);
+            cx.kill(task, instance.agent, KillReason::ScaledDown);
         }
     }
 

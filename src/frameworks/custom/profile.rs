@@ -1,0 +1,38 @@
+//! What the rest of the program knows about the custom scheduler.
+
+use std::rc::Rc;
+
+use crate::frameworks::constraint_counts::admits_first_task;
+use crate::frameworks::profile::{Capabilities, Profile, TaskShape};
+use crate::model::{CustomSpec, Work};
+use crate::units::ResourceRequest;
+
+impl Profile for Rc<CustomSpec> {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            stores_state: self.stores_state,
+            ..Capabilities::default()
+        }
+    }
+
+    fn task_shapes<'a>(
+        &'a self,
+        work: &'a [Rc<Work>],
+        _next_need: &'a ResourceRequest,
+    ) -> Vec<TaskShape<'a>> {
+        let mut shapes = Vec::new();
+        for work in work {
+            for stage in work.stages.iter().filter(|stage| stage.tasks > 0) {
+                let mut shape = TaskShape::new(work.at, &stage.need, |agent| {
+                    admits_first_task(&work.constraints, agent)
+                });
+                if work.gang {
+                    shape.gang_size = stage.tasks;
+                    shape.max_per_agent = self.tasks_per_offer;
+                }
+                shapes.push(shape);
+            }
+        }
+        shapes
+    }
+}

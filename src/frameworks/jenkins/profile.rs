@@ -1,0 +1,24 @@
+//! What the rest of the program knows about Jenkins.
+
+use std::rc::Rc;
+
+use crate::frameworks::profile::{Capabilities, Profile, TaskShape};
+use crate::model::{JenkinsSpec, Work};
+use crate::units::{ResourceRequest, Time};
+
+impl Profile for Rc<JenkinsSpec> {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::default()
+    }
+
+    fn task_shapes<'a>(
+        &'a self,
+        _work: &'a [Rc<Work>],
+        next_need: &'a ResourceRequest,
+    ) -> Vec<TaskShape<'a>> {
+        let build_agent = TaskShape::new(Time::ZERO, next_need, |agent| {
+            self.admits(&agent.attributes)
+        });
+        vec![build_agent]
+    }
+}

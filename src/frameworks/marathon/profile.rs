@@ -1,0 +1,39 @@
+//! What the rest of the program knows about Marathon.
+
+use std::rc::Rc;
+
+use crate::frameworks::constraint_counts::admits_first_task;
+use crate::frameworks::profile::{Capabilities, Profile, TaskShape};
+use crate::model::{App, MarathonSpec, Work};
+use crate::units::ResourceRequest;
+
+impl Profile for Rc<MarathonSpec> {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            stores_state: true,
+            runs_services: true,
+            ..Capabilities::default()
+        }
+    }
+
+    fn task_shapes<'a>(
+        &'a self,
+        _work: &'a [Rc<Work>],
+        _next_need: &'a ResourceRequest,
+    ) -> Vec<TaskShape<'a>> {
+        let mut shapes = Vec::new();
+        for app in &self.apps {
+            let first_wanted = app.sizes.iter().find(|(_, instances)| *instances > 0);
+            if let Some(&(from, _)) = first_wanted {
+                shapes.push(TaskShape::new(from, &app.need, |agent| {
+                    admits_first_task(&app.constraints, agent)
+                }));
+            }
+        }
+        shapes
+    }
+
+    fn services(&self) -> &[App] {
+        &self.apps
+    }
+}

@@ -1,0 +1,78 @@
+//! What the rest of the program may ask about a kind of framework, without running one.
+
+use std::rc::Rc;
+
+use crate::model::{App, Work};
+use crate::protocol::AgentInfo;
+use crate::units::{ResourceRequest, Time};
+
+/// All that is known about one kind of framework, apart from its behaviour in a run.
+///
+/// Each kind implements this for its own spec, in the `profile.rs` of its folder. Findings,
+/// remedies, logs and views ask [`profile`](super::profile()) and never match on the kind, so a
+/// new kind changes none of them.
+pub trait Profile {
+    fn capabilities(&self) -> Capabilities;
+
+    /// The Mesos tasks that the framework will want to launch.
+    ///
+    /// `work` is the framework's sources of jobs. `next_need` is what its running scheduler has
+    /// asked for, which is the answer for a kind whose tasks are worker processes.
+    fn task_shapes<'a>(
+        &'a self,
+        work: &'a [Rc<Work>],
+        next_need: &'a ResourceRequest,
+    ) -> Vec<TaskShape<'a>>;
+
+    /// The services that it keeps running, which an operator can scale.
+    fn services(&self) -> &[App] {
+        &[]
+    }
+}
+
+/// The ways in which kinds differ that matter outside their schedulers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Capabilities {
+    /// The scheduler's state outlives its process, so the next process carries on from it.
+    pub stores_state: bool,
+    /// Its worker processes exit by themselves when they lose their scheduler.
+    pub workers_exit_with_scheduler: bool,
+    /// It runs long-lived services, other frameworks' schedulers among them, rather than jobs.
+    pub runs_services: bool,
+    /// An executor may take whatever cores its offer has, so executors can differ in size.
+    pub sizes_executors_by_offer: bool,
+}
+
+/// One sort of Mesos task that a framework wants, and where it may run.
+pub struct TaskShape<'a> {
+    /// The time from which such tasks are wanted.
+    pub from: Time,
+    pub need: &'a ResourceRequest,
+    /// How many must be launched at once. This is 1 unless they are a gang.
+    pub gang_size: u64,
+    /// The most tasks of a gang that one agent may take. This is 1 unless they are a gang.
+    pub max_per_agent: u64,
+    admits: Box<dyn Fn(&AgentInfo) -> bool + 'a>,
+}
+
+impl<'a> TaskShape<'a> {
+    /// The shape of a task that is launched by itself, on any agent that passes `admits`.
+    pub(super) fn new(
+        from: Time,
+        need: &'a ResourceRequest,
+        admits: impl Fn(&AgentInfo) -> bool + 'a,
+    ) -> Self {
+        Self {
+            from,
+            need,
+            gang_size: 1,
+            max_per_agent: 1,
+            admits: Box::new(admits),
+        }
+    }
+
+    /// Whether the task's constraints allow this agent while no other task has been placed.
+    pub fn admits(&self, agent: &AgentInfo) -> bool {
+        (self.admits)(agent)
+    }
+}
