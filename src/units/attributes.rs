@@ -1,13 +1,18 @@
-//! An agent's attributes: `rack:r1;level:2;keys:[1-5]`.
+//! An agent's attributes, such as `rack:r1;level:2;keys:[1-5]`.
 
-use super::text::{join, parse_number};
-use super::{Ports, Scalar};
 use std::fmt;
 use std::str::FromStr;
 
+use super::text::{join, parse_number};
+use super::{Ports, Scalar, split_pairs};
+
+/// The labels that an operator gives an agent, as names and values in the order written.
+///
+/// Mesos only passes them on in offers. It is frameworks that place tasks by them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attributes(pub Vec<(String, AttributeValue)>);
 
+/// The three types of value that Mesos allows in an attribute.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AttributeValue {
     Text(String),
@@ -16,50 +21,51 @@ pub enum AttributeValue {
 }
 
 impl Attributes {
+    /// The value of the first attribute with this name.
     pub fn get(&self, name: &str) -> Option<&AttributeValue> {
-        self.0
-            .iter()
-            .find(|(own, _)| own == name)
-            .map(|(_, value)| value)
+        let (_, value) = self.0.iter().find(|(own_name, _)| own_name == name)?;
+        Some(value)
     }
 
-    /// Adds the two sides of a colon.
+    /// Adds an attribute from the two sides of its colon. The value's spelling decides its type.
     pub fn push(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let (name, value) = (name.trim(), value.trim());
-        let value = if name.is_empty() || value.is_empty() {
+        let name = name.trim();
+        let value = value.trim();
+        if name.is_empty() || value.is_empty() {
             return Err(format!(
                 "The attribute `{name}:{value}` needs both a name and a value, like rack:a."
             ));
-        } else if value.starts_with('{') {
-            return Err(format!(
-                "The attribute `{name}` is a set, which Mesos does not allow."
-            ));
-        } else if value.starts_with('[') {
+        }
+        if value.starts_with('{') {
+            return Err(format!("The attribute `{name}` is a set, which Mesos does not allow."));
+        }
+        let value = if value.starts_with('[') {
             AttributeValue::Ranges(value.parse()?)
         } else {
-            match parse_number(value)
-                .filter(|number| number.abs() <= Scalar::MAX && !value.contains('_'))
-            {
-                Some(number) => AttributeValue::Scalar(number),
-                None => AttributeValue::Text(value.into()),
-            }
+            AttributeValue::scalar_or_text(value)
         };
         self.0.push((name.into(), value));
         Ok(())
     }
 }
 
+impl AttributeValue {
+    fn scalar_or_text(value: &str) -> Self {
+        // A scenario's own numbers may have underscores, but to Mesos `1_2` is text.
+        match parse_number(value) {
+            Some(number) if number.abs() <= Scalar::MAX && !value.contains('_') => Self::Scalar(number),
+            _ => Self::Text(value.into()),
+        }
+    }
+}
+
 impl FromStr for Attributes {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         let mut attributes = Self::default();
-        for item in text
-            .split([';', '\n'])
-            .filter(|item| !item.trim().is_empty())
-        {
-            let (name, value) = item.split_once(':').unwrap_or((item, ""));
-            attributes.push(name, value)?;
+        for pair in split_pairs(text) {
+            attributes.push(pair.name, pair.value.unwrap_or_default())?;
         }
         Ok(attributes)
     }
@@ -77,9 +83,7 @@ impl fmt::Display for AttributeValue {
 
 impl fmt::Display for Attributes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&join(
-            self.0.iter().map(|(name, value)| format!("{name}:{value}")),
-            "; ",
-        ))
+        let pairs = self.0.iter().map(|(name, value)| format!("{name}:{value}"));
+        f.write_str(&join(pairs, "; "))
     }
 }

@@ -1,35 +1,55 @@
-//! The names behind resource kinds and roles.
+//! The names behind resource kinds and roles, and the spelling of resources by those names.
+
+use std::collections::BTreeMap;
+use std::iter;
 
 use super::text::{decimal, grouped, join};
 use super::{Quantities, ResourceKind, ResourceSet, ResourceSpec, Resources, RoleId, Scalar};
-use std::collections::BTreeMap;
 
+/// Our own limit on the depth of nested roles, which keeps recursion over a role's parents short.
+const MAX_ROLE_DEPTH: usize = 32;
+const MEGABYTES_IN_A_GIGABYTE: f64 = 1024.0;
+
+/// Every resource name and role name of one scenario.
+///
+/// The simulator works with [`ResourceKind`] and [`RoleId`], which are positions in here. The
+/// catalog is filled while a scenario is built, by the methods that take `&mut self`. After that
+/// it is shared and never changes, and serves to turn the numbers back into words.
 #[derive(Clone, Debug)]
 pub struct Catalog {
     kinds: Vec<String>,
-    /// Each role with its parent, which comes earlier.
-    roles: Vec<(String, Option<RoleId>)>,
+    /// A role always comes after its parent.
+    roles: Vec<Role>,
     role_ids: BTreeMap<String, RoleId>,
 }
 
+#[derive(Clone, Debug)]
+struct Role {
+    name: String,
+    /// The role that is named by what stands before the last slash.
+    parent: Option<RoleId>,
+}
+
+/// A new catalog holds Mesos's four scalar resources and the default role, `*`.
 impl Default for Catalog {
     fn default() -> Self {
-        Self {
-            kinds: ResourceKind::BUILT_IN.map(Into::into).into(),
-            roles: vec![("*".into(), None)],
-            role_ids: [("*".into(), RoleId::ANY)].into(),
-        }
+        let mut catalog = Self {
+            kinds: ResourceKind::BUILT_IN.map(String::from).to_vec(),
+            roles: Vec::new(),
+            role_ids: BTreeMap::new(),
+        };
+        catalog.role("*");
+        catalog
     }
 }
 
-/// Mesos's rules for a role's name.
+/// Applies Mesos's rules for a role's name, and refuses the punctuation of a resource list too.
 pub fn check_role_name(name: &str) -> Result<(), String> {
-    let bad_part = |part: &str| {
-        matches!(part, "" | "." | ".." | "*")
-            || part.starts_with('-')
-            || part.contains(|c: char| c.is_whitespace() || c.is_control() || "\\();:,".contains(c))
-    };
-    if name != "*" && (name.split('/').any(bad_part) || name.split('/').count() > 32) {
+    if name == "*" {
+        return Ok(());
+    }
+    let is_too_deep = name.split('/').count() > MAX_ROLE_DEPTH;
+    if is_too_deep || name.split('/').any(is_invalid_role_component) {
         return Err(format!(
             "`{name}` is not a role name. Use words without spaces, nested with slashes: eng/web."
         ));
@@ -37,19 +57,25 @@ pub fn check_role_name(name: &str) -> Result<(), String> {
     Ok(())
 }
 
+fn is_invalid_role_component(component: &str) -> bool {
+    let is_forbidden = |letter: char| letter.is_whitespace() || letter.is_control() || "\\();:,".contains(letter);
+    matches!(component, "" | "." | ".." | "*") || component.starts_with('-') || component.contains(is_forbidden)
+}
+
 impl Catalog {
+    /// The kind with this name, which is added if it is new.
+    // RENAME: intern_kind
     pub fn kind(&mut self, name: &str) -> ResourceKind {
-        self.find_kind(name).unwrap_or_else(|| {
-            self.kinds.push(name.into());
-            ResourceKind(self.kinds.len() - 1)
-        })
+        if let Some(kind) = self.find_kind(name) {
+            return kind;
+        }
+        self.kinds.push(name.into());
+        ResourceKind(self.kinds.len() - 1)
     }
 
     pub fn find_kind(&self, name: &str) -> Option<ResourceKind> {
-        self.kinds
-            .iter()
-            .position(|kind| kind == name)
-            .map(ResourceKind)
+        let index = self.kinds.iter().position(|kind| kind == name)?;
+        Some(ResourceKind(index))
     }
 
     pub fn kind_name(&self, kind: ResourceKind) -> &str {
@@ -60,15 +86,17 @@ impl Catalog {
         (0..self.kinds.len()).map(ResourceKind)
     }
 
-    /// Adds the role and its ancestors if they are new.
+    /// The role with this name. It and its ancestors are added if they are new.
+    // RENAME: intern_role
     pub fn role(&mut self, name: &str) -> RoleId {
-        self.find_role(name).unwrap_or_else(|| {
-            let parent = name.rsplit_once('/').map(|(parent, _)| self.role(parent));
-            let role = RoleId::at(self.roles.len());
-            self.roles.push((name.into(), parent));
-            self.role_ids.insert(name.into(), role);
-            role
-        })
+        if let Some(role) = self.find_role(name) {
+            return role;
+        }
+        let parent = name.rsplit_once('/').map(|(parent, _)| self.role(parent));
+        let role = RoleId::at(self.roles.len());
+        self.roles.push(Role { name: name.into(), parent });
+        self.role_ids.insert(name.into(), role);
+        role
     }
 
     pub fn find_role(&self, name: &str) -> Option<RoleId> {
@@ -76,111 +104,111 @@ impl Catalog {
     }
 
     pub fn role_name(&self, role: RoleId) -> &str {
-        &self.roles[role.index()].0
+        &self.roles[role.index()].name
     }
 
     pub fn roles(&self) -> impl ExactSizeIterator<Item = RoleId> + use<> {
         (0..self.roles.len()).map(RoleId::at)
     }
 
-    /// The role, then its parent, and so on up.
+    /// The role, then its parent, and so on up, going by their names alone.
+    ///
+    /// Whether a slash makes a tree depends on the version of Mesos, which the allocator knows.
     pub fn lineage(&self, role: RoleId) -> impl Iterator<Item = RoleId> {
-        std::iter::successors(Some(role), |role| self.roles[role.index()].1)
+        iter::successors(Some(role), |role| self.roles[role.index()].parent)
     }
 
+    /// Whether a framework in `role` may use what is reserved for `owner`.
+    // REMOVE: use allocator::eligibility
+    pub fn may_use(&self, role: RoleId, owner: RoleId) -> bool {
+        owner == RoleId::ANY || self.lineage(role).any(|own| own == owner)
+    }
+
+    /// Turns resources as they were written into typed ones, and adds any new names.
+    // RENAME: intern_resources
     pub fn resources(&mut self, spec: &ResourceSpec) -> Resources {
         let mut resources = Resources::default();
         for item in &spec.0 {
-            let mut portion = ResourceSet {
-                ports: item.ports.clone(),
-                ..ResourceSet::default()
-            };
-            if item.name != "ports" {
-                portion.scalars.set(self.kind(&item.name), item.amount);
+            let mut set = ResourceSet::default();
+            if item.name == "ports" {
+                set.ports = item.ports.clone();
+            } else {
+                set.scalars.set(self.kind(&item.name), item.amount);
             }
-            resources.add_portion(
-                item.role
-                    .as_deref()
-                    .map_or(RoleId::ANY, |role| self.role(role)),
-                &portion,
-            );
+            let role = match &item.role {
+                Some(name) => self.role(name),
+                None => RoleId::ANY,
+            };
+            resources.add_portion(role, &set);
         }
         resources
     }
 
+    /// Like [`Self::resources`], but keeps only the amounts of the scalars.
+    // RENAME: intern_quantities
     pub fn quantities(&mut self, spec: &ResourceSpec) -> Quantities {
         self.resources(spec).quantities()
     }
 
-    /// As Mesos writes them: `cpus:8; mem(ads):4096`.
+    /// Writes resources as Mesos does: `cpus:8; mem(ads):4096`.
+    // RENAME: format_resources
     pub fn spell(&self, resources: &Resources) -> String {
         self.spell_with(resources, |role| {
-            if role == RoleId::ANY {
-                String::new()
-            } else {
-                format!("({})", self.role_name(role))
-            }
+            if role == RoleId::ANY { String::new() } else { format!("({})", self.role_name(role)) }
         })
     }
 
-    /// `marker` gives what stands between a name and its colon.
+    /// Like [`Self::spell`], but `marker` gives what stands between each name and its colon.
+    /// Versions of Mesos differ in that.
+    // RENAME: format_resources_with
     pub fn spell_with(&self, resources: &Resources, marker: impl Fn(RoleId) -> String) -> String {
         let mut items = Vec::new();
-        for (role, portion) in resources.portions() {
+        for (role, set) in resources.portions() {
             let marker = marker(role);
-            items.extend(
-                portion
-                    .scalars
-                    .iter()
-                    .map(|(kind, amount)| format!("{}{marker}:{amount}", self.kind_name(kind))),
-            );
-            if !portion.ports.is_empty() {
-                items.push(format!("ports{marker}:{}", portion.ports));
+            for (kind, amount) in set.scalars.iter() {
+                items.push(format!("{}{marker}:{amount}", self.kind_name(kind)));
+            }
+            if !set.ports.is_empty() {
+                items.push(format!("ports{marker}:{}", set.ports));
             }
         }
         items.join("; ")
     }
 
-    /// For a sentence: `8 CPUs, 16 GB`.
+    /// Writes amounts as a scenario file does: `cpus:1;mem:128`.
+    // RENAME: format_quantities
+    pub fn spell_amounts(&self, amounts: &Quantities) -> String {
+        let pairs = amounts.iter().map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind)));
+        join(pairs, ";")
+    }
+
+    /// Writes amounts for a sentence: `8 CPUs, 16 GB`.
     pub fn in_words(&self, quantities: &Quantities) -> String {
         if quantities.is_empty() {
             return "nothing".into();
         }
-        join(
-            quantities
-                .iter()
-                .map(|(kind, amount)| self.amount_in_words(kind, amount)),
-            ", ",
-        )
+        let amounts = quantities.iter().map(|(kind, amount)| self.amount_in_words(kind, amount));
+        join(amounts, ", ")
     }
 
-    /// As a scenario writes them: `cpus:1;mem:128`.
-    pub fn spell_amounts(&self, amounts: &Quantities) -> String {
-        join(
-            amounts
-                .iter()
-                .map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind))),
-            ";",
-        )
-    }
-
-    /// Whether a framework in `role` may use what is reserved for `owner`.
-    pub fn may_use(&self, role: RoleId, owner: RoleId) -> bool {
-        owner == RoleId::ANY || self.lineage(role).any(|own| own == owner)
-    }
-
+    /// Writes one amount for a sentence: `8 CPUs`, `16 GB` or `512 MB disk`.
     pub fn amount_in_words(&self, kind: ResourceKind, amount: Scalar) -> String {
         let plural = if amount == Scalar::whole(1) { "" } else { "s" };
-        let size = || match amount.as_f64() {
-            megabytes if megabytes < 1024.0 => format!("{amount} MB"),
-            megabytes => format!("{} GB", grouped(decimal(megabytes / 1024.0, 1))),
-        };
         match kind {
             ResourceKind::CPUS => format!("{} CPU{plural}", grouped(amount)),
             ResourceKind::GPUS => format!("{} GPU{plural}", grouped(amount)),
-            ResourceKind::MEM => size(),
-            ResourceKind::DISK => format!("{} disk", size()),
+            ResourceKind::MEM => size_in_words(amount),
+            ResourceKind::DISK => format!("{} disk", size_in_words(amount)),
             _ => format!("{} {}", grouped(amount), self.kind_name(kind)),
         }
+    }
+}
+
+fn size_in_words(megabytes: Scalar) -> String {
+    let gigabytes = megabytes.as_f64() / MEGABYTES_IN_A_GIGABYTE;
+    if gigabytes < 1.0 {
+        format!("{megabytes} MB")
+    } else {
+        format!("{} GB", grouped(decimal(gigabytes, 1)))
     }
 }

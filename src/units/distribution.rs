@@ -1,21 +1,21 @@
-use super::{Duration, Rng};
+//! How long something takes, as a scenario writes it: `30secs` or `exponential(30secs)`.
+
+use std::f64::consts::TAU;
 use std::str::FromStr;
 
-/// How long something takes: always the same, or drawn.
+use super::{Duration, Rng};
+
+/// With a larger sigma, a lognormal's draws would be all zero or all beyond any run.
+const MAX_SIGMA: f64 = 10.0;
+
+/// How long something takes. It is either always the same, or drawn afresh each time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Distribution {
     Fixed(Duration),
-    Uniform {
-        shortest: Duration,
-        longest: Duration,
-    },
-    Exponential {
-        mean: Duration,
-    },
-    LogNormal {
-        median: Duration,
-        sigma: f64,
-    },
+    Uniform { shortest: Duration, longest: Duration },
+    Exponential { mean: Duration },
+    /// `sigma` is the standard deviation of the duration's logarithm.
+    LogNormal { median: Duration, sigma: f64 },
 }
 
 impl Default for Distribution {
@@ -29,12 +29,14 @@ impl Distribution {
         match self {
             Self::Fixed(duration) => duration,
             Self::Uniform { shortest, longest } => {
-                shortest + rng.up_to(Duration::from_nanos(longest.nanos() - shortest.nanos()))
+                let spread = Duration::from_nanos(longest.nanos() - shortest.nanos());
+                shortest + rng.up_to(spread)
             }
             Self::Exponential { mean } => mean.scaled(rng.exponential()),
             Self::LogNormal { median, sigma } => {
+                // The Box-Muller transform makes a standard normal draw of two uniform ones.
                 let radius = libm::sqrt(2.0 * rng.exponential());
-                let normal = radius * libm::cos(std::f64::consts::TAU * rng.fraction());
+                let normal = radius * libm::cos(TAU * rng.fraction());
                 median.scaled(libm::exp(sigma * normal))
             }
         }
@@ -44,41 +46,35 @@ impl Distribution {
 impl FromStr for Distribution {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.trim().to_lowercase();
-        if lower == "forever" {
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let lowercase = text.trim().to_lowercase();
+        if lowercase == "forever" {
             return Ok(Self::Fixed(Duration::FOREVER));
         }
-        let Some((name, arguments)) = lower
-            .strip_suffix(')')
-            .and_then(|call| call.split_once('('))
-        else {
-            return text.parse().map(Self::Fixed);
+        let call = lowercase.strip_suffix(')').and_then(|call| call.split_once('('));
+        let Some((name, arguments)) = call else {
+            return Ok(Self::Fixed(text.parse()?));
         };
-        match (
-            name.trim(),
-            &arguments.split(',').map(str::trim).collect::<Vec<_>>()[..],
-        ) {
-            ("exponential", [mean]) => Ok(Self::Exponential {
-                mean: mean.parse()?,
-            }),
-            ("uniform", [shortest, longest]) => match (shortest.parse()?, longest.parse()?) {
-                (shortest, longest) if shortest <= longest => {
-                    Ok(Self::Uniform { shortest, longest })
+        let arguments: Vec<&str> = arguments.split(',').map(str::trim).collect();
+        match (name.trim(), arguments.as_slice()) {
+            ("exponential", [mean]) => Ok(Self::Exponential { mean: mean.parse()? }),
+            ("uniform", [shortest, longest]) => {
+                let shortest = shortest.parse()?;
+                let longest = longest.parse()?;
+                if shortest > longest {
+                    return Err(format!("`{text}` must give the shorter duration first."));
                 }
-                _ => Err(format!("`{text}` must give the shorter duration first.")),
-            },
-            ("lognormal", [median, sigma]) => match sigma.parse() {
-                Ok(sigma @ 0.0..=10.0) => Ok(Self::LogNormal {
-                    median: median.parse()?,
-                    sigma,
-                }),
-                _ => Err(format!(
-                    "The sigma in `{text}` must be a number from 0 to 10."
-                )),
-            },
+                Ok(Self::Uniform { shortest, longest })
+            }
+            ("lognormal", [median, sigma]) => {
+                let Ok(sigma @ 0.0..=MAX_SIGMA) = sigma.parse() else {
+                    return Err(format!("The sigma in `{text}` must be a number from 0 to 10."));
+                };
+                Ok(Self::LogNormal { median: median.parse()?, sigma })
+            }
             _ => Err(format!(
-                "`{text}` is not a distribution. Write exponential(30secs), uniform(10secs, 50secs) or lognormal(30secs, 0.5)."
+                "`{text}` is not a distribution. Write exponential(30secs), \
+                 uniform(10secs, 50secs) or lognormal(30secs, 0.5)."
             )),
         }
     }

@@ -1,9 +1,15 @@
+//! The ids of agents, frameworks, roles, offers, tasks and executors.
+//!
+//! Mesos's ids are strings. Ours are small numbers, and the logs spell them as Mesos would.
+
 use serde::{Deserialize, Serialize};
 
-macro_rules! positions {
+/// Declares ids that are positions in a list.
+macro_rules! index_ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize)]
         pub struct $name(pub u32);
 
         impl $name {
@@ -18,23 +24,27 @@ macro_rules! positions {
     )*};
 }
 
-positions! {
-    /// An agent's position in the scenario, which lists them in natural order of name.
+index_ids! {
+    /// An agent's position in the scenario, which lists agents in natural order of name.
     AgentId;
-    /// A framework's position in the scenario. It outlives any one registration.
+    /// A framework's position in the scenario.
+    ///
+    /// This names the scheduler for the whole run. It may register with the master several times,
+    /// and get another [`FrameworkId`] each time.
     SchedulerId;
-    /// A role's position in the catalog.
+    /// A role's position in the [`Catalog`](super::Catalog).
     RoleId;
 }
 
 impl RoleId {
-    /// `*`, the default role.
+    /// The default role, `*`. As the owner of resources, it means that they are unreserved.
     pub const ANY: Self = Self(0);
 }
 
-/// One registration of a scheduler. The master numbers them in order of arrival.
+/// One registration of a scheduler with the master, like Mesos's `FrameworkID`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FrameworkId {
+    /// Registrations are numbered across the cluster, in order of arrival.
     pub number: u32,
     pub scheduler: SchedulerId,
 }
@@ -45,17 +55,18 @@ impl FrameworkId {
     }
 }
 
+/// Offers are numbered in the order that they are made, and no number is used twice in a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OfferId(pub u64);
 
-/// Each framework numbers its own tasks.
+/// Names a task. Each framework numbers its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaskId {
     pub framework: FrameworkId,
     pub number: u64,
 }
 
-/// An executor has the id of the first task it was started for.
+/// Names an executor. It has the number of the task that it was started for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExecutorId {
     pub framework: FrameworkId,
@@ -65,17 +76,11 @@ pub struct ExecutorId {
 impl ExecutorId {
     /// The id of the executor that is started for this task.
     pub fn for_task(task: TaskId) -> Self {
-        Self {
-            framework: task.framework,
-            number: task.number,
-        }
+        Self { framework: task.framework, number: task.number }
     }
 
-    /// The task that it was started for. A command executor runs no other.
+    /// The task that this executor was started for. A command executor runs no other.
     pub fn first_task(self) -> TaskId {
-        TaskId {
-            framework: self.framework,
-            number: self.number,
-        }
+        TaskId { framework: self.framework, number: self.number }
     }
 }

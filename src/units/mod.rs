@@ -1,4 +1,18 @@
-//! Time, resources, attributes and ids, with their Mesos spellings.
+//! The smallest values of the simulation: time, resources, attributes, ids and random draws.
+//!
+//! Everything else is built on this folder, and it uses nothing of ours. Start with [`Time`] and
+//! [`Duration`], and then [`Resources`], which is what an agent has, an offer holds and a task
+//! uses. [`Catalog`] keeps the names of resources and roles, so that the rest can work with small
+//! numbers.
+//!
+//! A run must give the same result natively and in WebAssembly, and these types see to that:
+//!
+//! - Time is whole nanoseconds, and a [`Scalar`] is whole thousandths, so sums are exact.
+//! - An [`IdMap`] is iterated in order of id, so no hash order can reach a result.
+//! - An [`Rng`] is keyed by a seed, a name and a purpose, and its mathematics comes from `libm`.
+//!
+//! Each type reads and prints the spelling that Mesos uses, such as `30secs`, `rack:r1` and
+//! `cpus(ads):8;ports:[31000-32000]`. The [`text`] module has the wording that sentences share.
 
 mod attributes;
 mod catalog;
@@ -6,7 +20,9 @@ mod distribution;
 mod id_map;
 mod ids;
 mod order;
+mod pairs;
 mod ports;
+mod quantities;
 mod random;
 mod resource_spec;
 mod resources;
@@ -21,10 +37,12 @@ pub use distribution::Distribution;
 pub use id_map::IdMap;
 pub use ids::{AgentId, ExecutorId, FrameworkId, OfferId, RoleId, SchedulerId, TaskId};
 pub use order::{Order, distinct};
+pub use pairs::{split_pairs, split_reservation};
 pub use ports::Ports;
+pub use quantities::Quantities;
 pub use random::{Rng, stable_hash};
 pub use resource_spec::{ResourceItem, ResourceSpec, parse_megabytes};
 pub use resources::{ResourceRequest, ResourceSet, Resources, Shortfall};
-pub use scalar::{Quantities, ResourceKind, Scalar};
+pub use scalar::{ResourceKind, Scalar};
 pub use time::{Duration, Time};
 pub use version::Version;

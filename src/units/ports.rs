@@ -1,15 +1,27 @@
-use super::text::join;
-use crate::units::Order;
-use smallvec::SmallVec;
+//! Sets of ports, as Mesos writes them: `[31000-32000, 8080-8080]`.
+
 use std::fmt;
 use std::ops::{AddAssign, SubAssign};
 use std::str::FromStr;
 
-/// A set of numbers as inclusive ranges, sorted and merged where they touch.
+use smallvec::SmallVec;
+
+use super::Order;
+use super::text::join;
+
+/// A set of numbers, like Mesos's `Value::Ranges`. Attributes use it as well as ports.
+///
+/// It holds the first and the last number of each range. The ranges are sorted, and merged where
+/// they touch, so that equal sets compare equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ports(SmallVec<[(u32, u32); 2]>);
 
+fn range_length(first: u32, last: u32) -> u64 {
+    u64::from(last - first) + 1
+}
+
 impl Ports {
+    /// The numbers from `first` to `last`, both included.
     pub fn range(first: u32, last: u32) -> Self {
         Self(SmallVec::from_slice(&[(first, last)]))
     }
@@ -19,39 +31,39 @@ impl Ports {
     }
 
     pub fn count(&self) -> u64 {
-        self.0
-            .iter()
-            .map(|(first, last)| u64::from(last - first) + 1)
-            .sum()
+        self.0.iter().map(|&(first, last)| range_length(first, last)).sum()
     }
 
+    /// The first and the last number of each range, in order.
     pub fn ranges(&self) -> &[(u32, u32)] {
         &self.0
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        other.0.iter().all(|inner| {
-            self.0
-                .iter()
-                .any(|outer| outer.0 <= inner.0 && inner.1 <= outer.1)
-        })
+        other.0.iter().all(|&(first, last)| self.contains_range(first, last))
     }
 
-    /// The lowest `count` of them, or all if there are fewer.
-    pub fn lowest(&self, mut count: u64) -> Self {
+    fn contains_range(&self, first: u32, last: u32) -> bool {
+        self.0.iter().any(|&(own_first, own_last)| own_first <= first && last <= own_last)
+    }
+
+    /// The lowest `count` numbers of the set, or all of them if there are fewer.
+    pub fn lowest(&self, count: u64) -> Self {
         let mut taken = Self::default();
+        let mut missing = count;
         for &(first, last) in &self.0 {
-            if count == 0 {
+            if missing == 0 {
                 break;
             }
-            let length = count.min(u64::from(last - first) + 1);
+            let length = missing.min(range_length(first, last));
             taken.0.push((first, first + (length - 1) as u32));
-            count -= length;
+            missing -= length;
         }
         taken
     }
 }
 
+/// The union of two sets.
 impl AddAssign<&Self> for Ports {
     fn add_assign(&mut self, other: &Self) {
         if other.is_empty() {
@@ -59,16 +71,17 @@ impl AddAssign<&Self> for Ports {
         }
         self.0.extend_from_slice(&other.0);
         self.0.order();
-        self.0.dedup_by(|next, kept| {
-            let touches = next.0 <= kept.1.saturating_add(1);
+        self.0.dedup_by(|(next_first, next_last), (_, kept_last)| {
+            let touches = *next_first <= kept_last.saturating_add(1);
             if touches {
-                kept.1 = kept.1.max(next.1);
+                *kept_last = (*kept_last).max(*next_last);
             }
             touches
         });
     }
 }
 
+/// The difference of two sets. Numbers that only `other` has are ignored.
 impl SubAssign<&Self> for Ports {
     fn sub_assign(&mut self, other: &Self) {
         for &(cut_first, cut_last) in &other.0 {
@@ -87,36 +100,35 @@ impl SubAssign<&Self> for Ports {
 impl FromStr for Ports {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let unreadable =
-            || format!("`{text}` is not a list of ranges. Write it like [31000-32000,8080-8080].");
-        let inside = text
-            .trim()
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'))
-            .ok_or_else(unreadable)?;
-        let mut ports = Self::default();
-        for range in inside.split(',').filter(|range| !range.trim().is_empty()) {
-            let (first, last) = range.split_once('-').unwrap_or((range, range));
-            match (first.trim().parse(), last.trim().parse()) {
-                (Ok(first), Ok(last)) if first <= last => ports += &Self::range(first, last),
-                _ => return Err(unreadable()),
-            }
-        }
-        Ok(ports)
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        parse_ranges(text).ok_or_else(|| {
+            format!("`{text}` is not a list of ranges. Write it like [31000-32000,8080-8080].")
+        })
     }
+}
+
+fn parse_ranges(text: &str) -> Option<Ports> {
+    let inside = text.trim().strip_prefix('[')?.strip_suffix(']')?;
+    let mut ports = Ports::default();
+    for range in inside.split(',') {
+        if range.trim().is_empty() {
+            continue;
+        }
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let first = first.trim().parse().ok()?;
+        let last = last.trim().parse().ok()?;
+        if first > last {
+            return None;
+        }
+        ports += &Ports::range(first, last);
+    }
+    Some(ports)
 }
 
 impl fmt::Display for Ports {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "[{}]",
-            join(
-                self.0.iter().map(|(first, last)| format!("{first}-{last}")),
-                ", "
-            )
-        )
+        let ranges = self.0.iter().map(|(first, last)| format!("{first}-{last}"));
+        write!(f, "[{}]", join(ranges, ", "))
     }
 }
 

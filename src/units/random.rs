@@ -1,58 +1,69 @@
 //! Random draws that depend only on the seed, an entity's name and a purpose.
 
-use super::Duration;
 use xxhash_rust::xxh64::xxh64;
 
-/// The same on every platform and in every release.
+use super::Duration;
+
+/// How many random bits fit into the mantissa of a double.
+const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS;
+
+/// A hash of a text that is the same on every platform and in every release.
 pub fn stable_hash(text: &str) -> u64 {
     xxh64(text.as_bytes(), 0)
 }
 
-/// A stream of draws. Streams share no state, so adding an entity disturbs no other's luck.
+/// A stream of random draws, for one purpose of one entity.
+///
+/// A draw is a hash of the stream's key and a counter, and streams share no state. So adding an
+/// agent to a scenario changes no other agent's draws, and a what-if changes only what it touches.
+/// The results are part of every pinned digest, which is why this is not a library's generator.
 #[derive(Clone, Copy, Debug)]
 pub struct Rng {
     key: u64,
-    drawn: u64,
+    /// How many draws have been made.
+    counter: u64,
 }
 
 impl Rng {
     pub fn new(seed: u64, entity: &str, purpose: &str) -> Self {
-        Self {
-            key: xxh64(purpose.as_bytes(), xxh64(entity.as_bytes(), seed)),
-            drawn: 0,
-        }
+        let entity_key = xxh64(entity.as_bytes(), seed);
+        Self { key: xxh64(purpose.as_bytes(), entity_key), counter: 0 }
     }
 
     /// The stream of one numbered thing, such as a task, whatever was drawn for the others.
     pub fn for_item(self, number: u64) -> Self {
-        Self {
-            key: xxh64(&number.to_be_bytes(), !self.key),
-            drawn: 0,
-        }
+        Self { key: xxh64(&number.to_be_bytes(), !self.key), counter: 0 }
     }
 
+    /// Draws 64 random bits.
+    // RENAME: next_u64
     pub fn bits(&mut self) -> u64 {
-        self.drawn += 1;
-        xxh64(&self.drawn.to_le_bytes(), self.key)
+        self.counter += 1;
+        xxh64(&self.counter.to_le_bytes(), self.key)
     }
 
-    /// Uniform in [0, 1).
+    /// Draws uniformly from 0 up to, but not including, 1.
     pub fn fraction(&mut self) -> f64 {
-        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+        let numerator = self.bits() >> (u64::BITS - FRACTION_BITS);
+        numerator as f64 / (1u64 << FRACTION_BITS) as f64
     }
 
+    /// Draws a duration uniformly from zero to `longest`.
     pub fn up_to(&mut self, longest: Duration) -> Duration {
         longest.scaled(self.fraction())
     }
 
-    /// Exponential, with mean 1.
+    /// Draws from the exponential distribution with mean 1.
     pub fn exponential(&mut self) -> f64 {
         -libm::log(1.0 - self.fraction())
     }
 
+    /// Puts the items into a random order, by the Fisher-Yates shuffle.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
-            items.swap(last, (self.bits() % (last as u64 + 1)) as usize);
+            // The arithmetic is done in `u64`, because `usize` is narrower on wasm32.
+            let chosen = self.bits() % (last as u64 + 1);
+            items.swap(last, chosen as usize);
         }
     }
 }

@@ -1,9 +1,13 @@
 //! What an agent has, an offer holds or a task uses: scalars and ports, kept apart by reservation.
 
-use super::{Ports, Quantities, ResourceKind, RoleId, Scalar};
+use std::iter;
 use std::ops::{AddAssign, SubAssign};
 
-/// The resources under one reservation, or under none.
+use thin_vec::ThinVec;
+
+use super::{Ports, Quantities, ResourceKind, RoleId, Scalar};
+
+/// The scalars and ports that are under one reservation, or under none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ResourceSet {
     pub scalars: Quantities,
@@ -24,29 +28,39 @@ impl ResourceSet {
         self.ports += &other.ports;
     }
 
-    fn subtract(&mut self, other: &Self) {
-        self.scalars = self.scalars.saturating_sub(&other.scalars);
+    fn remove_saturating(&mut self, other: &Self) {
+        self.scalars.remove_saturating(&other.scalars);
         self.ports -= &other.ports;
     }
 }
 
+/// Resources on one agent, with the role that each part is reserved for, like Mesos's `Resources`.
+///
+/// An agent's total, an offer and a task's booking are all of this type. Parts under different
+/// reservations never mix: two CPUs reserved for `ads` do not contain one unreserved CPU. Use
+/// [`Self::quantities`] to count across reservations.
+///
+/// `-=` is exact, and asserts in a debug build that nothing is missing, so that a double free is
+/// caught where it happens. [`Self::remove_saturating`] takes away only what is there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Resources {
     pub unreserved: ResourceSet,
-    /// Sorted by role, with no empty portion.
-    reserved: thin_vec::ThinVec<(RoleId, ResourceSet)>,
+    /// These are sorted by role, and none is empty, so that equal resources compare equal.
+    reserved: ThinVec<(RoleId, ResourceSet)>,
 }
 
-/// What a task asks for, under any reservation.
+/// What a task asks for. It will take any ports, and resources under any reservation.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ResourceRequest {
     pub scalars: Quantities,
+    /// How many ports it needs.
     pub ports: u64,
 }
 
-/// The first comparison by which a need does not fit. No kind means ports.
+/// The first resource of which an offer has less than a request needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shortfall {
+    /// The scalar that is short, or `None` if it is ports.
     pub kind: Option<ResourceKind>,
     pub needs: Scalar,
     pub offered: Scalar,
@@ -54,12 +68,10 @@ pub struct Shortfall {
 
 impl ResourceRequest {
     pub fn cpus_and_mem(cpus: Scalar, mem: Scalar) -> Self {
-        Self {
-            scalars: [(ResourceKind::CPUS, cpus), (ResourceKind::MEM, mem)]
-                .into_iter()
-                .collect(),
-            ports: 0,
-        }
+        let mut scalars = Quantities::default();
+        scalars.set(ResourceKind::CPUS, cpus);
+        scalars.set(ResourceKind::MEM, mem);
+        Self { scalars, ports: 0 }
     }
 }
 
@@ -68,108 +80,115 @@ impl Resources {
         self.reserved.is_empty() && self.unreserved.is_empty()
     }
 
+    /// What is reserved for each role, in order of role.
     pub fn reserved(&self) -> &[(RoleId, ResourceSet)] {
         &self.reserved
     }
 
-    /// Every portion with its role, the unreserved one first under `*`.
+    /// Every set with the role that it is reserved for. The unreserved one comes first, under `*`.
+    // RENAME: by_reservation
     pub fn portions(&self) -> impl Iterator<Item = (RoleId, &ResourceSet)> {
-        std::iter::once((RoleId::ANY, &self.unreserved))
-            .chain(self.reserved.iter().map(|(role, portion)| (*role, portion)))
+        iter::once((RoleId::ANY, &self.unreserved)).chain(self.reserved_sets())
     }
 
-    pub fn add_portion(&mut self, role: RoleId, portion: &ResourceSet) {
+    /// Adds resources that are reserved for `role`, or unreserved if that is `*`.
+    // RENAME: add_set
+    pub fn add_portion(&mut self, role: RoleId, set: &ResourceSet) {
         if role == RoleId::ANY {
-            return self.unreserved.add(portion);
+            self.unreserved.add(set);
+            return;
+        }
+        if set.is_empty() {
+            return;
         }
         match self.position(role) {
-            Ok(index) => self.reserved[index].1.add(portion),
-            Err(index) if !portion.is_empty() => {
-                self.reserved.insert(index, (role, portion.clone()))
+            Ok(index) => self.reserved_at(index).add(set),
+            Err(index) => self.reserved.insert(index, (role, set.clone())),
+        }
+    }
+
+    /// Takes away as much of `other` as there is. Each amount stops at zero.
+    pub fn remove_saturating(&mut self, other: &Self) {
+        self.unreserved.remove_saturating(&other.unreserved);
+        for (role, set) in &other.reserved {
+            let Ok(index) = self.position(*role) else { continue };
+            let own = self.reserved_at(index);
+            own.remove_saturating(set);
+            if own.is_empty() {
+                self.reserved.remove(index);
             }
-            Err(_) => {}
         }
     }
 
-    /// The portions whose role passes the test.
+    /// The parts whose role passes the test. The unreserved part is tested as `*`.
+    // RENAME: filter_by_role
     pub fn only(&self, keep: impl Fn(RoleId) -> bool) -> Self {
-        Self {
-            unreserved: if keep(RoleId::ANY) {
-                self.unreserved.clone()
-            } else {
-                ResourceSet::default()
-            },
-            reserved: self
-                .reserved
-                .iter()
-                .filter(|(role, _)| keep(*role))
-                .cloned()
-                .collect(),
-        }
+        let unreserved = if keep(RoleId::ANY) { self.unreserved.clone() } else { ResourceSet::default() };
+        let reserved = self.reserved.iter().filter(|(role, _)| keep(*role));
+        Self { unreserved, reserved: reserved.cloned().collect() }
     }
 
-    /// Reserved and unreserved, added up by kind.
+    /// The scalars, with reserved and unreserved added up.
     pub fn quantities(&self) -> Quantities {
         let mut sum = self.unreserved.scalars.clone();
-        for (_, portion) in &self.reserved {
-            sum += &portion.scalars;
+        for (_, set) in &self.reserved {
+            sum += &set.scalars;
         }
         sum
     }
 
+    /// How much there is of one scalar, reserved or not.
     pub fn amount(&self, kind: ResourceKind) -> Scalar {
-        self.portions().fold(Scalar::ZERO, |sum, (_, portion)| {
-            sum + portion.scalars.get(kind)
-        })
+        let mut sum = self.unreserved.scalars.get(kind);
+        for (_, set) in &self.reserved {
+            sum = sum + set.scalars.get(kind);
+        }
+        sum
     }
 
+    /// How many ports there are, reserved or not.
     pub fn port_count(&self) -> u64 {
-        self.portions()
-            .map(|(_, portion)| portion.ports.count())
-            .sum()
+        self.portions().map(|(_, set)| set.ports.count()).sum()
     }
 
     /// Whether this is a superset of `other` under each reservation.
     pub fn contains(&self, other: &Self) -> bool {
         self.unreserved.contains(&other.unreserved)
-            && other.reserved.iter().all(|(role, portion)| {
-                self.position(*role)
-                    .is_ok_and(|index| self.reserved[index].1.contains(portion))
-            })
+            && other.reserved_sets().all(|(role, set)| self.has_reserved(role, set))
     }
 
-    pub fn fits(&self, need: &ResourceRequest) -> Result<(), Shortfall> {
-        for (kind, needs) in need.scalars.iter() {
+    /// Whether there is enough for the request, counting across reservations.
+    pub fn fits(&self, request: &ResourceRequest) -> Result<(), Shortfall> {
+        for (kind, needs) in request.scalars.iter() {
             let offered = self.amount(kind);
             if offered < needs {
-                return Err(Shortfall {
-                    kind: Some(kind),
-                    needs,
-                    offered,
-                });
+                return Err(Shortfall { kind: Some(kind), needs, offered });
             }
         }
-        if need.ports > 0 && self.port_count() < need.ports {
+        if request.ports > 0 && self.port_count() < request.ports {
             return Err(Shortfall {
                 kind: None,
-                needs: Scalar::whole(need.ports),
+                needs: Scalar::whole(request.ports),
                 offered: Scalar::whole(self.port_count()),
             });
         }
         Ok(())
     }
 
-    /// Removes what a task needs, drawing on reservations first as schedulers do.
-    pub fn take(&mut self, need: &ResourceRequest) -> Result<Self, Shortfall> {
-        self.fits(need)?;
-        let mut missing = need.clone();
+    /// Removes what a task needs and returns it, or changes nothing if there is too little.
+    ///
+    /// It draws on reservations first, as schedulers do, and takes the lowest ports.
+    pub fn take(&mut self, request: &ResourceRequest) -> Result<Self, Shortfall> {
+        self.fits(request)?;
+        let mut missing = request.clone();
         let mut taken = Self::default();
-        for (role, portion) in self.portions().skip(1).chain(self.portions().take(1)) {
+        let unreserved = iter::once((RoleId::ANY, &self.unreserved));
+        for (role, available) in self.reserved_sets().chain(unreserved) {
             let mut part = ResourceSet {
                 scalars: missing.scalars.clone(),
-                ports: portion.ports.lowest(missing.ports),
+                ports: available.ports.lowest(missing.ports),
             };
-            part.scalars.chop(&portion.scalars);
+            part.scalars.chop(&available.scalars);
             missing.scalars -= &part.scalars;
             missing.ports -= part.ports.count();
             taken.add_portion(role, &part);
@@ -178,27 +197,40 @@ impl Resources {
         Ok(taken)
     }
 
+    fn reserved_sets(&self) -> impl Iterator<Item = (RoleId, &ResourceSet)> {
+        self.reserved.iter().map(|(role, set)| (*role, set))
+    }
+
+    fn has_reserved(&self, role: RoleId, set: &ResourceSet) -> bool {
+        let Ok(index) = self.position(role) else { return false };
+        let (_, own) = &self.reserved[index];
+        own.contains(set)
+    }
+
+    fn reserved_at(&mut self, index: usize) -> &mut ResourceSet {
+        let (_, set) = &mut self.reserved[index];
+        set
+    }
+
+    /// Where the role's reservation is in the list, or where it would have to be inserted.
     fn position(&self, role: RoleId) -> Result<usize, usize> {
         self.reserved.binary_search_by_key(&role, |(role, _)| *role)
     }
 }
 
+/// The scalars are unreserved, and there are no ports.
 impl From<Quantities> for Resources {
     fn from(scalars: Quantities) -> Self {
-        Self {
-            unreserved: ResourceSet {
-                scalars,
-                ports: Ports::default(),
-            },
-            reserved: Default::default(),
-        }
+        let mut resources = Self::default();
+        resources.unreserved.scalars = scalars;
+        resources
     }
 }
 
 impl AddAssign<&Self> for Resources {
     fn add_assign(&mut self, other: &Self) {
-        for (role, portion) in other.portions() {
-            self.add_portion(role, portion);
+        for (role, set) in other.portions() {
+            self.add_portion(role, set);
         }
     }
 }
@@ -212,21 +244,6 @@ impl SubAssign<&Self> for Resources {
     }
 }
 
-impl Resources {
-    /// Takes away as much of `other` as there is. Each amount stops at zero.
-    pub fn remove_saturating(&mut self, other: &Self) {
-        self.unreserved.subtract(&other.unreserved);
-        for (role, portion) in &other.reserved {
-            if let Ok(index) = self.position(*role) {
-                self.reserved[index].1.subtract(portion);
-                if self.reserved[index].1.is_empty() {
-                    self.reserved.remove(index);
-                }
-            }
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -235,23 +252,31 @@ mod tests {
     #[test]
     fn a_task_draws_on_reservations_first() {
         let mut catalog = Catalog::default();
-        let mut offer =
-            catalog.resources(&"cpus:4;cpus(ads):1;mem:1024;ports:[1-10]".parse().unwrap());
-        let need = ResourceRequest {
+        let spec = "cpus:4;cpus(ads):1;mem:1024;ports:[1-10]".parse().unwrap();
+        let mut offer = catalog.resources(&spec);
+        let request = ResourceRequest {
             ports: 2,
             ..ResourceRequest::cpus_and_mem(Scalar::whole(3), Scalar::whole(24))
         };
-        let taken = offer.take(&need).unwrap();
-        assert_eq!(
-            catalog.spell(&taken),
-            "cpus:2; mem:24; ports:[1-2]; cpus(ads):1"
-        );
+
+        let taken = offer.take(&request).unwrap();
+        assert_eq!(catalog.spell(&taken), "cpus:2; mem:24; ports:[1-2]; cpus(ads):1");
         assert_eq!(catalog.spell(&offer), "cpus:2; mem:1000; ports:[3-10]");
+
         let shortfall = Shortfall {
             kind: Some(ResourceKind::CPUS),
             needs: Scalar::whole(3),
             offered: Scalar::whole(2),
         };
-        assert_eq!(offer.take(&need), Err(shortfall));
+        assert_eq!(offer.take(&request), Err(shortfall));
+    }
+
+    #[test]
+    #[cfg(debug_assertions)]
+    #[should_panic(expected = "lacks")]
+    fn freeing_under_the_wrong_reservation_is_caught() {
+        let mut catalog = Catalog::default();
+        let mut used = catalog.resources(&"cpus(ads):2".parse().unwrap());
+        used -= &catalog.resources(&"cpus:1".parse().unwrap());
     }
 }

@@ -1,41 +1,54 @@
 //! Simulated time, in whole nanoseconds.
+//!
+//! These are not the standard library's types, because they read and print Mesos's spellings,
+//! have a value for "never", and saturate where those would panic.
 
-use super::text::{decimal, number_and_unit};
-use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul, Sub};
 use std::str::FromStr;
 
-const SECOND: u64 = 1_000_000_000;
-const DAY: u64 = 86_400 * SECOND;
-const LONGEST: u64 = 36_500 * DAY;
+use serde::{Deserialize, Serialize};
 
-/// Each unit's length and spellings, Mesos's own first.
-const UNITS: [(u64, &[&str]); 8] = [
-    (1, &["ns"]),
-    (1_000, &["us", "µs", "μs"]),
-    (
-        1_000_000,
-        &[
-            "ms",
-            "msec",
-            "msecs",
-            "millis",
-            "millisecond",
-            "milliseconds",
-        ],
-    ),
-    (SECOND, &["secs", "", "s", "sec", "second", "seconds"]),
-    (60 * SECOND, &["mins", "m", "min", "minute", "minutes"]),
-    (3_600 * SECOND, &["hrs", "h", "hr", "hour", "hours"]),
-    (DAY, &["days", "d", "day"]),
-    (7 * DAY, &["weeks", "w", "week"]),
+use super::text::{decimal, number_and_unit};
+
+const MILLISECOND: u64 = 1_000_000;
+const SECOND: u64 = 1000 * MILLISECOND;
+const MINUTE: u64 = 60 * SECOND;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
+/// The longest duration that a file may give, which is a hundred years.
+const MAX_NANOS: u64 = 36_500 * DAY;
+
+/// A unit of time as it is written in a file.
+struct Unit {
+    nanos: u64,
+    /// Mesos's own spelling comes first. The empty one makes a bare number mean this unit.
+    spellings: &'static [&'static str],
+}
+
+impl Unit {
+    const fn new(nanos: u64, spellings: &'static [&'static str]) -> Self {
+        Self { nanos, spellings }
+    }
+}
+
+/// The units, from the shortest to the longest.
+const UNITS: [Unit; 8] = [
+    Unit::new(1, &["ns"]),
+    Unit::new(1000, &["us", "µs", "μs"]),
+    Unit::new(MILLISECOND, &["ms", "msec", "msecs", "millis", "millisecond", "milliseconds"]),
+    Unit::new(SECOND, &["secs", "", "s", "sec", "second", "seconds"]),
+    Unit::new(MINUTE, &["mins", "m", "min", "minute", "minutes"]),
+    Unit::new(HOUR, &["hrs", "h", "hr", "hour", "hours"]),
+    Unit::new(DAY, &["days", "d", "day"]),
+    Unit::new(7 * DAY, &["weeks", "w", "week"]),
 ];
 
-/// A moment, counted from the start of the run.
+/// A point in simulated time, counted from the start of the run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Time(u64);
 
+/// A length of simulated time. Adding [`Duration::FOREVER`] to any time gives [`Time::NEVER`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Duration(u64);
 
@@ -59,15 +72,19 @@ impl Time {
         Duration(self.0).secs_f64()
     }
 
-    /// `01:24.0`, with hours only when there are some. The fraction is cut, not rounded.
+    /// Writes the time as a clock shows it: `01:24.0`, with hours only when there are some.
+    ///
+    /// The fraction is cut and not rounded, so that the clock is never ahead of the run.
     pub fn clock(self, decimals: u32) -> String {
-        let seconds = self.0 / SECOND;
-        let mut text = format!("{:02}:{:02}", seconds / 60 % 60, seconds % 60);
-        if seconds >= 3600 {
-            text.insert_str(0, &format!("{}:", seconds / 3600));
+        let hours = self.0 / HOUR;
+        let minutes = self.0 % HOUR / MINUTE;
+        let seconds = self.0 % MINUTE / SECOND;
+        let mut text = format!("{minutes:02}:{seconds:02}");
+        if hours > 0 {
+            text = format!("{hours}:{text}");
         }
         if decimals > 0 {
-            let fraction = self.0 % SECOND / 10u64.pow(9 - decimals);
+            let fraction = self.0 % SECOND / (SECOND / 10u64.pow(decimals));
             text += &format!(".{fraction:0width$}", width = decimals as usize);
         }
         text
@@ -83,7 +100,7 @@ impl Duration {
     }
 
     pub const fn from_millis(millis: u64) -> Self {
-        Self(millis.saturating_mul(1_000_000))
+        Self(millis.saturating_mul(MILLISECOND))
     }
 
     pub const fn from_secs(seconds: u64) -> Self {
@@ -102,6 +119,7 @@ impl Duration {
         self.0 as f64 / SECOND as f64
     }
 
+    /// Multiplies by `factor`, to the nearest nanosecond. Forever stays forever.
     pub fn scaled(self, factor: f64) -> Self {
         if self == Self::FOREVER {
             self
@@ -110,22 +128,33 @@ impl Duration {
         }
     }
 
-    /// As `in_words`, but never finer than a tenth of a second, for figures that change as time plays.
+    /// Like [`Self::in_words`], but rounded up to a tenth of a second. This is for figures that
+    /// change as time plays, whose last digits would only flicker.
     pub fn roughly(self) -> String {
-        Self(self.0.div_ceil(SECOND / 10).saturating_mul(SECOND / 10)).in_words()
+        const TENTH: u64 = SECOND / 10;
+        let rounded = Self(self.0.div_ceil(TENTH).saturating_mul(TENTH));
+        rounded.in_words()
     }
 
-    /// Rounded for a sentence: `4.2 s`, `6.8 ms`, `3 min`.
+    /// Writes the duration for a sentence: `4.2 s`, `6.8 ms` or `3 min`.
+    ///
+    /// [`Self::FOREVER`] is "ever", so that it reads well after "for".
     pub fn in_words(self) -> String {
         let seconds = self.secs_f64();
-        match self.0 {
-            u64::MAX => "ever".into(),
-            0 => "0 s".into(),
-            1..SECOND => format!("{} ms", decimal(seconds * 1000.0, 2)),
-            _ if seconds < 120.0 => format!("{} s", decimal(seconds, 1)),
-            _ if seconds < 7_200.0 => format!("{} min", decimal(seconds / 60.0, 1)),
-            _ if seconds < 172_800.0 => format!("{} h", decimal(seconds / 3_600.0, 1)),
-            _ => format!("{} days", decimal(seconds / 86_400.0, 1)),
+        if self == Self::FOREVER {
+            "ever".into()
+        } else if self == Self::ZERO {
+            "0 s".into()
+        } else if self.0 < SECOND {
+            format!("{} ms", decimal(seconds * 1000.0, 2))
+        } else if self.0 < 2 * MINUTE {
+            format!("{} s", decimal(seconds, 1))
+        } else if self.0 < 2 * HOUR {
+            format!("{} min", decimal(seconds / 60.0, 1))
+        } else if self.0 < 2 * DAY {
+            format!("{} h", decimal(seconds / 3_600.0, 1))
+        } else {
+            format!("{} days", decimal(seconds / 86_400.0, 1))
         }
     }
 }
@@ -133,40 +162,38 @@ impl Duration {
 impl FromStr for Duration {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let unreadable =
-            || format!("`{text}` is not a duration. Write it like 30secs, 500ms or 1.5mins.");
-        let (value, unit) = number_and_unit(text).ok_or_else(unreadable)?;
-        let (length, _) = UNITS
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let unreadable = || format!("`{text}` is not a duration. Write it like 30secs, 500ms or 1.5mins.");
+        let (value, spelling) = number_and_unit(text).ok_or_else(unreadable)?;
+        let unit = UNITS
             .iter()
-            .find(|(_, names)| names.contains(&&*unit))
+            .find(|unit| unit.spellings.contains(&spelling.as_str()))
             .ok_or_else(unreadable)?;
-        let nanos = (value * *length as f64).round();
         if value < 0.0 {
-            Err(format!("`{text}` is negative; a duration cannot be."))
-        } else if nanos > LONGEST as f64 {
-            Err(format!("`{text}` is longer than the limit of 100 years."))
-        } else {
-            Ok(Self(nanos as u64))
+            return Err(format!("`{text}` is negative; a duration cannot be."));
         }
+        let nanos = (value * unit.nanos as f64).round();
+        if nanos > MAX_NANOS as f64 {
+            return Err(format!("`{text}` is longer than the limit of 100 years."));
+        }
+        Ok(Self(nanos as u64))
     }
 }
 
-/// As Mesos prints it: the largest unit that fits, or the next one down if only that is whole.
+/// Prints a duration as Mesos does: in the largest unit that fits, or in the next one down if only
+/// that gives a whole number.
 impl fmt::Display for Duration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if *self == Self::FOREVER {
             return f.write_str("forever");
         }
-        let mut unit = UNITS
-            .iter()
-            .rposition(|(length, _)| *length <= self.0)
-            .unwrap_or(0);
-        if !self.0.is_multiple_of(UNITS[unit].0) && self.0.is_multiple_of(UNITS[unit - 1].0) {
-            unit -= 1;
+        let is_whole_in = |index: usize| self.0.is_multiple_of(UNITS[index].nanos);
+        let mut index = UNITS.iter().rposition(|unit| unit.nanos <= self.0).unwrap_or(0);
+        if !is_whole_in(index) && is_whole_in(index - 1) {
+            index -= 1;
         }
-        let (length, names) = UNITS[unit];
-        write!(f, "{}{}", self.0 as f64 / length as f64, names[0])
+        let unit = &UNITS[index];
+        write!(f, "{}{}", self.0 as f64 / unit.nanos as f64, unit.spellings[0])
     }
 }
 
@@ -184,7 +211,7 @@ impl Sub<Duration> for Time {
     }
 }
 
-/// Stops at zero.
+/// The time that has passed since `earlier`, or zero if that is in fact later.
 impl Sub for Time {
     type Output = Duration;
     fn sub(self, earlier: Self) -> Duration {
