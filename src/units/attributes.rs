@@ -37,7 +37,9 @@ impl Attributes {
             ));
         }
         if value.starts_with('{') {
-            return Err(format!("The attribute `{name}` is a set, which Mesos does not allow."));
+            return Err(format!(
+                "The attribute `{name}` is a set, which Mesos does not allow."
+            ));
         }
         let value = if value.starts_with('[') {
             AttributeValue::Ranges(value.parse()?)
@@ -53,7 +55,9 @@ impl AttributeValue {
     fn scalar_or_text(value: &str) -> Self {
         // A scenario's own numbers may have underscores, but to Mesos `1_2` is text.
         match parse_number(value) {
-            Some(number) if number.abs() <= Scalar::MAX && !value.contains('_') => Self::Scalar(number),
+            Some(number) if number.abs() <= Scalar::MAX && !value.contains('_') => {
+                Self::Scalar(number)
+            }
             _ => Self::Text(value.into()),
         }
     }

@@ -58,8 +58,11 @@ pub fn check_role_name(name: &str) -> Result<(), String> {
 }
 
 fn is_invalid_role_component(component: &str) -> bool {
-    let is_forbidden = |letter: char| letter.is_whitespace() || letter.is_control() || "\\();:,".contains(letter);
-    matches!(component, "" | "." | ".." | "*") || component.starts_with('-') || component.contains(is_forbidden)
+    let is_forbidden =
+        |letter: char| letter.is_whitespace() || letter.is_control() || "\\();:,".contains(letter);
+    matches!(component, "" | "." | ".." | "*")
+        || component.starts_with('-')
+        || component.contains(is_forbidden)
 }
 
 impl Catalog {
@@ -94,7 +97,10 @@ impl Catalog {
         }
         let parent = name.rsplit_once('/').map(|(parent, _)| self.role(parent));
         let role = RoleId::at(self.roles.len());
-        self.roles.push(Role { name: name.into(), parent });
+        self.roles.push(Role {
+            name: name.into(),
+            parent,
+        });
         self.role_ids.insert(name.into(), role);
         role
     }
@@ -154,7 +160,11 @@ impl Catalog {
     // RENAME: format_resources
     pub fn spell(&self, resources: &Resources) -> String {
         self.spell_with(resources, |role| {
-            if role == RoleId::ANY { String::new() } else { format!("({})", self.role_name(role)) }
+            if role == RoleId::ANY {
+                String::new()
+            } else {
+                format!("({})", self.role_name(role))
+            }
         })
     }
 
@@ -178,7 +188,9 @@ impl Catalog {
     /// Writes amounts as a scenario file does: `cpus:1;mem:128`.
     // RENAME: format_quantities
     pub fn spell_amounts(&self, amounts: &Quantities) -> String {
-        let pairs = amounts.iter().map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind)));
+        let pairs = amounts
+            .iter()
+            .map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind)));
         join(pairs, ";")
     }
 
@@ -187,7 +199,9 @@ impl Catalog {
         if quantities.is_empty() {
             return "nothing".into();
         }
-        let amounts = quantities.iter().map(|(kind, amount)| self.amount_in_words(kind, amount));
+        let amounts = quantities
+            .iter()
+            .map(|(kind, amount)| self.amount_in_words(kind, amount));
         join(amounts, ", ")
     }
 

@@ -12,10 +12,18 @@ const MAX_SIGMA: f64 = 10.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Distribution {
     Fixed(Duration),
-    Uniform { shortest: Duration, longest: Duration },
-    Exponential { mean: Duration },
+    Uniform {
+        shortest: Duration,
+        longest: Duration,
+    },
+    Exponential {
+        mean: Duration,
+    },
     /// `sigma` is the standard deviation of the duration's logarithm.
-    LogNormal { median: Duration, sigma: f64 },
+    LogNormal {
+        median: Duration,
+        sigma: f64,
+    },
 }
 
 impl Default for Distribution {
@@ -51,13 +59,17 @@ impl FromStr for Distribution {
         if lowercase == "forever" {
             return Ok(Self::Fixed(Duration::FOREVER));
         }
-        let call = lowercase.strip_suffix(')').and_then(|call| call.split_once('('));
+        let call = lowercase
+            .strip_suffix(')')
+            .and_then(|call| call.split_once('('));
         let Some((name, arguments)) = call else {
             return Ok(Self::Fixed(text.parse()?));
         };
         let arguments: Vec<&str> = arguments.split(',').map(str::trim).collect();
         match (name.trim(), arguments.as_slice()) {
-            ("exponential", [mean]) => Ok(Self::Exponential { mean: mean.parse()? }),
+            ("exponential", [mean]) => Ok(Self::Exponential {
+                mean: mean.parse()?,
+            }),
             ("uniform", [shortest, longest]) => {
                 let shortest = shortest.parse()?;
                 let longest = longest.parse()?;
@@ -68,9 +80,14 @@ impl FromStr for Distribution {
             }
             ("lognormal", [median, sigma]) => {
                 let Ok(sigma @ 0.0..=MAX_SIGMA) = sigma.parse() else {
-                    return Err(format!("The sigma in `{text}` must be a number from 0 to 10."));
+                    return Err(format!(
+                        "The sigma in `{text}` must be a number from 0 to 10."
+                    ));
                 };
-                Ok(Self::LogNormal { median: median.parse()?, sigma })
+                Ok(Self::LogNormal {
+                    median: median.parse()?,
+                    sigma,
+                })
             }
             _ => Err(format!(
                 "`{text}` is not a distribution. Write exponential(30secs), \

@@ -28,7 +28,10 @@ pub struct IdMap<Id, Value> {
 
 impl<Id, Value> Default for IdMap<Id, Value> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: None }
+        Self {
+            entries: Vec::new(),
+            index: None,
+        }
     }
 }
 
@@ -140,7 +143,8 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
                 let (position, _) = found.ok()?.remove();
                 // The last entry is about to move into the gap.
                 let last = entries.len() as u32 - 1;
-                if let Some(moved) = index.find_mut(hash(id_at(entries, last)), |&own| own == last) {
+                if let Some(moved) = index.find_mut(hash(id_at(entries, last)), |&own| own == last)
+                {
                     *moved = position;
                 }
                 position as usize
@@ -169,7 +173,10 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
 
     /// The entries that pass the test, in order of id. Only those are sorted.
     pub fn matching(&self, test: impl Fn(&Id, &Value) -> bool) -> vec::IntoIter<(&Id, &Value)> {
-        let mut entries: Vec<_> = self.unordered().filter(|(id, value)| test(id, value)).collect();
+        let mut entries: Vec<_> = self
+            .unordered()
+            .filter(|(id, value)| test(id, value))
+            .collect();
         entries.order_by_key(|(id, _)| **id);
         entries.into_iter()
     }
@@ -260,7 +267,7 @@ mod tests {
     #[test]
     fn it_agrees_with_a_standard_map_as_it_grows_and_shrinks() {
         let mut ours = super::IdMap::default();
-let mut theirs = std::collections::BTreeMap::new();
+        let mut theirs = std::collections::BTreeMap::new();
         for step in 0..3000u32 {
             let id = step * step % (3 + step / 20);
             if step % 3 == 0 || step > 2000 {

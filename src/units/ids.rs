@@ -76,11 +76,17 @@ pub struct ExecutorId {
 impl ExecutorId {
     /// The id of the executor that is started for this task.
     pub fn for_task(task: TaskId) -> Self {
-        Self { framework: task.framework, number: task.number }
+        Self {
+            framework: task.framework,
+            number: task.number,
+        }
     }
 
     /// The task that this executor was started for. A command executor runs no other.
     pub fn first_task(self) -> TaskId {
-        TaskId { framework: self.framework, number: self.number }
+        TaskId {
+            framework: self.framework,
+            number: self.number,
+        }
     }
 }

@@ -25,8 +25,16 @@ pub fn split_pairs(text: &str) -> impl Iterator<Item = Pair<'_>> {
 impl<'a> Pair<'a> {
     fn new(text: &'a str) -> Self {
         match text.split_once(':') {
-            Some((name, value)) => Self { text, name, value: Some(value) },
-            None => Self { text, name: text, value: None },
+            Some((name, value)) => Self {
+                text,
+                name,
+                value: Some(value),
+            },
+            None => Self {
+                text,
+                name: text,
+                value: None,
+            },
         }
     }
 }
@@ -49,12 +57,22 @@ mod tests {
         let pairs: Vec<_> = split_pairs("rack:a; ;url:http://b\n bare")
             .map(|pair| (pair.name, pair.value))
             .collect();
-        assert_eq!(pairs, [("rack", Some("a")), ("url", Some("http://b")), ("bare", None)]);
+        assert_eq!(
+            pairs,
+            [
+                ("rack", Some("a")),
+                ("url", Some("http://b")),
+                ("bare", None)
+            ]
+        );
     }
 
     #[test]
     fn a_reservation_is_split_from_its_resource() {
-        assert_eq!(split_reservation("cpus(eng/web)"), ("cpus", Some("eng/web")));
+        assert_eq!(
+            split_reservation("cpus(eng/web)"),
+            ("cpus", Some("eng/web"))
+        );
         assert_eq!(split_reservation("cpus"), ("cpus", None));
     }
 }

@@ -31,7 +31,10 @@ impl Ports {
     }
 
     pub fn count(&self) -> u64 {
-        self.0.iter().map(|&(first, last)| range_length(first, last)).sum()
+        self.0
+            .iter()
+            .map(|&(first, last)| range_length(first, last))
+            .sum()
     }
 
     /// The first and the last number of each range, in order.
@@ -40,11 +43,16 @@ impl Ports {
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        other.0.iter().all(|&(first, last)| self.contains_range(first, last))
+        other
+            .0
+            .iter()
+            .all(|&(first, last)| self.contains_range(first, last))
     }
 
     fn contains_range(&self, first: u32, last: u32) -> bool {
-        self.0.iter().any(|&(own_first, own_last)| own_first <= first && last <= own_last)
+        self.0
+            .iter()
+            .any(|&(own_first, own_last)| own_first <= first && last <= own_last)
     }
 
     /// The lowest `count` numbers of the set, or all of them if there are fewer.

@@ -27,12 +27,18 @@ pub struct Rng {
 impl Rng {
     pub fn new(seed: u64, entity: &str, purpose: &str) -> Self {
         let entity_key = xxh64(entity.as_bytes(), seed);
-        Self { key: xxh64(purpose.as_bytes(), entity_key), counter: 0 }
+        Self {
+            key: xxh64(purpose.as_bytes(), entity_key),
+            counter: 0,
+        }
     }
 
     /// The stream of one numbered thing, such as a task, whatever was drawn for the others.
     pub fn for_item(self, number: u64) -> Self {
-        Self { key: xxh64(&number.to_be_bytes(), !self.key), counter: 0 }
+        Self {
+            key: xxh64(&number.to_be_bytes(), !self.key),
+            counter: 0,
+        }
     }
 
     /// Draws 64 random bits.

@@ -78,7 +78,9 @@ fn parse_count(name: &str, value: &str) -> Result<Scalar, String> {
     };
     let amount = scalar_in_range(number, value).map_err(|why| format!("{name}: {why}"))?;
     if name.eq_ignore_ascii_case("gpus") && number.fract() != 0.0 {
-        return Err(format!("Mesos counts GPUs in whole numbers, so `{value}` cannot be."));
+        return Err(format!(
+            "Mesos counts GPUs in whole numbers, so `{value}` cannot be."
+        ));
     }
     Ok(amount)
 }
@@ -96,12 +98,15 @@ fn canonical_name(name: &str) -> Result<String, String> {
         "port" => "ports",
         _ => return Ok(name.into()),
     };
-    Err(format!("Mesos calls this resource `{meant}`, not `{name}`."))
+    Err(format!(
+        "Mesos calls this resource `{meant}`, not `{name}`."
+    ))
 }
 
 /// Reads a size. A bare number is megabytes, and as in Mesos, every unit is a power of 1024.
 pub fn parse_megabytes(text: &str) -> Result<Scalar, String> {
-    let unreadable = || format!("`{text}` is not a size. Write megabytes, or a unit: 16384 or 16GB.");
+    let unreadable =
+        || format!("`{text}` is not a size. Write megabytes, or a unit: 16384 or 16GB.");
     let (number, unit) = number_and_unit(text).ok_or_else(unreadable)?;
     let megabytes_per_unit = match unit.as_str() {
         "k" | "kb" | "kib" | "ki" => 1.0 / 1024.0,
@@ -115,7 +120,10 @@ pub fn parse_megabytes(text: &str) -> Result<Scalar, String> {
 
 fn scalar_in_range(value: f64, text: &str) -> Result<Scalar, String> {
     if !(0.0..=Scalar::MAX).contains(&value) {
-        return Err(format!("`{text}` is outside the range from 0 to {}.", grouped(Scalar::MAX)));
+        return Err(format!(
+            "`{text}` is outside the range from 0 to {}.",
+            grouped(Scalar::MAX)
+        ));
     }
     Ok(Scalar::from_f64(value))
 }

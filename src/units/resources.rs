@@ -111,7 +111,9 @@ impl Resources {
     pub fn remove_saturating(&mut self, other: &Self) {
         self.unreserved.remove_saturating(&other.unreserved);
         for (role, set) in &other.reserved {
-            let Ok(index) = self.position(*role) else { continue };
+            let Ok(index) = self.position(*role) else {
+                continue;
+            };
             let own = self.reserved_at(index);
             own.remove_saturating(set);
             if own.is_empty() {
@@ -123,9 +125,16 @@ impl Resources {
     /// The parts whose role passes the test. The unreserved part is tested as `*`.
     // RENAME: filter_by_role
     pub fn only(&self, keep: impl Fn(RoleId) -> bool) -> Self {
-        let unreserved = if keep(RoleId::ANY) { self.unreserved.clone() } else { ResourceSet::default() };
+        let unreserved = if keep(RoleId::ANY) {
+            self.unreserved.clone()
+        } else {
+            ResourceSet::default()
+        };
         let reserved = self.reserved.iter().filter(|(role, _)| keep(*role));
-        Self { unreserved, reserved: reserved.cloned().collect() }
+        Self {
+            unreserved,
+            reserved: reserved.cloned().collect(),
+        }
     }
 
     /// The scalars, with reserved and unreserved added up.
@@ -154,7 +163,9 @@ impl Resources {
     /// Whether this is a superset of `other` under each reservation.
     pub fn contains(&self, other: &Self) -> bool {
         self.unreserved.contains(&other.unreserved)
-            && other.reserved_sets().all(|(role, set)| self.has_reserved(role, set))
+            && other
+                .reserved_sets()
+                .all(|(role, set)| self.has_reserved(role, set))
     }
 
     /// Whether there is enough for the request, counting across reservations.
@@ -162,7 +173,11 @@ impl Resources {
         for (kind, needs) in request.scalars.iter() {
             let offered = self.amount(kind);
             if offered < needs {
-                return Err(Shortfall { kind: Some(kind), needs, offered });
+                return Err(Shortfall {
+                    kind: Some(kind),
+                    needs,
+                    offered,
+                });
             }
         }
         if request.ports > 0 && self.port_count() < request.ports {
@@ -202,7 +217,9 @@ impl Resources {
     }
 
     fn has_reserved(&self, role: RoleId, set: &ResourceSet) -> bool {
-        let Ok(index) = self.position(role) else { return false };
+        let Ok(index) = self.position(role) else {
+            return false;
+        };
         let (_, own) = &self.reserved[index];
         own.contains(set)
     }
@@ -260,7 +277,10 @@ mod tests {
         };
 
         let taken = offer.take(&request).unwrap();
-        assert_eq!(catalog.spell(&taken), "cpus:2; mem:24; ports:[1-2]; cpus(ads):1");
+        assert_eq!(
+            catalog.spell(&taken),
+            "cpus:2; mem:24; ports:[1-2]; cpus(ads):1"
+        );
         assert_eq!(catalog.spell(&offer), "cpus:2; mem:1000; ports:[3-10]");
 
         let shortfall = Shortfall {

@@ -10,7 +10,10 @@ const MAX_EXACT_INTEGER: f64 = 9e15;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum NamePart<'a> {
     /// With leading zeros gone, the number with more digits is the larger.
-    Number { length: usize, digits: &'a [u8] },
+    Number {
+        length: usize,
+        digits: &'a [u8],
+    },
     Word(&'a [u8]),
 }
 
@@ -21,7 +24,10 @@ impl<'a> NamePart<'a> {
         }
         let leading_zeros = bytes.iter().take_while(|&&digit| digit == b'0').count();
         let digits = &bytes[leading_zeros..];
-        Self::Number { length: digits.len(), digits }
+        Self::Number {
+            length: digits.len(),
+            digits,
+        }
     }
 }
 
@@ -48,7 +54,11 @@ pub fn number_and_unit(text: &str) -> Option<(f64, String)> {
 /// Reads a finite number. As in TOML, underscores may group its digits.
 pub fn parse_number(text: &str) -> Option<f64> {
     let number: f64 = text.trim().replace('_', "").parse().ok()?;
-    if number.is_finite() { Some(number) } else { None }
+    if number.is_finite() {
+        Some(number)
+    } else {
+        None
+    }
 }
 
 /// The candidate that `name` is most likely a misspelling of.
@@ -61,7 +71,11 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let candidate = candidate.to_lowercase();
         let edits = strsim::osa_distance(&name, &candidate);
         let is_part = name.len() > 2 && (candidate.contains(&name) || name.contains(&candidate));
-        let rank = if is_part { edits.min(EDITS_FOR_A_PART) } else { edits };
+        let rank = if is_part {
+            edits.min(EDITS_FOR_A_PART)
+        } else {
+            edits
+        };
         (rank, edits)
     })
 }

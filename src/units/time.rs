@@ -36,7 +36,17 @@ impl Unit {
 const UNITS: [Unit; 8] = [
     Unit::new(1, &["ns"]),
     Unit::new(1000, &["us", "µs", "μs"]),
-    Unit::new(MILLISECOND, &["ms", "msec", "msecs", "millis", "millisecond", "milliseconds"]),
+    Unit::new(
+        MILLISECOND,
+        &[
+            "ms",
+            "msec",
+            "msecs",
+            "millis",
+            "millisecond",
+            "milliseconds",
+        ],
+    ),
     Unit::new(SECOND, &["secs", "", "s", "sec", "second", "seconds"]),
     Unit::new(MINUTE, &["mins", "m", "min", "minute", "minutes"]),
     Unit::new(HOUR, &["hrs", "h", "hr", "hour", "hours"]),
@@ -163,7 +173,8 @@ impl FromStr for Duration {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let unreadable = || format!("`{text}` is not a duration. Write it like 30secs, 500ms or 1.5mins.");
+        let unreadable =
+            || format!("`{text}` is not a duration. Write it like 30secs, 500ms or 1.5mins.");
         let (value, spelling) = number_and_unit(text).ok_or_else(unreadable)?;
         let unit = UNITS
             .iter()
@@ -188,12 +199,20 @@ impl fmt::Display for Duration {
             return f.write_str("forever");
         }
         let is_whole_in = |index: usize| self.0.is_multiple_of(UNITS[index].nanos);
-        let mut index = UNITS.iter().rposition(|unit| unit.nanos <= self.0).unwrap_or(0);
+        let mut index = UNITS
+            .iter()
+            .rposition(|unit| unit.nanos <= self.0)
+            .unwrap_or(0);
         if !is_whole_in(index) && is_whole_in(index - 1) {
             index -= 1;
         }
         let unit = &UNITS[index];
-        write!(f, "{}{}", self.0 as f64 / unit.nanos as f64, unit.spellings[0])
+        write!(
+            f,
+            "{}{}",
+            self.0 as f64 / unit.nanos as f64,
+            unit.spellings[0]
+        )
     }
 }
 

@@ -24,7 +24,9 @@ impl FromStr for Version {
         match parts.as_deref() {
             Ok(&[major, minor]) => Ok(Self(major, minor, 0)),
             Ok(&[major, minor, patch]) => Ok(Self(major, minor, patch)),
-            _ => Err(format!("`{text}` is not a version. Write it like 1.4 or 1.4.2.")),
+            _ => Err(format!(
+                "`{text}` is not a version. Write it like 1.4 or 1.4.2."
+            )),
         }
     }
 }
