@@ -1,43 +1,54 @@
-//! Finds what an argument names: a file, standard input, a gallery entry or a share link.
+//! Finds and reads what an argument names: a file, standard input, a gallery entry or a share link.
+//!
+//! An error here is the finished message, with the input's name in front of each of its lines.
 
-use crate::scenario::link::{Link, View};
-use crate::scenario::{Document, Problems, Scenario, decode_text, gallery};
-use crate::units::text::join;
-use std::io::Read;
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
 
 use crate::import::{File, is_importable};
+use crate::scenario::link::{Link, View};
+use crate::scenario::{Document, Problems, Scenario, edit, encoding, gallery, paste};
+use crate::units::text::join;
 
+/// The argument that stands for standard input.
+const STANDARD_INPUT: &str = "-";
+
+/// A valid scenario that an argument has named.
 pub struct Input {
     /// What messages call it.
     pub name: String,
     pub document: Document,
-    /// A link's view, or the default.
+    /// The view of a link, or else the default.
     pub view: View,
 }
 
 impl Input {
+    /// Opens what `argument` names. A file that exists wins over a gallery entry of the same name.
     pub fn open(argument: &str) -> Result<Self, String> {
-        let is_file = argument == "-" || std::path::Path::new(argument).is_file();
-        let (name, text) = match gallery::find(argument) {
-            _ if is_file => read(argument)?,
-            Ok(text) => (argument.into(), text.into()),
-            Err(_) if argument.contains("://") || argument.starts_with('#') => {
-                return Self::of_link(argument);
-            }
-            Err(_)
-                if Link::is_link(argument)
-                    && !argument.ends_with(".toml")
-                    && !argument.ends_with(".json") =>
-            {
-                return Self::of_link(argument);
-            }
-            Err(not_in_gallery) if !argument.contains(['.', '/']) => {
-                return Err(format!("There is no file `{argument}`. {not_in_gallery}"));
-            }
-            Err(_) => read(argument)?,
+        if argument == STANDARD_INPUT || Path::new(argument).is_file() {
+            return Self::from_file(argument);
+        }
+        let not_in_gallery = match gallery::find(argument) {
+            Ok(text) => return Self::new(argument.into(), text, View::default()),
+            Err(error) => error,
         };
-        if !text.trim().contains(char::is_whitespace) && Link::is_link(&text) {
-            return Self::of_link(&text);
+        if looks_like_link(argument) {
+            return Self::from_link(argument);
+        }
+        if !argument.contains(['.', '/']) {
+            return Err(format!("There is no file `{argument}`. {not_in_gallery}"));
+        }
+        // It may be a pipe. If it is nothing at all, the system's error says so.
+        Self::from_file(argument)
+    }
+
+    /// Reads a file that holds either a scenario or a link to one.
+    fn from_file(argument: &str) -> Result<Self, String> {
+        let CleanFile { name, text } = read_clean(argument)?;
+        let is_one_word = !text.trim().contains(char::is_whitespace);
+        if is_one_word && Link::is_link(&text) {
+            return Self::from_link(&text);
         }
         if is_importable(&text) {
             return Err(format!(
@@ -47,13 +58,13 @@ impl Input {
         Self::new(name, &text, View::default())
     }
 
-    fn of_link(address: &str) -> Result<Self, String> {
+    fn from_link(address: &str) -> Result<Self, String> {
         let link = Link::parse(address).map_err(|error| error.to_string())?;
         Self::new("link".into(), &link.text, link.view)
     }
 
     fn new(name: String, text: &str, view: View) -> Result<Self, String> {
-        let document = Document::parse(text).map_err(|problems| prefixed(&name, &problems))?;
+        let document = Document::parse(text).map_err(|problems| error_lines(&name, &problems))?;
         Ok(Self {
             name,
             document,
@@ -61,7 +72,7 @@ impl Input {
         })
     }
 
-    /// Prints the scenario's notes.
+    /// Builds one variant of the scenario, and prints its notes to standard error.
     pub fn scenario(
         &self,
         what_if: Option<&str>,
@@ -71,76 +82,95 @@ impl Input {
             .document
             .scenario(what_if, assignments)
             .map_err(|problems| self.errors(&problems))?;
-        scenario
-            .notes
-            .iter()
-            .for_each(|note| eprintln!("note: {}: {note}", self.name));
+        for note in &scenario.notes {
+            eprintln!("note: {}: {note}", self.name);
+        }
         Ok(scenario)
     }
 
-    /// With each `--set` written into the text, so that a link can hold it.
+    /// Returns the document with each `--set` written into its text, so that a link can hold it.
     pub fn with_assignments(
         &self,
         what_if: Option<&str>,
         assignments: &[String],
     ) -> Result<Document, String> {
-        let assign = |text: String, assignment: &String| {
-            crate::scenario::edit::assign(&text, what_if, assignment)
-        };
+        let text = edit::assign(self.document.text(), what_if, assignments)
+            .map_err(|error| error.to_string())?;
         // A change that suits the chosen what-if can still break another.
-        Document::parse(
-            &assignments
-                .iter()
-                .try_fold(self.document.text().to_owned(), assign)?,
-        )
-        .map_err(|problems| self.errors(&problems))
+        Document::parse(&text).map_err(|problems| self.errors(&problems))
     }
 
+    /// The message for errors in this input.
     pub fn errors(&self, problems: &Problems) -> String {
-        prefixed(&self.name, problems)
+        error_lines(&self.name, problems)
     }
 }
 
-fn prefixed(name: &str, problems: &Problems) -> String {
-    join(
-        problems
-            .errors()
-            .map(|problem| format!("{name}: {problem}")),
-        "\n",
-    )
+/// Whether an argument that names no file is meant as a link. `v1.toml` is meant as a file.
+fn looks_like_link(argument: &str) -> bool {
+    if argument.contains("://") || argument.starts_with('#') {
+        return true;
+    }
+    Link::is_link(argument) && !argument.ends_with(".toml") && !argument.ends_with(".json")
 }
 
-/// The name for messages, and the text.
+fn error_lines(name: &str, problems: &Problems) -> String {
+    let lines = problems.errors().map(|error| format!("{name}: {error}"));
+    join(lines, "\n")
+}
+
+/// A file's text after [`paste::clean`].
+pub struct CleanFile {
+    /// What messages call it.
+    pub name: String,
+    pub text: String,
+}
+
+/// Reads and cleans a file, and prints what the cleaning has changed to standard error.
+pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
+    let file = read_bytes(argument)?;
+    let cleaned = paste::clean(file.text()).map_err(|error| format!("{}: {error}", file.name))?;
+    for note in &cleaned.notes {
+        eprintln!("note: {}: {note}", file.name);
+    }
+    Ok(CleanFile {
+        name: file.name,
+        text: cleaned.text,
+    })
+}
+
+// REMOVE: use read_clean
 pub fn read(argument: &str) -> Result<(String, String), String> {
-    let File { name, bytes } = read_bytes(argument)?;
-    let text = decode_text(&bytes).map_err(|why| format!("{name}: {why}"))?;
-    Ok((name, text))
+    let file = read_clean(argument)?;
+    Ok((file.name, file.text))
 }
 
+/// Reads and decodes a file or standard input. The importer does its own cleaning.
+// RENAME: read_file
 pub fn read_bytes(argument: &str) -> Result<File, String> {
-    let name = if argument == "-" {
+    let name = if argument == STANDARD_INPUT {
         "standard input"
     } else {
         argument
     };
-    let unreadable = |error| format!("{name} cannot be read: {error}.");
-    let (source, size): (Box<dyn Read>, _) = match argument {
-        "-" => (Box::new(std::io::stdin()), 0),
-        path => {
-            let file = std::fs::File::open(path).map_err(unreadable)?;
-            let size = file.metadata().map_err(unreadable)?.len();
-            (Box::new(file), size)
-        }
+    let unreadable = |error: io::Error| format!("{name} cannot be read: {error}.");
+    let check_size = |size| File::check_size(name, size).map_err(|error| error.to_string());
+
+    let source: Box<dyn Read> = if argument == STANDARD_INPUT {
+        Box::new(io::stdin())
+    } else {
+        let file = fs::File::open(argument).map_err(unreadable)?;
+        check_size(file.metadata().map_err(unreadable)?.len())?;
+        Box::new(file)
     };
-    File::check_size(name, size)?;
+    // A pipe has no size, so one byte more than the limit is read to see whether it goes on.
     let mut bytes = Vec::new();
     source
         .take(File::MAX + 1)
         .read_to_end(&mut bytes)
         .map_err(unreadable)?;
-    File::check_size(name, bytes.len() as u64)?;
-    Ok(File {
-        name: name.into(),
-        bytes,
-    })
+    check_size(bytes.len() as u64)?;
+
+    let text = encoding::decode(&bytes).map_err(|error| format!("{name}: {error}"))?;
+    Ok(File::new(name, text))
 }

@@ -14,7 +14,7 @@ mod state;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::scenario::{Document, Node, Path, decode_text, edit, what_ifs};
+use crate::scenario::{Document, Node, Path, edit, paste, what_ifs};
 use crate::units::text::{free_name, join};
 use default_cluster::Demand;
 use names::Names;
@@ -29,6 +29,7 @@ const NAMES_KEPT: &str = "Names that were in the scenario before are not replace
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
+    // REMOVE: use File::new and File::text
     pub bytes: Vec<u8>,
 }
 
@@ -51,6 +52,7 @@ pub struct Options {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     pub file: String,
+    pub cleaned: Vec<String>,
     pub understood: Vec<String>,
     pub assumed: Vec<String>,
     pub skipped: Vec<String>,
@@ -71,6 +73,17 @@ pub struct Imported {
 impl File {
     pub const MAX: u64 = 256 << 20;
 
+    pub fn new(name: &str, text: String) -> Self {
+        Self {
+            name: name.into(),
+            bytes: text.into_bytes(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.bytes).unwrap_or_default()
+    }
+
     pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
         if bytes > Self::MAX {
             Err(format!(
@@ -84,8 +97,9 @@ impl File {
 }
 
 impl Account {
-    pub fn parts(&self) -> [(&'static str, &[String]); 3] {
+    pub fn parts(&self) -> [(&'static str, &[String]); 4] {
         [
+            ("cleaned", &self.cleaned),
             ("understood", &self.understood),
             ("assumed", &self.assumed),
             ("skipped", &self.skipped),
@@ -104,30 +118,25 @@ struct Source {
     name: String,
     text: String,
     kind: FileKind,
+    notes: Vec<paste::Note>,
 }
+
+pub type ImportError = String;
 
 impl Source {
     fn read(file: &File) -> Result<Self, String> {
         let within = |why| format!("{}: {why}", file.name);
-        let text = without_terminal_codes(decode_text(&file.bytes).map_err(within)?);
+        let mut cleaned = paste::clean(file.text()).map_err(|error| within(error.to_string()))?;
+        let kind = FileKind::of(&cleaned.text).map_err(within)?;
+        if matches!(kind, FileKind::SparkConf | FileKind::SparkCommand) {
+            cleaned.force_plain_punctuation();
+        }
         Ok(Self {
             name: file.name.clone(),
-            kind: FileKind::of(&text).map_err(within)?,
-            text,
+            kind,
+            text: cleaned.text,
+            notes: cleaned.notes,
         })
-    }
-}
-
-/// What a copy from a terminal or a web page brings along. In JSON and TOML a hard space may be part of a name.
-fn without_terminal_codes(mut text: String) -> String {
-    if text.contains(['\u{1B}', '\0']) {
-        let codes = regex_lite::Regex::new(r"\x1B\[[0-9;]*[A-Za-z]|\x00").expect("it is valid");
-        text = codes.replace_all(&text, "").into();
-    }
-    if text.contains('\u{A0}') && Node::parse(&text).is_err() {
-        text.replace('\u{A0}', " ")
-    } else {
-        text
     }
 }
 
@@ -178,6 +187,7 @@ pub fn import(files: &[File], options: &Options) -> Result<Imported, String> {
     for source in &sources {
         let mut account = Account {
             file: source.name.clone(),
+            cleaned: source.notes.iter().map(ToString::to_string).collect(),
             ..Account::default()
         };
         work.take(source, &mut account).map_err(|why| {
@@ -333,7 +343,7 @@ fn put_all(
     what_if: Option<&str>,
     changes: Vec<(Path, Value)>,
 ) -> Result<String, String> {
-    edit::put_all(
+    Ok(edit::put_all(
         text,
         what_if,
         &Vec::from_iter(
@@ -341,7 +351,7 @@ fn put_all(
                 .into_iter()
                 .map(|(path, value)| (path, Node::of_json(&value))),
         ),
-    )
+    )?)
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

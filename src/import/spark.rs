@@ -8,7 +8,7 @@ use super::default_cluster::Demand;
 use super::names::{HOST_LEFT_OUT, Names};
 use super::{Account, Addition};
 use crate::scenario::settings::{SPARK_CONF, Type};
-use crate::scenario::{Node, Path, parse_spark_size, with_plain_quotes};
+use crate::scenario::{Node, Path, parse_spark_size};
 use crate::units::text::{counted, free_name, join, json_number, listed, parse_number};
 use crate::units::{ResourceKind, ResourceRequest, Scalar, Version, parse_megabytes};
 
@@ -49,7 +49,7 @@ pub struct Defaults(Properties);
 
 impl Defaults {
     pub fn read(&mut self, text: &str, names: &Names, account: &mut Account) -> Result<(), String> {
-        let properties = of_conf(&with_plain_quotes(text))?;
+        let properties = of_conf(text)?;
         conf_of(&properties, names, account)?;
         self.0 = self.under(properties);
         Ok(())
@@ -349,11 +349,10 @@ pub fn read(
     defaults: &Defaults,
     account: &mut Account,
 ) -> Result<Addition, String> {
-    let text = with_plain_quotes(text);
     let properties = defaults.under(if is_command {
-        of_command(&text, account)?
+        of_command(text, account)?
     } else {
-        of_conf(&text)?
+        of_conf(text)?
     });
     let is_taken = |name: &str| {
         existing

@@ -12,9 +12,13 @@ const CONF: &str = "# ours\nspark.executor.memory 8g\nspark.cores.max 12\nspark.
 
 fn with(options: &Options, texts: &[impl AsRef<[u8]>]) -> Result<Imported, String> {
     import(
-        &Vec::from_iter(texts.iter().map(|text| File {
-            name: "file".into(),
-            bytes: text.as_ref().into(),
+        &Vec::from_iter(texts.iter().map(|text| {
+            File {
+                name: "file".into(),
+                bytes: crate::scenario::encoding::decode(text.as_ref())
+                    .unwrap()
+                    .into(),
+            }
         })),
         options,
     )

@@ -1,67 +1,101 @@
-//! The settings in which two resolved scenarios differ.
+//! Finds the settings in which two resolved scenarios differ.
 
 use super::settings::{FILE, Type, WHAT_IF};
 use super::{Node, Path};
 
+/// A what-if may set these keys, but they change nothing that is simulated.
+const DESCRIPTIVE_KEYS: [&str; 2] = ["title", "description"];
+
+/// A setting, or a whole entry, that is not the same in two scenarios.
 pub struct Difference<'a> {
     pub path: Path,
-    pub sides: [Option<&'a Node>; 2],
+    /// What the left and the right scenario have at the path.
+    sides: [Option<&'a Node>; 2],
 }
 
-impl Difference<'_> {
+impl<'a> Difference<'a> {
+    pub fn left(&self) -> Option<&'a Node> {
+        self.sides[0]
+    }
+
+    pub fn right(&self) -> Option<&'a Node> {
+        self.sides[1]
+    }
+
+    /// Describes the value on the left (side 0) or on the right (side 1), for a table.
     pub fn in_words(&self, side: usize) -> String {
-        self.sides[side].map_or_else(
-            || "not set".into(),
-            |node| {
-                node.scalar()
-                    .map_or_else(|| node.to_toml().to_string(), Into::into)
-            },
-        )
+        let Some(node) = self.sides[side] else {
+            return "not set".into();
+        };
+        match node.scalar() {
+            Some(text) => text.into(),
+            None => node.to_toml().to_string(),
+        }
     }
 }
 
-/// Only what is simulated counts: not titles, stories or expectations.
+/// Lists the differences in what is simulated. Titles, stories and expectations do not count.
 pub fn differences<'a>(left: &'a Node, right: &'a Node) -> Vec<Difference<'a>> {
     let mut found = Vec::new();
-    compare(
+    compare_tables(
         &Path::default(),
         Type::Table(&FILE),
-        [Some(left), Some(right)],
+        Some(left),
+        Some(right),
         &mut found,
     );
     found.retain(|difference| {
-        WHAT_IF.find(&difference.path.0[0]).is_some()
-            && !["title", "description"].contains(&&*difference.path.0[0])
+        let section = difference.path.first();
+        WHAT_IF.find(section).is_some() && !DESCRIPTIVE_KEYS.contains(&section)
     });
     found
 }
 
-fn compare<'a>(
-    path: &Path,
-    of_type: Type,
-    sides: [Option<&'a Node>; 2],
+fn compare_tables<'a>(
+    table_path: &Path,
+    table_type: Type,
+    left_table: Option<&'a Node>,
+    right_table: Option<&'a Node>,
     found: &mut Vec<Difference<'a>>,
 ) {
-    let mut keys: Vec<&String> = Vec::new();
-    for (key, _) in sides.into_iter().flatten().flat_map(Node::entries) {
-        if !keys.contains(&key) {
-            keys.push(key);
+    let is_list_of_entries = !matches!(table_type, Type::Table(_));
+    for key in keys_of_either(left_table, right_table) {
+        let path = table_path.child(key);
+        let left = left_table.and_then(|table| table.get(key));
+        let right = right_table.and_then(|table| table.get(key));
+
+        // An entry that only one side has, or whose kind differs, is a single difference.
+        let differs_whole = is_list_of_entries && !have_same_kind(left, right);
+        if let Some(child_type) = table_type.child(key, left.or(right))
+            && child_type.merges()
+            && !differs_whole
+        {
+            compare_tables(&path, child_type, left, right, found);
+        } else if left.map(Node::as_field_text) != right.map(Node::as_field_text) {
+            found.push(Difference {
+                path,
+                sides: [left, right],
+            });
         }
     }
-    for key in keys {
-        let (path, children) = (path.child(key), sides.map(|side| side?.get(key)));
-        let kinds = children.map(|child| child.map(|child| child.scalar_at("kind")));
-        // An entry that only one side has, or whose kind differs, is one difference.
-        let is_whole = !matches!(of_type, Type::Table(_)) && kinds[0] != kinds[1];
-        match of_type.child(key, children[0].or(children[1])) {
-            Some(inner) if inner.merges() && !is_whole => compare(&path, inner, children, found),
-            _ if children[0].map(Node::as_field_text) != children[1].map(Node::as_field_text) => {
-                found.push(Difference {
-                    path,
-                    sides: children,
-                })
+}
+
+/// The keys of the left table, and then those that only the right one has.
+fn keys_of_either<'a>(left: Option<&'a Node>, right: Option<&'a Node>) -> Vec<&'a str> {
+    let mut keys = Vec::new();
+    for table in [left, right] {
+        for (key, _) in table.map(Node::entries).unwrap_or_default() {
+            if !keys.contains(&key.as_str()) {
+                keys.push(key.as_str());
             }
-            _ => {}
         }
+    }
+    keys
+}
+
+fn have_same_kind(left: Option<&Node>, right: Option<&Node>) -> bool {
+    match (left, right) {
+        (Some(left), Some(right)) => left.scalar_at("kind") == right.scalar_at("kind"),
+        _ => false,
     }
 }

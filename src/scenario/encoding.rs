@@ -1,96 +1,106 @@
-//! Bytes, as editors, shells and chat tools save them, to text.
+//! Turns a file's bytes into text.
+//!
+//! A file is UTF-8 unless a byte order mark says that it is UTF-16. Nothing is guessed. The command
+//! line decodes with `encoding_rs`, and the page with the browser's `FileReader`, which follows the
+//! same WHATWG Encoding standard. Everything after that, starting with [`paste`](super::paste),
+//! works on text.
 
-use super::Node;
+/// Why a file cannot be read as text.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum EncodingError {
+    #[error("line {line}: This is not UTF-8 or UTF-16 text. Save the file as UTF-8.")]
+    MalformedUtf8 { line: usize },
+    #[error("This UTF-16 text is damaged or cut short.")]
+    MalformedUtf16,
+    #[error(
+        "line 1: This has zero bytes between its letters, as UTF-16 without a byte order mark \
+         does. Save the file as UTF-8."
+    )]
+    UnmarkedUtf16,
+}
 
-/// Accepts UTF-8 and UTF-16, with or without a byte order mark, and any line ending.
+/// Decodes a whole file, and drops its byte order mark.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn decode(bytes: &[u8]) -> Result<String, EncodingError> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    refuse_unmarked_utf16(&text)?;
+    if !is_malformed {
+        return Ok(text.into_owned());
+    }
+    if encoding != encoding_rs::UTF_8 {
+        return Err(EncodingError::MalformedUtf16);
+    }
+    let line = first_malformed_line(&text).expect("malformed bytes leave a replacement character");
+    Err(EncodingError::MalformedUtf8 { line })
+}
+
+/// The number of the first line that holds U+FFFD, which decoders put in place of malformed bytes.
+pub(super) fn first_malformed_line(text: &str) -> Option<usize> {
+    let offset = text.find(char::REPLACEMENT_CHARACTER)?;
+    Some(1 + text[..offset].matches('\n').count())
+}
+
+/// Fails on UTF-16 that has been decoded as UTF-8 for lack of a byte order mark.
+///
+/// A decoder does not object to such a file, since a zero byte is valid UTF-8. Every format that
+/// Offerlab reads starts with an ASCII character, and one of its two bytes in UTF-16 is zero.
+pub(super) fn refuse_unmarked_utf16(text: &str) -> Result<(), EncodingError> {
+    match text.as_bytes() {
+        [0, 1..=u8::MAX, ..] | [1..=u8::MAX, 0, ..] => Err(EncodingError::UnmarkedUtf16),
+        _ => Ok(()),
+    }
+}
+
+// REMOVE: use paste::clean on text
 pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let line = 1 + bytes[..error.utf8_error().valid_up_to()]
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count();
-            format!("line {line}: This is not UTF-8 or UTF-16 text. Save the file as UTF-8.")
-        })?,
-    };
-    let text = text
-        .trim_start_matches('\u{FEFF}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    let text = unfenced(&text).unwrap_or(text);
-    let text = without_http_headers(without_prompt(text))?;
-    Ok(straightened(&text).unwrap_or(text))
+    match super::paste::clean(&String::from_utf8_lossy(bytes)) {
+        Ok(cleaned) => Ok(cleaned.text),
+        Err(error) => Err(error.to_string()),
+    }
 }
 
-/// The inside of a Markdown code block, on the same line numbers.
-fn unfenced(text: &str) -> Option<String> {
-    let (_, inside) = text
-        .strip_prefix("```")?
-        .trim_end()
-        .strip_suffix("```")?
-        .split_once('\n')?;
-    Some(format!("\n{inside}"))
-}
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::{EncodingError, decode};
 
-/// A copy from a terminal starts with the command that printed it.
-fn without_prompt(text: String) -> String {
-    let is_answer = |rest: &str| {
-        ["{", "[", "HTTP/"]
-            .iter()
-            .any(|start| rest.trim_start().starts_with(start))
-    };
-    match text.split_once('\n') {
-        Some((first, rest))
-            if first.contains("$ ")
-                && !first.starts_with(['#', '{', '['])
-                && !first.contains(" = ")
-                && is_answer(rest) =>
-        {
-            format!("\n{rest}")
+    const TEXT: &str = "title = \"Café\"\n";
+
+    fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(to_bytes).collect()
+    }
+
+    #[test]
+    fn a_byte_order_mark_chooses_the_encoding_and_is_dropped() {
+        let marked = format!("\u{FEFF}{TEXT}");
+        for bytes in [
+            TEXT.as_bytes().to_vec(),
+            marked.as_bytes().to_vec(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(&bytes).unwrap(), TEXT);
         }
-        _ => text,
     }
-}
 
-/// What `curl -i` saves, redirects and all. The body keeps its line numbers.
-fn without_http_headers(text: String) -> Result<String, String> {
-    let (mut body, mut status) = (text.trim_start(), None);
-    while body.starts_with("HTTP/") {
-        status = body.lines().next();
-        body = body
-            .split_once("\n\n")
-            .map_or("", |(_, rest)| rest.trim_start());
+    #[test]
+    fn utf16_without_a_mark_is_refused() {
+        for text in [TEXT, "seed = 1\n"] {
+            for bytes in [utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
+                assert_eq!(decode(&bytes), Err(EncodingError::UnmarkedUtf16));
+            }
+        }
     }
-    match status {
-        None => Ok(text),
-        Some(status) if !status.contains(" 200") => Err(format!(
-            "line 1: This is the answer `{}`, not the file. For a redirect, ask the leading master, or give curl -L.",
-            status.trim()
-        )),
-        Some(_) => Ok("\n".repeat(text[..text.len() - body.len()].matches('\n').count()) + body),
+
+    #[test]
+    fn malformed_bytes_are_refused() {
+        let latin_1 = b"seed = 1\n\ntitle = \"Caf\xE9\"\n";
+        assert_eq!(
+            decode(latin_1),
+            Err(EncodingError::MalformedUtf8 { line: 3 })
+        );
+
+        let mut cut_short = utf16("\u{FEFF}seed = 1", u16::to_le_bytes);
+        cut_short.pop();
+        assert_eq!(decode(&cut_short), Err(EncodingError::MalformedUtf16));
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text = String::from_utf16(&pairs.iter().map(|pair| unit(*pair)).collect::<Vec<_>>());
-    text.ok()
-        .filter(|_| odd.is_empty())
-        .ok_or_else(|| "This UTF-16 text is damaged or cut short.".into())
-}
-
-/// Undoes a chat tool's curly quotes and hard spaces, but only if they are what stops it parsing.
-fn straightened(text: &str) -> Option<String> {
-    let plain = with_plain_quotes(text);
-    (plain != text && Node::parse(text).is_err() && Node::parse(&plain).is_ok()).then_some(plain)
-}
-
-pub fn with_plain_quotes(text: &str) -> String {
-    text.replace(['“', '”'], "\"")
-        .replace(['‘', '’'], "'")
-        .replace('\u{A0}', " ")
 }

@@ -1,14 +1,18 @@
-//! The scenarios that ship with Offerlab. They are data: the simulator knows none of them.
+//! The scenarios that ship with Offerlab, compiled in from `static/gallery`.
+//!
+//! They are plain data: the simulator knows none of them by name.
 
+use super::Node;
 use crate::units::text::join;
 
+/// Pairs each name with the text of `static/gallery/NAME.toml`.
 macro_rules! entries {
     ($($name:literal,)*) => {
         &[$(($name, include_str!(concat!("../../static/gallery/", $name, ".toml"))),)*]
     };
 }
 
-/// Names and texts, in the order of the course.
+/// The name and the text of each entry, in the order of the course.
 pub const ENTRIES: &[(&str, &str)] = entries![
     "one-offer",
     "drf",
@@ -30,37 +34,65 @@ pub const ENTRIES: &[(&str, &str)] = entries![
     "datacentre",
 ];
 
-/// What `New cluster` opens.
+/// The scenario that the page's `New cluster` opens.
 pub const STARTER: &str = include_str!("../../static/starter.toml");
 
+/// What a list of the gallery shows for one entry.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listing {
+    pub name: &'static str,
+    pub title: String,
+    pub description: String,
+}
+
+/// No entry has this name. The message lists the names that there are.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("The gallery has no `{0}`. It has {names}.", names = all_names())]
+pub struct NotInGallery(String);
+
+// REMOVE: use NotInGallery, or its to_string()
+impl From<NotInGallery> for String {
+    fn from(error: NotInGallery) -> Self {
+        error.to_string()
+    }
+}
+
+fn all_names() -> String {
+    join(ENTRIES.iter().map(|(name, _)| name), ", ")
+}
+
+/// The text of the entry that the page shows to a first visitor.
 pub fn first_visit() -> &'static str {
     find("offer-starvation").expect("it is listed")
 }
 
-pub fn find(name: &str) -> Result<&'static str, String> {
-    let entry = ENTRIES.iter().find(|(own, _)| *own == name);
-    entry.map(|(_, text)| *text).ok_or_else(|| {
-        format!(
-            "The gallery has no `{name}`. It has {}.",
-            join(ENTRIES.iter().map(|entry| entry.0), ", ")
-        )
-    })
+/// The text of the entry with this name.
+pub fn find(name: &str) -> Result<&'static str, NotInGallery> {
+    match ENTRIES.iter().find(|(entry_name, _)| *entry_name == name) {
+        Some((_, text)) => Ok(text),
+        None => Err(NotInGallery(name.into())),
+    }
 }
 
-/// The entry that has exactly this text.
+/// The name of the entry that has exactly this text.
 pub fn name_of(text: &str) -> Option<&'static str> {
-    ENTRIES
-        .iter()
-        .find(|(_, own)| *own == text)
-        .map(|(name, _)| *name)
+    let (name, _) = ENTRIES.iter().find(|(_, entry_text)| *entry_text == text)?;
+    Some(name)
 }
 
-/// Each entry's name, title and description.
-pub fn titles() -> impl Iterator<Item = (&'static str, String, String)> {
+/// Lists the entries in the order of the course. This parses every one of them.
+pub fn listings() -> impl Iterator<Item = Listing> {
     ENTRIES.iter().map(|(name, text)| {
-        let file = super::Node::parse(text).expect("the gallery is valid");
-        let [title, description] =
-            ["title", "description"].map(|key| file.scalar_at(key).unwrap_or_default().to_owned());
-        (*name, title, description)
+        let file = Node::parse(text).expect("the gallery is valid");
+        Listing {
+            name,
+            title: file.scalar_at("title").unwrap_or_default().into(),
+            description: file.scalar_at("description").unwrap_or_default().into(),
+        }
     })
+}
+
+// REMOVE: use listings
+pub fn titles() -> impl Iterator<Item = (&'static str, String, String)> {
+    listings().map(|listing| (listing.name, listing.title, listing.description))
 }

@@ -75,7 +75,7 @@ pub enum LinkError {
     #[error("The scenario in this link is over the limit of 16 MB.")]
     TooLarge,
     #[error("{0}")]
-    NotInGallery(String),
+    NotInGallery(gallery::NotInGallery),
 }
 
 impl Link {

@@ -1,43 +1,59 @@
-//! The scenario file: text, to a tree with places, overlaid, checked against the settings, typed.
+//! The scenario file: how it is read, checked, edited and shared.
+//!
+//! The text of a scenario is the only source of truth. Start with [`Document`], which is a text
+//! that is known to be valid, and [`Document::scenario`], which gives the typed [`Scenario`] that
+//! is simulated. A [`Draft`] is a text that may have errors. The way from a file to a run is:
+//!
+//! 1. [`encoding`] turns bytes into text, and [`paste`] cleans what a terminal or a chat left.
+//! 2. [`tree`] parses TOML or JSON into [`Node`]s, each of which knows its line and column.
+//! 3. [`overlay`] lays the chosen what-if and any `--set` over that tree.
+//! 4. The result is checked against the table in [`settings`], and built into typed values.
+//!
+//! The way back is [`edit`], which changes the text and keeps its comments. [`link`] packs a text
+//! into an address, and [`gallery`] holds the texts that ship with the program.
+//!
+//! These always hold:
+//!
+//! - Nothing here reads a file or touches the browser. Callers hand in text.
+//! - A wrong setting does not stop the reading. It is added to [`Problems`] with its place, so that
+//!   a user sees every error at once.
+//! - Anything in a file is named by a [`Path`], such as `frameworks.etl.role`.
 
 mod build;
 mod check;
-
 mod difference;
 mod document;
 pub mod edit;
-mod encoding;
+pub mod encoding;
 pub mod gallery;
-mod json;
 pub mod link;
 mod measures;
 mod members;
 mod overlay;
+pub mod paste;
 mod path;
 mod problem;
 pub mod questions;
-mod rename;
 pub mod settings;
 mod story_text;
 mod tree;
 mod typed;
 mod value;
+pub mod what_ifs;
 
-pub use build::{allocator_defaults, spark_from_conf};
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub mod tests;
 
 pub use crate::model::spark_conf::parse_size as parse_spark_size;
+pub use build::{allocator_defaults, spark_from_conf};
 pub use difference::differences;
 pub use document::{Document, Draft, WhatIf};
-pub use encoding::{decode_text, with_plain_quotes};
+pub use encoding::decode_text;
 pub use measures::{FindingKind, Measure, MeasureKind, Plot};
-pub use overlay::parse_assignment;
+pub use overlay::{Assignment, parse_assignment};
 pub use path::Path;
 pub use problem::{Problem, Problems, Span};
 pub use story_text::fill_in;
 pub use tree::{Node, is_json};
 pub use typed::Scenario;
 pub use value::split_list;
-pub mod what_ifs;
-
-#[cfg(all(test, not(target_arch = "wasm32")))]
-pub mod tests;

@@ -1,202 +1,238 @@
-//! What-ifs and `--set`, applied to the tree.
+//! Applies what-ifs and `--set` assignments to the tree, before it is checked.
+//!
+//! Both are overlays: tables in the shape of the file, which [`merge`] lays over it. The nodes of
+//! an overlay keep their own spans, so an error in a merged value points at where it was written.
 
+use super::check::check_keys;
+use super::path::ParsePathError;
 use super::settings::{FILE, Type, WHAT_IF};
 use super::value::{self, FromValue};
 use super::{Node, Path, Problems, Span};
+use crate::units::split_pairs;
 use crate::units::text::suggest;
 
+/// The keys that describe a what-if itself, and so are not merged into the file.
 const ABOUT_THE_WHAT_IF: [&str; 4] = ["title", "description", "based_on", "remove"];
 
-/// The file without its what-ifs, with the named one and those it is based on applied.
+/// Returns the file without its what-ifs, with the named one and those it is based on applied.
 pub fn resolve(file: &Node, what_if: Option<&str>, problems: &mut Problems) -> Node {
     let mut root = file.clone();
     root.remove("what_if");
-    for (name, overlay) in lineage(file, what_if, problems).into_iter().rev() {
-        apply(&mut root, overlay, &Path::new(&["what_if", name]), problems);
+    if let Some(name) = what_if {
+        for ancestor in lineage(file, name, problems).iter().rev() {
+            apply_what_if(&mut root, ancestor, problems);
+        }
     }
     root
 }
 
-/// The what-if, then the one it is based on, and so on.
-pub fn lineage<'a>(
-    file: &'a Node,
-    what_if: Option<&str>,
-    problems: &mut Problems,
-) -> Vec<(&'a str, &'a Node)> {
-    let all = file.get("what_if").map_or(&[][..], Node::entries);
-    let mut chain: Vec<(&str, &Node)> = Vec::new();
-    let mut next = what_if.map(|name| (name, Span::Nowhere, Path::default()));
-    while let Some((wanted, place, path)) = next.take() {
-        match all.iter().find(|(name, _)| name == wanted) {
-            None => problems.error(place, &path, unknown_what_if(wanted, file)),
-            Some(_) if chain.iter().any(|(name, _)| *name == wanted) => {
-                problems.error(
-                    place,
-                    &path,
-                    format!("The what-if `{wanted}` ends up based on itself."),
-                );
-            }
-            Some((name, overlay)) => {
-                chain.push((name, overlay));
-                next = overlay.get("based_on").and_then(|base| {
-                    Some((
-                        base.scalar()?,
-                        base.place,
-                        Path::new(&["what_if", name, "based_on"]),
-                    ))
-                });
-            }
-        }
-    }
-    chain
-}
-
+/// The message for a what-if that the file does not have.
 pub fn unknown_what_if(wanted: &str, file: &Node) -> String {
-    let names = file
-        .get("what_if")
-        .map_or(&[][..], Node::entries)
-        .iter()
-        .map(|(name, _)| name.as_str());
-    format!(
-        "There is no what-if named `{wanted}`.{}",
-        suggest(wanted, names)
-    )
+    let what_ifs = file.entries_at("what_if");
+    let suggestion = suggest(wanted, what_ifs.iter().map(|(name, _)| name.as_str()));
+    format!("There is no what-if named `{wanted}`.{suggestion}")
 }
 
-fn apply(root: &mut Node, overlay: &Node, at: &Path, problems: &mut Problems) {
-    super::check::check_keys(overlay, at, problems);
-    let mut changes = Node::table(overlay.place);
-    for (key, node) in overlay.entries() {
-        match WHAT_IF.find(key) {
-            None => {
-                let suggestion = suggest(key, WHAT_IF.settings().map(|setting| setting.name));
-                problems.error(
-                    node.place,
-                    &at.child(key),
-                    format!("A what-if cannot set `{key}`.{suggestion}"),
-                );
-            }
-            Some(setting) if ABOUT_THE_WHAT_IF.contains(&setting.name) => {
-                match value::parse(setting.of_type, node) {
-                    Err(why) => problems.error(node.place, &at.child(key), why),
-                    Ok(paths) if key == "remove" => {
-                        for path in Vec::<Path>::from_value(&paths) {
-                            if root
-                                .find_mut(&path.parent().0)
-                                .and_then(|parent| parent.remove(path.last()))
-                                .is_none()
-                            {
-                                problems.error(
-                                    node.place,
-                                    &at.child(key),
-                                    format!("There is no `{path}` to remove."),
-                                );
-                            }
-                        }
+struct WhatIf<'a> {
+    name: &'a str,
+    table: &'a Node,
+}
+
+/// Lists the what-if, then the one it is based on, and so on. It stops at a gap or a cycle.
+fn lineage<'a>(file: &'a Node, name: &'a str, problems: &mut Problems) -> Vec<WhatIf<'a>> {
+    let what_ifs = file.entries_at("what_if");
+    let mut lineage: Vec<WhatIf> = Vec::new();
+    let mut name = name;
+    // These say where `name` was written. The first name is the caller's, and has no place.
+    let mut span = Span::Nowhere;
+    let mut path = Path::default();
+    loop {
+        let Some((_, table)) = what_ifs.iter().find(|(key, _)| key == name) else {
+            problems.error(span, &path, unknown_what_if(name, file));
+            return lineage;
+        };
+        if lineage.iter().any(|what_if| what_if.name == name) {
+            let message = format!("The what-if `{name}` ends up based on itself.");
+            problems.error(span, &path, message);
+            return lineage;
+        }
+        lineage.push(WhatIf { name, table });
+
+        let Some(based_on) = table.get("based_on") else {
+            return lineage;
+        };
+        let Some(base_name) = based_on.scalar() else {
+            return lineage;
+        };
+        span = based_on.place;
+        path = Path::new(&["what_if", name, "based_on"]);
+        name = base_name;
+    }
+}
+
+/// Takes out what the what-if removes, and then merges in what it sets.
+fn apply_what_if(root: &mut Node, what_if: &WhatIf, problems: &mut Problems) {
+    let what_if_path = Path::new(&["what_if", what_if.name]);
+    check_keys(what_if.table, &what_if_path, problems);
+    let mut changes = Node::table(what_if.table.place);
+    for (key, node) in what_if.table.entries() {
+        let mut report = |message| problems.error(node.place, &what_if_path.child(key), message);
+        let Some(setting) = WHAT_IF.find(key) else {
+            let suggestion = suggest(key, WHAT_IF.settings().map(|setting| setting.name));
+            report(format!("A what-if cannot set `{key}`.{suggestion}"));
+            continue;
+        };
+        if !ABOUT_THE_WHAT_IF.contains(&setting.name) {
+            changes.put(key, node.clone());
+            continue;
+        }
+        match value::parse(setting.of_type, node) {
+            Err(why) => report(why),
+            Ok(paths) if key == "remove" => {
+                for path in Vec::<Path>::from_value(&paths) {
+                    if remove_at(root, &path).is_none() {
+                        report(format!("There is no `{path}` to remove."));
                     }
-                    Ok(_) => {}
                 }
             }
-            Some(_) => changes.put(key, node.clone()),
+            Ok(_) => {}
         }
     }
     merge(Type::Table(&FILE), root, &changes);
 }
 
-/// Tables merge. Arrays, resource values and entries that change their kind replace whole.
-pub fn merge(of_type: Type, base: &mut Node, overlay: &Node) {
-    for (key, node) in overlay.entries() {
-        let child_type = of_type.child(key, base.get(key));
-        let kind = |entry: &Node| {
-            entry
-                .scalar_at("kind")
-                .map(|kind| kind.trim().to_lowercase())
-        };
-        let changes_kind = |existing: &Node| {
-            matches!(of_type, Type::Frameworks)
-                && kind(node)
-                    .zip(kind(existing))
-                    .is_some_and(|(new, old)| new != old)
-        };
-        match (child_type, base.get_mut(key)) {
-            (Some(child_type), Some(existing))
-                if child_type.merges()
-                    && node.is_table()
-                    && existing.is_table()
-                    && !changes_kind(existing) =>
-            {
-                merge(child_type, existing, node);
+fn remove_at(root: &mut Node, path: &Path) -> Option<Node> {
+    root.find_mut(&path.parent().0)?.remove(path.last())
+}
+
+/// Lays `overlay` over `base`, which are both tables of `table_type`.
+///
+/// Tables merge key by key. Arrays, resource values and frameworks that change their kind are
+/// replaced whole.
+pub fn merge(table_type: Type, base: &mut Node, overlay: &Node) {
+    let holds_frameworks = matches!(table_type, Type::Frameworks);
+    for (key, new) in overlay.entries() {
+        if let Some(old) = base.get_mut(key)
+            && let Some(child_type) = table_type.child(key, Some(old))
+            && child_type.merges()
+            && old.is_table()
+            && new.is_table()
+            && !(holds_frameworks && changes_kind(old, new))
+        {
+            merge(child_type, old, new);
+        } else {
+            base.put(key, new.clone());
+        }
+    }
+}
+
+fn changes_kind(old: &Node, new: &Node) -> bool {
+    match (old.scalar_at("kind"), new.scalar_at("kind")) {
+        (Some(old), Some(new)) => old.trim().to_lowercase() != new.trim().to_lowercase(),
+        _ => false,
+    }
+}
+
+/// One `PATH=VALUE`, as `--set` and `--vary` take it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment<'a> {
+    pub path: Path,
+    /// The text after the `=`, trimmed.
+    pub value: &'a str,
+}
+
+/// Why a text is not an [`Assignment`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum AssignmentError {
+    #[error("`{0}` is not PATH=VALUE.")]
+    NoEqualsSign(String),
+    #[error(transparent)]
+    Path(#[from] ParsePathError),
+}
+
+impl<'a> Assignment<'a> {
+    /// Splits the text at its first `=` outside double quotes.
+    pub fn parse(text: &'a str) -> Result<Self, AssignmentError> {
+        let mut is_in_quotes = false;
+        for (offset, character) in text.char_indices() {
+            if character == '"' {
+                is_in_quotes = !is_in_quotes;
+            } else if character == '=' && !is_in_quotes {
+                return Ok(Self {
+                    path: Path::parse(text[..offset].trim())?,
+                    value: text[offset + 1..].trim(),
+                });
             }
-            _ => base.put(key, node.clone()),
         }
+        Err(AssignmentError::NoEqualsSign(text.into()))
     }
 }
 
-/// Splits `PATH=VALUE` at the first `=` outside quotes.
+// REMOVE: use Assignment::parse
 pub fn parse_assignment(text: &str) -> Result<(Path, &str), String> {
-    let outside_quotes =
-        |&(at, _): &(usize, &str)| text[..at].matches('"').count().is_multiple_of(2);
-    let (at, _) = text
-        .match_indices('=')
-        .find(outside_quotes)
-        .ok_or_else(|| format!("`{text}` is not PATH=VALUE."))?;
-    Ok((text[..at].trim().parse()?, text[at + 1..].trim()))
+    let assignment = Assignment::parse(text).map_err(|error| error.to_string())?;
+    Ok((assignment.path, assignment.value))
 }
 
-/// One `--set`. Unlike a what-if, it can reach one stage, one resource or one attribute.
+/// Applies one `--set`. Unlike a what-if, it can reach one stage, one resource or one attribute.
 pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
-    match parse_assignment(assignment) {
-        Err(why) => problems.error(Span::SetFlag, &Path::default(), why),
-        Ok((path, _)) if path.0[0] == "what_if" => {
-            problems.error(
-                Span::SetFlag,
-                &path,
-                "Choose the what-if with --what-if, and give the path inside it.".into(),
-            );
+    let Assignment { path, value } = match Assignment::parse(assignment) {
+        Ok(assignment) => assignment,
+        Err(error) => {
+            problems.error(Span::SetFlag, &Path::default(), error.to_string());
+            return;
         }
-        Ok((path, text)) => {
-            descend(
-                Type::Table(&FILE),
-                root,
-                &path.0,
-                Node::typed(text, Span::SetFlag),
-            );
-            root.flatten_spark_confs();
-        }
+    };
+    if path.first() == "what_if" {
+        let message = "Choose the what-if with --what-if, and give the path inside it.";
+        problems.error(Span::SetFlag, &path, message.into());
+        return;
     }
+    let value = Node::typed(value, Span::SetFlag);
+    assign_within(Type::Table(&FILE), root, &path.0, value);
+    root.flatten_spark_confs();
 }
 
-fn descend(of_type: Type, table: &mut Node, keys: &[String], mut value: Node) {
-    let key = &keys[0];
-    let child_type = of_type.child(key, table.get(key));
-    let is_kind_of_entry =
-        matches!(of_type, Type::Frameworks) && keys.len() == 2 && keys[1] == "kind";
-    if let (Some(child_type), Some(child), [_, rest @ ..]) = (child_type, table.get_mut(key), keys)
-        && !rest.is_empty()
-        && !is_kind_of_entry
+/// Follows `keys` as far as they exist, into arrays and resources too, and merges the rest there.
+fn assign_within(table_type: Type, table: &mut Node, keys: &[String], value: Node) {
+    let (key, rest) = keys.split_first().expect("a parsed path has a key");
+    // A new kind replaces the whole framework, which only a merge into the list will do.
+    let sets_kind = matches!(table_type, Type::Frameworks) && rest == ["kind"];
+    if !rest.is_empty()
+        && !sets_kind
+        && let Some(child) = table.get_mut(key)
+        && let Some(child_type) = table_type.child(key, Some(child))
     {
         if child_type.is_pairs() {
             spread_pairs(child);
         }
-        return descend(child_type, child, rest, value);
+        assign_within(child_type, child, rest, value);
+    } else {
+        merge(table_type, table, &nested(keys, value));
     }
-    for key in keys.iter().rev() {
-        let mut wrapper = Node::table(Span::SetFlag);
-        wrapper.put(key, value);
-        value = wrapper;
-    }
-    merge(of_type, table, &value);
 }
 
-/// `cpus:8;mem:512` becomes a table, so that one of its pairs can be replaced.
+/// Wraps a value in one table for each key.
+fn nested(keys: &[String], value: Node) -> Node {
+    let mut inner = value;
+    for key in keys.iter().rev() {
+        let mut outer = Node::table(Span::SetFlag);
+        outer.put(key, inner);
+        inner = outer;
+    }
+    inner
+}
+
+/// Turns `cpus:8;mem:512` into a table, so that one of its pairs can be replaced.
 fn spread_pairs(node: &mut Node) {
-    if let Some(text) = node.scalar().map(str::to_owned) {
-        *node = Node::table(Span::SetFlag);
-        for (name, value) in text
-            .split([';', '\n'])
-            .filter_map(|pair| pair.split_once(':'))
-        {
-            node.put(name.trim(), Node::text(value));
+    let Some(text) = node.scalar() else {
+        return;
+    };
+    let mut table = Node::table(Span::SetFlag);
+    for pair in split_pairs(text) {
+        if let Some(value) = pair.value {
+            table.put(pair.name.trim(), Node::text(value));
         }
     }
+    *node = table;
 }

@@ -1,16 +1,18 @@
-use super::Path;
-use crate::units::text::join;
+//! The errors and notes that reading a scenario gives, each with its place.
+
 use std::fmt;
 
-/// Where something was written.
+use super::Path;
+use crate::units::text::join;
+
+/// Where something was written. Problems are listed in the order of their spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Span {
-    /// Both count from 1.
-    Text {
-        line: usize,
-        column: usize,
-    },
+    /// A place in the file. Lines and columns count from 1.
+    Text { line: usize, column: usize },
+    /// Any `--set` on the command line.
     SetFlag,
+    /// It is a default, or was made by the program, or concerns the whole file.
     #[default]
     Nowhere,
 }
@@ -19,57 +21,62 @@ pub enum Span {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub is_error: bool,
+    // RENAME: span
     pub place: Span,
+    /// The setting or entry at fault. It is empty for a problem with the whole file.
     pub path: Path,
-    /// The what-if under which it arises, if it does not in the file by itself.
+    /// The what-if under which it arises, if it does not arise in the file by itself.
     pub what_if: Option<String>,
+    /// One or more whole sentences.
     pub message: String,
 }
 
-/// Everything that is wrong with a scenario. It prints one problem a line, each with its place.
+/// Everything that is wrong with a scenario, in the order of the file and without repeats.
+///
+/// Readers add to it and carry on, so that a user sees all errors at once. It prints its errors one
+/// to a line, and leaves out its notes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Problems(pub(crate) Vec<Problem>);
 
 impl Problems {
-    pub(crate) fn single(place: Span, message: String) -> Self {
+    /// A list of one error that concerns no setting.
+    pub(crate) fn single(span: Span, message: String) -> Self {
         let mut problems = Self::default();
-        problems.error(place, &Path::default(), message);
+        problems.error(span, &Path::default(), message);
         problems
     }
 
-    pub(crate) fn error(&mut self, place: Span, path: &Path, message: String) {
+    /// Adds an error.
+    pub(crate) fn error(&mut self, span: Span, path: &Path, message: String) {
         self.add(Problem {
             is_error: true,
-            place,
+            place: span,
             path: path.clone(),
             what_if: None,
             message,
         });
     }
 
-    pub(crate) fn note(&mut self, place: Span, path: &Path, message: String) {
+    /// Adds a note.
+    pub(crate) fn note(&mut self, span: Span, path: &Path, message: String) {
         self.add(Problem {
             is_error: false,
-            place,
+            place: span,
             path: path.clone(),
             what_if: None,
             message,
         });
     }
 
-    /// One value is checked once for each what-if and each overridden member, but reported once.
+    /// Adds a problem, unless the same message is listed for the same place.
+    ///
+    /// One value is checked once for each what-if and each overridden member, but is reported once.
     pub(crate) fn add(&mut self, problem: Problem) {
-        let order = |problem: &Problem| {
-            // All flags have one place.
-            let flag = if problem.place == Span::SetFlag {
-                problem.path.to_string()
-            } else {
-                String::new()
-            };
-            (problem.place, problem.message.clone(), flag)
-        };
-        let key = order(&problem);
-        if let Err(index) = self.0.binary_search_by_key(&key, order) {
+        let key = problem.sort_key();
+        let position = self
+            .0
+            .binary_search_by(|listed| listed.sort_key().cmp(&key));
+        if let Err(index) = position {
             self.0.insert(index, problem);
         }
     }
@@ -83,17 +90,36 @@ impl Problems {
     }
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey<'a> {
+    span: Span,
+    message: &'a str,
+    /// Every `--set` has the same span, so only their paths tell them apart.
+    flag_path: String,
+}
+
 impl Problem {
-    /// The message with its path but not its place.
+    /// The message with its path, but without its line and column.
     pub fn describe(&self) -> String {
-        let what_if = self
-            .what_if
-            .as_ref()
-            .map_or_else(String::new, |name| format!(" (what-if {name})"));
-        if self.path.0.is_empty() {
-            self.message.clone()
-        } else {
-            format!("{}{what_if}: {}", self.path, self.message)
+        let Self { path, message, .. } = self;
+        if path.is_empty() {
+            return message.clone();
+        }
+        match &self.what_if {
+            Some(name) => format!("{path} (what-if {name}): {message}"),
+            None => format!("{path}: {message}"),
+        }
+    }
+
+    fn sort_key(&self) -> SortKey<'_> {
+        let flag_path = match self.place {
+            Span::SetFlag => self.path.to_string(),
+            Span::Text { .. } | Span::Nowhere => String::new(),
+        };
+        SortKey {
+            span: self.place,
+            message: &self.message,
+            flag_path,
         }
     }
 }

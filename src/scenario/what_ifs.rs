@@ -1,31 +1,123 @@
-//! New what-ifs, made of a remedy or of edits already made.
+//! Adds a what-if to a scenario's text: an empty one, a remedy, or the edits made so far.
 
-use super::edit::{self, Edit};
-use super::{Draft, Path, differences};
+use toml_edit::Value;
 
-/// Each gives the new text, and the what-if's name.
+use super::difference::Difference;
+use super::edit::{self, Edit, EditError};
+use super::{Draft, Node, Path, differences};
+
+/// A scenario with one more what-if.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewWhatIf {
+    /// The whole text of the scenario.
+    pub text: String,
+    /// The name that the what-if was given.
+    pub name: String,
+}
+
+/// The outcome of [`from_edits`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct MovedEdits {
+    pub what_if: NewWhatIf,
+    /// The number of settings and entries that were moved into it.
+    pub count: usize,
+}
+
+/// Adds a what-if that changes nothing yet. It is named `stem`, with a number if that is taken.
+pub fn add_empty(
+    text: &str,
+    stem: &str,
+    title: Option<&str>,
+    based_on: Option<&str>,
+) -> Result<NewWhatIf, EditError> {
+    let mut keys = Vec::new();
+    if let Some(title) = title {
+        keys.push(("title", title));
+    }
+    if let Some(based_on) = based_on {
+        keys.push(("based_on", based_on));
+    }
+    let template: Value = keys.into_iter().collect();
+    let add = Edit::Add {
+        list: Path::new(&["what_if"]),
+        stem: stem.into(),
+        template: template.to_string(),
+    };
+    let edited = add.apply(text, None)?;
+    let entry = edited.entry.expect("an entry was added");
+    Ok(NewWhatIf {
+        text: edited.text,
+        name: entry.last().into(),
+    })
+}
+
+/// Adds a what-if that makes the changes of some `PATH=VALUE` assignments.
+pub fn from_assignments(
+    text: &str,
+    stem: &str,
+    title: &str,
+    based_on: Option<&str>,
+    assignments: &[String],
+) -> Result<NewWhatIf, EditError> {
+    let mut added = add_empty(text, stem, Some(title), based_on)?;
+    added.text = edit::assign(&added.text, Some(&added.name), assignments)?;
+    Ok(added)
+}
+
+/// Moves what has changed since `before` out of the selected variant, into a what-if based on it.
+///
+/// Returns nothing if nothing has changed, or if a what-if cannot express the changes.
+pub fn from_edits(before: &Draft, now: &Draft, selected: Option<&str>) -> Option<MovedEdits> {
+    let old = before.resolved(selected)?;
+    let new = now.resolved(selected)?;
+    let changes = differences(&old, &new);
+    if changes.is_empty() {
+        return None;
+    }
+
+    let reverted = write_side(&now.text, selected, &changes, Difference::left).ok()?;
+    let added = add_empty(&reverted, "idea", None, selected).ok()?;
+    let text = write_side(&added.text, Some(&added.name), &changes, Difference::right).ok()?;
+
+    let moved = Draft::new(&text);
+    if moved.problems.has_errors() {
+        return None;
+    }
+    if !differences(&moved.resolved(Some(&added.name))?, &new).is_empty() {
+        return None;
+    }
+    Some(MovedEdits {
+        what_if: NewWhatIf { text, ..added },
+        count: changes.len(),
+    })
+}
+
+/// Writes one side of every difference into the text.
+fn write_side<'a>(
+    text: &str,
+    what_if: Option<&str>,
+    changes: &[Difference<'a>],
+    side: fn(&Difference<'a>) -> Option<&'a Node>,
+) -> Result<String, EditError> {
+    let mut text = text.to_owned();
+    for change in changes {
+        text = edit::put_or_remove(&text, what_if, &change.path, side(change))?;
+    }
+    Ok(text)
+}
+
+// REMOVE: use add_empty
 pub fn add(
     text: &str,
     stem: &str,
     title: Option<&str>,
     based_on: Option<&str>,
 ) -> Result<(String, String), String> {
-    let keys = [("title", title), ("based_on", based_on)]
-        .into_iter()
-        .filter_map(|(key, value)| Some((key, value?)));
-    let template = toml_edit::Value::from_iter(keys).to_string();
-    let (text, made) = edit::apply(
-        text,
-        None,
-        &Edit::Add {
-            list: Path::new(&["what_if"]),
-            stem: stem.into(),
-            template,
-        },
-    )?;
-    Ok((text, made.expect("an entry was added").last().into()))
+    let added = add_empty(text, stem, title, based_on)?;
+    Ok((added.text, added.name))
 }
 
+// REMOVE: use from_assignments
 pub fn of_assignments(
     text: &str,
     stem: &str,
@@ -33,38 +125,16 @@ pub fn of_assignments(
     based_on: Option<&str>,
     assignments: &[String],
 ) -> Result<(String, String), String> {
-    let (text, name) = add(text, stem, Some(title), based_on)?;
-    Ok((
-        assignments.iter().try_fold(text, |text, assignment| {
-            edit::assign(&text, Some(&name), assignment)
-        })?,
-        name,
-    ))
+    let added = from_assignments(text, stem, title, based_on, assignments)?;
+    Ok((added.text, added.name))
 }
 
-/// Takes what has changed since `before` back out of the selected variant, and puts it into a what-if based on that.
-/// Nothing, if nothing has changed or the changes cannot be moved.
+// REMOVE: use from_edits
 pub fn of_edits(
     before: &Draft,
     now: &Draft,
     selected: Option<&str>,
 ) -> Option<(String, String, usize)> {
-    let (old, new) = (before.resolved(selected)?, now.resolved(selected)?);
-    let changes = Some(differences(&old, &new)).filter(|changes| !changes.is_empty())?;
-    let write_all = |text: String, what_if, side: usize| {
-        changes.iter().try_fold(text, |text, change| {
-            edit::put_node(&text, what_if, &change.path, change.sides[side]).ok()
-        })
-    };
-    let (text, name) = add(
-        &write_all(now.text.clone(), selected, 0)?,
-        "idea",
-        None,
-        selected,
-    )
-    .ok()?;
-    let moved = Draft::new(&write_all(text, Some(&name), 1)?);
-    let is_faithful =
-        !moved.problems.has_errors() && differences(&moved.resolved(Some(&name))?, &new).is_empty();
-    is_faithful.then_some((moved.text, name, changes.len()))
+    let moved = from_edits(before, now, selected)?;
+    Some((moved.what_if.text, moved.what_if.name, moved.count))
 }

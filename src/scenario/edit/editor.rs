@@ -1,0 +1,328 @@
+//! Decides what an edit writes, and where in the file it goes.
+
+use toml_edit::{Array, DocumentMut, Item, Value};
+
+use super::{EditError, Edited, layout, references, syntax};
+use crate::scenario::overlay::{self, Assignment};
+use crate::scenario::settings::{FILE, Type};
+use crate::scenario::{Node, Path, Problems, Span, members, tree};
+use crate::units::check_role_name;
+use crate::units::text::{free_name, parse_number};
+
+/// The keys of the file that are the same under every what-if.
+const NEVER_OVERLAID: [&str; 9] = [
+    "format",
+    "title",
+    "description",
+    "baseline",
+    "what_if",
+    "story",
+    "expect",
+    "sweep",
+    "observed",
+];
+
+/// A parsed scenario that is about to be changed once.
+///
+/// The editor reads from two trees and writes to `document`. The trees do not follow what is
+/// written, so each public method consumes the editor, and the next edit parses the new text.
+///
+/// A *layer* is the table that a change is written into: either the top of the file, which has the
+/// empty path, or the table of a what-if.
+pub struct Editor<'a> {
+    /// The text with its comments and layout.
+    document: DocumentMut,
+    /// The file as it is written, with all its what-ifs.
+    file: Node,
+    /// The scenario as the selected what-if shows it.
+    resolved: Node,
+    what_if: Option<&'a str>,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(text: &str, what_if: Option<&'a str>) -> Result<Self, EditError> {
+        let parsed = tree::parse(text)?;
+        let document = match parsed.toml {
+            Some(toml) => toml.into_mut(),
+            None => layout::document(&parsed.root),
+        };
+        let resolved = overlay::resolve(&parsed.root, what_if, &mut Problems::default());
+        Ok(Self {
+            document,
+            file: parsed.root,
+            resolved,
+            what_if,
+        })
+    }
+
+    /// Writes what was typed into a form's field.
+    pub fn set(mut self, path: &Path, text: &str) -> Result<Edited, EditError> {
+        if text.trim().is_empty() {
+            self.unset(path)?;
+        } else {
+            let value_type = self.type_at(path).unwrap_or(Type::Text);
+            self.write(path, literal(value_type, text))?;
+        }
+        Ok(self.finish(None))
+    }
+
+    pub fn put(mut self, path: &Path, node: &Node) -> Result<Edited, EditError> {
+        self.write(path, node.to_toml())?;
+        Ok(self.finish(None))
+    }
+
+    pub fn put_all(mut self, changes: &[(Path, Node)]) -> Result<Edited, EditError> {
+        for (path, node) in changes {
+            let target = self.layer(path).join(&path.0);
+            let item = layout::item(&target, node);
+            let target = syntax::as_written(&self.document, &target);
+            syntax::put(&mut self.document, &target, item)?;
+        }
+        Ok(self.finish(None))
+    }
+
+    /// Writes one `--set`, by applying it to the tree and copying what it has changed.
+    pub fn assign(mut self, assignment: &str) -> Result<Edited, EditError> {
+        let mut path = Assignment::parse(assignment)?.path;
+        overlay::assign(&mut self.resolved, assignment, &mut Problems::default());
+        // A new kind replaces its whole entry, and one resource is written with the others.
+        let is_one_pair = self.type_at(&path.parent()).is_some_and(Type::is_pairs);
+        if path.last() == "kind" || is_one_pair {
+            path = path.parent();
+        }
+        let Some(node) = self.find(&path) else {
+            return Err(EditError::NotSettable(path));
+        };
+        self.write(&path, node.to_toml())?;
+        Ok(self.finish(None))
+    }
+
+    pub fn add_from_template(
+        self,
+        list: &Path,
+        stem: &str,
+        template: &str,
+    ) -> Result<Edited, EditError> {
+        self.add(list, stem, &Node::typed(template, Span::Nowhere))
+    }
+
+    pub fn duplicate(self, path: &Path) -> Result<Edited, EditError> {
+        let Some(original) = self.find(path) else {
+            return Err(EditError::NotFound(path.clone()));
+        };
+        let mut copy = original.clone();
+        // One app launches one group, and one member has one override.
+        copy.remove("launched_by");
+        copy.remove("member_of");
+        self.add(&path.parent(), &format!("{}-copy", path.last()), &copy)
+    }
+
+    pub fn remove(mut self, path: &Path) -> Result<Edited, EditError> {
+        if self.is_array(&path.parent()) {
+            self.unset(path)?;
+        } else if self.layer(path).is_empty() {
+            syntax::remove(&mut self.document, path);
+            references::forget(&mut self.document, &self.file, path);
+        } else {
+            self.remove_from_what_if(path)?;
+        }
+        Ok(self.finish(None))
+    }
+
+    pub fn rename(mut self, path: &Path, new_name: &str) -> Result<Edited, EditError> {
+        if new_name.is_empty() {
+            return Err(EditError::BlankName);
+        }
+        if path.first() == "roles" {
+            check_role_name(new_name).map_err(|why| EditError::InvalidRoleName(why.to_string()))?;
+        }
+        let renamed = path.parent().child(new_name);
+        if renamed != *path && (self.is_taken(&renamed) || self.is_group_member(&renamed)) {
+            return Err(EditError::NameTaken(new_name.into()));
+        }
+        references::rename(&mut self.document, &self.file, path, new_name);
+        Ok(self.finish(Some(renamed)))
+    }
+
+    fn finish(self, entry: Option<Path>) -> Edited {
+        Edited {
+            text: self.document.to_string(),
+            entry,
+        }
+    }
+
+    /// Looks in the resolved scenario, and then in the file, which alone has the what-ifs.
+    fn find(&self, path: &Path) -> Option<&Node> {
+        self.resolved
+            .find(&path.0)
+            .or_else(|| self.file.find(&path.0))
+    }
+
+    /// The type of the setting at `path`, if the table of settings has one there.
+    fn type_at(&self, path: &Path) -> Option<Type> {
+        let mut value_type = Type::Table(&FILE);
+        for (depth, key) in path.0.iter().enumerate() {
+            value_type = value_type.child(key, self.resolved.find(&path.0[..=depth]))?;
+        }
+        Some(value_type)
+    }
+
+    fn is_array(&self, path: &Path) -> bool {
+        matches!(self.type_at(path), Some(Type::Array(_)))
+    }
+
+    /// Whether the file or any of its what-ifs has something at `path`.
+    fn is_taken(&self, path: &Path) -> bool {
+        if self.file.find(&path.0).is_some() {
+            return true;
+        }
+        let what_ifs = self.file.entries_at("what_if");
+        what_ifs
+            .iter()
+            .any(|(_, what_if)| what_if.find(&path.0).is_some())
+    }
+
+    /// Whether `path` names a member of a group, as `agents.worker-3` may.
+    fn is_group_member(&self, path: &Path) -> bool {
+        self.find(&path.parent())
+            .is_some_and(|list| members::membership(list, path.last()).is_some())
+    }
+
+    /// The layer for a change to `path`. It is the selected what-if, if a what-if can hold it.
+    fn layer(&self, path: &Path) -> Path {
+        match self.what_if {
+            Some(name) if !NEVER_OVERLAID.contains(&path.first()) => Path::new(&["what_if", name]),
+            _ => Path::default(),
+        }
+    }
+
+    fn write(&mut self, path: &Path, value: Value) -> Result<(), EditError> {
+        let target = self.prepare_target(path)?;
+        syntax::put(&mut self.document, &target, value.into())?;
+        // Without `member_of`, an override that looks complete would pass for a clash of names.
+        if self.layer(path).is_empty()
+            && let Some(group) = members::group_to_name(&self.file, path)
+        {
+            let member_of = path.prefix(syntax::ENTRY_DEPTH).child("member_of");
+            syntax::put(&mut self.document, &member_of, group.into())?;
+        }
+        Ok(())
+    }
+
+    fn unset(&mut self, path: &Path) -> Result<(), EditError> {
+        let target = self.prepare_target(path)?;
+        syntax::remove(&mut self.document, &target);
+        Ok(())
+    }
+
+    /// Returns the place in the document at which `path` is changed.
+    ///
+    /// A what-if replaces an array whole. So if the path leads into an array that its layer does
+    /// not have yet, this first copies the inherited array there.
+    fn prepare_target(&mut self, path: &Path) -> Result<Path, EditError> {
+        let layer = self.layer(path);
+        let mut ancestors = (1..path.len()).map(|length| path.prefix(length));
+        if let Some(array) = ancestors.find(|ancestor| self.is_array(ancestor)) {
+            let array_in_layer = layer.join(&array.0);
+            if self.file.find(&array_in_layer.0).is_none() {
+                let inherited = match self.find(&array) {
+                    Some(node) => node.to_toml(),
+                    None => Array::new().into(),
+                };
+                syntax::put(&mut self.document, &array_in_layer, inherited.into())?;
+            }
+        }
+        Ok(syntax::as_written(&self.document, &layer.join(&path.0)))
+    }
+
+    fn add(mut self, list: &Path, stem: &str, entry: &Node) -> Result<Edited, EditError> {
+        // Story steps stay under their own headers, with the comments on them.
+        if list.keys() == ["story"]
+            && let Item::ArrayOfTables(steps) =
+                self.document.entry("story").or_insert(toml_edit::array())
+        {
+            steps.push(layout::table(entry));
+            let path = list.child(&steps.len().to_string());
+            return Ok(self.finish(Some(path)));
+        }
+        let path = if self.is_array(list) {
+            self.append_to_array(list, entry)?
+        } else {
+            self.add_named_entry(list, stem, entry)?
+        };
+        Ok(self.finish(Some(path)))
+    }
+
+    fn append_to_array(&mut self, array: &Path, entry: &Node) -> Result<Path, EditError> {
+        let existing = self.find(array).map(Node::items).unwrap_or_default();
+        let items: Array = existing.iter().chain([entry]).map(Node::to_toml).collect();
+        let path = array.child(&items.len().to_string());
+        self.write(array, items.into())?;
+        Ok(path)
+    }
+
+    fn add_named_entry(
+        &mut self,
+        list: &Path,
+        stem: &str,
+        entry: &Node,
+    ) -> Result<Path, EditError> {
+        let name = free_name(stem, |name| self.is_taken(&list.child(name)));
+        let path = list.child(&name);
+        let target = self.layer(list).join(&path.0);
+        let item = if target.len() == syntax::ENTRY_DEPTH {
+            layout::table(entry).into()
+        } else {
+            entry.to_toml().into()
+        };
+        syntax::put(&mut self.document, &target, item)?;
+        Ok(path)
+    }
+
+    /// Drops the what-if's own settings for an entry, and lists it under `remove` if it is
+    /// inherited.
+    fn remove_from_what_if(&mut self, path: &Path) -> Result<(), EditError> {
+        let layer = self.layer(path);
+        syntax::remove(&mut self.document, &layer.join(&path.0));
+
+        let what_if = self.file.find(&layer.0);
+        let based_on = what_if.and_then(|what_if| what_if.scalar_at("based_on"));
+        let inherited = overlay::resolve(&self.file, based_on, &mut Problems::default());
+        if inherited.find(&path.0).is_none() {
+            return Ok(());
+        }
+
+        let remove_key = layer.child("remove");
+        let mut removed = match self.file.find(&remove_key.0) {
+            Some(list) => references::list_items(list),
+            None => Vec::new(),
+        };
+        if removed.contains(&path.to_string()) {
+            return Ok(());
+        }
+        removed.push(path.to_string());
+        let removed: Value = removed.into_iter().collect();
+        syntax::put(&mut self.document, &remove_key, removed.into())
+    }
+}
+
+/// The TOML value for a form's text. It is bare if TOML would read it back the same, or else quoted.
+fn literal(value_type: Type, text: &str) -> Value {
+    let is_bare = match value_type {
+        Type::Flag => matches!(text, "true" | "false"),
+        Type::Integer { .. } | Type::Number { .. } | Type::Megabytes => {
+            parse_number(text).is_some()
+        }
+        Type::Constraints
+        | Type::Roles
+        | Type::Names
+        | Type::Paths
+        | Type::Choices(_)
+        | Type::Plots => text.starts_with('['),
+        _ => false,
+    };
+    if is_bare && let Ok(value) = text.trim().parse() {
+        return value;
+    }
+    text.into()
+}

@@ -1,0 +1,178 @@
+//! Changes a scenario's text, and leaves the rest of it as it was, comments included.
+//!
+//! The text is the only source of truth, so a form, a remedy or an import never changes a typed
+//! scenario. It describes a change, and gets new text back. Start with [`Edit`], which is what the
+//! page's forms make. [`assign`] does the same for a `--set`, and [`put_all`] for the importers.
+//!
+//! These always hold:
+//!
+//! - A path names a place in the scenario as the selected what-if shows it. Under a what-if, a
+//!   change to anything simulated is written into that what-if, and the baseline stays as it was.
+//! - Every function returns either the whole new text or an error. Nothing is half applied.
+//! - The result is valid TOML, but it is not checked as a scenario. A user may pass through an
+//!   invalid scenario on the way to a valid one, so that check is the caller's.
+//! - A scenario that is written in JSON becomes TOML at its first edit.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `editor` | Decides what to write, and into which what-if |
+//! | `references` | Carries a rename or a removal to whatever refers to the entry |
+//! | `layout` | Lays new entries out as a person would |
+//! | `syntax` | Inserts into and removes from a `toml_edit` document |
+
+mod editor;
+mod layout;
+mod references;
+mod syntax;
+
+use super::overlay::AssignmentError;
+use super::{Node, Path, Problems};
+use editor::Editor;
+
+/// One change to a scenario, as a user would think of it and undo it.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(dead_code, reason = "only the page's forms make most of these")]
+pub enum Edit {
+    /// Writes a value. Blank text goes back to the default, or to what the what-if inherits.
+    Set { path: Path, text: String },
+    /// Appends an entry to a list.
+    Add {
+        list: Path,
+        /// In a list of named entries, the new one gets this name, with a number if it is taken.
+        stem: String,
+        /// The new entry, as an inline TOML table.
+        template: String,
+    },
+    /// Copies an entry under a free name.
+    Duplicate(Path),
+    /// Removes an entry, and whatever would be left referring to it.
+    Remove(Path),
+    /// Renames an entry in every what-if, and in everything that refers to it.
+    Rename { path: Path, to: String },
+    /// Applies several edits in order, as one change of the text. If one fails, none is applied.
+    ///
+    /// Each edit sees the scenario as the earlier ones have left it.
+    Batch(Vec<Edit>),
+}
+
+/// The outcome of an [`Edit`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edited {
+    pub text: String,
+    /// The entry that was made or renamed. Of a batch, it is the last such entry.
+    pub entry: Option<Path>,
+}
+
+/// Why an edit could not be made.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum EditError {
+    /// The text to be edited is neither TOML nor JSON.
+    #[error(transparent)]
+    Syntax(#[from] Problems),
+    #[error(transparent)]
+    Assignment(#[from] AssignmentError),
+    #[error("There is no `{0}`.")]
+    NotFound(Path),
+    #[error("`{0}` cannot be set.")]
+    NotSettable(Path),
+    #[error("`{0}` cannot be written, because a value stands where its table should be.")]
+    NotATable(Path),
+    #[error("A name cannot be blank.")]
+    BlankName,
+    #[error("The name `{0}` is taken.")]
+    NameTaken(String),
+    /// Mesos would refuse the new name of a role, for the reason given.
+    #[error("{0}")]
+    InvalidRoleName(String),
+}
+
+// REMOVE: use EditError, or its to_string()
+impl From<EditError> for String {
+    fn from(error: EditError) -> Self {
+        error.to_string()
+    }
+}
+
+impl Edit {
+    /// Applies this edit to `text`, under the what-if that the user has selected.
+    pub fn apply(&self, text: &str, what_if: Option<&str>) -> Result<Edited, EditError> {
+        let open = || Editor::new(text, what_if);
+        match self {
+            Self::Set { path, text } => open()?.set(path, text),
+            Self::Add {
+                list,
+                stem,
+                template,
+            } => open()?.add_from_template(list, stem, template),
+            Self::Duplicate(path) => open()?.duplicate(path),
+            Self::Remove(path) => open()?.remove(path),
+            Self::Rename { path, to } => open()?.rename(path, to.trim()),
+            Self::Batch(edits) => apply_batch(edits, text, what_if),
+        }
+    }
+}
+
+fn apply_batch(edits: &[Edit], text: &str, what_if: Option<&str>) -> Result<Edited, EditError> {
+    let mut outcome = Edited {
+        text: text.into(),
+        entry: None,
+    };
+    for edit in edits {
+        let step = edit.apply(&outcome.text, what_if)?;
+        outcome.text = step.text;
+        outcome.entry = step.entry.or(outcome.entry);
+    }
+    Ok(outcome)
+}
+
+// REMOVE: use Edit::apply
+pub fn apply(
+    text: &str,
+    what_if: Option<&str>,
+    edit: &Edit,
+) -> Result<(String, Option<Path>), String> {
+    let edited = edit.apply(text, what_if)?;
+    Ok((edited.text, edited.entry))
+}
+
+/// Writes each `PATH=VALUE` of `--set` into the text, in order.
+pub fn assign(
+    text: &str,
+    what_if: Option<&str>,
+    assignments: &[String],
+) -> Result<String, EditError> {
+    let mut text = text.to_owned();
+    for assignment in assignments {
+        text = Editor::new(&text, what_if)?.assign(assignment)?.text;
+    }
+    Ok(text)
+}
+
+/// Writes a value or a whole entry. With no node, it removes what is at the path.
+pub(super) fn put_or_remove(
+    text: &str,
+    what_if: Option<&str>,
+    path: &Path,
+    node: Option<&Node>,
+) -> Result<String, EditError> {
+    let editor = Editor::new(text, what_if)?;
+    let edited = match node {
+        Some(node) => editor.put(path, node)?,
+        None => editor.remove(path)?,
+    };
+    Ok(edited.text)
+}
+
+/// Writes many values or entries in one pass. A new entry of the file gets a header of its own.
+pub fn put_all(
+    text: &str,
+    what_if: Option<&str>,
+    changes: &[(Path, Node)],
+) -> Result<String, EditError> {
+    Ok(Editor::new(text, what_if)?.put_all(changes)?.text)
+}
+
+/// Writes a whole file, laid out as a person would write it.
+pub fn to_text(file: &Node) -> String {
+    layout::document(file).to_string()
+}
