@@ -1,8 +1,13 @@
-//! The refusals standing on one agent.
+//! The offer filters on one agent: what frameworks have refused, and until when.
+
+use std::slice;
 
 use crate::units::{FrameworkId, Resources, RoleId, Time};
 
-/// A framework in one role. Reviving moves it to a new epoch, which voids its filters on every agent at once.
+/// The owner of a filter: a framework in one of its roles, during one epoch.
+///
+/// A revive moves the framework to a new epoch. That voids its filters on every agent at once,
+/// without visiting any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Refuser {
     pub framework: FrameworkId,
@@ -10,6 +15,7 @@ pub struct Refuser {
     pub epoch: u64,
 }
 
+/// Blocks any offer that is no more than what was refused. Follows `RefusedOfferFilter`.
 #[derive(Clone, Debug)]
 pub struct Filter {
     pub refuser: Refuser,
@@ -17,39 +23,54 @@ pub struct Filter {
     pub until: Time,
 }
 
-/// Sorted by refuser.
+impl Filter {
+    /// Whether `old` can block nothing that matters once this filter has been added.
+    fn supersedes(&self, old: &Filter) -> bool {
+        if old.refuser.framework != self.refuser.framework || old.refuser.role != self.refuser.role
+        {
+            return false;
+        }
+        if old.refuser.epoch < self.refuser.epoch {
+            return true;
+        }
+        old.until <= self.until && self.refused.contains(&old.refused)
+    }
+}
+
+/// One agent's filters, sorted by refuser.
+///
+/// No timer removes a filter. One that has expired or been voided blocks nothing, and stays until
+/// a later [`add`](Self::add) drops it.
 #[derive(Clone, Debug, Default)]
 pub struct Filters(Vec<Filter>);
 
 impl Filters {
     pub fn add(&mut self, new: Filter, now: Time) {
-        let superseded = |old: &Filter| {
-            (old.refuser.framework, old.refuser.role) == (new.refuser.framework, new.refuser.role)
-                && (old.refuser.epoch < new.refuser.epoch
-                    || (old.until <= new.until && new.refused.contains(&old.refused)))
-        };
-        self.0.retain(|old| old.until > now && !superseded(old));
-        self.0.insert(
-            self.0.partition_point(|old| old.refuser <= new.refuser),
-            new,
-        );
+        self.0.retain(|old| old.until > now && !new.supersedes(old));
+        let position = self.0.partition_point(|old| old.refuser <= new.refuser);
+        self.0.insert(position, new);
     }
 
-    /// When the filter that blocks the offer ends, if one does. Each is tested alone, never their union.
-    pub fn blocks(&self, refuser: Refuser, offer: &Resources, now: Time) -> Option<Time> {
-        let own = self.0[self.0.partition_point(|filter| filter.refuser < refuser)..].iter();
-        own.take_while(|filter| filter.refuser == refuser)
+    /// When the last filter that blocks `offer` ends, if any blocks it.
+    ///
+    /// Each filter is tested alone, and never their union. Follows
+    /// `HierarchicalAllocatorProcess::isFiltered`.
+    pub fn blocked_until(&self, refuser: Refuser, offer: &Resources, now: Time) -> Option<Time> {
+        let first = self.0.partition_point(|filter| filter.refuser < refuser);
+        self.0[first..]
+            .iter()
+            .take_while(|filter| filter.refuser == refuser)
             .filter(|filter| filter.until > now && filter.refused.contains(offer))
             .map(|filter| filter.until)
             .max()
     }
 
-    pub fn forget(&mut self, framework: FrameworkId) {
-        self.0
-            .retain(|filter| filter.refuser.framework != framework);
+    pub fn remove_framework(&mut self, id: FrameworkId) {
+        self.0.retain(|filter| filter.refuser.framework != id);
     }
 
-    pub fn iter(&self) -> std::slice::Iter<'_, Filter> {
+    /// Every stored filter, including those that are no longer in force.
+    pub fn iter(&self) -> slice::Iter<'_, Filter> {
         self.0.iter()
     }
 }

@@ -1,9 +1,16 @@
-//! The allocator's state, for showing. Nothing here changes a later decision.
+//! Read-only views of the allocator's state. Nothing here changes a later decision.
 
 use super::Allocator;
+use super::filters::Filter;
+use super::frameworks::Framework;
+use super::sorter::Sorter;
+use crate::model::ShareBase;
+#[cfg(test)]
+use crate::protocol::Grant;
 use crate::protocol::SorterEntry;
-use crate::units::{AgentId, FrameworkId, Resources, RoleId, Time};
+use crate::units::{AgentId, FrameworkId, Quantities, Resources, RoleId, Time};
 
+/// A filter that has neither expired nor been cleared.
 #[derive(Clone, Copy, Debug)]
 pub struct FilterInForce<'a> {
     pub framework: FrameworkId,
@@ -13,93 +20,117 @@ pub struct FilterInForce<'a> {
     pub until: Time,
 }
 
+/// A copy of one role's sorting, brought up to date as a run would bring it.
+#[derive(Clone)]
+struct RolePreview {
+    role: RoleId,
+    share: f64,
+    frameworks: Sorter<FrameworkId>,
+}
+
+impl RolePreview {
+    fn entry(&self, framework: &Framework) -> SorterEntry {
+        let membership = framework.membership(self.role);
+        let client = self.frameworks.client_share(membership.leaf);
+        SorterEntry {
+            framework: framework.id,
+            role: self.role,
+            share: client.share,
+            count: client.count,
+            role_share: self.share,
+            in_line: framework.is_active && !membership.is_suppressed,
+            suppressed: membership.is_suppressed,
+        }
+    }
+}
+
 impl Allocator {
-    /// The order in which a run starting now would try the frameworks.
+    /// The order in which a run that started now would try the frameworks, with an entry for each
+    /// role of each. Suppressed and inactive frameworks, which it would not try, come last.
+    // RENAME: sort_order
     pub fn line(&self) -> Vec<SorterEntry> {
-        let mut roles = self.role_sorter.clone();
-        roles.set_total(&self.total);
-        let (mut line, mut aside) = (Vec::new(), Vec::new());
-        let mut sorters = vec![None; self.roles.len()];
-        for role in roles.preview() {
-            let Some((role_leaf, mut sorter)) = self.roles[role.index()].sorting.clone() else {
+        let mut role_sorter = self.role_sorter.clone();
+        role_sorter.set_total(&self.total);
+
+        let mut order = Vec::new();
+        let mut previews = vec![None; self.roles.len()];
+        for role in role_sorter.preview() {
+            let Some(mut sorting) = self.roles[role.index()].sorting.clone() else {
                 continue;
             };
-            if self.rules.framework_share_of == crate::model::ShareBase::Cluster {
-                sorter.set_total(&self.total);
+            if self.config.framework_share_of == ShareBase::Cluster {
+                sorting.frameworks.set_total(&self.total);
             }
-            line.extend(
-                sorter
-                    .preview()
-                    .into_iter()
-                    .map(|framework| (framework, role, true)),
-            );
-            sorters[role.index()] = Some((roles.standing(role_leaf).share, sorter));
-        }
-        for framework in self.frameworks.iter().flatten() {
-            let left_out = framework
-                .memberships
-                .iter()
-                .filter(|membership| membership.suppressed || !framework.active);
-            aside.extend(left_out.map(|membership| (framework.id, membership.role, false)));
-        }
-        let place = |(framework, role, in_line): (FrameworkId, RoleId, bool)| {
-            let membership = self.framework(framework)?.membership(role);
-            let (role_share, sorter) = sorters[role.index()].as_ref()?;
-            let standing = sorter.standing(membership.leaf);
-            let (share, count, suppressed) =
-                (standing.share, standing.count, membership.suppressed);
-            Some(SorterEntry {
-                framework,
+            let preview = RolePreview {
                 role,
-                share,
-                count,
-                role_share: *role_share,
-                in_line,
-                suppressed,
-            })
-        };
-        line.into_iter().chain(aside).filter_map(place).collect()
+                share: role_sorter.client_share(sorting.leaf).share,
+                frameworks: sorting.frameworks,
+            };
+            for id in preview.frameworks.preview() {
+                let framework = self.framework(id).expect("sorted frameworks exist");
+                order.push(preview.entry(framework));
+            }
+            previews[role.index()] = Some(preview);
+        }
+
+        for framework in self.frameworks.iter().flatten() {
+            for membership in &framework.memberships {
+                let is_left_out = membership.is_suppressed || !framework.is_active;
+                if is_left_out && let Some(preview) = &previews[membership.role.index()] {
+                    order.push(preview.entry(framework));
+                }
+            }
+        }
+        order
     }
 
     /// All that is offered or in use.
-    pub fn held(&self) -> crate::units::Quantities {
-        let holdings = self
-            .agents
-            .iter()
-            .flatten()
-            .flat_map(|agent| &agent.holdings);
-        holdings
-            .flat_map(|holding| holding.resources.portions())
-            .flat_map(|(_, portion)| portion.scalars.iter())
-            .collect()
+    pub fn held(&self) -> Quantities {
+        let mut held = Quantities::default();
+        for agent in self.agents.iter().flatten() {
+            for holding in &agent.holdings {
+                held += &holding.resources.quantities();
+            }
+        }
+        held
     }
 
+    /// The filters that are in force at `now`, in order of agent.
     pub fn filters(&self, now: Time) -> impl Iterator<Item = FilterInForce<'_>> {
-        self.agents
-            .iter()
-            .enumerate()
-            .filter_map(|(index, agent)| Some((AgentId::at(index), agent.as_ref()?)))
-            .flat_map(move |(id, agent)| {
-                agent.filters.iter().filter_map(move |filter| {
-                    let framework = self.framework(filter.refuser.framework)?;
-                    let stands = filter.until > now
-                        && framework.refuser(filter.refuser.role) == filter.refuser;
-                    stands.then_some(FilterInForce {
-                        framework: framework.id,
-                        agent: id,
-                        role: filter.refuser.role,
-                        refused: &filter.refused,
-                        until: filter.until,
-                    })
-                })
+        let ids = (0..self.agents.len()).map(AgentId::at);
+        ids.flat_map(move |id| self.filters_on(id, now))
+    }
+
+    fn filters_on(&self, id: AgentId, now: Time) -> impl Iterator<Item = FilterInForce<'_>> {
+        let stored = match self.agent(id) {
+            Some(agent) => agent.filters.iter(),
+            None => [].iter(),
+        };
+        stored
+            .filter(move |filter| self.is_in_force(filter, now))
+            .map(move |filter| FilterInForce {
+                framework: filter.refuser.framework,
+                agent: id,
+                role: filter.refuser.role,
+                refused: &filter.refused,
+                until: filter.until,
             })
     }
 
+    fn is_in_force(&self, filter: &Filter, now: Time) -> bool {
+        let Some(framework) = self.framework(filter.refuser.framework) else {
+            return false;
+        };
+        filter.until > now && framework.refuser(filter.refuser.role) == filter.refuser
+    }
+
+    /// Whether the allocator knows both the framework and the agent of `grant`.
     #[cfg(test)]
-    pub fn knows(&self, grant: &crate::protocol::Grant) -> bool {
+    pub fn knows(&self, grant: &Grant) -> bool {
         self.framework(grant.framework).is_some() && self.agent(grant.agent).is_some()
     }
 
+    /// What nobody holds on an agent, if the allocator knows it.
     #[cfg(test)]
     pub fn free(&self, agent: AgentId) -> Option<&Resources> {
         self.agent(agent).map(|agent| &agent.free)

@@ -1,146 +1,155 @@
-//! One allocation run.
+//! One allocation run. It follows `HierarchicalAllocatorProcess::__generateOffers`.
+//!
+//! The run visits each agent, and offers what is free there to the first framework in sorted order
+//! that may have it. Roles are sorted first, and then the frameworks within each role. If some
+//! guarantee is unmet, a first [`Stage`] does this for those roles alone.
+
+use std::mem;
 
 use super::Allocator;
 use super::quota::{QuotaBook, Stage};
-use super::sorter::{Sorter, Walk};
-use crate::model::{AgentOrder, AllocationLoop, CountRises, QuotaStage};
-use crate::protocol::{Decision, Grant, Interest, SkipReason, WithholdReason};
-use crate::units::{AgentId, FrameworkId, IdMap, Quantities, Resources, RoleId, Time};
+use super::sorter::{Counting, Walk};
+use crate::model::{AgentOrder, AllocationLoop, CountRises};
+use crate::protocol::{Decision, Grant, Interest, SkipReason};
+use crate::units::{AgentId, FrameworkId, IdMap, Resources, RoleId, Time};
 
-/// Hears each decision as it is made.
-pub type Witness<'a> = (Interest, &'a mut dyn FnMut(Decision<'_>));
+/// Receives each decision of a run as it is made. Explanations are built from these.
+pub struct DecisionSink<'a> {
+    pub interest: Interest,
+    pub trace: &'a mut dyn FnMut(Decision<'_>),
+}
 
-struct Run<'a, 'b> {
+/// The state of a run in progress.
+struct AllocationRun<'a, 'sink> {
     allocator: &'a mut Allocator,
-    witness: Option<Witness<'b>>,
+    sink: Option<DecisionSink<'sink>>,
     now: Time,
     stage: Stage,
     book: QuotaBook,
     grants: Vec<Grant>,
-    /// Where each first-stage grant stands, since a second to the same receiver is added to it.
-    guaranteed: IdMap<(AgentId, FrameworkId, RoleId), usize>,
+    /// The position in `grants` of each grant of the first stage. A later grant to the same
+    /// recipient is added to it, so that the framework gets one offer.
+    first_stage_grants: IdMap<Recipient, usize>,
+}
+
+/// Whom a grant is for, and where. A run makes at most one offer to each.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Recipient {
+    agent: AgentId,
+    framework: FrameworkId,
+    role: RoleId,
 }
 
 impl Allocator {
-    /// Over the given agents, in ascending order, or over all. Grants come grouped by framework.
+    /// Grants what is free on the given agents, or on all of them for `None`.
+    ///
+    /// `only` must be in ascending order. The grants are held from now on, and come back grouped
+    /// by framework.
     pub fn allocate(
         &mut self,
         only: Option<&[AgentId]>,
         now: Time,
-        mut witness: Option<Witness<'_>>,
+        mut sink: Option<DecisionSink<'_>>,
     ) -> Vec<Grant> {
-        if let Some((_, hear)) = &mut witness {
-            hear(Decision::Began(&self.line()));
+        if let Some(sink) = &mut sink {
+            (sink.trace)(Decision::Began(&self.line()));
         }
         self.runs += 1;
-        self.share_out_total();
-        let is_active = |id: &AgentId| self.agent(*id).is_some_and(|agent| agent.active);
-        let mut agents: Vec<AgentId> = match only {
-            Some(agents) => agents.iter().copied().filter(is_active).collect(),
-            None => (0..self.agents.len())
-                .map(AgentId::at)
-                .filter(is_active)
-                .collect(),
-        };
+        self.update_sorter_totals();
+        let mut agents = self.active_agents(only);
         if !agents.is_empty() {
             // Mesos reads weights at this sort, even if the run goes on to offer nothing.
             self.role_sorter.sort();
         }
-        let book = self.quota_book();
-        let mut run = Run {
+
+        let mut run = AllocationRun {
+            book: self.quota_book(),
             allocator: self,
-            witness,
+            sink,
             now,
             stage: Stage::Guarantees,
-            book,
             grants: Vec::new(),
-            guaranteed: IdMap::default(),
+            first_stage_grants: IdMap::default(),
         };
         if run.book.has_unmet_guarantees() {
-            run.visit(&mut agents);
+            run.run_stage(Stage::Guarantees, &mut agents);
         }
-        run.stage = Stage::Everyone;
-        run.visit(&mut agents);
+        run.run_stage(Stage::Everyone, &mut agents);
         run.grants.sort_by_cached_key(|grant| grant.framework);
         run.grants
     }
 
-    fn quota_book(&self) -> QuotaBook {
-        let applies = |role: &RoleId| {
-            self.roles[role.index()].quota.is_set() && self.rules.quota_stage != QuotaStage::Off
-        };
-        let roles = self.catalog.roles().filter(applies).map(|role| {
-            (
-                role,
-                (
-                    self.roles[role.index()].quota.clone(),
-                    Quantities::default(),
-                ),
-            )
-        });
-        let mut roles: IdMap<_, _> = roles.collect();
-        if !roles.is_empty() {
-            for (id, role) in self.catalog.roles().zip(&self.roles) {
-                if let Some((_, consumed)) =
-                    self.lineage(id).last().and_then(|top| roles.get_mut(&top))
-                {
-                    *consumed += &role.reserved;
-                    *consumed += &role.unreserved_held;
-                }
+    fn active_agents(&self, only: Option<&[AgentId]>) -> Vec<AgentId> {
+        let is_active = |id: &AgentId| self.agent(*id).is_some_and(|agent| agent.is_active);
+        match only {
+            Some(agents) => agents.iter().copied().filter(is_active).collect(),
+            None => {
+                let all = (0..self.agents.len()).map(AgentId::at);
+                all.filter(is_active).collect()
             }
         }
-        QuotaBook::new(roles, self.free_unreserved.clone())
     }
 
-    fn is_worth_offering(&self, resources: &Resources) -> bool {
-        let minimums = &self.rules.minimum_offers;
-        let amounts = resources.quantities();
-        !resources.is_empty()
-            && (minimums.is_empty() || minimums.iter().any(|minimum| amounts.contains(minimum)))
-    }
-
-    fn sorter_of(&mut self, role: RoleId) -> &mut Sorter<FrameworkId> {
-        &mut self.roles[role.index()]
-            .sorting
-            .as_mut()
-            .expect("the role sorter lists only roles in use")
-            .1
+    fn quota_book(&self) -> QuotaBook {
+        let quotas = self.roles.iter().map(|role| &role.quota);
+        let charges = self.roles.iter().map(|role| &role.charges);
+        self.eligibility().quota_book(
+            self.catalog.roles().zip(quotas),
+            charges,
+            self.free_unreserved.clone(),
+        )
     }
 }
 
-impl Run<'_, '_> {
-    fn tell(&mut self, decision: Decision<'_>) {
-        self.witness.iter_mut().for_each(|(_, hear)| hear(decision));
-    }
-
-    fn visit(&mut self, agents: &mut Vec<AgentId>) {
-        agents.retain(|&agent| {
-            let has_room = self.has_room(agent);
-            if let (false, Some((_, hear)), Some(full)) =
-                (has_room, &mut self.witness, self.allocator.agent(agent))
-            {
-                hear(Decision::Full {
-                    agent,
-                    holdings: &full.holdings,
-                });
-            }
-            has_room
-        });
-        if self.allocator.rules.agent_order == AgentOrder::Shuffled {
-            let draw = self.allocator.runs * 2 + u64::from(self.stage == Stage::Everyone);
-            agents.sort_by_cached_key(|&id| {
-                self.allocator
-                    .agent(id)
-                    .map(|agent| agent.rng.for_item(draw).bits())
-            });
+impl AllocationRun<'_, '_> {
+    /// Runs one stage over `agents`, after dropping those that are full.
+    fn run_stage(&mut self, stage: Stage, agents: &mut Vec<AgentId>) {
+        self.stage = stage;
+        self.drop_full_agents(agents);
+        if self.allocator.config.agent_order == AgentOrder::Shuffled {
+            self.shuffle(agents);
         }
-        match self.allocator.rules.allocation_loop {
-            AllocationLoop::AgentFirst => agents.iter().for_each(|&agent| self.share_agent(agent)),
+        match self.allocator.config.allocation_loop {
+            AllocationLoop::AgentFirst => {
+                for &agent in agents.iter() {
+                    self.allocate_agent(agent);
+                }
+            }
             AllocationLoop::FrameworkFirst => self.serve_frameworks_in_turn(agents.clone()),
         }
     }
 
-    fn share_agent(&mut self, agent: AgentId) {
+    fn drop_full_agents(&mut self, agents: &mut Vec<AgentId>) {
+        agents.retain(|&id| {
+            if self.has_room(id) {
+                return true;
+            }
+            if let Some(sink) = &mut self.sink
+                && let Some(agent) = self.allocator.agent(id)
+            {
+                (sink.trace)(Decision::Full {
+                    agent: id,
+                    holdings: &agent.holdings,
+                });
+            }
+            false
+        });
+    }
+
+    /// Puts the agents in a random order, which is drawn afresh for each stage of each run.
+    fn shuffle(&self, agents: &mut [AgentId]) {
+        const STAGES_PER_RUN: u64 = 2;
+        let stage_number = u64::from(self.stage == Stage::Everyone);
+        let draw = self.allocator.runs * STAGES_PER_RUN + stage_number;
+        agents.sort_by_cached_key(|&id| {
+            let agent = self.allocator.agent(id)?;
+            Some(agent.rng.for_item(draw).bits())
+        });
+    }
+
+    /// Sorts again, and goes through the roles in order until the agent is full.
+    fn allocate_agent(&mut self, agent: AgentId) {
+        // The random sorter draws at every sort, so this comes before the early return.
         let mut roles = self.allocator.role_sorter.sort();
         if self.stage == Stage::Guarantees && !self.book.has_unmet_guarantees() {
             return;
@@ -149,16 +158,14 @@ impl Run<'_, '_> {
             if !self.book.may_be_served(self.stage, role) {
                 continue;
             }
+            // The role's frameworks are sorted only once there is something to offer them.
             let mut frameworks: Option<Walk> = None;
             while let Some(offer) = self.offer_for(role, agent) {
-                let walk = frameworks.get_or_insert_with(|| self.allocator.sorter_of(role).sort());
-                let taker = loop {
-                    match self.allocator.sorter_of(role).next(walk) {
-                        Some(framework) if !self.may_offer(framework, role, agent, &offer) => {}
-                        found => break found,
-                    }
+                let sorter = self.allocator.framework_sorter(role);
+                let walk = frameworks.get_or_insert_with(|| sorter.sort());
+                let Some(framework) = self.next_taker(walk, role, agent, &offer) else {
+                    break;
                 };
-                let Some(framework) = taker else { break };
                 self.grant(Grant {
                     framework,
                     agent,
@@ -172,151 +179,177 @@ impl Run<'_, '_> {
         }
     }
 
-    /// Nothing is sorted again, so the first framework takes every agent it does not filter.
+    /// The next framework of the role that may be made this offer.
+    fn next_taker(
+        &mut self,
+        frameworks: &mut Walk,
+        role: RoleId,
+        agent: AgentId,
+        offer: &Resources,
+    ) -> Option<FrameworkId> {
+        while let Some(framework) = self.allocator.framework_sorter(role).next(frameworks) {
+            if self.may_offer(framework, role, agent, offer) {
+                return Some(framework);
+            }
+        }
+        None
+    }
+
+    /// The loop of early versions. Nothing is sorted again, so the first framework takes every
+    /// agent that it does not filter.
     fn serve_frameworks_in_turn(&mut self, mut agents: Vec<AgentId>) {
         let mut roles = self.allocator.role_sorter.sort();
         while let Some(role) = self.allocator.role_sorter.next(&mut roles) {
-            let mut frameworks = self.allocator.sorter_of(role).sort();
-            while let Some(framework) = self.allocator.sorter_of(role).next(&mut frameworks) {
+            let mut frameworks = self.allocator.framework_sorter(role).sort();
+            while let Some(framework) = self.allocator.framework_sorter(role).next(&mut frameworks)
+            {
                 agents.retain(|&agent| {
-                    if let Some(offer) = self
-                        .offer_for(role, agent)
-                        .filter(|offer| self.may_offer(framework, role, agent, offer))
-                    {
-                        self.grant(Grant {
-                            framework,
-                            agent,
-                            role,
-                            resources: offer,
-                        });
-                    }
+                    self.try_grant(framework, role, agent);
                     self.has_room(agent)
                 });
             }
         }
     }
 
-    fn has_room(&self, agent: AgentId) -> bool {
-        self.allocator
-            .agent(agent)
-            .is_some_and(|agent| self.allocator.is_worth_offering(&agent.free))
+    fn try_grant(&mut self, framework: FrameworkId, role: RoleId, agent: AgentId) {
+        let Some(offer) = self.offer_for(role, agent) else {
+            return;
+        };
+        if self.may_offer(framework, role, agent, &offer) {
+            self.grant(Grant {
+                framework,
+                agent,
+                role,
+                resources: offer,
+            });
+        }
     }
 
-    /// What any framework of the role would be offered now.
+    fn has_room(&self, agent: AgentId) -> bool {
+        let eligibility = self.allocator.eligibility();
+        let agent = self.allocator.agent(agent);
+        agent.is_some_and(|agent| eligibility.is_worth_offering(&agent.free))
+    }
+
+    /// What any framework of the role would be offered on the agent now.
     fn offer_for(&mut self, role: RoleId, agent: AgentId) -> Option<Resources> {
-        match self.work_out_offer(role, agent) {
-            Ok((offer, cut)) => {
-                cut.into_iter()
-                    .for_each(|why| self.tell(Decision::Chopped { agent, role, why }));
-                Some(offer)
+        let record = self.allocator.agent(agent).expect("visited agents exist");
+        let eligibility = self.allocator.eligibility();
+        match eligibility.offer(&self.book, self.stage, role, &record.free) {
+            Ok(offer) => {
+                if let Some(why) = offer.cut_by {
+                    self.trace(Decision::Chopped { agent, role, why });
+                }
+                Some(offer.resources)
             }
             Err(why) => {
-                self.tell(Decision::Withheld { agent, role, why });
+                self.trace(Decision::Withheld { agent, role, why });
                 None
             }
         }
     }
 
-    fn work_out_offer(
-        &self,
-        role: RoleId,
-        agent: AgentId,
-    ) -> Result<(Resources, Option<WithholdReason>), WithholdReason> {
-        let allocator = &*self.allocator;
-        let free = &allocator.agent(agent).expect("visited agents exist").free;
-        let (mut offer, mut reserved) = (Resources::default(), None);
-        let (unreserved, cut) =
-            self.book
-                .allowance(self.stage, role, &free.unreserved, &allocator.rules)?;
-        offer.unreserved = unreserved;
-        for (owner, portion) in free.reserved() {
-            if allocator.lineage(role).any(|role| role == *owner) {
-                offer.add_portion(*owner, portion);
-            } else {
-                reserved = Some(WithholdReason::Reserved(*owner));
-            }
-        }
-        if allocator.is_worth_offering(&offer) {
-            Ok((offer, cut.or(reserved)))
-        } else {
-            Err(cut.or(reserved).unwrap_or(WithholdReason::TooSmall))
-        }
-    }
-
+    /// Whether the framework may be made this offer. If it may not, the reason is traced.
     fn may_offer(
         &mut self,
-        id: FrameworkId,
+        framework: FrameworkId,
         role: RoleId,
         agent: AgentId,
         offer: &Resources,
     ) -> bool {
-        let (Some(framework), Some(host)) =
-            (self.allocator.framework(id), self.allocator.agent(agent))
-        else {
-            return false;
+        let Some(why) = self.reason_to_skip(framework, role, agent, offer) else {
+            return true;
         };
-        let why = if self.allocator.rules.filter_gpu_resources
-            && host.has_gpus
-            && !framework.gpu_resources
-        {
-            Some(SkipReason::KeptForGpus)
-        } else {
-            host.filters
-                .blocks(framework.refuser(role), offer, self.now)
-                .map(|until| SkipReason::Filtered { until })
-        };
-        why.into_iter().for_each(|why| {
-            self.tell(Decision::Passed {
-                agent,
-                framework: id,
-                why,
-            })
+        self.trace(Decision::Passed {
+            agent,
+            framework,
+            why,
         });
-        why.is_none()
+        false
     }
 
-    fn grant(&mut self, grant: Grant) {
-        let is_opened = self
-            .witness
-            .as_ref()
-            .is_some_and(|(interest, _)| interest.opened == Some(grant.agent));
-        let before = is_opened.then(|| self.allocator.line());
-        self.book
-            .consume(self.stage, grant.role, &grant.resources.unreserved.scalars);
-        let allocator = &mut *self.allocator;
-        let framework = allocator.frameworks[grant.framework.index()]
-            .as_mut()
-            .expect("sorted frameworks exist");
-        let membership = framework
-            .memberships
-            .iter_mut()
-            .find(|membership| membership.role == grant.role)
-            .expect("sorted under its role");
-        let first_in_run =
-            std::mem::replace(&mut membership.counted_in_run, allocator.runs) != allocator.runs;
-        allocator.hold(
-            &grant,
-            first_in_run || allocator.rules.count_rises == CountRises::PerGrant,
-        );
+    fn reason_to_skip(
+        &self,
+        framework: FrameworkId,
+        role: RoleId,
+        agent: AgentId,
+        offer: &Resources,
+    ) -> Option<SkipReason> {
+        let allocator = &*self.allocator;
+        let framework = allocator.framework(framework);
+        let framework = framework.expect("sorted frameworks exist");
+        let agent = allocator.agent(agent).expect("visited agents exist");
+        let eligibility = allocator.eligibility();
+        if eligibility.is_kept_for_gpus(framework.gpu_resources, agent.has_gpus) {
+            return Some(SkipReason::KeptForGpus);
+        }
+        let refuser = framework.refuser(role);
+        let until = agent.filters.blocked_until(refuser, offer, self.now)?;
+        Some(SkipReason::Filtered { until })
+    }
 
-        let lines = before.map(|before| [before, self.allocator.line()]);
-        let lines = lines
-            .as_ref()
-            .map(|[before, after]| [&before[..], &after[..]]);
-        self.tell(Decision::Granted {
+    /// Books a grant, traces it, and adds it to the run's result.
+    fn grant(&mut self, grant: Grant) {
+        let mut order_before = None;
+        if self.wants_sort_orders(grant.agent) {
+            order_before = Some(self.allocator.line());
+        }
+
+        let unreserved = &grant.resources.unreserved.scalars;
+        self.book.consume(self.stage, grant.role, unreserved);
+        let counting = self.count_grant(&grant);
+        self.allocator.hold(&grant, counting);
+
+        let orders = order_before.map(|before| [before, self.allocator.line()]);
+        self.trace(Decision::Granted {
             grant: &grant,
             towards_guarantee: self.stage == Stage::Guarantees,
-            lines,
+            lines: orders
+                .as_ref()
+                .map(|[before, after]| [before.as_slice(), after.as_slice()]),
         });
+        self.add_to_result(grant);
+    }
 
-        let receiver = (grant.agent, grant.framework, grant.role);
-        if let Some(&earlier) = self.guaranteed.get(&receiver) {
+    /// Notes that this run has served the framework, and says whether its count rises for it.
+    fn count_grant(&mut self, grant: &Grant) -> Counting {
+        let allocator = &mut *self.allocator;
+        let framework = allocator.frameworks[grant.framework.index()].as_mut();
+        let framework = framework.expect("sorted frameworks exist");
+        let membership = framework.membership_mut(grant.role);
+        let previous_run = mem::replace(&mut membership.last_granted_in_run, allocator.runs);
+        if previous_run != allocator.runs || allocator.config.count_rises == CountRises::PerGrant {
+            Counting::NewAllocation
+        } else {
+            Counting::SameAllocation
+        }
+    }
+
+    fn add_to_result(&mut self, grant: Grant) {
+        let recipient = Recipient {
+            agent: grant.agent,
+            framework: grant.framework,
+            role: grant.role,
+        };
+        if let Some(&earlier) = self.first_stage_grants.get(&recipient) {
             self.grants[earlier].resources += &grant.resources;
             return;
         }
         if self.stage == Stage::Guarantees {
-            self.guaranteed.insert(receiver, self.grants.len());
+            self.first_stage_grants.insert(recipient, self.grants.len());
         }
         self.grants.push(grant);
+    }
+
+    /// Whether the sink wants the sort order around each grant on this agent, which is slow.
+    fn wants_sort_orders(&self, agent: AgentId) -> bool {
+        let sink = self.sink.as_ref();
+        sink.is_some_and(|sink| sink.interest.opened == Some(agent))
+    }
+
+    fn trace(&mut self, decision: Decision<'_>) {
+        if let Some(sink) = &mut self.sink {
+            (sink.trace)(decision);
+        }
     }
 }

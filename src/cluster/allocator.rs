@@ -1,81 +1,90 @@
-//! The allocator as an actor: decides when it runs, and what a run costs.
+//! The allocator as an actor. It passes the master's calls on to the [`Allocator`], and decides
+//! when that runs and what a run costs.
 
 use std::collections::BTreeMap;
 
-use crate::allocator::Allocator;
+use crate::allocator::{Allocator, DecisionSink};
 use crate::model::SimConfig;
 use crate::protocol::{
-    AllocationTrigger, AllocatorTimer, Decision, Effects, Fact, Message, RoleChange, Timer,
-    ToAllocator, ToMaster,
+    AllocationTrigger, AllocatorTimer, Decision, Effects, Fact, FrameworkInfo, Grant, Message,
+    RoleChange, Timer, ToAllocator, ToMaster,
 };
-use crate::units::{AgentId, ResourceKind, RoleId, Time, distinct};
+use crate::units::{AgentId, FrameworkId, ResourceKind, RoleId, Time, distinct};
 
+/// The resources that have an `offered_or_allocated` gauge.
+const GAUGED_RESOURCES: [ResourceKind; 3] =
+    [ResourceKind::CPUS, ResourceKind::MEM, ResourceKind::DISK];
+
+/// The allocator's process. It lives inside the master's, and is replaced when that crashes.
+///
+/// A run is triggered by the allocation interval, by a new agent or framework, by a revive and, in
+/// some versions, by a change to a role. Where the version merges runs, a trigger only queues one
+/// at the tail of the mailbox, and the triggers that are handled before it join it. The grants of
+/// a run go to the master in one message.
 #[derive(Clone, Debug)]
 pub struct AllocatorActor {
     pub core: Allocator,
-    agents: usize,
+    /// How many agents it knows, active or not. A run over all agents is charged for each.
+    agent_count: usize,
+    /// How many runs it has made.
     pub runs: u64,
-    /// How many agents it has been told to remove.
-    removals: u64,
+    /// How many agents it has been told to remove. This goes with its grants, so that the master
+    /// can drop those on an agent that has been removed since.
+    removals_seen: u64,
     /// The run that is waiting in the mailbox.
-    queued: Option<Run>,
+    pending_run: Option<PendingRun>,
 }
 
+/// What the triggers since the last run have asked for.
 #[derive(Clone, Debug, Default)]
-struct Run {
-    all_agents: bool,
-    agents: Vec<AgentId>,
+struct PendingRun {
+    covers_all_agents: bool,
+    /// The agents that have just been added, which are all that the run covers otherwise.
+    new_agents: Vec<AgentId>,
+    /// Whether the interval is among the triggers, so that the run must set the next timer.
     is_periodic: bool,
 }
 
 impl AllocatorActor {
+    /// Starts with the roles of the configuration, and then the `changes` in the master's registry.
     pub fn new<'a>(
         config: &SimConfig,
         changes: impl Iterator<Item = &'a (RoleId, RoleChange)>,
     ) -> Self {
-        let mut core = Allocator::new(
-            config.allocator.clone(),
-            config.catalog.clone(),
-            config.seed,
-        );
+        let catalog = config.catalog.clone();
+        let mut core = Allocator::new(config.allocator.clone(), catalog, config.seed);
         for role in &config.roles {
             core.set_weight(role.role, role.weight);
             core.set_quota(role.role, role.quota.clone());
         }
         let mut actor = Self {
             core,
-            agents: 0,
+            agent_count: 0,
             runs: 0,
-            removals: 0,
-            queued: None,
+            removals_seen: 0,
+            pending_run: None,
         };
-        changes.for_each(|(role, change)| actor.change_role(*role, change.clone()));
+        for (role, change) in changes {
+            actor.change_role(*role, change.clone());
+        }
         actor
     }
 
+    /// The allocator's gauges in `/metrics/snapshot`, under Mesos's names.
     pub fn gauges(&self, config: &SimConfig, now: Time) -> BTreeMap<String, f64> {
         let mut gauges = BTreeMap::new();
         for filter in self.core.filters(now) {
             let role = config.catalog.role_name(filter.role);
-            *gauges
-                .entry(format!("allocator/mesos/offer_filters/roles/{role}/active"))
-                .or_default() += 1.0;
+            let key = format!("allocator/mesos/offer_filters/roles/{role}/active");
+            *gauges.entry(key).or_default() += 1.0;
         }
         let held = self.core.held();
-        for (index, name) in ResourceKind::BUILT_IN[..3].iter().enumerate() {
-            gauges.insert(
-                format!("allocator/mesos/resources/{name}/offered_or_allocated"),
-                held.get(ResourceKind(index)).as_f64(),
-            );
+        for kind in GAUGED_RESOURCES {
+            let name = config.catalog.kind_name(kind);
+            let key = format!("allocator/mesos/resources/{name}/offered_or_allocated");
+            gauges.insert(key, held.get(kind).as_f64());
         }
         gauges
-    }
-
-    fn change_role(&mut self, role: RoleId, change: RoleChange) {
-        match change {
-            RoleChange::Weight(weight) => self.core.set_weight(role, weight),
-            RoleChange::Quota(quota) => self.core.set_quota(role, *quota),
-        }
     }
 
     pub fn handle(&mut self, message: ToAllocator, config: &SimConfig, effects: &mut Effects) {
@@ -87,43 +96,52 @@ impl AllocatorActor {
                 used,
                 active,
             } => {
-                let member = config.agent(agent);
-                self.core.add_agent(agent, &member.name, &total);
+                self.core
+                    .add_agent(agent, &config.agent(agent).name, &total);
                 self.core.set_agent_active(agent, active);
-                used.iter().for_each(|used| self.core.adopt(used));
-                self.agents += 1;
+                for grant in &used {
+                    self.core.adopt(grant);
+                }
+                self.agent_count += 1;
                 self.trigger(AllocationTrigger::AgentAdded(agent), config, effects);
             }
             ToAllocator::SetAgentActive(agent, active) => self.core.set_agent_active(agent, active),
             ToAllocator::RemoveAgent(agent) => {
                 self.core.remove_agent(agent);
-                (self.agents, self.removals) = (self.agents - 1, self.removals + 1);
+                self.agent_count -= 1;
+                self.removals_seen += 1;
             }
             ToAllocator::AddFramework {
                 framework,
                 info,
                 active,
             } => {
-                self.core
-                    .add_framework(framework, &format!("{:04}", framework.number), &info);
-                self.core.set_framework_active(framework, active);
+                self.add_framework(framework, &info);
                 if active {
-                    self.trigger(
-                        AllocationTrigger::FrameworkAdded(framework),
-                        config,
-                        effects,
-                    );
+                    let trigger = AllocationTrigger::FrameworkAdded(framework);
+                    self.trigger(trigger, config, effects);
+                } else {
+                    self.core.deactivate_framework(framework);
                 }
             }
             ToAllocator::ActivateFramework(framework) => {
                 // A driver that subscribes has suppressed nothing yet.
                 self.core.revive(framework, None);
-                self.core.set_framework_active(framework, true);
-                self.trigger(
-                    AllocationTrigger::FrameworkAdded(framework),
-                    config,
-                    effects,
-                );
+                self.core.activate_framework(framework);
+                let trigger = AllocationTrigger::FrameworkAdded(framework);
+                self.trigger(trigger, config, effects);
+            }
+            ToAllocator::DeactivateFramework(framework) => {
+                self.core.deactivate_framework(framework);
+            }
+            ToAllocator::RemoveFramework(framework) => self.core.remove_framework(framework),
+            ToAllocator::Recover { returned, refuse } => {
+                self.core.recover(&returned, refuse, effects.now);
+            }
+            ToAllocator::Suppress(framework) => self.core.suppress(framework, None),
+            ToAllocator::Revive(framework) => {
+                self.core.revive(framework, None);
+                self.trigger(AllocationTrigger::Revived(framework), config, effects);
             }
             ToAllocator::ChangeRole(role, change) => {
                 effects.report(Fact::RoleChanged {
@@ -135,20 +153,7 @@ impl AllocatorActor {
                     self.trigger(AllocationTrigger::RoleChanged, config, effects);
                 }
             }
-            ToAllocator::DeactivateFramework(framework) => {
-                self.core.set_framework_active(framework, false)
-            }
-            ToAllocator::RemoveFramework(framework) => self.core.remove_framework(framework),
-            ToAllocator::Recover { returned, refuse } => {
-                self.core.recover(&returned, refuse, effects.now)
-            }
-            ToAllocator::Suppress(framework) => self.core.suppress(framework, None),
-            ToAllocator::Revive(framework) => {
-                self.core.revive(framework, None);
-                self.trigger(AllocationTrigger::Revived(framework), config, effects);
-            }
-
-            ToAllocator::Run(cause) => self.run(cause, config, effects),
+            ToAllocator::Run(trigger) => self.run(trigger, config, effects),
         }
     }
 
@@ -164,68 +169,102 @@ impl AllocatorActor {
         }
     }
 
-    fn trigger(&mut self, cause: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
-        let is_queued = self.queued.is_some();
-        let run = self.queued.get_or_insert_default();
-        match cause {
-            AllocationTrigger::AgentAdded(agent) => run.agents.push(agent),
-            _ => run.all_agents = true,
-        }
-        run.is_periodic |= cause == AllocationTrigger::Interval;
-        if !config.master.merge_triggered_runs {
-            self.run(cause, config, effects);
-        } else if !is_queued {
-            effects.send(Message::Allocator(ToAllocator::Run(cause)));
+    fn add_framework(&mut self, framework: FrameworkId, info: &FrameworkInfo) {
+        // Ties go by Mesos's framework id, which ends in the number padded to four digits.
+        let name = format!("{:04}", framework.number);
+        self.core.add_framework(framework, &name, info);
+    }
+
+    fn change_role(&mut self, role: RoleId, change: RoleChange) {
+        match change {
+            RoleChange::Weight(weight) => self.core.set_weight(role, weight),
+            RoleChange::Quota(quota) => self.core.set_quota(role, *quota),
         }
     }
 
-    fn run(&mut self, cause: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
-        let Some(run) = self.queued.take() else {
+    /// Asks for a run. Follows `HierarchicalAllocatorProcess::generateOffers`.
+    fn trigger(&mut self, trigger: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
+        let is_queued = self.pending_run.is_some();
+        let pending = self.pending_run.get_or_insert_default();
+        match trigger {
+            AllocationTrigger::AgentAdded(agent) => pending.new_agents.push(agent),
+            AllocationTrigger::Interval => {
+                pending.covers_all_agents = true;
+                pending.is_periodic = true;
+            }
+            AllocationTrigger::FrameworkAdded(_)
+            | AllocationTrigger::Revived(_)
+            | AllocationTrigger::RoleChanged => pending.covers_all_agents = true,
+        }
+        if !config.master.merge_triggered_runs {
+            self.run(trigger, config, effects);
+        } else if !is_queued {
+            effects.send(Message::Allocator(ToAllocator::Run(trigger)));
+        }
+    }
+
+    /// Makes the pending run, which `trigger` was the first to ask for.
+    ///
+    /// Follows `HierarchicalAllocatorProcess::_generateOffers`.
+    fn run(&mut self, trigger: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
+        let Some(pending) = self.pending_run.take() else {
             return;
         };
-        let some = distinct(run.agents);
-        let (now, interest) = (effects.now, effects.interest());
-        let mut hear = |decision: Decision<'_>| effects.report(Fact::Decided(decision));
-        let grants = self.core.allocate(
-            (!run.all_agents).then_some(&some),
-            now,
-            interest.map(|interest| (interest, &mut hear as _)),
-        );
-        let agents = if run.all_agents {
-            self.agents
+        let new_agents = distinct(pending.new_agents);
+        let only = if pending.covers_all_agents {
+            None
         } else {
-            some.len()
+            Some(new_agents.as_slice())
         };
+        let grants = self.allocate(only, effects);
         self.runs += 1;
-        effects
-            .spend(config.costs.allocation_run + config.costs.allocation_per_agent * agents as u64);
+
+        let agents = only.map_or(self.agent_count, <[AgentId]>::len);
+        let costs = &config.costs;
+        effects.spend(costs.allocation_run + costs.allocation_per_agent * agents as u64);
+        let cause = if pending.is_periodic {
+            AllocationTrigger::Interval
+        } else {
+            trigger
+        };
         effects.report(Fact::AllocationRan {
-            cause: if run.is_periodic {
-                AllocationTrigger::Interval
-            } else {
-                cause
-            },
+            cause,
             agents,
             grants: grants.len(),
-            is_full: run.all_agents,
+            is_full: pending.covers_all_agents,
         });
         if !grants.is_empty() {
             effects.send(Message::Master(ToMaster::Allocated {
                 grants,
-                removals_seen: self.removals,
+                removals_seen: self.removals_seen,
             }));
         }
-        // The wait starts when the run ends, so the period is a little longer than the interval.
-        if run.is_periodic {
-            let mut filters = vec![0; config.frameworks.len()];
-            self.core
-                .filters(effects.now)
-                .for_each(|filter| filters[filter.framework.scheduler.index()] += 1);
-            effects.report(Fact::FiltersCounted(&filters));
-            effects.set_timer(
-                config.allocator.interval,
-                Timer::Allocator(AllocatorTimer::Tick),
-            );
+        if pending.is_periodic {
+            self.report_filters(config, effects);
+            // The wait starts when the run ends, so the period is a little longer than the interval.
+            let tick = Timer::Allocator(AllocatorTimer::Tick);
+            effects.set_timer(config.allocator.interval, tick);
         }
+    }
+
+    /// Runs the allocator, and reports its decisions as facts if an observer wants them.
+    fn allocate(&mut self, only: Option<&[AgentId]>, effects: &mut Effects) -> Vec<Grant> {
+        let now = effects.now;
+        let Some(interest) = effects.interest() else {
+            return self.core.allocate(only, now, None);
+        };
+        let sink = DecisionSink {
+            interest,
+            trace: &mut |decision: Decision<'_>| effects.report(Fact::Decided(decision)),
+        };
+        self.core.allocate(only, now, Some(sink))
+    }
+
+    fn report_filters(&self, config: &SimConfig, effects: &mut Effects) {
+        let mut counts = vec![0; config.frameworks.len()];
+        for filter in self.core.filters(effects.now) {
+            counts[filter.framework.scheduler.index()] += 1;
+        }
+        effects.report(Fact::FiltersCounted(&counts));
     }
 }

@@ -364,10 +364,10 @@ impl Subject for AllocatorReplay {
             }
             Op::DeactivateFramework { framework } => self
                 .allocator
-                .set_framework_active(self.framework(&framework)?, false),
+                .deactivate_framework(self.framework(&framework)?),
             Op::ActivateFramework { framework } => self
                 .allocator
-                .set_framework_active(self.framework(&framework)?, true),
+                .activate_framework(self.framework(&framework)?),
             Op::Suppress { framework, roles } => {
                 self.allocator.suppress(
                     self.framework(&framework)?,
