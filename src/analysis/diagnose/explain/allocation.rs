@@ -100,12 +100,24 @@ impl Observer for Witness {
 impl Allocation {
     /// The last that went over every agent.
     pub fn last_full(cursor: &Cursor, timeline: &Timeline) -> Option<Self> {
-        Self::replay(cursor.ledger.last_allocation?, true, None, cursor, timeline)
+        Self::replay(
+            cursor.ledger.last_full_allocation()?,
+            true,
+            None,
+            cursor,
+            timeline,
+        )
     }
 
     /// Share tables are kept only for the agent that is `opened`.
     pub fn last(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
-        Self::replay(cursor.ledger.last_run?, false, opened, cursor, timeline)
+        Self::replay(
+            cursor.ledger.last_allocation()?,
+            false,
+            opened,
+            cursor,
+            timeline,
+        )
     }
 
     fn replay(

@@ -70,7 +70,11 @@ pub fn why_ended(ended: &EndedExecutor, scenario: &Scenario) -> Sentence {
         ExecutorEndReason::TaskFinished => Sentence::new("Its task finished."),
         ExecutorEndReason::TaskFailed => Sentence::new("Its task failed."),
         ExecutorEndReason::Killed => owner().text(match scenario.framework(scheduler).spec.kind {
-            _ if !ended.was_believed => " killed it, having given it up for lost.",
+            _ if ended.executor.kill_reason
+                == Some(crate::protocol::KillReason::GivenUpForLost) =>
+            {
+                " killed it, having given it up for lost."
+            }
             FrameworkKind::Spark(_) => {
                 " killed it, since dynamic allocation found it idle for too long."
             }

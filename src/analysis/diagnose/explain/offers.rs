@@ -71,7 +71,7 @@ fn was_just_offered(id: SchedulerId, ledger: &Ledger) -> bool {
     let tally = ledger.tally(id);
     tally
         .last_offer
-        .is_some_and(|at| Some(at) >= ledger.last_allocation && tally.answer.at >= at)
+        .is_some_and(|at| Some(at) >= ledger.last_full_allocation() && tally.last_response.at >= at)
         && !tally.is_down
 }
 
@@ -386,7 +386,7 @@ impl Explainer<'_> {
 
     fn last_answer(&self) -> Vec<Sentence> {
         let tally = self.cursor.ledger.tally(self.id);
-        let answer = &tally.answer;
+        let answer = &tally.last_response;
         if answer.offers == 0 {
             return Vec::new();
         }
@@ -400,7 +400,8 @@ impl Explainer<'_> {
             counted(answer.offers as u64, "offer"),
             answer.at.clock(3)
         );
-        let refusals = answer.refusals.iter().map(|(why, count)| {
+        let refusals = answer.refusals.iter().map(|r| {
+            let (why, count) = (&r.example, &r.count);
             format!(
                 " It did not use {}: {}.",
                 counted(*count, "offer"),

@@ -125,7 +125,7 @@ fn since(not_before: Time, evidence: String) -> Option<Detection> {
 }
 
 fn subscribe_storm(id: SchedulerId, survey: &DetectorContext) -> Option<Detection> {
-    let attempts = Some(survey.ledger.tally(id).attempts)
+    let attempts = Some(survey.ledger.tally(id).subscribe_attempts)
         .filter(|attempts| attempts.count >= STORM_CALLS && attempts.last >= survey.last_look)?;
     let took = attempts.last - attempts.first;
     (attempts.count as f64 >= took.secs_f64() * STORM_CALLS_A_SECOND).then(|| Detection {
@@ -187,10 +187,10 @@ fn barred_agents(id: SchedulerId, survey: &DetectorContext) -> Option<Detection>
     survey.need(id).filter(|_| {
         tally.barred_agents > 0
             && tally
-                .answer
+                .last_response
                 .refusals
                 .iter()
-                .any(|(why, _)| *why == DeclineReason::AgentBarred)
+                .any(|r| r.example == DeclineReason::AgentBarred)
     })?;
     sign(format!(
         "had work waiting, and refused {} on which its executors had failed.",
@@ -323,7 +323,7 @@ fn fragmentation(id: SchedulerId, survey: &DetectorContext) -> Option<Detection>
             survey.words(&survey.unused())
         )
     } else {
-        tally.last_small_piece.filter(|at| is_recent(*at))?;
+        tally.last_undersized_offer.filter(|at| is_recent(*at))?;
         let (other, _) = survey
             .others(id)
             .find(|(_, theirs)| theirs.launched > 0 && is_recent(theirs.last_launch))?;

@@ -1,15 +1,23 @@
+//! How a simulation feeds a ledger, and how others listen in.
+
 use super::Ledger;
 use crate::protocol::{Envelope, Fact, Observer};
-use crate::units::Time;
+use crate::units::{Duration, Time};
 
 /// An observer that reads the ledger instead of keeping its own totals.
+///
+/// A pair of listeners, a list of them and `()` are listeners too.
 pub trait LedgerListener {
-    /// The ledger stood as it does now from `ledger.now` until `until`.
+    /// Time passes. The ledger has stood as it does now from `ledger.now` until `until`.
+    // RENAME: on_time_passed
     fn elapse(&mut self, _until: Time, _ledger: &Ledger) {}
 
+    /// An actor takes a message from its mailbox. The facts that follow are what it does with it.
+    // RENAME: on_message
     fn handling(&mut self, _envelope: &Envelope, _ledger: &Ledger) {}
 
-    /// The ledger does not yet include the fact.
+    /// A fact is reported. The ledger does not include it yet.
+    // RENAME: on_fact
     fn read(&mut self, _fact: &Fact<'_>, _ledger: &Ledger) {}
 }
 
@@ -32,35 +40,51 @@ impl<A: LedgerListener, B: LedgerListener> LedgerListener for (&mut A, &mut B) {
     }
 }
 
-impl<R: LedgerListener> LedgerListener for Vec<R> {
+impl<L: LedgerListener> LedgerListener for Vec<L> {
     fn elapse(&mut self, until: Time, ledger: &Ledger) {
-        self.iter_mut()
-            .for_each(|reader| reader.elapse(until, ledger));
+        for listener in self {
+            listener.elapse(until, ledger);
+        }
     }
 
     fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
-        self.iter_mut()
-            .for_each(|reader| reader.handling(envelope, ledger));
+        for listener in self {
+            listener.handling(envelope, ledger);
+        }
     }
 
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        self.iter_mut().for_each(|reader| reader.read(fact, ledger));
+        for listener in self {
+            listener.read(fact, ledger);
+        }
     }
 }
 
-/// Keeps a ledger, and lets a reader look on.
-pub struct LedgerObserver<'a, R>(pub &'a mut Ledger, pub &'a mut R);
+/// The [`Observer`] that keeps a ledger. It tells its listener of each change before making it.
+pub struct LedgerObserver<'a, L>(pub &'a mut Ledger, pub &'a mut L);
 
-impl<R: LedgerListener> LedgerObserver<'_, R> {
+impl<'a, L: LedgerListener> LedgerObserver<'a, L> {
+    pub fn new(ledger: &'a mut Ledger, listener: &'a mut L) -> Self {
+        Self(ledger, listener)
+    }
+
+    /// Moves the ledger's clock on to `now`, if that is later.
     pub fn advance(&mut self, now: Time) {
         if now > self.0.now {
             self.1.elapse(now, self.0);
             self.0.now = now;
         }
     }
+
+    /// Moves the clock on to the end of the run. The listener is then told of an instant more, so
+    /// that it closes any window or finding that reaches the very end.
+    pub fn finish(&mut self, end: Time) {
+        self.advance(end);
+        self.1.elapse(end + Duration::from_nanos(1), self.0);
+    }
 }
 
-impl<R: LedgerListener> Observer for LedgerObserver<'_, R> {
+impl<L: LedgerListener> Observer for LedgerObserver<'_, L> {
     fn handling(&mut self, now: Time, envelope: &Envelope) {
         self.advance(now);
         self.1.handling(envelope, self.0);
@@ -69,6 +93,6 @@ impl<R: LedgerListener> Observer for LedgerObserver<'_, R> {
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         self.advance(now);
         self.1.read(fact, self.0);
-        self.0.enter(fact);
+        self.0.apply(fact);
     }
 }

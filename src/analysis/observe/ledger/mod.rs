@@ -1,415 +1,231 @@
-//! Running totals and what is alive now. Its size follows the cluster, not the length of the run.
+//! Running totals of a run, and what is alive in it now.
+//!
+//! The [`Ledger`] is a fold over the [`Fact`]s that actors report. Measures, plots, findings and
+//! explanations all read it, so that none of them keeps totals of its own. To follow a run, wrap a
+//! ledger and any [`LedgerListener`]s in a [`LedgerObserver`], and hand that to the simulation.
+//!
+//! | File | What it keeps |
+//! |---|---|
+//! | `frameworks` | Each framework's offers, demand and counts, in [`FrameworkTotals`] |
+//! | `resources` | What each agent has, what is in use, and each role's weight and quota |
+//! | `tasks` | What is true of each task, beside what its framework believes |
+//! | `executors` | The executors that are alive, and the last few to end |
+//!
+//! Two rules hold for everything here:
+//!
+//! - **After time 0, state comes from facts.** The scenario gives the starting state, names and
+//!   settings. An event in its script has changed nothing until some actor reports that it has.
+//! - **Its size follows the cluster, and not the length of the run.** Every snapshot holds a copy.
 
+mod executors;
+mod frameworks;
 mod listener;
+mod resources;
 mod tasks;
 
-use crate::model::{EventAction, RoleSpec};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-pub use listener::{LedgerListener, LedgerObserver};
-pub use tasks::{EndedExecutor, Executor, TaskRecord};
-
-use crate::protocol::{Actor, DeclineReason, Fact, Offer, OfferFate, RoleChange};
+use crate::allocator::eligibility::{Eligibility, RoleCharges};
+use crate::model::RoleSpec;
+use crate::protocol::{Actor, Fact};
 use crate::scenario::Scenario;
-use crate::units::{ExecutorId, IdMap, Quantities, ResourceRequest, SchedulerId, TaskId, Time};
+use crate::units::{ExecutorId, IdMap, Quantities, SchedulerId, TaskId, Time};
+pub use executors::{EndedExecutor, Executor};
+pub use frameworks::FrameworkTotals;
+pub use listener::{LedgerListener, LedgerObserver};
+use resources::{AgentCapacities, Reservations};
+pub use resources::{AgentTotals, PortCounts};
+pub use tasks::TaskRecord;
 
+/// What is known of a run at one moment, from the facts up to it.
+///
+/// Only a [`LedgerObserver`] changes a ledger. Its fields are public so that they can be read.
 #[derive(Clone, Debug)]
 pub struct Ledger {
     pub scenario: Rc<Scenario>,
-    /// How far it has been kept.
+    /// The time up to which the ledger has been kept.
     pub now: Time,
-    /// Rises with every fact that can change a level, mailboxes aside.
+    /// This rises with every fact that can change a level, other than a mailbox's depth. What has
+    /// been worked out from the ledger can be used again for as long as it stays the same.
     pub revision: u64,
+
+    /// Indexed by [`SchedulerId`].
     pub frameworks: Vec<FrameworkTotals>,
-    pub agents: Vec<AgentTotals>,
-    pub executors: IdMap<ExecutorId, Executor>,
-    /// Executors that have ended, and that their frameworks still count.
-    pub ghosts: IdMap<ExecutorId, Executor>,
-    /// Those that are alive, or are believed to be.
+    /// The tasks that are alive, or that their frameworks believe to be.
     pub tasks: IdMap<TaskId, TaskRecord>,
-    /// By slot, for all but the agents.
-    backlogs: Vec<Backlog>,
-    /// Only those that are not empty.
-    pub agent_backlogs: IdMap<Actor, Backlog>,
+    /// The executors that are alive.
+    pub executors: IdMap<ExecutorId, Executor>,
+    /// The executors that have ended, but that their frameworks still count.
+    // RENAME: ghost_executors
+    pub ghosts: IdMap<ExecutorId, Executor>,
+    /// The last few executors to end, newest last.
+    // RENAME: recently_ended
+    pub ended: VecDeque<EndedExecutor>,
+
+    /// Indexed by [`AgentId`](crate::units::AgentId).
+    pub agents: Vec<AgentTotals>,
+    /// How many agents are being offered.
+    pub agents_active: u64,
+    capacities: AgentCapacities,
+    /// The scalar resources of all registered agents, reserved or not.
     pub total: Quantities,
+    /// The part of `total` that the master has booked to tasks and executors.
     pub used: Quantities,
+    /// The part of `total` that is in outstanding offers.
     pub offered: Quantities,
     pub ports: PortCounts,
-    pub agents_active: u64,
-    pub allocations: u64,
+    reservations: Reservations,
+    /// The roles that have been given a weight or a quota, as the allocator now has them.
+    pub roles: Vec<RoleSpec>,
+    /// Indexed by [`RoleId`](crate::units::RoleId). Unlike the allocator's, these leave out offers.
+    role_charges: Vec<RoleCharges>,
+
+    /// The mailboxes of all actors but the agents, indexed by their slots.
+    backlogs: Vec<Backlog>,
+    /// The agents' mailboxes. There are many agents, so only those that are not empty are here.
+    pub agent_backlogs: IdMap<Actor, Backlog>,
     pub messages_lost: u64,
     pub master_crashes: u64,
-    pub last_offer: Option<Time>,
+
+    /// How many times the allocator has run.
+    pub allocations: u64,
     /// When the allocator last went over every agent.
-    pub last_allocation: Option<Time>,
-    /// When it last ran at all, perhaps only for a new agent.
-    pub last_run: Option<Time>,
-    /// The last few executors to end, newest last.
-    pub ended: VecDeque<EndedExecutor>,
-    /// As the scenario's events have left them.
-    pub roles: Vec<RoleSpec>,
+    last_full_allocation: Option<Time>,
+    /// When the allocator last ran at all, perhaps only for a new agent.
+    last_allocation: Option<Time>,
+    /// When the master last sent an offer to any framework.
+    pub last_offer: Option<Time>,
 }
 
-/// What a scheduler made of the last batch of offers that it was given.
-#[derive(Clone, Debug, Default)]
-pub struct OfferResponse {
-    pub at: Time,
-    pub offers: usize,
-    pub tasks: u64,
-    /// One example of each kind of refusal, and how many there were.
-    pub refusals: Vec<(DeclineReason, u64)>,
-}
-
-/// A driver's latest run of unanswered SUBSCRIBE calls.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Attempts {
-    pub first: Time,
-    pub last: Time,
-    pub count: u64,
-    is_answered: bool,
-}
-
+/// The state of one actor's mailbox.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Backlog {
+    /// How many messages are waiting.
     pub depth: usize,
     /// When the message at its head arrived.
     pub oldest: Time,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PortCounts {
-    pub total: u64,
-    pub used: u64,
-    pub offered: u64,
-}
-
-/// One framework, across all its registrations.
-#[derive(Clone, Debug, Default)]
-pub struct FrameworkTotals {
-    pub subscribes: u64,
-    pub offers: u64,
-    pub accepted: u64,
-    pub declined: u64,
-    pub rescinded: u64,
-    pub discarded: u64,
-    pub outstanding: u64,
-    /// How many of those were made at each time.
-    pub outstanding_since: BTreeMap<Time, u64>,
-    pub last_offer: Option<Time>,
-    pub last_refusal: Option<DeclineReason>,
-    /// When it last turned down an offer that had some, but not enough, of what it needs.
-    pub last_small_piece: Option<Time>,
-    pub answer: OfferResponse,
-    pub attempts: Attempts,
-    pub last_launch: Time,
-    pub wanted: u64,
-    pub is_down: bool,
-    pub filters: u64,
-    pub launched: u64,
-    pub running: u64,
-    pub finished: u64,
-    pub failed: u64,
-    pub killed: u64,
-    pub lost: u64,
-    pub believed: u64,
-    pub ghosts: u64,
-    pub strays: u64,
-    pub executors: u64,
-    pub updates_resent: u64,
-    pub barred_agents: u64,
-    pub work_finished: u64,
-    pub waiting: u64,
-    pub waiting_since: Time,
-    pub next_need: Option<ResourceRequest>,
-    pub used: Quantities,
-    pub offered: Quantities,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct AgentTotals {
-    /// Whether the master counts its resources, and whether it offers them.
-    pub is_registered: bool,
-    pub is_active: bool,
-    pub used: Quantities,
-}
-
-impl FrameworkTotals {
-    pub fn oldest_offer(&self) -> Option<Time> {
-        self.outstanding_since.keys().next().copied()
-    }
-
-    /// Since when it has had work waiting and no offer.
-    pub fn unserved_since(&self) -> Time {
-        self.waiting_since.max(self.last_offer.unwrap_or_default())
-    }
-}
-
 impl Ledger {
+    /// Opens the ledger at time 0, before any agent or framework has registered.
     pub fn new(scenario: Rc<Scenario>) -> Self {
+        let actors_before_agents = scenario
+            .actors()
+            .take_while(|actor| actor.agent().is_none())
+            .count();
         Self {
             now: Time::ZERO,
             revision: 0,
             frameworks: vec![FrameworkTotals::default(); scenario.frameworks.len()],
-            agents: vec![AgentTotals::default(); scenario.agents.len()],
+            tasks: IdMap::default(),
             executors: IdMap::default(),
             ghosts: IdMap::default(),
-            tasks: IdMap::default(),
-            backlogs: scenario
-                .actors()
-                .take_while(|actor| actor.agent().is_none())
-                .map(|_| Backlog::default())
-                .collect(),
-            agent_backlogs: IdMap::default(),
+            ended: VecDeque::new(),
+            agents: vec![AgentTotals::default(); scenario.agents.len()],
+            agents_active: 0,
+            capacities: AgentCapacities::at_start(&scenario),
             total: Quantities::default(),
             used: Quantities::default(),
             offered: Quantities::default(),
             ports: PortCounts::default(),
-            agents_active: 0,
-            allocations: 0,
+            reservations: Reservations::default(),
+            roles: scenario.roles.clone(),
+            role_charges: vec![RoleCharges::default(); scenario.catalog.roles().len()],
+            backlogs: vec![Backlog::default(); actors_before_agents],
+            agent_backlogs: IdMap::default(),
             messages_lost: 0,
             master_crashes: 0,
-            last_offer: None,
+            allocations: 0,
+            last_full_allocation: None,
             last_allocation: None,
-            last_run: None,
-            ended: VecDeque::new(),
-            roles: scenario.roles.clone(),
+            last_offer: None,
             scenario,
         }
     }
 
+    // RENAME: framework
     pub fn tally(&self, scheduler: SchedulerId) -> &FrameworkTotals {
         &self.frameworks[scheduler.index()]
     }
 
+    fn framework_mut(&mut self, scheduler: SchedulerId) -> &mut FrameworkTotals {
+        &mut self.frameworks[scheduler.index()]
+    }
+
     pub fn backlog(&self, actor: Actor) -> Backlog {
-        self.backlogs
-            .get(self.scenario.slot(actor))
-            .or_else(|| self.agent_backlogs.get(&actor))
-            .copied()
-            .unwrap_or_default()
+        match self.backlogs.get(self.scenario.slot(actor)) {
+            Some(backlog) => *backlog,
+            None => self.agent_backlogs.get(&actor).copied().unwrap_or_default(),
+        }
     }
 
-    /// The dominant share of what is in use, as the DRF paper counts it: offers are left out.
-    pub fn share_in_use(&self, used: &Quantities) -> f64 {
-        used.dominant_share(&self.total)
-            .map_or(0.0, |(_, share)| share)
+    /// When the allocator last ran, perhaps only for a new agent.
+    pub fn last_allocation(&self) -> Option<Time> {
+        self.last_allocation
     }
 
-    fn enter(&mut self, fact: &Fact<'_>) {
+    /// When the allocator last went over every agent.
+    pub fn last_full_allocation(&self) -> Option<Time> {
+        self.last_full_allocation
+    }
+
+    /// The allocator's rules in this run.
+    pub fn eligibility(&self) -> Eligibility<'_> {
+        Eligibility::new(&self.scenario.allocator, &self.scenario.catalog)
+    }
+
+    /// Folds in a fact that was reported at `self.now`.
+    fn apply(&mut self, fact: &Fact<'_>) {
+        if let Fact::Backlog {
+            actor,
+            depth,
+            oldest,
+        } = *fact
+        {
+            self.set_backlog(actor, Backlog { depth, oldest });
+            return;
+        }
+        // Each of these returns whether the fact was one of its own.
+        let was_applied = self.apply_task_fact(fact)
+            || self.apply_executor_fact(fact)
+            || self.apply_framework_fact(fact)
+            || self.apply_resource_fact(fact)
+            || self.apply_master_fact(fact);
+        if was_applied {
+            self.revision += 1;
+        }
+    }
+
+    fn set_backlog(&mut self, actor: Actor, backlog: Backlog) {
+        if let Some(slot) = self.backlogs.get_mut(self.scenario.slot(actor)) {
+            *slot = backlog;
+        } else if backlog.depth == 0 {
+            self.agent_backlogs.remove(&actor);
+        } else {
+            self.agent_backlogs.insert(actor, backlog);
+        }
+    }
+
+    #[inline]
+    fn apply_master_fact(&mut self, fact: &Fact<'_>) -> bool {
         match *fact {
-            Fact::Backlog {
-                actor,
-                depth,
-                oldest,
-            } => {
-                match self.backlogs.get_mut(self.scenario.slot(actor)) {
-                    Some(backlog) => *backlog = Backlog { depth, oldest },
-                    None if depth == 0 => _ = self.agent_backlogs.remove(&actor),
-                    None => self.agent_backlogs.insert(actor, Backlog { depth, oldest }),
-                }
-                return;
-            }
             Fact::MessageLost { .. } => self.messages_lost += 1,
             Fact::MasterCrashed => {
                 self.master_crashes += 1;
-                self.frameworks
-                    .iter_mut()
-                    .for_each(|tally| tally.filters = 0);
+                for framework in &mut self.frameworks {
+                    framework.filters = 0;
+                }
             }
             Fact::AllocationRan { is_full, .. } => {
                 self.allocations += 1;
-                self.last_allocation = is_full.then_some(self.now).or(self.last_allocation);
-                self.last_run = Some(self.now);
-            }
-            Fact::Scripted { event, .. } => self.follow_role_change(event),
-            Fact::DriverRegistered(framework) => {
-                self.frameworks[framework.scheduler.index()]
-                    .attempts
-                    .is_answered = true
-            }
-            Fact::OffersConsidered { scheduler, count } => {
-                self.frameworks[scheduler.index()].answer = OfferResponse {
-                    at: self.now,
-                    offers: count,
-                    ..OfferResponse::default()
-                };
-            }
-            Fact::FiltersCounted(counts) => self
-                .frameworks
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(tally, count)| tally.filters = *count),
-            Fact::AgentAdded { agent, .. } => {
-                self.agents[agent.index()].is_registered = true;
-                let resources = &self.scenario.agent(agent).spec.resources;
-                self.total += &resources.quantities();
-                self.ports.total += resources.port_count();
-            }
-            Fact::AgentActive(agent, is_active) => {
-                let was_active =
-                    std::mem::replace(&mut self.agents[agent.index()].is_active, is_active);
-                self.agents_active =
-                    self.agents_active + u64::from(is_active) - u64::from(was_active);
-            }
-            Fact::AgentRemoved { agent, .. } if self.agents[agent.index()].is_registered => {
-                self.enter(&Fact::AgentActive(agent, false));
-                self.agents[agent.index()].is_registered = false;
-                let resources = &self.scenario.agent(agent).spec.resources;
-                self.total -= &resources.quantities();
-                self.ports.total -= resources.port_count();
-            }
-            Fact::SubscribeSent(scheduler) => {
-                let FrameworkTotals {
-                    subscribes,
-                    attempts,
-                    ..
-                } = &mut self.frameworks[scheduler.index()];
-                if attempts.is_answered || attempts.count == 0 {
-                    *attempts = Attempts {
-                        first: self.now,
-                        ..Attempts::default()
-                    };
-                }
-                (*subscribes, attempts.count, attempts.last) =
-                    (*subscribes + 1, attempts.count + 1, self.now);
-            }
-            Fact::OffersSent { framework, offers } => self.offers_sent(framework.scheduler, offers),
-            Fact::OfferEnded { offer, fate } => self.offer_ended(offer, fate),
-            Fact::ResourcesUsed {
-                framework,
-                agent,
-                resources,
-                ..
-            }
-            | Fact::ResourcesFreed {
-                framework,
-                agent,
-                resources,
-                ..
-            } => {
-                let (amounts, is_used) = (
-                    resources.quantities(),
-                    matches!(fact, Fact::ResourcesUsed { .. }),
-                );
-                if is_used {
-                    self.ports.used += resources.port_count()
-                } else {
-                    self.ports.used -= resources.port_count()
-                }
-                for sum in [
-                    &mut self.frameworks[framework.scheduler.index()].used,
-                    &mut self.agents[agent.index()].used,
-                    &mut self.used,
-                ] {
-                    if is_used {
-                        *sum += &amounts
-                    } else {
-                        *sum -= &amounts
-                    }
+                self.last_allocation = Some(self.now);
+                if is_full {
+                    self.last_full_allocation = Some(self.now);
                 }
             }
-            Fact::UpdateSent {
-                update,
-                again: true,
-            } => self.frameworks[update.task.framework.scheduler.index()].updates_resent += 1,
-            Fact::WorkFinished { scheduler, .. } => {
-                self.frameworks[scheduler.index()].work_finished += 1
-            }
-            Fact::Demand {
-                scheduler,
-                waiting,
-                next,
-                wanted,
-                barred_agents,
-                is_down,
-            } => {
-                let tally = &mut self.frameworks[scheduler.index()];
-                if tally.waiting == 0 {
-                    tally.waiting_since = self.now;
-                }
-                (tally.waiting, tally.next_need, tally.barred_agents) =
-                    (waiting, next.cloned(), barred_agents);
-                (tally.wanted, tally.is_down) = (wanted, is_down);
-            }
-            Fact::Refused { scheduler, why } => {
-                let FrameworkTotals {
-                    last_refusal,
-                    last_small_piece,
-                    answer,
-                    ..
-                } = &mut self.frameworks[scheduler.index()];
-                if matches!(why, DeclineReason::TooSmall(shortfall) if !shortfall.offered.is_zero())
-                {
-                    *last_small_piece = Some(self.now);
-                }
-                *last_refusal = Some(why);
-                match answer.refusals.iter_mut().find(|(other, _)| {
-                    std::mem::discriminant(other) == std::mem::discriminant(&why)
-                }) {
-                    Some((_, count)) => *count += 1,
-                    None => answer.refusals.push((why, 1)),
-                }
-            }
-            _ if self.enter_task_fact(fact) => {}
-            _ => return,
+            _ => return false,
         }
-        self.revision += 1;
-    }
-
-    fn follow_role_change(&mut self, event: usize) {
-        let EventAction::ChangeRole(role, change) = &self.scenario.events[event].action else {
-            return;
-        };
-        let index = self
-            .roles
-            .iter()
-            .position(|spec| spec.role == *role)
-            .unwrap_or_else(|| {
-                self.roles.push(RoleSpec {
-                    role: *role,
-                    weight: 1.0,
-                    quota: Default::default(),
-                });
-                self.roles.len() - 1
-            });
-        match change {
-            RoleChange::Weight(weight) => self.roles[index].weight = *weight,
-            RoleChange::Quota(quota) => self.roles[index].quota = (**quota).clone(),
-        }
-    }
-
-    fn offers_sent(&mut self, scheduler: SchedulerId, offers: &[Offer]) {
-        let (tally, count) = (&mut self.frameworks[scheduler.index()], offers.len() as u64);
-        (tally.offers, tally.outstanding) = (tally.offers + count, tally.outstanding + count);
-        *tally.outstanding_since.entry(self.now).or_default() += count;
-        (tally.last_offer, self.last_offer) = (Some(self.now), Some(self.now));
-        for offer in offers {
-            let amounts = offer.resources.quantities();
-            tally.offered += &amounts;
-            self.offered += &amounts;
-            self.ports.offered += offer.resources.port_count();
-        }
-    }
-
-    fn offer_ended(&mut self, offer: &Offer, fate: OfferFate) {
-        let (tally, amounts) = (
-            &mut self.frameworks[offer.framework.scheduler.index()],
-            offer.resources.quantities(),
-        );
-        tally.outstanding -= 1;
-        match tally.outstanding_since.get_mut(&offer.made) {
-            Some(count @ 2..) => *count -= 1,
-            _ => _ = tally.outstanding_since.remove(&offer.made),
-        }
-        tally.offered -= &amounts;
-        self.offered -= &amounts;
-        self.ports.offered -= offer.resources.port_count();
-        match fate {
-            OfferFate::Accepted => tally.accepted += 1,
-            OfferFate::Declined => tally.declined += 1,
-            OfferFate::Rescinded => tally.rescinded += 1,
-            OfferFate::Discarded => tally.discarded += 1,
-        }
+        true
     }
 }

@@ -1,217 +1,154 @@
-//! What is true of each task and executor, beside what its framework believes.
-
-use std::rc::Rc;
+//! What is true of each task, beside what its framework believes.
+//!
+//! The two part ways when a message is lost. A *ghost* is a task that has ended but that its
+//! framework still counts. A *stray* is one that is on an agent but that its framework does not.
 
 use super::{FrameworkTotals, Ledger};
-use crate::protocol::{ExecutorEndReason, ExecutorState, Fact, TaskState};
-use crate::units::{AgentId, ExecutorId, Quantities, Resources, TaskId, Time};
+use crate::protocol::{Fact, KillReason, TaskState};
+use crate::units::{ExecutorId, TaskId, Time};
 
-const ENDED_KEPT: usize = 200;
-
-#[derive(Clone, Debug)]
-pub struct Executor {
-    pub agent: AgentId,
-    pub label: Rc<str>,
-    pub resources: Quantities,
-    pub started: Time,
-    pub state: ExecutorState,
-    pub load: u64,
-    /// A shared executor is nobody's task, so there is no belief about it.
-    pub is_shared: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct EndedExecutor {
-    pub id: ExecutorId,
-    pub executor: Executor,
-    pub at: Time,
-    pub why: ExecutorEndReason,
-    /// Whether its framework was counting it.
-    pub was_believed: bool,
-}
-
-impl Executor {
-    pub fn starting(
-        agent: AgentId,
-        label: &Rc<str>,
-        resources: &Resources,
-        is_shared: bool,
-        started: Time,
-    ) -> Self {
-        Self {
-            agent,
-            label: label.clone(),
-            resources: resources.quantities(),
-            started,
-            state: ExecutorState::Registering,
-            load: 0,
-            is_shared,
-        }
-    }
-}
-
+/// One task. The ledger keeps it for as long as it is on an agent or is believed in.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TaskRecord {
+    /// Whether an agent has it, and it has not ended there.
     pub is_on_agent: bool,
+    /// Whether its scheduler counts it as alive.
     pub is_believed: bool,
     is_running: bool,
-    /// When it truly ended, or was turned down.
+    /// When it truly ended, or was turned down before it reached an agent.
     pub ended: Option<Time>,
-    /// Each task counts under the first ending that it is given, true or declared.
+    /// Whether its ending is in its framework's totals. A task is counted under the first ending
+    /// that it is given, whether that is true or only declared.
     is_counted: bool,
+    /// Why its framework last asked to kill it.
+    pub(super) kill_reason: Option<KillReason>,
 }
 
 impl TaskRecord {
-    fn count_as(&mut self, state: TaskState, tally: &mut FrameworkTotals) {
-        if state.is_terminal() && !std::mem::replace(&mut self.is_counted, true) {
-            *match state {
-                TaskState::Finished => &mut tally.finished,
-                TaskState::Failed | TaskState::Error => &mut tally.failed,
-                TaskState::Killed => &mut tally.killed,
-                _ => &mut tally.lost,
-            } += 1;
+    fn count_ending(&mut self, state: TaskState, totals: &mut FrameworkTotals) {
+        if !state.is_terminal() || self.is_counted {
+            return;
+        }
+        self.is_counted = true;
+        match state {
+            TaskState::Finished => totals.finished += 1,
+            TaskState::Failed | TaskState::Error => totals.failed += 1,
+            TaskState::Killed => totals.killed += 1,
+            _ => totals.lost += 1,
         }
     }
 
-    /// Its part in the running, believed, ghost and stray counts.
-    fn weights(self) -> [bool; 4] {
-        [
-            self.is_running && !self.is_counted,
-            self.is_believed,
-            self.is_believed && self.ended.is_some(),
-            self.is_on_agent && !self.is_believed,
-        ]
+    fn counts_as_running(&self) -> bool {
+        self.is_running && !self.is_counted
+    }
+
+    fn is_ghost(&self) -> bool {
+        self.is_believed && self.ended.is_some()
+    }
+
+    fn is_stray(&self) -> bool {
+        self.is_on_agent && !self.is_believed
+    }
+
+    /// Adds the task to those of its framework's levels that it belongs in.
+    fn add_to_levels(&self, totals: &mut FrameworkTotals) {
+        totals.running += u64::from(self.counts_as_running());
+        totals.believed += u64::from(self.is_believed);
+        totals.ghosts += u64::from(self.is_ghost());
+        totals.strays += u64::from(self.is_stray());
+    }
+
+    fn remove_from_levels(&self, totals: &mut FrameworkTotals) {
+        totals.running -= u64::from(self.counts_as_running());
+        totals.believed -= u64::from(self.is_believed);
+        totals.ghosts -= u64::from(self.is_ghost());
+        totals.strays -= u64::from(self.is_stray());
     }
 }
 
 impl Ledger {
+    /// Whether the task's scheduler counts it as alive.
     pub fn is_believed(&self, task: TaskId) -> bool {
-        self.tasks
-            .get(&task)
-            .is_some_and(|record| record.is_believed)
+        let record = self.tasks.get(&task);
+        record.is_some_and(|record| record.is_believed)
     }
 
-    pub fn ending_of(&self, id: ExecutorId, why: ExecutorEndReason) -> EndedExecutor {
-        let executor = self.executors[&id].clone();
-        EndedExecutor {
-            id,
-            at: self.now,
-            why,
-            was_believed: executor.is_shared || self.is_believed(id.first_task()),
-            executor,
-        }
-    }
-
-    /// Whether the fact was about a task or an executor.
-    pub(super) fn enter_task_fact(&mut self, fact: &Fact<'_>) -> bool {
+    /// Applies a fact about a task, and returns whether it was one that the ledger keeps.
+    #[inline]
+    pub(super) fn apply_task_fact(&mut self, fact: &Fact<'_>) -> bool {
         let now = self.now;
         match *fact {
-            Fact::TaskRequested { task, .. } => self.change_task(task, |record, tally| {
-                (record.is_believed, record.is_counted) = (true, false);
-                (tally.launched, tally.answer.tasks, tally.last_launch) =
-                    (tally.launched + 1, tally.answer.tasks + 1, now);
+            Fact::TaskRequested { task, .. } => self.update_task(task, |record, totals| {
+                record.is_believed = true;
+                record.is_counted = false;
+                totals.launched += 1;
+                totals.last_response.tasks += 1;
+                totals.last_launch = now;
             }),
-            Fact::TaskArrived { task, .. } => self.change_task(task, |record, _| {
-                (record.is_on_agent, record.ended) = (true, None)
+            Fact::TaskArrived { task, .. } => self.update_task(task, |record, _| {
+                record.is_on_agent = true;
+                record.ended = None;
             }),
-            Fact::TaskChanged { task, to, .. } if to == TaskState::Running || to.is_terminal() => {
-                self.change_task(task, |record, tally| {
-                    record.is_running = to == TaskState::Running;
-                    if to.is_terminal() {
-                        (record.is_on_agent, record.ended) = (false, Some(now));
-                        record.count_as(to, tally);
-                    }
-                })
+            Fact::TaskChanged {
+                task,
+                to: TaskState::Running,
+                ..
+            } => self.update_task(task, |record, _| record.is_running = true),
+            Fact::TaskChanged { task, to, .. } if to.is_terminal() => {
+                self.update_task(task, |record, totals| {
+                    record.is_running = false;
+                    record.is_on_agent = false;
+                    record.ended = Some(now);
+                    record.count_ending(to, totals);
+                });
             }
-            Fact::TaskWrittenOff(update) => self.change_task(update.task, |record, tally| {
-                record.count_as(update.state, tally);
-                record.ended = record.ended.or((!record.is_on_agent).then_some(now));
+            Fact::TaskWrittenOff(update) => self.update_task(update.task, |record, totals| {
+                record.count_ending(update.state, totals);
+                if record.ended.is_none() && !record.is_on_agent {
+                    record.ended = Some(now);
+                }
             }),
             Fact::TaskReleased(task) => {
                 self.ghosts.remove(&ExecutorId::for_task(task));
-                self.change_task(task, |record, tally| {
+                self.update_task(task, |record, totals| {
                     record.is_believed = false;
                     if !record.is_on_agent {
-                        record.count_as(TaskState::Lost, tally);
+                        record.count_ending(TaskState::Lost, totals);
                     }
                 });
             }
-            Fact::ExecutorStarted {
-                executor,
-                agent,
-                label,
-                resources,
-                is_shared,
-            } => {
-                self.frameworks[executor.framework.scheduler.index()].executors += 1;
-                self.executors.insert(
-                    executor,
-                    Executor::starting(agent, label, resources, is_shared, now),
-                );
-            }
-            Fact::ExecutorEnded { executor, why } => {
-                if self.ended.len() == ENDED_KEPT {
-                    self.ended.pop_front();
-                }
-                self.ended.push_back(self.ending_of(executor, why));
-            }
-            Fact::ExecutorChanged {
-                executor,
-                state: state @ ExecutorState::Terminated,
-            } => {
-                self.frameworks[executor.framework.scheduler.index()].executors -= 1;
-                let ended = self
-                    .executors
-                    .remove(&executor)
-                    .filter(|record| !record.is_shared && self.is_believed(executor.first_task()));
-                ended.into_iter().for_each(|record| {
-                    self.ghosts.insert(
-                        executor,
-                        Executor {
-                            state,
-                            load: 0,
-                            ..record
-                        },
-                    )
-                });
-            }
-            Fact::ExecutorChanged { executor, state } => self
-                .executors
-                .get_mut(&executor)
-                .into_iter()
-                .for_each(|record| record.state = state),
-            Fact::ExecutorLoad { executor, load } => self
-                .executors
-                .get_mut(&executor)
-                .into_iter()
-                .for_each(|record| record.load = load),
+            Fact::KillRequested { task, reason } => self.note_kill(task, reason),
             _ => return false,
         }
         true
     }
 
-    /// A task with no record has been counted and forgotten.
-    fn change_task(
+    /// Keeps the reason on the executor, which can outlast the task's record. It goes on the task
+    /// too, for an executor that has yet to start.
+    fn note_kill(&mut self, task: TaskId, reason: KillReason) {
+        if let Some(record) = self.tasks.get_mut(&task) {
+            record.kill_reason = Some(reason);
+        }
+        if let Some(executor) = self.executors.get_mut(&ExecutorId::for_task(task)) {
+            executor.kill_reason = Some(reason);
+        }
+    }
+
+    /// Changes a task's record, and keeps its framework's levels in step with it.
+    fn update_task(
         &mut self,
         task: TaskId,
-        change: impl FnOnce(&mut TaskRecord, &mut FrameworkTotals),
+        update: impl FnOnce(&mut TaskRecord, &mut FrameworkTotals),
     ) {
-        let tally = &mut self.frameworks[task.framework.scheduler.index()];
+        let totals = &mut self.frameworks[task.framework.scheduler.index()];
+        // Unless it is being launched, a task with no record has been counted and forgotten.
         let record = self.tasks.get_or_insert_with(task, || TaskRecord {
             is_counted: true,
             ..TaskRecord::default()
         });
-        let before = record.weights();
-        change(record, tally);
-        let counts = [
-            &mut tally.running,
-            &mut tally.believed,
-            &mut tally.ghosts,
-            &mut tally.strays,
-        ];
-        for ((count, was), is) in counts.into_iter().zip(before).zip(record.weights()) {
-            *count = *count + u64::from(is) - u64::from(was);
-        }
+        record.remove_from_levels(totals);
+        update(record, totals);
+        record.add_to_levels(totals);
         if !record.is_on_agent && !record.is_believed {
             self.tasks.remove(&task);
         }

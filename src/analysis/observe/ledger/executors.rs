@@ -1,0 +1,131 @@
+//! The executors that are alive, and how the last few ended.
+
+use std::rc::Rc;
+
+use super::Ledger;
+use crate::protocol::{ExecutorEndReason, ExecutorState, Fact, KillReason};
+use crate::units::{AgentId, ExecutorId, Quantities, Resources, Time};
+
+/// How many ended executors the ledger keeps for the inspector. Every snapshot copies them.
+const MAX_RECENTLY_ENDED: usize = 200;
+
+/// One executor, as its agent reports it.
+#[derive(Clone, Debug)]
+pub struct Executor {
+    pub agent: AgentId,
+    /// The work or the app that it was started for.
+    pub label: Rc<str>,
+    pub resources: Quantities,
+    pub started: Time,
+    pub state: ExecutorState,
+    /// How many pieces of work it is running.
+    pub load: u64,
+    /// Whether several tasks share it. It is then nobody's task, so there is no belief about it.
+    pub is_shared: bool,
+    /// Why its framework last asked to kill its first task, if it has.
+    pub kill_reason: Option<KillReason>,
+}
+
+impl Executor {
+    /// An executor that has been launched, and has yet to register with its agent.
+    pub fn starting(
+        agent: AgentId,
+        label: &Rc<str>,
+        resources: &Resources,
+        is_shared: bool,
+        started: Time,
+    ) -> Self {
+        Self {
+            agent,
+            label: label.clone(),
+            resources: resources.quantities(),
+            started,
+            state: ExecutorState::Registering,
+            load: 0,
+            is_shared,
+            kill_reason: None,
+        }
+    }
+}
+
+/// An executor as it was when it ended, with when and why it did.
+#[derive(Clone, Debug)]
+pub struct EndedExecutor {
+    pub id: ExecutorId,
+    pub executor: Executor,
+    pub at: Time,
+    pub why: ExecutorEndReason,
+}
+
+impl Ledger {
+    /// The record of a live executor that is ending now, for this reason.
+    pub fn ending_of(&self, id: ExecutorId, why: ExecutorEndReason) -> EndedExecutor {
+        EndedExecutor {
+            id,
+            executor: self.executors[&id].clone(),
+            at: self.now,
+            why,
+        }
+    }
+
+    /// Applies a fact about an executor, and returns whether it was one.
+    #[inline]
+    pub(super) fn apply_executor_fact(&mut self, fact: &Fact<'_>) -> bool {
+        match *fact {
+            Fact::ExecutorStarted {
+                executor: id,
+                agent,
+                label,
+                resources,
+                is_shared,
+            } => {
+                let executor = Executor::starting(agent, label, resources, is_shared, self.now);
+                self.add_executor(id, executor);
+            }
+            Fact::ExecutorEnded { executor: id, why } => {
+                if self.ended.len() == MAX_RECENTLY_ENDED {
+                    self.ended.pop_front();
+                }
+                self.ended.push_back(self.ending_of(id, why));
+            }
+            Fact::ExecutorChanged {
+                executor: id,
+                state,
+            } => {
+                if state == ExecutorState::Terminated {
+                    self.remove_executor(id);
+                } else if let Some(executor) = self.executors.get_mut(&id) {
+                    executor.state = state;
+                }
+            }
+            Fact::ExecutorLoad { executor: id, load } => {
+                if let Some(executor) = self.executors.get_mut(&id) {
+                    executor.load = load;
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn add_executor(&mut self, id: ExecutorId, mut executor: Executor) {
+        if let Some(task) = self.tasks.get(&id.first_task()) {
+            executor.kill_reason = task.kill_reason;
+        }
+        self.framework_mut(id.framework.scheduler).executors += 1;
+        self.executors.insert(id, executor);
+    }
+
+    /// Forgets an executor, or keeps it as a ghost if its framework still counts it.
+    fn remove_executor(&mut self, id: ExecutorId) {
+        self.framework_mut(id.framework.scheduler).executors -= 1;
+        let Some(mut executor) = self.executors.remove(&id) else {
+            return;
+        };
+        if !executor.is_shared && self.is_believed(id.first_task()) {
+            executor.state = ExecutorState::Terminated;
+            executor.load = 0;
+            self.ghosts.insert(id, executor);
+        }
+    }
+}
