@@ -2,16 +2,22 @@
 
 use std::rc::Rc;
 
+use super::any_scheduler::AnyScheduler;
+use super::context::SchedulerSetup;
+use super::log_wording::{LogEvent, plain_line};
 use crate::model::{App, Work};
 use crate::protocol::AgentInfo;
 use crate::units::{ResourceRequest, Time};
 
-/// All that is known about one kind of framework, apart from its behaviour in a run.
+/// All that is known about one kind of framework.
 ///
 /// Each kind implements this for its own spec, in the `profile.rs` of its folder. Findings,
 /// remedies, logs and views ask [`profile`](super::profile()) and never match on the kind, so a
 /// new kind changes none of them.
 pub trait Profile {
+    /// Makes a scheduler of this kind, as it is before its first event.
+    fn new_scheduler(&self, setup: &SchedulerSetup) -> Box<dyn AnyScheduler>;
+
     fn capabilities(&self) -> Capabilities;
 
     /// The Mesos tasks that the framework will want to launch.
@@ -27,6 +33,11 @@ pub trait Profile {
     /// The services that it keeps running, which an operator can scale.
     fn services(&self) -> &[App] {
         &[]
+    }
+
+    /// What its scheduler logs about the event. Each line lacks only the time and the level.
+    fn log_lines(&self, event: LogEvent) -> Vec<String> {
+        vec![plain_line(event)]
     }
 }
 

@@ -1,75 +1,136 @@
-//! When the scenario's jobs arrive at one framework, however busy its scheduler is.
+//! The scenario's jobs for one framework. They arrive on time, however busy the scheduler is, and
+//! are submitted as soon as its process can take them.
 
-use crate::frameworks::Job;
-use crate::model::SimConfig;
-use crate::model::Work;
-use crate::protocol::Actor;
-use crate::units::{Duration, Rng, SchedulerId, Time};
 use std::rc::Rc;
 
-#[derive(Clone, Debug)]
-pub struct Arrivals(Vec<Source>);
+use super::DriverContext;
+use crate::frameworks::{Job, SchedulerEvent};
+use crate::model::{SimConfig, Work};
+use crate::protocol::{Actor, Fact, ProcessTimer};
+use crate::units::{Duration, Rng, SchedulerId, Time};
 
+/// A long pile of jobs is submitted over several events, so that each event stays short.
+pub const MAX_JOBS_PER_EVENT: usize = 1000;
+
+/// The jobs that have not been submitted yet. They belong to the scenario, so they outlast any
+/// process.
 #[derive(Clone, Debug)]
-struct Source {
-    work: Rc<Work>,
-    next: Option<Time>,
-    arrived: u64,
-    gaps: Rng,
-    jobs: Rng,
+pub struct Arrivals {
+    sources: Vec<JobSource>,
 }
 
-impl Source {
-    fn plan(&mut self, at: Option<Time>) {
-        self.next = at.filter(|at| *at <= self.work.until && self.arrived < self.work.times);
+/// The jobs of one `work` entry.
+#[derive(Clone, Debug)]
+struct JobSource {
+    work: Rc<Work>,
+    /// When the next job arrives, if there is one.
+    next_arrival: Option<Time>,
+    /// How many jobs have been taken.
+    arrived: u64,
+    gap_rng: Rng,
+    /// Each job's own stream is taken from this one.
+    job_rng: Rng,
+}
+
+impl JobSource {
+    fn new(work: &Rc<Work>, config: &SimConfig, scheduler: SchedulerId) -> Self {
+        let actor = Actor::Scheduler(scheduler);
+        let mut source = Self {
+            work: work.clone(),
+            next_arrival: None,
+            arrived: 0,
+            gap_rng: config.rng(actor, &format!("arrivals of {}", work.name)),
+            job_rng: config.rng(actor, &format!("jobs of {}", work.name)),
+        };
+        let member = config.framework(scheduler);
+        let staggered = work.at + work.stagger * member.position;
+        let first_gap = source.random_gap().unwrap_or_default();
+        source.plan_arrival(staggered.max(member.start) + first_gap);
+        source
     }
 
+    /// Takes the job that arrived at `arrival`, and plans the next.
+    fn take_job(&mut self, arrival: Time) -> Job {
+        self.arrived += 1;
+        self.next_arrival = None;
+        if let Some(gap) = self.random_gap().or(self.work.every) {
+            self.plan_arrival(arrival + gap);
+        }
+        Job {
+            work: self.work.clone(),
+            rng: self.job_rng.for_item(self.arrived),
+        }
+    }
+
+    fn plan_arrival(&mut self, at: Time) {
+        if at <= self.work.until && self.arrived < self.work.times {
+            self.next_arrival = Some(at);
+        }
+    }
+
+    /// Draws the wait for the next job, if the work has a rate and so is a Poisson process.
     fn random_gap(&mut self) -> Option<Duration> {
-        self.work
-            .rate
-            .map(|rate| Duration::from_secs_f64(self.gaps.exponential() / rate))
+        let rate = self.work.rate?;
+        Some(Duration::from_secs_f64(self.gap_rng.exponential() / rate))
     }
 }
 
 impl Arrivals {
     pub fn new(config: &SimConfig, scheduler: SchedulerId) -> Self {
-        let member = config.framework(scheduler);
-        let sources = member.spec.work.iter().map(|work| {
-            let rng = |purpose| {
-                config.rng(
-                    Actor::Scheduler(scheduler),
-                    &format!("{purpose} of {}", work.name),
-                )
-            };
-            let mut source = Source {
-                work: work.clone(),
-                next: None,
-                arrived: 0,
-                gaps: rng("arrivals"),
-                jobs: rng("jobs"),
-            };
-            let first = (work.at + work.stagger * member.position).max(member.start)
-                + source.random_gap().unwrap_or_default();
-            source.plan(Some(first));
-            source
-        });
-        Self(sources.collect())
+        let work = &config.framework(scheduler).spec.work;
+        let sources = work
+            .iter()
+            .map(|work| JobSource::new(work, config, scheduler));
+        Self {
+            sources: sources.collect(),
+        }
     }
 
-    pub fn next(&self) -> Option<Time> {
-        self.0.iter().filter_map(|source| source.next).min()
+    /// Whether every job has been taken.
+    pub fn is_exhausted(&self) -> bool {
+        self.next_arrival().is_none()
     }
 
-    /// The earliest job that has arrived by `now`.
-    pub fn take_due(&mut self, now: Time) -> Option<Job> {
-        let due = self.next().filter(|due| *due <= now)?;
-        let source = self.0.iter_mut().find(|source| source.next == Some(due))?;
-        source.arrived += 1;
-        let gap = source.random_gap().or(source.work.every);
-        source.plan(gap.map(|gap| due + gap));
-        Some(Job {
-            work: source.work.clone(),
-            rng: source.jobs.for_item(source.arrived),
-        })
+    fn next_arrival(&self) -> Option<Time> {
+        self.sources
+            .iter()
+            .filter_map(|source| source.next_arrival)
+            .min()
+    }
+
+    /// Takes the earliest job that has arrived by `now`. Ties go to the first source.
+    fn take_due(&mut self, now: Time) -> Option<Job> {
+        let arrival = self.next_arrival()?;
+        if arrival > now {
+            return None;
+        }
+        let source = self
+            .sources
+            .iter_mut()
+            .find(|source| source.next_arrival == Some(arrival))?;
+        Some(source.take_job(arrival))
+    }
+}
+
+impl DriverContext<'_, '_> {
+    /// Submits up to `max_jobs` of the jobs that have arrived, and sets a timer for the next.
+    pub(super) fn submit_due_jobs(&mut self, max_jobs: usize) {
+        for _ in 0..max_jobs {
+            let Some(job) = self.driver.arrivals.take_due(self.effects.now) else {
+                break;
+            };
+            self.effects.report(Fact::WorkArrived {
+                scheduler: self.driver.id,
+                label: &job.work.name,
+                count: job.work.stages.iter().map(|stage| stage.tasks).sum(),
+            });
+            let is_last = self.driver.arrivals.is_exhausted();
+            self.notify(SchedulerEvent::JobSubmitted { job, is_last });
+        }
+        if let Some(next) = self.driver.arrivals.next_arrival() {
+            // A timer starts to run only when the cost of this event has elapsed.
+            let timer_starts = self.effects.now + self.effects.cost;
+            self.set_timer(next - timer_starts, ProcessTimer::Work);
+        }
     }
 }

@@ -1,191 +1,195 @@
-//! The process starting, being given work, and ending.
+//! The start and the end of a framework's process, and what is carried over to the next.
 
-use super::{DriverContext, DriverState, OfferThread};
-use crate::frameworks::new_scheduler;
+use std::mem;
+use std::rc::Rc;
+
+use super::arrivals::MAX_JOBS_PER_EVENT;
+use super::offers::OfferThread;
+use super::updates::Belief;
+use super::{DriverContext, DriverState};
+use crate::frameworks::{SchedulerEvent, new_scheduler};
+use crate::model::SimConfig;
 use crate::protocol::{
-    Actor, Call, DriverError, Fact, Message, ProcessTimer, Signal, ToAgent, ToMaster,
+    Actor, Call, DriverError, Fact, Generation, Message, Signal, TaskInfo, ToAgent, ToMaster,
 };
-use crate::units::Order;
-use crate::units::{Duration, TaskId};
+use crate::units::{Duration, IdMap, Order, SchedulerId, TaskId};
 
-use super::reconciler::Belief;
-
-/// A long pile of jobs is taken in several turns, so that one event stays short.
-pub const JOBS_A_TURN: usize = 1000;
+/// The size that an operator gave an app while its scheduler was down.
+#[derive(Clone, Copy, Debug)]
+pub struct MissedScaling {
+    app: usize,
+    instances: u64,
+}
 
 impl DriverContext<'_, '_> {
+    /// Starts a new process, inside `host` if a task runs it. An earlier one is ended first.
     pub(super) fn start(&mut self, host: Option<TaskId>) {
         if self.driver.has_left {
             return;
         }
+        let is_first_process = self.driver.state == DriverState::NotStarted;
         self.die();
-        let driver = &mut *self.driver;
-        (driver.incarnation, driver.host, driver.state) =
-            (driver.incarnation + 1, host, DriverState::Unsubscribed);
-        let (config, id) = (self.config, driver.id);
-        let mut running = Vec::from_iter(
-            config
-                .running
-                .iter()
-                .filter(|task| driver.incarnation == 1 && task.id.framework.scheduler == id),
-        );
-        running.order_by_key(|task| task.id);
-        driver.framework = running
-            .first()
-            .map(|task| task.id.framework)
-            .or(driver.framework);
-        if driver.scheduler.is_some() {
-            let forgotten = if driver.framework.is_none() {
-                std::mem::take(&mut driver.beliefs)
-            } else {
-                Default::default()
-            };
-            self.callback(|scheduler, cx| scheduler.restart(cx));
-            forgotten
-                .iter()
-                .for_each(|(task, belief)| self.count_as_lost(*task, belief.agent));
+        self.driver.incarnation = self.driver.incarnation.next();
+        self.driver.host = host;
+        self.driver.state = DriverState::Unsubscribed;
+
+        let already_running = if is_first_process {
+            tasks_running_at_start(self.config, self.driver.id)
         } else {
-            driver.scheduler = Some(new_scheduler(self.config, driver.id));
-            self.callback(|scheduler, cx| scheduler.start(cx));
+            Vec::new()
+        };
+        if let Some(task) = already_running.first() {
+            self.driver.framework = Some(task.id.framework);
         }
-        if self.driver.arrivals.next().is_none()
-            && !self.spec.work.is_empty()
-            && self.driver.incarnation > 1
-        {
-            self.callback(|scheduler, cx| scheduler.no_work_comes(cx));
+        self.boot_scheduler();
+
+        let has_had_all_jobs = !self.spec.work.is_empty() && self.driver.arrivals.is_exhausted();
+        if !is_first_process && has_had_all_jobs {
+            self.notify(SchedulerEvent::NoMoreJobs);
         }
-        for (app, instances) in std::mem::take(&mut self.driver.missed_scalings) {
-            self.scale(app, instances);
+        for missed in mem::take(&mut self.driver.missed_scalings) {
+            self.scale(missed.app, missed.instances);
         }
-        self.submit_due_work(if running.is_empty() {
-            JOBS_A_TURN
+        if already_running.is_empty() {
+            self.submit_due_jobs(MAX_JOBS_PER_EVENT);
         } else {
-            usize::MAX
-        });
-        for task in running {
-            self.driver
-                .beliefs
-                .insert(task.id, Belief::running_on(task.agent));
-            self.effects.report(Fact::TaskRequested {
-                task: task.id,
-                agent: task.agent,
-            });
-            self.callback(|scheduler, cx| scheduler.adopt(task, cx));
+            // A task can be adopted only by a job that the scheduler has.
+            self.submit_due_jobs(usize::MAX);
+            self.adopt(&already_running);
         }
     }
 
-    /// An operator who finds it down tries again once it is up.
+    /// Carries on with the scheduler that the last process stored, or else makes a new one.
+    fn boot_scheduler(&mut self) {
+        if self.driver.scheduler.is_none() {
+            self.driver.scheduler = Some(new_scheduler(self.config, self.driver.id));
+            self.notify(SchedulerEvent::Started);
+            return;
+        }
+        // Without its id it will be a new framework, and the tasks of the old one are lost to it.
+        let lost = if self.driver.framework.is_none() {
+            mem::take(&mut self.driver.beliefs)
+        } else {
+            IdMap::default()
+        };
+        self.call_scheduler(|scheduler, link| scheduler.restart(link));
+        for (task, belief) in lost.iter() {
+            self.report_lost(*task, belief.agent);
+        }
+    }
+
+    /// Hands the scheduler its running tasks, each with what an offer would have said of its agent.
+    fn adopt(&mut self, tasks: &[&TaskInfo]) {
+        let config = self.config;
+        let mut agents = IdMap::default();
+        for &task in tasks {
+            self.believe_in(task.id, Belief::running(task.agent));
+            let agent =
+                agents.get_or_insert_with(task.agent, || Rc::new(config.agent(task.agent).info()));
+            self.notify(SchedulerEvent::TaskAdopted { task, agent });
+        }
+    }
+
+    /// Scales an app. An operator who finds the scheduler down tries again once it is up.
     pub(super) fn scale(&mut self, app: usize, instances: u64) {
         if self.driver.state.is_running() {
-            self.callback(|scheduler, cx| scheduler.scale(app, instances, cx));
+            self.notify(SchedulerEvent::Scale { app, instances });
         } else {
-            self.driver
-                .missed_scalings
-                .retain(|(other, _)| *other != app);
-            self.driver.missed_scalings.push((app, instances));
+            let missed = &mut self.driver.missed_scalings;
+            missed.retain(|earlier| earlier.app != app);
+            missed.push(MissedScaling { app, instances });
         }
     }
 
-    /// One that was never started, or whose host task has gone, stays down.
+    /// Starts a stopped process again. One that was never started, or whose host task has gone,
+    /// stays down.
     pub(super) fn restart(&mut self) {
-        if self.driver.state == DriverState::Stopped
-            && self.driver.host.is_some() == self.spec.launched_by.is_some()
-        {
+        let needs_host = self.spec.launched_by.is_some();
+        let has_host = self.driver.host.is_some();
+        if self.driver.state == DriverState::Stopped && has_host == needs_host {
             self.start(self.driver.host);
         }
     }
 
+    /// Leaves in good order and for good. Follows `SchedulerProcess::stop`, without failover.
     pub(super) fn stop(&mut self) {
         if let DriverState::Subscribed(framework) = self.driver.state {
-            self.effects
-                .send(Message::Master(ToMaster::Call(framework, Call::Teardown)));
+            let teardown = ToMaster::Call(framework, Call::Teardown);
+            self.effects.send(Message::Master(teardown));
         }
         self.die();
         self.forget_everything();
-        (self.driver.has_left, self.driver.state) = (true, DriverState::Stopped);
+        self.driver.has_left = true;
+        self.driver.state = DriverState::Stopped;
     }
 
+    /// Any error from the master aborts the driver, as in `SchedulerProcess::error`. Here the
+    /// process ends with it, and a supervisor may start it again.
     pub(super) fn abort(&mut self, error: DriverError) {
-        if matches!(
+        let has_driver = matches!(
             self.driver.state,
             DriverState::Subscribing | DriverState::Subscribed(_)
-        ) {
-            self.die();
-            if error == DriverError::Removed {
-                self.driver.framework = None;
-            }
-            self.effects.signal_after(
-                self.spec.recovery.restart_after,
-                Actor::Scheduler(self.driver.id),
-                Signal::Boot,
-            );
-        }
-    }
-
-    /// The process ends without a word, and the master sees its socket close.
-    pub(super) fn die(&mut self) {
-        let driver = &mut *self.driver;
-        if !driver.state.is_running() {
+        );
+        if !has_driver {
             return;
         }
-        // While it has a master, that shuts them down just as soon.
-        if driver.state == DriverState::Subscribing
-            && driver
-                .scheduler
-                .as_ref()
-                .is_some_and(|own| own.takes_workers_with_it())
+        self.die();
+        if error == DriverError::Removed {
+            self.driver.framework = None;
+        }
+        let actor = Actor::Scheduler(self.driver.id);
+        self.effects
+            .signal_after(self.spec.recovery.restart_after, actor, Signal::Boot);
+    }
+
+    /// Ends the process without a word. The master sees its socket close.
+    pub(super) fn die(&mut self) {
+        if !self.driver.state.is_running() {
+            return;
+        }
+        let capabilities = self.capabilities();
+        // The workers' own exit matters only while the framework has no master. If it has one, that
+        // master shuts them down just as soon.
+        if capabilities.workers_exit_with_scheduler && self.driver.state == DriverState::Subscribing
         {
-            for (task, belief) in driver.beliefs.iter() {
+            for (task, belief) in self.driver.beliefs.iter() {
                 self.effects
                     .send(Message::Agent(belief.agent, ToAgent::Kill(*task)));
             }
         }
-        (driver.state, driver.offer_thread) = (DriverState::Stopped, OfferThread::default());
+        self.driver.state = DriverState::Stopped;
+        self.driver.offer_thread = OfferThread::default();
         self.effects.send(Message::Master(ToMaster::SocketClosed {
-            scheduler: driver.id,
-            address: driver.addresses,
+            scheduler: self.driver.id,
+            address: self.driver.pid,
         }));
-        if !driver
-            .scheduler
-            .as_ref()
-            .is_some_and(|scheduler| scheduler.stores_state())
-        {
+
+        let failover_timeout = self.spec.info.failover_timeout.unwrap_or(Duration::ZERO);
+        if !capabilities.stores_state {
             self.forget_everything();
-        } else if self
-            .spec
-            .info
-            .failover_timeout
-            .is_none_or(|timeout| timeout == Duration::ZERO)
-        {
-            driver.framework = None;
+        } else if failover_timeout == Duration::ZERO {
+            // The master removes the framework at once, so its id is of no more use.
+            self.driver.framework = None;
         }
     }
 
     fn forget_everything(&mut self) {
-        (self.driver.scheduler, self.driver.framework) = (None, None);
-        std::mem::take(&mut self.driver.beliefs)
-            .ids(|_| true)
-            .into_iter()
-            .for_each(|task| self.effects.report(Fact::TaskReleased(task)));
+        self.driver.scheduler = None;
+        self.driver.framework = None;
+        let beliefs = mem::take(&mut self.driver.beliefs);
+        for task in beliefs.ids(|_| true) {
+            self.effects.report(Fact::TaskReleased(task));
+        }
     }
+}
 
-    pub(super) fn submit_due_work(&mut self, most: usize) {
-        for _ in 0..most {
-            let Some(job) = self.driver.arrivals.take_due(self.effects.now) else {
-                break;
-            };
-            let count = job.work.stages.iter().map(|stage| stage.tasks).sum();
-            self.effects.report(Fact::WorkArrived {
-                scheduler: self.driver.id,
-                label: &job.work.name,
-                count,
-            });
-            let is_last = self.driver.arrivals.next().is_none();
-            self.callback(|scheduler, cx| scheduler.submit(job, is_last, cx));
-        }
-        if let Some(next) = self.driver.arrivals.next() {
-            let wait = next - (self.effects.now + self.effects.cost);
-            self.set_timer(wait, ProcessTimer::Work);
-        }
-    }
+/// The framework's tasks that are in place at time 0, in order of number.
+fn tasks_running_at_start(config: &SimConfig, scheduler: SchedulerId) -> Vec<&TaskInfo> {
+    let mut tasks: Vec<&TaskInfo> = config
+        .running
+        .iter()
+        .filter(|task| task.id.framework.scheduler == scheduler)
+        .collect();
+    tasks.order_by_key(|task| task.id);
+    tasks
 }

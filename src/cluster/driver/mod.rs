@@ -1,61 +1,98 @@
-//! A scheduler's process: the driver, which runs one callback at a time and queues the calls they make,
-//! and the chores that any scheduler may be set to do around them.
+//! A framework's process: its scheduler, the Mesos driver around it, and the chores that any
+//! scheduler may be set to do.
+//!
+//! The driver follows `SchedulerProcess` in Mesos's `src/sched/sched.cpp`. It has one mailbox and
+//! runs one callback at a time. A call that a callback makes is not sent at once, but waits at the
+//! tail of that same mailbox. So a scheduler that is behind with its offers is as far behind with
+//! its answers.
+//!
+//! Read [`Driver`] first, and then [`DriverContext::dispatch`], which leads to the rest:
+//!
+//! - [`lifecycle`] starts and ends the process.
+//! - [`registration`] finds the master and subscribes.
+//! - [`offers`] takes in offers and rescinds.
+//! - [`calls`] gives the scheduler its events, and sends the calls that it makes.
+//! - [`updates`] takes in status updates, and keeps what the framework believes of its tasks.
+//! - [`reconciliation`] checks those beliefs periodically.
+//! - [`arrivals`] brings the scenario's jobs.
+//!
+//! The driver is the same for every kind of framework. It knows its scheduler only as an
+//! [`AnyScheduler`], and the kind only by its [`Capabilities`].
 
 mod arrivals;
-mod callbacks;
+mod calls;
 mod lifecycle;
-mod offer_thread;
-mod reconciler;
+mod offers;
+mod reconciliation;
 mod registration;
-
-use arrivals::Arrivals;
-use offer_thread::OfferThread;
-use reconciler::Belief;
+mod updates;
 
 use super::ZooKeeper;
-use crate::frameworks::{InspectorRow, Scheduler};
-use crate::model::FrameworkSpec;
-use crate::model::SimConfig;
+use crate::frameworks::{
+    AnyScheduler, Capabilities, InspectorRow, SchedulerEvent, SchedulerStatus, TimerId, profile,
+};
+use crate::model::{FrameworkSpec, SimConfig};
 use crate::protocol::{
-    Actor, DriverTimer, Effects, Fact, Message, Payload, ProcessTimer, Signal, Timer, ToDriver,
+    Actor, DriverPid, DriverTimer, Effects, Fact, Incarnation, Message, Payload, ProcessTimer,
+    RegistrationRound, Signal, Term, Timer, ToDriver,
 };
 use crate::units::{Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time};
+use arrivals::{Arrivals, MAX_JOBS_PER_EVENT};
+use lifecycle::MissedScaling;
+use offers::OfferThread;
+use updates::Belief;
 
+/// The actor that stands for one of the scenario's frameworks, for the whole run.
+///
+/// It outlives three things that come and go within it. Each has a counter, and a message or a
+/// timer that is meant for an earlier one is dropped:
+///
+/// - The operating system's *process* may crash and be restarted. See `incarnation`.
+/// - A process may make one *Mesos driver* after another, as Jenkins does. See `pid`.
+/// - A driver makes a new *search for the master* whenever the leader changes. See `round`.
+///
+/// The cluster calls [`Driver::handle`], [`Driver::handle_timer`] and [`Driver::signal`]. Each of
+/// them ends by reporting the scheduler's demand, if that has changed.
 #[derive(Clone, Debug)]
 pub struct Driver {
     id: SchedulerId,
     state: DriverState,
-    /// Kept while the process is down only if the scheduler stores its state.
-    scheduler: Option<Box<dyn Scheduler>>,
+    /// A running process always has one. It is kept while the process is down only if it stores
+    /// its state.
+    scheduler: Option<Box<dyn AnyScheduler>>,
+    /// The id that the framework has, or will ask for when it subscribes.
     framework: Option<FrameworkId>,
-    /// The tasks that the scheduler counts as live.
+    /// The tasks that the framework counts as live.
     beliefs: IdMap<TaskId, Belief>,
+    /// The task that the process runs in, if Marathon launched it.
     host: Option<TaskId>,
-    /// Processes, drivers and searches for a master so far. Messages meant for an earlier one are dropped.
-    incarnation: u32,
-    addresses: u32,
-    round: u32,
-    /// The master that it follows.
-    leader: Option<u32>,
-    /// Whether the driver was made with an id and has not yet been registered.
-    forces: bool,
+    incarnation: Incarnation,
+    pid: DriverPid,
+    round: RegistrationRound,
+    /// The term of the master that it follows.
+    leader: Option<Term>,
+    /// Whether the driver was made with a framework id and has not been registered yet. Its
+    /// SUBSCRIBE calls then set `force`. Mesos calls this flag `failover`.
+    is_failing_over: bool,
+    /// Whether the framework has left in good order, and so is never started again.
     has_left: bool,
     offer_thread: OfferThread,
     arrivals: Arrivals,
-    /// Apps, and the sizes that they were given while it was down.
-    missed_scalings: Vec<(usize, u64)>,
-    /// Waiting work, wanted tasks and barred agents, and the next need, as last reported.
-    reported_demand: ([u64; 3], bool, Option<ResourceRequest>),
+    missed_scalings: Vec<MissedScaling>,
+    reported_demand: ReportedDemand,
     backoff_rng: Rng,
 }
 
+/// How far a framework's process has got with the master, in its own view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DriverState {
     NotStarted,
-    /// Running, but with no wish to be subscribed.
+    /// The process is running, but has no wish to be subscribed.
     Unsubscribed,
+    /// It is looking for a master, or waiting for one to answer.
     Subscribing,
     Subscribed(FrameworkId),
+    /// The process has died or has left.
     Stopped,
 }
 
@@ -70,12 +107,44 @@ impl DriverState {
         }
     }
 
-    fn is_running(self) -> bool {
+    /// Whether the framework's process is up.
+    pub fn is_running(self) -> bool {
         !matches!(self, Self::NotStarted | Self::Stopped)
     }
 }
 
-/// A driver in the middle of handling one message.
+/// What the last [`Fact::Demand`] said. It is an owned copy of a [`SchedulerStatus`].
+#[derive(Clone, Debug, Default)]
+struct ReportedDemand {
+    waiting: u64,
+    wanted: u64,
+    barred_agents: u64,
+    next_need: Option<ResourceRequest>,
+    is_down: bool,
+}
+
+impl ReportedDemand {
+    fn new(status: SchedulerStatus, is_down: bool) -> Self {
+        Self {
+            waiting: status.waiting,
+            wanted: status.wanted,
+            barred_agents: status.barred_agents,
+            next_need: status.next_need.cloned(),
+            is_down,
+        }
+    }
+
+    fn status(&self) -> SchedulerStatus<'_> {
+        SchedulerStatus {
+            waiting: self.waiting,
+            wanted: self.wanted,
+            barred_agents: self.barred_agents,
+            next_need: self.next_need.as_ref(),
+        }
+    }
+}
+
+/// A driver in the middle of handling one message, timer or signal.
 struct DriverContext<'a, 'b> {
     driver: &'a mut Driver,
     zookeeper: &'a mut ZooKeeper,
@@ -93,35 +162,34 @@ impl Driver {
             framework: None,
             beliefs: IdMap::default(),
             host: None,
-            incarnation: 0,
-            addresses: 0,
-            round: 0,
+            incarnation: Incarnation::default(),
+            pid: DriverPid::default(),
+            round: RegistrationRound::default(),
             leader: None,
-            forces: false,
+            is_failing_over: false,
             has_left: false,
             offer_thread: OfferThread::default(),
             arrivals: Arrivals::new(config, id),
             missed_scalings: Vec::new(),
-            reported_demand: ([0; 3], false, None),
+            reported_demand: ReportedDemand::default(),
             backoff_rng: config.rng(Actor::Scheduler(id), "registration backoff"),
         }
     }
 
-    pub fn opening_timers(
-        config: &SimConfig,
-        id: SchedulerId,
-    ) -> impl Iterator<Item = (Time, Payload)> + use<> {
+    /// When the scenario starts and stops the process. One that Marathon launches is started by its
+    /// task instead.
+    pub fn opening_timers(config: &SimConfig, id: SchedulerId) -> Vec<(Time, Payload)> {
         let member = config.framework(id);
-        let start = member.spec.launched_by.is_none().then(|| {
-            (
-                member.start + member.spec.boot,
-                ToDriver::Start { host: None },
-            )
-        });
-        start
-            .into_iter()
-            .chain(member.spec.stop.map(|at| (at, ToDriver::Stop)))
-            .map(move |(at, message)| (at, Payload::Message(Message::Driver(id, message))))
+        let to_driver = |message| Payload::Message(Message::Driver(id, message));
+        let mut timers = Vec::new();
+        if member.spec.launched_by.is_none() {
+            let booted = member.start + member.spec.boot;
+            timers.push((booted, to_driver(ToDriver::Start { host: None })));
+        }
+        if let Some(stop) = member.spec.stop {
+            timers.push((stop, to_driver(ToDriver::Stop)));
+        }
+        timers
     }
 
     pub fn state(&self) -> DriverState {
@@ -130,43 +198,80 @@ impl Driver {
 
     /// The scheduler's own view of things. It is empty while the process is down.
     pub fn inspect_scheduler(&self) -> Vec<InspectorRow> {
-        let rows = self.scheduler().map(Scheduler::beliefs).unwrap_or_default();
-        rows.into_iter()
-            .map(|(label, value)| InspectorRow { label, value })
-            .collect()
+        match &self.scheduler {
+            Some(scheduler) if self.state.is_running() => scheduler.inspect(),
+            Some(_) | None => Vec::new(),
+        }
     }
 
-    /// While its process is running.
+    // REMOVE: use inspect_scheduler, or state().is_running()
+    pub fn scheduler(&self) -> Option<&Self> {
+        self.state.is_running().then_some(self)
+    }
+
     // REMOVE: use inspect_scheduler
-    pub fn scheduler(&self) -> Option<&dyn Scheduler> {
-        self.scheduler
-            .as_deref()
-            .filter(|_| self.state.is_running())
+    pub fn beliefs(&self) -> Vec<(String, String)> {
+        let rows = self.inspect_scheduler().into_iter();
+        rows.map(|row| (row.label, row.value)).collect()
     }
 
+    /// Whether the timer no longer applies, so that it need not reach the mailbox.
     pub fn is_cancelled(&self, timer: &DriverTimer) -> bool {
         match *timer {
             DriverTimer::RetrySubscribe { round, .. } => {
                 round != self.round || self.state != DriverState::Subscribing
             }
-            DriverTimer::Process { incarnation, .. } if !self.is_alive(incarnation) => true,
-            DriverTimer::Process { timer, .. } => match timer {
-                ProcessTimer::Scheduler(token) => self
-                    .scheduler()
-                    .is_none_or(|scheduler| scheduler.is_cancelled(token)),
-                ProcessTimer::Reconcile(round) => {
-                    round != self.round || !matches!(self.state, DriverState::Subscribed(_))
-                }
-                ProcessTimer::Work | ProcessTimer::GiveUpOn(_) | ProcessTimer::OffersConsidered => {
-                    false
-                }
-            },
+            DriverTimer::Process { incarnation, timer } => {
+                !self.is_alive(incarnation) || !self.still_wants(timer)
+            }
         }
     }
 
-    /// Whether the process with this number is the one that is running now.
-    fn is_alive(&self, incarnation: u32) -> bool {
+    /// Whether the running process still wants a timer that it has set.
+    fn still_wants(&self, timer: ProcessTimer) -> bool {
+        match timer {
+            ProcessTimer::Scheduler(id) => self
+                .scheduler
+                .as_ref()
+                .is_some_and(|scheduler| scheduler.is_timer_pending(TimerId(id))),
+            ProcessTimer::Reconcile(round) => {
+                round == self.round && matches!(self.state, DriverState::Subscribed(_))
+            }
+            ProcessTimer::Work | ProcessTimer::GiveUpOn(_) | ProcessTimer::OffersConsidered => true,
+        }
+    }
+
+    /// Whether this incarnation of the process is the one that is running now.
+    fn is_alive(&self, incarnation: Incarnation) -> bool {
         incarnation == self.incarnation && self.state.is_running()
+    }
+
+    /// Whether the message is meant for this process, driver and registration, and not for an
+    /// earlier one. `SchedulerProcess` likewise ignores the master while it is disconnected.
+    fn is_addressee_of(&self, message: &ToDriver) -> bool {
+        let is_subscribed_as = |framework| self.state == DriverState::Subscribed(framework);
+        match *message {
+            ToDriver::Start { .. }
+            | ToDriver::Stop
+            | ToDriver::Leader(_)
+            | ToDriver::Scale { .. } => true,
+            ToDriver::HostEnded(task) => self.host == Some(task),
+            ToDriver::Send { incarnation, .. } => self.is_alive(incarnation),
+            ToDriver::Registered { address, term, .. } => {
+                self.state == DriverState::Subscribing
+                    && address == self.pid
+                    && self.leader == Some(term)
+            }
+            ToDriver::Error { address, .. } => address == self.pid,
+            ToDriver::Offers(framework, _)
+            | ToDriver::Rescind(framework, _)
+            | ToDriver::AgentLost(framework, _) => is_subscribed_as(framework),
+            ToDriver::Status(update) => is_subscribed_as(update.task.framework),
+            // A worker's link to its scheduler does not pass through the master.
+            ToDriver::WorkerConnected(task) | ToDriver::WorkerGone(task) => {
+                self.framework == Some(task.framework)
+            }
+        }
     }
 
     pub(super) fn handle(
@@ -176,14 +281,10 @@ impl Driver {
         config: &SimConfig,
         effects: &mut Effects,
     ) {
-        if let ToDriver::Send { incarnation, .. } = message
-            && !self.is_alive(incarnation)
-        {
-            return;
+        if self.is_addressee_of(&message) {
+            self.context(zookeeper, config, effects).dispatch(message);
+            self.report_demand(effects);
         }
-        self.act(zookeeper, config, effects, |context| {
-            context.dispatch(message)
-        });
     }
 
     pub(super) fn handle_timer(
@@ -194,7 +295,8 @@ impl Driver {
         effects: &mut Effects,
     ) {
         if !self.is_cancelled(&timer) {
-            self.act(zookeeper, config, effects, |context| context.fire(timer));
+            self.context(zookeeper, config, effects).fire(timer);
+            self.report_demand(effects);
         }
     }
 
@@ -205,120 +307,107 @@ impl Driver {
         config: &SimConfig,
         effects: &mut Effects,
     ) {
-        self.act(zookeeper, config, effects, |handling| match signal {
-            Signal::Crash { .. } => handling.die(),
-            Signal::Boot => handling.restart(),
+        let mut context = self.context(zookeeper, config, effects);
+        match signal {
+            Signal::Crash { .. } => context.die(),
+            Signal::Boot => context.restart(),
             Signal::Expire => {}
-        });
+        }
+        self.report_demand(effects);
     }
 
-    fn act(
-        &mut self,
-        zookeeper: &mut ZooKeeper,
-        config: &SimConfig,
-        effects: &mut Effects,
-        act: impl FnOnce(&mut DriverContext),
-    ) {
-        let spec = &config.framework(self.id).spec;
-        act(&mut DriverContext {
+    fn context<'a, 'b>(
+        &'a mut self,
+        zookeeper: &'a mut ZooKeeper,
+        config: &'a SimConfig,
+        effects: &'a mut Effects<'b>,
+    ) -> DriverContext<'a, 'b> {
+        DriverContext {
+            spec: &config.framework(self.id).spec,
             driver: self,
             zookeeper,
             config,
-            spec,
             effects,
-        });
-        let scheduler = self.scheduler.as_ref();
-        let (counts, next) = scheduler.map_or(([0; 3], None), |own| {
-            (
-                [own.waiting(), own.wanted(), own.barred_agents()],
-                own.next_need(),
-            )
-        });
-        let is_down = self.state == DriverState::Stopped;
-        if (counts, is_down, next)
-            != (
-                self.reported_demand.0,
-                self.reported_demand.1,
-                self.reported_demand.2.as_ref(),
-            )
-        {
-            let [waiting, wanted, barred_agents] = counts;
-            effects.report(Fact::Demand {
-                scheduler: self.id,
-                waiting,
-                next,
-                wanted,
-                barred_agents,
-                is_down,
-            });
-            self.reported_demand = (counts, is_down, next.cloned());
         }
+    }
+
+    /// Reports what the scheduler wants, if that has changed. A scheduler that stores its state
+    /// still has a queue while its process is down.
+    fn report_demand(&mut self, effects: &mut Effects) {
+        let status = match &self.scheduler {
+            Some(scheduler) => scheduler.status(),
+            None => SchedulerStatus::default(),
+        };
+        let is_down = self.state == DriverState::Stopped;
+        if status == self.reported_demand.status() && is_down == self.reported_demand.is_down {
+            return;
+        }
+        effects.report(Fact::Demand {
+            scheduler: self.id,
+            waiting: status.waiting,
+            next: status.next_need,
+            wanted: status.wanted,
+            barred_agents: status.barred_agents,
+            is_down,
+        });
+        self.reported_demand = ReportedDemand::new(status, is_down);
     }
 }
 
 impl DriverContext<'_, '_> {
+    /// Handles a message that has passed [`Driver::is_addressee_of`].
     fn dispatch(&mut self, message: ToDriver) {
-        let driver = &*self.driver;
-        let is_connected = |framework| driver.state == DriverState::Subscribed(framework);
-        // A worker's link to its scheduler does not pass through the master.
-        let is_ours = |task: TaskId| driver.framework == Some(task.framework);
         match message {
             ToDriver::Start { host } => self.start(host),
             ToDriver::Stop => self.stop(),
-            ToDriver::HostEnded(task) if driver.host == Some(task) => {
+            ToDriver::HostEnded(_) => {
                 self.driver.host = None;
                 self.die();
             }
-            ToDriver::Leader(leader) => self.follow(leader),
+            ToDriver::Scale { app, instances } => self.scale(app, instances),
 
-            ToDriver::Registered {
-                framework,
-                address,
-                term,
-            } => self.registered(framework, address, term),
-            ToDriver::Error { address, error } if address == driver.addresses => self.abort(error),
-            ToDriver::Offers(framework, offers) if is_connected(framework) => {
-                self.receive_offers(offers)
-            }
-            ToDriver::Rescind(framework, offer) if is_connected(framework) => self.rescind(offer),
-            ToDriver::Status(update) if is_connected(update.task.framework) => self.status(update),
-            ToDriver::AgentLost(framework, _) if is_connected(framework) => {
-                self.effects.spend(self.spec.time_per_update)
-            }
+            ToDriver::Leader(leader) => self.master_detected(leader),
+            ToDriver::Registered { framework, .. } => self.registered(framework),
+            ToDriver::Error { error, .. } => self.abort(error),
+            ToDriver::Offers(_, offers) => self.resource_offers(offers),
+            ToDriver::Rescind(_, offer) => self.rescind_offer(offer),
+            ToDriver::Status(update) => self.status_update(update),
+            // `SchedulerProcess::lostSlave` runs a callback, in which no scheduler here acts.
+            ToDriver::AgentLost(..) => self.effects.spend(self.spec.time_per_update),
+
             ToDriver::Send {
                 framework, call, ..
-            } => self.send(framework, call),
-            ToDriver::WorkerConnected(task) if is_ours(task) => {
-                self.callback(|scheduler, cx| scheduler.worker_connected(task, cx))
-            }
-            ToDriver::WorkerGone(task) if is_ours(task) => {
-                self.callback(|scheduler, cx| scheduler.worker_gone(task, cx))
-            }
-
-            ToDriver::Scale { app, instances } => self.scale(app, instances),
-            _ => {}
+            } => self.send_call(framework, call),
+            ToDriver::WorkerConnected(task) => self.notify(SchedulerEvent::WorkerConnected(task)),
+            ToDriver::WorkerGone(task) => self.notify(SchedulerEvent::WorkerGone(task)),
         }
     }
 
+    /// Handles a timer that has not been cancelled.
     fn fire(&mut self, timer: DriverTimer) {
         match timer {
             DriverTimer::RetrySubscribe { backoff, .. } => self.subscribe(backoff),
             DriverTimer::Process { timer, .. } => match timer {
-                ProcessTimer::Work => self.submit_due_work(lifecycle::JOBS_A_TURN),
-                ProcessTimer::Scheduler(token) => {
-                    self.callback(|scheduler, cx| scheduler.timer(token, cx))
+                ProcessTimer::Work => self.submit_due_jobs(MAX_JOBS_PER_EVENT),
+                ProcessTimer::Scheduler(id) => {
+                    self.call_scheduler(|scheduler, link| scheduler.fire_timer(TimerId(id), link));
                 }
                 ProcessTimer::Reconcile(_) => self.reconcile(),
-                ProcessTimer::GiveUpOn(task) => self.give_up_on(task),
-                ProcessTimer::OffersConsidered => self.offers_considered(),
+                ProcessTimer::GiveUpOn(task) => self.give_up_if_overdue(task),
+                ProcessTimer::OffersConsidered => self.finish_offer_batch(),
             },
         }
     }
 
+    /// Sets a timer that dies with the current process.
     fn set_timer(&mut self, wait: Duration, timer: ProcessTimer) {
         let incarnation = self.driver.incarnation;
         let timer = DriverTimer::Process { incarnation, timer };
         self.effects
             .set_timer(wait, Timer::Driver(self.driver.id, timer));
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        profile(self.spec).capabilities()
     }
 }

@@ -1,198 +1,300 @@
-//! Decides which offer each waiting task goes to.
+//! Decides which offer each waiting task of a custom scheduler goes to.
 
-use crate::frameworks::constraint_counts::ConstraintCounts;
-use crate::frameworks::jobs::Progress;
-use crate::model::SimConfig;
-use crate::model::{CustomSpec, Placement, Work};
-use crate::protocol::{DeclineReason, Offer};
-use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
-use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// One offer, or all of an agent's for one role if they are merged.
-#[derive(Clone)]
-pub struct Pool {
-    pub offers: SmallVec<[OfferId; 1]>,
-    pub why_unused: DeclineReason,
-    agent: AgentId,
-    left: Resources,
-    tasks: u64,
-}
+use smallvec::{SmallVec, smallvec};
 
-pub struct Placing {
-    pub pool: usize,
-    pub task: Resources,
-    pub new_executor: Option<Resources>,
-}
+use super::executors::SharedExecutors;
+use crate::frameworks::common::constraint_counts::{ConstraintCounts, admits_first_task};
+use crate::frameworks::common::jobs::ActiveJob;
+use crate::model::{CustomSpec, Placement, Work};
+use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer};
+use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
 
+/// One pass of matching over the offers in hand.
+///
+/// It is made from the offers, given each waiting job in turn through [`Matcher::place_job`], and
+/// then dropped. Pools only shrink during a pass. So the matcher remembers what has not fitted and
+/// does not try it again, which keeps a long queue against many offers cheap.
 #[derive(Clone)]
 pub struct Matcher<'a> {
     spec: &'a CustomSpec,
-    pub pools: Vec<Pool>,
-    /// The pools that may still take a task, in the order to try them.
-    open: BTreeSet<(u64, usize)>,
+    pools: Vec<OfferPool>,
+    /// The pools that may still take a task, in the order in which to try them.
+    open: BTreeSet<RankedPool>,
+    /// The agents that have a shared executor, or will have one after this pass.
     agents_with_executor: IdMap<AgentId, ()>,
-    /// Pools only shrink, so one too small for a need is not tried for it again.
-    too_small: Option<(ResourceRequest, Vec<(u64, usize)>)>,
-    /// Work that found no place. Its later jobs are alike, and would find none either.
-    /// Each with how many tasks had to fit at once.
-    stuck: Vec<(Rc<str>, ResourceRequest, u64)>,
+    too_small: Option<TooSmall>,
+    unplaceable: Vec<Unplaceable>,
+}
+
+/// One offer, or all of an agent's offers for one role if the scheduler merges them.
+#[derive(Clone)]
+pub struct OfferPool {
+    pub offers: SmallVec<[OfferId; 1]>,
+    /// Why the last task that was tried here did not go here.
+    pub why_unused: DeclineReason,
+    agent: AgentId,
+    agent_info: Rc<AgentInfo>,
+    remaining: Resources,
+    tasks: u64,
+}
+
+/// Where one task goes, and what it takes from there.
+pub struct TaskPlacement {
+    /// The position of the pool in [`Matcher::pools`].
+    pub pool: usize,
+    pub resources: Resources,
+    /// The resources of the shared executor, if this task has to start one.
+    pub new_executor: Option<Resources>,
+}
+
+/// A pool's place in the order of trying.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RankedPool {
+    /// To spread tasks, this is how many the pool has taken. Otherwise it is 0, which leaves the
+    /// pools in the order of their offers.
+    rank: u64,
+    pool: usize,
+}
+
+/// The pools that are left out of `open` for as long as tasks of one size are being placed.
+#[derive(Clone)]
+struct TooSmall {
+    need: ResourceRequest,
+    pools: Vec<RankedPool>,
+}
+
+/// Work that found no place. Its later jobs are alike, and would find none either.
+#[derive(Clone)]
+struct Unplaceable {
+    work: Rc<str>,
+    need: ResourceRequest,
+    /// How many tasks had to fit at once. A smaller gang may still fit.
+    at_once: u64,
+}
+
+/// Which agents a search considers, among those that the constraints admit.
+#[derive(Clone, Copy, PartialEq)]
+enum Locality {
+    Preferred,
+    Anywhere,
+}
+
+impl OfferPool {
+    fn new(offer: &Offer) -> Self {
+        Self {
+            offers: smallvec![offer.id],
+            why_unused: DeclineReason::NothingToRun,
+            agent: offer.agent,
+            agent_info: offer.agent_info.clone(),
+            remaining: offer.resources.clone(),
+            tasks: 0,
+        }
+    }
+
+    /// How tightly `need` fits: the share that it would take of each resource, added up.
+    fn fill(&self, need: &ResourceRequest) -> f64 {
+        let remaining = self.remaining.quantities();
+        need.scalars
+            .shares(&remaining)
+            .map(|(_, share)| share)
+            .sum()
+    }
 }
 
 impl<'a> Matcher<'a> {
     pub fn new<'o>(
         spec: &'a CustomSpec,
         offers: impl Iterator<Item = &'o Offer>,
-        has_executor: impl Fn(AgentId) -> bool,
+        executors: &SharedExecutors,
     ) -> Self {
-        let mut pools: Vec<Pool> = Vec::new();
-        let mut merged = IdMap::default();
-        for offer in offers {
-            let index = if spec.merge_offers {
-                *merged.get_or_insert_with((offer.agent, offer.role), || pools.len())
-            } else {
-                pools.len()
-            };
-            match pools.get_mut(index) {
-                Some(pool) => {
-                    pool.offers.push(offer.id);
-                    pool.left += &offer.resources;
-                }
-                None => pools.push(Pool {
-                    offers: smallvec![offer.id],
-                    why_unused: DeclineReason::NothingToRun,
-                    agent: offer.agent,
-                    left: offer.resources.clone(),
-                    tasks: 0,
-                }),
+        let pools = pool_offers(spec, offers);
+        let mut open = BTreeSet::new();
+        let mut agents_with_executor = IdMap::default();
+        for (index, pool) in pools.iter().enumerate() {
+            open.insert(RankedPool {
+                rank: 0,
+                pool: index,
+            });
+            if executors.has_one_on(pool.agent) {
+                agents_with_executor.insert(pool.agent, ());
             }
         }
-        let mut open = BTreeSet::new();
-        open.extend((0..pools.len()).map(|index| (0, index)));
         Self {
             spec,
-            open,
-            agents_with_executor: pools
-                .iter()
-                .filter(|pool| has_executor(pool.agent))
-                .map(|pool| (pool.agent, ()))
-                .collect(),
             pools,
+            open,
+            agents_with_executor,
             too_small: None,
-            stuck: Vec::new(),
+            unplaceable: Vec::new(),
         }
     }
 
-    pub fn has_room(&self) -> bool {
-        !self.open.is_empty()
-            || self
-                .too_small
-                .as_ref()
-                .is_some_and(|(_, pools)| !pools.is_empty())
+    pub fn pools(&self) -> &[OfferPool] {
+        &self.pools
     }
 
-    /// Places as many of the job's waiting tasks as it can; of a gang, all or none.
+    /// Whether any pool might still take a task of some size.
+    pub fn has_room(&self) -> bool {
+        !self.open.is_empty() || self.too_small.is_some()
+    }
+
+    /// Places as many of the job's waiting tasks as it can, and counts them in `placed`. Of a gang,
+    /// it places all or none.
     pub fn place_job(
         &mut self,
-        job: &Progress,
+        job: &ActiveJob,
         placed: &mut ConstraintCounts,
-        config: &SimConfig,
         now: Time,
-    ) -> Vec<Placing> {
-        let (work, need) = (job.work(), &job.stage().need);
+    ) -> Vec<TaskPlacement> {
+        let work = job.work();
+        let need = &job.stage().need;
         let at_once = if work.gang { job.waiting() } else { 1 };
-        if self
-            .stuck
-            .iter()
-            .any(|(name, stuck, count)| *name == work.name && stuck == need && *count <= at_once)
-        {
+        let has_failed_before = self.unplaceable.iter().any(|earlier| {
+            earlier.work == work.name && earlier.need == *need && earlier.at_once <= at_once
+        });
+        if has_failed_before {
             return Vec::new();
         }
-        let before = work.gang.then(|| (self.clone(), placed.clone()));
-        let is_choosy = now < job.since + work.locality_wait;
-        let mut placings = Vec::new();
-        while (placings.len() as u64) < job.waiting().min(crate::protocol::MAX_TASKS as u64) {
-            let preferred = (!work.prefer.is_empty())
-                .then(|| self.choose(work, need, placed, true, config))
-                .flatten();
-            let anywhere = |matcher: &mut Self| {
-                (work.prefer.is_empty() || !is_choosy)
-                    .then(|| matcher.choose(work, need, placed, false, config))
-                    .flatten()
-            };
-            let Some(entry) = preferred.or_else(|| anywhere(self)) else {
-                if let Some((matcher, counts)) = before.filter(|_| !placings.is_empty()) {
-                    (*self, *placed) = (matcher, counts);
-                    placings.drain(..).for_each(|placing: Placing| {
-                        self.pools[placing.pool].why_unused = DeclineReason::GangIncomplete
-                    });
-                }
-                self.stuck.push((work.name.clone(), need.clone(), at_once));
-                break;
-            };
-            placed.add(&work.constraints, config.agent(self.pools[entry.1].agent));
-            placings.push(self.take(entry, need));
+
+        let placements = if work.gang {
+            self.place_gang(job, placed, now)
+        } else {
+            self.place_tasks(job, placed, now)
+        };
+        if placements.len() < tasks_to_place(job) {
+            self.unplaceable.push(Unplaceable {
+                work: work.name.clone(),
+                need: need.clone(),
+                at_once,
+            });
         }
-        placings
+        placements
     }
 
-    fn choose(
+    /// Places the tasks one by one, and undoes it all if only some of them fit.
+    fn place_gang(
+        &mut self,
+        job: &ActiveJob,
+        placed: &mut ConstraintCounts,
+        now: Time,
+    ) -> Vec<TaskPlacement> {
+        let matcher_before = self.clone();
+        let placed_before = placed.clone();
+        let placements = self.place_tasks(job, placed, now);
+        if placements.is_empty() || placements.len() == tasks_to_place(job) {
+            return placements;
+        }
+        *self = matcher_before;
+        *placed = placed_before;
+        for placement in placements {
+            self.pools[placement.pool].why_unused = DeclineReason::GangIncomplete;
+        }
+        Vec::new()
+    }
+
+    /// Places tasks until all are placed or one does not fit.
+    fn place_tasks(
+        &mut self,
+        job: &ActiveJob,
+        placed: &mut ConstraintCounts,
+        now: Time,
+    ) -> Vec<TaskPlacement> {
+        let mut placements = Vec::new();
+        while placements.len() < tasks_to_place(job) {
+            let Some(chosen) = self.choose_pool(job, placed, now) else {
+                break;
+            };
+            placed.add(&job.work().constraints, &self.pools[chosen.pool].agent_info);
+            placements.push(self.take(chosen, &job.stage().need));
+        }
+        placements
+    }
+
+    /// Looks on the agents that the job prefers, and on the others once its locality wait is over.
+    fn choose_pool(
+        &mut self,
+        job: &ActiveJob,
+        placed: &ConstraintCounts,
+        now: Time,
+    ) -> Option<RankedPool> {
+        let work = job.work();
+        let need = &job.stage().need;
+        if !work.prefer.is_empty() {
+            let preferred = self.search(work, need, placed, Locality::Preferred);
+            let is_holding_out = now < job.stage_opened_at() + work.locality_wait;
+            if preferred.is_some() || is_holding_out {
+                return preferred;
+            }
+        }
+        self.search(work, need, placed, Locality::Anywhere)
+    }
+
+    /// Finds the first open pool that can take the task, or the tightest one for best fit. Each
+    /// pool that cannot take it is marked with the reason.
+    fn search(
         &mut self,
         work: &Work,
         need: &ResourceRequest,
         placed: &ConstraintCounts,
-        preferred_only: bool,
-        config: &SimConfig,
-    ) -> Option<(u64, usize)> {
-        if let Some((_, pools)) = self.too_small.take_if(|(other, _)| other != need) {
-            self.open.extend(pools);
+        locality: Locality,
+    ) -> Option<RankedPool> {
+        // A pool that was too small for another size of task may do for this one.
+        if let Some(set_aside) = self.too_small.take_if(|too_small| too_small.need != *need) {
+            self.open.extend(set_aside.pools);
         }
-        let mut best: Option<((u64, usize), f64)> = None;
-        let mut misfits = Vec::new();
-        for &entry in &self.open {
-            let agent = config.agent(self.pools[entry.1].agent);
-            let whole_need = self.with_executor(need, self.pools[entry.1].agent);
-            let pool = &mut self.pools[entry.1];
-            if let Err(shortfall) = pool.left.fits(&whole_need) {
+        let mut chosen = None;
+        let mut best_fill = f64::NEG_INFINITY;
+        let mut too_small = Vec::new();
+        for &ranked in &self.open {
+            let whole_need = self.need_with_executor(need, self.pools[ranked.pool].agent);
+            let pool = &mut self.pools[ranked.pool];
+            if let Err(shortfall) = pool.remaining.fits(&whole_need) {
                 pool.why_unused = DeclineReason::TooSmall(shortfall);
-                misfits.push(entry);
-            } else if !placed.admits(&work.constraints, agent) {
+                too_small.push(ranked);
+            } else if !placed.admits(&work.constraints, &pool.agent_info) {
                 pool.why_unused = DeclineReason::Constraints;
-            } else if preferred_only && !ConstraintCounts::default().admits(&work.prefer, agent) {
+            } else if locality == Locality::Preferred
+                && !admits_first_task(&work.prefer, &pool.agent_info)
+            {
                 pool.why_unused = DeclineReason::AwaitingPreferredAgent;
-            } else if self.spec.placement != Placement::BestFit {
-                best = Some((entry, 0.0));
-                break;
+            } else if self.spec.placement == Placement::BestFit {
+                let fill = pool.fill(&whole_need);
+                if fill > best_fill {
+                    chosen = Some(ranked);
+                    best_fill = fill;
+                }
             } else {
-                let fill: f64 = whole_need
-                    .scalars
-                    .shares(&pool.left.quantities())
-                    .map(|(_, share)| share)
-                    .sum();
-                best = best
-                    .filter(|(_, best_fill)| *best_fill >= fill)
-                    .or(Some((entry, fill)));
+                chosen = Some(ranked);
+                break;
             }
         }
-        for entry in misfits {
-            self.open.remove(&entry);
-            self.too_small
-                .get_or_insert_with(|| (need.clone(), Vec::new()))
-                .1
-                .push(entry);
+        for ranked in too_small {
+            self.set_aside(ranked, need);
         }
-        best.map(|(entry, _)| entry)
+        chosen
     }
 
+    fn set_aside(&mut self, ranked: RankedPool, need: &ResourceRequest) {
+        self.open.remove(&ranked);
+        let too_small = self.too_small.get_or_insert_with(|| TooSmall {
+            need: need.clone(),
+            pools: Vec::new(),
+        });
+        too_small.pools.push(ranked);
+    }
+
+    /// What the shared executor needs, if a task on this agent would have to start one.
     fn executor_needed(&self, agent: AgentId) -> Option<&'a ResourceRequest> {
-        self.spec
-            .shared_executor
-            .as_ref()
-            .filter(|_| !self.agents_with_executor.contains_key(&agent))
+        if self.agents_with_executor.contains_key(&agent) {
+            return None;
+        }
+        self.spec.shared_executor.as_ref()
     }
 
-    fn with_executor(&self, need: &ResourceRequest, agent: AgentId) -> ResourceRequest {
+    fn need_with_executor(&self, need: &ResourceRequest, agent: AgentId) -> ResourceRequest {
         let mut whole = need.clone();
         if let Some(executor) = self.executor_needed(agent) {
             whole.scalars += &executor.scalars;
@@ -200,31 +302,59 @@ impl<'a> Matcher<'a> {
         whole
     }
 
-    fn take(&mut self, entry: (u64, usize), need: &ResourceRequest) -> Placing {
-        let index = entry.1;
-        let executor = self.executor_needed(self.pools[index].agent);
-        let pool = &mut self.pools[index];
-        let new_executor =
-            executor.map(|executor| pool.left.take(executor).expect("chosen because it fits"));
-        let task = pool.left.take(need).expect("chosen because it fits");
-        pool.tasks += 1;
-        self.agents_with_executor
-            .extend(executor.map(|_| (pool.agent, ())));
-        self.open.remove(&entry);
-        if pool.tasks < self.spec.tasks_per_offer {
-            self.open.insert((
-                if self.spec.placement == Placement::Spread {
-                    pool.tasks
-                } else {
-                    0
-                },
-                index,
-            ));
+    /// Takes a task's resources from the chosen pool, and ranks the pool afresh.
+    fn take(&mut self, chosen: RankedPool, need: &ResourceRequest) -> TaskPlacement {
+        let executor_need = self.executor_needed(self.pools[chosen.pool].agent);
+        let pool = &mut self.pools[chosen.pool];
+        let mut new_executor = None;
+        if let Some(executor_need) = executor_need {
+            let taken = pool.remaining.take(executor_need);
+            new_executor = Some(taken.expect("the pool was chosen because it fits"));
+            self.agents_with_executor.insert(pool.agent, ());
         }
-        Placing {
-            pool: index,
-            task,
+        let resources = pool
+            .remaining
+            .take(need)
+            .expect("the pool was chosen because it fits");
+        pool.tasks += 1;
+
+        self.open.remove(&chosen);
+        if pool.tasks < self.spec.tasks_per_offer {
+            let rank = match self.spec.placement {
+                Placement::Spread => pool.tasks,
+                Placement::FirstFit | Placement::BestFit => 0,
+            };
+            self.open.insert(RankedPool { rank, ..chosen });
+        }
+        TaskPlacement {
+            pool: chosen.pool,
+            resources,
             new_executor,
         }
     }
+}
+
+/// Makes a pool of each offer, or of each agent and role if the scheduler merges offers.
+fn pool_offers<'o>(spec: &CustomSpec, offers: impl Iterator<Item = &'o Offer>) -> Vec<OfferPool> {
+    let mut pools: Vec<OfferPool> = Vec::new();
+    let mut pool_by_agent_and_role = IdMap::default();
+    for offer in offers {
+        let mut index = pools.len();
+        if spec.merge_offers {
+            index = *pool_by_agent_and_role.get_or_insert_with((offer.agent, offer.role), || index);
+        }
+        match pools.get_mut(index) {
+            Some(pool) => {
+                pool.offers.push(offer.id);
+                pool.remaining += &offer.resources;
+            }
+            None => pools.push(OfferPool::new(offer)),
+        }
+    }
+    pools
+}
+
+/// How many of the job's tasks one pass tries to place.
+fn tasks_to_place(job: &ActiveJob) -> usize {
+    job.waiting().min(MAX_TASKS as u64) as usize
 }

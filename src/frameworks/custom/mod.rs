@@ -1,399 +1,285 @@
-//! A scheduler described by its policies.
+//! A scheduler that is described by its policies, and follows no one real system.
+//!
+//! It queues jobs and runs each of their tasks as a Mesos task. Its [`CustomSpec`] says how it
+//! places tasks, how long it holds or refuses the offers that it cannot use, and when it suppresses
+//! and revives. The presets of the scenario file set these to resemble Aurora or Chronos.
+//!
+//! - This file has the state, the events, and the decision to suppress, revive or leave.
+//! - [`offers`] launches tasks on the offers in hand, and holds or declines the rest.
+//! - [`matching`] decides which offer each task goes to.
+//! - [`executors`] keeps track of the executors that tasks share.
+//!
+//! Every offer is in hand from its arrival until it is accepted, declined or rescinded, or the
+//! master is lost. Only a scheduler that is set to hold offers has any between two events.
 
+mod executors;
 mod matching;
+mod offers;
 mod profile;
+#[cfg(test)]
+mod tests;
 
-use super::constraint_counts::ConstraintCounts;
-use super::jobs::{JobQueue, WorkItem};
-use super::revive_throttle::ReviveThrottle;
-use super::{Job, Scheduler, SchedulerContext, Timers, belief};
-use crate::model::SimConfig;
-use crate::model::{CustomSpec, RevivePolicy, Work};
-use crate::protocol::{
-    Actor, Call, DeclineReason, ExecutorInfo, Offer, StatusUpdate, TaskInfo, TaskState,
-};
-use crate::units::{
-    AgentId, Duration, ExecutorId, IdMap, OfferId, ResourceRequest, Resources, Rng, SchedulerId,
-    TaskId, Time,
-};
-use matching::{Matcher, Placing};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::common::constraint_counts::ConstraintCounts;
+use super::common::jobs::{Job, JobQueue, WorkItem};
+use super::common::revive_throttle::ReviveThrottle;
+use super::context::{SchedulerContext, SchedulerSetup};
+use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
+use super::timers::TimerId;
+use crate::model::{CustomSpec, RevivePolicy, Work};
+use crate::protocol::{AgentInfo, DeclineReason, StatusUpdate, TaskInfo, TaskState};
+use crate::units::{AgentId, Duration, IdMap, OfferId, TaskId};
+use executors::SharedExecutors;
+use offers::HeldOffer;
+
+/// The state of a custom scheduler.
 #[derive(Clone, Debug)]
-pub struct Custom {
+struct Custom {
     spec: Rc<CustomSpec>,
     queue: JobQueue,
-    /// Offers it has neither used nor declined, each with the timer that ends its hold.
-    held: IdMap<OfferId, (Offer, Option<u64>)>,
-    tasks: IdMap<TaskId, Launched>,
-    /// By the name of the work.
+    /// The offers that it has neither used nor declined.
+    held_offers: IdMap<OfferId, HeldOffer>,
+    /// The tasks that it believes to be live.
+    tasks: IdMap<TaskId, LaunchedTask>,
+    /// Where those tasks are, by the name of their work.
     placed: BTreeMap<Rc<str>, ConstraintCounts>,
-    executors: IdMap<AgentId, SharedExecutor>,
-    next_task: u64,
+    executors: SharedExecutors,
+    next_task_number: u64,
+    /// How many tasks have failed with no retry left.
     given_up: u64,
-    is_registered: bool,
-    more_work_comes: bool,
-    tap: ReviveThrottle,
-    hold_dice: Rng,
-    timers: Timers<Timer>,
+    is_subscribed: bool,
+    expects_more_jobs: bool,
+    throttle: ReviveThrottle,
 }
 
 #[derive(Clone, Debug)]
-struct Launched {
-    piece: WorkItem,
+struct LaunchedTask {
+    item: WorkItem,
     work: Rc<Work>,
     agent: AgentId,
-}
-
-#[derive(Clone, Debug)]
-struct SharedExecutor {
-    id: ExecutorId,
-    /// Sent again with each task, in case the executor has exited meanwhile.
-    resources: Resources,
-    tasks: u64,
-    idle_since: Time,
+    agent_info: Rc<AgentInfo>,
 }
 
 #[derive(Clone, Debug)]
 enum Timer {
+    /// The offer has been held for long enough, and is to be declined.
     HoldEnds(OfferId),
+    /// A job stops holding out for the agents that it prefers.
     LocalityWaitEnds,
+    /// The [`ReviveThrottle`] may send its next revive.
     Revive,
 }
 
+impl Scheduler for Custom {
+    type Timer = Timer;
+
+    fn on_event(&mut self, event: SchedulerEvent, cx: &mut SchedulerContext<Timer>) {
+        match event {
+            SchedulerEvent::Started | SchedulerEvent::Restarted => cx.subscribe(),
+            SchedulerEvent::TaskAdopted { task, agent } => self.adopt(task, agent),
+            SchedulerEvent::Subscribed => {
+                self.is_subscribed = true;
+                self.leave_or_suppress_if_idle(cx);
+            }
+            SchedulerEvent::Disconnected => self.disconnected(cx),
+            SchedulerEvent::Offers(offers) => {
+                self.receive_offers(offers, cx);
+                self.leave_or_suppress_if_idle(cx);
+            }
+            SchedulerEvent::OfferRescinded(offer) => self.forget_offer(offer, cx),
+            SchedulerEvent::StatusUpdate(update) => self.status_update(update, cx),
+            SchedulerEvent::Reconciling => {
+                // If its last REVIVE was lost, the master still has it suppressed.
+                if self.spec.suppress_when_idle && self.queue.waiting() > 0 {
+                    self.throttle.assume_suppressed();
+                }
+                self.reconsider_waiting_work(cx);
+            }
+            SchedulerEvent::JobSubmitted { job, is_last } => {
+                self.expects_more_jobs = !is_last;
+                self.submit(job, cx);
+            }
+            SchedulerEvent::NoMoreJobs => self.expects_more_jobs = false,
+            // It has neither worker processes nor services.
+            SchedulerEvent::WorkerConnected(_)
+            | SchedulerEvent::WorkerGone(_)
+            | SchedulerEvent::Scale { .. } => {}
+        }
+    }
+
+    fn on_timer(&mut self, _id: TimerId, timer: Timer, cx: &mut SchedulerContext<Timer>) {
+        match timer {
+            Timer::HoldEnds(offer) => self.decline(offer, DeclineReason::HoldEnded, cx),
+            Timer::LocalityWaitEnds => self.reconsider_waiting_work(cx),
+            Timer::Revive => {
+                let interval = self.spec.min_revive_interval;
+                self.throttle.send_next_revive(interval, Timer::Revive, cx);
+            }
+        }
+    }
+
+    fn status(&self) -> SchedulerStatus<'_> {
+        let oldest = self.queue.runnable().next();
+        SchedulerStatus {
+            waiting: self.queue.waiting(),
+            wanted: self.queue.waiting(),
+            barred_agents: 0,
+            next_need: oldest.map(|(_, job)| &job.stage().need),
+        }
+    }
+
+    fn inspect(&self) -> Vec<InspectorRow> {
+        let mut rows = vec![
+            InspectorRow::new("Tasks it believes live", self.tasks.len()),
+            InspectorRow::new("Offers in hand", self.held_offers.len()),
+        ];
+        if self.given_up > 0 {
+            rows.push(InspectorRow::new("Tasks given up", self.given_up));
+        }
+        rows
+    }
+}
+
 impl Custom {
-    pub fn new(spec: Rc<CustomSpec>, config: &SimConfig, id: SchedulerId) -> Self {
+    fn new(spec: Rc<CustomSpec>, setup: &SchedulerSetup) -> Self {
         Self {
+            executors: SharedExecutors::new(spec.executor_idle_timeout),
             spec,
             queue: JobQueue::default(),
-            held: IdMap::default(),
+            held_offers: IdMap::default(),
             tasks: IdMap::default(),
             placed: BTreeMap::new(),
-            executors: IdMap::default(),
-            next_task: 0,
+            next_task_number: 0,
             given_up: 0,
-            is_registered: false,
-            more_work_comes: !config.framework(id).spec.work.is_empty(),
-            tap: ReviveThrottle::default(),
-            hold_dice: config.rng(Actor::Scheduler(id), "hold jitter"),
-            timers: Timers::default(),
+            is_subscribed: false,
+            expects_more_jobs: setup.expects_jobs(),
+            throttle: ReviveThrottle::default(),
         }
     }
 
-    /// Matches waiting work against the offers in hand, then holds or declines those it did not use.
-    fn use_offers(&mut self, cx: &mut SchedulerContext) {
-        let (now, idle_timeout) = (cx.now(), self.spec.executor_idle_timeout);
-        if let Some((_, (offer, _))) = self.held.unordered().next() {
-            // Those of an earlier registration were shut down with it.
-            self.executors.retain(|_, executor| {
-                executor.id.framework == offer.framework
-                    && (executor.tasks > 0 || now - executor.idle_since < idle_timeout)
-            });
-        }
-        let spec = self.spec.clone();
-        let mut matcher =
-            Matcher::new(&spec, self.held.values().map(|(offer, _)| offer), |agent| {
-                self.executors.contains_key(&agent)
-            });
-        let mut tasks: Vec<Vec<TaskInfo>> = vec![Vec::new(); matcher.pools.len()];
-        let mut next_job = 0;
-        while let Some((job, progress)) = self
+    /// Counts a task that is already running as a task of the oldest waiting job of its work.
+    fn adopt(&mut self, task: &TaskInfo, agent_info: &Rc<AgentInfo>) {
+        self.next_task_number = task.id.number + 1;
+        let owner = self
             .queue
-            .runnable_from(next_job)
-            .filter(|_| matcher.has_room() && self.tasks.len() < crate::protocol::MAX_TASKS)
-        {
-            next_job = job + 1;
-            let work = progress.work().clone();
-            let placed = self.placed.entry(work.name.clone()).or_default();
-            for placing in matcher.place_job(progress, placed, cx.config, now) {
-                let offer = self.held[&matcher.pools[placing.pool].offers[0]].0.clone();
-                tasks[placing.pool].push(self.launch(job, &work, &offer, placing, cx));
-            }
-        }
-        for (pool, tasks) in matcher.pools.into_iter().zip(tasks) {
-            if tasks.is_empty() {
-                pool.offers
-                    .iter()
-                    .for_each(|offer| self.hold_or_decline(*offer, pool.why_unused, cx));
-            } else {
-                pool.offers.iter().for_each(|offer| self.let_go(*offer));
-                cx.accept(pool.offers.to_vec(), tasks, Some(self.spec.accept_refuse));
-            }
-        }
-    }
-
-    fn launch(
-        &mut self,
-        job: u64,
-        work: &Rc<Work>,
-        offer: &Offer,
-        placing: Placing,
-        cx: &mut SchedulerContext,
-    ) -> TaskInfo {
-        let piece = self.queue.start(job);
-        cx.work_started(&piece.label, piece.queued);
-        let mut task = TaskInfo {
-            run_for: piece.run_for,
-            fails: piece.fails,
-            ..TaskInfo::on(offer, self.next_task, piece.label.clone(), placing.task)
+            .runnable()
+            .find(|(_, job)| job.work().name == task.label);
+        let Some((job_number, job)) = owner else {
+            return;
         };
-        self.next_task += 1;
-        if let Some(resources) = placing.new_executor {
-            self.executors.insert(
-                offer.agent,
-                SharedExecutor {
-                    id: crate::units::ExecutorId::for_task(task.id),
-                    resources,
-                    tasks: 0,
-                    idle_since: cx.now(),
-                },
-            );
-        }
-        if let Some(executor) = self.executors.get_mut(&offer.agent) {
-            executor.tasks += 1;
-            let idle_timeout = self.spec.executor_idle_timeout;
-            task.executor = Some(Box::new(ExecutorInfo {
-                id: executor.id,
-                resources: executor.resources.clone(),
-                idle_timeout,
-            }));
-        }
-        self.tasks.insert(
-            task.id,
-            Launched {
-                piece,
-                work: work.clone(),
-                agent: offer.agent,
-            },
-        );
-        task
+        let work = job.work().clone();
+        let placed = self.placed.entry(work.name.clone()).or_default();
+        placed.add(&work.constraints, agent_info);
+        let launched = LaunchedTask {
+            item: self.queue.start(job_number),
+            work,
+            agent: task.agent,
+            agent_info: agent_info.clone(),
+        };
+        self.tasks.insert(task.id, launched);
     }
 
-    fn hold_or_decline(&mut self, offer: OfferId, why: DeclineReason, cx: &mut SchedulerContext) {
-        let hold = self.spec.hold
-            + self
-                .hold_dice
-                .for_item(offer.0)
-                .up_to(self.spec.hold_jitter);
-        match self.held.get_mut(&offer) {
-            _ if self.spec.hold == Duration::ZERO => self.decline(offer, why, cx),
-            Some((_, timer @ None)) => {
-                cx.refuse(why);
-                *timer = Some(self.timers.set(hold, Timer::HoldEnds(offer), cx));
-            }
-            _ => {}
+    fn disconnected(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.is_subscribed = false;
+        self.throttle.reset(cx);
+        for offer in self.held_offers.ids(|_| true) {
+            self.forget_offer(offer, cx);
         }
     }
 
-    fn decline(&mut self, offer: OfferId, why: DeclineReason, cx: &mut SchedulerContext) {
-        self.let_go(offer);
-        cx.decline(
-            offer,
-            Some(if self.waiting() == 0 {
-                self.spec.idle_refuse
-            } else {
-                self.spec.decline_refuse
-            }),
-            why,
-        );
+    fn submit(&mut self, job: Job, cx: &mut SchedulerContext<Timer>) {
+        let waiting_before = self.queue.waiting();
+        start_locality_wait(&job.work, cx);
+        self.queue.push(job, cx);
+        self.queue_changed(waiting_before, cx);
     }
 
-    fn let_go(&mut self, offer: OfferId) {
-        self.held
-            .remove(&offer)
-            .and_then(|(_, timer)| self.timers.take(timer?));
-    }
-
-    /// `before` is how much was waiting before whatever has just happened.
-    fn queue_changed(&mut self, before: u64, cx: &mut SchedulerContext) {
-        let has_grown = self.waiting() > before;
-        if has_grown && !self.held.is_empty() {
-            self.use_offers(cx);
-        }
-        if !self.is_registered {
+    fn status_update(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
+        if !update.state.is_terminal() {
             return;
         }
-        let revives = match self.spec.revive {
-            RevivePolicy::AfterSuppress => self.tap.suppressed,
+        let Some(task) = self.tasks.remove(&update.task) else {
+            return;
+        };
+        let placed = self.placed.entry(task.work.name.clone()).or_default();
+        placed.remove(&task.work.constraints, &task.agent_info);
+        self.executors.task_ended(task.agent, update, cx.now());
+
+        let waiting_before = self.queue.waiting();
+        self.end_or_retry(task.item, update.state, cx);
+        if self.queue.waiting() > waiting_before {
+            start_locality_wait(&task.work, cx);
+        } else if !task.work.constraints.is_empty() && !self.held_offers.is_empty() {
+            // With this task gone, the constraints may admit an offer that they did not before.
+            self.use_offers(cx);
+        }
+        self.queue_changed(waiting_before, cx);
+    }
+
+    fn end_or_retry(&mut self, item: WorkItem, state: TaskState, cx: &mut SchedulerContext<Timer>) {
+        if state == TaskState::Finished {
+            cx.report_work_finished(&item.label);
+            self.queue.end(&item, cx.now());
+        } else if item.attempt < self.spec.retries {
+            self.queue.retry(item, cx.now());
+        } else {
+            self.given_up += 1;
+            self.queue.end(&item, cx.now());
+        }
+    }
+
+    /// Treats all the work that is waiting as if it had just arrived.
+    fn reconsider_waiting_work(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.queue_changed(0, cx);
+    }
+
+    /// Reacts to a change in the queue, which held `waiting_before` tasks. New work is tried on the
+    /// offers in hand first, and only what is left of it can cause a revive.
+    fn queue_changed(&mut self, waiting_before: u64, cx: &mut SchedulerContext<Timer>) {
+        let has_new_work = self.queue.waiting() > waiting_before;
+        if has_new_work && !self.held_offers.is_empty() {
+            self.use_offers(cx);
+        }
+        if has_new_work && self.queue.waiting() > 0 {
+            self.revive_for_new_work(cx);
+        } else {
+            self.leave_or_suppress_if_idle(cx);
+        }
+    }
+
+    fn revive_for_new_work(&mut self, cx: &mut SchedulerContext<Timer>) {
+        let should_revive = match self.spec.revive {
+            RevivePolicy::AfterSuppress => self.throttle.is_suppressed(),
             RevivePolicy::OnNewWork => true,
             RevivePolicy::Never => false,
         };
-        if self.spec.leave_when_done && !self.more_work_comes && self.queue.is_empty() {
-            self.disconnected(cx);
-            cx.call(Call::Teardown);
-        } else if self.waiting() == 0 && self.spec.suppress_when_idle {
-            self.tap.suppress(&mut self.timers, cx);
-        } else if self.waiting() > 0 && has_grown && revives {
-            self.tap.owe(1).pay(
-                self.spec.min_revive_interval,
-                Timer::Revive,
-                &mut self.timers,
-                cx,
-            );
+        if self.is_subscribed && should_revive {
+            let interval = self.spec.min_revive_interval;
+            self.throttle
+                .request_revives(1, interval, Timer::Revive, cx);
         }
     }
 
-    /// A job that holds out for preferred agents must look again when its wait is over.
-    fn watch_locality(&mut self, work: &Work, cx: &mut SchedulerContext) {
-        if !work.prefer.is_empty() && work.locality_wait != Duration::FOREVER {
-            self.timers
-                .set(work.locality_wait, Timer::LocalityWaitEnds, cx);
+    /// Leaves if all its work is done, or suppresses if none is waiting, as its policies say.
+    fn leave_or_suppress_if_idle(&mut self, cx: &mut SchedulerContext<Timer>) {
+        if !self.is_subscribed {
+            return;
+        }
+        let is_done = !self.expects_more_jobs && self.queue.is_empty();
+        if self.spec.leave_when_done && is_done {
+            self.disconnected(cx);
+            cx.teardown();
+        } else if self.spec.suppress_when_idle && self.queue.waiting() == 0 {
+            self.throttle.suppress(cx);
         }
     }
 }
 
-impl Scheduler for Custom {
-    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext) {
-        self.next_task = task.id.number + 1;
-        let mut jobs = std::iter::successors(self.queue.runnable_from(0), |(job, _)| {
-            self.queue.runnable_from(job + 1)
-        });
-        let Some((job, work)) = jobs
-            .find(|(_, job)| job.work().name == task.label)
-            .map(|(job, progress)| (job, progress.work().clone()))
-        else {
-            return;
-        };
-        self.placed
-            .entry(work.name.clone())
-            .or_default()
-            .add(&work.constraints, cx.config.agent(task.agent));
-        self.tasks.insert(
-            task.id,
-            Launched {
-                piece: self.queue.start(job),
-                work,
-                agent: task.agent,
-            },
-        );
-    }
-
-    fn stores_state(&self) -> bool {
-        self.spec.stores_state
-    }
-
-    fn restart(&mut self, cx: &mut SchedulerContext) {
-        self.disconnected(cx);
-        self.timers.set_again(cx);
-        cx.request(super::Request::Subscribe);
-    }
-
-    fn disconnected(&mut self, _: &mut SchedulerContext) {
-        self.is_registered = false;
-        self.tap.reset(&mut self.timers);
-        self.held
-            .ids(|_| true)
-            .into_iter()
-            .for_each(|offer| self.let_go(offer));
-    }
-
-    fn reconciling(&mut self, cx: &mut SchedulerContext) {
-        // If its last REVIVE was lost, the master still has it suppressed.
-        self.tap.suppressed |= self.spec.suppress_when_idle && self.waiting() > 0;
-        self.queue_changed(0, cx);
-    }
-
-    fn registered(&mut self, cx: &mut SchedulerContext) {
-        self.is_registered = true;
-        self.queue_changed(self.waiting(), cx);
-    }
-
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
-        self.held
-            .extend(offers.into_iter().map(|offer| (offer.id, (offer, None))));
-        self.use_offers(cx);
-        self.queue_changed(self.waiting(), cx);
-    }
-
-    fn rescinded(&mut self, offer: OfferId, _: &mut SchedulerContext) {
-        self.let_go(offer);
-    }
-
-    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
-        let Some(Launched { piece, work, agent }) = update
-            .state
-            .is_terminal()
-            .then(|| self.tasks.remove(&update.task))
-            .flatten()
-        else {
-            return;
-        };
-        self.placed
-            .entry(work.name.clone())
-            .or_default()
-            .remove(&work.constraints, cx.config.agent(agent));
-        if let Some(executor) = self.executors.get_mut(&agent) {
-            (executor.tasks, executor.idle_since) = (executor.tasks.saturating_sub(1), cx.now());
-            // After a loss, the executor may be gone, or may never have been started.
-            if executor.tasks == 0 && (!update.from_agent || update.state == TaskState::Lost) {
-                self.executors.remove(&agent);
-            }
-        }
-        let before = self.waiting();
-        if update.state == TaskState::Finished {
-            cx.work_finished(&piece.label);
-            self.queue.end(&piece, cx.now());
-        } else if piece.attempt < self.spec.retries {
-            self.queue.retry(piece, cx.now());
-        } else {
-            self.given_up += 1;
-            self.queue.end(&piece, cx.now());
-        }
-        if self.waiting() > before {
-            self.watch_locality(&work, cx);
-        } else if !work.constraints.is_empty() && !self.held.is_empty() {
-            self.use_offers(cx);
-        }
-        self.queue_changed(before, cx);
-    }
-
-    fn submit(&mut self, job: Job, is_last: bool, cx: &mut SchedulerContext) {
-        let before = self.waiting();
-        self.more_work_comes = !is_last;
-        self.watch_locality(&job.work, cx);
-        self.queue.push(job, cx);
-        self.queue_changed(before, cx);
-    }
-
-    fn no_work_comes(&mut self, _: &mut SchedulerContext) {
-        self.more_work_comes = false;
-    }
-
-    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
-        match self.timers.take(token) {
-            Some(Timer::HoldEnds(offer)) => self.decline(offer, DeclineReason::HoldEnded, cx),
-            Some(Timer::LocalityWaitEnds) => self.queue_changed(0, cx),
-            Some(Timer::Revive) => self.tap.pay(
-                self.spec.min_revive_interval,
-                Timer::Revive,
-                &mut self.timers,
-                cx,
-            ),
-            None => {}
-        }
-    }
-
-    fn is_cancelled(&self, token: u64) -> bool {
-        self.timers.is_cancelled(token)
-    }
-
-    fn waiting(&self) -> u64 {
-        self.queue.waiting()
-    }
-
-    fn next_need(&self) -> Option<&ResourceRequest> {
-        self.queue
-            .runnable_from(0)
-            .map(|(_, progress)| &progress.stage().need)
-    }
-
-    fn beliefs(&self) -> Vec<(String, String)> {
-        let mut beliefs = vec![
-            belief("Tasks it believes live", self.tasks.len()),
-            belief("Offers in hand", self.held.len()),
-        ];
-        beliefs.extend((self.given_up > 0).then(|| belief("Tasks given up", self.given_up)));
-        beliefs
+/// A job that holds out for preferred agents must look at the offers again when its wait is over.
+fn start_locality_wait(work: &Work, cx: &mut SchedulerContext<Timer>) {
+    if !work.prefer.is_empty() && work.locality_wait != Duration::FOREVER {
+        cx.set_timer(work.locality_wait, Timer::LocalityWaitEnds);
     }
 }

@@ -1,336 +1,395 @@
-//! A Jenkins master with the Mesos plugin. Each Mesos task is a build agent with a few build slots.
+//! A Jenkins master with the Mesos plugin.
+//!
+//! Each Mesos task is a build agent with a few build slots. Builds do not pass through Mesos: a
+//! build agent connects to Jenkins, which hands it builds directly. A build goes through these
+//! steps:
+//!
+//! 1. It waits in Jenkins's queue. If no slot will take it, Jenkins soon asks for build agents, and
+//!    the plugin queues [`requests`] for them.
+//! 2. Each offer launches at most one request.
+//! 3. The build agent boots and connects, and the build runs in one of its slots.
+//! 4. A check once a minute kills the build agents that have been idle for too long. Only then does
+//!    the framework's share fall.
+//!
+//! The plugin's names in this folder are those of jenkinsci/mesos-plugin 1.0.0. The switches of
+//! [`JenkinsSpec`] select the behaviour of earlier releases. Nothing outlives the process.
 
 mod profile;
+mod requests;
+#[cfg(test)]
+mod tests;
 
-use super::revive_throttle::ReviveThrottle;
-use super::slots::SlotPool;
-use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
-use crate::model::JenkinsSpec;
-use crate::protocol::{Call, DeclineReason, KillReason, Offer, StatusUpdate, TaskInfo};
-use crate::units::{AgentId, Duration, IdMap, ResourceRequest, TaskId, Time};
-use std::collections::VecDeque;
 use std::rc::Rc;
 
+use super::common::revive_throttle::ReviveThrottle;
+use super::common::slots::{SlotPool, Worker};
+use super::context::SchedulerContext;
+use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
+use super::timers::TimerId;
+use crate::model::JenkinsSpec;
+use crate::protocol::{DeclineReason, KillReason, Offer, StatusUpdate, TaskInfo};
+use crate::units::{AgentId, Duration, IdMap, TaskId, Time};
+use requests::RequestQueue;
+
+/// How long the plugin refuses what is left of an offer after a launch.
 const LAUNCH_FILTER: Duration = Duration::from_secs(1);
-const CHECK_PERIOD: Duration = Duration::from_secs(60);
+
+/// How often Jenkins checks whether each build agent is still needed.
+const RETENTION_CHECK_PERIOD: Duration = Duration::from_secs(60);
+
+/// How often a plugin that suppresses revives again while requests wait. It does so after each pass
+/// of its offer thread, and a pass waits this long for offers.
 const REVIVE_PERIOD: Duration = Duration::from_secs(30);
 
+/// The state of a Jenkins master and its plugin.
 #[derive(Clone, Debug)]
-pub struct Jenkins {
+struct Jenkins {
     spec: Rc<JenkinsSpec>,
+    /// Jenkins's queue of builds, and the build agents that are connected.
     builds: SlotPool,
-    /// Build agents asked for and not yet launched, as runs of equal ones.
-    requests: VecDeque<Requests>,
-    /// Launched and not known to have ended.
+    requests: RequestQueue,
+    /// The build agents that have been launched and are not known to have ended.
     launched: IdMap<TaskId, BuildAgent>,
-    next_task: u64,
-    link: Link,
-    tap: ReviveThrottle,
+    next_task_number: u64,
+    subscription: Subscription,
+    throttle: ReviveThrottle,
+    /// Whether a [`Timer::Provision`] is pending.
     is_provisioning: bool,
-    timers: Timers<Timer>,
 }
 
 #[derive(Clone, Debug)]
 struct BuildAgent {
+    /// The Mesos agent that it runs on.
     host: AgentId,
-    /// Zero once it has gone offline.
+    /// This falls to zero when it goes offline.
     slots: u64,
     is_being_killed: bool,
 }
 
-#[derive(Clone, Debug)]
-struct Requests {
-    count: u64,
-    slots: u64,
-    need: ResourceRequest,
+impl BuildAgent {
+    fn new(host: AgentId, slots: u64) -> Self {
+        Self {
+            host,
+            slots,
+            is_being_killed: false,
+        }
+    }
+
+    fn is_offline(&self) -> bool {
+        self.slots == 0
+    }
 }
 
+/// The plugin's own view of its link to the master.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Link {
-    Down,
+enum Subscription {
+    /// It has no driver. With on-demand registration, this is its state between bursts of builds.
+    Unsubscribed,
     Subscribing,
-    Up { since: Time },
+    Subscribed {
+        since: Time,
+    },
 }
 
 #[derive(Clone, Debug)]
 enum Timer {
+    /// Jenkins asks the plugin for build agents.
     Provision,
+    /// A build ends on the build agent in this task.
     BuildEnds(TaskId),
-    Check,
+    RetentionCheck,
+    /// Requests may still be waiting, so the plugin revives again.
     Revive,
 }
 
-impl Jenkins {
-    pub fn new(spec: Rc<JenkinsSpec>) -> Self {
-        Self {
-            spec,
-            builds: SlotPool::default(),
-            requests: VecDeque::new(),
-            launched: IdMap::default(),
-            next_task: 0,
-            link: Link::Down,
-            tap: ReviveThrottle::default(),
-            is_provisioning: false,
-            timers: Timers::default(),
-        }
-    }
+impl Scheduler for Jenkins {
+    type Timer = Timer;
 
-    /// Builds that no free, starting or requested slot will take.
-    fn uncovered_builds(&self) -> u64 {
-        let starting = self
-            .launched
-            .unordered()
-            .filter(|(task, _)| !self.builds.workers().contains_key(task))
-            .map(|(_, own)| own.slots);
-        let requested: u64 = self
-            .requests
-            .iter()
-            .map(|requests| requests.count * requests.slots)
-            .sum();
-        self.waiting()
-            .saturating_sub(self.builds.free_slots() + starting.sum::<u64>() + requested)
-    }
-
-    fn run_builds(&mut self, cx: &mut SchedulerContext) {
-        self.builds.dispatch(Timer::BuildEnds, &mut self.timers, cx);
-        if !self.is_provisioning && self.uncovered_builds() > 0 {
-            self.is_provisioning = true;
-            self.timers
-                .set(self.spec.provision_delay, Timer::Provision, cx);
-        }
-    }
-
-    fn provision(&mut self, cx: &mut SchedulerContext) {
-        self.is_provisioning = false;
-        let (builds, spec) = (self.uncovered_builds(), &self.spec);
-        for (count, slots) in [
-            (builds / spec.max_executors, spec.max_executors),
-            (1, builds % spec.max_executors),
-        ] {
-            let need = spec.build_agent(slots);
-            match self.requests.back_mut() {
-                _ if count * slots == 0 => {}
-                Some(last) if last.slots == slots => last.count += count,
-                _ => self.requests.push_back(Requests { count, slots, need }),
+    /// Follows the callbacks of `JenkinsScheduler`.
+    fn on_event(&mut self, event: SchedulerEvent, cx: &mut SchedulerContext<Timer>) {
+        match event {
+            SchedulerEvent::Started => self.start(cx),
+            SchedulerEvent::TaskAdopted { task, .. } => self.adopt(task, cx),
+            SchedulerEvent::Subscribed => {
+                self.subscription = Subscription::Subscribed { since: cx.now() };
+                self.suppress_if_idle(cx);
             }
-        }
-        match self.link {
-            _ if builds == 0 => {}
-            Link::Down => self.subscribe(cx),
-            Link::Subscribing => {}
-            Link::Up { .. } if self.spec.revive_on_request || self.spec.suppress_when_idle => {
-                self.revive(Duration::ZERO, cx)
+            SchedulerEvent::Disconnected => {
+                self.subscription = Subscription::Subscribing;
+                self.throttle.reset(cx);
             }
-            Link::Up { .. } => {}
+            SchedulerEvent::Offers(offers) => self.process_offers(&offers, cx),
+            SchedulerEvent::StatusUpdate(update) => self.status_update(update, cx),
+            SchedulerEvent::WorkerConnected(task) => self.build_agent_connected(task, cx),
+            SchedulerEvent::WorkerGone(task) => self.build_agent_offline(task, cx),
+            SchedulerEvent::JobSubmitted { job, .. } => {
+                self.builds.queue.push(job, cx);
+                self.run_builds(cx);
+            }
+            // It stores no state, holds no offers, has no services, and never runs out of work.
+            SchedulerEvent::Restarted
+            | SchedulerEvent::OfferRescinded(_)
+            | SchedulerEvent::Reconciling
+            | SchedulerEvent::NoMoreJobs
+            | SchedulerEvent::Scale { .. } => {}
         }
     }
 
-    fn revive(&mut self, not_within: Duration, cx: &mut SchedulerContext) {
-        self.tap
-            .owe(1)
-            .pay(not_within, Timer::Revive, &mut self.timers, cx);
-        if self.spec.suppress_when_idle {
-            self.tap
-                .owe(1)
-                .pay(REVIVE_PERIOD, Timer::Revive, &mut self.timers, cx);
+    fn on_timer(&mut self, id: TimerId, timer: Timer, cx: &mut SchedulerContext<Timer>) {
+        match timer {
+            Timer::Provision => self.provision(cx),
+            Timer::BuildEnds(task) => {
+                self.builds.finish(task, id, cx);
+                self.run_builds(cx);
+            }
+            Timer::RetentionCheck => {
+                self.kill_unneeded_build_agents(cx);
+                self.leave_if_unneeded(cx);
+                cx.set_timer(RETENTION_CHECK_PERIOD, Timer::RetentionCheck);
+            }
+            Timer::Revive => self.revive(REVIVE_PERIOD, cx),
         }
     }
 
-    fn subscribe(&mut self, cx: &mut SchedulerContext) {
-        (self.link, self.tap.suppressed) = (Link::Subscribing, false);
-        cx.request(Request::Subscribe);
+    fn status(&self) -> SchedulerStatus<'_> {
+        SchedulerStatus {
+            waiting: self.builds.queue.waiting(),
+            wanted: self.requests.len(),
+            barred_agents: 0,
+            next_need: self.requests.next_need(),
+        }
     }
 
-    /// Launches the first request that fits.
-    fn launch_on(&mut self, offer: &Offer, cx: &mut SchedulerContext) -> Result<(), DeclineReason> {
-        let first = self.requests.front().ok_or(DeclineReason::NothingToRun)?;
-        if !self
-            .spec
-            .admits(&cx.config.agent(offer.agent).spec.attributes)
-        {
-            return Err(DeclineReason::Constraints);
-        }
-        let index = self
-            .requests
-            .iter()
-            .position(|requests| offer.resources.fits(&requests.need).is_ok());
-        let need = index.map_or(&first.need, |index| &self.requests[index].need);
-        let resources = offer
-            .resources
-            .clone()
-            .take(need)
-            .map_err(DeclineReason::TooSmall)?;
-        let index = index.expect("it fitted");
-        let task = TaskInfo {
-            connects_after: Some(self.spec.agent_boot),
-            ..TaskInfo::on(offer, self.next_task, "build-agent".into(), resources)
-        };
-        self.next_task += 1;
-        self.launched.insert(
-            task.id,
-            BuildAgent {
-                host: offer.agent,
-                slots: self.requests[index].slots,
-                is_being_killed: false,
-            },
-        );
-        self.requests[index].count -= 1;
-        self.requests.retain(|requests| requests.count > 0);
-        cx.accept(vec![offer.id], vec![task], Some(LAUNCH_FILTER));
-        Ok(())
-    }
-
-    fn check_build_agents(&mut self, cx: &mut SchedulerContext) {
-        let expired = |since: Time| cx.now() - since > self.spec.idle_termination;
-        let is_idle = |task| {
-            self.builds
-                .workers()
-                .get(task)
-                .and_then(|worker| worker.idle_since())
-                .is_some_and(expired)
-        };
-        let alive = self.launched.matching(|_, own| !own.is_being_killed);
-        let unwanted = alive
-            .filter(|(task, own)| own.slots == 0 || is_idle(task))
-            .map(|(task, _)| *task);
-        for task in Vec::from_iter(unwanted) {
-            let own = self.launched.get_mut(&task).expect("just listed");
-            own.is_being_killed = true;
-            self.builds.stop(task);
-            cx.kill(task, own.host, KillReason::Idle);
-        }
-        self.leave_if_unneeded(cx);
-        self.timers.set(CHECK_PERIOD, Timer::Check, cx);
-    }
-
-    fn leave_if_unneeded(&mut self, cx: &mut SchedulerContext) {
-        let has_lived =
-            matches!(self.link, Link::Up { since } if cx.now() - since >= self.spec.minimum_life);
-        if self.spec.on_demand_registration
-            && has_lived
-            && self.requests.is_empty()
-            && self.launched.is_empty()
-        {
-            self.link = Link::Down;
-            self.tap.cancel_revives(&mut self.timers);
-            cx.call(Call::Teardown);
-        }
+    fn inspect(&self) -> Vec<InspectorRow> {
+        vec![
+            InspectorRow::new("Builds running", self.builds.queue.running()),
+            InspectorRow::new("Build agents wanted", self.requests.len()),
+            InspectorRow::new("Build agents launched", self.launched.len()),
+            InspectorRow::new("Build agents connected", self.builds.workers().len()),
+        ]
     }
 }
 
-impl Scheduler for Jenkins {
-    fn start(&mut self, cx: &mut SchedulerContext) {
-        self.timers.set(CHECK_PERIOD, Timer::Check, cx);
+/// Subscribing, reviving and leaving.
+impl Jenkins {
+    fn new(spec: Rc<JenkinsSpec>) -> Self {
+        Self {
+            spec,
+            builds: SlotPool::default(),
+            requests: RequestQueue::default(),
+            launched: IdMap::default(),
+            next_task_number: 0,
+            subscription: Subscription::Unsubscribed,
+            throttle: ReviveThrottle::default(),
+            is_provisioning: false,
+        }
+    }
+
+    fn start(&mut self, cx: &mut SchedulerContext<Timer>) {
+        cx.set_timer(RETENTION_CHECK_PERIOD, Timer::RetentionCheck);
         if !self.spec.on_demand_registration {
             self.subscribe(cx);
         }
     }
 
-    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext) {
-        self.next_task = task.id.number + 1;
-        self.launched.insert(
-            task.id,
-            BuildAgent {
-                host: task.agent,
-                slots: self.spec.max_executors,
-                is_being_killed: false,
-            },
-        );
-        if self.link == Link::Down {
+    /// Counts a task that is already running as a build agent of the largest size.
+    fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext<Timer>) {
+        self.next_task_number = task.id.number + 1;
+        let build_agent = BuildAgent::new(task.agent, self.spec.max_executors);
+        self.launched.insert(task.id, build_agent);
+        if self.subscription == Subscription::Unsubscribed {
             self.subscribe(cx);
         }
     }
 
-    fn disconnected(&mut self, _: &mut SchedulerContext) {
-        self.link = Link::Subscribing;
-        self.tap.reset(&mut self.timers);
+    /// Follows `JenkinsScheduler.init`.
+    fn subscribe(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.subscription = Subscription::Subscribing;
+        self.throttle.reset(cx);
+        cx.subscribe();
     }
 
-    fn registered(&mut self, cx: &mut SchedulerContext) {
-        self.link = Link::Up { since: cx.now() };
-        if self.spec.suppress_when_idle && self.requests.is_empty() {
-            self.tap.suppress(&mut self.timers, cx);
+    /// Revives, unless it last did so less than `min_interval` ago. A plugin that suppresses goes on
+    /// reviving periodically until it next suppresses.
+    fn revive(&mut self, min_interval: Duration, cx: &mut SchedulerContext<Timer>) {
+        self.throttle
+            .request_revives(1, min_interval, Timer::Revive, cx);
+        if self.spec.suppress_when_idle {
+            self.throttle
+                .request_revives(1, REVIVE_PERIOD, Timer::Revive, cx);
         }
     }
 
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
-        for offer in &offers {
-            if let Err(why) = self.launch_on(offer, cx) {
-                let is_idle = self.requests.is_empty()
-                    && !(self.spec.idle_needs_empty_build_queue && self.waiting() > 0);
-                cx.decline(offer.id, self.spec.idle_decline.filter(|_| is_idle), why);
+    fn suppress_if_idle(&mut self, cx: &mut SchedulerContext<Timer>) {
+        if self.spec.suppress_when_idle && self.requests.is_empty() {
+            self.throttle.suppress(cx);
+        }
+    }
+
+    /// With on-demand registration, tears the framework down once it has neither requests nor build
+    /// agents. Follows `JenkinsScheduler.supervise`.
+    fn leave_if_unneeded(&mut self, cx: &mut SchedulerContext<Timer>) {
+        let Subscription::Subscribed { since } = self.subscription else {
+            return;
+        };
+        let is_old_enough = cx.now() - since >= self.spec.minimum_life;
+        let is_needed = !self.requests.is_empty() || !self.launched.is_empty();
+        if self.spec.on_demand_registration && is_old_enough && !is_needed {
+            self.subscription = Subscription::Unsubscribed;
+            self.throttle.cancel_revives(cx);
+            cx.teardown();
+        }
+    }
+}
+
+/// From a waiting build to a launched build agent.
+impl Jenkins {
+    /// Starts the builds that have a slot, and plans to ask for build agents for the rest.
+    fn run_builds(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.builds.dispatch(Timer::BuildEnds, cx);
+        if !self.is_provisioning && self.excess_workload() > 0 {
+            self.is_provisioning = true;
+            cx.set_timer(self.spec.provision_delay, Timer::Provision);
+        }
+    }
+
+    /// How many waiting builds no slot will take, whether it is free, booting or only requested.
+    fn excess_workload(&self) -> u64 {
+        let connected = self.builds.workers();
+        let booting: u64 = self
+            .launched
+            .unordered()
+            .filter(|(task, _)| !connected.contains_key(task))
+            .map(|(_, build_agent)| build_agent.slots)
+            .sum();
+        let slots = self.builds.free_slots() + booting + self.requests.slots();
+        self.builds.queue.waiting().saturating_sub(slots)
+    }
+
+    /// Requests build agents for the excess builds, and makes sure that offers will come. Follows
+    /// `MesosCloud.provision` and `JenkinsScheduler.requestJenkinsSlave`.
+    fn provision(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.is_provisioning = false;
+        let builds = self.excess_workload();
+        if builds == 0 {
+            return;
+        }
+        self.requests.cover(builds, &self.spec);
+        match self.subscription {
+            Subscription::Unsubscribed => self.subscribe(cx),
+            Subscription::Subscribing => {}
+            Subscription::Subscribed { .. } => {
+                if self.spec.revive_on_request || self.spec.suppress_when_idle {
+                    self.revive(Duration::ZERO, cx);
+                }
             }
         }
-        if self.spec.suppress_when_idle && self.requests.is_empty() {
-            self.tap.suppress(&mut self.timers, cx);
+    }
+
+    /// Answers every offer at once. Follows `JenkinsScheduler.processOffers`.
+    fn process_offers(&mut self, offers: &[Offer], cx: &mut SchedulerContext<Timer>) {
+        for offer in offers {
+            match self.launch_on(offer) {
+                Ok(task) => cx.accept(vec![offer.id], vec![task], Some(LAUNCH_FILTER)),
+                Err(reason) => cx.decline(offer.id, self.decline_filter(), reason),
+            }
+        }
+        self.suppress_if_idle(cx);
+    }
+
+    /// Only an idle plugin declines for long. Otherwise it leaves the filter to Mesos's default.
+    fn decline_filter(&self) -> Option<Duration> {
+        let awaits_requests =
+            self.spec.idle_needs_empty_build_queue && self.builds.queue.waiting() > 0;
+        if self.requests.is_empty() && !awaits_requests {
+            self.spec.idle_decline
+        } else {
+            None
         }
     }
 
-    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
-        if update.state.is_terminal() && self.launched.remove(&update.task).is_some() {
-            self.builds
-                .disconnect(update.task, &mut self.timers, cx.now());
+    /// Makes a task of the first request that fits the offer. Follows `JenkinsScheduler.matches` and
+    /// `createMesosTask`.
+    fn launch_on(&mut self, offer: &Offer) -> Result<TaskInfo, DeclineReason> {
+        if self.requests.is_empty() {
+            return Err(DeclineReason::NothingToRun);
+        }
+        if !self.spec.admits(&offer.agent_info.attributes) {
+            return Err(DeclineReason::Constraints);
+        }
+        let request = self
+            .requests
+            .take_first_fit(&offer.resources)
+            .map_err(DeclineReason::TooSmall)?;
+        let mut task = TaskInfo::on(
+            offer,
+            self.next_task_number,
+            "build-agent".into(),
+            request.resources,
+        );
+        self.next_task_number += 1;
+        task.connects_after = Some(self.spec.agent_boot);
+        self.launched
+            .insert(task.id, BuildAgent::new(offer.agent, request.slots));
+        Ok(task)
+    }
+}
+
+/// The life of a build agent.
+impl Jenkins {
+    fn build_agent_connected(&mut self, task: TaskId, cx: &mut SchedulerContext<Timer>) {
+        if let Some(build_agent) = self.launched.get(&task) {
+            self.builds.connect(task, build_agent.slots, cx.now());
+            self.run_builds(cx);
+        }
+    }
+
+    fn build_agent_offline(&mut self, task: TaskId, cx: &mut SchedulerContext<Timer>) {
+        if let Some(build_agent) = self.launched.get_mut(&task) {
+            build_agent.slots = 0;
+        }
+        self.builds.disconnect(task, cx);
+        self.run_builds(cx);
+    }
+
+    /// Follows `JenkinsScheduler.statusUpdate`.
+    fn status_update(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
+        if !update.state.is_terminal() {
+            return;
+        }
+        if self.launched.remove(&update.task).is_some() {
+            self.builds.disconnect(update.task, cx);
             self.run_builds(cx);
             self.leave_if_unneeded(cx);
         }
     }
 
-    fn submit(&mut self, job: Job, _: bool, cx: &mut SchedulerContext) {
-        self.builds.queue.push(job, cx);
-        self.run_builds(cx);
-    }
-
-    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
-        match self.timers.take(token) {
-            Some(Timer::Provision) => self.provision(cx),
-            Some(Timer::BuildEnds(task)) => {
-                self.builds.finish(task, token, cx);
-                self.run_builds(cx);
-            }
-            Some(Timer::Check) => self.check_build_agents(cx),
-            Some(Timer::Revive) => self.revive(REVIVE_PERIOD, cx),
-            None => {}
+    /// Kills the build agents that are offline or have been idle for too long. Follows
+    /// `MesosRetentionStrategy.check`.
+    fn kill_unneeded_build_agents(&mut self, cx: &mut SchedulerContext<Timer>) {
+        let now = cx.now();
+        let unneeded: Vec<TaskId> = self
+            .launched
+            .matching(|_, build_agent| !build_agent.is_being_killed)
+            .filter(|(task, build_agent)| {
+                build_agent.is_offline() || self.has_idled_too_long(**task, now)
+            })
+            .map(|(task, _)| *task)
+            .collect();
+        for task in unneeded {
+            let build_agent = self.launched.get_mut(&task).expect("it was just listed");
+            build_agent.is_being_killed = true;
+            self.builds.stop(task);
+            cx.kill(task, build_agent.host, KillReason::Idle);
         }
     }
 
-    fn is_cancelled(&self, token: u64) -> bool {
-        self.timers.is_cancelled(token)
-    }
-
-    fn worker_connected(&mut self, task: TaskId, cx: &mut SchedulerContext) {
-        if let Some(&BuildAgent { slots, .. }) = self.launched.get(&task) {
-            self.builds.connect(task, slots, cx.now());
-            self.run_builds(cx);
-        }
-    }
-
-    fn worker_gone(&mut self, task: TaskId, cx: &mut SchedulerContext) {
-        self.launched
-            .get_mut(&task)
-            .into_iter()
-            .for_each(|own| own.slots = 0);
-        self.builds.disconnect(task, &mut self.timers, cx.now());
-        self.run_builds(cx);
-    }
-
-    fn waiting(&self) -> u64 {
-        self.builds.queue.waiting()
-    }
-
-    fn wanted(&self) -> u64 {
-        self.requests.iter().map(|requests| requests.count).sum()
-    }
-
-    fn next_need(&self) -> Option<&ResourceRequest> {
-        self.requests.front().map(|requests| &requests.need)
-    }
-
-    fn beliefs(&self) -> Vec<(String, String)> {
-        vec![
-            belief("Builds running", self.builds.queue.running()),
-            belief("Build agents wanted", self.wanted()),
-            belief("Build agents launched", self.launched.len()),
-            belief("Build agents connected", self.builds.workers().len()),
-        ]
+    fn has_idled_too_long(&self, task: TaskId, now: Time) -> bool {
+        let idle_since = self
+            .builds
+            .workers()
+            .get(&task)
+            .and_then(Worker::idle_since);
+        idle_since.is_some_and(|since| now - since > self.spec.idle_termination)
     }
 }

@@ -2,12 +2,19 @@
 
 use std::rc::Rc;
 
-use crate::frameworks::constraint_counts::admits_first_task;
+use super::Marathon;
+use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
+use crate::frameworks::common::constraint_counts::admits_first_task;
+use crate::frameworks::context::SchedulerSetup;
 use crate::frameworks::profile::{Capabilities, Profile, TaskShape};
 use crate::model::{App, MarathonSpec, Work};
 use crate::units::ResourceRequest;
 
 impl Profile for Rc<MarathonSpec> {
+    fn new_scheduler(&self, setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
+        boxed(Marathon::new(self.clone(), setup))
+    }
+
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             stores_state: true,

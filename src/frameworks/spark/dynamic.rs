@@ -1,132 +1,193 @@
-//! `ExecutorAllocationManager`: how many executors to ask for, and which to let go.
+//! Dynamic allocation: how many executors to ask for, and how many idle ones to let go. This
+//! follows Spark's `ExecutorAllocationManager`.
 
+use crate::frameworks::common::slots::SlotPool;
 use crate::model::DynamicAllocation;
 use crate::units::{Duration, Time};
 
-/// The manager looks at things this often.
+/// The real manager looks at the load this often.
 const TICK: Duration = Duration::from_millis(100);
 
+/// Keeps a target number of executors, which rises in doubling steps while tasks are pending.
+///
+/// The driver calls [`observe`](Self::observe) after every change of the load, and then asks
+/// [`next_tick`](Self::next_tick) when to call [`tick`](Self::tick). Ticks at which the real manager
+/// would do nothing are not simulated.
 #[derive(Clone, Debug)]
-pub struct Manager {
+pub struct AllocationManager {
     spec: DynamicAllocation,
+    /// Ticks fall at multiples of [`TICK`] from this time.
     started: Time,
-    pub target: u64,
+    target: u64,
+    /// How many executors the next raise adds. Spark calls this `numExecutorsToAdd`.
     step: u64,
-    /// When to ask for more, while tasks are pending.
-    deadline: Option<Time>,
+    /// When to raise the target, while tasks are pending. Spark calls this `addTime`.
+    raise_at: Option<Time>,
     /// The opening target stands until a stage is submitted or an idle timer runs out.
-    initializing: bool,
+    is_initializing: bool,
 }
 
-/// What the rest of the driver tells the manager.
+/// What the task scheduler tells the manager.
 #[derive(Clone, Copy)]
 pub struct Load {
-    pub pending: u64,
-    pub running: u64,
-    /// Registered, and not being killed.
-    pub executors: u64,
-    /// Of the executor that has been idle longest.
-    pub idle_since: Option<Time>,
+    pending_tasks: u64,
+    running_tasks: u64,
+    /// How many executors are registered and are not being killed.
+    executors: u64,
+    /// Since when the executor that has been idle longest has been idle.
+    longest_idle_since: Option<Time>,
 }
 
-impl Manager {
+impl Load {
+    pub fn from_pool(pool: &SlotPool) -> Self {
+        Self {
+            pending_tasks: pool.queue.waiting(),
+            running_tasks: pool.queue.running(),
+            executors: pool.in_service(),
+            longest_idle_since: pool.longest_idle_since(),
+        }
+    }
+
+    fn tasks(self) -> u64 {
+        self.pending_tasks + self.running_tasks
+    }
+}
+
+impl AllocationManager {
     pub fn new(spec: DynamicAllocation, now: Time) -> Self {
         Self {
             target: spec.initial,
             spec,
             started: now,
             step: 1,
-            deadline: None,
-            initializing: true,
+            raise_at: None,
+            is_initializing: true,
         }
     }
 
-    /// Called after anything that changes the load.
+    pub fn target(&self) -> u64 {
+        self.target
+    }
+
+    /// Starts or stops the backlog timer. Follows `onSchedulerBacklogged` and
+    /// `onSchedulerQueueEmpty`.
     pub fn observe(&mut self, load: Load, now: Time) {
-        self.initializing &= load.pending + load.running == 0;
-        if load.pending == 0 {
-            (self.deadline, self.step) = (None, 1);
-        } else if self.deadline.is_none() {
-            self.deadline = Some(now + self.spec.backlog_timeout);
+        if load.tasks() > 0 {
+            self.is_initializing = false;
+        }
+        if load.pending_tasks == 0 {
+            self.raise_at = None;
+            self.step = 1;
+        } else if self.raise_at.is_none() {
+            self.raise_at = Some(now + self.spec.backlog_timeout);
         }
     }
 
-    /// The first tick after `now` at which the manager would do something. The rest are not simulated.
+    /// The first tick after `now` at which the manager would do something under this load.
     pub fn next_tick(&self, load: Load, now: Time) -> Option<Time> {
-        let lowers = !self.initializing && self.wanted(load).max(self.spec.min) < self.target;
-        let may_act_on_idle = if self.initializing {
+        let actions = [
+            self.lower_at(load, now),
+            self.raise_at,
+            self.idle_expiry(load),
+        ];
+        let due = actions.into_iter().flatten().min()?;
+        let first_when_due = (due - self.started).nanos().div_ceil(TICK.nanos());
+        let first_after_now = (now - self.started).nanos() / TICK.nanos() + 1;
+        Some(self.started + TICK * first_when_due.max(first_after_now))
+    }
+
+    /// A target that is higher than the load needs is lowered at once.
+    fn lower_at(&self, load: Load, now: Time) -> Option<Time> {
+        let is_too_high = self.max_needed(load).max(self.spec.min) < self.target;
+        if is_too_high && !self.is_initializing {
+            Some(now)
+        } else {
+            None
+        }
+    }
+
+    /// When the first idle timer runs out, if the manager would act on that.
+    fn idle_expiry(&self, load: Load) -> Option<Time> {
+        let would_act = if self.is_initializing {
             !self.spec.keeps_initial_executors
         } else {
-            self.spare(load) > 0
+            self.removable(load) > 0
         };
-        let expiry = load
-            .idle_since
-            .filter(|_| may_act_on_idle)
-            .map(|since| since + self.spec.idle_timeout);
-        let due = [lowers.then_some(now), self.deadline, expiry]
-            .into_iter()
-            .flatten()
-            .min()?;
-        let ticks = (due - self.started)
-            .nanos()
-            .div_ceil(TICK.nanos())
-            .max((now - self.started).nanos() / TICK.nanos() + 1);
-        Some(self.started + TICK * ticks)
+        if !would_act {
+            return None;
+        }
+        Some(load.longest_idle_since? + self.spec.idle_timeout)
     }
 
-    /// Moves the target, and says how many of the executors that have been idle too long may go.
-    pub fn tick(&mut self, load: Load, now: Time) -> u64 {
-        let wanted = self.wanted(load);
-        if self.initializing {
-            self.initializing = self.spec.keeps_initial_executors
-                || !load
-                    .idle_since
-                    .is_some_and(|since| self.has_expired(since, now));
+    /// Moves the target. Follows `updateAndSyncNumExecutorsTarget`.
+    pub fn tick(&mut self, load: Load, now: Time) {
+        if !self.spec.keeps_initial_executors
+            && self.has_idled_too_long(load.longest_idle_since, now)
+        {
+            self.is_initializing = false;
         }
-        if self.initializing {
+        if self.is_initializing {
+            return;
+        }
+        let max_needed = self.max_needed(load);
+        if max_needed < self.target {
+            self.target = max_needed.max(self.spec.min);
+            self.step = 1;
+        } else if self.raise_at.is_some_and(|at| at <= now) {
+            self.raise_target(load);
+            self.raise_at = Some(now + self.spec.sustained_backlog_timeout);
+        }
+    }
+
+    /// Adds a step to the target. The step doubles if all of it was added. Follows `addExecutors`.
+    fn raise_target(&mut self, load: Load) {
+        let stepped = self.target.max(load.executors) + self.step;
+        let raised = stepped
+            .min(self.max_needed(load))
+            .clamp(self.spec.min, self.spec.max);
+        if raised == self.target + self.step {
+            self.step *= 2;
+        } else {
+            self.step = 1;
+        }
+        self.target = raised;
+    }
+
+    /// How many executors may be killed, if they have been idle for too long.
+    pub fn removable(&self, load: Load) -> u64 {
+        if self.is_initializing {
             return 0;
-        } else if wanted < self.target {
-            (self.target, self.step) = (wanted.max(self.spec.min), 1);
-        } else if self.deadline.is_some_and(|deadline| deadline <= now) {
-            let raised = (self.target.max(load.executors) + self.step)
-                .min(wanted)
-                .clamp(self.spec.min, self.spec.max);
-            self.step = if raised == self.target + self.step {
-                self.step * 2
-            } else {
-                1
-            };
-            self.target = raised;
-            self.deadline = Some(now + self.spec.sustained_backlog_timeout);
         }
-        self.spare(load)
+        // The version whose kills lower the limit is also the one that does not check the target.
+        let must_stay = if self.spec.idle_kills_lower_limit {
+            self.spec.min
+        } else {
+            self.spec.min.max(self.target)
+        };
+        load.executors.saturating_sub(must_stay)
     }
 
-    pub fn has_expired(&self, idle_since: Time, now: Time) -> bool {
-        now >= idle_since + self.spec.idle_timeout
+    /// Whether an executor's idle timer has run out. `idle_since` is `None` for a busy one.
+    pub fn has_idled_too_long(&self, idle_since: Option<Time>, now: Time) -> bool {
+        idle_since.is_some_and(|since| now >= since + self.spec.idle_timeout)
     }
 
+    /// Whether each kill of an idle executor also lowers the backend's limit, as in Spark 2.2.
     pub fn kills_lower_limit(&self) -> bool {
         self.spec.idle_kills_lower_limit
     }
 
-    fn wanted(&self, load: Load) -> u64 {
-        (load.pending + load.running).div_ceil(self.spec.slots)
-    }
-
-    fn spare(&self, load: Load) -> u64 {
-        load.executors
-            .saturating_sub(if self.spec.idle_kills_lower_limit {
-                self.spec.min
-            } else {
-                self.spec.min.max(self.target)
-            })
+    /// How many executors would run all the tasks at once. Follows `maxNumExecutorsNeeded`.
+    fn max_needed(&self, load: Load) -> u64 {
+        load.tasks().div_ceil(self.spec.slots)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{AllocationManager, Load};
+    use crate::model::DynamicAllocation;
+    use crate::units::{Duration, Time};
 
     /// The figures are those of Spark's own manager, given 100 tasks and executors of 4 cores.
     #[test]
@@ -144,21 +205,20 @@ mod tests {
                 idle_kills_lower_limit: false,
                 keeps_initial_executors: false,
             };
-            let (mut manager, mut now) = (Manager::new(spec, Time::ZERO), Time::ZERO);
             let load = Load {
-                pending: 100,
-                running: 0,
+                pending_tasks: 100,
+                running_tasks: 0,
                 executors: 0,
-                idle_since: None,
+                longest_idle_since: None,
             };
+            let mut now = Time::ZERO;
+            let mut manager = AllocationManager::new(spec, now);
             manager.observe(load, now);
             for (seconds, limit) in (1..).zip(limits) {
                 now = manager.next_tick(load, now).unwrap();
                 manager.tick(load, now);
-                assert_eq!(
-                    (now, manager.target),
-                    (Time::ZERO + second * seconds, limit)
-                );
+                assert_eq!(now, Time::ZERO + second * seconds);
+                assert_eq!(manager.target(), limit);
             }
         }
     }

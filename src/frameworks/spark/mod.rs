@@ -1,46 +1,158 @@
-//! A Spark driver in coarse-grained mode. It keeps two ledgers of executors: the backend's, from
-//! launch to terminal update, and the task scheduler's, from registration to disconnection.
+//! A Spark driver in coarse-grained mode.
+//!
+//! Each Mesos task is one executor. An executor registers straight with the Spark driver, which
+//! hands it Spark's own tasks past Mesos. So the driver keeps two ledgers of executors:
+//!
+//! - The [`Backend`] counts one from its launch until a terminal status update. It answers offers.
+//! - The task scheduler, here a [`SlotPool`], counts one from its registration until it
+//!   disconnects. It runs the jobs.
+//!
+//! Nothing brings the two into line. If a terminal update is lost, the backend counts the executor
+//! for ever, and launches none in its place.
+//!
+//! With dynamic allocation, an [`AllocationManager`] watches the second ledger, sets the limit of
+//! the first, and has idle executors killed. This file joins the three. The backend stands apart so
+//! that recordings of the real one can be replayed against it.
 
 mod backend;
 mod dynamic;
 mod profile;
+#[cfg(test)]
+mod tests;
 
-pub use backend::{Answer, Backend, Candidate};
+pub use backend::{Backend, BackendOffer, NewExecutor, OfferResponse, Spreading, UpdateOutcome};
 
-use super::constraint_counts::ConstraintCounts;
-use super::slots::SlotPool;
-use super::{Job, Request, Scheduler, SchedulerContext, Timers, belief};
-use crate::model::{SparkSpec, Work};
-use crate::protocol::{Call, KillReason, Offer, StatusUpdate, TaskInfo};
-use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time};
-use dynamic::{Load, Manager};
 use std::rc::Rc;
 
+use super::common::constraint_counts::admits_first_task;
+use super::common::slots::SlotPool;
+use super::context::SchedulerContext;
+use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
+use super::timers::TimerId;
+use crate::model::{SparkSpec, Work};
+use crate::protocol::{AgentInfo, KillReason, Offer, StatusUpdate, TaskInfo};
+use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time};
+use dynamic::{AllocationManager, Load};
+
+/// The state of a Spark driver.
 #[derive(Clone, Debug)]
-pub struct Spark {
+struct Spark {
     spec: Rc<SparkSpec>,
     backend: Backend,
+    /// The queue of jobs, and the executors that have registered.
     executors: SlotPool,
-    manager: Option<Manager>,
-    /// When the manager next wakes, and the token of that timer.
-    next_tick: Option<(Time, u64)>,
-    /// When the wait for preferred hosts began, once a batch has been seen with room under the limit.
-    locality_since: Option<Time>,
+    /// This is set when the driver starts, if dynamic allocation is on.
+    manager: Option<AllocationManager>,
+    next_tick: Option<PlannedTick>,
+    /// When the wait for preferred hosts began: at the manager's latest request, or at the first
+    /// batch of offers that found room under the limit.
+    locality_wait_began: Option<Time>,
+    /// This is kept here so that [`Scheduler::status`] can lend it out.
     smallest_executor: ResourceRequest,
     has_last_job: bool,
-    timers: Timers<Timer>,
+}
+
+/// When the allocation manager next wakes.
+#[derive(Clone, Copy, Debug)]
+struct PlannedTick {
+    at: Time,
+    timer: TimerId,
 }
 
 #[derive(Clone, Debug)]
 enum Timer {
+    /// One of Spark's own tasks ends, on the executor in this Mesos task.
     TaskEnds(TaskId),
     ManagerTick,
-    /// Stale unless the agent still has exactly this many failures.
-    FailuresExpire(AgentId, u64),
+    /// The agent's failures are forgotten, unless it has had another since it had `failures`.
+    FailuresExpire {
+        agent: AgentId,
+        failures: u64,
+    },
 }
 
+impl Scheduler for Spark {
+    type Timer = Timer;
+
+    /// Follows the callbacks of `MesosCoarseGrainedSchedulerBackend`.
+    fn on_event(&mut self, event: SchedulerEvent, cx: &mut SchedulerContext<Timer>) {
+        match event {
+            SchedulerEvent::Started => self.start(cx),
+            SchedulerEvent::TaskAdopted { task, .. } => self.backend.adopt(task.agent),
+            SchedulerEvent::Offers(offers) => self.resource_offers(&offers, cx),
+            SchedulerEvent::StatusUpdate(update) => self.status_update(update, cx),
+            SchedulerEvent::WorkerConnected(task) => self.executor_registered(task, cx),
+            SchedulerEvent::WorkerGone(task) => self.remove_executor(task, cx),
+            SchedulerEvent::JobSubmitted { job, is_last } => {
+                self.has_last_job = is_last;
+                self.executors.queue.push(job, cx);
+                self.load_changed(cx);
+            }
+            SchedulerEvent::NoMoreJobs => {
+                self.has_last_job = true;
+                self.load_changed(cx);
+            }
+            // It stores no state, never suppresses, holds no offers and has no services.
+            SchedulerEvent::Restarted
+            | SchedulerEvent::Subscribed
+            | SchedulerEvent::Disconnected
+            | SchedulerEvent::OfferRescinded(_)
+            | SchedulerEvent::Reconciling
+            | SchedulerEvent::Scale { .. } => {}
+        }
+    }
+
+    fn on_timer(&mut self, id: TimerId, timer: Timer, cx: &mut SchedulerContext<Timer>) {
+        match timer {
+            Timer::TaskEnds(executor) => self.executors.finish(executor, id, cx),
+            Timer::ManagerTick => self.manager_tick(cx),
+            Timer::FailuresExpire { agent, failures } => {
+                if self.backend.failures_on(agent) == failures {
+                    self.backend.forget_failures(agent);
+                }
+            }
+        }
+        self.load_changed(cx);
+    }
+
+    fn status(&self) -> SchedulerStatus<'_> {
+        let wanted = self.backend.room();
+        SchedulerStatus {
+            waiting: self.executors.queue.waiting(),
+            wanted,
+            barred_agents: self.backend.barred_agents(),
+            next_need: if wanted > 0 {
+                Some(&self.smallest_executor)
+            } else {
+                None
+            },
+        }
+    }
+
+    fn inspect(&self) -> Vec<InspectorRow> {
+        let mut rows = vec![
+            InspectorRow::new("Executors it counts", self.backend.executor_count()),
+            InspectorRow::new("Executors registered", self.executors.workers().len()),
+            InspectorRow::new("Cores it counts", self.backend.cores_acquired()),
+            InspectorRow::new("Spark tasks running", self.executors.queue.running()),
+        ];
+        if self.backend.executor_limit < Backend::NO_LIMIT {
+            rows.push(InspectorRow::new(
+                "Executor limit",
+                self.backend.executor_limit,
+            ));
+        }
+        let barred = self.backend.barred_agents();
+        if barred > 0 {
+            rows.push(InspectorRow::new("Agents barred", barred));
+        }
+        rows
+    }
+}
+
+/// Offers, and the lives of executors.
 impl Spark {
-    pub fn new(spec: Rc<SparkSpec>) -> Self {
+    fn new(spec: Rc<SparkSpec>) -> Self {
         Self {
             backend: Backend::new(spec.clone()),
             smallest_executor: spec.smallest_executor(),
@@ -48,252 +160,193 @@ impl Spark {
             executors: SlotPool::default(),
             manager: None,
             next_tick: None,
-            locality_since: None,
+            locality_wait_began: None,
             has_last_job: false,
-            timers: Timers::default(),
         }
     }
 
-    fn load(&self) -> Load {
-        Load {
-            pending: self.executors.queue.waiting(),
-            running: self.executors.queue.running(),
-            executors: self.executors.in_service(),
-            idle_since: self.executors.longest_idle_since(),
+    fn start(&mut self, cx: &mut SchedulerContext<Timer>) {
+        if let Some(dynamic) = &self.spec.dynamic {
+            if self.spec.limit_starts_at_zero || dynamic.initial > 0 {
+                self.backend.executor_limit = dynamic.initial;
+            }
+            self.manager = Some(AllocationManager::new(dynamic.clone(), cx.now()));
         }
+        cx.subscribe();
     }
 
-    /// Starts what can be started, and sets the manager's alarm.
-    fn settle(&mut self, cx: &mut SchedulerContext) {
-        self.executors
-            .dispatch(Timer::TaskEnds, &mut self.timers, cx);
-        if self.spec.leave_when_done && self.has_last_job && self.executors.queue.is_empty() {
-            return cx.request(Request::Leave);
-        }
-        let Some(load) = self.manager.is_some().then(|| self.load()) else {
-            return;
+    /// Has the backend answer the batch, and turns its answers into calls.
+    fn resource_offers(&mut self, offers: &[Offer], cx: &mut SchedulerContext<Timer>) {
+        let awaiting = self.work_awaiting_locality(cx.now());
+        let spreading = if awaiting.is_empty() {
+            Spreading::AnyNumberPerHost
+        } else {
+            Spreading::OnePerHost
         };
-        let Some(manager) = &mut self.manager else {
-            return;
-        };
-        manager.observe(load, cx.now());
-        if let Some(at) = manager
-            .next_tick(load, cx.now())
-            .filter(|at| self.next_tick.is_none_or(|(planned, _)| *at < planned))
-        {
-            self.next_tick
-                .and_then(|(_, token)| self.timers.take(token));
-            self.next_tick = Some((at, self.timers.set(at - cx.now(), Timer::ManagerTick, cx)));
-        }
-    }
-
-    fn manager_tick(&mut self, cx: &mut SchedulerContext) {
-        let (load, now) = (self.load(), cx.now());
-        let Some(manager) = &mut self.manager else {
-            return;
-        };
-        self.next_tick = None;
-        let before = manager.target;
-        let spare = manager.tick(load, now);
-        if manager.target != before {
-            self.backend.limit = manager.target;
-            self.locality_since = Some(now);
-        }
-        let expired = self.executors.workers().matching(|_, worker| {
-            worker
-                .idle_since()
-                .is_some_and(|since| manager.has_expired(since, now))
+        let batch = offers.iter().map(|offer| BackendOffer {
+            agent: offer.agent,
+            attributes: &offer.agent_info.attributes,
+            resources: offer.resources.clone(),
+            satisfies_locality: satisfies_locality(&awaiting, &offer.agent_info),
         });
-        for task in expired
-            .map(|(task, _)| *task)
-            .take(spare as usize)
-            .collect::<Vec<_>>()
-        {
-            self.executors.stop(task);
-            if manager.kills_lower_limit() {
-                self.backend.limit = self.backend.limit.saturating_sub(1);
-            }
-            if let Some(held) = self.backend.held().get(&task.number) {
-                cx.kill(task, held.agent, KillReason::DynamicAllocation);
+        let responses = self.backend.resource_offers(batch.collect(), spreading);
+
+        let label: Rc<str> = "executor".into();
+        for (offer, response) in offers.iter().zip(responses) {
+            match response {
+                OfferResponse::Launch(executors) => {
+                    let tasks = executors
+                        .into_iter()
+                        .map(|executor| self.executor_task(offer, executor, &label));
+                    cx.accept(vec![offer.id], tasks.collect(), None);
+                }
+                OfferResponse::Decline { refuse, reason } => cx.decline(offer.id, refuse, reason),
             }
         }
     }
 
-    /// The work whose preferred hosts the backend is still holding out for.
+    fn executor_task(&self, offer: &Offer, executor: NewExecutor, label: &Rc<str>) -> TaskInfo {
+        let mut task = TaskInfo::on(
+            offer,
+            executor.task_number,
+            label.clone(),
+            executor.resources,
+        );
+        task.connects_after = Some(self.spec.executor_boot);
+        task
+    }
+
+    /// The waiting work whose preferred hosts the backend is still holding out for. This also
+    /// starts or clears the clock of that wait.
     fn work_awaiting_locality(&mut self, now: Time) -> Vec<Rc<Work>> {
         let Some(wait) = self.spec.locality_wait else {
             return Vec::new();
         };
         if self.backend.is_at_limit() {
-            self.locality_since = None;
-        } else if now <= *self.locality_since.get_or_insert(now) + wait {
-            return self
-                .executors
-                .queue
-                .runnable()
-                .map(|job| job.work().clone())
-                .filter(|work| !work.prefer.is_empty())
-                .collect();
+            self.locality_wait_began = None;
+            return Vec::new();
         }
-        Vec::new()
+        let began = *self.locality_wait_began.get_or_insert(now);
+        if now > began + wait {
+            return Vec::new();
+        }
+        self.executors
+            .queue
+            .runnable()
+            .map(|(_, job)| job.work().clone())
+            .filter(|work| !work.prefer.is_empty())
+            .collect()
+    }
+
+    /// Revives after every update that ends an executor, as
+    /// `MesosCoarseGrainedSchedulerBackend.statusUpdate` does.
+    fn status_update(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
+        let agent = update.agent;
+        let outcome = self
+            .backend
+            .status_update(update.task.number, agent, update.state);
+        if outcome == UpdateOutcome::Ignored {
+            return;
+        }
+        let expiry = self.spec.agent_failure_expiry;
+        if outcome == UpdateOutcome::Failed && expiry != Duration::FOREVER {
+            let failures = self.backend.failures_on(agent);
+            cx.set_timer(expiry, Timer::FailuresExpire { agent, failures });
+        }
+        cx.revive();
+        self.remove_executor(update.task, cx);
+    }
+
+    fn executor_registered(&mut self, task: TaskId, cx: &mut SchedulerContext<Timer>) {
+        if let Some(executor) = self.backend.executor(task.number) {
+            let slots = (executor.cores + self.spec.extra_cores) / self.spec.task_cpus;
+            self.executors.connect(task, slots, cx.now());
+            self.load_changed(cx);
+        }
+    }
+
+    /// Takes the executor out of the task scheduler's ledger. The backend may still count it.
+    fn remove_executor(&mut self, task: TaskId, cx: &mut SchedulerContext<Timer>) {
+        self.executors.disconnect(task, cx);
+        self.load_changed(cx);
+    }
+
+    /// Starts the Spark tasks that have a slot. Then the driver either exits, because its last job
+    /// is done, or plans the allocation manager's next tick.
+    fn load_changed(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.executors.dispatch(Timer::TaskEnds, cx);
+        let is_done = self.has_last_job && self.executors.queue.is_empty();
+        if self.spec.leave_when_done && is_done {
+            cx.exit();
+        } else {
+            self.plan_manager_tick(cx);
+        }
     }
 }
 
-impl Scheduler for Spark {
-    fn start(&mut self, cx: &mut SchedulerContext) {
-        if let Some(spec) = self.spec.dynamic.clone() {
-            self.backend.limit = if self.spec.limit_starts_at_zero || spec.initial > 0 {
-                spec.initial
-            } else {
-                self.backend.limit
-            };
-            self.manager = Some(Manager::new(spec, cx.now()));
-        }
-        cx.request(Request::Subscribe);
-    }
-
-    fn adopt(&mut self, task: &TaskInfo, _: &mut SchedulerContext) {
-        self.backend
-            .hold(task.agent, self.spec.executor_cores.unwrap_or(1), 0);
-    }
-
-    fn offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext) {
-        let choosy = self.work_awaiting_locality(cx.now());
-        let batch = offers.iter().map(|offer| {
-            let agent = cx.config.agent(offer.agent);
-            let is_local_enough = choosy.is_empty()
-                || choosy
-                    .iter()
-                    .any(|work| ConstraintCounts::default().admits(&work.prefer, agent));
-            Candidate {
-                agent: offer.agent,
-                attributes: &agent.spec.attributes,
-                resources: offer.resources.clone(),
-                is_local_enough,
+/// Dynamic allocation.
+impl Spark {
+    /// Tells the manager of the load, and wakes it sooner than planned if it has to act sooner.
+    fn plan_manager_tick(&mut self, cx: &mut SchedulerContext<Timer>) {
+        let Some(manager) = &mut self.manager else {
+            return;
+        };
+        let now = cx.now();
+        let load = Load::from_pool(&self.executors);
+        manager.observe(load, now);
+        let Some(at) = manager.next_tick(load, now) else {
+            return;
+        };
+        if let Some(planned) = self.next_tick {
+            if planned.at <= at {
+                return;
             }
-        });
-        let label: Rc<str> = "executor".into();
-        for (offer, answer) in offers
+            cx.cancel_timer(planned.timer);
+        }
+        let timer = cx.set_timer(at - now, Timer::ManagerTick);
+        self.next_tick = Some(PlannedTick { at, timer });
+    }
+
+    /// Passes the manager's new target to the backend, and kills the idle executors that it can
+    /// spare. Follows `ExecutorAllocationManager.schedule` and `removeExecutors`.
+    fn manager_tick(&mut self, cx: &mut SchedulerContext<Timer>) {
+        let Some(manager) = &mut self.manager else {
+            return;
+        };
+        self.next_tick = None;
+        let now = cx.now();
+        let load = Load::from_pool(&self.executors);
+        let old_target = manager.target();
+        manager.tick(load, now);
+        if manager.target() != old_target {
+            self.backend.executor_limit = manager.target();
+            self.locality_wait_began = Some(now);
+        }
+
+        let expired: Vec<TaskId> = self
+            .executors
+            .workers()
+            .matching(|_, executor| manager.has_idled_too_long(executor.idle_since(), now))
+            .map(|(task, _)| *task)
+            .take(manager.removable(load) as usize)
+            .collect();
+        for task in expired {
+            self.executors.stop(task);
+            if manager.kills_lower_limit() {
+                self.backend.executor_limit = self.backend.executor_limit.saturating_sub(1);
+            }
+            if let Some(executor) = self.backend.executor(task.number) {
+                cx.kill(task, executor.agent, KillReason::DynamicAllocation);
+            }
+        }
+    }
+}
+
+/// Whether no work is holding out for its preferred hosts, or this agent is one of them. Follows
+/// `MesosCoarseGrainedSchedulerBackend.satisfiesLocality`.
+fn satisfies_locality(awaiting: &[Rc<Work>], agent: &AgentInfo) -> bool {
+    awaiting.is_empty()
+        || awaiting
             .iter()
-            .zip(self.backend.answer(batch.collect(), choosy.is_empty()))
-        {
-            match answer {
-                Answer::Launch(executors) => {
-                    let task = |(number, resources)| TaskInfo {
-                        connects_after: Some(self.spec.executor_boot),
-                        ..TaskInfo::on(offer, number, label.clone(), resources)
-                    };
-                    cx.accept(
-                        vec![offer.id],
-                        executors.into_iter().map(task).collect(),
-                        None,
-                    );
-                }
-                Answer::Decline(refuse, why) => cx.decline(offer.id, refuse, why),
-            }
-        }
-    }
-
-    fn status(&mut self, update: StatusUpdate, cx: &mut SchedulerContext) {
-        let failures = self.backend.failures_on(update.agent);
-        if self
-            .backend
-            .update(update.task.number, update.agent, update.state)
-        {
-            if self.backend.failures_on(update.agent) > failures
-                && self.spec.agent_failure_expiry != Duration::FOREVER
-            {
-                self.timers.set(
-                    self.spec.agent_failure_expiry,
-                    Timer::FailuresExpire(update.agent, failures + 1),
-                    cx,
-                );
-            }
-            cx.call(Call::Revive);
-            self.worker_gone(update.task, cx);
-        }
-    }
-
-    fn submit(&mut self, job: Job, is_last: bool, cx: &mut SchedulerContext) {
-        self.has_last_job = is_last;
-        self.executors.queue.push(job, cx);
-        self.settle(cx);
-    }
-
-    fn no_work_comes(&mut self, cx: &mut SchedulerContext) {
-        self.has_last_job = true;
-        self.settle(cx);
-    }
-
-    fn takes_workers_with_it(&self) -> bool {
-        true
-    }
-
-    fn timer(&mut self, token: u64, cx: &mut SchedulerContext) {
-        match self.timers.take(token) {
-            Some(Timer::TaskEnds(executor)) => self.executors.finish(executor, token, cx),
-            Some(Timer::ManagerTick) => self.manager_tick(cx),
-            Some(Timer::FailuresExpire(agent, failures))
-                if self.backend.failures_on(agent) == failures =>
-            {
-                self.backend.forget_failures(agent)
-            }
-            Some(Timer::FailuresExpire(..)) | None => {}
-        }
-        self.settle(cx);
-    }
-
-    fn is_cancelled(&self, token: u64) -> bool {
-        self.timers.is_cancelled(token)
-    }
-
-    fn worker_connected(&mut self, task: TaskId, cx: &mut SchedulerContext) {
-        if let Some(held) = self.backend.held().get(&task.number) {
-            self.executors.connect(
-                task,
-                (held.cores + self.spec.extra_cores) / self.spec.task_cpus,
-                cx.now(),
-            );
-            self.settle(cx);
-        }
-    }
-
-    fn worker_gone(&mut self, task: TaskId, cx: &mut SchedulerContext) {
-        self.executors.disconnect(task, &mut self.timers, cx.now());
-        self.settle(cx);
-    }
-
-    fn waiting(&self) -> u64 {
-        self.executors.queue.waiting()
-    }
-
-    fn barred_agents(&self) -> u64 {
-        self.backend.barred_agents() as u64
-    }
-
-    fn wanted(&self) -> u64 {
-        self.backend.room()
-    }
-
-    fn next_need(&self) -> Option<&ResourceRequest> {
-        (self.backend.room() > 0).then_some(&self.smallest_executor)
-    }
-
-    fn beliefs(&self) -> Vec<(String, String)> {
-        let mut beliefs = vec![
-            belief("Executors it counts", self.backend.held().len()),
-            belief("Executors registered", self.executors.workers().len()),
-            belief("Cores it counts", self.backend.held_cores()),
-            belief("Spark tasks running", self.executors.queue.running()),
-        ];
-        beliefs.extend(
-            (self.backend.limit < u64::MAX).then(|| belief("Executor limit", self.backend.limit)),
-        );
-        beliefs.extend(
-            Some(self.backend.barred_agents())
-                .filter(|barred| *barred > 0)
-                .map(|barred| belief("Agents barred", barred)),
-        );
-        beliefs
-    }
+            .any(|work| admits_first_task(&work.prefer, agent))
 }

@@ -1,0 +1,209 @@
+//! Jobs of stages, and the queue that runs each stage after the one before.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use crate::frameworks::context::SchedulerContext;
+use crate::model::{Stage, Work};
+use crate::protocol::{MAX_TASKS, TooMany};
+use crate::units::{Duration, IdMap, Rng, Time};
+
+/// One arrival of a scenario's work.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub work: Rc<Work>,
+    /// The job's own stream, so that its tasks take as long whenever they happen to start.
+    pub rng: Rng,
+}
+
+/// A job's place in the order of arrival at one queue.
+pub type JobNumber = u64;
+
+/// One attempt at one task of a job. A custom scheduler runs it as a Mesos task, while Spark and
+/// Jenkins run it inside a worker process.
+#[derive(Clone, Debug)]
+pub struct WorkItem {
+    /// The name of the work that the job came from.
+    pub label: Rc<str>,
+    pub queued_at: Time,
+    pub run_for: Duration,
+    /// Whether this attempt will end as failed.
+    pub fails: bool,
+    /// How many attempts came before this one.
+    pub attempt: u64,
+    job: JobNumber,
+    /// The task's number within its stage, from 1.
+    number: u64,
+}
+
+/// An unfinished job, and how far its current stage has got.
+#[derive(Clone, Debug)]
+pub struct ActiveJob {
+    job: Job,
+    stage: usize,
+    stage_opened_at: Time,
+    /// How many of the stage's tasks have had their first attempt.
+    started: u64,
+    /// Attempts that have failed, whose tasks wait to run again. The latest goes first.
+    retries: Vec<WorkItem>,
+    running: u64,
+}
+
+impl ActiveJob {
+    pub fn work(&self) -> &Rc<Work> {
+        &self.job.work
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.job.work.stages[self.stage]
+    }
+
+    /// When the current stage became runnable.
+    pub fn stage_opened_at(&self) -> Time {
+        self.stage_opened_at
+    }
+
+    /// How many tasks of the current stage wait to run.
+    pub fn waiting(&self) -> u64 {
+        self.stage().tasks - self.started + self.retries.len() as u64
+    }
+
+    /// Takes a task to retry if there is one, and otherwise the stage's next.
+    fn start_item(&mut self, job: JobNumber) -> WorkItem {
+        self.running += 1;
+        if let Some(failed) = self.retries.pop() {
+            return self.draw_item(job, failed.number, failed.attempt + 1, failed.queued_at);
+        }
+        self.started += 1;
+        self.draw_item(job, self.started, 0, self.stage_opened_at)
+    }
+
+    /// Every attempt at a task takes the same time, but each has its own chance of failing.
+    fn draw_item(&self, job: JobNumber, number: u64, attempt: u64, queued_at: Time) -> WorkItem {
+        let mut rng = self.job.rng.for_item(self.stage as u64).for_item(number);
+        let run_for = self.stage().duration.draw(&mut rng);
+        let fails = rng.for_item(attempt).fraction() < self.work().failure_rate;
+        WorkItem {
+            label: self.work().name.clone(),
+            queued_at,
+            run_for,
+            fails,
+            attempt,
+            job,
+            number,
+        }
+    }
+}
+
+/// Unfinished jobs in order of arrival.
+///
+/// Waiting tasks are counted and not listed, so a long queue is cheap. Each item that
+/// [`JobQueue::start`] hands out must come back exactly once, through [`JobQueue::end`] or
+/// [`JobQueue::retry`].
+#[derive(Clone, Debug, Default)]
+pub struct JobQueue {
+    jobs: IdMap<JobNumber, ActiveJob>,
+    /// The jobs that have a task waiting.
+    runnable: BTreeSet<JobNumber>,
+    last_number: JobNumber,
+    waiting: u64,
+    running: u64,
+}
+
+impl JobQueue {
+    /// How many tasks wait, in the current stages of all jobs.
+    pub fn waiting(&self) -> u64 {
+        self.waiting
+    }
+
+    /// How many items have been handed out and have not come back.
+    pub fn running(&self) -> u64 {
+        self.running
+    }
+
+    /// Whether every job has finished.
+    pub fn is_empty(&self) -> bool {
+        self.jobs.is_empty()
+    }
+
+    /// The jobs that have a task waiting, oldest first.
+    pub fn runnable(&self) -> impl Iterator<Item = (JobNumber, &ActiveJob)> {
+        self.runnable
+            .iter()
+            .map(|number| (*number, &self.jobs[number]))
+    }
+
+    /// The oldest job that has a task waiting and is numbered `from` or later.
+    pub fn runnable_from(&self, from: JobNumber) -> Option<(JobNumber, &ActiveJob)> {
+        let number = self.runnable.range(from..).next()?;
+        Some((*number, &self.jobs[number]))
+    }
+
+    /// Adds a job at the tail. A queue that has grown too long stops the run.
+    pub fn push<Timer>(&mut self, job: Job, cx: &mut SchedulerContext<Timer>) {
+        if self.jobs.len() >= MAX_TASKS {
+            cx.stop_run(TooMany::UnfinishedJobs);
+        }
+        self.last_number += 1;
+        self.open_stage(self.last_number, job, 0, cx.now());
+    }
+
+    /// Hands out the job's next task. The job must have one waiting.
+    pub fn start(&mut self, number: JobNumber) -> WorkItem {
+        let job = self.jobs.get_mut(&number).expect("the job is runnable");
+        let item = job.start_item(number);
+        self.running += 1;
+        self.waiting -= 1;
+        if job.waiting() == 0 {
+            self.runnable.remove(&number);
+        }
+        item
+    }
+
+    /// Puts the item's task back, to be attempted again.
+    pub fn retry(&mut self, mut item: WorkItem, now: Time) {
+        let job = self
+            .jobs
+            .get_mut(&item.job)
+            .expect("a running item has its job");
+        job.running -= 1;
+        self.running -= 1;
+        self.waiting += 1;
+        self.runnable.insert(item.job);
+        item.queued_at = now;
+        job.retries.push(item);
+    }
+
+    /// Records that the item has finished or been given up. A stage's last item opens the next.
+    pub fn end(&mut self, item: &WorkItem, now: Time) {
+        let job = self
+            .jobs
+            .get_mut(&item.job)
+            .expect("a running item has its job");
+        job.running -= 1;
+        self.running -= 1;
+        if job.running == 0 && job.waiting() == 0 {
+            let finished = self.jobs.remove(&item.job).expect("it was found above");
+            self.open_stage(item.job, finished.job, finished.stage + 1, now);
+        }
+    }
+
+    /// Opens the first stage from `from` on that has any tasks. If there is none, the job is over.
+    fn open_stage(&mut self, number: JobNumber, job: Job, from: usize, now: Time) {
+        let stages = &job.work.stages;
+        let Some(stage) = (from..stages.len()).find(|&stage| stages[stage].tasks > 0) else {
+            return;
+        };
+        self.waiting += stages[stage].tasks;
+        self.runnable.insert(number);
+        let active = ActiveJob {
+            job,
+            stage,
+            stage_opened_at: now,
+            started: 0,
+            retries: Vec::new(),
+            running: 0,
+        };
+        self.jobs.insert(number, active);
+    }
+}

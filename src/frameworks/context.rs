@@ -1,0 +1,226 @@
+//! All that a scheduler can reach: [`SchedulerSetup`] while it is made, and [`SchedulerContext`]
+//! while it handles an event.
+//!
+//! The fields of both are private to this file. That is what keeps a scheduler from reading the
+//! scenario's future or sending a message of its own.
+
+use super::timers::{TimerId, Timers};
+use crate::model::SimConfig;
+use crate::protocol::{Actor, Call, DeclineReason, Effects, Fact, KillReason, TaskInfo, TooMany};
+use crate::units::{AgentId, Duration, ExecutorId, IdMap, OfferId, Rng, SchedulerId, TaskId, Time};
+
+/// What a scheduler asks of its driver. The driver acts on the requests in order, once the
+/// scheduler has returned.
+#[derive(Clone, Debug)]
+pub enum Request {
+    Subscribe,
+    /// Tear the framework down, and end the process for good.
+    Exit,
+    /// Send any call but KILL, which is [`Request::Kill`].
+    Call(Call),
+    Kill {
+        task: TaskId,
+        agent: AgentId,
+        reason: KillReason,
+    },
+    SetTimer {
+        id: TimerId,
+        wait: Duration,
+    },
+}
+
+/// What a driver lends out for the length of one event. The scheduler sees it only through a
+/// [`SchedulerContext`].
+pub struct DriverLink<'a, 'b> {
+    pub config: &'a SimConfig,
+    pub scheduler: SchedulerId,
+    pub effects: &'a mut Effects<'b>,
+    /// The scheduler's requests are appended to this.
+    pub requests: &'a mut Vec<Request>,
+}
+
+/// What a new scheduler may know besides its own spec.
+pub struct SchedulerSetup<'a> {
+    config: &'a SimConfig,
+    scheduler: SchedulerId,
+}
+
+impl<'a> SchedulerSetup<'a> {
+    pub(super) fn new(config: &'a SimConfig, scheduler: SchedulerId) -> Self {
+        Self { config, scheduler }
+    }
+
+    /// The start of the framework's random stream for this purpose.
+    pub fn rng(&self, purpose: &str) -> Rng {
+        self.config.rng(Actor::Scheduler(self.scheduler), purpose)
+    }
+
+    /// Whether the framework has any source of jobs.
+    pub fn expects_jobs(&self) -> bool {
+        !self.config.framework(self.scheduler).spec.work.is_empty()
+    }
+
+    /// The schedulers whose processes are the instances of one of this framework's apps, by
+    /// instance number. In a real cluster, the app's command would say this.
+    pub fn schedulers_hosted_by(&self, app: &str) -> IdMap<u64, SchedulerId> {
+        let mut hosted = IdMap::default();
+        for id in self.config.scheduler_ids() {
+            let member = self.config.framework(id);
+            if let Some(host) = &member.spec.launched_by
+                && host.marathon == self.scheduler
+                && host.app == app
+            {
+                hosted.insert(member.position + 1, id);
+            }
+        }
+        hosted
+    }
+}
+
+/// A scheduler's only reach into the world while it handles an event.
+///
+/// It offers the time, random streams, calls to the master, timers, and reports for the observers.
+/// Calls and timers become [`Request`]s, and keep their order. Reports are made at once, and
+/// nothing in a run depends on them.
+pub struct SchedulerContext<'a, 'b, Timer> {
+    link: DriverLink<'a, 'b>,
+    timers: &'a mut Timers<Timer>,
+}
+
+impl<'a, 'b, Timer> SchedulerContext<'a, 'b, Timer> {
+    pub(super) fn new(link: DriverLink<'a, 'b>, timers: &'a mut Timers<Timer>) -> Self {
+        Self { link, timers }
+    }
+
+    pub fn now(&self) -> Time {
+        self.link.effects.now
+    }
+
+    /// The start of the framework's random stream for this purpose. It is the same at every call,
+    /// so keep it, or take the stream of one thing from it with [`Rng::for_item`].
+    pub fn rng(&self, purpose: &str) -> Rng {
+        SchedulerSetup::new(self.link.config, self.link.scheduler).rng(purpose)
+    }
+
+    fn request(&mut self, request: Request) {
+        self.link.requests.push(request);
+    }
+}
+
+/// Calls to the master. Where `refuse` is `None`, Mesos's default filter applies.
+impl<Timer> SchedulerContext<'_, '_, Timer> {
+    /// Starts a driver, which sends SUBSCRIBE until the master answers.
+    pub fn subscribe(&mut self) {
+        self.request(Request::Subscribe);
+    }
+
+    /// Launches the tasks, and refuses what is left of the offers for `refuse`. Each task adds the
+    /// framework's `time_per_task` to the cost of the event.
+    pub fn accept(&mut self, offers: Vec<OfferId>, tasks: Vec<TaskInfo>, refuse: Option<Duration>) {
+        let framework = &self.link.config.framework(self.link.scheduler).spec;
+        let cost = framework.time_per_task * tasks.len() as u64;
+        self.link.effects.spend(cost);
+        self.request(Request::Call(Call::Accept {
+            offers,
+            tasks,
+            refuse,
+        }));
+    }
+
+    pub fn decline(&mut self, offer: OfferId, refuse: Option<Duration>, reason: DeclineReason) {
+        self.report_unused_offer(reason);
+        self.request(Request::Call(Call::Decline { offer, refuse }));
+    }
+
+    pub fn kill(&mut self, task: TaskId, agent: AgentId, reason: KillReason) {
+        self.request(Request::Kill {
+            task,
+            agent,
+            reason,
+        });
+    }
+
+    pub fn revive(&mut self) {
+        self.request(Request::Call(Call::Revive));
+    }
+
+    pub fn suppress(&mut self) {
+        self.request(Request::Call(Call::Suppress));
+    }
+
+    /// Removes the framework from the master. The process goes on, and may subscribe again as a new
+    /// framework.
+    pub fn teardown(&mut self) {
+        self.request(Request::Call(Call::Teardown));
+    }
+
+    /// Removes the framework from the master and ends the process for good. Any later request from
+    /// the same event is dropped.
+    pub fn exit(&mut self) {
+        self.request(Request::Exit);
+    }
+}
+
+/// Timers.
+impl<Timer> SchedulerContext<'_, '_, Timer> {
+    /// Has `timer` given back after `wait`. A wait of forever never ends.
+    pub fn set_timer(&mut self, wait: Duration, timer: Timer) -> TimerId {
+        let id = self.timers.insert(self.now() + wait, timer);
+        self.request(Request::SetTimer { id, wait });
+        id
+    }
+
+    /// Does nothing if the timer has already fired or been cancelled.
+    pub fn cancel_timer(&mut self, id: TimerId) {
+        self.timers.remove(id);
+    }
+
+    /// Asks the driver for every pending timer again, since its timers die with the process.
+    pub(super) fn set_pending_timers_again(&mut self) {
+        let now = self.now();
+        for (id, due) in self.timers.deadlines() {
+            let wait = due - now;
+            self.link.requests.push(Request::SetTimer { id, wait });
+        }
+    }
+}
+
+/// Reports to the observers.
+impl<Timer> SchedulerContext<'_, '_, Timer> {
+    /// Reports why an offer is of no use, for a scheduler that holds it instead of declining it.
+    pub fn report_unused_offer(&mut self, reason: DeclineReason) {
+        self.link.effects.report(Fact::Refused {
+            scheduler: self.link.scheduler,
+            why: reason,
+        });
+    }
+
+    /// Reports that an item of the work named `label` has left the queue.
+    pub fn report_work_started(&mut self, label: &str, queued_at: Time) {
+        self.link.effects.report(Fact::WorkStarted {
+            scheduler: self.link.scheduler,
+            label,
+            waited: self.now() - queued_at,
+        });
+    }
+
+    pub fn report_work_finished(&mut self, label: &str) {
+        self.link.effects.report(Fact::WorkFinished {
+            scheduler: self.link.scheduler,
+            label,
+        });
+    }
+
+    /// Reports how many items of work the worker process in this task is running.
+    pub fn report_worker_load(&mut self, worker: TaskId, load: u64) {
+        self.link.effects.report(Fact::ExecutorLoad {
+            executor: ExecutorId::for_task(worker),
+            load,
+        });
+    }
+
+    /// Stops the whole run, because the scheduler's state would otherwise fill the memory.
+    pub fn stop_run(&mut self, cause: TooMany) {
+        self.link.effects.stop_run(cause);
+    }
+}

@@ -1,0 +1,163 @@
+//! The life of an instance from its launch to its end, and the scaling that starts and ends them.
+
+use std::rc::Rc;
+
+use super::app::AppState;
+use super::backoff::{Backoff, delays_next_launch};
+use super::{AppIndex, Marathon, Timer};
+use crate::frameworks::context::SchedulerContext;
+use crate::model::Matching;
+use crate::protocol::{AgentInfo, KillReason, StatusUpdate, TaskInfo, TaskState};
+use crate::units::text::natural_order;
+use crate::units::{AgentId, TaskId, Time};
+
+/// One launched instance of an app. It is one Mesos task.
+#[derive(Clone, Debug)]
+pub(super) struct Instance {
+    app: AppIndex,
+    /// Its number within the app. See [`AppState`].
+    number: u64,
+    agent: AgentId,
+    agent_info: Rc<AgentInfo>,
+    /// Whether it is being killed because the app was scaled down. If so, it is not replaced.
+    is_surplus: bool,
+    /// Whether it has been reported as running.
+    has_run: bool,
+}
+
+impl Marathon {
+    /// Changes the size of an app. Like any change of configuration, this clears its backoff.
+    pub(super) fn scale(
+        &mut self,
+        app: AppIndex,
+        instances: u64,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
+        let state = &mut self.apps[app];
+        state.backoff = Backoff::default();
+        state.wanted_offers = false;
+        self.resize(app, instances, cx);
+        self.update_offer_demand(cx);
+    }
+
+    /// Sets how many instances the app wants, and kills those with higher numbers. This stands for
+    /// `SchedulerActions.scale`.
+    pub(super) fn resize(&mut self, app: AppIndex, wanted: u64, cx: &mut SchedulerContext<Timer>) {
+        self.change_missing(app, cx.now(), |state| state.set_wanted(wanted));
+        let surplus: Vec<TaskId> = self
+            .instances
+            .matching(|_, instance| {
+                instance.app == app && instance.number > wanted && !instance.is_surplus
+            })
+            .map(|(task, _)| *task)
+            .collect();
+        for task in surplus {
+            let instance = self.instances.get_mut(&task).expect("it was just listed");
+            instance.is_surplus = true;
+            cx.kill(task, instance.agent, KillReason::ScaledDown);
+        }
+    }
+
+    /// Makes a change that may alter how many of the app's instances are missing, and keeps
+    /// `short_since` and the launch queue in step with it.
+    pub(super) fn change_missing(
+        &mut self,
+        app: AppIndex,
+        now: Time,
+        change: impl FnOnce(&mut AppState),
+    ) {
+        let state = &mut self.apps[app];
+        let before = state.missing();
+        change(state);
+        let after = state.missing();
+        if before == 0 {
+            state.short_since = now;
+        }
+        if self.spec.matching == Matching::HeadOfQueue {
+            if after < before {
+                self.launch_queue.remove(app, before - after);
+            } else {
+                self.launch_queue.push(app, after - before);
+            }
+        }
+    }
+
+    /// Counts the task as the app's lowest missing instance, and gives that instance's number.
+    pub(super) fn add_instance(
+        &mut self,
+        app: AppIndex,
+        task: &TaskInfo,
+        agent_info: &Rc<AgentInfo>,
+        now: Time,
+    ) -> u64 {
+        let number = self.apps[app].lowest_missing();
+        self.change_missing(app, now, |state| state.fill(number));
+        self.apps[app]
+            .placed
+            .add(&self.spec.apps[app].constraints, agent_info);
+        self.next_task_number = task.id.number + 1;
+        let instance = Instance {
+            app,
+            number,
+            agent: task.agent,
+            agent_info: agent_info.clone(),
+            is_surplus: false,
+            has_run: false,
+        };
+        self.instances.insert(task.id, instance);
+        number
+    }
+
+    /// Counts a task that is already running as an instance of the app that its label names.
+    pub(super) fn adopt(&mut self, task: &TaskInfo, agent_info: &Rc<AgentInfo>, now: Time) {
+        let app = self
+            .spec
+            .apps
+            .binary_search_by(|app| natural_order(&app.name, &task.label))
+            .expect("the task belongs to an app");
+        self.add_instance(app, task, agent_info, now);
+        let instance = self.instances.get_mut(&task.id).expect("it was just added");
+        instance.has_run = true;
+    }
+
+    /// Follows `MarathonScheduler.statusUpdate`.
+    pub(super) fn status_update(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
+        if update.state == TaskState::Running {
+            self.instance_running(update.task, cx.now());
+        } else if update.state.is_terminal() {
+            self.instance_ended(update, cx);
+        }
+    }
+
+    fn instance_running(&mut self, task: TaskId, now: Time) {
+        // Reconciliation reports the same state again, and must not earn the token twice.
+        if let Some(instance) = self.instances.get_mut(&task)
+            && !instance.has_run
+        {
+            instance.has_run = true;
+            self.launch_tokens.give_back(now);
+        }
+    }
+
+    fn instance_ended(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
+        let Some(instance) = self.instances.remove(&update.task) else {
+            return;
+        };
+        if !instance.is_surplus {
+            self.change_missing(instance.app, cx.now(), |state| {
+                state.vacate(instance.number)
+            });
+        }
+        let app = &self.spec.apps[instance.app];
+        let state = &mut self.apps[instance.app];
+        state.placed.remove(&app.constraints, &instance.agent_info);
+        if update.state == TaskState::Finished {
+            cx.report_work_finished(&app.name);
+        }
+        if delays_next_launch(update) {
+            let delay = state.backoff.add_delay(app, cx.now());
+            cx.set_timer(delay, Timer::BackoffEnds);
+        }
+        self.update_offer_demand(cx);
+    }
+}
