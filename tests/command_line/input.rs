@@ -2,54 +2,101 @@
 
 use crate::{offerlab, piped};
 
-const FILE: &str = "title = \"Café\"\n[agents.a]\nresources = \"cpus:2;mem:1GB\"\n[frameworks.f]\nkind = \"custom\"\nwork.w.tasks = 3\n";
+const FILE: &str = r#"title = "Café"
+[agents.a]
+resources = "cpus:2;mem:1GB"
+[frameworks.f]
+kind = "custom"
+work.w.tasks = 3
+"#;
+
+const SAME_AS_JSON: &str = r#"{
+    "title": "Café",
+    "agents": {"a": {"resources": {"cpus": 2, "mem": "1 GiB"}}},
+    "frameworks": {"f": {"kind": "Custom", "work": {"w": {"tasks": 3}}}}
+}"#;
+
+fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(to_bytes).collect()
+}
+
+fn with_curly_quotes() -> String {
+    FILE.replace("= \"", "= “").replace("\"\n", "”\n")
+}
+
+fn as_windows_saves_it() -> String {
+    format!("\u{FEFF}{}", FILE.replace('\n', "\r\n"))
+}
+
+#[track_caller]
+fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in: {text}");
+}
 
 #[test]
 fn encodings_and_json_give_the_same_run() {
     let clean = piped(&["run", "-", "--json"], FILE).json();
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{FEFF}{FILE}")
-            .encode_utf16()
-            .flat_map(bytes)
-            .collect::<Vec<u8>>()
-    };
-    let json = r#"{"title": "Café", "agents": {"a": {"resources": {"cpus": 2, "mem": "1 GiB"}}},
-        "frameworks": {"f": {"kind": "Custom", "work": {"w": {"tasks": 3}}}}}"#;
-    let curly = FILE.replace("= \"", "= “").replace("\"\n", "”\n");
-    let windows = format!("\u{FEFF}{}", FILE.replace('\n', "\r\n"));
+    let marked = format!("\u{FEFF}{FILE}");
     for variant in [
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-        json.into(),
-        curly.into(),
-        windows.into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        SAME_AS_JSON.into(),
+        with_curly_quotes().into(),
+        as_windows_saves_it().into(),
     ] {
         assert_eq!(piped(&["run", "-", "--json"], variant).json(), clean);
     }
 }
 
 #[test]
+fn an_encoding_is_never_guessed() {
+    for command in ["run", "import"] {
+        let unmarked = piped(&[command, "-"], utf16(FILE, u16::to_le_bytes));
+        assert_contains(&unmarked.refused(), "UTF-16 without a byte order mark");
+
+        let latin_1 = piped(&[command, "-"], b"seed = 1\ntitle = \"Caf\xE9\"\n".to_vec());
+        assert_contains(&latin_1.refused(), "line 2: This is not UTF-8");
+    }
+}
+
+#[test]
+fn cleaning_says_what_it_changed() {
+    let fenced = format!("```toml\n{}```\n", with_curly_quotes());
+    assert_eq!(
+        piped(&["run", "-"], fenced.clone()).err,
+        "note: standard input: The Markdown fence around the text was removed.\n\
+         note: standard input: Curly quotes were replaced by straight ones.\n"
+    );
+    assert_contains(
+        &piped(&["import", "-"], fenced).err,
+        "  cleaned: The Markdown fence around the text was removed.\n",
+    );
+    assert_eq!(piped(&["run", "-"], as_windows_saves_it()).err, "");
+}
+
+#[test]
 fn every_error_is_reported_at_once_with_its_line() {
-    let errors = piped(
-        &["run", "-"],
-        "duration = \"soon\"\n[agents.a]\ncuont = 2\nresources = \"cpu:2\"\n",
-    )
-    .refused();
+    let file = "duration = \"soon\"\n[agents.a]\ncuont = 2\nresources = \"cpu:2\"\n";
+    let errors = piped(&["run", "-"], file).refused();
     let errors: Vec<&str> = errors.lines().collect();
     assert_eq!(errors.len(), 3);
-    assert!(errors[0].contains("line 1") && errors[0].contains("`soon` is not a duration"));
-    assert!(errors[1].contains("line 3") && errors[1].contains("Did you mean `count`?"));
-    assert!(errors[2].contains("line 4") && errors[2].contains("`cpus`"));
-    let flags = offerlab(&[
+    assert_contains(errors[0], "line 1");
+    assert_contains(errors[0], "`soon` is not a duration");
+    assert_contains(errors[1], "line 3");
+    assert_contains(errors[1], "Did you mean `count`?");
+    assert_contains(errors[2], "line 4");
+    assert_contains(errors[2], "`cpus`");
+
+    let ran = offerlab(&[
         "run",
         "drf",
         "--set",
         "duration=x",
         "--set",
         "master.offer_timeout=x",
-    ])
-    .refused();
-    assert_eq!(flags.lines().count(), 2, "{flags}");
+    ]);
+    let errors = ran.refused();
+    assert_eq!(errors.lines().count(), 2, "{errors}");
 }
 
 #[test]
@@ -68,8 +115,7 @@ fn bad_arguments_name_their_cause() {
         (&["run", "drf", "--set", "seed"], "not PATH=VALUE"),
         (&["run", "#v1.eNpLy"], "cut off"),
     ] {
-        let error = offerlab(arguments).refused();
-        assert!(error.contains(cause), "{error}");
+        assert_contains(&offerlab(arguments).refused(), cause);
     }
 }
 
@@ -83,15 +129,13 @@ fn a_setting_that_the_version_lacked_gets_a_note() {
         "--set",
         "master.offer_timeout=30s",
     ]);
-    assert!(ran.err.contains("Arrived in Mesos 0.21"), "{}", ran.err);
+    assert_contains(&ran.err, "Arrived in Mesos 0.21");
     ran.ok();
-    let roles = "frameworks.ci = { kind = 'jenkins', roles = ['a', 'b'] }";
-    assert_eq!(piped(&["run", "-"], roles).err, "");
-    assert!(
-        piped(&["run", "-", "--set", "master.version=1.1"], roles)
-            .err
-            .contains("Arrived in Mesos 1.3")
-    );
+
+    let two_roles = "frameworks.ci = { kind = 'jenkins', roles = ['a', 'b'] }";
+    assert_eq!(piped(&["run", "-"], two_roles).err, "");
+    let on_old_master = piped(&["run", "-", "--set", "master.version=1.1"], two_roles);
+    assert_contains(&on_old_master.err, "Arrived in Mesos 1.3");
 }
 
 #[test]
@@ -104,11 +148,7 @@ fn a_setting_that_another_cancels_gets_a_note() {
             "gets no more offers",
         ),
     ] {
-        let notes = piped(
-            &["run", "-"],
-            format!("frameworks.f = {{ kind = 'custom', {settings} }}"),
-        )
-        .err;
-        assert!(notes.contains(note), "{notes}");
+        let file = format!("frameworks.f = {{ kind = 'custom', {settings} }}");
+        assert_contains(&piped(&["run", "-"], file).err, note);
     }
 }

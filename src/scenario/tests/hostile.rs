@@ -1,12 +1,22 @@
-//! No input may panic or hang.
+//! No input may make a parser panic or hang.
+//!
+//! This also has the configuration and the damage that other folders' property tests share.
 
-use proptest::prelude::*;
+use std::ops::Range;
+
+use proptest::arbitrary::any;
 use proptest::sample::{Index, select};
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed};
+use proptest::{collection, option, prop_assert, proptest};
 
 use crate::analysis::experiment::trial::{Trial, Variant};
-use crate::scenario::link::{Link, View};
-use crate::scenario::{Document, gallery};
+use crate::scenario::link::{Link, LinkError, View};
+use crate::scenario::{Document, Plot, gallery};
 
+const DEFAULT_SEED: u64 = 1;
+
+/// What a number is replaced by.
 const AWKWARD: &[&str] = &[
     "0",
     "-1",
@@ -29,63 +39,77 @@ const AWKWARD: &[&str] = &[
     "(a*)*b",
 ];
 
-/// The same cases in every run, and no files left behind. `PROPTEST_CASES` asks for more.
-pub fn seeded() -> ProptestConfig {
-    ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
+/// Tries the same cases in every run, and leaves no files behind.
+///
+/// `PROPTEST_RNG_SEED=7` tries other cases, and `PROPTEST_CASES=5000` tries more.
+pub fn seeded() -> Config {
+    // The default configuration has read both variables.
+    let mut config = Config::default();
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(DEFAULT_SEED);
     }
+    config.failure_persistence = None;
+    config
 }
 
-/// One of the texts, with a few of its numbers replaced by awkward values, and perhaps a piece cut out.
+/// Gives one of the texts with one or two numbers made awkward, and at times with a piece cut out.
 pub fn damaged(texts: Vec<String>) -> impl Strategy<Value = String> {
-    let swaps = proptest::collection::vec((any::<Index>(), select(AWKWARD)), 1..3);
-    (
-        select(texts),
-        swaps,
-        proptest::option::weighted(0.2, (any::<Index>(), 1..40usize)),
-    )
-        .prop_map(|(text, swaps, cut)| {
-            let letters = Vec::from_iter(text.chars());
-            let mut pieces = Vec::from_iter(
-                letters
-                    .chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit())
-                    .map(String::from_iter),
-            );
-            let numbers = Vec::from_iter((0..pieces.len()).filter(|&index| {
-                pieces[index].starts_with(|letter: char| letter.is_ascii_digit())
-            }));
-            swaps
-                .iter()
-                .for_each(|(index, value)| pieces[*index.get(&numbers)] = (*value).into());
-            let cut = cut.map_or(0..0, |(index, length)| {
-                index.index(letters.len())..index.index(letters.len()) + length
-            });
-            pieces
-                .concat()
-                .chars()
-                .enumerate()
-                .filter(|(index, _)| !cut.contains(index))
-                .map(|(_, letter)| letter)
-                .collect()
-        })
+    let replacements = collection::vec((any::<Index>(), select(AWKWARD)), 1..3);
+    let cut = option::weighted(0.2, (any::<Index>(), 1..40usize));
+    (select(texts), replacements, cut).prop_map(|(text, replacements, cut)| {
+        let replaced = with_numbers_replaced(&text, &replacements);
+        let Some((start, length)) = cut else {
+            return replaced;
+        };
+        let start = start.index(text.chars().count());
+        without_characters(&replaced, start..start + length)
+    })
 }
 
-/// Without stories, which would soak up the damage.
+fn with_numbers_replaced(text: &str, replacements: &[(Index, &str)]) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let mut pieces: Vec<String> = Vec::new();
+    let mut number_positions = Vec::new();
+    for run in characters.chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            number_positions.push(pieces.len());
+        }
+        pieces.push(run.iter().collect());
+    }
+    for (index, replacement) in replacements {
+        pieces[*index.get(&number_positions)] = (*replacement).into();
+    }
+    pieces.concat()
+}
+
+fn without_characters(text: &str, cut: Range<usize>) -> String {
+    let before = text.chars().take(cut.start);
+    before.chain(text.chars().skip(cut.end)).collect()
+}
+
+/// The gallery's smaller scenarios, without the prose that would soak up the damage.
 fn clusters() -> Vec<String> {
-    let small = gallery::ENTRIES
-        .iter()
-        .filter(|(name, _)| *name != "datacentre");
-    small
-        .map(|(_, text)| {
-            text[..text.find("[[story]]").unwrap()]
-                .lines()
-                .filter(|line| !line.starts_with(['#', 't']) && !line.starts_with("desc"))
-                .map(|line| format!("{line}\n"))
-                .collect()
-        })
-        .collect()
+    let mut clusters = Vec::new();
+    for (name, text) in gallery::ENTRIES {
+        if *name == "datacentre" {
+            continue;
+        }
+        let (before_story, _) = text.split_once("[[story]]").unwrap();
+        let lines = before_story
+            .lines()
+            .filter(|line| !line.starts_with(['#', 't']) && !line.starts_with("desc"));
+        clusters.push(lines.map(|line| format!("{line}\n")).collect());
+    }
+    clusters
+}
+
+fn link_with_a_view() -> String {
+    let link = Link {
+        text: gallery::STARTER.into(),
+        view: View::default(),
+    };
+    link.fragment()
+        .replace("&end", "&t=1.5&n=2&zoom=1-4&step=2&end")
 }
 
 proptest! {
@@ -94,46 +118,78 @@ proptest! {
     #[test]
     fn a_damaged_scenario_is_refused_with_a_reason_or_runs(text in damaged(clusters())) {
         match Document::parse(&text) {
-            Err(problems) => prop_assert!(problems.errors().all(|problem| !problem.message.is_empty())),
+            Err(problems) => {
+                prop_assert!(problems.errors().all(|problem| !problem.message.is_empty()));
+            }
             Ok(document) => {
-                let variant = Variant { assignments: vec!["max_events=3000".into()], plots: crate::scenario::Plot::all().collect(), ..Variant::default() };
+                let variant = Variant {
+                    assignments: vec!["max_events=3000".into()],
+                    plots: Plot::all().collect(),
+                    ..Variant::default()
+                };
                 prop_assert!(Trial::run(&document, &variant).unwrap().events <= 3000);
             }
         }
     }
 
     #[test]
-    fn a_damaged_link_never_gives_another_scenario(address in damaged(vec![Link { text: gallery::STARTER.into(), view: View::default() }.fragment().replace("&end", "&t=1.5&n=2&zoom=1-4&step=2&end")])) {
-        prop_assert!(Link::parse(&address).map_or(true, |link| link.text == gallery::STARTER));
+    fn a_damaged_link_never_gives_another_scenario(address in damaged(vec![link_with_a_view()])) {
+        match Link::parse(&address) {
+            Ok(link) => prop_assert!(link.text == gallery::STARTER),
+            // The page opens the scenario that comes with this error.
+            Err(LinkError::ViewDamaged(link)) => prop_assert!(link.text == gallery::STARTER),
+            Err(_) => {}
+        }
     }
+}
+
+#[track_caller]
+fn assert_refused(text: &str, limit: &str) {
+    let error = Document::parse(text).unwrap_err().to_string();
+    assert!(error.contains(limit), "{error}");
 }
 
 #[test]
 fn each_limit_is_named() {
-    let nested = format!("a = {}1{}", "[".repeat(5000), "]".repeat(5000));
-    let many = |line: fn(u32) -> String| String::from_iter((0..300).map(line));
-    for (text, limit) in [
-        (" ".repeat((16 << 20) + 1), "limit of 16 MB"),
-        (nested, "recurs"),
-        (format!("{}1{}", "{\"a\":".repeat(99), "}".repeat(99)), "more than 32 deep"),
-        ("agents.a = { count = 1e9, resources = 'cpus:1' }".into(), "limit of 200,000"),
-        ("frameworks.f = { count = 20001, kind = 'custom' }".into(), "more than 20,000 frameworks"),
-        ("frameworks.f = { kind = 'custom', work.w.tasks = 1e12 }".into(), "limit of 1,000,000,000"),
-        ("duration = '999999weeks'".into(), "limit of 100 years"),
-        (many(|number| format!("what_if.w{number}.seed = 2\n")), "limit of 200 what-ifs"),
-        (
-            "frameworks.m = { kind = 'marathon', apps.a.constraints = [['rack', 'LIKE', '(a{1000}){1000}']] }".into(),
-            "not a usable regular expression",
-        ),
-    ] {
-        let error = Document::parse(&text).unwrap_err().to_string();
-        assert!(error.contains(limit), "{error}");
-    }
+    assert_refused(&" ".repeat((16 << 20) + 1), "limit of 16 MB");
+
+    let nested_toml = format!("a = {}1{}", "[".repeat(5000), "]".repeat(5000));
+    assert_refused(&nested_toml, "recurs");
+    let nested_json = format!("{}1{}", "{\"a\":".repeat(99), "}".repeat(99));
+    assert_refused(&nested_json, "more than 32 deep");
+
+    assert_refused(
+        "agents.a = { count = 1e9, resources = 'cpus:1' }",
+        "limit of 200,000",
+    );
+    assert_refused(
+        "frameworks.f = { count = 20001, kind = 'custom' }",
+        "more than 20,000 frameworks",
+    );
+    assert_refused(
+        "frameworks.f = { kind = 'custom', work.w.tasks = 1e12 }",
+        "limit of 1,000,000,000",
+    );
+    assert_refused("duration = '999999weeks'", "limit of 100 years");
+
+    let what_ifs: Vec<String> = (0..300)
+        .map(|number| format!("what_if.w{number}.seed = 2\n"))
+        .collect();
+    assert_refused(&what_ifs.concat(), "limit of 200 what-ifs");
+
+    assert_refused(
+        "frameworks.m = { kind = 'marathon', \
+         apps.a.constraints = [['rack', 'LIKE', '(a{1000}){1000}']] }",
+        "not a usable regular expression",
+    );
 }
 
 #[test]
 fn tasks_too_small_to_count_stop_the_run_at_a_limit() {
-    let text = "agents.a.resources = 'cpus:1000000'\nframeworks.f = { kind = 'custom', work.w = { tasks = 1e9, resources = 'cpus:0.001' } }";
+    let text = "
+        agents.a.resources = 'cpus:1000000'
+        frameworks.f = { kind = 'custom', work.w = { tasks = 1e9, resources = 'cpus:0.001' } }
+    ";
     let summary = Trial::run(&Document::parse(text).unwrap(), &Variant::default()).unwrap();
     assert!(summary.stop_notice.unwrap().contains("tasks alive at once"));
 }
