@@ -1,116 +1,42 @@
-//! Legends, and a plot with its title, legend and axis, to stand alone in a file.
+//! A chart with its title, legend and axis, to stand alone in a report or a file.
 
 use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
-use super::pen::{
-    ALARM, GRID, INK, MUTED, PAPER, Paint, Pen, STAGING, Theme, WAITING, colour, tint,
-};
+use super::palette::{INK, MUTED, PAPER, Theme};
+use super::pen::{DrawResult, Pen};
 use super::{
-    AXIS_HEIGHT, Chart, Drawn, Layout, SequenceChart, SweepChart, draw_axis, height_range, title,
+    AXIS_HEIGHT, Chart, HeightRange, Layout, Legend, LegendEntry, SequenceChart, Swatch,
+    SweepChart, draw_axis, title,
 };
 use crate::analysis::experiment::sweep::Results;
-use crate::analysis::plots::{COLOURS, Phase, PlotData};
+use crate::analysis::plots::PlotData;
 use crate::analysis::timeline::sequence::Sequence;
 use crate::scenario::Plot;
 
-const HEADING: i32 = 28;
-const TALLEST: i32 = 900;
+/// The height of the line that holds the title and the legend.
+const HEADING_HEIGHT: i32 = 28;
+const HEADING_Y: i32 = HEADING_HEIGHT / 2;
+/// A plot is this tall, unless it needs more to be read or has no use for so much.
+const USUAL_PLOT_HEIGHT: i32 = 150;
+const MAX_PLOT_HEIGHT: i32 = 900;
+const SEQUENCE_HEIGHT: i32 = 510;
+const SWEEP_HEIGHT: i32 = 340;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Swatch {
-    Block,
-    Line,
-    Dashed,
-}
+const SWATCH_WIDTH: i32 = 10;
+/// An entry of a legend is this wide for each letter of its meaning.
+const LEGEND_LETTER_WIDTH: i32 = 6;
+/// It takes this much more for its swatch, and for the gap before the next entry.
+const LEGEND_ENTRY_PADDING: i32 = 28;
 
-/// Each swatch with its meaning, and the title of the right-hand margin.
-pub fn legend(plot: Plot, data: &PlotData) -> (Vec<(Swatch, Paint, &'static str)>, &'static str) {
-    use Swatch::{Block, Dashed, Line};
-    let has = |phase| {
-        data.executors
-            .iter()
-            .any(|row| row.phases.iter().any(|(_, own)| *own == phase))
-    };
-    // Each framework has a colour of its own, and the first stands for them all. A pale grey would pass for staging.
-    let first = colour(match plot {
-        Plot::Offers => data.frameworks.first().map_or(0, |row| row.colour),
-        Plot::Executors => data
-            .executors
-            .iter()
-            .map(|row| row.colour)
-            .find(|own| *own != COLOURS - 1)
-            .unwrap_or(0),
-        _ => 0,
-    });
-    let (solid, pale) = (first, tint(first, 0.4));
-    match plot {
-        Plot::Offers => (
-            vec![
-                (Block, solid, "accepted"),
-                (Block, pale, "declined or held"),
-                (Block, ALARM, "taken back"),
-                (Line, WAITING, "work waiting"),
-            ],
-            "total",
-        ),
-        Plot::Executors if data.groups_executors() => (
-            vec![(Block, solid, "alive; zoom in or search for single bars")],
-            "peak",
-        ),
-        Plot::Executors => {
-            let states = [
-                (Block, STAGING, "staging"),
-                (Block, solid, "busy"),
-                (Block, pale, "idle"),
-                (Block, INK, "stopping"),
-            ];
-            let gaps = [
-                has(Phase::Ghost).then_some((Line, ALARM, "still counted")),
-                has(Phase::Stray).then_some((Block, WAITING, "not counted")),
-            ];
-            (
-                states
-                    .into_iter()
-                    .chain(gaps.into_iter().flatten())
-                    .collect(),
-                "agent",
-            )
-        }
-        Plot::Resources => (
-            vec![
-                (Block, solid, "used"),
-                (Block, pale, "offered"),
-                (Block, GRID, "free"),
-            ],
-            "total",
-        ),
-        Plot::Shares
-            if data
-                .frameworks
-                .iter()
-                .any(|row| !row.ideal_share.is_empty()) =>
-        {
-            (
-                vec![
-                    (Line, MUTED, "actual"),
-                    (Dashed, MUTED, "ideal, given demand"),
-                ],
-                "",
-            )
-        }
-        Plot::Observed => (Vec::new(), "total"),
-        Plot::Messages => (Vec::new(), "peak"),
-        Plot::Sequence => (Vec::new(), "waited"),
-        _ => (Vec::new(), ""),
-    }
-}
-
+/// Any chart, at a fixed width and with all that is needed to read it.
 #[derive(Clone, Copy)]
 pub enum Figure<'a> {
+    /// A plot over time.
     Plot {
         plot: Plot,
         data: &'a PlotData,
+        /// The data of a run that it is compared with. The two share their scales.
         peer: Option<&'a PlotData>,
     },
     Sequence(&'a Sequence),
@@ -118,8 +44,10 @@ pub enum Figure<'a> {
 }
 
 impl Figure<'_> {
+    /// The width of every figure.
     pub const WIDTH: i32 = 860;
 
+    /// Returns the title that the figure shows.
     pub fn title(&self) -> String {
         match self {
             Self::Plot { plot, .. } => title(*plot),
@@ -128,87 +56,109 @@ impl Figure<'_> {
         }
     }
 
-    fn body_height(&self) -> i32 {
-        match self {
-            Self::Plot { plot, data, .. } => {
-                let (readable, most) = height_range(*plot, data);
-                most.min(150).max(readable).min(TALLEST)
-            }
-            Self::Sequence(_) => 510,
-            Self::Sweep(_) => 340,
-        }
-    }
-
+    /// Returns the height of the whole figure.
     pub fn height(&self) -> i32 {
-        HEADING + self.body_height() + AXIS_HEIGHT
+        HEADING_HEIGHT + self.chart_height() + AXIS_HEIGHT
     }
 
-    pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
-        let (layout, height) = (Layout::new(Self::WIDTH), self.body_height());
-        pen.block((0, Self::WIDTH), (0, self.height()), PAPER)?;
-        pen.text(&self.title(), (2, HEADING / 2), HPos::Left, INK)?;
-        let body = pen.below(HEADING);
+    /// Draws the figure, with its background.
+    pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
+        pen.rect(0..Self::WIDTH, 0..self.height(), PAPER)?;
+        pen.text(&self.title(), (2, HEADING_Y), HPos::Left, INK)?;
+
+        let layout = Layout::new(Self::WIDTH);
+        let height = self.chart_height();
+        let body = pen.below(HEADING_HEIGHT);
         match *self {
             Self::Plot { plot, data, peer } => {
-                draw_legend(pen, plot, data, layout)?;
-                Chart {
+                draw_legend(pen, &Legend::new(plot, data), layout)?;
+                let chart = Chart {
                     plot,
                     data,
                     layout,
                     height,
                     highlight: None,
                     peer,
-                }
-                .draw(&body)?;
+                };
+                chart.draw(&body)?;
                 draw_axis(&body.below(height), layout, data)
             }
-            Self::Sequence(sequence) => SequenceChart {
-                sequence,
-                layout,
-                height,
+            Self::Sequence(sequence) => {
+                let chart = SequenceChart {
+                    sequence,
+                    layout,
+                    height,
+                };
+                chart.draw(&body)
             }
-            .draw(&body),
-            Self::Sweep(results) => SweepChart {
-                results,
-                width: Self::WIDTH,
-                height,
+            Self::Sweep(results) => {
+                let chart = SweepChart {
+                    results,
+                    width: Self::WIDTH,
+                    height,
+                };
+                chart.draw(&body)
             }
-            .draw(&body),
         }
     }
 
+    /// Returns the figure as an SVG document, in the light theme.
     pub fn svg(&self) -> String {
         let mut text = String::new();
-        self.draw(&Pen::new(
-            SVGBackend::with_string(&mut text, (Self::WIDTH as u32, self.height() as u32)),
-            Theme::Light,
-        ))
-        .expect("a string takes any drawing");
+        let size = (Self::WIDTH as u32, self.height() as u32);
+        let backend = SVGBackend::with_string(&mut text, size);
+        self.draw(&Pen::new(backend, Theme::Light))
+            .expect("a string takes any drawing");
         // That back end shrinks every font by a fifth.
         text.replace(" opacity=\"1\"", "").replace(
             &format!(" font-size=\"{}\"", 11.0 / 1.24),
             " font-size=\"11\"",
         )
     }
+
+    fn chart_height(&self) -> i32 {
+        match self {
+            Self::Plot { plot, data, .. } => {
+                let range = HeightRange::new(*plot, data);
+                let wanted = USUAL_PLOT_HEIGHT.clamp(range.readable, range.max);
+                wanted.min(MAX_PLOT_HEIGHT)
+            }
+            Self::Sequence(_) => SEQUENCE_HEIGHT,
+            Self::Sweep(_) => SWEEP_HEIGHT,
+        }
+    }
 }
 
+/// The entries are laid out from the right, so that they end where the window does.
 fn draw_legend<Backend: DrawingBackend>(
     pen: &Pen<Backend>,
-    plot: Plot,
-    data: &PlotData,
+    legend: &Legend,
     layout: Layout,
-) -> Drawn<Backend> {
-    let ((swatches, margin_title), y, mut x) = (legend(plot, data), HEADING / 2, layout.right);
-    for (swatch, paint, meaning) in swatches.into_iter().rev() {
-        x -= 28 + 6 * meaning.len() as i32;
-        match swatch {
-            Swatch::Block => pen.block((x, x + 10), (y - 5, y + 5), paint),
-            Swatch::Line => pen.block((x, x + 10), (y - 1, y + 1), paint),
-            Swatch::Dashed => [x, x + 7]
-                .into_iter()
-                .try_for_each(|x| pen.block((x, x + 3), (y - 1, y + 1), paint)),
-        }?;
-        pen.text(meaning, (x + 14, y), HPos::Left, MUTED)?;
+) -> DrawResult<Backend> {
+    let mut x = layout.right;
+    for entry in legend.entries.iter().rev() {
+        x -= LEGEND_ENTRY_PADDING + LEGEND_LETTER_WIDTH * entry.meaning.len() as i32;
+        draw_legend_entry(pen, entry, x)?;
     }
-    pen.text(margin_title, (layout.width - 2, y), HPos::Right, MUTED)
+    let at = (layout.total_end(), HEADING_Y);
+    pen.text(legend.margin_title, at, HPos::Right, MUTED)
+}
+
+fn draw_legend_entry<Backend: DrawingBackend>(
+    pen: &Pen<Backend>,
+    entry: &LegendEntry,
+    left: i32,
+) -> DrawResult<Backend> {
+    let right = left + SWATCH_WIDTH;
+    let square = HEADING_Y - SWATCH_WIDTH / 2..HEADING_Y + SWATCH_WIDTH / 2;
+    let stroke = HEADING_Y - 1..HEADING_Y + 1;
+    match entry.swatch {
+        Swatch::Block => pen.rect(left..right, square, entry.paint)?,
+        Swatch::Line => pen.rect(left..right, stroke, entry.paint)?,
+        Swatch::Dashed => {
+            pen.rect(left..left + 3, stroke.clone(), entry.paint)?;
+            pen.rect(right - 3..right, stroke, entry.paint)?;
+        }
+    }
+    pen.text(entry.meaning, (right + 4, HEADING_Y), HPos::Left, MUTED)
 }

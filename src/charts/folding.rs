@@ -1,71 +1,90 @@
-//! Folds runs of rows that say the same thing into one, so that the rest have room to be read.
+//! Folds neighbouring rows that say the same thing into one, so that the rest have room to be read.
 
-use crate::analysis::plots::{ExecutorRow, FrameworkRow, Phase, PlotData, value_at};
+use crate::analysis::plots::{ExecutorRow, FrameworkRow, Phase, PlotData, Steps};
 use crate::units::distinct;
 
 /// With no more rows than this, nothing is folded.
 const FEW_ROWS: usize = 12;
-const SHORTEST_RUN: usize = 3;
+/// It takes at least this many like rows in succession to be worth folding.
+const MIN_FOLDED_ROWS: usize = 3;
 
-/// Frameworks that got no offers, except the one named `keep`.
+/// Folds frameworks that were sent no offers, except for the one named `keep`.
+///
+/// Those that had work waiting are not folded together with those that had none.
 pub fn fold_frameworks(data: &mut PlotData, keep: Option<&str>) {
-    let keeps_all = data.groups_executors();
-    let kind = |row: &FrameworkRow| {
-        (row.offers.is_empty() && row.folded.is_empty() && !keeps_all && Some(&*row.name) != keep)
-            .then(|| row.waiting.iter().any(|(_, waiting)| *waiting > 0))
+    // The plot of executors then has a row for each framework too, which must not be lost.
+    if data.groups_executors() {
+        return;
+    }
+    let can_fold = |row: &FrameworkRow| {
+        row.offers.is_empty() && row.folded.is_empty() && keep != Some(row.name.as_str())
     };
-    fold(&mut data.frameworks, kind, |run| {
-        let columns = distinct(
-            run.iter()
-                .flat_map(|row| &row.waiting)
-                .map(|(column, _)| *column),
-        );
-        let waiting = |column| {
-            (
-                column,
-                run.iter()
-                    .filter_map(|row| value_at(&row.waiting, column))
-                    .sum(),
-            )
-        };
-        let names = run.iter().map(|row| row.name.clone());
-        FrameworkRow {
-            waiting: columns.into_iter().map(waiting).collect(),
-            folded: names.collect(),
-            ..run[0].clone()
-        }
-    });
+    let are_alike = |left: &FrameworkRow, right: &FrameworkRow| {
+        can_fold(left) && can_fold(right) && had_work_waiting(left) == had_work_waiting(right)
+    };
+    fold(&mut data.frameworks, are_alike, merge_frameworks);
 }
 
-/// One framework's executors that only start and then stay as they are.
+/// Folds executors of one framework that only start and then stay in the same phase.
 pub fn fold_executors(data: &mut PlotData) {
-    let kind = |row: &ExecutorRow| match row.phases[..] {
-        [(_, phase)] | [(_, Phase::Staging), (_, phase)] if phase != Phase::Ended => {
-            Some((row.framework.clone(), phase))
-        }
-        _ => None,
+    let are_alike = |left: &ExecutorRow, right: &ExecutorRow| {
+        let phase = steady_phase(left);
+        phase.is_some() && phase == steady_phase(right) && left.framework == right.framework
     };
-    fold(&mut data.executors, kind, |run| ExecutorRow {
-        folded: run.len(),
-        ..run[0].clone()
-    });
+    let merge = |rows: &[ExecutorRow]| ExecutorRow {
+        folded: rows.len(),
+        ..rows[0].clone()
+    };
+    fold(&mut data.executors, are_alike, merge);
 }
 
-fn fold<Row: Clone, ResourceKind: PartialEq>(
+fn had_work_waiting(row: &FrameworkRow) -> bool {
+    row.waiting.values().any(|waiting| waiting > 0)
+}
+
+/// The merged row is that of the first framework, but with the waiting work of them all.
+fn merge_frameworks(rows: &[FrameworkRow]) -> FrameworkRow {
+    let steps = rows.iter().flat_map(|row| row.waiting.as_slice());
+    let mut waiting = Steps::default();
+    for column in distinct(steps.map(|step| step.column)) {
+        let total = rows.iter().filter_map(|row| row.waiting.at(column)).sum();
+        waiting.push(column, total);
+    }
+    FrameworkRow {
+        waiting,
+        folded: rows.iter().map(|row| row.name.clone()).collect(),
+        ..rows[0].clone()
+    }
+}
+
+/// Returns the phase of an executor that has had only one, not counting its staging.
+fn steady_phase(row: &ExecutorRow) -> Option<Phase> {
+    let phase = match row.phases.as_slice() {
+        [only] => only.value,
+        [first, second] if first.value == Phase::Staging => second.value,
+        _ => return None,
+    };
+    if phase == Phase::Ended {
+        return None;
+    }
+    Some(phase)
+}
+
+fn fold<Row: Clone>(
     rows: &mut Vec<Row>,
-    kind: impl Fn(&Row) -> Option<ResourceKind>,
+    are_alike: impl Fn(&Row, &Row) -> bool,
     merge: impl Fn(&[Row]) -> Row,
 ) {
-    if rows.len() > FEW_ROWS {
-        let runs = rows.chunk_by(|left, right| kind(left).is_some() && kind(left) == kind(right));
-        *rows = runs
-            .flat_map(|run| {
-                if run.len() >= SHORTEST_RUN {
-                    vec![merge(run)]
-                } else {
-                    run.to_vec()
-                }
-            })
-            .collect();
+    if rows.len() <= FEW_ROWS {
+        return;
     }
+    let mut folded = Vec::new();
+    for group in rows.chunk_by(are_alike) {
+        if group.len() >= MIN_FOLDED_ROWS {
+            folded.push(merge(group));
+        } else {
+            folded.extend_from_slice(group);
+        }
+    }
+    *rows = folded;
 }

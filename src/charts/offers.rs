@@ -1,24 +1,38 @@
-//! Who got offers when, what became of them, and who was waiting meanwhile.
+//! The plot of offers: who got them when, what became of them, and who was waiting meanwhile.
+//!
+//! Each framework has a row. A mark in it reaches from when some offers were made to when the last
+//! of them ended. The offers in a real master's log are drawn in the same way.
 
-use super::pen::{ACCENT, ALARM, INK, MUTED, Pen, WAITING, colour, tint};
-use super::{Chart, Drawn, Reading};
-use crate::analysis::plots::{COLUMNS, FrameworkRow, OfferMark, PlotData, value_at};
+use plotters::prelude::DrawingBackend;
+
+use super::chart::{Band, draw_placeholder};
+use super::palette::{ACCENT, ALARM, INK, MUTED, Paint, WAITING, colour};
+use super::pen::{DrawResult, Pen};
+use super::{Chart, Tooltip};
+use crate::analysis::plots::{COLUMNS, FrameworkRow, OfferMark, PlotData};
 use crate::scenario::{Path, Plot};
 use crate::units::text::{counted, grouped, listed};
-use plotters::prelude::DrawingBackend;
-use plotters::style::text_anchor::HPos;
 
-/// The part of the right-hand margin that a total's bar leaves for its figure.
+/// The bar of a row's total starts this far into the right margin.
+const TOTAL_BAR_INSET: i32 = 8;
+/// The bar is this much shorter than the margin at most, which leaves room for its figure.
 const ROOM_FOR_TOTAL: i32 = 58;
+/// A highlighted row's background reaches this far into the left margin.
+const HIGHLIGHT_OVERHANG: i32 = 4;
+const MAX_WAITING_THICKNESS: i32 = 3;
 
-fn name(row: &FrameworkRow) -> String {
-    if row.folded.is_empty() || !row.offers.is_empty() {
-        row.label()
-    } else {
-        counted(row.folded.len() as u64, "framework")
-    }
-}
+/// A mark is at least this wide, however soon its offers ended.
+const MIN_MARK_WIDTH: i32 = 3;
+/// In a row with more marks than this, they may be a pixel thinner.
+const MANY_MARKS: usize = 100;
+const MIN_ACCEPTED_WIDTH: i32 = 4;
 
+/// The pointer is on a mark if it is within this many pixels of it.
+const POINTER_REACH: u32 = 4;
+/// A tooltip names at most this many of the frameworks in a folded row.
+const MAX_NAMES: usize = 3;
+
+/// Returns the rows of either of the two plots of offers.
 pub fn rows(plot: Plot, data: &PlotData) -> &[FrameworkRow] {
     if plot == Plot::Observed {
         &data.observed
@@ -27,96 +41,69 @@ pub fn rows(plot: Plot, data: &PlotData) -> &[FrameworkRow] {
     }
 }
 
-pub fn total(row: &FrameworkRow) -> u64 {
-    row.offers.iter().map(|mark| mark.sent).sum()
-}
-
-pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn<Backend> {
-    let (layout, rows) = (chart.layout, rows(chart.plot, chart.data));
-    if chart.plot == Plot::Observed && rows.is_empty() {
-        return pen.text(
-            "Import a master's log to see its offers here.",
-            (layout.left + 8, chart.height / 2),
-            HPos::Left,
-            MUTED,
-        );
+pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawResult<Backend> {
+    let layout = chart.layout;
+    let own_rows = rows(chart.plot, chart.data);
+    if chart.plot == Plot::Observed && own_rows.is_empty() {
+        let sentence = "Import a master's log to see its offers here.";
+        return draw_placeholder(pen, layout, chart.height, sentence);
     }
-    let most = chart
-        .both()
-        .flat_map(|data| self::rows(chart.plot, data))
-        .map(total)
-        .max()
-        .unwrap_or(0)
-        .max(1);
-    let highlighted = rows
-        .iter()
-        .position(|row| Some(&*row.name) == chart.highlight);
-    let labelled = chart.labelled_rows(highlighted.into_iter().chain(
-        (0..rows.len()).filter(|&row| !rows[row].folded.is_empty() && rows[row].offers.is_empty()),
-    ));
-    for (index, row) in rows.iter().enumerate() {
-        let (span, y) = (chart.row_span(index), chart.label_y(index));
-        if highlighted == Some(index) {
-            pen.block((layout.left - 4, layout.right), span, tint(ACCENT, 0.1))?;
+    let rows_on_scale = chart
+        .data_on_scale()
+        .flat_map(|data| rows(chart.plot, data));
+    let totals = rows_on_scale.map(FrameworkRow::total_offers);
+    let max_total = totals.max().unwrap_or(0).max(1);
+    let labelled = chart.labelled_rows(&rows_to_label_first(chart, own_rows));
+
+    for (index, row) in own_rows.iter().enumerate() {
+        let band = chart.band(index);
+        let is_highlighted = chart.is_highlighted(&row.name);
+        if is_highlighted {
+            let across = layout.left - HIGHLIGHT_OVERHANG..layout.right;
+            pen.rect(across, band.pixels(), ACCENT.tint(0.1))?;
         }
-        draw_marks(pen, chart, row, span)?;
-        draw_waiting(pen, chart, row, span)?;
-        let length = (total(row) * (layout.width - layout.right - ROOM_FOR_TOTAL).max(0) as u64)
-            .div_ceil(most) as i32;
-        if length > 0 {
-            pen.block(
-                (layout.right + 8, layout.right + 8 + length),
-                span,
-                colour(row.colour),
-            )?;
-        }
+        draw_marks(pen, chart, row, band)?;
+        draw_waiting(pen, chart, row, band)?;
+        draw_total_bar(pen, chart, row, band, max_total)?;
         if labelled.contains(&index) {
-            let ink = if highlighted == Some(index) {
-                ACCENT
-            } else {
-                MUTED
-            };
-            pen.label(&name(row), (layout.left - 8, y), ink)?;
-            pen.text(
-                &grouped(total(row)),
-                (layout.width - 2, y),
-                HPos::Right,
-                if ink == MUTED { INK } else { ink },
-            )?;
+            let name_paint = if is_highlighted { ACCENT } else { MUTED };
+            let total_paint = if is_highlighted { ACCENT } else { INK };
+            chart.draw_row_name(pen, index, &row_name(row), name_paint)?;
+            chart.draw_row_total(pen, index, &grouped(row.total_offers()), total_paint)?;
         }
     }
     Ok(())
 }
 
-fn draw_waiting<Backend: DrawingBackend>(
-    pen: &Pen<Backend>,
-    chart: &Chart,
-    row: &FrameworkRow,
-    (top, bottom): (i32, i32),
-) -> Drawn<Backend> {
-    let thickness = ((bottom - top) / 3).clamp(1, 3);
-    let y = top.midpoint(bottom) - thickness / 2;
-    let ends = row
-        .waiting
-        .iter()
-        .skip(1)
-        .map(|(column, _)| *column)
-        .chain([chart.data.filled]);
-    let spells = row
-        .waiting
-        .iter()
-        .zip(ends)
-        .filter(|((_, waiting), _)| *waiting > 0);
-    pen.runs(
-        spells.map(|((from, _), to)| {
-            (
-                chart.layout.x_of_column(*from),
-                chart.layout.x_of_column(to),
-            )
-        }),
-        (y, y + thickness),
-        WAITING,
-    )
+/// Returns the highlighted row, and then those that stand for several frameworks with no offers.
+fn rows_to_label_first(chart: &Chart, rows: &[FrameworkRow]) -> Vec<usize> {
+    let mut preferred = Vec::new();
+    preferred.extend(rows.iter().position(|row| chart.is_highlighted(&row.name)));
+    for (index, row) in rows.iter().enumerate() {
+        if is_group_without_offers(row) {
+            preferred.push(index);
+        }
+    }
+    preferred
+}
+
+fn is_group_without_offers(row: &FrameworkRow) -> bool {
+    !row.folded.is_empty() && row.offers.is_empty()
+}
+
+fn row_name(row: &FrameworkRow) -> String {
+    if is_group_without_offers(row) {
+        counted(row.folded.len() as u64, "framework")
+    } else {
+        row.label()
+    }
+}
+
+/// The marks of one fate.
+struct Layer {
+    has_fate: fn(&OfferMark) -> bool,
+    paint: Paint,
+    min_width: i32,
 }
 
 /// The commonest fate is drawn first and palest, so that the rarer ones stay on top.
@@ -124,89 +111,139 @@ fn draw_marks<Backend: DrawingBackend>(
     pen: &Pen<Backend>,
     chart: &Chart,
     row: &FrameworkRow,
-    span: (i32, i32),
-) -> Drawn<Backend> {
-    let own = colour(row.colour);
-    let thin = if row.offers.len() > 100 { 2 } else { 3 };
-    type Count = fn(&OfferMark) -> u64;
-    let layers: [(Count, _, _); 3] = [
-        (
-            |mark| mark.declined + mark.outstanding(),
-            tint(own, 0.6),
-            thin,
-        ),
-        (|mark| mark.rescinded, ALARM, thin),
-        (|mark| mark.accepted, own, 4),
+    band: Band,
+) -> DrawResult<Backend> {
+    let min_width = if row.offers.len() > MANY_MARKS {
+        MIN_MARK_WIDTH - 1
+    } else {
+        MIN_MARK_WIDTH
+    };
+    let layers = [
+        Layer {
+            has_fate: |mark| mark.declined > 0 || mark.outstanding() > 0,
+            paint: colour(row.colour).tint(0.6),
+            min_width,
+        },
+        Layer {
+            has_fate: |mark| mark.rescinded > 0,
+            paint: ALARM,
+            min_width,
+        },
+        Layer {
+            has_fate: |mark| mark.accepted > 0,
+            paint: colour(row.colour),
+            min_width: MIN_ACCEPTED_WIDTH,
+        },
     ];
-    for (count, fill, least_width) in layers {
-        let marks = row
-            .offers
-            .iter()
-            .filter(|mark| count(mark) > 0)
-            .map(|mark| {
-                let (left, until) = (
-                    chart.layout.x_of_column(mark.column),
-                    if mark.outstanding() > 0 {
-                        chart.data.filled
-                    } else {
-                        mark.held_until
-                    },
-                );
-                (
-                    left,
-                    chart.layout.x_of_column(until).max(left + least_width),
-                )
-            });
-        pen.runs(marks, span, fill)?;
+    for layer in layers {
+        let mut spans = Vec::new();
+        for mark in row.offers.iter().filter(|mark| (layer.has_fate)(mark)) {
+            let end = last_column(mark).unwrap_or(chart.data.filled);
+            let left = chart.layout.x_of_column(mark.column);
+            let right = chart.layout.x_of_column(end).max(left + layer.min_width);
+            spans.push(left..right);
+        }
+        pen.merged_rects(spans, band.pixels(), layer.paint)?;
     }
     Ok(())
 }
 
-pub fn read(chart: &Chart, row: usize, column: u32) -> Option<Reading> {
-    let row = rows(chart.plot, chart.data).get(row)?;
-    let reach = 4 * COLUMNS / (chart.layout.right - chart.layout.left) as u32;
-    let held = |mark: &OfferMark| {
-        mark.column..=if mark.outstanding() > 0 {
-            COLUMNS
-        } else {
-            mark.held_until
-        }
-    };
-    let near = row
-        .offers
-        .iter()
-        .filter(|mark| mark.column.abs_diff(column) <= reach || held(mark).contains(&column));
-    let mut lines = Vec::from_iter((!row.folded.is_empty()).then(|| listed(&row.folded, 3)));
-    if let Some(mark) = near.min_by_key(|mark| mark.column.abs_diff(column)) {
-        lines.push(format!(
-            "{} at {}",
-            counted(mark.sent, "offer"),
-            chart.data.start_of(mark.column).clock(1)
-        ));
-        let fates = [
-            ("accepted", mark.accepted),
-            ("declined", mark.declined),
-            ("rescinded", mark.rescinded),
-            ("unanswered", mark.outstanding()),
-        ];
-        lines.extend(
-            fates
-                .iter()
-                .filter(|(_, count)| *count > 0 && chart.plot == Plot::Offers)
-                .map(|(fate, count)| format!("{} {fate}", grouped(count))),
-        );
+/// Returns the column in which a mark ends, or `None` if some of its offers are still outstanding.
+fn last_column(mark: &OfferMark) -> Option<u32> {
+    if mark.outstanding() > 0 {
+        None
+    } else {
+        Some(mark.held_until)
     }
-    lines.extend(
-        value_at(&row.waiting, column)
-            .filter(|waiting| *waiting > 0)
-            .map(|waiting| format!("{} of work waiting", counted(waiting, "piece"))),
-    );
-    lines.push(format!("{} in this window", counted(total(row), "offer")));
-    let lines = lines.into_iter().map(|line| (None, line)).collect();
-    Some(Reading {
-        title: name(row),
-        lines,
-        selects: Some(Path::new(&["frameworks", &row.name])),
-        selects_at: None,
-    })
+}
+
+/// Draws a line along the middle of the row wherever the framework has work waiting.
+fn draw_waiting<Backend: DrawingBackend>(
+    pen: &Pen<Backend>,
+    chart: &Chart,
+    row: &FrameworkRow,
+    band: Band,
+) -> DrawResult<Backend> {
+    let layout = chart.layout;
+    let mut spans = Vec::new();
+    for waiting in row.waiting.stretches(chart.data.filled) {
+        if waiting.value > 0 {
+            spans.push(layout.x_of_column(waiting.from)..layout.x_of_column(waiting.to));
+        }
+    }
+    let thickness = (band.height() / 3).clamp(1, MAX_WAITING_THICKNESS);
+    let top = band.middle() - thickness / 2;
+    pen.merged_rects(spans, top..top + thickness, WAITING)
+}
+
+fn draw_total_bar<Backend: DrawingBackend>(
+    pen: &Pen<Backend>,
+    chart: &Chart,
+    row: &FrameworkRow,
+    band: Band,
+    max_total: u64,
+) -> DrawResult<Backend> {
+    let layout = chart.layout;
+    let max_length = (layout.width - layout.right - ROOM_FOR_TOTAL).max(0) as u64;
+    let length = (row.total_offers() * max_length).div_ceil(max_total) as i32;
+    if length == 0 {
+        return Ok(());
+    }
+    let left = layout.right + TOTAL_BAR_INSET;
+    pen.rect(left..left + length, band.pixels(), colour(row.colour))
+}
+
+pub fn tooltip(chart: &Chart, row: usize, column: u32) -> Option<Tooltip> {
+    let row = rows(chart.plot, chart.data).get(row)?;
+    let mut tooltip = Tooltip::new(row_name(row));
+    tooltip.selects = Some(Path::new(&["frameworks", &row.name]));
+
+    if !row.folded.is_empty() {
+        tooltip.push(listed(&row.folded, MAX_NAMES));
+    }
+    if let Some(mark) = mark_under_pointer(chart, row, column) {
+        let offers = counted(mark.sent, "offer");
+        let made = chart.data.columns().start_of(mark.column);
+        tooltip.push(format!("{offers} at {}", made.clock(1)));
+        // The fates of the offers in a real log are not known.
+        if chart.plot == Plot::Offers {
+            list_fates(&mut tooltip, mark);
+        }
+    }
+    let waiting = row.waiting.at(column).unwrap_or(0);
+    if waiting > 0 {
+        tooltip.push(format!("{} of work waiting", counted(waiting, "piece")));
+    }
+    let total = counted(row.total_offers(), "offer");
+    tooltip.push(format!("{total} in this window"));
+    Some(tooltip)
+}
+
+/// Of the marks that cover the column or start close to it, returns the one that starts closest.
+fn mark_under_pointer<'a>(
+    chart: &Chart,
+    row: &'a FrameworkRow,
+    column: u32,
+) -> Option<&'a OfferMark> {
+    let reach = POINTER_REACH * COLUMNS / chart.layout.window_width() as u32;
+    let distance = |mark: &OfferMark| mark.column.abs_diff(column);
+    let candidates = row.offers.iter().filter(|mark| {
+        let covered = mark.column..=last_column(mark).unwrap_or(COLUMNS);
+        distance(mark) <= reach || covered.contains(&column)
+    });
+    candidates.min_by_key(|mark| distance(mark))
+}
+
+fn list_fates(tooltip: &mut Tooltip, mark: &OfferMark) {
+    let fates = [
+        ("accepted", mark.accepted),
+        ("declined", mark.declined),
+        ("rescinded", mark.rescinded),
+        ("unanswered", mark.outstanding()),
+    ];
+    for (fate, count) in fates {
+        if count > 0 {
+            tooltip.push(format!("{} {fate}", grouped(count)));
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! For each resource, how much of the cluster is used and how much is out on offer.
 
-use super::pen::{GRID, MUTED, Pen, colour, tint};
-use super::{Chart, Drawn, Reading};
+use super::palette::*;
+use super::pen::{DrawResult, Pen};
+use super::{Chart, Tooltip, TooltipLine};
 use crate::analysis::plots::{PlotData, ResourceSeries};
 use crate::units::text::{decimal, grouped};
 use plotters::prelude::DrawingBackend;
@@ -14,12 +15,12 @@ fn amount(series: &ResourceSeries, value: f32) -> String {
     }
 }
 
-pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn<Backend> {
+pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawResult<Backend> {
     let layout = chart.layout;
     for (index, series) in chart.data.resources.iter().enumerate() {
-        let (top, bottom) = chart.row_span(index);
+        let super::chart::Band { top, bottom } = chart.band(index);
         let most = chart
-            .both()
+            .data_on_scale()
             .flat_map(|data| &data.resources)
             .filter(|own| own.name == series.name)
             .flat_map(|own| &own.total)
@@ -32,8 +33,8 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
             .map(|(used, offered)| used + offered)
             .collect();
         for (values, fill) in [
-            (&series.total, tint(GRID, 0.7)),
-            (&held, tint(colour(0), 0.4)),
+            (&series.total, GRID.tint(0.7)),
+            (&held, colour(0).tint(0.4)),
             (&series.used, colour(0)),
         ] {
             let steps = (0..).zip(values).flat_map(|(column, value)| {
@@ -46,7 +47,7 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
             ];
             let mut outline: Vec<_> = steps.chain(base).collect();
             outline.dedup();
-            pen.area(outline, fill)?;
+            pen.polygon(outline, fill)?;
         }
         pen.label(&series.name, (layout.left - 8, chart.label_y(index)), MUTED)?;
         pen.text(
@@ -59,7 +60,7 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn
     Ok(())
 }
 
-pub fn read(data: &PlotData, column: u32) -> Option<Reading> {
+pub fn tooltip(data: &PlotData, column: u32) -> Option<Tooltip> {
     let line = |series: &ResourceSeries| {
         let at = |values: &[f32]| {
             values
@@ -77,9 +78,14 @@ pub fn read(data: &PlotData, column: u32) -> Option<Reading> {
             ),
         ))
     };
-    Some(Reading {
+    Some(Tooltip {
         title: "Cluster resources".into(),
-        lines: data.resources.iter().map(line).collect::<Option<_>>()?,
+        lines: data
+            .resources
+            .iter()
+            .map(line)
+            .map(|line| line.map(|(colour, text)| TooltipLine { colour, text }))
+            .collect::<Option<_>>()?,
         selects: None,
         selects_at: None,
     })

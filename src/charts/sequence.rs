@@ -1,18 +1,44 @@
-//! A message sequence diagram. Its rows are in order of time but not to scale, since messages are
-//! microseconds apart and batches seconds.
+//! A message sequence diagram.
+//!
+//! Its rows are in order of time but not to scale, since messages are microseconds apart and
+//! batches of them are seconds apart.
+
+use std::ops::Range;
 
 use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
-use super::pen::{ACCENT, ALARM, INK, MUTED, Pen, STAGING};
-use super::{Drawn, Layout};
+use super::Layout;
+use super::chart::draw_placeholder;
+use super::palette::{ACCENT, ALARM, INK, MUTED, Paint, STAGING};
+use super::pen::{DrawResult, Pen};
 use crate::analysis::timeline::sequence::{Arrow, Sequence};
 use crate::units::Duration;
 use crate::units::text::grouped;
 
-const HEADING: i32 = 20;
-const ROW: i32 = 20;
+/// The height of the line that holds the names of the lanes.
+const HEADING_HEIGHT: i32 = 20;
+const LANE_NAME_Y: i32 = 8;
+/// The first and the last lane stand this far in from the margins, for the sake of their names.
+const FIRST_LANE_INSET: i32 = 10;
+const LAST_LANE_INSET: i32 = 40;
 
+const ROW_HEIGHT: i32 = 20;
+// These three are measured from the top of a row.
+const ARROW_NAME_Y: i32 = 8;
+const MARGIN_TEXT_Y: i32 = 11;
+const SHAFT_Y: i32 = 15;
+/// An arrow's name starts this far from the sender's lane.
+const ARROW_NAME_INSET: i32 = 6;
+/// The times end this far to the left of the window, clear of the first lane's name.
+const TIME_INSET: i32 = 18;
+const HEAD_LENGTH: i32 = 7;
+/// This is half the width of an arrow's head, and of the cross that ends a lost message.
+const HEAD_RADIUS: i32 = 4;
+/// A lost message ends this far short of its receiver.
+const LOST_GAP: i32 = 14;
+
+/// A [`Sequence`] at one size. It shows as many arrows around the playhead as fit.
 pub struct SequenceChart<'a> {
     pub sequence: &'a Sequence,
     pub layout: Layout,
@@ -20,118 +46,136 @@ pub struct SequenceChart<'a> {
 }
 
 impl SequenceChart<'_> {
-    /// The arrows that fit, with the playhead as near their middle as it can be.
-    fn shown(&self) -> std::ops::Range<usize> {
-        let (room, count) = (
-            ((self.height - HEADING) / ROW).max(1) as usize,
-            self.sequence.arrows.len(),
-        );
-        let first = self
-            .sequence
-            .past
-            .saturating_sub(room.div_ceil(2))
-            .min(count.saturating_sub(room));
+    /// Draws the lanes, the arrows and a line for the playhead.
+    pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
+        let shown = self.shown_arrows();
+        if shown.is_empty() {
+            let sentence = "No messages near the playhead.";
+            return draw_placeholder(pen, self.layout, self.height, sentence);
+        }
+        for (lane, name) in self.sequence.lanes.iter().enumerate() {
+            let x = self.x_of_lane(lane);
+            pen.text(name, (x, LANE_NAME_Y), HPos::Center, INK)?;
+            pen.vertical(x, HEADING_HEIGHT - 3..self.height, STAGING)?;
+        }
+
+        let top_of = |index: usize| HEADING_HEIGHT + (index - shown.start) as i32 * ROW_HEIGHT;
+        for index in shown.clone() {
+            let arrow = &self.sequence.arrows[index];
+            let paint = self.paint_of(index);
+            self.draw_arrow(pen, arrow, top_of(index), paint)?;
+            self.draw_margins(pen, arrow, top_of(index), paint)?;
+        }
+        let playhead_y = top_of(self.sequence.past.max(shown.start)) - 1;
+        pen.horizontal(2..self.layout.total_end(), playhead_y, ACCENT)
+    }
+
+    /// Returns the arrow in the row at this height, if there is one.
+    pub fn arrow_at(&self, y: f64) -> Option<&Arrow> {
+        let below_heading = y as i32 - HEADING_HEIGHT;
+        if below_heading < 0 {
+            return None;
+        }
+        let shown = &self.sequence.arrows[self.shown_arrows()];
+        shown.get((below_heading / ROW_HEIGHT) as usize)
+    }
+
+    /// Returns the arrows that fit, with the playhead as near their middle as it can be.
+    fn shown_arrows(&self) -> Range<usize> {
+        let room = ((self.height - HEADING_HEIGHT) / ROW_HEIGHT).max(1) as usize;
+        let count = self.sequence.arrows.len();
+        let centred = self.sequence.past.saturating_sub(room.div_ceil(2));
+        let first = centred.min(count.saturating_sub(room));
         first..count.min(first + room)
     }
 
-    pub fn arrow_at(&self, y: f64) -> Option<&Arrow> {
-        self.sequence.arrows[self.shown()]
-            .get(usize::try_from((y as i32 - HEADING).div_euclid(ROW)).ok()?)
+    fn x_of_lane(&self, lane: usize) -> i32 {
+        let left = self.layout.left + FIRST_LANE_INSET;
+        let right = self.layout.right - LAST_LANE_INSET;
+        let gaps = (self.sequence.lanes.len() as i32 - 1).max(1);
+        left + (right - left) * lane as i32 / gaps
     }
 
-    fn x_of(&self, lane: usize) -> i32 {
-        let (left, right) = (self.layout.left + 10, self.layout.right - 40);
-        left + (right - left) * lane as i32 / (self.sequence.lanes.len() as i32 - 1).max(1)
+    fn paint_of(&self, index: usize) -> Paint {
+        let is_lost = self.sequence.arrows[index].waited.is_none();
+        if is_lost {
+            ALARM
+        } else if index < self.sequence.past {
+            INK
+        } else {
+            MUTED
+        }
     }
 
-    pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
-        let shown = self.shown();
-        if shown.is_empty() {
-            pen.text(
-                "No messages near the playhead.",
-                (self.layout.left + 8, self.height / 2),
-                HPos::Left,
-                MUTED,
-            )?;
-        }
-        for (lane, name) in self.sequence.lanes.iter().enumerate() {
-            pen.text(name, (self.x_of(lane), 8), HPos::Center, INK)?;
-            pen.block(
-                (self.x_of(lane), self.x_of(lane) + 1),
-                (HEADING - 3, self.height),
-                STAGING,
-            )?;
-        }
-        let top_of = |index: usize| HEADING + (index - shown.start) as i32 * ROW;
-        for index in shown.clone() {
-            self.draw_arrow(
-                pen,
-                &self.sequence.arrows[index],
-                top_of(index) + ROW - 5,
-                index < self.sequence.past,
-            )?;
-        }
-        if !shown.is_empty() {
-            let y = top_of(self.sequence.past.max(shown.start));
-            pen.block((2, self.layout.width - 2), (y - 1, y), ACCENT)?;
-        }
-        Ok(())
-    }
-
+    /// Draws an arrow and its name. A lost message stops short, and has a cross for a head.
     fn draw_arrow<Backend: DrawingBackend>(
         &self,
         pen: &Pen<Backend>,
         arrow: &Arrow,
-        y: i32,
-        is_past: bool,
-    ) -> Drawn<Backend> {
-        let ink = if arrow.waited.is_none() {
-            ALARM
-        } else if is_past {
-            INK
-        } else {
-            MUTED
-        };
-        let (from, aim) = (self.x_of(arrow.from), self.x_of(arrow.to));
-        let way = (aim - from).signum();
-        let to = if arrow.waited.is_some() {
-            aim
-        } else {
-            aim - 14 * way
-        };
-        pen.block((from.min(to), from.max(to)), (y, y + 1), ink)?;
-        if arrow.waited.is_some() {
-            pen.area(
-                vec![(to, y), (to - 7 * way, y - 4), (to - 7 * way, y + 4)],
-                ink,
-            )?;
-        } else {
-            [-4, 4].into_iter().try_for_each(|slant| {
-                pen.line(vec![(to - 4, y - slant), (to + 4, y + slant)], ink, 2)
-            })?;
+        top: i32,
+        paint: Paint,
+    ) -> DrawResult<Backend> {
+        let is_lost = arrow.waited.is_none();
+        let tail = self.x_of_lane(arrow.from);
+        let mut tip = self.x_of_lane(arrow.to);
+        let direction = (tip - tail).signum();
+        if is_lost {
+            tip -= LOST_GAP * direction;
         }
-        let name = if arrow.repeats > 1 {
-            format!("{} ×{}", arrow.name, grouped(arrow.repeats))
+        let y = top + SHAFT_Y;
+        pen.horizontal(tail.min(tip)..tail.max(tip), y, paint)?;
+
+        let above = y - HEAD_RADIUS;
+        let below = y + HEAD_RADIUS;
+        if is_lost {
+            let left = tip - HEAD_RADIUS;
+            let right = tip + HEAD_RADIUS;
+            pen.line(vec![(left, below), (right, above)], paint, 2)?;
+            pen.line(vec![(left, above), (right, below)], paint, 2)?;
         } else {
-            arrow.name.clone()
+            let base = tip - HEAD_LENGTH * direction;
+            pen.polygon(vec![(tip, y), (base, above), (base, below)], paint)?;
+        }
+
+        let at = (tail + ARROW_NAME_INSET * direction, top + ARROW_NAME_Y);
+        let anchor = if direction > 0 {
+            HPos::Left
+        } else {
+            HPos::Right
         };
+        pen.text(&arrow_name(arrow), at, anchor, paint)
+    }
+
+    /// Writes an arrow's time on the left, and how long it waited on the right.
+    fn draw_margins<Backend: DrawingBackend>(
+        &self,
+        pen: &Pen<Backend>,
+        arrow: &Arrow,
+        top: i32,
+        paint: Paint,
+    ) -> DrawResult<Backend> {
+        let y = top + MARGIN_TEXT_Y;
+        let time = arrow.moment.time.clock(6);
         pen.text(
-            &name,
-            (from + 6 * way, y - 7),
-            if way > 0 { HPos::Left } else { HPos::Right },
-            ink,
-        )?;
-        pen.text(
-            &arrow.moment.time.clock(6),
-            (self.layout.left - 18, y - 4),
+            &time,
+            (self.layout.left - TIME_INSET, y),
             HPos::Right,
             MUTED,
         )?;
+
         let waited = match arrow.waited {
             None => "lost".into(),
             Some(Duration::ZERO) => String::new(),
             Some(waited) => waited.in_words(),
         };
-        pen.text(&waited, (self.layout.width - 2, y - 4), HPos::Right, ink)
+        pen.text(&waited, (self.layout.total_end(), y), HPos::Right, paint)
+    }
+}
+
+fn arrow_name(arrow: &Arrow) -> String {
+    if arrow.repeats > 1 {
+        format!("{} ×{}", arrow.name, grouped(arrow.repeats))
+    } else {
+        arrow.name.clone()
     }
 }

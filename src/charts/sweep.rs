@@ -3,8 +3,9 @@
 use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
-use super::Drawn;
-use super::pen::{ALARM, GRID, INK, MUTED, PAPER, Pen, colour, tail, tint};
+use super::labels::elide_start;
+use super::palette::*;
+use super::pen::{DrawResult, Pen};
 use crate::analysis::experiment::sweep::{Point, Results};
 
 const LEFT: i32 = 84;
@@ -60,7 +61,7 @@ impl SweepChart<'_> {
         Some(self.results.index_of(column, row))
     }
 
-    pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
+    pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
         let (results, base) = (self.results, self.height - BOTTOM);
         let Some((path, values)) = results.sweep.axes.first() else {
             return Ok(());
@@ -70,7 +71,7 @@ impl SweepChart<'_> {
             .max(1);
         for (column, value) in values.iter().enumerate().step_by(every) {
             pen.text(
-                &tail(value, LEFT - 8),
+                &elide_start(value, LEFT - 8),
                 (self.x_of(column).midpoint(self.x_of(column + 1)), base + 12),
                 HPos::Center,
                 INK,
@@ -100,14 +101,14 @@ impl SweepChart<'_> {
         }
     }
 
-    fn draw_line<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
+    fn draw_line<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
         let (results, top, base) = (self.results, self.top(), self.height - BOTTOM);
         let y_of = |value: f64| base - (value / top * f64::from(base - TOP - 14)).round() as i32;
         pen.text(&results.subject(), (2, 8), HPos::Left, MUTED)?;
         for value in [0.0, 0.25, 0.5, 0.75, 1.0].map(|part| part * top) {
-            pen.block((LEFT, self.width - 8), (y_of(value), y_of(value) + 1), GRID)?;
+            pen.rect(LEFT..self.width - 8, y_of(value)..y_of(value) + 1, GRID)?;
             pen.text(
-                &results.on_axis(value),
+                &results.format_tick(value),
                 (LEFT - 8, y_of(value)),
                 HPos::Right,
                 MUTED,
@@ -132,15 +133,12 @@ impl SweepChart<'_> {
         // A share is already taken over the seeds.
         let has_spread = results.sweep.measured.is_some() && results.sweep.seeds > 1;
         if has_spread && known.clone().count() > 1 {
-            pen.area(
-                edge(0).chain(edge(2).rev()).collect(),
-                tint(colour(0), 0.18),
-            )?;
+            pen.polygon(edge(0).chain(edge(2).rev()).collect(), colour(0).tint(0.18))?;
         }
         if let Some(x) = results.tipping_point(0).map(|column| self.x_of(column)) {
             (TOP..base)
                 .step_by(8)
-                .try_for_each(|y| pen.block((x, x + 1), (y, y + 4), ALARM))?;
+                .try_for_each(|y| pen.rect(x..x + 1, y..y + 4, ALARM))?;
             pen.text("tips here", (x + 4, TOP + 4), HPos::Left, ALARM)?;
         }
         pen.line(edge(1).collect(), colour(0), 2)?;
@@ -148,20 +146,20 @@ impl SweepChart<'_> {
             point
                 .runs
                 .iter()
-                .filter_map(|(_, value, _)| value.filter(|_| has_spread))
+                .filter_map(|run| run.value.filter(|_| has_spread))
                 .map(y_of)
-                .try_for_each(|y| pen.block((x - 3, x + 3), (y, y + 1), colour(0)))?;
+                .try_for_each(|y| pen.rect(x - 3..x + 3, y..y + 1, colour(0)))?;
             let y = y_of(mean);
             if point.found() > 0 {
-                pen.area(vec![(x, y - 7), (x + 7, y + 5), (x - 7, y + 5)], ALARM)
+                pen.polygon(vec![(x, y - 7), (x + 7, y + 5), (x - 7, y + 5)], ALARM)
             } else {
-                pen.block((x - 4, x + 4), (y - 4, y + 4), colour(0))
+                pen.rect(x - 4..x + 4, y - 4..y + 4, colour(0))
             }?;
         }
         Ok(())
     }
 
-    fn draw_map<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> Drawn<Backend> {
+    fn draw_map<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
         let (results, top) = (self.results, self.top());
         let (path, values) = &results.sweep.axes[1];
         pen.text(&path.to_string(), (2, 8), HPos::Left, MUTED)?;
@@ -169,7 +167,12 @@ impl SweepChart<'_> {
             let span = (self.y_of_row(row + 1) + 1, self.y_of_row(row) - 1);
             let (y, has_room) = (span.0.midpoint(span.1), span.1 - span.0 >= 11);
             if has_room || row % 3 == 0 {
-                pen.text(&tail(value, LEFT - 8), (LEFT - 8, y), HPos::Right, INK)?;
+                pen.text(
+                    &elide_start(value, LEFT - 8),
+                    (LEFT - 8, y),
+                    HPos::Right,
+                    INK,
+                )?;
             }
             for column in 0..results.columns() {
                 let (point, (left, right)) = (
@@ -178,13 +181,13 @@ impl SweepChart<'_> {
                 );
                 let mean = point.spread().map(|[_, mean, _]| mean);
                 let strength = mean.map_or(0.0, |mean| 0.1 + 0.9 * mean / top);
-                pen.block(
-                    (left, right),
-                    span,
+                pen.rect(
+                    left..right,
+                    span.0..span.1,
                     if mean.is_some() {
-                        tint(colour(0), strength)
+                        colour(0).tint(strength)
                     } else {
-                        tint(GRID, 0.4)
+                        GRID.tint(0.4)
                     },
                 )?;
                 let words = match mean {
@@ -205,7 +208,7 @@ impl SweepChart<'_> {
                 .tipping_point(row)
                 .map(|column| self.x_of(column))
                 .into_iter()
-                .try_for_each(|x| pen.block((x - 2, x + 2), span, ALARM))?;
+                .try_for_each(|x| pen.rect(x - 2..x + 2, span.0..span.1, ALARM))?;
         }
         Ok(())
     }

@@ -1,184 +1,43 @@
 //! Each plot's figures as a table, for spreadsheets and for those who cannot see the plot.
 
-use super::executors::state_words;
-use super::offers;
+use super::executor_bars::phase_name;
 use crate::analysis::experiment::table::Table;
-use crate::analysis::plots::trends::Unit;
-use crate::analysis::plots::{OfferMark, Phase, PlotData, value_at};
+use crate::analysis::plots::trends::{Line, Panel, Unit, is_sample};
+use crate::analysis::plots::{OfferMark, Phase, PlotData};
 use crate::analysis::timeline::sequence::Sequence;
 use crate::scenario::Plot;
+use crate::units::Time;
 use crate::units::text::decimal;
 
-/// A plot over time gets a row for every `step` columns.
+/// Returns the figures behind a plot.
+///
+/// The plots of offers, and of single executors, give a row for each of their own rows. The others
+/// give a row for the last of every `step` columns of time.
+// RENAME: plot_table
 pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
-    let seconds = |column| decimal(data.start_of(column).secs_f64(), 3);
-    type Series<'a> = (String, Box<dyn Fn(u32) -> Option<f32> + 'a>);
-    fn listed(name: String, values: &[f32]) -> Series<'_> {
-        (
-            name,
-            Box::new(move |column| {
-                values
-                    .get(column as usize)
-                    .copied()
-                    .filter(|value| *value >= 0.0)
-            }),
-        )
-    }
-    let series: Vec<Series> = match plot {
-        Plot::Observed => {
-            return Table::new(
-                &["Framework", "Offers"],
-                data.observed
-                    .iter()
-                    .map(|row| vec![row.name.clone(), offers::total(row).to_string()]),
-            );
+    let series = match plot {
+        Plot::Offers => return offer_table(data),
+        Plot::Observed => return observed_table(data),
+        Plot::Executors if data.groups_executors() => executor_count_series(data),
+        Plot::Executors => return executor_table(data),
+        Plot::Shares => share_series(data),
+        Plot::Resources => resource_series(data),
+        Plot::Mailboxes | Plot::Outstanding | Plot::Messages | Plot::Measure(_) => {
+            trend_series(data.panels(plot))
         }
-        Plot::Offers => {
-            let counts: [fn(&OfferMark) -> u64; 5] = [
-                |mark| mark.sent,
-                |mark| mark.accepted,
-                |mark| mark.declined,
-                |mark| mark.rescinded,
-                OfferMark::outstanding,
-            ];
-            let rows = data.frameworks.iter().map(|row| {
-                let figures = counts
-                    .iter()
-                    .map(|count| row.offers.iter().map(count).sum())
-                    .chain([row.waiting.last().map_or(0, |(_, waiting)| *waiting)]);
-                std::iter::once(row.label())
-                    .chain(figures.map(|figure: u64| figure.to_string()))
-                    .collect()
-            });
-            return Table::new(
-                &[
-                    "Framework",
-                    "Offers",
-                    "Accepted",
-                    "Declined",
-                    "Taken back",
-                    "Unanswered",
-                    "Work waiting at the end",
-                ],
-                rows,
-            );
-        }
-        Plot::Executors if data.groups_executors() => data
-            .frameworks
-            .iter()
-            .map(|row| {
-                (
-                    row.label(),
-                    Box::new(|column| value_at(&row.executors, column).map(|alive| alive as f32))
-                        as _,
-                )
-            })
-            .collect(),
-        Plot::Executors => {
-            let rows = data.executors.iter().map(|row| {
-                let (ended, why) = row
-                    .ending
-                    .clone()
-                    .map(|(at, why)| (decimal(at.secs_f64(), 3), why))
-                    .unwrap_or_default();
-                let last = row
-                    .phases
-                    .last()
-                    .map_or(Phase::Staging, |(_, phase)| *phase);
-                vec![
-                    row.framework.clone(),
-                    row.number.to_string(),
-                    row.agent.clone(),
-                    row.size.clone(),
-                    seconds(row.phases[0].0),
-                    ended,
-                    state_words(last).into(),
-                    why,
-                ]
-            });
-            return Table::new(
-                &[
-                    "Framework",
-                    "Executor",
-                    "Agent",
-                    "Size",
-                    "From s",
-                    "Ended s",
-                    "Last state",
-                    "Why it ended",
-                ],
-                rows,
-            );
-        }
-        Plot::Shares => data
-            .frameworks
-            .iter()
-            .map(|row| {
-                (
-                    row.label() + " %",
-                    Box::new(|column| Some(value_at(&row.share, column)? * 100.0)) as _,
-                )
-            })
-            .collect(),
-        Plot::Resources => data
-            .resources
-            .iter()
-            .flat_map(|series| {
-                [
-                    ("used", &series.used),
-                    ("offered", &series.offered),
-                    ("total", &series.total),
-                ]
-                .map(|(part, values)| listed(format!("{} {part}", series.name), values))
-            })
-            .collect(),
-        _ => data
-            .panels(plot)
-            .iter()
-            .flat_map(|panel| {
-                panel.lines.iter().map(move |line| {
-                    let unit = match panel.unit {
-                        Unit::Plain => "",
-                        Unit::Seconds => " s",
-                        Unit::PerSecond => " per s",
-                    };
-                    let title = if panel.title == line.name {
-                        ""
-                    } else {
-                        &panel.title
-                    };
-                    listed(
-                        format!("{} {title}", line.name).trim().to_owned() + unit,
-                        &line.values,
-                    )
-                })
-            })
-            .collect(),
+        // Its figures are not in the data of a window. They are given by `sequence_table`.
+        Plot::Sequence => Vec::new(),
     };
-    let row = |column: u32| {
-        std::iter::once(seconds(column))
-            .chain(series.iter().map(|(_, value)| {
-                value(column).map_or_else(String::new, |value| decimal(value.into(), 4))
-            }))
-            .collect()
-    };
-    Table {
-        head: std::iter::once("Time s".into())
-            .chain(series.iter().map(|(name, _)| name.clone()))
-            .collect(),
-        rows: (0..data.filled)
-            .skip(step - 1)
-            .step_by(step)
-            .map(row)
-            .collect(),
-    }
+    time_table(&series, data, step)
 }
 
+/// Returns a row for each arrow of a sequence diagram.
 pub fn sequence_table(sequence: &Sequence) -> Table {
     let rows = sequence.arrows.iter().map(|arrow| {
-        let waited = arrow
-            .waited
-            .map_or("lost".into(), |waited| decimal(waited.secs_f64(), 6));
+        let waited = match arrow.waited {
+            Some(waited) => decimal(waited.secs_f64(), 6),
+            None => "lost".into(),
+        };
         vec![
             decimal(arrow.moment.time.secs_f64(), 6),
             sequence.lanes[arrow.from].clone(),
@@ -188,8 +47,169 @@ pub fn sequence_table(sequence: &Sequence) -> Table {
             waited,
         ]
     });
-    Table::new(
-        &["Time s", "From", "To", "Message", "Repeats", "Waited s"],
-        rows,
-    )
+    let headings = ["Time s", "From", "To", "Message", "Repeats", "Waited s"];
+    Table::new(&headings, rows)
+}
+
+fn offer_table(data: &PlotData) -> Table {
+    let headings = [
+        "Framework",
+        "Offers",
+        "Accepted",
+        "Declined",
+        "Taken back",
+        "Unanswered",
+        "Work waiting at the end",
+    ];
+    let rows = data.frameworks.iter().map(|row| {
+        let sum = |count: fn(&OfferMark) -> u64| row.offers.iter().map(count).sum::<u64>();
+        vec![
+            row.label(),
+            row.total_offers().to_string(),
+            sum(|mark| mark.accepted).to_string(),
+            sum(|mark| mark.declined).to_string(),
+            sum(|mark| mark.rescinded).to_string(),
+            sum(OfferMark::outstanding).to_string(),
+            row.waiting.last_value().unwrap_or(0).to_string(),
+        ]
+    });
+    Table::new(&headings, rows)
+}
+
+fn observed_table(data: &PlotData) -> Table {
+    let rows = data
+        .observed
+        .iter()
+        .map(|row| vec![row.name.clone(), row.total_offers().to_string()]);
+    Table::new(&["Framework", "Offers"], rows)
+}
+
+fn executor_table(data: &PlotData) -> Table {
+    let headings = [
+        "Framework",
+        "Executor",
+        "Agent",
+        "Size",
+        "From s",
+        "Ended s",
+        "Last state",
+        "Why it ended",
+    ];
+    let rows = data.executors.iter().map(|row| {
+        let first_column = row.phases.as_slice()[0].column;
+        let last_phase = row.phases.last_value().unwrap_or(Phase::Staging);
+        let ending = row.ending.as_ref();
+        vec![
+            row.framework.clone(),
+            row.number.to_string(),
+            row.agent.clone(),
+            row.size.clone(),
+            seconds(data.columns().start_of(first_column)),
+            ending.map(|end| seconds(end.at)).unwrap_or_default(),
+            phase_name(last_phase).into(),
+            ending.map(|end| end.why.clone()).unwrap_or_default(),
+        ]
+    });
+    Table::new(&headings, rows)
+}
+
+/// What fills one column of a table over time.
+struct Series<'a> {
+    heading: String,
+    /// Gives the value in a column of the window, if there is one.
+    value_at: Box<dyn Fn(u32) -> Option<f32> + 'a>,
+}
+
+impl<'a> Series<'a> {
+    fn new(heading: String, value_at: impl Fn(u32) -> Option<f32> + 'a) -> Self {
+        Self {
+            heading,
+            value_at: Box::new(value_at),
+        }
+    }
+
+    fn from_values(heading: String, values: &'a [f32]) -> Self {
+        Self::new(heading, |column| {
+            let value = values.get(column as usize).copied();
+            value.filter(|value| is_sample(*value))
+        })
+    }
+}
+
+fn time_table(all_series: &[Series], data: &PlotData, step: usize) -> Table {
+    let mut headings = vec!["Time s"];
+    headings.extend(all_series.iter().map(|series| series.heading.as_str()));
+
+    let mut rows = Vec::new();
+    for column in (0..data.filled).skip(step - 1).step_by(step) {
+        let mut row = vec![seconds(data.columns().start_of(column))];
+        for series in all_series {
+            row.push(match (series.value_at)(column) {
+                Some(value) => decimal(value.into(), 4),
+                None => String::new(),
+            });
+        }
+        rows.push(row);
+    }
+    Table::new(&headings, rows)
+}
+
+fn executor_count_series(data: &PlotData) -> Vec<Series<'_>> {
+    let mut series = Vec::new();
+    for row in &data.frameworks {
+        let alive_at = |column| Some(row.executors.at(column)? as f32);
+        series.push(Series::new(row.label(), alive_at));
+    }
+    series
+}
+
+fn share_series(data: &PlotData) -> Vec<Series<'_>> {
+    let mut series = Vec::new();
+    for row in &data.frameworks {
+        let percentage_at = |column| Some(row.share.at(column)? * 100.0);
+        series.push(Series::new(format!("{} %", row.label()), percentage_at));
+    }
+    series
+}
+
+fn resource_series(data: &PlotData) -> Vec<Series<'_>> {
+    let mut series = Vec::new();
+    for resource in &data.resources {
+        let name = &resource.name;
+        series.extend([
+            Series::from_values(format!("{name} used"), &resource.used),
+            Series::from_values(format!("{name} offered"), &resource.offered),
+            Series::from_values(format!("{name} total"), &resource.total),
+        ]);
+    }
+    series
+}
+
+fn trend_series(panels: &[Panel]) -> Vec<Series<'_>> {
+    let mut series = Vec::new();
+    for panel in panels {
+        for line in &panel.lines {
+            series.push(Series::from_values(line_heading(line, panel), &line.values));
+        }
+    }
+    series
+}
+
+/// Returns a heading such as `master wait s`.
+fn line_heading(line: &Line, panel: &Panel) -> String {
+    let subject = if panel.title == line.name {
+        line.name.clone()
+    } else {
+        format!("{} {}", line.name, panel.title)
+    };
+    let unit = match panel.unit {
+        Unit::Plain => "",
+        Unit::Seconds => " s",
+        Unit::PerSecond => " per s",
+    };
+    format!("{}{unit}", subject.trim())
+}
+
+fn seconds(time: Time) -> String {
+    decimal(time.secs_f64(), 3)
 }

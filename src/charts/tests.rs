@@ -1,22 +1,43 @@
+//! Draws and reads the plots of small scenarios, and keeps the gallery's pictures current.
+
 use std::rc::Rc;
 
-use plotters::prelude::*;
+use plotters::prelude::SVGBackend;
 
-use super::{Chart, Layout};
+use super::{Chart, Layout, Pen, Theme, fold_executors};
 use crate::analysis::Timeline;
 use crate::analysis::plots::PlotData;
-use crate::scenario::{Document, Plot, gallery};
+use crate::scenario::{Document, Plot, Scenario, gallery};
+use crate::units::Time;
 
-fn data_of(text: &str) -> PlotData {
-    let mut scenario = Document::parse(text).unwrap().scenario(None, &[]).unwrap();
-    if scenario.agents.len() > 10_000 {
-        Rc::make_mut(&mut scenario.config).end = crate::units::Time::from_secs_f64(36.0);
+/// A cluster of more agents than this is simulated only for its first few seconds.
+const HUGE_CLUSTER: usize = 10_000;
+const HUGE_CLUSTER_SECONDS: f64 = 36.0;
+
+/// A gallery picture has no margins, and so no room for labels.
+const PICTURE_LAYOUT: Layout = Layout {
+    width: 240,
+    left: 0,
+    right: 240,
+};
+const PICTURE_HEIGHT: i32 = 90;
+
+fn scenario(text: &str) -> Scenario {
+    Document::parse(text).unwrap().scenario(None, &[]).unwrap()
+}
+
+/// Runs a scenario, and returns the data of all its plots.
+fn plot_data(text: &str) -> PlotData {
+    let mut scenario = scenario(text);
+    if scenario.agents.len() > HUGE_CLUSTER {
+        Rc::make_mut(&mut scenario.config).end = Time::from_secs_f64(HUGE_CLUSTER_SECONDS);
     }
     let mut timeline = Timeline::new(Rc::new(scenario));
     while !timeline.has_ended() {
         timeline.advance(u64::MAX);
     }
-    timeline.overview(&Plot::all().collect::<Vec<_>>())
+    let plots: Vec<Plot> = Plot::all().collect();
+    timeline.overview(&plots)
 }
 
 fn chart(plot: Plot, data: &PlotData) -> Chart<'_> {
@@ -32,26 +53,18 @@ fn chart(plot: Plot, data: &PlotData) -> Chart<'_> {
 
 fn svg(chart: Chart) -> String {
     let mut text = String::new();
-    chart
-        .draw(&super::Pen::new(
-            SVGBackend::with_string(&mut text, (800, 100)),
-            super::Theme::Light,
-        ))
-        .unwrap();
+    let size = (chart.layout.width as u32, chart.height as u32);
+    let backend = SVGBackend::with_string(&mut text, size);
+    chart.draw(&Pen::new(backend, Theme::Light)).unwrap();
     text
 }
 
 #[test]
 fn hovering_reads_the_papers_figures() {
-    let data = data_of(gallery::find("drf").unwrap());
-    let lines = |plot| {
-        chart(plot, &data)
-            .read(700.0, 10.0)
-            .unwrap()
-            .lines
-            .into_iter()
-            .map(|(_, line)| line)
-            .collect::<Vec<_>>()
+    let data = plot_data(gallery::find("drf").unwrap());
+    let lines = |plot| -> Vec<String> {
+        let tooltip = chart(plot, &data).tooltip(700.0, 10.0).unwrap();
+        tooltip.lines.into_iter().map(|line| line.text).collect()
     };
     assert_eq!(
         lines(Plot::Shares),
@@ -66,82 +79,61 @@ fn hovering_reads_the_papers_figures() {
 
 #[test]
 fn any_named_scalar_gets_a_row_and_names_stay_text() {
-    let data =
-        data_of("agents.a.resources = 'cpus:1;licences:2'\nframeworks.'<b>&'.kind = 'custom'");
+    let text = "agents.a.resources = 'cpus:1;licences:2'\nframeworks.'<b>&'.kind = 'custom'";
+    let data = plot_data(text);
     assert!(svg(chart(Plot::Resources, &data)).contains("licences"));
     assert!(svg(chart(Plot::Offers, &data)).contains("&lt;b&gt;&amp;"));
 }
 
 #[test]
 fn an_empty_cluster_draws_and_has_nothing_to_select() {
-    let data = data_of("title = 'Nothing'");
+    let data = plot_data("title = 'Nothing'");
     for plot in Plot::all() {
-        assert!(svg(chart(plot, &data)).contains("<rect"));
-        assert_eq!(
-            chart(plot, &data)
-                .read(400.0, 50.0)
-                .and_then(|reading| reading.selects),
-            None
-        );
+        let chart = chart(plot, &data);
+        assert!(svg(chart).contains("<rect"));
+        let tooltip = chart.tooltip(400.0, 50.0);
+        assert_eq!(tooltip.and_then(|tooltip| tooltip.selects), None);
     }
 }
 
-/// Each is the plot that its story shows most, drawn small and without labels. `UPDATE_DOCS=1 cargo test` rewrites them.
+/// `UPDATE_DOCS=1 cargo test` rewrites the pictures.
 #[test]
 fn the_gallery_pictures_are_current() {
     for (name, text) in gallery::ENTRIES {
-        let story = Document::parse(text)
-            .unwrap()
-            .scenario(None, &[])
-            .unwrap()
-            .story;
-        let plot = story
-            .iter()
-            .rev()
-            .filter(|step| step.what_if.is_none())
-            .flat_map(|step| &step.plots)
-            .find(|plot| **plot != Plot::Sequence)
-            .unwrap();
-        let (mut data, mut picture) = (data_of(text), String::new());
-        super::fold_executors(&mut data);
-        let chart = Chart {
-            layout: Layout {
-                width: 240,
-                left: 0,
-                right: 240,
-            },
-            height: 90,
-            ..chart(*plot, &data)
-        };
-        chart
-            .draw(&super::Pen::new(
-                SVGBackend::with_string(&mut picture, (240, 90)),
-                super::Theme::Light,
-            ))
-            .unwrap();
-        let mut shapes: Vec<_> = picture
-            .lines()
-            .filter(|line| line.starts_with('<') && !line.contains("text"))
-            .map(|line| line.replace(r#" opacity="1""#, ""))
-            .collect();
-        shapes.dedup();
+        let picture = gallery_picture(text);
         let path = format!("static/pictures/{name}.svg");
         if std::env::var_os("UPDATE_DOCS").is_some() {
-            std::fs::write(&path, shapes.concat()).unwrap();
+            std::fs::write(&path, &picture).unwrap();
         }
         assert!(
-            std::fs::read_to_string(&path).unwrap() == shapes.concat(),
+            std::fs::read_to_string(&path).unwrap() == picture,
             "{path} is out of date: run UPDATE_DOCS=1 cargo test"
         );
     }
 }
 
-#[test]
-fn a_shortened_label_keeps_its_numbers() {
-    let shortened = ["jenkins-29 #0", "jenkins-9 #0", "15 frameworks", "marathon"]
-        .map(|name| super::pen::shortened(name, 10));
-    assert_eq!(
-        shortened,
-        ["je…-29 #0", "jen…-9 #0", "15 frame…", "marathon"]
-    );
+/// Draws a scenario's main plot small, and keeps only the shapes, on one line.
+fn gallery_picture(text: &str) -> String {
+    let mut data = plot_data(text);
+    fold_executors(&mut data);
+    let drawing = svg(Chart {
+        layout: PICTURE_LAYOUT,
+        height: PICTURE_HEIGHT,
+        ..chart(main_plot(&scenario(text)), &data)
+    });
+    let mut shapes: Vec<String> = drawing
+        .lines()
+        .filter(|line| line.starts_with('<') && !line.contains("text"))
+        .map(|line| line.replace(r#" opacity="1""#, ""))
+        .collect();
+    shapes.dedup();
+    shapes.concat()
+}
+
+/// Returns the first plot over time in the last step of the story that shows the baseline in one.
+fn main_plot(scenario: &Scenario) -> Plot {
+    let steps = scenario.story.iter().rev();
+    let baseline_steps = steps.filter(|step| step.what_if.is_none());
+    let mut plots = baseline_steps.flat_map(|step| &step.plots);
+    *plots.find(|plot| **plot != Plot::Sequence).unwrap()
 }

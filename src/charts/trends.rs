@@ -3,8 +3,9 @@
 use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
-use super::pen::{GRID, INK, MUTED, Paint, Pen, colour, paint, tint};
-use super::{Chart, Drawn, Reading};
+use super::palette::*;
+use super::pen::{DrawResult, Pen};
+use super::{Chart, Tooltip, TooltipLine};
 use crate::analysis::plots::COLUMNS;
 use crate::analysis::plots::trends::{Line, Panel, Unit};
 use crate::scenario::Plot;
@@ -15,10 +16,7 @@ const LINE_OF_TEXT: i32 = 12;
 /// A rate is averaged over this many pixels, since one column may be shorter than the gap between batches.
 const RATE_PIXELS: u32 = 4;
 /// For the master, the allocator and the agents, which have no place in the palette.
-const NEUTRALS: [(&str, Paint); 2] = [
-    ("allocator", paint(0x8A94A6, 0x8A94A6)),
-    ("agents", paint(0xB09A7A, 0xB09A7A)),
-];
+const NEUTRALS: [(&str, Paint); 2] = [("allocator", ALLOCATOR), ("agents", AGENTS)];
 
 fn in_words(value: f32, unit: Unit) -> String {
     let number = grouped(decimal(
@@ -70,7 +68,7 @@ fn steps(line: &Line, unit: Unit, chart: &Chart) -> Vec<(u32, f32)> {
         .collect()
 }
 
-pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> Drawn<Backend> {
+pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawResult<Backend> {
     let panels = chart.data.panels(chart.plot);
     if panels.iter().all(|panel| {
         panel
@@ -96,8 +94,9 @@ fn draw_panel<Backend: DrawingBackend>(
     chart: &Chart,
     row: usize,
     panel: &Panel,
-) -> Drawn<Backend> {
-    let (layout, (top, bottom)) = (chart.layout, chart.row_span(row));
+) -> DrawResult<Backend> {
+    let layout = chart.layout;
+    let super::chart::Band { top, bottom } = chart.band(row);
     let is_strip = chart.plot == Plot::Messages;
     let (top, bottom) = if is_strip {
         (top + 1, bottom)
@@ -110,7 +109,7 @@ fn draw_panel<Backend: DrawingBackend>(
         .map(|line| (line, steps(line, panel.unit, chart)))
         .collect();
     let alike = chart
-        .both()
+        .data_on_scale()
         .flat_map(|data| data.panels(chart.plot))
         .filter(|other| other.title == panel.title)
         .flat_map(|other| &other.lines);
@@ -126,7 +125,7 @@ fn draw_panel<Backend: DrawingBackend>(
                 0
             }
     };
-    pen.block((layout.left, layout.right), (bottom, bottom + 1), GRID)?;
+    pen.rect(layout.left..layout.right, bottom..bottom + 1, GRID)?;
 
     for (line, steps) in lines.iter().rev() {
         let ends = steps
@@ -149,11 +148,11 @@ fn draw_panel<Backend: DrawingBackend>(
                 (layout.x_of_column(chart.data.filled), bottom),
                 (layout.left, bottom),
             ]);
-            pen.area(points, tint(colour(0), 0.8))?;
+            pen.polygon(points, colour(0).tint(0.8))?;
         } else if steps.iter().any(|(_, value)| *value < 0.0) {
             points
                 .iter()
-                .try_for_each(|&(x, y)| pen.block((x - 1, x + 1), (y - 1, y + 2), ink(line)))?;
+                .try_for_each(|&(x, y)| pen.rect(x - 1..x + 1, y - 1..y + 2, ink(line)))?;
         } else {
             pen.line(
                 points,
@@ -181,7 +180,7 @@ fn draw_panel<Backend: DrawingBackend>(
             INK,
         );
     }
-    pen.block((layout.left, layout.right), (top, top + 1), GRID)?;
+    pen.rect(layout.left..layout.right, top..top + 1, GRID)?;
     pen.text(&panel.title, (2, top.midpoint(bottom)), HPos::Left, INK)?;
     pen.text(
         &in_words(peak, panel.unit),
@@ -195,12 +194,12 @@ fn draw_panel<Backend: DrawingBackend>(
         .iter()
         .filter(|line| line.name != "all" || panel.lines.len() > 1);
     for (line, y) in named.zip((top..=bottom).step_by(LINE_OF_TEXT as usize)) {
-        pen.key(&line.name, (layout.right + 4, y), ink(line))?;
+        pen.line_key(&line.name, (layout.right + 4, y), ink(line))?;
     }
     Ok(())
 }
 
-pub fn read(chart: &Chart, row: usize, column: u32) -> Option<Reading> {
+pub fn tooltip(chart: &Chart, row: usize, column: u32) -> Option<Tooltip> {
     let panels = chart.data.panels(chart.plot);
     let shown = if chart.plot == Plot::Messages {
         panels
@@ -219,12 +218,13 @@ pub fn read(chart: &Chart, row: usize, column: u32) -> Option<Reading> {
     let lines = shown
         .iter()
         .flat_map(|panel| panel.lines.iter().filter_map(|line| reading(panel, line)))
+        .map(|(colour, text)| TooltipLine { colour, text })
         .collect();
     let title = shown
         .first()
         .filter(|panel| shown.len() == 1 && !panel.title.is_empty())
         .map_or_else(|| super::title(chart.plot), |panel| panel.title.clone());
-    Some(Reading {
+    Some(Tooltip {
         title,
         lines,
         selects: None,

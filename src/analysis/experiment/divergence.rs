@@ -1,143 +1,192 @@
-//! The first moment at which two runs do something different.
+//! Finds the first moment at which two runs do something different.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Moment, Simulation};
-use crate::protocol::{Fact, Observer};
+use crate::engine::{Moment, Simulation, Step};
+use crate::protocol::{Fact, Observer, OfferFate, TaskState};
 use crate::scenario::Scenario;
 use crate::units::{AgentId, Duration, Quantities, SchedulerId, Time};
 
-/// A setting can shift every later message by a few microseconds without changing what happens.
-const SAME_TIME: Duration = Duration::from_millis(10);
+/// Times this close count as the same, because a setting can shift every later message by a few
+/// microseconds without changing what happens.
+const TIME_TOLERANCE: Duration = Duration::from_millis(10);
 
+/// Where two runs part ways.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Divergence {
     pub at: Time,
-    /// What each run does next.
+    /// What each run does next, in words.
     pub next: [String; 2],
 }
 
-/// An offer made or ended, or a task's change of state.
-struct Happening {
+/// How far a [`DivergenceSearch`] has come.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SearchProgress {
+    /// The runs agree so far, and the budget is spent.
+    Searching,
+    /// Both runs have ended, and they agreed throughout.
+    Identical,
+    Diverged(Divergence),
+}
+
+/// Runs two scenarios side by side, and compares their offers and task states one by one.
+///
+/// Frameworks and agents are compared by name, since their ids may differ between the scenarios.
+pub struct DivergenceSearch {
+    left: Side,
+    right: Side,
+}
+
+impl DivergenceSearch {
+    /// Returns a search that is at the start of both runs.
+    pub fn new([left, right]: [Rc<Scenario>; 2]) -> Self {
+        Self {
+            left: Side::new(&left),
+            right: Side::new(&right),
+        }
+    }
+
+    /// Compares up to `budget` more changes. Call it again for as long as it is still searching.
+    pub fn search(&mut self, budget: u64) -> SearchProgress {
+        for _ in 0..budget {
+            let left = self.left.next_change();
+            let right = self.right.next_change();
+            let at = match (&left, &right) {
+                (None, None) => return SearchProgress::Identical,
+                (Some(left), Some(right)) if self.are_same(left, right) => continue,
+                (Some(left), Some(right)) => left.at.min(right.at),
+                (Some(only), None) | (None, Some(only)) => only.at,
+            };
+            let next = [self.left.describe(left), self.right.describe(right)];
+            return SearchProgress::Diverged(Divergence { at, next });
+        }
+        SearchProgress::Searching
+    }
+
+    // REMOVE: use search
+    pub fn advance(&mut self, budget: u64) -> Option<Option<Divergence>> {
+        match self.search(budget) {
+            SearchProgress::Searching => None,
+            SearchProgress::Identical => Some(None),
+            SearchProgress::Diverged(divergence) => Some(Some(divergence)),
+        }
+    }
+
+    fn are_same(&self, left: &Change, right: &Change) -> bool {
+        let time_apart = left.at.max(right.at) - left.at.min(right.at);
+        time_apart <= TIME_TOLERANCE
+            && left.kind == right.kind
+            && self.left.framework_name(left) == self.right.framework_name(right)
+            && self.left.agent_name(left) == self.right.agent_name(right)
+    }
+}
+
+/// One of the two runs.
+struct Side {
+    simulation: Simulation,
+    pending: PendingChanges,
+}
+
+impl Side {
+    fn new(scenario: &Scenario) -> Self {
+        Self {
+            simulation: Simulation::new(scenario.config.clone()),
+            pending: PendingChanges::default(),
+        }
+    }
+
+    /// Runs on to the next change, unless the run ends first.
+    fn next_change(&mut self) -> Option<Change> {
+        while self.pending.changes.is_empty() {
+            if self.simulation.step_towards(Moment::END, &mut self.pending) == Step::Finished {
+                break;
+            }
+        }
+        self.pending.changes.pop_front()
+    }
+
+    fn framework_name(&self, change: &Change) -> &str {
+        &self.simulation.config().framework(change.scheduler).name
+    }
+
+    fn agent_name(&self, change: &Change) -> &str {
+        &self.simulation.config().agent(change.agent).name
+    }
+
+    fn describe(&self, change: Option<Change>) -> String {
+        let Some(change) = change else {
+            return "nothing more happens".into();
+        };
+        let framework = self.framework_name(&change);
+        let agent = self.agent_name(&change);
+        let what = match &change.kind {
+            ChangeKind::Offered(amounts) => {
+                let size = self.simulation.config().catalog.in_words(amounts);
+                format!("{framework} is offered {size} on {agent}")
+            }
+            ChangeKind::OfferEnded(fate) => {
+                format!("an offer of {agent} to {framework} is {}", fate.name())
+            }
+            ChangeKind::TaskBecame(state) => {
+                format!("a task of {framework} on {agent} becomes {}", state.name())
+            }
+        };
+        format!("{what} at {}", change.at.clock(3))
+    }
+}
+
+/// An offer that is made or ends, or a task that changes state.
+struct Change {
     at: Time,
     scheduler: SchedulerId,
     agent: AgentId,
-    what: What,
+    kind: ChangeKind,
 }
 
 #[derive(PartialEq)]
-enum What {
+enum ChangeKind {
     Offered(Quantities),
-    OfferEnded(&'static str),
-    TaskBecame(&'static str),
+    OfferEnded(OfferFate),
+    TaskBecame(TaskState),
 }
 
+/// The changes that are yet to be compared. One event may bring many.
 #[derive(Default)]
-struct Happenings(VecDeque<Happening>);
+struct PendingChanges {
+    changes: VecDeque<Change>,
+}
 
-impl Observer for Happenings {
+impl Observer for PendingChanges {
     fn fact(&mut self, at: Time, fact: &Fact<'_>) {
-        let mut note = |scheduler, agent, what| {
-            self.0.push_back(Happening {
-                at,
-                scheduler,
-                agent,
-                what,
-            })
-        };
         match *fact {
             Fact::OffersSent { framework, offers } => {
-                offers.iter().for_each(|offer| {
-                    note(
-                        framework.scheduler,
-                        offer.agent,
-                        What::Offered(offer.resources.quantities()),
-                    )
-                });
+                for offer in offers {
+                    self.changes.push_back(Change {
+                        at,
+                        scheduler: framework.scheduler,
+                        agent: offer.agent,
+                        kind: ChangeKind::Offered(offer.resources.quantities()),
+                    });
+                }
             }
-            Fact::OfferEnded { offer, fate } => note(
-                offer.framework.scheduler,
-                offer.agent,
-                What::OfferEnded(fate.name()),
-            ),
+            Fact::OfferEnded { offer, fate } => self.changes.push_back(Change {
+                at,
+                scheduler: offer.framework.scheduler,
+                agent: offer.agent,
+                kind: ChangeKind::OfferEnded(fate),
+            }),
             Fact::TaskChanged {
                 task, agent, to, ..
-            } => note(task.framework.scheduler, agent, What::TaskBecame(to.name())),
+            } => self.changes.push_back(Change {
+                at,
+                scheduler: task.framework.scheduler,
+                agent,
+                kind: ChangeKind::TaskBecame(to),
+            }),
             _ => {}
         }
-    }
-}
-
-struct Side(Simulation, Happenings);
-
-impl Side {
-    fn next(&mut self) -> Option<Happening> {
-        while self.1.0.is_empty() && self.0.step(Moment::END, &mut self.1) {}
-        self.1.0.pop_front()
-    }
-
-    fn names(&self, happening: &Happening) -> [&str; 2] {
-        [
-            &self.0.config().framework(happening.scheduler).name,
-            &self.0.config().agent(happening.agent).name,
-        ]
-    }
-
-    fn describe(&self, happening: Option<Happening>) -> String {
-        let Some(happening) = happening else {
-            return "nothing more happens".into();
-        };
-        let [framework, agent] = self.names(&happening);
-        let what = match &happening.what {
-            What::Offered(size) => {
-                format!(
-                    "{framework} is offered {} on {agent}",
-                    self.0.config().catalog.in_words(size)
-                )
-            }
-            What::OfferEnded(fate) => format!("an offer of {agent} to {framework} is {fate}"),
-            What::TaskBecame(state) => format!("a task of {framework} on {agent} becomes {state}"),
-        };
-        format!("{what} at {}", happening.at.clock(3))
-    }
-}
-
-pub struct DivergenceSearch([Side; 2]);
-
-impl DivergenceSearch {
-    pub fn new(scenarios: [Rc<Scenario>; 2]) -> Self {
-        Self(scenarios.map(|scenario| {
-            Side(
-                Simulation::new(scenario.config.clone()),
-                Happenings::default(),
-            )
-        }))
-    }
-
-    /// Gives the answer once there is one: nothing inside, if the runs never differ.
-    pub fn advance(&mut self, budget: u64) -> Option<Option<Divergence>> {
-        let [left, right] = &mut self.0;
-        for _ in 0..budget {
-            let (first, second) = (left.next(), right.next());
-            if let (Some(first), Some(second)) = (&first, &second)
-                && (first.at - second.at).max(second.at - first.at) <= SAME_TIME
-                && (&first.what, left.names(first)) == (&second.what, right.names(second))
-            {
-                continue;
-            }
-            let at = first
-                .iter()
-                .chain(&second)
-                .map(|happening| happening.at)
-                .min();
-            return Some(at.map(|at| Divergence {
-                at,
-                next: [left.describe(first), right.describe(second)],
-            }));
-        }
-        None
     }
 }

@@ -1,7 +1,8 @@
-//! Verifies a scenario's `expect` entries.
+//! Checks a scenario's `expect` entries against its runs.
 
 use std::rc::Rc;
 
+use crate::analysis::experiment::parallel;
 use crate::analysis::observe::ledger::{Ledger, LedgerObserver};
 use crate::analysis::observe::probe::Probe;
 use crate::engine::{Moment, Simulation};
@@ -10,144 +11,146 @@ use crate::scenario::{Document, Path, Problems, Scenario};
 use crate::units::text::decimal;
 use crate::units::{Duration, Time, distinct};
 
+/// An expectation, with what was measured for it.
 pub struct Verdict {
     pub expectation: Expectation,
-    /// Or why there is none.
-    pub value: Result<f64, &'static str>,
+    pub value: Result<f64, NoValue>,
+}
+
+/// Why an expectation's measure has no value. The expectation then fails.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum NoValue {
+    #[error("the run stopped early, at a limit")]
+    StoppedEarly,
+    #[error("nothing of the kind happened in the window")]
+    NoSample,
 }
 
 impl Verdict {
+    /// Returns whether there is a value, and it is within all of the expectation's bounds.
     pub fn passed(&self) -> bool {
-        let Expectation {
-            equals,
-            tolerance,
-            at_least,
-            at_most,
-            ..
-        } = self.expectation;
-        self.value.is_ok_and(|value| {
-            equals.is_none_or(|wanted| (value - wanted).abs() <= tolerance)
-                && at_least.is_none_or(|least| value >= least)
-                && at_most.is_none_or(|most| value <= most)
-        })
+        let Ok(value) = self.value else {
+            return false;
+        };
+        let expected = &self.expectation;
+        let is_close_to = |wanted: f64| (value - wanted).abs() <= expected.tolerance;
+        expected.equals.is_none_or(is_close_to)
+            && expected.at_least.is_none_or(|min| value >= min)
+            && expected.at_most.is_none_or(|max| value <= max)
     }
 
-    /// `offers of frameworks.a is 3, expected at least 5`.
+    /// Returns words such as `offers of frameworks.a is 3, expected at least 5`.
     pub fn evidence(&self) -> String {
-        let expectation = &self.expectation;
-        let bounds = [
-            ("", expectation.equals),
-            ("at least ", expectation.at_least),
-            ("at most ", expectation.at_most),
-        ];
-        let bounds: Vec<_> = bounds
-            .iter()
-            .filter_map(|(words, bound)| bound.map(|bound| format!("{words}{bound}")))
-            .collect();
-        let value = self.value.map_or_else(
-            |why| format!("has no value ({why})"),
-            |value| format!("is {}", decimal(value, 4)),
-        );
-        format!(
-            "{} {value}, expected {}",
-            expectation.measured,
-            bounds.join(" and ")
-        )
+        let expected = &self.expectation;
+        let mut bounds = Vec::new();
+        if let Some(wanted) = expected.equals {
+            bounds.push(wanted.to_string());
+        }
+        if let Some(min) = expected.at_least {
+            bounds.push(format!("at least {min}"));
+        }
+        if let Some(max) = expected.at_most {
+            bounds.push(format!("at most {max}"));
+        }
+        let found = match self.value {
+            Ok(value) => format!("is {}", decimal(value, 4)),
+            Err(why) => format!("has no value ({why})"),
+        };
+        let bounds = bounds.join(" and ");
+        format!("{} {found}, expected {bounds}", expected.measured)
     }
 }
 
-/// Runs each what-if that an expectation names, once.
+/// Checks every expectation in the document, with `assignments` applied as `--set` applies them.
+///
+/// Each what-if that an expectation names is run once, and its verdicts come together.
+// RENAME: verify_expectations
 pub fn verify(document: &Document, assignments: &[String]) -> Result<Vec<Verdict>, Problems> {
     let expectations = document.scenario(None, assignments)?.expectations;
-    let what_ifs = distinct(
-        expectations
-            .iter()
-            .map(|expectation| expectation.what_if.as_deref()),
-    );
-    let run = |what_if| {
-        let scenario = Rc::new(document.scenario(what_if, assignments)?);
-        let mut checks = Checks::new(&scenario)?;
-        let end = last_checked(&scenario);
-        let (mut simulation, mut ledger) = (
-            Simulation::new(scenario.config.clone()),
-            Ledger::new(scenario),
-        );
-        let mut keeping = LedgerObserver(&mut ledger, &mut checks.probes);
-        if simulation.run_to(Moment::after(end), u64::MAX, &mut keeping)
-            && simulation.stopped_by().is_none()
-        {
-            keeping.advance(end + Duration::from_nanos(1));
-        }
-        Ok(checks.verdicts(&simulation))
-    };
-    let verdicts: Result<Vec<_>, Problems> =
-        crate::analysis::experiment::parallel::map(what_ifs.into_iter().collect(), run)
-            .into_iter()
-            .collect();
-    Ok(verdicts?.into_iter().flatten().collect())
+    let what_ifs = distinct(expectations.iter().map(|entry| entry.what_if.as_deref()));
+    let results = parallel::map(what_ifs, |what_if| {
+        verify_run(document.scenario(what_if, assignments)?)
+    });
+    let mut verdicts = Vec::new();
+    for result in results {
+        verdicts.extend(result?);
+    }
+    Ok(verdicts)
 }
 
-/// Nothing after this can change a verdict.
-pub fn last_checked(scenario: &Scenario) -> Time {
-    let own = scenario
-        .expectations
-        .iter()
-        .filter(|own| own.what_if == scenario.what_if);
-    own.map(|own| own.measured.to.unwrap_or(scenario.end))
-        .max()
-        .unwrap_or(scenario.end)
-        .min(scenario.end)
+/// Runs a scenario only as far as its checks need, and with no observers but their probes.
+fn verify_run(scenario: Scenario) -> Result<Vec<Verdict>, Problems> {
+    let mut checks = Checks::new(&scenario)?;
+    let end = last_checked_time(&scenario);
+    let mut simulation = Simulation::new(scenario.config.clone());
+    let mut ledger = Ledger::new(Rc::new(scenario));
+    let mut observer = LedgerObserver::new(&mut ledger, &mut checks.probes);
+    simulation.run_until(Moment::after(end), &mut observer);
+    if simulation.stopped_by().is_none() {
+        // A probe has its value only when time has passed the end of its window.
+        observer.advance(end + Duration::from_nanos(1));
+    }
+    Ok(checks.verdicts(&simulation))
 }
 
-/// The expectations on a scenario's own what-if, each with its probe.
-pub struct Checks {
+/// Returns the time after which nothing can change a verdict on this scenario's what-if.
+pub(super) fn last_checked_time(scenario: &Scenario) -> Time {
+    let window_ends = own_expectations(scenario).map(|entry| entry.measured.to);
+    let last = window_ends.map(|to| to.unwrap_or(scenario.end)).max();
+    last.unwrap_or(scenario.end).min(scenario.end)
+}
+
+/// Returns the expectations on the what-if that the scenario was built for.
+fn own_expectations(scenario: &Scenario) -> impl Iterator<Item = &Expectation> {
+    let expectations = scenario.expectations.iter();
+    expectations.filter(|entry| entry.what_if == scenario.what_if)
+}
+
+/// The expectations on one run, each with the probe that measures it.
+pub(super) struct Checks {
     expectations: Vec<Expectation>,
+    /// These are in the order of the expectations, and must listen to the run from its start.
     pub probes: Vec<Probe>,
 }
 
 impl Checks {
+    /// Prepares the checks on the scenario's own what-if, or reports the first that cannot be made.
     pub fn new(scenario: &Scenario) -> Result<Self, Problems> {
-        let expectations: Vec<_> = scenario
-            .expectations
-            .iter()
-            .filter(|own| own.what_if == scenario.what_if)
-            .cloned()
-            .collect();
+        let mut expectations = Vec::new();
+        let mut probes = Vec::new();
+        for expectation in own_expectations(scenario) {
+            probes.push(probe_for(expectation, scenario)?);
+            expectations.push(expectation.clone());
+        }
         Ok(Self {
-            probes: expectations
-                .iter()
-                .map(|own| probe(own, scenario))
-                .collect::<Result<_, _>>()?,
             expectations,
+            probes,
         })
     }
 
+    /// Returns a verdict on each expectation, once `simulation` has gone as far as it will.
     pub fn verdicts(&self, simulation: &Simulation) -> Vec<Verdict> {
-        let missing = if simulation.stopped_by().is_some() {
-            "the run stopped early, at a limit"
-        } else {
-            "nothing of the kind happened in the window"
+        let why_missing = match simulation.stopped_by() {
+            Some(_) => NoValue::StoppedEarly,
+            None => NoValue::NoSample,
         };
-        let verdict = |(expectation, probe): (&Expectation, &Probe)| Verdict {
-            expectation: expectation.clone(),
-            value: probe.value().ok_or(missing),
-        };
-        self.expectations
-            .iter()
-            .zip(&self.probes)
-            .map(verdict)
-            .collect()
+        let mut verdicts = Vec::new();
+        for (expectation, probe) in self.expectations.iter().zip(&self.probes) {
+            verdicts.push(Verdict {
+                expectation: expectation.clone(),
+                value: probe.value().ok_or(why_missing),
+            });
+        }
+        verdicts
     }
 }
 
-fn probe(expectation: &Expectation, scenario: &Scenario) -> Result<Probe, Problems> {
-    Probe::new(&expectation.measured, scenario).map_err(|(key, message)| {
+/// An error is placed at the expectation's entry in the file.
+fn probe_for(expectation: &Expectation, scenario: &Scenario) -> Result<Probe, Problems> {
+    Probe::new(&expectation.measured, scenario).map_err(|error| {
+        let path = Path::new(&["expect", &expectation.name, error.key()]);
         let mut problems = Problems::default();
-        problems.error(
-            expectation.place,
-            &Path::new(&["expect", &expectation.name, key]),
-            message,
-        );
+        problems.error(expectation.place, &path, error.to_string());
         problems
     })
 }

@@ -1,4 +1,18 @@
-//! Questions that take more than one run to answer.
+//! Questions that are answered by running variants of a scenario.
+//!
+//! The unit of work is the [`Trial`](trial::Trial): it runs one [`Variant`](trial::Variant) and
+//! keeps only a small [`Summary`](trial::Summary). Read [`trial`] first.
+//!
+//! - [`expectations`] checks a scenario's `expect` entries.
+//! - [`sweep`] varies one or two settings over a grid, and finds where a finding sets in.
+//! - [`remedies`] proposes changes that might cure a finding, and grades them by their trials.
+//! - [`divergence`] finds the first moment at which two runs differ.
+//! - [`table`] lays results out as rows of text.
+//!
+//! Sweeps and remedies only say which variants to run, and what the summaries mean. The caller runs
+//! them: the command line on every core with [`parallel`], and the page on its pool of workers.
+//! So variants and summaries are plain serialisable data, and no result may depend on the order in
+//! which the trials finish.
 
 pub mod divergence;
 pub mod expectations;

@@ -1,128 +1,147 @@
 //! Results as rows of text, for the page and for every export.
 
 use crate::analysis::Finding;
-use crate::analysis::observe::scores::{Score, Scores};
+use crate::analysis::observe::scores::{Score, Scores, Waits};
 use crate::scenario::{Document, differences};
-use crate::units::Duration;
-use crate::units::Order;
 use crate::units::text::{decimal, grouped, listed, natural_order, percent};
+use crate::units::{Duration, Order};
 
+/// A finding's row names at most this many frameworks.
+const MAX_SUBJECTS_NAMED: usize = 4;
+
+/// A table of text. Every row has a cell for each heading.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
+    // RENAME: headings
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
-/// Figures are rounded and given units for people, and left bare for a spreadsheet.
+/// How the numbers in a table are written.
 #[derive(Clone, Copy, PartialEq)]
+// RENAME: NumberFormat
 pub enum Figures {
+    /// They are rounded and given units, for people.
     InWords,
+    /// They are left bare, for a spreadsheet.
     Bare,
 }
 
 impl Table {
-    pub fn new(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+    /// Returns a table with these headings and rows.
+    pub fn new(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         Self {
-            head: head.iter().map(|heading| (*heading).into()).collect(),
+            head: headings.iter().map(|heading| (*heading).into()).collect(),
             rows: rows.into_iter().collect(),
         }
     }
 
-    /// A row for each framework in each named run, with one framework's rows together.
-    pub fn of_scores(runs: &[(&str, &Scores)], figures: Figures) -> Self {
-        let is_bare = figures == Figures::Bare;
-        let wait = |seconds: Option<f64>| match seconds {
-            None => if is_bare { "" } else { "–" }.into(),
-            Some(seconds) if is_bare => decimal(seconds, 6),
-            Some(seconds) => Duration::from_secs_f64(seconds).in_words(),
-        };
-        let row = |run: &str, score: &Score| {
-            let waits = [score.offer_wait, score.launch_wait]
-                .into_iter()
-                .flat_map(|waits| [0, 1, 2].map(|index| wait(waits.map(|waits| waits[index]))));
-            let totals = if is_bare {
-                [
-                    score.work_finished.to_string(),
-                    score.waiting.to_string(),
-                    decimal(score.mean_share, 4),
-                ]
-            } else {
-                [
-                    grouped(score.work_finished),
-                    grouped(score.waiting),
-                    percent(score.mean_share),
-                ]
-            };
-            [score.name.clone(), run.into()]
-                .into_iter()
-                .chain(waits)
-                .chain(totals)
-                .collect::<Vec<_>>()
-        };
-        let mut rows: Vec<_> = runs
-            .iter()
-            .flat_map(|(run, scores)| scores.frameworks.iter().map(|score| row(run, score)))
-            .collect();
+    /// Returns a row for each framework in each titled run, with one framework's rows together.
+    // RENAME: from_scores
+    pub fn of_scores(runs: &[(&str, &Scores)], format: Figures) -> Self {
+        let mut rows = Vec::new();
+        for (title, scores) in runs {
+            for score in &scores.frameworks {
+                rows.push(score_row(title, score, format));
+            }
+        }
         rows.order_by(|left, right| natural_order(&left[0], &right[0]));
-        let waits = if is_bare {
-            [
-                "Offer wait median s",
-                "Offer wait p95 s",
-                "Offer wait worst s",
-                "Launch wait median s",
-                "Launch wait p95 s",
-                "Launch wait worst s",
-            ]
-        } else {
-            [
-                "Wait for an offer, median",
-                "95th percentile",
-                "worst",
-                "Wait to launch, median",
-                "95th percentile",
-                "worst",
-            ]
-        };
-        Self::new(
-            &[
-                &["Framework", "Run"][..],
-                &waits,
-                &["Work finished", "Still waiting", "Mean share"],
-            ]
-            .concat(),
-            rows,
-        )
+
+        let mut headings = vec!["Framework", "Run"];
+        headings.extend(wait_headings(format));
+        headings.extend(["Work finished", "Still waiting", "Mean share"]);
+        Self::new(&headings, rows)
     }
 
+    /// Returns a row for each finding in each titled run.
+    // RENAME: from_findings
     pub fn of_findings(runs: &[(&str, &[Finding])]) -> Self {
-        let row = |run: &str, finding: &Finding| {
-            vec![
-                run.into(),
-                finding.kind.name().into(),
-                listed(&finding.subjects, 4),
-                finding.from.clock(0),
-                finding.to.map_or("the end".into(), |to| to.clock(0)),
-                finding.evidence.clone(),
-            ]
-        };
-        Self::new(
-            &["Run", "Finding", "Frameworks", "From", "To", "Evidence"],
-            runs.iter()
-                .flat_map(|(run, findings)| findings.iter().map(|finding| row(run, finding))),
-        )
+        let mut rows = Vec::new();
+        for &(title, findings) in runs {
+            for finding in findings {
+                rows.push(vec![
+                    title.into(),
+                    finding.kind.name().into(),
+                    listed(&finding.subjects, MAX_SUBJECTS_NAMED),
+                    finding.from.clock(0),
+                    finding.to.map_or("the end".into(), |to| to.clock(0)),
+                    finding.evidence.clone(),
+                ]);
+            }
+        }
+        let headings = ["Run", "Finding", "Frameworks", "From", "To", "Evidence"];
+        Self::new(&headings, rows)
     }
 
-    /// The settings that differ between two what-ifs, each given with its title.
+    /// Returns a row for each setting that differs between two runs.
+    ///
+    /// Each side is a title for its column, and its what-if or `None` for the baseline.
+    // RENAME: from_differences
     pub fn of_differences(document: &Document, sides: [(&str, Option<&str>); 2]) -> Self {
-        let [left, right] = sides.map(|(_, what_if)| {
-            document
-                .draft()
-                .resolved(what_if)
-                .expect("a document has parsed")
-        });
+        let [(left_title, left_what_if), (right_title, right_what_if)] = sides;
+        let settings = |what_if| {
+            let resolved = document.draft().resolved(what_if);
+            resolved.expect("a document has parsed")
+        };
+        let left = settings(left_what_if);
+        let right = settings(right_what_if);
         let rows = differences(&left, &right)
             .into_iter()
             .map(|row| vec![row.path.to_string(), row.in_words(0), row.in_words(1)]);
-        Self::new(&["Setting", sides[0].0, sides[1].0], rows)
+        Self::new(&["Setting", left_title, right_title], rows)
     }
+}
+
+fn wait_headings(format: Figures) -> [&'static str; 6] {
+    match format {
+        Figures::InWords => [
+            "Wait for an offer, median",
+            "95th percentile",
+            "worst",
+            "Wait to launch, median",
+            "95th percentile",
+            "worst",
+        ],
+        Figures::Bare => [
+            "Offer wait median s",
+            "Offer wait p95 s",
+            "Offer wait worst s",
+            "Launch wait median s",
+            "Launch wait p95 s",
+            "Launch wait worst s",
+        ],
+    }
+}
+
+fn score_row(run_title: &str, score: &Score, format: Figures) -> Vec<String> {
+    let mut row = vec![score.name.clone(), run_title.into()];
+    row.extend(wait_cells(score.wait_for_offer, format));
+    row.extend(wait_cells(score.wait_to_start, format));
+    row.extend(match format {
+        Figures::InWords => [
+            grouped(score.work_finished),
+            grouped(score.waiting),
+            percent(score.mean_share),
+        ],
+        Figures::Bare => [
+            score.work_finished.to_string(),
+            score.waiting.to_string(),
+            decimal(score.mean_share, 4),
+        ],
+    });
+    row
+}
+
+fn wait_cells(waits: Option<Waits>, format: Figures) -> [String; 3] {
+    let Some(waits) = waits else {
+        let blank = match format {
+            Figures::InWords => "–",
+            Figures::Bare => "",
+        };
+        return [blank; 3].map(String::from);
+    };
+    [waits.median, waits.p95, waits.worst].map(|seconds| match format {
+        Figures::InWords => Duration::from_secs_f64(seconds).in_words(),
+        Figures::Bare => decimal(seconds, 6),
+    })
 }

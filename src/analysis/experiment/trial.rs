@@ -1,23 +1,28 @@
-//! One variant of a scenario, run only for its summary. Remedies, checks, sweeps and reports are made of these.
+//! Runs one variant of a scenario for its summary alone.
+//!
+//! Remedies, checks, sweeps and reports are all made of trials.
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Finding;
-use crate::analysis::experiment::expectations::{Checks, last_checked};
-use crate::analysis::observe::measures::{Subjects, rise};
+use crate::analysis::experiment::expectations::{Checks, Verdict, last_checked_time};
+use crate::analysis::observe::ledger::{Ledger, LedgerListener};
+use crate::analysis::observe::measures::{Definition, Subjects};
 use crate::analysis::observe::probe::Probe;
 use crate::analysis::observe::scores::Scores;
 use crate::analysis::plots::PlotData;
 use crate::analysis::plots::plotter::Plotter;
 use crate::analysis::timeline::outcome::Recorder;
+use crate::engine::RunStatus;
+use crate::protocol::{Envelope, Fact};
 use crate::scenario::questions::Measurement;
-use crate::scenario::{Document, Measure, MeasureKind, Plot, Problem};
+use crate::scenario::{Document, Measure, Plot, Problem, Scenario};
 use crate::units::Time;
 use crate::units::text::{counted, join};
 
-/// What every summary has of the whole run, or of its end.
+/// The measures in every summary. Counts are of the whole run, and levels are as of its end.
 pub const TOTALS: [Measure; 7] = [
     Measure::Offers,
     Measure::TasksLaunched,
@@ -28,146 +33,215 @@ pub const TOTALS: [Measure; 7] = [
     Measure::WorkFinished,
 ];
 
+/// Says which scenario to build from a document, and what to find out about its run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Variant {
+    /// The what-if to apply, or `None` for the baseline.
     pub what_if: Option<String>,
+    /// Further changes, as `--set` takes them.
     pub assignments: Vec<String>,
-    /// Whether the expectations on its what-if are verified too.
+    /// Whether to verify the expectations on the what-if. Unless there are plots too, the run then
+    /// ends as soon as the last of them is decided.
     pub with_checks: bool,
+    /// One more number to take of the run.
     pub measured: Option<Measurement>,
+    /// The plots to fill in, over the whole run.
     pub plots: Vec<Plot>,
 }
 
+/// What is kept of a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+// RENAME: RunSummary
 pub struct Summary {
     pub digest: String,
+    /// How many events were handled.
     pub events: u64,
-    /// Why a limit stopped it early.
+    /// Why a limit stopped the run early, if one did.
     pub stop_notice: Option<String>,
     pub findings: Vec<Finding>,
     pub scores: Scores,
+    /// The value of each measure in [`TOTALS`].
     pub totals: [f64; TOTALS.len()],
-    /// These three are there if the variant asked for them.
+    /// The results of the checks, if the variant asked for them.
     pub checks: Vec<CheckResult>,
+    /// The value of [`Variant::measured`], if that was asked for and has one.
     pub measured: Option<f64>,
+    /// The data of the plots, if the variant asked for any.
     pub plots: Option<Box<PlotData>>,
 }
 
+impl Summary {
+    /// Returns a sentence about the work that is still waiting at the end, if there is any.
+    ///
+    /// A full cluster is no finding, but it must not pass for a run in which all went well.
+    pub fn still_waiting(&self) -> Option<String> {
+        let waiting = self.total(Measure::TasksWaiting)? as u64;
+        if waiting == 0 {
+            return None;
+        }
+        let tasks = counted(waiting, "task");
+        Some(format!("It ends with {tasks} still waiting."))
+    }
+
+    /// Returns the value of a measure, if it is one of the [`TOTALS`].
+    pub fn total(&self, measure: Measure) -> Option<f64> {
+        let index = TOTALS.iter().position(|total| *total == measure)?;
+        Some(self.totals[index])
+    }
+}
+
+/// A [`Verdict`] in a form that can be sent from a worker to the page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckResult {
     pub name: String,
     pub passed: bool,
+    /// What was measured and what was expected, in words.
     pub evidence: String,
 }
 
-impl Summary {
-    /// A full cluster is no finding, but it must not pass for a run in which all went well.
-    pub fn still_waiting(&self) -> Option<String> {
-        let (_, waiting) = TOTALS
-            .into_iter()
-            .zip(self.totals)
-            .find(|(measure, _)| *measure == Measure::TasksWaiting)?;
-        (waiting > 0.0).then(|| {
-            format!(
-                "It ends with {} still waiting.",
-                counted(waiting as u64, "task")
-            )
-        })
+impl From<Verdict> for CheckResult {
+    fn from(verdict: Verdict) -> Self {
+        Self {
+            passed: verdict.passed(),
+            evidence: verdict.evidence(),
+            name: verdict.expectation.name,
+        }
     }
 }
 
 impl Recorder {
+    /// Summarises the run so far, without the parts that only a [`Variant`] can ask for.
     pub fn summary(&self) -> Summary {
-        let (ledger, all) = (&self.ledger, Subjects::all(&self.ledger.scenario));
-        let total = |measure: Measure| {
-            if measure.nature() == MeasureKind::Count {
-                rise(measure, &[], &all.counters(measure, ledger))
-            } else {
-                all.level(measure, ledger)
-            }
-        };
+        let everyone = Subjects::all(&self.ledger.scenario);
+        let totals = TOTALS.map(|measure| {
+            let value = Definition::new(measure).current_value(&everyone, &self.ledger);
+            value.expect("every total is a count or a level")
+        });
         Summary {
             digest: self.digest(),
             events: self.simulation.events(),
             stop_notice: self.stop_notice(),
             findings: self.findings(),
             scores: self.scores(),
-            totals: TOTALS.map(total),
+            totals,
             ..Summary::default()
         }
     }
 }
 
-/// The probe and the plotter are lists of at most one.
+/// A run of one [`Variant`]. It keeps no snapshots, and so cannot be looked back into.
+///
+/// A worker calls [`advance`](Self::advance) in slices, so that it can be told to stop. Anyone else
+/// calls [`run`](Self::run).
 pub struct Trial {
-    run: Recorder,
-    checks: Checks,
-    probe: Vec<Probe>,
-    plotter: Vec<Plotter>,
+    recorder: Recorder,
+    listeners: TrialListeners,
     plots: Vec<Plot>,
 }
 
 impl Trial {
+    /// Builds the variant's scenario. The error is a message for the user.
     pub fn new(document: &Document, variant: &Variant) -> Result<Self, String> {
         let mut scenario = document
             .scenario(variant.what_if.as_deref(), &variant.assignments)
             .map_err(|problems| join(problems.errors().map(Problem::describe), "\n"))?;
-        scenario.expectations.retain(|_| variant.with_checks);
-        if variant.with_checks && variant.plots.is_empty() {
-            let end = last_checked(&scenario);
+        if !variant.with_checks {
+            scenario.expectations.clear();
+        } else if variant.plots.is_empty() {
+            let end = last_checked_time(&scenario);
             Rc::make_mut(&mut scenario.config).end = end;
         }
-        let probe = variant
-            .measured
-            .iter()
-            .map(|measured| Probe::new(measured, &scenario).map_err(|(_, why)| why));
         Ok(Self {
-            checks: Checks::new(&scenario).map_err(|problems| problems.to_string())?,
-            probe: probe.collect::<Result<_, _>>()?,
-            plotter: Vec::from_iter(
-                (!variant.plots.is_empty())
-                    .then(|| Plotter::new(&scenario, Time::ZERO, scenario.end, "")),
-            ),
+            listeners: TrialListeners::new(variant, &scenario)?,
+            recorder: Recorder::new(Rc::new(scenario)),
             plots: variant.plots.clone(),
-            run: Recorder::new(Rc::new(scenario)),
         })
     }
 
-    /// Gives the summary once the run has ended.
-    pub fn advance(&mut self, budget: u64) -> Option<Summary> {
-        self.run
-            .advance(
-                budget,
-                &mut (
-                    &mut self.checks.probes,
-                    &mut (&mut self.probe, &mut self.plotter),
-                ),
-                &mut (),
-            )
-            .then(|| {
-                let checks =
-                    self.checks
-                        .verdicts(&self.run.simulation)
-                        .into_iter()
-                        .map(|verdict| CheckResult {
-                            passed: verdict.passed(),
-                            evidence: verdict.evidence(),
-                            name: verdict.expectation.name,
-                        });
-                Summary {
-                    checks: checks.collect(),
-                    measured: self.probe.first().and_then(Probe::value),
-                    plots: self.plotter.first().map(|plotter| {
-                        Box::new(plotter.data(&self.plots, &self.run.ledger.scenario))
-                    }),
-                    ..self.run.summary()
-                }
-            })
+    /// Runs a variant from start to end.
+    pub fn run(document: &Document, variant: &Variant) -> Result<Summary, String> {
+        let mut trial = Self::new(document, variant)?;
+        let summary = trial.advance(u64::MAX);
+        Ok(summary.expect("no run has that many events"))
     }
 
-    pub fn run(document: &Document, variant: &Variant) -> Result<Summary, String> {
-        Ok(Self::new(document, variant)?
-            .advance(u64::MAX)
-            .expect("no run has that many events"))
+    /// Handles up to `budget` events, and returns the summary if the run has then ended.
+    pub fn advance(&mut self, budget: u64) -> Option<Summary> {
+        match self.recorder.advance(budget, &mut self.listeners, &mut ()) {
+            RunStatus::OutOfBudget => None,
+            RunStatus::Finished => Some(self.summary()),
+        }
+    }
+
+    fn summary(&self) -> Summary {
+        let mut summary = self.recorder.summary();
+        let verdicts = self.listeners.checks.verdicts(&self.recorder.simulation);
+        summary.checks = verdicts.into_iter().map(CheckResult::from).collect();
+        if let Some(probe) = &self.listeners.probe {
+            summary.measured = probe.value();
+        }
+        if let Some(plotter) = &self.listeners.plotter {
+            let data = plotter.data(&self.plots, &self.recorder.ledger.scenario);
+            summary.plots = Some(Box::new(data));
+        }
+        summary
+    }
+}
+
+/// The listeners that a variant asks for, beyond those that every [`Recorder`] has.
+struct TrialListeners {
+    checks: Checks,
+    probe: Option<Probe>,
+    plotter: Option<Plotter>,
+}
+
+impl TrialListeners {
+    fn new(variant: &Variant, scenario: &Scenario) -> Result<Self, String> {
+        let mut listeners = Self {
+            checks: Checks::new(scenario).map_err(|problems| problems.to_string())?,
+            probe: None,
+            plotter: None,
+        };
+        if let Some(measurement) = &variant.measured {
+            let probe = Probe::new(measurement, scenario).map_err(|error| error.to_string())?;
+            listeners.probe = Some(probe);
+        }
+        if !variant.plots.is_empty() {
+            listeners.plotter = Some(Plotter::for_whole_run(scenario));
+        }
+        Ok(listeners)
+    }
+
+    fn probes(&mut self) -> impl Iterator<Item = &mut Probe> {
+        self.checks.probes.iter_mut().chain(&mut self.probe)
+    }
+}
+
+impl LedgerListener for TrialListeners {
+    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+        for probe in self.probes() {
+            probe.elapse(until, ledger);
+        }
+        if let Some(plotter) = &mut self.plotter {
+            plotter.elapse(until, ledger);
+        }
+    }
+
+    fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
+        for probe in self.probes() {
+            probe.handling(envelope, ledger);
+        }
+        if let Some(plotter) = &mut self.plotter {
+            plotter.handling(envelope, ledger);
+        }
+    }
+
+    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+        for probe in self.probes() {
+            probe.read(fact, ledger);
+        }
+        if let Some(plotter) = &mut self.plotter {
+            plotter.read(fact, ledger);
+        }
     }
 }

@@ -1,42 +1,53 @@
-//! A fingerprint of what happened: offers, their fates and task states, with times and names.
+//! A fingerprint of what happened in a run.
 
-use crate::protocol::{Fact, Observer, Offer};
-use crate::scenario::Scenario;
-use crate::units::{Resources, Time, stable_hash};
 use std::fmt;
+
 use xxhash_rust::xxh64::xxh64;
 
-/// Names stand in for ids and the facts' hashes are added up, so neither internal numbering nor the
-/// order of simultaneous facts can reach it.
+use crate::protocol::{Fact, Observer, Offer, TaskState};
+use crate::scenario::Scenario;
+use crate::units::{AgentId, Resources, TaskId, Time, stable_hash};
+
+/// Tells a new offer from an offer's end, which is tagged with the hash of its fate.
+const OFFER_MADE: u64 = 0;
+
+/// A hash of every offer, its fate and every change of a task's state, with their times.
+///
+/// Names stand in for ids, and the hashes of the facts are added up, so neither internal numbering
+/// nor the order of simultaneous facts can change the digest. It displays as 16 hex digits.
+///
+/// Shared links carry digests, so what is hashed, and how, must never change.
 #[derive(Clone, Debug)]
 pub struct Digest {
     sum: u64,
-    agents: Vec<u64>,
-    frameworks: Vec<u64>,
-    kinds: Vec<u64>,
-    roles: Vec<u64>,
+    // These hold the hash of each name, by id.
+    agent_names: Vec<u64>,
+    framework_names: Vec<u64>,
+    resource_names: Vec<u64>,
+    role_names: Vec<u64>,
 }
 
 impl Digest {
+    /// Returns the digest of a run in which nothing has happened yet.
     pub fn new(scenario: &Scenario) -> Self {
         let catalog = &scenario.catalog;
         Self {
             sum: 0,
-            agents: scenario
+            agent_names: scenario
                 .agents
                 .iter()
                 .map(|agent| stable_hash(&agent.name))
                 .collect(),
-            frameworks: scenario
+            framework_names: scenario
                 .frameworks
                 .iter()
                 .map(|framework| stable_hash(&framework.name))
                 .collect(),
-            kinds: catalog
+            resource_names: catalog
                 .kinds()
                 .map(|kind| stable_hash(catalog.kind_name(kind)))
                 .collect(),
-            roles: catalog
+            role_names: catalog
                 .roles()
                 .map(|role| stable_hash(catalog.role_name(role)))
                 .collect(),
@@ -47,37 +58,34 @@ impl Digest {
         self.sum = self.sum.wrapping_add(hash(words));
     }
 
-    fn add_offer(&mut self, now: Time, offer: &Offer, what: u64, detail: u64) {
-        let (framework, agent) = (
-            self.frameworks[offer.framework.scheduler.index()],
-            self.agents[offer.agent.index()],
-        );
-        self.add([
-            now.nanos(),
-            framework,
-            agent,
-            self.roles[offer.role.index()],
-            what,
-            detail,
-        ]);
+    fn add_offer(&mut self, now: Time, offer: &Offer, tag: u64, detail: u64) {
+        let framework = self.framework_names[offer.framework.scheduler.index()];
+        let agent = self.agent_names[offer.agent.index()];
+        let role = self.role_names[offer.role.index()];
+        self.add([now.nanos(), framework, agent, role, tag, detail]);
     }
 
-    fn of_resources(&self, resources: &Resources) -> u64 {
-        let parts = resources.portions().flat_map(|(role, portion)| {
-            let role = self.roles[role.index()];
-            let scalars = portion
-                .scalars
-                .iter()
-                .map(move |(kind, amount)| hash([role, self.kinds[kind.0], amount.thousandths()]));
-            scalars.chain(
-                portion
-                    .ports
-                    .ranges()
-                    .iter()
-                    .map(move |&(first, last)| hash([role, first.into(), last.into()])),
-            )
-        });
-        parts.fold(0, u64::wrapping_add)
+    fn add_task_state(&mut self, now: Time, task: TaskId, agent: AgentId, state: TaskState) {
+        let framework = self.framework_names[task.framework.scheduler.index()];
+        let agent = self.agent_names[agent.index()];
+        let state = stable_hash(state.name());
+        self.add([now.nanos(), framework, agent, task.number, state, 0]);
+    }
+
+    /// Adds up a hash for each scalar and each range of ports, so that their order does not count.
+    fn hash_resources(&self, resources: &Resources) -> u64 {
+        let mut sum: u64 = 0;
+        for (role, portion) in resources.portions() {
+            let role = self.role_names[role.index()];
+            for (kind, amount) in portion.scalars.iter() {
+                let name = self.resource_names[kind.0];
+                sum = sum.wrapping_add(hash([role, name, amount.thousandths()]));
+            }
+            for &(first, last) in portion.ports.ranges() {
+                sum = sum.wrapping_add(hash([role, first.into(), last.into()]));
+            }
+        }
+        sum
     }
 }
 
@@ -88,28 +96,18 @@ fn hash<const N: usize>(words: [u64; N]) -> u64 {
 impl Observer for Digest {
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         match *fact {
-            Fact::OffersSent { offers, .. } => offers.iter().for_each(|offer| {
-                self.add_offer(now, offer, 0, self.of_resources(&offer.resources))
-            }),
+            Fact::OffersSent { offers, .. } => {
+                for offer in offers {
+                    let resources = self.hash_resources(&offer.resources);
+                    self.add_offer(now, offer, OFFER_MADE, resources);
+                }
+            }
             Fact::OfferEnded { offer, fate } => {
-                self.add_offer(now, offer, stable_hash(fate.name()), offer.made.nanos())
+                self.add_offer(now, offer, stable_hash(fate.name()), offer.made.nanos());
             }
             Fact::TaskChanged {
                 task, agent, to, ..
-            } => {
-                let (framework, agent) = (
-                    self.frameworks[task.framework.scheduler.index()],
-                    self.agents[agent.index()],
-                );
-                self.add([
-                    now.nanos(),
-                    framework,
-                    agent,
-                    task.number,
-                    stable_hash(to.name()),
-                    0,
-                ]);
-            }
+            } => self.add_task_state(now, task, agent, to),
             _ => {}
         }
     }

@@ -1,211 +1,348 @@
 //! What each measure means, in terms of the ledger and the facts.
+//!
+//! To add a measure, give it a row in the table of [`Measure`]s. The compiler then asks for its arm
+//! in [`Definition::new`]. Checks, sweeps, plots and stories all work from that definition.
 
-use crate::analysis::observe::ledger::{FrameworkTotals, Ledger};
-use crate::protocol::{Actor, Fact};
-use crate::scenario::{Measure, MeasureKind, Path, Scenario};
+use crate::analysis::observe::ledger::{Executor, FrameworkTotals, Ledger};
+use crate::analysis::observe::sampler::Sample;
+use crate::protocol::{Actor, Offer};
+use crate::scenario::{Measure, Path, Scenario};
 use crate::units::text::{decimal, grouped, percent};
-use crate::units::{Quantities, ResourceKind, SchedulerId};
+use crate::units::{Duration, Quantities, ResourceKind, Scalar, Time};
 
-/// The actors that a measure is taken of. Sorted.
-#[derive(Clone, Debug)]
-pub struct Subjects(pub Vec<Actor>);
+/// How the value of a measure is found.
+#[derive(Clone, Copy)]
+pub enum Definition {
+    /// It is counted within a window.
+    Count(Count),
+    /// It has a value at every moment.
+    Level(Level),
+    /// It has a value each time something happens.
+    Sample(Sample),
+}
 
-impl Subjects {
-    /// The master, its allocator and every framework.
-    pub fn all(scenario: &Scenario) -> Self {
-        Self(
-            [Actor::Master, Actor::Allocator]
-                .into_iter()
-                .chain(scenario.scheduler_ids().map(Actor::Scheduler))
-                .collect(),
+/// A count, which is how far some of the ledger's counters rise within a window.
+#[derive(Clone, Copy)]
+pub enum Count {
+    /// The rise of one counter of the whole cluster, whoever the subjects are.
+    Cluster(fn(&Ledger) -> u64),
+    /// The sum of the rises of each framework's counter.
+    Total(fn(&FrameworkTotals) -> u64),
+    /// The number of frameworks whose counter rises at all.
+    Frameworks(fn(&FrameworkTotals) -> u64),
+}
+
+/// A level, which is read from the ledger as it stands.
+#[derive(Clone, Copy)]
+pub enum Level {
+    /// One figure of the whole cluster, whoever the subjects are.
+    Cluster(fn(&Ledger) -> u64),
+    /// The sum of a figure of each framework.
+    Sum(fn(&FrameworkTotals) -> u64),
+    /// How much of a resource the frameworks use between them.
+    Used(ResourceKind),
+    /// The dominant share of what the frameworks use between them.
+    DominantShare,
+    /// A figure that takes a pass over every executor, and so is slow in a large cluster.
+    Executors(fn(&Subjects, &Ledger) -> f64),
+    /// The depth of the fullest of the subjects' mailboxes.
+    DeepestMailbox,
+}
+
+impl Definition {
+    /// Returns what `measure` means. Its kind must be the one that the measure's row declares.
+    pub fn new(measure: Measure) -> Self {
+        let total = |counter| Self::Count(Count::Total(counter));
+        let cluster_count = |counter| Self::Count(Count::Cluster(counter));
+        let sum = |figure| Self::Level(Level::Sum(figure));
+        match measure {
+            Measure::Offers => total(|totals| totals.offers),
+            Measure::OffersAccepted => total(|totals| totals.accepted),
+            Measure::OffersDeclined => total(|totals| totals.declined),
+            Measure::OffersRescinded => total(|totals| totals.rescinded),
+            Measure::OffersDiscarded => total(|totals| totals.discarded),
+            Measure::FrameworksOffered => Self::Count(Count::Frameworks(|totals| totals.offers)),
+            Measure::Allocations => cluster_count(|ledger| ledger.allocations),
+            Measure::TasksLaunched => total(|totals| totals.launched),
+            Measure::TasksFinished => total(|totals| totals.finished),
+            Measure::TasksFailed => total(|totals| totals.failed),
+            Measure::TasksKilled => total(|totals| totals.killed),
+            Measure::TasksLost => total(|totals| totals.lost),
+            Measure::WorkFinished => total(|totals| totals.work_finished),
+            Measure::Subscribes => total(|totals| totals.subscribes),
+            Measure::UpdatesResent => total(|totals| totals.updates_resent),
+            Measure::MessagesLost => cluster_count(|ledger| ledger.messages_lost),
+            Measure::MasterCrashes => cluster_count(|ledger| ledger.master_crashes),
+
+            Measure::TasksRunning => sum(|totals| totals.running),
+            Measure::TasksWaiting => sum(|totals| totals.waiting),
+            Measure::TasksBelieved => sum(|totals| totals.believed),
+            Measure::GhostTasks => sum(|totals| totals.ghosts),
+            Measure::StrayTasks => sum(|totals| totals.strays),
+            Measure::BarredAgents => sum(|totals| totals.barred_agents),
+            Measure::AgentsActive => Self::Level(Level::Cluster(|ledger| ledger.agents_active)),
+            Measure::Filters => sum(|totals| totals.filters),
+            Measure::MailboxDepth => Self::Level(Level::DeepestMailbox),
+            Measure::FrameworksWaiting => sum(|totals| u64::from(totals.waiting > 0)),
+            Measure::OutstandingOffers => sum(|totals| totals.outstanding),
+            Measure::DominantShare => Self::Level(Level::DominantShare),
+            Measure::CpusUsed => Self::Level(Level::Used(ResourceKind::CPUS)),
+            Measure::MemUsed => Self::Level(Level::Used(ResourceKind::MEM)),
+            Measure::DiskUsed => Self::Level(Level::Used(ResourceKind::DISK)),
+            Measure::GpusUsed => Self::Level(Level::Used(ResourceKind::GPUS)),
+            Measure::Executors => sum(|totals| totals.executors),
+            Measure::AgentsUsed => Self::Level(Level::Executors(agents_used)),
+            Measure::LargestExecutorCpus => Self::Level(Level::Executors(max_executor_cpus)),
+            Measure::SmallestExecutorCpus => Self::Level(Level::Executors(min_executor_cpus)),
+            Measure::BusiestExecutor => Self::Level(Level::Executors(max_executor_load)),
+
+            Measure::OffersPerMessage => Self::Sample(Sample::PerOfferMessage(offers_in_message)),
+            Measure::OfferGap => Self::Sample(Sample::OfferGap),
+            Measure::OfferCpus => Self::Sample(Sample::PerOffer(offered_cpus)),
+            Measure::OfferMem => Self::Sample(Sample::PerOffer(offered_mem)),
+            Measure::OfferAge => Self::Sample(Sample::PerEndedOffer(offer_age)),
+            Measure::MailboxWait => Self::Sample(Sample::MailboxWait),
+            Measure::WaitForOffer => Self::Sample(Sample::PerOfferMessage(wait_for_offer)),
+            Measure::WaitToStart => Self::Sample(Sample::PerStartedWork(Duration::secs_f64)),
+        }
+    }
+
+    /// Returns whether the measure has the same value whoever its subjects are.
+    pub fn is_of_cluster(self) -> bool {
+        matches!(
+            self,
+            Self::Count(Count::Cluster(_)) | Self::Level(Level::Cluster(_))
         )
     }
 
-    pub fn contains(&self, actor: Actor) -> bool {
-        self.0.binary_search(&actor).is_ok()
+    /// Returns a count since the start of the run, or a level as it is now. A sample has neither.
+    pub fn current_value(self, subjects: &Subjects, ledger: &Ledger) -> Option<f64> {
+        match self {
+            Self::Count(count) => Some(count.rise(&[], &count.counters(subjects, ledger))),
+            Self::Level(level) => Some(level.read(subjects, ledger)),
+            Self::Sample(_) => None,
+        }
+    }
+}
+
+impl Count {
+    /// Reads the counters: one for each framework among the subjects, or one for the cluster.
+    pub fn counters(self, subjects: &Subjects, ledger: &Ledger) -> Vec<u64> {
+        match self {
+            Self::Cluster(counter) => vec![counter(ledger)],
+            Self::Total(counter) | Self::Frameworks(counter) => {
+                subjects.totals(ledger).map(counter).collect()
+            }
+        }
     }
 
-    fn tallies<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a FrameworkTotals> {
-        self.0
+    /// Returns the count between two readings of the [`counters`](Self::counters).
+    ///
+    /// An empty `opening` stands for the start of the run.
+    pub fn rise(self, opening: &[u64], closing: &[u64]) -> f64 {
+        let mut count = 0;
+        for (index, counter) in closing.iter().enumerate() {
+            let rise = counter - opening.get(index).unwrap_or(&0);
+            count += match self {
+                Self::Cluster(_) | Self::Total(_) => rise,
+                Self::Frameworks(_) => u64::from(rise > 0),
+            };
+        }
+        count as f64
+    }
+}
+
+impl Level {
+    /// Returns the level of the subjects, as the ledger stands.
+    pub fn read(self, subjects: &Subjects, ledger: &Ledger) -> f64 {
+        match self {
+            Self::Cluster(figure) => figure(ledger) as f64,
+            Self::Sum(figure) => subjects.totals(ledger).map(figure).sum::<u64>() as f64,
+            Self::Used(kind) => subjects.used(ledger).get(kind).as_f64(),
+            Self::DominantShare => ledger.share_in_use(&subjects.used(ledger)),
+            Self::Executors(figure) => figure(subjects, ledger),
+            Self::DeepestMailbox => subjects.deepest_mailbox(ledger) as f64,
+        }
+    }
+
+    /// Returns whether a reading stays true for as long as [`Ledger::revision`] stays the same.
+    pub fn follows_revision(self) -> bool {
+        !matches!(self, Self::DeepestMailbox)
+    }
+
+    /// Returns whether a reading takes a pass over every executor.
+    pub fn is_costly(self) -> bool {
+        matches!(self, Self::Executors(_))
+    }
+}
+
+/// The actors that a measure is taken of.
+#[derive(Clone, Debug)]
+pub struct Subjects {
+    /// These are sorted, so that they can be searched.
+    actors: Vec<Actor>,
+}
+
+impl Subjects {
+    /// Returns the master, its allocator and every framework.
+    pub fn all(scenario: &Scenario) -> Self {
+        let mut actors = vec![Actor::Master, Actor::Allocator];
+        actors.extend(scenario.scheduler_ids().map(Actor::Scheduler));
+        Self { actors }
+    }
+
+    /// Returns one actor alone.
+    pub fn only(actor: Actor) -> Self {
+        Self {
+            actors: vec![actor],
+        }
+    }
+
+    /// Returns the actors that `path` names, or `None` if it names nobody.
+    pub fn from_path(path: &Path, scenario: &Scenario) -> Option<Self> {
+        let actors = scenario.actors_at(path);
+        if actors.is_empty() {
+            return None;
+        }
+        Some(Self { actors })
+    }
+
+    /// Returns whether `actor` is one of the subjects.
+    pub fn contains(&self, actor: Actor) -> bool {
+        self.actors.binary_search(&actor).is_ok()
+    }
+
+    fn totals<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a FrameworkTotals> {
+        self.actors
             .iter()
             .filter_map(|actor| actor.scheduler())
             .map(|scheduler| ledger.tally(scheduler))
     }
 
-    /// A count's totals so far: one for each framework, or one for the cluster.
-    pub fn counters(&self, measure: Measure, ledger: &Ledger) -> Vec<u64> {
-        let counter: fn(&FrameworkTotals) -> u64 = match measure {
-            Measure::Allocations => return vec![ledger.allocations],
-            Measure::MessagesLost => return vec![ledger.messages_lost],
-            Measure::MasterCrashes => return vec![ledger.master_crashes],
-            Measure::Offers | Measure::FrameworksOffered => |tally| tally.offers,
-            Measure::OffersAccepted => |tally| tally.accepted,
-            Measure::OffersDeclined => |tally| tally.declined,
-            Measure::OffersRescinded => |tally| tally.rescinded,
-            Measure::OffersDiscarded => |tally| tally.discarded,
-            Measure::TasksLaunched => |tally| tally.launched,
-            Measure::TasksFinished => |tally| tally.finished,
-            Measure::TasksFailed => |tally| tally.failed,
-            Measure::TasksKilled => |tally| tally.killed,
-            Measure::TasksLost => |tally| tally.lost,
-            Measure::WorkFinished => |tally| tally.work_finished,
-            Measure::Subscribes => |tally| tally.subscribes,
-            Measure::UpdatesResent => |tally| tally.updates_resent,
-            other => unreachable!("{other:?} is not a count"),
-        };
-        self.tallies(ledger).map(counter).collect()
-    }
-
-    pub fn level(&self, measure: Measure, ledger: &Ledger) -> f64 {
-        let sum =
-            |of: fn(&FrameworkTotals) -> u64| self.tallies(ledger).map(of).sum::<u64>() as f64;
-        let used = || {
-            let mut used = Quantities::default();
-            self.tallies(ledger).for_each(|tally| used += &tally.used);
-            used
-        };
-        let is_own = |scheduler: SchedulerId| self.contains(Actor::Scheduler(scheduler));
-        let executors = || {
-            ledger
-                .executors
-                .unordered()
-                .filter(|(id, _)| is_own(id.framework.scheduler))
-                .map(|(_, executor)| executor)
-        };
-        let cpus = || executors().map(|executor| executor.resources.get(ResourceKind::CPUS));
-        match measure {
-            Measure::TasksRunning => sum(|tally| tally.running),
-            Measure::TasksWaiting => sum(|tally| tally.waiting),
-            Measure::TasksBelieved => sum(|tally| tally.believed),
-            Measure::GhostTasks => sum(|tally| tally.ghosts),
-            Measure::StrayTasks => sum(|tally| tally.strays),
-            Measure::BarredAgents => sum(|tally| tally.barred_agents),
-            Measure::AgentsActive => ledger.agents_active as f64,
-            Measure::Filters => sum(|tally| tally.filters),
-            Measure::MailboxDepth => self
-                .0
-                .iter()
-                .map(|actor| ledger.backlog(*actor).depth)
-                .max()
-                .unwrap_or(0) as f64,
-            Measure::FrameworksWaiting => sum(|tally| tally.waiting.min(1)),
-            Measure::OutstandingOffers => sum(|tally| tally.outstanding),
-            Measure::DominantShare => ledger.share_in_use(&used()),
-            Measure::CpusUsed => used().get(ResourceKind::CPUS).as_f64(),
-            Measure::MemUsed => used().get(ResourceKind::MEM).as_f64(),
-            Measure::DiskUsed => used().get(ResourceKind::DISK).as_f64(),
-            Measure::GpusUsed => used().get(ResourceKind::GPUS).as_f64(),
-            Measure::Executors => sum(|tally| tally.executors),
-            Measure::AgentsUsed => {
-                let mut is_used = vec![false; ledger.agents.len()];
-                executors()
-                    .filter(|executor| {
-                        !std::mem::replace(&mut is_used[executor.agent.index()], true)
-                    })
-                    .count() as f64
-            }
-            Measure::LargestExecutorCpus => cpus().max().unwrap_or_default().as_f64(),
-            Measure::SmallestExecutorCpus => cpus().min().unwrap_or_default().as_f64(),
-            Measure::BusiestExecutor => {
-                executors().map(|executor| executor.load).max().unwrap_or(0) as f64
-            }
-            other => unreachable!("{other:?} is not a level"),
+    fn used(&self, ledger: &Ledger) -> Quantities {
+        let mut used = Quantities::default();
+        for totals in self.totals(ledger) {
+            used += &totals.used;
         }
+        used
+    }
+
+    fn deepest_mailbox(&self, ledger: &Ledger) -> usize {
+        let depths = self.actors.iter().map(|actor| ledger.backlog(*actor).depth);
+        depths.max().unwrap_or(0)
+    }
+
+    /// Returns the subjects' live executors, in no particular order.
+    fn executors<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Executor> {
+        ledger
+            .executors
+            .unordered()
+            .filter(|(id, _)| self.contains(Actor::Scheduler(id.framework.scheduler)))
+            .map(|(_, executor)| executor)
     }
 }
 
-/// A count's rise since `opening`, which is empty at the start of the run.
-pub fn rise(measure: Measure, opening: &[u64], counters: &[u64]) -> f64 {
-    let rises = counters
-        .iter()
-        .zip(opening.iter().chain(std::iter::repeat(&0)))
-        .map(|(now, before)| now - before);
-    rises
-        .map(|rise| {
-            if measure == Measure::FrameworksOffered {
-                rise.min(1)
-            } else {
-                rise
-            }
-        })
-        .sum::<u64>() as f64
-}
-
-/// Whether finding the level takes a pass over every executor.
-pub fn is_costly(measure: Measure) -> bool {
-    matches!(
-        measure,
-        Measure::AgentsUsed
-            | Measure::LargestExecutorCpus
-            | Measure::SmallestExecutorCpus
-            | Measure::BusiestExecutor
-    )
-}
-
-pub fn is_of_cluster(measure: Measure) -> bool {
-    matches!(
-        measure,
-        Measure::Allocations
-            | Measure::MessagesLost
-            | Measure::MasterCrashes
-            | Measure::AgentsActive
-    )
-}
-
-/// Gives `take` every sample in the fact. `offer_gap` and `mailbox_wait` are not of one fact, and are left to the caller.
-#[inline]
-pub fn samples(fact: &Fact<'_>, ledger: &Ledger, mut take: impl FnMut(Measure, SchedulerId, f64)) {
-    match *fact {
-        Fact::OffersSent { framework, offers } => {
-            let (scheduler, tally) = (framework.scheduler, ledger.tally(framework.scheduler));
-            take(Measure::OffersPerMessage, scheduler, offers.len() as f64);
-            if tally.waiting > 0 {
-                take(
-                    Measure::WaitForOffer,
-                    scheduler,
-                    (ledger.now - tally.unserved_since()).secs_f64(),
-                );
-            }
-            for offer in offers {
-                take(
-                    Measure::OfferCpus,
-                    scheduler,
-                    offer.resources.amount(ResourceKind::CPUS).as_f64(),
-                );
-                take(
-                    Measure::OfferMem,
-                    scheduler,
-                    offer.resources.amount(ResourceKind::MEM).as_f64(),
-                );
-            }
-        }
-        Fact::OfferEnded { offer, .. } => take(
-            Measure::OfferAge,
-            offer.framework.scheduler,
-            (ledger.now - offer.made).secs_f64(),
-        ),
-        Fact::WorkStarted {
-            scheduler, waited, ..
-        } => take(Measure::WaitToStart, scheduler, waited.secs_f64()),
-        _ => {}
+fn agents_used(subjects: &Subjects, ledger: &Ledger) -> f64 {
+    let mut is_used = vec![false; ledger.agents.len()];
+    for executor in subjects.executors(ledger) {
+        is_used[executor.agent.index()] = true;
     }
+    is_used.iter().filter(|is_used| **is_used).count() as f64
 }
 
-/// A count so far, or a level now, as a story's text shows it.
+fn executor_cpus(executor: &Executor) -> Scalar {
+    executor.resources.get(ResourceKind::CPUS)
+}
+
+fn max_executor_cpus(subjects: &Subjects, ledger: &Ledger) -> f64 {
+    let cpus = subjects.executors(ledger).map(executor_cpus);
+    cpus.max().unwrap_or_default().as_f64()
+}
+
+fn min_executor_cpus(subjects: &Subjects, ledger: &Ledger) -> f64 {
+    let cpus = subjects.executors(ledger).map(executor_cpus);
+    cpus.min().unwrap_or_default().as_f64()
+}
+
+fn max_executor_load(subjects: &Subjects, ledger: &Ledger) -> f64 {
+    let loads = subjects.executors(ledger).map(|executor| executor.load);
+    loads.max().unwrap_or(0) as f64
+}
+
+fn offers_in_message(offers: &[Offer], _: &FrameworkTotals, _: Time) -> Option<f64> {
+    Some(offers.len() as f64)
+}
+
+/// A framework with no work waiting was not waiting for an offer, so it gives no sample.
+fn wait_for_offer(_: &[Offer], totals: &FrameworkTotals, now: Time) -> Option<f64> {
+    if totals.waiting == 0 {
+        return None;
+    }
+    Some((now - totals.unserved_since()).secs_f64())
+}
+
+fn offered_cpus(offer: &Offer) -> f64 {
+    offer.resources.amount(ResourceKind::CPUS).as_f64()
+}
+
+fn offered_mem(offer: &Offer) -> f64 {
+    offer.resources.amount(ResourceKind::MEM).as_f64()
+}
+
+fn offer_age(offer: &Offer, now: Time) -> f64 {
+    (now - offer.made).secs_f64()
+}
+
+/// Formats a count so far, or a level now, for the text of a story.
+///
+/// `of` names the subjects, and `None` stands for everyone. If there is no figure to give, the
+/// result says why in square brackets.
+// RENAME: story_figure
 pub fn figure(measure: Measure, of: Option<&Path>, ledger: &Ledger) -> String {
-    let subjects = of.map_or_else(
-        || Subjects::all(&ledger.scenario),
-        |path| Subjects(ledger.scenario.actors_at(path)),
-    );
-    if let Some(path) = of.filter(|_| subjects.0.is_empty()) {
-        return format!("[there is no {path}]");
+    let subjects = match of {
+        None => Subjects::all(&ledger.scenario),
+        Some(path) => match Subjects::from_path(path, &ledger.scenario) {
+            Some(subjects) => subjects,
+            None => return format!("[there is no {path}]"),
+        },
+    };
+    let definition = Definition::new(measure);
+    let Some(value) = definition.current_value(&subjects, ledger) else {
+        return format!("[{} has no value at one moment]", measure.name());
+    };
+    if matches!(definition, Definition::Level(Level::DominantShare)) {
+        let to_whole_percent = (value * 100.0).round() / 100.0;
+        percent(to_whole_percent)
+    } else {
+        grouped(decimal(value, 1))
     }
-    match measure.nature() {
-        _ if measure == Measure::DominantShare => {
-            percent((subjects.level(measure, ledger) * 100.0).round() / 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Count, Definition};
+    use crate::scenario::{Measure, MeasureKind};
+
+    #[test]
+    fn each_measure_is_defined_as_the_kind_that_its_row_declares() {
+        for &measure in Measure::ALL {
+            let kind = match Definition::new(measure) {
+                Definition::Count(_) => MeasureKind::Count,
+                Definition::Level(_) => MeasureKind::Level,
+                Definition::Sample(_) => MeasureKind::Sample,
+            };
+            assert_eq!(kind, measure.nature(), "{}", measure.name());
         }
-        MeasureKind::Count => grouped(rise(measure, &[], &subjects.counters(measure, ledger))),
-        MeasureKind::Level => grouped(decimal(subjects.level(measure, ledger), 1)),
-        MeasureKind::Sample => unreachable!("a story's text takes no samples"),
+    }
+
+    #[test]
+    fn a_count_of_frameworks_counts_each_once() {
+        let opening = [2, 5, 0];
+        let closing = [6, 5, 1];
+        let offers = Count::Total(|totals| totals.offers);
+        let frameworks = Count::Frameworks(|totals| totals.offers);
+        assert_eq!(offers.rise(&opening, &closing), 5.0);
+        assert_eq!(frameworks.rise(&opening, &closing), 2.0);
+        assert_eq!(offers.rise(&[], &closing), 12.0);
     }
 }

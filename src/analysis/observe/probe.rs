@@ -1,113 +1,159 @@
-//! The value of one measure, for some frameworks, over one window.
+//! Reduces one measure, of some subjects, over one window, to a number.
 
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
-use crate::analysis::observe::measures::{Subjects, rise, samples};
+use crate::analysis::observe::measures::{Count, Definition, Level, Subjects};
+use crate::analysis::observe::sampler::{Sample, Sampler};
 use crate::protocol::{Actor, Envelope, Fact};
-use crate::scenario::questions::Statistic;
-use crate::scenario::{Measure, MeasureKind};
-use crate::units::Time;
+use crate::scenario::Scenario;
+use crate::scenario::questions::{Measurement, Statistic};
+use crate::units::{Duration, Time};
 
-use crate::scenario::{Scenario, questions::Measurement};
+/// Why a [`Measurement`] cannot be taken of a scenario.
+#[derive(Debug, thiserror::Error)]
+pub enum ProbeError {
+    /// `of` names nobody, or names actors that the measure does not apply to.
+    #[error("{0}")]
+    BadSubject(String),
+    /// The window starts or ends after the run does.
+    #[error("The window reaches past the end of the run, at {run_length}.")]
+    PastTheEnd {
+        /// The key that sets the offending end of the window.
+        key: &'static str,
+        run_length: Duration,
+    },
+}
 
+impl ProbeError {
+    /// Returns the key of the measurement that is at fault.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::BadSubject(_) => "of",
+            Self::PastTheEnd { key, .. } => key,
+        }
+    }
+}
+
+/// Takes one [`Measurement`] of a run, for a check or a sweep.
+///
+/// A probe must listen from the start of the run. It has its [`value`](Self::value) once time has
+/// gone strictly past the window, since more may yet happen at the window's last instant.
 pub struct Probe {
-    measure: Measure,
+    definition: Definition,
     statistic: Statistic,
     subjects: Subjects,
-    /// Both ends are inside the window.
+    /// The first instant inside the window.
     from: Time,
+    /// The last instant inside the window.
     to: Time,
-    /// The tallies just before the window.
-    opening: Vec<u64>,
+    values: Accumulator,
     result: Option<f64>,
-    fold: Fold,
-    last_message: Option<Time>,
-    /// A level, and the revision of the ledger it was read at.
-    cached: Option<(u64, f64)>,
+    /// For a count, the counters just before the window.
+    opening: Vec<u64>,
+    /// For a level, its latest reading.
+    last_reading: Option<LevelReading>,
+    sampler: Sampler,
+    /// For the gap between offers, when a subject was last sent some within the window.
+    last_offer_message: Option<Time>,
 }
 
-#[derive(Default)]
-struct Fold {
-    last: Option<f64>,
-    min: f64,
-    max: f64,
-    sum: f64,
-    weight: f64,
-}
-
-impl Fold {
-    fn add(&mut self, value: f64, weight: f64) {
-        let first = self.last.replace(value).is_none();
-        (self.min, self.max) = if first {
-            (value, value)
-        } else {
-            (self.min.min(value), self.max.max(value))
-        };
-        (self.sum, self.weight) = (self.sum + value * weight, self.weight + weight);
-    }
-
-    fn get(&self, statistic: Statistic) -> Option<f64> {
-        self.last.map(|last| match statistic {
-            Statistic::Min => self.min,
-            Statistic::Max => self.max,
-            Statistic::Mean if self.weight > 0.0 => self.sum / self.weight,
-            Statistic::Mean | Statistic::Last => last,
-        })
-    }
+#[derive(Clone, Copy)]
+struct LevelReading {
+    /// The revision of the ledger that it was read from.
+    revision: u64,
+    value: f64,
 }
 
 impl Probe {
-    /// An error comes with the key that is at fault.
-    pub fn new(
-        measured: &Measurement,
-        scenario: &Scenario,
-    ) -> Result<Self, (&'static str, String)> {
-        let Measurement { measure, from, .. } = *measured;
-        measured.check_subject().map_err(|why| ("of", why))?;
-        let subjects = measured.of.as_ref().map_or_else(
-            || Subjects::all(scenario),
-            |path| Subjects(scenario.actors_at(path)),
-        );
-        if let Some(path) = measured.of.as_ref().filter(|_| subjects.0.is_empty()) {
-            return Err(("of", scenario.nobody_at(path)));
+    /// Checks the measurement against the scenario, and fills in its defaults.
+    pub fn new(measurement: &Measurement, scenario: &Scenario) -> Result<Self, ProbeError> {
+        if let Err(why) = measurement.check_subject() {
+            return Err(ProbeError::BadSubject(why.to_string()));
         }
-        let to = measured.to.unwrap_or(scenario.end);
+        let subjects = match &measurement.of {
+            None => Subjects::all(scenario),
+            Some(path) => Subjects::from_path(path, scenario)
+                .ok_or_else(|| ProbeError::BadSubject(scenario.nobody_at(path)))?,
+        };
+
+        let from = measurement.from;
+        let to = measurement.to.unwrap_or(scenario.end);
         if to.max(from) > scenario.end {
-            return Err((
-                if measured.to.is_some() { "to" } else { "from" },
-                format!(
-                    "The window reaches past the end of the run, at {}.",
-                    scenario.end - Time::ZERO
-                ),
-            ));
+            let key = match measurement.to {
+                Some(_) => "to",
+                None => "from",
+            };
+            let run_length = scenario.end - Time::ZERO;
+            return Err(ProbeError::PastTheEnd { key, run_length });
         }
-        let statistic = measured
-            .statistic
-            .unwrap_or(if measure.nature() == MeasureKind::Sample {
-                Statistic::Mean
-            } else {
-                Statistic::Last
-            });
+
+        let definition = Definition::new(measurement.measure);
+        let default_statistic = match definition {
+            Definition::Count(_) | Definition::Level(_) => Statistic::Last,
+            Definition::Sample(_) => Statistic::Mean,
+        };
         Ok(Self {
-            measure,
-            statistic,
+            definition,
+            statistic: measurement.statistic.unwrap_or(default_statistic),
             subjects,
             from,
             to,
-            opening: Vec::new(),
+            values: Accumulator::default(),
             result: None,
-            fold: Fold::default(),
-            last_message: None,
-            cached: None,
+            opening: Vec::new(),
+            last_reading: None,
+            sampler: Sampler::new(&[measurement.measure]),
+            last_offer_message: None,
         })
     }
 
-    /// Once the ledger has passed the window. Nothing, if no sample fell inside it.
+    /// Returns the result, or `None` if the window has not closed or no sample fell inside it.
     pub fn value(&self) -> Option<f64> {
         self.result
     }
 
-    fn is_within(&self, time: Time) -> bool {
+    fn is_in_window(&self, time: Time) -> bool {
         (self.from..=self.to).contains(&time)
+    }
+
+    /// Reads the counters if the stretch of time up to `until` crosses either end of the window.
+    fn elapse_count(&mut self, count: Count, until: Time, ledger: &Ledger) {
+        if ledger.now < self.from {
+            self.opening = count.counters(&self.subjects, ledger);
+        }
+        if until > self.to {
+            let closing = count.counters(&self.subjects, ledger);
+            self.values.add(count.rise(&self.opening, &closing));
+        }
+    }
+
+    /// Adds the level, weighted by how long it stood within the window.
+    fn elapse_level(&mut self, level: Level, until: Time, ledger: &Ledger) {
+        let is_superseded = self.statistic == Statistic::Last && until <= self.to;
+        if until <= self.from || is_superseded {
+            return;
+        }
+        let revision = ledger.revision;
+        let value = match self.last_reading {
+            Some(last) if last.revision == revision && level.follows_revision() => last.value,
+            _ => level.read(&self.subjects, ledger),
+        };
+        self.last_reading = Some(LevelReading { revision, value });
+        let stood_for = until.min(self.to) - ledger.now.max(self.from);
+        self.values.add_weighted(value, stood_for.secs_f64());
+    }
+
+    fn sample_offer_gap(&mut self, fact: &Fact<'_>, now: Time) {
+        let Fact::OffersSent { framework, .. } = *fact else {
+            return;
+        };
+        let recipient = Actor::Scheduler(framework.scheduler);
+        if !self.subjects.contains(recipient) {
+            return;
+        }
+        if let Some(last) = self.last_offer_message {
+            self.values.add((now - last).secs_f64());
+        }
+        self.last_offer_message = Some(now);
     }
 }
 
@@ -116,74 +162,79 @@ impl LedgerListener for Probe {
         if ledger.now > self.to || until < self.from {
             return;
         }
-        let closes = until > self.to;
-        match self.measure.nature() {
-            MeasureKind::Count => {
-                if ledger.now < self.from {
-                    self.opening = self.subjects.counters(self.measure, ledger);
-                }
-                if closes {
-                    self.fold.add(
-                        rise(
-                            self.measure,
-                            &self.opening,
-                            &self.subjects.counters(self.measure, ledger),
-                        ),
-                        1.0,
-                    );
-                }
-            }
-            MeasureKind::Level
-                if until > self.from && (closes || self.statistic != Statistic::Last) =>
-            {
-                let level = self
-                    .cached
-                    .filter(|(revision, _)| {
-                        *revision == ledger.revision && self.measure != Measure::MailboxDepth
-                    })
-                    .map_or_else(
-                        || self.subjects.level(self.measure, ledger),
-                        |(_, level)| level,
-                    );
-                self.cached = Some((ledger.revision, level));
-                self.fold.add(
-                    level,
-                    (until.min(self.to) - ledger.now.max(self.from)).secs_f64(),
-                );
-            }
-            _ => {}
+        match self.definition {
+            Definition::Count(count) => self.elapse_count(count, until, ledger),
+            Definition::Level(level) => self.elapse_level(level, until, ledger),
+            Definition::Sample(_) => {}
         }
-        if closes {
-            self.result = self.fold.get(self.statistic);
+        if until > self.to {
+            self.result = self.values.statistic(self.statistic);
         }
     }
 
     fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
-        if self.measure == Measure::MailboxWait
-            && self.is_within(ledger.now)
+        if matches!(self.definition, Definition::Sample(Sample::MailboxWait))
+            && self.is_in_window(ledger.now)
             && self.subjects.contains(envelope.payload.receiver())
         {
-            self.fold
-                .add((ledger.now - envelope.arrives).secs_f64(), 1.0);
+            self.values.add((ledger.now - envelope.arrives).secs_f64());
         }
     }
 
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        if self.measure.nature() != MeasureKind::Sample || !self.is_within(ledger.now) {
+        let Definition::Sample(sample) = self.definition else {
+            return;
+        };
+        if !self.is_in_window(ledger.now) {
             return;
         }
-        samples(fact, ledger, |measure, scheduler, value| {
-            match (self.measure, measure) {
-                _ if !self.subjects.contains(Actor::Scheduler(scheduler)) => {}
-                (Measure::OfferGap, Measure::OffersPerMessage) => {
-                    self.last_message
-                        .replace(ledger.now)
-                        .into_iter()
-                        .for_each(|last| self.fold.add((ledger.now - last).secs_f64(), 1.0));
-                }
-                (wanted, _) if wanted == measure => self.fold.add(value, 1.0),
-                _ => {}
+        if matches!(sample, Sample::OfferGap) {
+            self.sample_offer_gap(fact, ledger.now);
+        }
+        self.sampler.sample(fact, ledger, |_, scheduler, value| {
+            if self.subjects.contains(Actor::Scheduler(scheduler)) {
+                self.values.add(value);
             }
         });
+    }
+}
+
+/// Keeps just enough of a series of values to give any [`Statistic`] of it.
+#[derive(Default)]
+struct Accumulator {
+    /// This is `None` until there is a value, and until then `min` and `max` mean nothing.
+    last: Option<f64>,
+    min: f64,
+    max: f64,
+    weighted_sum: f64,
+    total_weight: f64,
+}
+
+impl Accumulator {
+    fn add(&mut self, value: f64) {
+        self.add_weighted(value, 1.0);
+    }
+
+    fn add_weighted(&mut self, value: f64, weight: f64) {
+        if self.last.is_none() {
+            self.min = value;
+            self.max = value;
+        }
+        self.last = Some(value);
+        self.min = self.min.min(value);
+        self.max = self.max.max(value);
+        self.weighted_sum += value * weight;
+        self.total_weight += weight;
+    }
+
+    fn statistic(&self, statistic: Statistic) -> Option<f64> {
+        let last = self.last?;
+        Some(match statistic {
+            Statistic::Min => self.min,
+            Statistic::Max => self.max,
+            Statistic::Mean if self.total_weight > 0.0 => self.weighted_sum / self.total_weight,
+            // A window of no length gives its one level no weight.
+            Statistic::Mean | Statistic::Last => last,
+        })
     }
 }

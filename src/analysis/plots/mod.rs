@@ -1,50 +1,150 @@
-//! The data behind the plots of one window. Its size depends on columns and rows, not on events.
+//! The data behind the plots of one window of time.
+//!
+//! A window is cut into [`COLUMNS`] equal columns, whatever its length and however wide the screen
+//! is. The [`Plotter`](plotter::Plotter) listens to a run, closes each column as time passes it,
+//! and hands out [`PlotData`], which is what a worker sends to the page and what `charts` draws.
+//! Read [`PlotData`] first, and then the plotter, which has a private module for each kind of row.
+//!
+//! The size of the data depends on the number of columns and rows, never on the number of events,
+//! and every kind of row has a limit. Zooming in does not enlarge old data: it replays the narrower
+//! window through a new plotter.
+//!
+//! Nothing here knows of pixels. A colour is an index into the palette, which `charts` owns.
 
+mod executor_rows;
+mod framework_rows;
+mod measure_tracks;
 pub mod plotter;
+mod queue_tracks;
+mod resource_means;
+mod steps;
 pub mod trends;
 
-use crate::analysis::plots::trends::Panel;
-use crate::model::FrameworkKind;
-use crate::scenario::Plot;
-use crate::scenario::Scenario;
-use crate::units::{SchedulerId, Time};
 use serde::{Deserialize, Serialize};
 
-pub const COLUMNS: u32 = 1200;
-pub const COLOURS: usize = 10;
-pub const MAX_FRAMEWORKS: usize = 250;
+use crate::analysis::plots::trends::Panel;
+use crate::frameworks::profile;
+use crate::scenario::{Plot, Scenario};
+use crate::units::{SchedulerId, Time};
 
+pub use steps::{Step, Steps, Stretch};
+
+/// How many columns a window is cut into.
+pub const COLUMNS: u32 = 1200;
+/// How many colours there are for frameworks.
+// RENAME: PALETTE_SIZE
+pub const COLOURS: usize = 10;
+/// Only this many frameworks have their queues followed, or get a row from a real log.
+const MAX_FRAMEWORKS: usize = 250;
+
+/// Everything that the plots of one window show.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlotData {
+    /// The start of the window.
     pub from: Time,
+    /// The end of the window, which the run may not have reached yet.
     pub to: Time,
-    /// How many columns have been computed.
+    /// How many columns have been computed, counting from the left.
     pub filled: u32,
+    /// A row for each framework, or for each band of them if they are many.
     pub frameworks: Vec<FrameworkRow>,
-
-    /// From a real log, where the fate of an offer is not known.
+    /// The offers in a real master's log. Their fates are not known, so all count as declined.
     pub observed: Vec<FrameworkRow>,
+    /// A row for each executor, in the order in which they started, up to a limit.
     pub executors: Vec<ExecutorRow>,
+    /// How many executors were over that limit.
     pub executors_left_out: u64,
+    /// A series for each resource that the cluster has.
     pub resources: Vec<ResourceSeries>,
-    /// Only for the plots that were asked for.
+    /// The panels of lines, for only those plots that were asked for.
     pub panels: Vec<(Plot, Vec<Panel>)>,
 }
 
+impl PlotData {
+    /// Returns whether executors are too many for a bar each, and are drawn as counts instead.
+    pub fn groups_executors(&self) -> bool {
+        self.executors_left_out > 0
+    }
+
+    /// Returns the panels of `plot`, of which there are none unless it was asked for.
+    pub fn panels(&self, plot: Plot) -> &[Panel] {
+        match self.panels.iter().find(|(other, _)| *other == plot) {
+            Some((_, panels)) => panels,
+            None => &[],
+        }
+    }
+
+    /// Returns how times and columns correspond in this window.
+    pub fn columns(&self) -> Columns {
+        Columns {
+            from: self.from,
+            to: self.to,
+        }
+    }
+}
+
+/// The division of a window of time into [`COLUMNS`] columns.
+#[derive(Clone, Copy, Debug)]
+pub struct Columns {
+    from: Time,
+    to: Time,
+}
+
+impl Columns {
+    /// Returns the column that `time` falls in, or the nearest one if it is outside the window.
+    pub fn at(self, time: Time) -> u32 {
+        let offset = u128::from((time - self.from).nanos());
+        let column = offset * u128::from(COLUMNS) / self.window_nanos().max(1);
+        column.min(u128::from(COLUMNS - 1)) as u32
+    }
+
+    /// Returns the first instant of a column.
+    pub fn start_of(self, column: u32) -> Time {
+        let offset = (self.window_nanos() * u128::from(column)).div_ceil(u128::from(COLUMNS));
+        Time::from_nanos(self.from.nanos() + offset as u64)
+    }
+
+    /// The result is wide enough to be multiplied by a number of columns.
+    fn window_nanos(self) -> u128 {
+        u128::from((self.to - self.from).nanos())
+    }
+}
+
+/// What the plots show of one framework, or of several that share a row.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FrameworkRow {
+    /// The name of the framework, or of the first of several.
     pub name: String,
+    /// An index into the palette.
     pub colour: usize,
-    /// In order of column.
+    /// A mark for each column in which it was sent offers, in order.
     pub offers: Vec<OfferMark>,
-    /// These hold a column and the new value, wherever the value changes.
-    pub waiting: Vec<(u32, u64)>,
-    pub share: Vec<(u32, f32)>,
-    pub executors: Vec<(u32, u64)>,
-    /// Likewise, if the frameworks are few.
-    pub ideal_share: Vec<(u32, f32)>,
-    /// The frameworks that this row stands for, if it stands for several.
+    /// How many pieces of work are in its queue.
+    pub waiting: Steps<u64>,
+    /// Its dominant share of what is in use. A band of frameworks has the mean of their shares.
+    pub share: Steps<f32>,
+    /// How many executors it has alive.
+    pub executors: Steps<u64>,
+    /// The share that it would ideally have. This is empty unless the frameworks are few.
+    pub ideal_share: Steps<f32>,
+    /// The names of all the frameworks in the row, if there are several, and otherwise nothing.
     pub folded: Vec<String>,
+}
+
+impl FrameworkRow {
+    /// Returns the framework's name, or a label like `a-1 +7` for a row that stands for eight.
+    pub fn label(&self) -> String {
+        if self.folded.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{} +{}", self.name, self.folded.len() - 1)
+        }
+    }
+
+    /// Returns how many offers it was sent within the window.
+    pub fn total_offers(&self) -> u64 {
+        self.offers.iter().map(|mark| mark.sent).sum()
+    }
 }
 
 /// The offers made to one framework in one column, and what became of them.
@@ -54,41 +154,73 @@ pub struct OfferMark {
     pub sent: u64,
     pub accepted: u64,
     pub declined: u64,
+    /// How many the master took back, whether or not it told the framework.
     pub rescinded: u64,
     /// The column in which the last of them ended.
     pub held_until: u32,
 }
 
+impl OfferMark {
+    /// Returns how many of the offers have not been answered or taken back.
+    pub fn outstanding(&self) -> u64 {
+        self.sent - self.accepted - self.declined - self.rescinded
+    }
+}
+
+/// The life of one executor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExecutorRow {
+    /// The name of its framework.
     pub framework: String,
+    /// An index into the palette.
     pub colour: usize,
+    /// The number in its framework's id. With `number`, this identifies the executor.
     pub registration: u32,
+    /// Its number within that framework.
     pub number: u64,
+    /// The name of its agent.
     pub agent: String,
+    /// Its resources, in words.
     pub size: String,
-    /// Each lasts from its column until the next one's.
-    pub phases: Vec<(u32, Phase)>,
-    /// When and why it ended.
-    pub ending: Option<(Time, String)>,
-    /// How many executors this row stands for, if a chart has folded several into it.
+    /// There is always at least one phase.
+    pub phases: Steps<Phase>,
+    /// This is set if it ended within the window.
+    pub ending: Option<Ending>,
+    /// How many executors the row stands for if a chart has folded several into it, or else zero.
     pub folded: usize,
 }
 
+/// When and why an executor ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    pub at: Time,
+    /// The reason, in sentences.
+    pub why: String,
+}
+
+/// The state of an executor, together with what its framework believes about it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Phase {
+    /// It has been launched, and has not yet registered with its agent.
     Staging,
+    /// It is running, and has no work.
     Idle,
+    /// It is running this many pieces of work.
     Busy(u64),
+    /// It is terminating.
     Stopping,
-    /// Alive, though its framework no longer counts it.
+    /// It is alive, though its framework no longer counts it.
     Stray,
-    /// Ended, though its framework still counts it.
+    /// It has ended, though its framework still counts it.
     Ghost,
+    /// It has ended, and its framework does not count it.
     Ended,
 }
 
-/// Means over each column, so that offers held for a few milliseconds still count for what they are.
+/// How much of one resource the cluster has, uses and has on offer, by column.
+///
+/// The values are means over each column, so that offers that are held for only a few milliseconds
+/// still count for what they are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ResourceSeries {
     pub name: String,
@@ -97,62 +229,20 @@ pub struct ResourceSeries {
     pub offered: Vec<f32>,
 }
 
-impl OfferMark {
-    pub fn outstanding(&self) -> u64 {
-        self.sent - self.accepted - self.declined - self.rescinded
-    }
-}
-
-impl FrameworkRow {
-    /// `a-1 +7`, for a row that stands for eight.
-    pub fn label(&self) -> String {
-        if self.folded.is_empty() {
-            self.name.clone()
-        } else {
-            format!("{} +{}", self.name, self.folded.len() - 1)
-        }
-    }
-}
-
-impl PlotData {
-    /// Whether executors are too many for a bar each, and are drawn as a count for each framework.
-    pub fn groups_executors(&self) -> bool {
-        self.executors_left_out > 0
-    }
-
-    pub fn panels(&self, plot: Plot) -> &[Panel] {
-        self.panels
-            .iter()
-            .find(|(own, _)| *own == plot)
-            .map_or(&[], |(_, panels)| panels)
-    }
-
-    pub fn column_of(&self, time: Time) -> u32 {
-        let width = u128::from((self.to - self.from).nanos()).max(1);
-        (u128::from((time - self.from).nanos()) * u128::from(COLUMNS) / width)
-            .min(u128::from(COLUMNS - 1)) as u32
-    }
-
-    pub fn start_of(&self, column: u32) -> Time {
-        let offset = (u128::from((self.to - self.from).nanos()) * u128::from(column))
-            .div_ceil(u128::from(COLUMNS));
-        Time::from_nanos(self.from.nanos() + offset as u64)
-    }
-}
-
-/// A place in the palette. When colours have to repeat, Marathon keeps the last to itself, since
-/// its tasks lie under everyone else's.
+/// Returns a framework's index into the palette.
+///
+/// When colours have to repeat, the last one is kept for frameworks that run services, such as
+/// Marathon, since their tasks lie under everyone else's.
+// RENAME: framework_colour
 pub fn colour_of(scheduler: SchedulerId, scenario: &Scenario) -> usize {
-    match scenario.framework(scheduler).spec.kind {
-        _ if scenario.frameworks.len() <= COLOURS => scheduler.index(),
-        FrameworkKind::Marathon(_) => COLOURS - 1,
-        _ => scheduler.index() % (COLOURS - 1),
+    if scenario.frameworks.len() <= COLOURS {
+        return scheduler.index();
     }
-}
-
-/// The value that a list of changes has in a column.
-pub fn value_at<T: Copy>(changes: &[(u32, T)], column: u32) -> Option<T> {
-    changes[..changes.partition_point(|(from, _)| *from <= column)]
-        .last()
-        .map(|(_, value)| *value)
+    let last = COLOURS - 1;
+    let spec = &scenario.framework(scheduler).spec;
+    if profile(spec).capabilities().runs_services {
+        last
+    } else {
+        scheduler.index() % last
+    }
 }

@@ -1,150 +1,121 @@
-//! A run that can be looked at anywhere: computed in slices, and replayed from snapshots.
+//! Drives one run, either straight to its end or so that it can be looked at anywhere.
+//!
+//! - [`Recorder`] joins a simulation to the observers that every run has. Read it first.
+//! - [`Outcome`](outcome::Outcome) takes a recorder to the end in one go, for the command line.
+//! - [`Timeline`] takes it there in slices, and keeps snapshots on the way, for the page. It hands
+//!   out [`Cursor`]s and [`Window`]s, which replay a part of the run.
+//! - [`sequence`] finds the messages around a cursor, and `stepping` finds where a step of the
+//!   playhead stops.
+//!
+//! No history of events is stored. Everything rests on the fact that a clone of a simulation goes
+//! on exactly as the original did, so that whatever was not kept can be computed again.
 
 pub mod outcome;
+mod recent;
+mod replay;
 pub mod sequence;
+mod stepping;
+#[cfg(test)]
+mod tests;
 
-use crate::analysis::observe::ledger::{Ledger, LedgerObserver};
-use crate::analysis::plots::PlotData;
-use crate::analysis::plots::plotter::Plotter;
-use crate::analysis::timeline::outcome::Recorder;
-use crate::engine::{Moment, Simulation, Snapshots};
-use crate::protocol::{AllocationTrigger, Fact, Observer};
-use crate::scenario::{Plot, Scenario};
-use crate::units::{Duration, Time};
-use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-/// In bytes.
-const LARGE_STATE: usize = 30 << 20;
+use crate::analysis::observe::ledger::Ledger;
+use crate::analysis::plots::PlotData;
+use crate::analysis::plots::plotter::Plotter;
+use crate::engine::{Moment, RunStatus, Simulation, Snapshots};
+use crate::protocol::Observer;
+use crate::scenario::{Plot, Scenario};
+use crate::units::Time;
+use outcome::Recorder;
+use recent::RecentMoment;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum StepUnit {
-    Event,
-    Allocation,
-    Second,
-}
+pub use replay::{Cursor, Window};
+pub use stepping::StepUnit;
 
+/// A simulation of this many bytes is copied only where there is no other way.
+const LARGE_STATE_BYTES: usize = 30 << 20;
+/// A replay of more events than this is too slow to repeat for every frame.
+const SLOW_REPLAY_EVENTS: u64 = 100_000;
+/// A copy from this many allocation intervals back is from before the last periodic allocation.
+const LEAD_IN_INTERVALS: f64 = 1.25;
+
+/// A run that can be looked at at any moment, while the rest of it is still being computed.
+///
+/// # Slices
+///
+/// The owner calls [`advance`](Self::advance) with a budget of events until the run
+/// [`has_ended`](Self::has_ended), and is free to do other things in between. This is the only pass
+/// that the digest, the detectors and the [`overview`](Self::overview) see. The size of the slices
+/// changes no result. Every other method may be called between any two slices, for moments up to
+/// the time that the run has [`reached`](Self::reached).
+///
+/// # Snapshots
+///
+/// On the way, the timeline keeps copies of the simulation and its ledger. [`Snapshots`] spaces
+/// them by work done and thins them to a budget of memory. Looking back always means cloning the
+/// nearest earlier copy and running the clone forward. The snapshots themselves never move.
+///
+/// # Cursors and windows
+///
+/// A [`Cursor`] is the state at one moment, such as the playhead. [`seek`](Self::seek) makes one at
+/// once. A caller that must not block takes a [`starting_point`](Self::starting_point) and advances
+/// that in slices. A [`Window`] replays a stretch of time through a plotter of its own, to zoom in.
+/// Both belong to the caller and borrow nothing, so the run can go on while they exist.
+///
+/// # The cache of a recent moment
+///
+/// Logs and explanations look a short way behind the playhead, on every frame, and the nearest
+/// snapshot may be far back. So the timeline also caches one simulation from a recent moment, which
+/// [`replay_last`](Self::replay_last) and [`simulation_at`](Self::simulation_at) start from if it
+/// is nearer. The cache is filled through `&self`, but it only saves time: those two give the same
+/// result whatever was called before them.
 pub struct Timeline {
+    /// The run itself, as far as it has been computed.
+    // RENAME: recorder
     pub run: Recorder,
     overview: Plotter,
     snapshots: Snapshots<Ledger>,
-    /// From shortly before the playhead, so that looking back need not start from a snapshot.
-    recent: std::cell::RefCell<Option<Simulation>>,
+    recent: RecentMoment,
     has_ended: bool,
 }
 
-/// The state at one moment.
-#[derive(Clone)]
-pub struct Cursor {
-    pub simulation: Simulation,
-    pub ledger: Ledger,
-    pub moment: Moment,
-}
-
-/// A zoomed window being replayed.
-pub struct Window {
-    cursor: Cursor,
-    plotter: Plotter,
-    to: Time,
-}
-
-impl Cursor {
-    /// Whether it has reached `target` within `budget` events.
-    pub fn advance(&mut self, target: Moment, budget: u64) -> bool {
-        let has_arrived = self.simulation.run_to(
-            target,
-            budget,
-            &mut LedgerObserver(&mut self.ledger, &mut ()),
-        );
-        self.moment = if has_arrived {
-            target
-        } else {
-            self.simulation.position()
-        };
-        has_arrived
-    }
-}
-
-impl Window {
-    /// Whether the replay has covered the window.
-    pub fn advance(&mut self, budget: u64) -> bool {
-        let mut keeping = LedgerObserver(&mut self.cursor.ledger, &mut self.plotter);
-        self.cursor
-            .simulation
-            .run_to(Moment::after(self.to), budget, &mut keeping)
-            .then(|| keeping.advance(self.to))
-            .is_some()
-    }
-
-    pub fn part_done(&self) -> f64 {
-        self.plotter.part_done()
-    }
-
-    pub fn data(&self, plots: &[Plot]) -> PlotData {
-        self.plotter.data(plots, &self.cursor.ledger.scenario)
-    }
-}
-
-/// Notices the events at which a step by allocation stops: when the offers have gone out, or when
-/// a periodic run has found nothing to offer.
-struct AllocationEnds(bool);
-
-impl Observer for AllocationEnds {
-    fn fact(&mut self, _: Time, fact: &Fact<'_>) {
-        self.0 |= matches!(
-            fact,
-            Fact::OffersSent { .. }
-                | Fact::AllocationRan {
-                    cause: AllocationTrigger::Interval,
-                    grants: 0,
-                    ..
-                }
-        );
-    }
-}
-
 impl Timeline {
+    /// Returns a timeline at the start of the run, with nothing computed.
     pub fn new(scenario: Rc<Scenario>) -> Self {
-        let run = Recorder::new(scenario.clone());
+        let overview = Plotter::for_whole_run(&scenario);
+        let recorder = Recorder::new(scenario);
         Self {
-            overview: Plotter::new(&scenario, Time::ZERO, scenario.end, ""),
-            snapshots: Snapshots::new(&run.simulation, &run.ledger),
-            run,
+            overview,
+            snapshots: Snapshots::new(&recorder.simulation, &recorder.ledger),
+            run: recorder,
+            recent: RecentMoment::default(),
             has_ended: false,
-            recent: Default::default(),
         }
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.has_ended
-    }
-
-    /// How far the run has been computed.
-    pub fn reached(&self) -> Time {
-        self.run.ledger.now
-    }
-
+    /// Computes up to `budget` more events. It stops short of that when a snapshot falls due.
     pub fn advance(&mut self, budget: u64) {
         let budget = budget.min(self.snapshots.due_in(&self.run.simulation));
-        self.has_ended = self.run.advance(budget, &mut self.overview, &mut ());
+        let status = self.run.advance(budget, &mut self.overview, &mut ());
+        self.has_ended = status == RunStatus::Finished;
         if !self.has_ended && self.snapshots.due_in(&self.run.simulation) == 0 {
             self.snapshots.keep(&self.run.simulation, &self.run.ledger);
         }
     }
 
-    pub fn overview(&self, plots: &[Plot]) -> PlotData {
-        self.overview.data(plots, &self.run.ledger.scenario)
+    /// Returns whether the run has reached its end, or a limit has stopped it.
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
     }
 
-    pub fn window(&self, from: Time, to: Time, search: &str) -> Window {
-        let to_or_end = to.min(self.reached());
-        Window {
-            cursor: self.restore(Moment::before(from)),
-            plotter: Plotter::new(&self.run.ledger.scenario, from, to, search),
-            to: to_or_end,
-        }
+    /// Returns how far the run has been computed.
+    pub fn reached(&self) -> Time {
+        self.run.ledger.now
     }
 
+    /// Returns `moment`, or the last moment computed if that is earlier.
+    // RENAME: clamp_to_reached
     pub fn within_reach(&self, moment: Moment) -> Moment {
         if moment.time > self.reached() {
             Moment::after(self.reached())
@@ -153,17 +124,24 @@ impl Timeline {
         }
     }
 
-    /// `near`, if that is closer to the moment than any snapshot.
-    pub fn starting_point(&self, moment: Moment, near: Option<Cursor>) -> Cursor {
-        let nearest = self.snapshots.at_or_before(moment).0.events();
-        near.filter(|near| near.moment <= moment && near.simulation.events() >= nearest)
-            .unwrap_or_else(|| self.restore(moment))
+    /// Returns whether the state is so large that a copy is made only where there is no other way.
+    pub fn is_large(&self) -> bool {
+        is_large(&self.run.simulation)
     }
 
-    pub fn latest_snapshot(&self) -> Cursor {
-        self.restore(Moment::END)
+    /// Returns the plots of the whole run, as far as it has been computed.
+    pub fn overview(&self, plots: &[Plot]) -> PlotData {
+        self.overview.data(plots, self.scenario())
     }
 
+    /// Prepares to replay a stretch of time. Only what matches `search` gets a row in its plots.
+    pub fn window(&self, from: Time, to: Time, search: &str) -> Window {
+        let cursor = self.restore(Moment::before(from));
+        let plotter = Plotter::new(self.scenario(), from, to, search);
+        Window::new(cursor, plotter, to.min(self.reached()))
+    }
+
+    /// Returns a cursor at `moment`, however long the replay takes.
     pub fn seek(&self, moment: Moment) -> Cursor {
         let moment = self.within_reach(moment);
         let mut cursor = self.restore(moment);
@@ -171,94 +149,75 @@ impl Timeline {
         cursor
     }
 
-    /// Whether looking back from the cursor takes so long that it is done only when asked for.
+    /// Returns the cursor from which `moment` is reached soonest: `current`, or else a snapshot.
+    pub fn starting_point(&self, moment: Moment, current: Option<Cursor>) -> Cursor {
+        let (snapshot, _) = self.snapshots.at_or_before(moment);
+        if let Some(cursor) = current
+            && cursor.moment <= moment
+            && cursor.simulation.events() >= snapshot.events()
+        {
+            return cursor;
+        }
+        self.restore(moment)
+    }
+
+    /// Returns a cursor at the newest snapshot, which takes no replay.
+    pub fn latest_snapshot(&self) -> Cursor {
+        self.restore(Moment::END)
+    }
+
+    /// Returns whether looking back from the cursor is so slow that it is done only on request.
+    // RENAME: is_slow_to_replay
     pub fn is_slow_to_recount(&self, cursor: &Cursor) -> bool {
-        let (nearest, _) = self.snapshots.at_or_before(cursor.moment);
-        cursor.simulation.events() - nearest.events() > 100_000
-            || nearest.approximate_bytes() >= LARGE_STATE
+        let (snapshot, _) = self.snapshots.at_or_before(cursor.moment);
+        let distance = cursor.simulation.events() - snapshot.events();
+        distance > SLOW_REPLAY_EVENTS || is_large(snapshot)
     }
 
     /// Shows `observer` the last `count` events up to the cursor.
     pub fn replay_last(&self, cursor: &Cursor, count: u64, observer: &mut dyn Observer) {
-        let (last, position) = (cursor.simulation.events(), cursor.simulation.position());
-        let first = last.saturating_sub(count);
-        let mut simulation = self.latest_copy(|kept| kept.events() <= first);
-        simulation.run_to(position, first - simulation.events(), &mut ());
-        simulation.run_to(position, u64::MAX, observer);
+        let end = cursor.simulation.position();
+        let unseen_events = cursor.simulation.events().saturating_sub(count);
+        let (snapshot, _) = self.snapshots.latest(|kept| kept.events() <= unseen_events);
+        let cached = self.recent.before_event(unseen_events, snapshot);
+        let mut simulation = cached.unwrap_or_else(|| snapshot.clone());
+        simulation.run_towards(end, unseen_events - simulation.events(), &mut ());
+        simulation.run_until(end, observer);
     }
 
+    /// Returns the simulation at `moment`, without a ledger, and caches it.
     pub fn simulation_at(&self, moment: Moment) -> Simulation {
-        let mut simulation = self.latest_copy(|kept| kept.position() <= moment);
-        simulation.run_to(moment, u64::MAX, &mut ());
-        self.cache_recent(&simulation);
+        let (snapshot, _) = self.snapshots.at_or_before(moment);
+        let cached = self.recent.at_or_before(moment, snapshot);
+        let mut simulation = cached.unwrap_or_else(|| snapshot.clone());
+        simulation.run_until(moment, &mut ());
+        self.recent.store(&simulation, moment);
         simulation
     }
 
-    /// Where a copy is worth keeping on the way to `target`: before the last allocation, which explanations replay.
+    /// Returns where a cursor on its way to `target` is best [cached](Self::cache_cursor).
+    ///
+    /// That is just before the last allocation, which explanations replay.
     pub fn lead_in(&self, target: Moment) -> Moment {
-        Moment::before(target.time - self.run.ledger.scenario.allocator.interval.scaled(1.25))
+        let interval = self.scenario().allocator.interval;
+        Moment::before(target.time - interval.scaled(LEAD_IN_INTERVALS))
     }
 
+    /// Caches the cursor's moment, so that looking back from shortly after it is quick.
+    pub fn cache_cursor(&self, cursor: &Cursor) {
+        self.recent.store(&cursor.simulation, cursor.moment);
+    }
+
+    // REMOVE: use cache_cursor
     pub fn cache_recent(&self, simulation: &Simulation) {
-        self.recent
-            .replace((simulation.approximate_bytes() < LARGE_STATE).then(|| simulation.clone()));
+        self.recent.store(simulation, simulation.position());
     }
 
-    fn latest_copy(&self, test: impl Fn(&Simulation) -> bool) -> Simulation {
-        let (snapshot, _) = self.snapshots.latest(&test);
-        self.recent
-            .borrow()
-            .as_ref()
-            .filter(|recent| test(recent) && recent.events() > snapshot.events())
-            .unwrap_or(snapshot)
-            .clone()
+    fn scenario(&self) -> &Scenario {
+        &self.run.ledger.scenario
     }
 
-    /// Whether the state is so large that a copy is made only where there is no other way.
-    pub fn is_large(&self) -> bool {
-        self.run.simulation.approximate_bytes() >= LARGE_STATE
-    }
-
-    pub fn next_stop(&self, cursor: &Cursor, unit: StepUnit) -> Moment {
-        if unit == StepUnit::Second {
-            return Moment::after(
-                (cursor.moment.time + Duration::from_secs(1)).min(self.reached()),
-            );
-        }
-        let end = Moment::after(self.reached());
-        next_stop(&mut cursor.simulation.clone(), end, unit).unwrap_or(end)
-    }
-
-    pub fn previous_stop(&self, cursor: &Cursor, unit: StepUnit) -> Moment {
-        if unit == StepUnit::Second {
-            let time = cursor.moment.time - Duration::from_secs(1);
-            return if time == Time::ZERO {
-                Moment::default()
-            } else {
-                Moment::after(time)
-            };
-        }
-        let here = cursor.simulation.position();
-        let is_behind = |stop: Moment| stop < here || stop.time < cursor.moment.time;
-        let mut until = here;
-        while until > Moment::default() {
-            let mut simulation = self
-                .snapshots
-                .latest(|kept| kept.position() < until)
-                .0
-                .clone();
-            let start = simulation.position();
-            if let Some(stop) = std::iter::from_fn(|| next_stop(&mut simulation, until, unit))
-                .filter(|stop| is_behind(*stop))
-                .last()
-            {
-                return stop;
-            }
-            until = start;
-        }
-        Moment::default()
-    }
-
+    /// Returns a cursor at the last snapshot that is not after `moment`.
     fn restore(&self, moment: Moment) -> Cursor {
         let (simulation, ledger) = self.snapshots.at_or_before(moment).clone();
         Cursor {
@@ -269,12 +228,6 @@ impl Timeline {
     }
 }
 
-fn next_stop(simulation: &mut Simulation, limit: Moment, unit: StepUnit) -> Option<Moment> {
-    let mut watch = AllocationEnds(false);
-    while simulation.step(limit, &mut watch) {
-        if unit == StepUnit::Event || watch.0 {
-            return Some(simulation.position());
-        }
-    }
-    None
+fn is_large(simulation: &Simulation) -> bool {
+    simulation.approximate_bytes() >= LARGE_STATE_BYTES
 }

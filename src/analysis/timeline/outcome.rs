@@ -6,15 +6,21 @@ use crate::analysis::diagnose::findings::{Detectors, Finding};
 use crate::analysis::observe::digest::Digest;
 use crate::analysis::observe::ledger::{EndedExecutor, Ledger, LedgerListener, LedgerObserver};
 use crate::analysis::observe::scores::{Scorekeeper, Scores};
-use crate::engine::{Moment, Simulation};
+use crate::engine::{Moment, RunStatus, Simulation};
 use crate::protocol::{Fact, Observer};
 use crate::scenario::Scenario;
 
+/// An [`Outcome`] lists this many ended executors, and only counts the rest.
 const MAX_ENDED_EXECUTORS: usize = 10_000;
 
-/// The run itself, with the observers that every run has.
+/// A simulation, with the observers that every run has.
+///
+/// It owns the ledger, the digest, the detectors and the scorekeeper, and shows each of them every
+/// fact exactly once. Call [`advance`](Self::advance) until the run has finished. The other methods
+/// may be called at any point, and describe the run so far.
 pub struct Recorder {
     pub simulation: Simulation,
+    /// The ledger of all that the simulation has done.
     pub ledger: Ledger,
     digest: Digest,
     detectors: Detectors,
@@ -22,73 +28,91 @@ pub struct Recorder {
 }
 
 impl Recorder {
+    /// Returns a recorder at the start of the scenario's run.
     pub fn new(scenario: Rc<Scenario>) -> Self {
         Self {
-            digest: Digest::new(&scenario),
-            scorekeeper: Scorekeeper::new(&scenario),
-            ledger: Ledger::new(scenario.clone()),
             simulation: Simulation::new(scenario.config.clone()),
+            digest: Digest::new(&scenario),
             detectors: Detectors::default(),
+            scorekeeper: Scorekeeper::new(&scenario),
+            ledger: Ledger::new(scenario),
         }
     }
 
-    /// Whether the run has ended.
+    /// Handles up to `budget` events.
+    ///
+    /// The caller's own `listener` and `observer` are shown them too. Either may be `&mut ()`.
     pub fn advance(
         &mut self,
         budget: u64,
-        reader: &mut impl LedgerListener,
+        listener: &mut impl LedgerListener,
         observer: &mut dyn Observer,
-    ) -> bool {
-        let mut own = (&mut self.detectors, &mut self.scorekeeper);
-        let mut readers = (&mut own, reader);
-        let mut observers = (
-            LedgerObserver(&mut self.ledger, &mut readers),
-            (&mut self.digest, observer),
-        );
-        let has_ended = self.simulation.run_to(Moment::END, budget, &mut observers);
-        if has_ended && self.simulation.stopped_by().is_none() {
-            observers.0.advance(self.simulation.config().end);
-            // So that a window or a finding that reaches the very end is closed.
-            observers.0.1.elapse(
-                self.simulation.config().end + crate::units::Duration::from_nanos(1),
-                observers.0.0,
-            );
+    ) -> RunStatus {
+        // A pair of listeners, or of observers, passes everything on to both of its members.
+        let mut own_listeners = (&mut self.detectors, &mut self.scorekeeper);
+        let mut listeners = (&mut own_listeners, listener);
+        let mut ledger_observer = LedgerObserver::new(&mut self.ledger, &mut listeners);
+        let mut observers = (&mut ledger_observer, (&mut self.digest, observer));
+        let status = self
+            .simulation
+            .run_towards(Moment::END, budget, &mut observers);
+
+        if status == RunStatus::Finished && self.simulation.stopped_by().is_none() {
+            ledger_observer.finish(self.simulation.config().end);
         }
-        has_ended
+        status
     }
 
+    /// Returns the [`Digest`] of the run so far, in hex.
     pub fn digest(&self) -> String {
         self.digest.to_string()
     }
 
+    /// Returns what the detectors have found so far.
     pub fn findings(&self) -> Vec<Finding> {
         self.detectors.findings(&self.ledger)
     }
 
+    /// Returns how the frameworks have fared so far.
     pub fn scores(&self) -> Scores {
         self.scorekeeper.scores(&self.ledger)
     }
 
-    /// Why a limit stopped it early, if one did.
+    /// Returns a sentence that says why a limit stopped the run early, if one did.
     pub fn stop_notice(&self) -> Option<String> {
-        let why = self
-            .simulation
-            .stopped_by()?
-            .explain(self.simulation.config());
-        Some(format!(
-            "The run stopped at {}, because {why}.",
-            self.ledger.now.clock(3)
-        ))
+        let limit = self.simulation.stopped_by()?;
+        let why = limit.explain(self.simulation.config());
+        let when = self.ledger.now.clock(3);
+        Some(format!("The run stopped at {when}, because {why}."))
     }
 }
 
+/// A finished run, with what the command line reports of it.
 pub struct Outcome {
+    // RENAME: recorder
     pub run: Recorder,
-    /// The first ones to end.
+    /// The executors that ended, in that order, up to a limit.
     pub ended_executors: Vec<EndedExecutor>,
+    /// How many more ended after that limit was reached.
     pub executors_left_out: u64,
 }
 
+impl Outcome {
+    /// Runs the scenario to its end, with `observer` looking on.
+    // RENAME: simulate
+    pub fn of(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
+        let mut recorder = Recorder::new(scenario);
+        let mut ended = EndedExecutors::default();
+        recorder.advance(u64::MAX, &mut ended, observer);
+        Self {
+            run: recorder,
+            ended_executors: ended.kept,
+            executors_left_out: ended.left_out,
+        }
+    }
+}
+
+/// Keeps the first executors to end, whereas the ledger keeps only the last few.
 #[derive(Default)]
 struct EndedExecutors {
     kept: Vec<EndedExecutor>,
@@ -97,26 +121,13 @@ struct EndedExecutors {
 
 impl LedgerListener for EndedExecutors {
     fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        match *fact {
-            Fact::ExecutorEnded { .. } if self.kept.len() >= MAX_ENDED_EXECUTORS => {
-                self.left_out += 1
-            }
-            Fact::ExecutorEnded { executor, why } => {
-                self.kept.push(ledger.ending_of(executor, why))
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Outcome {
-    pub fn of(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
-        let (mut run, mut ended) = (Recorder::new(scenario), EndedExecutors::default());
-        run.advance(u64::MAX, &mut ended, observer);
-        Self {
-            run,
-            ended_executors: ended.kept,
-            executors_left_out: ended.left_out,
+        let Fact::ExecutorEnded { executor, why } = *fact else {
+            return;
+        };
+        if self.kept.len() < MAX_ENDED_EXECUTORS {
+            self.kept.push(ledger.ending_of(executor, why));
+        } else {
+            self.left_out += 1;
         }
     }
 }

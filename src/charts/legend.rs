@@ -1,0 +1,139 @@
+//! What the colours in each plot mean. The page shows this as HTML, and a figure draws it.
+
+use super::palette::{ALARM, GRID, INK, MUTED, PRIMARY, Paint, STAGING, WAITING, colour};
+use crate::analysis::plots::{COLOURS, Phase, PlotData};
+use crate::scenario::Plot;
+
+/// The strength of the swatch that stands for the paler marks of a plot.
+const PALE: f64 = 0.4;
+
+/// The key to one plot.
+pub struct Legend {
+    pub entries: Vec<LegendEntry>,
+    /// What the figures in the plot's right margin are. It is empty if they need no title.
+    pub margin_title: &'static str,
+}
+
+/// One kind of mark, and what it means.
+#[derive(Clone, Copy)]
+pub struct LegendEntry {
+    pub swatch: Swatch,
+    pub paint: Paint,
+    pub meaning: &'static str,
+}
+
+/// The shape in which a legend shows a colour.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Swatch {
+    Block,
+    Line,
+    Dashed,
+}
+
+impl Swatch {
+    fn entry(self, paint: Paint, meaning: &'static str) -> LegendEntry {
+        LegendEntry {
+            swatch: self,
+            paint,
+            meaning,
+        }
+    }
+}
+
+impl Legend {
+    /// Returns the legend of a plot of this data.
+    ///
+    /// Where each framework has a colour of its own, the first of them stands for all.
+    pub fn new(plot: Plot, data: &PlotData) -> Self {
+        match plot {
+            Plot::Offers => Self::with(offer_entries(data), "total"),
+            Plot::Observed => Self::with(Vec::new(), "total"),
+            Plot::Executors if data.groups_executors() => {
+                let meaning = "alive; zoom in or search for single bars";
+                let alive = Swatch::Block.entry(executor_colour(data), meaning);
+                Self::with(vec![alive], "peak")
+            }
+            Plot::Executors => Self::with(phase_entries(data), "agent"),
+            Plot::Shares => Self::with(share_entries(data), ""),
+            Plot::Resources => Self::with(resource_entries(), "total"),
+            Plot::Messages => Self::with(Vec::new(), "peak"),
+            Plot::Sequence => Self::with(Vec::new(), "waited"),
+            Plot::Mailboxes | Plot::Outstanding | Plot::Measure(_) => Self::with(Vec::new(), ""),
+        }
+    }
+
+    fn with(entries: Vec<LegendEntry>, margin_title: &'static str) -> Self {
+        Self {
+            entries,
+            margin_title,
+        }
+    }
+}
+
+// REMOVE: use Legend::new
+pub fn legend(plot: Plot, data: &PlotData) -> (Vec<(Swatch, Paint, &'static str)>, &'static str) {
+    let legend = Legend::new(plot, data);
+    let entries = legend.entries.iter();
+    let entries = entries.map(|entry| (entry.swatch, entry.paint, entry.meaning));
+    (entries.collect(), legend.margin_title)
+}
+
+fn offer_entries(data: &PlotData) -> Vec<LegendEntry> {
+    let first = data.frameworks.first();
+    let paint = first.map_or(PRIMARY, |row| colour(row.colour));
+    vec![
+        Swatch::Block.entry(paint, "accepted"),
+        Swatch::Block.entry(paint.tint(PALE), "declined or held"),
+        Swatch::Block.entry(ALARM, "taken back"),
+        Swatch::Line.entry(WAITING, "work waiting"),
+    ]
+}
+
+/// The palette's last colour is passed over, because it is a grey that would pass for staging.
+fn executor_colour(data: &PlotData) -> Paint {
+    let first = data.executors.iter().find(|row| row.colour != COLOURS - 1);
+    first.map_or(PRIMARY, |row| colour(row.colour))
+}
+
+/// Ghosts and strays are explained only if there are any.
+fn phase_entries(data: &PlotData) -> Vec<LegendEntry> {
+    let paint = executor_colour(data);
+    let mut entries = vec![
+        Swatch::Block.entry(STAGING, "staging"),
+        Swatch::Block.entry(paint, "busy"),
+        Swatch::Block.entry(paint.tint(PALE), "idle"),
+        Swatch::Block.entry(INK, "stopping"),
+    ];
+    if has_phase(data, Phase::Ghost) {
+        entries.push(Swatch::Line.entry(ALARM, "still counted"));
+    }
+    if has_phase(data, Phase::Stray) {
+        entries.push(Swatch::Block.entry(WAITING, "not counted"));
+    }
+    entries
+}
+
+fn has_phase(data: &PlotData, wanted: Phase) -> bool {
+    let mut phases = data.executors.iter().flat_map(|row| row.phases.values());
+    phases.any(|phase| phase == wanted)
+}
+
+/// With no ideal shares, there is only one kind of line and nothing to explain.
+fn share_entries(data: &PlotData) -> Vec<LegendEntry> {
+    let mut rows = data.frameworks.iter();
+    if rows.all(|row| row.ideal_share.as_slice().is_empty()) {
+        return Vec::new();
+    }
+    vec![
+        Swatch::Line.entry(MUTED, "actual"),
+        Swatch::Dashed.entry(MUTED, "ideal, given demand"),
+    ]
+}
+
+fn resource_entries() -> Vec<LegendEntry> {
+    vec![
+        Swatch::Block.entry(PRIMARY, "used"),
+        Swatch::Block.entry(PRIMARY.tint(PALE), "offered"),
+        Swatch::Block.entry(GRID, "free"),
+    ]
+}
