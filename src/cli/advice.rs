@@ -1,89 +1,94 @@
-//! `explain` and `advise`.
+//! `offerlab explain` and `offerlab advise`, which say what is wrong and what would help.
 
-use super::{Output, Status, Variant, one_actor, time_in};
+use super::arguments::{ExplainArguments, VariantArguments};
+use super::variant::{find_actor, time_in_run};
+use super::{CommandResult, Output, Status};
 use crate::analysis::diagnose::explain::why_no_offer;
-use crate::analysis::experiment::remedies::{Effect, remedies_for};
+use crate::analysis::experiment::parallel;
+use crate::analysis::experiment::remedies::{Effect, Remedy, remedies_for};
 use crate::analysis::experiment::trial::Trial;
-use crate::analysis::{Outcome, Timeline, experiment::parallel};
+use crate::analysis::{Outcome, Timeline};
 use crate::engine::Moment;
 use crate::export::finding_lines;
-use crate::units::Duration;
 use crate::units::text::join;
 
-pub fn explain(
-    variant: &Variant,
-    framework: &str,
-    at: Option<Duration>,
-    output: &mut Output,
-) -> Result<Status, String> {
-    let (_, scenario) = variant.open()?;
-    let scheduler = one_actor(framework, &scenario)?
-        .scheduler()
-        .ok_or_else(|| format!("`{framework}` is not a framework."))?;
-    let (time, mut timeline) = (time_in(&scenario, at)?, Timeline::new(scenario.clone()));
+/// `explain` runs in slices of this many events, so as to stop soon after the moment asked about.
+const EVENTS_PER_SLICE: u64 = 1000;
+/// The lines under a remedy start where its title does.
+const REMEDY_INDENT: &str = "             ";
+
+pub fn explain(arguments: &ExplainArguments, output: &mut Output) -> CommandResult {
+    let (_, scenario) = arguments.variant.open()?;
+    let Some(scheduler) = find_actor(&arguments.framework, &scenario)?.scheduler() else {
+        return Err(format!("`{}` is not a framework.", arguments.framework).into());
+    };
+    let time = time_in_run(arguments.at, &scenario)?;
+
+    let mut timeline = Timeline::new(scenario.clone());
     while !timeline.has_ended() && timeline.reached() <= time {
-        timeline.advance(1000);
+        timeline.advance(EVENTS_PER_SLICE);
     }
-    timeline
-        .run
-        .stop_notice()
-        .into_iter()
-        .for_each(|notice| eprintln!("note: {notice}"));
+    if let Some(notice) = timeline.run.stop_notice() {
+        eprintln!("note: {notice}");
+    }
+
     let cursor = timeline.seek(Moment::after(time));
-    output.line(&format!(
-        "{} at {}",
-        scenario.framework(scheduler).name,
-        cursor.moment.time.clock(3)
-    ));
-    why_no_offer(scheduler, &cursor, &timeline)
-        .iter()
-        .for_each(|sentence| output.line(&format!("  {sentence}")));
-    Ok(Status::Fine)
+    let name = &scenario.framework(scheduler).name;
+    output.line(&format!("{name} at {}", cursor.moment.time.clock(3)));
+    for sentence in why_no_offer(scheduler, &cursor, &timeline) {
+        output.line(&format!("  {sentence}"));
+    }
+    Ok(Status::Success)
 }
 
-pub fn advise(variant: &Variant, output: &mut Output) -> Result<Status, String> {
+/// Prints each finding, and then simulates its remedies and prints them with the best first.
+pub fn advise(variant: &VariantArguments, output: &mut Output) -> CommandResult {
     let (input, scenario) = variant.open()?;
     let before = Outcome::of(scenario.clone(), &mut ()).run.summary();
-    before
-        .stop_notice
-        .iter()
-        .for_each(|notice| eprintln!("note: {notice}"));
+    if let Some(notice) = &before.stop_notice {
+        eprintln!("note: {notice}");
+    }
     if before.findings.is_empty() {
         output.line("No findings.");
-        before
-            .still_waiting()
-            .iter()
-            .for_each(|words| output.line(words));
+        if let Some(sentence) = before.still_waiting() {
+            output.line(&sentence);
+        }
     }
+
+    let what_if = scenario.what_if.as_deref();
     for finding in &before.findings {
         output.line(&finding_lines(finding));
         output.flush();
-        let what_if = scenario.what_if.as_deref();
         let mut tried = parallel::map(remedies_for(finding, &scenario), |remedy| {
-            let mut trial = remedy.variant(what_if);
-            trial
-                .assignments
-                .splice(0..0, variant.assignments.iter().cloned());
-            (
-                Effect::of(finding, &before, &Trial::run(&input.document, &trial)),
-                remedy,
-            )
+            let mut remedied = remedy.variant(what_if);
+            // The user's own `--set` comes first, so that the remedy can override it.
+            remedied.assignments = [variant.assignments.clone(), remedied.assignments].concat();
+            let after = Trial::run(&input.document, &remedied);
+            (remedy, Effect::of(finding, &before, &after))
         });
-        tried.sort_by_key(|(effect, _)| effect.rank());
-        for (effect, remedy) in tried {
-            let grade = effect.grade.name();
-            output.line(&format!("  {grade:<9}  {}. {}", remedy.title, effect.words));
-            effect
-                .harms
-                .iter()
-                .for_each(|harm| output.line(&format!("{:13}Harm: {harm}", "")));
-            let flags = remedy
-                .assignments
-                .iter()
-                .map(|assignment| format!("--set '{}'", assignment.replace('\'', "'\\''")));
-            output.line(&format!("{:13}{}", "", join(flags, " ")));
+        tried.sort_by_key(|(_, effect)| effect.rank());
+        for (remedy, effect) in &tried {
+            print_remedy(remedy, effect, output);
         }
         output.line("");
     }
-    Ok(Status::Fine)
+    Ok(Status::Success)
+}
+
+fn print_remedy(remedy: &Remedy, effect: &Effect, output: &mut Output) {
+    let grade = effect.grade.name();
+    output.line(&format!("  {grade:<9}  {}. {}", remedy.title, effect.words));
+    for harm in &effect.harms {
+        output.line(&format!("{REMEDY_INDENT}Harm: {harm}"));
+    }
+    let flags = remedy
+        .assignments
+        .iter()
+        .map(|assignment| set_flag(assignment));
+    output.line(&format!("{REMEDY_INDENT}{}", join(flags, " ")));
+}
+
+/// The assignment as a flag that can be pasted into a POSIX shell.
+fn set_flag(assignment: &str) -> String {
+    format!("--set '{}'", assignment.replace('\'', r"'\''"))
 }

@@ -1,8 +1,11 @@
+//! The commands and their flags. The doc comments here are the text of `--help`.
+
 use clap::{Args, Parser, Subcommand};
 
 use crate::analysis::experiment::sweep::MAX_RUNS;
 use crate::units::Duration;
 
+/// Where `scripts/serve` serves the page.
 const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 
 /// Simulates the Mesos allocator and its frameworks.
@@ -19,61 +22,22 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Runs a scenario and prints a summary
-    Run {
-        #[command(flatten)]
-        variant: Variant,
-        /// Print the result as JSON
-        #[arg(long, conflicts_with = "log")]
-        json: bool,
-        /// Print the master's log, as that Mesos version words it
-        #[arg(long)]
-        log: bool,
-        /// Print the log of one agent or framework, such as frameworks.etl
-        #[arg(long, value_name = "PATH", conflicts_with_all = ["json", "log"])]
-        log_of: Option<String>,
-    },
+    Run(RunArguments),
     /// Asks for /metrics/snapshot at one moment. The request waits in the mailbox, and may time out
-    Metrics {
-        #[command(flatten)]
-        variant: Variant,
-        /// When to ask, such as 5mins [default: the end]
-        #[arg(long, value_name = "TIME")]
-        at: Option<Duration>,
-        /// Whom to ask: master, or one framework's driver
-        #[arg(long, value_name = "PATH", default_value = "master")]
-        of: String,
-        /// Gauges that take longer than this are left out
-        #[arg(long, value_name = "TIME", default_value = "10secs")]
-        timeout: Duration,
-    },
+    Metrics(MetricsArguments),
     /// Verifies the `expect` entries of scenarios
-    Check {
-        /// Files, gallery names or share links, or - for standard input
-        #[arg(required = true, value_name = "SCENARIO")]
-        scenarios: Vec<String>,
-        /// Change one setting under every what-if
-        #[arg(long = "set", value_name = "PATH=VALUE")]
-        assignments: Vec<String>,
-    },
+    Check(CheckArguments),
     /// Says why a framework has no offer, or what it did with its last
-    Explain {
-        #[command(flatten)]
-        variant: Variant,
-        #[arg(long, value_name = "NAME")]
-        framework: String,
-        /// The moment, such as 5mins [default: the end]
-        #[arg(long, value_name = "TIME")]
-        at: Option<Duration>,
-    },
+    Explain(ExplainArguments),
     /// Prints the findings, each with the remedies that were simulated for it
     Advise {
         #[command(flatten)]
-        variant: Variant,
+        variant: VariantArguments,
     },
     /// Prints a share link
     Link {
         #[command(flatten)]
-        variant: Variant,
+        variant: VariantArguments,
         /// The address of the page
         #[arg(long, value_name = "URL", default_value = LOCAL_PAGE)]
         base: String,
@@ -85,18 +49,9 @@ pub enum Command {
     /// It sets --what-if against the baseline, or else every what-if that lasts as long.
     Report(ReportArguments),
     /// Prints a scenario made of a master's state or log, Marathon apps, or Spark settings
-    Import {
-        /// Each file's kind is told from its content. If one is a scenario, the others are added to it
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<String>,
-        /// Replace the names of hosts, frameworks and apps
-        #[arg(long, alias = "anonymise")]
-        anonymize: bool,
-        /// Put apps and Spark jobs into a new what-if, to set against the cluster as it is
-        #[arg(long)]
-        as_what_if: bool,
-    },
-    /// Feeds a recording to the allocator or the Spark backend, and prints each line with the outputs computed
+    Import(ImportArguments),
+    /// Feeds a recording to the allocator or the Spark backend, and prints each line with the
+    /// outputs computed
     Replay {
         /// A .jsonl recording, or - for standard input
         trace: String,
@@ -105,8 +60,9 @@ pub enum Command {
     Gallery { name: Option<String> },
 }
 
+// These choose one variant of a scenario, for every command that runs one.
 #[derive(Args)]
-pub struct Variant {
+pub struct VariantArguments {
     /// A file, a gallery name or a share link, or - for standard input
     pub scenario: String,
     /// Apply one of the scenario's what-ifs
@@ -118,9 +74,74 @@ pub struct Variant {
 }
 
 #[derive(Args)]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub variant: VariantArguments,
+    /// Print the result as JSON
+    #[arg(long, conflicts_with = "log")]
+    pub json: bool,
+    /// Print the master's log, as that Mesos version words it
+    #[arg(long)]
+    pub log: bool,
+    /// Print the log of one agent or framework, such as frameworks.etl
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["json", "log"])]
+    pub log_of: Option<String>,
+}
+
+#[derive(Args)]
+pub struct MetricsArguments {
+    #[command(flatten)]
+    pub variant: VariantArguments,
+    /// When to ask, such as 5mins [default: the end]
+    #[arg(long, value_name = "TIME")]
+    pub at: Option<Duration>,
+    /// Whom to ask: master, or one framework's driver
+    #[arg(long, value_name = "PATH", default_value = "master")]
+    pub of: String,
+    /// Gauges that take longer than this are left out
+    #[arg(long, value_name = "TIME", default_value = "10secs")]
+    pub timeout: Duration,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// Files, gallery names or share links, or - for standard input
+    #[arg(required = true, value_name = "SCENARIO")]
+    pub scenarios: Vec<String>,
+    /// Change one setting under every what-if
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub assignments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct ExplainArguments {
+    #[command(flatten)]
+    pub variant: VariantArguments,
+    #[arg(long, value_name = "NAME")]
+    pub framework: String,
+    /// The moment, such as 5mins [default: the end]
+    #[arg(long, value_name = "TIME")]
+    pub at: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct ImportArguments {
+    /// Each file's kind is told from its content. If one is a scenario, the others are added
+    /// to it
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<String>,
+    /// Replace the names of hosts, frameworks and apps
+    #[arg(long, alias = "anonymise")]
+    pub anonymize: bool,
+    /// Put apps and Spark jobs into a new what-if, to set against the cluster as it is
+    #[arg(long)]
+    pub as_what_if: bool,
+}
+
+#[derive(Args)]
 pub struct SweepArguments {
     #[command(flatten)]
-    pub variant: Variant,
+    pub variant: VariantArguments,
     /// A setting and its values, such as master.offer_timeout=5secs,30secs,none
     #[arg(long, value_name = "PATH=A,B,C", conflicts_with = "name")]
     pub vary: Vec<String>,
@@ -144,7 +165,7 @@ pub struct SweepArguments {
 #[derive(Args)]
 pub struct ReportArguments {
     #[command(flatten)]
-    pub variant: Variant,
+    pub variant: VariantArguments,
     /// Where to write it, or - for standard output
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     pub output: String,

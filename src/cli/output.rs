@@ -1,38 +1,53 @@
-use std::io::{BufWriter, ErrorKind, StdoutLock, Write, stdout};
+//! Standard output, for a reader that may go away.
 
-/// Buffered standard output. The program ends quietly when its reader does, as under `| head`.
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::process;
+
+use super::Status;
+
+/// What to do when nobody reads the output any more, as under `| head`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ClosedPipe {
+    /// End the program quietly.
+    Exit,
+    /// Carry on, because the exit status is a verdict that must still be reached.
+    Continue,
+}
+
+/// Buffered standard output.
 pub struct Output {
     writer: BufWriter<StdoutLock<'static>>,
-    /// A command whose exit status is a verdict must still reach it.
-    is_gate: bool,
+    closed_pipe: ClosedPipe,
 }
 
 impl Output {
-    pub fn new(is_gate: bool) -> Self {
+    pub fn new(closed_pipe: ClosedPipe) -> Self {
         Self {
-            writer: BufWriter::new(stdout().lock()),
-            is_gate,
+            writer: BufWriter::new(io::stdout().lock()),
+            closed_pipe,
         }
     }
 
     pub fn line(&mut self, text: &str) {
-        let result = writeln!(self.writer, "{text}");
-        self.exit_on_error(result);
+        if let Err(error) = writeln!(self.writer, "{text}") {
+            self.handle_error(&error);
+        }
     }
 
+    /// Call this before a note on standard error, so that the two appear in order.
     pub fn flush(&mut self) {
-        let result = self.writer.flush();
-        self.exit_on_error(result);
+        if let Err(error) = self.writer.flush() {
+            self.handle_error(&error);
+        }
     }
 
-    fn exit_on_error(&self, result: std::io::Result<()>) {
-        match result {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                eprintln!("error: Standard output cannot be written: {error}.");
-                std::process::exit(2);
-            }
-            Err(_) if !self.is_gate => std::process::exit(0),
-            _ => {}
+    fn handle_error(&self, error: &io::Error) {
+        if error.kind() != ErrorKind::BrokenPipe {
+            eprintln!("error: Standard output cannot be written: {error}.");
+            process::exit(Status::BadInput as i32);
+        }
+        if self.closed_pipe == ClosedPipe::Exit {
+            process::exit(Status::Success as i32);
         }
     }
 }

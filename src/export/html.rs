@@ -1,6 +1,6 @@
-//! The report as one page, with no script and nothing to fetch.
+//! The report as one HTML page, with no script and nothing to fetch.
 
-use super::report::{Report, Run};
+use super::report::{Report, ReportedRun};
 use crate::analysis::experiment::table::{Figures, Table};
 use crate::analysis::plots::PlotData;
 use crate::charts::{Figure, fold_executors, fold_frameworks};
@@ -8,138 +8,151 @@ use crate::scenario::Plot;
 
 const STYLE: &str = include_str!("../../static/styles/report.css");
 const MAX_PLOTTED_RUNS: usize = 6;
+/// The style sheet's classes for a table that is mostly text, and for one that is mostly numbers.
+const OF_WORDS: &str = "words";
+const OF_FIGURES: &str = "figures";
 
-fn escaped(text: &str) -> String {
+/// A run whose plots are drawn.
+struct PlottedRun<'a> {
+    title: &'a str,
+    data: &'a PlotData,
+    /// The same data with alike rows folded together, so that a large cluster fits on a page.
+    folded: PlotData,
+}
+
+impl<'a> PlottedRun<'a> {
+    fn new(run: &'a ReportedRun) -> Option<Self> {
+        let data = run.summary.plots.as_deref()?;
+        let mut folded = data.clone();
+        fold_frameworks(&mut folded, None);
+        fold_executors(&mut folded);
+        Some(Self {
+            title: &run.title,
+            data,
+            folded,
+        })
+    }
+}
+
+impl Report<'_> {
+    /// The whole report as an HTML document.
+    pub fn html(&self) -> String {
+        let title = escape(&self.scenario.title);
+        let body = self.html_body();
+        format!(
+            "<!doctype html>\n\
+             <html lang=\"en\"><head><meta charset=\"utf-8\">\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" \
+             content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+             <title>{title}</title><style>{STYLE}</style></head>\n\
+             <body><main><h1>{title}</h1>\n\
+             {body}</main></body></html>\n"
+        )
+    }
+
+    fn html_body(&self) -> String {
+        let link = escape(&self.link);
+        let paragraphs = self.scenario.description.split("\n\n");
+        let mut html = elements("p", paragraphs.filter(|paragraph| !paragraph.is_empty()));
+        html += &format!("<p><a href=\"{link}\">Open this in Offerlab</a></p>\n");
+        html += &elements("strong", self.warnings());
+        html += &section("Outcome", OF_WORDS, &self.outcomes());
+        html += &section("Settings that differ", OF_WORDS, &self.differences());
+
+        let findings = self.findings();
+        if findings.rows.is_empty() {
+            html += "<h2>Findings</h2><p>None.</p>\n";
+        } else {
+            html += &section("Findings", OF_WORDS, &findings);
+        }
+        if let Some(results) = self.sweep {
+            html += "<h2>Sweep</h2>";
+            html += &elements("p", results.conclusions());
+            html += &figure(&results.sweep.title, Figure::Sweep(results));
+        }
+
+        html += &section(
+            "Comparison, by framework",
+            OF_FIGURES,
+            &self.scores(Figures::InWords),
+        );
+        html += "<h2>Plots</h2>\n";
+        html += &self.html_plots();
+        html += &section("Checks", OF_WORDS, &self.checks());
+        html += "<h2>The model's assumptions</h2>\n";
+        html += &format!("<ul>{}</ul>\n", elements("li", self.assumptions()));
+        html += "<h2>The link that reproduces it</h2>\n";
+        html += &format!("<p class=\"link\"><a href=\"{link}\">{link}</a></p>\n");
+        html
+    }
+
+    /// Each plot of every run in turn. Where there are just two runs, they share their scales.
+    fn html_plots(&self) -> String {
+        let first_runs = self.runs.iter().take(MAX_PLOTTED_RUNS);
+        let runs: Vec<PlottedRun> = first_runs.filter_map(PlottedRun::new).collect();
+
+        let mut html = String::new();
+        for &plot in &self.runs[0].variant.plots {
+            for (index, run) in runs.iter().enumerate() {
+                // Shares are drawn as lines and not as rows, so there is nothing to fold.
+                let data = if plot == Plot::Shares {
+                    run.data
+                } else {
+                    &run.folded
+                };
+                let peer = if runs.len() == 2 {
+                    Some(&runs[1 - index].folded)
+                } else {
+                    None
+                };
+                html += &figure(run.title, Figure::Plot { plot, data, peer });
+            }
+        }
+        if self.runs.len() > runs.len() {
+            html += &format!("<p>Only the first {MAX_PLOTTED_RUNS} runs are plotted.</p>");
+        }
+        html
+    }
+}
+
+/// Makes text safe inside an element, or inside an attribute in double quotes.
+fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
 }
 
-fn each<Text: AsRef<str>>(tag: &str, texts: impl IntoIterator<Item = Text>) -> String {
-    texts
-        .into_iter()
-        .map(|text| format!("<{tag}>{}</{tag}>", escaped(text.as_ref())))
-        .collect()
+/// Puts each text, escaped, into an element of its own.
+fn elements(tag: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut html = String::new();
+    for text in texts {
+        html += &format!("<{tag}>{}</{tag}>", escape(text.as_ref()));
+    }
+    html
 }
 
-/// Nothing, if the table is empty.
+/// A table under its heading, or nothing if the table has no rows.
 fn section(heading: &str, class: &str, table: &Table) -> String {
     if table.rows.is_empty() {
         return String::new();
     }
-    let rows: String = table
-        .rows
-        .iter()
-        .map(|row| format!("<tr>{}</tr>\n", each("td", row)))
-        .collect();
+    let head = elements("th", &table.head);
+    let mut rows = String::new();
+    for row in &table.rows {
+        rows += &format!("<tr>{}</tr>\n", elements("td", row));
+    }
     format!(
-        "<h2>{heading}</h2>\n<table class=\"{class}\"><thead><tr>{}</tr></thead>\n<tbody>{rows}</tbody></table>\n",
-        each("th", &table.head)
+        "<h2>{heading}</h2>\n\
+         <table class=\"{class}\"><thead><tr>{head}</tr></thead>\n\
+         <tbody>{rows}</tbody></table>\n"
     )
 }
 
 fn figure(caption: &str, figure: Figure) -> String {
-    format!(
-        "<figure role=\"img\" aria-label=\"{}\">{}{}</figure>\n",
-        escaped(&figure.title()),
-        each("figcaption", [caption]),
-        figure.svg()
-    )
-}
-
-impl Report<'_> {
-    pub fn html(&self) -> String {
-        let (title, link, findings) = (
-            escaped(&self.scenario.title),
-            escaped(&self.link),
-            self.findings(),
-        );
-        let parts = [
-            each(
-                "p",
-                self.scenario
-                    .description
-                    .split("\n\n")
-                    .filter(|paragraph| !paragraph.is_empty()),
-            ),
-            format!("<p><a href=\"{link}\">Open this in Offerlab</a></p>\n"),
-            each("strong", self.warnings()),
-            section("Outcome", "words", &self.outcomes()),
-            section("Settings that differ", "words", &self.differences()),
-            if findings.rows.is_empty() {
-                "<h2>Findings</h2><p>None.</p>\n".into()
-            } else {
-                section("Findings", "words", &findings)
-            },
-            self.sweep.map_or_else(String::new, |results| {
-                format!(
-                    "<h2>Sweep</h2>{}{}",
-                    each("p", results.conclusions()),
-                    figure(&results.sweep.title, Figure::Sweep(results))
-                )
-            }),
-            section(
-                "Comparison, by framework",
-                "figures",
-                &self.scores(Figures::InWords),
-            ),
-            format!("<h2>Plots</h2>\n{}", self.plots()),
-            section("Checks", "words", &self.checks()),
-            format!(
-                "<h2>The model's assumptions</h2>\n<ul>{}</ul>\n",
-                each("li", self.assumptions())
-            ),
-            format!(
-                "<h2>The link that reproduces it</h2>\n<p class=\"link\"><a href=\"{link}\">{link}</a></p>\n"
-            ),
-        ];
-        format!(
-            "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>{title}</title><style>{STYLE}</style></head>\n<body><main><h1>{title}</h1>\n{}</main></body></html>\n",
-            parts.concat()
-        )
-    }
-
-    /// Each plot of every run in turn. Two runs share their scales.
-    fn plots(&self) -> String {
-        let folded = |run: &Run| {
-            let mut data = PlotData::clone(run.summary.plots.as_ref()?);
-            fold_frameworks(&mut data, None);
-            fold_executors(&mut data);
-            Some(data)
-        };
-        let runs = Vec::from_iter(
-            self.runs
-                .iter()
-                .take(MAX_PLOTTED_RUNS)
-                .filter_map(|run| Some((run, folded(run)?))),
-        );
-        let figures = self.runs[0]
-            .variant
-            .plots
-            .iter()
-            .flat_map(|&plot| runs.iter().enumerate().map(move |run| (plot, run)))
-            .map(|(plot, (index, (run, folded)))| {
-                let data = run
-                    .summary
-                    .plots
-                    .as_deref()
-                    .filter(|_| plot == Plot::Shares)
-                    .unwrap_or(folded);
-                figure(
-                    &run.title,
-                    Figure::Plot {
-                        plot,
-                        data,
-                        peer: (runs.len() == 2).then(|| &runs[1 - index].1),
-                    },
-                )
-            });
-        figures
-            .chain(
-                (self.runs.len() > runs.len())
-                    .then(|| format!("<p>Only the first {MAX_PLOTTED_RUNS} runs are plotted.</p>")),
-            )
-            .collect()
-    }
+    let label = escape(&figure.title());
+    let caption = elements("figcaption", [caption]);
+    let svg = figure.svg();
+    format!("<figure role=\"img\" aria-label=\"{label}\">{caption}{svg}</figure>\n")
 }

@@ -1,69 +1,74 @@
-//! The report in brief, for a pull request.
+//! The report in brief, as Markdown for a pull request.
 
 use super::report::Report;
 use crate::analysis::experiment::table::{Figures, Table};
 use crate::units::text::{grouped, join};
 
 const MAX_ROWS: usize = 24;
+/// This invisible character after an `@` keeps a name from notifying somebody.
+const WORD_JOINER: char = '\u{2060}';
 
-/// On one line, with nothing left that Markdown, HTML or a mention could act on.
-fn escaped(text: &str) -> String {
-    let letter = |letter: char| match letter {
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '&' => "&amp;".into(),
-        '@' => "@\u{2060}".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '!' => format!("\\{letter}"),
-        _ if letter.is_control() => " ".into(),
-        _ => letter.to_string(),
-    };
-    text.chars()
-        .map(letter)
-        .collect::<String>()
-        .replace("://", "\\://")
+impl Report<'_> {
+    /// The report's tables and its link, without the plots.
+    pub fn markdown(&self) -> String {
+        let mut text = format!("### {}\n", escape(&self.scenario.title));
+        text += &section("Outcome", &self.outcomes());
+        text += &section("Settings that differ", &self.differences());
+        text += &section("Findings", &self.findings());
+        text += &section("By framework", &self.scores(Figures::InWords));
+
+        let mut notes = self.warnings();
+        if let Some(results) = self.sweep {
+            notes.extend(results.conclusions());
+        }
+        for note in notes {
+            text += &format!("\nNote: {}\n", escape(&note));
+        }
+
+        let link = self.link.replace(['<', '>', ' ', '\n'], "");
+        text += &format!("\nSimulated, with assumed costs. [Open this in Offerlab](<{link}>)\n");
+        text
+    }
 }
 
+/// Puts text on one line, with nothing left that Markdown, HTML or a mention could act on.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        match letter {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '@' => escaped.extend(['@', WORD_JOINER]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '!' => {
+                escaped.extend(['\\', letter])
+            }
+            other => escaped.push(if other.is_control() { ' ' } else { other }),
+        }
+    }
+    // A bare address would be turned into a link.
+    escaped.replace("://", "\\://")
+}
+
+/// A table under its heading, or nothing if the table has no rows.
 fn section(heading: &str, table: &Table) -> String {
     if table.rows.is_empty() {
         return String::new();
     }
-    let line = |row: &Vec<String>| {
-        format!(
-            "| {} |\n",
-            join(row.iter().map(|cell| escaped(cell)), " | ")
-        )
-    };
-    let rows: String = table.rows.iter().take(MAX_ROWS).map(line).collect();
-    let rest = if table.rows.len() > MAX_ROWS {
-        format!("\nand {} more rows\n", grouped(table.rows.len() - MAX_ROWS))
-    } else {
-        String::new()
-    };
-    format!(
-        "\n**{heading}**\n\n{}{}|\n{rows}{rest}",
-        line(&table.head),
-        "|---".repeat(table.head.len())
-    )
+    let mut text = format!("\n**{heading}**\n\n");
+    text += &table_row(&table.head);
+    text += &"|---".repeat(table.head.len());
+    text += "|\n";
+    for row in table.rows.iter().take(MAX_ROWS) {
+        text += &table_row(row);
+    }
+    if table.rows.len() > MAX_ROWS {
+        text += &format!("\nand {} more rows\n", grouped(table.rows.len() - MAX_ROWS));
+    }
+    text
 }
 
-impl Report<'_> {
-    pub fn markdown(&self) -> String {
-        let remarks = self
-            .warnings()
-            .into_iter()
-            .chain(self.sweep.iter().flat_map(|results| results.conclusions()));
-        let link = self.link.replace(['<', '>', ' ', '\n'], "");
-        [
-            format!("### {}\n", escaped(&self.scenario.title)),
-            section("Outcome", &self.outcomes()),
-            section("Settings that differ", &self.differences()),
-            section("Findings", &self.findings()),
-            section("By framework", &self.scores(Figures::InWords)),
-            remarks
-                .map(|remark| format!("\nNote: {}\n", escaped(&remark)))
-                .collect(),
-            format!("\nSimulated, with assumed costs. [Open this in Offerlab](<{link}>)\n"),
-        ]
-        .concat()
-    }
+fn table_row(cells: &[String]) -> String {
+    let cells = cells.iter().map(|cell| escape(cell));
+    format!("| {} |\n", join(cells, " | "))
 }

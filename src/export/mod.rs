@@ -1,4 +1,15 @@
-//! Runs, written out for people and programs. Text from a scenario is escaped for each format.
+//! Runs, written out for people and for programs.
+//!
+//! | Format | Made by |
+//! |---|---|
+//! | The terminal's summary of one run | [`summary()`] |
+//! | JSON of one run | [`json()`] |
+//! | CSV of any table | [`csv()`] |
+//! | A report of several runs, as HTML or Markdown | [`Report`] |
+//!
+//! Nothing here runs a simulation or touches a file, so the page and the command line share it.
+//! Names and titles come from a scenario, which anyone may have written. Each format therefore has
+//! one function that escapes text, and all of the user's text must pass through it.
 
 mod assumptions;
 mod html;

@@ -7,28 +7,38 @@ use crate::analysis::experiment::trial::{Summary, Variant};
 use crate::scenario::{Document, Plot, Scenario};
 use crate::units::text::{decimal, grouped, join, percent};
 
+/// Finished runs of one scenario, set against each other, with perhaps a sweep.
+///
+/// A report runs nothing itself. Ask [`Report::variant`] what to run for each what-if, run those,
+/// and give their summaries to [`Report::new`]. The methods here turn them into tables, which
+/// [`Report::html`] and [`Report::markdown`] lay out.
 pub struct Report<'a> {
+    /// The scenario of the first run.
     pub(super) scenario: Scenario,
     document: &'a Document,
-    /// The others are set against the first.
-    pub(super) runs: Vec<Run<'a>>,
+    /// There is at least one, and the others are set against the first.
+    pub(super) runs: Vec<ReportedRun<'a>>,
     pub(super) sweep: Option<&'a Results>,
+    /// The address that opens the same runs on the page.
     pub(super) link: String,
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct ReportedRun<'a> {
+    /// The title of its what-if, or of the baseline.
     pub title: String,
     pub variant: &'a Variant,
     pub summary: &'a Summary,
 }
 
 impl<'a> Report<'a> {
+    /// The plots of a report for which none have been chosen.
     pub const USUAL_PLOTS: [Plot; 3] = [Plot::Offers, Plot::Shares, Plot::Resources];
 
-    /// A run for a report. The sequence diagram is of one moment, so it has no place there.
+    /// What to run so as to report on one what-if with these plots.
     pub fn variant(what_if: Option<String>, plots: &[Plot]) -> Variant {
-        let mut plots =
-            Vec::from_iter(plots.iter().copied().filter(|plot| *plot != Plot::Sequence));
+        let mut plots = plots.to_vec();
+        // The sequence diagram is of one moment, so it has no place in a report.
+        plots.retain(|plot| *plot != Plot::Sequence);
         if plots.is_empty() {
             plots = Self::USUAL_PLOTS.into();
         }
@@ -40,133 +50,138 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// There must be at least one run.
+    /// # Panics
+    ///
+    /// If there are no runs.
     pub fn new(
         document: &'a Document,
         runs: Vec<(&'a Variant, &'a Summary)>,
         sweep: Option<&'a Results>,
         link: String,
     ) -> Self {
-        let scenario = document
-            .scenario(runs[0].0.what_if.as_deref(), &[])
-            .expect("it has been run");
-        let runs = runs
-            .into_iter()
-            .map(|(variant, summary)| Run {
-                title: document.title_of(variant.what_if.as_deref()),
+        let mut reported = Vec::new();
+        for (variant, summary) in runs {
+            let title = document.title_of(variant.what_if.as_deref());
+            reported.push(ReportedRun {
+                title,
                 variant,
                 summary,
-            })
-            .collect();
+            });
+        }
+        let first_what_if = reported[0].variant.what_if.as_deref();
+        let scenario = document
+            .scenario(first_what_if, &[])
+            .expect("the variant has been run");
         Self {
             scenario,
             document,
-            runs,
+            runs: reported,
             sweep,
             link,
         }
     }
 
+    /// A row for each run, with its headline figures.
     pub fn outcomes(&self) -> Table {
-        let rows = self.runs.iter().map(|Run { title, summary, .. }| {
-            let kinds = if summary.findings.is_empty() {
-                "none".into()
-            } else {
-                join(
-                    summary.findings.iter().map(|finding| finding.kind.name()),
-                    ", ",
-                )
-            };
-            let [.., waiting, finished] = summary.totals.map(grouped);
-            vec![
-                title.clone(),
-                kinds,
-                finished,
-                waiting,
-                percent(summary.scores.utilisation),
-                decimal(summary.scores.fairness, 2),
-                summary.digest.clone(),
-            ]
-        });
-        Table::new(
-            &[
-                "Run",
-                "Findings",
-                "Work finished",
-                "Still waiting",
-                "Use of the fullest resource",
-                "Fairness",
-                "Digest",
-            ],
-            rows,
-        )
+        let head = [
+            "Run",
+            "Findings",
+            "Work finished",
+            "Still waiting",
+            "Use of the fullest resource",
+            "Fairness",
+            "Digest",
+        ];
+        Table::new(&head, self.runs.iter().map(outcome_row))
     }
 
+    /// A row for each setting in which a run differs from the first.
     pub fn differences(&self) -> Table {
-        let side = |run: &'_ Run| (run.title.clone(), run.variant.what_if.clone());
-        let rows = self.runs[1..].iter().flat_map(|run| {
-            let sides = [side(&self.runs[0]), side(run)];
-            let rows = Table::of_differences(
-                self.document,
-                sides
-                    .each_ref()
-                    .map(|(title, what_if)| (&**title, what_if.as_deref())),
-            )
-            .rows;
-            rows.into_iter()
-                .map(|row| [vec![run.title.clone()], row].concat())
-        });
-        Table::new(&["Run", "Setting", &self.runs[0].title, "Changed to"], rows)
+        let first = &self.runs[0];
+        let mut rows = Vec::new();
+        for run in &self.runs[1..] {
+            let sides =
+                [first, run].map(|side| (side.title.as_str(), side.variant.what_if.as_deref()));
+            for mut row in Table::of_differences(self.document, sides).rows {
+                row.insert(0, run.title.clone());
+                rows.push(row);
+            }
+        }
+        Table::new(&["Run", "Setting", &first.title, "Changed to"], rows)
     }
 
+    /// How each framework fared in each run.
     pub fn scores(&self, figures: Figures) -> Table {
-        Table::of_scores(
-            &Vec::from_iter(
-                self.runs
-                    .iter()
-                    .map(|run| (&*run.title, &run.summary.scores)),
-            ),
-            figures,
-        )
+        let runs = self
+            .runs
+            .iter()
+            .map(|run| (run.title.as_str(), &run.summary.scores));
+        Table::of_scores(&runs.collect::<Vec<_>>(), figures)
     }
 
+    /// A row for each finding of each run.
     pub fn findings(&self) -> Table {
-        Table::of_findings(&Vec::from_iter(
-            self.runs
-                .iter()
-                .map(|run| (&*run.title, &run.summary.findings[..])),
-        ))
+        let runs = self
+            .runs
+            .iter()
+            .map(|run| (run.title.as_str(), run.summary.findings.as_slice()));
+        Table::of_findings(&runs.collect::<Vec<_>>())
     }
 
+    /// A row for each `expect` entry of each run.
     pub fn checks(&self) -> Table {
-        let rows = self.runs.iter().flat_map(|run| {
-            run.summary.checks.iter().map(|check| {
-                vec![
+        let mut rows = Vec::new();
+        for run in &self.runs {
+            for check in &run.summary.checks {
+                let result = if check.passed { "pass" } else { "FAIL" };
+                rows.push(vec![
                     run.title.clone(),
                     check.name.clone(),
-                    if check.passed { "pass" } else { "FAIL" }.into(),
+                    result.into(),
                     check.evidence.clone(),
-                ]
-            })
-        });
+                ]);
+            }
+        }
         Table::new(&["Run", "Check", "Result", "Evidence"], rows)
     }
 
+    /// A sentence for each run that a limit cut short, since its figures would mislead.
     pub(super) fn warnings(&self) -> Vec<String> {
-        self.runs
-            .iter()
-            .filter_map(|run| {
-                Some(format!(
-                    "{}: {}",
-                    run.title,
-                    run.summary.stop_notice.as_ref()?
-                ))
-            })
-            .chain(self.sweep.and_then(Results::shortfall))
-            .collect()
+        let mut warnings = Vec::new();
+        for run in &self.runs {
+            if let Some(notice) = &run.summary.stop_notice {
+                warnings.push(format!("{}: {notice}", run.title));
+            }
+        }
+        if let Some(shortfall) = self.sweep.and_then(Results::shortfall) {
+            warnings.push(shortfall);
+        }
+        warnings
     }
 
     pub(super) fn assumptions(&self) -> Vec<String> {
         assumptions(&self.scenario)
     }
+}
+
+fn outcome_row(run: &ReportedRun) -> Vec<String> {
+    let summary = run.summary;
+    let findings = if summary.findings.is_empty() {
+        "none".into()
+    } else {
+        join(
+            summary.findings.iter().map(|finding| finding.kind.name()),
+            ", ",
+        )
+    };
+    let [.., waiting, finished] = summary.totals.map(grouped);
+    vec![
+        run.title.clone(),
+        findings,
+        finished,
+        waiting,
+        percent(summary.scores.utilisation),
+        decimal(summary.scores.fairness, 2),
+        summary.digest.clone(),
+    ]
 }

@@ -1,25 +1,34 @@
+//! Tables as CSV that is safe to open in a spreadsheet.
+
+use std::iter;
+
 use crate::analysis::experiment::table::Table;
 use crate::units::text::parse_number;
 
-/// A cell that a spreadsheet would take for a formula gets an apostrophe in front.
+/// The table as CSV, with its headings on the first line.
 pub fn csv(table: &Table) -> String {
-    let as_text = |cell: &String| {
-        let is_formula =
-            cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-        if is_formula && parse_number(cell).is_none() {
-            format!("'{cell}")
-        } else {
-            cell.clone()
-        }
-    };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in std::iter::once(&table.head).chain(&table.rows) {
+    for row in iter::once(&table.head).chain(&table.rows) {
+        let cells = row.iter().map(|cell| escape_formula(cell));
         writer
-            .write_record(row.iter().map(as_text))
+            .write_record(cells)
             .expect("a table's rows are equally long");
     }
-    String::from_utf8(writer.into_inner().expect("a vector takes any text"))
-        .expect("it was made of strings")
+    let bytes = writer
+        .into_inner()
+        .expect("writing to a vector cannot fail");
+    String::from_utf8(bytes).expect("the cells were strings")
+}
+
+/// Puts an apostrophe before a cell that a spreadsheet would take for a formula.
+fn escape_formula(cell: &str) -> String {
+    let is_formula =
+        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula && parse_number(cell).is_none() {
+        format!("'{cell}")
+    } else {
+        cell.into()
+    }
 }
 
 #[cfg(test)]

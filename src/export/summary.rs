@@ -1,84 +1,20 @@
-//! `run`, for a terminal.
+//! The summary that `offerlab run` prints for a terminal.
 
-use crate::analysis::{Ledger, Outcome};
+use crate::analysis::{Finding, Ledger, Outcome};
 use crate::units::text::{counted, grouped, join, listed, percent};
-use std::fmt::Write;
 
-const MAX_FRAMEWORKS: usize = 60;
-const MAX_EXECUTORS: usize = 20;
+const MAX_SUBJECTS_NAMED: usize = 4;
 
-pub fn summary(outcome: &Outcome) -> String {
-    let (run, ledger) = (&outcome.run, &outcome.run.ledger);
-    let scenario = &*ledger.scenario;
-    let what_if = scenario
-        .what_if
-        .as_ref()
-        .map_or_else(String::new, |name| format!(" (what-if {name})"));
-    let mut text = format!(
-        "{}{what_if}\nMesos {}, {} with {}\n{} in {} of simulated time, digest {}\n",
-        scenario.title,
-        scenario.master.version,
-        counted(scenario.agents.len() as u64, "agent"),
-        scenario.catalog.in_words(&ledger.total),
-        counted(run.simulation.events(), "event"),
-        ledger.now.clock(0),
-        run.digest(),
-    );
-    text += &frameworks(ledger);
-    text += &executors(ledger);
-    let findings = run.findings();
-    text += if findings.is_empty() {
-        "\nNo findings.\n"
-    } else {
-        "\nFindings\n"
-    };
-    text.extend(
-        run.summary()
-            .still_waiting()
-            .filter(|_| findings.is_empty())
-            .map(|words| words + "\n"),
-    );
-    findings
-        .iter()
-        .for_each(|finding| text += &(finding_lines(finding) + "\n"));
-    text
+/// The layout of a table in columns of spaces.
+struct TextTable {
+    head: &'static [&'static str],
+    /// This many columns hold words and are set to the left. The rest hold numbers.
+    word_columns: usize,
+    max_rows: usize,
 }
 
-pub fn finding_lines(finding: &crate::analysis::Finding) -> String {
-    let to = finding
-        .to
-        .map_or_else(|| "the end".into(), |to| to.clock(0));
-    format!(
-        "{}: {}, from {} to {to}\n  {}",
-        finding.kind.name(),
-        listed(&finding.subjects, 4),
-        finding.from.clock(0),
-        finding.evidence
-    )
-}
-
-fn frameworks(ledger: &Ledger) -> String {
-    let rows = ledger
-        .scenario
-        .frameworks
-        .iter()
-        .zip(&ledger.frameworks)
-        .map(|(framework, tally)| {
-            let counts = [
-                tally.offers,
-                tally.launched,
-                tally.running,
-                tally.finished,
-                tally.lost,
-                tally.work_finished,
-                tally.waiting,
-            ];
-            let mut row = vec![framework.name.clone(), framework.spec.kind.name().into()];
-            row.extend(counts.map(grouped));
-            row.push(percent(ledger.share_in_use(&tally.used)));
-            row
-        });
-    let head = [
+const FRAMEWORKS: TextTable = TextTable {
+    head: &[
         "Framework",
         "Kind",
         "Offers",
@@ -89,68 +25,146 @@ fn frameworks(ledger: &Ledger) -> String {
         "Work done",
         "Waiting",
         "Share",
-    ];
-    table(&head, 2, rows, MAX_FRAMEWORKS)
+    ],
+    word_columns: 2,
+    max_rows: 60,
+};
+
+const EXECUTORS: TextTable = TextTable {
+    head: &["Live executor", "Agent", "Size", "Started", "Load"],
+    word_columns: 3,
+    max_rows: 20,
+};
+
+/// Describes the end of a run: the cluster, each framework, the live executors and the findings.
+pub fn summary(outcome: &Outcome) -> String {
+    let run = &outcome.run;
+    let mut text = heading(outcome);
+    text += &frameworks(&run.ledger);
+    text += &executors(&run.ledger);
+
+    let findings = run.findings();
+    if findings.is_empty() {
+        text += "\nNo findings.\n";
+        if let Some(sentence) = run.summary().still_waiting() {
+            text += &format!("{sentence}\n");
+        }
+    } else {
+        text += "\nFindings\n";
+        for finding in &findings {
+            text += &format!("{}\n", finding_lines(finding));
+        }
+    }
+    text
+}
+
+/// A finding in two lines: whom it concerns and when, and then the evidence.
+pub fn finding_lines(finding: &Finding) -> String {
+    let kind = finding.kind.name();
+    let subjects = listed(&finding.subjects, MAX_SUBJECTS_NAMED);
+    let from = finding.from.clock(0);
+    let to = match finding.to {
+        Some(time) => time.clock(0),
+        None => "the end".into(),
+    };
+    format!(
+        "{kind}: {subjects}, from {from} to {to}\n  {}",
+        finding.evidence
+    )
+}
+
+fn heading(outcome: &Outcome) -> String {
+    let run = &outcome.run;
+    let scenario = &run.ledger.scenario;
+    let mut title = scenario.title.clone();
+    if let Some(name) = &scenario.what_if {
+        title += &format!(" (what-if {name})");
+    }
+    let version = scenario.master.version;
+    let agents = counted(scenario.agents.len() as u64, "agent");
+    let resources = scenario.catalog.in_words(&run.ledger.total);
+    let events = counted(run.simulation.events(), "event");
+    let time = run.ledger.now.clock(0);
+    let digest = run.digest();
+    format!(
+        "{title}\n\
+         Mesos {version}, {agents} with {resources}\n\
+         {events} in {time} of simulated time, digest {digest}\n"
+    )
+}
+
+fn frameworks(ledger: &Ledger) -> String {
+    let frameworks = ledger.scenario.frameworks.iter().zip(&ledger.frameworks);
+    let rows = frameworks.map(|(framework, totals)| {
+        vec![
+            framework.name.clone(),
+            framework.spec.kind.name().into(),
+            grouped(totals.offers),
+            grouped(totals.launched),
+            grouped(totals.running),
+            grouped(totals.finished),
+            grouped(totals.lost),
+            grouped(totals.work_finished),
+            grouped(totals.waiting),
+            percent(ledger.share_in_use(&totals.used)),
+        ]
+    });
+    FRAMEWORKS.render(rows)
 }
 
 fn executors(ledger: &Ledger) -> String {
     let scenario = &ledger.scenario;
     let rows = ledger.executors.iter().map(|(id, executor)| {
+        let framework = &scenario.framework(id.framework.scheduler).name;
         vec![
-            format!(
-                "{} #{}",
-                scenario.framework(id.framework.scheduler).name,
-                id.number
-            ),
+            format!("{framework} #{}", id.number),
             scenario.agent(executor.agent).name.clone(),
             scenario.catalog.in_words(&executor.resources),
             executor.started.clock(1),
             grouped(executor.load),
         ]
     });
-    table(
-        &["Live executor", "Agent", "Size", "Started", "Load"],
-        3,
-        rows,
-        MAX_EXECUTORS,
-    )
+    EXECUTORS.render(rows)
 }
 
-/// The first `words` columns are set left and the rest right.
-fn table(
-    head: &[&str],
-    words: usize,
-    rows: impl ExactSizeIterator<Item = Vec<String>>,
-    most: usize,
-) -> String {
-    let count = rows.len();
-    if count == 0 {
-        return String::new();
-    }
-    let head: Vec<String> = head.iter().map(|title| (*title).into()).collect();
-    let rows: Vec<_> = std::iter::once(head).chain(rows.take(most)).collect();
-    let mut text = String::from("\n");
-    for row in &rows {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let width = rows
-                .iter()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0);
-            if column < words {
-                format!("{cell:<width$}")
-            } else {
-                format!("{cell:>width$}")
+impl TextTable {
+    /// The table after a blank line, or nothing if there are no rows.
+    fn render(&self, rows: impl ExactSizeIterator<Item = Vec<String>>) -> String {
+        let row_count = rows.len();
+        if row_count == 0 {
+            return String::new();
+        }
+        let head = self.head.iter().map(ToString::to_string).collect();
+        let mut lines: Vec<Vec<String>> = vec![head];
+        lines.extend(rows.take(self.max_rows));
+
+        let mut widths = vec![0; self.head.len()];
+        for line in &lines {
+            for (width, cell) in widths.iter_mut().zip(line) {
+                *width = cell.chars().count().max(*width);
             }
-        });
-        text += &(join(cells, "  ") + "\n");
+        }
+
+        let mut text = String::from("\n");
+        for line in &lines {
+            let cells = line
+                .iter()
+                .enumerate()
+                .map(|(column, cell)| self.pad(cell, column, widths[column]));
+            text += &format!("{}\n", join(cells, "  "));
+        }
+        if row_count > self.max_rows {
+            let left_out = grouped(row_count - self.max_rows);
+            text += &format!("and {left_out} more; --json lists them all\n");
+        }
+        text
     }
-    if count > most {
-        let _ = writeln!(
-            text,
-            "and {} more; --json lists them all",
-            grouped(count - most)
-        );
+
+    fn pad(&self, cell: &str, column: usize, width: usize) -> String {
+        if column < self.word_columns {
+            format!("{cell:<width$}")
+        } else {
+            format!("{cell:>width$}")
+        }
     }
-    text
 }

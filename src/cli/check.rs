@@ -1,0 +1,52 @@
+//! `offerlab check`, which verifies the `expect` entries of scenarios.
+
+use super::arguments::CheckArguments;
+use super::input::Input;
+use super::{CommandResult, Output, Status, status_of};
+use crate::analysis::verify;
+use crate::units::text::counted;
+
+/// Checks every scenario, even after a bad one, and gives the worst of their statuses.
+pub fn check(arguments: &CheckArguments, output: &mut Output) -> Status {
+    let mut worst = Status::Success;
+    for scenario in &arguments.scenarios {
+        let result = check_one(scenario, &arguments.assignments, output);
+        worst = worst.max(status_of(result));
+    }
+    worst
+}
+
+fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> CommandResult {
+    let input = Input::open(argument)?;
+    // This prints the scenario's notes, and refuses a bad `--set` even if nothing is expected.
+    input.scenario(None, assignments)?;
+    let verdicts =
+        verify(&input.document, assignments).map_err(|problems| input.errors(&problems))?;
+
+    for verdict in &verdicts {
+        let mark = if verdict.passed() { "ok  " } else { "FAIL" };
+        let name = &verdict.expectation.name;
+        let evidence = verdict.evidence();
+        match &verdict.expectation.what_if {
+            Some(what_if) => output.line(&format!("{mark} {name} [{what_if}]: {evidence}")),
+            None => output.line(&format!("{mark} {name}: {evidence}")),
+        }
+    }
+
+    let failed = verdicts.iter().filter(|verdict| !verdict.passed()).count();
+    if verdicts.is_empty() {
+        output.line(&format!(
+            "{}: valid, with no expectations to check",
+            input.name
+        ));
+    } else {
+        let total = counted(verdicts.len() as u64, "expectation");
+        output.line(&format!("{}: {total}, {failed} failed", input.name));
+    }
+    output.flush();
+    Ok(if failed == 0 {
+        Status::Success
+    } else {
+        Status::Failed
+    })
+}
