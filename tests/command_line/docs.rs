@@ -1,50 +1,72 @@
-use crate::piped;
+//! The examples in the manual do what their pages say.
+
+use crate::{assert_contains, command_with_input};
+
+/// The TOML examples of a page, in order.
+fn toml_blocks(page: &str) -> Vec<&str> {
+    let mut blocks = Vec::new();
+    for from_fence in page.split("```toml").skip(1) {
+        let (block, _) = from_fence.split_once("```").unwrap();
+        blocks.push(block);
+    }
+    blocks
+}
+
+#[test]
+fn each_step_of_the_tutorial_gives_what_it_says() {
+    let blocks = toml_blocks(include_str!("../../docs/tutorial.md"));
+
+    let batch_alone = command_with_input("run - --json", blocks[0]).json();
+    assert_eq!(batch_alone["frameworks"][0]["tasks_finished"], 12);
+    assert_eq!(batch_alone["frameworks"][0]["tasks_running"], 12);
+
+    let with_service = blocks[..2].concat();
+    let summary = command_with_input("run -", &with_service).ok();
+    assert_contains(&summary, "below-fair-share: marathon, from 00:30 to 04:00");
+    let explanation =
+        command_with_input("explain - --framework marathon --at 1mins", &with_service).ok();
+    assert_contains(&explanation, "needs 1 CPU and was offered 0 CPUs");
+    let advice = command_with_input("advise -", &with_service).ok();
+    assert_contains(
+        &advice,
+        "cures      A role of its own, with a quota guarantee",
+    );
+    assert_contains(&advice, "no effect  A role of its own, with a weight of 3");
+
+    let whole = blocks.concat();
+    let with_quota = command_with_input("run - --json --what-if quota", &whole).json();
+    assert_eq!(with_quota["frameworks"][0]["tasks_running"], 9);
+    assert_contains(
+        &command_with_input("check -", &whole).ok(),
+        "2 expectations, 0 failed",
+    );
+}
 
 #[test]
 fn the_review_in_the_manual_passes_its_gate_and_tips() {
-    let command = "spark-submit --total-executor-cores 12 --executor-memory 4g job.py";
-    let questions = include_str!("../../docs/design-reviews.md")
-        .split("```toml")
-        .skip(1)
-        .map(|block| block.split("```").next().unwrap());
-    let review = piped(
-        &[
-            "import",
-            "tests/fixtures/state.json",
-            "-",
-            "--as-what-if",
-            "--anonymize",
-        ],
-        command,
-    )
-    .ok()
-        + &String::from_iter(questions);
-    assert!(
-        piped(&["check", "-"], &review)
-            .ok()
-            .contains("1 expectation, 0 failed")
+    let job = "spark-submit --total-executor-cores 12 --executor-memory 4g job.py";
+    let import = "import tests/fixtures/state.json - --as-what-if --anonymize";
+    let mut review = command_with_input(import, job).ok();
+    review += &toml_blocks(include_str!("../../docs/design-reviews.md")).concat();
+    assert_contains(
+        &command_with_input("check -", &review).ok(),
+        "1 expectation, 0 failed",
     );
-    // No agent has more than 16 GB, and the overhead comes on top. Smaller executors have other findings.
-    let report = piped(&["report", "-", "--sweep", "size", "--markdown"], &review).ok();
-    assert!(
-        report.contains("It tips into never-fits at spark.executor.memory = 16g."),
-        "{report}"
+
+    // No agent has more than 16 GB, and the overhead comes on top. Smaller executors have other
+    // findings.
+    let report = command_with_input("report - --sweep size --markdown", &review).ok();
+    assert_contains(
+        &report,
+        "It tips into never-fits at spark.executor.memory = 16g.",
     );
 }
 
 #[test]
 fn the_example_in_the_manual_meets_its_own_expectations() {
-    let manual = include_str!("../../docs/scenarios.md");
-    let example = manual
-        .split("```toml")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
-    assert!(
-        piped(&["check", "-"], example)
-            .ok()
-            .contains("2 expectations, 0 failed")
+    let example = toml_blocks(include_str!("../../docs/scenarios.md"))[0];
+    assert_contains(
+        &command_with_input("check -", example).ok(),
+        "2 expectations, 0 failed",
     );
 }

@@ -4,70 +4,81 @@ use std::path::Path;
 
 use crate::files_in;
 
-fn check(path: &Path, folder: &str, allowed: &[&str]) {
+const ARCHITECTURE: &str = include_str!("../../docs/architecture.md");
+
+/// The folders in the order of the page's table.
+fn documented_folders() -> Vec<&'static str> {
+    let (_, from_heading) = ARCHITECTURE.split_once("## Folders").unwrap();
+    let (section, _) = from_heading.split_once("\n## ").unwrap();
+    let mut folders = Vec::new();
+    for line in section.lines() {
+        if let Some(rest) = line.strip_prefix("| `") {
+            let (folder, _) = rest.split_once('`').unwrap();
+            folders.push(folder);
+        }
+    }
+    folders
+}
+
+/// Comments may link to any folder, and tests may use any.
+fn assert_uses_only(path: &Path, allowed: &[&str]) {
     if path.file_stem().unwrap() == "tests" {
         return;
-    } else if path.is_dir() {
-        return files_in(path.to_str().unwrap())
-            .iter()
-            .for_each(|inner| check(inner, folder, allowed));
+    }
+    if path.is_dir() {
+        for inner in files_in(path) {
+            assert_uses_only(&inner, allowed);
+        }
+        return;
     }
     let source = std::fs::read_to_string(path).unwrap();
-    for reference in source.split("crate::").skip(1) {
-        let used = reference
-            .split(|letter: char| !letter.is_alphanumeric())
-            .next()
-            .unwrap();
+    let code = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
+    for reference in code.flat_map(|line| line.split("crate::").skip(1)) {
+        let used: String = reference
+            .chars()
+            .take_while(char::is_ascii_alphanumeric)
+            .collect();
         assert!(
-            allowed.contains(&used),
-            "{} uses `{used}`, which does not come before `{folder}`",
+            allowed.contains(&used.as_str()),
+            "{} uses `{used}`, which comes later in the table",
             path.display()
         );
     }
 }
 
 #[test]
-fn each_folder_uses_only_those_above_it() {
-    let table = include_str!("../../docs/architecture.md")
-        .split("## Folders")
-        .nth(1)
-        .unwrap()
-        .split("\n## ")
-        .next()
-        .unwrap();
-    let order = Vec::from_iter(
-        table
-            .lines()
-            .filter_map(|line| line.strip_prefix("| `")?.split('`').next()),
-    );
-    for path in files_in("src")
-        .into_iter()
-        .filter(|path| path.is_dir() && !path.ends_with("bin"))
-    {
-        let folder = path.file_name().unwrap().to_str().unwrap();
-        let position = order
-            .iter()
-            .position(|listed| *listed == folder)
-            .unwrap_or_else(|| panic!("{folder} is not in the table"));
-        check(&path, folder, &order[..=position]);
+fn each_folder_uses_only_those_before_it() {
+    let order = documented_folders();
+    for path in files_in("src") {
+        if !path.is_dir() || path.ends_with("bin") {
+            continue;
+        }
+        let Some(position) = order.iter().position(|folder| path.ends_with(folder)) else {
+            panic!("{} is not in the table", path.display());
+        };
+        assert_uses_only(&path, &order[..=position]);
     }
 }
 
-/// `cargo install --git` looks in every folder that is not hidden, and refuses to choose between packages.
+/// `cargo install --git` looks in every folder that is not hidden, and refuses to choose between
+/// packages.
 #[test]
 fn the_repository_shows_one_package() {
-    let folders = ["benches", "src", "static", "tests"]
+    for folder in ["benches", "src", "static", "tests"]
         .into_iter()
-        .flat_map(crate::files_in);
-    let visible = folders.filter(|folder| {
-        !folder
+        .flat_map(files_in)
+    {
+        let is_hidden = folder
             .file_name()
             .unwrap()
             .to_string_lossy()
-            .starts_with('.')
-    });
-    assert_eq!(
-        Vec::from_iter(visible.filter(|folder| folder.join("Cargo.toml").exists())),
-        [] as [std::path::PathBuf; 0]
-    );
+            .starts_with('.');
+        assert!(
+            is_hidden || !folder.join("Cargo.toml").exists(),
+            "{}",
+            folder.display()
+        );
+    }
 }
