@@ -1,90 +1,138 @@
-//! Messages and reasons, in words.
+//! The words for messages, calls and events that the narration, the inspector and the plots share.
+//!
+//! A `*_name` function gives a label of a word or two, and a `*_words` function a phrase for use
+//! inside a sentence. No match here has a wildcard, so that whatever is added to the protocol must
+//! be given its words.
+
+#![deny(clippy::wildcard_enum_match_arm)]
 
 use crate::model::{Event, EventAction};
-use crate::protocol::*;
+use crate::protocol::{
+    Actor, AllocationTrigger, Call, Crash, MasterTimer, Message, Payload, RoleChange, Term, Timer,
+    ToAgent, ToAllocator, ToDriver, ToMaster, ToPinger,
+};
 use crate::scenario::Scenario;
 use crate::units::text::{counted, listed};
 use crate::units::{Duration, FrameworkId};
 
+/// The words for an event name at most this many of its targets, and count the rest.
+const MAX_NAMED_TARGETS: usize = 3;
+
+/// The name that the scenario gives to the scheduler behind a registration.
 pub fn framework_name(framework: FrameworkId, scenario: &Scenario) -> &str {
     &scenario.framework(framework.scheduler).name
 }
 
-/// As the subject of a sentence.
+/// An actor as the subject of a sentence: `The master`, or `node-1`.
 pub fn subject(actor: Actor, scenario: &Scenario) -> String {
     let name = scenario.name_of(actor);
-    if actor.agent().is_none() && actor.scheduler().is_none() {
-        format!("The {name}")
-    } else {
-        name.into()
+    match actor {
+        Actor::Master | Actor::Allocator | Actor::Pinger | Actor::Script => format!("The {name}"),
+        Actor::Agent(_) | Actor::Scheduler(_) => name.into(),
     }
 }
 
-/// A short name for whatever waits in a mailbox.
+/// A short name for whatever waits in a mailbox. All that is not a message is called `timer`.
 pub fn payload_name(payload: &Payload) -> String {
     match payload {
         Payload::Message(message) => message_name(message),
+        // This timer only carries a message that a rate limiter has held back.
         Payload::Timer(Timer::Master(MasterTimer::Released { message, .. })) => {
-            message_name(&Message::Master((**message).clone()))
+            master_message_name(message)
         }
         Payload::Timer(_) | Payload::Signal(..) | Payload::ScriptedEvent { .. } => "timer".into(),
     }
 }
 
-/// A short name for a message that passes between two actors.
+/// A short name for a message, such as `ACCEPT`, `TASK_RUNNING` or `3 offers`.
 pub fn message_name(message: &Message) -> String {
+    match message {
+        Message::Master(message) => master_message_name(message),
+        Message::Allocator(message) => allocator_message_name(message).into(),
+        Message::Pinger(ToPinger::Watch(_)) => "watch agent".into(),
+        Message::Pinger(ToPinger::Pong(_)) => "pong".into(),
+        Message::Agent(_, message) => agent_message_name(message).into(),
+        Message::Driver(_, message) => driver_message_name(message),
+    }
+}
+
+fn master_message_name(message: &ToMaster) -> String {
     let name = match message {
-        Message::Master(ToMaster::Call(_, call))
-        | Message::Driver(_, ToDriver::Send { call, .. }) => call.name(),
-        Message::Master(ToMaster::Status { update, .. })
-        | Message::Driver(_, ToDriver::Status(update)) => update.state.name(),
-
-        Message::Master(ToMaster::Subscribe(_) | ToMaster::FinishSubscribe(_)) => "SUBSCRIBE",
-        Message::Master(ToMaster::FinishAccept { .. }) => "ACCEPT",
-        Message::Master(ToMaster::RegisterAgent(..)) => "registration",
-        Message::Master(ToMaster::Allocated { grants, .. }) => {
-            return counted(grants.len() as u64, "grant");
-        }
-        Message::Master(ToMaster::ExecutorExited(_)) => "executor exited",
-        Message::Master(ToMaster::SocketClosed { .. } | ToMaster::AgentSocketClosed(_)) => {
-            "socket closed"
-        }
-        Message::Allocator(ToAllocator::AddAgent { .. }) => "add agent",
-        Message::Allocator(ToAllocator::AddFramework { .. }) => "add framework",
-        Message::Allocator(ToAllocator::DeactivateFramework(_)) => "deactivate framework",
-        Message::Allocator(ToAllocator::RemoveFramework(_)) => "remove framework",
-        Message::Allocator(ToAllocator::Recover { .. }) => "recover resources",
-        Message::Allocator(ToAllocator::Suppress(_)) => "suppress",
-        Message::Allocator(ToAllocator::Revive(_)) => "revive",
-        Message::Allocator(ToAllocator::Run(_)) => "allocation run",
-        Message::Agent(_, ToAgent::Registered { .. })
-        | Message::Driver(_, ToDriver::Registered { .. }) => "registered",
-        Message::Agent(_, ToAgent::RunTask { .. }) => "run task",
-        Message::Agent(_, ToAgent::Kill(_)) => "kill task",
-        Message::Agent(_, ToAgent::Acknowledged(_)) => "acknowledgement",
-        Message::Agent(_, ToAgent::ShutdownFramework(_)) => "shut down framework",
-        Message::Driver(_, ToDriver::Offers(_, offers)) => {
-            return counted(offers.len() as u64, "offer");
-        }
-        Message::Driver(_, ToDriver::Rescind(..)) => "rescind",
-        Message::Driver(_, ToDriver::WorkerConnected(_)) => "worker connected",
-        Message::Driver(_, ToDriver::WorkerGone(_)) => "worker gone",
-        Message::Driver(_, ToDriver::Start { .. }) => "start",
-        Message::Driver(_, ToDriver::HostEnded(_)) => "process ended",
-        Message::Master(ToMaster::Operate(_)) => "HTTP request",
-        Message::Agent(_, ToAgent::Leader(Some(_)))
-        | Message::Driver(_, ToDriver::Leader(Some(_))) => "new master",
-        Message::Agent(_, ToAgent::Leader(None)) | Message::Driver(_, ToDriver::Leader(None)) => {
-            "no master"
-        }
-        Message::Pinger(ToPinger::Pong(_)) => "pong",
-
-        Message::Allocator(_) => "call",
-        _ => message.kind().map_or("timer", MessageKind::name),
+        ToMaster::RegisterAgent(..) => "registration",
+        ToMaster::AgentSocketClosed(_) | ToMaster::SocketClosed { .. } => "socket closed",
+        ToMaster::AgentUnresponsive(_) => "agent unresponsive",
+        ToMaster::Subscribe(_) | ToMaster::FinishSubscribe(_) => "SUBSCRIBE",
+        ToMaster::Call(_, call) => call.name(),
+        ToMaster::FinishAccept { .. } => "ACCEPT",
+        ToMaster::Allocated { grants, .. } => return counted(grants.len() as u64, "grant"),
+        ToMaster::Status { update, .. } => update.state.name(),
+        ToMaster::ExecutorExited(_) => "executor exited",
+        ToMaster::Operate(_) => "HTTP request",
     };
     name.into()
 }
 
+fn allocator_message_name(message: &ToAllocator) -> &'static str {
+    match message {
+        ToAllocator::AddAgent { .. } => "add agent",
+        ToAllocator::AddFramework { .. } => "add framework",
+        ToAllocator::DeactivateFramework(_) => "deactivate framework",
+        ToAllocator::RemoveFramework(_) => "remove framework",
+        ToAllocator::Recover { .. } => "recover resources",
+        ToAllocator::Suppress(_) => "suppress",
+        ToAllocator::Revive(_) => "revive",
+        ToAllocator::Run(_) => "allocation run",
+        ToAllocator::SetAgentActive(..)
+        | ToAllocator::RemoveAgent(_)
+        | ToAllocator::ActivateFramework(_)
+        | ToAllocator::ChangeRole(..) => "call",
+    }
+}
+
+fn agent_message_name(message: &ToAgent) -> &'static str {
+    match message {
+        ToAgent::Leader(leader) => leader_change_name(*leader),
+        ToAgent::Registered { .. } => "registered",
+        ToAgent::Ping => "ping",
+        ToAgent::RunTask { .. } => "run task",
+        ToAgent::Kill(_) => "kill task",
+        ToAgent::Acknowledged(_) => "acknowledgement",
+        ToAgent::UpdateFramework(_) => "update-framework",
+        ToAgent::ShutdownFramework(_) => "shut down framework",
+        ToAgent::Shutdown => "shutdown",
+        // A scenario's `drop` and `delay` know this message as a kill too.
+        ToAgent::Drain => "kill",
+    }
+}
+
+fn driver_message_name(message: &ToDriver) -> String {
+    let name = match message {
+        ToDriver::Start { .. } => "start",
+        ToDriver::Stop => "stop",
+        ToDriver::HostEnded(_) => "process ended",
+        ToDriver::Leader(leader) => leader_change_name(*leader),
+        ToDriver::Registered { .. } => "registered",
+        ToDriver::Error { .. } => "error",
+        ToDriver::Offers(_, offers) => return counted(offers.len() as u64, "offer"),
+        ToDriver::Rescind(..) => "rescind",
+        ToDriver::Status(update) => update.state.name(),
+        ToDriver::AgentLost(..) => "agent-lost",
+        ToDriver::Send { call, .. } => call.name(),
+        ToDriver::WorkerConnected(_) => "worker connected",
+        ToDriver::WorkerGone(_) => "worker gone",
+        ToDriver::Scale { .. } => "scale",
+    };
+    name.into()
+}
+
+fn leader_change_name(leader: Option<Term>) -> &'static str {
+    match leader {
+        Some(_) => "new master",
+        None => "no master",
+    }
+}
+
+/// The filter that refusing resources for this long installs: `a filter of 5 s`, or `no filter`.
 pub fn filter_words(refuse: Duration) -> String {
     match refuse {
         Duration::ZERO => "no filter".into(),
@@ -93,26 +141,25 @@ pub fn filter_words(refuse: Duration) -> String {
     }
 }
 
+/// A scheduler's call, with what it carries: `DECLINE with no filter`.
 pub fn call_words(call: &Call) -> String {
     let filter = |refuse: &Option<Duration>| filter_words(refuse.unwrap_or(Call::DEFAULT_REFUSAL));
     match call {
         Call::Accept { tasks, refuse, .. } => {
-            format!(
-                "ACCEPT with {} and {} on the rest",
-                counted(tasks.len() as u64, "task"),
-                filter(refuse)
-            )
+            let tasks = counted(tasks.len() as u64, "task");
+            format!("ACCEPT with {tasks} and {} on the rest", filter(refuse))
         }
         Call::Decline { refuse, .. } => format!("DECLINE with {}", filter(refuse)),
         Call::Acknowledge(update) => format!("ACKNOWLEDGE of {}", update.state.name()),
         Call::Reconcile(tasks) if tasks.is_empty() => "RECONCILE for all its tasks".into(),
         Call::Reconcile(tasks) => format!("RECONCILE for {}", counted(tasks.len() as u64, "task")),
-        _ => call.name().into(),
+        Call::Kill { .. } | Call::Revive | Call::Suppress | Call::Teardown => call.name().into(),
     }
 }
 
-pub fn cause_words(cause: AllocationTrigger, scenario: &Scenario) -> String {
-    match cause {
+/// Why an allocation ran, as a clause that can follow "since".
+pub fn cause_words(trigger: AllocationTrigger, scenario: &Scenario) -> String {
+    match trigger {
         AllocationTrigger::Interval => "the interval has passed".into(),
         AllocationTrigger::RoleChanged => "a weight or a quota has changed".into(),
         AllocationTrigger::AgentAdded(_) => "an agent has joined".into(),
@@ -125,64 +172,55 @@ pub fn cause_words(cause: AllocationTrigger, scenario: &Scenario) -> String {
     }
 }
 
-/// What the scenario does, as the rest of a sentence.
+/// What an event does to the `targets` drawn for it, as words that follow "The scenario".
 pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> String {
-    let names: Vec<&str> = targets
-        .iter()
-        .map(|actor| scenario.name_of(*actor))
-        .collect();
-    let whom = if names.is_empty() {
-        "nobody".into()
-    } else {
-        listed(&names, 3)
-    };
-    let lasts = if event.lasts == Duration::FOREVER {
+    let whom = target_words(targets, scenario);
+    let how_long = if event.lasts == Duration::FOREVER {
         String::new()
     } else {
         format!(" for {}", event.lasts.in_words())
     };
     match &event.action {
-        EventAction::Pause => format!("pauses {whom}{lasts}"),
-        EventAction::Slow(factor) => format!("slows {whom} down {factor} times{lasts}"),
-        EventAction::Crash(Crash::PowerOff) => format!("powers {whom} off{lasts}"),
-        EventAction::Crash(_) => format!("takes {whom} down{lasts}"),
-        EventAction::Partition => format!("cuts {whom} off{lasts}"),
-        EventAction::Heal => format!(
-            "heals {}",
-            if names.is_empty() {
-                "everything"
-            } else {
-                &whom
-            }
-        ),
-        EventAction::Interfere(rule) => {
-            format!(
-                "starts {} messages{lasts}",
-                if rule.delay.is_some() {
-                    "delaying"
-                } else {
-                    "dropping"
-                }
-            )
+        EventAction::Pause => format!("pauses {whom}{how_long}"),
+        EventAction::Slow(factor) => format!("slows {whom} down {factor} times{how_long}"),
+        EventAction::Crash(Crash::PowerOff) => format!("powers {whom} off{how_long}"),
+        EventAction::Crash(Crash::Process | Crash::OutOfMemory) => {
+            format!("takes {whom} down{how_long}")
         }
+        EventAction::Partition => format!("cuts {whom} off{how_long}"),
+        EventAction::Heal if targets.is_empty() => "heals everything".into(),
+        EventAction::Heal => format!("heals {whom}"),
+        EventAction::Interfere(fault) => match fault.delay {
+            Some(_) => format!("starts delaying messages{how_long}"),
+            None => format!("starts dropping messages{how_long}"),
+        },
         EventAction::FailTasks { count, .. } => {
             format!("fails {} of {whom}", counted(*count, "task"))
         }
-        EventAction::Request => format!(
-            "sends the master a request that takes {}",
-            event.lasts.in_words()
-        ),
-        EventAction::AddAgents => "adds agents".into(),
-        EventAction::Drain => format!("drains {whom}{lasts}"),
-        EventAction::ChangeRole(role, RoleChange::Weight(weight)) => {
-            format!(
-                "sets the weight of {} to {weight}",
-                scenario.catalog.role_name(*role)
-            )
+        EventAction::Request => {
+            let takes = event.lasts.in_words();
+            format!("sends the master a request that takes {takes}")
         }
-        EventAction::ChangeRole(role, RoleChange::Quota(_)) => {
-            format!("changes the quota of {}", scenario.catalog.role_name(*role))
+        EventAction::AddAgents => "adds agents".into(),
+        EventAction::Drain => format!("drains {whom}{how_long}"),
+        EventAction::ChangeRole(role, change) => {
+            let role = scenario.catalog.role_name(*role);
+            match change {
+                RoleChange::Weight(weight) => format!("sets the weight of {role} to {weight}"),
+                RoleChange::Quota(_) => format!("changes the quota of {role}"),
+            }
         }
         EventAction::Scale { instances, .. } => format!("scales an app of {whom} to {instances}"),
     }
+}
+
+fn target_words(targets: &[Actor], scenario: &Scenario) -> String {
+    if targets.is_empty() {
+        return "nobody".into();
+    }
+    let names: Vec<&str> = targets
+        .iter()
+        .map(|actor| scenario.name_of(*actor))
+        .collect();
+    listed(&names, MAX_NAMED_TARGETS)
 }

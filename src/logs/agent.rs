@@ -1,145 +1,162 @@
-//! An agent's log.
+//! An agent's log. Its wording is the same for every release, and it gives no source lines.
 
-use super::spelling::{MASTER_PID, Spelling, glog};
+use super::glog::{Severity, glog_line};
+use super::spelling::{MASTER_PID, Spelling};
 use crate::protocol::{
     Actor, AgentTimer, Envelope, ExecutorState, Fact, Message, Observer, Payload, Signal, Timer,
     ToAgent,
 };
-use crate::units::{AgentId, TaskId, Time};
+use crate::units::{AgentId, ExecutorId, TaskId, Time};
 
+/// The first line of each life of the agent's process.
+const STARTED: &str = "Mesos agent started";
+
+/// Writes a line for what one agent receives, and for what it does with executors and updates.
 pub struct AgentLog<'a, Print> {
-    pub id: AgentId,
-    pub spell: Spelling<'a>,
-    /// Whether the event being handled is this agent's, in a live process.
-    pub is_own_event: bool,
-    pub print: Print,
+    id: AgentId,
+    spell: Spelling<'a>,
+    /// Whether this agent's live process handles the current event. Not all facts name their
+    /// agent, so this is what says whose they are.
+    is_own_event: bool,
+    print: Print,
 }
 
-impl<Print: FnMut(Time, &str)> AgentLog<'_, Print> {
-    fn line(&mut self, level: char, now: Time, text: &str) {
-        (self.print)(now, &glog(level, now, "slave.cpp:0", text));
+impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
+    pub fn new(id: AgentId, spell: Spelling<'a>, print: Print) -> Self {
+        Self {
+            id,
+            spell,
+            is_own_event: false,
+            print,
+        }
     }
 
-    fn named(&self, id: TaskId) -> String {
-        format!(
-            "'{}' of framework {}",
-            id.number,
-            self.spell.framework_id(id.framework)
-        )
+    fn write(&mut self, severity: Severity, now: Time, text: &str) {
+        (self.print)(now, &glog_line(severity, now, "slave.cpp:0", text));
+    }
+
+    /// A task as the agent mentions it: `'3' of framework ID`.
+    fn task(&self, task: TaskId) -> String {
+        let framework = self.spell.framework_id(task.framework);
+        format!("'{}' of framework {framework}", task.number)
+    }
+
+    fn executor(&self, executor: ExecutorId) -> String {
+        self.task(executor.first_task())
+    }
+
+    fn message_text(&self, message: &ToAgent) -> Option<String> {
+        let text = match message {
+            ToAgent::Leader(Some(_)) => format!("New master detected at {MASTER_PID}"),
+            ToAgent::Leader(None) => "Lost leading master".into(),
+            ToAgent::Registered { .. } => {
+                let id = self.spell.agent_id(self.id);
+                format!("Registered with master {MASTER_PID}; given agent ID {id}")
+            }
+            ToAgent::RunTask { task, .. } => format!("Got assigned task {}", self.task(task.id)),
+            ToAgent::Kill(task) => format!("Asked to kill task {}", self.task(*task)),
+            ToAgent::Acknowledged(update) => {
+                let task = self.task(update.task);
+                format!("Received status update acknowledgement for task {task}")
+            }
+            ToAgent::UpdateFramework(framework) => {
+                let id = self.spell.framework_id(*framework);
+                format!("Updating info for framework {id}")
+            }
+            ToAgent::ShutdownFramework(framework) => {
+                let id = self.spell.framework_id(*framework);
+                format!("Shutting down framework {id}")
+            }
+            ToAgent::Shutdown => format!("Agent asked to shut down by {MASTER_PID}"),
+            ToAgent::Drain => "Initiating drain".into(),
+            ToAgent::Ping => return None,
+        };
+        Some(text)
+    }
+
+    fn timer_text(&self, timer: &AgentTimer) -> Option<String> {
+        let text = match timer {
+            AgentTimer::Start => STARTED.into(),
+            AgentTimer::PingTimeout(_) => {
+                "No pings from master received; re-detecting master".into()
+            }
+            AgentTimer::ExecutorRegistered(executor) => {
+                format!("Got registration for executor {}", self.executor(*executor))
+            }
+            AgentTimer::ExecutorFailed {
+                executor,
+                timed_out: true,
+            } => {
+                let executor = self.executor(*executor);
+                format!("Terminating executor {executor} because it did not register in time")
+            }
+            AgentTimer::ExecutorFailed {
+                timed_out: false, ..
+            }
+            | AgentTimer::Register { .. }
+            | AgentTimer::ExecutorIdle { .. }
+            | AgentTimer::TaskExited { .. }
+            | AgentTimer::TaskConnects(_)
+            | AgentTimer::HostedReady(_)
+            | AgentTimer::ResendUpdate { .. } => return None,
+        };
+        Some(text)
     }
 }
 
 impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
-    fn handling(
-        &mut self,
-        now: Time,
-        Envelope {
-            payload: message, ..
-        }: &Envelope,
-    ) {
-        let is_dying = matches!(
-            message,
+    fn handling(&mut self, now: Time, envelope: &Envelope) {
+        let payload = &envelope.payload;
+        // A dead process logs nothing, though the ends of its executors are reported as facts.
+        let is_dead = matches!(
+            payload,
             Payload::Signal(_, Signal::Crash { .. } | Signal::Expire)
         );
-        self.is_own_event = message.receiver() == Actor::Agent(self.id) && !is_dying;
-        let text = match message {
-            _ if !self.is_own_event => return,
-            Payload::Signal(..) | Payload::Timer(Timer::Agent(_, AgentTimer::Start)) => {
-                "Mesos agent started".into()
-            }
-            Payload::Timer(Timer::Agent(_, timer)) => match timer {
-                AgentTimer::PingTimeout(_) => {
-                    "No pings from master received; re-detecting master".into()
-                }
-                AgentTimer::ExecutorRegistered(executor) => {
-                    format!(
-                        "Got registration for executor {}",
-                        self.named(executor.first_task())
-                    )
-                }
-                AgentTimer::ExecutorFailed {
-                    executor,
-                    timed_out: true,
-                } => {
-                    format!(
-                        "Terminating executor {} because it did not register in time",
-                        self.named(executor.first_task())
-                    )
-                }
-                _ => return,
-            },
-            Payload::Message(Message::Agent(_, message)) => match message {
-                ToAgent::Leader(Some(_)) => format!("New master detected at {MASTER_PID}"),
-                ToAgent::Leader(None) => "Lost leading master".into(),
-                ToAgent::Registered { .. } => {
-                    format!(
-                        "Registered with master {MASTER_PID}; given agent ID {}",
-                        self.spell.agent_id(self.id)
-                    )
-                }
-                ToAgent::RunTask { task, .. } => {
-                    format!("Got assigned task {}", self.named(task.id))
-                }
-                ToAgent::Kill(task) => format!("Asked to kill task {}", self.named(*task)),
-                ToAgent::Acknowledged(update) => {
-                    format!(
-                        "Received status update acknowledgement for task {}",
-                        self.named(update.task)
-                    )
-                }
-                ToAgent::UpdateFramework(framework) => {
-                    format!(
-                        "Updating info for framework {}",
-                        self.spell.framework_id(*framework)
-                    )
-                }
-                ToAgent::ShutdownFramework(framework) => {
-                    format!(
-                        "Shutting down framework {}",
-                        self.spell.framework_id(*framework)
-                    )
-                }
-                ToAgent::Shutdown => format!("Agent asked to shut down by {MASTER_PID}"),
-                ToAgent::Drain => "Initiating drain".into(),
-                _ => return,
-            },
-            _ => return,
+        self.is_own_event = payload.receiver() == Actor::Agent(self.id) && !is_dead;
+        if !self.is_own_event {
+            return;
+        }
+        let text = match payload {
+            Payload::Message(Message::Agent(_, message)) => self.message_text(message),
+            Payload::Timer(Timer::Agent(_, timer)) => self.timer_text(timer),
+            Payload::Signal(_, Signal::Boot) => Some(STARTED.into()),
+            // None of these reaches a live agent.
+            Payload::Signal(_, Signal::Crash { .. } | Signal::Expire)
+            | Payload::Message(_)
+            | Payload::Timer(_)
+            | Payload::ScriptedEvent { .. } => None,
         };
-        self.line('I', now, &text);
+        if let Some(text) = text {
+            self.write(Severity::Info, now, &text);
+        }
     }
 
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
+        if !self.is_own_event {
+            return;
+        }
         match *fact {
-            _ if !self.is_own_event => {}
-            Fact::ExecutorStarted { executor, .. } => self.line(
-                'I',
-                now,
-                &format!("Launching executor {}", self.named(executor.first_task())),
-            ),
+            Fact::ExecutorStarted { executor, .. } => {
+                let text = format!("Launching executor {}", self.executor(executor));
+                self.write(Severity::Info, now, &text);
+            }
             Fact::ExecutorChanged {
                 executor,
                 state: ExecutorState::Terminated,
-            } => self.line(
-                'I',
-                now,
-                &format!("Executor {} exited", self.named(executor.first_task())),
-            ),
-            Fact::UpdateSent {
-                update,
-                again: true,
-            } => self.line(
-                'W',
-                now,
-                &format!("Resending status update {}", self.spell.update(update)),
-            ),
-            Fact::UpdateSent { update, .. } => self.line(
-                'I',
-                now,
-                &format!(
-                    "Forwarding the update {} to {MASTER_PID}",
-                    self.spell.update(update)
-                ),
-            ),
+            } => {
+                let text = format!("Executor {} exited", self.executor(executor));
+                self.write(Severity::Info, now, &text);
+            }
+            Fact::UpdateSent { update, again } => {
+                let update = self.spell.update(update);
+                if again {
+                    let text = format!("Resending status update {update}");
+                    self.write(Severity::Warning, now, &text);
+                } else {
+                    let text = format!("Forwarding the update {update} to {MASTER_PID}");
+                    self.write(Severity::Info, now, &text);
+                }
+            }
             _ => {}
         }
     }

@@ -1,170 +1,169 @@
-//! How Mesos writes ids, addresses and times. The ids and addresses themselves are made up.
+//! How Mesos writes ids and addresses in its logs.
+//!
+//! The simulator has only small numbers for these. Here they are dressed up in the form that the
+//! scenario's release of Mesos would print, with made-up UUIDs and addresses.
 
+use super::glog::{Severity, glog_line};
 use crate::model::SimConfig;
-use crate::protocol::StatusUpdate;
+use crate::protocol::{DriverPid, StatusUpdate};
 use crate::units::text::join;
 use crate::units::{AgentId, FrameworkId, OfferId, SchedulerId, Time, Version, stable_hash};
 
+/// The master's libprocess address.
 pub const MASTER_PID: &str = "master@10.0.0.1:5050";
 
+/// The second byte of the first scheduler's IP address.
+const SCHEDULER_NETWORK: usize = 1;
+
+/// The second byte of the first agent's IP address.
+const AGENT_NETWORK: usize = 100;
+
+/// Each of the last two bytes of an IP address takes this many values.
+const HOSTS_PER_BYTE: usize = 250;
+
+/// Each new driver of a scheduler listens on the next of [`DRIVER_PORTS`] ports from this one.
+const FIRST_DRIVER_PORT: u32 = 40_000;
+const DRIVER_PORTS: u32 = 20_000;
+
+/// The releases of Mesos whose wording the logs know. Any other takes that of the nearest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Release {
+    V0_17,
+    V1_4,
+    V1_11,
+}
+
+impl Release {
+    fn nearest(version: Version) -> Self {
+        if version < Version(0, 24, 0) {
+            Self::V0_17
+        } else if version < Version(1, 7, 0) {
+            Self::V1_4
+        } else {
+            Self::V1_11
+        }
+    }
+}
+
+/// Writes the simulator's ids as the scenario's release of Mesos would.
 #[derive(Clone, Copy)]
 pub struct Spelling<'a> {
     pub config: &'a SimConfig,
-    /// Which of 0.17, 1.4 and 1.11 is nearest.
-    pub era: usize,
-    master_id: &'static str,
+    pub release: Release,
 }
 
 impl<'a> Spelling<'a> {
     pub fn new(config: &'a SimConfig) -> Self {
-        let era = [Version(0, 24, 0), Version(1, 7, 0)]
-            .iter()
-            .filter(|from| **from <= config.master.version)
-            .count();
-        let master_id = if era == 0 {
-            "201401010000-16777226-5050-1000"
-        } else {
-            "6f1ab0c5-0000-4000-8000-000000005050"
-        };
-        Self {
-            config,
-            era,
-            master_id,
-        }
+        let release = Release::nearest(config.master.version);
+        Self { config, release }
     }
 
-    pub fn is_from(self, major: u16, minor: u16) -> bool {
+    /// Whether the master's version is this one or later, for a change whose exact release is known.
+    pub fn is_at_least(self, major: u16, minor: u16) -> bool {
         self.config.master.version >= Version(major, minor, 0)
     }
 
-    pub fn framework_id(self, framework: FrameworkId) -> String {
-        format!("{}-{:04}", self.master_id, framework.number)
-    }
-
-    pub fn agent_id(self, agent: AgentId) -> String {
-        format!(
-            "{}-{}{}",
-            self.master_id,
-            if self.era == 0 { "" } else { "S" },
-            agent.index()
-        )
-    }
-
-    pub fn agent(self, agent: AgentId) -> String {
-        let (id, host) = (self.agent_id(agent), &self.config.agent(agent).name);
-        match self.era {
-            0 => format!("slave {id} ({host})"),
-            _ => {
-                format!(
-                    "{} {id} at {} ({host})",
-                    if self.is_from(1, 0) { "agent" } else { "slave" },
-                    agent_pid(agent)
-                )
-            }
+    /// The master's id, with which every id that it issues begins.
+    fn master_id(self) -> &'static str {
+        match self.release {
+            Release::V0_17 => "201401010000-16777226-5050-1000",
+            Release::V1_4 | Release::V1_11 => "6f1ab0c5-0000-4000-8000-000000005050",
         }
     }
 
+    pub fn framework_id(self, framework: FrameworkId) -> String {
+        format!("{}-{:04}", self.master_id(), framework.number)
+    }
+
+    pub fn agent_id(self, agent: AgentId) -> String {
+        match self.release {
+            Release::V0_17 => format!("{}-{}", self.master_id(), agent.index()),
+            Release::V1_4 | Release::V1_11 => format!("{}-S{}", self.master_id(), agent.index()),
+        }
+    }
+
+    // RENAME: offer_id
     pub fn offer(self, offer: OfferId) -> String {
-        format!(
-            "{}-{}{}",
-            self.master_id,
-            if self.era == 0 { "" } else { "O" },
-            offer.0
-        )
+        match self.release {
+            Release::V0_17 => format!("{}-{}", self.master_id(), offer.0),
+            Release::V1_4 | Release::V1_11 => format!("{}-O{}", self.master_id(), offer.0),
+        }
     }
 
-    pub fn offers(self, offers: impl IntoIterator<Item = OfferId>) -> String {
-        format!(
-            "[ {} ]",
-            join(offers.into_iter().map(|offer| self.offer(offer)), ", ")
-        )
+    /// A list of offers: `[ ID, ID ]`.
+    pub fn offer_ids(self, offers: impl IntoIterator<Item = OfferId>) -> String {
+        let ids = offers.into_iter().map(|offer| self.offer(offer));
+        format!("[ {} ]", join(ids, ", "))
     }
 
-    pub fn update(
-        self,
-        StatusUpdate {
-            task,
-            state,
-            from_agent,
-            ..
-        }: StatusUpdate,
-    ) -> String {
-        let hash = |half| {
-            stable_hash(&format!(
-                "{half} {} {} {}",
-                task.framework.number,
-                task.number,
-                state.name()
-            ))
+    /// An agent as the master mentions it: `agent ID at PID (HOST)`.
+    pub fn agent(self, agent: AgentId) -> String {
+        let id = self.agent_id(agent);
+        let host = &self.config.agent(agent).name;
+        if self.release == Release::V0_17 {
+            return format!("slave {id} ({host})");
+        }
+        let noun = if self.is_at_least(1, 0) {
+            "agent"
+        } else {
+            "slave"
         };
-        let hex = format!("{:016x}{:016x}", hash(0), hash(1));
-        let uuid = join(
-            [0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &hex[range]),
-            "-",
-        );
-        let label = if self.is_from(1, 5) {
+        format!("{noun} {id} at {} ({host})", agent_pid(agent))
+    }
+
+    /// A status update: `TASK_RUNNING (UUID: …) for task 3 of framework ID`.
+    pub fn update(self, update: StatusUpdate) -> String {
+        let state = update.state.name();
+        let framework = self.framework_id(update.task.framework);
+        let task = format!("task {} of framework {framework}", update.task.number);
+
+        // Only an agent's updates are acknowledged, so only they have a UUID.
+        if !update.from_agent {
+            return format!("{state} for {task}");
+        }
+        let label = if self.is_at_least(1, 5) {
             "Status UUID"
         } else {
             "UUID"
         };
-        let bracket = if from_agent {
-            format!(" ({label}: {uuid})")
-        } else {
-            String::new()
-        };
-        format!(
-            "{}{bracket} for task {} of framework {}",
-            state.name(),
-            task.number,
-            self.framework_id(task.framework)
-        )
+        format!("{state} ({label}: {}) for {task}", update_uuid(update))
     }
 }
 
-pub fn driver_pid(scheduler: SchedulerId, address: u32) -> String {
-    format!(
-        "scheduler({address})@{}:{}",
-        host_address(1, scheduler.index()),
-        40_000 + address % 20_000
-    )
+/// The libprocess address of one of a scheduler's drivers.
+pub fn driver_pid(scheduler: SchedulerId, pid: DriverPid) -> String {
+    let number = u32::from(pid);
+    let host = ip_address(SCHEDULER_NETWORK, scheduler.index());
+    let port = FIRST_DRIVER_PORT + number % DRIVER_PORTS;
+    format!("scheduler({number})@{host}:{port}")
 }
 
+/// The libprocess address of an agent.
 pub fn agent_pid(agent: AgentId) -> String {
-    format!("slave(1)@{}:5051", host_address(100, agent.index()))
+    format!("slave(1)@{}:5051", ip_address(AGENT_NETWORK, agent.index()))
 }
 
-/// One line as glog writes it. `place` is a source file, with its line if that is known.
-pub fn glog(level: char, time: Time, place: &str, text: &str) -> String {
-    format!("{level}{}  1000 {place}] {text}", timestamp(time))
+// REMOVE: use `glog::glog_line`
+pub fn glog(_level: char, time: Time, place: &str, text: &str) -> String {
+    glog_line(Severity::Info, time, place, text)
 }
 
-fn host_address(network: usize, host: usize) -> String {
-    format!(
-        "10.{}.{}.{}",
-        network + host / 62_500,
-        host / 250 % 250,
-        host % 250 + 1
-    )
+/// The address of the host with this index, counting up from `10.NETWORK.0.1`.
+fn ip_address(network: usize, host: usize) -> String {
+    let second = network + host / (HOSTS_PER_BYTE * HOSTS_PER_BYTE);
+    let third = host / HOSTS_PER_BYTE % HOSTS_PER_BYTE;
+    let fourth = host % HOSTS_PER_BYTE + 1;
+    format!("10.{second}.{third}.{fourth}")
 }
 
-/// glog's month, day and time. A run starts at midnight on 1 January.
-fn timestamp(time: Time) -> String {
-    let (seconds, micros) = (
-        time.nanos() / 1_000_000_000,
-        time.nanos() / 1000 % 1_000_000,
-    );
-    let (mut month, mut day) = (1, seconds / 86_400 % 365);
-    for length in [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30] {
-        if day < length {
-            break;
-        }
-        (month, day) = (month + 1, day - length);
-    }
-    format!(
-        "{month:02}{:02} {:02}:{:02}:{:02}.{micros:06}",
-        day + 1,
-        seconds / 3600 % 24,
-        seconds / 60 % 60,
-        seconds % 60
-    )
+/// A UUID that depends only on the task and its state, so that every log and every retry of an
+/// update shows the same one.
+fn update_uuid(update: StatusUpdate) -> String {
+    let framework = update.task.framework.number;
+    let task = update.task.number;
+    let state = update.state.name();
+    let hash = |half: u32| stable_hash(&format!("{half} {framework} {task} {state}"));
+    let hex = format!("{:016x}{:016x}", hash(0), hash(1));
+    let groups = [0..8, 8..12, 12..16, 16..20, 20..32].map(|range| &hex[range]);
+    join(groups, "-")
 }

@@ -1,43 +1,88 @@
-//! The log: a sentence for each event, with repeats gathered up.
+//! The narration: a plain sentence for each event of a run, with repeats gathered up.
+//!
+//! A [`Narrator`] observes a replay. An event is one actor handling one message or timer, and its
+//! sentence is built from clauses:
+//!
+//! ```text
+//! The master  receives TASK_RUNNING for a task of etl;  forwards it  (node-1).
+//! subject     opening                                   outcome      agent
+//! ```
+//!
+//! The opening says what the actor handles, and comes from [`openings`]. That module matches every
+//! message and timer by name, so a new one does not compile until it has its words. Each outcome
+//! tells one fact that the actor reported, and comes from [`outcomes`]. Most facts are bookkeeping,
+//! and have no clause.
+//!
+//! This is Offerlab's own account of a run. The `logs` folder writes the real systems' logs.
 
-mod clauses;
+mod openings;
+mod outcomes;
 
 use serde::{Deserialize, Serialize};
 
+use self::openings::opening;
+use self::outcomes::outcome;
+use super::selection::Selection;
 use crate::analysis::wording::subject;
-use crate::protocol::{
-    Actor, Envelope, Fact, LossReason, Message, Observer, ToAllocator, ToDriver, ToMaster,
-};
+use crate::protocol::{Actor, Envelope, Fact, Message, Observer, ToAllocator, ToDriver, ToMaster};
 use crate::scenario::{Path, Scenario};
 use crate::units::text::join;
-use crate::units::{Duration, Time};
+use crate::units::{AgentId, Duration, Time};
 
+/// A sentence has at most this many different clauses, and counts the rest.
 const MAX_CLAUSES: usize = 6;
-/// A batch passes through driver, master and allocator at once, so its repeats are interleaved.
-const REPEATS_LOOK_BACK: usize = 6;
-const REPEATS_WITHIN: Duration = Duration::from_millis(50);
 
+/// An event is compared with this many entries before it. One would not do, because a batch passes
+/// through driver, master and allocator at once, and so its repeats are interleaved.
+const REPEAT_LOOK_BACK: usize = 6;
+
+/// An event counts as a repeat only within this time of the first of its kind.
+const REPEAT_WINDOW: Duration = Duration::from_millis(50);
+
+/// One sentence of the narration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: NarrationEntry
 pub struct LogEntry {
+    /// When the event happened, or the first of them if it was repeated.
     pub time: Time,
+    /// Who handled the event. A click on the sentence selects this.
     pub actor: Path,
     pub text: String,
+    /// How many events the sentence stands for, which is at least 1.
     pub repeats: u64,
 }
 
-struct Event {
-    time: Time,
-    actor: Actor,
-    /// Each with how often it happened.
-    clauses: Vec<(String, u64)>,
-    clauses_left_out: usize,
-    /// The agent concerned. It is left out when repeats are gathered.
-    place: Option<String>,
-}
-
+/// Puts the events that it observes into words. Replay into it, and then read
+/// [`entries`](Self::entries).
+///
+/// It keeps every event that it sees, so it is meant for short replays only.
 pub struct Narrator<'a> {
     scenario: &'a Scenario,
-    events: Vec<Event>,
+    /// The oldest comes first. Facts are added to the last.
+    events: Vec<NarratedEvent>,
+}
+
+/// One actor's handling of one message or timer.
+struct NarratedEvent {
+    time: Time,
+    actor: Actor,
+    clauses: Vec<Clause>,
+    clauses_left_out: usize,
+    /// The agent that the event concerns. Events that differ only in this count as repeats.
+    agent: Option<AgentId>,
+}
+
+#[derive(PartialEq)]
+struct Clause {
+    text: String,
+    /// How often it happened within the event.
+    times: u64,
+}
+
+/// Events that read alike and are told once.
+struct Repeated<'a> {
+    first: &'a NarratedEvent,
+    count: u64,
 }
 
 impl<'a> Narrator<'a> {
@@ -48,119 +93,138 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// Newest first. The newest event always has an entry to itself.
+    /// The sentences, newest first. The newest event always has one to itself.
     pub fn entries(&self) -> Vec<LogEntry> {
-        let mut gathered: Vec<(&Event, u64)> = Vec::new();
+        let gathered = self.gather_repeats();
+        let newest_first = gathered.iter().rev();
+        newest_first.map(|repeated| self.entry(repeated)).collect()
+    }
+
+    fn gather_repeats(&self) -> Vec<Repeated<'_>> {
+        let mut gathered: Vec<Repeated<'_>> = Vec::new();
         for (index, event) in self.events.iter().enumerate() {
-            let is_repeat = |(earlier, _): &&mut (&Event, u64)| {
-                (earlier.actor, &earlier.clauses) == (event.actor, &event.clauses)
-                    && event.time - earlier.time < REPEATS_WITHIN
-            };
-            match gathered
-                .iter_mut()
-                .rev()
-                .take(REPEATS_LOOK_BACK)
-                .find(is_repeat)
-            {
-                Some((_, repeats)) if index + 1 < self.events.len() => *repeats += 1,
-                _ => gathered.push((event, 1)),
+            let is_newest = index + 1 == self.events.len();
+            let mut recent = gathered.iter_mut().rev().take(REPEAT_LOOK_BACK);
+            match recent.find(|earlier| event.is_repeat_of(earlier.first)) {
+                Some(earlier) if !is_newest => earlier.count += 1,
+                _ => gathered.push(Repeated {
+                    first: event,
+                    count: 1,
+                }),
             }
         }
-        let entry = |(event, repeats): (&Event, u64)| {
-            let mut clauses: Vec<String> = event
-                .clauses
-                .iter()
-                .map(|(clause, times)| {
-                    if *times > 1 {
-                        format!("{clause} (×{times})")
-                    } else {
-                        clause.clone()
-                    }
-                })
-                .collect();
-            clauses.extend(
-                (event.clauses_left_out > 0)
-                    .then(|| format!("and {} more", event.clauses_left_out)),
-            );
-            if clauses.is_empty() {
-                clauses.push("has nobody left to send its grants to".into());
+        gathered
+    }
+
+    fn entry(&self, repeated: &Repeated<'_>) -> LogEntry {
+        let event = repeated.first;
+        let subject = subject(event.actor, self.scenario);
+        let predicate = event.predicate();
+        let text = match event.agent {
+            // Repeats may each concern another agent, so none is named.
+            Some(agent) if repeated.count == 1 => {
+                let agent = &self.scenario.agent(agent).name;
+                format!("{subject} {predicate} ({agent}).")
             }
-            let place = event
-                .place
-                .as_ref()
-                .filter(|_| repeats == 1)
-                .map_or_else(String::new, |agent| format!(" ({agent})"));
-            let text = format!(
-                "{} {}{place}.",
-                subject(event.actor, self.scenario),
-                join(clauses, "; ")
-            );
-            LogEntry {
-                time: event.time,
-                actor: self.scenario.path_of(event.actor),
-                text,
-                repeats,
-            }
+            _ => format!("{subject} {predicate}."),
         };
-        gathered.into_iter().rev().map(entry).collect()
+        LogEntry {
+            time: event.time,
+            actor: Selection::from_actor(event.actor, self.scenario).into(),
+            text,
+            repeats: repeated.count,
+        }
     }
 }
 
 impl Observer for Narrator<'_> {
-    fn handling(&mut self, time: Time, Envelope { payload, .. }: &Envelope) {
-        let agent = payload.as_message().and_then(|message| match message {
-            Message::Master(
-                ToMaster::RegisterAgent(agent, _)
-                | ToMaster::AgentSocketClosed(agent)
-                | ToMaster::AgentUnresponsive(agent),
-            )
-            | Message::Allocator(
-                ToAllocator::AddAgent { agent, .. }
-                | ToAllocator::RemoveAgent(agent)
-                | ToAllocator::SetAgentActive(agent, _),
-            ) => Some(*agent),
-            Message::Master(ToMaster::FinishAccept { offered: grant, .. })
-            | Message::Allocator(ToAllocator::Recover {
-                returned: grant, ..
-            }) => Some(grant.agent),
-            Message::Master(ToMaster::Status { update, .. })
-            | Message::Driver(_, ToDriver::Status(update)) => Some(update.agent),
-            _ => None,
-        });
-        self.events.push(Event {
-            time,
+    fn handling(&mut self, now: Time, envelope: &Envelope) {
+        let payload = &envelope.payload;
+        let mut event = NarratedEvent {
+            time: now,
             actor: payload.receiver(),
-            clauses: Vec::from_iter(self.opening(payload).map(|opening| (opening, 1))),
+            clauses: Vec::new(),
             clauses_left_out: 0,
-            place: agent.map(|agent| self.scenario.agent(agent).name.clone()),
-        });
+            agent: payload.as_message().and_then(agent_concerned),
+        };
+        if let Some(text) = opening(payload, self.scenario) {
+            event.add_clause(text);
+        }
+        self.events.push(event);
     }
 
-    fn fact(&mut self, _: Time, fact: &Fact<'_>) {
-        // That loss is noticed on arrival, and is no part of the event before it.
-        let clause = self.clause(fact).filter(|_| {
-            !matches!(
-                fact,
-                Fact::MessageLost {
-                    why: LossReason::ReceiverDown,
-                    ..
-                }
-            )
-        });
+    fn fact(&mut self, _now: Time, fact: &Fact<'_>) {
         let Some(event) = self.events.last_mut() else {
             return;
         };
+        // A call names only its offers, so their agent is known once the master has looked them up.
         if let Fact::CallProcessed {
             agent: Some(agent), ..
-        } = fact
+        } = *fact
         {
-            event.place = Some(self.scenario.agent(*agent).name.clone());
+            event.agent = Some(agent);
         }
-        let Some(clause) = clause else { return };
-        match event.clauses.iter().position(|(own, _)| *own == clause) {
-            Some(index) => event.clauses[index].1 += 1,
-            None if event.clauses.len() < MAX_CLAUSES => event.clauses.push((clause, 1)),
-            None => event.clauses_left_out += 1,
+        if let Some(text) = outcome(fact, self.scenario) {
+            event.add_clause(text);
         }
+    }
+}
+
+impl NarratedEvent {
+    fn add_clause(&mut self, text: String) {
+        if let Some(clause) = self.clauses.iter_mut().find(|clause| clause.text == text) {
+            clause.times += 1;
+        } else if self.clauses.len() < MAX_CLAUSES {
+            self.clauses.push(Clause { text, times: 1 });
+        } else {
+            self.clauses_left_out += 1;
+        }
+    }
+
+    fn is_repeat_of(&self, earlier: &Self) -> bool {
+        self.actor == earlier.actor
+            && self.clauses == earlier.clauses
+            && self.time - earlier.time < REPEAT_WINDOW
+    }
+
+    /// The clauses, joined into what follows the subject of the sentence.
+    fn predicate(&self) -> String {
+        if self.clauses.is_empty() {
+            // The master's handling of an allocation has no opening, and may send no offer.
+            return "has nobody left to send its grants to".into();
+        }
+        let mut parts = Vec::new();
+        for Clause { text, times } in &self.clauses {
+            if *times > 1 {
+                parts.push(format!("{text} (×{times})"));
+            } else {
+                parts.push(text.clone());
+            }
+        }
+        if self.clauses_left_out > 0 {
+            parts.push(format!("and {} more", self.clauses_left_out));
+        }
+        join(parts, "; ")
+    }
+}
+
+/// The agent to name after the sentence, for the messages whose opening leaves it unnamed.
+fn agent_concerned(message: &Message) -> Option<AgentId> {
+    match message {
+        Message::Master(
+            ToMaster::RegisterAgent(agent, _)
+            | ToMaster::AgentSocketClosed(agent)
+            | ToMaster::AgentUnresponsive(agent),
+        )
+        | Message::Allocator(
+            ToAllocator::AddAgent { agent, .. }
+            | ToAllocator::RemoveAgent(agent)
+            | ToAllocator::SetAgentActive(agent, _),
+        ) => Some(*agent),
+        Message::Master(ToMaster::FinishAccept { offered, .. }) => Some(offered.agent),
+        Message::Allocator(ToAllocator::Recover { returned, .. }) => Some(returned.agent),
+        Message::Master(ToMaster::Status { update, .. })
+        | Message::Driver(_, ToDriver::Status(update)) => Some(update.agent),
+        _ => None,
     }
 }
