@@ -1,146 +1,232 @@
-//! The keys that may stand at the caret in the scenario's text, and the paths that a sweep may vary.
+//! Completion from the table of settings: of keys in the scenario's text, and of a sweep's path.
+//!
+//! The text is being typed and so rarely parses. [`complete_key`] therefore reads only the last
+//! table header and the line of the caret, with a small scanner that gives up when in doubt.
 
-use crate::scenario::settings::{FILE, Setting, Type, WHAT_IF};
+use crate::scenario::settings::{FILE, Section, Setting, Type, WHAT_IF};
 use crate::scenario::{Node, Path};
 use crate::units::Order;
 
+/// At most this many keys are proposed at the caret.
 const MAX_KEYS: usize = 8;
 
-/// The part of a key that has been typed, and the settings that it could become. `file` is the last valid tree.
+/// At most this many paths are proposed for a sweep.
+const MAX_SETTING_PATHS: usize = 2000;
+
+/// What the key at the caret could become.
+pub struct Completions<'a> {
+    /// The part of the key that has been typed, which a chosen setting's name replaces.
+    pub typed: &'a str,
+    /// There is at least one, and the likeliest comes first.
+    pub settings: Vec<&'static Setting>,
+}
+
+/// Completes the key that `before_caret` ends in, if it ends in one that can be completed.
+///
+/// `file` is the last tree that parsed. It tells what kind each framework is of.
+pub fn complete_key<'a>(before_caret: &'a str, file: &Node) -> Option<Completions<'a>> {
+    let key = key_at_caret(before_caret)?;
+    let stem = key.typed.trim_start_matches('"');
+    if stem.is_empty() {
+        return None;
+    }
+    let mut settings: Vec<_> = section_at(&key.table, file)?
+        .settings()
+        .filter(|setting| setting.name != stem && setting.name.contains(stem))
+        .collect();
+    if settings.is_empty() {
+        return None;
+    }
+    settings.order_by_key(|setting| (!setting.name.starts_with(stem), setting.advanced));
+    settings.truncate(MAX_KEYS);
+    Some(Completions {
+        typed: key.typed,
+        settings,
+    })
+}
+
+// REMOVE: use `complete_key`
 pub fn completions<'a>(
     before_caret: &'a str,
     file: &Node,
 ) -> Option<(&'a str, Vec<&'static Setting>)> {
+    complete_key(before_caret, file).map(|found| (found.typed, found.settings))
+}
+
+/// A key that is being typed.
+struct PartialKey<'a> {
+    /// The keys of the table that it stands in, from the top of the file.
+    table: Vec<String>,
+    typed: &'a str,
+}
+
+fn key_at_caret(before_caret: &str) -> Option<PartialKey<'_>> {
     let (earlier, line) = before_caret.rsplit_once('\n').unwrap_or(("", before_caret));
-    if earlier.matches("\"\"\"").count() % 2 == 1 {
+    let is_in_multiline_string = earlier.matches("\"\"\"").count() % 2 == 1;
+    if is_in_multiline_string {
         return None;
     }
-    let (mut keys, rest) = match line.trim_start().strip_prefix('[') {
-        Some(header) => (Vec::new(), header.trim_start_matches('[')),
-        None => (last_header(earlier), line),
+    let mut key = if line.trim_start().starts_with('[') {
+        let header = line.trim_start().trim_start_matches('[');
+        scan_line(header, Vec::new())?
+    } else {
+        scan_line(line, last_header(earlier))?
     };
-    let dotted = open_key(rest, &mut keys)?;
-    let (parents, typed) = dotted
-        .rsplit_once('.')
-        .filter(|_| !dotted.contains('"'))
-        .unwrap_or(("", dotted));
-    keys.extend(
-        parents
-            .parse::<Path>()
-            .map(|path| path.0)
-            .unwrap_or_default(),
-    );
-    let typed = typed.trim_start();
-    let stem = typed.trim_start_matches('"');
-    let found = settings_under(&keys, file)?
-        .filter(|setting| !stem.is_empty() && setting.name != stem && setting.name.contains(stem));
-    let mut found = Vec::from_iter(found);
-    found.order_by_key(|setting| (!setting.name.starts_with(stem), setting.advanced));
-    found.truncate(MAX_KEYS);
-    (!found.is_empty()).then_some((typed, found))
+
+    // The dots within quotes belong to one key, such as `"spark.cores.max"`.
+    if !key.typed.contains('"')
+        && let Some((parents, last)) = key.typed.rsplit_once('.')
+    {
+        key.table.extend(parse_keys(parents));
+        key.typed = last;
+    }
+    key.typed = key.typed.trim_start();
+    Some(key)
 }
 
+/// The keys of the last `[table]` or `[[array]]` header in `text`.
 fn last_header(text: &str) -> Vec<String> {
-    let header = text.lines().rev().find_map(|line| {
-        line.strip_prefix('[')?
-            .trim_start_matches('[')
-            .split_once(']')?
-            .0
-            .parse::<Path>()
-            .ok()
-    });
-    header.map(|path| path.0).unwrap_or_default()
+    for line in text.lines().rev() {
+        if line.starts_with('[')
+            && let Some((header, _)) = line.trim_start_matches('[').split_once(']')
+            && let Ok(path) = header.parse::<Path>()
+        {
+            return path.0;
+        }
+    }
+    Vec::new()
 }
 
-/// The key being typed at the end of a line, if one is. The keys of the inline tables around it are added to `keys`.
-fn open_key<'a>(line: &'a str, keys: &mut Vec<String>) -> Option<&'a str> {
-    let (mut start, mut is_quoted, mut in_value, mut depths) = (0, false, None, Vec::new());
+/// The parts of a dotted key, or none if it is malformed.
+fn parse_keys(dotted: &str) -> Vec<String> {
+    dotted.parse::<Path>().unwrap_or_default().0
+}
+
+/// What [`scan_line`] must restore when an inline table closes.
+struct OpenTable {
+    /// How many keys led to the table around it.
+    outer_depth: usize,
+    outer_brackets: i32,
+}
+
+/// Finds the key, perhaps a dotted one, in which a line of the given table ends. It returns `None`
+/// if the line ends in a value or a comment.
+fn scan_line(line: &str, mut table: Vec<String>) -> Option<PartialKey<'_>> {
+    let mut key_start = 0;
+    // This holds the key while its value is being scanned.
+    let mut assigned_key = None;
+    let mut is_quoted = false;
+    // This counts the arrays that are open within the innermost inline table.
     let mut brackets = 0;
-    for (at, letter) in line.char_indices() {
-        match letter {
-            '"' | '\'' => is_quoted = !is_quoted,
-            _ if is_quoted => {}
+    let mut open_tables = Vec::new();
+
+    for (at, character) in line.char_indices() {
+        if character == '"' || character == '\'' {
+            is_quoted = !is_quoted;
+        }
+        if is_quoted {
+            continue;
+        }
+        match character {
             '#' => return None,
-            '[' | ']' => brackets += if letter == '[' { 1 } else { -1 },
-            '=' => in_value = Some(line[start..at].trim()),
+            '[' => brackets += 1,
+            ']' => brackets -= 1,
+            '=' => assigned_key = Some(line[key_start..at].trim()),
             '{' => {
-                depths.push((keys.len(), std::mem::take(&mut brackets)));
-                keys.extend(
-                    in_value
-                        .take()
-                        .and_then(|key| key.parse::<Path>().ok())
-                        .map(|path| path.0)
-                        .unwrap_or_default(),
-                );
-                start = at + 1;
+                open_tables.push(OpenTable {
+                    outer_depth: table.len(),
+                    outer_brackets: brackets,
+                });
+                if let Some(key) = assigned_key.take() {
+                    table.extend(parse_keys(key));
+                }
+                brackets = 0;
+                key_start = at + 1;
             }
             '}' => {
-                let (depth, outer) = depths.pop()?;
-                keys.truncate(depth);
-                (in_value, brackets) = (Some(""), outer);
+                let closed = open_tables.pop()?;
+                table.truncate(closed.outer_depth);
+                brackets = closed.outer_brackets;
+                // The table was itself a value, so no key can follow before a comma.
+                assigned_key = Some("");
             }
-            ',' if brackets == 0 => (in_value, start) = (None, at + 1),
+            ',' if brackets == 0 => {
+                assigned_key = None;
+                key_start = at + 1;
+            }
             _ => {}
         }
     }
-    (in_value.is_none() && brackets == 0).then(|| &line[start..])
+    if assigned_key.is_some() || brackets != 0 {
+        return None;
+    }
+    let typed = &line[key_start..];
+    Some(PartialKey { table, typed })
 }
 
-fn settings_under(
-    keys: &[String],
-    file: &Node,
-) -> Option<impl Iterator<Item = &'static Setting> + use<>> {
-    let (mut of_type, keys) = match keys {
-        [list, _, rest @ ..] if list == "what_if" => (Type::Table(&WHAT_IF), rest),
-        _ => (Type::Table(&FILE), keys),
+/// The section that declares the settings of the table at `keys`.
+fn section_at(keys: &[String], file: &Node) -> Option<&'static Section> {
+    // Below its name, a what-if mirrors the file, so the file's entries tell their kinds.
+    let (root, keys) = match keys {
+        [list, _name, rest @ ..] if list == "what_if" => (&WHAT_IF, rest),
+        _ => (&FILE, keys),
     };
-    for length in 1..=keys.len() {
-        of_type = match of_type.child(&keys[length - 1], file.find(&keys[..length]))? {
+    let mut current = Type::Table(root);
+    for (depth, key) in keys.iter().enumerate() {
+        current = match current.child(key, file.find(&keys[..=depth]))? {
+            // The text gives an array's items no key of their own.
             Type::Array(section) => Type::Table(section),
-            inner => inner,
+            child => child,
         };
     }
-    if let Type::Table(section) = of_type {
-        Some(section.settings())
-    } else {
-        None
+    match current {
+        Type::Table(section) => Some(section),
+        _ => None,
     }
 }
 
-/// Every plain setting of the simulated entries that the scenario has.
+/// The path of every setting that a sweep could vary, in each entry that the scenario has.
 pub fn setting_paths(resolved: &Node) -> Vec<String> {
-    const MOST: usize = 2000;
-    fn walk(path: &Path, of_type: Type, node: Option<&Node>, found: &mut Vec<String>) {
-        let keys: Vec<&str> = match of_type {
-            _ if found.len() >= MOST => return,
-            Type::Table(section) => section.settings().map(|setting| setting.name).collect(),
-            Type::Entries(_) | Type::Frameworks => node
-                .map_or(&[][..], Node::entries)
-                .iter()
-                .map(|(name, _)| &**name)
-                .collect(),
-            Type::Array(_) => return,
-            _ => return found.push(path.to_string()),
-        };
-        for key in keys.into_iter().filter(|key| {
-            !path.0.is_empty()
-                || (WHAT_IF.find(key).is_some() && !["title", "description"].contains(key))
-        }) {
-            let child = node.and_then(|node| node.get(key));
-            of_type
-                .child(key, child)
-                .into_iter()
-                .for_each(|inner| walk(&path.child(key), inner, child, found));
+    let mut found = Vec::new();
+    for setting in FILE.settings() {
+        if affects_the_run(setting.name) {
+            let path = Path::new(&[setting.name]);
+            let node = resolved.get(setting.name);
+            collect_paths(&path, setting.of_type, node, &mut found);
         }
     }
-    let mut found = Vec::new();
-    walk(
-        &Path::default(),
-        Type::Table(&FILE),
-        Some(resolved),
-        &mut found,
-    );
     found
+}
+
+/// The top-level keys that affect a run are those that a what-if may override.
+fn affects_the_run(key: &str) -> bool {
+    let is_prose = key == "title" || key == "description";
+    WHAT_IF.find(key).is_some() && !is_prose
+}
+
+/// Adds `path` if it holds a single value, and otherwise the paths of the values below it.
+fn collect_paths(path: &Path, value_type: Type, node: Option<&Node>, found: &mut Vec<String>) {
+    if found.len() >= MAX_SETTING_PATHS {
+        return;
+    }
+    let keys: Vec<&str> = match value_type {
+        Type::Table(section) => section.settings().map(|setting| setting.name).collect(),
+        Type::Entries(_) | Type::Frameworks => {
+            let entries = node.map(Node::entries).unwrap_or_default();
+            entries.iter().map(|(name, _)| name.as_str()).collect()
+        }
+        Type::Array(_) => return,
+        _ => {
+            found.push(path.to_string());
+            return;
+        }
+    };
+    for key in keys {
+        let child = node.and_then(|node| node.get(key));
+        if let Some(child_type) = value_type.child(key, child) {
+            collect_paths(&path.child(key), child_type, child, found);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -151,7 +237,7 @@ mod tests {
     fn keys_are_completed_by_where_the_caret_stands() {
         let file =
             Node::parse("frameworks.etl.kind = 'spark'\nframeworks.m.kind = 'marathon'").unwrap();
-        for (text, first) in [
+        let cases = [
             ("dur", Some("duration")),
             ("[mas", Some("master")),
             ("[master]\nversion = 1\noffer_t", Some("offer_timeout")),
@@ -172,12 +258,10 @@ mod tests {
             ("# dur", None),
             ("[agents.cou", None),
             ("description = \"\"\"\ndur", None),
-        ] {
-            assert_eq!(
-                completions(text, &file).map(|(_, found)| found[0].name),
-                first,
-                "{text}"
-            );
+        ];
+        for (text, expected) in cases {
+            let likeliest = complete_key(text, &file).map(|found| found.settings[0].name);
+            assert_eq!(likeliest, expected, "{text}");
         }
     }
 }

@@ -1,20 +1,35 @@
 //! Resources, attributes and constraints as the rows of a small table, and back.
+//!
+//! The file holds each of these as one value, such as `cpus:4;mem(eng):512`. A form splits that
+//! into cells to show it, and joins the cells again at each keystroke. Neither step validates or
+//! tidies anything, so a half-typed row survives the round trip.
+
+use toml_edit::{Array, Value};
 
 use crate::model::Constraint;
 use crate::scenario::settings::Type;
 use crate::scenario::{Node, Span};
 use crate::units::text::join;
+use crate::units::{split_pairs, split_reservation};
 
+/// One row, in the order of [`Rows::columns`]. A table of two columns leaves the last cell empty.
 pub type Cells = [String; 3];
 
+/// The kinds of value that are edited as a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: TableKind
 pub enum Rows {
+    /// `name(role):amount`, where the role is optional.
     Resources,
+    /// `name:amount`.
     Quantities,
+    /// `name:value`.
     Attributes,
+    /// Marathon's `field:OPERATOR:value`, or an array of such strings or of their parts.
     Constraints,
 }
 
+/// The heading of one column, and what its cells propose while the user types.
 pub struct Column {
     pub title: &'static str,
     pub suggestions: &'static [&'static str],
@@ -24,9 +39,29 @@ const fn column(title: &'static str, suggestions: &'static [&'static str]) -> Co
     Column { title, suggestions }
 }
 
+const RESOURCE_COLUMNS: [Column; 3] = [
+    column("resource", &["cpus", "mem", "disk", "gpus", "ports"]),
+    column("amount", &[]),
+    column("reserved for", &[]),
+];
+
+const QUANTITY_COLUMNS: [Column; 2] = [
+    column("resource", &["cpus", "mem", "disk", "gpus"]),
+    column("amount", &[]),
+];
+
+const ATTRIBUTE_COLUMNS: [Column; 2] = [column("name", &["rack", "zone"]), column("value", &[])];
+
+const CONSTRAINT_COLUMNS: [Column; 3] = [
+    column("field", &["hostname", "rack"]),
+    column("operator", &Constraint::OPERATORS),
+    column("value", &[]),
+];
+
 impl Rows {
-    pub fn of(of_type: Type) -> Option<Self> {
-        match of_type {
+    /// The table for a setting of this type, if it is edited as one.
+    pub fn for_type(setting_type: Type) -> Option<Self> {
+        match setting_type {
             Type::Resources => Some(Self::Resources),
             Type::Quantities => Some(Self::Quantities),
             Type::Attributes => Some(Self::Attributes),
@@ -36,88 +71,122 @@ impl Rows {
     }
 
     pub fn columns(self) -> &'static [Column] {
-        const RESOURCES: [Column; 3] = [
-            column("resource", &["cpus", "mem", "disk", "gpus", "ports"]),
-            column("amount", &[]),
-            column("reserved for", &[]),
-        ];
-        const QUANTITIES: [Column; 2] = [
-            column("resource", &["cpus", "mem", "disk", "gpus"]),
-            column("amount", &[]),
-        ];
-        const ATTRIBUTES: [Column; 2] = [column("name", &["rack", "zone"]), column("value", &[])];
-        const CONSTRAINTS: [Column; 3] = [
-            column("field", &["hostname", "rack"]),
-            column("operator", &Constraint::OPERATORS),
-            column("value", &[]),
-        ];
         match self {
-            Self::Resources => &RESOURCES,
-            Self::Quantities => &QUANTITIES,
-            Self::Attributes => &ATTRIBUTES,
-            Self::Constraints => &CONSTRAINTS,
+            Self::Resources => &RESOURCE_COLUMNS,
+            Self::Quantities => &QUANTITY_COLUMNS,
+            Self::Attributes => &ATTRIBUTE_COLUMNS,
+            Self::Constraints => &CONSTRAINT_COLUMNS,
         }
     }
 
+    /// Splits a field's text into rows.
     pub fn split(self, text: &str) -> Vec<Cells> {
-        let cells = |parts: Vec<&str>| {
-            [0, 1, 2].map(|index| parts.get(index).copied().unwrap_or_default().to_owned())
-        };
-        let items = text
-            .split([';', '\n'])
-            .map(str::trim_start)
-            .filter(|item| !item.is_empty());
-        match self {
-            Self::Constraints if text.starts_with('[') => {
-                let row = |item: &Node| match item.scalar() {
-                    Some(joined) => cells(joined.splitn(3, ':').collect()),
-                    None => cells(item.items().iter().filter_map(Node::scalar).collect()),
-                };
-                Node::typed(text, Span::Nowhere)
-                    .items()
-                    .iter()
-                    .map(row)
-                    .collect()
-            }
-            Self::Constraints => items
-                .map(|item| cells(item.splitn(3, ':').collect()))
-                .collect(),
-            Self::Quantities | Self::Attributes => items
-                .map(|item| cells(item.splitn(2, ':').collect()))
-                .collect(),
-            Self::Resources => {
-                let row = |item: &str| {
-                    let (key, amount) = item.split_once(':').unwrap_or((item, ""));
-                    let (name, role) = key
-                        .strip_suffix(')')
-                        .and_then(|rest| rest.split_once('('))
-                        .unwrap_or((key, ""));
-                    cells(vec![name, amount, role])
-                };
-                items.map(row).collect()
-            }
+        if self == Self::Constraints && text.starts_with('[') {
+            let array = Node::typed(text, Span::Nowhere);
+            return array.items().iter().map(constraint_item_cells).collect();
         }
+        let mut rows = Vec::new();
+        for pair in split_pairs(text) {
+            let value = pair.value.unwrap_or_default();
+            rows.push(match self {
+                Self::Resources => {
+                    let (name, role) = split_reservation(pair.name);
+                    cells([name, value, role.unwrap_or_default()])
+                }
+                Self::Quantities | Self::Attributes => cells([pair.name, value]),
+                Self::Constraints => constraint_cells(pair.text),
+            });
+        }
+        rows
     }
 
-    /// Blank rows are dropped.
+    /// Joins rows into a field's text, and leaves out the blank ones.
     pub fn join(self, rows: &[Cells]) -> String {
-        let filled: Vec<_> = rows
+        let filled: Vec<&Cells> = rows
             .iter()
             .filter(|cells| cells.iter().any(|cell| !cell.is_empty()))
             .collect();
-        if self == Self::Constraints && !filled.is_empty() {
-            let array = |cells: &&Cells| {
-                toml_edit::Value::from_iter(&cells[..if cells[2].is_empty() { 2 } else { 3 }])
-            };
-            return toml_edit::Value::from_iter(filled.iter().map(array)).to_string();
+        if filled.is_empty() {
+            return String::new();
         }
-        let pair = |[name, value, role]: &Cells| {
-            if role.is_empty() {
-                format!("{name}:{value}")
-            } else {
-                format!("{name}({role}):{value}")
+        match self {
+            Self::Resources | Self::Quantities | Self::Attributes => {
+                join(filled.into_iter().map(pair_text), ";")
             }
-        };
-        join(filled.into_iter().map(pair), ";")
+            // A constraint's value may hold colons and semicolons, which an array keeps safe.
+            Self::Constraints => {
+                let array: Array = filled.into_iter().map(constraint_array).collect();
+                array.to_string()
+            }
+        }
+    }
+}
+
+/// Fills a row from the left. Cells for which there is no part stay empty.
+fn cells<'a>(parts: impl IntoIterator<Item = &'a str>) -> Cells {
+    let mut cells = Cells::default();
+    for (cell, part) in cells.iter_mut().zip(parts) {
+        cell.push_str(part);
+    }
+    cells
+}
+
+/// Splits `field:OPERATOR:value`. Any further colon belongs to the value.
+fn constraint_cells(text: &str) -> Cells {
+    cells(text.splitn(CONSTRAINT_COLUMNS.len(), ':'))
+}
+
+/// One item of an array of constraints is a string, or an array of its parts.
+fn constraint_item_cells(item: &Node) -> Cells {
+    match item.scalar() {
+        Some(text) => constraint_cells(text),
+        None => cells(item.items().iter().filter_map(Node::scalar)),
+    }
+}
+
+fn constraint_array([field, operator, value]: &Cells) -> Value {
+    let mut parts = vec![field, operator];
+    if !value.is_empty() {
+        parts.push(value);
+    }
+    parts.into_iter().collect()
+}
+
+fn pair_text([name, value, role]: &Cells) -> String {
+    if role.is_empty() {
+        format!("{name}:{value}")
+    } else {
+        format!("{name}({role}):{value}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resources_survive_the_round_trip_even_half_typed() {
+        let text = "cpus:4;mem(eng):512 ;disk:";
+        let rows = Rows::Resources.split(text);
+        assert_eq!(
+            rows,
+            [["cpus", "4", ""], ["mem", "512 ", "eng"], ["disk", "", ""]]
+        );
+        assert_eq!(Rows::Resources.join(&rows), text);
+    }
+
+    #[test]
+    fn constraints_are_read_in_any_form_and_written_as_arrays() {
+        let written = r#"[["hostname", "UNIQUE"], ["rack", "LIKE", "a:b"]]"#;
+        let forms = [
+            "hostname:UNIQUE;rack:LIKE:a:b",
+            r#"["hostname:UNIQUE", "rack:LIKE:a:b"]"#,
+            written,
+        ];
+        for text in forms {
+            let rows = Rows::Constraints.split(text);
+            assert_eq!(rows, [["hostname", "UNIQUE", ""], ["rack", "LIKE", "a:b"]]);
+            assert_eq!(Rows::Constraints.join(&rows), written);
+        }
     }
 }

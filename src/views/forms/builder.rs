@@ -1,0 +1,326 @@
+//! Builds the structure of a form: its folds and lists, and which settings each one shows.
+
+use std::collections::BTreeSet;
+
+use super::{AddButton, Fold, Item, List};
+use crate::scenario::edit::Edit;
+use crate::scenario::settings::{Context, FILE, FRAMEWORK_KINDS, Section, Setting, Type, WHAT_IF};
+use crate::scenario::{Draft, Node, Path, Problem};
+use crate::units::text::join;
+use crate::views::Typing;
+
+/// The last key in the path of an [`Item::More`]. No setting has this name.
+const MORE: &str = "…";
+
+/// The path of the fold that holds the file's top-level values. No table has this name.
+const SCENARIO_FOLD: &str = "scenario";
+
+/// The tables of the file, in the order in which the form lists them.
+const TOP_LEVEL_TABLES: [&str; 10] = [
+    "master",
+    "agents",
+    "frameworks",
+    "roles",
+    "events",
+    "costs",
+    "sweep",
+    "expect",
+    "story",
+    "observed",
+];
+
+/// The settings of a what-if that are about the what-if itself, and override nothing.
+const WHAT_IF_OWN_KEYS: [&str; 4] = ["title", "description", "based_on", "remove"];
+
+/// A fold's summary quotes the values of these keys, in whichever table they stand.
+const SUMMARY_KEYS: [&str; 6] = ["resources", "do", "target", "measure", "title", "guarantee"];
+
+/// What a form is built from. [`fields`](super::fields) has the methods for single settings.
+pub(super) struct FormBuilder<'a> {
+    pub draft: &'a Draft,
+    /// The keystrokes in progress. The file may hold their text trimmed, or not at all.
+    pub typing: Option<&'a Typing>,
+    /// The file as it is written.
+    pub file: &'a Node,
+    /// The file with the selected what-if laid over it.
+    pub resolved: &'a Node,
+    pub what_if: Option<&'a str>,
+    /// The path of each fold that is unfolded, as text.
+    pub open: &'a BTreeSet<String>,
+}
+
+impl FormBuilder<'_> {
+    /// The selected what-if, the file's top-level values, and then each of its tables.
+    pub fn top_level(&self) -> Vec<Item> {
+        let context = Context::of_file(self.resolved);
+        let mut items = Vec::new();
+        if let Some(name) = self.what_if {
+            items.push(Item::Fold(self.what_if_fold(name, context)));
+        }
+        items.push(Item::Fold(self.scenario_fold(context)));
+        for name in TOP_LEVEL_TABLES {
+            let setting = FILE.find(name).expect("a table of the file");
+            items.push(self.item(setting, &Path::default(), context));
+        }
+        items
+    }
+
+    /// The value at `path` as the selected what-if shows it.
+    pub fn node(&self, path: &Path) -> Option<&Node> {
+        if let Some(node) = self.resolved.find(&path.0) {
+            return Some(node);
+        }
+        // The what-ifs themselves are only in the file as it is written.
+        if path.first() == "what_if" {
+            return self.file.find(&path.0);
+        }
+        None
+    }
+
+    pub fn errors_at(&self, path: &Path) -> Vec<String> {
+        self.errors()
+            .filter(|error| error.path == *path)
+            .map(|error| error.message.clone())
+            .collect()
+    }
+
+    /// The notes about `path` that arise in the file itself or under the selected what-if.
+    pub fn notes_at(&self, path: &Path) -> Vec<String> {
+        let mut notes = Vec::new();
+        for problem in &self.draft.problems.0 {
+            let applies = problem.what_if.is_none() || problem.what_if.as_deref() == self.what_if;
+            if !problem.is_error && applies && problem.path == *path {
+                notes.push(problem.message.clone());
+            }
+        }
+        notes
+    }
+
+    /// The file's own errors and, while any what-if is selected, those of every what-if.
+    fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.draft.problems.0.iter().filter(|problem| {
+            problem.is_error && (problem.what_if.is_none() || self.what_if.is_some())
+        })
+    }
+
+    fn has_errors_within(&self, path: &Path) -> bool {
+        self.errors().any(|error| error.path.starts_with(path))
+    }
+
+    fn is_open(&self, path: &Path) -> bool {
+        self.open.contains(&path.to_string())
+    }
+
+    /// A fold with nothing in it yet.
+    fn empty_fold(&self, path: &Path, title: &str) -> Fold {
+        Fold {
+            path: path.clone(),
+            title: title.into(),
+            summary: String::new(),
+            help: "",
+            is_entry: false,
+            is_named: false,
+            has_errors: self.has_errors_within(path),
+            errors: self.errors_at(path),
+            items: None,
+        }
+    }
+
+    fn what_if_fold(&self, name: &str, context: Context) -> Fold {
+        let path = Path::new(&["what_if", name]);
+        let mut fold = self.empty_fold(&path, name);
+        fold.summary = "this what-if".into();
+        fold.is_entry = true;
+        fold.is_named = true;
+        if self.is_open(&path) {
+            let mut settings = plain_settings(&WHAT_IF);
+            settings.retain(|setting| WHAT_IF_OWN_KEYS.contains(&setting.name));
+            fold.items = Some(self.items(&settings, &path, context));
+        }
+        fold
+    }
+
+    fn scenario_fold(&self, context: Context) -> Fold {
+        let path = Path::new(&[SCENARIO_FOLD]);
+        let duration = self.resolved.scalar_at("duration");
+        let mut fold = self.empty_fold(&path, "Scenario");
+        fold.summary = duration.unwrap_or_default().into();
+        // Its fields stand at the top of the file, and not under its own path.
+        fold.has_errors = self.errors().any(|error| error.path.len() == 1);
+        if self.is_open(&path) {
+            fold.items = Some(self.items(&plain_settings(&FILE), &Path::default(), context));
+        }
+        fold
+    }
+
+    /// The items for the settings of the table at `parent`: the everyday ones, and then the
+    /// advanced ones that are in use or asked for.
+    fn items(&self, settings: &[&Setting], parent: &Path, context: Context) -> Vec<Item> {
+        let more = parent.child(MORE);
+        let shows_all = self.is_open(&more);
+        let mut items = Vec::new();
+        let mut advanced = Vec::new();
+        let mut hidden = 0;
+        for setting in settings {
+            let path = parent.child(setting.name);
+            // A framework's kind is chosen by the button that adds it.
+            let is_kind = setting.name == "kind";
+            // A value that does not apply is shown all the same, so that it can be emptied.
+            let is_relevant = setting.applies_in(context) || self.node(&path).is_some();
+            if is_kind || !is_relevant {
+                continue;
+            }
+            if !setting.advanced {
+                items.push(self.item(setting, parent, context));
+            } else if shows_all || self.is_in_use(&path) {
+                advanced.push(self.item(setting, parent, context));
+            } else {
+                hidden += 1;
+            }
+        }
+        items.append(&mut advanced);
+        if hidden > 0 || shows_all {
+            items.push(Item::More {
+                path: more,
+                hidden,
+                is_open: shows_all,
+            });
+        }
+        items
+    }
+
+    /// Whether a setting has a value or an error, or is being typed into and so must not vanish.
+    fn is_in_use(&self, path: &Path) -> bool {
+        let is_being_typed = self.typing.is_some_and(|typing| typing.path == *path);
+        is_being_typed || self.node(path).is_some() || self.has_errors_within(path)
+    }
+
+    fn item(&self, setting: &Setting, parent: &Path, context: Context) -> Item {
+        let path = parent.child(setting.name);
+        match setting.of_type {
+            Type::Table(section) => {
+                let mut fold = self.table_fold(section, &path, &capitalised(setting.name), context);
+                fold.help = setting.help;
+                Item::Fold(fold)
+            }
+            Type::Entries(_) | Type::Array(_) | Type::Frameworks => {
+                Item::List(self.list(setting, path, context))
+            }
+            _ => Item::Field(self.field(setting, path, context)),
+        }
+    }
+
+    /// `outer` is the context of the table that this one stands in.
+    fn table_fold(
+        &self,
+        section: &'static Section,
+        path: &Path,
+        title: &str,
+        outer: Context,
+    ) -> Fold {
+        let node = self.node(path);
+        let context = outer.within(section, node);
+        let mut fold = self.empty_fold(path, title);
+        fold.summary = summary(section, node, context);
+        if !self.is_open(path) {
+            return fold;
+        }
+
+        // Keys that the table does not know come first, so that they can be corrected or emptied.
+        let mut items = Vec::new();
+        for (key, _) in node.map(Node::entries).unwrap_or_default() {
+            if section.find(key).is_none() {
+                items.push(Item::Field(self.bare_field(path.child(key))));
+            }
+        }
+        let settings: Vec<_> = section.settings().collect();
+        items.extend(self.items(&settings, path, context));
+        fold.items = Some(items);
+        fold
+    }
+
+    fn list(&self, setting: &Setting, path: Path, context: Context) -> List {
+        let mut entries = Vec::new();
+        for (key, entry) in self.node(&path).map(keyed_entries).unwrap_or_default() {
+            if let Some(Type::Table(section)) = setting.of_type.child(&key, Some(entry)) {
+                let mut fold = self.table_fold(section, &path.child(&key), &key, context);
+                fold.is_entry = true;
+                fold.is_named = !matches!(setting.of_type, Type::Array(_));
+                entries.push(fold);
+            }
+        }
+        List {
+            title: capitalised(setting.name),
+            help: setting.help,
+            entries,
+            adders: add_buttons(setting.of_type, &path)
+                .into_iter()
+                .map(|b| (b.label, b.edit))
+                .collect(), // OLD
+            add_buttons: add_buttons(setting.of_type, &path),
+            path,
+        }
+    }
+}
+
+/// The settings of a section that are neither tables nor lists of tables.
+fn plain_settings(section: &Section) -> Vec<&'static Setting> {
+    section
+        .settings()
+        .filter(|setting| !setting.of_type.merges() && !matches!(setting.of_type, Type::Array(_)))
+        .collect()
+}
+
+/// The entries of a list, each with its key in a path: its name, or in an array its number from 1.
+fn keyed_entries(list: &Node) -> Vec<(String, &Node)> {
+    let mut entries = Vec::new();
+    for (name, entry) in list.entries() {
+        entries.push((name.clone(), entry));
+    }
+    for (index, item) in list.items().iter().enumerate() {
+        entries.push(((index + 1).to_string(), item));
+    }
+    entries
+}
+
+/// A table's most telling values, such as `3 × cpus:4;mem:4096` or `Mesos 1.4`.
+fn summary(section: &Section, table: Option<&Node>, context: Context) -> String {
+    let written = |key: &str| Some(table?.get(key)?.as_field_text());
+    let mut parts = Vec::new();
+    if let Some(count) = written("count") {
+        parts.push(format!("{count} ×"));
+    }
+    if let Some(system) = section.system {
+        let system = system.trim_start_matches("the ");
+        parts.push(format!("{system} {}", context.version));
+    } else if let Some(kind) = written("kind") {
+        parts.push(kind);
+    }
+    parts.extend(SUMMARY_KEYS.into_iter().filter_map(written));
+    join(parts, " ")
+}
+
+fn add_buttons(list_type: Type, list: &Path) -> Vec<AddButton> {
+    let button = |section: &Section, stem: &str| AddButton {
+        label: format!("Add {}", section.noun),
+        edit: Edit::Add {
+            list: list.clone(),
+            stem: stem.into(),
+            template: section.template.into(),
+        },
+    };
+    if let Type::Entries(section) | Type::Array(section) = list_type {
+        // A new `agent group` is named `agent`.
+        let first_word = section.noun.split(' ').next().unwrap_or_default();
+        return vec![button(section, first_word)];
+    }
+    FRAMEWORK_KINDS
+        .iter()
+        .map(|(kind, section)| button(section, kind))
+        .collect()
+}
+
+/// The names of settings are ASCII, so the first byte is the first letter.
+fn capitalised(name: &str) -> String {
+    name[..1].to_uppercase() + &name[1..]
+}

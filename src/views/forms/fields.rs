@@ -1,0 +1,95 @@
+//! Builds the field for one setting: its value, its default, its control and its problems.
+
+use super::builder::FormBuilder;
+use super::suggestions::suggestions;
+use super::{Control, Field};
+use crate::scenario::settings::{Context, Preset, Setting, Type};
+use crate::scenario::{Node, Path};
+use crate::views::form_rows::Rows;
+
+impl FormBuilder<'_> {
+    pub fn field(&self, setting: &Setting, path: Path, context: Context) -> Field {
+        let mut field = self.bare_field(path);
+        field.help = setting.help;
+        field.control = self.control(setting);
+        field.unit = setting.of_type.unit();
+
+        // Under a what-if, an emptied field falls back on the file before it does on the default.
+        if self.what_if.is_some()
+            && let Some(inherited) = self.file.find(&field.path.0)
+        {
+            field.is_inherited = true;
+            field.default = inherited.as_field_text();
+        } else {
+            field.default = default_text(setting, context).into();
+        }
+
+        // Once the setting has a value, a note says that it is newer than the chosen version.
+        if let Some(since) = setting.since
+            && since > context.version
+            && field.notes.is_empty()
+        {
+            field.arrival = Some(format!("Arrived in {} {since}.", context.system));
+        }
+        field
+    }
+
+    /// A field with only what the draft says about `path`, which is all that an unknown key gets.
+    pub fn bare_field(&self, path: Path) -> Field {
+        Field {
+            help: "",
+            control: Control::Line {
+                suggestions: Vec::new(),
+            },
+            value: self.value_at(&path),
+            default: String::new(),
+            is_inherited: false,
+            unit: None,
+            is_set_by_what_if: self.is_set_by_what_if(&path),
+            errors: self.errors_at(&path),
+            notes: self.notes_at(&path),
+            arrival: None,
+            path,
+        }
+    }
+
+    fn value_at(&self, path: &Path) -> String {
+        match self.typing {
+            Some(typing) if typing.path == *path => typing.text.clone(),
+            _ => self.node(path).map(Node::as_field_text).unwrap_or_default(),
+        }
+    }
+
+    fn is_set_by_what_if(&self, path: &Path) -> bool {
+        let Some(name) = self.what_if else {
+            return false;
+        };
+        let overridden_at = Path::new(&["what_if", name]).join(&path.0);
+        self.file.find(&overridden_at.0).is_some()
+    }
+
+    fn control(&self, setting: &Setting) -> Control {
+        if let Some(rows) = Rows::for_type(setting.of_type) {
+            return Control::Rows(rows);
+        }
+        match setting.of_type {
+            Type::Paragraphs => Control::Paragraphs,
+            Type::Flag => Control::Choice(&["true", "false"]),
+            Type::Choice(names) => Control::Choice(names),
+            _ => Control::Line {
+                suggestions: suggestions(setting, self.file, self.resolved),
+            },
+        }
+    }
+}
+
+/// What an empty field shows in place of a value.
+fn default_text(setting: &Setting, context: Context) -> &'static str {
+    if matches!(setting.default, Preset::Required) {
+        return "required";
+    }
+    match setting.default_in(context) {
+        None | Some("none") => "unset",
+        Some(default) => default,
+    }
+}

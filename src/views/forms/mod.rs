@@ -1,0 +1,146 @@
+//! The forms of the Build tab, worked out from the table of settings.
+//!
+//! No form is laid out by hand. [`form`] walks the declared settings beside the user's file, and
+//! returns a tree of [`Item`]s for the page to draw:
+//!
+//! - a table becomes a [`Fold`];
+//! - a list of tables becomes a [`List`] of folds, with buttons that add entries;
+//! - any other setting becomes a [`Field`], whose [`Control`] follows from its type.
+//!
+//! So a new setting appears in the forms, with its help and its default, as soon as it is declared.
+//!
+//! A form holds no state. It is built again from the draft after each change, and what the user
+//! does to it becomes an [`Edit`] of the text at the item's path. Only what is unfolded is built,
+//! which keeps that cheap for a large file. The draft need not be valid, since each of its problems
+//! is shown beside the field or the fold that it is about.
+
+mod builder;
+mod fields;
+mod suggestions;
+
+use std::collections::BTreeSet;
+
+use self::builder::FormBuilder;
+use super::Typing;
+use super::form_rows::Rows;
+use crate::scenario::edit::Edit;
+use crate::scenario::{Draft, Path};
+
+/// One element of a form.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: FormItem
+pub enum Item {
+    Field(Field),
+    Fold(Fold),
+    List(List),
+    /// The switch at the end of a table that shows or hides its advanced settings.
+    More {
+        /// The switch is opened by this path, as a fold is. It names nothing in the file.
+        path: Path,
+        /// How many settings it hides at present.
+        hidden: usize,
+        is_open: bool,
+    },
+}
+
+/// One setting that has a value of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub path: Path,
+    pub help: &'static str,
+    pub control: Control,
+    /// What the user is typing here, or else what the file says. It is empty if that is nothing.
+    pub value: String,
+    /// What holds while the field is empty.
+    pub default: String,
+    /// Whether `default` comes from the file beneath the selected what-if.
+    pub is_inherited: bool,
+    pub unit: Option<&'static str>,
+    /// Whether the selected what-if has a value of its own here.
+    pub is_set_by_what_if: bool,
+    pub errors: Vec<String>,
+    /// Remarks about a value that is allowed but may surprise.
+    pub notes: Vec<String>,
+    /// A sentence on the release that brought the setting, if the chosen version lacked it.
+    pub arrival: Option<String>,
+}
+
+/// How a field's value is entered.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Control {
+    /// One line of text, which need not be one of the suggestions.
+    Line { suggestions: Vec<String> },
+    /// Several lines of text.
+    Paragraphs,
+    /// Exactly one of these.
+    Choice(&'static [&'static str]),
+    /// A small table.
+    Rows(Rows),
+}
+
+/// A table, or one entry of a list, that can be folded away.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fold {
+    pub path: Path,
+    pub title: String,
+    /// Its most telling values, to be shown beside the title.
+    pub summary: String,
+    pub help: &'static str,
+    /// Whether it is an entry of a list, and so can be duplicated and removed.
+    pub is_entry: bool,
+    /// Whether it is an entry with a name and not a number, and so can be renamed.
+    pub is_named: bool,
+    /// Whether there is an error in it or anywhere below it.
+    pub has_errors: bool,
+    /// The errors about the table as a whole, which no field inside it shows.
+    pub errors: Vec<String>,
+    /// Its contents, or `None` while it is folded.
+    pub items: Option<Vec<Item>>,
+}
+
+/// A list of tables, such as the agent groups or the steps of the story.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: EntryList
+pub struct List {
+    pub path: Path,
+    pub title: String,
+    pub help: &'static str,
+    pub entries: Vec<Fold>,
+    // REMOVE: use `add_buttons`
+    pub adders: Vec<(String, Edit)>,
+    /// There is one for each kind of entry that the list can hold.
+    pub add_buttons: Vec<AddButton>,
+}
+
+/// A button that adds a new entry to a [`List`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddButton {
+    pub label: String,
+    pub edit: Edit,
+}
+
+/// Builds the whole form for the draft as `what_if` shows it, or `None` if its text does not parse.
+///
+/// `open` holds the path of each fold that is unfolded, as text.
+// RENAME: build_form
+pub fn form(
+    draft: &Draft,
+    typing: Option<&Typing>,
+    what_if: Option<&str>,
+    open: &BTreeSet<String>,
+) -> Option<Vec<Item>> {
+    let builder = FormBuilder {
+        draft,
+        typing,
+        file: draft.tree()?,
+        resolved: &draft.resolved(what_if)?,
+        what_if,
+        open,
+    };
+    Some(builder.top_level())
+}
+
+/// The folds that must be open for `path` to be seen.
+pub fn folds_around(path: &Path) -> impl Iterator<Item = String> {
+    (1..=path.len()).map(|length| path.prefix(length).to_string())
+}

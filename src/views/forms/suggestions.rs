@@ -1,0 +1,53 @@
+//! The values that a field of free text proposes while the user types.
+
+use crate::scenario::settings::{Setting, Type};
+use crate::scenario::{Node, Path, Plot};
+use crate::views::completion::setting_paths;
+use crate::views::selection::Selection;
+
+/// These show the forms that a distribution can take.
+const DISTRIBUTION_EXAMPLES: [&str; 5] = [
+    "60secs",
+    "forever",
+    "exponential(30secs)",
+    "uniform(10secs, 50secs)",
+    "lognormal(30secs, 0.5)",
+];
+
+/// `file` is the file as it is written, and `resolved` has the selected what-if laid over it.
+pub(super) fn suggestions(setting: &Setting, file: &Node, resolved: &Node) -> Vec<String> {
+    match setting.of_type {
+        Type::Role => entry_names(resolved, "roles"),
+        Type::WhatIfName => entry_names(file, "what_if"),
+        Type::DurationOrForever => vec!["forever".into()],
+        Type::Choices(names) => names.iter().copied().map(String::from).collect(),
+        Type::Plots => Plot::all().map(|plot| plot.name()).collect(),
+        Type::Distribution => DISTRIBUTION_EXAMPLES.map(String::from).into(),
+        Type::Path if setting.name.ends_with("setting") => setting_paths(resolved),
+        Type::Path => targets(resolved).iter().map(Path::to_string).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn entry_names(root: &Node, list: &str) -> Vec<String> {
+    let entries = root.entries_at(list).iter();
+    entries.map(|(name, _)| name.clone()).collect()
+}
+
+/// Everything that an event can act on, a measure can be of, or a story can select.
+fn targets(resolved: &Node) -> Vec<Path> {
+    let mut paths = vec![Selection::Master.to_path(), Selection::Allocator.to_path()];
+    let frameworks = "frameworks";
+    for list in ["roles", "agents", frameworks] {
+        for (name, _) in resolved.entries_at(list) {
+            paths.push(Path::new(&[list, name]));
+        }
+    }
+    let apps = "apps";
+    for (framework, entry) in resolved.entries_at(frameworks) {
+        for (app, _) in entry.entries_at(apps) {
+            paths.push(Path::new(&[frameworks, framework, apps, app]));
+        }
+    }
+    paths
+}
