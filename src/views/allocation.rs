@@ -1,7 +1,13 @@
-//! The last allocation, agent by agent.
+//! The allocator's last run, agent by agent, as the inspector shows it.
+//!
+//! The run is replayed to learn its decisions. Each agent gets a one-line outcome, and the one that
+//! the user has opened also gets a sentence for each decision.
+
+use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
+use super::selection::Selection;
 use crate::analysis::diagnose::explain::{Allocation, Sentence, Step};
 use crate::analysis::{Cursor, Timeline};
 use crate::protocol::{Actor, Grant, SkipReason, SorterEntry, WithholdReason};
@@ -9,70 +15,79 @@ use crate::scenario::{Path, Scenario};
 use crate::units::text::{listed, percent};
 use crate::units::{AgentId, Time};
 
+/// At most this many agents are listed.
 const MAX_AGENTS: usize = 60;
-const MAX_STEPS: usize = 12;
-const TABLE_ROWS: usize = 6;
 
+/// At most this many sentences are given for the opened agent.
+const MAX_STEPS: usize = 12;
+
+/// An outcome names at most this many of the frameworks that were granted a part of the agent.
+const MAX_NAMED_RECIPIENTS: usize = 2;
+
+/// A table of shares shows this many frameworks from the front of the allocator's order.
+const SHARE_TABLE_ROWS: usize = 6;
+
+/// What one run of the allocator decided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AllocationView {
+    /// When it ran.
     pub at: Time,
-    /// In the order in which they were visited.
+    /// The agents, in the order in which the allocator visited them.
     pub agents: Vec<AgentRow>,
+    /// How many more it visited than are listed.
     pub agents_left_out: usize,
 }
 
+/// What became of one agent's free resources.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AgentRow {
     pub name: String,
+    /// A few words, such as `to etl and web` or `full`.
     pub outcome: String,
-    /// The selection that opens it, or closes it again.
+    /// The selection that opens this row, or closes it if it is open.
     pub toggle: Path,
-    /// Set if it is open.
+    /// The decisions about the agent, if the row is open.
     pub steps: Option<Vec<StepRow>>,
 }
 
+/// One decision about an agent, or several frameworks that were passed over for the same reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepRow {
     pub sentence: Sentence,
-    /// For a grant: each framework, and its share before and after.
+    // REMOVE: use `share_changes`
     pub shares: Vec<[String; 3]>,
+    /// The shares that explain a grant. Other decisions have none.
+    pub share_changes: Vec<ShareChange>,
+}
+
+/// A framework's share before and after a grant, as percentages.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShareChange {
+    pub framework: String,
+    pub before: String,
+    pub after: String,
 }
 
 impl AllocationView {
-    pub fn of(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
-        let (allocation, scenario) = (
-            Allocation::last(cursor, timeline, opened)?,
-            &*cursor.ledger.scenario,
-        );
-        let row = |(agent, steps): &(AgentId, Vec<Step>)| {
+    /// Replays the last allocation before `cursor`, if there has been one.
+    pub fn new(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
+        let scenario = &*cursor.ledger.scenario;
+        let allocation = Allocation::last(cursor, timeline, opened)?;
+        let mut agents = Vec::new();
+        for (agent, steps) in allocation.agents.iter().take(MAX_AGENTS) {
             let name = &scenario.agent(*agent).name;
-            let takers = steps.iter().filter_map(|step| {
-                if let Step::Granted { grant, .. } = step {
-                    Some(grant)
-                } else {
-                    None
-                }
-            });
-            let takers: Vec<_> = takers
-                .map(|grant| &scenario.framework(grant.framework.scheduler).name)
-                .collect();
-            let is_open = opened == Some(*agent);
-            AgentRow {
-                outcome: match steps.first() {
-                    _ if !takers.is_empty() => format!("to {}", listed(&takers, 2)),
-                    Some(Step::Full(_)) => "full".into(),
-                    _ => "to nobody".into(),
-                },
-                toggle: if is_open {
-                    Path::new(&["allocator"])
-                } else {
-                    Path::new(&["allocator", name])
-                },
-                steps: is_open.then(|| step_rows(steps, scenario)),
+            let mut row = AgentRow {
                 name: name.clone(),
+                outcome: outcome(steps, scenario),
+                toggle: Selection::AllocatorOnAgent(name.clone()).into(),
+                steps: None,
+            };
+            if opened == Some(*agent) {
+                row.toggle = Selection::Allocator.into();
+                row.steps = Some(step_rows(steps, scenario));
             }
-        };
-        let agents = allocation.agents.iter().take(MAX_AGENTS).map(row).collect();
+            agents.push(row);
+        }
         Some(Self {
             at: allocation.at,
             agents,
@@ -81,99 +96,136 @@ impl AllocationView {
     }
 }
 
+fn outcome(steps: &[Step], scenario: &Scenario) -> String {
+    let mut recipients = Vec::new();
+    for step in steps {
+        if let Step::Granted { grant, .. } = step {
+            recipients.push(&scenario.framework(grant.framework.scheduler).name);
+        }
+    }
+    if !recipients.is_empty() {
+        format!("to {}", listed(&recipients, MAX_NAMED_RECIPIENTS))
+    } else if matches!(steps.first(), Some(Step::Full(_))) {
+        "full".into()
+    } else {
+        "to nobody".into()
+    }
+}
+
 fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
-    let is_same_pass = |left: &Step, right: &Step| matches!((left, right), (Step::Passed(_, left), Step::Passed(_, right)) if std::mem::discriminant(left) == std::mem::discriminant(right));
-    let steps: Vec<Step> = steps
+    // A grant that was cut down needs no row for that, since its own row gives its size.
+    let steps: Vec<&Step> = steps
         .iter()
         .filter(|step| !matches!(step, Step::Chopped(..)))
-        .cloned()
         .collect();
-    let row = |run: &[Step]| {
-        let who = |step: &Step| {
-            if let Step::Passed(framework, _) = step {
-                Some(Actor::Scheduler(framework.scheduler))
-            } else {
-                None
-            }
-        };
-        let passed = || {
-            Sentence::new("Passed over ")
-                .names(&run.iter().filter_map(who).collect::<Vec<_>>(), scenario)
-        };
-        let sentence = match &run[0] {
-            Step::Full(_) => Sentence::new("Nothing worth offering is free."),
-            Step::Passed(_, SkipReason::Filtered { .. }) => passed().text(": filtered."),
-            Step::Passed(_, SkipReason::KeptForGpus) => passed().text(": no GPU capability."),
-            Step::Withheld(role, why) | Step::Chopped(role, why) => {
-                Sentence::new("Nothing for role ")
-                    .role(*role, scenario)
-                    .text(match why {
-                        WithholdReason::Reserved(_) => ": the rest is reserved.",
-                        WithholdReason::QuotaLimit | WithholdReason::PastGuarantee => {
-                            ": it has all that its quota allows."
-                        }
-                        WithholdReason::Headroom => ": the rest is headroom.",
-                        WithholdReason::TooSmall | WithholdReason::NoGuaranteeToMeet => {
-                            ": too little is free."
-                        }
-                    })
-            }
-            Step::Granted {
-                grant,
-                towards_guarantee,
-                ..
-            } => {
-                let opening = Sentence::new(format!(
-                    "Granted {} to ",
-                    scenario.catalog.in_words(&grant.resources.quantities())
-                ));
-                opening
-                    .name(Actor::Scheduler(grant.framework.scheduler), scenario)
-                    .text(if *towards_guarantee {
-                        ", towards its guarantee."
-                    } else {
-                        "."
-                    })
-            }
-        };
-        let shares = if let Step::Granted {
-            grant,
-            lines: Some(lines),
-            ..
-        } = &run[0]
-        {
-            share_table(grant, lines, scenario)
-        } else {
-            Vec::new()
-        };
-        StepRow { sentence, shares }
-    };
     steps
-        .chunk_by(is_same_pass)
+        .chunk_by(|left, right| are_skipped_alike(left, right))
         .take(MAX_STEPS)
-        .map(row)
+        .map(|alike| step_row(alike, scenario))
         .collect()
 }
 
-/// The front of the line before the grant, and whoever got it.
+/// Whether both steps pass a framework over, for the same kind of reason.
+fn are_skipped_alike(left: &Step, right: &Step) -> bool {
+    match (left, right) {
+        (Step::Passed(_, left), Step::Passed(_, right)) => {
+            discriminant(left) == discriminant(right)
+        }
+        _ => false,
+    }
+}
+
+/// `steps` is a single step, or several that are [skipped alike](are_skipped_alike).
+fn step_row(steps: &[&Step], scenario: &Scenario) -> StepRow {
+    let mut share_changes = Vec::new();
+    let sentence = match steps[0] {
+        Step::Full(_) => Sentence::new("Nothing worth offering is free."),
+        Step::Passed(_, why) => Sentence::new("Passed over ")
+            .names(&skipped_frameworks(steps), scenario)
+            .text(skip_ending(*why)),
+        Step::Withheld(role, why) | Step::Chopped(role, why) => Sentence::new("Nothing for role ")
+            .role(*role, scenario)
+            .text(withholding_ending(*why)),
+        Step::Granted {
+            grant,
+            towards_guarantee,
+            lines,
+        } => {
+            if let Some([before, after]) = lines {
+                share_changes = share_table(grant, before, after, scenario);
+            }
+            let resources = scenario.catalog.in_words(&grant.resources.quantities());
+            let ending = if *towards_guarantee {
+                ", towards its guarantee."
+            } else {
+                "."
+            };
+            Sentence::new(format!("Granted {resources} to "))
+                .name(Actor::Scheduler(grant.framework.scheduler), scenario)
+                .text(ending)
+        }
+    };
+    StepRow {
+        sentence,
+        shares: share_changes
+            .iter()
+            .cloned()
+            .map(|c| [c.framework, c.before, c.after])
+            .collect(), // OLD
+        share_changes,
+    }
+}
+
+fn skipped_frameworks(steps: &[&Step]) -> Vec<Actor> {
+    let mut skipped = Vec::new();
+    for step in steps {
+        if let Step::Passed(framework, _) = step {
+            skipped.push(Actor::Scheduler(framework.scheduler));
+        }
+    }
+    skipped
+}
+
+fn skip_ending(why: SkipReason) -> &'static str {
+    match why {
+        SkipReason::Filtered { .. } => ": filtered.",
+        SkipReason::KeptForGpus => ": no GPU capability.",
+    }
+}
+
+fn withholding_ending(why: WithholdReason) -> &'static str {
+    match why {
+        WithholdReason::Reserved(_) => ": the rest is reserved.",
+        WithholdReason::QuotaLimit | WithholdReason::PastGuarantee => {
+            ": it has all that its quota allows."
+        }
+        WithholdReason::Headroom => ": the rest is headroom.",
+        WithholdReason::TooSmall | WithholdReason::NoGuaranteeToMeet => ": too little is free.",
+    }
+}
+
+/// The shares of the frameworks at the front of the order before a grant, and of its recipient.
 fn share_table(
     grant: &Grant,
-    [before, after]: &[Vec<SorterEntry>; 2],
+    before: &[SorterEntry],
+    after: &[SorterEntry],
     scenario: &Scenario,
-) -> Vec<[String; 3]> {
-    let shown = before.iter().enumerate().filter(|(position, place)| {
-        place.in_line && (*position < TABLE_ROWS || place.framework == grant.framework)
-    });
-    let row = |(_, place): (usize, &SorterEntry)| {
+) -> Vec<ShareChange> {
+    let mut table = Vec::new();
+    for (position, entry) in before.iter().enumerate() {
+        let is_relevant = position < SHARE_TABLE_ROWS || entry.framework == grant.framework;
+        if !entry.in_line || !is_relevant {
+            continue;
+        }
         let later = after
             .iter()
-            .find(|other| (other.framework, other.role) == (place.framework, place.role))
-            .unwrap_or(place);
-        [
-            scenario.framework(place.framework.scheduler).name.clone(),
-            percent(place.share),
-            percent(later.share),
-        ]
-    };
-    shown.map(row).collect()
+            .find(|later| later.framework == entry.framework && later.role == entry.role)
+            .unwrap_or(entry);
+        table.push(ShareChange {
+            framework: scenario.framework(entry.framework.scheduler).name.clone(),
+            before: percent(entry.share),
+            after: percent(later.share),
+        });
+    }
+    table
 }

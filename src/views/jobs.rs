@@ -1,6 +1,11 @@
-//! Work done in the background by helper workers, while the run on screen stays responsive.
+//! Whole runs that helper workers do in the background, while the run on screen stays responsive.
+//!
+//! Remedies, checks, sweeps, reports and comparisons each name the [`Job`]s whose results they
+//! need. On the page, the [`Pool`] hands those to its helpers and keeps the results. In a helper,
+//! a [`JobInProgress`] does the work.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -8,150 +13,254 @@ use serde::{Deserialize, Serialize};
 use super::{Request, WorkerId};
 use crate::analysis::experiment::divergence::{Divergence, DivergenceSearch};
 use crate::analysis::experiment::trial::{Summary, Trial, Variant};
-use crate::scenario::Document;
+use crate::scenario::{Document, Scenario};
 
+/// A question about a scenario file that takes whole runs to answer.
+///
+/// The answer depends only on the job and the file, so a job is also the key of its result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+// RENAME: BackgroundJob
 pub enum Job {
+    /// Runs one variant of the scenario to its end.
     Trial(Variant),
-    /// Between two what-ifs.
+    /// Finds where two what-ifs first differ. `None` is the file without any what-if.
     Divergence([Option<String>; 2]),
 }
 
+/// What came of a [`Job`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: JobResult
 pub enum Done {
+    /// The trial's summary, or why a job of either kind could not be run.
     Trial(Result<Summary, String>),
+    /// The first difference, or `None` if the two runs are the same throughout.
     Divergence(Option<Divergence>),
 }
 
-/// The worker's side.
+/// A [`Job`] inside a helper worker, which is advanced a few events at a time.
 pub enum JobInProgress {
     Trial(Box<Trial>),
     Divergence(Box<DivergenceSearch>),
+    /// The job could not start, for this reason. It is reported as any other result is.
     Failed(String),
 }
 
 impl JobInProgress {
+    /// Prepares `job` on the scenario file `text`.
     pub fn new(text: &str, job: &Job) -> Self {
-        let start = || {
-            let document = Document::parse(text).map_err(|problems| problems.to_string())?;
-            let scenario = |what_if: &Option<String>| {
-                document
-                    .scenario(what_if.as_deref(), &[])
-                    .map(Rc::new)
-                    .map_err(|problems| problems.to_string())
-            };
-            Ok(match job {
-                Job::Trial(variant) => Self::Trial(Box::new(Trial::new(&document, variant)?)),
-                Job::Divergence([left, right]) => {
-                    Self::Divergence(Box::new(DivergenceSearch::new([
-                        scenario(left)?,
-                        scenario(right)?,
-                    ])))
-                }
-            })
-        };
-        start().unwrap_or_else(Self::Failed)
+        Self::start(text, job).unwrap_or_else(Self::Failed)
     }
 
+    fn start(text: &str, job: &Job) -> Result<Self, String> {
+        let document = Document::parse(text).map_err(|problems| problems.to_string())?;
+        match job {
+            Job::Trial(variant) => Ok(Self::Trial(Box::new(Trial::new(&document, variant)?))),
+            Job::Divergence([left, right]) => {
+                let left = build_scenario(&document, left.as_deref())?;
+                let right = build_scenario(&document, right.as_deref())?;
+                let search = DivergenceSearch::new([left, right]);
+                Ok(Self::Divergence(Box::new(search)))
+            }
+        }
+    }
+
+    /// Simulates up to `budget` events. Once it has returned the result, it must not be called
+    /// again.
     pub fn advance(&mut self, budget: u64) -> Option<Done> {
         match self {
-            Self::Trial(trial) => trial
-                .advance(budget)
-                .map(|summary| Done::Trial(Ok(summary))),
+            Self::Trial(trial) => Some(Done::Trial(Ok(trial.advance(budget)?))),
             Self::Divergence(search) => search.advance(budget).map(Done::Divergence),
-            Self::Failed(why) => Some(Done::Trial(Err(std::mem::take(why)))),
+            Self::Failed(why) => Some(Done::Trial(Err(mem::take(why)))),
         }
     }
 }
 
-/// The page's side. It is told which jobs are wanted, and keeps its helpers on the first that are not done.
+fn build_scenario(document: &Document, what_if: Option<&str>) -> Result<Rc<Scenario>, String> {
+    match document.scenario(what_if, &[]) {
+        Ok(scenario) => Ok(Rc::new(scenario)),
+        Err(problems) => Err(problems.to_string()),
+    }
+}
+
+/// The page's record of its helper workers, and of the results that they have sent.
+///
+/// Nobody submits or cancels a job. After each action the page calls [`direct`](Self::direct) with
+/// all the jobs that it wants at that moment, and sends the requests that come back. When a helper
+/// replies, the page calls [`finish`](Self::finish), and the next `direct` gives that helper more.
+///
+/// Every result belongs to the document that was last given. A helper has at most one job, and no
+/// job is with two helpers.
+// RENAME: JobPool
 pub struct Pool {
+    /// Documents are told apart by identity, not by their text.
     document: Option<Rc<Document>>,
-    /// What each helper is working on, and the number it was given.
-    helpers: Vec<Option<(u64, Job)>>,
-    issued: u64,
-    done: BTreeMap<Job, Done>,
+    /// What each helper is working on, by the index in its [`WorkerId::Helper`].
+    assignments: Vec<Option<Assignment>>,
+    /// The number of the latest assignment.
+    last_number: u64,
+    results: BTreeMap<Job, Done>,
+}
+
+#[derive(Clone)]
+struct Assignment {
+    /// The helper's reply repeats this, which tells it from the reply to a cancelled job.
+    number: u64,
+    job: Job,
 }
 
 impl Pool {
+    /// Makes a pool of this many helpers, and of at least one.
     pub fn new(helpers: usize) -> Self {
         Self {
             document: None,
-            helpers: vec![None; helpers.max(1)],
-            issued: 0,
-            done: BTreeMap::new(),
+            assignments: vec![None; helpers.max(1)],
+            last_number: 0,
+            results: BTreeMap::new(),
         }
     }
 
+    /// The result of `job`, if it has finished.
     pub fn result(&self, job: &Job) -> Option<&Done> {
-        self.done.get(job)
+        self.results.get(job)
     }
 
+    /// The result of a [`Job::Trial`], if it has finished.
     pub fn summary(&self, job: &Job) -> Option<&Result<Summary, String>> {
-        if let Done::Trial(summary) = self.result(job)? {
-            Some(summary)
-        } else {
-            None
+        match self.result(job)? {
+            Done::Trial(summary) => Some(summary),
+            Done::Divergence(_) => None,
         }
     }
 
+    /// Takes every helper to be idle, as it is after the workers have been started afresh.
+    // RENAME: forget_assignments
     pub fn recall(&mut self) {
-        self.helpers.fill(None);
+        self.assignments.fill(None);
     }
 
-    /// The document has changed in a way that leaves every result standing.
+    /// Adopts a document whose changes affect no job, and so keeps the results and assignments.
+    // RENAME: keep_results_for
     pub fn carry_over(&mut self, document: &Rc<Document>) {
         self.document = Some(document.clone());
     }
 
-    /// `number` is unset if the helper has died.
+    /// Records a helper's result, unless it answers an assignment that has been cancelled.
+    ///
+    /// `number` is `None` if the helper has died, and `done` is then the result of whatever it had.
     pub fn finish(&mut self, helper: usize, number: Option<u64>, done: Done) {
-        if let Some((_, job)) =
-            self.helpers[helper].take_if(|(own, _)| number.is_none_or(|number| number == *own))
-        {
-            self.done.insert(job, done);
+        let is_answered = |own: &mut Assignment| number.is_none_or(|number| number == own.number);
+        if let Some(assignment) = self.assignments[helper].take_if(is_answered) {
+            self.results.insert(assignment.job, done);
         }
     }
 
+    /// Returns the requests that put the helpers on the first of `wanted` that have no result.
+    ///
+    /// A job that is no longer wanted is cancelled. A new document voids every job and result.
+    // RENAME: schedule
     pub fn direct(&mut self, document: &Rc<Document>, wanted: &[&Job]) -> Vec<(WorkerId, Request)> {
-        let is_new = self
-            .document
-            .replace(document.clone())
-            .is_none_or(|old| !Rc::ptr_eq(&old, document));
-        if is_new {
-            self.done.clear();
-        }
-        let mut requests = Vec::new();
-        for (helper, work) in self.helpers.iter_mut().enumerate() {
-            if work
-                .take_if(|(_, job)| is_new || !wanted.contains(&&*job))
-                .is_some()
-            {
-                requests.push((WorkerId::Helper(helper), Request::Cancel));
-            }
-        }
-        for job in wanted.iter().filter(|job| !self.done.contains_key(job)) {
-            let Some(helper) = self.helpers.iter().position(Option::is_none) else {
+        let previous = self.document.replace(document.clone());
+        let is_same_document = previous.is_some_and(|previous| Rc::ptr_eq(&previous, document));
+        let mut requests = if is_same_document {
+            self.cancel_all_but(wanted)
+        } else {
+            self.results.clear();
+            self.cancel_all_but(&[])
+        };
+
+        for &job in wanted {
+            let Some(helper) = self.assignments.iter().position(Option::is_none) else {
                 break;
             };
-            if !self
-                .helpers
-                .iter()
-                .flatten()
-                .any(|(_, taken)| taken == *job)
-            {
-                self.issued += 1;
-                self.helpers[helper] = Some((self.issued, (*job).clone()));
-                requests.push((
-                    WorkerId::Helper(helper),
-                    Request::Work {
-                        number: self.issued,
-                        text: document.text().into(),
-                        job: (*job).clone(),
-                    },
-                ));
+            if !self.results.contains_key(job) && !self.is_assigned(job) {
+                let request = self.assign(helper, job, document);
+                requests.push((WorkerId::Helper(helper), request));
             }
         }
         requests
+    }
+
+    fn cancel_all_but(&mut self, kept: &[&Job]) -> Vec<(WorkerId, Request)> {
+        let mut requests = Vec::new();
+        for (helper, slot) in self.assignments.iter_mut().enumerate() {
+            if let Some(assignment) = slot
+                && !kept.contains(&&assignment.job)
+            {
+                *slot = None;
+                requests.push((WorkerId::Helper(helper), Request::Cancel));
+            }
+        }
+        requests
+    }
+
+    fn is_assigned(&self, job: &Job) -> bool {
+        let mut assignments = self.assignments.iter().flatten();
+        assignments.any(|assignment| assignment.job == *job)
+    }
+
+    fn assign(&mut self, helper: usize, job: &Job, document: &Document) -> Request {
+        self.last_number += 1;
+        self.assignments[helper] = Some(Assignment {
+            number: self.last_number,
+            job: job.clone(),
+        });
+        Request::Work {
+            number: self.last_number,
+            text: document.text().into(),
+            job: job.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NO_DIFFERENCE: Done = Done::Divergence(None);
+
+    fn document() -> Rc<Document> {
+        Rc::new(Document::parse("format = 1").unwrap())
+    }
+
+    fn job(what_if: &str) -> Job {
+        Job::Divergence([None, Some(what_if.into())])
+    }
+
+    fn start(helper: usize, number: u64, job: &Job) -> (WorkerId, Request) {
+        let text = "format = 1".into();
+        let job = job.clone();
+        (
+            WorkerId::Helper(helper),
+            Request::Work { number, text, job },
+        )
+    }
+
+    #[test]
+    fn helpers_take_the_first_jobs_that_have_no_result() {
+        let document = document();
+        let [a, b, c] = ["a", "b", "c"].map(job);
+        let wanted = [&a, &a, &b, &c];
+        let mut pool = Pool::new(2);
+
+        let requests = pool.direct(&document, &wanted);
+        assert_eq!(requests, [start(0, 1, &a), start(1, 2, &b)]);
+        assert_eq!(pool.direct(&document, &wanted), []);
+
+        pool.finish(1, Some(2), NO_DIFFERENCE);
+        assert_eq!(pool.result(&b), Some(&NO_DIFFERENCE));
+        assert_eq!(pool.direct(&document, &wanted), [start(1, 3, &c)]);
+    }
+
+    #[test]
+    fn a_new_document_cancels_the_job_and_its_late_reply_is_ignored() {
+        let a = job("a");
+        let mut pool = Pool::new(1);
+        pool.direct(&document(), &[&a]);
+
+        let cancel = (WorkerId::Helper(0), Request::Cancel);
+        assert_eq!(pool.direct(&document(), &[&a]), [cancel, start(0, 2, &a)]);
+
+        pool.finish(0, Some(1), NO_DIFFERENCE);
+        assert_eq!(pool.result(&a), None);
     }
 }

@@ -1,128 +1,183 @@
-//! What crosses between the page and the worker.
+//! The messages that pass between the page and its workers.
+//!
+//! The page sends a [`Request`] and never waits for it. A worker's [`Session`](super::Session)
+//! sends any number of [`Reply`] values, whenever it has something to tell. By then the page may
+//! have moved on, so it numbers each run, move, job and import, and a reply repeats the number.
+//!
+//! Both ends are built from the same source and nothing here is stored, so these types may change
+//! freely. They are encoded with `postcard`, which needs no attribute on them.
 
+use serde::{Deserialize, Serialize};
+
+use super::agents::AgentRange;
 use super::frame::Frame;
 use super::jobs::{Done, Job};
 use crate::analysis::StepUnit;
 use crate::analysis::experiment::trial::Summary;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
+use crate::import::{File, Imported, Options};
 use crate::scenario::{Path, Plot};
 use crate::units::Time;
-use serde::{Deserialize, Serialize};
 
-use crate::import::{File, Imported, Options};
-
-/// Which worker.
+/// Names one of the page's workers by its duty. They all run the same code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum WorkerId {
+    /// The worker of the run on screen.
     Main,
-    /// The run that it is being compared with.
+    /// The worker of the run that the one on screen is compared with.
+    // RENAME: Comparison
     Other,
+    /// A member of the [`Pool`](super::jobs::Pool), by its index.
     Helper(usize),
+    /// The worker that turns real files into a scenario.
     Importer,
 }
 
+/// What the page asks of a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: WorkerRequest
 pub enum Request {
-    /// Drops the run in progress. Replies carry `run`, so the page can tell late ones apart.
+    /// Drops the run in progress and starts to compute this scenario.
     Load {
+        /// Replies about the run carry this number, so that the page can ignore late ones.
         run: u64,
+        /// The scenario file.
         text: String,
         what_if: Option<String>,
     },
-    /// The frame that follows carries the ticket.
+    /// Moves the playhead. It is ignored if no run is loaded.
     Move {
+        /// The frame that shows the result carries this number.
         ticket: u64,
         to: Move,
     },
+    /// Chooses what frames and plots hold, for this run and those loaded later.
     SetView(ViewOptions),
+    /// Asks for plots of the window between two times, or with `None` drops the window.
     Zoom(Option<(Time, Time)>),
-    /// Replaces any job in progress.
+    /// Starts a background job, in place of any that is in progress.
+    // RENAME: StartJob
     Work {
+        /// [`Reply::Done`] carries this number.
         number: u64,
+        /// The scenario file.
         text: String,
         job: Job,
     },
+    /// Turns real files into a scenario.
     Import {
+        /// [`Reply::Imported`] carries this number.
         number: u64,
         files: Vec<File>,
         options: Options,
     },
-    /// Drops whatever it has.
+    /// Drops the run and the job, and frees their memory.
     Cancel,
 }
 
+/// Where the playhead is to go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: PlayheadMove
 pub enum Move {
+    /// To this moment. It replaces every move that has not been completed.
     To(Moment),
+    /// One step on from wherever the moves before it lead.
     Forward(StepUnit),
+    /// One step back from wherever the moves before it lead.
     Back(StepUnit),
 }
 
-/// What a frame should hold besides the cluster.
+/// What the page has on screen, so that the worker computes nothing else.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ViewOptions {
+    /// What the inspector describes.
     pub selection: Option<Path>,
-    /// An attribute. Unset leaves the choice to the frame.
+    /// The attribute that agents are grouped by, or [`BY_ENTRY`](super::agents::BY_ENTRY). With
+    /// `None` the frame chooses.
     pub group_by: Option<String>,
     pub pane: Pane,
     pub plots: Vec<Plot>,
-    /// Only agents, frameworks and executors whose names hold this are listed.
+    /// Only the agents, frameworks and executors whose names contain this text are listed.
     pub search: String,
-    /// The part of those agents that has been drilled into.
-    pub block: Option<(usize, usize)>,
+    /// The block of the agents' heat map that the user has opened.
+    pub block: Option<AgentRange>,
 }
 
-/// What the right-hand panel needs.
+/// What the right-hand panel shows. All but the first need a replay, so a frame holds only one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
+    /// The inspector, or anything else that needs no more than every frame has.
     #[default]
     Details,
+    /// A sentence for each recent event.
     Narration,
-    /// With the text that its lines must hold.
+    /// The lines of the selected process's log that contain this text.
+    // RENAME: ProcessLog
     OwnLog(String),
+    /// The selected process's `/metrics/snapshot`.
     Metrics,
 }
 
+/// What a worker tells the page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: WorkerReply
 pub enum Reply {
+    /// More of the run has been computed, or other plots have been chosen.
     Progress {
         run: u64,
         status: Status,
+        /// The plots of the whole run.
         plots: PlotData,
     },
-    /// It has no ticket while the run has yet to reach the moment asked for.
+    /// The cluster at the playhead.
     Frame {
         run: u64,
+        /// The ticket of the last move completed. `None` marks a preview, which is sent while the
+        /// run has yet to reach the first moment asked for.
         ticket: Option<u64>,
         frame: Box<Frame>,
     },
-    Window {
-        run: u64,
-        plots: PlotData,
-    },
-    Done {
-        number: u64,
-        done: Done,
-    },
+    /// The plots of the window that [`Request::Zoom`] asked for.
+    Window { run: u64, plots: PlotData },
+    /// A background job has ended.
+    // RENAME: JobFinished
+    Done { number: u64, done: Done },
+    /// An import has ended, with a scenario or with a message for the user.
     Imported {
         number: u64,
         result: Result<Imported, String>,
     },
-    /// How far a long replay towards the playhead or a window has come, from 0 to 1.
+    /// A replay towards the playhead or through a window is taking more than one slice.
     Replaying {
         run: u64,
+        /// How far it has come, from 0 to 1.
+        // RENAME: fraction_done
         part: f64,
     },
+    /// The scenario could not be loaded, or the worker has panicked.
     Failed(String),
 }
 
+/// How far a run has been computed, and what has come of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+// RENAME: RunProgress
 pub struct Status {
+    /// The playhead cannot pass this time.
     pub reached: Time,
     pub has_ended: bool,
-    /// So far, until it has.
+    /// Until the run has ended, this covers only the part that has been computed.
     pub summary: Summary,
-    /// The texts of the story's steps on this what-if, by index, with their figures filled in.
+    // REMOVE: use `filled_texts`
     pub story_texts: Vec<(usize, String)>,
+    /// The story's texts that quote figures of this what-if, as far as the run has come.
+    pub filled_texts: Vec<StoryText>,
+}
+
+/// The text of one step of the story, with the figures that it quotes filled in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoryText {
+    /// The step's index in the story.
+    pub step: usize,
+    pub text: String,
 }

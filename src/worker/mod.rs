@@ -1,83 +1,124 @@
-//! The worker's end: it takes requests, and works in slices between them.
+//! A web worker's end of the bridge to the page (wasm32 only).
+//!
+//! This is only plumbing: what a worker does is decided by its [`Session`], which knows nothing of
+//! the browser. [`serve`] installs two handlers, and the browser's event loop calls them in turn:
+//!
+//! - A message from the page is decoded and given to the session.
+//! - A wake-up, which the worker posts to itself, runs one slice of work and sends its replies.
+//!
+//! Each handler ends by posting a wake-up if work remains, and at most one is ever pending. The
+//! worker thus returns to the event loop after every slice, which lets new requests in, and it
+//! sleeps when it has nothing to do.
+//!
+//! Messages cross as bytes, through [`encode`] and [`decode`]. The page's end, `ui::bridge`, uses
+//! the same two functions.
 
 use std::cell::{Cell, RefCell};
+use std::hint::black_box;
+use std::panic::{self, PanicHookInfo};
 
-use js_sys::Uint8Array;
-use wasm_bindgen::prelude::*;
+use js_sys::{Date, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
-use crate::views::{Reply, Session};
+#[cfg(feature = "engine")]
+use crate::import::import;
+use crate::views::{Importer, Reply, Session};
 
-const RESERVE: usize = 128 << 20;
+/// The free memory that the heap is made to hold before each slice.
+const HEAP_RESERVE_BYTES: usize = 128 << 20;
 
 thread_local! {
     static SESSION: RefCell<Session> = RefCell::default();
-    /// A message to oneself lets waiting requests in first, without the 4 ms that a timer would take.
-    static ALARM: MessageChannel = MessageChannel::new().expect("workers have channels");
-    static IS_ALARM_SET: Cell<bool> = const { Cell::new(false) };
+
+    /// The worker wakes itself by a message, since a timer would add 4 ms to each slice.
+    static WAKE_UP_CHANNEL: MessageChannel = MessageChannel::new().expect("workers have channels");
+
+    static IS_WAKE_UP_PENDING: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn encode(message: &impl serde::Serialize) -> Uint8Array {
-    postcard::to_allocvec(message).expect("messages are plain data")[..].into()
+/// The entry point of the `engine` module, which is built for speed and holds the importer.
+#[cfg(feature = "engine")]
+pub fn start_engine() {
+    serve(Some(import));
 }
 
-pub fn decode<Message: serde::de::DeserializeOwned>(event: &MessageEvent) -> Message {
-    postcard::from_bytes(&event.data().unchecked_into::<Uint8Array>().to_vec())
-        .expect("both ends are one module")
+/// Makes this worker answer the page from now on, and returns at once.
+pub fn serve(importer: Option<Importer>) {
+    SESSION.with_borrow_mut(|session| session.importer = importer);
+    panic::set_hook(Box::new(report_panic));
+
+    // The closures are handed over to JavaScript, and live as long as the worker does.
+    let on_request = Closure::<dyn Fn(MessageEvent)>::new(handle_request).into_js_value();
+    scope().set_onmessage(Some(on_request.unchecked_ref()));
+
+    let on_wake_up = Closure::<dyn Fn()>::new(work_one_slice).into_js_value();
+    let receiver = WAKE_UP_CHANNEL.with(MessageChannel::port2);
+    receiver.set_onmessage(Some(on_wake_up.unchecked_ref()));
+}
+
+/// Turns a request or a reply into the bytes that are posted.
+pub fn encode(message: &impl Serialize) -> Uint8Array {
+    let bytes = postcard::to_allocvec(message).expect("messages are plain data");
+    Uint8Array::from(bytes.as_slice())
+}
+
+/// Reads the request or reply that the other end made with [`encode`].
+pub fn decode<Message: DeserializeOwned>(event: &MessageEvent) -> Message {
+    let bytes = event.data().unchecked_into::<Uint8Array>().to_vec();
+    postcard::from_bytes(&bytes).expect("both ends are one module")
+}
+
+fn handle_request(event: MessageEvent) {
+    let request = decode(&event);
+    SESSION.with_borrow_mut(|session| session.receive(request));
+    schedule_work();
+}
+
+fn work_one_slice() {
+    IS_WAKE_UP_PENDING.set(false);
+    reserve_heap();
+    let replies = SESSION.with_borrow_mut(|session| session.work(&Date::now));
+    for reply in replies {
+        send(&reply);
+    }
+    schedule_work();
+}
+
+fn schedule_work() {
+    if IS_WAKE_UP_PENDING.get() || !SESSION.with_borrow(Session::has_work) {
+        return;
+    }
+    IS_WAKE_UP_PENDING.set(true);
+    let sender = WAKE_UP_CHANNEL.with(MessageChannel::port1);
+    sender.post_message(&JsValue::NULL).ok();
+}
+
+/// Grows the heap in one step, by allocating a large block and freeing it untouched.
+///
+/// Left to itself, Rust's allocator asks the browser for 64 kB at a time, and each request is slow.
+fn reserve_heap() {
+    let mut block = Vec::<u8>::new();
+    // If there is no room for the whole reserve, the heap still grows in small steps.
+    block.try_reserve_exact(HEAP_RESERVE_BYTES).ok();
+    black_box(&block);
+}
+
+/// Tells the page of a panic, since the worker aborts and would otherwise just fall silent.
+fn report_panic(panic: &PanicHookInfo<'_>) {
+    console_error_panic_hook::hook(panic);
+    let message = panic.payload_as_str().unwrap_or("an internal error");
+    send(&Reply::Failed(format!("{message}.")));
+}
+
+fn send(reply: &Reply) {
+    // A failure could be reported only by posting another message.
+    scope().post_message(&encode(reply)).ok();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
-}
-
-fn respond(reply: Reply) {
-    let _ = scope().post_message(&encode(&reply));
-}
-
-/// The allocator asks for 64 kB at a time, and each request is slow. A large block, freed untouched, makes them few.
-fn reserve_memory() {
-    let mut block = Vec::<u8>::new();
-    let _ = block.try_reserve_exact(RESERVE);
-    std::hint::black_box(&block);
-}
-
-fn plan_work() {
-    if SESSION.with_borrow(Session::has_work) && !IS_ALARM_SET.replace(true) {
-        let _ = ALARM.with(|alarm| alarm.port1().post_message(&JsValue::NULL));
-    }
-}
-
-pub fn serve(importer: Option<crate::views::Importer>) {
-    SESSION.with_borrow_mut(|session| session.importer = importer);
-    std::panic::set_hook(Box::new(|panic| {
-        console_error_panic_hook::hook(panic);
-        respond(Reply::Failed(format!(
-            "{}.",
-            panic.payload_as_str().unwrap_or("an internal error")
-        )));
-    }));
-    let on_request = Closure::<dyn Fn(MessageEvent)>::new(|event| {
-        SESSION.with_borrow_mut(|session| session.receive(decode(&event)));
-        plan_work();
-    });
-    let on_alarm = Closure::<dyn Fn()>::new(|| {
-        IS_ALARM_SET.set(false);
-        reserve_memory();
-        SESSION
-            .with_borrow_mut(|session| session.work(&js_sys::Date::now))
-            .into_iter()
-            .for_each(respond);
-        plan_work();
-    });
-    scope().set_onmessage(Some(on_request.into_js_value().unchecked_ref()));
-    ALARM.with(|alarm| {
-        alarm
-            .port2()
-            .set_onmessage(Some(on_alarm.into_js_value().unchecked_ref()))
-    });
-}
-
-#[cfg(feature = "engine")]
-pub fn start_engine() {
-    serve(Some(crate::import::import));
 }

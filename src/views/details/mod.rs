@@ -1,44 +1,85 @@
 //! The inspector: what there is to know about the selected thing, at the playhead.
+//!
+//! Whatever is selected, the result is one [`Details`]: a title, sections of labelled rows, and
+//! the [`Intervention`]s that apply. The page draws it without knowing what it describes.
+//!
+//! [`Details::new`] resolves the [`Selection`] and calls one method of [`Inspector`]. Those
+//! methods are spread over this folder by subject:
+//!
+//! | File | Describes |
+//! |---|---|
+//! | `master` | The master and the allocator |
+//! | `agent`, `framework` | One agent, or one framework |
+//! | `groups` | A group of agents or frameworks, or a role |
+//! | `transient` | An offer, an executor or a message, which exist only for a while |
+//! | `rows` | The lists that several of the above share, such as a mailbox |
+//!
+//! Every section is capped at [`MAX_ROWS`], and one that has no rows is left out.
 
-mod actors;
-mod passing;
+mod agent;
+mod framework;
+mod groups;
+mod master;
+mod rows;
+mod transient;
+
+use serde::{Deserialize, Serialize};
 
 use super::Intervention;
 use super::allocation::AllocationView;
-use crate::analysis::Timeline;
+use super::selection::Selection;
 use crate::analysis::diagnose::explain::Sentence;
-use crate::analysis::wording::{framework_name, payload_name};
-use crate::analysis::{Cursor, Executor};
-use crate::protocol::{Actor, Envelope, Offer};
+use crate::analysis::{Cursor, Timeline};
+use crate::cluster::Cluster;
+use crate::protocol::Actor;
 use crate::scenario::{Path, Scenario};
-use crate::units::text::{grouped, join};
-use crate::units::{ExecutorId, OfferId, Quantities, RoleId, Time};
-use serde::{Deserialize, Serialize};
+use crate::units::text::join;
+use crate::units::{AgentId, Time};
 
+/// A section shows at most this many rows, and counts the rest.
 const MAX_ROWS: usize = 12;
 
+/// The inspector's contents for one selection at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     pub title: String,
+    /// What kind of thing it is and what state it is in, or why it cannot be found.
     pub subtitle: String,
+    /// The index in the palette of the framework that it belongs to.
     pub colour: Option<usize>,
-    /// The entry in the file that describes it.
+    /// The entry in the scenario file that describes it.
     pub entry: Option<Path>,
-    /// A question, and its answer.
+    // REMOVE: use `explanation`
     pub why: Option<(String, Vec<Sentence>)>,
+    pub explanation: Option<Explanation>,
+    /// The allocator's last run, if the allocator is selected and has run.
     pub allocation: Option<AllocationView>,
     pub sections: Vec<Section>,
+    /// What the user can do to it at the playhead.
     pub interventions: Vec<Intervention>,
 }
 
+/// The question that a user is likely to have about the selected thing, with its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub question: String,
+    pub answer: Vec<Sentence>,
+}
+
+/// A list of rows under a heading.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: DetailsSection
 pub struct Section {
+    /// The opening section has an empty heading.
     pub heading: String,
     pub rows: Vec<Row>,
+    /// How many more rows there are than are listed.
     pub rows_left_out: usize,
 }
 
+/// One fact, or one related thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// RENAME: DetailsRow
 pub struct Row {
     pub label: String,
     pub value: String,
@@ -46,91 +87,48 @@ pub struct Row {
     pub link: Option<Path>,
 }
 
-fn row(label: &str, value: impl ToString) -> Row {
-    Row {
-        label: label.into(),
-        value: value.to_string(),
-        link: None,
+impl Row {
+    fn new(label: &str, value: impl ToString) -> Self {
+        Self {
+            label: label.into(),
+            value: value.to_string(),
+            link: None,
+        }
     }
-}
 
-fn linked(label: &str, value: impl ToString, link: Path) -> Row {
-    Row {
-        link: Some(link),
-        ..row(label, value)
+    fn linked_to(mut self, selection: Selection) -> Self {
+        self.link = Some(selection.into());
+        self
     }
-}
-
-struct Inspector<'a> {
-    cursor: &'a Cursor,
-    timeline: &'a Timeline,
-    scenario: &'a Scenario,
-    now: Time,
 }
 
 impl Details {
-    pub fn of(path: &Path, cursor: &Cursor, timeline: &Timeline) -> Self {
+    /// Describes the selection at `cursor`, or says why there is nothing to describe.
+    pub fn new(selection: &Selection, cursor: &Cursor, timeline: &Timeline) -> Self {
         let inspector = Inspector {
             cursor,
             timeline,
+            cluster: cursor.simulation.cluster(),
             scenario: &cursor.ledger.scenario,
             now: cursor.moment.time,
         };
-        let found = match (&path.keys()[..], &inspector.scenario.actors_at(path)[..]) {
-            (_, [Actor::Master]) => Some(inspector.master()),
-            (_, [Actor::Allocator]) => Some(inspector.allocator(None)),
-            (["allocator", agent], _) => Some(
-                inspector.allocator(
-                    inspector
-                        .scenario
-                        .actors_at(&Path::new(&["agents", agent]))
-                        .first()
-                        .and_then(|actor| actor.agent()),
-                ),
-            ),
-            (_, [Actor::Agent(agent)]) => Some(inspector.agent(*agent)),
-            (_, [Actor::Scheduler(scheduler)]) => Some(inspector.framework(*scheduler)),
-            (_, members @ [_, _, ..]) => Some(inspector.group(path, members)),
-            (["roles", name], _) => inspector
-                .scenario
-                .catalog
-                .find_role(name)
-                .map(|role| inspector.role(role)),
-            (["offers", number], _) => number
-                .parse()
-                .ok()
-                .and_then(|number| inspector.offer(OfferId(number))),
-            (["executors", ..], _) => inspector.executor_at(path),
-            (["messages", number], _) => {
-                let number = number.parse().ok();
-                cursor
-                    .simulation
-                    .undelivered()
-                    .find(|envelope| Some(envelope.number) == number)
-                    .map(|envelope| inspector.message(envelope))
-            }
-            _ => None,
+        let path = selection.to_path();
+        let actors = selection.actors(inspector.scenario);
+        let Some(mut details) = inspector.describe(selection, &actors) else {
+            return Self::titled(&join(path.keys(), " "), selection.why_absent());
         };
-        let why = match path.keys()[0] {
-            "offers" => "This offer is not outstanding at this moment.",
-            "executors" => "This executor is not alive at this moment.",
-            "messages" => "This message is not on its way at this moment.",
-            _ => "This is not in the scenario.",
-        };
-        let mut details = found.unwrap_or_else(|| Self::new(&join(&path.0, " "), why));
-        details.interventions.splice(
-            0..0,
-            inspector
-                .scenario
-                .actors_at(path)
-                .first()
-                .into_iter()
-                .flat_map(|actor| Intervention::on(*actor, path)),
-        );
+
+        // The faults that apply to any actor are listed before what is particular to this one.
+        if let Some(&actor) = actors.first() {
+            let mut interventions = Intervention::faults_on(actor, &path);
+            interventions.append(&mut details.interventions);
+            details.interventions = interventions;
+        }
+        details.why = details.explanation.clone().map(|e| (e.question, e.answer)); // OLD
         details
     }
 
-    fn new(title: &str, subtitle: &str) -> Self {
+    fn titled(title: &str, subtitle: &str) -> Self {
         Self {
             title: title.into(),
             subtitle: subtitle.into(),
@@ -138,161 +136,59 @@ impl Details {
         }
     }
 
-    fn with(mut self, heading: &str, rows: impl IntoIterator<Item = Row>) -> Self {
+    /// Adds a section with the first [`MAX_ROWS`] of `rows`, unless there are none.
+    fn add_section(&mut self, heading: &str, rows: impl IntoIterator<Item = Row>) {
         let mut rows = rows.into_iter();
-        let shown: Vec<_> = rows.by_ref().take(MAX_ROWS).collect();
-        if !shown.is_empty() {
-            self.sections.push(Section {
-                heading: heading.into(),
-                rows: shown,
-                rows_left_out: rows.count(),
-            });
+        let shown: Vec<Row> = rows.by_ref().take(MAX_ROWS).collect();
+        if shown.is_empty() {
+            return;
         }
-        self
+        self.sections.push(Section {
+            heading: heading.into(),
+            rows: shown,
+            rows_left_out: rows.count(),
+        });
     }
 }
 
-fn executor_path(id: ExecutorId) -> Path {
-    Path::new(&[
-        "executors",
-        &id.framework.number.to_string(),
-        &id.number.to_string(),
-    ])
+/// The state that [`Details`] are read from. All but the first two fields are shortcuts into
+/// `cursor`.
+struct Inspector<'a> {
+    cursor: &'a Cursor,
+    /// Explanations replay the recent past from this.
+    timeline: &'a Timeline,
+    cluster: &'a Cluster,
+    scenario: &'a Scenario,
+    now: Time,
 }
 
 impl Inspector<'_> {
-    fn words(&self, quantities: &Quantities) -> String {
-        self.scenario.catalog.in_words(quantities)
+    /// Returns `None` if the selected thing does not exist now. `actors` are those it names.
+    fn describe(&self, selection: &Selection, actors: &[Actor]) -> Option<Details> {
+        match selection {
+            Selection::Master => Some(self.master()),
+            Selection::Allocator => Some(self.allocator(None)),
+            Selection::AllocatorOnAgent(name) => Some(self.allocator(self.find_agent(name))),
+            Selection::AllAgents
+            | Selection::Agent(_)
+            | Selection::AllFrameworks
+            | Selection::Framework(_) => match *actors {
+                [] => None,
+                [Actor::Agent(agent)] => Some(self.agent(agent)),
+                [Actor::Scheduler(scheduler)] => Some(self.framework(scheduler)),
+                _ => Some(self.group(selection.to_path(), actors)),
+            },
+            Selection::Role(name) => Some(self.role(self.scenario.catalog.find_role(name)?)),
+            Selection::Offer(id) => self.offer(*id),
+            Selection::Executor(key) => self.executor(*key),
+            Selection::Message(number) => self.message(*number),
+            Selection::Unknown(_) => None,
+        }
     }
 
-    fn actor_row(&self, actor: Actor, value: impl ToString) -> Row {
-        linked(
-            self.scenario.name_of(actor),
-            value,
-            self.scenario.path_of(actor),
-        )
-    }
-
-    fn role_row(&self, role: RoleId, value: impl ToString) -> Row {
-        let name = self.scenario.catalog.role_name(role);
-        linked(&format!("Role {name}"), value, Path::new(&["roles", name]))
-    }
-
-    fn mailbox(&self, actor: Actor) -> impl Iterator<Item = Row> {
-        let mailbox = self.cursor.simulation.mailbox(actor);
-        let until = mailbox.free_at();
-        let busy = (until > self.now && !mailbox.is_down).then(|| {
-            row(
-                if mailbox.is_paused(self.now) {
-                    "Paused for"
-                } else {
-                    "Busy for"
-                },
-                if until == Time::NEVER {
-                    "good".into()
-                } else {
-                    (until - self.now).in_words()
-                },
-            )
-        });
-        let depth = mailbox.waiting.front().map(|oldest| {
-            row(
-                "Waiting",
-                format!(
-                    "{}, up to {}",
-                    grouped(mailbox.waiting.len()),
-                    (self.now - oldest.arrives).in_words()
-                ),
-            )
-        });
-        let source = move |envelope: &Envelope| match envelope.sender {
-            _ if envelope.is_scheduled => "its own timer".into(),
-            sender if sender == actor => "its own next step".into(),
-            sender => format!("from {}", self.scenario.name_of(sender)),
-        };
-        let waiting = mailbox
-            .waiting
-            .iter()
-            .take(MAX_ROWS - 2)
-            .map(move |envelope| Row {
-                link: (!envelope.is_scheduled)
-                    .then(|| Path::new(&["messages", &envelope.number.to_string()])),
-                ..row(&payload_name(&envelope.payload), source(envelope))
-            });
-        busy.into_iter().chain(depth).chain(waiting)
-    }
-
-    fn offer_rows(&self, is_wanted: impl Fn(&Offer) -> bool) -> impl Iterator<Item = Row> {
-        self.cursor
-            .simulation
-            .cluster()
-            .master
-            .offers()
-            .values()
-            .filter(move |offer| is_wanted(offer))
-            .map(|offer| self.offer_row(offer))
-    }
-
-    fn offer_row(&self, offer: &Offer) -> Row {
-        let label = format!(
-            "{} to {}",
-            self.scenario.agent(offer.agent).name,
-            framework_name(offer.framework, self.scenario)
-        );
-        linked(
-            &label,
-            self.words(&offer.resources.quantities()),
-            Path::new(&["offers", &offer.id.0.to_string()]),
-        )
-    }
-
-    fn executor_rows(
-        &self,
-        is_wanted: impl Fn(ExecutorId, &Executor) -> bool,
-    ) -> impl Iterator<Item = Row> {
-        self.cursor
-            .ledger
-            .executors
-            .iter()
-            .filter(move |(id, executor)| is_wanted(**id, executor))
-            .map(|(id, executor)| {
-                let (framework, agent) = (
-                    framework_name(id.framework, self.scenario),
-                    &self.scenario.agent(executor.agent).name,
-                );
-                linked(
-                    &format!("{framework} #{} on {agent}", id.number),
-                    self.words(&executor.resources),
-                    executor_path(*id),
-                )
-            })
-    }
-
-    fn filter_rows(&self, of: Actor) -> impl Iterator<Item = Row> {
-        self.cursor
-            .simulation
-            .cluster()
-            .allocator
-            .core
-            .filters(self.now)
-            .filter_map(move |filter| {
-                let (framework, agent) = (
-                    Actor::Scheduler(filter.framework.scheduler),
-                    Actor::Agent(filter.agent),
-                );
-                let other = [(framework, agent), (agent, framework)]
-                    .into_iter()
-                    .find(|(own, _)| *own == of)?
-                    .1;
-                let lasts = if filter.until == Time::NEVER {
-                    "good".into()
-                } else {
-                    (filter.until - self.now).roughly()
-                };
-                Some(self.actor_row(
-                    other,
-                    format!("{}, for {lasts}", self.words(&filter.refused.quantities())),
-                ))
-            })
+    /// The agent with this name, or the first member of the group with this name.
+    fn find_agent(&self, name: &str) -> Option<AgentId> {
+        let agents = Selection::Agent(name.into()).actors(self.scenario);
+        agents.first()?.agent()
     }
 }

@@ -1,0 +1,155 @@
+//! The details of one framework: its place with the allocator, what it believes, and what is true.
+
+use super::{Details, Explanation, Inspector, Row};
+use crate::analysis::diagnose::explain::{question, why_no_offer};
+use crate::analysis::plots::colour_of;
+use crate::frameworks::profile;
+use crate::protocol::Actor;
+use crate::scenario::Path;
+use crate::units::SchedulerId;
+use crate::units::text::{grouped, percent};
+use crate::views::Intervention;
+use crate::views::selection::Selection;
+
+/// The button that scales an app never proposes more instances than this.
+const MAX_PROPOSED_INSTANCES: u64 = 1_000_000;
+
+impl Inspector<'_> {
+    pub(super) fn framework(&self, id: SchedulerId) -> Details {
+        let framework = self.scenario.framework(id);
+        let mut details = Details::titled(&framework.name, &self.framework_subtitle(id));
+        details.colour = Some(colour_of(id, self.scenario));
+        details.entry = Some(Path::new(&["frameworks", &framework.group]));
+        details.interventions = self.scaling_interventions(id);
+        details.explanation = Some(Explanation {
+            question: question(id, &self.cursor.ledger).into(),
+            answer: why_no_offer(id, self.cursor, self.timeline),
+        });
+
+        let mut overview = self.rank_rows(id);
+        overview.extend(self.work_rows(id));
+        let executors = self.executor_rows(|executor, _| executor.framework.scheduler == id);
+        let offers = self.offer_rows(|offer| offer.framework.scheduler == id);
+        details.add_section("", overview);
+        details.add_section("Offers", self.offer_count_rows(id));
+        details.add_section("What it believes", self.belief_rows(id));
+        details.add_section("What is true", self.discrepancy_rows(id));
+        details.add_section("Executors", executors);
+        details.add_section("Outstanding offers", offers);
+        details.add_section("Its filters", self.filter_rows(Actor::Scheduler(id)));
+        details.add_section("Mailbox", self.mailbox_rows(Actor::Scheduler(id)));
+        details
+    }
+
+    /// Its kind, its version if it has one, and the state of its driver.
+    fn framework_subtitle(&self, id: SchedulerId) -> String {
+        let spec = &self.scenario.framework(id).spec;
+        let kind = spec.kind.name();
+        let state = self.cluster.driver(id).state().in_words();
+        match spec.version {
+            Some(version) => format!("{kind} {version}, {state}"),
+            None => format!("{kind}, {state}"),
+        }
+    }
+
+    /// Offers to scale each of its apps to twice the largest size that the scenario gives it.
+    fn scaling_interventions(&self, id: SchedulerId) -> Vec<Intervention> {
+        let framework = self.scenario.framework(id);
+        let mut interventions = Vec::new();
+        for app in profile(&framework.spec).services() {
+            let largest = app.sizes.iter().map(|(_, size)| *size).max().unwrap_or(0);
+            let instances = (largest * 2).clamp(1, MAX_PROPOSED_INSTANCES);
+            let target = Path::new(&["frameworks", &framework.name, "apps", &app.name]);
+            interventions.push(Intervention::scale(&target, instances));
+        }
+        interventions
+    }
+
+    /// Its place in the allocator's order, in each of its roles.
+    fn rank_rows(&self, id: SchedulerId) -> Vec<Row> {
+        let order = self.cluster.allocator.core.line();
+        let candidates = order.iter().filter(|entry| entry.in_line).count();
+        let mut rows = Vec::new();
+        for (index, entry) in order.iter().enumerate() {
+            if entry.framework.scheduler != id {
+                continue;
+            }
+            let standing = if entry.in_line {
+                format!("place {} of {candidates}", index + 1)
+            } else if entry.suppressed {
+                "suppressed".into()
+            } else {
+                "inactive".into()
+            };
+            rows.push(self.role_row(entry.role, standing));
+        }
+        rows
+    }
+
+    fn work_rows(&self, id: SchedulerId) -> [Row; 6] {
+        let tally = self.cursor.ledger.tally(id);
+        let share = self.cursor.ledger.share_in_use(&tally.used);
+        let waiting = if tally.waiting == 0 {
+            "none".into()
+        } else {
+            let waited = (self.now - tally.waiting_since).roughly();
+            format!("{}, for {waited}", grouped(tally.waiting))
+        };
+        [
+            Row::new("Dominant share in use", percent(share)),
+            Row::new("Using", self.in_words(&tally.used)),
+            Row::new("Work waiting", waiting),
+            Row::new("Work finished", grouped(tally.work_finished)),
+            Row::new("Mesos tasks running", grouped(tally.running)),
+            Row::new("Mesos tasks launched", grouped(tally.launched)),
+        ]
+    }
+
+    /// How many offers it has had, and what became of them.
+    fn offer_count_rows(&self, id: SchedulerId) -> Vec<Row> {
+        let tally = self.cursor.ledger.tally(id);
+        let mut rows = vec![Row::new("Received", grouped(tally.offers))];
+        add_unless_zero(&mut rows, "Accepted", tally.accepted);
+        add_unless_zero(&mut rows, "Declined", tally.declined);
+        add_unless_zero(&mut rows, "Rescinded", tally.rescinded);
+        add_unless_zero(&mut rows, "Discarded unsaid", tally.discarded);
+        if let Some(at) = tally.last_offer {
+            let age = (self.now - at).roughly();
+            rows.push(Row::new("Latest", format!("{age} ago")));
+        }
+        rows
+    }
+
+    /// What the scheduler says of its own state. One that is down says nothing.
+    fn belief_rows(&self, id: SchedulerId) -> Vec<Row> {
+        let beliefs = self.cluster.driver(id).inspect_scheduler();
+        beliefs
+            .iter()
+            .map(|belief| Row::new(&belief.label, &belief.value))
+            .collect()
+    }
+
+    /// Where its beliefs are wrong, followed by each ended executor that it still counts.
+    fn discrepancy_rows(&self, id: SchedulerId) -> Vec<Row> {
+        let ledger = &self.cursor.ledger;
+        let tally = ledger.tally(id);
+        let mut rows = Vec::new();
+        add_unless_zero(&mut rows, "Counted, but ended", tally.ghosts);
+        add_unless_zero(&mut rows, "Alive, but not counted", tally.strays);
+        add_unless_zero(&mut rows, "Tasks lost", tally.lost);
+        for (&ghost, executor) in ledger.ghosts.iter() {
+            if ghost.framework.scheduler == id {
+                let agent = &self.scenario.agent(executor.agent).name;
+                let label = format!("#{} on {agent}", ghost.number);
+                rows.push(Row::new(&label, "ended").linked_to(Selection::Executor(ghost.into())));
+            }
+        }
+        rows
+    }
+}
+
+fn add_unless_zero(rows: &mut Vec<Row>, label: &str, count: u64) {
+    if count > 0 {
+        rows.push(Row::new(label, grouped(count)));
+    }
+}

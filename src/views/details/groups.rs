@@ -1,0 +1,94 @@
+//! The details of what has members: a group of agents or frameworks, or a role.
+
+use super::{Details, Inspector, Row};
+use crate::protocol::{Actor, Quota};
+use crate::scenario::Path;
+use crate::units::RoleId;
+use crate::units::text::{counted, percent};
+use crate::views::Intervention;
+
+/// The weight of a role that the scenario does not list.
+const DEFAULT_WEIGHT: f64 = 1.0;
+
+/// The button that doubles a role's weight never proposes more than this.
+const MAX_PROPOSED_WEIGHT: f64 = 1e6;
+
+impl Inspector<'_> {
+    /// `entry` is the path of the group, or of a whole list such as `agents`.
+    pub(super) fn group(&self, entry: Path, members: &[Actor]) -> Details {
+        let mut details = Details::titled(entry.last(), &counted(members.len() as u64, "member"));
+        details.entry = Some(entry);
+        details.add_section("", members.iter().map(|member| self.member_row(*member)));
+        details
+    }
+
+    fn member_row(&self, member: Actor) -> Row {
+        let ledger = &self.cursor.ledger;
+        let summary = match member {
+            Actor::Agent(agent) => {
+                let used = &ledger.agents[agent.index()].used;
+                format!("{} in use", self.in_words(used))
+            }
+            Actor::Scheduler(scheduler) => counted(ledger.tally(scheduler).offers, "offer"),
+            Actor::Master | Actor::Allocator | Actor::Pinger | Actor::Script => String::new(),
+        };
+        self.actor_row(member, summary)
+    }
+
+    /// The weight and quota are those that the scenario starts with.
+    pub(super) fn role(&self, role: RoleId) -> Details {
+        let name = self.scenario.catalog.role_name(role);
+        let path = Path::new(&["roles", name]);
+        let spec = self.scenario.roles.iter().find(|spec| spec.role == role);
+        let weight = spec.map_or(DEFAULT_WEIGHT, |spec| spec.weight);
+
+        let mut details = Details::titled(name, "Role");
+        details.interventions = role_interventions(&path, weight);
+        if spec.is_some() {
+            details.entry = Some(path);
+        }
+
+        let mut members = self.cluster.allocator.core.line();
+        members.retain(|entry| entry.role == role);
+
+        let mut facts = vec![Row::new("Weight", weight)];
+        if let Some(entry) = members.first() {
+            let share = percent(entry.role_share);
+            facts.push(Row::new("Share, offers included", share));
+        }
+        if let Some(spec) = spec {
+            facts.extend(self.quota_rows(&spec.quota));
+        }
+        details.add_section("", facts);
+
+        let rows = members.iter().map(|entry| {
+            let framework = Actor::Scheduler(entry.framework.scheduler);
+            self.actor_row(framework, percent(entry.share))
+        });
+        details.add_section("Frameworks, in order", rows);
+        details
+    }
+
+    fn quota_rows(&self, quota: &Quota) -> Vec<Row> {
+        let mut rows = Vec::new();
+        if !quota.guarantees.is_empty() {
+            rows.push(Row::new("Guarantee", self.in_words(&quota.guarantees)));
+        }
+        for &(kind, limit) in &quota.limits {
+            let limit = self.scenario.catalog.amount_in_words(kind, limit);
+            rows.push(Row::new("Limit", limit));
+        }
+        rows
+    }
+}
+
+fn role_interventions(role: &Path, weight: f64) -> Vec<Intervention> {
+    let doubled = (weight * 2.0).min(MAX_PROPOSED_WEIGHT);
+    let mut interventions = vec![Intervention::set_weight(role, doubled)];
+    let name = role.last();
+    let can_have_quota = name != "*" && !name.contains('/');
+    if can_have_quota {
+        interventions.push(Intervention::set_quota(role));
+    }
+    interventions
+}

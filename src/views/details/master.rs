@@ -1,0 +1,65 @@
+//! The details of the master and of its allocator.
+
+use super::{Details, Inspector, Row};
+use crate::protocol::{Actor, SorterEntry};
+use crate::scenario::Path;
+use crate::units::AgentId;
+use crate::units::text::{grouped, percent};
+use crate::views::allocation::AllocationView;
+
+impl Inspector<'_> {
+    pub(super) fn master(&self) -> Details {
+        let mut subtitle = format!("Mesos {}", self.scenario.master.version);
+        if let Some(fault) = self.cursor.simulation.fault_status(Actor::Master, self.now) {
+            subtitle += &format!(", {fault}");
+        }
+        let mut details = Details::titled("Master", &subtitle);
+        details.entry = Some(Path::new(&["master"]));
+
+        let ledger = &self.cursor.ledger;
+        let registered = ledger.agents.iter().filter(|agent| agent.is_registered);
+        let totals = [
+            Row::new("Agents", grouped(registered.count())),
+            Row::new("Total", self.in_words(&ledger.total)),
+            Row::new("Used", self.in_words(&ledger.used)),
+            Row::new("Offered", self.in_words(&ledger.offered)),
+        ];
+        details.add_section("", totals);
+        details.add_section("Mailbox", self.mailbox_rows(Actor::Master));
+        details.add_section("Outstanding offers", self.offer_rows(|_| true));
+        details
+    }
+
+    /// The last allocation is listed too, with its decisions about the `opened` agent unfolded.
+    pub(super) fn allocator(&self, opened: Option<AgentId>) -> Details {
+        let mut details = Details::titled("Allocator", "Its shares count offers as well as tasks.");
+        // The allocator's settings are flags of the master, in the file as in Mesos.
+        details.entry = Some(Path::new(&["master"]));
+        details.allocation = AllocationView::new(self.cursor, self.timeline, opened);
+
+        let allocator = &self.cluster.allocator;
+        let config = &self.scenario.allocator;
+        let filters = allocator.core.filters(self.now).count();
+        let facts = [
+            Row::new("Runs so far", grouped(allocator.runs)),
+            Row::new("Interval", config.interval.in_words()),
+            Row::new("Equal shares go by", config.tie_break.name()),
+            Row::new("Filters in force", grouped(filters)),
+        ];
+        details.add_section("", facts);
+
+        let order = allocator.core.line();
+        let candidates = order.iter().filter(|entry| entry.in_line);
+        let rows = candidates.map(|entry| self.sorter_row(entry));
+        details.add_section("The line, as its sorter sees it", rows);
+        details.add_section("Mailbox", self.mailbox_rows(Actor::Allocator));
+        details
+    }
+
+    fn sorter_row(&self, entry: &SorterEntry) -> Row {
+        let share = percent(entry.share);
+        let count = grouped(entry.count);
+        let framework = Actor::Scheduler(entry.framework.scheduler);
+        self.actor_row(framework, format!("share {share}, count {count}"))
+    }
+}

@@ -1,0 +1,149 @@
+//! The worker's side of the page: it answers requests, and simulates in the time between them.
+//!
+//! A web worker hears no message while it computes, so [`Session`] never works for long. Each call
+//! of [`Session::work`] does one slice of about 25 ms and returns, and every long task is a value
+//! that can be resumed. Read [`Session`] first, and then its parts:
+//!
+//! - [`LoadedRun`] is one scenario being computed and looked at. It decides what a slice is spent
+//!   on and which replies are due.
+//! - [`Playhead`](playhead::Playhead) is the moment on screen, and the moves still to be made.
+//! - [`Zoom`](zoom::Zoom) is the replay of a window of time, for plots with more detail.
+//! - [`Slice`] says when the time is up.
+//!
+//! The wall clock decides only when work pauses and how often progress is reported. It never
+//! changes a result. It is passed in, so that tests can run a session without a browser.
+
+mod playhead;
+mod run;
+mod slice;
+mod story;
+mod zoom;
+
+use std::mem;
+use std::rc::Rc;
+
+use self::run::LoadedRun;
+use self::slice::{EVENTS_BETWEEN_CLOCK_READS, Slice};
+use super::jobs::JobInProgress;
+use super::{Reply, Request, ViewOptions};
+use crate::import::{File, ImportError, Imported, Options};
+use crate::scenario::Document;
+
+/// The function that turns real files into a scenario.
+pub type Importer = fn(&[File], &Options) -> Result<Imported, ImportError>;
+
+/// Everything that one worker holds: at most one run, and at most one background job.
+///
+/// The caller repeats three calls:
+///
+/// 1. [`receive`](Self::receive) for each request that has arrived. It records what is wanted, and
+///    simulates nothing.
+/// 2. [`has_work`](Self::has_work), to learn whether to go on or to wait for a request.
+/// 3. [`work`](Self::work), whose replies go to the page in the order given.
+///
+/// Requests may arrive between any two slices, and a later one overrides an earlier one of its
+/// kind. Only steps of the playhead queue up.
+#[derive(Default)]
+// RENAME: WorkerSession
+pub struct Session {
+    /// This is set from outside, so that the module of a first visit need not hold the importer.
+    pub importer: Option<Importer>,
+    run: Option<LoadedRun>,
+    job: Option<NumberedJob>,
+    /// These outlast the run, so that the page need not send them again after each edit.
+    view: ViewOptions,
+    /// Replies that need no further work. The next slice sends them first.
+    ready_replies: Vec<Reply>,
+}
+
+/// A background job, with the number that its result is to carry.
+struct NumberedJob {
+    number: u64,
+    progress: JobInProgress,
+}
+
+impl Session {
+    /// Takes one request from the page. Any reply comes from a later [`work`](Self::work).
+    pub fn receive(&mut self, request: Request) {
+        match request {
+            Request::Load { run, text, what_if } => self.load(run, &text, what_if.as_deref()),
+            Request::Move { ticket, to } => {
+                if let Some(run) = &mut self.run {
+                    run.request_move(ticket, to);
+                }
+            }
+            Request::SetView(view) => {
+                if let Some(run) = &mut self.run {
+                    run.view_changed(&self.view, &view);
+                }
+                self.view = view;
+            }
+            Request::Zoom(window) => {
+                if let Some(run) = &mut self.run {
+                    run.request_zoom(window);
+                }
+            }
+            Request::Work { number, text, job } => {
+                let progress = JobInProgress::new(&text, &job);
+                self.job = Some(NumberedJob { number, progress });
+            }
+            Request::Import {
+                number,
+                files,
+                options,
+            } => {
+                let result = match self.importer {
+                    Some(import) => import(&files, &options).map_err(|error| error.to_string()),
+                    None => Err("The importer is not loaded.".into()),
+                };
+                self.ready_replies.push(Reply::Imported { number, result });
+            }
+            Request::Cancel => {
+                self.run = None;
+                self.job = None;
+            }
+        }
+    }
+
+    /// Whether [`work`](Self::work) should be called again without waiting for a request.
+    pub fn has_work(&self) -> bool {
+        !self.ready_replies.is_empty()
+            || self.job.is_some()
+            || self.run.as_ref().is_some_and(LoadedRun::has_work)
+    }
+
+    /// Works for one slice and returns the replies that are due. `clock` counts milliseconds.
+    pub fn work(&mut self, clock: &dyn Fn() -> f64) -> Vec<Reply> {
+        let mut replies = mem::take(&mut self.ready_replies);
+        let slice = Slice::start(clock);
+        if let Some(reply) = self.advance_job(slice) {
+            replies.push(reply);
+        }
+        if let Some(run) = &mut self.run {
+            run.work(slice, &self.view, &mut replies);
+        }
+        replies
+    }
+
+    fn load(&mut self, number: u64, text: &str, what_if: Option<&str>) {
+        // The old run goes first, so that two never take up memory at once.
+        self.run = None;
+        match Document::parse(text).and_then(|document| document.scenario(what_if, &[])) {
+            Ok(scenario) => self.run = Some(LoadedRun::new(number, Rc::new(scenario))),
+            Err(problems) => self.ready_replies.push(Reply::Failed(problems.to_string())),
+        }
+    }
+
+    /// Returns the job's result if it ends within the slice.
+    fn advance_job(&mut self, slice: Slice<'_>) -> Option<Reply> {
+        let job = self.job.as_mut()?;
+        while slice.has_time() {
+            if let Some(done) = job.progress.advance(EVENTS_BETWEEN_CLOCK_READS) {
+                let number = job.number;
+                self.job = None;
+                return Some(Reply::Done { number, done });
+            }
+        }
+        None
+    }
+}
