@@ -257,7 +257,6 @@ impl FormBuilder<'_> {
                 .into_iter()
                 .map(|b| (b.label, b.edit))
                 .collect(), // OLD
-            add_buttons: add_buttons(setting.of_type, &path),
             path,
         }
     }

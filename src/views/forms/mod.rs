@@ -108,8 +108,6 @@ pub struct List {
     pub entries: Vec<Fold>,
     // REMOVE: use `add_buttons`
     pub adders: Vec<(String, Edit)>,
-    /// There is one for each kind of entry that the list can hold.
-    pub add_buttons: Vec<AddButton>,
 }
 
 /// A button that adds a new entry to a [`List`].
