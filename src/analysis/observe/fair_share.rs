@@ -1,126 +1,170 @@
 //! What DRF would give each framework if resources were fluid and could be taken back at any time.
+//!
+//! This is the *progressive filling* of the DRF paper (Ghodsi et al., 2011). Every framework's
+//! dominant share rises from zero, at a rate set by its role's weight. A framework drops out when
+//! it has all that it wants, or when a resource that it needs runs out. Quota and reservations are
+//! left out.
 
+#[cfg(test)]
+mod tests;
+
+use crate::allocator::eligibility::Eligibility;
 use crate::analysis::observe::ledger::Ledger;
-use crate::units::{IdMap, Quantities, RoleId};
+use crate::units::{IdMap, Quantities, RoleId, SchedulerId};
 
 /// The filling takes a round for each framework, so beyond this many it is not attempted.
 const MAX_FRAMEWORKS: usize = 300;
+
+/// A resource has run out, or a demand is met, when less than this fraction is left.
 const TOLERANCE: f64 = 1e-9;
 
+/// One framework's demand. Amounts are fractions of the cluster.
+#[derive(Clone, Debug)]
 struct Claim {
+    /// Its position among the shares.
     framework: usize,
     role: RoleId,
-    /// The fraction of each resource that goes with a dominant share of 1.
-    appetite: Vec<f64>,
+    /// How much of each resource goes with a dominant share of 1.
+    per_share: Vec<f64>,
     /// The dominant share that would satisfy it.
     demand: f64,
 }
 
-/// Each framework's ideal dominant share, given what it uses and wants. Roles' weights count, but not quota or reservations.
+/// Each framework's ideal dominant share, given what it uses and wants, indexed by [`SchedulerId`].
+///
+/// They are all zero if more than [`MAX_FRAMEWORKS`] use or want anything.
 pub fn ideal_shares(ledger: &Ledger) -> Vec<f64> {
-    let mut shares = vec![0.0; ledger.frameworks.len()];
-    let mut claims: Vec<Claim> = (0..ledger.frameworks.len())
-        .filter_map(|framework| claim(framework, ledger))
-        .collect();
-    if claims.len() > MAX_FRAMEWORKS {
-        return shares;
-    }
-    let mut left = vec![1.0; ledger.total.iter().count()];
-    while !claims.is_empty() {
-        let rates = rates(&claims, ledger);
-        let drain = |kind: usize| {
-            claims
-                .iter()
-                .zip(&rates)
-                .map(|(claim, rate)| claim.appetite[kind] * rate)
-                .sum::<f64>()
+    let frameworks = ledger.scenario.scheduler_ids();
+    let mut shares = vec![0.0; frameworks.len()];
+    let claims: Vec<Claim> = frameworks.filter_map(|id| claim(id, ledger)).collect();
+    if claims.len() <= MAX_FRAMEWORKS {
+        let roles = RoleTree {
+            eligibility: ledger.eligibility(),
+            weight: &|role| ledger.weight(role),
         };
-        let until_empty = (0..left.len())
-            .filter(|&kind| drain(kind) > 0.0)
-            .map(|kind| left[kind] / drain(kind));
-        let until_sated = claims
-            .iter()
-            .zip(&rates)
-            .map(|(claim, rate)| (claim.demand - shares[claim.framework]) / rate);
-        let step = until_empty.chain(until_sated).fold(f64::MAX, f64::min);
-        left.iter_mut()
-            .enumerate()
-            .for_each(|(kind, left)| *left -= drain(kind) * step);
-        claims
-            .iter()
-            .zip(&rates)
-            .for_each(|(claim, rate)| shares[claim.framework] += rate * step);
-        let is_blocked = |claim: &Claim| {
-            claim
-                .appetite
-                .iter()
-                .zip(&left)
-                .any(|(needs, left)| *needs > 0.0 && *left < TOLERANCE)
-        };
-        claims.retain(|claim| {
-            shares[claim.framework] < claim.demand - TOLERANCE && !is_blocked(claim)
-        });
+        fill(claims, &roles, &mut shares);
     }
     shares
 }
 
-fn claim(framework: usize, ledger: &Ledger) -> Option<Claim> {
-    let tally = &ledger.frameworks[framework];
+/// A framework claims what it uses, and the tasks that it would launch if it could.
+fn claim(id: SchedulerId, ledger: &Ledger) -> Option<Claim> {
+    let framework = ledger.tally(id);
     let nothing = Quantities::default();
-    let next = tally
-        .next_need
-        .as_ref()
-        .map(|need| &need.scalars)
-        .filter(|need| ledger.total.contains(need))
-        .unwrap_or(&nothing);
-    if tally.used.is_empty() && next.is_empty() {
+    let next_task = match &framework.next_need {
+        Some(need) if ledger.total.contains(&need.scalars) => &need.scalars,
+        _ => &nothing,
+    };
+    if framework.used.is_empty() && next_task.is_empty() {
         return None;
     }
-    let wants = ledger.total.iter().map(|(kind, total)| {
-        (tally.used.get(kind).as_f64() + next.get(kind).as_f64() * tally.wanted as f64)
-            / total.as_f64()
-    });
-    let wants: Vec<f64> = wants.collect();
-    let demand = wants.iter().copied().fold(0.0, f64::max);
-    let role = ledger.scenario.frameworks[framework].spec.info.roles[0];
-    (demand > 0.0).then(|| Claim {
-        framework,
-        role,
-        appetite: wants.iter().map(|want| want / demand).collect(),
-        demand: demand.min(1.0),
-    })
+    let mut wants = Vec::new();
+    for (kind, total) in ledger.total.iter() {
+        let waiting = next_task.get(kind).as_f64() * framework.wanted as f64;
+        wants.push((framework.used.get(kind).as_f64() + waiting) / total.as_f64());
+    }
+    // A framework with several roles is counted under its first.
+    let role = ledger.scenario.framework(id).spec.info.roles[0];
+    Claim::new(id.index(), role, &wants)
 }
 
-/// How fast each share grows: a role's growth is split among its subroles by weight, and evenly among its own frameworks.
-fn rates(claims: &[Claim], ledger: &Ledger) -> Vec<f64> {
-    let catalog = &ledger.scenario.catalog;
-    let weight = |role| {
-        ledger
-            .roles
-            .iter()
-            .find(|spec| spec.role == role)
-            .map_or(1.0, |spec| spec.weight)
-    };
-    let parent = |role| catalog.lineage(role).nth(1);
-    let mut members: IdMap<RoleId, f64> = IdMap::default();
-    for claim in claims {
-        *members.get_or_default(claim.role) += 1.0;
-        catalog
-            .lineage(claim.role)
-            .for_each(|role| _ = members.get_or_default(role));
+impl Claim {
+    /// The claim of a framework that wants these fractions of the resources, unless all are zero.
+    fn new(framework: usize, role: RoleId, wants: &[f64]) -> Option<Self> {
+        let dominant = wants.iter().copied().fold(0.0, f64::max);
+        if dominant <= 0.0 {
+            return None;
+        }
+        Some(Self {
+            framework,
+            role,
+            per_share: wants.iter().map(|want| want / dominant).collect(),
+            demand: dominant.min(1.0),
+        })
     }
-    let mut beneath: IdMap<Option<RoleId>, f64> = IdMap::default();
-    for (&role, &count) in members.iter() {
-        *beneath.get_or_default(parent(role)) += weight(role);
-        *beneath.get_or_default(Some(role)) += count.min(1.0);
+
+    /// Whether a resource that it needs has run out.
+    fn is_blocked(&self, left: &[f64]) -> bool {
+        let mut resources = self.per_share.iter().zip(left);
+        resources.any(|(&needed, &left)| needed > 0.0 && left < TOLERANCE)
     }
-    let rate = |role| {
-        catalog
-            .lineage(role)
-            .map(|own| weight(own) / beneath[&parent(own)])
-            .product::<f64>()
-            / beneath[&Some(role)]
-            / members[&role]
-    };
-    claims.iter().map(|claim| rate(claim.role)).collect()
+}
+
+/// Raises `shares` until every claim has dropped out. Each round runs until the next one does.
+fn fill(mut claims: Vec<Claim>, roles: &RoleTree<'_>, shares: &mut [f64]) {
+    let resource_count = claims.first().map_or(0, |claim| claim.per_share.len());
+    let mut left = vec![1.0; resource_count];
+    while !claims.is_empty() {
+        let rates = roles.growth_rates(&claims);
+        let mut drain_rates = vec![0.0; resource_count];
+        for (claim, rate) in claims.iter().zip(&rates) {
+            for (drain_rate, needed) in drain_rates.iter_mut().zip(&claim.per_share) {
+                *drain_rate += needed * rate;
+            }
+        }
+
+        let mut step = f64::MAX;
+        for (left, &drain_rate) in left.iter().zip(&drain_rates) {
+            if drain_rate > 0.0 {
+                step = step.min(left / drain_rate);
+            }
+        }
+        for (claim, rate) in claims.iter().zip(&rates) {
+            step = step.min((claim.demand - shares[claim.framework]) / rate);
+        }
+
+        for (left, drain_rate) in left.iter_mut().zip(&drain_rates) {
+            *left -= drain_rate * step;
+        }
+        for (claim, rate) in claims.iter().zip(&rates) {
+            shares[claim.framework] += rate * step;
+        }
+        claims.retain(|claim| {
+            shares[claim.framework] < claim.demand - TOLERANCE && !claim.is_blocked(&left)
+        });
+    }
+}
+
+/// The roles as the allocator's sorter arranges and weighs them.
+struct RoleTree<'a> {
+    eligibility: Eligibility<'a>,
+    weight: &'a dyn Fn(RoleId) -> f64,
+}
+
+impl RoleTree<'_> {
+    /// How fast each claim's share grows.
+    ///
+    /// A role's growth is split among its subroles by weight. Its own frameworks together count as
+    /// one more subrole of weight 1, and split that part evenly.
+    fn growth_rates(&self, claims: &[Claim]) -> Vec<f64> {
+        // Every role with a claim in or under it is here, with the number of its own claims.
+        let mut own_claims: IdMap<RoleId, f64> = IdMap::default();
+        for claim in claims {
+            for role in self.eligibility.lineage(claim.role) {
+                own_claims.get_or_default(role);
+            }
+            *own_claims.get_or_default(claim.role) += 1.0;
+        }
+
+        // The sum of the weights directly under each role, and under the root, which is `None`.
+        let mut weight_under: IdMap<Option<RoleId>, f64> = IdMap::default();
+        for (&role, &count) in own_claims.iter() {
+            *weight_under.get_or_default(self.parent(role)) += (self.weight)(role);
+            *weight_under.get_or_default(Some(role)) += count.min(1.0);
+        }
+
+        let mut rates = Vec::with_capacity(claims.len());
+        for claim in claims {
+            let mut role_rate = 1.0;
+            for role in self.eligibility.lineage(claim.role) {
+                role_rate *= (self.weight)(role) / weight_under[&self.parent(role)];
+            }
+            rates.push(role_rate / weight_under[&Some(claim.role)] / own_claims[&claim.role]);
+        }
+        rates
+    }
+
+    fn parent(&self, role: RoleId) -> Option<RoleId> {
+        self.eligibility.lineage(role).nth(1)
+    }
 }

@@ -1,4 +1,6 @@
-//! An allocation, replayed with a witness.
+//! One allocation run, replayed so as to hear each of its decisions.
+
+use std::mem;
 
 use crate::analysis::{Cursor, Timeline};
 use crate::engine::Moment;
@@ -7,138 +9,141 @@ use crate::protocol::{
 };
 use crate::units::{AgentId, FrameworkId, IdMap, RoleId, Time};
 
+/// The decisions of one run of the allocator.
 #[derive(Clone, Debug, Default)]
 pub struct Allocation {
     pub at: Time,
-    pub line: Vec<SorterEntry>,
-    /// In the order in which they were visited.
+    /// The order of the frameworks as the run began.
+    pub sort_order: Vec<SorterEntry>,
+    /// Each agent with the decisions about it, in the order in which the agents were visited.
     pub agents: Vec<(AgentId, Vec<Step>)>,
 }
 
-/// One decision about an agent.
+/// One [`Decision`] about an agent, in a form that can be kept.
 #[derive(Clone, Debug)]
+// RENAME: AgentDecision
 pub enum Step {
+    /// Too little was free to be worth an offer. These holdings had the rest.
     Full(Vec<Grant>),
+    /// No framework of the role was offered anything.
     Withheld(RoleId, WithholdReason),
+    /// What the role could be offered was cut down.
     Chopped(RoleId, WithholdReason),
+    /// The framework was passed over.
     Passed(FrameworkId, SkipReason),
     Granted {
         grant: Grant,
+        /// Whether it was made in the first stage, which serves quota guarantees.
         towards_guarantee: bool,
+        /// The order of the frameworks before and after it, if this agent was the one opened.
+        // RENAME: sort_orders
         lines: Option<[Vec<SorterEntry>; 2]>,
     },
 }
 
-struct Witness {
+impl Allocation {
+    /// The last run before the cursor that went over every agent.
+    pub fn last_full(cursor: &Cursor, timeline: &Timeline) -> Option<Self> {
+        let at = cursor.ledger.last_full_allocation()?;
+        let recorder = DecisionRecorder {
+            skips_partial_runs: true,
+            ..DecisionRecorder::default()
+        };
+        recorder.replay(at, cursor, timeline)
+    }
+
+    /// The last run before the cursor. Only the grants on the `opened` agent keep sort orders.
+    pub fn last(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
+        let at = cursor.ledger.last_allocation()?;
+        let recorder = DecisionRecorder {
+            interest: Interest { opened },
+            ..DecisionRecorder::default()
+        };
+        recorder.replay(at, cursor, timeline)
+    }
+}
+
+/// An observer that collects the decisions of each run, and keeps the last.
+#[derive(Default)]
+struct DecisionRecorder {
     interest: Interest,
+    /// Whether to ignore a run that covers only some new agents.
+    skips_partial_runs: bool,
     current: Allocation,
+    /// Each agent's position in the `agents` of the current run.
     positions: IdMap<AgentId, usize>,
-    only_full: bool,
     last: Option<Allocation>,
 }
 
-impl Observer for Witness {
+impl DecisionRecorder {
+    /// Replays the events at time `at`, but none that comes after the cursor.
+    fn replay(mut self, at: Time, cursor: &Cursor, timeline: &Timeline) -> Option<Allocation> {
+        let end = Moment::after(at).min(cursor.simulation.position());
+        let mut simulation = timeline.simulation_at(Moment::before(at));
+        simulation.run_until(end, &mut self);
+        self.last
+    }
+
+    fn record(&mut self, decision: Decision<'_>, now: Time) {
+        match decision {
+            Decision::Began(sort_order) => {
+                self.positions.clear();
+                self.current = Allocation {
+                    at: now,
+                    sort_order: sort_order.to_vec(),
+                    agents: Vec::new(),
+                };
+            }
+            Decision::Full { agent, holdings } => self.add(agent, Step::Full(holdings.to_vec())),
+            Decision::Withheld { agent, role, why } => {
+                // A role that the first stage passes over has its turn in the second.
+                if why != WithholdReason::NoGuaranteeToMeet {
+                    self.add(agent, Step::Withheld(role, why));
+                }
+            }
+            Decision::Chopped { agent, role, why } => self.add(agent, Step::Chopped(role, why)),
+            Decision::Passed {
+                agent,
+                framework,
+                why,
+            } => self.add(agent, Step::Passed(framework, why)),
+            Decision::Granted {
+                grant,
+                towards_guarantee,
+                lines,
+            } => {
+                let step = Step::Granted {
+                    grant: grant.clone(),
+                    towards_guarantee,
+                    lines: lines.map(|[before, after]| [before.to_vec(), after.to_vec()]),
+                };
+                self.add(grant.agent, step);
+            }
+        }
+    }
+
+    fn add(&mut self, agent: AgentId, step: Step) {
+        let agents = &mut self.current.agents;
+        let position = *self.positions.get_or_insert_with(agent, || agents.len());
+        match agents.get_mut(position) {
+            Some((_, steps)) => steps.push(step),
+            None => agents.push((agent, vec![step])),
+        }
+    }
+}
+
+impl Observer for DecisionRecorder {
     fn interest(&self) -> Option<Interest> {
         Some(self.interest)
     }
 
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
-        let (agent, step) = match *fact {
-            Fact::AllocationRan { is_full, .. } if is_full || !self.only_full => {
-                return self.last = Some(std::mem::take(&mut self.current));
+        match *fact {
+            Fact::Decided(decision) => self.record(decision, now),
+            Fact::AllocationRan { is_full, .. } if is_full || !self.skips_partial_runs => {
+                self.last = Some(mem::take(&mut self.current));
             }
-            Fact::Decided(Decision::Began(line)) => {
-                self.positions.clear();
-                return self.current = Allocation {
-                    at: now,
-                    line: line.to_vec(),
-                    agents: Vec::new(),
-                };
-            }
-            Fact::Decided(Decision::Full { agent, holdings }) => {
-                (agent, Step::Full(holdings.to_vec()))
-            }
-            Fact::Decided(Decision::Withheld {
-                why: WithholdReason::NoGuaranteeToMeet,
-                ..
-            }) => return,
-            Fact::Decided(Decision::Withheld { agent, role, why }) => {
-                (agent, Step::Withheld(role, why))
-            }
-            Fact::Decided(Decision::Chopped { agent, role, why }) => {
-                (agent, Step::Chopped(role, why))
-            }
-            Fact::Decided(Decision::Passed {
-                agent,
-                framework,
-                why,
-            }) => (agent, Step::Passed(framework, why)),
-            Fact::Decided(Decision::Granted {
-                grant,
-                towards_guarantee,
-                lines,
-            }) => (
-                grant.agent,
-                Step::Granted {
-                    grant: grant.clone(),
-                    towards_guarantee,
-                    lines: lines.map(|lines| lines.map(<[_]>::to_vec)),
-                },
-            ),
-            _ => return,
-        };
-        let position = *self
-            .positions
-            .get_or_insert_with(agent, || self.current.agents.len());
-        match self.current.agents.get_mut(position) {
-            Some((_, steps)) => steps.push(step),
-            None => self.current.agents.push((agent, vec![step])),
+            _ => {}
         }
-    }
-}
-
-impl Allocation {
-    /// The last that went over every agent.
-    pub fn last_full(cursor: &Cursor, timeline: &Timeline) -> Option<Self> {
-        Self::replay(
-            cursor.ledger.last_full_allocation()?,
-            true,
-            None,
-            cursor,
-            timeline,
-        )
-    }
-
-    /// Share tables are kept only for the agent that is `opened`.
-    pub fn last(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
-        Self::replay(
-            cursor.ledger.last_allocation()?,
-            false,
-            opened,
-            cursor,
-            timeline,
-        )
-    }
-
-    fn replay(
-        at: Time,
-        only_full: bool,
-        opened: Option<AgentId>,
-        cursor: &Cursor,
-        timeline: &Timeline,
-    ) -> Option<Self> {
-        let mut witness = Witness {
-            interest: Interest { opened },
-            current: Self::default(),
-            positions: IdMap::default(),
-            only_full,
-            last: None,
-        };
-        timeline.simulation_at(Moment::before(at)).run_to(
-            Moment::after(at).min(cursor.simulation.position()),
-            u64::MAX,
-            &mut witness,
-        );
-        witness.last
     }
 }
