@@ -11,7 +11,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::{Request, WorkerId};
-use crate::analysis::experiment::divergence::{Divergence, DivergenceSearch};
+use crate::analysis::experiment::divergence::{Divergence, DivergenceSearch, SearchProgress};
 use crate::analysis::experiment::trial::{Summary, Trial, Variant};
 use crate::scenario::{Document, Scenario};
 
@@ -69,7 +69,11 @@ impl JobInProgress {
     pub fn advance(&mut self, budget: u64) -> Option<Done> {
         match self {
             Self::Trial(trial) => Some(Done::Trial(Ok(trial.advance(budget)?))),
-            Self::Divergence(search) => search.advance(budget).map(Done::Divergence),
+            Self::Divergence(search) => match search.search(budget) {
+                SearchProgress::Searching => None,
+                SearchProgress::Identical => Some(Done::Divergence(None)),
+                SearchProgress::Diverged(divergence) => Some(Done::Divergence(Some(divergence))),
+            },
             Self::Failed(why) => Some(Done::Trial(Err(mem::take(why)))),
         }
     }

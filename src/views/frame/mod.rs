@@ -101,7 +101,9 @@ impl Frame {
         let selection = selection.as_ref();
         let selected_actor = selection.and_then(|selection| selection.single_actor(scenario));
 
-        // The details come first, since they leave a copy at hand that shortens the other replays.
+        // The parts below may be made in any order without changing a result. This order is the
+        // fastest: the details replay the last allocation, which the timeline then has cached for
+        // the replays that follow.
         let details = selection.map(|selection| Details::new(selection, cursor, timeline));
         let narration = narrate(timeline, cursor, &view.pane);
 

@@ -78,7 +78,7 @@ impl Playhead {
     /// Makes the queued moves, and returns whether any was completed.
     ///
     /// It stops when the time is up, or at the first move that leads past what has been computed.
-    pub fn make_moves(&mut self, timeline: &mut Timeline, slice: Slice<'_>) -> bool {
+    pub fn make_moves(&mut self, timeline: &Timeline, slice: Slice<'_>) -> bool {
         let mut has_moved = false;
         while let Some(&next) = self.moves.front() {
             if self.seek.is_none() {
@@ -158,12 +158,7 @@ impl Playhead {
     }
 
     /// Replays for the rest of the slice, and returns whether the cursor has reached `target`.
-    fn replay_towards(
-        &mut self,
-        target: Moment,
-        timeline: &mut Timeline,
-        slice: Slice<'_>,
-    ) -> bool {
+    fn replay_towards(&mut self, target: Moment, timeline: &Timeline, slice: Slice<'_>) -> bool {
         let cursor = self.cursor.as_mut().expect("a seek has a cursor");
 
         // The frame at the target looks back a little, for its narration and explanations. A copy
@@ -173,7 +168,7 @@ impl Playhead {
             if !slice.try_to_finish(|budget| cursor.advance(lead_in, budget)) {
                 return false;
             }
-            timeline.cache_recent(&cursor.simulation);
+            timeline.cache_cursor(cursor);
         }
         slice.try_to_finish(|budget| cursor.advance(target, budget))
     }

@@ -92,10 +92,7 @@ impl LoadedRun {
         let is_report_due = was_running && self.is_report_due(slice);
 
         // The run may have used the whole slice, and the user is waiting for the playhead.
-        if self
-            .playhead
-            .make_moves(&mut self.timeline, slice.doubled())
-        {
+        if self.playhead.make_moves(&self.timeline, slice.doubled()) {
             self.needs_frame = true;
         }
         if let Some(part) = self.playhead.fraction_done().or(self.zoom.fraction_done()) {
