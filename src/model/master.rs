@@ -1,82 +1,198 @@
-//! The master's and the allocator's rules. The settings table says what each means.
+//! The master's flags, and the switches of its behaviour that a Mesos version presets.
 
-use super::choices;
-use crate::units::{Duration, Quantities, ResourceKind, Version};
+use super::settings::format::{Format, OR_FOREVER, PERIOD, POSITIVE, number, releases};
+use super::settings::{Context, FIRST, Values, choices, settings, v};
+use crate::units::{Duration, Version};
+
+/// The releases of Mesos that are modelled, for the master and for a scheduler's driver.
+pub(super) const MESOS_RELEASES: Format<Version> = releases(v(0, 17), v(1, 11));
+
+/// A rate limit, in messages a second.
+const QPS: Format<f64> = number(1e-6, 1e9);
 
 choices! {
-    SorterKind { Drf = "drf", Random = "random", Asset = "asset", SingleResource = "single-resource", }
-    ReturningAgents { KeepAll = "keep-all-tasks", KeepAware = "keep-partition-aware", ShutDown = "shut-down", }
-    AgentOrder { Shuffled = "shuffled", Name = "name", }
-    AllocationLoop { AgentFirst = "agent-first", FrameworkFirst = "framework-first", }
-    TieBreak { Count = "count", Name = "name", }
-    CountRises { PerGrant = "per-grant", PerRun = "per-run", }
-    CountReset { Never = "never", Reactivation = "reactivation", ReactivationOrRevive = "reactivation-or-revive", }
-    ShareBase { Cluster = "cluster", Role = "role", }
-    QuotaStage {
-        ToLimits = "to-limits",
-        ToGuarantee = "to-guarantee",
-        UntilAnyMet = "until-any-met",
-        UntilAllMet = "until-all-met",
-        Off = "off",
+    /// What becomes of an agent that comes back after it was marked unreachable.
+    ReturningAgents {
+        /// It is admitted with all of its tasks.
+        KeepAll = "keep-all-tasks",
+        /// It is admitted, but keeps only the tasks of partition-aware frameworks.
+        KeepAware = "keep-partition-aware",
+        /// It is told to shut down.
+        ShutDown = "shut-down",
     }
-    QuotaRoleInStageTwo { ToLimits = "to-limits", Nothing = "nothing", Reservations = "reservations", }
-    Headroom { Chop = "chop", ReservationsOnly = "reservations-only", Skip = "skip", }
 }
 
-#[derive(Clone, Debug)]
-pub struct MasterConfig {
-    /// Read only to name the version, and to choose the wording of its log and metrics; behaviour comes from the switches.
-    pub version: Version,
-    pub offer_timeout: Option<Duration>,
-    pub supports_suppress: bool,
-    pub merge_triggered_runs: bool,
-    pub updates_carry_latest_state: bool,
-    pub sends_task_error: bool,
-    pub kill_reconciles: bool,
-    pub sends_task_starting: bool,
-    pub implicit_reconciliation: bool,
-    pub reconciles_to_gone: bool,
-    pub killed_tasks_may_finish: bool,
-    pub role_change_starts_run: bool,
-    pub returning_agents: ReturningAgents,
-    pub ping_timeout: Duration,
-    pub max_ping_timeouts: u64,
-    pub agent_removal_rate_limit: Duration,
-    pub agent_reregister_timeout: Duration,
-    pub zk_session_timeout: Duration,
-    pub failover_time: Duration,
-    pub mailbox_limit: Option<u64>,
-    /// The last may be for every principal that has none of its own.
-    pub rate_limits: Vec<RateLimit>,
+settings! {
+    /// The settings that the master reads. In the file, they share a table with those of
+    /// [`AllocatorConfig`](super::AllocatorConfig).
+    #[derive(Clone, Debug)]
+    pub struct MasterConfig in "master" {
+        /// The Mesos release, which presets the switches.
+        // The simulator reads it only to name the release, and to word the master's log and
+        // metrics. Behaviour comes from the switches.
+        pub version: Version => VERSION.format(MESOS_RELEASES).or("1.11");
+
+        /// An offer left unanswered this long is rescinded.
+        pub offer_timeout: Option<Duration> => OFFER_TIMEOUT.format(PERIOD).since(v(0, 21));
+
+        /// How often each agent is pinged.
+        // RENAME: agent_ping_timeout
+        pub ping_timeout: Duration => AGENT_PING_TIMEOUT
+            .named("agent_ping_timeout")
+            .format(PERIOD)
+            .or("15secs")
+            .since(v(0, 23))
+            .advanced();
+
+        /// After this many unanswered pings in a row, the agent is marked unreachable.
+        // RENAME: max_agent_ping_timeouts
+        pub max_ping_timeouts: u64 => MAX_AGENT_PING_TIMEOUTS
+            .named("max_agent_ping_timeouts")
+            .format(POSITIVE)
+            .or("5")
+            .since(v(0, 23))
+            .advanced();
+
+        /// At most one agent is marked unreachable in this time. A pong while it waits spares it.
+        pub agent_removal_rate_limit: Duration => AGENT_REMOVAL_RATE_LIMIT.advanced();
+
+        /// How long a new master waits for the agents in its registry.
+        pub agent_reregister_timeout: Duration => AGENT_REREGISTER_TIMEOUT.or("10mins").advanced();
+
+        /// How long after the master's death agents and drivers learn that there is none.
+        pub zk_session_timeout: Duration => ZK_SESSION_TIMEOUT.or("10secs").advanced();
+
+        /// An assumption: from the master's death to a new one being elected and ready.
+        pub failover_time: Duration => FAILOVER_TIME.format(OR_FOREVER).or("12secs").advanced();
+
+        /// An assumption that stands in for memory: the master dies with this many messages
+        /// waiting.
+        pub mailbox_limit: Option<u64> => MAILBOX_LIMIT.format(POSITIVE).advanced();
+
+        /// One rate limit, shared by all frameworks whose principal has none.
+        aggregate_default_qps: Option<f64> => AGGREGATE_DEFAULT_QPS
+            .format(QPS)
+            .since(v(0, 20))
+            .advanced();
+
+        /// How many messages may wait for it.
+        aggregate_default_capacity: Option<u64> => AGGREGATE_DEFAULT_CAPACITY
+            .since(v(0, 20))
+            .advanced();
+
+        /// Whether the master acts on SUPPRESS.
+        pub supports_suppress: bool => SUPPORTS_SUPPRESS
+            .by_version(&[(FIRST, "false"), (v(0, 25), "true")])
+            .advanced();
+
+        /// Queue a triggered allocation, so that later triggers merge into it.
+        pub merge_triggered_runs: bool => MERGE_TRIGGERED_RUNS
+            .by_version(&[(FIRST, "false"), (v(1, 2), "true")])
+            .advanced();
+
+        /// Free a task's resources even while its terminal update waits behind an unacknowledged
+        /// one.
+        pub updates_carry_latest_state: bool => UPDATES_CARRY_LATEST_STATE
+            .by_version(&[(FIRST, "false"), (v(0, 21), "true")])
+            .advanced();
+
+        /// An invalid task gets TASK_ERROR instead of TASK_LOST.
+        pub sends_task_error: bool => SENDS_TASK_ERROR
+            .by_version(&[(FIRST, "false"), (v(0, 22), "true")])
+            .advanced();
+
+        /// A kill of an unknown task is answered as its reconciliation would be.
+        pub kill_reconciles: bool => KILL_RECONCILES
+            .by_version(&[(FIRST, "false"), (v(0, 22), "true")])
+            .advanced();
+
+        /// A reconciliation that names no task is answered for all that the master knows.
+        pub implicit_reconciliation: bool => IMPLICIT_RECONCILIATION
+            .by_version(&[(FIRST, "false"), (v(0, 20), "true")])
+            .advanced();
+
+        /// An unknown task on a registered agent is TASK_GONE instead of TASK_UNKNOWN.
+        pub reconciles_to_gone: bool => RECONCILES_TO_GONE
+            .by_version(&[(FIRST, "false"), (v(1, 11), "true")])
+            .advanced();
+
+        /// What becomes of the tasks of an agent that comes back after being marked unreachable.
+        pub returning_agents: ReturningAgents => RETURNING_AGENTS
+            .by_version(&[
+                (FIRST, "shut-down"),
+                (v(1, 1), "keep-partition-aware"),
+                (v(1, 5), "keep-all-tasks"),
+            ])
+            .advanced();
+
+        /// A killed task that exits with status 0 is reported as TASK_FINISHED.
+        pub killed_tasks_may_finish: bool => KILLED_TASKS_MAY_FINISH
+            .by_version(&[
+                (FIRST, "true"),
+                (Version(1, 2, 3), "false"),
+                (v(1, 3), "true"),
+                (Version(1, 4, 2), "false"),
+            ])
+            .advanced();
+
+        /// A change of weight or quota triggers an allocation.
+        pub role_change_starts_run: bool => ROLE_CHANGE_STARTS_RUN
+            .by_version(&[(FIRST, "true"), (v(1, 4), "false")])
+            .advanced();
+
+        /// Executors send TASK_STARTING before TASK_RUNNING.
+        pub sends_task_starting: bool => SENDS_TASK_STARTING
+            .by_version(&[(FIRST, "false"), (v(1, 5), "true")])
+            .advanced();
+    }
+    given {
+        /// The principals' own limits, and then any that all other frameworks share.
+        pub rate_limits: Vec<RateLimit>,
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct RateLimit {
-    pub principal: Option<String>,
-    pub qps: Option<f64>,
-    pub capacity: Option<u64>,
+impl MasterConfig {
+    /// Reads the master's table. `rate_limits` are those that are named for a principal.
+    pub fn new(values: &Values, rate_limits: Vec<RateLimit>) -> Self {
+        let mut config = Self::read(values, rate_limits);
+        if config.aggregate_default_qps.is_some() {
+            config.rate_limits.push(RateLimit {
+                principal: None,
+                qps: config.aggregate_default_qps,
+                capacity: config.aggregate_default_capacity,
+            });
+        }
+        config
+    }
+
+    /// The settings of a master of this release, with no flag given.
+    pub fn for_version(version: Version) -> Self {
+        let values = Values::defaults(Self::SETTINGS, Context::for_version(version));
+        let mut config = Self::new(&values, Vec::new());
+        config.version = version;
+        config
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct AllocatorConfig {
-    pub interval: Duration,
-    pub role_sorter: SorterKind,
-    pub framework_sorter: SorterKind,
-    pub fairness_resource: ResourceKind,
-    pub agent_order: AgentOrder,
-    pub minimum_offers: Vec<Quantities>,
-    pub filter_gpu_resources: bool,
-    pub excluded_from_shares: Vec<ResourceKind>,
-    pub allocation_loop: AllocationLoop,
-    pub tie_break: TieBreak,
-    pub count_rises: CountRises,
-    pub count_reset: CountReset,
-    pub framework_share_of: ShareBase,
-    pub reservations_in_shares: bool,
-    pub filter_lasts_an_interval: bool,
-    pub longest_filter: Duration,
-    pub nested_roles: bool,
-    pub quota_stage: QuotaStage,
-    pub quota_role_in_stage_two: QuotaRoleInStageTwo,
-    pub headroom: Headroom,
+impl Default for MasterConfig {
+    fn default() -> Self {
+        Self::for_version(Self::VERSION.default_value())
+    }
+}
+
+settings! {
+    /// A limit on how fast the master takes the messages of registered frameworks.
+    #[derive(Clone, Debug)]
+    pub struct RateLimit {
+        /// Messages a second. Unset means no limit.
+        pub qps: Option<f64> => QPS.format(QPS).since(v(0, 20));
+
+        /// With this many waiting, the next is dropped and its driver is aborted. Unset means no
+        /// bound.
+        pub capacity: Option<u64> => CAPACITY;
+    }
+    given {
+        /// Whose frameworks share the limit. `None` stands for all that have no limit of their own.
+        pub principal: Option<String>,
+    }
 }

@@ -1,79 +1,157 @@
-//! Checks a tree against the settings table, and fills in the defaults.
+//! Checks a tree against the table of settings, one setting at a time, and fills in the defaults.
+//!
+//! The checks that involve more than one setting are in [`build`](super::build).
 
-use super::settings::{Context, FRAMEWORK_KINDS, Preset, Section, Setting, Type};
-use super::tree::{Content, Node};
-use super::value::{self, FromValue, Value};
-use super::{Path, Problems, Span};
-use crate::units::Order;
-use crate::units::text::{join, natural_order, suggest};
 use std::collections::BTreeSet;
 
-/// A checked table, with a value for every setting of its section.
+use super::settings::{Context, Preset, Section, Setting, Type};
+use super::tree::{Content, Node};
+use super::value::parse_node;
+use super::{Path, Problems, Span};
+use crate::model::settings::{SettingValue, Value, ValueError, Values};
+use crate::model::{Key, KindName, KindSettings};
+use crate::units::Order;
+use crate::units::text::{join, natural_order, suggest};
+
+/// An unknown Spark key is taken for a misspelling only if it is this few edits from a known one.
+const MAX_MISSPELLING_DISTANCE: usize = 2;
+
+/// A checked table of the file: a value for every setting of its section, and where each is written.
+///
+/// A setting whose text is invalid has been reported, and holds its default. So a record can always
+/// be built from, and every error is found in one pass.
 #[derive(Clone, Debug)]
 pub struct Record {
     pub path: Path,
-    pub place: Span,
-    /// The place is there if the file sets it.
-    values: Vec<(&'static str, Value, Option<Span>)>,
+    pub span: Span,
+    pub values: Values,
+    written: Vec<Written>,
+    nested: Vec<Nested>,
+}
+
+/// Where the table gives a setting.
+#[derive(Clone, Debug)]
+struct Written {
+    setting: &'static Setting,
+    span: Span,
+}
+
+/// The tables under one row.
+#[derive(Clone, Debug)]
+struct Nested {
+    row: &'static Setting,
+    records: Vec<Record>,
 }
 
 impl Record {
+    /// The name of the entry, or the number of an array's item.
     pub fn name(&self) -> &str {
         self.path.last()
     }
 
-    pub fn get<T: FromValue>(&self, name: &str) -> T {
-        T::from_value(&self.slot(name).1)
+    pub fn get<T: SettingValue>(&self, key: Key<T>) -> T {
+        self.values.get(key)
     }
 
-    /// For a setting that only some of the sections read by one function have.
-    pub fn get_if_known<T: FromValue + Default>(&self, name: &str) -> T {
-        if self.values.iter().any(|slot| slot.0 == name) {
-            self.get(name)
-        } else {
-            T::default()
+    pub fn is_written<T>(&self, key: Key<T>) -> bool {
+        self.values.is_written(key)
+    }
+
+    /// The tables under one of the rows in [`tables`](super::settings::tables): named entries in
+    /// natural order of name, or an array's items in order. There are none if this record's section
+    /// lacks the row.
+    pub fn entries(&self, row: &Setting) -> &[Self] {
+        match self.nested.iter().find(|nested| nested.row.is(row)) {
+            Some(nested) => &nested.records,
+            None => &[],
         }
     }
 
-    pub fn is_written(&self, name: &str) -> bool {
-        self.slot(name).2.is_some()
+    /// The single table under a row of this record's section. It is there even if it is not written.
+    pub fn table(&self, row: &Setting) -> &Self {
+        &self.entries(row)[0]
     }
 
-    pub fn records(&self, name: &str) -> &[Self] {
-        match self.values.iter().find(|slot| slot.0 == name) {
-            Some((_, Value::Records(records), _)) => records,
-            _ => &[],
+    /// Reports an error where the setting is written, or else where the table is.
+    pub fn error<T>(&self, key: Key<T>, message: &str, problems: &mut Problems) {
+        self.error_at(key.setting(), message, problems);
+    }
+
+    /// Reports a note where the setting is written, or else where the table is.
+    pub fn note<T>(&self, key: Key<T>, message: &str, problems: &mut Problems) {
+        self.note_at(key.setting(), message, problems);
+    }
+
+    // These two are apart from the generic methods so that they are compiled only once.
+    fn error_at(&self, setting: &Setting, message: &str, problems: &mut Problems) {
+        let path = self.path.child(setting.name);
+        problems.error(self.span_of(setting), &path, message.into());
+    }
+
+    fn note_at(&self, setting: &Setting, message: &str, problems: &mut Problems) {
+        let path = self.path.child(setting.name);
+        problems.note(self.span_of(setting), &path, message.into());
+    }
+
+    fn span_of(&self, setting: &Setting) -> Span {
+        let found = self.written.iter().find(|own| own.setting.is(setting));
+        found.map_or(self.span, |written| written.span)
+    }
+
+    /// Adds a setting that holds a value. `node` is what the table gives for it, if anything.
+    fn add_value(
+        &mut self,
+        setting: &'static Setting,
+        node: Option<&Node>,
+        context: Context,
+        problems: &mut Problems,
+    ) {
+        let Some(node) = node else {
+            if matches!(setting.default, Preset::Required) {
+                let message = format!("`{}` is missing. {}", setting.name, setting.help);
+                self.error_at(setting, &message, problems);
+            }
+            self.values.push_default(setting, context);
+            return;
+        };
+        self.written.push(Written {
+            setting,
+            span: node.place,
+        });
+        let value = match parse_setting(setting, node) {
+            Ok(value) => {
+                self.note_surprises(setting, &value, context, problems);
+                value
+            }
+            Err(error) => {
+                self.error_at(setting, &error.to_string(), problems);
+                setting.default_value(context)
+            }
+        };
+        self.values.push_written(setting, value);
+    }
+
+    /// Notes a valid setting that the chosen release lacked, or that this kind of event ignores.
+    fn note_surprises(
+        &self,
+        setting: &Setting,
+        value: &Value,
+        context: Context,
+        problems: &mut Problems,
+    ) {
+        if !matches!(value, Value::Unset)
+            && let Some(note) = setting.arrival_note(context)
+        {
+            self.note_at(setting, &note, problems);
         }
-    }
-
-    pub fn table(&self, name: &str) -> &Self {
-        &self.records(name)[0]
-    }
-
-    pub fn error(&self, name: &str, message: String, problems: &mut Problems) {
-        problems.error(
-            self.slot(name).2.unwrap_or(self.place),
-            &self.path.child(name),
-            message,
-        );
-    }
-
-    pub fn note(&self, name: &str, message: String, problems: &mut Problems) {
-        problems.note(
-            self.slot(name).2.unwrap_or(self.place),
-            &self.path.child(name),
-            message,
-        );
-    }
-
-    fn slot(&self, name: &str) -> &(&'static str, Value, Option<Span>) {
-        self.values
-            .iter()
-            .find(|slot| slot.0 == name)
-            .unwrap_or_else(|| unreachable!("{} has no setting {name}", self.path))
+        if !setting.applies_in(context) {
+            let note = format!("An event that does `{}` ignores this.", context.preset);
+            self.note_at(setting, &note, problems);
+        }
     }
 }
 
+/// Checks a table, and every table within it. `outer` is the context of the table that holds it.
 pub fn check(
     section: &Section,
     table: &Node,
@@ -83,234 +161,156 @@ pub fn check(
 ) -> Record {
     let context = outer.within(section, Some(table));
     check_keys(table, &path, problems);
-    for (key, node) in table
-        .entries()
-        .iter()
-        .filter(|(key, _)| section.find(key).is_none())
-    {
-        let suggestion = suggest(key, section.settings().map(|setting| setting.name));
-        if section.open {
-            problems.note(
-                node.place,
-                &path.child(key),
-                format!(
-                    "`{key}` is kept, but the model does not use it.{}",
-                    close_only(key, section)
-                ),
-            );
-        } else {
-            problems.error(
-                node.place,
-                &path.child(key),
-                format!(
-                    "`{key}` is not a setting of this {}.{suggestion}",
-                    section.noun
-                ),
-            );
-        }
-    }
-    let values = section.settings().map(|setting| {
-        let node = table.get(setting.name);
-        let value = check_setting(setting, node, table.place, &path, context, problems);
-        (setting.name, value, node.map(|node| node.place))
-    });
-    Record {
-        values: values.collect(),
+    report_unknown_keys(section, table, &path, problems);
+    let mut record = Record {
         path,
-        place: table.place,
-    }
-}
-
-/// Most unknown Spark keys are real ones that do not matter here, so only a near miss is pointed out.
-fn close_only(key: &str, section: &Section) -> String {
-    let close = |name: &&str| strsim::osa_distance(&key.to_lowercase(), &name.to_lowercase()) <= 2;
-    suggest(
-        key,
-        section.settings().map(|setting| setting.name).filter(close),
-    )
-}
-
-fn check_setting(
-    setting: &Setting,
-    node: Option<&Node>,
-    within: Span,
-    parent: &Path,
-    context: Context,
-    problems: &mut Problems,
-) -> Value {
-    let path = || parent.child(setting.name);
-    let absent = Node::table(within);
-    let records = match setting.of_type {
-        Type::Table(section) => vec![check(
-            section,
-            node.unwrap_or(&absent),
-            path(),
-            context,
-            problems,
-        )],
-        Type::Entries(_) | Type::Frameworks => check_entries(
-            setting.of_type,
-            node.unwrap_or(&absent),
-            &path(),
-            context,
-            problems,
-        ),
-        Type::Array(section) => node.map_or_else(Vec::new, |node| {
-            check_array(section, node, &path(), context, problems)
-        }),
-        _ => {
-            let read = |node: &Node| match node
-                .scalar()
-                .map(|text| text.trim().to_lowercase())
-                .as_deref()
-            {
-                Some("none" | "unlimited")
-                    if setting.is_optional() && !matches!(setting.of_type, Type::Text) =>
-                {
-                    Ok(Value::Unset)
-                }
-                _ => value::parse(setting.of_type, node),
-            };
-            match node.map(|node| (node.place, read(node))) {
-                Some((place, Ok(value))) => {
-                    if let Some(arrival) = setting
-                        .arrival(context)
-                        .filter(|_| !matches!(value, Value::Unset))
-                    {
-                        problems.note(place, &path(), arrival);
-                    }
-                    if !setting.applies_in(context) {
-                        problems.note(
-                            place,
-                            &path(),
-                            format!("An event that does `{}` ignores this.", context.preset),
-                        );
-                    }
-                    return value;
-                }
-                Some((place, Err(why))) => problems.error(place, &path(), why),
-                None if matches!(setting.default, Preset::Required) => {
-                    problems.error(
-                        within,
-                        &path(),
-                        format!("`{}` is missing. {}", setting.name, setting.help),
-                    );
-                }
-                None => {}
-            }
-            return setting.default_in(context).map_or(Value::Unset, |default| {
-                read(&Node::text(default)).expect("defaults are valid")
-            });
-        }
+        span: table.place,
+        values: Values::default(),
+        written: Vec::new(),
+        nested: Vec::new(),
     };
-    Value::Records(records)
+    let empty = Node::table(table.place);
+    for setting in section.settings() {
+        let node = table.get(setting.name);
+        let path = || record.path.child(setting.name);
+        let records = match setting.of_type {
+            Type::Table(inner) => {
+                let nested = node.unwrap_or(&empty);
+                vec![check(inner, nested, path(), context, problems)]
+            }
+            Type::Entries(_) | Type::Frameworks => {
+                let list = node.unwrap_or(&empty);
+                check_entries(setting.of_type, list, &path(), context, problems)
+            }
+            Type::Array(inner) => match node {
+                Some(array) => check_array(inner, array, &path(), context, problems),
+                None => Vec::new(),
+            },
+            _ => {
+                record.add_value(setting, node, context, problems);
+                continue;
+            }
+        };
+        record.nested.push(Nested {
+            row: setting,
+            records,
+        });
+    }
+    record
 }
 
+/// Checks that a node is a table, and that each of its keys is a usable name and is given once.
 pub fn check_keys(table: &Node, path: &Path, problems: &mut Problems) {
     if !table.is_table() {
-        let hint = if table.scalar().is_none() {
-            format!(" Name each entry, as in [{path}.NAME].")
-        } else {
-            String::new()
-        };
-        problems.error(
-            table.place,
-            path,
-            format!("This needs to be a table.{hint}"),
-        );
+        let mut message = String::from("This needs to be a table.");
+        if table.scalar().is_none() {
+            message += &format!(" Name each entry, as in [{path}.NAME].");
+        }
+        problems.error(table.place, path, message);
     }
     let mut seen = BTreeSet::new();
     for (key, node) in table.entries() {
         if !seen.insert(key) {
-            problems.error(
-                node.place,
-                &path.child(key),
-                format!("`{key}` is given twice."),
-            );
+            let message = format!("`{key}` is given twice.");
+            problems.error(node.place, &path.child(key), message);
         } else if key.trim().is_empty() || key.contains(char::is_control) {
-            problems.error(
-                node.place,
-                path,
-                "A name cannot be blank or hold control characters.".into(),
-            );
+            let message = "A name cannot be blank or hold control characters.";
+            problems.error(node.place, path, message.into());
         }
     }
 }
 
+fn parse_setting(setting: &Setting, node: &Node) -> Result<Value, ValueError> {
+    if node.scalar().is_some_and(|text| setting.is_unset_by(text)) {
+        return Ok(Value::Unset);
+    }
+    parse_node(setting.of_type, node)
+}
+
+fn report_unknown_keys(section: &Section, table: &Node, path: &Path, problems: &mut Problems) {
+    for (key, node) in table.entries() {
+        if section.find(key).is_some() {
+            continue;
+        }
+        let names = section.settings().map(|setting| setting.name);
+        if section.open {
+            // Most unknown Spark keys are real ones that do not matter here, so only a near miss is
+            // pointed out.
+            let suggestion = suggest(key, names.filter(|name| is_near_miss(key, name)));
+            let message = format!("`{key}` is kept, but the model does not use it.{suggestion}");
+            problems.note(node.place, &path.child(key), message);
+        } else {
+            let suggestion = suggest(key, names);
+            let noun = section.noun;
+            let message = format!("`{key}` is not a setting of this {noun}.{suggestion}");
+            problems.error(node.place, &path.child(key), message);
+        }
+    }
+}
+
+fn is_near_miss(key: &str, name: &str) -> bool {
+    strsim::osa_distance(&key.to_lowercase(), &name.to_lowercase()) <= MAX_MISSPELLING_DISTANCE
+}
+
+/// Checks the named entries of a [`Type::Entries`] or of [`Type::Frameworks`].
 fn check_entries(
-    of_type: Type,
+    list_type: Type,
     list: &Node,
-    path: &Path,
+    list_path: &Path,
     context: Context,
     problems: &mut Problems,
 ) -> Vec<Record> {
-    check_keys(list, path, problems);
+    check_keys(list, list_path, problems);
     let mut records = Vec::new();
     for (name, entry) in list.entries() {
-        let path = path.child(name);
-        let section = if let Type::Entries(section) = of_type {
-            Some(section)
-        } else {
-            Section::of_framework(entry)
+        let path = list_path.child(name);
+        if !entry.is_table() {
+            let message = format!("This needs to be a named entry, as in [{list_path}.NAME].");
+            problems.error(entry.place, &path, message);
+            continue;
+        }
+        let section = match list_type {
+            Type::Entries(section) => Some(section),
+            _ => Section::of_framework(entry),
         };
         match section {
-            _ if !entry.is_table() => {
-                problems.error(
-                    entry.place,
-                    &path,
-                    format!(
-                        "This needs to be a named entry, as in [{}.NAME].",
-                        path.parent()
-                    ),
-                );
-            }
             Some(section) => records.push(check(section, entry, path, context, problems)),
-            None => {
-                let kinds = join(FRAMEWORK_KINDS.map(|(kind, _)| kind), ", ");
-                let (place, message) = match entry.get("kind") {
-                    Some(kind) => (
-                        kind.place,
-                        format!("`{}` is not one of {kinds}.", kind.as_field_text()),
-                    ),
-                    None => (
-                        entry.place,
-                        format!(
-                            "`kind` is missing. Give one of {kinds}, or check the name `{name}`."
-                        ),
-                    ),
-                };
-                problems.error(place, &path.child("kind"), message);
-            }
+            None => report_unknown_kind(entry, &path, problems),
         }
     }
-    records.order_by(|a, b| natural_order(a.name(), b.name()));
+    records.order_by(|left, right| natural_order(left.name(), right.name()));
     records
+}
+
+fn report_unknown_kind(entry: &Node, path: &Path, problems: &mut Problems) {
+    let key = KindSettings::KIND.name();
+    let kinds = join(KindName::NAMES, ", ");
+    if let Some(kind) = entry.get(key) {
+        let message = format!("`{}` is not one of {kinds}.", kind.as_field_text());
+        problems.error(kind.place, &path.child(key), message);
+    } else {
+        let name = path.last();
+        let message =
+            format!("`kind` is missing. Give one of {kinds}, or check the name `{name}`.");
+        problems.error(entry.place, &path.child(key), message);
+    }
 }
 
 fn check_array(
     section: &Section,
-    list: &Node,
-    path: &Path,
+    array: &Node,
+    array_path: &Path,
     context: Context,
     problems: &mut Problems,
 ) -> Vec<Record> {
-    if !matches!(list.content, Content::List(_)) {
-        problems.error(
-            list.place,
-            path,
-            format!("This needs to be an array of tables, as in [[{path}]]."),
-        );
+    if !matches!(array.content, Content::List(_)) {
+        let message = format!("This needs to be an array of tables, as in [[{array_path}]].");
+        problems.error(array.place, array_path, message);
     }
-    let items = list.items().iter().zip(1u32..);
-    items
-        .map(|(item, number)| {
-            check(
-                section,
-                item,
-                path.child(&number.to_string()),
-                context,
-                problems,
-            )
-        })
-        .collect()
+    let mut records = Vec::new();
+    for (index, item) in array.items().iter().enumerate() {
+        let path = array_path.child(&(index + 1).to_string());
+        records.push(check(section, item, path, context, problems));
+    }
+    records
 }

@@ -1,110 +1,115 @@
-//! A scenario file with all its what-ifs.
+//! A scenario file with all of its what-ifs.
+//!
+//! A [`Draft`] is any text, with whatever is wrong with it. A [`Document`] is a draft with no error,
+//! from which each variant can be built.
 
-use super::settings::{Context, FILE};
-use super::{Node, Path, Problem, Problems, Scenario, Span, build, check, members, overlay};
+use super::build::Blueprint;
+use super::check::{Record, check, check_keys};
+use super::questions::StoryStep;
+use super::settings::{Context, FILE, FileSettings, MeasurementSettings, WhatIfSettings, tables};
+use super::{Node, Path, Problems, Scenario, ScenarioOutline, Span, members, overlay};
+use crate::model::Key;
 
+/// The newest format of file that this release reads.
 const FORMAT: u64 = 1;
+
+/// The most what-ifs in one file. Each is checked whenever the text changes.
 const MAX_WHAT_IFS: usize = 200;
 
 /// Text that may or may not be a valid scenario, with everything that is wrong with it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
     pub text: String,
-    /// Absent if the text does not parse.
+    /// `None` if the text does not parse.
     tree: Option<Node>,
+    /// The problems of the file by itself, and of the file under each of its what-ifs.
     pub problems: Problems,
 }
 
-/// A draft with no error in itself or under any of its what-ifs.
+/// A draft that has no error, either by itself or under any of its what-ifs.
+///
+/// So building one of its variants can fail only through an assignment, or through the name of a
+/// what-if that it does not have.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document(Draft);
 
+/// What a what-if says about itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WhatIf {
     pub name: String,
+    /// Its name, if it has no title.
     pub title: String,
     pub description: String,
 }
 
-impl Draft {
-    pub fn new(text: &str) -> Self {
-        let (tree, problems) = match Node::parse(text) {
-            Ok(tree) => {
-                let problems = validate(&tree);
-                (Some(tree), problems)
-            }
-            Err(problems) => (None, problems),
+impl WhatIf {
+    fn new(name: &str, entry: &Node) -> Self {
+        let title = match entry.scalar_at(WhatIfSettings::TITLE.name()) {
+            Some(title) if !title.trim().is_empty() => title,
+            _ => name,
         };
+        let description = entry.scalar_at(WhatIfSettings::DESCRIPTION.name());
         Self {
-            text: text.into(),
-            tree,
-            problems,
+            name: name.into(),
+            title: title.into(),
+            description: description.unwrap_or_default().trim().into(),
+        }
+    }
+}
+
+impl Draft {
+    /// Parses the text, and checks it by itself and under each of its what-ifs.
+    ///
+    /// The page calls this at each keystroke, so it stops at each variant's [`Blueprint`], and takes
+    /// no longer for a large group than for a small one.
+    pub fn new(text: &str) -> Self {
+        match Node::parse(text) {
+            Ok(tree) => Self {
+                text: text.into(),
+                problems: validate(&tree),
+                tree: Some(tree),
+            },
+            Err(problems) => Self {
+                text: text.into(),
+                problems,
+                tree: None,
+            },
         }
     }
 
+    /// The file as it is written, if it parses.
     pub fn tree(&self) -> Option<&Node> {
         self.tree.as_ref()
     }
 
-    /// The file as the what-if leaves it, whether valid or not.
+    /// The file as the what-if leaves it, whether or not that is valid.
     pub fn resolved(&self, what_if: Option<&str>) -> Option<Node> {
-        Some(overlay::resolve(
-            self.tree()?,
-            what_if,
-            &mut Problems::default(),
-        ))
+        let mut ignored = Problems::default();
+        Some(overlay::resolve(self.tree()?, what_if, &mut ignored))
     }
 
-    /// In the file's order.
+    /// The what-ifs, in the order of the file.
     pub fn what_ifs(&self) -> Vec<WhatIf> {
-        let entries = self
-            .tree()
-            .and_then(|tree| tree.get("what_if"))
-            .map_or(&[][..], Node::entries);
-        let describe = |(name, entry): &(String, Node)| WhatIf {
-            name: name.clone(),
-            title: entry
-                .scalar_at("title")
-                .filter(|title| !title.trim().is_empty())
-                .unwrap_or(name)
-                .into(),
-            description: entry
-                .scalar_at("description")
-                .unwrap_or_default()
-                .trim()
-                .into(),
+        let Some(tree) = self.tree() else {
+            return Vec::new();
         };
-        entries.iter().map(describe).collect()
+        let entries = tree.entries_at(tables::WHAT_IF.name).iter();
+        entries
+            .map(|(name, entry)| WhatIf::new(name, entry))
+            .collect()
     }
 
     pub fn into_document(self) -> Result<Document, Problems> {
         if self.problems.has_errors() {
-            Err(self.problems)
-        } else {
-            Ok(Document(self))
+            return Err(self.problems);
         }
+        Ok(Document(self))
     }
 }
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, Problems> {
         Draft::new(text).into_document()
-    }
-
-    /// A what-if's title, or the baseline's.
-    pub fn title_of(&self, what_if: Option<&str>) -> String {
-        let baseline = || {
-            self.0
-                .tree()
-                .and_then(|tree| tree.scalar_at("baseline"))
-                .unwrap_or("Baseline")
-                .into()
-        };
-        self.0
-            .what_ifs()
-            .into_iter()
-            .find(|own| Some(&*own.name) == what_if)
-            .map_or_else(baseline, |own| own.title)
     }
 
     pub fn draft(&self) -> &Draft {
@@ -115,100 +120,131 @@ impl Document {
         &self.0.text
     }
 
-    /// Precedence rises from the version's preset to the file, the what-if and the assignments.
+    /// A what-if's title, or else what the file calls its baseline.
+    pub fn title_of(&self, what_if: Option<&str>) -> String {
+        let mut what_ifs = self.0.what_ifs().into_iter();
+        if let Some(found) = what_ifs.find(|own| Some(own.name.as_str()) == what_if) {
+            return found.title;
+        }
+        match self.tree().scalar_at(FileSettings::BASELINE.name()) {
+            Some(baseline) => baseline.into(),
+            None => FileSettings::BASELINE.default_value(),
+        }
+    }
+
+    /// Builds one variant, with every agent and framework.
+    ///
+    /// Precedence rises from the version's preset to the file, the what-if and the assignments. Each
+    /// assignment is `PATH=VALUE`, as `--set` takes it.
     pub fn scenario(
         &self,
         what_if: Option<&str>,
         assignments: &[String],
     ) -> Result<Scenario, Problems> {
         let mut problems = Problems::default();
-        let mut scenario = typed(
-            self.0.tree().expect("a document has parsed"),
-            what_if,
-            assignments,
-            &mut problems,
-        );
+        let blueprint = check_variant(self.tree(), what_if, assignments, &mut problems);
         if problems.has_errors() {
             return Err(problems);
         }
-        scenario.notes = problems.0;
-        Ok(scenario)
+        Ok(blueprint.into_scenario(problems.0))
+    }
+
+    /// Describes one variant, without the cost of making its agents and frameworks.
+    pub fn outline(&self, what_if: Option<&str>) -> Result<ScenarioOutline, Problems> {
+        let mut problems = Problems::default();
+        let blueprint = check_variant(self.tree(), what_if, &[], &mut problems);
+        if problems.has_errors() {
+            return Err(problems);
+        }
+        Ok(blueprint.into_outline())
+    }
+
+    fn tree(&self) -> &Node {
+        self.0.tree().expect("a document has parsed")
     }
 }
 
-fn typed(
+/// Finds the problems of a file by itself, and under each of its what-ifs.
+fn validate(file: &Node) -> Problems {
+    if file.entries().is_empty() {
+        return Problems::single(Span::Nowhere, "The scenario is empty.".into());
+    }
+    let what_ifs = file.get(tables::WHAT_IF.name);
+    if let Some(what_ifs) = what_ifs
+        && what_ifs.entries().len() > MAX_WHAT_IFS
+    {
+        let message = format!("This is over the limit of {MAX_WHAT_IFS} what-ifs.");
+        return Problems::single(what_ifs.place, message);
+    }
+
+    let mut problems = Problems::default();
+    members::report_clashes(file, &mut problems);
+    check_variant(file, None, &[], &mut problems);
+    if let Some(what_ifs) = what_ifs {
+        check_keys(what_ifs, &Path::new(&[tables::WHAT_IF.name]), &mut problems);
+        for (name, _) in what_ifs.entries() {
+            validate_what_if(file, name, &mut problems);
+        }
+    }
+    problems
+}
+
+/// Adds the problems that are new under one what-if.
+fn validate_what_if(file: &Node, name: &str, problems: &mut Problems) {
+    let mut found = Problems::default();
+    check_variant(file, Some(name), &[], &mut found);
+    for mut problem in found.0 {
+        // A path within a what-if's entry already says which what-if it is.
+        if problem.path.first() != tables::WHAT_IF.name {
+            problem.what_if = Some(name.into());
+        }
+        problems.add(problem);
+    }
+}
+
+/// Applies a what-if and assignments to the file, and finds every problem of the result.
+fn check_variant(
     file: &Node,
     what_if: Option<&str>,
     assignments: &[String],
     problems: &mut Problems,
-) -> Scenario {
+) -> Blueprint {
     let mut root = overlay::resolve(file, what_if, problems);
     for assignment in assignments {
         overlay::assign(&mut root, assignment, problems);
     }
     members::complete_overrides(&mut root, problems);
-    let record = check::check(
-        &FILE,
-        &root,
-        Path::default(),
-        Context::of_file(&root),
-        problems,
-    );
-    if record.get::<u64>("format") > FORMAT {
-        // Its other keys would only be reported as unknown.
+
+    let context = Context::of_file(&root);
+    let record = check(&FILE, &root, Path::default(), context, problems);
+    if FileSettings::read(&record.values).format > FORMAT {
+        // What has been found so far would mostly be keys that this release does not know.
         *problems = Problems::default();
-        record.error(
-            "format",
-            format!("This file is from a newer Offerlab; this one reads format {FORMAT}."),
-            problems,
-        );
+        let message =
+            format!("This file is from a newer Offerlab; this one reads format {FORMAT}.");
+        record.error(FileSettings::FORMAT, &message, problems);
     }
-    let questions = record
-        .records("story")
-        .iter()
-        .chain(record.records("expect"))
-        .chain(record.records("sweep"));
-    let compared = record
-        .records("story")
-        .iter()
-        .map(|step| (step, "compare_with"));
-    for (entry, key) in questions.map(|entry| (entry, "what_if")).chain(compared) {
-        if let Some(name) = entry.get::<Option<String>>(key)
-            && file.get("what_if").and_then(|all| all.get(&name)).is_none()
-        {
-            entry.error(key, overlay::unknown_what_if(&name, file), problems);
-        }
-    }
-    build::scenario(&record, what_if, problems)
+    check_what_if_names(&record, file, problems);
+    Blueprint::new(&record, what_if, problems)
 }
 
-fn validate(file: &Node) -> Problems {
-    let mut problems = Problems::default();
-    if file.entries().is_empty() {
-        return Problems::single(Span::Nowhere, "The scenario is empty.".into());
+/// Checks that the story, the expectations and the sweeps name only what-ifs that the file has.
+fn check_what_if_names(record: &Record, file: &Node, problems: &mut Problems) {
+    let what_ifs = file.get(tables::WHAT_IF.name);
+    let mut check_name = |entry: &Record, key: Key<Option<String>>| {
+        if let Some(name) = entry.get(key)
+            && what_ifs.and_then(|all| all.get(&name)).is_none()
+        {
+            entry.error(key, &overlay::unknown_what_if(&name, file), problems);
+        }
+    };
+    for step in record.entries(&tables::STORY) {
+        check_name(step, StoryStep::WHAT_IF);
+        check_name(step, StoryStep::COMPARE_WITH);
     }
-    if let Some(what_ifs) = file
-        .get("what_if")
-        .filter(|what_ifs| what_ifs.entries().len() > MAX_WHAT_IFS)
-    {
-        return Problems::single(
-            what_ifs.place,
-            format!("This is over the limit of {MAX_WHAT_IFS} what-ifs."),
-        );
-    }
-    members::report_clashes(file, &mut problems);
-    typed(file, None, &[], &mut problems);
-    if let Some(what_ifs) = file.get("what_if") {
-        check::check_keys(what_ifs, &Path::new(&["what_if"]), &mut problems);
-        for (name, _) in what_ifs.entries() {
-            let mut own = Problems::default();
-            typed(file, Some(name), &[], &mut own);
-            for problem in own.0 {
-                let what_if = (problem.path.0.first().is_none_or(|key| key != "what_if"))
-                    .then(|| name.clone());
-                problems.add(Problem { what_if, ..problem });
-            }
+    for row in [&tables::EXPECT, &tables::SWEEP] {
+        for entry in record.entries(row) {
+            check_name(entry, MeasurementSettings::WHAT_IF);
         }
     }
-    problems
 }

@@ -1,102 +1,200 @@
-//! The names of what can be measured and plotted.
+//! The names of what can be measured, found and plotted.
+//!
+//! A scenario file refers to these in its expectations, sweeps and story. What each one means in
+//! terms of a run is for the `analysis` folder to work out.
+
+use serde::{Deserialize, Serialize};
 
 use crate::model::choices;
+use crate::units::text::suggest;
 
 /// How a measure's value over a window is found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MeasureKind {
-    /// Counted within the window.
+    /// It is counted within the window.
     Count,
-    /// Has a value at every moment.
+    /// It has a value at every moment.
     Level,
-    /// Has a value each time something happens.
+    /// It has a value each time that something happens.
     Sample,
 }
 
+/// What a measure's row says of it, besides its name and its help.
+struct Properties {
+    kind: MeasureKind,
+    is_in_seconds: bool,
+    is_of_any_actor: bool,
+}
+
+const COUNT: Properties = Properties::new(MeasureKind::Count);
+const LEVEL: Properties = Properties::new(MeasureKind::Level);
+const SAMPLE: Properties = Properties::new(MeasureKind::Sample);
+
+impl Properties {
+    const fn new(kind: MeasureKind) -> Self {
+        Self {
+            kind,
+            is_in_seconds: false,
+            is_of_any_actor: false,
+        }
+    }
+
+    const fn in_seconds(mut self) -> Self {
+        self.is_in_seconds = true;
+        self
+    }
+
+    const fn of_any_actor(mut self) -> Self {
+        self.is_of_any_actor = true;
+        self
+    }
+}
+
+/// Declares [`Measure`]. A row is a doc comment, which is the help that users read, then the
+/// variant, its name in the file, and its [`Properties`].
 macro_rules! measures {
-    ($($variant:ident = $name:literal, $nature:ident, $help:literal;)*) => {
-        choices! { Measure { $($variant = $name,)* } }
-
-        impl Measure {
-            pub fn nature(self) -> MeasureKind {
-                match self { $(Self::$variant => MeasureKind::$nature,)* }
-            }
-
-            pub fn help(self) -> &'static str {
-                match self { $(Self::$variant => $help,)* }
+    ($($(#[doc = $help:literal])+ $variant:ident = $name:literal => $properties:expr;)+) => {
+        choices! {
+            /// Something that can be measured in a run.
+            Measure {
+                $($(#[doc = $help])+ $variant = $name,)+
             }
         }
+
+        /// The properties and the help of each measure, in the order of [`Measure::ALL`].
+        static PROPERTIES: &[Properties] = &[$($properties),+];
+        static HELP: &[&str] = &[$(concat!($($help),+).trim_ascii_start()),+];
     };
 }
 
 measures! {
-    Offers = "offers", Count, "Offers sent.";
-    OffersAccepted = "offers_accepted", Count, "Offers used to launch a task.";
-    OffersDeclined = "offers_declined", Count, "Offers declined.";
-    OffersRescinded = "offers_rescinded", Count, "Offers that the master took back with a Rescind message.";
-    OffersDiscarded = "offers_discarded", Count, "Offers that the master took back without telling the framework.";
-    FrameworksOffered = "frameworks_offered", Count, "Frameworks that were sent at least one offer.";
-    Allocations = "allocations", Count, "Allocation runs, periodic and triggered. Always of the whole cluster.";
-    TasksLaunched = "tasks_launched", Count, "Mesos tasks that frameworks launched, including any that the master turned down.";
-    TasksFinished = "tasks_finished", Count, "Mesos tasks that ended as TASK_FINISHED.";
-    TasksFailed = "tasks_failed", Count, "Mesos tasks that ended as TASK_FAILED or TASK_ERROR.";
-    TasksKilled = "tasks_killed", Count, "Mesos tasks that ended as TASK_KILLED.";
-    TasksLost = "tasks_lost", Count, "Mesos tasks that were lost or dropped, or that Mesos declared to be.";
-    WorkFinished = "work_finished", Count, "Pieces of work completed: builds, Spark tasks, custom tasks.";
-    Subscribes = "subscribes", Count, "SUBSCRIBE calls that drivers sent.";
-    UpdatesResent = "updates_resent", Count, "Status updates that agents sent again.";
-    MessagesLost = "messages_lost", Count, "Messages that were dropped, or whose receiver was down. Always of the whole cluster.";
-    MasterCrashes = "master_crashes", Count, "Deaths of the master.";
-    TasksRunning = "tasks_running", Level, "Mesos tasks running.";
-    TasksWaiting = "tasks_waiting", Level, "Pieces of work in the frameworks' queues.";
-    TasksBelieved = "tasks_believed", Level, "Mesos tasks that their frameworks count as live.";
-    GhostTasks = "ghost_tasks", Level, "Tasks that have ended, and that their frameworks still count.";
-    StrayTasks = "stray_tasks", Level, "Tasks that are alive, and that their frameworks no longer count.";
-    BarredAgents = "barred_agents", Level, "Agents that Spark will not use, after failures there.";
-    AgentsActive = "agents_active", Level, "Agents that the master offers. Always of the whole cluster.";
-    Filters = "filters", Level, "Filters in force at the last periodic allocation.";
-    MailboxDepth = "mailbox_depth", Level, "Messages waiting in the fullest mailbox.";
-    FrameworksWaiting = "frameworks_waiting", Level, "Frameworks with work in their queue.";
-    OutstandingOffers = "outstanding_offers", Level, "Offers not yet answered.";
-    DominantShare = "dominant_share", Level, "The largest fraction of any resource of the cluster that is in use, from 0 to 1. Offers do not count.";
-    CpusUsed = "cpus_used", Level, "CPUs booked to tasks and executors.";
-    MemUsed = "mem_used", Level, "Memory booked to tasks and executors, in MB.";
-    DiskUsed = "disk_used", Level, "Disk booked to tasks and executors, in MB.";
-    GpusUsed = "gpus_used", Level, "GPUs booked to tasks and executors.";
-    Executors = "executors", Level, "Executors alive.";
-    AgentsUsed = "agents_used", Level, "Agents with an executor alive.";
-    LargestExecutorCpus = "largest_executor_cpus", Level, "The CPUs of the largest live executor.";
-    SmallestExecutorCpus = "smallest_executor_cpus", Level, "The CPUs of the smallest live executor.";
-    BusiestExecutor = "busiest_executor", Level, "The most pieces of work on one executor.";
-    OffersPerMessage = "offers_per_message", Sample, "Offers in each message to a framework.";
-    OfferGap = "offer_gap", Sample, "Seconds from one message of offers to the next.";
-    OfferCpus = "offer_cpus", Sample, "The CPUs in each offer.";
-    OfferMem = "offer_mem", Sample, "The memory in each offer, in MB.";
-    OfferAge = "offer_age", Sample, "Seconds that each offer was outstanding.";
-    MailboxWait = "mailbox_wait", Sample, "Seconds that each message waited in a mailbox.";
-    WaitForOffer = "wait_for_offer", Sample, "Seconds that a framework with work waiting went without an offer, each time it got one.";
-    WaitToStart = "wait_to_start", Sample, "Seconds that each piece of work spent in the queue.";
+    /// Offers sent.
+    Offers = "offers" => COUNT;
+    /// Offers used to launch a task.
+    OffersAccepted = "offers_accepted" => COUNT;
+    /// Offers declined.
+    OffersDeclined = "offers_declined" => COUNT;
+    /// Offers that the master took back with a Rescind message.
+    OffersRescinded = "offers_rescinded" => COUNT;
+    /// Offers that the master took back without telling the framework.
+    OffersDiscarded = "offers_discarded" => COUNT;
+    /// Frameworks that were sent at least one offer.
+    FrameworksOffered = "frameworks_offered" => COUNT;
+    /// Allocation runs, periodic and triggered. Always of the whole cluster.
+    Allocations = "allocations" => COUNT;
+    /// Mesos tasks that frameworks launched, including any that the master turned down.
+    TasksLaunched = "tasks_launched" => COUNT;
+    /// Mesos tasks that ended as TASK_FINISHED.
+    TasksFinished = "tasks_finished" => COUNT;
+    /// Mesos tasks that ended as TASK_FAILED or TASK_ERROR.
+    TasksFailed = "tasks_failed" => COUNT;
+    /// Mesos tasks that ended as TASK_KILLED.
+    TasksKilled = "tasks_killed" => COUNT;
+    /// Mesos tasks that were lost or dropped, or that Mesos declared to be.
+    TasksLost = "tasks_lost" => COUNT;
+    /// Pieces of work completed: builds, Spark tasks, custom tasks.
+    WorkFinished = "work_finished" => COUNT;
+    /// SUBSCRIBE calls that drivers sent.
+    Subscribes = "subscribes" => COUNT;
+    /// Status updates that agents sent again.
+    UpdatesResent = "updates_resent" => COUNT;
+    /// Messages that were dropped, or whose receiver was down. Always of the whole cluster.
+    MessagesLost = "messages_lost" => COUNT;
+    /// Deaths of the master.
+    MasterCrashes = "master_crashes" => COUNT;
+    /// Mesos tasks running.
+    TasksRunning = "tasks_running" => LEVEL;
+    /// Pieces of work in the frameworks' queues.
+    TasksWaiting = "tasks_waiting" => LEVEL;
+    /// Mesos tasks that their frameworks count as live.
+    TasksBelieved = "tasks_believed" => LEVEL;
+    /// Tasks that have ended, and that their frameworks still count.
+    GhostTasks = "ghost_tasks" => LEVEL;
+    /// Tasks that are alive, and that their frameworks no longer count.
+    StrayTasks = "stray_tasks" => LEVEL;
+    /// Agents that Spark will not use, after failures there.
+    BarredAgents = "barred_agents" => LEVEL;
+    /// Agents that the master offers. Always of the whole cluster.
+    AgentsActive = "agents_active" => LEVEL;
+    /// Filters in force at the last periodic allocation.
+    Filters = "filters" => LEVEL;
+    /// Messages waiting in the fullest mailbox.
+    MailboxDepth = "mailbox_depth" => LEVEL.of_any_actor();
+    /// Frameworks with work in their queue.
+    FrameworksWaiting = "frameworks_waiting" => LEVEL;
+    /// Offers not yet answered.
+    OutstandingOffers = "outstanding_offers" => LEVEL;
+    /// The largest fraction of any resource of the cluster that is in use, from 0 to 1. Offers do
+    /// not count.
+    DominantShare = "dominant_share" => LEVEL;
+    /// CPUs booked to tasks and executors.
+    CpusUsed = "cpus_used" => LEVEL;
+    /// Memory booked to tasks and executors, in MB.
+    MemUsed = "mem_used" => LEVEL;
+    /// Disk booked to tasks and executors, in MB.
+    DiskUsed = "disk_used" => LEVEL;
+    /// GPUs booked to tasks and executors.
+    GpusUsed = "gpus_used" => LEVEL;
+    /// Executors alive.
+    Executors = "executors" => LEVEL;
+    /// Agents with an executor alive.
+    AgentsUsed = "agents_used" => LEVEL;
+    /// The CPUs of the largest live executor.
+    LargestExecutorCpus = "largest_executor_cpus" => LEVEL;
+    /// The CPUs of the smallest live executor.
+    SmallestExecutorCpus = "smallest_executor_cpus" => LEVEL;
+    /// The most pieces of work on one executor.
+    BusiestExecutor = "busiest_executor" => LEVEL;
+    /// Offers in each message to a framework.
+    OffersPerMessage = "offers_per_message" => SAMPLE;
+    /// Seconds from one message of offers to the next.
+    OfferGap = "offer_gap" => SAMPLE.in_seconds();
+    /// The CPUs in each offer.
+    OfferCpus = "offer_cpus" => SAMPLE;
+    /// The memory in each offer, in MB.
+    OfferMem = "offer_mem" => SAMPLE;
+    /// Seconds that each offer was outstanding.
+    OfferAge = "offer_age" => SAMPLE.in_seconds();
+    /// Seconds that each message waited in a mailbox.
+    MailboxWait = "mailbox_wait" => SAMPLE.in_seconds().of_any_actor();
+    /// Seconds that a framework with work waiting went without an offer, each time it got one.
+    WaitForOffer = "wait_for_offer" => SAMPLE.in_seconds();
+    /// Seconds that each piece of work spent in the queue.
+    WaitToStart = "wait_to_start" => SAMPLE.in_seconds();
 }
 
 impl Measure {
+    // RENAME: kind
+    pub fn nature(self) -> MeasureKind {
+        self.properties().kind
+    }
+
+    /// Whether its values are lengths of time.
     pub fn is_in_seconds(self) -> bool {
-        matches!(
-            self,
-            Self::OfferGap
-                | Self::OfferAge
-                | Self::MailboxWait
-                | Self::WaitForOffer
-                | Self::WaitToStart
-        )
+        self.properties().is_in_seconds
     }
 
     /// Whether `of` may name the master, the allocator or agents, as well as frameworks.
     pub fn is_of_any_actor(self) -> bool {
-        matches!(self, Self::MailboxDepth | Self::MailboxWait)
+        self.properties().is_of_any_actor
+    }
+
+    /// What it measures, in a sentence or two.
+    #[cfg_attr(
+        not(target_arch = "wasm32"),
+        allow(dead_code, reason = "only the page and the reference page show it")
+    )]
+    pub fn help(self) -> &'static str {
+        HELP[self as usize]
+    }
+
+    fn properties(self) -> &'static Properties {
+        &PROPERTIES[self as usize]
     }
 }
 
 choices! {
+    /// A kind of trouble that is looked for in every run.
     FindingKind {
         SubscribeStorm = "subscribe-storm",
         OfferBacklog = "offer-backlog",
@@ -113,9 +211,8 @@ choices! {
     }
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+/// One of the page's plots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Plot {
     Offers,
     Executors,
@@ -125,57 +222,66 @@ pub enum Plot {
     Outstanding,
     Messages,
     Sequence,
+    /// The offers that a real master's log shows.
     Observed,
+    /// One measure over time.
     Measure(Measure),
 }
 
 impl Plot {
-    const NAMED: [(Self, &str); 9] = [
-        (Self::Offers, "offers"),
-        (Self::Executors, "executors"),
-        (Self::Shares, "shares"),
-        (Self::Resources, "resources"),
-        (Self::Mailboxes, "mailboxes"),
-        (Self::Outstanding, "outstanding"),
-        (Self::Messages, "messages"),
-        (Self::Sequence, "sequence"),
-        (Self::Observed, "observed"),
+    /// The plots that are not of one measure.
+    const FIXED: [Self; 9] = [
+        Self::Offers,
+        Self::Executors,
+        Self::Shares,
+        Self::Resources,
+        Self::Mailboxes,
+        Self::Outstanding,
+        Self::Messages,
+        Self::Sequence,
+        Self::Observed,
     ];
 
-    /// The list with this plot added in its usual place, or taken out.
-    pub fn toggled_in(self, plots: &[Self]) -> Vec<Self> {
-        Self::all()
-            .filter(|other| plots.contains(other) != (*other == self))
-            .collect()
-    }
-
+    /// Every plot, in its usual place.
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::NAMED
-            .iter()
-            .map(|(plot, _)| *plot)
-            .chain(Measure::ALL.iter().copied().map(Self::Measure))
+        let measures = Measure::ALL.iter().copied().map(Self::Measure);
+        Self::FIXED.into_iter().chain(measures)
     }
 
+    /// The plot's name in a story or a link.
     pub fn name(self) -> String {
-        match self {
-            Self::Measure(measure) => format!("measure-{}", measure.name()),
-            _ => Self::NAMED
-                .iter()
-                .filter(|(plot, _)| *plot == self)
-                .map(|(_, name)| *name)
-                .collect(),
-        }
+        let name = match self {
+            Self::Offers => "offers",
+            Self::Executors => "executors",
+            Self::Shares => "shares",
+            Self::Resources => "resources",
+            Self::Mailboxes => "mailboxes",
+            Self::Outstanding => "outstanding",
+            Self::Messages => "messages",
+            Self::Sequence => "sequence",
+            Self::Observed => "observed",
+            Self::Measure(measure) => return format!("measure-{measure}"),
+        };
+        name.into()
     }
 
+    /// Finds a plot by its name, in any letter case.
     pub fn parse(text: &str) -> Result<Self, String> {
-        Self::all()
-            .find(|plot| plot.name().eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| {
-                let names: Vec<String> = Self::all().map(Self::name).collect();
-                format!(
-                    "`{text}` is not a plot.{}",
-                    crate::units::text::suggest(text, names.iter().map(String::as_str))
-                )
-            })
+        let wanted = text.trim();
+        if let Some(plot) = Self::all().find(|plot| plot.name().eq_ignore_ascii_case(wanted)) {
+            return Ok(plot);
+        }
+        let names: Vec<String> = Self::all().map(Self::name).collect();
+        let suggestion = suggest(text, names.iter().map(String::as_str));
+        Err(format!("`{text}` is not a plot.{suggestion}"))
+    }
+
+    /// The list with this plot taken out if it is there, or else added in its usual place.
+    pub fn toggled_in(self, plots: &[Self]) -> Vec<Self> {
+        let is_shown = |plot: &Self| {
+            let was_shown = plots.contains(plot);
+            if *plot == self { !was_shown } else { was_shown }
+        };
+        Self::all().filter(is_shown).collect()
     }
 }

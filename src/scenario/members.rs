@@ -1,34 +1,86 @@
-//! An entry named like one member of a group, `worker-3`, overrides that member.
+//! Overrides of single members. An entry named like one member of a group, such as `worker-3`,
+//! changes that member alone.
+//!
+//! This works on the tree, after any what-if is applied and before the tables are checked.
 
-use super::settings::{FILE, Type};
+use super::settings::{Setting, tables};
 use super::{Node, Path, Problems, overlay};
+use crate::model::{AgentSpec, GroupSettings, KindSettings};
 use crate::units::text::parse_number;
 
-/// Each list of groups, and the key that makes an entry of it complete by itself.
-const LISTS: [(&str, &str); 2] = [("agents", "resources"), ("frameworks", "kind")];
+const COUNT: &str = GroupSettings::COUNT.name();
+const MEMBER_OF: &str = GroupSettings::MEMBER_OF.name();
 
-/// The group and the number of the member that has this name, if one does.
-pub fn membership<'a>(list: &Node, name: &'a str) -> Option<(&'a str, u64)> {
-    let (group, digits) = name.rsplit_once('-')?;
-    let number: u64 = digits
-        .parse()
-        .ok()
-        .filter(|number: &u64| *number > 0 && number.to_string() == digits)?;
-    let count = parse_number(list.get(group)?.scalar_at("count")?)?;
-    (number as f64 <= count).then_some((group, number))
+/// A list whose entries can be groups.
+struct GroupList {
+    row: &'static Setting,
+    /// The one setting that an entry needs in order to be complete by itself.
+    required: &'static Setting,
 }
 
-/// In the file itself, a complete entry with a member's name is more likely a clash than an override.
+static GROUP_LISTS: [GroupList; 2] = [
+    GroupList {
+        row: &tables::AGENTS,
+        required: AgentSpec::RESOURCES.setting(),
+    },
+    GroupList {
+        row: &tables::FRAMEWORKS,
+        required: KindSettings::KIND.setting(),
+    },
+];
+
+/// A name of the form that members have: `worker-3` is number 3 of `worker`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MemberName<'a> {
+    pub group: &'a str,
+    /// From 1.
+    pub number: u64,
+}
+
+impl<'a> MemberName<'a> {
+    /// Splits a name at its last hyphen, if a number from 1 follows with no sign or leading zero.
+    pub fn parse(name: &'a str) -> Option<Self> {
+        let (group, digits) = name.rsplit_once('-')?;
+        let number: u64 = digits.parse().ok()?;
+        if number == 0 || number.to_string() != digits {
+            return None;
+        }
+        Some(Self { group, number })
+    }
+
+    /// The member that has this name, if a group in the list is large enough to have one.
+    pub fn find(list: &Node, name: &'a str) -> Option<Self> {
+        let member = Self::parse(name)?;
+        let count = parse_number(list.get(member.group)?.scalar_at(COUNT)?)?;
+        if member.number as f64 > count {
+            return None;
+        }
+        Some(member)
+    }
+}
+
+// REMOVE: use MemberName::find
+pub fn membership<'a>(list: &Node, name: &'a str) -> Option<(&'a str, u64)> {
+    MemberName::find(list, name).map(|member| (member.group, member.number))
+}
+
+/// Reports each complete entry that has a member's name, and does not say `member_of`.
+///
+/// In the file itself, as opposed to a what-if, that is more likely a clash than an override.
 pub fn report_clashes(file: &Node, problems: &mut Problems) {
-    for (key, completing) in LISTS {
-        let Some(list) = file.get(key) else { continue };
+    for GroupList { row, required } in &GROUP_LISTS {
+        let key = row.name;
+        let Some(list) = file.get(key) else {
+            continue;
+        };
         for (name, entry) in list.entries() {
-            if let Some((group, number)) = membership(list, name)
-                && entry.get(completing).is_some()
-                && entry.get("member_of").is_none()
+            if let Some(MemberName { group, number }) = MemberName::find(list, name)
+                && entry.get(required.name).is_some()
+                && entry.get(MEMBER_OF).is_none()
             {
                 let message = format!(
-                    "Two {key} are named `{name}`: this entry, and member {number} of `{group}`. Rename one, or add member_of = \"{group}\" here to override that member."
+                    "Two {key} are named `{name}`: this entry, and member {number} of `{group}`. \
+                     Rename one, or add member_of = \"{group}\" here to override that member."
                 );
                 problems.error(entry.place, &Path::new(&[key, name]), message);
             }
@@ -36,64 +88,74 @@ pub fn report_clashes(file: &Node, problems: &mut Problems) {
     }
 }
 
-/// The group, if a value written at `path` in the file itself would make a member's override pass for a clash.
+/// The group that an edit must write as `member_of`, if setting `path` in the file itself would make
+/// a member's override look like a clash.
 pub fn group_to_name<'a>(file: &Node, path: &'a Path) -> Option<&'a str> {
-    let [key, name, rest @ ..] = &path.0[..] else {
+    let [key, name, inner @ ..] = &path.0[..] else {
         return None;
     };
-    let (_, completing) = LISTS.into_iter().find(|(list, _)| list == key)?;
-    membership(file.get(key)?, name)
-        .filter(|_| rest.first().is_none_or(|own| own == completing))
-        .map(|(group, _)| group)
+    let list = GROUP_LISTS.iter().find(|list| list.row.name == key)?;
+    let completes_entry = inner.first().is_none_or(|own| own == list.required.name);
+    if !completes_entry {
+        return None;
+    }
+    Some(MemberName::find(file.get(key)?, name)?.group)
 }
 
-/// Replaces each override by the whole member it describes, marked with `member_of`.
+/// Replaces each override by the whole member that it describes, marked with `member_of`.
 pub fn complete_overrides(root: &mut Node, problems: &mut Problems) {
-    for (key, _) in LISTS {
-        let Some(list) = root.get_mut(key) else {
-            continue;
-        };
-        let of_type = Type::Table(&FILE)
-            .child(key, None)
-            .expect("a list of the file");
-        let mut completed = Vec::new();
-        for (name, entry) in list.entries().iter().filter(|(_, entry)| entry.is_table()) {
-            let path = Path::new(&[key, name]);
-            let Some((group, _)) = membership(list, name) else {
-                if let Some(claim) = entry.get("member_of") {
-                    problems.error(
-                        claim.place,
-                        &path.child("member_of"),
-                        format!("No group has a member named `{name}`."),
-                    );
-                }
-                continue;
-            };
-            if let Some(count) = entry.get("count") {
-                problems.error(
-                    count.place,
-                    &path,
-                    format!(
-                        "`{name}` is already a member of `{group}`, so it cannot be a group too."
-                    ),
-                );
-            }
-            let mut member = list.get(group).expect("found by membership").clone();
-            member.place = entry.place;
-            if entry.get("start").is_some() {
-                member.remove("stagger");
-            }
-            let (mut base, mut changes) = (Node::table(entry.place), Node::table(entry.place));
-            base.put(name, member);
-            changes.put(name, entry.clone());
-            overlay::merge(of_type, &mut base, &changes);
-            let mut member = base.remove(name).expect("put above");
-            member.remove("count");
-            member.put("member_of", Node::text(group));
-            completed.push((name.clone(), member));
-        }
-        for (name, member) in completed {
-            list.put(&name, member);
+    for GroupList { row, .. } in &GROUP_LISTS {
+        if let Some(list) = root.get_mut(row.name) {
+            complete_overrides_in(row, list, problems);
         }
     }
+}
+
+fn complete_overrides_in(row: &Setting, list: &mut Node, problems: &mut Problems) {
+    let mut completed = Vec::new();
+    for (name, entry) in list.entries() {
+        if !entry.is_table() {
+            continue;
+        }
+        let path = Path::new(&[row.name, name]);
+        let Some(MemberName { group, .. }) = MemberName::find(list, name) else {
+            if let Some(claim) = entry.get(MEMBER_OF) {
+                let message = format!("No group has a member named `{name}`.");
+                problems.error(claim.place, &path.child(MEMBER_OF), message);
+            }
+            continue;
+        };
+        if let Some(count) = entry.get(COUNT) {
+            let message =
+                format!("`{name}` is already a member of `{group}`, so it cannot be a group too.");
+            problems.error(count.place, &path, message);
+        }
+        let group_entry = list.get(group).expect("the member was found in it");
+        let mut member = merge_override(row, group_entry, entry);
+        member.remove(COUNT);
+        member.put(MEMBER_OF, Node::text(group));
+        completed.push((name.clone(), member));
+    }
+    for (name, member) in completed {
+        list.put(&name, member);
+    }
+}
+
+/// The group's entry with an override laid over it.
+fn merge_override(row: &Setting, group: &Node, changes: &Node) -> Node {
+    let mut member = group.clone();
+    member.place = changes.place;
+    // A member that is given a start of its own is not staggered from it.
+    if changes.get(GroupSettings::START.name()).is_some() {
+        member.remove(GroupSettings::STAGGER.name());
+    }
+    // The two are merged as lists of one entry, because it is a list's rule that an entry of
+    // another kind replaces the old one whole.
+    const ENTRY: &str = "member";
+    let mut base = Node::table(changes.place);
+    base.put(ENTRY, member);
+    let mut over = Node::table(changes.place);
+    over.put(ENTRY, changes.clone());
+    overlay::merge(row.of_type, &mut base, &over);
+    base.remove(ENTRY).expect("a merge removes nothing")
 }

@@ -55,5 +55,5 @@ pub use path::Path;
 pub use problem::{Problem, Problems, Span};
 pub use story_text::fill_in;
 pub use tree::{Node, is_json};
-pub use typed::Scenario;
+pub use typed::{EventOutline, Scenario, ScenarioOutline};
 pub use value::split_list;

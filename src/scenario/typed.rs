@@ -4,10 +4,12 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::questions::{Expectation, Observed, StoryStep, Sweep};
+use super::settings::tables;
 use super::{Path, Problem};
-use crate::model::{Member, SimConfig};
+use crate::model::{EventKind, Member, Schedule, SimConfig};
 use crate::protocol::Actor;
-use crate::units::{AgentId, SchedulerId, distinct};
+use crate::units::text::suggest;
+use crate::units::{AgentId, SchedulerId, Time, distinct};
 
 /// One variant of a scenario file, with its what-if applied and every default filled in.
 ///
@@ -20,6 +22,7 @@ pub struct Scenario {
     pub description: String,
     /// What the file calls the variant with no what-if.
     pub baseline: String,
+    /// The name of the what-if that is applied.
     pub what_if: Option<String>,
     pub story: Vec<StoryStep>,
     pub expectations: Vec<Expectation>,
@@ -27,6 +30,29 @@ pub struct Scenario {
     pub observed: Vec<Observed>,
     /// What is allowed in the file but may surprise its author.
     pub notes: Vec<Problem>,
+}
+
+/// What can be said of a variant without making its agents and frameworks one by one.
+///
+/// The fields are those of [`Scenario`].
+#[derive(Clone, Debug)]
+pub struct ScenarioOutline {
+    pub title: String,
+    pub description: String,
+    pub baseline: String,
+    pub end: Time,
+    pub story: Vec<StoryStep>,
+    pub expectations: Vec<Expectation>,
+    pub sweeps: Vec<Sweep>,
+    pub events: Vec<EventOutline>,
+}
+
+/// A scripted event, without its targets.
+#[derive(Clone, Debug)]
+pub struct EventOutline {
+    pub name: String,
+    pub kind: EventKind,
+    pub schedule: Schedule,
 }
 
 impl Deref for Scenario {
@@ -38,56 +64,100 @@ impl Deref for Scenario {
 }
 
 impl Scenario {
+    /// The path that names an actor. The pinger and the script have none, and go by the master's.
     pub fn path_of(&self, actor: Actor) -> Path {
         let name = self.name_of(actor);
         match actor {
             Actor::Master | Actor::Allocator => Path::new(&[name]),
-            Actor::Pinger | Actor::Script => Path::new(&["master"]),
-            Actor::Agent(_) => Path::new(&["agents", name]),
-            Actor::Scheduler(_) => Path::new(&["frameworks", name]),
+            Actor::Pinger | Actor::Script => Path::new(&[self.name_of(Actor::Master)]),
+            Actor::Agent(_) => Path::new(&[tables::AGENTS.name, name]),
+            Actor::Scheduler(_) => Path::new(&[tables::FRAMEWORKS.name, name]),
         }
     }
 
-    /// The actors that a path names: one member, a group, or a whole list.
+    /// The actors that a path names, sorted: one member, a group, or a whole list.
     pub fn actors_at(&self, path: &Path) -> Vec<Actor> {
-        fn matching<Spec>(members: &[Member<Spec>], name: &[&str]) -> impl Iterator<Item = usize> {
-            let named = move |member: &Member<Spec>| {
-                name.is_empty() || name == [&*member.name] || name == [&*member.group]
-            };
-            members
-                .iter()
-                .enumerate()
-                .filter(move |(_, member)| named(member))
-                .map(|(index, _)| index)
-        }
-        match &path.keys()[..] {
-            ["master"] => vec![Actor::Master],
-            ["allocator"] => vec![Actor::Allocator],
-            ["agents", name @ ..] => matching(&self.agents, name)
-                .map(|index| Actor::Agent(AgentId::at(index)))
-                .collect(),
-            ["frameworks", name @ ..] => matching(&self.frameworks, name)
-                .map(|index| Actor::Scheduler(SchedulerId::at(index)))
-                .collect(),
-            _ => Vec::new(),
-        }
+        actors_at(&self.config, path)
     }
 
-    /// The error for a path that names no actor.
+    /// The message for a path that names no actor.
+    // RENAME: unknown_actor_message
     pub fn nobody_at(&self, path: &Path) -> String {
-        let agents = self
-            .agents
-            .iter()
-            .map(|agent| Path::new(&["agents", &agent.group]));
-        let frameworks = self
-            .frameworks
-            .iter()
-            .map(|framework| Path::new(&["frameworks", &framework.group]));
-        let known = distinct(agents.chain(frameworks).map(|path| path.to_string()));
-        let suggestion = crate::units::text::suggest(
-            &path.to_string(),
-            known.iter().map(String::as_str).chain(["master"]),
-        );
-        format!("`{path}` names nothing in this scenario.{suggestion}")
+        let agents = self.agents.iter().map(|agent| &*agent.group);
+        let frameworks = self.frameworks.iter().map(|framework| &*framework.group);
+        unknown_path_message(path, agents.collect(), frameworks.collect())
     }
+}
+
+/// What a path says of the actors that it names, whether or not the scenario has any such.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ActorPath<'a> {
+    Master,
+    Allocator,
+    /// The member or the group with this name, or with `None`, every agent.
+    Agents(Option<&'a str>),
+    /// The member or the group with this name, or with `None`, every framework.
+    Frameworks(Option<&'a str>),
+}
+
+impl<'a> ActorPath<'a> {
+    pub fn parse(path: &'a Path) -> Option<Self> {
+        match path.keys()[..] {
+            ["master"] => Some(Self::Master),
+            ["allocator"] => Some(Self::Allocator),
+            ["agents"] => Some(Self::Agents(None)),
+            ["agents", name] => Some(Self::Agents(Some(name))),
+            ["frameworks"] => Some(Self::Frameworks(None)),
+            ["frameworks", name] => Some(Self::Frameworks(Some(name))),
+            _ => None,
+        }
+    }
+}
+
+/// See [`Scenario::actors_at`].
+pub(super) fn actors_at(config: &SimConfig, path: &Path) -> Vec<Actor> {
+    match ActorPath::parse(path) {
+        Some(ActorPath::Master) => vec![Actor::Master],
+        Some(ActorPath::Allocator) => vec![Actor::Allocator],
+        Some(ActorPath::Agents(name)) => {
+            let agents = positions_named(&config.agents, name).map(AgentId::at);
+            agents.map(Actor::Agent).collect()
+        }
+        Some(ActorPath::Frameworks(name)) => {
+            let schedulers = positions_named(&config.frameworks, name).map(SchedulerId::at);
+            schedulers.map(Actor::Scheduler).collect()
+        }
+        None => Vec::new(),
+    }
+}
+
+/// The positions of the members that have this name or are in this group, or of all of them.
+fn positions_named<Spec>(
+    members: &[Member<Spec>],
+    name: Option<&str>,
+) -> impl Iterator<Item = usize> {
+    (0..members.len()).filter(move |&position| {
+        let member = &members[position];
+        name.is_none_or(|name| member.name == name || *member.group == *name)
+    })
+}
+
+/// Says that a path names no actor, and suggests one of the groups, whose names may be repeated.
+pub(super) fn unknown_path_message(
+    path: &Path,
+    agent_groups: Vec<&str>,
+    framework_groups: Vec<&str>,
+) -> String {
+    let mut known = Vec::new();
+    for group in distinct(agent_groups) {
+        known.push(Path::new(&[tables::AGENTS.name, group]).to_string());
+    }
+    for group in distinct(framework_groups) {
+        known.push(Path::new(&[tables::FRAMEWORKS.name, group]).to_string());
+    }
+    // Of two candidates that are equally near, the first is suggested.
+    let known = distinct(known);
+    let candidates = known.iter().map(String::as_str).chain(["master"]);
+    let suggestion = suggest(&path.to_string(), candidates);
+    format!("`{path}` names nothing in this scenario.{suggestion}")
 }

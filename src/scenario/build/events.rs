@@ -1,292 +1,337 @@
-//! Events, each with the checks that its verb needs.
+//! Scripted events, each with the checks that its kind needs.
+//!
+//! A new kind of event needs its name in [`EventKind`], an arm in each of [`target_rule`] and
+//! [`EventReader::action`], and a mention by those of [`EventSettings`] that it reads.
 
-use crate::scenario::Scenario;
-use crate::units::Order;
 use std::rc::Rc;
 
-use super::{MAX_AGENTS, time};
-use crate::model::*;
-use crate::protocol::{Actor, Crash, MessageKind, RoleChange};
+use super::Actors;
+use super::hosts::find_app;
+use super::roles::{QuotaKeys, check_quota};
+use crate::model::{
+    Event, EventAction, EventKind, Key, MasterConfig, MessageFault, Schedule, SimConfig,
+    resolve_quota,
+};
+use crate::protocol::{Actor, Crash, RoleChange};
 use crate::scenario::check::Record;
-use crate::scenario::{Path, Problems};
-use crate::units::text::{grouped, natural_order};
-use crate::units::{Catalog, Duration, Rng, Time, check_role_name, distinct};
+use crate::scenario::settings::{EventSettings, RunSettings, tables};
+use crate::scenario::typed::{ActorPath, actors_at};
+use crate::scenario::{EventOutline, Path, Problems};
+use crate::units::{Catalog, Duration, Rng, check_role_name};
 
+/// How long the restart of an agent or a framework takes, unless the event says.
 const RESTART_TIME: Duration = Duration::from_secs(1);
 
-fn schedule(entry: &Record, seed: u64) -> Schedule {
-    Schedule {
-        at: time(entry, "at").unwrap_or_default(),
-        every: entry.get("every"),
-        times: entry.get::<Option<_>>("times").unwrap_or(u64::MAX),
-        until: time(entry, "until").unwrap_or(Time::NEVER),
-        jitter: entry.get("jitter"),
-        rng: Rng::new(seed, entry.name(), "event times"),
+/// A checked event whose actors are still paths. Each of them names at least one actor.
+pub struct PlannedEvent {
+    /// Complete but for its lists of actors, which are empty.
+    event: Event,
+    target: Option<Path>,
+    hosting: Option<Path>,
+    sender: Option<Path>,
+    receiver: Option<Path>,
+}
+
+impl PlannedEvent {
+    /// Fills in the actors, once the config has its agents and frameworks.
+    pub fn resolve(self, config: &SimConfig) -> Event {
+        let actors = |path: &Option<Path>| match path {
+            Some(path) => actors_at(config, path),
+            None => Vec::new(),
+        };
+        let mut event = self.event;
+        event.targets = actors(&self.target).into();
+        if self.hosting.is_some() {
+            let frameworks = actors(&self.hosting).into_iter();
+            event.hosting = Some(frameworks.filter_map(Actor::scheduler).collect());
+        }
+        if let EventAction::Interfere(fault) = &mut event.action {
+            fault.senders = actors(&self.sender);
+            fault.receivers = actors(&self.receiver);
+        }
+        event
+    }
+
+    pub fn outline(self) -> EventOutline {
+        EventOutline {
+            name: self.event.name,
+            kind: self.event.verb,
+            schedule: self.event.schedule,
+        }
     }
 }
 
-/// Agents that an event adds are further members of their group, which start when it happens.
-pub fn add_agents(
+/// Checks every event. One that cannot be built has been reported, and is left out.
+pub fn plan(
     file: &Record,
-    agents: &mut Vec<Member<AgentSpec>>,
+    run: &RunSettings,
+    master: &MasterConfig,
+    actors: &Actors,
     catalog: &mut Catalog,
     problems: &mut Problems,
-) {
-    for entry in file
-        .records("events")
-        .iter()
-        .filter(|entry| entry.get::<EventKind>("do") == EventKind::AddAgents)
-    {
-        let target = entry.get::<Path>("target");
-        let Some(group) = file
-            .records("agents")
-            .iter()
-            .find(|group| target.keys() == ["agents", group.name()])
-        else {
-            entry.error(
-                "target",
-                "Name the group that the new agents are like: agents.NAME.".into(),
-                problems,
-            );
-            continue;
+) -> Vec<PlannedEvent> {
+    let mut events = Vec::new();
+    for entry in file.entries(&tables::EVENTS) {
+        let reader = EventReader {
+            entry,
+            settings: &EventSettings::read(&entry.values),
+            actors,
+            catalog,
+            problems,
         };
-        let (name, spec): (Rc<str>, _) =
-            (group.name().into(), Rc::new(super::agent(group, catalog)));
-        let taken = distinct(agents.iter().map(|agent| agent.name.clone()));
-        let positions = group.get::<Option<u64>>("count").unwrap_or(1)..;
-        let free = positions
-            .map(|position| (position, format!("{name}-{}", position + 1)))
-            .filter(|(_, name)| taken.binary_search(name).is_err());
-        let (schedule, count) = (
-            schedule(entry, file.get("seed")),
-            entry.get::<Option<u64>>("count").unwrap_or(1),
-        );
-        let starts = schedule
-            .times_until(time(file, "duration").unwrap_or_default())
-            .flat_map(|start| (0..count).map(move |_| start));
-        for (start, (position, member)) in starts.zip(free) {
-            if agents.len() as u64 >= MAX_AGENTS {
-                entry.error(
-                    "count",
-                    format!(
-                        "This makes more than {} agents, which is the limit.",
-                        grouped(MAX_AGENTS)
-                    ),
-                    problems,
-                );
-                break;
-            }
-            agents.push(Member {
-                name: member,
-                group: name.clone(),
-                position,
-                start,
-                spec: spec.clone(),
-            });
+        if let Some(event) = reader.read(run.seed, master) {
+            events.push(event);
         }
-        agents.order_by(|a, b| natural_order(&a.name, &b.name));
+    }
+    events
+}
+
+/// When the event with this name and these settings occurs.
+pub fn schedule(name: &str, settings: &EventSettings, seed: u64) -> Schedule {
+    Schedule {
+        at: settings.at,
+        every: settings.every,
+        times: settings.times,
+        until: settings.until,
+        jitter: settings.jitter,
+        rng: Rng::new(seed, name, "event times"),
     }
 }
 
-struct Reading<'a> {
+/// What the `target` of one kind of event must be.
+struct TargetRule {
+    /// The keys with which its path may start.
+    roots: &'static [&'static str],
+    /// What the error for any other path offers instead.
+    example: &'static str,
+}
+
+impl TargetRule {
+    fn admits(&self, target: Option<&Path>) -> bool {
+        target.is_some_and(|path| self.roots.contains(&path.first()))
+    }
+}
+
+const ANY_PROCESS: TargetRule = TargetRule {
+    roots: &["master", "agents", "frameworks"],
+    example: "master, agents.NAME or frameworks.NAME",
+};
+
+/// The allocator is an actor of its own, but lives in the master's process.
+const ANY_ACTOR: TargetRule = TargetRule {
+    roots: &["master", "allocator", "agents", "frameworks"],
+    ..ANY_PROCESS
+};
+
+/// The rule for a kind of event, unless it can do without a target or checks its own.
+fn target_rule(kind: EventKind) -> Option<TargetRule> {
+    let rule = |roots, example| Some(TargetRule { roots, example });
+    match kind {
+        EventKind::Pause | EventKind::Slow => Some(ANY_ACTOR),
+        EventKind::Crash | EventKind::Restart | EventKind::Partition => Some(ANY_PROCESS),
+        EventKind::PowerOff | EventKind::Drain => rule(&["agents"], "agents.NAME"),
+        EventKind::FailTask => rule(&["agents", "frameworks"], "agents.NAME or frameworks.NAME"),
+        EventKind::Request => rule(&["master"], "master"),
+        EventKind::SetWeight | EventKind::SetQuota => rule(&["roles"], "roles.NAME"),
+        EventKind::Scale => rule(&["frameworks"], "frameworks.marathon.apps.NAME"),
+        EventKind::Heal | EventKind::Drop | EventKind::Delay | EventKind::AddAgents => None,
+    }
+}
+
+/// What an event does, and to whom.
+struct TargetedAction {
+    action: EventAction,
+    /// The path of the actors that the engine applies the action to, if there are any.
+    target: Option<Path>,
+}
+
+/// Builds and checks the event of one entry.
+struct EventReader<'a> {
     entry: &'a Record,
-    scenario: &'a Scenario,
+    settings: &'a EventSettings,
+    actors: &'a Actors,
+    catalog: &'a mut Catalog,
     problems: &'a mut Problems,
 }
 
-pub fn event(
-    entry: &Record,
-    scenario: &Scenario,
-    catalog: &mut Catalog,
-    problems: &mut Problems,
-) -> Event {
-    let (verb, schedule) = (entry.get("do"), schedule(entry, scenario.seed));
-    if schedule.every.is_some_and(|every| schedule.jitter > every) {
-        entry.error(
-            "jitter",
-            "The jitter cannot be longer than `every`.".into(),
-            problems,
-        );
+impl EventReader<'_> {
+    fn read(mut self, seed: u64, master: &MasterConfig) -> Option<PlannedEvent> {
+        let settings = self.settings;
+        if settings.every.is_some_and(|every| settings.jitter > every) {
+            let message = "The jitter cannot be longer than `every`.";
+            self.entry
+                .error(EventSettings::JITTER, message, self.problems);
+        }
+        self.check_hosting();
+        let Some(kind) = settings.kind else {
+            // The `do` has been reported, but a target among the actors can still be checked.
+            if ANY_ACTOR.admits(settings.target.as_ref()) {
+                self.check_actors(EventSettings::TARGET);
+            }
+            return None;
+        };
+        if let Some(rule) = target_rule(kind)
+            && !rule.admits(settings.target.as_ref())
+        {
+            self.reject_target(&format!("`{kind}` needs a target like {}.", rule.example));
+            return None;
+        }
+        let TargetedAction { action, target } = self.action(kind)?;
+
+        let name = self.entry.name();
+        let default_duration = default_duration(kind, target.as_ref(), master);
+        let event = Event {
+            name: name.into(),
+            verb: kind,
+            action,
+            schedule: schedule(name, settings, seed),
+            targets: Rc::default(),
+            pick: settings.pick,
+            hosting: None,
+            lasts: settings.duration.unwrap_or(default_duration),
+            rng: Rng::new(seed, name, "event draws"),
+        };
+        Some(PlannedEvent {
+            event,
+            target,
+            hosting: settings.hosting.clone(),
+            sender: settings.sender.clone(),
+            receiver: settings.receiver.clone(),
+        })
     }
-    let mut reading = Reading {
-        entry,
-        scenario,
-        problems,
-    };
-    let (action, targets) = reading.action(verb, catalog);
-    let hosting = reading.actors("hosting").into_iter().map(Actor::scheduler);
-    let hosting: Option<Vec<_>> = hosting.collect();
-    if hosting.is_none() {
-        entry.error(
-            "hosting",
-            "This needs a framework: frameworks.NAME.".into(),
-            problems,
-        );
+
+    /// What this kind of event does. Its target has passed [`target_rule`].
+    fn action(&mut self, kind: EventKind) -> Option<TargetedAction> {
+        let settings = self.settings;
+        let action = match kind {
+            EventKind::Pause => EventAction::Pause,
+            EventKind::Slow => EventAction::Slow(settings.factor),
+            EventKind::Crash | EventKind::Restart => EventAction::Crash(Crash::Process),
+            EventKind::PowerOff => EventAction::Crash(Crash::PowerOff),
+            EventKind::Partition => EventAction::Partition,
+            EventKind::Heal => EventAction::Heal,
+            EventKind::Drop => self.interference(None),
+            EventKind::Delay => self.interference(Some(settings.by)),
+            EventKind::FailTask => EventAction::FailTasks {
+                count: settings.count.unwrap_or(1),
+                number: settings.task,
+            },
+            EventKind::Request => EventAction::Request,
+            EventKind::Drain => EventAction::Drain,
+            // The targets of the remaining kinds are not actors.
+            EventKind::AddAgents => {
+                return Some(TargetedAction {
+                    action: EventAction::AddAgents,
+                    target: None,
+                });
+            }
+            EventKind::SetWeight | EventKind::SetQuota => return self.role_change(kind),
+            EventKind::Scale => return self.scaling(),
+        };
+        self.check_actors(EventSettings::TARGET);
+        Some(TargetedAction {
+            action,
+            target: settings.target.clone(),
+        })
     }
-    let lasts = entry.get::<Option<Duration>>("for").unwrap_or(match verb {
-        EventKind::Restart if targets == [Actor::Master] => scenario.master.failover_time,
-        EventKind::Restart => RESTART_TIME,
-        EventKind::Request => Duration::ZERO,
-        _ => Duration::FOREVER,
-    });
-    Event {
-        name: entry.name().into(),
-        verb,
-        action,
-        schedule,
-        targets: targets.into(),
-        pick: entry.get("pick"),
-        hosting: hosting.filter(|frameworks| !frameworks.is_empty()),
-        lasts,
-        rng: Rng::new(scenario.seed, entry.name(), "event draws"),
+
+    fn interference(&mut self, delay: Option<Duration>) -> EventAction {
+        self.check_actors(EventSettings::SENDER);
+        self.check_actors(EventSettings::RECEIVER);
+        EventAction::Interfere(MessageFault {
+            kinds: self.settings.message.clone(),
+            state: self.settings.state,
+            senders: Vec::new(),
+            receivers: Vec::new(),
+            count: self.settings.count.unwrap_or(u64::MAX),
+            probability: self.settings.probability,
+            delay,
+        })
+    }
+
+    fn role_change(&mut self, kind: EventKind) -> Option<TargetedAction> {
+        let settings = self.settings;
+        // A role's name may hold dots, which the path has taken for separators.
+        let name = settings.target.as_ref()?.keys()[1..].join(".");
+        if let Err(error) = check_role_name(&name) {
+            self.reject_target(&error.to_string());
+            return None;
+        }
+        if self.catalog.find_role(&name).is_none() {
+            let message = format!("Nothing else in this scenario uses the role `{name}`.");
+            self.entry
+                .note(EventSettings::TARGET, &message, self.problems);
+        }
+        let change = if kind == EventKind::SetWeight {
+            RoleChange::Weight(settings.weight)
+        } else {
+            let quota = resolve_quota(&settings.guarantee, &settings.limit, self.catalog);
+            let keys = QuotaKeys {
+                guarantee: EventSettings::GUARANTEE,
+                limit: EventSettings::LIMIT,
+            };
+            check_quota(self.entry, keys, &name, &quota, self.catalog, self.problems);
+            RoleChange::Quota(Box::new(quota))
+        };
+        Some(TargetedAction {
+            action: EventAction::ChangeRole(self.catalog.role(&name), change),
+            target: None,
+        })
+    }
+
+    fn scaling(&mut self) -> Option<TargetedAction> {
+        let path = self.settings.target.as_ref()?;
+        match find_app(path, &self.actors.frameworks) {
+            Ok(app) => Some(TargetedAction {
+                action: EventAction::Scale {
+                    app: app.index,
+                    instances: self.settings.instances,
+                },
+                target: Some(app.marathon_path()),
+            }),
+            Err(message) => {
+                self.reject_target(&message);
+                None
+            }
+        }
+    }
+
+    fn reject_target(&mut self, message: &str) {
+        self.entry
+            .error(EventSettings::TARGET, message, self.problems);
+    }
+
+    fn check_hosting(&mut self) {
+        let Some(path) = &self.settings.hosting else {
+            return;
+        };
+        if let Err(message) = self.actors.check_path(path) {
+            self.entry
+                .error(EventSettings::HOSTING, &message, self.problems);
+        } else if !matches!(ActorPath::parse(path), Some(ActorPath::Frameworks(_))) {
+            let message = "This needs a framework: frameworks.NAME.";
+            self.entry
+                .error(EventSettings::HOSTING, message, self.problems);
+        }
+    }
+
+    /// Reports a path that is given, and names no actor.
+    fn check_actors(&mut self, key: Key<Option<Path>>) {
+        if let Some(path) = self.entry.get(key)
+            && let Err(message) = self.actors.check_path(&path)
+        {
+            self.entry.error(key, &message, self.problems);
+        }
     }
 }
 
-impl Reading<'_> {
-    fn actors(&mut self, key: &str) -> Vec<Actor> {
-        let Some(path) = self.entry.get::<Option<Path>>(key) else {
-            return Vec::new();
-        };
-        let actors = self.scenario.actors_at(&path);
-        if actors.is_empty() {
-            self.entry
-                .error(key, self.scenario.nobody_at(&path), self.problems);
-        }
-        actors
-    }
-
-    /// The target, which must be under one of `lists`.
-    fn target(&mut self, lists: &[&str], example: &str) -> Option<Path> {
-        let target = self
-            .entry
-            .get::<Option<Path>>("target")
-            .filter(|path| lists.contains(&&*path.0[0]));
-        // An unreadable `do` has been reported already.
-        if let Some(verb) = self
-            .entry
-            .get::<Option<EventKind>>("do")
-            .filter(|_| target.is_none())
-        {
-            self.entry.error(
-                "target",
-                format!("`{}` needs a target like {example}.", verb.name()),
-                self.problems,
-            );
-        }
-        target
-    }
-
-    fn targets(&mut self, lists: &[&str], example: &str) -> Vec<Actor> {
-        self.target(lists, example)
-            .map_or_else(Vec::new, |_| self.actors("target"))
-    }
-
-    fn action(&mut self, verb: EventKind, catalog: &mut Catalog) -> (EventAction, Vec<Actor>) {
-        const PROCESSES: &str = "master, agents.NAME or frameworks.NAME";
-        let (entry, processes, any) = (
-            self.entry,
-            ["master", "agents", "frameworks"],
-            ["master", "allocator", "agents", "frameworks"],
-        );
-        match verb {
-            EventKind::Pause => (EventAction::Pause, self.targets(&any, PROCESSES)),
-            EventKind::Slow => (
-                EventAction::Slow(entry.get("factor")),
-                self.targets(&any, PROCESSES),
-            ),
-            EventKind::Crash | EventKind::Restart => (
-                EventAction::Crash(Crash::Process),
-                self.targets(&processes, PROCESSES),
-            ),
-            EventKind::PowerOff => (
-                EventAction::Crash(Crash::PowerOff),
-                self.targets(&["agents"], "agents.NAME"),
-            ),
-            EventKind::Partition => (EventAction::Partition, self.targets(&processes, PROCESSES)),
-            EventKind::Heal => (EventAction::Heal, self.actors("target")),
-            EventKind::Drop | EventKind::Delay => (
-                EventAction::Interfere(self.interference(verb)),
-                self.actors("target"),
-            ),
-            EventKind::FailTask => {
-                let action = EventAction::FailTasks {
-                    count: entry.get::<Option<_>>("count").unwrap_or(1),
-                    number: entry.get("task"),
-                };
-                (
-                    action,
-                    self.targets(&["agents", "frameworks"], "agents.NAME or frameworks.NAME"),
-                )
-            }
-            EventKind::Request => (EventAction::Request, self.targets(&["master"], "master")),
-            EventKind::AddAgents => (EventAction::AddAgents, Vec::new()),
-            EventKind::Drain => (EventAction::Drain, self.targets(&["agents"], "agents.NAME")),
-            EventKind::SetWeight | EventKind::SetQuota => (
-                self.role_change(verb, catalog).unwrap_or(EventAction::Heal),
-                Vec::new(),
-            ),
-            EventKind::Scale => self.scaling().unwrap_or((EventAction::Heal, Vec::new())),
-        }
-    }
-
-    fn interference(&mut self, verb: EventKind) -> MessageFault {
-        let (entry, names) = (self.entry, self.entry.get::<Vec<String>>("message"));
-        MessageFault {
-            kinds: MessageKind::ALL
-                .iter()
-                .copied()
-                .filter(|kind| names.iter().any(|name| name == kind.name()))
-                .collect(),
-            state: entry.get::<String>("state").parse().ok(),
-            senders: self.actors("sender"),
-            receivers: self.actors("receiver"),
-            count: entry.get::<Option<_>>("count").unwrap_or(u64::MAX),
-            probability: entry.get("probability"),
-            delay: (verb == EventKind::Delay).then(|| entry.get("by")),
-        }
-    }
-
-    fn role_change(&mut self, verb: EventKind, catalog: &mut Catalog) -> Option<EventAction> {
-        let path = self.target(&["roles"], "roles.NAME")?;
-        let name = path.0[1..].join(".");
-        check_role_name(&name)
-            .map_err(|why| self.entry.error("target", why, self.problems))
-            .ok()?;
-        if catalog.find_role(&name).is_none() {
-            self.entry.note(
-                "target",
-                format!("Nothing else in this scenario uses the role `{name}`."),
-                self.problems,
-            );
-        }
-        let change = match verb {
-            EventKind::SetWeight => RoleChange::Weight(self.entry.get("weight")),
-            _ => RoleChange::Quota(Box::new(super::quota(
-                self.entry,
-                &name,
-                catalog,
-                self.problems,
-            ))),
-        };
-        Some(EventAction::ChangeRole(catalog.role(&name), change))
-    }
-
-    fn scaling(&mut self) -> Option<(EventAction, Vec<Actor>)> {
-        let path = self.target(&["frameworks"], "frameworks.marathon.apps.NAME")?;
-        let host = super::frameworks::host(&path, &self.scenario.frameworks)
-            .map_err(|why| self.entry.error("target", why, self.problems))
-            .ok()?;
-        let FrameworkKind::Marathon(marathon) = &self.scenario.framework(host.marathon).spec.kind
-        else {
-            return None;
-        };
-        let app = marathon.apps.iter().position(|app| *app.name == host.app)?;
-        Some((
-            EventAction::Scale {
-                app,
-                instances: self.entry.get("instances"),
-            },
-            vec![Actor::Scheduler(host.marathon)],
-        ))
+/// How long an event lasts if it has no `for`.
+fn default_duration(kind: EventKind, target: Option<&Path>, master: &MasterConfig) -> Duration {
+    let is_of_master = target.and_then(ActorPath::parse) == Some(ActorPath::Master);
+    match kind {
+        EventKind::Restart if is_of_master => master.failover_time,
+        EventKind::Restart => RESTART_TIME,
+        EventKind::Request => Duration::ZERO,
+        _ => Duration::FOREVER,
     }
 }

@@ -1,281 +1,191 @@
-//! Checked records to a typed scenario, with the checks that span more than one setting.
+//! Turns checked records into a typed scenario, and makes the checks that span several settings.
+//!
+//! It works in two steps, because a file is checked far more often than it is run:
+//!
+//! 1. [`Blueprint::new`] reads the records and reports every problem. It keeps each group whole, in
+//!    a [`Roster`], and refers to members by name.
+//! 2. [`Blueprint::into_scenario`] makes each member, and turns names into ids. It cannot fail.
+//!
+//! Read [`Blueprint`] first, then [`roster`]. The other files each build one part of the file.
+//!
+//! What always holds:
+//!
+//! - The work of step 1 does not grow with a group's `count`. The one exception is `running_on`,
+//!   whose tasks are placed one by one: see [`running`].
+//! - Step 1 carries on after an error, with whatever it could read, so that all errors are found at
+//!   once. Only a blueprint with no error goes on to step 2.
+//! - Roles and kinds of resource get their ids in the order in which step 1 first meets them, and a
+//!   run can depend on the order of ids. So the order of its calls must stay as it is.
+//! - An ordinary setting is not mentioned here. Its struct in [`crate::model`] reads it.
 
+mod agents;
 mod events;
 mod frameworks;
+mod hosts;
 mod master;
 mod questions;
+mod roles;
+mod roster;
 mod running;
-mod spark;
+#[cfg(test)]
+mod tests;
 
-pub use master::allocator_defaults;
-pub use spark::spark_from_conf;
-
-use super::check::Record;
-use super::{Path, Problems, Scenario};
-use crate::model::{AgentSpec, ExecutorFaults, Member, Quota, RoleSpec, SimConfig};
-use crate::protocol::Actor;
-use crate::units::Order;
-use crate::units::text::{grouped, natural_order};
-use crate::units::{Catalog, Duration, Ports, ResourceSpec, Rng, Time, check_role_name, distinct};
 use std::rc::Rc;
 
-const MAX_AGENTS: u64 = 200_000;
-const MAX_FRAMEWORKS: u64 = 20_000;
+pub use frameworks::spark_from_conf;
 
-pub fn scenario(file: &Record, what_if: Option<&str>, problems: &mut Problems) -> Scenario {
-    let mut catalog = Catalog::default();
-    let mut agents = members(file, "agents", MAX_AGENTS, problems, |entry, _| {
-        agent(entry, &mut catalog)
-    });
-    events::add_agents(file, &mut agents, &mut catalog, problems);
-    let frameworks = frameworks::all(file, &mut catalog, problems);
-    let roles = file
-        .records("roles")
-        .iter()
-        .filter_map(|entry| role(entry, &mut catalog, problems))
-        .collect();
-    let config = SimConfig {
-        end: time(file, "duration").unwrap_or_default(),
-        seed: file.get("seed"),
-        max_events: file.get("max_events"),
-        master: master::rules(file.table("master")),
-        allocator: master::allocator(file.table("master"), &mut catalog, problems),
-        costs: master::costs(file.table("costs")),
-        catalog: Rc::default(),
-        pinged: Vec::new(),
-        agents,
-        frameworks,
-        roles,
-        events: Vec::new(),
-        running: Vec::new(),
-    };
-    let mut scenario = Scenario {
-        config: Rc::new(config),
-        title: file.get("title"),
-        description: file.get("description"),
-        baseline: file.get("baseline"),
-        what_if: what_if.map(Into::into),
-        story: file
-            .records("story")
-            .iter()
-            .map(|entry| questions::story_step(entry, problems))
-            .collect(),
-        expectations: file
-            .records("expect")
-            .iter()
-            .map(|entry| questions::expectation(entry, problems))
-            .collect(),
-        sweeps: file
-            .records("sweep")
-            .iter()
-            .map(|entry| questions::sweep(entry, problems))
-            .collect(),
-        observed: file
-            .records("observed")
-            .iter()
-            .map(|entry| questions::observed(entry, problems))
-            .collect(),
-        notes: Vec::new(),
-    };
-    Rc::make_mut(&mut scenario.config).events = file
-        .records("events")
-        .iter()
-        .map(|entry| events::event(entry, &scenario, &mut catalog, problems))
-        .collect();
-    Rc::make_mut(&mut scenario.config).catalog = Rc::new(catalog);
-    Rc::make_mut(&mut scenario.config).running = running::tasks(file, &scenario, problems);
-    let is_pinged = |agent| {
-        scenario
-            .events
-            .iter()
-            .any(|event| event.can_disturb_pings_of(Actor::Agent(agent)))
-    };
-    Rc::make_mut(&mut scenario.config).pinged = scenario.agent_ids().map(is_pinged).collect();
-    if !scenario.allocator.nested_roles
-        && scenario
-            .catalog
-            .roles()
-            .any(|role| scenario.catalog.role_name(role).contains('/'))
-    {
-        let message = "Nested roles arrived in Mesos 1.4. Here a name with a slash is just another flat role.";
-        file.table("master")
-            .note("version", message.into(), problems);
+use self::events::PlannedEvent;
+use self::hosts::HostedFrameworks;
+use self::roster::Roster;
+use self::running::RunningTasks;
+use super::check::Record;
+use super::questions::{Expectation, Observed, StoryStep, Sweep};
+use super::settings::{FileSettings, RunSettings, tables};
+use super::typed::{ActorPath, unknown_path_message};
+use super::{Path, Problem, Problems, Scenario, ScenarioOutline};
+use crate::model::{AgentSpec, AllocatorConfig, Costs, FrameworkSpec, SimConfig};
+use crate::units::{Catalog, Time};
+
+// REMOVE: use AllocatorConfig::default or AllocatorConfig::for_version
+pub fn allocator_defaults(version: Option<&str>) -> AllocatorConfig {
+    match version.and_then(|text| text.parse().ok()) {
+        Some(version) => AllocatorConfig::for_version(version),
+        None => AllocatorConfig::default(),
     }
-    // A dangling `select` or `of` must not stop someone from editing the cluster.
-    for (list, key) in [("story", "select"), ("expect", "of")] {
-        for entry in file
-            .records(list)
-            .iter()
-            .filter(|entry| entry.get::<Option<String>>("what_if").as_deref() == what_if)
-        {
-            if let Some(path) = entry
-                .get::<Option<Path>>(key)
-                .filter(|path| path.0[0] != "roles" && scenario.actors_at(path).is_empty())
-            {
-                entry.note(key, scenario.nobody_at(&path), problems);
-            }
-        }
-    }
-    scenario
 }
 
-fn time(record: &Record, name: &str) -> Option<Time> {
-    record
-        .get::<Option<Duration>>(name)
-        .map(|since_start| Time::ZERO + since_start)
+/// One variant of a scenario, fully checked, but with its groups not yet expanded into members.
+pub struct Blueprint {
+    about: FileSettings,
+    what_if: Option<String>,
+    /// Complete but for its agents, frameworks, events and running tasks, which need members' ids.
+    config: SimConfig,
+    actors: Actors,
+    hosted: Vec<HostedFrameworks>,
+    events: Vec<PlannedEvent>,
+    running: Vec<RunningTasks>,
+    story: Vec<StoryStep>,
+    expectations: Vec<Expectation>,
+    sweeps: Vec<Sweep>,
+    observed: Vec<Observed>,
 }
 
-/// Expands a list's groups into members, in natural order of name.
-fn members<Spec>(
-    file: &Record,
-    list: &str,
-    most: u64,
-    problems: &mut Problems,
-    mut spec: impl FnMut(&Record, &mut Problems) -> Spec,
-) -> Vec<Member<Spec>> {
-    let entries = file.records(list);
-    let overridden = distinct(
-        entries
-            .iter()
-            .filter(|entry| entry.is_written("member_of"))
-            .map(Record::name),
-    );
-    let mut members = Vec::new();
-    for entry in entries {
-        let name = entry.name();
-        let count: Option<u64> = entry.get("count");
-        if members.len() as u64 + count.unwrap_or(1) > most {
-            entry.error(
-                "count",
-                format!(
-                    "This makes more than {} {list}, which is the limit.",
-                    grouped(most)
-                ),
-                problems,
-            );
-            continue;
-        }
-        let spec = Rc::new(spec(entry, problems));
-        let member_of: Option<String> = entry.get("member_of");
-        let group: Rc<str> = member_of.as_deref().unwrap_or(name).into();
-        let (start, stagger) = (
-            time(entry, "start").unwrap_or_default(),
-            entry.get::<Duration>("stagger"),
-        );
-        if Some(start) >= time(file, "duration") {
-            entry.note(
-                "start",
-                "This is after the end of the run.".into(),
-                problems,
-            );
-        } else if entry
-            .get_if_known::<Option<Duration>>("stop")
-            .is_some_and(|stop| Time::ZERO + stop <= start)
-        {
-            entry.note(
-                "stop",
-                "This is not after `start`, so it never runs.".into(),
-                problems,
-            );
-        }
-        let (seed, jitter) = (file.get("seed"), entry.get("start_jitter"));
-        let member = |name: String, position| Member {
-            start: start + stagger * position + Rng::new(seed, &name, "start").up_to(jitter),
-            name,
-            group: group.clone(),
-            position,
-            spec: spec.clone(),
+impl Blueprint {
+    /// Builds from the record of the whole file, to which `what_if` has been applied already.
+    pub fn new(file: &Record, what_if: Option<&str>, problems: &mut Problems) -> Self {
+        let run = RunSettings::read(&file.values);
+        let master_table = file.table(&tables::MASTER);
+
+        let mut catalog = Catalog::default();
+        let actors = Actors {
+            agents: agents::roster(file, &run, &mut catalog, problems),
+            frameworks: frameworks::roster(file, &run, &mut catalog, problems),
         };
-        match count {
-            Some(count) => {
-                let all =
-                    (0..count).map(|position| member(format!("{name}-{}", position + 1), position));
-                members
-                    .extend(all.filter(|member| overridden.binary_search(&&*member.name).is_err()));
-            }
-            None => {
-                let number = member_of.and_then(|_| name.rsplit_once('-')?.1.parse::<u64>().ok());
-                members.push(member(name.into(), number.unwrap_or(1).saturating_sub(1)));
-            }
+        let hosted = hosts::hosted_frameworks(file, &actors.frameworks, problems);
+        let roles = roles::roles(file, &mut catalog, problems);
+        let allocator = master::allocator_config(master_table, &mut catalog, problems);
+        let master = master::master_config(master_table);
+        let events = events::plan(file, &run, &master, &actors, &mut catalog, problems);
+        master::note_flat_roles(master_table, &allocator, &catalog, problems);
+
+        let config = SimConfig {
+            end: run.end(),
+            seed: run.seed,
+            max_events: run.max_events,
+            catalog: Rc::new(catalog),
+            master,
+            allocator,
+            costs: Costs::read(&file.table(&tables::COSTS).values),
+            roles,
+            agents: Vec::new(),
+            frameworks: Vec::new(),
+            events: Vec::new(),
+            running: Vec::new(),
+        };
+        questions::note_dangling_paths(file, what_if, &actors, problems);
+        Self {
+            about: FileSettings::read(&file.values),
+            what_if: what_if.map(Into::into),
+            running: running::place(file, &config, &actors, &hosted, problems),
+            story: questions::story(file, problems),
+            expectations: questions::expectations(file, problems),
+            sweeps: questions::sweeps(file, problems),
+            observed: questions::observed(file, problems),
+            config,
+            actors,
+            hosted,
+            events,
         }
     }
-    members.order_by(|a, b| natural_order(&a.name, &b.name));
-    members
+
+    /// Makes every member. [`Blueprint::new`] must have reported no error.
+    pub fn into_scenario(self, notes: Vec<Problem>) -> Scenario {
+        let mut config = self.config;
+        config.agents = self.actors.agents.members();
+        config.frameworks = self.actors.frameworks.members();
+        hosts::link(&self.hosted, &mut config.frameworks);
+        for planned in self.events {
+            let event = planned.resolve(&config);
+            config.events.push(event);
+        }
+        config.running = running::resolve(self.running, &config);
+        Scenario {
+            config: Rc::new(config),
+            title: self.about.title,
+            description: self.about.description,
+            baseline: self.about.baseline,
+            what_if: self.what_if,
+            story: self.story,
+            expectations: self.expectations,
+            sweeps: self.sweeps,
+            observed: self.observed,
+            notes,
+        }
+    }
+
+    pub fn into_outline(self) -> ScenarioOutline {
+        ScenarioOutline {
+            title: self.about.title,
+            description: self.about.description,
+            baseline: self.about.baseline,
+            end: self.config.end,
+            story: self.story,
+            expectations: self.expectations,
+            sweeps: self.sweeps,
+            events: self.events.into_iter().map(PlannedEvent::outline).collect(),
+        }
+    }
 }
 
-fn agent(entry: &Record, catalog: &mut Catalog) -> AgentSpec {
-    let spec: ResourceSpec = entry.get("resources");
-    let mut resources = catalog.resources(&spec);
-    if !spec.names("ports") {
-        resources.unreserved.ports = Ports::range(31_000, 32_000);
-    }
-    AgentSpec {
-        resources,
-        attributes: entry.get("attributes"),
-        hostnames: entry.get("hostnames"),
-        is_inactive: !entry.get::<bool>("active"),
-        registration_backoff: entry.get("registration_backoff_factor"),
-        executor_registration_timeout: entry.get("executor_registration_timeout"),
-        recovery_timeout: entry.get("recovery_timeout"),
-        executor_faults: executor_faults(entry),
+/// The agents and the frameworks, by group.
+struct Actors {
+    agents: Roster<AgentSpec>,
+    frameworks: Roster<FrameworkSpec>,
+}
+
+impl Actors {
+    /// Checks that [`Scenario::actors_at`] will find someone at the path. The error is the message
+    /// for the user.
+    fn check_path(&self, path: &Path) -> Result<(), String> {
+        let is_known = match ActorPath::parse(path) {
+            Some(ActorPath::Master | ActorPath::Allocator) => true,
+            Some(ActorPath::Agents(None)) => !self.agents.is_empty(),
+            Some(ActorPath::Agents(Some(name))) => self.agents.has_member_or_group(name),
+            Some(ActorPath::Frameworks(None)) => !self.frameworks.is_empty(),
+            Some(ActorPath::Frameworks(Some(name))) => self.frameworks.has_member_or_group(name),
+            None => false,
+        };
+        if is_known {
+            return Ok(());
+        }
+        let agents = self.agents.group_names();
+        let frameworks = self.frameworks.group_names();
+        Err(unknown_path_message(path, agents, frameworks))
     }
 }
 
-fn executor_faults(entry: &Record) -> ExecutorFaults {
-    ExecutorFaults {
-        failure_rate: entry.get("executor_failure_rate"),
-        hang_rate: entry.get("executor_hang_rate"),
+impl RunSettings {
+    fn end(&self) -> Time {
+        Time::ZERO + self.duration
     }
-}
-
-fn role(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> Option<RoleSpec> {
-    let name = entry.name();
-    check_role_name(name)
-        .map_err(|why| problems.error(entry.place, &entry.path, why))
-        .ok()?;
-    Some(RoleSpec {
-        role: catalog.role(name),
-        weight: entry.get("weight"),
-        quota: quota(entry, name, catalog, problems),
-    })
-}
-
-fn quota(entry: &Record, name: &str, catalog: &mut Catalog, problems: &mut Problems) -> Quota {
-    let limit: ResourceSpec = entry.get("limit");
-    let amounts = catalog.quantities(&limit);
-    let kinds = distinct(limit.0.iter().map(|item| catalog.kind(&item.name)));
-    let quota = Quota {
-        guarantees: catalog.quantities(&entry.get("guarantee")),
-        limits: kinds
-            .into_iter()
-            .map(|kind| (kind, amounts.get(kind)))
-            .collect(),
-    };
-    let key = if entry.is_written("guarantee") {
-        "guarantee"
-    } else {
-        "limit"
-    };
-    if quota.is_set() && (name == "*" || name.contains('/')) {
-        entry.error(
-            key,
-            "Mesos allows quota only on top-level roles other than `*`.".into(),
-            problems,
-        );
-    }
-    if let Some((kind, _)) = quota
-        .limits
-        .iter()
-        .find(|(kind, limit)| quota.guarantees.get(*kind) > *limit)
-    {
-        entry.error(
-            key,
-            format!(
-                "The guarantee of {} is above its limit.",
-                catalog.kind_name(*kind)
-            ),
-            problems,
-        );
-    }
-    quota
 }

@@ -1,145 +1,216 @@
 //! Story steps, expectations, sweeps and observed offers.
 
-use super::time;
+use super::Actors;
+use crate::model::Key;
 use crate::scenario::check::Record;
-use crate::scenario::questions::{Expectation, Measurement, Observed, StoryStep, Sweep};
-use crate::scenario::{Measure, MeasureKind, Path, Plot, Problems};
-use crate::units::Order;
-use crate::units::Time;
+use crate::scenario::questions::{
+    Expectation, Measurement, Observed, ObservedOffers, StoryStep, Sweep,
+};
+use crate::scenario::settings::{
+    BoundSettings, ExpectationSettings, MeasurementSettings, ObservedSettings, SweepSettings,
+    tables,
+};
+use crate::scenario::{Measure, MeasureKind, Path, Problems};
+use crate::units::{Order, Time};
 
-pub fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
-    let (choices, answer): (Vec<String>, Option<u64>) = (entry.get("choices"), entry.get("answer"));
-    if answer.is_some_and(|answer| answer > choices.len() as u64) {
-        entry.error(
-            "answer",
-            format!("There are only {} choices.", choices.len()),
-            problems,
-        );
-    }
-    StoryStep {
-        ask: entry.get("ask"),
-        choices,
-        answer,
-        then: time(entry, "then"),
-        title: entry.get("title"),
-        text: entry.get("text"),
-        at: time(entry, "at"),
-        stop_on: entry.get("stop_on"),
-        what_if: entry.get("what_if"),
-        compare: (entry.get("compare") || entry.is_written("compare_with"))
-            .then(|| entry.get("compare_with")),
-        select: entry.get("select"),
-        plots: entry
-            .get::<Vec<String>>("plots")
-            .iter()
-            .filter_map(|name| Plot::parse(name).ok())
-            .collect(),
-        from: time(entry, "from"),
-        to: time(entry, "to"),
-    }
+pub fn story(file: &Record, problems: &mut Problems) -> Vec<StoryStep> {
+    let entries = file.entries(&tables::STORY).iter();
+    entries.map(|entry| story_step(entry, problems)).collect()
 }
 
-fn measured(entry: &Record, problems: &mut Problems) -> Option<Measurement> {
-    let measure = entry.get::<Option<Measure>>("measure")?;
-    let measured = Measurement {
-        measure,
-        of: entry.get("of"),
-        statistic: entry.get("statistic"),
-        from: time(entry, "from").unwrap_or_default(),
-        to: time(entry, "to"),
+pub fn expectations(file: &Record, problems: &mut Problems) -> Vec<Expectation> {
+    let entries = file.entries(&tables::EXPECT).iter();
+    entries
+        .filter_map(|entry| expectation(entry, problems))
+        .collect()
+}
+
+pub fn sweeps(file: &Record, problems: &mut Problems) -> Vec<Sweep> {
+    let entries = file.entries(&tables::SWEEP).iter();
+    entries.map(|entry| sweep(entry, problems)).collect()
+}
+
+pub fn observed(file: &Record, problems: &mut Problems) -> Vec<Observed> {
+    let entries = file.entries(&tables::OBSERVED).iter();
+    entries
+        .map(|entry| observed_framework(entry, problems))
+        .collect()
+}
+
+/// Notes each `select` or `of` that names nobody, among the steps and expectations that are about
+/// this what-if.
+///
+/// These are not errors, because a dangling path must not stop someone from editing the cluster.
+pub fn note_dangling_paths(
+    file: &Record,
+    what_if: Option<&str>,
+    actors: &Actors,
+    problems: &mut Problems,
+) {
+    let mut note = |entry: &Record, key: Key<Option<Path>>| {
+        if let Some(path) = entry.get(key)
+            && path.first() != tables::ROLES.name
+            && let Err(message) = actors.check_path(&path)
+        {
+            entry.note(key, &message, problems);
+        }
     };
-    if measured.to.is_some_and(|to| to < measured.from) {
-        entry.error("to", "The window ends before it starts.".into(), problems);
-    }
-    if measured.statistic.is_some() && measure.nature() == MeasureKind::Count {
-        entry.error(
-            "statistic",
-            format!(
-                "`{}` is a count over the window, so it takes no statistic.",
-                measure.name()
-            ),
-            problems,
-        );
-    }
-    if let Err(why) = measured.check_subject() {
-        entry.error("of", why, problems);
-    }
-    Some(measured)
-}
-
-pub fn expectation(entry: &Record, problems: &mut Problems) -> Expectation {
-    if !["equals", "at_least", "at_most"]
-        .iter()
-        .any(|bound| entry.is_written(bound))
-    {
-        entry.error(
-            "equals",
-            "An expectation needs a bound: `equals`, `at_least` or `at_most`.".into(),
-            problems,
-        );
-    }
-    Expectation {
-        place: entry.place,
-        name: entry.name().into(),
-        title: entry.get("title"),
-        measured: measured(entry, problems).unwrap_or_default(),
-        what_if: entry.get("what_if"),
-        equals: entry.get("equals"),
-        tolerance: entry.get("tolerance"),
-        at_least: entry.get("at_least"),
-        at_most: entry.get("at_most"),
-    }
-}
-
-pub fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
-    let mut axes = Vec::new();
-    for (setting, key) in [("setting", "values"), ("second_setting", "second_values")] {
-        match (
-            entry.get::<Option<Path>>(setting),
-            entry.get::<Vec<String>>(key),
-        ) {
-            (Some(_), values) if values.is_empty() => entry.error(
-                key,
-                format!("Give the values that `{setting}` is to take."),
-                problems,
-            ),
-            (Some(path), values) => axes.push((path, values)),
-            (None, _) => {}
+    for step in file.entries(&tables::STORY) {
+        if step.get(StoryStep::WHAT_IF).as_deref() == what_if {
+            note(step, StoryStep::SELECT);
         }
     }
+    for expectation in file.entries(&tables::EXPECT) {
+        if expectation.get(MeasurementSettings::WHAT_IF).as_deref() == what_if {
+            note(expectation, MeasurementSettings::OF);
+        }
+    }
+}
+
+fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
+    let mut step = StoryStep::read(&entry.values);
+    let choices = step.choices.len();
+    if step.answer.is_some_and(|answer| answer > choices as u64) {
+        let message = format!("There are only {choices} choices.");
+        entry.error(StoryStep::ANSWER, &message, problems);
+    }
+    if entry.is_written(StoryStep::COMPARE_WITH) {
+        step.compares = true;
+    }
+    if step.compares {
+        step.compare = Some(step.compare_with.clone());
+    }
+    step
+}
+
+/// Gives `None` if the `measure` is missing or invalid, which has been reported.
+fn expectation(entry: &Record, problems: &mut Problems) -> Option<Expectation> {
+    let bound_keys = [
+        BoundSettings::EQUALS,
+        BoundSettings::AT_LEAST,
+        BoundSettings::AT_MOST,
+    ];
+    if !bound_keys.iter().any(|key| entry.is_written(*key)) {
+        let message = "An expectation needs a bound: `equals`, `at_least` or `at_most`.";
+        entry.error(BoundSettings::EQUALS, message, problems);
+    }
+    let claim = ExpectationSettings::read(&entry.values);
+    let bounds = BoundSettings::read(&entry.values);
+    let window = MeasurementSettings::read(&entry.values);
+    Some(Expectation {
+        place: entry.span,
+        name: entry.name().into(),
+        title: claim.title,
+        measured: measurement(entry, claim.measure?, &window, problems),
+        what_if: window.what_if,
+        equals: bounds.equals,
+        tolerance: bounds.tolerance,
+        at_least: bounds.at_least,
+        at_most: bounds.at_most,
+    })
+}
+
+fn measurement(
+    entry: &Record,
+    measure: Measure,
+    settings: &MeasurementSettings,
+    problems: &mut Problems,
+) -> Measurement {
+    let measurement = Measurement {
+        measure,
+        of: settings.of.clone(),
+        statistic: settings.statistic,
+        from: settings.from,
+        to: settings.to,
+    };
+    if settings.to.is_some_and(|to| to < settings.from) {
+        let message = "The window ends before it starts.";
+        entry.error(MeasurementSettings::TO, message, problems);
+    }
+    if settings.statistic.is_some() && measure.nature() == MeasureKind::Count {
+        let message = format!("`{measure}` is a count over the window, so it takes no statistic.");
+        entry.error(MeasurementSettings::STATISTIC, &message, problems);
+    }
+    if let Err(message) = measurement.check_subject() {
+        entry.error(MeasurementSettings::OF, &message, problems);
+    }
+    measurement
+}
+
+fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
+    let settings = SweepSettings::read(&entry.values);
+    let window = MeasurementSettings::read(&entry.values);
+
+    let mut axes = Vec::new();
+    if let Some(path) = settings.setting {
+        axes.push((path, settings.values));
+    }
+    if let Some(path) = settings.second_setting {
+        axes.push((path, settings.second_values));
+    }
+    check_axis(
+        entry,
+        SweepSettings::SETTING,
+        SweepSettings::VALUES,
+        problems,
+    );
+    check_axis(
+        entry,
+        SweepSettings::SECOND_SETTING,
+        SweepSettings::SECOND_VALUES,
+        problems,
+    );
+
+    let measure = settings.measure;
     Sweep {
         name: entry.name().into(),
-        title: entry.get("title"),
+        title: settings.title,
         axes,
-        seeds: entry.get("seeds"),
-        measured: measured(entry, problems),
-        finding: entry.get("finding"),
-        what_if: entry.get("what_if"),
-        assignments: entry.get("set"),
+        seeds: settings.seeds,
+        measured: measure.map(|measure| measurement(entry, measure, &window, problems)),
+        finding: settings.finding,
+        what_if: window.what_if,
+        assignments: settings.set,
     }
 }
 
-pub fn observed(entry: &Record, problems: &mut Problems) -> Observed {
-    let mut offers = Vec::new();
-    for item in entry.get::<Vec<String>>("offers") {
-        let message = item.split_once(':').and_then(|(at, count)| {
-            Some((
-                Time::ZERO + at.parse().ok()?,
-                count.trim().parse::<u32>().ok()?.into(),
-            ))
-        });
-        match message {
-            Some(message) => offers.push(message),
-            None => entry.error(
-                "offers",
-                format!("`{item}` is not SECONDS:COUNT, such as 6.1:24."),
-                problems,
-            ),
+/// Checks that a setting which a sweep varies has values to take.
+fn check_axis(
+    entry: &Record,
+    setting: Key<Option<Path>>,
+    values: Key<Vec<String>>,
+    problems: &mut Problems,
+) {
+    if entry.get(setting).is_some() && entry.get(values).is_empty() {
+        let message = format!("Give the values that `{}` is to take.", setting.name());
+        entry.error(values, &message, problems);
+    }
+}
+
+fn observed_framework(entry: &Record, problems: &mut Problems) -> Observed {
+    let mut messages = Vec::new();
+    for item in ObservedSettings::read(&entry.values).offers {
+        if let Some(offers) = parse_observed_offers(&item) {
+            messages.push(offers);
+        } else {
+            let message = format!("`{item}` is not SECONDS:COUNT, such as 6.1:24.");
+            entry.error(ObservedSettings::OFFERS, &message, problems);
         }
     }
-    offers.order();
+    messages.order();
     Observed {
         name: entry.name().into(),
-        offers,
+        offers: messages.iter().map(|own| (own.at, own.count)).collect(),
+        messages,
     }
+}
+
+/// Reads `SECONDS:COUNT`.
+fn parse_observed_offers(text: &str) -> Option<ObservedOffers> {
+    let (seconds, count) = text.split_once(':')?;
+    let count: u32 = count.trim().parse().ok()?;
+    Some(ObservedOffers {
+        at: Time::ZERO + seconds.parse().ok()?,
+        count: count.into(),
+    })
 }

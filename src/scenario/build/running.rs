@@ -1,262 +1,353 @@
-//! Tasks that are in place at time 0. One that cannot be is noted, and left for its framework to launch,
-//! so that a what-if may take its agent away.
+//! The tasks that `running_on` puts in place at time 0.
+//!
+//! A task that cannot be in place gets a note rather than an error, and is left for its framework to
+//! launch. That way a what-if may take its agent away.
+//!
+//! Whether a task fits depends on those placed before it, so they are placed one by one even when a
+//! file is only checked. That makes the frameworks that have `running_on` and the agents that it
+//! names, but no other member.
 
-use crate::units::Order;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::model::{FrameworkKind, Host};
-use crate::protocol::TaskInfo;
+use super::Actors;
+use super::hosts::HostedFrameworks;
+use super::roster::index_of;
+use crate::allocator::eligibility::Eligibility;
+use crate::model::{
+    AgentSpec, App, CustomSpec, FrameworkKind, FrameworkSpec, Member, SimConfig, Work,
+};
+use crate::protocol::{Actor, TaskInfo};
 use crate::scenario::check::Record;
-use crate::scenario::{Path, Problems, Scenario};
-use crate::units::text::{counted, listed};
+use crate::scenario::settings::{RunningSettings, tables};
+use crate::scenario::typed::ActorPath;
+use crate::scenario::{Path, Problems};
+use crate::units::text::{counted, listed, natural_order};
 use crate::units::{
-    AgentId, Distribution, Duration, FrameworkId, IdMap, ResourceRequest, Resources, RoleId,
+    AgentId, Distribution, Duration, FrameworkId, Order, ResourceRequest, Resources, RoleId,
     SchedulerId, TaskId, Time,
 };
 
-/// The tasks of one app, one job, or one framework's workers.
-struct Batch<'a> {
-    entry: &'a Record,
+/// The most names that one note lists.
+const MAX_NAMES_LISTED: usize = 3;
+
+/// The tasks that one framework has in place. There is at least one.
+pub struct RunningTasks {
+    framework: String,
+    /// In the order of their numbers.
+    tasks: Vec<PlacedTask>,
+}
+
+struct PlacedTask {
+    agent: String,
+    shape: Rc<TaskShape>,
+    booking: Booking,
+}
+
+/// The resources that a task holds, and the role that they are allocated to.
+struct Booking {
+    role: RoleId,
+    resources: Resources,
+}
+
+/// What the tasks of one app, one job, or one framework's workers have in common.
+struct TaskShape {
     label: Rc<str>,
     need: ResourceRequest,
     duration: Distribution,
-    /// How many its framework would have at time 0.
-    most: u64,
+    /// Whether they are Spark's executors or Jenkins's build agents, which connect to their
+    /// scheduler and are given work by it.
     is_worker: bool,
+    /// How many of them their framework would have at time 0.
+    max_count: u64,
 }
 
-struct Placer<'a> {
-    scenario: &'a Scenario,
-    /// By the name of each member and of each group.
-    agents: IdMap<&'a str, Vec<AgentId>>,
-    free: IdMap<AgentId, Resources>,
-    tasks: Vec<TaskInfo>,
-}
-
-pub fn tasks(file: &Record, scenario: &Scenario, problems: &mut Problems) -> Vec<TaskInfo> {
-    let mut placer = Placer {
-        scenario,
-        agents: IdMap::default(),
-        free: IdMap::default(),
-        tasks: Vec::new(),
-    };
-    let entries: IdMap<&str, &Record> = file
-        .records("frameworks")
-        .iter()
-        .map(|entry| (entry.name(), entry))
-        .collect();
-    let mut number = 0;
-    for (scheduler, member) in scenario.scheduler_ids().zip(&scenario.frameworks) {
-        let Some(entry) = entries
-            .get(&&*member.name)
-            .or_else(|| entries.get(&&*member.group))
-        else {
-            continue;
-        };
-        let first = placer.tasks.len();
-        for batch in batches(entry, scheduler, scenario)
-            .iter()
-            .filter(|batch| batch.entry.is_written("running_on"))
+/// Places the tasks of every framework, in natural order of the frameworks' names.
+pub fn place(
+    file: &Record,
+    config: &SimConfig,
+    actors: &Actors,
+    hosted: &[HostedFrameworks],
+    problems: &mut Problems,
+) -> Vec<RunningTasks> {
+    let mut frameworks = Vec::new();
+    for entry in file.entries(&tables::FRAMEWORKS) {
+        if let Some(range) = actors.frameworks.range_of_entry(entry.name())
+            && task_entries(entry, &range.spec.kind)
+                .iter()
+                .any(has_running_on)
         {
-            if member.start + member.spec.boot > Time::ZERO || member.spec.launched_by.is_some() {
-                batch.entry.note(
-                    "running_on",
-                    "The framework is not up at time 0, so none of its tasks is in place.".into(),
-                    problems,
-                );
-            } else {
-                placer.place(batch, FrameworkId { number, scheduler }, first, problems);
-            }
+            frameworks.extend(range.members().map(|member| (member, entry)));
         }
-        number += u32::from(placer.tasks.len() > first);
     }
-    placer.tasks.order_by_key(|task| task.agent);
-    placer.tasks
+    frameworks.order_by(|(left, _), (right, _)| natural_order(&left.name, &right.name));
+
+    let mut placer = Placer {
+        config,
+        actors,
+        hosted,
+        free: BTreeMap::new(),
+    };
+    let mut running = Vec::new();
+    for (framework, entry) in frameworks {
+        let tasks = placer.place_framework(entry, &framework, problems);
+        if !tasks.is_empty() {
+            running.push(RunningTasks {
+                framework: framework.name,
+                tasks,
+            });
+        }
+    }
+    running
 }
 
-fn batches<'a>(entry: &'a Record, scheduler: SchedulerId, scenario: &Scenario) -> Vec<Batch<'a>> {
-    let spec = &scenario.framework(scheduler).spec;
-    let workers = |label: &str, need, most| {
-        vec![Batch {
-            entry,
+/// Gives the placed tasks their ids and durations, once the config has its agents and frameworks.
+/// They come in order of agent.
+pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<TaskInfo> {
+    let mut infos = Vec::new();
+    for (RunningTasks { framework, tasks }, number) in running.into_iter().zip(0..) {
+        let scheduler = SchedulerId::at(index_of(&config.frameworks, &framework));
+        let framework = FrameworkId { number, scheduler };
+        let rng = config.rng(Actor::Scheduler(scheduler), "running tasks");
+        for (task, number) in tasks.into_iter().zip(0..) {
+            let connects_after = if task.shape.is_worker {
+                Some(Duration::ZERO)
+            } else {
+                None
+            };
+            infos.push(TaskInfo {
+                id: TaskId { framework, number },
+                agent: AgentId::at(index_of(&config.agents, &task.agent)),
+                role: task.booking.role,
+                label: task.shape.label.clone(),
+                resources: task.booking.resources,
+                run_for: task.shape.duration.draw(&mut rng.for_item(number)),
+                fails: false,
+                executor: None,
+                connects_after,
+                hosts: None,
+            });
+        }
+    }
+    infos.order_by_key(|task| task.agent);
+    infos
+}
+
+/// The entries on which a kind of framework takes `running_on`: its jobs, its apps, or its own.
+fn task_entries<'a>(framework: &'a Record, kind: &FrameworkKind) -> &'a [Record] {
+    match kind {
+        FrameworkKind::Custom(_) => framework.entries(&tables::CUSTOM_WORK),
+        FrameworkKind::Marathon(_) => framework.entries(&tables::APPS),
+        FrameworkKind::Jenkins(_) | FrameworkKind::Spark(_) => std::slice::from_ref(framework),
+    }
+}
+
+fn has_running_on(entry: &Record) -> bool {
+    entry.is_written(RunningSettings::RUNNING_ON)
+}
+
+impl TaskShape {
+    fn for_workers(label: &str, need: ResourceRequest, max_count: u64) -> Self {
+        Self {
             label: label.into(),
             need,
             duration: Distribution::Fixed(Duration::FOREVER),
-            most,
             is_worker: true,
-        }]
-    };
-    match &spec.kind {
-        FrameworkKind::Spark(spark) => workers(
-            "executor",
-            spark.smallest_executor(),
-            spark.cores_max / spark.executor_cores.unwrap_or(1),
-        ),
-        FrameworkKind::Jenkins(jenkins) => workers(
-            "build-agent",
-            jenkins.build_agent(jenkins.max_executors),
-            u64::MAX,
-        ),
-        FrameworkKind::Marathon(marathon) => {
-            let hosts: Vec<&Host> = scenario
-                .frameworks
-                .iter()
-                .filter_map(|other| other.spec.launched_by.as_ref())
-                .filter(|host| host.marathon == scheduler)
-                .collect();
-            let batches = entry
-                .records("apps")
-                .iter()
-                .zip(&marathon.apps)
-                .map(|(entry, app)| {
-                    let size = app
-                        .sizes
-                        .iter()
-                        .rfind(|(at, _)| *at == Time::ZERO)
-                        .filter(|_| hosts.iter().all(|host| host.app != *app.name));
-                    Batch {
-                        entry,
-                        label: app.name.clone(),
-                        need: app.need.clone(),
-                        duration: app.duration,
-                        most: size.map_or(0, |(_, size)| *size),
-                        is_worker: false,
-                    }
-                });
-            batches.collect()
+            max_count,
         }
-        FrameworkKind::Custom(custom) => {
-            let batches =
-                entry
-                    .records("work")
-                    .iter()
-                    .zip(&spec.work)
-                    .filter_map(|(entry, work)| {
-                        let stage = work.stages.first()?;
-                        let is_there = work.at + work.stagger == Time::ZERO
-                            && work.rate.is_none()
-                            && custom.shared_executor.is_none();
-                        Some(Batch {
-                            entry,
-                            label: work.name.clone(),
-                            need: stage.need.clone(),
-                            duration: stage.duration,
-                            most: if is_there { stage.tasks } else { 0 },
-                            is_worker: false,
-                        })
-                    });
-            batches.collect()
+    }
+
+    /// The tasks of a job's first stage. None can be in place unless the job is there at time 0 and
+    /// each task has an executor of its own.
+    fn for_job(work: &Work, custom: &CustomSpec) -> Self {
+        let stage = &work.stages[0];
+        let is_there_at_start = work.at + work.stagger == Time::ZERO && work.rate.is_none();
+        let can_be_in_place = is_there_at_start && custom.shared_executor.is_none();
+        Self {
+            label: work.name.clone(),
+            need: stage.need.clone(),
+            duration: stage.duration,
+            is_worker: false,
+            max_count: if can_be_in_place { stage.tasks } else { 0 },
+        }
+    }
+
+    fn for_app(app: &App) -> Self {
+        let at_start = app.scalings.iter().rfind(|own| own.at == Time::ZERO);
+        Self {
+            label: app.name.clone(),
+            need: app.need.clone(),
+            duration: app.duration,
+            is_worker: false,
+            max_count: at_start.map_or(0, |scaling| scaling.instances),
         }
     }
 }
 
+/// Books tasks on agents, and keeps track of what is left.
+struct Placer<'a> {
+    config: &'a SimConfig,
+    actors: &'a Actors,
+    hosted: &'a [HostedFrameworks],
+    /// What is left on each agent that has been named so far, by the agent's name.
+    free: BTreeMap<String, Resources>,
+}
+
 impl Placer<'_> {
-    fn agents_at(&mut self, path: &Path) -> Vec<AgentId> {
-        if self.agents.is_empty() {
-            for (id, agent) in self
-                .scenario
-                .agent_ids()
-                .zip(&self.scenario.agents)
-                .filter(|(_, agent)| agent.start == Time::ZERO)
-            {
-                for name in std::iter::once(&*agent.name)
-                    .chain(Some(&*agent.group).filter(|group| **group != *agent.name))
-                {
-                    self.agents.get_or_default(name).push(id);
-                }
-            }
-        }
-        match path.keys()[..] {
-            ["agents", name] => self.agents.get(&name).cloned().unwrap_or_default(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// `first` is where the framework's tasks begin in the list.
-    fn place(
+    fn place_framework(
         &mut self,
-        batch: &Batch,
-        framework: FrameworkId,
-        first: usize,
+        entry: &Record,
+        framework: &Member<FrameworkSpec>,
         problems: &mut Problems,
-    ) {
-        let (scenario, before) = (self.scenario, self.tasks.len());
-        let rng = scenario.rng(
-            crate::protocol::Actor::Scheduler(framework.scheduler),
-            "running tasks",
-        );
-        let (mut absent, mut full, mut surplus) = (Vec::new(), Vec::new(), 0);
-        for path in batch.entry.get::<Vec<Path>>("running_on") {
-            let agents = self.agents_at(&path);
-            absent.extend(agents.is_empty().then(|| format!("`{path}`")));
-            for agent in agents {
-                if (self.tasks.len() - before) as u64 >= batch.most {
-                    surplus += 1;
-                    continue;
-                }
-                let Some((role, resources)) = self.take(agent, framework.scheduler, &batch.need)
-                else {
-                    full.push(&scenario.agent(agent).name);
-                    continue;
-                };
-                let number = (self.tasks.len() - first) as u64;
-                self.tasks.push(TaskInfo {
-                    id: TaskId { framework, number },
-                    agent,
-                    role,
-                    label: batch.label.clone(),
-                    resources,
-                    run_for: batch.duration.draw(&mut rng.for_item(number)),
-                    fails: false,
-                    executor: None,
-                    connects_after: batch.is_worker.then_some(Duration::ZERO),
-                    hosts: None,
-                });
+    ) -> Vec<PlacedTask> {
+        let spec = &framework.spec;
+        let is_hosted = self.hosted.iter().any(|own| Rc::ptr_eq(&own.spec, spec));
+        let is_up_at_start = !is_hosted && framework.start + spec.boot == Time::ZERO;
+
+        let mut tasks = Vec::new();
+        for (index, task_entry) in task_entries(entry, &spec.kind).iter().enumerate() {
+            if !has_running_on(task_entry) {
+                continue;
             }
+            if !is_up_at_start {
+                let message =
+                    "The framework is not up at time 0, so none of its tasks is in place.";
+                task_entry.note(RunningSettings::RUNNING_ON, message, problems);
+                continue;
+            }
+            let shape = Rc::new(self.shape(framework, index));
+            tasks.extend(self.place_entry(task_entry, &shape, &spec.info.roles, problems));
         }
-        let reasons = [
-            (!absent.is_empty()).then(|| {
-                format!("No agent that is up at time 0 is named {}, so no task is in place there.", listed(&absent, 3))
-            }),
-            (!full.is_empty()).then(|| {
-                format!(
-                    "There is no room on {} that the framework's roles may use, so {} will have to be launched.",
-                    listed(&full, 3),
-                    counted(full.len() as u64, "task")
-                )
-            }),
-            (surplus > 0)
-                .then(|| format!("This names {} more than can be in place at time 0.", counted(surplus, "task"))),
-        ];
-        reasons
-            .into_iter()
-            .flatten()
-            .for_each(|reason| batch.entry.note("running_on", reason, problems));
+        tasks
     }
 
-    /// Under a role that has a reservation on the agent, if one will do.
-    fn take(
+    /// The shape of the tasks of one of the framework's [`task_entries`].
+    fn shape(&self, framework: &Member<FrameworkSpec>, index: usize) -> TaskShape {
+        match &framework.spec.kind {
+            FrameworkKind::Custom(custom) => {
+                TaskShape::for_job(&framework.spec.work[index], custom)
+            }
+            FrameworkKind::Jenkins(jenkins) => {
+                let need = jenkins.build_agent(jenkins.max_executors);
+                TaskShape::for_workers("build-agent", need, u64::MAX)
+            }
+            FrameworkKind::Marathon(marathon) => {
+                let mut shape = TaskShape::for_app(&marathon.apps[index]);
+                // The instances of an app that launches frameworks have to be launched.
+                let mut hosts = self.hosted.iter().map(|hosted| &hosted.host);
+                if hosts.any(|host| host.marathon == framework.name && host.index == index) {
+                    shape.max_count = 0;
+                }
+                shape
+            }
+            FrameworkKind::Spark(spark) => {
+                let max_count = spark.cores_max / spark.executor_cores.unwrap_or(1);
+                TaskShape::for_workers("executor", spark.smallest_executor(), max_count)
+            }
+        }
+    }
+
+    /// Places a task on each agent that the entry's `running_on` names, as far as it can.
+    fn place_entry(
         &mut self,
-        agent: AgentId,
-        scheduler: SchedulerId,
+        entry: &Record,
+        shape: &Rc<TaskShape>,
+        roles: &[RoleId],
+        problems: &mut Problems,
+    ) -> Vec<PlacedTask> {
+        let mut tasks = Vec::new();
+        let mut misses = Misses::default();
+        for path in RunningSettings::read(&entry.values).running_on {
+            let agents = self.agents_up_at_start(&path);
+            if agents.is_empty() {
+                misses.absent_paths.push(format!("`{path}`"));
+            }
+            for agent in agents {
+                if tasks.len() as u64 >= shape.max_count {
+                    misses.surplus += 1;
+                } else if let Some(booking) = self.book(&agent, roles, &shape.need) {
+                    tasks.push(PlacedTask {
+                        agent: agent.name,
+                        shape: shape.clone(),
+                        booking,
+                    });
+                } else {
+                    misses.full_agents.push(agent.name);
+                }
+            }
+        }
+        misses.report(entry, problems);
+        tasks
+    }
+
+    fn agents_up_at_start(&self, path: &Path) -> Vec<Member<AgentSpec>> {
+        let Some(ActorPath::Agents(Some(name))) = ActorPath::parse(path) else {
+            return Vec::new();
+        };
+        let mut agents = self.actors.agents.members_named(name);
+        agents.retain(|agent| agent.start == Time::ZERO);
+        agents
+    }
+
+    /// Takes what a task needs from an agent, under the first role that would use a reservation
+    /// there, or else under the first role for which it fits.
+    fn book(
+        &mut self,
+        agent: &Member<AgentSpec>,
+        roles: &[RoleId],
         need: &ResourceRequest,
-    ) -> Option<(RoleId, Resources)> {
-        let scenario = self.scenario;
-        let free = self
-            .free
-            .get_or_insert_with(agent, || scenario.agent(agent).spec.resources.clone());
-        let choices = scenario
-            .framework(scheduler)
-            .spec
-            .info
-            .roles
-            .iter()
-            .filter_map(|&role| {
-                let mut usable = free.only(|owner| scenario.catalog.may_use(role, owner));
-                Some((role, usable.take(need).ok()?))
-            });
-        let (role, taken) = choices.min_by_key(|(_, taken)| taken.reserved().is_empty())?;
-        *free -= &taken;
-        Some((role, taken))
+    ) -> Option<Booking> {
+        let eligibility = Eligibility::new(&self.config.allocator, &self.config.catalog);
+        let free = self.free.entry(agent.name.clone());
+        let free = free.or_insert_with(|| agent.spec.resources.clone());
+        let mut candidates = Vec::new();
+        for &role in roles {
+            let mut usable = free.only(|owner| eligibility.may_use(role, owner));
+            if let Ok(resources) = usable.take(need) {
+                candidates.push(Booking { role, resources });
+            }
+        }
+        let is_unreserved = |booking: &Booking| booking.resources.reserved().is_empty();
+        let booking = candidates.into_iter().min_by_key(is_unreserved)?;
+        *free -= &booking.resources;
+        Some(booking)
+    }
+}
+
+/// What one `running_on` asked for and did not get.
+#[derive(Default)]
+struct Misses {
+    /// The paths that name no agent that is up at time 0, each in backticks.
+    absent_paths: Vec<String>,
+    /// The name of an agent for each task that had no room on it.
+    full_agents: Vec<String>,
+    /// How many more tasks it names than the framework would have.
+    surplus: u64,
+}
+
+impl Misses {
+    fn report(&self, entry: &Record, problems: &mut Problems) {
+        let mut note =
+            |message: String| entry.note(RunningSettings::RUNNING_ON, &message, problems);
+        if !self.absent_paths.is_empty() {
+            let paths = listed(&self.absent_paths, MAX_NAMES_LISTED);
+            note(format!(
+                "No agent that is up at time 0 is named {paths}, so no task is in place there."
+            ));
+        }
+        if !self.full_agents.is_empty() {
+            let agents = listed(&self.full_agents, MAX_NAMES_LISTED);
+            let tasks = counted(self.full_agents.len() as u64, "task");
+            note(format!(
+                "There is no room on {agents} that the framework's roles may use, \
+                 so {tasks} will have to be launched."
+            ));
+        }
+        if self.surplus > 0 {
+            let tasks = counted(self.surplus, "task");
+            note(format!(
+                "This names {tasks} more than can be in place at time 0."
+            ));
+        }
     }
 }

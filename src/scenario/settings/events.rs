@@ -1,132 +1,130 @@
-//! Things done to the cluster. Each verb reads only some of the keys.
+//! The settings of a scripted event. Each kind of event reads only some of them.
 
-use super::{COUNT, FRACTION, POSITIVE, Section, Setting, Type, section, setting};
-use crate::model::EventKind;
+use crate::model::settings::format::{FRACTION, OR_FOREVER, PERIOD, POSITIVE, number};
+use crate::model::settings::{settings, v};
+use crate::model::{EventKind, INSTANCES, WEIGHT};
 use crate::protocol::{MessageKind, TaskState};
+use crate::scenario::Path;
+use crate::units::{Duration, ResourceSpec, Time};
 
-const ON_ACTORS: &[&str] = &[
-    "pause",
-    "slow",
-    "crash",
-    "restart",
-    "power-off",
-    "partition",
-    "drain",
-];
-const ON_MESSAGES: &[&str] = &["drop", "delay"];
-
-pub static EVENT: Section = Section {
-    template: r#"{ at = "1mins", do = "pause", target = "master", for = "10secs" }"#,
-    ..section("event", &[&WHAT, &MESSAGES, &VALUES, &WHEN])
-};
-
-static WHAT: [Setting; 6] = [
-    setting("at", Type::Duration, "When it first happens.").required(),
-    setting("do", Type::Choice(EventKind::NAMES), "What happens.").required(),
-    setting(
-        "target",
-        Type::Path,
-        "`master`, `allocator`, agents or frameworks (all, a group or one member, such as agents.worker-3), a role, or a Marathon app. Messages are hit if it sends or receives them.",
-    ),
-    setting(
-        "for",
-        Type::DurationOrForever,
-        "How long it lasts. Unset means for good, except that a restart takes 1 s, or the master's `failover_time`.",
-    )
-    .only_for(&[
-        "pause",
-        "slow",
-        "crash",
-        "restart",
-        "power-off",
-        "partition",
-        "drain",
-        "drop",
-        "delay",
-        "request",
-    ]),
-    setting("pick", POSITIVE, "Acts on only this many of the target's members, drawn anew each time.")
-        .only_for(ON_ACTORS)
-        .advanced(),
-    setting("hosting", Type::Path, "Acts only on agents that are running a task of this framework.")
-        .only_for(ON_ACTORS)
-        .advanced(),
+/// The kinds that act on some of their target's members.
+const ON_ACTORS: &[EventKind] = &[
+    EventKind::Pause,
+    EventKind::Slow,
+    EventKind::Crash,
+    EventKind::Restart,
+    EventKind::PowerOff,
+    EventKind::Partition,
+    EventKind::Drain,
 ];
 
-static MESSAGES: [Setting; 6] = [
-    setting(
-        "message",
-        Type::Choices(MessageKind::NAMES),
-        "The kinds of message, joined by commas. Unset means all.",
-    )
-    .only_for(ON_MESSAGES),
-    setting(
-        "state",
-        Type::Choice(TaskState::NAMES),
-        "Only status updates with this state.",
-    )
-    .only_for(ON_MESSAGES),
-    setting("sender", Type::Path, "Only messages from these.").only_for(ON_MESSAGES),
-    setting("receiver", Type::Path, "Only messages to these.").only_for(ON_MESSAGES),
-    setting(
-        "probability",
-        FRACTION,
-        "The chance that a matching message is hit.",
-    )
-    .or("1")
-    .only_for(ON_MESSAGES),
-    setting(
-        "by",
-        Type::Duration,
-        "How much later they arrive. Others may overtake them.",
-    )
-    .or("1secs")
-    .only_for(&["delay"]),
-];
+/// The kinds that act on messages.
+const ON_MESSAGES: &[EventKind] = &[EventKind::Drop, EventKind::Delay];
 
-static VALUES: [Setting; 7] = [
-    setting(
-        "count",
-        POSITIVE,
-        "How many messages, tasks or agents, each time. Unset means every message, or one task or agent.",
-    )
-    .only_for(&["drop", "delay", "fail-task", "add-agents"]),
-    setting("task", COUNT, "The number of the task to fail. Unset draws from those running.")
-        .only_for(&["fail-task"])
-        .advanced(),
-    setting(
-        "factor",
-        Type::Number { least: 0.001, most: 1e9 },
-        "Every message takes this many times as long to handle.",
-    )
-    .or("10")
-    .only_for(&["slow"]),
-    setting("weight", Type::Number { least: 0.001, most: 1e6 }, "The role's new weight.")
-        .or("1")
-        .only_for(&["set-weight"]),
-    setting("guarantee", Type::Quantities, "The role's new guarantee. Unset removes it.")
-        .only_since(super::v(0, 27))
-        .only_for(&["set-quota"]),
-    setting("limit", Type::Quantities, "The role's new limit. Unset removes it.")
-        .only_since(super::v(1, 9))
-        .only_for(&["set-quota"]),
-    setting("instances", Type::Integer { least: 0, most: 1_000_000 }, "The app's new size.").or("1").only_for(&["scale"]),
-];
+settings! {
+    /// An event's entry, before its paths are resolved to actors.
+    #[derive(Clone, Debug)]
+    pub struct EventSettings {
+        /// When it first happens.
+        pub at: Time => AT.required();
 
-static WHEN: [Setting; 4] = [
-    setting("every", Type::Period, "It happens again at this period."),
-    setting("times", POSITIVE, "Stop after this many times.").advanced(),
-    setting(
-        "until",
-        Type::Duration,
-        "It does not happen after this time.",
-    )
-    .advanced(),
-    setting(
-        "jitter",
-        Type::Duration,
-        "Each time is later by a random part of this.",
-    )
-    .or("0secs")
-    .advanced(),
-];
+        /// What happens.
+        pub kind: Option<EventKind> => DO.named("do").required();
+
+        /// `master`, `allocator`, agents or frameworks (all, a group or one member, such as
+        /// agents.worker-3), a role, or a Marathon app. Messages are hit if it sends or receives
+        /// them.
+        pub target: Option<Path> => TARGET.wide();
+
+        /// How long it lasts. Unset means for good, except that a restart takes 1 s, or the
+        /// master's `failover_time`.
+        pub duration: Option<Duration> => FOR
+            .named("for")
+            .format(OR_FOREVER)
+            .only_for(&[
+                EventKind::Pause,
+                EventKind::Slow,
+                EventKind::Crash,
+                EventKind::Restart,
+                EventKind::PowerOff,
+                EventKind::Partition,
+                EventKind::Drain,
+                EventKind::Drop,
+                EventKind::Delay,
+                EventKind::Request,
+            ]);
+
+        /// Acts on only this many of the target's members, drawn anew each time.
+        pub pick: Option<u64> => PICK.format(POSITIVE).only_for(ON_ACTORS).advanced();
+
+        /// Acts only on agents that are running a task of this framework.
+        pub hosting: Option<Path> => HOSTING.only_for(ON_ACTORS).advanced();
+
+        /// The kinds of message, joined by commas. Unset means all.
+        pub message: Vec<MessageKind> => MESSAGE.only_for(ON_MESSAGES);
+
+        /// Only status updates with this state.
+        pub state: Option<TaskState> => STATE.only_for(ON_MESSAGES);
+
+        /// Only messages from these.
+        pub sender: Option<Path> => SENDER.only_for(ON_MESSAGES);
+
+        /// Only messages to these.
+        pub receiver: Option<Path> => RECEIVER.only_for(ON_MESSAGES);
+
+        /// The chance that a matching message is hit.
+        pub probability: f64 => PROBABILITY.format(FRACTION).or("1").only_for(ON_MESSAGES);
+
+        /// How much later they arrive. Others may overtake them.
+        pub by: Duration => BY.or("1secs").only_for(&[EventKind::Delay]);
+
+        /// How many messages, tasks or agents, each time. Unset means every message, or one task or
+        /// agent.
+        pub count: Option<u64> => COUNT
+            .format(POSITIVE)
+            .only_for(&[
+                EventKind::Drop,
+                EventKind::Delay,
+                EventKind::FailTask,
+                EventKind::AddAgents,
+            ]);
+
+        /// The number of the task to fail. Unset draws from those running.
+        pub task: Option<u64> => TASK.only_for(&[EventKind::FailTask]).advanced();
+
+        /// Every message takes this many times as long to handle.
+        pub factor: f64 => FACTOR.format(number(0.001, 1e9)).or("10").only_for(&[EventKind::Slow]);
+
+        /// The role's new weight.
+        pub weight: f64 => WEIGHT
+            .format(WEIGHT)
+            .or("1")
+            .only_for(&[EventKind::SetWeight]);
+
+        /// The role's new guarantee. Unset removes it.
+        pub guarantee: ResourceSpec => GUARANTEE
+            .only_since(v(0, 27))
+            .only_for(&[EventKind::SetQuota]);
+
+        /// The role's new limit. Unset removes it.
+        pub limit: ResourceSpec => LIMIT.only_since(v(1, 9)).only_for(&[EventKind::SetQuota]);
+
+        /// The app's new size.
+        pub instances: u64 => INSTANCES
+            .format(INSTANCES)
+            .or("1")
+            .only_for(&[EventKind::Scale]);
+
+        /// It happens again at this period.
+        pub every: Option<Duration> => EVERY.format(PERIOD);
+
+        /// Stop after this many times.
+        pub times: u64 => TIMES.format(POSITIVE).advanced().when_unset(|| u64::MAX);
+
+        /// It does not happen after this time.
+        pub until: Time => UNTIL.advanced().when_unset(|| Time::NEVER);
+
+        /// Each time is later by a random part of this.
+        pub jitter: Duration => JITTER.or("0secs").advanced();
+    }
+}

@@ -1,284 +1,78 @@
-//! The top of the file, and the parts that describe it rather than the cluster.
+//! The settings at the top of the file and of a what-if, and those by which one entry names another.
 
-use super::cluster::{AGENT_GROUP, COSTS, ROLE};
-use super::events::EVENT;
-use super::{MASTER, Section, Setting, Type, section, setting};
-use crate::scenario::FindingKind;
-use crate::scenario::Measure;
-use crate::scenario::questions::{Statistic, StoryStop};
+use crate::model::settings::format::{PARAGRAPHS, PERIOD, WHAT_IF_NAME, integer};
+use crate::model::settings::settings;
+use crate::scenario::Path;
+use crate::units::Duration;
 
-const ANY_NUMBER: Type = Type::Number {
-    least: -1e18,
-    most: 1e18,
-};
+settings! {
+    /// What the file says about itself. A what-if cannot change these.
+    #[derive(Clone, Debug)]
+    pub struct FileSettings {
+        /// The file format. Defaults are frozen with it.
+        pub format: u64 => FORMAT.format(integer(1, u64::MAX)).or("1").advanced();
 
-pub static FILE: Section = section("scenario", &[&HEAD, &SIMULATED, &ABOUT_THE_RUN]);
+        /// The question that the scenario asks.
+        pub title: String => TITLE.or("Untitled scenario").wide();
 
-static HEAD: [Setting; 4] = [
-    setting(
-        "format",
-        Type::Integer {
-            least: 1,
-            most: u64::MAX,
-        },
-        "The file format. Defaults are frozen with it.",
-    )
-    .or("1")
-    .advanced(),
-    setting("title", Type::Text, "The question that the scenario asks.").or("Untitled scenario"),
-    setting(
-        "description",
-        Type::Paragraphs,
-        "A few sentences shown above the story.",
-    ),
-    setting(
-        "baseline",
-        Type::Text,
-        "What the switcher calls the scenario with no what-if.",
-    )
-    .or("Baseline")
-    .advanced(),
-];
+        /// A few sentences shown above the story.
+        pub description: String => DESCRIPTION.format(PARAGRAPHS);
 
-/// What a what-if can change.
-static SIMULATED: [Setting; 9] = [
-    setting("duration", Type::Period, "How much time to simulate.").or("10mins"),
-    setting(
-        "seed",
-        Type::Integer {
-            least: 0,
-            most: u64::MAX,
-        },
-        "Decides every random draw.",
-    )
-    .or("1"),
-    setting(
-        "max_events",
-        Type::Integer {
-            least: 1,
-            most: u64::MAX,
-        },
-        "The run stops early after handling this many messages.",
-    )
-    .or("50000000")
-    .advanced(),
-    setting(
-        "master",
-        Type::Table(&MASTER),
-        "The master's flags and its allocator's rules.",
-    ),
-    setting("agents", Type::Entries(&AGENT_GROUP), "The machines."),
-    setting(
-        "frameworks",
-        Type::Frameworks,
-        "The schedulers and their work.",
-    ),
-    setting(
-        "roles",
-        Type::Entries(&ROLE),
-        "Weights and quota. A role with neither needs no entry.",
-    ),
-    setting(
-        "events",
-        Type::Entries(&EVENT),
-        "Things done to the cluster at a given time.",
-    ),
-    setting(
-        "costs",
-        Type::Table(&COSTS),
-        "How long things take. Mesos states none of these: they are assumptions.",
-    ),
-];
+        /// What the switcher calls the scenario with no what-if.
+        pub baseline: String => BASELINE.or("Baseline").advanced();
+    }
+}
 
-static ABOUT_THE_RUN: [Setting; 5] = [
-    setting(
-        "what_if",
-        Type::Entries(&WHAT_IF),
-        "Overlays on everything above.",
-    ),
-    setting("story", Type::Array(&STORY_STEP), "The guided tour."),
-    setting(
-        "expect",
-        Type::Entries(&EXPECTATION),
-        "Claims that `offerlab check` verifies.",
-    ),
-    setting(
-        "sweep",
-        Type::Entries(&SWEEP),
-        "Questions about one or two settings, answered by many runs.",
-    ),
-    setting(
-        "observed",
-        Type::Entries(&OBSERVED),
-        "The offers that a real master's log shows, by framework, to plot beside the simulated ones.",
-    ),
-];
+settings! {
+    /// The settings of the run as a whole.
+    #[derive(Clone, Debug)]
+    pub struct RunSettings {
+        /// How much time to simulate.
+        pub duration: Duration => DURATION.format(PERIOD).or("10mins");
 
-pub static WHAT_IF: Section = section("what-if", &[&WHAT_IF_HEAD, &SIMULATED]);
+        /// Decides every random draw.
+        pub seed: u64 => SEED.format(integer(0, u64::MAX)).or("1");
 
-static WHAT_IF_HEAD: [Setting; 4] = [
-    setting("title", Type::Text, "Its name in the switcher."),
-    setting("description", Type::Paragraphs, "What it changes, and why."),
-    setting(
-        "based_on",
-        Type::WhatIfName,
-        "Another what-if to apply first.",
-    ),
-    setting(
-        "remove",
-        Type::Paths,
-        "Paths to remove before the overlay is merged.",
-    ),
-];
+        /// The run stops early after handling this many messages.
+        pub max_events: u64 => MAX_EVENTS.format(integer(1, u64::MAX)).or("50000000").advanced();
+    }
+}
 
-static STORY_STEP: Section = Section {
-    template: r#"{ title = "A step" }"#,
-    ..section(
-        "story step",
-        &[&[
-            setting("title", Type::Text, "The step's heading.").required(),
-            setting(
-                "text",
-                Type::Paragraphs,
-                "Plain text. A blank line starts a paragraph, and {tasks_running of frameworks.NAME} is a figure from the run.",
-            ),
-            setting(
-                "ask",
-                Type::Paragraphs,
-                "A question. Until it is answered, the text, the rest of the run, findings and what-ifs are hidden.",
-            )
-            .advanced(),
-            setting("choices", Type::Names, "Answers to choose from.").advanced(),
-            setting("answer", Type::Integer { least: 1, most: 100 }, "The number of the right one.").advanced(),
-            setting(
-                "then",
-                Type::Duration,
-                "Where the playhead goes once the question is answered, and when the text's figures are taken.",
-            )
-            .advanced(),
-            setting("at", Type::Duration, "Where to put the playhead."),
-            setting(
-                "stop_on",
-                Type::Choice(StoryStop::NAMES),
-                "Stop exactly at `at`, or on the next allocation, while its offers are out.",
-            )
-            .or("time"),
-            setting("what_if", Type::WhatIfName, "The what-if to show."),
-            setting("compare", Type::Flag, "Show a second run beside it.").or("false").advanced(),
-            setting("compare_with", Type::WhatIfName, "That second run's what-if. Unset means the baseline.")
-                .advanced(),
-            setting("select", Type::Path, "What to inspect: `master`, or one agent, framework or role."),
-            setting(
-                "plots",
-                Type::Plots,
-                "The plots to show: offers, observed, executors, shares, resources, mailboxes, outstanding, messages, sequence, or measure-NAME.",
-            ),
-            setting("from", Type::Duration, "Zoom the plots from this time."),
-            setting("to", Type::Duration, "Zoom the plots to this time."),
-        ]],
-    )
-};
+settings! {
+    /// What a what-if says about itself. All its other keys are changes to the file.
+    #[derive(Clone, Debug)]
+    #[expect(dead_code, reason = "a what-if is applied to the tree before any table is checked")]
+    pub struct WhatIfSettings {
+        /// Its name in the switcher.
+        title: Option<String> => TITLE.wide();
 
-static EXPECTATION: Section = Section {
-    template: r#"{ measure = "tasks_lost", equals = 0 }"#,
-    ..section("expectation", &[&CLAIM, &MEASURED, &BOUNDS])
-};
+        /// What it changes, and why.
+        description: String => DESCRIPTION.format(PARAGRAPHS);
 
-static CLAIM: [Setting; 2] = [
-    setting("title", Type::Text, "The claim, in words."),
-    setting("measure", Type::Choice(Measure::NAMES), "What to measure.").required(),
-];
+        /// Another what-if to apply first.
+        based_on: Option<String> => BASED_ON.format(WHAT_IF_NAME);
 
-static MEASURED: [Setting; 5] = [
-    setting(
-        "of",
-        Type::Path,
-        "A framework or a group of them; for mailboxes, any actor. Unset means all.",
-    ),
-    setting(
-        "statistic",
-        Type::Choice(Statistic::NAMES),
-        "How to sum up a level or a sample. Unset means a level's last value, or a sample's mean.",
-    )
-    .advanced(),
-    setting("from", Type::Duration, "The start of the window.")
-        .or("0secs")
-        .advanced(),
-    setting(
-        "to",
-        Type::Duration,
-        "The end of the window. Unset means the end of the run.",
-    )
-    .advanced(),
-    setting("what_if", Type::WhatIfName, "The what-if to run."),
-];
+        /// Paths to remove before the overlay is merged.
+        remove: Vec<Path> => REMOVE;
+    }
+}
 
-static BOUNDS: [Setting; 4] = [
-    setting("equals", ANY_NUMBER, "The value expected."),
-    setting(
-        "tolerance",
-        Type::Number {
-            least: 0.0,
-            most: 1e18,
-        },
-        "How far from `equals` still passes.",
-    )
-    .or("0.000001"),
-    setting("at_least", ANY_NUMBER, "The lowest value that passes."),
-    setting("at_most", ANY_NUMBER, "The highest value that passes."),
-];
+settings! {
+    /// Which Marathon app starts a framework's processes.
+    #[derive(Clone, Debug)]
+    pub struct HostSettings {
+        /// A Marathon app, such as frameworks.marathon.apps.jenkins. Member n lives as long as
+        /// instance n runs.
+        pub launched_by: Option<Path> => LAUNCHED_BY.advanced().wide();
+    }
+}
 
-pub static SWEEP: Section = Section {
-    template: r#"{ setting = "master.allocation_interval", values = "500ms, 1secs, 2secs, 5secs", measure = "wait_to_start" }"#,
-    ..section("sweep", &[&VARIED, &MEASURED])
-};
-
-static VARIED: [Setting; 9] = [
-    setting("title", Type::Text, "The question, in words."),
-    setting("setting", Type::Path, "The path of the setting to vary.").required(),
-    setting("values", Type::Names, "Its values, joined by commas.").required(),
-    setting(
-        "second_setting",
-        Type::Path,
-        "Another setting, which makes a heat map.",
-    ),
-    setting("second_values", Type::Names, "Its values."),
-    setting(
-        "seeds",
-        Type::Integer {
-            least: 1,
-            most: 10_000,
-        },
-        "Runs for each point, from the scenario's seed up.",
-    )
-    .or("1"),
-    setting(
-        "measure",
-        Type::Choice(Measure::NAMES),
-        "What to show. Unset means the share of seeds with a finding.",
-    ),
-    setting(
-        "finding",
-        Type::Choice(FindingKind::NAMES),
-        "The finding that marks the tipping point. Unset means any.",
-    ),
-    setting(
-        "set",
-        Type::Names,
-        "Changes to every run, as PATH=VALUE, such as a shorter duration.",
-    )
-    .advanced(),
-];
-
-static OBSERVED: Section = Section {
-    template: r#"{ offers = "1:4, 6.1:4" }"#,
-    ..section(
-        "observed framework",
-        &[&[setting(
-            "offers",
-            Type::Names,
-            "SECONDS:COUNT for each message of offers, joined by commas.",
-        )
-        .required()]],
-    )
-};
+settings! {
+    /// Where the tasks of an app, a job or a framework are at time 0.
+    #[derive(Clone, Debug)]
+    pub struct RunningSettings {
+        /// Where its Mesos tasks are already running at time 0: an agent for each, such as
+        /// agents.worker-3, or a group for one on every member.
+        pub running_on: Vec<Path> => RUNNING_ON.advanced().wide();
+    }
+}

@@ -1,6 +1,6 @@
-//! docs/settings.md is written from the tables. `UPDATE_DOCS=1 cargo test` rewrites it.
-
-use std::fmt::Write;
+//! Writes docs/settings.md from the table of settings, and checks the table itself.
+//!
+//! `UPDATE_DOCS=1 cargo test` rewrites the page.
 
 use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Preset, Section, Setting, Type};
 use crate::scenario::{Measure, MeasureKind};
@@ -9,135 +9,229 @@ use crate::units::text::join;
 
 const PAGE: &str = "docs/settings.md";
 
-fn default_of(setting: &Setting) -> String {
-    let row = |condition: Option<String>, value: &str| {
-        format!("`{value}`{}", condition.unwrap_or_default())
-    };
-    match setting.default {
-        Preset::Required => "required".into(),
-        Preset::Unset => String::new(),
-        Preset::Always(value) => row(None, value),
-        Preset::ByVersion(rows) => join(
-            rows.iter().map(|(from, value)| {
-                row(
-                    (*from > Version::default()).then(|| format!(" from {from}")),
-                    value,
-                )
-            }),
-            "; ",
-        ),
-        Preset::ByName(rows) => join(
-            rows.iter()
-                .map(|(name, value)| row(Some(format!(" for {name}")), value)),
-            "; ",
-        ),
-    }
-}
+const INTRODUCTION: &str = "\
+# Settings and measures
 
-fn describe(setting: &Setting) -> String {
-    let choices = match setting.of_type {
-        Type::Choice(names) | Type::Choices(names) if names != Measure::NAMES => {
-            format!(" Values: `{}`.", names.join("`, `"))
-        }
-        _ => String::new(),
-    };
-    let since = setting
-        .since
-        .map_or_else(String::new, |version| format!(" Arrived in {version}."));
-    let cells = [
-        format!("`{}`", setting.name),
-        default_of(setting),
-        format!("{}{choices}{since}", setting.help),
-    ];
-    format!(
-        "| {} |\n",
-        join(cells.map(|cell| cell.replace('|', "\\|")), " | ")
-    )
-}
-
-/// Settings that several sections share are listed where they first appear.
-fn section(
-    path: &str,
-    own: &'static Section,
-    seen: &mut Vec<(&'static Setting, String)>,
-    page: &mut String,
-) {
-    let heading = if path.is_empty() {
-        "The top of the file".into()
-    } else {
-        format!("`{path}`")
-    };
-    let (mut rows, mut shared, mut inner) = (String::new(), Vec::<String>::new(), Vec::new());
-    for setting in own.settings() {
-        if let Some((_, place)) = seen.iter().find(|(other, _)| std::ptr::eq(*other, setting)) {
-            shared.push(format!("`{}` as in {place}", setting.name));
-            continue;
-        }
-        seen.push((setting, heading.replace("The top", "the top")));
-        rows += &describe(setting);
-        let path = format!("{path}.{}", setting.name)
-            .trim_start_matches('.')
-            .to_owned();
-        match setting.of_type {
-            Type::Table(section) | Type::Array(section) => inner.push((path, section)),
-            Type::Entries(section) => inner.push((format!("{path}.NAME"), section)),
-            Type::Frameworks => inner.extend(
-                FRAMEWORK_KINDS
-                    .map(|(kind, section)| (format!("{path}.{}", kind.to_uppercase()), section)),
-            ),
-            _ => {}
-        }
-    }
-    let _ = write!(page, "\n## {heading}\n");
-    let split: Vec<_> = shared
-        .iter()
-        .filter_map(|line| line.split_once(" as in "))
-        .collect();
-    for group in split.chunk_by(|left, right| left.1 == right.1) {
-        let _ = write!(
-            page,
-            "\nAs in {}: {}.\n",
-            group[0].1,
-            join(group.iter().map(|(name, _)| name), ", ")
-        );
-    }
-    if !rows.is_empty() {
-        let _ = write!(
-            page,
-            "\n| Setting | Default | Meaning |\n|---|---|---|\n{rows}"
-        );
-    }
-    inner
-        .into_iter()
-        .for_each(|(path, inner)| section(&path, inner, seen, page));
-}
+Every key of a [scenario file](scenarios.md). This page is written from the declarations in \
+`src/model` and `src/scenario`, by
+`UPDATE_DOCS=1 cargo test`. A default \"from\" a release follows the `version` beside or above it.
+";
 
 #[test]
 fn the_reference_page_is_current() {
-    let mut page = String::from(
-        "# Settings and measures\n\nEvery key of a [scenario file](scenarios.md). This page is written from the tables in \
-         `src/scenario`, by\n`UPDATE_DOCS=1 cargo test`. A default \"from\" a release follows the `version` beside or above it.\n",
-    );
-    section("", &FILE, &mut Vec::new(), &mut page);
-    page += "\n## Measures\n\n| Measure | Nature | Meaning |\n|---|---|---|\n";
-    for measure in Measure::ALL {
-        let nature = match measure.nature() {
-            MeasureKind::Count => "count",
-            MeasureKind::Level => "level",
-            MeasureKind::Sample => "sample",
-        };
-        let _ = writeln!(
-            page,
-            "| `{}` | {nature} | {} |",
-            measure.name(),
-            measure.help()
-        );
+    let mut page = Page {
+        text: INTRODUCTION.into(),
+        listed: Vec::new(),
+    };
+    for table in tables_from("", &FILE) {
+        page.add_table(&table);
     }
+    page.add_measures();
+
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(PAGE, &page).unwrap();
+        std::fs::write(PAGE, &page.text).unwrap();
     }
     assert!(
-        std::fs::read_to_string(PAGE).unwrap() == page,
+        std::fs::read_to_string(PAGE).unwrap() == page.text,
         "{PAGE} is out of date: run UPDATE_DOCS=1 cargo test"
     );
+}
+
+#[test]
+fn every_default_is_a_value_of_its_setting() {
+    for Table { path, section } in tables_from("", &FILE) {
+        for setting in section.settings() {
+            for text in default_texts(setting) {
+                if !setting.is_unset_by(text) {
+                    assert_eq!(setting.validate(text), None, "{path}.{}", setting.name);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn defaults_by_version_cover_every_release_in_order() {
+    for Table { path, section } in tables_from("", &FILE) {
+        for setting in section.settings() {
+            let Preset::ByVersion(rows) = setting.default else {
+                continue;
+            };
+            let releases: Vec<Version> = rows.iter().map(|(from, _)| *from).collect();
+            let name = setting.name;
+            assert_eq!(releases[0], Version::default(), "{path}.{name}");
+            assert!(releases.is_sorted_by(|a, b| a < b), "{path}.{name}");
+        }
+    }
+}
+
+#[test]
+fn every_setting_has_help_and_a_name_of_its_own_in_its_table() {
+    for Table { path, section } in tables_from("", &FILE) {
+        for setting in section.settings() {
+            let name = setting.name;
+            assert!(!setting.help.is_empty(), "{path}.{name} has no doc comment");
+            let first = section.find(name).unwrap();
+            assert!(first.is(setting), "{path}.{name} is declared twice");
+        }
+    }
+}
+
+/// One kind of table in the file.
+struct Table {
+    /// Where it stands, such as `agents.NAME`. The top of the file has an empty path.
+    path: String,
+    section: &'static Section,
+}
+
+/// This table and all those within it, depth first. A section that can stand in several places is
+/// listed at the first.
+fn tables_from(path: &str, section: &'static Section) -> Vec<Table> {
+    let mut tables = vec![Table {
+        path: path.into(),
+        section,
+    }];
+    for inner in section.settings().flat_map(|row| tables_under(path, row)) {
+        for table in tables_from(&inner.path, inner.section) {
+            let is_listed = |other: &Table| std::ptr::eq(other.section, table.section);
+            if !tables.iter().any(is_listed) {
+                tables.push(table);
+            }
+        }
+    }
+    tables
+}
+
+/// The kinds of table that a row holds directly.
+fn tables_under(parent: &str, row: &Setting) -> Vec<Table> {
+    let path = if parent.is_empty() {
+        row.name.to_owned()
+    } else {
+        format!("{parent}.{}", row.name)
+    };
+    let entry = |name: &str, section| Table {
+        path: format!("{path}.{}", name.to_uppercase()),
+        section,
+    };
+    match row.of_type {
+        Type::Table(section) | Type::Array(section) => vec![Table { path, section }],
+        Type::Entries(section) => vec![entry("name", section)],
+        Type::Frameworks => FRAMEWORK_KINDS
+            .map(|(kind, section)| entry(kind, section))
+            .into(),
+        _ => Vec::new(),
+    }
+}
+
+fn default_texts(setting: &Setting) -> Vec<&'static str> {
+    match setting.default {
+        Preset::Required | Preset::Unset => Vec::new(),
+        Preset::Always(text) => vec![text],
+        Preset::ByVersion(rows) => rows.iter().map(|(_, text)| *text).collect(),
+        Preset::ByName(rows) => rows.iter().map(|(_, text)| *text).collect(),
+    }
+}
+
+/// The reference page, as far as it is written.
+struct Page {
+    text: String,
+    listed: Vec<Listed>,
+}
+
+/// A setting that has its row on the page.
+#[derive(Clone)]
+struct Listed {
+    setting: &'static Setting,
+    /// The heading that the row is under, as a sentence would refer to it.
+    heading: String,
+}
+
+impl Page {
+    /// A setting that several tables share has its row under the first, and the others refer to it.
+    fn add_table(&mut self, table: &Table) {
+        let heading = if table.path.is_empty() {
+            "The top of the file".into()
+        } else {
+            format!("`{}`", table.path)
+        };
+        let mut rows = String::new();
+        let mut shared = Vec::new();
+        for setting in table.section.settings() {
+            if let Some(earlier) = self.listed.iter().find(|own| own.setting.is(setting)) {
+                shared.push(earlier.clone());
+                continue;
+            }
+            rows += &setting_row(setting);
+            self.listed.push(Listed {
+                setting,
+                heading: heading.replace("The top", "the top"),
+            });
+        }
+
+        self.text += &format!("\n## {heading}\n");
+        for run in shared.chunk_by(|left, right| left.heading == right.heading) {
+            let names = run.iter().map(|own| format!("`{}`", own.setting.name));
+            self.text += &format!("\nAs in {}: {}.\n", run[0].heading, join(names, ", "));
+        }
+        if !rows.is_empty() {
+            self.text += "\n| Setting | Default | Meaning |\n|---|---|---|\n";
+            self.text += &rows;
+        }
+    }
+
+    fn add_measures(&mut self) {
+        self.text += "\n## Measures\n\n| Measure | Nature | Meaning |\n|---|---|---|\n";
+        for measure in Measure::ALL {
+            let kind = match measure.nature() {
+                MeasureKind::Count => "count",
+                MeasureKind::Level => "level",
+                MeasureKind::Sample => "sample",
+            };
+            self.text += &format!("| `{measure}` | {kind} | {} |\n", measure.help());
+        }
+    }
+}
+
+fn setting_row(setting: &Setting) -> String {
+    let mut meaning = setting.help.to_owned();
+    // The measures have a table of their own.
+    if let Type::Choice(names) | Type::Choices(names) = setting.of_type
+        && names != Measure::NAMES
+    {
+        meaning += &format!(" Values: `{}`.", names.join("`, `"));
+    }
+    if let Some(version) = setting.since {
+        meaning += &format!(" Arrived in {version}.");
+    }
+    let cells = [
+        format!("`{}`", setting.name),
+        default_cell(setting),
+        meaning,
+    ];
+    let escaped = cells.map(|cell| cell.replace('|', "\\|"));
+    format!("| {} |\n", escaped.join(" | "))
+}
+
+fn default_cell(setting: &Setting) -> String {
+    let mut cases = Vec::new();
+    match setting.default {
+        Preset::Required => cases.push("required".into()),
+        Preset::Unset => {}
+        Preset::Always(text) => cases.push(format!("`{text}`")),
+        Preset::ByVersion(rows) => {
+            for (from, text) in rows {
+                if *from == Version::default() {
+                    cases.push(format!("`{text}`"));
+                } else {
+                    cases.push(format!("`{text}` from {from}"));
+                }
+            }
+        }
+        Preset::ByName(rows) => {
+            for (name, text) in rows {
+                cases.push(format!("`{text}` for {name}"));
+            }
+        }
+    }
+    cases.join("; ")
 }

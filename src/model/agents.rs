@@ -1,0 +1,129 @@
+//! An agent's settings.
+
+use std::borrow::Cow;
+
+use super::Member;
+use super::settings::format::{FRACTION, PERIOD, RESOURCES};
+use super::settings::{Context, Values, settings};
+use crate::protocol::AgentInfo;
+use crate::units::{Attributes, Catalog, Duration, Ports, ResourceSpec, Resources};
+
+/// The ends of the range of ports that an agent has when its resources name none.
+const FIRST_DEFAULT_PORT: u32 = 31_000;
+const LAST_DEFAULT_PORT: u32 = 32_000;
+
+settings! {
+    /// The settings that the agents of one group share.
+    #[derive(Clone, Debug)]
+    pub struct AgentSpec {
+        /// What each agent has. Memory and disk are MB unless a unit is given. Name a role to
+        /// reserve an amount for it.
+        written_resources: ResourceSpec => RESOURCES
+            .named("resources")
+            .format(RESOURCES)
+            .required();
+
+        /// Labels that constraints can test, such as rack and a.
+        pub attributes: Attributes => ATTRIBUTES;
+
+        /// What constraints on `hostname` see, member by member. Unset means the members' own
+        /// names.
+        pub hostnames: Vec<String> => HOSTNAMES.advanced().wide();
+
+        /// An inactive agent counts in every total, and is never offered.
+        active: bool => ACTIVE.or("true").advanced();
+
+        /// An agent waits a random part of this before registering, except at time 0.
+        // RENAME: registration_backoff_factor
+        pub registration_backoff: Duration => REGISTRATION_BACKOFF_FACTOR
+            .named("registration_backoff_factor")
+            .or("1secs")
+            .advanced();
+
+        /// How long checkpointed executors wait for a crashed agent to come back.
+        pub recovery_timeout: Duration => RECOVERY_TIMEOUT.or("15mins").advanced();
+
+        /// An executor that takes longer than this to register fails its tasks.
+        pub executor_registration_timeout: Duration => EXECUTOR_REGISTRATION_TIMEOUT
+            .format(PERIOD)
+            .or("1mins")
+            .advanced();
+    }
+    derived {
+        /// What each agent has at time 0, including its ports.
+        pub resources: Resources,
+        /// Whether the agent counts in every total, but is never offered.
+        pub is_inactive: bool,
+        pub executor_faults: ExecutorFaults,
+    }
+}
+
+impl AgentSpec {
+    /// Reads an agent's entry, and adds the resources and roles that it names to the catalog.
+    pub fn new(values: &Values, catalog: &mut Catalog) -> Self {
+        let mut spec = Self::read(values);
+        spec.resources = catalog.resources(&spec.written_resources);
+        if !spec.written_resources.names("ports") {
+            spec.resources.unreserved.ports = Ports::range(FIRST_DEFAULT_PORT, LAST_DEFAULT_PORT);
+        }
+        spec.is_inactive = !spec.active;
+        spec.executor_faults = ExecutorFaults::read(values);
+        spec
+    }
+}
+
+/// An agent that has ports and no other resource.
+impl Default for AgentSpec {
+    fn default() -> Self {
+        let values = Values::defaults(Self::SETTINGS, Context::default());
+        Self::new(&values, &mut Catalog::default())
+    }
+}
+
+settings! {
+    /// The chances that an executor goes wrong. Agents and frameworks both have these settings, and
+    /// an executor's chance is the sum of its agent's and its framework's.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct ExecutorFaults {
+        /// The chance that one of its executors exits as it starts, which fails its tasks.
+        // RENAME: executor_failure_rate
+        pub failure_rate: f64 => EXECUTOR_FAILURE_RATE
+            .named("executor_failure_rate")
+            .format(FRACTION)
+            .or("0")
+            .advanced();
+
+        /// The chance that one of its executors never registers with the agent.
+        // RENAME: executor_hang_rate
+        pub hang_rate: f64 => EXECUTOR_HANG_RATE
+            .named("executor_hang_rate")
+            .format(FRACTION)
+            .or("0")
+            .advanced();
+    }
+}
+
+impl Member<AgentSpec> {
+    /// How the agent describes itself when it registers.
+    pub fn info(&self) -> AgentInfo {
+        AgentInfo {
+            name: self.name.clone(),
+            hostname: self.hostname().into(),
+            attributes: self.spec.attributes.clone(),
+        }
+    }
+
+    /// The text that a constraint on `field` compares: the hostname, or an attribute's value.
+    pub fn field(&self, field: &str) -> Option<Cow<'_, str>> {
+        if matches!(field, "hostname" | "@hostname") {
+            return Some(self.hostname().into());
+        }
+        let value = self.spec.attributes.get(field)?;
+        Some(value.to_string().into())
+    }
+
+    fn hostname(&self) -> &str {
+        let listed = self.spec.hostnames.get(self.position as usize);
+        listed.unwrap_or(&self.name)
+    }
+}

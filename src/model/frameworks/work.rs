@@ -1,0 +1,177 @@
+//! The jobs that a framework is given.
+
+use std::rc::Rc;
+
+use crate::model::Constraint;
+use crate::model::settings::format::{FRACTION, OR_FOREVER, PERIOD, POSITIVE, integer, number};
+use crate::model::settings::{Setting, Values, settings};
+use crate::units::{
+    Catalog, Distribution, Duration, ResourceKind, ResourceRequest, ResourceSpec, Time,
+};
+
+settings! {
+    /// A source of jobs. Each arrival is one job, whose stages run one after another.
+    ///
+    /// A custom framework's work takes all of these settings. Jenkins's and Spark's take those in
+    /// [`Work::COMMON_SETTINGS`], and the rest are unset.
+    #[derive(Clone, Debug)]
+    pub struct Work {
+        /// What each task needs.
+        resources: Option<ResourceSpec> => RESOURCES.or("cpus:1;mem:128");
+
+        /// How many pieces each job has.
+        tasks: u64 => TASKS.or("1");
+
+        /// How long each runs: 60secs, forever, exponential(30secs), uniform(10secs, 50secs) or
+        /// lognormal(30secs, 0.5).
+        duration: Distribution => DURATION.or("60secs");
+
+        /// When the first job arrives, or when the framework starts if that is later.
+        pub at: Time => AT.or("0secs");
+
+        /// A job arrives again at this period.
+        pub every: Option<Duration> => EVERY.format(PERIOD);
+
+        /// Jobs a second, arriving at random, in place of `every`.
+        pub rate: Option<f64> => RATE.format(number(1e-9, 1e6)).advanced();
+
+        /// Stop after this many jobs.
+        pub times: u64 => TIMES.format(POSITIVE).advanced().when_unset(|| u64::MAX);
+
+        /// No job arrives after this time.
+        pub until: Time => UNTIL.advanced().when_unset(|| Time::NEVER);
+
+        /// In a group, each member's work arrives this much after the last one's.
+        pub stagger: Duration => STAGGER.or("0secs").advanced();
+
+        /// How many ports each task needs.
+        ports: u64 => PORTS.format(integer(0, 65_535)).or("0").advanced();
+
+        /// Where its tasks may run, in Marathon's terms.
+        pub constraints: Vec<Constraint> => CONSTRAINTS.advanced();
+
+        /// Where they would rather run, in the same terms.
+        pub prefer: Vec<Constraint> => PREFER.advanced();
+
+        /// How long a job waits for a preferred agent before taking any.
+        pub locality_wait: Duration => LOCALITY_WAIT.format(OR_FOREVER).or("3secs").advanced();
+
+        /// Launches all of a stage's tasks at once, or none.
+        pub gang: bool => GANG.or("false").advanced();
+
+        /// The chance that a task ends as failed.
+        pub failure_rate: f64 => FAILURE_RATE.format(FRACTION).or("0").advanced();
+    }
+    given {
+        /// The name of its entry, which labels its tasks.
+        pub name: Rc<str>,
+    }
+    derived {
+        /// There is at least one.
+        pub stages: Vec<Stage>,
+    }
+}
+
+impl Work {
+    /// The settings that the work of every kind of framework takes.
+    pub const COMMON_SETTINGS: &[&Setting] = &[
+        Self::TASKS.setting(),
+        Self::DURATION.setting(),
+        Self::AT.setting(),
+        Self::EVERY.setting(),
+        Self::RATE.setting(),
+        Self::TIMES.setting(),
+        Self::UNTIL.setting(),
+        Self::STAGGER.setting(),
+    ];
+
+    /// Reads an entry of `work`, and adds the resources that its stages need to the catalog. With
+    /// no `stages`, the job is a single stage.
+    pub fn new(
+        name: &str,
+        values: &Values,
+        stages: &[StageSettings],
+        catalog: &mut Catalog,
+    ) -> Self {
+        let mut work = Self::read(values, name.into());
+        if let Some(prefer) = SparkWorkSettings::read(values).prefer {
+            work.prefer = prefer;
+        }
+        work.stages = if stages.is_empty() {
+            vec![work.stage(&StageSettings::default(), catalog)]
+        } else {
+            let stages = stages.iter().map(|stage| work.stage(stage, catalog));
+            stages.collect()
+        };
+        work
+    }
+
+    /// A custom framework's work, with every setting at its default.
+    #[cfg(test)]
+    pub fn named(name: &str) -> Self {
+        let values = Values::defaults(Self::SETTINGS, Default::default());
+        Self::new(name, &values, &[], &mut Catalog::default())
+    }
+
+    /// Makes a stage, which takes from the job whatever it does not set itself.
+    fn stage(&self, settings: &StageSettings, catalog: &mut Catalog) -> Stage {
+        let mut need = ResourceRequest {
+            ports: self.ports,
+            ..ResourceRequest::default()
+        };
+        if let Some(resources) = settings.resources.as_ref().or(self.resources.as_ref()) {
+            need.scalars = catalog.quantities(resources);
+        }
+        Stage {
+            tasks: settings.tasks.unwrap_or(self.tasks),
+            duration: settings.duration.unwrap_or(self.duration),
+            need,
+        }
+    }
+
+    pub(super) fn needs_gpus(&self) -> bool {
+        let mut needs = self.stages.iter().map(|stage| &stage.need);
+        needs.any(|need| !need.scalars.get(ResourceKind::GPUS).is_zero())
+    }
+}
+
+settings! {
+    /// What Spark's work takes besides the common settings. It has a `prefer` of its own because
+    /// the key means something else to Spark, and so needs other help.
+    #[derive(Clone, Debug)]
+    pub struct SparkWorkSettings {
+        /// The agents that hold its data, in Marathon's terms. It affects where dynamic allocation
+        /// starts executors.
+        prefer: Option<Vec<Constraint>> => PREFER.advanced();
+    }
+}
+
+/// One stage of a job: a number of like tasks.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub tasks: u64,
+    /// How long each task runs.
+    pub duration: Distribution,
+    /// What each task needs. It is empty for Jenkins and Spark, whose work runs in executors.
+    pub need: ResourceRequest,
+}
+
+settings! {
+    /// What one of a job's `stages` sets for itself.
+    #[derive(Clone, Debug, Default)]
+    pub struct StageSettings {
+        /// How many tasks the stage has. Unset means the job's.
+        tasks: Option<u64> => TASKS;
+
+        /// How long each runs. Unset means the job's.
+        duration: Option<Distribution> => DURATION;
+
+        /// What each task needs. Unset means the job's.
+        resources: Option<ResourceSpec> => RESOURCES;
+    }
+}
+
+impl StageSettings {
+    /// The settings that a stage of a Spark job takes.
+    pub const SPARK_SETTINGS: &[&Setting] = &[Self::TASKS.setting(), Self::DURATION.setting()];
+}
