@@ -9,7 +9,7 @@ use super::sweep::named_sweep;
 use super::{CommandResult, Output, Status};
 use crate::analysis::experiment::sweep::Plan;
 use crate::export::Report;
-use crate::scenario::link::{Link, View};
+use crate::scenario::link::{Link, Side, View};
 use crate::scenario::{Document, Path, Plot, Scenario};
 use crate::units::text::listed;
 
@@ -43,7 +43,7 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> CommandResult
 
     let view = View {
         what_if: variants[0].what_if.clone(),
-        compare: variants.get(1).map(|other| other.what_if.clone()),
+        compare: variants.get(1).map(|other| other.what_if.clone().into()),
         digest: Some(summaries[0].digest.clone()),
         sweep: sweep_name,
         ..input.view.clone()
@@ -116,7 +116,8 @@ fn what_ifs_to_report(
     let mut what_ifs = if let Some(other) = &view.compare
         && chosen == view.what_if
     {
-        vec![chosen, other.clone()]
+        let other = Side::from(other.clone());
+vec![chosen, other.what_if().map(String::from)]
     } else if chosen.is_some() {
         vec![None, chosen]
     } else {

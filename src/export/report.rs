@@ -4,7 +4,7 @@ use super::assumptions::assumptions;
 use crate::analysis::experiment::sweep::Results;
 use crate::analysis::experiment::table::{Figures, Table};
 use crate::analysis::experiment::trial::{Summary, Variant};
-use crate::scenario::{Document, Plot, Scenario};
+use crate::scenario::{Document, Measure, Plot, Scenario};
 use crate::units::text::{decimal, grouped, join, percent};
 
 /// Finished runs of one scenario, set against each other, with perhaps a sweep.
@@ -174,12 +174,11 @@ fn outcome_row(run: &ReportedRun) -> Vec<String> {
             ", ",
         )
     };
-    let [.., waiting, finished] = summary.totals.map(grouped);
+    let total = |measure| summary.total(measure).map(grouped).unwrap_or_default();
     vec![
         run.title.clone(),
         findings,
-        finished,
-        waiting,
+        total(Measure::WorkFinished), total(Measure::TasksWaiting),
         percent(summary.scores.utilisation),
         decimal(summary.scores.fairness, 2),
         summary.digest.clone(),

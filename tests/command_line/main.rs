@@ -2,6 +2,7 @@
 
 mod advice;
 mod docs;
+mod findings;
 mod incidents;
 mod input;
 mod layers;
