@@ -117,7 +117,7 @@ fn what_ifs_to_report(
         && chosen == view.what_if
     {
         let other = Side::from(other.clone());
-vec![chosen, other.what_if().map(String::from)]
+        vec![chosen, other.what_if().map(String::from)]
     } else if chosen.is_some() {
         vec![None, chosen]
     } else {

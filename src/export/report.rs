@@ -178,7 +178,8 @@ fn outcome_row(run: &ReportedRun) -> Vec<String> {
     vec![
         run.title.clone(),
         findings,
-        total(Measure::WorkFinished), total(Measure::TasksWaiting),
+        total(Measure::WorkFinished),
+        total(Measure::TasksWaiting),
         percent(summary.scores.utilisation),
         decimal(summary.scores.fairness, 2),
         summary.digest.clone(),
