@@ -102,6 +102,11 @@ impl Layout {
         self.left + offset as i32
     }
 
+    /// Returns the column at an x, with the fraction of it that lies to the left.
+    pub(super) fn column_at(self, x: i32) -> f64 {
+        f64::from(x - self.left) * f64::from(COLUMNS) / f64::from(self.window_width())
+    }
+
     /// Returns the width between the margins.
     pub(super) fn window_width(self) -> i32 {
         self.right - self.left

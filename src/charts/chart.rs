@@ -6,6 +6,7 @@ use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Layout, draw_grid};
+use super::labels::elide_start;
 use super::palette::{MUTED, Paint};
 use super::pen::{DrawResult, Pen};
 use super::tooltip::Tooltip;
@@ -18,6 +19,9 @@ pub(super) const LABEL_HEIGHT: i32 = 12;
 /// The gap between two rows is a row's height divided by this.
 const ROW_TO_GAP_RATIO: f64 = 7.0;
 const MAX_ROW_GAP: i32 = 3;
+/// The size of the dab of colour beside a line's name.
+const DAB_WIDTH: i32 = 3;
+const DAB_HEIGHT: i32 = 8;
 
 /// One plot of one window, at one size.
 ///
@@ -172,6 +176,24 @@ impl Chart<'_> {
     ) -> DrawResult<Backend> {
         let at = (self.layout.total_end(), self.label_y(row));
         pen.text(text, at, HPos::Right, paint)
+    }
+
+    /// Writes a line's name in the right margin, after a dab of its colour.
+    pub(super) fn draw_line_key<Backend: DrawingBackend>(
+        &self,
+        pen: &Pen<Backend>,
+        name: &str,
+        y: i32,
+        paint: Paint,
+    ) -> DrawResult<Backend> {
+        let x = self.layout.key_start();
+        pen.rect(
+            x..x + DAB_WIDTH,
+            y - DAB_HEIGHT / 2..y + DAB_HEIGHT / 2,
+            paint,
+        )?;
+        let name = elide_start(name, self.layout.width - x - DAB_WIDTH - 1);
+        pen.text(&name, (x + 2 * DAB_WIDTH, y), HPos::Left, MUTED)
     }
 
     /// Returns where a row's label is centred, which is kept inside the plot.

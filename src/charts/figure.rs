@@ -1,6 +1,6 @@
 //! A chart with its title, legend and axis, to stand alone in a report or a file.
 
-use plotters::prelude::{DrawingBackend, SVGBackend};
+use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use super::palette::{INK, MUTED, PAPER, Theme};
@@ -104,16 +104,11 @@ impl Figure<'_> {
 
     /// Returns the figure as an SVG document, in the light theme.
     pub fn svg(&self) -> String {
-        let mut text = String::new();
-        let size = (Self::WIDTH as u32, self.height() as u32);
-        let backend = SVGBackend::with_string(&mut text, size);
-        self.draw(&Pen::new(backend, Theme::Light))
-            .expect("a string takes any drawing");
-        // That back end shrinks every font by a fifth.
-        text.replace(" opacity=\"1\"", "").replace(
-            &format!(" font-size=\"{}\"", 11.0 / 1.24),
-            " font-size=\"11\"",
-        )
+        let mut svg = String::new();
+        let pen = Pen::for_svg(&mut svg, Self::WIDTH, self.height(), Theme::Light);
+        self.draw(&pen).expect("a string takes any drawing");
+        drop(pen);
+        svg
     }
 
     fn chart_height(&self) -> i32 {

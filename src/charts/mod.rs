@@ -8,6 +8,10 @@
 //! axis. A [`Figure`] adds a title, a legend and an axis to any of the three, to stand alone in a
 //! file, and [`table`] gives a plot's figures as text.
 //!
+//! The line charts, the areas and the heat map are drawn on a [`Graph`](graph::Graph), which is a
+//! plotters chart with its own coordinates, mesh and series. The timelines of offers and executors
+//! and the sequence diagram have no scale of values, and are drawn in pixels with the [`Pen`].
+//!
 //! Two things must always hold:
 //!
 //! - The plots over time are stacked above one axis, so all of them take their horizontal positions
@@ -23,6 +27,7 @@ mod executor_bars;
 mod executor_counts;
 mod figure;
 mod folding;
+mod graph;
 mod heights;
 mod labels;
 mod legend;

@@ -5,15 +5,17 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::drawing::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea};
 use plotters::element::{PathElement, Polygon, Rectangle};
-use plotters::prelude::DrawingBackend;
+use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{Color, IntoFont};
+use plotters::style::{Color, IntoFont, RGBColor, TextStyle};
 
-use super::labels::{elide_middle, elide_start, letters_within};
-use super::palette::{MUTED, Paint, Theme};
+use super::labels::{elide_middle, letters_within};
+use super::palette::{Paint, Theme};
 
 const FONT: &str = "Inter, system-ui, sans-serif";
 const FONT_SIZE: f64 = 11.0;
+/// The SVG back end divides every font size by this, and the canvas back end does not.
+const SVG_FONT_DIVISOR: f64 = 1.24;
 /// A name that is shortened to fit stays this far from the edge of the drawing.
 const EDGE_CLEARANCE: i32 = 4;
 
@@ -28,6 +30,18 @@ pub type Pixel = (i32, i32);
 pub struct Pen<Backend: DrawingBackend> {
     area: DrawingArea<Backend, Shift>,
     theme: Theme,
+    font_size: f64,
+}
+
+impl<'a> Pen<SVGBackend<'a>> {
+    /// Returns a pen that writes an SVG document, which is complete once the pen is dropped.
+    pub(super) fn for_svg(svg: &'a mut String, width: i32, height: i32, theme: Theme) -> Self {
+        let backend = SVGBackend::with_string(svg, (width as u32, height as u32));
+        Self {
+            font_size: FONT_SIZE * SVG_FONT_DIVISOR,
+            ..Self::new(backend, theme)
+        }
+    }
 }
 
 impl<Backend: DrawingBackend> Pen<Backend> {
@@ -36,6 +50,7 @@ impl<Backend: DrawingBackend> Pen<Backend> {
         Self {
             area: backend.into_drawing_area(),
             theme,
+            font_size: FONT_SIZE,
         }
     }
 
@@ -43,14 +58,36 @@ impl<Backend: DrawingBackend> Pen<Backend> {
     pub(super) fn below(&self, top: i32) -> Self {
         Self {
             area: self.area.margin(top, 0, 0, 0),
-            theme: self.theme,
+            ..*self
         }
+    }
+
+    /// Returns an area for plotters to lay a chart out in. It starts at the left edge.
+    ///
+    /// Its size has to be given, because a canvas reports its own in device pixels.
+    pub(super) fn strip(&self, top: i32, width: i32, height: i32) -> DrawingArea<Backend, Shift> {
+        self.area.clone().shrink((0, top), (width, height))
+    }
+
+    /// Returns where the pen's origin is on its back end.
+    pub(super) fn origin(&self) -> Pixel {
+        self.area.get_base_pixel()
+    }
+
+    /// Returns a paint's colour in the pen's theme.
+    pub(super) fn rgb(&self, paint: Paint) -> RGBColor {
+        paint.rgb(self.theme)
+    }
+
+    /// Returns the one font of the plots, in a colour.
+    pub(super) fn text_style(&self, paint: Paint) -> TextStyle<'static> {
+        (FONT, self.font_size).into_font().color(&self.rgb(paint))
     }
 
     /// Fills a rectangle.
     pub(super) fn rect(&self, x: Range<i32>, y: Range<i32>, paint: Paint) -> DrawResult<Backend> {
         let corners = [(x.start, y.start), (x.end, y.end)];
-        let style = paint.rgb(self.theme).filled();
+        let style = self.rgb(paint).filled();
         self.area.draw(&Rectangle::new(corners, style))
     }
 
@@ -86,14 +123,15 @@ impl<Backend: DrawingBackend> Pen<Backend> {
 
     /// Draws a line through the points.
     pub(super) fn line(&self, points: Vec<Pixel>, paint: Paint, width: u32) -> DrawResult<Backend> {
-        let style = paint.rgb(self.theme).stroke_width(width);
-        self.area.draw(&PathElement::new(simplify(points), style))
+        let style = self.rgb(paint).stroke_width(width);
+        self.area.draw(&PathElement::new(points, style))
     }
 
     /// Fills a polygon.
     pub(super) fn polygon(&self, points: Vec<Pixel>, paint: Paint) -> DrawResult<Backend> {
-        let style = paint.rgb(self.theme).filled();
-        self.area.draw(&Polygon::new(simplify(points), style))
+        let style = self.rgb(paint).filled();
+        let points = simplify(points, |pixel| pixel);
+        self.area.draw(&Polygon::new(points, style))
     }
 
     /// Writes one line of text, centred vertically on `at`.
@@ -104,9 +142,7 @@ impl<Backend: DrawingBackend> Pen<Backend> {
         anchor: HPos,
         paint: Paint,
     ) -> DrawResult<Backend> {
-        let font = (FONT, FONT_SIZE).into_font();
-        let style = font.color(&paint.rgb(self.theme));
-        let style = style.pos(Pos::new(anchor, VPos::Center));
+        let style = self.text_style(paint).pos(Pos::new(anchor, VPos::Center));
         self.area.draw_text(text, &style, at)
     }
 
@@ -116,24 +152,17 @@ impl<Backend: DrawingBackend> Pen<Backend> {
         let name = elide_middle(name, letters_within(x - EDGE_CLEARANCE));
         self.text(&name, at, HPos::Right, paint)
     }
-
-    /// Writes a line's name after a dab of its colour, shortened to fit the room on its right.
-    pub(super) fn line_key(&self, name: &str, (x, y): Pixel, paint: Paint) -> DrawResult<Backend> {
-        self.rect(x..x + 3, y - 4..y + 4, paint)?;
-        let (width, _) = self.area.dim_in_pixel();
-        let name = elide_start(name, width as i32 - x - EDGE_CLEARANCE);
-        self.text(&name, (x + 6, y), HPos::Left, MUTED)
-    }
 }
 
-/// Drops repeated points, and points in the middle of a level run, which keeps an SVG small.
-fn simplify(points: Vec<Pixel>) -> Vec<Pixel> {
-    let mut kept: Vec<Pixel> = Vec::new();
+/// Drops points that repeat a pixel or lie in the middle of a level run, which keeps an SVG small.
+pub fn simplify<Point: Copy>(points: Vec<Point>, pixel_of: impl Fn(Point) -> Pixel) -> Vec<Point> {
+    let mut kept: Vec<Point> = Vec::new();
     for point in points {
-        if let [.., before, last] = kept[..]
-            && (last == point || is_level_run(before, last, point))
-        {
-            kept.pop();
+        if let [.., before, last] = kept[..] {
+            let [before, last, next] = [before, last, point].map(&pixel_of);
+            if last == next || is_level_run(before, last, next) {
+                kept.pop();
+            }
         }
         kept.push(point);
     }

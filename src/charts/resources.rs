@@ -1,92 +1,88 @@
-//! For each resource, how much of the cluster is used and how much is out on offer.
+//! The plot of resources: for each, how much of the cluster is used and how much is out on offer.
 
-use super::palette::*;
-use super::pen::{DrawResult, Pen};
-use super::{Chart, Tooltip, TooltipLine};
-use crate::analysis::plots::{PlotData, ResourceSeries};
-use crate::units::text::{decimal, grouped};
 use plotters::prelude::DrawingBackend;
-use plotters::style::text_anchor::HPos;
 
-fn amount(series: &ResourceSeries, value: f32) -> String {
-    match &*series.name {
-        "mem" | "disk" => format!("{} GB", grouped(decimal(f64::from(value) / 1024.0, 1))),
-        _ => grouped(decimal(value.into(), 1)),
-    }
-}
+use super::chart::Band;
+use super::graph::{Coord, Graph, Scale};
+use super::palette::{GRID, MUTED, PRIMARY};
+use super::pen::{DrawResult, Pen};
+use super::{Chart, Tooltip, title};
+use crate::analysis::plots::{PlotData, ResourceSeries};
+use crate::scenario::Plot;
+use crate::units::text::{decimal, grouped};
+
+/// A full cluster stops this far short of the top of its row.
+const HEADROOM: i32 = 2;
+const MB_PER_GB: f64 = 1024.0;
 
 pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawResult<Backend> {
-    let layout = chart.layout;
     for (index, series) in chart.data.resources.iter().enumerate() {
-        let super::chart::Band { top, bottom } = chart.band(index);
-        let most = chart
-            .data_on_scale()
-            .flat_map(|data| &data.resources)
-            .filter(|own| own.name == series.name)
-            .flat_map(|own| &own.total)
-            .copied()
-            .fold(0.0, f32::max);
-        let held: Vec<f32> = series
-            .used
-            .iter()
-            .zip(&series.offered)
-            .map(|(used, offered)| used + offered)
-            .collect();
-        for (values, fill) in [
-            (&series.total, GRID.tint(0.7)),
-            (&held, colour(0).tint(0.4)),
-            (&series.used, colour(0)),
-        ] {
-            let steps = (0..).zip(values).flat_map(|(column, value)| {
-                let y = bottom - (value / most * (bottom - top - 2) as f32).round() as i32;
-                [column, column + 1].map(|edge| (layout.x_of_column(edge), y))
-            });
-            let base = [
-                (layout.x_of_column(values.len() as u32), bottom),
-                (layout.left, bottom),
-            ];
-            let mut outline: Vec<_> = steps.chain(base).collect();
-            outline.dedup();
-            pen.polygon(outline, fill)?;
-        }
-        pen.label(&series.name, (layout.left - 8, chart.label_y(index)), MUTED)?;
-        pen.text(
-            &amount(series, most),
-            (layout.width - 2, chart.label_y(index)),
-            HPos::Right,
-            MUTED,
-        )?;
+        let max_total = max_total(chart, &series.name);
+        let row = chart.band(index);
+        let band = Band {
+            top: row.top + HEADROOM,
+            ..row
+        };
+        let scale = Scale::linear(0.0..max_total.into());
+        let mut graph = Graph::over_time(pen, chart.layout, band, scale)?;
+
+        // Plotters rounds down to a pixel, and this makes it round to the nearest.
+        let half_pixel = f64::from(max_total) / f64::from(2 * band.height().max(1));
+        // Each area covers the lower part of the one before, which stacks them.
+        let amounts = series.used.iter().zip(&series.offered);
+        let allocated: Vec<f32> = amounts.map(|(used, offered)| used + offered).collect();
+        graph.area(outline(&series.total, half_pixel), GRID.tint(0.7))?;
+        graph.area(outline(&allocated, half_pixel), PRIMARY.tint(0.4))?;
+        graph.area(outline(&series.used, half_pixel), PRIMARY)?;
+
+        chart.draw_row_name(pen, index, &series.name, MUTED)?;
+        chart.draw_row_total(pen, index, &format_amount(series, max_total), MUTED)?;
     }
     Ok(())
 }
 
+/// Returns the most of a resource that the cluster ever has, in this run or in its peer.
+fn max_total(chart: &Chart, resource: &str) -> f32 {
+    let mut max = 0.0;
+    for series in chart.data_on_scale().flat_map(|data| &data.resources) {
+        if series.name == resource {
+            max = series.total.iter().copied().fold(max, f32::max);
+        }
+    }
+    max
+}
+
+/// Returns a level step for each column, raised by `lift`.
+fn outline(values: &[f32], lift: f64) -> Vec<Coord> {
+    let mut points = Vec::new();
+    for (column, &value) in values.iter().enumerate() {
+        let y = f64::from(value) + lift;
+        points.push((column as f64, y));
+        points.push(((column + 1) as f64, y));
+    }
+    points
+}
+
+/// Returns `None` in a column that has not been computed.
 pub fn tooltip(data: &PlotData, column: u32) -> Option<Tooltip> {
-    let line = |series: &ResourceSeries| {
-        let at = |values: &[f32]| {
-            values
-                .get(column as usize)
-                .map(|value| amount(series, *value))
-        };
-        Some((
-            None,
-            format!(
-                "{}: {} used and {} offered, of {}",
-                series.name,
-                at(&series.used)?,
-                at(&series.offered)?,
-                at(&series.total)?
-            ),
-        ))
-    };
-    Some(Tooltip {
-        title: "Cluster resources".into(),
-        lines: data
-            .resources
-            .iter()
-            .map(line)
-            .map(|line| line.map(|(colour, text)| TooltipLine { colour, text }))
-            .collect::<Option<_>>()?,
-        selects: None,
-        selects_at: None,
-    })
+    let column = column as usize;
+    let mut tooltip = Tooltip::new(title(Plot::Resources));
+    for series in &data.resources {
+        let used = format_amount(series, *series.used.get(column)?);
+        let offered = format_amount(series, *series.offered.get(column)?);
+        let total = format_amount(series, *series.total.get(column)?);
+        let name = &series.name;
+        tooltip.push(format!(
+            "{name}: {used} used and {offered} offered, of {total}"
+        ));
+    }
+    Some(tooltip)
+}
+
+fn format_amount(series: &ResourceSeries, amount: f32) -> String {
+    let amount = f64::from(amount);
+    match series.name.as_str() {
+        "mem" | "disk" => format!("{} GB", grouped(decimal(amount / MB_PER_GB, 1))),
+        _ => grouped(decimal(amount, 1)),
+    }
 }

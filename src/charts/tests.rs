@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use plotters::prelude::SVGBackend;
-
-use super::{Chart, Layout, Pen, Theme, fold_executors};
+use super::chart::Band;
+use super::graph::{Graph, Scale};
+use super::{Chart, Figure, Layout, Pen, SweepChart, Theme, fold_executors};
 use crate::analysis::Timeline;
-use crate::analysis::plots::PlotData;
+use crate::analysis::experiment::sweep::Plan;
+use crate::analysis::plots::{COLUMNS, PlotData};
 use crate::scenario::{Document, Plot, Scenario, gallery};
 use crate::units::Time;
 
@@ -53,9 +54,9 @@ fn chart(plot: Plot, data: &PlotData) -> Chart<'_> {
 
 fn svg(chart: Chart) -> String {
     let mut text = String::new();
-    let size = (chart.layout.width as u32, chart.height as u32);
-    let backend = SVGBackend::with_string(&mut text, size);
-    chart.draw(&Pen::new(backend, Theme::Light)).unwrap();
+    let pen = Pen::for_svg(&mut text, chart.layout.width, chart.height, Theme::Light);
+    chart.draw(&pen).unwrap();
+    drop(pen);
     text
 }
 
@@ -94,6 +95,64 @@ fn an_empty_cluster_draws_and_has_nothing_to_select() {
         let tooltip = chart.tooltip(400.0, 50.0);
         assert_eq!(tooltip.and_then(|tooltip| tooltip.selects), None);
     }
+}
+
+#[test]
+fn a_graph_lines_up_with_the_time_axis_on_a_dense_screen() {
+    let layout = Layout::new(800);
+    let mut text = String::new();
+    // Such a canvas reports twice the size that is drawn on.
+    let surface = Pen::for_svg(&mut text, 1600, 400, Theme::Light);
+    let pen = surface.below(28);
+    let band = Band {
+        top: 10,
+        bottom: 90,
+    };
+    let graph = Graph::over_time(&pen, layout, band, Scale::linear(0.0..4.0)).unwrap();
+
+    assert_eq!(graph.pixel((0.0, 0.0)), (layout.left, 90));
+    assert_eq!(graph.pixel((COLUMNS.into(), 4.0)), (layout.right, 10));
+    assert_eq!(graph.pixel((500.0, 1.0)), (layout.x_of_column(500), 70));
+}
+
+#[test]
+fn a_figures_text_is_eleven_pixels_high() {
+    let data = plot_data("title = 'Nothing'");
+    let figure = Figure::Plot {
+        plot: Plot::Shares,
+        data: &data,
+        peer: None,
+    };
+    let svg = figure.svg();
+    let texts = svg.matches("<text").count();
+    assert!(texts > 0);
+    assert_eq!(svg.matches(r#"font-size="11""#).count(), texts);
+}
+
+#[test]
+fn a_heat_map_with_no_runs_yet_draws_and_finds_its_cells() {
+    let text = r#"
+        [sweep.grid]
+        setting = "duration"
+        values = "1, 2, 3"
+        second_setting = "seed"
+        second_values = "1, 2"
+    "#;
+    let sweep = scenario(text).sweeps[0].clone();
+    let plan = Plan::new(sweep, &Document::parse(text).unwrap()).unwrap();
+    let results = plan.results(|_| None);
+    assert!(Figure::Sweep(&results).svg().contains("duration"));
+
+    // The cells are 100 pixels square, from x = 84 and from y = 226 upwards.
+    let chart = SweepChart {
+        results: &results,
+        width: 392,
+        height: 266,
+    };
+    assert_eq!(chart.point_at(90.0, 220.0), Some(results.index_of(0, 0)));
+    assert_eq!(chart.point_at(290.0, 120.0), Some(results.index_of(2, 1)));
+    assert_eq!(chart.point_at(80.0, 220.0), None);
+    assert_eq!(chart.point_at(90.0, 230.0), None);
 }
 
 /// `UPDATE_DOCS=1 cargo test` rewrites the pictures.
