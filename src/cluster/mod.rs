@@ -1,85 +1,98 @@
-//! The actors. Each takes one message and the time, and returns messages, timers and a cost.
+//! The actors of a Mesos cluster: the master, its allocator and health checks, the agents, and the
+//! schedulers' drivers.
+//!
+//! Each actor is a plain value with a handler. A handler takes one message, timer or signal,
+//! changes its own actor's state, and asks for everything else through [`Effects`]. Nothing here
+//! has a clock, a queue or a network: the engine supplies those.
+//!
+//! Start with [`Cluster`], which routes to the handlers. Then read [`Master`] and [`Agent`]. The
+//! life of one offer passes through these handlers:
+//!
+//! 1. [`AllocatorActor`] runs an allocation, and sends its grants to the master.
+//! 2. `master/offers.rs` turns them into offers, and sends them to each [`Driver`].
+//! 3. The driver calls its scheduler, and sends the ACCEPT or DECLINE that results.
+//! 4. `master/accept.rs` books the tasks, and gives what is left over back to the allocator.
+//! 5. `agent/tasks.rs` runs each task, and `agent/updates.rs` reports on it.
+//! 6. `master/updates.rs` sees the terminal update, and frees the task's resources.
+//!
+//! # What must always hold
+//!
+//! - An actor knows only its own state and what it has been sent. No handler reads another actor,
+//!   so what the master and the schedulers believe can drift from the truth, as it does in Mesos.
+//! - The exception is [`ZooKeeper`], which every actor can ask at once.
+//! - All state is [`Clone`], and a clone behaves exactly as the original would.
 
 mod agent;
 mod allocator;
 mod driver;
 mod master;
+mod metrics;
 mod pinger;
-
-use std::collections::BTreeMap;
+mod zookeeper;
 
 pub use agent::Agent;
 pub use allocator::AllocatorActor;
 pub use driver::{Driver, DriverState};
 pub use master::{AgentState, Master};
+pub use metrics::Metrics;
 use pinger::Pinger;
+use zookeeper::ZooKeeper;
 
 use crate::model::SimConfig;
 use crate::protocol::{
-    Actor, AgentTimer, AllocatorTimer, Effects, Fact, MasterTimer, Message, Payload, Signal, Timer,
-    ToAgent, ToDriver,
+    Actor, AgentTimer, AllocatorTimer, Crash, Effects, Fact, MasterTimer, Message, Payload, Signal,
+    Term, Timer, ToAgent, ToDriver,
 };
-use crate::units::{AgentId, Duration, FrameworkId, SchedulerId, Time};
+use crate::units::{AgentId, Duration, SchedulerId, Time};
 
-/// The longest wait between two attempts to register, for agents and drivers alike.
+/// The longest wait between two attempts to register, for agents and drivers alike. An agent's is
+/// `REGISTER_RETRY_INTERVAL_MAX` in Mesos.
 const MAX_BACKOFF: Duration = Duration::from_secs(60);
 
+/// The state of every actor, and the one place that routes an event to its handler.
+///
+/// This is all that the engine knows of Mesos. The engine calls it in this order:
+///
+/// 1. [`new`](Self::new) and [`opening_timers`](Self::opening_timers), once. At time 0 a master
+///    leads, and no agent or framework has registered with it yet.
+/// 2. When a timer falls due, [`is_cancelled`](Self::is_cancelled). When an envelope has to wait,
+///    [`crash_from_backlog`](Self::crash_from_backlog).
+/// 3. For each event, one of [`handle`](Self::handle), [`handle_timer`](Self::handle_timer) and
+///    [`handle_signal`](Self::handle_signal). Only these change anything.
+///
+/// Every agent and scheduler of the scenario has its actor from the start, even one that joins
+/// later. Every method must be given the config that the cluster was made from.
 #[derive(Clone, Debug)]
 pub struct Cluster {
     pub master: Master,
     pub allocator: AllocatorActor,
     pinger: Pinger,
+    /// Indexed by [`AgentId`].
     agents: Vec<Agent>,
+    /// Indexed by [`SchedulerId`].
     drivers: Vec<Driver>,
     zookeeper: ZooKeeper,
 }
 
-/// What outlives every process.
-#[derive(Clone, Debug)]
-struct ZooKeeper {
-    /// The term of the master that ZooKeeper names. It may be dead, until its session expires.
-    leader: Option<u32>,
-    frameworks_numbered: u32,
-}
-
-impl ZooKeeper {
-    fn new_framework(&mut self, scheduler: SchedulerId) -> FrameworkId {
-        self.frameworks_numbered += 1;
-        FrameworkId {
-            number: self.frameworks_numbered - 1,
-            scheduler,
-        }
-    }
-}
-
 impl Cluster {
+    /// The cluster at time 0.
     pub fn new(config: &SimConfig) -> Self {
         let master = Master::new(config);
+        let allocator = AllocatorActor::new(config, master.role_changes());
+        let agents = config.agent_ids().map(|id| Agent::new(config, id));
+        let drivers = config.scheduler_ids().map(|id| Driver::new(config, id));
         Self {
-            allocator: AllocatorActor::new(config, master.role_changes()),
             master,
+            allocator,
             pinger: Pinger::default(),
-            agents: config
-                .agent_ids()
-                .map(|agent| Agent::new(config, agent))
-                .collect(),
-            drivers: config
-                .scheduler_ids()
-                .map(|scheduler| Driver::new(config, scheduler))
-                .collect(),
-            zookeeper: ZooKeeper {
-                leader: Some(0),
-                frameworks_numbered: config
-                    .running
-                    .iter()
-                    .map(|task| task.id.framework.number + 1)
-                    .max()
-                    .unwrap_or(0),
-            },
+            agents: agents.collect(),
+            drivers: drivers.collect(),
+            zookeeper: ZooKeeper::new(config),
         }
     }
 
-    /// What sets the run going. Ties go to agents, then to natural order of name.
+    /// What sets the run going, and when. Among things due together, agents start before
+    /// schedulers, and each in natural order of name.
     pub fn opening_timers(config: &SimConfig) -> Vec<(Time, Payload)> {
         let tick = Payload::Timer(Timer::Allocator(AllocatorTimer::Tick));
         let mut timers = vec![(Time::ZERO + config.allocator.interval, tick)];
@@ -101,16 +114,7 @@ impl Cluster {
         &self.drivers[scheduler.index()]
     }
 
-    /// The metrics of the master's process that can be read without asking an actor.
-    pub fn counters(&self, config: &SimConfig) -> BTreeMap<String, f64> {
-        let mut counters = self.master.counters(config);
-        counters.insert(
-            "allocator/mesos/allocation_runs".into(),
-            self.allocator.runs as f64,
-        );
-        counters
-    }
-
+    /// Has the message's receiver handle it.
     pub fn handle(&mut self, message: Message, config: &SimConfig, effects: &mut Effects) {
         let zookeeper = &mut self.zookeeper;
         match message {
@@ -118,14 +122,15 @@ impl Cluster {
             Message::Allocator(message) => self.allocator.handle(message, config, effects),
             Message::Pinger(message) => self.pinger.handle(message, config, effects),
             Message::Agent(agent, message) => {
-                self.agents[agent.index()].handle(message, config, effects)
+                self.agents[agent.index()].handle(message, config, effects);
             }
             Message::Driver(scheduler, message) => {
-                self.drivers[scheduler.index()].handle(message, zookeeper, config, effects)
+                self.drivers[scheduler.index()].handle(message, zookeeper, config, effects);
             }
         }
     }
 
+    /// Has the timer's owner handle it.
     pub fn handle_timer(&mut self, timer: Timer, config: &SimConfig, effects: &mut Effects) {
         let zookeeper = &mut self.zookeeper;
         match timer {
@@ -133,15 +138,16 @@ impl Cluster {
             Timer::Allocator(timer) => self.allocator.handle_timer(timer, config, effects),
             Timer::Pinger(timer) => self.pinger.handle_timer(timer, config, effects),
             Timer::Agent(agent, timer) => {
-                self.agents[agent.index()].handle_timer(timer, zookeeper, config, effects)
+                self.agents[agent.index()].handle_timer(timer, zookeeper, config, effects);
             }
             Timer::Driver(scheduler, timer) => {
-                self.drivers[scheduler.index()].handle_timer(timer, zookeeper, config, effects)
+                self.drivers[scheduler.index()].handle_timer(timer, zookeeper, config, effects);
             }
         }
     }
 
-    pub fn signal(
+    /// Applies a signal to the process that `actor` stands for.
+    pub fn handle_signal(
         &mut self,
         actor: Actor,
         signal: Signal,
@@ -152,68 +158,96 @@ impl Cluster {
             effects.signal_after(down_for, actor, Signal::Boot);
         }
         let zookeeper = &mut self.zookeeper;
-        match (actor, signal) {
-            (Actor::Agent(agent), _) => {
-                self.agents[agent.index()].signal(signal, zookeeper, config, effects)
+        match actor {
+            Actor::Agent(agent) => {
+                self.agents[agent.index()].handle_signal(signal, zookeeper, config, effects);
             }
-            (Actor::Scheduler(scheduler), _) => {
-                self.drivers[scheduler.index()].signal(signal, zookeeper, config, effects)
+            Actor::Scheduler(scheduler) => {
+                self.drivers[scheduler.index()].signal(signal, zookeeper, config, effects);
             }
-            (_, Signal::Crash { .. }) => {
-                self.master.crash(config, effects);
-                self.allocator = AllocatorActor::new(config, self.master.role_changes());
-                // The registry may hold a change that the old allocator died without hearing of.
-                for (role, change) in self.master.role_changes() {
-                    effects.report(Fact::RoleChanged {
-                        role: *role,
-                        change,
-                    });
-                }
-                self.pinger = Pinger::default();
-                if zookeeper.leader.is_some() {
-                    effects.signal_after(config.master.zk_session_timeout, actor, Signal::Expire);
-                }
-            }
-            (_, Signal::Expire) => self.announce(None, config, effects),
-            (_, Signal::Boot) => {
-                let term = self.master.boot(config, effects);
-                effects.set_timer(
-                    config.allocator.interval,
-                    Timer::Allocator(AllocatorTimer::Tick),
-                );
-                self.announce(Some(term), config, effects);
+            Actor::Master => match signal {
+                Signal::Crash { .. } => self.crash_master(config, effects),
+                Signal::Expire => self.announce_leader(None, config, effects),
+                Signal::Boot => self.elect_master(config, effects),
+            },
+            Actor::Allocator | Actor::Pinger | Actor::Script => {
+                unreachable!("{actor:?} is not a process")
             }
         }
     }
 
-    fn announce(&mut self, leader: Option<u32>, config: &SimConfig, effects: &mut Effects) {
-        self.zookeeper.leader = leader;
-        config
-            .agent_ids()
-            .for_each(|agent| effects.send(Message::Agent(agent, ToAgent::Leader(leader))));
-        config.scheduler_ids().for_each(|scheduler| {
-            effects.send(Message::Driver(scheduler, ToDriver::Leader(leader)))
-        });
+    /// The master's process dies, and its allocator and health checks with it. Agents and drivers
+    /// learn of it only when its ZooKeeper session expires, or when another master is elected.
+    fn crash_master(&mut self, config: &SimConfig, effects: &mut Effects) {
+        self.master.crash(config, effects);
+        self.allocator = AllocatorActor::new(config, self.master.role_changes());
+        // The registry may hold a change that the old allocator died without hearing of.
+        for (role, change) in self.master.role_changes() {
+            effects.report(Fact::RoleChanged {
+                role: *role,
+                change,
+            });
+        }
+        self.pinger = Pinger::default();
+        if self.zookeeper.leader.is_some() {
+            let timeout = config.master.zk_session_timeout;
+            effects.signal_after(timeout, Actor::Master, Signal::Expire);
+        }
     }
 
-    /// Whether the receiver has cancelled this timer, so that it never reaches the mailbox.
+    fn elect_master(&mut self, config: &SimConfig, effects: &mut Effects) {
+        let term = self.master.boot(config, effects);
+        let tick = Timer::Allocator(AllocatorTimer::Tick);
+        effects.set_timer(config.allocator.interval, tick);
+        self.announce_leader(Some(term), config, effects);
+    }
+
+    /// ZooKeeper tells every agent and driver which master leads, if any does.
+    fn announce_leader(&mut self, leader: Option<Term>, config: &SimConfig, effects: &mut Effects) {
+        self.zookeeper.leader = leader;
+        for agent in config.agent_ids() {
+            effects.send(Message::Agent(agent, ToAgent::Leader(leader)));
+        }
+        for scheduler in config.scheduler_ids() {
+            effects.send(Message::Driver(scheduler, ToDriver::Leader(leader)));
+        }
+    }
+
+    /// The crash that follows when the actor's mailbox grows to `depth`, if one does. Only the
+    /// master can run out of memory, and only if the scenario gives its mailbox a limit.
+    pub fn crash_from_backlog(actor: Actor, depth: usize, config: &SimConfig) -> Option<Signal> {
+        if actor != Actor::Master || config.master.mailbox_limit != Some(depth as u64) {
+            return None;
+        }
+        Some(Signal::Crash {
+            how: Crash::OutOfMemory,
+            down_for: config.master.failover_time,
+        })
+    }
+
+    /// Whether this timer has gone stale, so that it need not reach its owner's mailbox.
     pub fn is_cancelled(&self, timer: &Timer) -> bool {
         match timer {
             Timer::Master(timer) => self.master.is_cancelled(timer),
+            Timer::Allocator(AllocatorTimer::Tick) => false,
             Timer::Pinger(timer) => self.pinger.is_cancelled(timer),
             Timer::Agent(agent, timer) => self.agent(*agent).is_cancelled(timer),
             Timer::Driver(scheduler, timer) => self.driver(*scheduler).is_cancelled(timer),
-            Timer::Allocator(_) => false,
         }
     }
 
-    /// Whether it is one of the commonest timers, and nothing can bring it back into force.
+    /// Whether this timer is stale and will stay so, which lets the engine drop it before it is
+    /// due.
+    ///
+    /// That only saves work, so `false` is always a safe answer, and only the two commonest timers
+    /// are looked at. Neither can come back into force: offer ids are never used again, and an
+    /// agent that registers anew sends every update afresh.
     pub fn is_cancelled_for_good(&self, timer: &Timer) -> bool {
-        // Offer ids are never used again, and an agent that registers anew sends every update afresh.
-        matches!(
+        let stays_cancelled = matches!(
             timer,
             Timer::Master(MasterTimer::OfferTimeout(_))
                 | Timer::Agent(_, AgentTimer::ResendUpdate { .. })
-        ) && self.is_cancelled(timer)
+        );
+        stays_cancelled && self.is_cancelled(timer)
     }
 }

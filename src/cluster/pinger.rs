@@ -1,51 +1,48 @@
-//! The master's health check of its agents.
+//! The master's health check of its agents, which follows Mesos's `SlaveObserver`.
 
-use crate::model::SimConfig;
-use crate::protocol::{Effects, Message, PingerTimer, Timer, ToAgent, ToMaster, ToPinger};
+use crate::model::{Event, EventAction, SimConfig};
+use crate::protocol::{
+    Actor, Effects, Generation, Message, MessageKind, PingerTimer, Timer, ToAgent, ToMaster,
+    ToPinger, WatchRound,
+};
 use crate::units::{AgentId, IdMap, Time};
 
+/// Pings each registered agent at a fixed period, and tells the master when one stops answering.
+///
+/// Mesos has one observer for each agent. Here they are one actor, because they share the removal
+/// rate limit and cost nothing. Only the agents for which [`is_pinged`] holds are watched.
 #[derive(Clone, Debug, Default)]
 pub struct Pinger {
     watches: IdMap<AgentId, Watch>,
-    rounds: u64,
-    /// The earliest time that the removal rate limit has not given away.
+    /// The round of the watch that began last.
+    last_round: WatchRound,
+    /// The earliest time that `--agent_removal_rate_limit` has not yet given to an agent.
     next_removal: Time,
 }
 
+/// The health check of one agent.
 #[derive(Clone, Debug)]
 struct Watch {
-    round: u64,
-    /// Pings sent since the last pong.
+    round: WatchRound,
+    /// How many pings have been sent since the last pong.
     unanswered: u64,
-    /// Its turn under the removal rate limit.
+    /// When the agent is to be marked unreachable, once it has missed too many pings. A pong before
+    /// then spares it, but does not give its turn back to the rate limit.
     removal: Option<Time>,
 }
 
 impl Pinger {
+    /// Whether the timer has gone stale.
     pub fn is_cancelled(&self, timer: &PingerTimer) -> bool {
-        matches!(timer, PingerTimer::Timeout { agent, round } if self.watches.get(agent).is_none_or(|watch| watch.round != *round))
+        let PingerTimer::Timeout { agent, round } = timer;
+        let watch = self.watches.get(agent);
+        watch.is_none_or(|watch| watch.round != *round)
     }
 
     pub fn handle(&mut self, message: ToPinger, config: &SimConfig, effects: &mut Effects) {
         match message {
-            ToPinger::Watch(agent) => {
-                self.rounds += 1;
-                self.watches.insert(
-                    agent,
-                    Watch {
-                        round: self.rounds,
-                        unanswered: 0,
-                        removal: None,
-                    },
-                );
-                self.ping(agent, config, effects);
-            }
-
-            ToPinger::Pong(agent) => {
-                if let Some(watch) = self.watches.get_mut(&agent) {
-                    (watch.unanswered, watch.removal) = (0, None);
-                }
-            }
+            ToPinger::Watch(agent) => self.watch(agent, config, effects),
+            ToPinger::Pong(agent) => self.pong(agent),
         }
     }
 
@@ -54,57 +51,87 @@ impl Pinger {
             return;
         }
         match timer {
-            PingerTimer::Timeout { agent, .. } => self.ping(agent, config, effects),
+            PingerTimer::Timeout { agent, .. } => self.ping_or_give_up(agent, config, effects),
         }
     }
 
-    fn ping(&mut self, agent: AgentId, config: &SimConfig, effects: &mut Effects) {
-        let (rules, now) = (&config.master, effects.now);
-        let watch = self
-            .watches
-            .get_mut(&agent)
-            .expect("only a watched agent has a timer");
-        if watch.unanswered >= rules.max_ping_timeouts && watch.removal.is_none() {
-            let turn = *watch.removal.insert(self.next_removal.max(now));
-            self.next_removal = turn + rules.agent_removal_rate_limit;
+    /// Starts the agent's health check afresh. Follows `SlaveObserver::initialize`.
+    fn watch(&mut self, agent: AgentId, config: &SimConfig, effects: &mut Effects) {
+        self.last_round = self.last_round.next();
+        let watch = Watch {
+            round: self.last_round,
+            unanswered: 0,
+            removal: None,
+        };
+        self.watches.insert(agent, watch);
+        self.ping_or_give_up(agent, config, effects);
+    }
+
+    /// Follows `SlaveObserver::pong`.
+    fn pong(&mut self, agent: AgentId) {
+        if let Some(watch) = self.watches.get_mut(&agent) {
+            watch.unanswered = 0;
+            watch.removal = None;
         }
+    }
+
+    /// Sends the next ping, unless the agent has missed too many and its turn for removal has come.
+    ///
+    /// Follows `SlaveObserver::timeout`, `SlaveObserver::markUnreachable` and
+    /// `SlaveObserver::ping`.
+    fn ping_or_give_up(&mut self, agent: AgentId, config: &SimConfig, effects: &mut Effects) {
+        let now = effects.now;
+        let watch = self.watches.get_mut(&agent).expect("the agent is watched");
+        if watch.unanswered >= config.master.max_ping_timeouts && watch.removal.is_none() {
+            let turn = self.next_removal.max(now);
+            watch.removal = Some(turn);
+            self.next_removal = turn + config.master.agent_removal_rate_limit;
+        }
+
         let removal = watch.removal.unwrap_or(Time::NEVER);
         if removal <= now {
             self.watches.remove(&agent);
-            return effects.send(Message::Master(ToMaster::AgentUnresponsive(agent)));
+            effects.send(Message::Master(ToMaster::AgentUnresponsive(agent)));
+            return;
         }
+
         watch.unanswered += 1;
         effects.send(Message::Agent(agent, ToAgent::Ping));
-        effects.set_timer(
-            rules.ping_timeout.min(removal - now),
-            Timer::Pinger(PingerTimer::Timeout {
-                agent,
-                round: watch.round,
-            }),
-        );
+        let wait = config.master.ping_timeout.min(removal - now);
+        let timer = PingerTimer::Timeout {
+            agent,
+            round: watch.round,
+        };
+        effects.set_timer(wait, Timer::Pinger(timer));
     }
 }
 
-/// Whether the pings of this agent have to be simulated.
+/// Whether the agent's pings have to be simulated.
+///
+/// Pings that none of the scenario's events could disturb would all be answered in time. They cost
+/// nothing, so leaving them out saves events and changes no result.
 pub fn is_pinged(config: &SimConfig, agent: AgentId) -> bool {
-    let agent = crate::protocol::Actor::Agent(agent);
-    config
-        .events
-        .iter()
-        .any(|event| can_disturb_pings(event, agent))
+    let mut events = config.events.iter();
+    events.any(|event| can_disturb_pings(event, agent))
 }
 
-fn can_disturb_pings(event: &crate::model::Event, agent: crate::protocol::Actor) -> bool {
-    use crate::model::EventAction;
-    let names = |actor| event.targets.binary_search(&actor).is_ok();
+/// Whether the event could keep a ping or a pong of the agent from arriving in time.
+fn can_disturb_pings(event: &Event, agent: AgentId) -> bool {
+    let agent = Actor::Agent(agent);
+    let targets = |actor| event.targets.binary_search(&actor).is_ok();
     match &event.action {
-        EventAction::Pause | EventAction::Slow(_) | EventAction::Crash(_) => names(agent),
-        EventAction::Partition => names(agent) || names(crate::protocol::Actor::Master),
+        EventAction::Pause | EventAction::Slow(_) | EventAction::Crash(_) => targets(agent),
+        EventAction::Partition => targets(agent) || targets(Actor::Master),
         EventAction::Interfere(rule) => {
-            rule.state.is_none()
-                && (rule.kinds.is_empty()
-                    || rule.kinds.contains(&crate::protocol::MessageKind::Ping))
+            let covers_pings = rule.kinds.is_empty() || rule.kinds.contains(&MessageKind::Ping);
+            covers_pings && rule.state.is_none()
         }
-        _ => false,
+        EventAction::Heal
+        | EventAction::FailTasks { .. }
+        | EventAction::Request
+        | EventAction::AddAgents
+        | EventAction::Drain
+        | EventAction::ChangeRole(..)
+        | EventAction::Scale { .. } => false,
     }
 }

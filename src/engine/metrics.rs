@@ -1,142 +1,118 @@
-//! `/metrics/snapshot`. Counters are read at once, but each gauge is a question put to its actor.
+//! Asks a process for its `/metrics/snapshot`, and works out how long the answer takes.
+//!
+//! Counters are read at once, but each gauge is a question put to its actor, which waits behind
+//! everything in that actor's mailbox. That is why a swamped master's metrics time out just when
+//! they are most wanted. The cluster says what the metrics are.
 
-use std::collections::BTreeMap;
-
-use super::{Moment, Simulation};
-use crate::protocol::{Actor, Envelope, Message, OperatorCall, ToMaster};
+use super::{Moment, Simulation, Step};
+use crate::cluster::Metrics;
+use crate::protocol::Actor;
 use crate::units::{Duration, SchedulerId, Time};
 
-pub type Metrics = BTreeMap<String, f64>;
-
+/// The answer to a [probe](Simulation::probe).
 pub struct MetricsReply {
-    /// Unset if the request timed out, in which case the gauges that did not answer are left out.
+    /// How long the slowest actor took to answer. It is `None` if the request timed out, and then
+    /// the gauges of the actors that did not answer are left out.
     pub took: Option<Duration>,
     pub metrics: Metrics,
 }
 
 impl MetricsReply {
-    pub fn verdict(answer: Option<&Self>, timeout: Duration) -> String {
-        match answer.map(|answer| answer.took) {
-            None => "Connection refused: the process is down.".into(),
-            Some(None) => format!(
+    /// Says how a probe with this timeout went, in a sentence or two for the user.
+    pub fn verdict(reply: Option<&Self>, timeout: Duration) -> String {
+        let Some(reply) = reply else {
+            return "Connection refused: the process is down.".into();
+        };
+        match reply.took {
+            None => format!(
                 "Timed out after {}, behind the messages in its mailbox. Its gauges are missing.",
                 timeout.in_words()
             ),
-            Some(Some(Duration::ZERO)) => "Answered at once.".into(),
-            Some(Some(took)) => format!("Answered after {} in the mailbox.", took.in_words()),
+            Some(Duration::ZERO) => "Answered at once.".into(),
+            Some(took) => format!("Answered after {} in the mailbox.", took.in_words()),
         }
     }
 }
 
+/// One actor's gauges, as they stand when it gets round to the question.
+struct GaugeAnswer {
+    time: Time,
+    gauges: Metrics,
+}
+
 impl Simulation {
-    /// The master's, as if no actor were ever busy.
+    /// The master's metrics, as if no actor were ever busy.
+    // RENAME: master_metrics
     pub fn metrics(&self, now: Time) -> Metrics {
-        let mut metrics = self.cluster.counters(&self.config);
-        metrics.extend(
-            [Actor::Master, Actor::Allocator]
-                .into_iter()
-                .flat_map(|actor| self.gauges(actor, now)),
-        );
+        let endpoint = self.cluster.master_endpoint(&self.config);
+        let mut metrics = endpoint.counters;
+        for actor in endpoint.actors {
+            metrics.extend(self.gauges(actor, now));
+        }
         metrics
     }
 
+    /// A driver's metrics, as if it were never busy. None of them depends on the time.
     pub fn driver_metrics(&self, scheduler: SchedulerId) -> Metrics {
         self.gauges(Actor::Scheduler(scheduler), Time::ZERO)
     }
 
-    /// Asks a master or a driver, on a copy of the run so that asking changes nothing. A dead master has no answer.
-    pub fn probe(&self, of: Actor, now: Time, timeout: Duration) -> Option<MetricsReply> {
-        let (actors, counters) = match of {
-            Actor::Scheduler(scheduler) => (
-                vec![of],
-                self.cluster
-                    .driver(scheduler)
-                    .scheduler()
-                    .map(|_| Metrics::new())?,
-            ),
-            _ if self.mailbox(Actor::Master).is_down => return None,
-            _ => (
-                vec![Actor::Master, Actor::Allocator],
-                self.cluster.counters(&self.config),
-            ),
-        };
-        let mut answer = MetricsReply {
-            took: Some(Duration::ZERO),
-            metrics: counters,
-        };
-        for actor in actors {
-            let reply = self.ask(actor, now, now + timeout);
-            answer.took = answer
-                .took
-                .zip(reply.as_ref())
-                .map(|(so_far, (at, _))| so_far.max(*at - now));
-            answer
-                .metrics
-                .extend(reply.into_iter().flat_map(|(_, gauges)| gauges));
+    /// Asks the master or a driver for its metrics at `now`, as an operator would. It is `None` if
+    /// the process is down.
+    ///
+    /// The wait is played out on a copy of the run, so asking changes nothing.
+    pub fn probe(&self, actor: Actor, now: Time, timeout: Duration) -> Option<MetricsReply> {
+        if self.mailbox(actor.process()).is_down {
+            return None;
         }
-        Some(answer)
+        let endpoint = self.cluster.metrics_endpoint(actor, &self.config)?;
+        let mut reply = MetricsReply {
+            took: Some(Duration::ZERO),
+            metrics: endpoint.counters,
+        };
+        for asked in endpoint.actors {
+            let Some(answer) = self.ask_for_gauges(asked, now, now + timeout) else {
+                reply.took = None;
+                continue;
+            };
+            reply.took = reply.took.map(|took| took.max(answer.time - now));
+            reply.metrics.extend(answer.gauges);
+        }
+        Some(reply)
     }
 
-    /// The question waits behind everything that is in the mailbox now.
-    fn ask(&self, actor: Actor, now: Time, deadline: Time) -> Option<(Time, Metrics)> {
+    /// Puts a question behind everything that is in the actor's mailbox at `now`. There is no
+    /// answer if its turn has not come by `deadline`, or if the process dies first.
+    fn ask_for_gauges(&self, actor: Actor, now: Time, deadline: Time) -> Option<GaugeAnswer> {
         let mailbox = self.mailbox(actor);
-        if mailbox.waiting.is_empty() && mailbox.free_at() <= now {
-            return Some((now, self.gauges(actor, now)));
+        if mailbox.is_idle(now) {
+            let gauges = self.gauges(actor, now);
+            return Some(GaugeAnswer { time: now, gauges });
         }
-        let (turn, incarnation) = (
-            mailbox.handled + mailbox.waiting.len() as u64,
-            mailbox.incarnation,
-        );
-        let mut copy = Self {
-            end: Time::NEVER,
-            ..self.clone()
-        };
-        while copy.mailbox(actor).handled < turn {
-            copy.step(Moment::after(deadline), &mut ()).then_some(())?;
+
+        // The answer may come after the scenario's end.
+        let mut future = self.clone();
+        future.end = Time::NEVER;
+        let turn = mailbox.handled + mailbox.waiting.len() as u64;
+        while future.mailbox(actor).handled < turn {
+            if future.step_towards(Moment::after(deadline), &mut ()) == Step::Finished {
+                return None;
+            }
         }
-        let at = Some(copy.mailbox(actor).free_at().max(now)).filter(|at| *at <= deadline)?;
-        copy.run_to(Moment::before(at), u64::MAX, &mut ());
-        (copy.mailbox(actor).incarnation == incarnation).then(|| (at, copy.gauges(actor, at)))
+        let time = future.mailbox(actor).free_at().max(now);
+        if time > deadline {
+            return None;
+        }
+        future.run_until(Moment::before(time), &mut ());
+        if future.mailbox(actor).incarnation != mailbox.incarnation {
+            return None;
+        }
+        let gauges = future.gauges(actor, time);
+        Some(GaugeAnswer { time, gauges })
     }
 
     fn gauges(&self, actor: Actor, now: Time) -> Metrics {
         let waiting = &self.mailbox(actor).waiting;
-        let count = |test: fn(&Envelope) -> bool| {
-            waiting.iter().filter(|envelope| test(envelope)).count() as f64
-        };
-        let messages = count(|envelope| {
-            envelope
-                .payload
-                .as_message()
-                .and_then(Message::kind)
-                .is_some()
-                && !envelope.is_scheduled
-        });
-        let requests = count(|envelope| {
-            matches!(
-                envelope.payload.as_message(),
-                Some(Message::Master(ToMaster::Operate(OperatorCall::Request(_))))
-            )
-        });
-        let (prefix, mut gauges) = match actor {
-            Actor::Master => ("master", self.cluster.master.gauges(&self.config, now)),
-            Actor::Allocator => (
-                "allocator/mesos",
-                self.cluster.allocator.gauges(&self.config, now),
-            ),
-            _ => ("scheduler", Metrics::new()),
-        };
-        gauges.insert(
-            format!("{prefix}/event_queue_dispatches"),
-            waiting.len() as f64 - messages - requests,
-        );
-        gauges.extend(
-            (actor != Actor::Allocator)
-                .then(|| (format!("{prefix}/event_queue_messages"), messages)),
-        );
-        gauges.extend(
-            (actor == Actor::Master).then(|| ("master/event_queue_http_requests".into(), requests)),
-        );
-        gauges
+        self.cluster.gauges(actor, waiting, &self.config, now)
     }
 }

@@ -1,29 +1,31 @@
 //! Performs the scenario's events.
+//!
+//! An event either changes the engine itself, as a pause or a partition does, or becomes an
+//! envelope from [`Actor::Script`] to the cluster. Those envelopes do not cross the network, so no
+//! fault can lose them. Only the next occurrence of each event is in the queue at any time.
 
-use crate::units::Order;
 use std::rc::Rc;
 
 use super::Simulation;
+use super::faults::contains;
 use crate::model::{Event, EventAction};
 use crate::protocol::{
     Actor, AgentTimer, Fact, Message, Observer, OperatorCall, Payload, Signal, TaskState, Timer,
     ToDriver, ToMaster,
 };
-use crate::units::{AgentId, Duration, Rng, TaskId, Time};
+use crate::units::{AgentId, Duration, Order, Rng, SchedulerId, TaskId, Time};
 
 impl Simulation {
+    /// Puts an occurrence of an event in the queue, if the event has so many. Jitter can make one
+    /// due before the one ahead of it, and then it follows at once.
     pub(super) fn schedule_event(&mut self, event: usize, occurrence: u64, now: Time) {
-        if let Some(at) = self.config.events[event].schedule.time_of(occurrence) {
-            self.post(
-                Actor::Script,
-                Payload::ScriptedEvent { event, occurrence },
-                now,
-                at.max(now),
-                true,
-            );
+        if let Some(due) = self.config.events[event].schedule.time_of(occurrence) {
+            let payload = Payload::ScriptedEvent { event, occurrence };
+            self.schedule(Actor::Script, payload, now, due.max(now));
         }
     }
 
+    /// Performs one occurrence of the event at `index`, and schedules the next.
     pub(super) fn apply_event(
         &mut self,
         index: usize,
@@ -31,148 +33,151 @@ impl Simulation {
         now: Time,
         observer: &mut dyn Observer,
     ) {
-        let config = self.config.clone();
+        let config = Rc::clone(&self.config);
         let event = &config.events[index];
         let mut rng = event.rng.for_item(occurrence);
-        let targets = self.targets_of(event, &mut rng);
-        observer.fact(
-            now,
-            &Fact::Scripted {
-                event: index,
-                targets: &targets,
-            },
-        );
+        let targets = self.choose_targets(event, &mut rng);
+        let fact = Fact::Scripted {
+            event: index,
+            targets: &targets,
+        };
+        observer.fact(now, &fact);
+
         let until = now + event.lasts;
-        let operate = |operation| Payload::Message(Message::Master(ToMaster::Operate(operation)));
         match &event.action {
-            EventAction::Pause => targets
-                .iter()
-                .for_each(|&actor| self.set_pause(actor, |before| before.max(until), now)),
-            EventAction::Slow(_) | EventAction::Partition if targets.is_empty() => {}
-            EventAction::Slow(_) | EventAction::Partition | EventAction::Interfere(_) => {
-                self.faults.begin(index, targets, until, rng, now)
+            EventAction::Pause => self.pause(&targets, until, now),
+            EventAction::Slow(_) | EventAction::Partition => {
+                // To `begin`, no targets would mean all of them.
+                if !targets.is_empty() {
+                    self.faults.begin(index, targets, until, rng, now);
+                }
             }
-            EventAction::Heal => {
-                self.faults.heal(&targets, now);
-                let healed: Vec<Actor> = if targets.is_empty() {
-                    config.actors().collect()
-                } else {
-                    targets.to_vec()
-                };
-                healed
-                    .into_iter()
-                    .for_each(|actor| self.set_pause(actor, |_| Time::ZERO, now));
-            }
+            EventAction::Interfere(_) => self.faults.begin(index, targets, until, rng, now),
+            EventAction::Heal => self.heal(&targets, now),
             &EventAction::Crash(how) => {
-                targets.iter().for_each(|&actor| {
-                    self.tell(
-                        Payload::Signal(
-                            actor,
-                            Signal::Crash {
-                                how,
-                                down_for: event.lasts,
-                            },
-                        ),
-                        now,
-                        now,
-                    )
-                });
+                let down_for = event.lasts;
+                for &actor in targets.iter() {
+                    self.inject(Payload::Signal(actor, Signal::Crash { how, down_for }), now);
+                }
             }
             &EventAction::FailTasks { count, number } => {
                 let mut tasks = self.running_tasks(&targets);
-                tasks.retain(|(_, task)| number.is_none_or(|number| task.number == number));
-                rng.shuffle(&mut tasks);
-                for (agent, task) in tasks
-                    .into_iter()
-                    .take(count.try_into().unwrap_or(usize::MAX))
-                {
-                    self.tell(
-                        Payload::Timer(Timer::Agent(
-                            agent,
-                            AgentTimer::TaskExited {
-                                task,
-                                state: TaskState::Failed,
-                            },
-                        )),
-                        now,
-                        now,
-                    );
+                if let Some(number) = number {
+                    tasks.retain(|(_, task)| task.number == number);
                 }
+                rng.shuffle(&mut tasks);
+                tasks.truncate(count.try_into().unwrap_or(usize::MAX));
+                self.fail_tasks(&tasks, now);
             }
             EventAction::Request => {
-                self.tell(operate(OperatorCall::Request(event.lasts)), now, now)
+                self.inject(operator_call(OperatorCall::Request(event.lasts)), now);
             }
+            // The new agents are among the scenario's already, each with its own time to start.
             EventAction::AddAgents => {}
-            EventAction::Drain => {
-                for agent in targets.iter().filter_map(|actor| actor.agent()) {
-                    self.tell(operate(OperatorCall::Drain(agent)), now, now);
-                    if event.lasts != Duration::FOREVER {
-                        self.tell(operate(OperatorCall::Reactivate(agent)), now, until);
-                    }
-                }
+            EventAction::Drain => self.drain(&targets, event.lasts, now),
+            EventAction::ChangeRole(role, change) => {
+                let call = OperatorCall::ChangeRole(*role, change.clone());
+                self.inject(operator_call(call), now);
             }
-            EventAction::ChangeRole(role, change) => self.tell(
-                operate(OperatorCall::ChangeRole(*role, change.clone())),
-                now,
-                now,
-            ),
             &EventAction::Scale { app, instances } => {
                 for scheduler in targets.iter().filter_map(|actor| actor.scheduler()) {
-                    self.tell(
-                        Payload::Message(Message::Driver(
-                            scheduler,
-                            ToDriver::Scale { app, instances },
-                        )),
-                        now,
-                        now,
-                    );
+                    let message = Message::Driver(scheduler, ToDriver::Scale { app, instances });
+                    self.inject(Payload::Message(message), now);
                 }
             }
         }
         self.schedule_event(index, occurrence + 1, now);
     }
 
-    fn tell(&mut self, payload: Payload, now: Time, at: Time) {
-        self.post(Actor::Script, payload, now, at, true);
-    }
-
-    fn set_pause(&mut self, actor: Actor, until: impl Fn(Time) -> Time, now: Time) {
-        let mailbox = self.mailbox_mut(actor);
-        mailbox.paused_until = until(mailbox.paused_until);
-        self.set_alarm(actor, now);
-    }
-
-    fn targets_of(&self, event: &Event, rng: &mut Rng) -> Rc<[Actor]> {
+    /// The actors that this occurrence acts on, sorted: the event's targets, narrowed by its
+    /// `hosting` and then by its `pick`.
+    fn choose_targets(&self, event: &Event, rng: &mut Rng) -> Rc<[Actor]> {
         if event.pick.is_none() && event.hosting.is_none() {
-            return event.targets.clone();
+            return Rc::clone(&event.targets);
         }
-        let qualifies = |actor: &Actor| match (&event.hosting, actor) {
-            (Some(frameworks), Actor::Agent(agent)) => self
-                .cluster
-                .agent(*agent)
-                .running_tasks()
-                .any(|task| frameworks.contains(&task.framework.scheduler)),
-            _ => true,
-        };
-        let mut targets: Vec<Actor> = event.targets.iter().copied().filter(qualifies).collect();
+        let mut targets = event.targets.to_vec();
+        if let Some(schedulers) = &event.hosting {
+            targets.retain(|actor| match actor.agent() {
+                Some(agent) => self.runs_task_of(agent, schedulers),
+                None => true,
+            });
+        }
         rng.shuffle(&mut targets);
-        targets.truncate(event.pick.map_or(usize::MAX, |pick| pick as usize));
+        if let Some(pick) = event.pick {
+            targets.truncate(pick as usize);
+        }
         targets.order();
         targets.into()
     }
 
-    /// On any of these agents, or of any of these frameworks.
-    fn running_tasks(&self, of: &[Actor]) -> Vec<(AgentId, TaskId)> {
-        let all = self.config.agent_ids().flat_map(|agent| {
-            self.cluster
-                .agent(agent)
-                .running_tasks()
-                .map(move |task| (agent, task))
-        });
-        let is_meant = |actor| of.binary_search(&actor).is_ok();
-        all.filter(|&(agent, task)| {
-            is_meant(Actor::Agent(agent)) || is_meant(Actor::Scheduler(task.framework.scheduler))
-        })
-        .collect()
+    fn runs_task_of(&self, agent: AgentId, schedulers: &[SchedulerId]) -> bool {
+        let mut tasks = self.cluster.agent(agent).running_tasks();
+        tasks.any(|task| schedulers.contains(&task.framework.scheduler))
     }
+
+    /// The running tasks whose agent or scheduler is among `targets`, each with its agent.
+    fn running_tasks(&self, targets: &[Actor]) -> Vec<(AgentId, TaskId)> {
+        let mut tasks = Vec::new();
+        for agent in self.config.agent_ids() {
+            for task in self.cluster.agent(agent).running_tasks() {
+                let scheduler = Actor::Scheduler(task.framework.scheduler);
+                if contains(targets, Actor::Agent(agent)) || contains(targets, scheduler) {
+                    tasks.push((agent, task));
+                }
+            }
+        }
+        tasks
+    }
+
+    /// Pauses the targets. A pause that is already in force is never shortened.
+    fn pause(&mut self, targets: &[Actor], until: Time, now: Time) {
+        for &actor in targets {
+            let mailbox = self.mailbox_mut(actor);
+            mailbox.paused_until = mailbox.paused_until.max(until);
+            self.set_alarm(actor, now);
+        }
+    }
+
+    /// Ends the faults and pauses of the targets, or of every actor if there are none.
+    fn heal(&mut self, targets: &[Actor], now: Time) {
+        self.faults.heal(targets, now);
+        let healed = if targets.is_empty() {
+            self.config.actors().collect()
+        } else {
+            targets.to_vec()
+        };
+        for actor in healed {
+            self.mailbox_mut(actor).paused_until = Time::ZERO;
+            self.set_alarm(actor, now);
+        }
+    }
+
+    /// Has the process of each task exit with a failure.
+    fn fail_tasks(&mut self, tasks: &[(AgentId, TaskId)], now: Time) {
+        for &(agent, task) in tasks {
+            let state = TaskState::Failed;
+            let exit = Timer::Agent(agent, AgentTimer::TaskExited { task, state });
+            self.inject(Payload::Timer(exit), now);
+        }
+    }
+
+    /// Drains the agents among the targets, and reactivates them after `lasts`.
+    fn drain(&mut self, targets: &[Actor], lasts: Duration, now: Time) {
+        for agent in targets.iter().filter_map(|actor| actor.agent()) {
+            self.inject(operator_call(OperatorCall::Drain(agent)), now);
+            if lasts != Duration::FOREVER {
+                let reactivation = operator_call(OperatorCall::Reactivate(agent));
+                self.schedule(Actor::Script, reactivation, now, now + lasts);
+            }
+        }
+    }
+
+    /// Has something arrive at once.
+    fn inject(&mut self, payload: Payload, now: Time) {
+        self.schedule(Actor::Script, payload, now, now);
+    }
+}
+
+fn operator_call(call: OperatorCall) -> Payload {
+    Payload::Message(Message::Master(ToMaster::Operate(call)))
 }

@@ -1,84 +1,115 @@
-use super::{Actor, Fact, Message, Observer, Signal, Timer};
+//! The one way in which a handler acts on the rest of the run.
+
+use super::{Actor, Fact, Interest, Message, Observer, Signal, Timer};
 use crate::units::{Duration, Time};
 
-/// A run stops with this many tasks alive, before they have filled the memory. No handler starts more.
+/// A run stops with this many tasks alive, before they have filled the memory. No handler starts
+/// more.
 pub const MAX_TASKS: usize = 500_000;
 
-/// All that a handler can do besides changing its own state. Messages and timers take effect
-/// once the cost it has spent has elapsed.
+/// All that a handler can do besides changing its own state.
+///
+/// The engine makes one of these for each event, lends it to the actor's handler, and then carries
+/// out what was asked for. The clock stands still meanwhile: a handler says how long its work takes
+/// by calling [`spend`](Self::spend), and the actor is busy for the sum.
+///
+/// - Facts reach the observer at once, with the time at which the handler *began*.
+/// - Messages leave, and timers and signals start counting, when the handler *ends*. So it does not
+///   matter whether a cost is spent before or after something is sent.
+/// - Things that fall due together are handled in the order in which they were asked for, so
+///   reordering two calls here can change a run.
 pub struct Effects<'a> {
+    /// When the handler began.
     pub now: Time,
+    /// What the handler has spent so far.
     pub cost: Duration,
-    /// Set to stop the run, with what there are too many of.
-    // REMOVE: use `Effects::stop_run`
-    pub too_many: Option<&'static str>,
+    overflow: Option<TooMany>,
     outgoing: &'a mut Vec<Outgoing>,
     observer: &'a mut dyn Observer,
 }
 
+/// Something that a handler has asked for, and that the engine posts when the handler ends.
 #[derive(Clone, Debug)]
 pub enum Outgoing {
     Message(Message),
+    /// A timer, due after this wait.
     Timer(Duration, Timer),
+    /// A signal for an actor's process, due after this wait.
     Signal(Duration, Actor, Signal),
 }
 
 impl<'a> Effects<'a> {
+    /// Starts a handler at `now`. What it asks for is appended to `outgoing`, which the caller can
+    /// reuse from one event to the next.
     pub fn new(now: Time, outgoing: &'a mut Vec<Outgoing>, observer: &'a mut dyn Observer) -> Self {
         Self {
             now,
             cost: Duration::ZERO,
-            too_many: None,
+            overflow: None,
             outgoing,
             observer,
         }
     }
 
-    /// Stops the run once this handler returns, because something has reached [`MAX_TASKS`].
-    pub fn stop_run(&mut self, what: TooMany) {
-        self.too_many = Some(what.in_words());
-    }
-
+    /// Keeps the actor busy for `cost` more.
     pub fn spend(&mut self, cost: Duration) {
         self.cost += cost;
     }
 
+    /// Sends a message. If it goes to another process, the network delays it and may lose it.
     pub fn send(&mut self, message: Message) {
         self.outgoing.push(Outgoing::Message(message));
     }
 
-    /// A wait of forever sets no timer.
+    /// Sets a timer, unless the wait is forever.
     pub fn set_timer(&mut self, wait: Duration, timer: Timer) {
         if wait != Duration::FOREVER {
             self.outgoing.push(Outgoing::Timer(wait, timer));
         }
     }
 
-    /// A wait of forever sends no signal.
+    /// Signals the process that `actor` stands for, unless the wait is forever.
     pub fn signal_after(&mut self, wait: Duration, actor: Actor, signal: Signal) {
         if wait != Duration::FOREVER {
             self.outgoing.push(Outgoing::Signal(wait, actor, signal));
         }
     }
 
-    pub fn interest(&self) -> Option<super::Interest> {
+    /// Whether the observer wants every step of an allocation reported.
+    // RENAME: decision_interest
+    pub fn interest(&self) -> Option<Interest> {
         self.observer.interest()
     }
 
+    /// Tells the observer what has happened.
     pub fn report(&mut self, fact: Fact<'_>) {
         self.observer.fact(self.now, &fact);
+    }
+
+    /// Stops the run once this handler returns, because something has reached [`MAX_TASKS`].
+    pub fn stop_run(&mut self, what: TooMany) {
+        self.overflow = Some(what);
+    }
+
+    /// What the handler has stopped the run for, if it has.
+    pub fn overflow(&self) -> Option<TooMany> {
+        self.overflow
     }
 }
 
 /// What a handler has found [`MAX_TASKS`] of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TooMany {
+    /// The tasks that the master knows of.
     LiveTasks,
+    /// The jobs in one framework's queue.
     UnfinishedJobs,
+    /// The pieces of work that one framework runs inside its tasks.
     RunningWork,
 }
 
 impl TooMany {
+    /// The plural noun that follows the number in a message to the user.
     pub fn in_words(self) -> &'static str {
         match self {
             Self::LiveTasks => "tasks alive",

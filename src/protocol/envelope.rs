@@ -1,36 +1,50 @@
 //! Everything that can wait in the event queue or in a mailbox.
 
-use super::{Actor, AgentTimer, Message, OperatorCall, Signal, Timer, ToDriver, ToMaster};
+use super::{
+    Actor, AgentTimer, Incarnation, Message, OperatorCall, Signal, Timer, ToAgent, ToDriver,
+    ToMaster,
+};
 use crate::units::Time;
 
+/// A [`Payload`] on its way to an actor, with what the engine needs to deliver it.
 #[derive(Clone, Debug)]
 pub struct Envelope {
-    /// Unique within a run.
+    /// Unique within a run. Of two envelopes that arrive together, the lower number goes first.
     pub number: u64,
     pub sender: Actor,
     pub payload: Payload,
+    /// When the handler that sent it finished.
     pub sent: Time,
+    /// When it reaches the mailbox. It is handled later if the receiver is busy.
     pub arrives: Time,
     /// Whether it was set for a time, as timers and the scenario's events are, and never travels.
     pub is_scheduled: bool,
-    /// Which of the receiver's processes it is meant for.
-    pub incarnation: u32,
+    /// Which run of the receiver's process it is meant for.
+    pub incarnation: Incarnation,
 }
 
+// The queue and the mailboxes move envelopes by value, so their size is paid for at every event.
+// Box the contents of a new message or timer rather than raise this.
+const _: () = assert!(size_of::<Envelope>() <= 128);
+
+/// Anything that an actor can be given to handle. Handling one is an *event* of the run.
 #[derive(Clone, Debug)]
 pub enum Payload {
     Message(Message),
     Timer(Timer),
-    /// Acts on a process at once, past its mailbox.
+    /// A signal for the process that this actor stands for. It does not wait in the mailbox.
     Signal(Actor, Signal),
-    /// The scenario's event with this index is due, for the time with this number.
+    /// One of the scenario's events is due.
     ScriptedEvent {
+        /// Its position among the scenario's events.
         event: usize,
+        /// How many times it has happened before.
         occurrence: u64,
     },
 }
 
 impl Payload {
+    /// The actor that handles it.
     pub fn receiver(&self) -> Actor {
         match self {
             Self::Message(message) => message.receiver(),
@@ -40,6 +54,7 @@ impl Payload {
         }
     }
 
+    /// The message, if it is one.
     pub fn as_message(&self) -> Option<&Message> {
         match self {
             Self::Message(message) => Some(message),
@@ -47,30 +62,91 @@ impl Payload {
         }
     }
 
+    /// Whether handling it takes no time at all, which is true of the health checks only.
+    ///
+    /// Pings come round at a fixed period and are free, so simulating them moves nothing else. That
+    /// is what allows a run to leave out the pings that no event could disturb.
+    pub fn is_free(&self) -> bool {
+        matches!(
+            self,
+            Self::Message(Message::Pinger(_) | Message::Agent(_, ToAgent::Ping))
+                | Self::Timer(Timer::Pinger(_) | Timer::Agent(_, AgentTimer::PingTimeout(_)))
+        )
+    }
+
     /// Whether it stands for something outside the receiver's process, and so survives its crash.
     pub fn outlives_process(&self) -> bool {
-        use AgentTimer::*;
         match self {
-            // An operator tries again, but a dashboard does not.
-            Self::Message(Message::Master(ToMaster::Operate(call))) => {
-                !matches!(call, OperatorCall::Request(_))
-            }
-            Self::Timer(Timer::Agent(_, timer)) => matches!(
-                timer,
-                Start
-                    | ExecutorRegistered(_)
-                    | ExecutorFailed { .. }
-                    | ExecutorIdle { .. }
-                    | TaskExited { .. }
-                    | TaskConnects(_)
-                    | HostedReady(_)
-            ),
-            Self::Message(Message::Driver(_, message)) => matches!(
-                message,
-                ToDriver::Start { .. } | ToDriver::Stop | ToDriver::HostEnded(_)
-            ),
-            Self::Signal(_, signal) => matches!(signal, Signal::Crash { .. }),
-            _ => false,
+            Self::Message(Message::Master(message)) => message.outlives_process(),
+            Self::Message(Message::Driver(_, message)) => message.outlives_process(),
+            Self::Timer(Timer::Agent(_, timer)) => timer.outlives_process(),
+            Self::Signal(_, Signal::Crash { .. }) => true,
+            Self::Message(Message::Allocator(_) | Message::Pinger(_) | Message::Agent(..))
+            | Self::Timer(
+                Timer::Master(_) | Timer::Allocator(_) | Timer::Pinger(_) | Timer::Driver(..),
+            )
+            | Self::Signal(_, Signal::Expire | Signal::Boot)
+            | Self::ScriptedEvent { .. } => false,
+        }
+    }
+}
+
+impl ToMaster {
+    /// An operator repeats a change until some master takes it. A dashboard's request is not
+    /// repeated.
+    fn outlives_process(&self) -> bool {
+        match self {
+            Self::Operate(
+                OperatorCall::Drain(_) | OperatorCall::Reactivate(_) | OperatorCall::ChangeRole(..),
+            ) => true,
+            Self::Operate(OperatorCall::Request(_))
+            | Self::RegisterAgent(..)
+            | Self::AgentSocketClosed(_)
+            | Self::AgentUnresponsive(_)
+            | Self::Subscribe(_)
+            | Self::FinishSubscribe(_)
+            | Self::Call(..)
+            | Self::FinishAccept { .. }
+            | Self::Allocated { .. }
+            | Self::Status { .. }
+            | Self::ExecutorExited(_)
+            | Self::SocketClosed { .. } => false,
+        }
+    }
+}
+
+impl ToDriver {
+    /// What starts and ends a scheduler's process comes from outside that process.
+    fn outlives_process(&self) -> bool {
+        match self {
+            Self::Start { .. } | Self::Stop | Self::HostEnded(_) => true,
+            Self::Leader(_)
+            | Self::Registered { .. }
+            | Self::Error { .. }
+            | Self::Offers(..)
+            | Self::Rescind(..)
+            | Self::Status(_)
+            | Self::AgentLost(..)
+            | Self::Send { .. }
+            | Self::WorkerConnected(_)
+            | Self::WorkerGone(_)
+            | Self::Scale { .. } => false,
+        }
+    }
+}
+
+impl AgentTimer {
+    /// Executors and tasks are processes of their own, and carry on while their agent is down.
+    fn outlives_process(&self) -> bool {
+        match self {
+            Self::Start
+            | Self::ExecutorRegistered(_)
+            | Self::ExecutorFailed { .. }
+            | Self::ExecutorIdle { .. }
+            | Self::TaskExited { .. }
+            | Self::TaskConnects(_)
+            | Self::HostedReady(_) => true,
+            Self::Register { .. } | Self::PingTimeout(_) | Self::ResendUpdate { .. } => false,
         }
     }
 }

@@ -1,244 +1,251 @@
-//! What actors report. Nothing in a run may depend on who is listening.
+//! What actors report to the [`Observer`](super::Observer).
 
-use super::RoleChange;
+use std::rc::Rc;
+
 use super::{
-    Actor, Call, Decision, DriverError, Envelope, Interest, Message, Offer, Reason, StatusUpdate,
-    Subscription, TaskInfo, TaskState,
+    Actor, AllocationTrigger, Call, Decision, DeclineReason, DriverError, DriverPid,
+    ExecutorEndReason, ExecutorState, KillReason, LossReason, Message, Offer, OfferFate, Reason,
+    RoleChange, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo, TaskState,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, RoleId,
-    SchedulerId, Shortfall, TaskId, Time,
+    SchedulerId, TaskId, Time,
 };
-use std::rc::Rc;
 
-pub trait Observer {
-    /// Whether it wants every step of each allocation, which is slow.
-    fn interest(&self) -> Option<Interest> {
-        None
-    }
-
-    /// An actor takes a message from its mailbox. The facts that follow are what it does with it.
-    fn handling(&mut self, _now: Time, _envelope: &Envelope) {}
-
-    fn fact(&mut self, now: Time, fact: &Fact<'_>);
-}
-
-impl Observer for () {
-    fn fact(&mut self, _: Time, _: &Fact<'_>) {}
-}
-
-impl<T: Observer + ?Sized> Observer for &mut T {
-    fn interest(&self) -> Option<Interest> {
-        (**self).interest()
-    }
-
-    fn handling(&mut self, now: Time, envelope: &Envelope) {
-        (**self).handling(now, envelope);
-    }
-
-    fn fact(&mut self, now: Time, fact: &Fact<'_>) {
-        (**self).fact(now, fact);
-    }
-}
-
-impl<A: Observer, B: Observer> Observer for (A, B) {
-    fn interest(&self) -> Option<Interest> {
-        self.0.interest().or(self.1.interest())
-    }
-
-    fn handling(&mut self, now: Time, envelope: &Envelope) {
-        self.0.handling(now, envelope);
-        self.1.handling(now, envelope);
-    }
-
-    fn fact(&mut self, now: Time, fact: &Fact<'_>) {
-        self.0.fact(now, fact);
-        self.1.fact(now, fact);
-    }
-}
-
+/// One thing that has happened in a run.
+///
+/// A fact borrows from the actor that reports it, so reporting allocates nothing. A fact about a
+/// change of state carries the new state, so that no observer needs to look it up in the scenario.
+///
+/// Three parties have a view of each task, and they can disagree. The truth is in
+/// [`TaskChanged`](Self::TaskChanged). The master's books are in
+/// [`ResourcesUsed`](Self::ResourcesUsed) and [`ResourcesFreed`](Self::ResourcesFreed). The
+/// scheduler's belief is in [`TaskRequested`](Self::TaskRequested) and
+/// [`TaskReleased`](Self::TaskReleased).
 #[derive(Clone, Copy, Debug)]
 pub enum Fact<'a> {
-    /// A mailbox has grown or shrunk. `oldest` is when the message now at its head arrived.
+    // Reported by the engine.
+    /// A mailbox has grown or shrunk.
     Backlog {
         actor: Actor,
+        /// How many envelopes wait in it.
         depth: usize,
+        /// When the envelope at its head arrived, or the present if it is empty.
         oldest: Time,
     },
-    /// A message leaves one process for another.
+    /// A message leaves one process for another. It may yet be lost.
     MessageSent(&'a Message),
+    /// A Mesos message will never be handled.
     MessageLost {
         sender: Actor,
         message: &'a Message,
         why: LossReason,
     },
-    /// One of the scenario's events acts on these.
+    /// One of the scenario's events acts on `targets`.
     Scripted {
+        /// Its position among the scenario's events.
         event: usize,
         targets: &'a [Actor],
     },
-    MasterCrashed,
-    MasterElected,
+
+    // Reported by the allocator.
+    /// One step of an allocation. It is reported only to an observer that asks for it.
     Decided(Decision<'a>),
+    /// An allocation has ended.
     AllocationRan {
         cause: AllocationTrigger,
+        /// How many agents it covered.
         agents: usize,
+        /// How many grants it made.
         grants: usize,
+        /// Whether it covered every agent, rather than only those just added.
+        // RENAME: covers_all_agents
         is_full: bool,
     },
-    /// How many filters each scheduler has in force, as of a periodic allocation.
+    /// How many filters each scheduler has in force after a periodic allocation, indexed by
+    /// [`SchedulerId`].
     FiltersCounted(&'a [u64]),
-
-    /// The master has admitted the agent, with these resources.
-    AgentAdded {
-        agent: AgentId,
-        total: &'a Resources,
-    },
     /// The allocator has applied a new weight or quota.
     RoleChanged {
         role: RoleId,
         change: &'a RoleChange,
     },
-    /// It is not offered while it is disconnected or drained.
+
+    // Reported by the master.
+    /// The master's process has died. Facts that end its offers, bookings and agents follow.
+    MasterCrashed,
+    /// A new master leads.
+    MasterElected,
+    /// The master has admitted the agent, with these resources.
+    AgentAdded {
+        agent: AgentId,
+        total: &'a Resources,
+    },
+    /// Whether the agent may be offered from now on. It may not while it is disconnected or
+    /// drained.
     AgentActive(AgentId, bool),
-    /// It is marked unreachable, or the master that knew it has died.
+    /// The agent's resources no longer count as the cluster's.
     AgentRemoved {
         agent: AgentId,
+        /// Whether it was marked unreachable. If not, the master that knew it has died.
         is_unreachable: bool,
     },
-    SubscribeSent(SchedulerId),
-    DriverRegistered(FrameworkId),
+    /// The master has begun the first step of a SUBSCRIBE.
     SubscribeReceived(Subscription),
+    /// The master has granted a SUBSCRIBE.
     Subscribed {
         framework: FrameworkId,
-        address: u32,
+        // RENAME: pid
+        address: DriverPid,
         outcome: SubscribeOutcome,
     },
+    /// The master has sent a driver an error, which aborts it.
     ErrorSent {
         scheduler: SchedulerId,
-        address: u32,
+        // RENAME: pid
+        address: DriverPid,
         error: DriverError,
     },
+    /// The socket of the framework's driver has closed, and its failover timeout begins.
     FrameworkDisconnected {
         framework: FrameworkId,
         failover_timeout: Duration,
     },
+    /// The framework has been torn down, or its failover timeout has passed.
     FrameworkRemoved(FrameworkId),
-    /// The master acts on a call. For an ACCEPT or a DECLINE, `agent` is that of its offers.
+    /// The master acts on a call.
     CallProcessed {
         framework: FrameworkId,
         call: &'a Call,
+        /// For an ACCEPT or a DECLINE, the agent of its offers.
         agent: Option<AgentId>,
     },
-    /// The call named an offer that is no longer outstanding.
-    StaleOffer {
-        call: &'a Call,
-        offer: OfferId,
-    },
+    /// The call named an offer that is no longer outstanding, or that it may not use.
+    StaleOffer { call: &'a Call, offer: OfferId },
+    /// The master has sent these offers in one message.
     OffersSent {
         framework: FrameworkId,
         offers: &'a [Offer],
     },
-    OfferEnded {
-        offer: &'a Offer,
-        fate: OfferFate,
-    },
+    /// An offer is no longer outstanding. This is reported at most once for each offer.
+    OfferEnded { offer: &'a Offer, fate: OfferFate },
+    /// The master has accepted a task, and sends it to its agent.
     TaskLaunched {
         task: &'a TaskInfo,
+        /// Whether an executor has to be started for it.
         new_executor: bool,
     },
-    /// The master books resources to a task or an executor.
+    /// The master books resources to a task or a shared executor.
     ResourcesUsed {
         framework: FrameworkId,
         agent: AgentId,
+        role: RoleId,
         resources: &'a Resources,
     },
+    /// The master releases what an earlier [`ResourcesUsed`](Self::ResourcesUsed) booked.
     ResourcesFreed {
         framework: FrameworkId,
         agent: AgentId,
+        role: RoleId,
         resources: &'a Resources,
     },
+    /// The master has an update from an agent.
     UpdateReceived(StatusUpdate),
+    /// The master sends a driver an update, either an agent's or one of its own.
     UpdateForwarded(StatusUpdate),
 
+    // Reported by the master and by agents.
     /// The truth about a task, whether or not its framework ever hears of it.
     TaskChanged {
         task: TaskId,
         agent: AgentId,
+        /// `None` if this is the task's first state.
         from: Option<TaskState>,
         to: TaskState,
         reason: Option<Reason>,
     },
-    /// An agent has received the task.
-    TaskArrived {
-        task: TaskId,
-        agent: AgentId,
-    },
     /// Mesos declares the task over without having seen it end. It may well be running.
+    // RENAME: TaskMarkedLost
     TaskWrittenOff(StatusUpdate),
-    /// A scheduler has decided to launch the task, and counts it from now on.
-    TaskRequested {
-        task: TaskId,
-        agent: AgentId,
-    },
-    /// A scheduler, or its driver, has decided to kill the task.
-    KillRequested {
-        task: TaskId,
-        reason: KillReason,
-    },
-    /// A scheduler stops counting the task: it has been told of its end, or has lost its memory.
-    TaskReleased(TaskId),
-    /// A scheduler's callback is given the update.
-    UpdateHeard(StatusUpdate),
-    /// An agent sends an update, for the first time or again.
+
+    // Reported by agents.
+    /// An agent has received the task.
+    TaskArrived { task: TaskId, agent: AgentId },
+    /// An agent sends an update to the master.
     UpdateSent {
         update: StatusUpdate,
+        /// Whether a timeout, a registration or a framework's return prompted it.
+        // RENAME: is_retry
         again: bool,
     },
+    /// An agent has launched an executor, which has yet to register.
     ExecutorStarted {
         executor: ExecutorId,
         agent: AgentId,
+        /// The work or app of its first task.
         label: &'a Rc<str>,
+        /// A shared executor's own resources, or else those of its task.
         resources: &'a Resources,
+        /// Whether it runs several tasks, rather than being one task's command executor.
         is_shared: bool,
     },
+    /// An executor has entered a new state.
     ExecutorChanged {
         executor: ExecutorId,
         state: ExecutorState,
     },
-    /// Just before it is reported terminated.
+    /// Why an executor ends. This comes just before it changes to [`ExecutorState::Terminated`].
     ExecutorEnded {
         executor: ExecutorId,
         why: ExecutorEndReason,
     },
-    /// How many pieces of work it is running.
-    ExecutorLoad {
-        executor: ExecutorId,
-        load: u64,
-    },
+    /// How many pieces of work an executor is running. For a worker process, its scheduler reports
+    /// this instead of the agent.
+    ExecutorLoad { executor: ExecutorId, load: u64 },
 
+    // Reported by schedulers and their drivers.
+    /// A driver has sent a SUBSCRIBE, for the first time or again.
+    SubscribeSent(SchedulerId),
+    /// A driver has had the answer to its SUBSCRIBE.
+    DriverRegistered(FrameworkId),
+    /// A scheduler has decided to launch the task, and counts it from now on.
+    TaskRequested { task: TaskId, agent: AgentId },
+    /// A scheduler, or its driver, has decided to kill the task.
+    KillRequested { task: TaskId, reason: KillReason },
+    /// A scheduler stops counting the task: it has been told of its end, or has lost its memory.
+    TaskReleased(TaskId),
+    /// A scheduler's callback is given the update.
+    // RENAME: UpdateDelivered
+    UpdateHeard(StatusUpdate),
+    /// A scheduler has been given `count` pieces of the work or app named `label`.
     WorkArrived {
         scheduler: SchedulerId,
         label: &'a str,
         count: u64,
     },
+    /// A piece of work has started, after waiting this long.
     WorkStarted {
         scheduler: SchedulerId,
         label: &'a str,
         waited: Duration,
     },
+    /// A piece of work has finished.
     WorkFinished {
         scheduler: SchedulerId,
         label: &'a str,
     },
-    /// The framework's queue, what it would ask of Mesos next, and how many of those.
+    /// What a scheduler wants has changed.
     Demand {
         scheduler: SchedulerId,
+        /// How many pieces of work are in its queue.
         waiting: u64,
+        /// What it would ask of Mesos next.
         next: Option<&'a ResourceRequest>,
+        /// How many of those it would ask for.
         wanted: u64,
+        /// How many agents it refuses to use.
         barred_agents: u64,
-        /// A process that has died may have stored its queue, but can take no offer.
+        /// Whether its process has died. It may have stored its queue, but can take no offer.
         is_down: bool,
     },
     /// A scheduler's callback is given this many offers.
@@ -246,120 +253,10 @@ pub enum Fact<'a> {
         scheduler: SchedulerId,
         count: usize,
     },
-    /// The framework's own reason for not using an offer.
+    /// A scheduler gives its own reason for not using an offer.
+    // RENAME: OfferRefused
     Refused {
         scheduler: SchedulerId,
         why: DeclineReason,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LossReason {
-    /// By the scenario's event with this index.
-    Event(usize),
-    ReceiverDown,
-}
-
-/// What the master made of a SUBSCRIBE.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SubscribeOutcome {
-    Registered,
-    /// A duplicate with no id, which only gets the reply once more.
-    Duplicate,
-    /// Taken for a new driver: its offers are discarded without a word.
-    FailedOver,
-    /// The same driver, back after losing the master: its offers are rescinded.
-    Reregistered,
-}
-
-/// Why an allocation ran.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum AllocationTrigger {
-    Interval,
-    AgentAdded(AgentId),
-    FrameworkAdded(FrameworkId),
-    Revived(FrameworkId),
-    RoleChanged,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OfferFate {
-    Accepted,
-    Declined,
-    /// Taken back, and the framework told.
-    Rescinded,
-    /// Taken back without a word.
-    Discarded,
-}
-
-impl OfferFate {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::Declined => "declined",
-            Self::Rescinded => "rescinded",
-            Self::Discarded => "discarded",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExecutorState {
-    Registering,
-    Running,
-    Terminating,
-    Terminated,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DeclineReason {
-    NothingToRun,
-    TooSmall(Shortfall),
-    Constraints,
-    /// Launches are held back after a failure, or by a throttle.
-    BackingOff,
-    CoresAtMax {
-        counted: u64,
-        most: u64,
-    },
-    ExecutorsAtLimit {
-        counted: u64,
-        limit: u64,
-    },
-    AgentBarred,
-    AgentHasExecutor,
-    GangIncomplete,
-    AwaitingPreferredAgent,
-    HoldEnded,
-}
-
-/// Why a framework kills one of its own tasks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum KillReason {
-    /// Spark's dynamic allocation found the executor idle for too long.
-    DynamicAllocation,
-    /// A worker process had nothing to do for too long.
-    Idle,
-    /// Its app now wants fewer instances.
-    ScaledDown,
-    /// It did not start within the launch timeout.
-    LaunchTimedOut,
-    /// The scheduler had given it up for lost, and then heard that it was alive.
-    GivenUpForLost,
-}
-
-/// Why an executor ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ExecutorEndReason {
-    TaskFinished,
-    TaskFailed,
-    Killed,
-    Drained,
-    FrameworkShutDown,
-    AgentShutDown,
-    AgentCrashed,
-    AgentStayedDown,
-    FailedAtStart,
-    NeverRegistered,
-    Idle,
 }

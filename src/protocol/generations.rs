@@ -28,3 +28,6 @@ pub type DriverPid = u32;
 
 /// Tells one search for a master, by an agent or a driver, from the next.
 pub type RegistrationRound = u32;
+
+/// Tells one health check of an agent from the next. Each registration starts a new one.
+pub type WatchRound = u32;

@@ -1,90 +1,143 @@
 //! The kinds of message that cross the network, by which they are counted, dropped and delayed.
 
+use strum::{IntoStaticStr, VariantArray, VariantNames};
+
 use super::{Call, Message, TaskState, ToAgent, ToDriver, ToMaster, ToPinger};
 
-macro_rules! kinds {
-    ($($variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum MessageKind { $($variant,)* }
-
-        impl MessageKind {
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-            pub const NAMES: &[&str] = &[$($name,)*];
-        }
-    };
-}
-
-kinds! {
-    Subscribe = "subscribe",
-    Registered = "registered",
-    Error = "error",
-    Offers = "offers",
-    Rescind = "rescind",
-    Accept = "accept",
-    Decline = "decline",
-    Revive = "revive",
-    Suppress = "suppress",
-    Reconcile = "reconcile",
-    Teardown = "teardown",
-    RunTask = "run-task",
-    Kill = "kill",
-    Update = "update",
-    Acknowledge = "acknowledge",
-    ExecutorExited = "executor-exited",
-    RegisterAgent = "register-agent",
-    AgentLost = "agent-lost",
-    UpdateFramework = "update-framework",
-    Shutdown = "shutdown",
-    Ping = "ping",
+/// A kind of Mesos message, under the name that a scenario uses for it.
+///
+/// One kind covers every hop of an exchange. For example, `Update` is a status update both from an
+/// agent to the master and from the master to a driver, and `Ping` includes the pong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum MessageKind {
+    Subscribe,
+    Registered,
+    Error,
+    Offers,
+    Rescind,
+    Accept,
+    Decline,
+    Revive,
+    Suppress,
+    Reconcile,
+    Teardown,
+    RunTask,
+    Kill,
+    Update,
+    Acknowledge,
+    ExecutorExited,
+    RegisterAgent,
+    AgentLost,
+    UpdateFramework,
+    Shutdown,
+    Ping,
 }
 
 impl MessageKind {
+    /// Every kind, in order of declaration.
+    pub const ALL: &[Self] = <Self as VariantArray>::VARIANTS;
+    /// The names of [`Self::ALL`].
+    pub const NAMES: &[&str] = <Self as VariantNames>::VARIANTS;
+
+    /// Its name in a scenario, such as `run-task`.
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        self.into()
     }
 }
 
 impl Message {
-    /// Nothing for what is not a Mesos message: timers, calls within a process, ZooKeeper, a worker's own link.
+    /// The kind of Mesos message that this is.
+    ///
+    /// Dispatches within a process, closed sockets, operators' requests, ZooKeeper's news and a
+    /// worker's own connection have no kind, and so no fault in the network can touch them.
     pub fn kind(&self) -> Option<MessageKind> {
-        use MessageKind::*;
-        Some(match self {
-            Self::Master(ToMaster::Call(_, call)) => match call {
-                Call::Accept { .. } => Accept,
-                Call::Decline { .. } => Decline,
-                Call::Kill { .. } => Kill,
-                Call::Acknowledge(_) => Acknowledge,
-                Call::Reconcile(_) => Reconcile,
-                Call::Revive => Revive,
-                Call::Suppress => Suppress,
-                Call::Teardown => Teardown,
-            },
-            Self::Master(ToMaster::Subscribe(_)) => Subscribe,
-            Self::Master(ToMaster::RegisterAgent(..)) => RegisterAgent,
-            Self::Master(ToMaster::ExecutorExited(_)) => ExecutorExited,
-            Self::Master(ToMaster::Status { .. }) | Self::Driver(_, ToDriver::Status(_)) => Update,
-            Self::Agent(_, ToAgent::Registered { .. })
-            | Self::Driver(_, ToDriver::Registered { .. }) => Registered,
-            Self::Agent(_, ToAgent::Ping) | Self::Pinger(ToPinger::Pong(_)) => Ping,
-            Self::Agent(_, ToAgent::RunTask { .. }) => RunTask,
-            Self::Agent(_, ToAgent::Kill(_) | ToAgent::Drain) => Kill,
-            Self::Agent(_, ToAgent::Acknowledged(_)) => Acknowledge,
-            Self::Agent(_, ToAgent::UpdateFramework(_)) => UpdateFramework,
-            Self::Agent(_, ToAgent::ShutdownFramework(_) | ToAgent::Shutdown) => Shutdown,
-            Self::Driver(_, ToDriver::Error { .. }) => Error,
-            Self::Driver(_, ToDriver::Offers(..)) => Offers,
-            Self::Driver(_, ToDriver::Rescind(..)) => Rescind,
-            Self::Driver(_, ToDriver::AgentLost(..)) => AgentLost,
-            _ => return None,
-        })
+        match self {
+            Self::Master(message) => message.kind(),
+            Self::Agent(_, message) => message.kind(),
+            Self::Driver(_, message) => message.kind(),
+            Self::Pinger(ToPinger::Pong(_)) => Some(MessageKind::Ping),
+            Self::Pinger(ToPinger::Watch(_)) | Self::Allocator(_) => None,
+        }
     }
 
-    /// The state that a status update reports.
+    /// The state that it reports, if it is a status update.
     pub fn task_state(&self) -> Option<TaskState> {
+        let (Self::Master(ToMaster::Status { update, .. })
+        | Self::Driver(_, ToDriver::Status(update))) = self
+        else {
+            return None;
+        };
+        Some(update.state)
+    }
+}
+
+impl Call {
+    fn kind(&self) -> MessageKind {
         match self {
-            Self::Master(ToMaster::Status { update, .. })
-            | Self::Driver(_, ToDriver::Status(update)) => Some(update.state),
-            _ => None,
+            Self::Accept { .. } => MessageKind::Accept,
+            Self::Decline { .. } => MessageKind::Decline,
+            Self::Kill { .. } => MessageKind::Kill,
+            Self::Acknowledge(_) => MessageKind::Acknowledge,
+            Self::Reconcile(_) => MessageKind::Reconcile,
+            Self::Revive => MessageKind::Revive,
+            Self::Suppress => MessageKind::Suppress,
+            Self::Teardown => MessageKind::Teardown,
+        }
+    }
+}
+
+impl ToMaster {
+    fn kind(&self) -> Option<MessageKind> {
+        match self {
+            Self::Call(_, call) => Some(call.kind()),
+            Self::Subscribe(_) => Some(MessageKind::Subscribe),
+            Self::RegisterAgent(..) => Some(MessageKind::RegisterAgent),
+            Self::ExecutorExited(_) => Some(MessageKind::ExecutorExited),
+            Self::Status { .. } => Some(MessageKind::Update),
+            Self::AgentSocketClosed(_)
+            | Self::AgentUnresponsive(_)
+            | Self::FinishSubscribe(_)
+            | Self::FinishAccept { .. }
+            | Self::Allocated { .. }
+            | Self::SocketClosed { .. }
+            | Self::Operate(_) => None,
+        }
+    }
+}
+
+impl ToAgent {
+    fn kind(&self) -> Option<MessageKind> {
+        match self {
+            Self::Registered { .. } => Some(MessageKind::Registered),
+            Self::Ping => Some(MessageKind::Ping),
+            Self::RunTask { .. } => Some(MessageKind::RunTask),
+            Self::Kill(_) | Self::Drain => Some(MessageKind::Kill),
+            Self::Acknowledged(_) => Some(MessageKind::Acknowledge),
+            Self::UpdateFramework(_) => Some(MessageKind::UpdateFramework),
+            Self::ShutdownFramework(_) | Self::Shutdown => Some(MessageKind::Shutdown),
+            Self::Leader(_) => None,
+        }
+    }
+}
+
+impl ToDriver {
+    fn kind(&self) -> Option<MessageKind> {
+        match self {
+            Self::Registered { .. } => Some(MessageKind::Registered),
+            Self::Error { .. } => Some(MessageKind::Error),
+            Self::Offers(..) => Some(MessageKind::Offers),
+            Self::Rescind(..) => Some(MessageKind::Rescind),
+            Self::Status(_) => Some(MessageKind::Update),
+            Self::AgentLost(..) => Some(MessageKind::AgentLost),
+            Self::Start { .. }
+            | Self::Stop
+            | Self::HostEnded(_)
+            | Self::Leader(_)
+            | Self::Send { .. }
+            | Self::WorkerConnected(_)
+            | Self::WorkerGone(_)
+            | Self::Scale { .. } => None,
         }
     }
 }

@@ -1,52 +1,19 @@
 //! What one actor sends to another, or to itself as the next step of some work.
+//!
+//! There is one enum for each kind of receiver. Some cases stand for a protobuf message that
+//! crosses the network, and the others for a libprocess dispatch or for news from outside Mesos.
+//! [`Message::kind`] tells them apart.
 
 use super::{
-    AgentReport, AllocationTrigger, FrameworkInfo, Grant, Offer, Quota, StatusUpdate, TaskInfo,
-    TaskState,
+    Actor, AgentReport, AllocationTrigger, Call, DriverError, DriverPid, FrameworkInfo, Grant,
+    Incarnation, Offer, OperatorCall, RoleChange, StatusUpdate, Subscription, TaskInfo, TaskState,
+    Term,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, Resources, RoleId, SchedulerId, TaskId,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Actor {
-    Master,
-    Allocator,
-    /// The master's health checks. They have their own mailbox, so a swamped master keeps its agents.
-    Pinger,
-    /// Performs the scenario's events.
-    Script,
-    Agent(AgentId),
-    Scheduler(SchedulerId),
-}
-
-impl Actor {
-    pub fn agent(self) -> Option<AgentId> {
-        if let Self::Agent(agent) = self {
-            Some(agent)
-        } else {
-            None
-        }
-    }
-
-    pub fn scheduler(self) -> Option<SchedulerId> {
-        if let Self::Scheduler(scheduler) = self {
-            Some(scheduler)
-        } else {
-            None
-        }
-    }
-
-    /// The actor that stands for the whole process this one lives in.
-    pub fn process(self) -> Self {
-        if matches!(self, Self::Allocator | Self::Pinger) {
-            Self::Master
-        } else {
-            self
-        }
-    }
-}
-
+/// A message together with its receiver.
 #[derive(Clone, Debug)]
 pub enum Message {
     Master(ToMaster),
@@ -57,6 +24,7 @@ pub enum Message {
 }
 
 impl Message {
+    /// The actor whose mailbox it goes to.
     pub fn receiver(&self) -> Actor {
         match self {
             Self::Master(_) => Actor::Master,
@@ -68,247 +36,207 @@ impl Message {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Signal {
-    Crash {
-        how: Crash,
-        down_for: Duration,
-    },
-    /// It has been down so long that others give up: ZooKeeper on a master, or executors on their agent.
-    Expire,
-    Boot,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Crash {
-    Process,
-    /// The machine goes too, so an agent's socket stays open and none of its tasks survives.
-    PowerOff,
-    OutOfMemory,
-}
-
-/// What a scheduler asks of the master. With no `refuse`, Mesos's default filter applies.
-#[derive(Clone, Debug)]
-pub enum Call {
-    Accept {
-        offers: Vec<OfferId>,
-        tasks: Vec<TaskInfo>,
-        refuse: Option<Duration>,
-    },
-    Decline {
-        offer: OfferId,
-        refuse: Option<Duration>,
-    },
-    Kill {
-        task: TaskId,
-        agent: AgentId,
-    },
-    Acknowledge(StatusUpdate),
-    /// With no tasks named, it is implicit.
-    Reconcile(Vec<(TaskId, AgentId)>),
-    Revive,
-    Suppress,
-    Teardown,
-}
-
-impl Call {
-    pub const DEFAULT_REFUSAL: Duration = Duration::from_secs(5);
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Accept { .. } => "ACCEPT",
-            Self::Decline { .. } => "DECLINE",
-            Self::Kill { .. } => "KILL",
-            Self::Acknowledge(_) => "ACKNOWLEDGE",
-            Self::Reconcile(_) => "RECONCILE",
-            Self::Revive => "REVIVE",
-            Self::Suppress => "SUPPRESS",
-            Self::Teardown => "TEARDOWN",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Subscription {
-    pub scheduler: SchedulerId,
-    /// Tells one driver of a scheduler from the next, as a process id would.
-    pub address: u32,
-    pub id: Option<FrameworkId>,
-    /// Set by a driver that was made with an id, until it has been registered.
-    pub force: bool,
-}
-
-/// What an operator asks of the master.
-#[derive(Clone, Debug)]
-pub enum OperatorCall {
-    /// An HTTP request that takes this long to answer.
-    Request(Duration),
-    Drain(AgentId),
-    Reactivate(AgentId),
-    ChangeRole(RoleId, RoleChange),
-}
-
-#[derive(Clone, Debug)]
-pub enum RoleChange {
-    Weight(f64),
-    Quota(Box<Quota>),
-}
-
+/// What the master receives.
+///
+/// Two cases carry resources that were set aside before they were sent. Their `removals_seen` is
+/// how many agents this master had removed by then. If the agent has been removed since, the
+/// allocator has forgotten those resources, and they must be neither used nor recovered.
 #[derive(Clone, Debug)]
 pub enum ToMaster {
+    /// A `RegisterSlaveMessage` or a `ReregisterSlaveMessage`.
     RegisterAgent(AgentId, Box<AgentReport>),
+    /// An agent's process has died. libprocess tells the master through `Master::exited`.
     AgentSocketClosed(AgentId),
-    /// Too many pings have gone unanswered.
+    /// Too many pings have gone unanswered, so the pinger dispatches `Master::markUnreachable`.
     AgentUnresponsive(AgentId),
+    /// A SUBSCRIBE call, for `Master::subscribe`.
     Subscribe(Subscription),
-    /// The second step of a SUBSCRIBE, after authorization.
+    /// The second step of a SUBSCRIBE, after authorization: `Master::_subscribe`.
     FinishSubscribe(Subscription),
+    /// Any other call from a scheduler, for `Master::receive`.
     Call(FrameworkId, Call),
-    /// The second step of an ACCEPT, with the offers' resources added up.
+    /// The second step of an ACCEPT, after authorization: `Master::_accept`.
     FinishAccept {
+        /// The resources of the accepted offers, added up.
         offered: Box<Grant>,
         tasks: Vec<TaskInfo>,
+        /// How long the framework refuses what the tasks leave over.
         refuse: Duration,
         removals_seen: u64,
     },
-    /// All that one allocation granted. Grants on an agent removed later than `removals_seen` are void.
+    /// All that one allocation granted, grouped by framework, for `Master::offer`.
     Allocated {
         grants: Vec<Grant>,
         removals_seen: u64,
     },
-    /// `latest` is the task's newest state on the agent, which may be ahead of the update.
+    /// An agent's `StatusUpdateMessage`.
+    // RENAME: StatusUpdate
     Status {
         update: StatusUpdate,
+        /// The task's newest state on the agent, which may be ahead of the update.
         latest: TaskState,
     },
+    /// An `ExitedExecutorMessage`. It is sent only for shared executors, because only they have
+    /// resources of their own.
     ExecutorExited(ExecutorId),
+    /// A scheduler's process has died. libprocess tells the master through `Master::exited`.
+    // RENAME: DriverSocketClosed
     SocketClosed {
         scheduler: SchedulerId,
-        address: u32,
+        // RENAME: pid
+        address: DriverPid,
     },
+    /// An operator's HTTP request.
+    // RENAME: Operator
     Operate(OperatorCall),
 }
 
+/// What the allocator receives. Each case names a method of `HierarchicalAllocatorProcess`.
 #[derive(Clone, Debug)]
 pub enum ToAllocator {
-    /// With what its tasks already use.
+    /// `addSlave`.
     AddAgent {
         agent: AgentId,
         total: Box<Resources>,
+        /// What its tasks and executors already use.
         used: Vec<Grant>,
+        /// Whether it may be offered.
         active: bool,
     },
+    /// `activateSlave` if true, and `deactivateSlave` if false.
     SetAgentActive(AgentId, bool),
+    /// `removeSlave`.
     RemoveAgent(AgentId),
+    /// `addFramework`.
     AddFramework {
         framework: FrameworkId,
         info: FrameworkInfo,
+        /// False for a framework that the master knows only from its agents' reports.
         active: bool,
     },
+    /// `activateFramework`.
     ActivateFramework(FrameworkId),
+    /// `deactivateFramework`.
     DeactivateFramework(FrameworkId),
+    /// `removeFramework`.
     RemoveFramework(FrameworkId),
+    /// `recoverResources`.
     Recover {
         returned: Box<Grant>,
+        /// How long the framework refuses them. Zero sets no filter.
         refuse: Duration,
     },
+    /// `suppressOffers`.
     Suppress(FrameworkId),
+    /// `reviveOffers`.
     Revive(FrameworkId),
+    /// `updateWeights` or `updateQuota`.
     ChangeRole(RoleId, RoleChange),
-    /// A run that waited in the mailbox, so that other requests could merge into it.
+    /// `_generateOffers`: a run that waited in the mailbox, so that other requests for a run could
+    /// merge into it.
     Run(AllocationTrigger),
 }
 
+/// What the master's health checks receive.
 #[derive(Clone, Debug)]
 pub enum ToPinger {
+    /// Starts pinging an agent that has registered, as spawning a `SlaveObserver` does.
     Watch(AgentId),
+    /// A `PongSlaveMessage`.
     Pong(AgentId),
 }
 
+/// What an agent receives.
 #[derive(Clone, Debug)]
 pub enum ToAgent {
-    /// ZooKeeper names the leading master by its term, or says that there is none.
-    Leader(Option<u32>),
-    /// With what the master believes to be there, for the agent to correct.
+    /// ZooKeeper names the leading master, or says that there is none: `Slave::detected`.
+    Leader(Option<Term>),
+    /// A `SlaveRegisteredMessage` or a `SlaveReregisteredMessage`. It lists what the master
+    /// believes to be on the agent, for the agent to correct.
     Registered {
-        term: u32,
+        term: Term,
         tasks: Vec<TaskId>,
         executors: Vec<ExecutorId>,
     },
+    /// A `PingSlaveMessage`.
     Ping,
-    /// `new_executor` says that the master has charged for an executor that has to be started.
+    /// A `RunTaskMessage`.
     RunTask {
         task: Box<TaskInfo>,
+        /// Whether the master has charged for an executor that has to be started.
         new_executor: bool,
     },
+    /// A `KillTaskMessage`.
+    // RENAME: KillTask
     Kill(TaskId),
+    /// A `StatusUpdateAcknowledgementMessage`.
     Acknowledged(StatusUpdate),
-    /// Its driver has subscribed again.
+    /// An `UpdateFrameworkMessage`: the framework's driver has subscribed again.
     UpdateFramework(FrameworkId),
+    /// A `ShutdownFrameworkMessage`.
     ShutdownFramework(FrameworkId),
-    /// The master will not have it back with what it runs.
+    /// A `ShutdownMessage`: the master will not have the agent back with what it runs.
     Shutdown,
+    /// A `DrainSlaveMessage`: every task is to be killed.
     Drain,
 }
 
+/// What a scheduler's process receives.
 #[derive(Clone, Debug)]
 pub enum ToDriver {
-    /// The scheduler's process starts, inside `host` if a task runs it.
+    /// The scheduler's process starts.
     Start {
+        /// The task that it runs in, if another framework launched it.
         host: Option<TaskId>,
     },
-    /// It leaves in good order.
+    /// The scheduler tears its framework down, and leaves for good.
     Stop,
-    /// The task that it ran in has ended.
+    /// The task that the scheduler ran in has ended.
     HostEnded(TaskId),
-    Leader(Option<u32>),
+    /// ZooKeeper names the leading master, or says that there is none:
+    /// `SchedulerProcess::detected`.
+    Leader(Option<Term>),
+    /// A `FrameworkRegisteredMessage` or a `FrameworkReregisteredMessage`.
     Registered {
         framework: FrameworkId,
-        address: u32,
-        term: u32,
+        /// The driver that it answers.
+        // RENAME: pid
+        address: DriverPid,
+        term: Term,
     },
-    /// Any error aborts the driver.
+    /// A `FrameworkErrorMessage`. Any error aborts the driver.
     Error {
-        address: u32,
+        /// The driver that it is meant for.
+        // RENAME: pid
+        address: DriverPid,
         error: DriverError,
     },
+    /// A `ResourceOffersMessage`.
     Offers(FrameworkId, Vec<Offer>),
+    /// A `RescindResourceOfferMessage`.
     Rescind(FrameworkId, OfferId),
+    /// A `StatusUpdateMessage`.
+    // RENAME: StatusUpdate
     Status(StatusUpdate),
+    /// A `LostSlaveMessage`.
     AgentLost(FrameworkId, AgentId),
-    /// A call waits at the tail of the driver's own mailbox before it is sent.
+    /// A call that the scheduler has made. `MesosSchedulerDriver` dispatches it to its own process,
+    /// so it waits at the tail of the driver's mailbox before it is sent.
+    // RENAME: SendCall
     Send {
-        incarnation: u32,
+        /// The process that made the call. The call dies with it.
+        incarnation: Incarnation,
         framework: FrameworkId,
         call: Call,
     },
-    /// A worker process calls in, past Mesos.
+    /// The worker process in this task calls its scheduler directly, past Mesos.
     WorkerConnected(TaskId),
+    /// The worker process in this task has ended, and its direct connection with it.
     WorkerGone(TaskId),
+    /// An operator sets the number of instances of one of Marathon's apps.
     Scale {
+        /// The app's position among the framework's apps.
         app: usize,
         instances: u64,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DriverError {
-    Removed,
-    FailedOver,
-    CapacityExceeded(u64),
-}
-
-impl std::fmt::Display for DriverError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Removed => f.write_str("Framework has been removed"),
-            Self::FailedOver => f.write_str("Framework failed over"),
-            Self::CapacityExceeded(capacity) => {
-                write!(
-                    f,
-                    "Message mesos.scheduler.Call dropped: capacity({capacity}) exceeded"
-                )
-            }
-        }
-    }
 }

@@ -1,32 +1,39 @@
-//! What messages carry.
+//! The descriptions of frameworks, agents and resources that messages carry.
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::TaskState;
 use crate::units::{
     AgentId, Attributes, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind,
-    Resources, RoleId, Scalar, SchedulerId, TaskId, Time,
+    Resources, RoleId, Scalar, TaskId, Time,
 };
 
+/// How a framework describes itself: the parts of Mesos's `FrameworkInfo` that affect a run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrameworkInfo {
     pub roles: Vec<RoleId>,
+    /// Whether it has the `GPU_RESOURCES` capability.
     pub gpu_resources: bool,
-    /// Absent is not the same as zero to a driver.
+    /// How long the master keeps its tasks after its driver disconnects. The master treats `None`
+    /// as zero, but a driver's backoff tells the two apart.
     pub failover_timeout: Option<Duration>,
     /// Whether its executors outlive their agent's process.
     pub checkpoint: bool,
+    /// Whether it has the `PARTITION_AWARE` capability.
     pub partition_aware: bool,
 }
 
+/// What a role is guaranteed, and what it may have at most.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quota {
     pub guarantees: Quantities,
-    /// A kind that is not listed is unlimited, while a listed zero forbids.
+    /// A kind that is not listed is unlimited, while a listed zero forbids it.
     pub limits: Vec<(ResourceKind, Scalar)>,
 }
 
 impl Quota {
+    /// Whether it has any guarantee or limit.
     pub fn is_set(&self) -> bool {
         *self != Self::default()
     }
@@ -35,6 +42,7 @@ impl Quota {
 /// How an agent describes itself. Every offer carries this, as in Mesos.
 #[derive(Clone, Debug, Default)]
 pub struct AgentInfo {
+    /// Its name in the scenario.
     pub name: String,
     pub hostname: String,
     pub attributes: Attributes,
@@ -43,26 +51,47 @@ pub struct AgentInfo {
 impl AgentInfo {
     /// The value that a placement constraint on `field` compares: the host name, or an attribute.
     pub fn field(&self, field: &str) -> Option<Cow<'_, str>> {
-        match field {
-            "hostname" | "@hostname" => Some(Cow::from(&self.hostname)),
-            _ => self
-                .attributes
-                .get(field)
-                .map(|value| Cow::from(value.to_string())),
+        if matches!(field, "hostname" | "@hostname") {
+            return Some(Cow::from(&self.hostname));
         }
+        let value = self.attributes.get(field)?;
+        Some(Cow::from(value.to_string()))
     }
 }
 
-/// What an agent says that it has and runs, when it registers.
+/// What an agent says that it has and runs, when it registers. A master knows nothing else of it.
 #[derive(Clone, Debug)]
 pub struct AgentReport {
     pub info: Rc<AgentInfo>,
-    pub total: Resources,
-    pub tasks: Vec<(TaskId, Grant, TaskState)>,
-    pub executors: Vec<(ExecutorId, Grant)>,
+    /// All of its resources, whether or not they are in use.
+    pub total: Rc<Resources>,
+    /// Its live tasks, and then the ended ones whose last update is not yet acknowledged.
+    pub tasks: Vec<ReportedTask>,
+    /// Its shared executors.
+    pub executors: Vec<ReportedExecutor>,
 }
 
-/// The allocator's decision, which the master turns into an offer.
+/// A task in an [`AgentReport`].
+#[derive(Clone, Debug)]
+pub struct ReportedTask {
+    pub id: TaskId,
+    /// What it uses, which is nothing if it has ended.
+    pub booking: Grant,
+    pub state: TaskState,
+}
+
+/// A shared executor in an [`AgentReport`].
+#[derive(Clone, Debug)]
+pub struct ReportedExecutor {
+    pub id: ExecutorId,
+    /// What it uses besides the resources of its tasks.
+    pub booking: Grant,
+}
+
+/// Resources on one agent that are allocated to one framework in one of its roles.
+///
+/// The allocator makes a grant, and the master turns it into an [`Offer`]. The part that a task or
+/// an executor takes is its *booking*. Every part goes back to the allocator as a grant in the end.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grant {
     pub framework: FrameworkId,
@@ -71,6 +100,7 @@ pub struct Grant {
     pub resources: Resources,
 }
 
+/// Mesos's `Offer`: a [`Grant`] that the master has put to a framework.
 #[derive(Clone, Debug)]
 pub struct Offer {
     pub id: OfferId,
@@ -79,167 +109,19 @@ pub struct Offer {
     pub role: RoleId,
     pub resources: Resources,
     pub agent_info: Rc<AgentInfo>,
+    /// When the master made it.
+    // RENAME: made_at
     pub made: Time,
 }
 
-/// A task, with what its command would do in place of the command.
-#[derive(Clone, Debug)]
-pub struct TaskInfo {
-    pub id: TaskId,
-    pub agent: AgentId,
-    pub role: RoleId,
-    /// The work or app it belongs to.
-    pub label: Rc<str>,
-    pub resources: Resources,
-    pub run_for: Duration,
-    /// Whether it ends as failed rather than finished.
-    pub fails: bool,
-    /// Without one it gets a command executor of its own.
-    pub executor: Option<Box<ExecutorInfo>>,
-    /// Set for a worker process that calls its scheduler directly, this long after it starts.
-    pub connects_after: Option<Duration>,
-    /// The scheduler that this task is the process of.
-    pub hosts: Option<SchedulerId>,
-}
-
-/// An executor that several tasks share.
-#[derive(Clone, Debug)]
-pub struct ExecutorInfo {
-    pub id: ExecutorId,
-    /// Charged only if the executor has to be started.
-    pub resources: Resources,
-    pub idle_timeout: Duration,
-}
-
-impl TaskInfo {
-    /// A task that runs on the offer's agent until it is killed.
-    pub fn on(offer: &Offer, number: u64, label: Rc<str>, resources: Resources) -> Self {
-        Self {
-            id: TaskId {
-                framework: offer.framework,
-                number,
-            },
-            agent: offer.agent,
-            role: offer.role,
-            label,
-            resources,
-            run_for: Duration::FOREVER,
-            fails: false,
-            executor: None,
-            connects_after: None,
-            hosts: None,
-        }
-    }
-
-    pub fn grant_of(&self, resources: &Resources) -> Grant {
+impl Offer {
+    /// The grant that it was made from.
+    pub fn into_grant(self) -> Grant {
         Grant {
-            framework: self.id.framework,
+            framework: self.framework,
             agent: self.agent,
             role: self.role,
-            resources: resources.clone(),
-        }
-    }
-
-    pub fn executor_id(&self) -> ExecutorId {
-        self.executor
-            .as_ref()
-            .map_or(ExecutorId::for_task(self.id), |executor| executor.id)
-    }
-}
-
-macro_rules! spelled {
-    ($name:ident { $($variant:ident = $spelling:literal,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $name { $($variant,)* }
-
-        impl $name {
-            #[allow(dead_code, reason = "reasons are never listed")]
-            pub const NAMES: &[&str] = &[$($spelling,)*];
-
-            /// Mesos's spelling.
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $spelling,)* }
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = String;
-
-            fn from_str(name: &str) -> Result<Self, String> {
-                match name {
-                    $($spelling => Ok(Self::$variant),)*
-                    _ => Err(format!("`{name}` is not known to Mesos.{}", crate::units::text::suggest(name, [$($spelling),*]))),
-                }
-            }
-        }
-    };
-}
-
-spelled!(TaskState {
-    Staging = "TASK_STAGING",
-    Starting = "TASK_STARTING",
-    Running = "TASK_RUNNING",
-    Killing = "TASK_KILLING",
-    Finished = "TASK_FINISHED",
-    Failed = "TASK_FAILED",
-    Killed = "TASK_KILLED",
-    Error = "TASK_ERROR",
-    Lost = "TASK_LOST",
-    Dropped = "TASK_DROPPED",
-    Gone = "TASK_GONE",
-    GoneByOperator = "TASK_GONE_BY_OPERATOR",
-    Unreachable = "TASK_UNREACHABLE",
-    Unknown = "TASK_UNKNOWN",
-});
-
-impl TaskState {
-    pub fn is_terminal(self) -> bool {
-        !matches!(
-            self,
-            Self::Staging
-                | Self::Starting
-                | Self::Running
-                | Self::Killing
-                | Self::Unreachable
-                | Self::Unknown
-        )
-    }
-}
-
-spelled!(Reason {
-    InvalidOffers = "REASON_INVALID_OFFERS",
-    TaskInvalid = "REASON_TASK_INVALID",
-    Reconciliation = "REASON_RECONCILIATION",
-    MasterDisconnected = "REASON_MASTER_DISCONNECTED",
-    KilledDuringLaunch = "REASON_TASK_KILLED_DURING_LAUNCH",
-    ExecutorTerminated = "REASON_EXECUTOR_TERMINATED",
-    ExecutorRegistrationTimeout = "REASON_EXECUTOR_REGISTRATION_TIMEOUT",
-    AgentRemoved = "REASON_SLAVE_REMOVED",
-    AgentDisconnected = "REASON_SLAVE_DISCONNECTED",
-    AgentRestarted = "REASON_SLAVE_RESTARTED",
-    AgentReregistered = "REASON_SLAVE_REREGISTERED",
-    AgentDraining = "REASON_SLAVE_DRAINING",
-});
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct StatusUpdate {
-    pub task: TaskId,
-    pub agent: AgentId,
-    pub state: TaskState,
-    pub reason: Option<Reason>,
-    /// Only an agent's updates are acknowledged and retried.
-    pub from_agent: bool,
-}
-
-impl StatusUpdate {
-    /// One that the master or a driver makes. It is sent once, and never acknowledged.
-    pub fn synthetic(task: TaskId, agent: AgentId, state: TaskState, reason: Reason) -> Self {
-        Self {
-            task,
-            agent,
-            state,
-            reason: Some(reason),
-            from_agent: false,
+            resources: self.resources,
         }
     }
 }

@@ -1,146 +1,192 @@
-//! Finding the master, losing it, and dying.
+//! An agent finding the master, losing it, and crashing.
 
-use super::{AgentContext, Link};
+use std::rc::Rc;
+
+use super::AgentContext;
 use crate::cluster::MAX_BACKOFF;
 use crate::protocol::{
-    Actor, AgentReport, AgentTimer, Crash, Grant, Message, Reason, Signal, TaskState, ToMaster,
+    Actor, AgentReport, AgentTimer, Crash, ExecutorEndReason, Generation, Grant, Message, Reason,
+    ReportedExecutor, ReportedTask, Signal, Term, ToMaster, ToPinger,
 };
-use crate::units::{Duration, ExecutorId, Resources, TaskId, Time};
+use crate::units::{Duration, ExecutorId, FrameworkId, Resources, TaskId, Time};
 
+/// A backoff grows by doubling, so it starts from at least this even if the scenario's is zero.
 const MIN_BACKOFF: Duration = Duration::from_millis(100);
 
+/// An agent waits for at least this many ping periods. If it waited only one, as a master that
+/// allows a single timeout would have it, no ping could ever come in time.
+const MIN_PING_PERIODS: u64 = 2;
+
+/// How an agent stands with the master, as far as it knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MasterLink {
+    /// Its process has not yet started for the first time.
+    NotStarted,
+    /// It is down, or ZooKeeper names no leader.
+    NoMaster,
+    /// It keeps sending registrations, and will take an answer only from the master of this term.
+    Registering(Term),
+    /// Its registration has been answered, so it sends status updates.
+    Registered,
+}
+
 impl AgentContext<'_, '_> {
-    pub(super) fn look_for(&mut self, leader: Option<u32>) {
+    /// Starts registering with `leader`, after a random wait. Follows `Slave::detected`.
+    pub(super) fn look_for_master(&mut self, leader: Option<Term>) {
         let member = self.config.agent(self.agent.id);
-        let (factor, is_first) = (
-            member.spec.registration_backoff,
-            self.agent.link == Link::NotStarted,
-        );
-        (self.agent.link, self.agent.round) = (
-            leader.map_or(Link::NoMaster, Link::Registering),
-            self.agent.round + 1,
-        );
-        let backoff = factor.max(MIN_BACKOFF) * 2;
         // A run opens on a cluster that is already up, so its agents do not wait.
-        if is_first && member.start == Time::ZERO {
+        let opens_run = self.agent.link == MasterLink::NotStarted && member.start == Time::ZERO;
+        self.agent.link = leader.map_or(MasterLink::NoMaster, MasterLink::Registering);
+        self.agent.round = self.agent.round.next();
+
+        let backoff_factor = member.spec.registration_backoff;
+        let backoff = backoff_factor.max(MIN_BACKOFF) * 2;
+        if opens_run {
             self.register(backoff);
         } else {
-            let wait = self.agent.backoff_rng.up_to(factor);
-            self.set_timer(
-                wait,
-                AgentTimer::Register {
-                    round: self.agent.round,
-                    backoff,
-                },
-            );
+            self.register_within(backoff_factor, backoff);
         }
     }
 
+    /// Sends a registration, and plans another within `backoff` in case it gets no answer. Follows
+    /// `Slave::doReliableRegistration`.
     pub(super) fn register(&mut self, backoff: Duration) {
-        let agent = &*self.agent;
-        let live = agent
-            .tasks
-            .iter()
-            .filter(|(_, task)| !task.is_orphan)
-            .map(|(id, task)| (*id, task.info.grant_of(&task.info.resources), task.state));
-        let ended = agent
-            .streams
-            .iter()
-            .filter(|(id, _)| !agent.tasks.contains_key(id))
-            .filter_map(|(id, stream)| {
-                let role = self
-                    .config
-                    .framework(id.framework.scheduler)
-                    .spec
-                    .info
-                    .roles[0];
-                Some((
-                    *id,
-                    Grant {
-                        framework: id.framework,
-                        agent: agent.id,
-                        role,
-                        resources: Resources::default(),
-                    },
-                    stream.updates.last()?.state,
-                ))
-            });
-        let executors = agent
-            .executors
-            .iter()
-            .filter_map(|(id, executor)| Some((*id, executor.shared.as_ref()?.0.clone())));
-        let member = self.config.agent(agent.id);
+        let mut tasks = self.live_tasks_to_report();
+        tasks.extend(self.ended_tasks_to_report());
         let report = AgentReport {
-            info: std::rc::Rc::new(member.info()),
-            total: member.spec.resources.clone(),
-            tasks: live.chain(ended).collect(),
-            executors: executors.collect(),
+            info: Rc::clone(&self.agent.info),
+            total: Rc::clone(&self.agent.total),
+            tasks,
+            executors: self.executors_to_report(),
         };
-        self.effects.send(Message::Master(ToMaster::RegisterAgent(
-            agent.id,
-            Box::new(report),
-        )));
+        self.send_to_master(ToMaster::RegisterAgent(self.agent.id, Box::new(report)));
         let backoff = backoff.min(MAX_BACKOFF);
-        let wait = self.agent.backoff_rng.up_to(backoff);
-        self.set_timer(
-            wait,
-            AgentTimer::Register {
-                round: self.agent.round,
-                backoff: backoff * 2,
-            },
-        );
+        self.register_within(backoff, backoff * 2);
     }
 
-    /// It reports as lost whatever the master believes to be here and is not.
-    pub(super) fn registered(&mut self, term: u32, tasks: &[TaskId], executors: &[ExecutorId]) {
-        if self.agent.link != Link::Registering(term) {
-            return;
-        }
-        self.agent.link = Link::Registered;
-        self.await_ping();
-        self.resend_all(|_| true);
-        for &task in tasks {
-            if !self.agent.tasks.contains_key(&task) && !self.agent.streams.contains_key(&task) {
-                self.report_missing(task, TaskState::Lost, Reason::Reconciliation);
+    /// Plans a registration after a random wait of up to `max_wait`.
+    fn register_within(&mut self, max_wait: Duration, next_backoff: Duration) {
+        let wait = self.agent.backoff_rng.up_to(max_wait);
+        let timer = AgentTimer::Register {
+            round: self.agent.round,
+            backoff: next_backoff,
+        };
+        self.set_timer(wait, timer);
+    }
+
+    fn live_tasks_to_report(&self) -> Vec<ReportedTask> {
+        let mut reported = Vec::new();
+        for (&id, task) in self.agent.tasks.iter() {
+            if !task.is_orphan {
+                reported.push(ReportedTask {
+                    id,
+                    booking: task.info.booking(&task.info.resources),
+                    state: task.state,
+                });
             }
         }
-        for &executor in executors
-            .iter()
-            .filter(|executor| !self.agent.executors.contains_key(executor))
-        {
-            self.effects
-                .send(Message::Master(ToMaster::ExecutorExited(executor)));
+        reported
+    }
+
+    /// The tasks that have ended, and whose terminal update has not been acknowledged.
+    fn ended_tasks_to_report(&self) -> Vec<ReportedTask> {
+        let mut reported = Vec::new();
+        for (&id, stream) in self.agent.update_streams.iter() {
+            if self.agent.tasks.contains_key(&id) {
+                continue;
+            }
+            let Some(last_update) = stream.updates.last() else {
+                continue;
+            };
+            // The task uses nothing, so any of its framework's roles will do.
+            let framework = self.config.framework(id.framework.scheduler);
+            let booking = Grant {
+                framework: id.framework,
+                agent: self.agent.id,
+                role: framework.spec.info.roles[0],
+                resources: Resources::default(),
+            };
+            reported.push(ReportedTask {
+                id,
+                booking,
+                state: last_update.state,
+            });
+        }
+        reported
+    }
+
+    fn executors_to_report(&self) -> Vec<ReportedExecutor> {
+        let mut reported = Vec::new();
+        for (&id, executor) in self.agent.executors.iter() {
+            if let Some(shared) = &executor.shared {
+                let booking = shared.booking.clone();
+                reported.push(ReportedExecutor { id, booking });
+            }
+        }
+        reported
+    }
+
+    /// The master has answered. The agent sends its updates afresh, and reports as ended whatever
+    /// the master believes to be here and is not. Follows `Slave::registered` and
+    /// `Slave::reregistered`.
+    pub(super) fn registered(&mut self, term: Term, tasks: &[TaskId], executors: &[ExecutorId]) {
+        if self.agent.link != MasterLink::Registering(term) {
+            return;
+        }
+        self.agent.link = MasterLink::Registered;
+        self.restart_ping_timer();
+        self.resend_updates(|_| true);
+        for &task in tasks {
+            if !self.agent.tasks.contains_key(&task) {
+                self.report_missing_task(task, Reason::Reconciliation);
+            }
+        }
+        for &executor in executors {
+            if !self.agent.executors.contains_key(&executor) {
+                self.send_to_master(ToMaster::ExecutorExited(executor));
+            }
         }
     }
 
-    pub(super) fn await_ping(&mut self) {
+    /// Follows `Slave::ping`.
+    pub(super) fn ping(&mut self) {
+        let pong = ToPinger::Pong(self.agent.id);
+        self.effects.send(Message::Pinger(pong));
+        self.restart_ping_timer();
+    }
+
+    fn restart_ping_timer(&mut self) {
         self.agent.pings_heard += 1;
-        if crate::cluster::pinger::is_pinged(self.config, self.agent.id) {
-            let rules = &self.config.master;
-            // One period more for a master that allows a single timeout, which no ping could otherwise beat.
-            self.set_timer(
-                rules.ping_timeout * rules.max_ping_timeouts.max(2),
-                AgentTimer::PingTimeout(self.agent.pings_heard),
-            );
+        if self.agent.is_pinged {
+            let master = &self.config.master;
+            let wait = master.ping_timeout * master.max_ping_timeouts.max(MIN_PING_PERIODS);
+            self.set_timer(wait, AgentTimer::PingTimeout(self.agent.pings_heard));
         }
     }
 
+    /// The agent's process dies.
+    ///
+    /// If the machine stays up, the master sees the socket close, and the executors of frameworks
+    /// that checkpoint wait for the agent until its `--recovery_timeout`. If the machine loses
+    /// power, nothing survives, and the master finds out only from its pings.
     pub(super) fn crash(&mut self, how: Crash) {
-        let (config, id, is_silent) = (self.config, self.agent.id, how == Crash::PowerOff);
-        self.agent.link = Link::NoMaster;
-        self.lose_executors(|framework| {
-            is_silent || !config.framework(framework.scheduler).spec.info.checkpoint
-        });
-        if !is_silent {
-            self.effects
-                .send(Message::Master(ToMaster::AgentSocketClosed(id)));
+        self.agent.link = MasterLink::NoMaster;
+        let config = self.config;
+        let id = self.agent.id;
+        match how {
+            Crash::PowerOff => self.destroy_all_executors(ExecutorEndReason::AgentCrashed),
+            Crash::Process | Crash::OutOfMemory => {
+                let does_not_checkpoint = |framework: FrameworkId| {
+                    !config.framework(framework.scheduler).spec.info.checkpoint
+                };
+                self.destroy_executors(does_not_checkpoint, ExecutorEndReason::AgentCrashed);
+                self.send_to_master(ToMaster::AgentSocketClosed(id));
+            }
         }
         if !self.agent.executors.is_empty() {
-            self.effects.signal_after(
-                config.agent(id).spec.recovery_timeout,
-                Actor::Agent(id),
-                Signal::Expire,
-            );
+            let timeout = config.agent(id).spec.recovery_timeout;
+            self.effects
+                .signal_after(timeout, Actor::Agent(id), Signal::Expire);
         }
     }
 }

@@ -1,97 +1,126 @@
-//! Tasks: received, started, killed, ended.
+//! An agent's tasks: received, started, killed and ended.
 
-use super::{AgentContext, Task};
+use super::{Agent, AgentContext};
 use crate::protocol::{
-    AgentTimer, ExecutorState, Fact, Message, Reason, TaskInfo, TaskState, ToDriver,
+    AgentTimer, ExecutorEndReason, ExecutorState, Fact, Reason, TaskInfo, TaskState, ToDriver,
 };
-use crate::units::TaskId;
+use crate::units::{ExecutorId, TaskId};
+
+/// A task that has arrived and has not ended.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub info: Box<TaskInfo>,
+    /// It is staging until its executor has registered, and running from then on.
+    pub state: TaskState,
+    /// Why it is being killed, if it is. Its executor ends for the same cause.
+    kill_cause: Option<ExecutorEndReason>,
+    /// Whether its framework has been shut down here, so that Mesos tells nobody of it.
+    pub is_orphan: bool,
+}
+
+impl Task {
+    fn new(info: Box<TaskInfo>, state: TaskState) -> Self {
+        Self {
+            info,
+            state,
+            kill_cause: None,
+            is_orphan: false,
+        }
+    }
+}
+
+impl Agent {
+    pub(super) fn live_task_mut(&mut self, id: TaskId) -> &mut Task {
+        self.tasks.get_mut(&id).expect("the task is live")
+    }
+}
 
 impl AgentContext<'_, '_> {
-    pub(super) fn accept_task(&mut self, info: Box<TaskInfo>, new_executor: bool) {
-        let (id, executor_id) = (info.id, info.executor_id());
-        // A launch that was overtaken by the news of its own loss.
-        if self.agent.streams.contains_key(&id) {
+    /// Gives a task to its executor, which is launched first if the master has charged for a new
+    /// one. Follows `Slave::runTask` and `Slave::__run`.
+    pub(super) fn run_task(&mut self, info: Box<TaskInfo>, new_executor: bool) {
+        let id = info.id;
+        let executor_id = info.executor_id();
+        // A launch can be overtaken by a kill or a registration that has reported it lost.
+        if self.agent.update_streams.contains_key(&id) {
             return;
         }
+        debug_assert!(
+            !self.agent.tasks.contains_key(&id),
+            "{id:?} is launched twice"
+        );
         self.effects.report(Fact::TaskArrived {
             task: id,
             agent: self.agent.id,
         });
         if new_executor && !self.agent.executors.contains_key(&executor_id) {
-            self.start_executor(&info);
+            self.launch_executor(&info);
         }
-        self.agent.tasks.insert(
-            id,
-            Task {
-                info,
-                state: TaskState::Staging,
-                kill: None,
-                is_orphan: false,
-            },
-        );
-        let Some(executor) = self
-            .agent
-            .executors
-            .get_mut(&executor_id)
-            .filter(|executor| executor.state != ExecutorState::Terminating)
-        else {
-            return self.end_task(id, TaskState::Lost, Some(Reason::ExecutorTerminated));
+        self.agent
+            .tasks
+            .insert(id, Task::new(info, TaskState::Staging));
+
+        // A shared executor can end, or begin to, while the master still sends it tasks.
+        let executor = self.agent.executors.get_mut(&executor_id);
+        let Some(executor) = executor.filter(|own| own.state != ExecutorState::Terminating) else {
+            self.remove_task(id, TaskState::Lost, Some(Reason::ExecutorTerminated));
+            return;
         };
         executor.live_tasks.push(id);
         executor.tasks_given += 1;
         if executor.state == ExecutorState::Running {
             self.start_task(id);
-            self.review_executor(executor_id);
+            self.report_executor_load(executor_id);
         }
     }
 
-    /// They were running before the run began, so no update is owed. The master learns of them as after a failover.
-    pub(super) fn find_running_tasks(&mut self) {
-        let (agent, all) = (self.agent.id, &self.config.running);
-        for info in all[all.partition_point(|task| task.agent < agent)..]
-            .iter()
-            .take_while(|task| task.agent == agent)
-        {
-            let id = info.id;
-            let executor = info.executor_id();
-            self.effects.report(Fact::TaskArrived { task: id, agent });
-            self.add_executor(info);
-            self.agent
-                .executors
-                .get_mut(&executor)
-                .expect("just added")
-                .live_tasks
-                .push(id);
-            self.agent.tasks.insert(
-                id,
-                Task {
-                    info: Box::new(info.clone()),
-                    state: TaskState::Running,
-                    kill: None,
-                    is_orphan: false,
-                },
-            );
-            self.effects.report(Fact::TaskChanged {
-                task: id,
-                agent,
-                from: None,
-                to: TaskState::Running,
-                reason: None,
-            });
-            self.set_executor_state(executor, ExecutorState::Running);
-            self.review_executor(executor);
-            self.set_task_timers(id);
+    /// Takes on the tasks that the scenario has running on this agent before the run begins.
+    ///
+    /// No update is owed for them. The master learns of them from the agent's registration, as it
+    /// would after a failover.
+    pub(super) fn adopt_running_tasks(&mut self) {
+        let agent = self.agent.id;
+        // They are sorted by agent.
+        let all = &self.config.running;
+        let start = all.partition_point(|task| task.agent < agent);
+        let end = all.partition_point(|task| task.agent <= agent);
+        for info in &all[start..end] {
+            self.adopt_running_task(info);
         }
     }
 
-    pub(super) fn start_task(&mut self, id: TaskId) {
-        if self.config.master.sends_task_starting {
-            self.transition(id, TaskState::Starting, None);
-        }
-        self.transition(id, TaskState::Running, None);
+    fn adopt_running_task(&mut self, info: &TaskInfo) {
+        let id = info.id;
+        let agent = self.agent.id;
+        let executor_id = info.executor_id();
+        self.effects.report(Fact::TaskArrived { task: id, agent });
+        self.add_executor(info);
+        let executor = self.agent.executors.get_mut(&executor_id);
+        executor.expect("it was just added").live_tasks.push(id);
+        let task = Task::new(Box::new(info.clone()), TaskState::Running);
+        self.agent.tasks.insert(id, task);
+        self.effects.report(Fact::TaskChanged {
+            task: id,
+            agent,
+            from: None,
+            to: TaskState::Running,
+            reason: None,
+        });
+        self.set_executor_state(executor_id, ExecutorState::Running);
+        self.report_executor_load(executor_id);
         self.set_task_timers(id);
     }
 
+    /// A registered executor starts a task, which takes no time.
+    pub(super) fn start_task(&mut self, id: TaskId) {
+        if self.config.master.sends_task_starting {
+            self.set_task_state(id, TaskState::Starting, None);
+        }
+        self.set_task_state(id, TaskState::Running, None);
+        self.set_task_timers(id);
+    }
+
+    /// Sets a timer for each thing that the task's process will do.
     fn set_task_timers(&mut self, id: TaskId) {
         let TaskInfo {
             fails,
@@ -100,101 +129,132 @@ impl AgentContext<'_, '_> {
             hosts,
             ..
         } = *self.agent.tasks[&id].info;
-        self.set_timer(
-            run_for,
-            AgentTimer::TaskExited {
-                task: id,
-                state: if fails {
-                    TaskState::Failed
-                } else {
-                    TaskState::Finished
-                },
-            },
-        );
+        let state = if fails {
+            TaskState::Failed
+        } else {
+            TaskState::Finished
+        };
+        self.set_timer(run_for, AgentTimer::TaskExited { task: id, state });
         if let Some(wait) = connects_after {
             self.set_timer(wait, AgentTimer::TaskConnects(id));
         }
-        if let Some(hosted) = hosts {
-            self.set_timer(
-                self.config.framework(hosted).spec.boot,
-                AgentTimer::HostedReady(id),
-            );
+        if let Some(scheduler) = hosts {
+            let boot_time = self.config.framework(scheduler).spec.boot;
+            self.set_timer(boot_time, AgentTimer::HostedReady(id));
         }
     }
 
-    pub(super) fn kill(&mut self, id: TaskId) {
+    /// The scheduler inside this task has booted, and its process starts.
+    pub(super) fn start_hosted_scheduler(&mut self, id: TaskId) {
+        let hosted = self.agent.tasks[&id].info.hosts;
+        let scheduler = hosted.expect("only a task that hosts a scheduler has this timer");
+        self.send_to_driver(scheduler, ToDriver::Start { host: Some(id) });
+    }
+
+    /// Kills every task. Follows `Slave::drain`.
+    pub(super) fn drain(&mut self) {
+        for task in self.agent.tasks.ids(|_| true) {
+            self.kill_task(task, ExecutorEndReason::Drained);
+        }
+    }
+
+    /// Kills a task. One that has not started ends at once, and one that runs takes a while to
+    /// exit. Follows `Slave::killTask` and `Slave::kill`.
+    pub(super) fn kill_task(&mut self, id: TaskId, cause: ExecutorEndReason) {
         let Some(task) = self.agent.tasks.get_mut(&id) else {
-            // Its launch was lost on the way, or its end has been reported and acknowledged already.
-            if !self.agent.streams.contains_key(&id) {
-                self.report_missing(id, TaskState::Lost, Reason::ExecutorTerminated);
-            }
+            // Its launch was lost on the way, or it has ended already.
+            self.report_missing_task(id, Reason::ExecutorTerminated);
             return;
         };
-        if task.kill.is_some() {
+        if task.kill_cause.is_some() {
             return;
         }
-        task.kill = Some(self.ending);
+        task.kill_cause = Some(cause);
         if task.state == TaskState::Staging {
-            return self.end_task(id, TaskState::Killed, Some(Reason::KilledDuringLaunch));
+            let reason = Some(Reason::KilledDuringLaunch);
+            self.end_task(id, TaskState::Killed, reason, cause);
+            return;
         }
         if task.info.executor.is_none() {
-            self.set_executor_state(
-                crate::units::ExecutorId::for_task(id),
-                ExecutorState::Terminating,
-            );
+            self.set_executor_state(ExecutorId::for_task(id), ExecutorState::Terminating);
         }
-        let finishes = self.config.master.killed_tasks_may_finish
-            && self
-                .config
-                .framework(id.framework.scheduler)
-                .spec
-                .exits_zero_when_killed;
-        let state = if finishes {
+
+        let framework = self.config.framework(id.framework.scheduler);
+        let counts_as_finished =
+            self.config.master.killed_tasks_may_finish && framework.spec.exits_zero_when_killed;
+        let state = if counts_as_finished {
             TaskState::Finished
         } else {
             TaskState::Killed
         };
-        self.set_timer(
-            self.config.costs.task_kill,
-            AgentTimer::TaskExited { task: id, state },
-        );
+        let timer = AgentTimer::TaskExited { task: id, state };
+        self.set_timer(self.config.costs.task_kill, timer);
     }
 
-    pub(super) fn end_task(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
+    /// A running task's process has exited. If it was being killed, that is taken as the cause.
+    pub(super) fn task_exited(&mut self, id: TaskId, state: TaskState) {
+        let own_cause = if state == TaskState::Failed {
+            ExecutorEndReason::TaskFailed
+        } else {
+            ExecutorEndReason::TaskFinished
+        };
+        let cause = self.agent.tasks[&id].kill_cause.unwrap_or(own_cause);
+        let reason = if cause == ExecutorEndReason::Drained {
+            Some(Reason::AgentDraining)
+        } else {
+            None
+        };
+        self.end_task(id, state, reason, cause);
+    }
+
+    /// Ends a task that an executor has. If that ends the executor too, `cause` is why.
+    pub(super) fn end_task(
+        &mut self,
+        id: TaskId,
+        state: TaskState,
+        reason: Option<Reason>,
+        cause: ExecutorEndReason,
+    ) {
+        let executor_id = self.remove_task(id, state, reason);
+        let executor = self.agent.executors.get_mut(&executor_id);
+        let executor = executor.expect("an executor outlives its tasks");
+        debug_assert!(executor.live_tasks.contains(&id), "{id:?} has no executor");
+        executor.live_tasks.retain(|other| *other != id);
+        self.report_executor_load(executor_id);
+        self.idle_or_end_if_empty(executor_id, cause);
+    }
+
+    /// Gives a task its terminal state and removes it. Any scheduler that was in direct touch with
+    /// its process notices. Returns the executor that the task was meant for.
+    fn remove_task(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) -> ExecutorId {
+        debug_assert!(state.is_terminal(), "{id:?} ends as {state:?}");
         let was_running = self.agent.tasks[&id].state == TaskState::Running;
-        self.transition(id, state, reason);
-        let info = self.agent.tasks.remove(&id).expect("a live task").info;
-        if was_running && info.connects_after.is_some() {
-            self.effects.send(Message::Driver(
-                id.framework.scheduler,
-                ToDriver::WorkerGone(id),
-            ));
+        self.set_task_state(id, state, reason);
+        let info = self.agent.tasks.remove(&id).expect("the task is live").info;
+        if was_running {
+            if info.connects_after.is_some() {
+                self.send_to_driver(id.framework.scheduler, ToDriver::WorkerGone(id));
+            }
+            if let Some(scheduler) = info.hosts {
+                self.send_to_driver(scheduler, ToDriver::HostEnded(id));
+            }
         }
-        if let Some(hosted) = info.hosts.filter(|_| was_running) {
-            self.effects
-                .send(Message::Driver(hosted, ToDriver::HostEnded(id)));
-        }
-        if let Some(executor) = self
-            .agent
-            .executors
-            .get_mut(&info.executor_id())
-            .filter(|executor| executor.live_tasks.contains(&id))
-        {
-            executor.live_tasks.retain(|other| *other != id);
-            self.review_executor(info.executor_id());
-        }
+        info.executor_id()
     }
 
-    fn transition(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
-        let task = self.agent.tasks.get_mut(&id).expect("a live task");
-        let from = Some(std::mem::replace(&mut task.state, state));
+    /// Changes a task's state, and makes a status update of it. Follows `Slave::statusUpdate`.
+    fn set_task_state(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
+        let agent = self.agent.id;
+        let task = self.agent.live_task_mut(id);
+        debug_assert!(!task.state.is_terminal(), "{id:?} ends twice");
         self.effects.report(Fact::TaskChanged {
             task: id,
-            agent: self.agent.id,
-            from,
+            agent,
+            from: Some(task.state),
             to: state,
             reason,
         });
+        task.state = state;
         if !task.is_orphan {
             self.queue_update(id, state, reason);
         }

@@ -1,18 +1,47 @@
-//! Status updates, which are sent again until they are acknowledged.
+//! Status updates, which an agent sends until they are acknowledged.
+//!
+//! This follows Mesos's `TaskStatusUpdateManagerProcess`, and the functions named here are its own.
 
-use super::{AgentContext, Link};
-use crate::protocol::{AgentTimer, Fact, Message, Reason, StatusUpdate, TaskState, ToMaster};
+use smallvec::SmallVec;
+
+use super::{AgentContext, MasterLink};
+use crate::protocol::{AgentTimer, Fact, Reason, StatusUpdate, TaskState, ToMaster};
 use crate::units::{Duration, TaskId};
 
-const FIRST_RESEND: Duration = Duration::from_secs(10);
-const MAX_RESEND_INTERVAL: Duration = Duration::from_secs(600);
+/// The first wait for an acknowledgement: `STATUS_UPDATE_RETRY_INTERVAL_MIN`.
+const MIN_RETRY_INTERVAL: Duration = Duration::from_secs(10);
+/// The wait doubles with each retry, up to this: `STATUS_UPDATE_RETRY_INTERVAL_MAX`.
+const MAX_RETRY_INTERVAL: Duration = Duration::from_secs(600);
+
+/// The unacknowledged updates of one task: Mesos's `TaskStatusUpdateStream`.
+#[derive(Clone, Debug, Default)]
+pub struct UpdateStream {
+    /// Oldest first. Only the first is in flight, and the rest wait for its acknowledgement.
+    pub updates: SmallVec<[StatusUpdate; 2]>,
+    /// Rises with each send and each acknowledgement, which makes the last retry timer stale.
+    pub version: u32,
+}
+
+impl UpdateStream {
+    fn has_terminal_update(&self) -> bool {
+        self.updates.iter().any(|update| update.state.is_terminal())
+    }
+}
+
+/// Why the update at the head of a stream is sent.
+#[derive(Clone, Copy, PartialEq)]
+enum Attempt {
+    /// It has just become the head.
+    First,
+    /// It has not been acknowledged in time, or there is a new master or driver to hear it.
+    Retry,
+}
 
 impl AgentContext<'_, '_> {
+    /// Adds an update to a task's stream, and sends it if no other is ahead. Follows `_update`.
     pub(super) fn queue_update(&mut self, task: TaskId, state: TaskState, reason: Option<Reason>) {
-        let stream = self
-            .agent
-            .streams
-            .get_or_insert_with(task, Default::default);
+        let stream = self.agent.update_streams.get_or_default(task);
+        debug_assert!(!stream.has_terminal_update(), "{task:?} ends twice");
         stream.updates.push(StatusUpdate {
             task,
             agent: self.agent.id,
@@ -21,73 +50,77 @@ impl AgentContext<'_, '_> {
             from_agent: true,
         });
         if stream.updates.len() == 1 {
-            self.send_head(task, FIRST_RESEND, false);
+            self.send_first_update(task, MIN_RETRY_INTERVAL, Attempt::First);
         }
     }
 
-    /// For a task that is not here, and may never have been.
-    pub(super) fn report_missing(&mut self, task: TaskId, state: TaskState, reason: Reason) {
-        self.effects
-            .report(Fact::TaskWrittenOff(StatusUpdate::synthetic(
-                task,
-                self.agent.id,
-                state,
-                reason,
-            )));
-        self.queue_update(task, state, Some(reason));
+    /// Reports as lost a task that is not here, and may never have been. If its real end is still
+    /// waiting for an acknowledgement, that says enough.
+    pub(super) fn report_missing_task(&mut self, task: TaskId, reason: Reason) {
+        if self.agent.update_streams.contains_key(&task) {
+            return;
+        }
+        let update = StatusUpdate::synthetic(task, self.agent.id, TaskState::Lost, reason);
+        self.effects.report(Fact::TaskWrittenOff(update));
+        self.queue_update(task, TaskState::Lost, Some(reason));
     }
 
-    pub(super) fn resend(&mut self, task: TaskId, waited: Duration) {
-        self.send_head(task, (waited * 2).min(MAX_RESEND_INTERVAL), true);
+    /// Sends an update again, and waits twice as long as before. Follows `timeout`.
+    pub(super) fn update_timed_out(&mut self, task: TaskId, waited: Duration) {
+        let interval = (waited * 2).min(MAX_RETRY_INTERVAL);
+        self.send_first_update(task, interval, Attempt::Retry);
     }
 
-    pub(super) fn resend_all(&mut self, is_meant: impl Fn(&TaskId) -> bool) {
-        for task in self.agent.streams.ids(is_meant) {
-            self.send_head(task, FIRST_RESEND, true);
+    /// Sends the first update of each chosen task at once, and starts its backoff afresh. Follows
+    /// `resume`.
+    pub(super) fn resend_updates(&mut self, is_chosen: impl Fn(&TaskId) -> bool) {
+        for task in self.agent.update_streams.ids(is_chosen) {
+            self.send_first_update(task, MIN_RETRY_INTERVAL, Attempt::Retry);
         }
     }
 
+    /// Drops an acknowledged update, and sends the task's next. An acknowledgement of anything but
+    /// the update in flight is ignored. Follows `acknowledgement`.
     pub(super) fn acknowledged(&mut self, update: StatusUpdate) {
-        let Some(stream) = self
-            .agent
-            .streams
-            .get_mut(&update.task)
-            .filter(|stream| stream.updates.first() == Some(&update))
-        else {
+        let Some(stream) = self.agent.update_streams.get_mut(&update.task) else {
             return;
         };
-        stream.updates.remove(0);
-        stream.sends += 1;
-        if update.state.is_terminal() {
-            self.agent.streams.remove(&update.task);
+        if stream.updates.first() != Some(&update) {
+            return;
         }
-        self.send_head(update.task, FIRST_RESEND, false);
+        stream.updates.remove(0);
+        stream.version += 1;
+        if update.state.is_terminal() {
+            self.agent.update_streams.remove(&update.task);
+        } else {
+            self.send_first_update(update.task, MIN_RETRY_INTERVAL, Attempt::First);
+        }
     }
 
-    /// Nothing is sent while the agent has no master.
-    fn send_head(&mut self, task: TaskId, resend_after: Duration, again: bool) {
-        let Some(stream) = self
-            .agent
-            .streams
-            .get_mut(&task)
-            .filter(|_| self.agent.link == Link::Registered)
-        else {
+    /// Sends the update at the head of a task's stream, if there is one, and sets a timer to retry.
+    /// Nothing is sent while the agent is not registered. Follows `forward`.
+    fn send_first_update(&mut self, task: TaskId, retry_after: Duration, attempt: Attempt) {
+        if self.agent.link != MasterLink::Registered {
+            return;
+        }
+        let Some(stream) = self.agent.update_streams.get_mut(&task) else {
             return;
         };
-        let (Some(&update), Some(latest)) = (stream.updates.first(), stream.updates.last()) else {
+        let Some(&update) = stream.updates.first() else {
             return;
         };
-        self.effects.report(Fact::UpdateSent { update, again });
-        self.effects.send(Message::Master(ToMaster::Status {
-            update,
-            latest: latest.state,
-        }));
-        stream.sends += 1;
+        let latest = stream.updates.last().unwrap_or(&update).state;
+        stream.version += 1;
         let timer = AgentTimer::ResendUpdate {
             task,
-            sends: stream.sends,
-            waited: resend_after,
+            version: stream.version,
+            waited: retry_after,
         };
-        self.set_timer(resend_after, timer);
+        self.effects.report(Fact::UpdateSent {
+            update,
+            again: attempt == Attempt::Retry,
+        });
+        self.send_to_master(ToMaster::Status { update, latest });
+        self.set_timer(retry_after, timer);
     }
 }

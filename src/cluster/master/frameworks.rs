@@ -1,269 +1,151 @@
-//! Frameworks coming and going.
+//! What the master knows of each framework, and how one is added and removed.
 
-use super::metrics::FrameworkCounts;
+use super::counters::FrameworkCounters;
 use super::{Master, MasterContext};
 use crate::model::ReturningAgents;
-use crate::protocol::{
-    DriverError, Fact, FrameworkInfo, MasterTimer, Message, OfferFate, SubscribeOutcome,
-    Subscription, TaskState, Timer, ToAgent, ToAllocator, ToDriver, ToMaster,
-};
-use crate::units::{FrameworkId, OfferId, SchedulerId, distinct};
+use crate::protocol::{DriverPid, Fact, FrameworkInfo, TaskState, ToAgent, ToAllocator};
+use crate::units::{FrameworkId, distinct};
 
+/// The master's record of one framework: the `Framework` struct of Mesos's `master.hpp`.
 #[derive(Clone, Debug)]
-pub struct Framework {
-    pub standing: FrameworkState,
-    /// Of its latest driver.
-    pub address: u32,
-    pub counts: FrameworkCounts,
+pub struct FrameworkRecord {
+    pub state: FrameworkState,
+    /// The driver that subscribed last. It is the default, which no driver has, until one does.
+    pub pid: DriverPid,
+    pub counters: FrameworkCounters,
+    /// Whether a task or an executor has ever been booked to it. If not, no agent can be running
+    /// it, and the search for such agents is skipped.
     pub has_had_tasks: bool,
 }
 
+/// Where a framework stands with the master.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FrameworkState {
+    /// A driver is subscribed.
     Connected,
+    /// Its driver's socket has closed, and its failover timeout is running.
     Disconnected,
-    /// Known only from agents' reports. It has no failover timer, so its tasks run on.
+    /// It is known only from agents' reports. It has no failover timer, so its tasks run on.
     Recovered,
+    /// It has been torn down, or has not come back in time. Its id cannot be used again.
     Removed,
 }
 
 impl Master {
+    /// Whether the framework has a subscribed driver.
     pub fn is_connected(&self, framework: FrameworkId) -> bool {
-        self.standing(framework) == Some(FrameworkState::Connected)
+        self.framework_state(framework) == Some(FrameworkState::Connected)
     }
 
-    pub(super) fn standing(&self, framework: FrameworkId) -> Option<FrameworkState> {
-        self.frameworks
-            .get(&framework)
-            .map(|record| record.standing)
+    /// Where the framework stands, if this master has heard of it.
+    pub(super) fn framework_state(&self, framework: FrameworkId) -> Option<FrameworkState> {
+        self.frameworks.get(&framework).map(|record| record.state)
     }
 
-    pub(super) fn awaits_failover(&self, framework: FrameworkId, address: u32) -> bool {
-        self.frameworks.get(&framework).is_some_and(|record| {
-            (record.standing, record.address) == (FrameworkState::Disconnected, address)
-        })
+    /// The record of a framework that this master has heard of.
+    pub(super) fn framework_mut(&mut self, framework: FrameworkId) -> &mut FrameworkRecord {
+        let record = self.frameworks.get_mut(&framework);
+        record.expect("a framework is never forgotten")
+    }
+
+    /// Whether the framework lost the driver `pid`, and no driver has subscribed since.
+    pub(super) fn awaits_failover(&self, framework: FrameworkId, pid: DriverPid) -> bool {
+        let Some(record) = self.frameworks.get(&framework) else {
+            return false;
+        };
+        record.state == FrameworkState::Disconnected && record.pid == pid
     }
 }
 
 impl<'a> MasterContext<'a, '_> {
-    pub(super) fn info(&self, framework: FrameworkId) -> &'a FrameworkInfo {
+    /// The framework's description of itself. It never changes, so it is read from the settings
+    /// rather than carried by each SUBSCRIBE and each agent's report.
+    pub(super) fn framework_info(&self, framework: FrameworkId) -> &'a FrameworkInfo {
         &self.config.framework(framework.scheduler).spec.info
     }
 
-    /// A framework that is not partition-aware is told TASK_LOST in place of the newer states.
+    /// What the framework is told in place of `state`, which is one of the states that came with
+    /// partition awareness. That is TASK_LOST unless both it and the master are partition-aware.
     pub(super) fn state_for_framework(
         &self,
         framework: FrameworkId,
         state: TaskState,
     ) -> TaskState {
-        let knows_partitions = self.config.master.returning_agents != ReturningAgents::ShutDown;
-        if knows_partitions && self.info(framework).partition_aware {
+        let master_is_aware = self.config.master.returning_agents != ReturningAgents::ShutDown;
+        if master_is_aware && self.framework_info(framework).partition_aware {
             state
         } else {
             TaskState::Lost
         }
     }
 
-    pub(super) fn record_of(&mut self, framework: FrameworkId) -> &mut Framework {
-        self.master
-            .frameworks
-            .get_mut(&framework)
-            .expect("a framework is never forgotten")
-    }
-
-    /// Duplicates are not noticed here: each is authorized, and gets its own second step.
-    pub(super) fn subscribe(&mut self, subscription: Subscription) {
-        self.effects.report(Fact::SubscribeReceived(subscription));
-        self.effects
-            .send(Message::Master(ToMaster::FinishSubscribe(subscription)));
-    }
-
-    pub(super) fn finish_subscribe(
-        &mut self,
-        Subscription {
-            scheduler,
-            address,
-            id,
-            force,
-        }: Subscription,
-    ) {
-        self.effects.spend(self.config.costs.master_subscribe);
-        let sender = self.master.senders.get(&(scheduler, address)).copied();
-        let framework = match (id, sender) {
-            (_, Some(None)) => return,
-            (Some(framework), _) | (None, Some(Some(framework))) => framework,
-            (None, None) => self.zookeeper.new_framework(scheduler),
+    /// Follows `Master::addFramework`.
+    pub(super) fn add_framework(&mut self, framework: FrameworkId, state: FrameworkState) {
+        let record = FrameworkRecord {
+            state,
+            pid: DriverPid::default(),
+            counters: FrameworkCounters::default(),
+            has_had_tasks: false,
         };
-        let known = self
-            .master
-            .frameworks
-            .get(&framework)
-            .map(|record| (record.standing, record.address));
-        let outcome = match known {
-            Some((FrameworkState::Removed, _)) => {
-                return self.send_error(scheduler, address, DriverError::Removed);
-            }
-            None | Some((FrameworkState::Recovered, _)) => SubscribeOutcome::Registered,
-            Some(_) if id.is_none() => SubscribeOutcome::Duplicate,
-            Some(_) if force => SubscribeOutcome::FailedOver,
-            Some((_, current)) if current == address => SubscribeOutcome::Reregistered,
-            Some(_) => return self.send_error(scheduler, address, DriverError::FailedOver),
-        };
-        self.effects.report(Fact::Subscribed {
+        self.master.frameworks.insert(framework, record);
+        self.send_to_allocator(ToAllocator::AddFramework {
             framework,
-            address,
-            outcome,
+            info: self.framework_info(framework).clone(),
+            active: state == FrameworkState::Connected,
         });
-        match known {
-            None => self.add_framework(framework, FrameworkState::Connected),
-            Some((FrameworkState::Connected, current)) if current == address => {}
-            Some((standing, current)) => {
-                if standing == FrameworkState::Connected {
-                    self.send_error(scheduler, current, DriverError::FailedOver);
-                }
-                self.tell_allocator(ToAllocator::ActivateFramework(framework));
-            }
-        }
-        self.master
-            .senders
-            .insert((scheduler, address), Some(framework));
-        let record = self.record_of(framework);
-        (record.standing, record.address) = (FrameworkState::Connected, address);
-        record.counts.subscribes += 1;
-        match outcome {
-            SubscribeOutcome::FailedOver => self.take_back_all(framework, OfferFate::Discarded),
-            SubscribeOutcome::Reregistered => self.take_back_all(framework, OfferFate::Rescinded),
-            SubscribeOutcome::Registered | SubscribeOutcome::Duplicate => {}
-        }
-        if id.is_some() && outcome != SubscribeOutcome::Reregistered {
-            self.tell_agents(framework, ToAgent::UpdateFramework(framework));
-        }
-        let term = self.master.registry.term;
-        self.effects.send(Message::Driver(
-            scheduler,
-            ToDriver::Registered {
-                framework,
-                address,
-                term,
-            },
-        ));
     }
 
-    /// Notes a framework that an agent has reported, if it is new.
+    /// Adds a framework that an agent has reported, if it is new, and returns where it stands.
+    /// Follows `Master::recoverFramework`.
     pub(super) fn recover_framework(&mut self, framework: FrameworkId) -> FrameworkState {
-        if self.master.standing(framework).is_none() {
-            self.add_framework(framework, FrameworkState::Recovered);
+        if let Some(state) = self.master.framework_state(framework) {
+            return state;
         }
-        self.record_of(framework).standing
+        self.add_framework(framework, FrameworkState::Recovered);
+        FrameworkState::Recovered
     }
 
-    fn add_framework(&mut self, framework: FrameworkId, standing: FrameworkState) {
-        self.master.frameworks.insert(
-            framework,
-            Framework {
-                standing,
-                address: 0,
-                has_had_tasks: false,
-                counts: FrameworkCounts::default(),
-            },
-        );
-        let (info, active) = (
-            self.info(framework).clone(),
-            standing == FrameworkState::Connected,
-        );
-        self.tell_allocator(ToAllocator::AddFramework {
-            framework,
-            info,
-            active,
-        });
-    }
-
-    pub(super) fn send_error(&mut self, scheduler: SchedulerId, address: u32, error: DriverError) {
-        self.effects.report(Fact::ErrorSent {
-            scheduler,
-            address,
-            error,
-        });
-        self.effects.send(Message::Driver(
-            scheduler,
-            ToDriver::Error { address, error },
-        ));
-    }
-
-    pub(super) fn disconnect(&mut self, scheduler: SchedulerId, address: u32) {
-        let known = self
-            .master
-            .senders
-            .get_or_default((scheduler, address))
-            .take();
-        let is_current = |framework: &FrameworkId| {
-            self.master.is_connected(*framework)
-                && self.master.frameworks[framework].address == address
-        };
-        let Some(framework) = known.filter(is_current) else {
-            return;
-        };
-        self.record_of(framework).standing = FrameworkState::Disconnected;
-        let failover_timeout = self.info(framework).failover_timeout.unwrap_or_default();
-        self.effects.report(Fact::FrameworkDisconnected {
-            framework,
-            failover_timeout,
-        });
-        self.tell_allocator(ToAllocator::DeactivateFramework(framework));
-        self.take_back_all(framework, OfferFate::Rescinded);
-        self.effects.set_timer(
-            failover_timeout,
-            Timer::Master(MasterTimer::FailoverTimeout { framework, address }),
-        );
-    }
-
-    /// Its tasks are booked as killed, with no update sent.
+    /// Removes a framework for good. Follows `Master::removeFramework`.
+    ///
+    /// Its tasks are booked as killed at once, before their agents have heard, and no update is
+    /// sent for them.
     pub(super) fn remove_framework(&mut self, framework: FrameworkId) {
-        self.record_of(framework).standing = FrameworkState::Removed;
+        self.master.framework_mut(framework).state = FrameworkState::Removed;
         self.effects.report(Fact::FrameworkRemoved(framework));
-        self.tell_allocator(ToAllocator::DeactivateFramework(framework));
-        self.take_back_all(framework, OfferFate::Discarded);
-        self.tell_agents(framework, ToAgent::ShutdownFramework(framework));
-        for task in self.master.tasks.ids(|task| task.framework == framework) {
-            self.book_state(task, TaskState::Killed, None);
-            self.drop_task(task);
+        self.send_to_allocator(ToAllocator::DeactivateFramework(framework));
+        self.discard_offers_of(framework);
+        self.broadcast_to_agents(framework, &ToAgent::ShutdownFramework(framework));
+        for task in self.master.tasks.ids(|id| id.framework == framework) {
+            self.update_task(task, TaskState::Killed, None);
+            self.remove_task(task);
         }
         for executor in self.master.executors.ids(|id| id.framework == framework) {
-            self.drop_executor(executor);
+            self.remove_executor(executor);
         }
-        self.tell_allocator(ToAllocator::RemoveFramework(framework));
+        self.send_to_allocator(ToAllocator::RemoveFramework(framework));
     }
 
-    /// The master pays for writing to every agent, but only those that run the framework would act on it.
-    fn tell_agents(&mut self, framework: FrameworkId, message: ToAgent) {
-        self.spend_on_items(self.master.agents_held);
-        if !self.record_of(framework).has_had_tasks {
+    /// Sends the agents a message about a framework.
+    ///
+    /// Mesos writes to every agent, and the master pays for that here too. But only those that run
+    /// the framework would act on the message, so only their copies are simulated.
+    pub(super) fn broadcast_to_agents(&mut self, framework: FrameworkId, message: &ToAgent) {
+        self.spend_on_items(self.master.registered_agents);
+        if !self.master.frameworks[&framework].has_had_tasks {
             return;
         }
-        let tasks = self.master.tasks.unordered().map(|(_, task)| &task.booking);
-        let bookings = tasks.chain(
-            self.master
-                .executors
-                .unordered()
-                .map(|(_, booking)| booking),
-        );
-        for agent in distinct(
-            bookings
-                .filter(|booking| booking.framework == framework)
-                .map(|booking| booking.agent),
-        ) {
-            self.effects.send(Message::Agent(agent, message.clone()));
-        }
-    }
-
-    fn take_back_all(&mut self, framework: FrameworkId, fate: OfferFate) {
-        let own: Vec<OfferId> = self
+        let of_tasks = self.master.tasks.unordered().map(|(_, task)| &task.booking);
+        let of_executors = self
             .master
-            .offers
-            .matching(|_, offer| offer.framework == framework)
-            .map(|(id, _)| *id)
-            .collect();
-        own.into_iter()
-            .for_each(|offer| self.rescind_offer(offer, fate));
+            .executors
+            .unordered()
+            .map(|(_, booking)| booking);
+        let agents = of_tasks
+            .chain(of_executors)
+            .filter(|booking| booking.framework == framework)
+            .map(|booking| booking.agent);
+        for agent in distinct(agents) {
+            self.send_to_agent(agent, message.clone());
+        }
     }
 }

@@ -1,364 +1,187 @@
 //! The master: who is registered, which offers are out, and which tasks it has booked.
+//!
+//! [`Master`] is the state. Its handlers are methods of [`MasterContext`], and each names the
+//! function of Mesos's `src/master/master.cpp` that it follows. Start in [`dispatch`], which leads
+//! to the rest:
+//!
+//! | File | Handles |
+//! |---|---|
+//! | [`agents`], [`agent_registration`], [`agent_removal`] | Agents joining and leaving |
+//! | [`frameworks`], [`subscription`] | Frameworks subscribing, disconnecting and being removed |
+//! | [`offers`], [`accept`] | Offers being made, answered and taken back |
+//! | [`bookings`] | The resources of tasks and executors being booked and freed |
+//! | [`updates`], [`reconciliation`] | Status updates, kills, and questions about tasks |
+//! | [`operator`], [`rate_limits`] | Operators' requests, and `--rate_limits` |
+//! | [`counters`], [`gauges`] | `/metrics/snapshot` |
+//!
+//! The master does not decide who is offered what. It tells the allocator what has changed, and
+//! acts on the grants that come back. They are separate actors, so each can be a step behind the
+//! other, and a handler must expect news about an agent or a framework that has since gone.
 
+mod accept;
+mod agent_registration;
+mod agent_removal;
 mod agents;
+mod bookings;
+mod counters;
+mod dispatch;
 mod frameworks;
-mod metrics;
+mod gauges;
 mod offers;
 mod operator;
 mod rate_limits;
 mod reconciliation;
-mod tasks;
+mod subscription;
+mod updates;
+
+use std::mem;
 
 use agents::AgentRecord;
 pub use agents::AgentState;
-use frameworks::Framework;
-use metrics::Counters;
-use rate_limits::Limiter;
+use bookings::TaskRecord;
+use counters::Counters;
+use dispatch::MasterContext;
+use frameworks::FrameworkRecord;
+use rate_limits::RateLimiter;
+use subscription::DriverSocket;
 
-use super::ZooKeeper;
 use crate::model::SimConfig;
 use crate::protocol::{
-    Call, Effects, Fact, Grant, MasterTimer, Message, Offer, OfferFate, RoleChange, TaskState,
-    Timer, ToAllocator, ToMaster,
+    DriverPid, Effects, Fact, Generation, Grant, MasterTimer, Offer, OfferFate, RoleChange, Term,
+    Timer,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
+    AgentId, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
 };
 
+/// The leading master, or what is left of it while none leads.
+///
+/// It holds what the master *believes*, which it has only from messages. A crash loses all of that
+/// but the [`Registry`] and the list of agents, and the next master rebuilds it as agents and
+/// drivers register again.
+///
+/// [`handle`](Self::handle) and [`handle_timer`](Self::handle_timer) are called while it leads,
+/// and [`crash`](Self::crash) and then [`boot`](Self::boot) for a failover.
+///
+/// # Invariants
+///
+/// - Whatever the allocator has granted is in exactly one place: an outstanding offer, an ACCEPT
+///   between its two steps, the booking of a live task or a shared executor, or a message to or
+///   from the allocator. It is recovered exactly once, unless its agent has been removed since.
+/// - An agent's bookings add up to no more than its total.
+/// - Each offer, task and executor is listed in the record of its agent, and that agent is
+///   [registered](AgentState::is_held).
+/// - Only a connected framework has offers, and a framework's record is never dropped.
+/// - A task's state does not change again once it is terminal.
 #[derive(Clone, Debug)]
 pub struct Master {
     registry: Registry,
-    /// Unset while it is down.
+    /// When this master was elected. It is `None` while the master is down.
     elected: Option<Time>,
-    /// By agent.
+    /// Indexed by [`AgentId`].
     agents: Vec<AgentRecord>,
     /// How many agents are connected or disconnected.
-    agents_held: usize,
+    registered_agents: usize,
+    /// How many registered agents this master has removed. See [`Master::was_removed_since`].
     agents_removed: u64,
-    frameworks: IdMap<FrameworkId, Framework>,
-    /// The drivers it has heard from. One whose socket has closed has no id.
-    senders: IdMap<(SchedulerId, u32), Option<FrameworkId>>,
+    frameworks: IdMap<FrameworkId, FrameworkRecord>,
+    /// The drivers that have subscribed with this master, or whose socket it has seen close.
+    drivers: IdMap<(SchedulerId, DriverPid), DriverSocket>,
+    /// The outstanding offers.
     offers: IdMap<OfferId, Offer>,
-    /// Between the two steps of their ACCEPT.
-    pending: IdMap<TaskId, AgentId>,
-    /// Until the terminal update is acknowledged.
-    tasks: IdMap<TaskId, Task>,
-    /// Only shared executors have resources of their own.
+    /// The tasks that are between the two steps of their ACCEPT, with the agent that each names.
+    pending_tasks: IdMap<TaskId, AgentId>,
+    /// The tasks that have been launched. Each stays until its terminal update is acknowledged.
+    tasks: IdMap<TaskId, TaskRecord>,
+    /// The bookings of shared executors. A command executor has no resources of its own.
     executors: IdMap<ExecutorId, Grant>,
-    /// In step with the scenario's rate limits.
-    limiters: Vec<Limiter>,
+    /// One for each of the scenario's rate limits, in the same order.
+    rate_limiters: Vec<RateLimiter>,
     counters: Counters,
 }
 
-/// What the next master inherits.
+/// What the next master inherits, besides [the list of agents](AgentRecord::after_failover).
 #[derive(Clone, Debug, Default)]
 struct Registry {
-    term: u32,
-    /// A new master's ids never equal an old one's.
+    term: Term,
+    /// How many offers all masters have made, so that a new master's ids never equal an old one's.
     offers_made: u64,
-    drained: IdMap<AgentId, ()>,
+    drained_agents: IdMap<AgentId, ()>,
+    /// The last weight and the last quota that an operator has set for each role.
     role_changes: Vec<(RoleId, RoleChange)>,
 }
 
-#[derive(Clone, Debug)]
-struct Task {
-    /// Its resources count as used until the state is terminal.
-    booking: Grant,
-    state: TaskState,
-    /// The state of its last update, which is what reconciliation answers.
-    reported: TaskState,
-    is_being_killed: bool,
-}
-
-/// A master in the middle of handling one message.
-struct MasterContext<'a, 'b> {
-    master: &'a mut Master,
-    zookeeper: &'a mut ZooKeeper,
-    config: &'a SimConfig,
-    effects: &'a mut Effects<'b>,
-}
-
 impl Master {
+    /// The master that leads at time 0.
     pub fn new(config: &SimConfig) -> Self {
         Self {
             registry: Registry::default(),
             elected: Some(Time::ZERO),
-            agents: config
-                .agents
-                .iter()
-                .map(|agent| AgentRecord {
-                    is_inactive: agent.spec.is_inactive,
-                    ..AgentRecord::default()
-                })
-                .collect(),
-            agents_held: 0,
+            agents: config.agents.iter().map(AgentRecord::new).collect(),
+            registered_agents: 0,
             agents_removed: 0,
             frameworks: IdMap::default(),
-            senders: IdMap::default(),
+            drivers: IdMap::default(),
             offers: IdMap::default(),
-            pending: IdMap::default(),
+            pending_tasks: IdMap::default(),
             tasks: IdMap::default(),
             executors: IdMap::default(),
-            limiters: vec![Limiter::default(); config.master.rate_limits.len()],
+            rate_limiters: vec![RateLimiter::default(); config.master.rate_limits.len()],
             counters: Counters::default(),
         }
     }
 
-    pub fn offers(&self) -> &IdMap<OfferId, Offer> {
-        &self.offers
-    }
-
-    /// Everything booked to a live task or a shared executor.
-    pub fn bookings(&self) -> impl Iterator<Item = &Grant> {
-        self.tasks
-            .matching(|_, task| !task.state.is_terminal())
-            .map(|(_, task)| &task.booking)
-            .chain(self.executors.values())
-    }
-
-    /// What each framework uses of one agent, or with `true` has on offer.
-    // REMOVE: use `used_on` and `offered_on`
-    pub fn holdings_on(
-        &self,
-        agent: AgentId,
-    ) -> impl Iterator<Item = (bool, FrameworkId, &crate::units::Resources)> {
-        let record = &self.agents[agent.index()];
-        let tasks = record
-            .tasks
-            .iter()
-            .map(|id| &self.tasks[id])
-            .filter(|task| !task.state.is_terminal())
-            .map(|task| &task.booking);
-        let used = tasks
-            .chain(record.executors.iter().map(|id| &self.executors[id]))
-            .map(|booking| (false, booking.framework, &booking.resources));
-        used.chain(
-            record
-                .offers
-                .iter()
-                .map(|id| &self.offers[id])
-                .map(|offer| (true, offer.framework, &offer.resources)),
-        )
-    }
-
-    /// What is booked to the live tasks and the shared executors of one agent.
-    pub fn used_on(&self, agent: AgentId) -> impl Iterator<Item = &Grant> {
-        let record = &self.agents[agent.index()];
-        let tasks = record.tasks.iter().map(|id| &self.tasks[id]);
-        let live = tasks.filter(|task| !task.state.is_terminal());
-        let executors = record.executors.iter().map(|id| &self.executors[id]);
-        live.map(|task| &task.booking).chain(executors)
-    }
-
-    /// The outstanding offers of one agent.
-    pub fn offered_on(&self, agent: AgentId) -> impl Iterator<Item = &Offer> {
-        let record = &self.agents[agent.index()];
-        record.offers.iter().map(|id| &self.offers[id])
-    }
-
-    pub fn task_count(&self) -> usize {
-        self.tasks.len()
-    }
-
+    /// The weights and quotas that operators have set, for a new allocator to start from.
     pub(super) fn role_changes(&self) -> impl Iterator<Item = &(RoleId, RoleChange)> {
         self.registry.role_changes.iter()
     }
 
-    pub fn is_cancelled(&self, timer: &MasterTimer) -> bool {
-        match timer {
-            MasterTimer::OfferTimeout(offer) => !self.offers.contains_key(offer),
-            MasterTimer::FailoverTimeout { framework, address } => {
-                !self.awaits_failover(*framework, *address)
-            }
-            MasterTimer::ReregistrationTimeout | MasterTimer::Released { .. } => false,
-        }
-    }
-
-    pub(super) fn handle(
-        &mut self,
-        message: ToMaster,
-        zookeeper: &mut ZooKeeper,
-        config: &SimConfig,
-        effects: &mut Effects,
-    ) {
-        effects.spend(config.costs.master_message);
-        let mut handling = MasterContext {
-            master: self,
-            zookeeper,
-            config,
-            effects,
-        };
-        if let Some(message) = handling.throttle(message) {
-            handling.dispatch(message);
-        }
-    }
-
-    pub(super) fn handle_timer(
-        &mut self,
-        timer: MasterTimer,
-        zookeeper: &mut ZooKeeper,
-        config: &SimConfig,
-        effects: &mut Effects,
-    ) {
-        effects.spend(config.costs.master_message);
-        if self.is_cancelled(&timer) {
-            return;
-        }
-        let mut context = MasterContext {
-            master: self,
-            zookeeper,
-            config,
-            effects,
-        };
-        match timer {
-            MasterTimer::ReregistrationTimeout => context.give_up_on_absent_agents(),
-            MasterTimer::Released { limiter, message } => context.release(limiter, *message),
-            MasterTimer::OfferTimeout(offer) => context.rescind_offer(offer, OfferFate::Rescinded),
-            MasterTimer::FailoverTimeout { framework, .. } => context.remove_framework(framework),
-        }
-    }
-
-    /// Everything is lost but the registry.
+    /// The master dies, and everything is lost but the registry.
     pub(super) fn crash(&mut self, config: &SimConfig, effects: &mut Effects) {
         if self.elected.is_none() {
             return;
         }
         effects.report(Fact::MasterCrashed);
-        self.offers.values().for_each(|offer| {
-            effects.report(Fact::OfferEnded {
-                offer,
-                fate: OfferFate::Discarded,
-            })
-        });
-        for Grant {
-            framework,
-            agent,
-            resources,
-            ..
-        } in self.bookings()
-        {
-            effects.report(Fact::ResourcesFreed {
-                framework: *framework,
-                agent: *agent,
-                resources,
-            });
-        }
-        for agent in config
-            .agent_ids()
-            .filter(|agent| self.standing_of(*agent).is_held())
-        {
-            effects.report(Fact::AgentRemoved {
-                agent,
-                is_unreachable: false,
-            });
-        }
-        let agents = self
-            .agents
-            .iter()
-            .map(AgentRecord::as_in_registry)
-            .collect();
+        self.report_everything_gone(config, effects);
+        let agents = self.agents.iter().map(AgentRecord::after_failover);
         *self = Self {
-            registry: std::mem::take(&mut self.registry),
+            agents: agents.collect(),
+            registry: mem::take(&mut self.registry),
             elected: None,
-            agents,
             ..Self::new(config)
         };
     }
 
-    /// Gives the new master's term.
-    pub(super) fn boot(&mut self, config: &SimConfig, effects: &mut Effects) -> u32 {
+    /// Closes the observer's books on the offers, bookings and agents that a dying master knew.
+    fn report_everything_gone(&self, config: &SimConfig, effects: &mut Effects) {
+        for offer in self.offers.values() {
+            effects.report(Fact::OfferEnded {
+                offer,
+                fate: OfferFate::Discarded,
+            });
+        }
+        for booking in self.bookings() {
+            effects.report(bookings::resources_freed(booking));
+        }
+        for agent in config.agent_ids() {
+            if self.standing_of(agent).is_held() {
+                effects.report(Fact::AgentRemoved {
+                    agent,
+                    is_unreachable: false,
+                });
+            }
+        }
+    }
+
+    /// A new master is elected and reads the registry, as in `Master::recover`. Returns its term.
+    pub(super) fn boot(&mut self, config: &SimConfig, effects: &mut Effects) -> Term {
         self.elected = Some(effects.now);
-        self.registry.term += 1;
+        self.registry.term = self.registry.term.next();
         effects.report(Fact::MasterElected);
         effects.set_timer(
             config.master.agent_reregister_timeout,
             Timer::Master(MasterTimer::ReregistrationTimeout),
         );
         self.registry.term
-    }
-}
-
-impl MasterContext<'_, '_> {
-    fn dispatch(&mut self, message: ToMaster) {
-        self.master.count_message(&message);
-        match message {
-            ToMaster::RegisterAgent(agent, report) => self.register_agent(agent, *report),
-            ToMaster::AgentSocketClosed(agent) => self.disconnect_agent(agent),
-            ToMaster::AgentUnresponsive(agent) => self.mark_unreachable(agent),
-
-            ToMaster::Subscribe(subscription) => self.subscribe(subscription),
-            ToMaster::FinishSubscribe(subscription) => self.finish_subscribe(subscription),
-            ToMaster::Call(framework, call) if self.master.is_connected(framework) => {
-                self.call(framework, call)
-            }
-            ToMaster::Call(..) => {}
-            ToMaster::FinishAccept {
-                offered,
-                tasks,
-                refuse,
-                removals_seen,
-            } => self.finish_accept(*offered, tasks, refuse, removals_seen),
-            ToMaster::Allocated {
-                grants,
-                removals_seen,
-            } => self.make_offers(grants, removals_seen),
-
-            ToMaster::Status { update, latest } => self.status(update, latest),
-            ToMaster::ExecutorExited(executor) => self.drop_executor(executor),
-            ToMaster::SocketClosed { scheduler, address } => self.disconnect(scheduler, address),
-
-            ToMaster::Operate(operation) => self.operate(operation),
-        }
-    }
-
-    fn call(&mut self, framework: FrameworkId, call: Call) {
-        match call {
-            Call::Accept { .. } => return self.accept(framework, call),
-            Call::Suppress if !self.config.master.supports_suppress => return,
-            Call::Decline { offer, .. } => {
-                let agent = self.master.offers.get(&offer).map(|offer| offer.agent);
-                self.effects.report(Fact::CallProcessed {
-                    framework,
-                    call: &call,
-                    agent,
-                });
-            }
-            _ => self.effects.report(Fact::CallProcessed {
-                framework,
-                call: &call,
-                agent: None,
-            }),
-        }
-        match call {
-            Call::Accept { .. } => {}
-            Call::Decline { offer, refuse } => match self.end_offer(offer, OfferFate::Declined) {
-                Some(returned) => self.recover(returned, refuse.unwrap_or(Call::DEFAULT_REFUSAL)),
-                None => self.effects.report(Fact::StaleOffer { call: &call, offer }),
-            },
-            Call::Kill { task, agent } => self.kill(task, agent),
-            Call::Acknowledge(update) => self.acknowledge(update),
-            Call::Reconcile(tasks) => self.reconcile(framework, &tasks),
-            Call::Revive => self.tell_allocator(ToAllocator::Revive(framework)),
-            Call::Suppress => self.tell_allocator(ToAllocator::Suppress(framework)),
-            Call::Teardown => self.remove_framework(framework),
-        }
-    }
-
-    fn recover(&mut self, returned: Grant, refuse: Duration) {
-        if !returned.resources.is_empty() {
-            self.tell_allocator(ToAllocator::Recover {
-                returned: Box::new(returned),
-                refuse,
-            });
-        }
-    }
-
-    fn tell_allocator(&mut self, message: ToAllocator) {
-        self.effects.send(Message::Allocator(message));
-    }
-
-    fn spend_on_items(&mut self, count: usize) {
-        self.effects
-            .spend(self.config.costs.master_per_item * count as u64);
     }
 }

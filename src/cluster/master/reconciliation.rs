@@ -1,51 +1,69 @@
 //! What the master answers when a framework asks about its tasks.
 
-use super::{AgentState, MasterContext};
+use super::{AgentState, Master, MasterContext};
 use crate::protocol::{Reason, StatusUpdate, TaskState};
 use crate::units::{AgentId, FrameworkId, TaskId};
 
+impl Master {
+    /// The framework's pending tasks and then its launched ones, each with its agent.
+    fn known_tasks_of(&self, framework: FrameworkId) -> Vec<(TaskId, AgentId)> {
+        let pending = self
+            .pending_tasks
+            .matching(|id, _| id.framework == framework);
+        let launched = self.tasks.matching(|id, _| id.framework == framework);
+        pending
+            .map(|(id, agent)| (*id, *agent))
+            .chain(launched.map(|(id, task)| (*id, task.booking.agent)))
+            .collect()
+    }
+}
+
 impl MasterContext<'_, '_> {
-    pub(super) fn reconcile(&mut self, framework: FrameworkId, named: &[(TaskId, AgentId)]) {
-        let mut tasks = named.to_vec();
-        // An implicit one says nothing of tasks that the master has forgotten.
-        if named.is_empty() && self.config.master.implicit_reconciliation {
-            tasks.extend(
-                self.master
-                    .pending
-                    .matching(|id, _| id.framework == framework)
-                    .map(|(task, agent)| (*task, *agent)),
-            );
-            tasks.extend(
-                self.master
-                    .tasks
-                    .matching(|id, _| id.framework == framework)
-                    .map(|(id, task)| (*id, task.booking.agent)),
-            );
-        }
+    /// Sends an update for each of the named tasks. Follows `Master::reconcile`.
+    ///
+    /// With none named, the reconciliation is implicit, and covers the tasks that the master knows.
+    /// It says nothing of those that the master has forgotten.
+    pub(super) fn reconcile(&mut self, framework: FrameworkId, named: Vec<(TaskId, AgentId)>) {
+        let tasks = if named.is_empty() && self.config.master.implicit_reconciliation {
+            self.master.known_tasks_of(framework)
+        } else {
+            named
+        };
         self.spend_on_items(tasks.len());
-        tasks
-            .into_iter()
-            .for_each(|(task, agent)| self.answer_for(task, agent));
+        for (task, agent) in tasks {
+            self.reconcile_task(task, agent);
+        }
     }
 
-    pub(super) fn answer_for(&mut self, task: TaskId, agent: AgentId) {
-        let state = match (self.master.tasks.get(&task), self.master.standing_of(agent)) {
-            (Some(known), _) => known.reported,
-            _ if self.master.pending.contains_key(&task) => TaskState::Staging,
-            (_, AgentState::Recovered) => return,
-            (_, AgentState::Unreachable) => {
-                self.state_for_framework(task.framework, TaskState::Unreachable)
+    /// Tells a framework the state of a task that it believes to be on `agent`, if the master can.
+    pub(super) fn reconcile_task(&mut self, task: TaskId, agent: AgentId) {
+        if let Some(state) = self.reconciled_state(task, agent) {
+            let update = StatusUpdate::synthetic(task, agent, state, Reason::Reconciliation);
+            self.forward(update);
+        }
+    }
+
+    /// The master's answer about one task. It has none while the task's agent may yet register and
+    /// report it.
+    fn reconciled_state(&self, task: TaskId, agent: AgentId) -> Option<TaskState> {
+        if let Some(record) = self.master.tasks.get(&task) {
+            return Some(record.status_update_state);
+        }
+        if self.master.pending_tasks.contains_key(&task) {
+            return Some(TaskState::Staging);
+        }
+        let state = match self.master.standing_of(agent) {
+            AgentState::Recovered => return None,
+            AgentState::Unreachable => TaskState::Unreachable,
+            AgentState::Connected | AgentState::Disconnected
+                if self.config.master.reconciles_to_gone =>
+            {
+                TaskState::Gone
             }
-            (_, standing) if standing.is_held() && self.config.master.reconciles_to_gone => {
-                self.state_for_framework(task.framework, TaskState::Gone)
+            AgentState::Connected | AgentState::Disconnected | AgentState::Unknown => {
+                TaskState::Unknown
             }
-            _ => self.state_for_framework(task.framework, TaskState::Unknown),
         };
-        self.forward(StatusUpdate::synthetic(
-            task,
-            agent,
-            state,
-            Reason::Reconciliation,
-        ));
+        Some(self.state_for_framework(task.framework, state))
     }
 }

@@ -1,4 +1,6 @@
 //! Small scenarios that mix versions, roles, reservations, quota and every kind of framework.
+//!
+//! Every strategy gives TOML text, so that a failing test prints a scenario that can be run.
 
 use std::rc::Rc;
 
@@ -8,29 +10,31 @@ use proptest::sample::select;
 
 use crate::scenario::{Document, Scenario};
 
-/// One of each list of alternatives, as the inside of an inline table.
+/// Picks one of each list of alternatives, and joins them as the inside of an inline table. An
+/// empty alternative leaves its settings at their defaults.
 fn mix(choices: &'static [&'static [&'static str]]) -> impl Strategy<Value = String> + use<> {
-    let picks: Vec<_> = choices
-        .iter()
-        .map(|alternatives| select(*alternatives))
-        .collect();
-    picks.prop_map(|picks| {
-        picks
-            .into_iter()
-            .filter(|pick| !pick.is_empty())
-            .collect::<Vec<_>>()
-            .join(", ")
-    })
+    let picks: Vec<_> = choices.iter().map(|options| select(*options)).collect();
+    picks.prop_map(|picks| join_settings(&picks))
 }
 
-pub fn entries(list: &'static str, entries: &[String]) -> String {
-    entries
-        .iter()
-        .enumerate()
-        .map(|(index, entry)| format!("{list}.{}{index} = {{ {entry} }}\n", &list[..1]))
-        .collect()
+fn join_settings(settings: &[&str]) -> String {
+    let mut given = settings.to_vec();
+    given.retain(|setting| !setting.is_empty());
+    given.join(", ")
 }
 
+/// Writes a line for each entry of a list, named by the list's initial and its position, such as
+/// `agents.a0 = { ... }`.
+fn entries(list: &str, entries: &[String]) -> String {
+    let initial = &list[..1];
+    let mut text = String::new();
+    for (index, entry) in entries.iter().enumerate() {
+        text += &format!("{list}.{initial}{index} = {{ {entry} }}\n");
+    }
+    text
+}
+
+/// The master's settings, of which the version comes first.
 pub fn master() -> impl Strategy<Value = String> {
     mix(&[
         &[
@@ -84,8 +88,8 @@ fn roles() -> impl Strategy<Value = String> {
         .prop_map(|(ads, eng)| format!("roles.ads = {{ {ads} }}\nroles.eng = {{ {eng} }}\n"))
 }
 
-fn framework() -> impl Strategy<Value = String> {
-    let custom = mix(&[
+fn custom() -> impl Strategy<Value = String> {
+    mix(&[
         &["kind = 'custom'"],
         &[
             "",
@@ -106,30 +110,46 @@ fn framework() -> impl Strategy<Value = String> {
         ],
         &[
             "work.w = { tasks = 12, duration = 'exponential(4s)', failure_rate = 0.2, ports = 1 }",
-            "work.w = { tasks = 3, gang = true, every = '9s', duration = '5s', resources = 'cpus:1.5;mem:900' }",
+            "work.w = { tasks = 3, gang = true, every = '9s', duration = '5s', \
+             resources = 'cpus:1.5;mem:900' }",
             "work.w = { rate = 1, duration = '3s', resources = 'cpus:0.5;gpus:1;licences:1' }",
         ],
-    ]);
-    let spark = mix(&[
+    ])
+}
+
+fn spark() -> impl Strategy<Value = String> {
+    mix(&[
         &["kind = 'spark', work.w = { tasks = 9, every = '20s', duration = '3s' }"],
         &["version = '1.6'", "version = '2.2'", "version = '3.5'"],
         &[
             "conf = { spark.cores.max = 5 }",
-            "conf = { spark.executor.cores = 1, spark.dynamicAllocation.enabled = true, spark.dynamicAllocation.executorIdleTimeout = 4 }",
+            "conf = { spark.executor.cores = 1, spark.dynamicAllocation.enabled = true, \
+             spark.dynamicAllocation.executorIdleTimeout = 4 }",
         ],
-    ]);
-    let marathon = mix(&[
+    ])
+}
+
+fn marathon() -> impl Strategy<Value = String> {
+    mix(&[
         &["kind = 'marathon'"],
         &["version = '0.4'", "version = '1.8'"],
         &[
             "apps.a = { instances = 4, cpus = 0.5, scale.down = { at = 15, instances = 1 } }",
             "apps.a = { instances = 2, duration = '6s', constraints = [['rack', 'UNIQUE']] }",
         ],
-    ]);
-    let jenkins = mix(&[
+    ])
+}
+
+fn jenkins() -> impl Strategy<Value = String> {
+    mix(&[
         &["kind = 'jenkins', work.w = { tasks = 3, duration = '5s' }"],
         &["", "version = '1.0'"],
-    ]);
+    ])
+}
+
+/// A framework of any kind, with settings that all kinds share.
+fn framework() -> impl Strategy<Value = String> {
+    let kind = prop_oneof![3 => custom(), 1 => spark(), 1 => marathon(), 1 => jenkins()];
     let common = mix(&[
         &[
             "",
@@ -147,37 +167,20 @@ fn framework() -> impl Strategy<Value = String> {
             "offer_thread = true, executor_failure_rate = 0.2",
         ],
     ]);
-    (
-        prop_oneof![3 => custom, 1 => spark, 1 => marathon, 1 => jenkins],
-        common,
-    )
-        .prop_map(|(own, common)| {
-            if common.is_empty() {
-                own
-            } else {
-                format!("{own}, {common}")
-            }
-        })
+    (kind, common).prop_map(|(kind, common)| join_settings(&[&kind, &common]))
 }
 
-/// The text of a scenario, so that a failure prints something that can be run.
+/// A whole scenario that lasts 40 s and has no events.
 pub fn cluster() -> impl Strategy<Value = String> {
-    (
-        0..1000,
-        master(),
-        vec(agents(), 1..4),
-        roles(),
-        vec(framework(), 1..5),
-    )
-        .prop_map(|(seed, master, agents, roles, frameworks)| {
-            let (agents, frameworks) = (
-                entries("agents", &agents),
-                entries("frameworks", &frameworks),
-            );
-            format!(
-                "duration = 40\nseed = {seed}\nmaster = {{ {master} }}\n{agents}{roles}{frameworks}"
-            )
-        })
+    let seed = 0..1000;
+    let agents = vec(agents(), 1..4).prop_map(|agents| entries("agents", &agents));
+    let frameworks = vec(framework(), 1..5).prop_map(|all| entries("frameworks", &all));
+    let parts = (seed, master(), agents, roles(), frameworks);
+    parts.prop_map(|(seed, master, agents, roles, frameworks)| {
+        format!(
+            "duration = 40\nseed = {seed}\nmaster = {{ {master} }}\n{agents}{roles}{frameworks}"
+        )
+    })
 }
 
 /// Events that are all over by 200 s.
@@ -243,6 +246,8 @@ pub fn faults() -> impl Strategy<Value = String> {
     .prop_map(|events| entries("events", &events))
 }
 
-pub fn parsed(text: &str) -> Rc<Scenario> {
-    Rc::new(Document::parse(text).unwrap().scenario(None, &[]).unwrap())
+/// Builds the scenario, which must be valid.
+pub fn parse(text: &str) -> Rc<Scenario> {
+    let document = Document::parse(text).unwrap();
+    Rc::new(document.scenario(None, &[]).unwrap())
 }

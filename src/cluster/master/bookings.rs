@@ -1,0 +1,181 @@
+//! The master's books on tasks and shared executors.
+//!
+//! A *booking* is the resources that one of them uses. Every booking is made and freed here, and
+//! each is freed exactly once: a task's when it ends, and an executor's when it is removed.
+
+use super::{Master, MasterContext};
+use crate::protocol::{Fact, Grant, Reason, TaskState};
+use crate::units::{AgentId, Duration, ExecutorId, Resources, TaskId};
+
+/// The master's record of a task that it has launched, or that an agent has reported.
+#[derive(Clone, Debug)]
+pub struct TaskRecord {
+    /// Its resources, which count as used until its state is terminal.
+    pub booking: Grant,
+    /// The newest state that the master knows of.
+    pub state: TaskState,
+    /// The state in its last status update, which can be behind [`state`](Self::state).
+    /// Reconciliation answers with this one.
+    pub status_update_state: TaskState,
+    /// Whether its framework has asked for it to be killed.
+    pub is_being_killed: bool,
+}
+
+/// Whether a task in this state has had its resources freed.
+fn frees_resources(state: TaskState) -> bool {
+    state.is_terminal() || state == TaskState::Unreachable
+}
+
+/// The fact that a booking has ended.
+pub fn resources_freed(booking: &Grant) -> Fact<'_> {
+    Fact::ResourcesFreed {
+        framework: booking.framework,
+        agent: booking.agent,
+        role: booking.role,
+        resources: &booking.resources,
+    }
+}
+
+impl Master {
+    /// How many tasks it has on its books, including ended ones that await an acknowledgement.
+    pub fn task_count(&self) -> usize {
+        self.tasks.len()
+    }
+
+    /// What is booked to every live task and then to every shared executor, in order of id.
+    pub fn bookings(&self) -> impl Iterator<Item = &Grant> {
+        let live_tasks = self.tasks.matching(|_, task| !task.state.is_terminal());
+        let of_tasks = live_tasks.map(|(_, task)| &task.booking);
+        of_tasks.chain(self.executors.values())
+    }
+
+    /// What is booked to the live tasks and the shared executors of one agent.
+    pub fn used_on(&self, agent: AgentId) -> impl Iterator<Item = &Grant> {
+        let record = self.agent(agent);
+        let tasks = record.tasks.iter().map(|id| &self.tasks[id]);
+        let live_tasks = tasks.filter(|task| !task.state.is_terminal());
+        let of_executors = record.executors.iter().map(|id| &self.executors[id]);
+        live_tasks.map(|task| &task.booking).chain(of_executors)
+    }
+
+    // REMOVE: use `used_on` and `offered_on`
+    pub fn holdings_on(
+        &self,
+        agent: AgentId,
+    ) -> impl Iterator<Item = (bool, crate::units::FrameworkId, &Resources)> {
+        let used = self
+            .used_on(agent)
+            .map(|b| (false, b.framework, &b.resources));
+        used.chain(
+            self.offered_on(agent)
+                .map(|o| (true, o.framework, &o.resources)),
+        )
+    }
+
+    /// Whether a new booking fits in what the other bookings leave of its agent's total.
+    fn has_room_for(&self, booking: &Grant) -> bool {
+        let mut free = Resources::clone(&self.agent(booking.agent).description().total);
+        for other in self.used_on(booking.agent) {
+            free -= &other.resources;
+        }
+        free.contains(&booking.resources)
+    }
+}
+
+impl MasterContext<'_, '_> {
+    /// Puts a task on the books. Follows `Master::addTask`.
+    ///
+    /// A task that an agent reports may have ended already, and then it uses nothing.
+    pub(super) fn add_task(&mut self, id: TaskId, booking: Grant, state: TaskState) {
+        debug_assert!(
+            !self.master.tasks.contains_key(&id),
+            "{id:?} is added twice"
+        );
+        if !state.is_terminal() {
+            self.book(&booking);
+        }
+        self.master.agent_mut(booking.agent).tasks.push(id);
+        self.master.framework_mut(id.framework).has_had_tasks = true;
+        let task = TaskRecord {
+            booking,
+            state,
+            status_update_state: state,
+            is_being_killed: false,
+        };
+        self.master.tasks.insert(id, task);
+    }
+
+    /// Moves a task to a new state, and frees its resources if that ends it. A task that is unknown
+    /// or has ended is left alone. Follows `Master::updateTask`.
+    ///
+    /// `reason` is given when the master has itself decided on the state, for its metrics.
+    pub(super) fn update_task(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
+        let Some(task) = self.master.tasks.get_mut(&id) else {
+            return;
+        };
+        if task.state.is_terminal() {
+            return;
+        }
+        debug_assert!(!frees_resources(task.state), "{id:?} is freed twice");
+        task.state = state;
+        if frees_resources(state) {
+            let booking = task.booking.clone();
+            self.master.counters.count_ended_task(state, reason);
+            self.free(booking);
+        }
+    }
+
+    /// Forgets a task, if it is known. [`update_task`](Self::update_task) must have ended it first.
+    /// Follows `Master::removeTask`.
+    pub(super) fn remove_task(&mut self, id: TaskId) {
+        let Some(task) = self.master.tasks.remove(&id) else {
+            return;
+        };
+        debug_assert!(frees_resources(task.state), "{id:?} is never freed");
+        let agent = self.master.agent_mut(task.booking.agent);
+        agent.tasks.retain(|other| *other != id);
+    }
+
+    /// Puts a shared executor on the books. Follows `Master::addExecutor`.
+    pub(super) fn add_executor(&mut self, id: ExecutorId, booking: Grant) {
+        debug_assert!(
+            !self.master.executors.contains_key(&id),
+            "{id:?} is added twice"
+        );
+        self.book(&booking);
+        self.master.agent_mut(booking.agent).executors.push(id);
+        self.master.framework_mut(id.framework).has_had_tasks = true;
+        self.master.executors.insert(id, booking);
+    }
+
+    /// Forgets a shared executor, if it is known, and frees its resources. Follows
+    /// `Master::exitedExecutor` and `Master::removeExecutor`.
+    pub(super) fn remove_executor(&mut self, id: ExecutorId) {
+        let Some(booking) = self.master.executors.remove(&id) else {
+            return;
+        };
+        let agent = self.master.agent_mut(booking.agent);
+        agent.executors.retain(|other| *other != id);
+        self.free(booking);
+    }
+
+    /// Reports a booking that is about to be recorded. The allocator need not be told: it has
+    /// counted these resources since they were offered, or hears of them with their agent.
+    fn book(&mut self, booking: &Grant) {
+        debug_assert!(
+            self.master.has_room_for(booking),
+            "more is booked than the agent has: {booking:?}"
+        );
+        self.effects.report(Fact::ResourcesUsed {
+            framework: booking.framework,
+            agent: booking.agent,
+            role: booking.role,
+            resources: &booking.resources,
+        });
+    }
+
+    fn free(&mut self, booking: Grant) {
+        self.effects.report(resources_freed(&booking));
+        self.recover(booking, Duration::ZERO);
+    }
+}

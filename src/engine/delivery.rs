@@ -1,0 +1,328 @@
+//! The life of an envelope, from being posted to being handled.
+//!
+//! 1. It is posted to the [queue](super::queue), with the time at which it arrives.
+//! 2. It arrives. It is dropped if its receiver has died since, or if it is a stale timer.
+//! 3. If the receiver is busy, it waits in the [mailbox](super::mailbox). An alarm in the queue
+//!    wakes the receiver when it is free.
+//! 4. It is handled. The receiver is busy for what the handler spends, and what the handler sends
+//!    is posted as of the end of that time.
+//!
+//! Only the last step is an event. This is the hottest code in the program, and allocates nothing
+//! for each event.
+
+use std::mem;
+
+use super::faults::Transit;
+use super::limits::MAX_MAILBOX_DEPTH;
+use super::queue::Entry;
+use super::{Limit, Simulation};
+use crate::cluster::Cluster;
+use crate::protocol::{
+    Actor, Effects, Envelope, Fact, LossReason, Message, Observer, Outgoing, Payload, Signal,
+};
+use crate::units::{Duration, Time};
+
+/// The least that a handler costs. Even with every cost set to zero, messages that cause each other
+/// must move the clock.
+const MIN_COST: Duration = Duration::from_nanos(1000);
+
+/// How often the queue is cleared of timers that will never fire.
+const EVENTS_BETWEEN_TIMER_SWEEPS: u64 = 256;
+
+/// How an envelope comes to arrive.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    /// It is set for a time, as timers, signals and the scenario's events are.
+    Scheduled,
+    /// It travels from one actor to another, or to the tail of the sender's own mailbox.
+    Sent,
+}
+
+/// Posting.
+impl Simulation {
+    /// Posts something that is set at `now`, to arrive at `due`.
+    pub(super) fn schedule(&mut self, sender: Actor, payload: Payload, now: Time, due: Time) {
+        self.post(sender, payload, now, due, Route::Scheduled);
+    }
+
+    fn post(&mut self, sender: Actor, payload: Payload, sent: Time, arrives: Time, route: Route) {
+        let incarnation = self.mailbox(payload.receiver()).incarnation;
+        self.queue.push(Envelope {
+            number: self.queue.next_number(),
+            sender,
+            payload,
+            sent,
+            arrives,
+            is_scheduled: route == Route::Scheduled,
+            incarnation,
+        });
+    }
+
+    /// Posts a message from a handler that began at `now` and ends at `done`. Within a process it
+    /// arrives at once. Between processes it crosses the network, under the faults in force at
+    /// `now`.
+    fn send(
+        &mut self,
+        sender: Actor,
+        message: Message,
+        now: Time,
+        done: Time,
+        observer: &mut dyn Observer,
+    ) {
+        let mut arrives = done;
+        if sender.process() != message.receiver().process() {
+            observer.fact(now, &Fact::MessageSent(&message));
+            match self.faults.transit(sender, &message, &self.config, now) {
+                Transit::Arrives { extra_delay } => {
+                    arrives = done + self.config.costs.network_delay + extra_delay;
+                }
+                Transit::Lost { event } => {
+                    report_loss(sender, &message, LossReason::Event(event), now, observer);
+                    return;
+                }
+            }
+        }
+        self.post(
+            sender,
+            Payload::Message(message),
+            done,
+            arrives,
+            Route::Sent,
+        );
+    }
+}
+
+/// Arriving and waiting.
+impl Simulation {
+    /// Works through the queue until some actor has an envelope to handle, and returns that with
+    /// its time. It looks no further than `latest`.
+    pub(super) fn next_event(
+        &mut self,
+        latest: Time,
+        observer: &mut dyn Observer,
+    ) -> Option<(Time, Envelope)> {
+        while self.stopped_by.is_none() {
+            let (now, entry) = self.queue.pop_until(latest)?;
+            let ready = match entry {
+                Entry::Arrival(envelope) => self.arrive(envelope, now, observer),
+                Entry::Alarm(actor) => self.wake(actor, now, observer),
+            };
+            if let Some(envelope) = ready {
+                return Some((now, envelope));
+            }
+        }
+        None
+    }
+
+    /// Returns the envelope if its receiver is to handle it at once. Otherwise it is dropped, or
+    /// waits in the mailbox.
+    fn arrive(
+        &mut self,
+        envelope: Envelope,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) -> Option<Envelope> {
+        let receiver = envelope.payload.receiver();
+        let mailbox = self.mailbox(receiver);
+        if !mailbox.accepts(&envelope) {
+            if let Payload::Message(message) = &envelope.payload
+                && message.kind().is_some()
+            {
+                let why = LossReason::ReceiverDown;
+                report_loss(envelope.sender, message, why, now, observer);
+            }
+            return None;
+        }
+        if let Payload::Timer(timer) = &envelope.payload
+            && self.cluster.is_cancelled(timer)
+        {
+            return None;
+        }
+        if mailbox.is_idle(now) || matches!(envelope.payload, Payload::Signal(..)) {
+            return Some(envelope);
+        }
+        self.enqueue(receiver, envelope, now, observer);
+        None
+    }
+
+    /// Leaves an envelope in the mailbox of a busy actor, which may be more than it can bear.
+    fn enqueue(
+        &mut self,
+        actor: Actor,
+        envelope: Envelope,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) {
+        self.mailbox_mut(actor).waiting.push_back(envelope);
+        self.set_alarm(actor, now);
+        self.report_backlog(actor, now, observer);
+
+        let mailbox = self.mailbox(actor);
+        let depth = mailbox.waiting.len();
+        if !mailbox.is_down
+            && let Some(crash) = Cluster::crash_from_backlog(actor, depth, &self.config)
+        {
+            self.schedule(actor, Payload::Signal(actor, crash), now, now);
+        } else if depth >= MAX_MAILBOX_DEPTH {
+            self.stopped_by = Some(Limit::Mailbox(actor));
+        }
+    }
+
+    /// Answers an alarm. Returns the head of the actor's mailbox, unless the alarm is stale, or the
+    /// actor has been held up since it was set.
+    fn wake(&mut self, actor: Actor, now: Time, observer: &mut dyn Observer) -> Option<Envelope> {
+        let mailbox = self.mailbox_mut(actor);
+        if mailbox.alarm != Some(now) {
+            return None;
+        }
+        mailbox.alarm = None;
+        if mailbox.free_at() > now {
+            self.set_alarm(actor, now);
+            return None;
+        }
+        let head = mailbox.waiting.pop_front();
+        self.report_backlog(actor, now, observer);
+        head
+    }
+
+    /// Makes sure that an actor with something in its mailbox is woken by the time that it is free.
+    pub(super) fn set_alarm(&mut self, actor: Actor, now: Time) {
+        let mailbox = self.mailbox_mut(actor);
+        let due = mailbox.free_at().max(now);
+        if !mailbox.waiting.is_empty() && due < mailbox.alarm.unwrap_or(Time::NEVER) {
+            mailbox.alarm = Some(due);
+            self.queue.push_alarm(due, actor);
+        }
+    }
+
+    fn report_backlog(&self, actor: Actor, now: Time, observer: &mut dyn Observer) {
+        let waiting = &self.mailbox(actor).waiting;
+        let backlog = Fact::Backlog {
+            actor,
+            depth: waiting.len(),
+            oldest: waiting.front().map_or(now, |envelope| envelope.arrives),
+        };
+        observer.fact(now, &backlog);
+    }
+}
+
+/// Handling.
+impl Simulation {
+    /// Carries out one event.
+    pub(super) fn handle(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) {
+        self.events += 1;
+        self.position = self.position.after_next_event(now);
+        if self.events >= self.config.max_events {
+            self.stopped_by = Some(Limit::Events);
+        }
+        observer.handling(now, &envelope);
+
+        let actor = envelope.payload.receiver();
+        match envelope.payload {
+            Payload::ScriptedEvent { event, occurrence } => {
+                self.apply_event(event, occurrence, now, observer);
+                return;
+            }
+            Payload::Signal(_, signal @ (Signal::Crash { .. } | Signal::Boot)) => {
+                self.begin_incarnation(actor, signal, now, observer);
+            }
+            Payload::Signal(_, Signal::Expire) | Payload::Message(_) | Payload::Timer(_) => {
+                self.mailbox_mut(actor).handled += 1;
+            }
+        }
+
+        let done = self.run_handler(actor, envelope.payload, now, observer);
+        self.post_outgoing(actor, now, done, observer);
+        self.mailbox_mut(actor).busy_until = done;
+        self.set_alarm(actor, now);
+        if self.events.is_multiple_of(EVENTS_BETWEEN_TIMER_SWEEPS) {
+            let cluster = &self.cluster;
+            self.queue
+                .drop_spent_timers(|timer| cluster.is_cancelled_for_good(timer));
+        }
+    }
+
+    /// Has the actor handle the payload, and returns when it will be done. What it sends is left in
+    /// `self.outgoing`.
+    fn run_handler(
+        &mut self,
+        actor: Actor,
+        payload: Payload,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) -> Time {
+        let is_free = payload.is_free();
+        let config = &*self.config;
+        let mut effects = Effects::new(now, &mut self.outgoing, observer);
+        match payload {
+            Payload::Message(message) => self.cluster.handle(message, config, &mut effects),
+            Payload::Timer(timer) => self.cluster.handle_timer(timer, config, &mut effects),
+            Payload::Signal(_, signal) => {
+                self.cluster
+                    .handle_signal(actor, signal, config, &mut effects);
+            }
+            Payload::ScriptedEvent { .. } => unreachable!("the script is not part of the cluster"),
+        }
+        if let Some(what) = effects.overflow() {
+            self.stopped_by = Some(Limit::TooMany(what));
+        }
+
+        let cost = if is_free {
+            Duration::ZERO
+        } else {
+            effects.cost.max(MIN_COST)
+        };
+        match self.faults.slowdown(actor, config, now) {
+            Some(factor) => now + cost.scaled(factor),
+            None => now + cost,
+        }
+    }
+
+    /// Posts all that was sent by a handler that began at `now` and ends at `done`.
+    fn post_outgoing(&mut self, sender: Actor, now: Time, done: Time, observer: &mut dyn Observer) {
+        let mut outgoing = mem::take(&mut self.outgoing);
+        for item in outgoing.drain(..) {
+            match item {
+                Outgoing::Message(message) => self.send(sender, message, now, done, observer),
+                Outgoing::Timer(wait, timer) => {
+                    self.schedule(sender, Payload::Timer(timer), done, done + wait);
+                }
+                Outgoing::Signal(wait, target, signal) => {
+                    self.schedule(sender, Payload::Signal(target, signal), done, done + wait);
+                }
+            }
+        }
+        self.outgoing = outgoing;
+    }
+
+    /// Applies the crash or the boot of a process to the mailboxes of all its actors.
+    fn begin_incarnation(
+        &mut self,
+        process: Actor,
+        signal: Signal,
+        now: Time,
+        observer: &mut dyn Observer,
+    ) {
+        for &actor in process.actors_in_process() {
+            let mailbox = self.mailbox_mut(actor);
+            mailbox.begin_incarnation();
+            mailbox.is_down = signal != Signal::Boot && !actor.receives_while_down();
+            self.report_backlog(actor, now, observer);
+        }
+    }
+}
+
+fn report_loss(
+    sender: Actor,
+    message: &Message,
+    why: LossReason,
+    now: Time,
+    observer: &mut dyn Observer,
+) {
+    let loss = Fact::MessageLost {
+        sender,
+        message,
+        why,
+    };
+    observer.fact(now, &loss);
+}

@@ -1,0 +1,77 @@
+//! What a framework asks Mesos to run.
+
+use std::rc::Rc;
+
+use super::{Grant, Offer};
+use crate::units::{AgentId, Duration, ExecutorId, Resources, RoleId, SchedulerId, TaskId};
+
+/// Mesos's `TaskInfo`. In place of a command, it says what that command would do.
+#[derive(Clone, Debug)]
+pub struct TaskInfo {
+    pub id: TaskId,
+    pub agent: AgentId,
+    pub role: RoleId,
+    /// The name of the work or app that it belongs to.
+    pub label: Rc<str>,
+    pub resources: Resources,
+    /// How long it runs if nothing kills it. This may be forever.
+    pub run_for: Duration,
+    /// Whether it then ends as failed rather than finished.
+    pub fails: bool,
+    /// The shared executor that runs it. Without one, it gets a command executor of its own.
+    pub executor: Option<Box<ExecutorInfo>>,
+    /// If it is a worker process, how long after its start it calls its scheduler directly.
+    pub connects_after: Option<Duration>,
+    /// The scheduler that runs inside this task, if there is one.
+    pub hosts: Option<SchedulerId>,
+}
+
+/// Mesos's `ExecutorInfo`, for an executor that several tasks share.
+#[derive(Clone, Debug)]
+pub struct ExecutorInfo {
+    pub id: ExecutorId,
+    /// Its own resources, which are taken from the offer only if it has to be started.
+    pub resources: Resources,
+    /// How long it stays once it has no task.
+    pub idle_timeout: Duration,
+}
+
+impl TaskInfo {
+    /// A task that runs on the offer's agent until it is killed.
+    // RENAME: from_offer
+    pub fn on(offer: &Offer, number: u64, label: Rc<str>, resources: Resources) -> Self {
+        Self {
+            id: TaskId {
+                framework: offer.framework,
+                number,
+            },
+            agent: offer.agent,
+            role: offer.role,
+            label,
+            resources,
+            run_for: Duration::FOREVER,
+            fails: false,
+            executor: None,
+            connects_after: None,
+            hosts: None,
+        }
+    }
+
+    /// Books `resources`, its own or its executor's, to its framework and role on its agent.
+    pub fn booking(&self, resources: &Resources) -> Grant {
+        Grant {
+            framework: self.id.framework,
+            agent: self.agent,
+            role: self.role,
+            resources: resources.clone(),
+        }
+    }
+
+    /// The executor that runs it, whether shared or its own.
+    pub fn executor_id(&self) -> ExecutorId {
+        match &self.executor {
+            Some(shared) => shared.id,
+            None => ExecutorId::for_task(self.id),
+        }
+    }
+}
