@@ -1,68 +1,81 @@
-//! The work that `cargo bench` times.
+//! The work that `cargo bench` times: the allocator alone, and whole runs of gallery entries.
 
 use std::rc::Rc;
 
 use crate::allocator::Allocator;
 use crate::analysis::Timeline;
-use crate::model::AgentOrder;
+use crate::model::{AgentOrder, AllocatorConfig};
 use crate::protocol::{FrameworkInfo, Grant, Quota};
-use crate::scenario::{Document, allocator_defaults, gallery};
+use crate::scenario::{Document, gallery};
 use crate::units::{
-    AgentId, Catalog, Duration, FrameworkId, ResourceKind, ResourceRequest, Scalar, SchedulerId,
+    AgentId, Catalog, Duration, FrameworkId, Quantities, ResourceKind, RoleId, Scalar, SchedulerId,
     Time,
 };
 
+// These are the terms on which the real allocator was timed, so they cannot change by themselves.
+const AGENT_RESOURCES: &str = "cpus:24;mem:4096;disk:4096";
+const ROLES_PER_ROLE_WITH_QUOTA: usize = 5;
+/// A filter that outlasts the benchmark, so that each cycle has more filters to get past.
+const REFUSAL: Duration = Duration::from_secs(1_000_000);
+const CHECKSUM_MODULUS: u64 = 1_000_000_007;
+
+/// How a workload's frameworks are put in roles.
+#[derive(Clone, Copy, PartialEq)]
+enum RoleLayout {
+    OneForAll,
+    OneEach,
+    /// Each framework has a role of its own, and every fifth role has quota.
+    OneEachWithQuota,
+}
+
 /// One of the workloads on which the real allocator was timed.
+///
+/// A cycle is [`allocate`](Self::allocate) and then [`decline_all`](Self::decline_all). Between
+/// them, [`checksum`](Self::checksum) shows whether the offers are those of the real allocator.
 pub struct Workload {
     allocator: Allocator,
     grants: Vec<Grant>,
+    /// How many cycles have ended. Each takes a simulated second.
     cycle: u64,
 }
 
 impl Workload {
-    /// With `a`, all frameworks share a role. With `b`, each has its own. With `c`, every fifth role also has quota.
+    /// `variant` is the workload's letter. With `a`, all frameworks share a role. With `b`, each
+    /// has its own. With `c`, every fifth role also has quota.
     pub fn new(agents: usize, frameworks: usize, variant: char) -> Self {
-        let (mut catalog, mut rules) = (Catalog::default(), allocator_defaults(None));
-        rules.agent_order = AgentOrder::Name;
-        let roles =
-            Vec::from_iter((0..frameworks).map(|index| {
-                catalog.role(&format!("r{:05}", if variant == 'a' { 0 } else { index }))
-            }));
-        let resources =
-            catalog.resources(&"cpus:24;mem:4096;disk:4096".parse().expect("it is valid"));
-        let mut allocator = Allocator::new(rules, Rc::new(catalog), 1);
-        let amounts = |cpus, mem| {
-            ResourceRequest::cpus_and_mem(
-                Scalar::whole(cpus * (agents / frameworks) as u64),
-                Scalar::whole(mem * (agents / frameworks) as u64),
-            )
-            .scalars
+        let layout = match variant {
+            'a' => RoleLayout::OneForAll,
+            'b' => RoleLayout::OneEach,
+            'c' => RoleLayout::OneEachWithQuota,
+            _ => panic!("there is no workload `{variant}`"),
         };
+        let mut catalog = Catalog::default();
+        let roles = framework_roles(frameworks, layout, &mut catalog);
+        let resources = catalog.resources(&AGENT_RESOURCES.parse().expect("it is valid"));
+        let mut config = AllocatorConfig::default();
+        config.agent_order = AgentOrder::Name;
+        let seed = 1;
+        let mut allocator = Allocator::new(config, Rc::new(catalog), seed);
+
         for (index, &role) in roles.iter().enumerate() {
-            if variant == 'c' && index.is_multiple_of(5) {
-                allocator.set_quota(
-                    role,
-                    Quota {
-                        guarantees: amounts(10, 1024),
-                        limits: amounts(20, 3072).iter().collect(),
-                    },
-                );
+            if layout == RoleLayout::OneEachWithQuota
+                && index.is_multiple_of(ROLES_PER_ROLE_WITH_QUOTA)
+            {
+                allocator.set_quota(role, quota((agents / frameworks) as u64));
             }
-            allocator.add_framework(
-                FrameworkId {
-                    number: index as u32,
-                    scheduler: SchedulerId::at(index),
-                },
-                &format!("f{index:05}"),
-                &FrameworkInfo {
-                    roles: vec![role],
-                    ..FrameworkInfo::default()
-                },
-            );
+            let id = FrameworkId {
+                number: index as u32,
+                scheduler: SchedulerId::at(index),
+            };
+            let info = FrameworkInfo {
+                roles: vec![role],
+                ..FrameworkInfo::default()
+            };
+            allocator.add_framework(id, &format!("f{index:05}"), &info);
         }
-        (0..agents).for_each(|index| {
-            allocator.add_agent(AgentId::at(index), &format!("a{index:05}"), &resources)
-        });
+        for index in 0..agents {
+            allocator.add_agent(AgentId::at(index), &format!("a{index:05}"), &resources);
+        }
         Self {
             allocator,
             grants: Vec::new(),
@@ -78,45 +91,67 @@ impl Workload {
         self.grants = self.allocator.allocate(None, self.now(), None);
     }
 
-    /// This cycle's part of the recorded checksum.
+    /// This cycle's part of the recorded checksum, which covers who was offered what, and where.
     pub fn checksum(&self) -> u64 {
-        let size = |grant: &Grant| {
-            [ResourceKind::CPUS, ResourceKind::MEM, ResourceKind::DISK]
-                .map(|kind| grant.resources.amount(kind).floor())
-                .iter()
-                .sum::<u64>()
-        };
-        self.grants
-            .iter()
-            .map(|grant| {
-                (self.cycle + 1)
-                    * u64::from(grant.agent.0 + 1)
-                    * u64::from(grant.framework.number + 1)
-                    * size(grant)
-                    % 1_000_000_007
-            })
-            .sum()
+        let mut checksum = 0;
+        for grant in &self.grants {
+            let mut size = 0;
+            for kind in [ResourceKind::CPUS, ResourceKind::MEM, ResourceKind::DISK] {
+                size += grant.resources.amount(kind).floor();
+            }
+            let agent = u64::from(grant.agent.0 + 1);
+            let framework = u64::from(grant.framework.number + 1);
+            checksum += (self.cycle + 1) * agent * framework * size % CHECKSUM_MODULUS;
+        }
+        checksum
     }
 
     pub fn decline_all(&mut self) {
         let now = self.now();
-        self.grants.drain(..).for_each(|grant| {
-            self.allocator
-                .recover(&grant, Duration::from_secs(1_000_000), now)
-        });
+        for grant in self.grants.drain(..) {
+            self.allocator.recover(&grant, REFUSAL, now);
+        }
         self.cycle += 1;
     }
 }
 
-/// Runs a gallery entry as the page does, with snapshots, plots and findings. Gives the number of events.
+/// The role of each framework.
+fn framework_roles(frameworks: usize, layout: RoleLayout, catalog: &mut Catalog) -> Vec<RoleId> {
+    let mut roles = Vec::new();
+    for index in 0..frameworks {
+        let number = match layout {
+            RoleLayout::OneForAll => 0,
+            RoleLayout::OneEach | RoleLayout::OneEachWithQuota => index,
+        };
+        roles.push(catalog.role(&format!("r{number:05}")));
+    }
+    roles
+}
+
+/// A role's quota, which grows with its even part of the agents.
+fn quota(agents_per_framework: u64) -> Quota {
+    let per_agent = |cpus: u64, mem: u64| {
+        let mut amounts = Quantities::default();
+        amounts.set(
+            ResourceKind::CPUS,
+            Scalar::whole(cpus * agents_per_framework),
+        );
+        amounts.set(ResourceKind::MEM, Scalar::whole(mem * agents_per_framework));
+        amounts
+    };
+    Quota {
+        guarantees: per_agent(10, 1024),
+        limits: per_agent(20, 3072).iter().collect(),
+    }
+}
+
+/// Runs a gallery entry as the page does, with snapshots, plots and findings. Returns the number of
+/// events.
 pub fn record(entry: &str, what_if: Option<&str>, assignments: &[String]) -> u64 {
-    let document = Document::parse(gallery::find(entry).expect("it is in the gallery"))
-        .expect("the gallery is valid");
-    let mut timeline = Timeline::new(Rc::new(
-        document
-            .scenario(what_if, assignments)
-            .expect("the changes are valid"),
-    ));
+    let text = gallery::find(entry).expect("it is in the gallery");
+    let document = Document::parse(text).expect("the gallery is valid");
+    let scenario = document.scenario(what_if, assignments);
+    let mut timeline = Timeline::new(Rc::new(scenario.expect("the changes are valid")));
     while !timeline.has_ended() {
         timeline.advance(u64::MAX);
     }
