@@ -7,6 +7,9 @@
 //! allocator can count outstanding offers as taken while the analysis counts only running tasks.
 //! Whose turn it is and who has set a filter are matters for the sorters and the filters.
 
+#[cfg(test)]
+mod tests;
+
 use std::borrow::Cow;
 
 pub use super::quota::QuotaBook;
@@ -26,7 +29,7 @@ pub struct Eligibility<'a> {
 
 /// What one role itself is charged against quota, leaving out its subroles.
 ///
-/// Follows `Role::quotaOfferedOrConsumed`.
+/// Added up over a role and its subroles, this is Mesos's `Role::quotaOfferedOrConsumed`.
 #[derive(Clone, Debug, Default)]
 pub struct RoleCharges {
     /// Its reservations on all agents. They count whether or not anyone holds them.

@@ -90,7 +90,7 @@ impl Allocator {
         }
     }
 
-    fn quota_book(&self) -> QuotaBook {
+    pub(super) fn quota_book(&self) -> QuotaBook {
         let quotas = self.roles.iter().map(|role| &role.quota);
         let charges = self.roles.iter().map(|role| &role.charges);
         self.eligibility().quota_book(

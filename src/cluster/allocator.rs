@@ -23,6 +23,7 @@ const GAUGED_RESOURCES: [ResourceKind; 3] =
 /// a run go to the master in one message.
 #[derive(Clone, Debug)]
 pub struct AllocatorActor {
+    /// The allocator itself, which has no clock and no mailbox.
     pub core: Allocator,
     /// How many agents it knows, active or not. A run over all agents is charged for each.
     agent_count: usize,
@@ -241,7 +242,7 @@ impl AllocatorActor {
         }
         if pending.is_periodic {
             self.report_filters(config, effects);
-            // The wait starts when the run ends, so the period is a little longer than the interval.
+            // The wait starts when the run ends, so the period is a little over the interval.
             let tick = Timer::Allocator(AllocatorTimer::Tick);
             effects.set_timer(config.allocator.interval, tick);
         }

@@ -164,7 +164,8 @@ impl<Client: Copy> Sorter<Client> {
     }
 
     /// Follows `DRFSorter::updateWeight`, which refreshes a node's copy of its weight only if the
-    /// path is a client's. A role that has subroles but no framework keeps the weight it first read.
+    /// path is a client's. A role with subroles but no framework keeps the weight that it first
+    /// read.
     pub fn set_weight(&mut self, path: &str, weight: f64) {
         self.weights.insert(path.into(), weight);
         let Some(&node) = self.by_path.get(path) else {
@@ -176,7 +177,9 @@ impl<Client: Copy> Sorter<Client> {
         }
     }
 
-    /// Includes a client in walks, or leaves it out. Follows `DRFSorter::activate` and `deactivate`.
+    /// Includes a client in walks, or leaves it out.
+    ///
+    /// Follows `DRFSorter::activate` and `deactivate`.
     pub fn set_active(&mut self, leaf: Leaf, is_active: bool) {
         self.nodes[leaf.0].is_active = is_active;
         self.mark_dirty(leaf.0);

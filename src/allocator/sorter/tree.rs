@@ -103,7 +103,7 @@ impl<Client: Copy> Sorter<Client> {
         inner
     }
 
-    /// Undoes [`push_down`](Self::push_down). The leaf takes over the inner node's count and weight.
+    /// Undoes [`push_down`](Self::push_down). The leaf takes the inner node's count and weight.
     fn pull_up(&mut self, leaf: NodeId) {
         let inner = self.nodes[leaf].parent;
         self.by_path.remove(&self.nodes[leaf].path);

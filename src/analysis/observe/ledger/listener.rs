@@ -61,18 +61,21 @@ impl<L: LedgerListener> LedgerListener for Vec<L> {
 }
 
 /// The [`Observer`] that keeps a ledger. It tells its listener of each change before making it.
-pub struct LedgerObserver<'a, L>(pub &'a mut Ledger, pub &'a mut L);
+pub struct LedgerObserver<'a, L> {
+    ledger: &'a mut Ledger,
+    listener: &'a mut L,
+}
 
 impl<'a, L: LedgerListener> LedgerObserver<'a, L> {
     pub fn new(ledger: &'a mut Ledger, listener: &'a mut L) -> Self {
-        Self(ledger, listener)
+        Self { ledger, listener }
     }
 
     /// Moves the ledger's clock on to `now`, if that is later.
     pub fn advance(&mut self, now: Time) {
-        if now > self.0.now {
-            self.1.elapse(now, self.0);
-            self.0.now = now;
+        if now > self.ledger.now {
+            self.listener.elapse(now, self.ledger);
+            self.ledger.now = now;
         }
     }
 
@@ -80,19 +83,20 @@ impl<'a, L: LedgerListener> LedgerObserver<'a, L> {
     /// that it closes any window or finding that reaches the very end.
     pub fn finish(&mut self, end: Time) {
         self.advance(end);
-        self.1.elapse(end + Duration::from_nanos(1), self.0);
+        self.listener
+            .elapse(end + Duration::from_nanos(1), self.ledger);
     }
 }
 
 impl<L: LedgerListener> Observer for LedgerObserver<'_, L> {
     fn handling(&mut self, now: Time, envelope: &Envelope) {
         self.advance(now);
-        self.1.handling(envelope, self.0);
+        self.listener.handling(envelope, self.ledger);
     }
 
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         self.advance(now);
-        self.1.read(fact, self.0);
-        self.0.apply(fact);
+        self.listener.read(fact, self.ledger);
+        self.ledger.apply(fact);
     }
 }
