@@ -55,4 +55,4 @@ pub use pen::Pen;
 pub use sequence::SequenceChart;
 pub use sweep::SweepChart;
 pub use tables::{sequence_table, table};
-pub use tooltip::{Tooltip, TooltipLine};
+pub use tooltip::Tooltip;

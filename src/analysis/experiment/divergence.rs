@@ -66,15 +66,6 @@ impl DivergenceSearch {
         SearchProgress::Searching
     }
 
-    // REMOVE: use search
-    pub fn advance(&mut self, budget: u64) -> Option<Option<Divergence>> {
-        match self.search(budget) {
-            SearchProgress::Searching => None,
-            SearchProgress::Identical => Some(None),
-            SearchProgress::Diverged(divergence) => Some(Some(divergence)),
-        }
-    }
-
     fn are_same(&self, left: &Change, right: &Change) -> bool {
         let time_apart = left.at.max(right.at) - left.at.min(right.at);
         time_apart <= TIME_TOLERANCE

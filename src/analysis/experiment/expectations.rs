@@ -7,6 +7,7 @@ use crate::analysis::observe::ledger::{Ledger, LedgerObserver};
 use crate::analysis::observe::probe::Probe;
 use crate::engine::{Moment, Simulation};
 use crate::scenario::questions::Expectation;
+use crate::scenario::settings::tables;
 use crate::scenario::{Document, Path, Problems, Scenario};
 use crate::units::text::decimal;
 use crate::units::{Duration, Time, distinct};
@@ -148,7 +149,7 @@ impl Checks {
 /// An error is placed at the expectation's entry in the file.
 fn probe_for(expectation: &Expectation, scenario: &Scenario) -> Result<Probe, Problems> {
     Probe::new(&expectation.measured, scenario).map_err(|error| {
-        let path = Path::new(&["expect", &expectation.name, error.key()]);
+        let path = Path::new(&[tables::EXPECT.name, &expectation.name, error.key()]);
         let mut problems = Problems::default();
         problems.error(expectation.place, &path, error.to_string());
         problems

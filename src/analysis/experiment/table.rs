@@ -24,6 +24,7 @@ pub enum Figures {
     /// They are rounded and given units, for people.
     InWords,
     /// They are left bare, for a spreadsheet.
+    #[allow(dead_code, reason = "only the page exports such tables")]
     Bare,
 }
 

@@ -6,6 +6,7 @@ use crate::analysis::observe::sampler::{Sample, Sampler};
 use crate::protocol::{Actor, Envelope, Fact};
 use crate::scenario::Scenario;
 use crate::scenario::questions::{Measurement, Statistic};
+use crate::scenario::settings::MeasurementSettings;
 use crate::units::{Duration, Time};
 
 /// Why a [`Measurement`] cannot be taken of a scenario.
@@ -27,7 +28,7 @@ impl ProbeError {
     /// Returns the key of the measurement that is at fault.
     pub fn key(&self) -> &'static str {
         match self {
-            Self::BadSubject(_) => "of",
+            Self::BadSubject(_) => MeasurementSettings::OF.name(),
             Self::PastTheEnd { key, .. } => key,
         }
     }
@@ -79,8 +80,8 @@ impl Probe {
         let to = measurement.to.unwrap_or(scenario.end);
         if to.max(from) > scenario.end {
             let key = match measurement.to {
-                Some(_) => "to",
-                None => "from",
+                Some(_) => MeasurementSettings::TO.name(),
+                None => MeasurementSettings::FROM.name(),
             };
             let run_length = scenario.end - Time::ZERO;
             return Err(ProbeError::PastTheEnd { key, run_length });

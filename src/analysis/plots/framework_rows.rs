@@ -6,7 +6,7 @@ use crate::analysis::observe::fair_share::ideal_shares;
 use crate::analysis::observe::ledger::Ledger;
 use crate::protocol::{Fact, Offer, OfferFate};
 use crate::scenario::Scenario;
-use crate::scenario::questions::Observed;
+use crate::scenario::questions::{Observed, ObservedOffers};
 use crate::units::SchedulerId;
 
 /// More frameworks than this are gathered into bands, which share a row.
@@ -187,11 +187,11 @@ pub(super) fn observed_rows(
 
 fn observed_marks(observed: &Observed, columns: Columns) -> Vec<OfferMark> {
     let mut marks: Vec<OfferMark> = Vec::new();
-    for &(time, count) in &observed.offers {
-        if !(columns.from..=columns.to).contains(&time) {
+    for &ObservedOffers { at, count } in &observed.messages {
+        if !(columns.from..=columns.to).contains(&at) {
             continue;
         }
-        let column = columns.at(time);
+        let column = columns.at(at);
         match marks.last_mut() {
             Some(mark) if mark.column == column => {
                 mark.sent += count;

@@ -27,7 +27,7 @@ use crate::frameworks::profile;
 use crate::scenario::{Plot, Scenario};
 use crate::units::{SchedulerId, Time};
 
-pub use steps::{Step, Steps, Stretch};
+pub use steps::{Steps, Stretch};
 
 /// How many columns a window is cut into.
 pub const COLUMNS: u32 = 1200;

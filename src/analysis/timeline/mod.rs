@@ -208,11 +208,6 @@ impl Timeline {
         self.recent.store(&cursor.simulation, cursor.moment);
     }
 
-    // REMOVE: use cache_cursor
-    pub fn cache_recent(&self, simulation: &Simulation) {
-        self.recent.store(simulation, simulation.position());
-    }
-
     fn scenario(&self) -> &Scenario {
         &self.run.ledger.scenario
     }

@@ -4,6 +4,7 @@ use super::{Point, Results, point_name, values_at};
 use crate::analysis::experiment::table::Table;
 use crate::analysis::experiment::trial::{Summary, TOTALS, Variant};
 use crate::scenario::questions::Sweep;
+use crate::scenario::settings::RunSettings;
 use crate::scenario::{Document, Scenario, Span};
 use crate::units::text::{decimal, grouped, join};
 
@@ -115,7 +116,7 @@ impl Plan {
             assignments.push(format!("{path}={value}"));
         }
         if self.sweep.seeds > 1 {
-            assignments.push(format!("seed={}", self.seed_of(run)));
+            assignments.push(RunSettings::SEED.assign(self.seed_of(run)));
         }
         Variant {
             what_if: self.sweep.what_if.clone(),
@@ -195,7 +196,8 @@ fn check_axes(sweep: &Sweep) -> Result<(), String> {
 
 /// Returns whether `seed` is itself one of the varied settings.
 fn varies_seed(sweep: &Sweep) -> bool {
-    sweep.axes.iter().any(|(path, _)| path.keys() == ["seed"])
+    let seed = [RunSettings::SEED.name()];
+    sweep.axes.iter().any(|(path, _)| path.keys() == seed)
 }
 
 /// Returns the notes that a run's assignments cause, beyond those of the unvaried scenario.
