@@ -58,7 +58,7 @@ impl<'a> Spelling<'a> {
         Self { config, release }
     }
 
-    /// Whether the master's version is this one or later, for a change whose exact release is known.
+    /// Whether the master is of this version or later, for changes whose exact release is known.
     pub fn is_at_least(self, major: u16, minor: u16) -> bool {
         self.config.master.version >= Version(major, minor, 0)
     }

@@ -3,7 +3,7 @@
 //! The text is being typed and so rarely parses. [`complete_key`] therefore reads only the last
 //! table header and the line of the caret, with a small scanner that gives up when in doubt.
 
-use crate::scenario::settings::{FILE, Section, Setting, Type, WHAT_IF};
+use crate::scenario::settings::{FILE, FileSettings, Section, Setting, Type, WHAT_IF, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Order;
 
@@ -168,7 +168,7 @@ fn scan_line(line: &str, mut table: Vec<String>) -> Option<PartialKey<'_>> {
 fn section_at(keys: &[String], file: &Node) -> Option<&'static Section> {
     // Below its name, a what-if mirrors the file, so the file's entries tell their kinds.
     let (root, keys) = match keys {
-        [list, _name, rest @ ..] if list == "what_if" => (&WHAT_IF, rest),
+        [list, _name, rest @ ..] if list == tables::WHAT_IF.name => (&WHAT_IF, rest),
         _ => (&FILE, keys),
     };
     let mut current = Type::Table(root);
@@ -200,7 +200,7 @@ pub fn setting_paths(resolved: &Node) -> Vec<String> {
 
 /// The top-level keys that affect a run are those that a what-if may override.
 fn affects_the_run(key: &str) -> bool {
-    let is_prose = key == "title" || key == "description";
+    let is_prose = key == FileSettings::TITLE.name() || key == FileSettings::DESCRIPTION.name();
     WHAT_IF.find(key).is_some() && !is_prose
 }
 

@@ -5,9 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::EventKind;
+use crate::model::{EventKind, Key};
 use crate::protocol::Actor;
 use crate::scenario::edit::Edit;
+use crate::scenario::settings::{EventSettings, tables};
 use crate::scenario::{Node, Path, Span};
 use crate::units::Time;
 use crate::units::text::{decimal, json_number};
@@ -20,7 +21,7 @@ const TIME_DECIMALS: usize = 9;
 pub struct Intervention {
     /// The text on the button.
     pub label: String,
-    kind: String,
+    kind: EventKind,
     target: Path,
     arguments: Vec<Argument>,
 }
@@ -48,10 +49,10 @@ impl Intervention {
         let is_process = actor != Actor::Allocator;
 
         let mut faults = vec![
-            new("Pause for 10 s", EventKind::Pause).with_text("for", "10secs"),
+            new("Pause for 10 s", EventKind::Pause).with_text(EventSettings::FOR, "10secs"),
             new("Slow down for 1 min", EventKind::Slow)
-                .with_number("factor", 100.0)
-                .with_text("for", "1mins"),
+                .with_number(EventSettings::FACTOR, 100.0)
+                .with_text(EventSettings::FOR, "1mins"),
         ];
         if is_process {
             faults.push(new("Restart", EventKind::Restart));
@@ -63,10 +64,11 @@ impl Intervention {
         }
         faults.push(new("Heal", EventKind::Heal));
         if is_process {
-            let drop = new("Drop its next message", EventKind::Drop).with_number("count", 1.0);
+            let drop = new("Drop its next message", EventKind::Drop)
+                .with_number(EventSettings::COUNT, 1.0);
             let delay = new("Delay its messages for 1 min", EventKind::Delay)
-                .with_text("by", "2secs")
-                .with_text("for", "1mins");
+                .with_text(EventSettings::BY, "2secs")
+                .with_text(EventSettings::FOR, "1mins");
             faults.extend([drop, delay]);
         }
         if is_agent || is_framework {
@@ -85,24 +87,27 @@ impl Intervention {
 
     /// Fails the task that has this number within a framework.
     pub fn fail_task(framework: &Path, task: u64) -> Self {
-        Self::new("Fail its task", EventKind::FailTask, framework).with_number("task", task as f64)
+        Self::new("Fail its task", EventKind::FailTask, framework)
+            .with_number(EventSettings::TASK, task as f64)
     }
 
     /// Changes the number of instances that an app wants.
     pub fn scale(app: &Path, instances: u64) -> Self {
         let label = format!("Scale {} to {instances}", app.last());
-        Self::new(&label, EventKind::Scale, app).with_number("instances", instances as f64)
+        Self::new(&label, EventKind::Scale, app)
+            .with_number(EventSettings::INSTANCES, instances as f64)
     }
 
     /// Changes the weight of a role.
     pub fn set_weight(role: &Path, weight: f64) -> Self {
         let label = format!("Set its weight to {weight}");
-        Self::new(&label, EventKind::SetWeight, role).with_number("weight", weight)
+        Self::new(&label, EventKind::SetWeight, role).with_number(EventSettings::WEIGHT, weight)
     }
 
     /// Guarantees a role one CPU, as a start for the user to edit.
     pub fn set_quota(role: &Path) -> Self {
-        Self::new("Change its quota", EventKind::SetQuota, role).with_text("guarantee", "cpus:1")
+        Self::new("Change its quota", EventKind::SetQuota, role)
+            .with_text(EventSettings::GUARANTEE, "cpus:1")
     }
 
     /// The edit that adds this event to the scenario, at `time`.
@@ -111,9 +116,9 @@ impl Intervention {
         let at = format!("{}secs", decimal(time.secs_f64(), TIME_DECIMALS));
         let target = self.target.to_string();
         let mut event = Node::table(Span::Nowhere);
-        event.put("at", Node::text(&at));
-        event.put("do", Node::text(self.kind.as_str()));
-        event.put("target", Node::text(&target));
+        event.put(EventSettings::AT.name(), Node::text(&at));
+        event.put(EventSettings::DO.name(), Node::text(self.kind.name()));
+        event.put(EventSettings::TARGET.name(), Node::text(&target));
         for argument in &self.arguments {
             let value = match &argument.value {
                 ArgumentValue::Text(text) => Node::text(text),
@@ -122,8 +127,8 @@ impl Intervention {
             event.put(&argument.key, value);
         }
         Edit::Add {
-            list: Path::new(&["events"]),
-            stem: self.kind.as_str().into(),
+            list: Path::new(&[tables::EVENTS.name]),
+            stem: self.kind.name().into(),
             template: event.to_toml().to_string(),
         }
     }
@@ -131,23 +136,77 @@ impl Intervention {
     fn new(label: &str, kind: EventKind, target: &Path) -> Self {
         Self {
             label: label.into(),
-            kind: kind.name().into(),
+            kind,
             target: target.clone(),
             arguments: Vec::new(),
         }
     }
 
-    fn with_text(self, key: &str, text: &str) -> Self {
-        self.with(key, ArgumentValue::Text(text.into()))
+    fn with_text<T>(self, key: Key<T>, text: &str) -> Self {
+        self.with(key.name(), ArgumentValue::Text(text.into()))
     }
 
-    fn with_number(self, key: &str, number: f64) -> Self {
-        self.with(key, ArgumentValue::Number(number))
+    fn with_number<T>(self, key: Key<T>, number: f64) -> Self {
+        self.with(key.name(), ArgumentValue::Number(number))
     }
 
     fn with(mut self, key: &str, value: ArgumentValue) -> Self {
         let key = key.into();
         self.arguments.push(Argument { key, value });
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::Document;
+    use crate::units::{AgentId, Duration, SchedulerId};
+
+    const CLUSTER: &str = "\
+        agents.node.resources = 'cpus:4;mem:4096'\n\
+        roles.eng.weight = 1\n\
+        frameworks.marathon = { kind = 'marathon', apps.web.instances = 1 }\n";
+
+    fn path(text: &str) -> Path {
+        text.parse().unwrap()
+    }
+
+    fn text_after(intervention: &Intervention) -> String {
+        let edit = intervention.at(Time::ZERO + Duration::from_millis(1500));
+        edit.apply(CLUSTER, None).unwrap().text
+    }
+
+    #[test]
+    fn every_intervention_leaves_the_scenario_valid() {
+        let mut interventions = vec![
+            Intervention::add_agent(&path("agents.node")),
+            Intervention::fail_task(&path("frameworks.marathon"), 3),
+            Intervention::scale(&path("frameworks.marathon.apps.web"), 2),
+            Intervention::set_weight(&path("roles.eng"), 0.5),
+            Intervention::set_quota(&path("roles.eng")),
+        ];
+        let targets = [
+            (Actor::Master, "master"),
+            (Actor::Allocator, "allocator"),
+            (Actor::Agent(AgentId(0)), "agents.node"),
+            (Actor::Scheduler(SchedulerId(0)), "frameworks.marathon"),
+        ];
+        for (actor, target) in targets {
+            interventions.extend(Intervention::faults_on(actor, &path(target)));
+        }
+        for intervention in interventions {
+            let text = text_after(&intervention);
+            let scenario = Document::parse(&text).and_then(|file| file.scenario(None, &[]));
+            assert!(scenario.is_ok(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_number_is_written_bare_and_a_time_with_its_unit() {
+        let text = text_after(&Intervention::set_weight(&path("roles.eng"), 2.0));
+        assert!(text.contains("at = \"1.5secs\""), "{text}");
+        assert!(text.contains("weight = 2"), "{text}");
+        assert!(!text.contains("weight = 2.0"), "{text}");
     }
 }

@@ -18,7 +18,7 @@ use crate::units::{ExecutorId, OfferId};
 ///
 /// Links, stories and the sentences of `analysis` hold a selection as a [`Path`]. Each variant
 /// gives its spelling. Every path converts to a selection, because a path that is not understood
-/// is kept as [`Selection::Unknown`]. The spellings are part of the link format and must not change.
+/// is kept as [`Selection::Unknown`]. The spellings are part of the link format, and so are frozen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Path", into = "Path")]
 pub enum Selection {

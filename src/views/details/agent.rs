@@ -4,6 +4,7 @@ use super::{Details, Inspector, Row};
 use crate::cluster::AgentState;
 use crate::protocol::Actor;
 use crate::scenario::Path;
+use crate::scenario::settings::tables;
 use crate::units::AgentId;
 use crate::views::Intervention;
 use crate::views::agents::{BarOptions, agent_trouble, resource_bars};
@@ -11,7 +12,7 @@ use crate::views::agents::{BarOptions, agent_trouble, resource_bars};
 impl Inspector<'_> {
     pub(super) fn agent(&self, id: AgentId) -> Details {
         let agent = self.scenario.agent(id);
-        let group = Path::new(&["agents", &agent.group]);
+        let group = Path::new(&[tables::AGENTS.name, &agent.group]);
         let mut details = Details::titled(&agent.name, &self.agent_subtitle(id));
         details.interventions = vec![Intervention::add_agent(&group)];
         details.entry = Some(group);

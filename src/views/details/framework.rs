@@ -6,6 +6,7 @@ use crate::analysis::plots::colour_of;
 use crate::frameworks::profile;
 use crate::protocol::Actor;
 use crate::scenario::Path;
+use crate::scenario::settings::tables;
 use crate::units::SchedulerId;
 use crate::units::text::{grouped, percent};
 use crate::views::Intervention;
@@ -19,7 +20,7 @@ impl Inspector<'_> {
         let framework = self.scenario.framework(id);
         let mut details = Details::titled(&framework.name, &self.framework_subtitle(id));
         details.colour = Some(colour_of(id, self.scenario));
-        details.entry = Some(Path::new(&["frameworks", &framework.group]));
+        details.entry = Some(Path::new(&[tables::FRAMEWORKS.name, &framework.group]));
         details.interventions = self.scaling_interventions(id);
         details.explanation = Some(Explanation {
             question: question(id, &self.cursor.ledger).into(),
@@ -55,11 +56,12 @@ impl Inspector<'_> {
     /// Offers to scale each of its apps to twice the largest size that the scenario gives it.
     fn scaling_interventions(&self, id: SchedulerId) -> Vec<Intervention> {
         let framework = self.scenario.framework(id);
+        let apps = Path::new(&[tables::FRAMEWORKS.name, &framework.name, tables::APPS.name]);
         let mut interventions = Vec::new();
         for app in profile(&framework.spec).services() {
             let largest = app.sizes.iter().map(|(_, size)| *size).max().unwrap_or(0);
             let instances = (largest * 2).clamp(1, MAX_PROPOSED_INSTANCES);
-            let target = Path::new(&["frameworks", &framework.name, "apps", &app.name]);
+            let target = apps.child(&app.name);
             interventions.push(Intervention::scale(&target, instances));
         }
         interventions

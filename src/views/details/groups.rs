@@ -3,6 +3,7 @@
 use super::{Details, Inspector, Row};
 use crate::protocol::{Actor, Quota};
 use crate::scenario::Path;
+use crate::scenario::settings::tables;
 use crate::units::RoleId;
 use crate::units::text::{counted, percent};
 use crate::views::Intervention;
@@ -38,7 +39,7 @@ impl Inspector<'_> {
     /// The weight and quota are those that the scenario starts with.
     pub(super) fn role(&self, role: RoleId) -> Details {
         let name = self.scenario.catalog.role_name(role);
-        let path = Path::new(&["roles", name]);
+        let path = Path::new(&[tables::ROLES.name, name]);
         let spec = self.scenario.roles.iter().find(|spec| spec.role == role);
         let weight = spec.map_or(DEFAULT_WEIGHT, |spec| spec.weight);
 

@@ -3,6 +3,7 @@
 use super::{Details, Inspector, Row};
 use crate::protocol::{Actor, SorterEntry};
 use crate::scenario::Path;
+use crate::scenario::settings::tables;
 use crate::units::AgentId;
 use crate::units::text::{grouped, percent};
 use crate::views::allocation::AllocationView;
@@ -14,7 +15,7 @@ impl Inspector<'_> {
             subtitle += &format!(", {fault}");
         }
         let mut details = Details::titled("Master", &subtitle);
-        details.entry = Some(Path::new(&["master"]));
+        details.entry = Some(Path::new(&[tables::MASTER.name]));
 
         let ledger = &self.cursor.ledger;
         let registered = ledger.agents.iter().filter(|agent| agent.is_registered);
@@ -34,7 +35,7 @@ impl Inspector<'_> {
     pub(super) fn allocator(&self, opened: Option<AgentId>) -> Details {
         let mut details = Details::titled("Allocator", "Its shares count offers as well as tasks.");
         // The allocator's settings are flags of the master, in the file as in Mesos.
-        details.entry = Some(Path::new(&["master"]));
+        details.entry = Some(Path::new(&[tables::MASTER.name]));
         details.allocation = AllocationView::new(self.cursor, self.timeline, opened);
 
         let allocator = &self.cluster.allocator;

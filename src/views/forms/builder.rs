@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{AddButton, Fold, Item, List};
+use crate::model::{AgentSpec, GroupSettings, KindSettings, RoleSettings};
 use crate::scenario::edit::Edit;
-use crate::scenario::settings::{Context, FILE, FRAMEWORK_KINDS, Section, Setting, Type, WHAT_IF};
+use crate::scenario::settings::{
+    Context, EventSettings, FILE, FRAMEWORK_KINDS, FileSettings, RunSettings, Section, Setting,
+    SweepSettings, Type, WhatIfSettings, tables,
+};
 use crate::scenario::{Draft, Node, Path, Problem};
 use crate::units::text::join;
 use crate::views::Typing;
@@ -17,23 +21,27 @@ const SCENARIO_FOLD: &str = "scenario";
 
 /// The tables of the file, in the order in which the form lists them.
 const TOP_LEVEL_TABLES: [&str; 10] = [
-    "master",
-    "agents",
-    "frameworks",
-    "roles",
-    "events",
-    "costs",
-    "sweep",
-    "expect",
-    "story",
-    "observed",
+    tables::MASTER.name,
+    tables::AGENTS.name,
+    tables::FRAMEWORKS.name,
+    tables::ROLES.name,
+    tables::EVENTS.name,
+    tables::COSTS.name,
+    tables::SWEEP.name,
+    tables::EXPECT.name,
+    tables::STORY.name,
+    tables::OBSERVED.name,
 ];
 
-/// The settings of a what-if that are about the what-if itself, and override nothing.
-const WHAT_IF_OWN_KEYS: [&str; 4] = ["title", "description", "based_on", "remove"];
-
 /// A fold's summary quotes the values of these keys, in whichever table they stand.
-const SUMMARY_KEYS: [&str; 6] = ["resources", "do", "target", "measure", "title", "guarantee"];
+const SUMMARY_KEYS: [&str; 6] = [
+    AgentSpec::RESOURCES.name(),
+    EventSettings::DO.name(),
+    EventSettings::TARGET.name(),
+    SweepSettings::MEASURE.name(),
+    FileSettings::TITLE.name(),
+    RoleSettings::GUARANTEE.name(),
+];
 
 /// What a form is built from. [`fields`](super::fields) has the methods for single settings.
 pub(super) struct FormBuilder<'a> {
@@ -71,7 +79,7 @@ impl FormBuilder<'_> {
             return Some(node);
         }
         // The what-ifs themselves are only in the file as it is written.
-        if path.first() == "what_if" {
+        if path.first() == tables::WHAT_IF.name {
             return self.file.find(&path.0);
         }
         None
@@ -127,22 +135,21 @@ impl FormBuilder<'_> {
     }
 
     fn what_if_fold(&self, name: &str, context: Context) -> Fold {
-        let path = Path::new(&["what_if", name]);
+        let path = Path::new(&[tables::WHAT_IF.name, name]);
         let mut fold = self.empty_fold(&path, name);
         fold.summary = "this what-if".into();
         fold.is_entry = true;
         fold.is_named = true;
         if self.is_open(&path) {
-            let mut settings = plain_settings(&WHAT_IF);
-            settings.retain(|setting| WHAT_IF_OWN_KEYS.contains(&setting.name));
-            fold.items = Some(self.items(&settings, &path, context));
+            // Its other keys are overrides, which the rest of the form shows in their places.
+            fold.items = Some(self.items(WhatIfSettings::SETTINGS, &path, context));
         }
         fold
     }
 
     fn scenario_fold(&self, context: Context) -> Fold {
         let path = Path::new(&[SCENARIO_FOLD]);
-        let duration = self.resolved.scalar_at("duration");
+        let duration = self.resolved.scalar_at(RunSettings::DURATION.name());
         let mut fold = self.empty_fold(&path, "Scenario");
         fold.summary = duration.unwrap_or_default().into();
         // Its fields stand at the top of the file, and not under its own path.
@@ -164,7 +171,7 @@ impl FormBuilder<'_> {
         for setting in settings {
             let path = parent.child(setting.name);
             // A framework's kind is chosen by the button that adds it.
-            let is_kind = setting.name == "kind";
+            let is_kind = setting.name == KindSettings::KIND.name();
             // A value that does not apply is shown all the same, so that it can be emptied.
             let is_relevant = setting.applies_in(context) || self.node(&path).is_some();
             if is_kind || !is_relevant {
@@ -286,13 +293,13 @@ fn keyed_entries(list: &Node) -> Vec<(String, &Node)> {
 fn summary(section: &Section, table: Option<&Node>, context: Context) -> String {
     let written = |key: &str| Some(table?.get(key)?.as_field_text());
     let mut parts = Vec::new();
-    if let Some(count) = written("count") {
+    if let Some(count) = written(GroupSettings::COUNT.name()) {
         parts.push(format!("{count} ×"));
     }
     if let Some(system) = section.system {
         let system = system.trim_start_matches("the ");
         parts.push(format!("{system} {}", context.version));
-    } else if let Some(kind) = written("kind") {
+    } else if let Some(kind) = written(KindSettings::KIND.name()) {
         parts.push(kind);
     }
     parts.extend(SUMMARY_KEYS.into_iter().filter_map(written));

@@ -3,7 +3,7 @@
 use super::builder::FormBuilder;
 use super::suggestions::suggestions;
 use super::{Control, Field};
-use crate::scenario::settings::{Context, Preset, Setting, Type};
+use crate::scenario::settings::{Context, Preset, Setting, Type, tables};
 use crate::scenario::{Node, Path};
 use crate::views::form_rows::Rows;
 
@@ -64,7 +64,7 @@ impl FormBuilder<'_> {
         let Some(name) = self.what_if else {
             return false;
         };
-        let overridden_at = Path::new(&["what_if", name]).join(&path.0);
+        let overridden_at = Path::new(&[tables::WHAT_IF.name, name]).join(&path.0);
         self.file.find(&overridden_at.0).is_some()
     }
 

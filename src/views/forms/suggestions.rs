@@ -1,6 +1,6 @@
 //! The values that a field of free text proposes while the user types.
 
-use crate::scenario::settings::{Setting, Type};
+use crate::scenario::settings::{Setting, Type, tables};
 use crate::scenario::{Node, Path, Plot};
 use crate::views::completion::setting_paths;
 use crate::views::selection::Selection;
@@ -17,13 +17,13 @@ const DISTRIBUTION_EXAMPLES: [&str; 5] = [
 /// `file` is the file as it is written, and `resolved` has the selected what-if laid over it.
 pub(super) fn suggestions(setting: &Setting, file: &Node, resolved: &Node) -> Vec<String> {
     match setting.of_type {
-        Type::Role => entry_names(resolved, "roles"),
-        Type::WhatIfName => entry_names(file, "what_if"),
+        Type::Role => entry_names(resolved, tables::ROLES.name),
+        Type::WhatIfName => entry_names(file, tables::WHAT_IF.name),
         Type::DurationOrForever => vec!["forever".into()],
         Type::Choices(names) => names.iter().copied().map(String::from).collect(),
         Type::Plots => Plot::all().map(|plot| plot.name()).collect(),
         Type::Distribution => DISTRIBUTION_EXAMPLES.map(String::from).into(),
-        Type::Path if setting.name.ends_with("setting") => setting_paths(resolved),
+        Type::Path if setting.names_a_setting() => setting_paths(resolved),
         Type::Path => targets(resolved).iter().map(Path::to_string).collect(),
         _ => Vec::new(),
     }
@@ -37,13 +37,13 @@ fn entry_names(root: &Node, list: &str) -> Vec<String> {
 /// Everything that an event can act on, a measure can be of, or a story can select.
 fn targets(resolved: &Node) -> Vec<Path> {
     let mut paths = vec![Selection::Master.to_path(), Selection::Allocator.to_path()];
-    let frameworks = "frameworks";
-    for list in ["roles", "agents", frameworks] {
+    let frameworks = tables::FRAMEWORKS.name;
+    for list in [tables::ROLES.name, tables::AGENTS.name, frameworks] {
         for (name, _) in resolved.entries_at(list) {
             paths.push(Path::new(&[list, name]));
         }
     }
-    let apps = "apps";
+    let apps = tables::APPS.name;
     for (framework, entry) in resolved.entries_at(frameworks) {
         for (app, _) in entry.entries_at(apps) {
             paths.push(Path::new(&[frameworks, framework, apps, app]));
