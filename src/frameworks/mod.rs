@@ -18,20 +18,20 @@
 //!
 //! To add a kind, give it a spec and a variant of [`FrameworkKind`]. Then make a folder that
 //! implements `Scheduler` for its state and `Profile` for its spec, and add an arm to `profile()`.
-//! The tests in each folder show how to feed a scheduler events through `harness::Harness`.
+//! The tests in each folder show how to feed a scheduler events through `tests::harness::Harness`.
 
 mod any_scheduler;
 mod common;
 mod context;
 mod custom;
-#[cfg(test)]
-mod harness;
 mod jenkins;
 mod log_wording;
 mod marathon;
 mod profile;
 mod scheduler;
 pub mod spark;
+#[cfg(test)]
+mod tests;
 mod timers;
 
 pub use any_scheduler::AnyScheduler;

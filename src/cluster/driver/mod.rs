@@ -25,6 +25,8 @@ mod lifecycle;
 mod offers;
 mod reconciliation;
 mod registration;
+#[cfg(test)]
+mod tests;
 mod updates;
 
 use super::ZooKeeper;
