@@ -38,7 +38,7 @@ pub use any_scheduler::AnyScheduler;
 pub use common::jobs::Job;
 pub use context::{DriverLink, Request};
 pub use log_wording::LogEvent;
-pub use profile::{Capabilities, Profile, TaskShape};
+pub use profile::{Capabilities, Profile, Tactic, TaskShape};
 pub use scheduler::{InspectorRow, SchedulerEvent, SchedulerStatus};
 pub use timers::TimerId;
 

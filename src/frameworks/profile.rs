@@ -35,6 +35,15 @@ pub trait Profile {
         &[]
     }
 
+    /// What its Mesos tasks need, where its own spec says so and not the stages of its work.
+    fn declared_needs(&self) -> Vec<ResourceRequest> {
+        Vec::new()
+    }
+
+    /// The settings that make a framework of this kind follow the tactic, each as `KEY=VALUE`
+    /// within the framework's entry. There are none if the kind has no way to follow it.
+    fn settings_for(&self, tactic: Tactic) -> Vec<String>;
+
     /// What its scheduler logs about the event. Each line lacks only the time and the level.
     fn log_lines(&self, event: LogEvent) -> Vec<String> {
         vec![plain_line(event)]
@@ -52,6 +61,36 @@ pub struct Capabilities {
     pub runs_services: bool,
     /// An executor may take whatever cores its offer has, so executors can differ in size.
     pub sizes_executors_by_offer: bool,
+}
+
+/// A change of behaviour that a remedy asks of a framework. Each kind has its own settings for it,
+/// or none: see [`Profile::settings_for`]. The figures here are also in the remedies' titles.
+#[derive(Clone, Copy, Debug)]
+pub enum Tactic {
+    /// Suppress offers while no work waits, and revive when some does.
+    SuppressWhenIdle,
+    /// Decline for a long time while no work waits, and revive when some does.
+    RefuseLongWhenIdle,
+    /// Give an unused offer straight back.
+    HoldNoOffers,
+    /// Hold an unused offer for about 5 s, and then refuse it for 30 s.
+    HoldOffersBriefly,
+    /// Keep unused offers, and add up those of one agent.
+    HoldAndMergeOffers,
+    /// Launch one task on an offer, and let the rest be offered again at once.
+    OneTaskPerOffer,
+    /// Put each task where it leaves the least room.
+    PackTightly,
+    /// Give every executor the same size. The largest agent has `agent_cores`.
+    SizeExecutors { agent_cores: u64 },
+    /// Do the same, after moving up from a release that cannot.
+    UpgradeAndSizeExecutors { agent_cores: u64 },
+    /// Forget the failures on an agent after 30 s.
+    ForgetAgentFailures,
+    /// Have no maximum number of executors.
+    UnlimitedExecutors,
+    /// Declare a failover timeout of 20 s.
+    ShortFailoverTimeout,
 }
 
 /// One sort of Mesos task that a framework wants, and where it may run.

@@ -1,7 +1,8 @@
-//! The log of a framework's process. It mixes the lines of the Mesos library, from `sched.cpp`, with
-//! the scheduler's own, which each kind words for itself.
+//! The log of a framework's process. It mixes the lines of the Mesos library, from `sched.cpp`,
+//! with the scheduler's own, which each kind words for itself.
 
-use super::spelling::{MASTER_PID, Spelling, glog};
+use super::glog::{Severity, glog_line};
+use super::spelling::{MASTER_PID, Spelling};
 use crate::frameworks::{LogEvent, profile};
 use crate::protocol::{Call, Envelope, Fact, Message, Observer, ToDriver};
 use crate::units::{SchedulerId, Time};
@@ -20,7 +21,7 @@ pub struct DriverLog<'a, Print> {
 
 impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
     fn library_logs(&mut self, now: Time, text: &str) {
-        (self.print)(now, &glog('I', now, "sched.cpp:0", text));
+        (self.print)(now, &glog_line(Severity::Info, now, "sched.cpp:0", text));
     }
 
     fn scheduler_logs(&mut self, now: Time, event: LogEvent) {

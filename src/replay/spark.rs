@@ -1,7 +1,7 @@
 //! Replays recordings of Spark's `MesosCoarseGrainedSchedulerBackend` against our [`Backend`].
 //!
-//! Each line of a recording is an input, and its `calls` are what the real backend then asked of the
-//! Mesos driver. The inputs enter below the allocation manager, and have no clock.
+//! Each line of a recording is an input, and its `calls` are what the real backend then asked of
+//! the Mesos driver. The inputs enter below the allocation manager, and have no clock.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -206,15 +206,9 @@ impl Driver {
         }
     }
 
-    // REMOVE: use inspect_scheduler, or state().is_running()
+    // REMOVE: use state().is_running()
     pub fn scheduler(&self) -> Option<&Self> {
         self.state.is_running().then_some(self)
-    }
-
-    // REMOVE: use inspect_scheduler
-    pub fn beliefs(&self) -> Vec<(String, String)> {
-        let rows = self.inspect_scheduler().into_iter();
-        rows.map(|row| (row.label, row.value)).collect()
     }
 
     /// Whether the timer no longer applies, so that it need not reach the mailbox.

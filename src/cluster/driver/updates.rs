@@ -1,7 +1,7 @@
 //! Status updates, and what the framework believes of its tasks because of them.
 //!
-//! The driver keeps these beliefs for every kind of scheduler. They are what it reconciles, and they
-//! let it deal with unreachable tasks, of which no scheduler needs to hear.
+//! The driver keeps these beliefs for every kind of scheduler. They are what it reconciles, and
+//! they let it deal with unreachable tasks, of which no scheduler needs to hear.
 
 use super::DriverContext;
 use crate::frameworks::SchedulerEvent;

@@ -209,8 +209,8 @@ impl Jenkins {
         cx.subscribe();
     }
 
-    /// Revives, unless it last did so less than `min_interval` ago. A plugin that suppresses goes on
-    /// reviving periodically until it next suppresses.
+    /// Revives, unless it last did so less than `min_interval` ago. A plugin that suppresses goes
+    /// on reviving periodically until it next suppresses.
     fn revive(&mut self, min_interval: Duration, cx: &mut SchedulerContext<Timer>) {
         self.throttle
             .request_revives(1, min_interval, Timer::Revive, cx);
@@ -308,8 +308,8 @@ impl Jenkins {
         }
     }
 
-    /// Makes a task of the first request that fits the offer. Follows `JenkinsScheduler.matches` and
-    /// `createMesosTask`.
+    /// Makes a task of the first request that fits the offer. Follows `JenkinsScheduler.matches`
+    /// and `createMesosTask`.
     fn launch_on(&mut self, offer: &Offer) -> Result<TaskInfo, DeclineReason> {
         if self.requests.is_empty() {
             return Err(DeclineReason::NothingToRun);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Jenkins;
 use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
 use crate::frameworks::context::SchedulerSetup;
-use crate::frameworks::profile::{Capabilities, Profile, TaskShape};
+use crate::frameworks::profile::{Capabilities, Profile, Tactic, TaskShape};
 use crate::model::{JenkinsSpec, Work};
 use crate::units::{ResourceRequest, Time};
 
@@ -27,5 +27,16 @@ impl Profile for Rc<JenkinsSpec> {
             self.admits(&agent.attributes)
         });
         vec![build_agent]
+    }
+
+    fn settings_for(&self, tactic: Tactic) -> Vec<String> {
+        match tactic {
+            Tactic::SuppressWhenIdle => vec![JenkinsSpec::SUPPRESS_WHEN_IDLE.assign(true)],
+            Tactic::RefuseLongWhenIdle => vec![
+                JenkinsSpec::IDLE_DECLINE.assign("1hrs"),
+                JenkinsSpec::REVIVE_ON_REQUEST.assign(true),
+            ],
+            _ => Vec::new(),
+        }
     }
 }

@@ -30,7 +30,7 @@ use super::common::revive_throttle::ReviveThrottle;
 use super::context::{SchedulerContext, SchedulerSetup};
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
-use crate::model::MarathonSpec;
+use crate::model::{MarathonSpec, Scaling};
 use crate::units::{IdMap, Rng, TaskId};
 use app::AppState;
 use instances::Instance;
@@ -157,7 +157,7 @@ impl Marathon {
     fn plan_sizes(&mut self, cx: &mut SchedulerContext<Timer>) {
         let spec = self.spec.clone();
         for (app, app_spec) in spec.apps.iter().enumerate() {
-            for &(at, instances) in &app_spec.sizes {
+            for &Scaling { at, instances } in &app_spec.scalings {
                 if at <= cx.now() {
                     self.resize(app, instances, cx);
                 } else {

@@ -11,8 +11,8 @@ const TICK: Duration = Duration::from_millis(100);
 /// Keeps a target number of executors, which rises in doubling steps while tasks are pending.
 ///
 /// The driver calls [`observe`](Self::observe) after every change of the load, and then asks
-/// [`next_tick`](Self::next_tick) when to call [`tick`](Self::tick). Ticks at which the real manager
-/// would do nothing are not simulated.
+/// [`next_tick`](Self::next_tick) when to call [`tick`](Self::tick). Ticks at which the real
+/// manager would do nothing are not simulated.
 #[derive(Clone, Debug)]
 pub struct AllocationManager {
     spec: DynamicAllocation,

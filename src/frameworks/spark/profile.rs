@@ -6,10 +6,13 @@ use super::Spark;
 use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
 use crate::frameworks::context::SchedulerSetup;
 use crate::frameworks::log_wording::LogEvent;
-use crate::frameworks::profile::{Capabilities, Profile, TaskShape};
-use crate::model::{SparkSpec, Work};
+use crate::frameworks::profile::{Capabilities, Profile, Tactic, TaskShape};
+use crate::model::{SparkConf, SparkSpec, Work};
 use crate::protocol::Reason;
-use crate::units::{ResourceRequest, Time};
+use crate::units::{ResourceRequest, Time, Version};
+
+/// The first release whose backend reads `spark.executor.cores`.
+const SIZES_EXECUTORS: Version = Version(2, 0, 0);
 
 impl Profile for Rc<SparkSpec> {
     fn new_scheduler(&self, _setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
@@ -47,6 +50,32 @@ impl Profile for Rc<SparkSpec> {
         let with_logger = |message| format!("MesosCoarseGrainedSchedulerBackend: {message}");
         messages.into_iter().map(with_logger).collect()
     }
+
+    fn declared_needs(&self) -> Vec<ResourceRequest> {
+        vec![self.smallest_executor()]
+    }
+
+    fn settings_for(&self, tactic: Tactic) -> Vec<String> {
+        match tactic {
+            Tactic::SizeExecutors { agent_cores } => {
+                vec![executor_cores_setting(self, agent_cores)]
+            }
+            Tactic::UpgradeAndSizeExecutors { agent_cores } if self.version < SIZES_EXECUTORS => {
+                vec![
+                    SparkSpec::VERSION.assign("2.0"),
+                    executor_cores_setting(self, agent_cores),
+                ]
+            }
+            Tactic::ForgetAgentFailures => vec![SparkSpec::AGENT_FAILURE_EXPIRY.assign("30secs")],
+            Tactic::UnlimitedExecutors => {
+                vec![SparkConf::DYNAMIC_ALLOCATION_MAX_EXECUTORS.assign("none")]
+            }
+            Tactic::ShortFailoverTimeout => {
+                vec![SparkConf::MESOS_DRIVER_FAILOVER_TIMEOUT.assign(20)]
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// The event in Spark's words. An executor has the number of its Mesos task.
@@ -64,4 +93,19 @@ fn log_message(event: LogEvent) -> String {
             format!("Mesos task {} is now {state}", update.task.number)
         }
     }
+}
+
+/// Sets `spark.executor.cores` to the largest size that fits twice on the largest agent and divides
+/// `spark.cores.max`. With no such maximum, the size divides that agent's cores.
+fn executor_cores_setting(spec: &SparkSpec, agent_cores: u64) -> String {
+    let has_maximum = spec.cores_max < u64::MAX;
+    let to_divide = if has_maximum {
+        spec.cores_max
+    } else {
+        agent_cores
+    };
+    let size = (1..=agent_cores / 2)
+        .rev()
+        .find(|size| to_divide.is_multiple_of(*size));
+    SparkConf::EXECUTOR_CORES.assign(size.unwrap_or(1))
 }
