@@ -75,7 +75,8 @@ impl AgentSpec {
 /// An agent that has ports and no other resource.
 impl Default for AgentSpec {
     fn default() -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::default());
+        let settings = [Self::SETTINGS, ExecutorFaults::SETTINGS].concat();
+        let values = Values::defaults(&settings, Context::default());
         Self::new(&values, &mut Catalog::default())
     }
 }

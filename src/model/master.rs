@@ -17,7 +17,7 @@ choices! {
         KeepAll = "keep-all-tasks",
         /// It is admitted, but keeps only the tasks of partition-aware frameworks.
         KeepAware = "keep-partition-aware",
-        /// It is told to shut down.
+        /// It is told to shut down, if it runs anything.
         ShutDown = "shut-down",
     }
 }

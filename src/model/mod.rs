@@ -53,4 +53,4 @@ pub use settings::Key;
 pub(crate) use settings::choices;
 pub use spark_conf::SparkConf;
 
-pub use crate::protocol::{AgentInfo, Quota};
+pub use crate::protocol::Quota;

@@ -16,7 +16,8 @@ use crate::units::text::{join, natural_order, suggest};
 /// An unknown Spark key is taken for a misspelling only if it is this few edits from a known one.
 const MAX_MISSPELLING_DISTANCE: usize = 2;
 
-/// A checked table of the file: a value for every setting of its section, and where each is written.
+/// A checked table of the file: a value for every setting of its section, and where each is
+/// written.
 ///
 /// A setting whose text is invalid has been reported, and holds its default. So a record can always
 /// be built from, and every error is found in one pass.
@@ -58,16 +59,18 @@ impl Record {
     }
 
     /// The tables under one of the rows in [`tables`](super::settings::tables): named entries in
-    /// natural order of name, or an array's items in order. There are none if this record's section
-    /// lacks the row.
+    /// natural order of name, or an array's items in order.
+    ///
+    /// # Panics
+    ///
+    /// If this record's section lacks the row.
     pub fn entries(&self, row: &Setting) -> &[Self] {
-        match self.nested.iter().find(|nested| nested.row.is(row)) {
-            Some(nested) => &nested.records,
-            None => &[],
-        }
+        let nested = self.nested.iter().find(|nested| nested.row.is(row));
+        &nested.expect("the record's section has the row").records
     }
 
-    /// The single table under a row of this record's section. It is there even if it is not written.
+    /// The single table under a row of this record's section. It is there even if it is not
+    /// written.
     pub fn table(&self, row: &Setting) -> &Self {
         &self.entries(row)[0]
     }

@@ -1,7 +1,7 @@
 //! A scenario file with all of its what-ifs.
 //!
-//! A [`Draft`] is any text, with whatever is wrong with it. A [`Document`] is a draft with no error,
-//! from which each variant can be built.
+//! A [`Draft`] is any text, with whatever is wrong with it. A [`Document`] is a draft with no
+//! error, from which each variant can be built.
 
 use super::build::Blueprint;
 use super::check::{Record, check, check_keys};
@@ -60,8 +60,8 @@ impl WhatIf {
 impl Draft {
     /// Parses the text, and checks it by itself and under each of its what-ifs.
     ///
-    /// The page calls this at each keystroke, so it stops at each variant's [`Blueprint`], and takes
-    /// no longer for a large group than for a small one.
+    /// The page calls this at each keystroke, so it stops at each variant's [`Blueprint`], and
+    /// takes no longer for a large group than for a small one.
     pub fn new(text: &str) -> Self {
         match Node::parse(text) {
             Ok(tree) => Self {
@@ -134,8 +134,8 @@ impl Document {
 
     /// Builds one variant, with every agent and framework.
     ///
-    /// Precedence rises from the version's preset to the file, the what-if and the assignments. Each
-    /// assignment is `PATH=VALUE`, as `--set` takes it.
+    /// Precedence rises from the version's preset to the file, the what-if and the assignments.
+    /// Each assignment is `PATH=VALUE`, as `--set` takes it.
     pub fn scenario(
         &self,
         what_if: Option<&str>,

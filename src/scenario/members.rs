@@ -88,8 +88,8 @@ pub fn report_clashes(file: &Node, problems: &mut Problems) {
     }
 }
 
-/// The group that an edit must write as `member_of`, if setting `path` in the file itself would make
-/// a member's override look like a clash.
+/// The group that an edit must write as `member_of`, if setting `path` in the file itself would
+/// make a member's override look like a clash.
 pub fn group_to_name<'a>(file: &Node, path: &'a Path) -> Option<&'a str> {
     let [key, name, inner @ ..] = &path.0[..] else {
         return None;

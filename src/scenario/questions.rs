@@ -1,4 +1,5 @@
-//! What a scenario asks of its runs: a story, expectations, sweeps, and real offers to compare with.
+//! What a scenario asks of its runs: a story, expectations, sweeps, and real offers to compare
+//! with.
 //!
 //! None of these changes a run.
 

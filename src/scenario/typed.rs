@@ -14,7 +14,8 @@ use crate::units::{AgentId, SchedulerId, Time, distinct};
 /// One variant of a scenario file, with its what-if applied and every default filled in.
 ///
 /// The simulator sees only [`Scenario::config`]. The rest is for people: the words, the story, and
-/// what to check or sweep. Nearly every reader wants both, so a scenario dereferences to its config.
+/// what to check or sweep. Nearly every reader wants both, so a scenario dereferences to its
+/// config.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub config: Rc<SimConfig>,

@@ -246,8 +246,8 @@ settings! {
 }
 
 impl App {
-    /// Reads an app's entry, and adds the resources that it needs to the catalog. `scalings` are the
-    /// changes of its size that the entry lists.
+    /// Reads an app's entry, and adds the resources that it needs to the catalog. `scalings` are
+    /// the changes of its size that the entry lists.
     pub fn new(name: &str, values: &Values, scalings: Vec<Scaling>, catalog: &mut Catalog) -> Self {
         let mut app = Self::read(values, name.into(), scalings);
         let deployment = Scaling {

@@ -229,7 +229,7 @@ impl FrameworkSpec {
             FrameworkKind::Custom(custom) => custom.preset.name(),
             other => other.name(),
         };
-        let settings = [Self::SETTINGS, Recovery::SETTINGS].concat();
+        let settings = [Self::SETTINGS, Recovery::SETTINGS, ExecutorFaults::SETTINGS].concat();
         let values = Values::defaults(&settings, Context::for_preset(preset));
         let driver = DriverSpec::default();
         Self::new(&values, kind, work, driver, &mut Catalog::default())

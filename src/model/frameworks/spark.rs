@@ -17,8 +17,9 @@ const FIXED_REJECT_OFFER_DURATION: Duration = Duration::from_secs(120);
 settings! {
     /// The switches that Spark's release presets, and its conf as that release reads it.
     ///
-    /// The scheduler reads the derived fields rather than [`SparkSpec::conf`], because an older
-    /// release ignores some keys and rounds others.
+    /// An older release ignores some keys of the conf and rounds others, so the scheduler must take
+    /// those from the derived fields. A key that every release reads alike needs no derived field,
+    /// and can be read from [`SparkSpec::conf`].
     #[derive(Clone, Debug)]
     pub struct SparkSpec {
         /// The Spark release, which presets the switches.

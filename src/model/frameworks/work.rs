@@ -94,9 +94,6 @@ impl Work {
         catalog: &mut Catalog,
     ) -> Self {
         let mut work = Self::read(values, name.into());
-        if let Some(prefer) = SparkWorkSettings::read(values).prefer {
-            work.prefer = prefer;
-        }
         work.stages = if stages.is_empty() {
             vec![work.stage(&StageSettings::default(), catalog)]
         } else {
@@ -142,7 +139,7 @@ settings! {
     pub struct SparkWorkSettings {
         /// The agents that hold its data, in Marathon's terms. It affects where dynamic allocation
         /// starts executors.
-        prefer: Option<Vec<Constraint>> => PREFER.advanced();
+        pub prefer: Vec<Constraint> => PREFER.advanced();
     }
 }
 

@@ -115,12 +115,16 @@ macro_rules! settings {
             pub const SETTINGS: &[&$crate::model::settings::Setting] =
                 &[$(Self::$key.setting()),*];
 
-            /// Fills each setting's field from `values`.
+            /// Fills each setting's field from the values of a table whose section lists them.
             #[allow(dead_code, reason = "what matters is whether each field is read")]
             pub fn read(
                 values: &$crate::model::settings::Values,
                 $($($given: $given_type,)*)?
             ) -> Self {
+                debug_assert!(
+                    values.has_any_of(Self::SETTINGS),
+                    concat!("the table's section does not list ", stringify!($name)),
+                );
                 Self {
                     $($field: values.get(Self::$key),)*
                     $($($given,)*)?

@@ -124,7 +124,8 @@ impl Type {
 
     /// Reads a single value, or one item of a list.
     ///
-    /// Paths and the names of plots pass as text. They belong to the file, whose reader checks them.
+    /// Paths and the names of plots pass as text. They belong to the file, whose reader checks
+    /// them.
     ///
     /// # Panics
     ///

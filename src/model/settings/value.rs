@@ -98,6 +98,11 @@ impl Values {
         self.slot(key.setting()).is_some_and(|slot| slot.is_written)
     }
 
+    /// Whether the table's section has at least one of these settings.
+    pub fn has_any_of(&self, settings: &[&Setting]) -> bool {
+        settings.iter().any(|setting| self.slot(setting).is_some())
+    }
+
     fn value_of(&self, setting: &Setting) -> &Value {
         match self.slot(setting) {
             Some(slot) => &slot.value,

@@ -6,7 +6,7 @@ use super::roster::Roster;
 use crate::model::{
     App, CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, GroupSettings, JenkinsSpec,
     KindName, KindSettings, MarathonSpec, Reconciling, Recovery, RevivePolicy, Scaling, SparkConf,
-    SparkSpec, StageSettings, Work,
+    SparkSpec, SparkWorkSettings, StageSettings, Work,
 };
 use crate::protocol::FrameworkInfo;
 use crate::scenario::check::{Record, check};
@@ -125,7 +125,10 @@ fn work(entry: &Record, kind: KindName, catalog: &mut Catalog, problems: &mut Pr
         .iter()
         .map(|stage| StageSettings::read(&stage.values))
         .collect();
-    let work = Work::new(entry.name(), &entry.values, &stages, catalog);
+    let mut work = Work::new(entry.name(), &entry.values, &stages, catalog);
+    if kind == KindName::Spark {
+        work.prefer = SparkWorkSettings::read(&entry.values).prefer;
+    }
 
     if work.every.is_some() && work.rate.is_some() {
         entry.error(Work::RATE, "Give `every` or `rate`, not both.", problems);

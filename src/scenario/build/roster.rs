@@ -64,8 +64,8 @@ pub enum Starts {
 }
 
 impl<Spec> Roster<Spec> {
-    /// Reads the entries under `row`. An entry that would take the list past `limit` is reported and
-    /// left out. `build_spec` is called for each other entry, in natural order of name.
+    /// Reads the entries under `row`. An entry that would take the list past `limit` is reported
+    /// and left out. `build_spec` is called for each other entry, in natural order of name.
     pub fn new(
         file: &Record,
         row: &Setting,

@@ -1,7 +1,7 @@
 //! The tasks that `running_on` puts in place at time 0.
 //!
-//! A task that cannot be in place gets a note rather than an error, and is left for its framework to
-//! launch. That way a what-if may take its agent away.
+//! A task that cannot be in place gets a note rather than an error, and is left for its framework
+//! to launch. That way a what-if may take its agent away.
 //!
 //! Whether a task fits depends on those placed before it, so they are placed one by one even when a
 //! file is only checked. That makes the frameworks that have `running_on` and the agents that it

@@ -84,8 +84,15 @@ fn added_agents_take_the_first_free_names() {
         "
         agents.w = { count = 1, resources = 'cpus:1' }
         agents.w-3 = { resources = 'cpus:2', start = 5 }
-        events.a = { at = 10, do = 'add-agents', target = 'agents.w', count = 2, every = 10, times = 2 }
         events.b = { at = 7, do = 'add-agents', target = 'agents.w' }
+
+        [events.a]
+        do = 'add-agents'
+        target = 'agents.w'
+        count = 2
+        at = 10
+        every = 10
+        times = 2
         ",
     );
     let names: Vec<&str> = built.agents.iter().map(|agent| &*agent.name).collect();

@@ -1,4 +1,5 @@
-//! The settings at the top of the file and of a what-if, and those by which one entry names another.
+//! The settings at the top of the file and of a what-if, and those by which one entry names
+//! another.
 
 use crate::model::settings::format::{PARAGRAPHS, PERIOD, WHAT_IF_NAME, integer};
 use crate::model::settings::settings;

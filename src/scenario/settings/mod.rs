@@ -1,8 +1,8 @@
 //! The layout of the scenario file: which settings may stand in which table.
 //!
-//! The settings of what is simulated are declared in [`crate::model`], as fields of the structs that
-//! the simulator reads. [`crate::model::settings`](mod@crate::model::settings) explains how. This
-//! folder declares the settings that only a file has, in the same way, and arranges them all:
+//! The settings of what is simulated are declared in [`crate::model`], as fields of the structs
+//! that the simulator reads. [`crate::model::settings`](mod@crate::model::settings) explains how.
+//! This folder declares the settings that only a file has, in the same way, and arranges them all:
 //!
 //! - [`sections`] lists the settings of each kind of table, starting from [`FILE`].
 //! - [`tables`] has the rows that hold nested tables, which lead from one section to the next.

@@ -1,5 +1,5 @@
-//! The settings of each kind of table in the file, in the order in which the forms and the reference
-//! page show them.
+//! The settings of each kind of table in the file, in the order in which the forms and the
+//! reference page show them.
 
 use super::{
     BoundSettings, EventSettings, ExpectationSettings, FileSettings, HostSettings,
