@@ -39,7 +39,9 @@ pub use config::SimConfig;
 pub use constraints::Constraint;
 pub use costs::Costs;
 pub use events::{Event, EventAction, EventKind, MessageFault, Schedule};
-pub use frameworks::custom::{CustomPreset, CustomSpec, Placement, RevivePolicy};
+#[cfg(test)]
+pub use frameworks::custom::CustomPreset;
+pub use frameworks::custom::{CustomSpec, Placement, RevivePolicy};
 pub use frameworks::driver::{DriverSpec, Reconciling, Recovery, RetryRule};
 pub use frameworks::jenkins::JenkinsSpec;
 pub use frameworks::marathon::{App, INSTANCES, MarathonSpec, Matching, Scaling};
