@@ -1,58 +1,69 @@
-//! The root component: holds the `Page`, and joins it to the worker, the address bar and the keyboard.
+//! The root component, which joins the [`Page`] to the workers, the address bar and the clock.
 
-use super::address::Address;
-use super::build::Build;
-use super::cluster::ClusterView;
-use super::inspector::Inspector;
-use super::log::Log;
-use super::metrics::Metrics;
-use super::plots::Plots;
-use super::share::Share;
-use crate::units::IdMap;
+use std::rc::Rc;
 
-use super::bridge::Bridge;
-use super::comparison;
-use super::findings;
-use super::listeners::listeners;
-use super::story;
-use super::toml_editor::TomlEditor;
-use super::top_bar::TopBar;
-use super::transport;
-use super::widgets::{Dispatch, Icon, Shared, tab, with_code};
-use crate::scenario::link::Mode;
-use crate::views::WorkerId;
-use crate::views::{Action, LeftTab, Notice, Page, Reply, Request, RightTab};
 use gloo::events::EventListener;
 use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use std::rc::Rc;
 use yew::prelude::*;
 
-/// How long the view must rest before the address bar follows it.
-const REST_MILLIS: u32 = 120;
-/// A hidden tab gets no frames, and must not leap ahead when it is shown again.
-const LONGEST_FRAME_SECONDS: f64 = 0.25;
+use super::browser::address::AddressBar;
+use super::browser::workers::Workers;
+use super::browser::{bridge, focus, listeners};
+use super::screen;
+use super::widgets::Dispatch;
+use crate::views::{Action, ModulePolicy, Page, PlaybackAction, Reply, WorkerId};
+
+/// The address bar follows the view once it has stayed the same for this long.
+const ADDRESS_DELAY_MILLIS: u32 = 120;
+/// A hidden tab gets no animation frames, and must not leap ahead when it is shown again.
+const MAX_FRAME_SECONDS: f64 = 0.25;
+const MAX_HELPER_WORKERS: usize = 6;
 
 pub enum Message {
     Act(Action),
+    /// The user has gone back or forward, or has edited the address.
     Navigated,
+    /// The browser is about to paint. This holds its time in milliseconds.
     AnimationFrame(f64),
-    Rested,
-    EngineFetched(bool),
+    /// The view has stayed the same for [`ADDRESS_DELAY_MILLIS`].
+    ViewSettled,
+    /// The fast module is in the browser's cache.
+    EngineFetched,
 }
 
+/// Owns the [`Page`] and performs all the I/O that it asks for.
+///
+/// Every action passes through [`act`](Self::act), whether it comes from a component, a key or a
+/// worker. The timers and listeners here are cancelled by being dropped.
 pub struct App {
     page: Page,
     dispatch: Dispatch,
-    address: Address,
-    workers: IdMap<WorkerId, Bridge>,
-    /// Unset until the fast module is wanted.
-    has_engine: Option<bool>,
-    /// The next frame of playback, and the time of the last.
-    animation: Option<(AnimationFrame, Option<f64>)>,
-    rest: Option<Timeout>,
+    address_bar: AddressBar,
+    workers: Workers,
+    modules: ModulePolicy,
+    /// This is set only while playing.
+    animation: Option<Animation>,
+    address_timer: Option<Timeout>,
     _listeners: Vec<EventListener>,
+}
+
+/// A request for the next animation frame.
+struct Animation {
+    _request: AnimationFrame,
+    previous_frame_millis: Option<f64>,
+}
+
+impl Animation {
+    fn request(context: &Context<App>, previous_frame_millis: Option<f64>) -> Self {
+        let link = context.link().clone();
+        let on_frame = move |now| link.send_message(Message::AnimationFrame(now));
+        Self {
+            _request: request_animation_frame(on_frame),
+            previous_frame_millis,
+        }
+    }
 }
 
 impl Component for App {
@@ -60,301 +71,136 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let (page, link) = (Page::new(helper_count()), context.link());
-        let dispatch = Dispatch(link.callback(Message::Act));
+        let dispatch = Dispatch::new(context.link().callback(Message::Act));
+        let on_navigate = context.link().callback(|()| Message::Navigated);
+        let cores = window().navigator().hardware_concurrency() as usize;
         let mut app = Self {
-            _listeners: listeners(link.callback(|()| Message::Navigated), &dispatch),
-            page,
-            dispatch,
-            address: Address::default(),
-            workers: IdMap::default(),
-            has_engine: None,
+            page: Page::new(cores.clamp(1, MAX_HELPER_WORKERS)),
+            address_bar: AddressBar::default(),
+            workers: Workers::new(dispatch.clone()),
+            modules: ModulePolicy::default(),
             animation: None,
-            rest: None,
+            address_timer: None,
+            _listeners: listeners::attach(on_navigate, &dispatch),
+            dispatch,
         };
-        app.visit(context);
+        app.open_address(context);
         app
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Act(action) => self.act(action, context),
-            Message::Navigated => self.visit(context),
-            Message::AnimationFrame(now) => {
-                let last = self
-                    .animation
-                    .take()
-                    .and_then(|(_, last)| last)
-                    .unwrap_or(now);
-                self.animation = Some((next_frame(context), Some(now)));
-                self.act(
-                    Action::Elapse(((now - last) / 1000.0).clamp(0.0, LONGEST_FRAME_SECONDS)),
-                    context,
-                );
+            Message::Navigated => self.open_address(context),
+            Message::AnimationFrame(now) => self.play_frame(now, context),
+            Message::EngineFetched => {
+                self.modules.engine_arrived();
+                self.workers.retain(ModulePolicy::always_needs_engine);
+                self.act(Action::WorkersReplaced, context);
             }
-            Message::EngineFetched(is_there) => {
-                self.has_engine = Some(is_there);
-                if is_there {
-                    self.workers.retain(|lane, _| *lane == WorkerId::Importer);
-                    self.act(Action::WorkersReplaced, context);
-                }
-            }
-            Message::Rested => {
-                self.rest = None;
-                self.address.write(&self.page);
+            Message::ViewSettled => {
+                self.address_timer = None;
+                self.write_address();
                 return false;
             }
         }
         true
     }
 
-    fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        super::focus::recover();
+    fn rendered(&mut self, _: &Context<Self>, _first_render: bool) {
+        focus::recover();
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let page = &self.page;
-        let left = match page.left {
-            LeftTab::Story => "story",
-            LeftTab::Build => "build",
-            LeftTab::Toml => "toml",
-        };
         html! {
             <ContextProvider<Dispatch> context={self.dispatch.clone()}>
-                <div class={classes!("app", (page.comparison.is_some() || is_sweeping(page)).then_some("comparing"))} data-left={left} data-mode={page.mode.name()}>
-                    <TopBar
-                        draft={Shared::of(&page.editor.draft)}
-                        outline={Shared::of(&page.outline)}
-                        what_if={page.what_if.clone()}
-                        can_undo={page.editor.can_undo()}
-                        can_redo={page.editor.can_redo()}
-                        hides_what_ifs={page.question_time().is_some()}
-                        is_comparing={page.comparison.is_some()}
-                        is_sweeping={is_sweeping(page)}
-                    >
-                        <Share valid={Shared::of(&page.editor.valid)} view={page.view()} has_errors={page.editor.draft.problems.has_errors()} />
-                        if page.mode == Mode::Present {
-                            <button type="button" class="mode" onclick={self.dispatch.on(Action::SetMode(Mode::Full))}>{ "Stop presenting" }</button>
-                        } else if page.mode == Mode::Embed {
-                            <a class="mode" target="_blank" rel="noopener" href={format!("#{}", page.address().replace("&mode=embed", ""))}>{ "Open in Offerlab" }</a>
-                        }
-                    </TopBar>
-                    <div class="notices" role="alert">
-                        if let Some(Notice(text)) = &page.notice {
-                            <div class="notice">
-                                <span>{ with_code(text) }</span>
-                                if page.has_stopped() {
-                                    <button type="button" onclick={self.dispatch.on(Action::RunAgain)}>{ "Run again" }</button>
-                                }
-                                { Icon::Close.button("Dismiss", true, self.dispatch.on(Action::Notify(None))) }
-                            </div>
-                        }
-                    </div>
-                    { self.left_panel() }
-                    { self.centre() }
-                    { self.right_panel() }
-                    { transport::view(page, &self.dispatch) }
-                    // Yew matches children from the last, so one that came and went would rebuild all before it.
-                    { super::dialog::view(page, &self.dispatch).unwrap_or_default() }
-                </div>
+                { screen::view(&self.page, &self.dispatch) }
             </ContextProvider<Dispatch>>
         }
     }
 }
 
 impl App {
-    fn visit(&mut self, context: &Context<Self>) {
-        self.address
-            .read()
-            .into_iter()
-            .for_each(|action| self.act(action, context));
+    /// Applies an action to the page, and carries out its effects in the browser.
+    fn act(&mut self, action: Action, context: &Context<Self>) {
+        self.end_unneeded_workers(&action);
+        // The history entry being left must be up to date before another is pushed over it.
+        if action.may_open_scenario() {
+            self.write_address();
+        }
+        if self.modules.should_fetch_engine(&action) {
+            context.link().send_future_batch(fetch_engine());
+        }
+
+        let old_draft = self.page.scenario().editor().draft().clone();
+        let old_outline = self.page.main_run().outline().clone();
+        for (worker, request) in self.page.apply(action) {
+            let module = self.modules.module_for(worker);
+            self.workers.send(worker, module, &request);
+        }
+
+        if !Rc::ptr_eq(&old_draft, self.page.scenario().editor().draft()) {
+            self.write_address();
+        }
+        let outline = self.page.main_run().outline();
+        if !Rc::ptr_eq(&old_outline, outline) {
+            document().set_title(&format!("{} · Offerlab", outline.title));
+        }
+        self.set_timers(context);
     }
 
-    fn act(&mut self, action: Action, context: &Context<Self>) {
-        if let Action::Reply(lane, reply) = &action
+    fn end_unneeded_workers(&mut self, action: &Action) {
+        if let Action::Reply(worker, reply) = action
             && matches!(**reply, Reply::Failed(_))
         {
-            self.workers.remove(lane);
+            self.workers.end(*worker);
         }
         // An import's memory is given back only when its worker ends.
-        if self.page.dialog.is_none() {
-            self.workers.remove(&WorkerId::Importer);
-        }
-        // The entry being left must be up to date before another is pushed over it.
-        if matches!(
-            action,
-            Action::OpenText(_)
-                | Action::OpenFiles(_)
-                | Action::Import(crate::views::ImportAction::Accept)
-        ) {
-            self.address.write(&self.page);
-        }
-        if self.has_engine.is_none() && is_heavy(&action) {
-            self.has_engine = Some(false);
-            context
-                .link()
-                .send_future(async { Message::EngineFetched(super::bridge::fetch_engine().await) });
-        }
-        let (draft, outline) = (self.page.editor.draft.clone(), self.page.outline.clone());
-        let requests = self.page.apply(action);
-        self.send(requests, context);
-
-        if !Rc::ptr_eq(&draft, &self.page.editor.draft) {
-            self.address.write(&self.page);
-        }
-        if !Rc::ptr_eq(&outline, &self.page.outline) {
-            document().set_title(&format!("{} · Offerlab", self.page.outline.title));
-        }
-        if self.page.is_playing {
-            self.rest = None;
-            self.animation
-                .get_or_insert_with(|| (next_frame(context), None));
-        } else {
-            let link = context.link().clone();
-            self.animation = None;
-            self.rest = Some(Timeout::new(REST_MILLIS, move || {
-                link.send_message(Message::Rested)
-            }));
+        if self.page.layout().dialog().is_none() {
+            self.workers.end(WorkerId::Importer);
         }
     }
 
-    fn send(&mut self, requests: Vec<(WorkerId, Request)>, context: &Context<Self>) {
-        for (lane, request) in requests {
-            if !self.workers.contains_key(&lane)
-                && let Some(bridge) = Bridge::spawn(
-                    lane == WorkerId::Importer || self.has_engine == Some(true),
-                    context
-                        .link()
-                        .callback(move |reply| Message::Act(Action::Reply(lane, Box::new(reply)))),
-                )
-            {
-                self.workers.insert(lane, bridge);
+    /// Asks for animation frames while playing, and otherwise waits to update the address bar.
+    fn set_timers(&mut self, context: &Context<Self>) {
+        if self.page.playback().is_playing() {
+            self.address_timer = None;
+            if self.animation.is_none() {
+                self.animation = Some(Animation::request(context, None));
             }
-            self.workers
-                .get(&lane)
-                .into_iter()
-                .for_each(|bridge| bridge.send(&request));
+        } else {
+            self.animation = None;
+            let link = context.link().clone();
+            let on_settled = move || link.send_message(Message::ViewSettled);
+            self.address_timer = Some(Timeout::new(ADDRESS_DELAY_MILLIS, on_settled));
         }
     }
 
-    fn left_panel(&self) -> Html {
-        let (page, draft) = (&self.page, Shared::of(&self.page.editor.draft));
-        let tabs = [
-            ("Story", LeftTab::Story),
-            ("Build", LeftTab::Build),
-            ("TOML", LeftTab::Toml),
-        ];
-        html! {
-            <aside class="panel left" aria-label="Scenario">
-                <div class="segments wide" role="tablist">
-                    { for tabs.map(|(label, own)| tab(label, page.left == own, self.dispatch.on(Action::ShowLeft(own)))) }
-                </div>
-                { match page.left {
-                    LeftTab::Story => story::view(page, &self.dispatch),
-                    LeftTab::Build => html! {
-                        <Build
-                            {draft}
-                            typing={page.editor.typing.clone()}
-                            what_if={page.what_if.clone()}
-                            open_folds={page.open_folds.clone()}
-                            revealed={page.revealed.clone()}
-                        />
-                    },
-                    LeftTab::Toml => html! { <TomlEditor {draft} valid={Shared::of(&page.editor.valid)} /> },
-                } }
-            </aside>
+    fn play_frame(&mut self, now_millis: f64, context: &Context<Self>) {
+        let previous_millis = self
+            .animation
+            .take()
+            .and_then(|animation| animation.previous_frame_millis)
+            .unwrap_or(now_millis);
+        self.animation = Some(Animation::request(context, Some(now_millis)));
+        let seconds = ((now_millis - previous_millis) / 1000.0).clamp(0.0, MAX_FRAME_SECONDS);
+        self.act(PlaybackAction::Elapse(seconds).into(), context);
+    }
+
+    fn open_address(&mut self, context: &Context<Self>) {
+        for action in self.address_bar.read() {
+            self.act(action, context);
         }
     }
 
-    fn centre(&self) -> Html {
-        let page = &self.page;
-        let highlight = page
-            .selection
-            .as_ref()
-            .filter(|path| path.0[0] == "frameworks")
-            .map(|path| path.last().to_owned());
-        let plots = super::plots::Props {
-            data: page.plot_data.as_ref().map(Shared::of),
-            plots: page.plots.clone(),
-            time: page.moment.time,
-            is_zoomed: page.zoom.is_some() && page.question_time().is_none(),
-            sequence: page.frame.as_ref().and_then(|frame| frame.sequence.clone()),
-            peer: None,
-            highlight,
-        };
-        html! {
-            <main>
-                if page.editor.draft.problems.has_errors() {
-                    <p class="stale">{ "The scenario has errors. This is its last valid run." }</p>
-                }
-                if let Some(notice) = page.status.as_ref().and_then(|status| status.summary.stop_notice.as_ref()) {
-                    <p class="stale" role="status">{ with_code(notice) }</p>
-                }
-                if is_sweeping(page) {
-                    { super::sweep::view(page, &self.dispatch) }
-                } else if page.comparison.is_some() {
-                    { comparison::view(page, plots, &self.dispatch) }
-                } else {
-                    <ClusterView frame={page.frame.as_ref().map(Shared::of)} selection={page.selection.clone()} search={AttrValue::from(page.search.clone())} />
-                    <Plots ..plots />
-                }
-            </main>
-        }
-    }
-
-    fn right_panel(&self) -> Html {
-        let (page, frame) = (&self.page, self.page.frame.as_ref().map(Shared::of));
-        let tabs = [
-            ("Inspect", RightTab::Inspect),
-            ("Log", RightTab::Log),
-            ("Metrics", RightTab::Metrics),
-        ];
-        html! {
-            <aside class="panel right" aria-label="Inspector">
-                <div class="segments wide" role="tablist">
-                    { for tabs.map(|(label, own)| tab(label, page.right == own, self.dispatch.on(Action::ShowRight(own)))) }
-                </div>
-                if page.right == RightTab::Log {
-                    <Log {frame} filter={page.log_filter.clone()} />
-                } else if page.right == RightTab::Metrics {
-                    <Metrics {frame} />
-                } else {
-                    <Inspector {frame} />
-                    { findings::view(page, &self.dispatch).unwrap_or_default() }
-                }
-            </aside>
-        }
+    fn write_address(&mut self) {
+        self.address_bar
+            .write(self.page.scenario(), &self.page.link());
     }
 }
 
-/// Whether it promises enough simulating to be worth the download of the fast module.
-fn is_heavy(action: &Action) -> bool {
-    match action {
-        Action::Reply(_, reply) => {
-            matches!(&**reply, Reply::Progress { status, .. } if status.summary.events > 100_000 && !status.has_ended)
-        }
-        _ => matches!(
-            action,
-            Action::Sweep(_)
-                | Action::Advise(_)
-                | Action::CheckAll
-                | Action::Edit(_)
-                | Action::TypeText(_)
-        ),
-    }
-}
-
-fn is_sweeping(page: &Page) -> bool {
-    page.sweeping
-        .as_ref()
-        .is_some_and(|sweeping| sweeping.is_shown)
-}
-
-fn helper_count() -> usize {
-    (window().navigator().hardware_concurrency() as usize).clamp(1, 6)
-}
-
-fn next_frame(context: &Context<App>) -> AnimationFrame {
-    let link = context.link().clone();
-    request_animation_frame(move |now| link.send_message(Message::AnimationFrame(now)))
+/// If the download fails, there is no message and the workers stay on the page's own module.
+async fn fetch_engine() -> Option<Message> {
+    bridge::fetch_engine().await.ok()?;
+    Some(Message::EngineFetched)
 }

@@ -1,46 +1,52 @@
-//! The Yew components, and the bridge to the worker. They draw `views` and hold no logic of the model.
+//! The page in the browser: Yew components, and their ties to workers, the address bar and files.
+//!
+//! This folder only draws and dispatches. The state and every decision about it are in
+//! [`Page`](crate::views::Page), which is tested without a browser. A component keeps only state
+//! that no link or undo step needs, such as where the pointer is.
+//!
+//! Read [`app`] first: the root component owns the `Page`, applies each action to it, and passes
+//! its requests to the workers. Then read [`screen`], which hands each region of the window the
+//! parts of the page that it draws.
+//!
+//! | Module | What it holds |
+//! |---|---|
+//! | [`top_bar`], [`left_panel`], [`centre`], [`right_panel`], [`transport`] | The five regions |
+//! | [`dialogs`] | The modal dialogs |
+//! | [`widgets`] | Buttons, menus, hooks and [`Dispatch`](widgets::Dispatch) |
+//! | [`browser`] | Workers, history, storage, files, keys and the focus |
+//!
+//! A piece of markup is a plain function unless it needs hooks, or is worth skipping while its
+//! properties stay the same. Then it is a component.
+//!
+//! The classes, roles and labels are an interface: `static/styles` and `tests/browser` select by
+//! them. Text from a scenario is only ever inserted as text, never as markup.
 
-mod address;
-mod agents;
 mod app;
-mod bridge;
-mod build;
-mod cluster;
-mod comparison;
-mod dialog;
-mod export;
-mod field;
-mod files;
-mod findings;
-mod focus;
-mod gallery;
-mod import;
-mod inspector;
-mod key_menu;
-mod keys;
-mod listeners;
-mod log;
-mod metrics;
-mod plot;
-mod plots;
-mod prose;
-mod saved;
-mod share;
-mod story;
-mod sweep;
-mod toml_editor;
+mod browser;
+mod centre;
+mod dialogs;
+mod left_panel;
+mod right_panel;
+mod screen;
 mod top_bar;
 mod transport;
 mod widgets;
 
-/// The page and its workers run the same module.
+use gloo::utils::document;
+use yew::Renderer;
+
+use self::app::App;
+use crate::worker;
+
+/// Starts the page, or serves as a worker if there is no window. Both load the same module.
 pub fn start() {
     if web_sys::window().is_none() {
-        return crate::worker::serve(None);
+        worker::serve(None);
+        return;
     }
     console_error_panic_hook::set_once();
-    let root = gloo::utils::document()
+    let root = document()
         .get_element_by_id("offerlab")
         .expect("index.html has the root");
-    yew::Renderer::<app::App>::with_root(root).render();
+    Renderer::<App>::with_root(root).render();
 }

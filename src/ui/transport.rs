@@ -1,114 +1,181 @@
-//! Play, step and scrub.
+//! The bar at the foot of the page: play, step, the time slider and the state of the run.
 
-use super::widgets::{Dispatch, Icon, Menu};
+use yew::prelude::*;
+
+use super::widgets::{Dispatch, Icon, Menu, MenuOption, class_if};
 use crate::analysis::StepUnit;
 use crate::engine::Moment;
 use crate::units::Time;
 use crate::units::text::{counted, decimal, percent};
-use crate::views::{Action, Marker, Move, Page, SPEEDS};
-use yew::prelude::*;
+use crate::views::{
+    Dialog, LayoutAction, Marker, Move, Playback, PlaybackAction, RunClient, SPEEDS,
+};
 
-const UNITS: [(StepUnit, &str); 3] = [
-    (StepUnit::Event, "event"),
-    (StepUnit::Allocation, "allocation"),
-    (StepUnit::Second, "second"),
-];
+const STEP_UNITS: [StepUnit; 3] = [StepUnit::Event, StepUnit::Allocation, StepUnit::Second];
 
-pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
-    let units = Vec::from(UNITS.map(|(_, name)| (name.to_owned(), format!("By {name}"))));
-    let unit = UNITS
-        .iter()
-        .find(|(unit, _)| *unit == page.unit)
-        .map_or("", |(_, name)| name);
-    let on_unit = dispatch.on_value(|chosen| {
-        Action::SetUnit(
-            UNITS
-                .iter()
-                .find(|(_, name)| *name == chosen)
-                .map_or(StepUnit::Event, |(unit, _)| *unit),
-        )
-    });
-    let speeds = Vec::from(SPEEDS.map(|speed| (speed.to_string(), format!("{speed}×"))));
-    let (play, icon) = if page.is_playing {
-        ("Pause", Icon::Pause)
-    } else {
-        ("Play", Icon::Play)
-    };
+/// Draws the bar. Events after `question_time` get no marker, since they may give an answer away.
+pub fn view(
+    playback: &Playback,
+    run: &RunClient,
+    question_time: Option<Time>,
+    dispatch: &Dispatch,
+) -> Html {
+    let unit = playback.step_unit();
+    let time = playback.moment().time;
+    let go_to_start = dispatch.on(PlaybackAction::Seek(Moment::default()));
+    let step_back = dispatch.on(PlaybackAction::Step(Move::Back(unit)));
+    let step_forward = dispatch.on(PlaybackAction::Step(Move::Forward(unit)));
+    let show_help = dispatch.on(LayoutAction::ShowDialog(Dialog::Help));
     html! {
         <footer class="transport">
-            { Icon::Start.button("Go to the start", true, dispatch.on(Action::Seek(Moment::default()))) }
-            { Icon::Back.button("Step back", true, dispatch.on(Action::Step(Move::Back(page.unit)))) }
-            <button type="button" class="primary play" onclick={dispatch.on(Action::TogglePlay)}>{ icon.view() }{ play }</button>
-            { Icon::Forward.button("Step forward", true, dispatch.on(Action::Step(Move::Forward(page.unit)))) }
-            <Menu label="Step unit" options={units} value={unit.to_owned()} onchange={on_unit} />
-            <Menu label="Speed" options={speeds} value={page.speed.to_string()} onchange={dispatch.on_value(|speed| Action::SetSpeed(speed.parse().unwrap_or(1.0)))} />
-            <span class="clock"><strong>{ page.moment.time.clock(3) }</strong>{ format!(" / {}", page.outline.end.clock(0)) }</span>
-            { scrubber(page, dispatch) }
-            { status(page) }
-            <button type="button" class="link keys" onclick={dispatch.on(Action::ShowDialog(Some(crate::views::Dialog::Help)))}>{ "Help" }</button>
+            { Icon::Start.button("Go to the start", go_to_start) }
+            { Icon::Back.button("Step back", step_back) }
+            { play_button(playback, dispatch) }
+            { Icon::Forward.button("Step forward", step_forward) }
+            { step_unit_menu(unit, dispatch) }
+            { speed_menu(playback.speed(), dispatch) }
+            <span class="clock">
+                <strong>{ time.clock(3) }</strong>
+                { format!(" / {}", run.outline().end.clock(0)) }
+            </span>
+            { scrubber(time, run, question_time, dispatch) }
+            { status(run) }
+            <button type="button" class="link keys" onclick={show_help}>{ "Help" }</button>
         </footer>
     }
 }
 
-fn scrubber(page: &Page, dispatch: &Dispatch) -> Html {
-    let (time, end) = (page.moment.time, page.outline.end);
-    let part = |time: Time| format!("{:.4}", (time.secs_f64() / end.secs_f64()).min(1.0));
-    let reached = page
-        .status
-        .as_ref()
-        .map_or(Time::ZERO, |status| status.reached);
-    let oninput =
-        dispatch.on_value(
-            |seconds| match Time::from_secs_f64(seconds.parse().unwrap_or(0.0)) {
-                Time::ZERO => Action::Seek(Moment::default()),
-                time => Action::Seek(Moment::after(time)),
-            },
-        );
+fn play_button(playback: &Playback, dispatch: &Dispatch) -> Html {
+    let (icon, label) = if playback.is_playing() {
+        (Icon::Pause, "Pause")
+    } else {
+        (Icon::Play, "Play")
+    };
+    let onclick = dispatch.on(PlaybackAction::TogglePlay);
     html! {
-        <div class="scrubber" style={format!("--played:{};--computed:{}", part(time), part(reached))}>
-            <input type="range" aria-label="Time" aria-valuetext={time.clock(3)} min="0" max={end.secs_f64().to_string()} step="any" value={decimal(time.secs_f64(), 9)} {oninput} />
-            for Marker { at, label } in page.outline.markers.iter().filter(|marker| page.question_time().is_none_or(|limit| marker.at <= limit)) {
-                <button
-                    type="button"
-                    class="marker"
-                    style={format!("--at:{}", part(*at))}
-                    title={label.clone()}
-                    aria-label={format!("Go to event {label}")}
-                    onclick={dispatch.on(Action::Seek(Moment::after(*at)))}
-                />
+        <button type="button" class="primary play" {onclick}>{ icon.view() }{ label }</button>
+    }
+}
+
+fn unit_name(unit: StepUnit) -> &'static str {
+    match unit {
+        StepUnit::Event => "event",
+        StepUnit::Allocation => "allocation",
+        StepUnit::Second => "second",
+    }
+}
+
+fn step_unit_menu(current: StepUnit, dispatch: &Dispatch) -> Html {
+    let options: Vec<_> = STEP_UNITS
+        .into_iter()
+        .map(unit_name)
+        .map(|name| MenuOption::new(name, format!("By {name}")))
+        .collect();
+    let onchange = dispatch.on_value(|name| {
+        let chosen = STEP_UNITS.into_iter().find(|unit| unit_name(*unit) == name);
+        PlaybackAction::SetStepUnit(chosen.unwrap_or(StepUnit::Event))
+    });
+    html! { <Menu label="Step unit" {options} value={unit_name(current)} {onchange} /> }
+}
+
+fn speed_menu(current: f64, dispatch: &Dispatch) -> Html {
+    let options: Vec<_> = SPEEDS
+        .into_iter()
+        .map(|speed| MenuOption::new(speed.to_string(), format!("{speed}×")))
+        .collect();
+    let onchange = dispatch.on_value(|text| PlaybackAction::SetSpeed(text.parse().unwrap_or(1.0)));
+    html! { <Menu label="Speed" {options} value={current.to_string()} {onchange} /> }
+}
+
+/// Draws the time slider. Its track shows how much has been played and how much computed.
+fn scrubber(time: Time, run: &RunClient, question_time: Option<Time>, dispatch: &Dispatch) -> Html {
+    let end = run.outline().end;
+    let reached = run.status().map_or(Time::ZERO, |status| status.reached);
+    let style = format!(
+        "--played:{};--computed:{}",
+        fraction_of(time, end),
+        fraction_of(reached, end),
+    );
+    let markers = run
+        .outline()
+        .markers
+        .iter()
+        .filter(|marker| question_time.is_none_or(|limit| marker.at <= limit));
+    html! {
+        <div class="scrubber" {style}>
+            <input
+                type="range"
+                aria-label="Time"
+                aria-valuetext={time.clock(3)}
+                min="0"
+                max={end.secs_f64().to_string()}
+                step="any"
+                value={decimal(time.secs_f64(), 9)}
+                oninput={dispatch.on_value(|seconds| seek_to_slider(&seconds))}
+            />
+            for marker in markers {
+                { marker_button(marker, end, dispatch) }
             }
         </div>
     }
 }
 
-fn status(page: &Page) -> Html {
-    let text = match page.status.as_deref() {
-        _ if page.replayed.is_some() => {
-            format!(
-                "Replaying, {}",
-                percent((page.replayed.unwrap_or_default() * 100.0).floor() / 100.0)
-            )
-        }
-        None if page.has_stopped() => "Stopped".into(),
-        None => "Running…".into(),
-        Some(status) if status.summary.stop_notice.is_some() => {
-            format!("Stopped at {}", status.reached.clock(1))
-        }
-        Some(status) if !status.has_ended => format!(
-            "Running, {}",
-            percent(
-                (100.0 * status.reached.secs_f64() / page.outline.end.secs_f64()).floor() / 100.0
-            )
-        ),
-        Some(status) => counted(status.summary.events, "event"),
+/// The slider's left end is the moment before any event, even those at time 0.
+fn seek_to_slider(seconds: &str) -> PlaybackAction {
+    match Time::from_secs_f64(seconds.parse().unwrap_or(0.0)) {
+        Time::ZERO => PlaybackAction::Seek(Moment::default()),
+        time => PlaybackAction::Seek(Moment::after(time)),
+    }
+}
+
+fn marker_button(marker: &Marker, end: Time, dispatch: &Dispatch) -> Html {
+    html! {
+        <button
+            type="button"
+            class="marker"
+            style={format!("--at:{}", fraction_of(marker.at, end))}
+            title={marker.label.clone()}
+            aria-label={format!("Go to event {}", marker.label)}
+            onclick={dispatch.on(PlaybackAction::Seek(Moment::after(marker.at)))}
+        />
+    }
+}
+
+/// Writes how far along the slider `time` is, as a CSS number from 0 to 1.
+fn fraction_of(time: Time, end: Time) -> String {
+    format!("{:.4}", (time.secs_f64() / end.secs_f64()).min(1.0))
+}
+
+fn status(run: &RunClient) -> Html {
+    let class = classes!("status", class_if(run.stop_notice().is_some(), "error"));
+    let digest = run.digest().map(str::to_owned);
+    let title = run.digest().map(|digest| format!("Digest {digest}"));
+    html! { <span {class} {title} data-digest={digest}>{ status_text(run) }</span> }
+}
+
+fn status_text(run: &RunClient) -> String {
+    if let Some(progress) = run.replay_progress() {
+        return format!("Replaying, {}", whole_percent(100.0 * progress));
+    }
+    let Some(status) = run.status() else {
+        let text = if run.has_stopped() {
+            "Stopped"
+        } else {
+            "Running…"
+        };
+        return text.to_owned();
     };
-    let class = classes!(
-        "status",
-        page.status
-            .as_ref()
-            .is_some_and(|status| status.summary.stop_notice.is_some())
-            .then_some("error")
-    );
-    let digest = page.digest().map(str::to_owned);
-    html! { <span {class} title={digest.as_ref().map(|digest| format!("Digest {digest}"))} data-digest={digest.clone()}>{ text }</span> }
+    if run.stop_notice().is_some() {
+        format!("Stopped at {}", status.reached.clock(1))
+    } else if status.has_ended {
+        counted(status.summary.events, "event")
+    } else {
+        let percentage = 100.0 * status.reached.secs_f64() / run.outline().end.secs_f64();
+        format!("Running, {}", whole_percent(percentage))
+    }
+}
+
+/// Rounds down, so that unfinished work never reads as 100 %.
+fn whole_percent(percentage: f64) -> String {
+    percent(percentage.floor() / 100.0)
 }

@@ -11,7 +11,7 @@ use super::selection::Selection;
 use crate::analysis::diagnose::explain::{Allocation, Sentence, Step};
 use crate::analysis::{Cursor, Timeline};
 use crate::protocol::{Actor, Grant, SkipReason, SorterEntry, WithholdReason};
-use crate::scenario::{Path, Scenario};
+use crate::scenario::Scenario;
 use crate::units::text::{listed, percent};
 use crate::units::{AgentId, Time};
 
@@ -45,7 +45,7 @@ pub struct AgentRow {
     /// A few words, such as `to etl and web` or `full`.
     pub outcome: String,
     /// The selection that opens this row, or closes it if it is open.
-    pub toggle: Path,
+    pub toggle: Selection,
     /// The decisions about the agent, if the row is open.
     pub steps: Option<Vec<StepRow>>,
 }
@@ -54,8 +54,6 @@ pub struct AgentRow {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepRow {
     pub sentence: Sentence,
-    // REMOVE: use `share_changes`
-    pub shares: Vec<[String; 3]>,
     /// The shares that explain a grant. Other decisions have none.
     pub share_changes: Vec<ShareChange>,
 }
@@ -79,11 +77,11 @@ impl AllocationView {
             let mut row = AgentRow {
                 name: name.clone(),
                 outcome: outcome(steps, scenario),
-                toggle: Selection::AllocatorOnAgent(name.clone()).into(),
+                toggle: Selection::AllocatorOnAgent(name.clone()),
                 steps: None,
             };
             if opened == Some(*agent) {
-                row.toggle = Selection::Allocator.into();
+                row.toggle = Selection::Allocator;
                 row.steps = Some(step_rows(steps, scenario));
             }
             agents.push(row);
@@ -167,11 +165,6 @@ fn step_row(steps: &[&Step], scenario: &Scenario) -> StepRow {
     };
     StepRow {
         sentence,
-        shares: share_changes
-            .iter()
-            .cloned()
-            .map(|c| [c.framework, c.before, c.after])
-            .collect(), // OLD
         share_changes,
     }
 }

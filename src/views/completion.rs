@@ -45,14 +45,6 @@ pub fn complete_key<'a>(before_caret: &'a str, file: &Node) -> Option<Completion
     })
 }
 
-// REMOVE: use `complete_key`
-pub fn completions<'a>(
-    before_caret: &'a str,
-    file: &Node,
-) -> Option<(&'a str, Vec<&'static Setting>)> {
-    complete_key(before_caret, file).map(|found| (found.typed, found.settings))
-}
-
 /// A key that is being typed.
 struct PartialKey<'a> {
     /// The keys of the table that it stands in, from the top of the file.

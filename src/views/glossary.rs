@@ -36,12 +36,6 @@ pub fn annotate<'a>(text: &'a str, seen: &mut Vec<String>) -> Vec<TextRun<'a>> {
     TERMS.with(|terms| split_at_terms(text, terms, seen))
 }
 
-// REMOVE: use `annotate`
-pub fn with_meanings<'a>(text: &'a str, seen: &mut Vec<String>) -> Vec<(&'a str, Option<String>)> {
-    let runs = annotate(text, seen).into_iter();
-    runs.map(|run| (run.text, run.meaning)).collect()
-}
-
 fn load_terms() -> Vec<Term> {
     let file = Node::parse(GLOSSARY).expect("the glossary is valid");
     let mut terms = Vec::new();

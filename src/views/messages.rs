@@ -12,12 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::agents::AgentRange;
 use super::frame::Frame;
 use super::jobs::{Done, Job};
+use super::selection::Selection;
 use crate::analysis::StepUnit;
 use crate::analysis::experiment::trial::Summary;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
 use crate::import::{File, Imported, Options};
-use crate::scenario::{Path, Plot};
+use crate::scenario::Plot;
 use crate::units::Time;
 
 /// Names one of the page's workers by its duty. They all run the same code.
@@ -92,7 +93,7 @@ pub enum Move {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ViewOptions {
     /// What the inspector describes.
-    pub selection: Option<Path>,
+    pub selection: Option<Selection>,
     /// The attribute that agents are grouped by, or [`BY_ENTRY`](super::agents::BY_ENTRY). With
     /// `None` the frame chooses.
     pub group_by: Option<String>,
@@ -168,8 +169,6 @@ pub struct Status {
     pub has_ended: bool,
     /// Until the run has ended, this covers only the part that has been computed.
     pub summary: Summary,
-    // REMOVE: use `filled_texts`
-    pub story_texts: Vec<(usize, String)>,
     /// The story's texts that quote figures of this what-if, as far as the run has come.
     pub filled_texts: Vec<StoryText>,
 }

@@ -1,12 +1,25 @@
-//! What the page shows and does, with no browser in sight.
+//! What the page shows and does, in plain Rust with no browser types.
 //!
-//! `Session` runs in the worker and answers `Request`s. `Page` runs beside the components and turns
-//! what the user does into edits and requests.
+//! The code here runs on two sides of a message channel:
+//!
+//! - [`Page`] runs on the browser's main thread, beside the components in `ui`. It turns each
+//!   [`Action`] of the user's into edits of the scenario's text and [`Request`]s for the workers.
+//! - [`Session`] runs in each worker. It owns the simulator, works in short slices, and answers
+//!   with [`Reply`]s, which come back to the page as further actions.
+//!
+//! Read `messages.rs` first, since it is all that the two sides share. Then read [`Page`] or
+//! [`Session`]. The largest reply is a [`Frame`](frame::Frame): the cluster, the inspector and the
+//! log at one moment, already put into words. [`forms`] and [`completion`] describe the Build and
+//! TOML tabs, and need no worker.
+//!
+//! Two rules hold throughout. Nothing here touches the DOM, a timer or the wall clock, so the
+//! tests join a page to its sessions directly and run natively. And a reply's size depends on what
+//! fits on a screen, not on the length of the run.
 
 pub mod agents;
 pub mod allocation;
 pub mod completion;
-mod details;
+pub mod details;
 mod editor;
 pub mod form_rows;
 pub mod forms;
@@ -18,18 +31,21 @@ mod messages;
 mod narration;
 pub mod operator;
 mod page;
-
 pub mod selection;
 mod session;
 
 pub use details::Details;
-pub use editor::{Editor, Typing};
+pub use editor::Typing;
 pub use interventions::Intervention;
+pub use jobs::Pool;
 pub use messages::{Move, Pane, Reply, Request, Status, ViewOptions, WorkerId};
-
+pub use narration::LogEntry;
 pub use page::{
-    Action, AdviceRow, Check, Comparison, Destination, Dialog, ImportAction, LeftTab, Marker,
-    Notice, Outline, Page, RightTab, SPEEDS, SweepAction,
+    Action, AdviceAction, AdviceRow, AdviceTable, Check, Checks, Comparison, Destination, Dialog,
+    Direction, FirstDifference, ImportAction, Importing, LayoutAction, LeftTab, Marker, Module,
+    ModulePolicy, OpenScenario, OpenSweep, Outline, Page, Playback, PlaybackAction, Prediction,
+    ReportRuns, Reveal, RightTab, RunClient, SPEEDS, ScenarioAction, Story, StoryAction,
+    SweepAction, SweepProgress, ViewAction,
 };
 pub use session::{Importer, Session};
 

@@ -33,8 +33,6 @@ pub struct OwnLog {
     /// The name of the process.
     // RENAME: process
     pub of: String,
-    // REMOVE: use `entries`
-    pub lines: Vec<(Time, String)>,
     /// The newest line comes first.
     pub entries: Vec<LogLine>,
     /// Whether there may be earlier lines.
@@ -66,7 +64,6 @@ impl OwnLog {
         }
         Self {
             of: cursor.ledger.scenario.name_of(actor.process()).into(),
-            lines: entries.iter().map(|l| (l.time, l.text.clone())).collect(), // OLD
             entries,
             is_partial,
         }

@@ -46,7 +46,12 @@ const PREFERRED_ATTRIBUTE: &str = "rack";
 pub const BY_ENTRY: &str = "@entry";
 
 /// A run of agents, by their positions in the order in which the picture lists them.
-pub type AgentRange = (usize, usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AgentRange {
+    start: usize,
+    /// The position after the last agent.
+    end: usize,
+}
 
 /// The agents' part of a [`Frame`](super::frame::Frame).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,15 +129,18 @@ impl Agents {
         }
 
         // A block that was opened before an edit or a new search may no longer exist.
-        let (start, end) = match view.block {
-            Some((start, end)) if start < end && end <= listed.len() => (start, end),
-            _ => (0, listed.len()),
+        let range = match view.block {
+            Some(range) if range.start < range.end && range.end <= listed.len() => range,
+            _ => AgentRange {
+                start: 0,
+                end: listed.len(),
+            },
         };
-        let shown = &listed[start..end];
+        let shown = &listed[range.start..range.end];
         let groups = if shown.len() <= MAX_TILES {
             tile_groups(shown, cursor, selected)
         } else {
-            heat_map_groups(shown, start, cursor)
+            heat_map_groups(shown, range.start, cursor)
         };
         Self {
             grouped_by: grouped_by.into(),
@@ -307,7 +315,10 @@ fn block(members: &[LabelledAgent<'_>], start: usize, cursor: &Cursor) -> Block 
         reading += &format!(", {in_trouble} in trouble");
     }
     Block {
-        range: (start, start + members.len()),
+        range: AgentRange {
+            start,
+            end: start + members.len(),
+        },
         reading,
         used: share as f32,
         is_ailing: in_trouble > 0,

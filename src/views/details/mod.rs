@@ -49,8 +49,6 @@ pub struct Details {
     pub colour: Option<usize>,
     /// The entry in the scenario file that describes it.
     pub entry: Option<Path>,
-    // REMOVE: use `explanation`
-    pub why: Option<(String, Vec<Sentence>)>,
     pub explanation: Option<Explanation>,
     /// The allocator's last run, if the allocator is selected and has run.
     pub allocation: Option<AllocationView>,
@@ -84,7 +82,7 @@ pub struct Row {
     pub label: String,
     pub value: String,
     /// What a click on the label selects.
-    pub link: Option<Path>,
+    pub link: Option<Selection>,
 }
 
 impl Row {
@@ -97,7 +95,7 @@ impl Row {
     }
 
     fn linked_to(mut self, selection: Selection) -> Self {
-        self.link = Some(selection.into());
+        self.link = Some(selection);
         self
     }
 }
@@ -124,7 +122,6 @@ impl Details {
             interventions.append(&mut details.interventions);
             details.interventions = interventions;
         }
-        details.why = details.explanation.clone().map(|e| (e.question, e.answer)); // OLD
         details
     }
 

@@ -260,10 +260,7 @@ impl FormBuilder<'_> {
             title: capitalised(setting.name),
             help: setting.help,
             entries,
-            adders: add_buttons(setting.of_type, &path)
-                .into_iter()
-                .map(|b| (b.label, b.edit))
-                .collect(), // OLD
+            add_buttons: add_buttons(setting.of_type, &path),
             path,
         }
     }

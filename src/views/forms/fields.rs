@@ -13,6 +13,7 @@ impl FormBuilder<'_> {
         field.help = setting.help;
         field.control = self.control(setting);
         field.unit = setting.of_type.unit();
+        field.is_wide = setting.wide;
 
         // Under a what-if, an emptied field falls back on the file before it does on the default.
         if self.what_if.is_some()
@@ -49,6 +50,7 @@ impl FormBuilder<'_> {
             errors: self.errors_at(&path),
             notes: self.notes_at(&path),
             arrival: None,
+            is_wide: false,
             path,
         }
     }

@@ -63,6 +63,8 @@ pub struct Field {
     pub notes: Vec<String>,
     /// A sentence on the release that brought the setting, if the chosen version lacked it.
     pub arrival: Option<String>,
+    /// Whether its values are long enough to need the form's whole width.
+    pub is_wide: bool,
 }
 
 /// How a field's value is entered.
@@ -106,8 +108,8 @@ pub struct List {
     pub title: String,
     pub help: &'static str,
     pub entries: Vec<Fold>,
-    // REMOVE: use `add_buttons`
-    pub adders: Vec<(String, Edit)>,
+    /// There is one for each kind of entry that the list can hold.
+    pub add_buttons: Vec<AddButton>,
 }
 
 /// A button that adds a new entry to a [`List`].

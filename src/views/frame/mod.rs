@@ -25,7 +25,6 @@ use self::wires::{Peer, Wires};
 use super::agents::Agents;
 use super::narration::{LogEntry, Narrator};
 use super::operator::{OwnLog, Snapshot};
-use super::selection::Selection;
 use super::{Details, Pane, ViewOptions};
 use crate::analysis::timeline::sequence::Sequence;
 use crate::analysis::{Cursor, Timeline};
@@ -97,8 +96,7 @@ impl Frame {
     /// Describes the run at `cursor`. Whatever looks into the past is replayed from `timeline`.
     pub fn new(timeline: &Timeline, cursor: &Cursor, view: &ViewOptions) -> Self {
         let scenario = &*cursor.ledger.scenario;
-        let selection = view.selection.clone().map(Selection::from); // OLD
-        let selection = selection.as_ref();
+        let selection = view.selection.as_ref();
         let selected_actor = selection.and_then(|selection| selection.single_actor(scenario));
 
         // The parts below may be made in any order without changing a result. This order is the

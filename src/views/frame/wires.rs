@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::Cursor;
 use crate::analysis::wording::message_name;
 use crate::protocol::{Actor, Message, ToDriver, ToMaster};
-use crate::scenario::Path;
 use crate::units::{IdMap, SchedulerId};
 
 /// The messages between the master and one neighbour that have been sent and not yet handled.
@@ -25,13 +24,6 @@ pub struct Flight {
     pub name: String,
     /// The number of the oldest one's envelope, by which it can be selected.
     pub number: u64,
-}
-
-impl Flight {
-    // REMOVE: use `Selection::Message(flight.number)`
-    pub fn path(&self) -> Path {
-        Path::new(&["messages", &self.number.to_string()])
-    }
 }
 
 /// The far end of one of the master's wires.

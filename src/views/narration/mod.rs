@@ -25,7 +25,7 @@ use self::outcomes::outcome;
 use super::selection::Selection;
 use crate::analysis::wording::subject;
 use crate::protocol::{Actor, Envelope, Fact, Message, Observer, ToAllocator, ToDriver, ToMaster};
-use crate::scenario::{Path, Scenario};
+use crate::scenario::Scenario;
 use crate::units::text::join;
 use crate::units::{AgentId, Duration, Time};
 
@@ -46,7 +46,7 @@ pub struct LogEntry {
     /// When the event happened, or the first of them if it was repeated.
     pub time: Time,
     /// Who handled the event. A click on the sentence selects this.
-    pub actor: Path,
+    pub actor: Selection,
     pub text: String,
     /// How many events the sentence stands for, which is at least 1.
     pub repeats: u64,
@@ -130,7 +130,7 @@ impl<'a> Narrator<'a> {
         };
         LogEntry {
             time: event.time,
-            actor: Selection::from_actor(event.actor, self.scenario).into(),
+            actor: Selection::from_actor(event.actor, self.scenario),
             text,
             repeats: repeated.count,
         }

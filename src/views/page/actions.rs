@@ -1,106 +1,90 @@
 //! Everything that can happen to the page.
 
-use super::{ImportAction, SweepAction};
-use crate::analysis::StepUnit;
-use crate::engine::Moment;
+use super::{
+    AdviceAction, ImportAction, LayoutAction, PlaybackAction, ScenarioAction, StoryAction,
+    SweepAction, ViewAction,
+};
 use crate::import::File;
-use crate::scenario::edit::Edit;
-use crate::scenario::link::Mode;
-use crate::scenario::{FindingKind, Path, Plot};
-use crate::units::Time;
-use crate::views::{Intervention, Move, Reply, WorkerId};
+use crate::scenario::link::Side;
+use crate::views::selection::Selection;
+use crate::views::{Intervention, Reply, WorkerId};
 
+/// Something that the user, the browser or a worker has done.
+///
+/// Most actions belong to one part of the page, and are declared beside it. Each of those enums
+/// converts into an `Action`. The remaining variants have no single owner.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// An address, with the unfinished text that was kept beside it, if any.
+    Scenario(ScenarioAction),
+    Playback(PlaybackAction),
+    View(ViewAction),
+    Layout(LayoutAction),
+    Story(StoryAction),
+    Advice(AdviceAction),
+    Sweep(SweepAction),
+    Import(ImportAction),
+
+    /// The browser has arrived at an address.
     Visit {
         address: String,
+        /// Unfinished text that was kept beside the address in the browser's history.
         draft: Option<String>,
     },
+    /// Opens a scenario in place of the current one, which stays one Undo away.
     OpenText(String),
-    /// One scenario is opened, and anything else goes to the importer.
+    /// Opens a single scenario file. Anything else goes to the importer.
     OpenFiles(Vec<File>),
-    Import(ImportAction),
-    Sweep(SweepAction),
-    ShowDialog(Option<Dialog>),
-    /// Whether a link to the scenario is out in the world already.
-    SetShared(bool),
-    RunAgain,
-    /// New workers know nothing, so all that is unfinished starts again.
-    WorkersReplaced,
-    Search(String),
-    DrillInto(Option<(usize, usize)>),
-    Edit(Edit),
-    TypeText(String),
-    StopTyping,
-    Undo,
-    Redo,
-    ChooseWhatIf(Option<String>),
-    AddWhatIf,
-    ToggleFold(Path),
-    /// Opens the Build tab at an entry or a field.
-    Reveal(Path),
-    Seek(Moment),
-    Step(Move),
-    TogglePlay,
-    /// Real seconds that have passed while playing.
-    Elapse(f64),
-    SetSpeed(f64),
-    SetUnit(StepUnit),
-    StoryStep(usize),
-    /// Answers the current step's question, by the index of a choice if it has any.
-    Predict(Option<usize>),
-    AddStoryStep,
-    CheckAll,
-    SetMode(Mode),
-    /// An arrow key: the next step of a presentation, or else of time.
-    Arrow {
-        is_forward: bool,
-    },
-    Escape,
-    ShowFinding(FindingKind),
-    /// Simulates the remedies for a finding, or stops doing so.
-    Advise(Option<FindingKind>),
-    KeepRemedy(usize),
-    /// Shows a variant beside the selected one, or stops doing so.
-    Compare(Option<Option<String>>),
-    Select(Option<Path>),
-    GroupBy(String),
-    TogglePlot(Plot),
-    Zoom(Option<(Time, Time)>),
-    /// Above 1 widens the window, around the playhead.
-    ZoomBy(f64),
-    ShowLeft(LeftTab),
-    ShowRight(RightTab),
-    /// The selected process's own log with this filter, or else the log in words.
-    ReadLog(Option<String>),
+    /// Shows something in the inspector, or clears the selection.
+    Select(Option<Selection>),
+    /// Shows a second run beside the main one, or stops doing so.
+    Compare(Option<Side>),
+    /// Adds a scripted event at the playhead.
     Intervene(Intervention),
-    Notify(Option<Notice>),
+    /// An arrow key, which steps through the story when presenting and through time otherwise.
+    Arrow(Direction),
+    /// The Escape key, which ends a presentation or else clears the selection.
+    Escape,
+
+    /// Restarts the main run after its worker has failed.
+    RunAgain,
+    /// The workers have been replaced by new ones, so all unfinished work must be sent again.
+    WorkersReplaced,
     Reply(WorkerId, Box<Reply>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LeftTab {
-    Story,
-    Build,
-    Toml,
+pub enum Direction {
+    Back,
+    Forward,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RightTab {
-    Inspect,
-    Log,
-    Metrics,
+impl Action {
+    /// Whether this may replace the open scenario, and so add an entry to the browser's history.
+    pub fn may_open_scenario(&self) -> bool {
+        matches!(
+            self,
+            Self::OpenText(_) | Self::OpenFiles(_) | Self::Import(ImportAction::Accept)
+        )
+    }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice(pub String);
+macro_rules! impl_from_part_actions {
+    ($($part_action:ident => $variant:ident,)*) => {$(
+        impl From<$part_action> for Action {
+            fn from(action: $part_action) -> Self {
+                Self::$variant(action)
+            }
+        }
+    )*};
+}
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dialog {
-    Course,
-    Import,
-    Export,
-    Saved,
-    Help,
+impl_from_part_actions! {
+    ScenarioAction => Scenario,
+    PlaybackAction => Playback,
+    ViewAction => View,
+    LayoutAction => Layout,
+    StoryAction => Story,
+    AdviceAction => Advice,
+    SweepAction => Sweep,
+    ImportAction => Import,
 }

@@ -1,124 +1,117 @@
-//! Findings, and the remedies being tried for one of them.
+//! The remedies being tried for one finding.
 
-use super::{Page, RightTab};
+use super::open_scenario::ProposedWhatIf;
 use crate::analysis::Finding;
 use crate::analysis::experiment::remedies::{Effect, Remedy, remedies_for};
-use crate::engine::Moment;
-use crate::scenario::{FindingKind, Path, Plot, what_ifs};
+use crate::analysis::experiment::trial::Summary;
+use crate::scenario::{Document, FindingKind, Plot};
 use crate::units::Order;
-use crate::views::jobs::Job;
+use crate::views::jobs::{Job, Pool};
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum AdviceAction {
+    /// Goes to the moment, the framework and the plots that show a finding best.
+    ShowFinding(FindingKind),
+    /// Simulates each remedy for a finding.
+    TryRemedies(FindingKind),
+    HideRemedies,
+    /// Adds the remedy with this [`AdviceRow::index`] to the scenario as a what-if.
+    KeepRemedy(usize),
+}
+
+/// The finding that the user wants remedies for, if any, and a background run for each remedy.
+#[derive(Default)]
 pub struct Advice {
-    finding: Finding,
-    remedies: Vec<Remedy>,
-    pub jobs: Vec<Job>,
+    finding: Option<Finding>,
+    trials: Vec<RemedyTrial>,
+}
+
+struct RemedyTrial {
+    remedy: Remedy,
+    job: Job,
+}
+
+/// The remedies for a finding, with the best first and those still running last.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AdviceTable {
+    pub finding: FindingKind,
+    pub rows: Vec<AdviceRow>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AdviceRow {
+    /// This identifies the remedy, and stays the same as the rows change their order.
     pub index: usize,
     pub remedy: Remedy,
-    /// Unset while it is being simulated.
+    /// This is `None` while the remedy is being simulated.
     pub effect: Option<Effect>,
 }
 
-impl Page {
-    fn finding(&self, kind: FindingKind) -> Option<Finding> {
-        self.status
-            .as_ref()?
-            .summary
-            .findings
-            .iter()
-            .find(|finding| finding.kind == kind)
-            .cloned()
-    }
-
-    pub(super) fn show_finding(&mut self, kind: FindingKind) {
-        let Some(finding) = self.finding(kind) else {
+impl Advice {
+    /// Starts trying remedies for a finding in the run of `document` under `what_if`.
+    pub(super) fn start(&mut self, finding: &Finding, document: &Document, what_if: Option<&str>) {
+        let Ok(scenario) = document.scenario(what_if, &[]) else {
+            self.reset();
             return;
         };
-        self.plots = match kind {
-            FindingKind::SubscribeStorm => vec![Plot::Mailboxes, Plot::Messages],
-            FindingKind::OfferBacklog => vec![Plot::Mailboxes, Plot::Outstanding],
-            FindingKind::Hoarding | FindingKind::Deadlock => vec![Plot::Offers, Plot::Outstanding],
-            FindingKind::GhostExecutors
-            | FindingKind::BarredAgents
-            | FindingKind::UnevenExecutors => {
-                vec![Plot::Offers, Plot::Executors]
-            }
-            FindingKind::BelowFairShare => vec![Plot::Offers, Plot::Shares],
-            _ => vec![Plot::Offers, Plot::Resources],
+        let trial_of = |remedy: Remedy| RemedyTrial {
+            job: Job::Trial(remedy.variant(what_if)),
+            remedy,
         };
-        (self.selection, self.right, self.is_playing) = (
-            Some(Path::new(&["frameworks", &finding.subjects[0]])),
-            RightTab::Inspect,
-            false,
-        );
-        self.set_zoom(None);
-        self.seek(Moment::after(finding.shown_at));
+        let remedies = remedies_for(finding, &scenario);
+        self.trials = remedies.into_iter().map(trial_of).collect();
+        self.finding = Some(finding.clone());
     }
 
-    pub(super) fn advise(&mut self, kind: Option<FindingKind>) {
-        let what_if = self
-            .running
-            .as_ref()
-            .and_then(|(_, what_if)| what_if.as_deref());
-        let scenario = self.editor.valid.scenario(what_if, &[]).ok();
-        self.advice =
-            kind.and_then(|kind| self.finding(kind))
-                .zip(scenario)
-                .map(|(finding, scenario)| {
-                    let remedies = remedies_for(&finding, &scenario);
-                    Advice {
-                        jobs: remedies
-                            .iter()
-                            .map(|remedy| Job::Trial(remedy.variant(what_if)))
-                            .collect(),
-                        finding,
-                        remedies,
-                    }
-                });
+    pub(super) fn reset(&mut self) {
+        *self = Self::default();
     }
 
-    /// Best first, and those still running last.
-    pub fn advice(&self) -> Option<(FindingKind, Vec<AdviceRow>)> {
-        let (advice, before) = (self.advice.as_ref()?, &self.status.as_ref()?.summary);
-        let rows =
-            advice
-                .remedies
-                .iter()
-                .zip(&advice.jobs)
-                .enumerate()
-                .map(|(index, (remedy, job))| AdviceRow {
-                    index,
-                    remedy: remedy.clone(),
-                    effect: self
-                        .pool
-                        .summary(job)
-                        .map(|after| Effect::of(&advice.finding, before, after)),
-                });
-        let mut rows: Vec<_> = rows.collect();
-        rows.order_by_key(|row| (row.effect.is_none(), row.effect.as_ref().map(Effect::rank)));
-        Some((advice.finding.kind, rows))
+    pub(super) fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.trials.iter().map(|trial| &trial.job)
     }
 
-    pub(super) fn keep_remedy(&mut self, index: usize) {
-        let Some(remedy) = self
-            .advice
-            .as_ref()
-            .and_then(|advice| advice.remedies.get(index))
-        else {
-            return;
-        };
-        match what_ifs::of_assignments(
-            &self.editor.draft.text,
-            "remedy",
-            &remedy.title,
-            self.what_if.as_deref(),
-            &remedy.assignments,
-        ) {
-            Ok((text, name)) => self.adopt_what_if(&text, name),
-            Err(why) => self.notify(why),
+    /// Judges each remedy that has finished against `before`, the run without it.
+    pub(super) fn table(&self, before: &Summary, jobs: &Pool) -> Option<AdviceTable> {
+        let finding = self.finding.as_ref()?;
+        let mut rows = Vec::new();
+        for (index, trial) in self.trials.iter().enumerate() {
+            let after = jobs.summary(&trial.job);
+            rows.push(AdviceRow {
+                index,
+                remedy: trial.remedy.clone(),
+                effect: after.map(|after| Effect::of(finding, before, after)),
+            });
         }
+        rows.order_by_key(|row| (row.effect.is_none(), row.effect.as_ref().map(Effect::rank)));
+        Some(AdviceTable {
+            finding: finding.kind,
+            rows,
+        })
+    }
+
+    /// Describes the remedy at `index` as a what-if on top of `based_on`.
+    pub(super) fn propose(&self, index: usize, based_on: Option<&str>) -> Option<ProposedWhatIf> {
+        let remedy = &self.trials.get(index)?.remedy;
+        Some(ProposedWhatIf {
+            stem: "remedy",
+            title: remedy.title.clone(),
+            based_on: based_on.map(str::to_owned),
+            assignments: remedy.assignments.clone(),
+        })
+    }
+}
+
+/// Chooses the plots in which a kind of finding is easiest to see.
+pub(super) fn plots_showing(kind: FindingKind) -> [Plot; 2] {
+    match kind {
+        FindingKind::SubscribeStorm => [Plot::Mailboxes, Plot::Messages],
+        FindingKind::OfferBacklog => [Plot::Mailboxes, Plot::Outstanding],
+        FindingKind::Hoarding | FindingKind::Deadlock => [Plot::Offers, Plot::Outstanding],
+        FindingKind::GhostExecutors | FindingKind::BarredAgents | FindingKind::UnevenExecutors => {
+            [Plot::Offers, Plot::Executors]
+        }
+        FindingKind::BelowFairShare => [Plot::Offers, Plot::Shares],
+        _ => [Plot::Offers, Plot::Resources],
     }
 }

@@ -1,156 +1,166 @@
-//! A second run beside the first, on the same playhead.
+//! A second run beside the main one, on the same playhead.
 
-use std::rc::Rc;
-
-use super::Page;
+use super::run_client::{RunEvent, RunSpec};
+use super::{Playback, RunClient, ViewState};
 use crate::analysis::experiment::divergence::Divergence;
-use crate::analysis::plots::PlotData;
-use crate::engine::Moment;
-use crate::scenario::Document;
-use crate::units::Time;
-use crate::views::frame::Frame;
-use crate::views::jobs::{Done, Job};
-use crate::views::{Move, Reply, Request, Status, ViewOptions};
-
 use crate::analysis::experiment::table::Table;
+use crate::engine::Moment;
+use crate::scenario::link::Side;
+use crate::units::Time;
+use crate::views::jobs::{Done, Job, Pool};
+use crate::views::{Move, Reply, Request, ViewOptions};
 
-#[derive(Default)]
-pub struct Comparison {
-    pub what_if: Option<String>,
-    pub status: Option<Rc<Status>>,
-    pub plot_data: Option<Rc<PlotData>>,
-    pub frame: Option<Rc<Frame>>,
-    /// Each setting's path, and its value on either side.
-    pub differences: Rc<Vec<Vec<String>>>,
-    overview: Option<Rc<PlotData>>,
-    run: u64,
-    end: Time,
-    /// What its worker was last told.
-    loaded: Option<(Rc<Document>, [Option<String>; 2])>,
-    look: Option<ViewOptions>,
-    time: Option<Time>,
-    zoom: Option<Option<(Time, Time)>>,
+/// How far the search for the first difference between the two runs has come.
+#[derive(Debug)]
+pub enum FirstDifference<'a> {
+    Searching,
+    Identical,
+    Found(&'a Divergence),
 }
 
-impl Page {
-    pub(super) fn compare(&mut self, other: Option<Option<String>>) {
-        if other.is_some() {
-            self.sweep(super::SweepAction::Close);
+/// The run that the main run is compared with, if there is one.
+///
+/// It has no playhead or zoom of its own. After every action, [`follow`](Self::follow) tells its
+/// worker whatever has changed on the main side.
+#[derive(Default)]
+pub struct Comparison {
+    /// This is `None` while nothing is being compared.
+    side: Option<Side>,
+    /// The client outlasts each comparison, because its worker does and may still send replies.
+    run: RunClient,
+    loaded: Option<LoadedPair>,
+}
+
+/// What was worked out when the other run was loaded.
+struct LoadedPair {
+    main: RunSpec,
+    differences: Vec<Vec<String>>,
+}
+
+impl Comparison {
+    /// Returns what the main run is being compared with, if anything.
+    pub fn side(&self) -> Option<&Side> {
+        self.side.as_ref()
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.side.is_some()
+    }
+
+    pub fn run(&self) -> &RunClient {
+        &self.run
+    }
+
+    /// Returns a row for each setting that differs: its path, then its value on either side.
+    pub fn differences(&self) -> &[Vec<String>] {
+        match &self.loaded {
+            Some(pair) => &pair.differences,
+            None => &[],
         }
-        self.comparison = other.map(|what_if| Comparison {
+    }
+
+    pub fn first_difference<'a>(&self, jobs: &'a Pool) -> FirstDifference<'a> {
+        match self.divergence_job().and_then(|job| jobs.result(&job)) {
+            Some(Done::Divergence(Some(divergence))) => FirstDifference::Found(divergence),
+            Some(Done::Divergence(None)) => FirstDifference::Identical,
+            Some(Done::Trial(_)) | None => FirstDifference::Searching,
+        }
+    }
+
+    /// Returns the background job that looks for the first difference.
+    pub(super) fn divergence_job(&self) -> Option<Job> {
+        let main = self.loaded.as_ref()?.main.what_if.clone();
+        let other = self.side()?.what_if().map(str::to_owned);
+        Some(Job::Divergence([main, other]))
+    }
+
+    pub(super) fn start(&mut self, side: Side) {
+        self.side = Some(side);
+        self.restart();
+    }
+
+    /// Makes the next call of [`follow`](Self::follow) load the run from scratch.
+    pub(super) fn restart(&mut self) {
+        self.run.cancel();
+        self.run.reset();
+        self.loaded = None;
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.side = None;
+        self.restart();
+    }
+
+    /// Keeps the other run in step with the main run's scenario, playhead, zoom and plots.
+    pub(super) fn follow(&mut self, main: &RunClient, playback: &Playback, view: &ViewState) {
+        let Some(side) = &self.side else {
+            return;
+        };
+        let what_if = side.what_if().map(str::to_owned);
+        if let Some(name) = &what_if
+            && main.outline().what_if(name).is_none()
+        {
+            self.stop();
+            return;
+        }
+        let Some(main_spec) = main.spec() else {
+            self.run.cancel();
+            return;
+        };
+
+        let loaded_beside = self.loaded.as_ref().map(|pair| &pair.main);
+        if self.run.has_stopped() || loaded_beside != Some(main_spec) {
+            self.load(main_spec, what_if);
+        }
+
+        self.run.set_view(ViewOptions {
+            plots: view.plots().to_vec(),
+            group_by: view.group_by().map(str::to_owned),
+            ..ViewOptions::default()
+        });
+
+        let to = Move::To(Moment::after(playback.moment().time));
+        if self.run.last_move() != Some(to) {
+            self.run.move_playhead(to);
+        }
+
+        // Both runs are drawn on the main run's axis, however long the other one is.
+        let main_end = main.outline().end;
+        let mut window = playback.zoom();
+        if window.is_none() && self.run.outline().end != main_end {
+            window = Some((Time::ZERO, main_end));
+        }
+        if self.run.window() != window {
+            self.run.set_window(window);
+        }
+    }
+
+    fn load(&mut self, main: &RunSpec, what_if: Option<String>) {
+        let untitled_sides = [("", main.what_if.as_deref()), ("", what_if.as_deref())];
+        self.loaded = Some(LoadedPair {
+            main: main.clone(),
+            differences: Table::of_differences(&main.document, untitled_sides).rows,
+        });
+        self.run.reset();
+        self.run.load(RunSpec {
+            document: main.document.clone(),
             what_if,
-            ..Comparison::default()
         });
     }
 
-    /// Keeps the other run's worker in step with the page.
-    pub(super) fn direct_comparison(&mut self, was_comparing: bool) -> Vec<Request> {
-        let is_known = |name: &String| {
-            self.outline
-                .what_ifs
-                .iter()
-                .any(|what_if| what_if.name == *name)
-        };
-        self.comparison
-            .take_if(|comparison| !comparison.what_if.as_ref().is_none_or(is_known));
-        let (Some(other), Some((document, own))) = (&mut self.comparison, &self.running) else {
-            return Vec::from_iter(was_comparing.then_some(Request::Cancel));
-        };
-        let (mut requests, sides) = (Vec::new(), [own.clone(), other.what_if.clone()]);
-        if other
-            .loaded
-            .as_ref()
-            .is_none_or(|(loaded, old)| !Rc::ptr_eq(loaded, document) || *old != sides)
-        {
-            let rows =
-                Table::of_differences(document, sides.each_ref().map(|side| ("", side.as_deref())))
-                    .rows;
-            self.other_runs += 1;
-            *other = Comparison {
-                differences: Rc::new(rows),
-                run: self.other_runs,
-                end: document
-                    .scenario(other.what_if.as_deref(), &[])
-                    .map_or(Time::ZERO, |scenario| scenario.end),
-                loaded: Some((document.clone(), sides)),
-                what_if: other.what_if.take(),
-                ..Comparison::default()
-            };
-
-            requests.push(Request::Load {
-                run: other.run,
-                text: document.text().into(),
-                what_if: other.what_if.clone(),
-            });
-        }
-        let look = ViewOptions {
-            plots: self.plots.clone(),
-            group_by: self.group_by.clone(),
-            ..ViewOptions::default()
-        };
-        if other.look.replace(look.clone()).as_ref() != Some(&look) {
-            requests.push(Request::SetView(look));
-        }
-        if other.time.replace(self.moment.time) != Some(self.moment.time) {
-            requests.push(Request::Move {
-                ticket: 0,
-                to: Move::To(Moment::after(self.moment.time)),
-            });
-        }
-        // Both are drawn on this run's axis, however long the other is.
-        let zoom = self
-            .zoom
-            .or((other.end != self.outline.end).then_some((Time::ZERO, self.outline.end)));
-        if other.zoom.replace(zoom) != Some(zoom) {
-            other.plot_data = if zoom.is_none() {
-                other.overview.clone()
-            } else {
-                other.plot_data.take()
-            };
-            requests.push(Request::Zoom(zoom));
-        }
-        requests
+    pub(super) fn take_requests(&mut self) -> Vec<Request> {
+        self.run.take_requests()
     }
 
-    pub(super) fn receive_other(&mut self, reply: Reply) {
-        let Some(other) = &mut self.comparison else {
-            return;
-        };
-        match reply {
-            Reply::Progress { run, status, plots } if run == other.run => {
-                (other.status, other.overview) = (Some(Rc::new(status)), Some(Rc::new(plots)));
-                if other.zoom == Some(None) {
-                    other.plot_data = other.overview.clone();
-                }
+    /// Takes a reply from the other run's worker. If that has died, the comparison ends and the
+    /// error gives the reason.
+    pub(super) fn receive(&mut self, reply: Reply) -> Result<(), String> {
+        match self.run.receive(reply, None) {
+            Some(RunEvent::Failed(reason)) if self.is_shown() => {
+                self.stop();
+                Err(reason)
             }
-            Reply::Frame { run, frame, .. } if run == other.run => {
-                other.frame = Some(Rc::new(*frame))
-            }
-            Reply::Window { run, plots }
-                if run == other.run && other.zoom == Some(Some((plots.from, plots.to))) =>
-            {
-                other.plot_data = Some(Rc::new(plots))
-            }
-            Reply::Failed(why) => {
-                self.comparison = None;
-                self.notify(format!("The comparison has stopped: {why}"));
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn divergence_job(&self) -> Option<Job> {
-        Some(Job::Divergence(
-            self.comparison.as_ref()?.loaded.as_ref()?.1.clone(),
-        ))
-    }
-
-    /// Unset until it is known. Nothing inside, if the runs never differ.
-    pub fn divergence(&self) -> Option<Option<&Divergence>> {
-        if let Done::Divergence(found) = self.pool.result(&self.divergence_job()?)? {
-            Some(found.as_ref())
-        } else {
-            None
+            _ => Ok(()),
         }
     }
 }

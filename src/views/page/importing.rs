@@ -1,146 +1,152 @@
 //! Files on their way in. The open scenario is untouched until the import is accepted.
 
-use super::{Dialog, LeftTab, Page};
-use crate::import::{Base, File, Imported, MARK, Options, StandIn};
-use crate::scenario::Plot;
-use crate::views::Request;
+use std::mem;
 
+use crate::import::{Base, File, Imported, Options, StandIn};
+use crate::scenario::Document;
+use crate::views::{Reply, Request};
+
+/// Where the result of an import goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Destination {
+    /// It is added to the open scenario.
     Scenario,
+    /// It is added to the open scenario as a what-if.
     WhatIf,
+    /// It becomes a scenario of its own.
     New,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ImportAction {
+    /// Opens the Import dialog on these files.
     Read(Vec<File>),
     Anonymize(bool),
     SetDestination(Destination),
     Accept,
 }
 
+/// The state of the Import dialog.
+///
+/// A worker does the importing, and does it again whenever the files or the options change.
 #[derive(Default)]
 pub struct Importing {
-    pub files: Vec<File>,
-    pub anonymize: bool,
-    /// Unset until the user has chosen.
-    chosen: Option<Destination>,
-    /// Unset while the files are being read.
-    pub result: Option<Result<Imported, String>>,
-    /// Of the open scenario, so that a later file finds its apps and hosts. They are kept only in memory.
-    pub(super) stand_ins: Vec<StandIn>,
-    number: u64,
-    is_unsent: bool,
+    files: Vec<File>,
+    anonymize: bool,
+    chosen_destination: Option<Destination>,
+    result: Option<Result<Imported, String>>,
+    /// The names that anonymizing replaced in the open scenario, so that a later file can find its
+    /// apps and hosts. They are kept only in memory.
+    stand_ins: Vec<StandIn>,
+    /// The worker echoes this, so that the answer to an earlier request can be ignored.
+    request_number: u64,
+    needs_request: bool,
 }
 
 impl Importing {
-    pub fn destination(&self) -> Destination {
-        self.chosen.unwrap_or(Destination::Scenario)
+    pub fn has_files(&self) -> bool {
+        !self.files.is_empty()
     }
 
-    pub(super) fn clear(&mut self) {
-        let stand_ins = std::mem::take(&mut self.stand_ins);
+    pub fn anonymizes(&self) -> bool {
+        self.anonymize
+    }
+
+    pub fn destination(&self) -> Destination {
+        self.chosen_destination.unwrap_or(Destination::Scenario)
+    }
+
+    /// Returns what the importer made of the files, once it has answered.
+    pub fn result(&self) -> Option<&Result<Imported, String>> {
+        self.result.as_ref()
+    }
+
+    pub(super) fn read(&mut self, files: Vec<File>) {
+        self.files = files;
+        self.chosen_destination = None;
+        self.restart();
+    }
+
+    pub(super) fn set_anonymize(&mut self, anonymize: bool) {
+        self.anonymize = anonymize;
+        self.restart();
+    }
+
+    pub(super) fn set_destination(&mut self, destination: Destination) {
+        self.chosen_destination = Some(destination);
+        self.restart();
+    }
+
+    fn restart(&mut self) {
+        self.request_number += 1;
+        self.result = None;
+        self.needs_request = self.has_files();
+    }
+
+    /// Drops the files and their result, as when the dialog closes.
+    pub(super) fn reset(&mut self) {
         *self = Self {
             anonymize: self.anonymize,
-            stand_ins,
-            number: self.number + 1,
+            stand_ins: mem::take(&mut self.stand_ins),
+            request_number: self.request_number + 1,
             ..Self::default()
         };
     }
 
-    fn start_again(&mut self) {
-        (self.number, self.result, self.is_unsent) =
-            (self.number + 1, None, !self.files.is_empty());
+    /// Replaces the stand-ins, when the scenario that they belong to is replaced.
+    pub(super) fn set_stand_ins(&mut self, stand_ins: Vec<StandIn>) {
+        self.stand_ins = stand_ins;
     }
 
-    /// `number` is unset if the importer has died.
-    pub(super) fn receive(&mut self, number: Option<u64>, result: Result<Imported, String>) {
-        if number.is_some_and(|number| number != self.number) {
-            return;
-        }
-        // A log is seldom of whatever happens to be open.
-        if self.chosen.is_none()
-            && result
-                .as_ref()
-                .is_ok_and(|imported| imported.has_log && !imported.is_cluster)
-        {
-            self.chosen = Some(Destination::New);
-            return self.start_again();
-        }
-        self.result = Some(result);
-    }
-}
-
-impl Page {
-    pub(super) fn import(&mut self, action: ImportAction) {
-        let importing = &mut self.importing;
-        match action {
-            ImportAction::Read(files) => {
-                (importing.files, importing.chosen, self.dialog) =
-                    (files, None, Some(Dialog::Import))
-            }
-            ImportAction::Anonymize(is_on) => importing.anonymize = is_on,
-            ImportAction::SetDestination(destination) => importing.chosen = Some(destination),
-            ImportAction::Accept => return self.accept_import(),
-        }
-        importing.start_again();
+    /// Takes the result, if the import has succeeded.
+    pub(super) fn take_imported(&mut self) -> Option<Imported> {
+        self.result.take_if(|result| result.is_ok())?.ok()
     }
 
-    pub(super) fn import_request(&mut self) -> Option<Request> {
-        let importing = &mut self.importing;
-        std::mem::take(&mut importing.is_unsent).then(|| {
-            let base = Base {
-                text: self.editor.valid.text().into(),
-                what_if: self
-                    .running
-                    .as_ref()
-                    .and_then(|(_, what_if)| what_if.clone()),
-                stand_ins: importing.stand_ins.clone(),
-            };
-            let destination = importing.destination();
-            let options = Options {
-                base: (destination != Destination::New).then_some(base),
-                as_what_if: destination == Destination::WhatIf,
-                anonymize: importing.anonymize,
-            };
-            Request::Import {
-                number: importing.number,
-                files: importing.files.clone(),
-                options,
-            }
+    /// Returns the request for the importer, if the files or the options have changed.
+    ///
+    /// Unless the import starts a new scenario, it is added to `document` under `what_if`.
+    pub(super) fn take_request(
+        &mut self,
+        document: &Document,
+        what_if: Option<&str>,
+    ) -> Option<Request> {
+        if !mem::take(&mut self.needs_request) {
+            return None;
+        }
+        let base = match self.destination() {
+            Destination::New => None,
+            Destination::Scenario | Destination::WhatIf => Some(Base {
+                text: document.text().to_owned(),
+                what_if: what_if.map(str::to_owned),
+                stand_ins: self.stand_ins.clone(),
+            }),
+        };
+        Some(Request::Import {
+            number: self.request_number,
+            files: self.files.clone(),
+            options: Options {
+                base,
+                as_what_if: self.destination() == Destination::WhatIf,
+                anonymize: self.anonymize,
+            },
         })
     }
 
-    fn accept_import(&mut self) {
-        let Some(Ok(imported)) = self.importing.result.take_if(|result| result.is_ok()) else {
-            return;
+    /// Takes a reply from the importer's worker.
+    pub(super) fn receive(&mut self, reply: Reply) {
+        let result = match reply {
+            Reply::Imported { number, result } if number == self.request_number => result,
+            Reply::Failed(reason) => Err(format!("The importer has stopped: {reason}")),
+            _ => return,
         };
-        if imported.is_cluster || self.importing.destination() == Destination::New {
-            self.open_text(&imported.text);
+        // A log is seldom about whichever scenario happens to be open, so by default it starts a
+        // new one.
+        let is_log = matches!(&result, Ok(imported) if imported.has_log && !imported.is_cluster);
+        if is_log && self.chosen_destination.is_none() {
+            self.set_destination(Destination::New);
         } else {
-            (self.what_if, self.left, self.notice) = (imported.what_if, LeftTab::Build, None);
-            self.change_text(|editor| editor.replace(&imported.text));
-            if self.importing.destination() == Destination::WhatIf {
-                self.pristine = Some(self.editor.draft.clone());
-            }
+            self.result = Some(result);
         }
-        if imported.has_log {
-            self.plots = vec![Plot::Observed, Plot::Offers];
-        }
-        (self.is_shared, self.is_edited, self.dialog) = (false, true, None);
-        self.importing.stand_ins = imported.stand_ins;
-        self.importing.clear();
-    }
-
-    /// Undo and Redo may bring back an import that was never shared.
-    pub(super) fn go_through_history(&mut self, step: fn(&mut crate::views::editor::Editor)) {
-        self.is_shared = false;
-        self.change_text(step);
-    }
-
-    /// Whether it must stay out of the address bar.
-    pub fn is_private(&self) -> bool {
-        !self.is_shared && self.editor.valid.text().contains(MARK)
     }
 }

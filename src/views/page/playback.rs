@@ -1,102 +1,205 @@
-//! Moving the playhead and the plots' window.
+//! The playhead, and the window of time that the plots show.
 
-use super::Page;
+use super::{RunClient, TimeWindow};
+use crate::analysis::StepUnit;
 use crate::engine::Moment;
 use crate::units::{Duration, Time};
-use crate::views::{Move, Request};
+use crate::views::Move;
 
-/// Simulated seconds to a real one.
+/// The speeds on offer, in simulated seconds per real second.
 pub const SPEEDS: [f64; 7] = [0.001, 0.01, 0.1, 1.0, 10.0, 60.0, 600.0];
-const NARROWEST_WINDOW: Duration = Duration::from_millis(2);
+const REAL_TIME: f64 = 1.0;
+/// A scenario opens at the fastest speed at which playing all of it still takes this long.
+const MIN_PLAYING_SECONDS: f64 = 30.0;
 
-impl Page {
-    /// The end of the run, or where a limit stopped it, or where a question hides the rest.
+const MIN_WINDOW: Duration = Duration::from_millis(2);
+/// One step of zooming makes the window this many times wider or narrower.
+const ZOOM_FACTOR: f64 = 4.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlaybackAction {
+    Seek(Moment),
+    /// Pauses, and steps forward or back.
+    Step(Move),
+    TogglePlay,
+    /// This many real seconds have passed since the last animation frame.
+    Elapse(f64),
+    SetSpeed(f64),
+    SetStepUnit(StepUnit),
+    /// Shows a window of time in the plots, or the whole run.
+    Zoom(Option<TimeWindow>),
+    ZoomIn,
+    ZoomOut,
+}
+
+/// Where the user is in the run, and how they are moving through it.
+///
+/// The playhead is the page's wish. It changes at once, and the frame follows when the worker has
+/// replayed that far. Playback only chooses what is shown, and never changes a result.
+pub struct Playback {
+    moment: Moment,
+    zoom: Option<TimeWindow>,
+    is_playing: bool,
+    speed: f64,
+    step_unit: StepUnit,
+}
+
+/// The run that playback moves through, and what limits it.
+pub(super) struct PlaybackContext<'a> {
+    pub run: &'a mut RunClient,
+    /// While a story's question waits for its answer, nothing after this time may be shown.
+    pub question_time: Option<Time>,
+    /// Plots that are narrowed by a search take a replay, even if they show the whole run.
+    pub is_searching: bool,
+}
+
+impl PlaybackContext<'_> {
+    /// Returns the latest time that the playhead may reach.
     fn last_time(&self) -> Time {
-        let stopped = self
-            .status
-            .as_ref()
-            .filter(|status| status.summary.stop_notice.is_some());
-        self.question_time()
-            .unwrap_or(stopped.map_or(self.outline.end, |status| status.reached))
+        self.question_time.unwrap_or(self.run.last_time())
     }
 
-    pub(super) fn request_move(&mut self, to: Move) {
-        self.ticket += 1;
-        self.outbox.push(Request::Move {
-            ticket: self.ticket,
-            to,
-        });
+    fn end(&self) -> Time {
+        self.run.outline().end
     }
+}
 
-    pub(super) fn seek(&mut self, moment: Moment) {
-        self.moment = moment.min(Moment::after(self.last_time()));
-        self.request_move(Move::To(self.moment));
-    }
-
-    pub(super) fn step(&mut self, step: Move) {
-        self.is_playing = false;
-        self.request_move(step);
-    }
-
-    pub(super) fn toggle_play(&mut self) {
-        self.is_playing = !self.is_playing;
-        if self.is_playing && self.moment.time >= self.last_time() {
-            self.seek(Moment::default());
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            moment: Moment::default(),
+            zoom: None,
+            is_playing: false,
+            speed: REAL_TIME,
+            step_unit: StepUnit::Allocation,
         }
     }
+}
 
-    pub(super) fn elapse(&mut self, seconds: f64) {
-        if self.is_playing {
-            self.seek(Moment::after(
-                self.moment.time + Duration::from_secs_f64(seconds * self.speed),
-            ));
-            self.is_playing = self.moment.time < self.last_time();
-        }
+impl Playback {
+    /// Returns the position of the playhead.
+    pub fn moment(&self) -> Moment {
+        self.moment
     }
 
-    /// The fastest speed at which the whole run still takes half a minute.
-    pub(super) fn fitting_speed(&self) -> f64 {
-        SPEEDS
-            .into_iter()
-            .rfind(|speed| self.outline.end.secs_f64() / speed >= 30.0)
-            .unwrap_or(0.0)
-            .max(1.0)
-    }
-
-    pub(super) fn set_zoom(&mut self, window: Option<(Time, Time)>) {
-        let end = self.outline.end;
-        let window = self.question_time().map_or(window, |limit| {
-            Some(
-                window
-                    .filter(|(_, to)| *to <= limit)
-                    .unwrap_or((Time::ZERO, limit)),
-            )
-        });
-        let within_run = window.map(|(from, to)| (from, to.max(from + NARROWEST_WINDOW).min(end)));
-        self.zoom = within_run.filter(|(from, to)| from < to && (*from, *to) != (Time::ZERO, end));
-        self.replayed = None;
-        self.outbox.push(Request::Zoom(self.window()));
-        if self.window().is_none() && self.overview.is_some() {
-            self.plot_data = self.overview.clone();
-        }
-    }
-
-    /// What the plots are replayed for. A search takes a replay even of the whole run.
-    pub(super) fn window(&self) -> Option<(Time, Time)> {
+    /// Returns the window that the plots show, unless that is the whole run.
+    pub fn zoom(&self) -> Option<TimeWindow> {
         self.zoom
-            .or((!self.search.is_empty()).then_some((Time::ZERO, self.outline.end)))
     }
 
-    pub(super) fn zoom_by(&mut self, factor: f64) {
-        let end = self.outline.end;
+    pub fn is_playing(&self) -> bool {
+        self.is_playing
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    pub fn step_unit(&self) -> StepUnit {
+        self.step_unit
+    }
+
+    pub(super) fn apply(&mut self, action: PlaybackAction, context: &mut PlaybackContext) {
+        match action {
+            PlaybackAction::Seek(moment) => self.seek(moment, context),
+            PlaybackAction::Step(step) => {
+                self.pause();
+                context.run.move_playhead(step);
+            }
+            PlaybackAction::TogglePlay => self.toggle_play(context),
+            PlaybackAction::Elapse(seconds) => self.elapse(seconds, context),
+            PlaybackAction::SetSpeed(speed) => self.speed = speed,
+            PlaybackAction::SetStepUnit(unit) => self.step_unit = unit,
+            PlaybackAction::Zoom(window) => self.set_zoom(window, context),
+            PlaybackAction::ZoomIn => self.scale_zoom(1.0 / ZOOM_FACTOR, context),
+            PlaybackAction::ZoomOut => self.scale_zoom(ZOOM_FACTOR, context),
+        }
+    }
+
+    /// Prepares for a newly opened scenario, whose run ends at `end`.
+    pub(super) fn reset(&mut self, end: Time) {
+        *self = Self {
+            speed: opening_speed(end),
+            step_unit: self.step_unit,
+            ..Self::default()
+        };
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.is_playing = false;
+    }
+
+    /// Puts the playhead where the worker says that the latest move has ended.
+    pub(super) fn arrive_at(&mut self, moment: Moment) {
+        self.moment = moment;
+    }
+
+    fn seek(&mut self, moment: Moment, context: &mut PlaybackContext) {
+        self.moment = moment.min(Moment::after(context.last_time()));
+        context.run.move_playhead(Move::To(self.moment));
+    }
+
+    fn toggle_play(&mut self, context: &mut PlaybackContext) {
+        self.is_playing = !self.is_playing;
+        if self.is_playing && self.moment.time >= context.last_time() {
+            self.seek(Moment::default(), context);
+        }
+    }
+
+    fn elapse(&mut self, seconds: f64, context: &mut PlaybackContext) {
+        if !self.is_playing {
+            return;
+        }
+        let time = self.moment.time + Duration::from_secs_f64(seconds * self.speed);
+        self.seek(Moment::after(time), context);
+        self.is_playing = self.moment.time < context.last_time();
+    }
+
+    fn set_zoom(&mut self, mut window: Option<TimeWindow>, context: &mut PlaybackContext) {
+        if let Some(limit) = context.question_time
+            && window.is_none_or(|(_, to)| to > limit)
+        {
+            window = Some((Time::ZERO, limit));
+        }
+        self.zoom = window.and_then(|window| fit_to_run(window, context.end()));
+
+        let mut replayed = self.zoom;
+        if replayed.is_none() && context.is_searching {
+            replayed = Some((Time::ZERO, context.end()));
+        }
+        context.run.set_window(replayed);
+    }
+
+    /// Multiplies the window's width by `factor`, around the playhead if that is in view.
+    fn scale_zoom(&mut self, factor: f64, context: &mut PlaybackContext) {
+        let end = context.end();
         let (from, to) = self.zoom.unwrap_or((Time::ZERO, end));
         let centre = if (from..=to).contains(&self.moment.time) {
             self.moment.time
         } else {
             from + (to - from).scaled(0.5)
         };
-        let width = (to - from).scaled(factor).max(NARROWEST_WINDOW);
-        let from = (centre - width.scaled(0.5)).min(end - width);
-        self.set_zoom(Some((from, from + width)));
+        let width = (to - from).scaled(factor).max(MIN_WINDOW);
+        let start = (centre - width.scaled(0.5)).min(end - width);
+        self.set_zoom(Some((start, start + width)), context);
     }
+}
+
+/// Fits a window into a run that ends at `end`. Returns `None` if that leaves nothing, or leaves
+/// the whole run.
+fn fit_to_run((from, to): TimeWindow, end: Time) -> Option<TimeWindow> {
+    let to = to.max(from + MIN_WINDOW).min(end);
+    let is_whole_run = from == Time::ZERO && to == end;
+    if from >= to || is_whole_run {
+        return None;
+    }
+    Some((from, to))
+}
+
+/// Chooses the speed for a run that ends at `end`. It is never slower than real time.
+fn opening_speed(end: Time) -> f64 {
+    let fastest = SPEEDS
+        .into_iter()
+        .rfind(|speed| end.secs_f64() / speed >= MIN_PLAYING_SECONDS);
+    fastest.map_or(REAL_TIME, |speed| speed.max(REAL_TIME))
 }

@@ -1,182 +1,208 @@
-//! The sweep on screen.
+//! The sweep that the user has opened, and the background runs that fill it in.
 
 use std::rc::Rc;
 
-use super::Page;
+use super::Outline;
+use super::open_scenario::ProposedWhatIf;
 use crate::analysis::experiment::sweep::{Plan, Results};
 use crate::analysis::experiment::table::Table;
 use crate::analysis::experiment::trial::Summary;
-use crate::scenario::edit::Edit;
-use crate::scenario::settings::SWEEP;
-use crate::scenario::{Document, Path, what_ifs};
-use crate::views::jobs::Job;
+use crate::scenario::Document;
+use crate::views::jobs::{Job, Pool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SweepAction {
-    /// The one last shown, or else the first, or else a new one.
+    /// Shows the sweep that was last shown, or else the scenario's first, or else a new one.
     Open,
+    /// Shows the sweep with this name.
     Show(String),
+    /// Adds a sweep to the scenario, and shows it.
     Add,
     SetRunning(bool),
+    /// Makes a what-if of the point with this index, so that it can be compared and shared.
     OpenPoint(usize),
     Close,
 }
 
+/// The sweep that is on screen, or that last was. A closed sweep can still be exported.
+#[derive(Default)]
 pub struct Sweeping {
-    pub name: String,
-    pub is_shown: bool,
-    pub is_running: bool,
-    pub plan: Result<Plan, String>,
+    sweep: Option<OpenSweep>,
+}
+
+/// One of the scenario's sweeps, with its plan. The results of its runs are in the [`Pool`].
+pub struct OpenSweep {
+    name: String,
+    is_shown: bool,
+    is_running: bool,
+    /// This is `None` only until the end of the action that opened the sweep.
+    planned: Option<Planned>,
+}
+
+struct Planned {
+    document: Rc<Document>,
+    plan: Result<Plan, String>,
+    /// There is one job for each of the plan's runs, in the same order.
     jobs: Vec<Job>,
-    planned_for: Option<Rc<Document>>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct SweepProgress {
+    pub finished_runs: usize,
+    pub total_runs: usize,
+    /// Why the sweep cannot be run, or what went wrong with the first run that failed or was cut
+    /// short.
+    pub problem: Option<String>,
 }
 
 impl Sweeping {
-    pub(super) fn wanted(&self) -> &[Job] {
-        if self.is_running { &self.jobs } else { &[] }
+    /// Returns the sweep that was last opened, whether or not it is still on screen.
+    pub fn latest(&self) -> Option<&OpenSweep> {
+        self.sweep.as_ref()
+    }
+
+    pub fn shown(&self) -> Option<&OpenSweep> {
+        self.latest().filter(|sweep| sweep.is_shown)
+    }
+
+    /// Returns the jobs that the pool should be working on.
+    pub(super) fn jobs(&self) -> &[Job] {
+        if let Some(sweep) = &self.sweep
+            && sweep.is_running
+            && let Some(planned) = &sweep.planned
+        {
+            return &planned.jobs;
+        }
+        &[]
+    }
+
+    /// Shows the sweep called `name`, and starts its runs.
+    pub(super) fn show(&mut self, name: String) {
+        self.sweep = Some(OpenSweep {
+            name,
+            is_shown: true,
+            is_running: true,
+            planned: None,
+        });
+    }
+
+    pub(super) fn set_running(&mut self, is_running: bool) {
+        if let Some(sweep) = &mut self.sweep {
+            sweep.is_running = is_running;
+        }
+    }
+
+    pub(super) fn close(&mut self) {
+        if let Some(sweep) = &mut self.sweep {
+            sweep.is_shown = false;
+            sweep.is_running = false;
+        }
+    }
+
+    pub(super) fn reset(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Plans the sweep if it is new or the document has changed, and drops it if it has left the
+    /// document.
+    pub(super) fn replan(&mut self, document: &Rc<Document>, outline: &Outline) {
+        let Some(sweep) = &mut self.sweep else {
+            return;
+        };
+        if let Some(planned) = &sweep.planned
+            && Rc::ptr_eq(&planned.document, document)
+        {
+            return;
+        }
+        let Some(definition) = outline.sweeps.iter().find(|other| other.name == sweep.name) else {
+            self.reset();
+            return;
+        };
+
+        let plan = Plan::new(definition.clone(), document);
+        let jobs = match &plan {
+            Ok(plan) => plan.runs.iter().cloned().map(Job::Trial).collect(),
+            Err(_) => Vec::new(),
+        };
+        sweep.planned = Some(Planned {
+            document: document.clone(),
+            plan,
+            jobs,
+        });
+        sweep.is_running &= sweep.is_shown;
     }
 }
 
-impl Page {
-    pub(super) fn sweep(&mut self, action: SweepAction) {
-        match (action, &mut self.sweeping) {
-            (SweepAction::Open, Some(sweeping)) => {
-                (sweeping.is_shown, sweeping.is_running, self.comparison) = (true, true, None)
+impl OpenSweep {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether its remaining runs are wanted, as opposed to cancelled.
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    /// Returns the results of the runs that have finished, unless the sweep has no valid plan.
+    pub fn results(&self, jobs: &Pool) -> Option<Results> {
+        Some(self.plan()?.results(|run| self.summary(run, jobs)))
+    }
+
+    /// Returns the same runs as [`results`](Self::results), as a table for export.
+    pub fn table(&self, jobs: &Pool) -> Option<Table> {
+        Some(self.plan()?.table(|run| self.summary(run, jobs)))
+    }
+
+    pub fn progress(&self, jobs: &Pool) -> SweepProgress {
+        let mut progress = SweepProgress::default();
+        let Some(planned) = &self.planned else {
+            return progress;
+        };
+        let plan = match &planned.plan {
+            Ok(plan) => plan,
+            Err(reason) => {
+                progress.problem = Some(reason.clone());
+                return progress;
             }
-            (SweepAction::Open, None) => self.sweep(
-                self.outline
-                    .sweeps
-                    .first()
-                    .map_or(SweepAction::Add, |first| {
-                        SweepAction::Show(first.name.clone())
-                    }),
-            ),
-            (SweepAction::Show(name), _) => {
-                self.sweeping = Some(Sweeping {
-                    name,
-                    is_shown: true,
-                    is_running: true,
-                    plan: Err(String::new()),
-                    jobs: Vec::new(),
-                    planned_for: None,
-                });
-                self.comparison = None;
+        };
+
+        progress.total_runs = plan.runs.len();
+        for (run, job) in planned.jobs.iter().enumerate() {
+            let problem = match jobs.summary(job) {
+                None => continue,
+                Some(Ok(summary)) => summary.stop_notice.as_ref(),
+                Some(Err(reason)) => Some(reason),
+            };
+            progress.finished_runs += 1;
+            if progress.problem.is_none()
+                && let Some(problem) = problem
+            {
+                progress.problem = Some(format!("With {}: {problem}", plan.title_of(run)));
             }
-            (SweepAction::Add, _) => {
-                let what_if = self.what_if.as_ref().map_or_else(String::new, |name| {
-                    format!(" what_if = {},", toml_edit::Value::from(name))
-                });
-                self.edit(&Edit::Add {
-                    list: Path::new(&["sweep"]),
-                    stem: "sweep".into(),
-                    template: SWEEP.template.replacen('{', &format!("{{{what_if}"), 1),
-                });
-            }
-            (SweepAction::SetRunning(is_running), Some(sweeping)) => {
-                sweeping.is_running = is_running
-            }
-            (SweepAction::OpenPoint(point), Some(_)) => self.open_point(point),
-            (SweepAction::Close, Some(sweeping)) => {
-                (sweeping.is_shown, sweeping.is_running) = (false, false)
-            }
-            (_, None) => {}
         }
+        progress
     }
 
-    /// Plans it again after any edit.
-    pub(super) fn review_sweep(&mut self) {
-        let document = &self.editor.valid;
-        let Some(sweeping) = self.sweeping.as_mut().filter(|own| {
-            own.planned_for
-                .as_ref()
-                .is_none_or(|old| !Rc::ptr_eq(old, document))
-        }) else {
-            return;
-        };
-        let Some(sweep) = self
-            .outline
-            .sweeps
-            .iter()
-            .find(|sweep| sweep.name == sweeping.name)
-        else {
-            return self.sweeping = None;
-        };
-        (sweeping.plan, sweeping.planned_for) =
-            (Plan::new(sweep.clone(), document), Some(document.clone()));
-        sweeping.jobs = sweeping
-            .plan
-            .iter()
-            .flat_map(|plan| &plan.runs)
-            .cloned()
-            .map(Job::Trial)
-            .collect();
-        sweeping.is_running &= sweeping.is_shown;
+    /// Describes the run that stands for a point as a what-if.
+    pub(super) fn propose(&self, point: usize, jobs: &Pool) -> Option<ProposedWhatIf> {
+        let run = self.results(jobs)?.points.get(point)?.run_to_show()?;
+        let plan = self.plan()?;
+        let variant = &plan.runs[run];
+        Some(ProposedWhatIf {
+            stem: "point",
+            title: plan.title_of(run),
+            based_on: variant.what_if.clone(),
+            assignments: variant.assignments.clone(),
+        })
     }
 
-    /// The run becomes a what-if, so that it can be compared and shared.
-    fn open_point(&mut self, point: usize) {
-        let run = self
-            .sweep_results()
-            .and_then(|results| results.points.get(point)?.run_to_show());
-        let Some((plan, run)) = self.sweep_plan().zip(run) else {
-            return;
-        };
-        let (title, variant) = (plan.title_of(run), &plan.runs[run]);
-        match what_ifs::of_assignments(
-            &self.editor.draft.text,
-            "point",
-            &title,
-            variant.what_if.as_deref(),
-            &variant.assignments,
-        ) {
-            Err(why) => return self.notify(why),
-            Ok((text, name)) => self.adopt_what_if(&text, name),
-        }
-        self.pool.carry_over(&self.editor.valid);
-        self.sweep(SweepAction::Close);
-        self.story_step = None;
-        self.set_zoom(None);
-        self.seek(crate::engine::Moment::END);
+    fn plan(&self) -> Option<&Plan> {
+        self.planned.as_ref()?.plan.as_ref().ok()
     }
 
-    fn swept(&self, run: usize) -> Option<&Result<Summary, String>> {
-        self.pool.summary(self.sweeping.as_ref()?.jobs.get(run)?)
-    }
-
-    fn sweep_plan(&self) -> Option<&Plan> {
-        self.sweeping.as_ref()?.plan.as_ref().ok()
-    }
-
-    pub fn sweep_results(&self) -> Option<Results> {
-        Some(
-            self.sweep_plan()?
-                .results(|run| self.swept(run)?.as_ref().ok()),
-        )
-    }
-
-    pub fn sweep_table(&self) -> Option<Table> {
-        Some(
-            self.sweep_plan()?
-                .table(|run| self.swept(run)?.as_ref().ok()),
-        )
-    }
-
-    /// How many runs are over, and what went wrong with the first that failed or was cut short.
-    pub fn sweep_progress(&self) -> (usize, Option<String>) {
-        let over = || {
-            self.sweep_plan().into_iter().flat_map(|plan| {
-                (0..plan.runs.len()).filter_map(move |run| Some((plan, run, self.swept(run)?)))
-            })
-        };
-        let trouble = over().find_map(|(plan, run, result)| {
-            Some(format!(
-                "With {}: {}",
-                plan.title_of(run),
-                result
-                    .as_ref()
-                    .map_or_else(Some, |summary| summary.stop_notice.as_ref())?
-            ))
-        });
-        (over().count(), trouble)
+    /// Returns the summary of a run, if it has finished without an error.
+    fn summary<'a>(&self, run: usize, jobs: &'a Pool) -> Option<&'a Summary> {
+        let job = self.planned.as_ref()?.jobs.get(run)?;
+        jobs.summary(job)?.as_ref().ok()
     }
 }

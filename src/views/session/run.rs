@@ -154,11 +154,6 @@ impl LoadedRun {
             reached: self.timeline.reached(),
             has_ended: self.timeline.has_ended(),
             summary: self.timeline.run.summary(),
-            story_texts: self
-                .story_texts
-                .iter()
-                .map(|t| (t.step, t.text.clone()))
-                .collect(), // OLD
             filled_texts: self.story_texts.clone(),
         };
         Reply::Progress {

@@ -1,97 +1,115 @@
+//! The Build tab's forms, against the table of settings that they are made from.
+
 use std::collections::BTreeSet;
 
+use crate::model::EventKind;
 use crate::scenario::Draft;
-use crate::scenario::edit::apply;
-use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Section, Type};
+use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Section, Setting, Type};
 use crate::views::forms::{Field, Item, form};
 
-fn flattened(items: Vec<Item>) -> Vec<Item> {
-    let with_inner = |item: Item| {
+/// The end of an exploration of the forms.
+struct Explored {
+    draft: Draft,
+    fields: Vec<Field>,
+}
+
+/// Lists items together with everything inside them.
+fn flatten(items: Vec<Item>) -> Vec<Item> {
+    let mut all = Vec::new();
+    for item in items {
         let inner = match &item {
             Item::Fold(fold) => fold.items.clone().unwrap_or_default(),
             Item::List(list) => list.entries.iter().cloned().map(Item::Fold).collect(),
-            _ => Vec::new(),
+            Item::Field(_) | Item::More { .. } => Vec::new(),
         };
-        std::iter::once(item).chain(flattened(inner))
-    };
-    items.into_iter().flat_map(with_inner).collect()
+        all.push(item);
+        all.extend(flatten(inner));
+    }
+    all
 }
 
 /// Opens every fold, and presses each button of every empty list, until nothing new appears.
-fn explore(text: &str) -> (Draft, Vec<Field>) {
-    let (mut text, mut open) = (text.to_owned(), BTreeSet::new());
+fn explore(text: &str) -> Explored {
+    let mut text = text.to_owned();
+    let mut open_folds = BTreeSet::new();
     loop {
-        let (draft, before, mut fields) = (Draft::new(&text), open.len(), Vec::new());
-        for item in flattened(form(&draft, None, None, &open).unwrap()) {
+        let draft = Draft::new(&text);
+        let folds_before = open_folds.len();
+        let mut fields = Vec::new();
+        for item in flatten(form(&draft, None, None, &open_folds).unwrap()) {
             match item {
                 Item::Field(field) => fields.push(field),
-                Item::Fold(fold) => drop(open.insert(fold.path.to_string())),
-                Item::More { path, .. } => drop(open.insert(path.to_string())),
+                Item::Fold(fold) => {
+                    open_folds.insert(fold.path.to_string());
+                }
+                Item::More { path, .. } => {
+                    open_folds.insert(path.to_string());
+                }
                 Item::List(list) if list.entries.is_empty() => {
-                    list.adders
-                        .iter()
-                        .for_each(|(_, edit)| text = apply(&text, None, edit).unwrap().0);
+                    for button in &list.add_buttons {
+                        text = button.edit.apply(&text, None).unwrap().text;
+                    }
                 }
                 Item::List(_) => {}
             }
         }
-        if open.len() == before && text == draft.text {
-            return (draft, fields);
+        if open_folds.len() == folds_before && text == draft.text {
+            return Explored { draft, fields };
         }
     }
 }
 
-fn plain_settings(section: &Section) -> Vec<(&'static str, &'static str)> {
-    let within = section
-        .settings()
-        .filter(|setting| !["what_if", "kind"].contains(&setting.name))
-        .map(|setting| match setting.of_type {
-            Type::Table(inner) | Type::Entries(inner) | Type::Array(inner) => plain_settings(inner),
-            Type::Frameworks => FRAMEWORK_KINDS
-                .iter()
-                .flat_map(|(_, inner)| plain_settings(inner))
-                .collect(),
-            _ => vec![(setting.name, setting.help)],
-        });
-    within.flatten().collect()
+/// Lists the settings that should have a field, in a section and in all those inside it.
+fn plain_settings(section: &Section) -> Vec<&'static Setting> {
+    let mut plain = Vec::new();
+    for setting in section.settings() {
+        if ["what_if", "kind"].contains(&setting.name) {
+            continue;
+        }
+        match setting.of_type {
+            Type::Table(inner) | Type::Entries(inner) | Type::Array(inner) => {
+                plain.extend(plain_settings(inner));
+            }
+            Type::Frameworks => {
+                for (_, inner) in FRAMEWORK_KINDS.iter() {
+                    plain.extend(plain_settings(inner));
+                }
+            }
+            _ => plain.push(setting),
+        }
+    }
+    plain
+}
+
+fn field_in_version(version: &str, name: &str) -> Field {
+    let explored = explore(&format!("[master]\nversion = '{version}'"));
+    let mut fields = explored.fields.into_iter();
+    fields.find(|field| field.path.last() == name).unwrap()
 }
 
 #[test]
 fn every_setting_is_reachable_with_its_help_and_every_new_entry_is_valid() {
-    let (draft, mut fields) = explore("format = 1");
-    for verb in crate::model::EventKind::NAMES {
-        fields.extend(explore(&format!("events.e.do = '{verb}'")).1);
-    }
+    let Explored { draft, mut fields } = explore("format = 1");
     assert!(!draft.problems.has_errors(), "{}", draft.problems);
+
+    // An event's fields depend on what it does.
+    for verb in EventKind::NAMES {
+        fields.extend(explore(&format!("events.e.do = '{verb}'")).fields);
+    }
     for setting in plain_settings(&FILE) {
-        assert!(
-            fields
-                .iter()
-                .any(|field| (field.path.last(), field.help) == setting),
-            "{setting:?}"
-        );
+        let has_field = fields
+            .iter()
+            .any(|field| field.path.last() == setting.name && field.help == setting.help);
+        assert!(has_field, "{}: {}", setting.name, setting.help);
     }
 }
 
 #[test]
 fn defaults_and_notes_follow_the_version() {
-    let field = |version: &str, name: &str| {
-        explore(&format!("[master]\nversion = '{version}'"))
-            .1
-            .into_iter()
-            .find(|field| field.path.last() == name)
-            .unwrap()
-    };
-    assert_eq!(
-        (
-            &*field("0.17", "tie_break").default,
-            &*field("0.18", "tie_break").default
-        ),
-        ("name", "count")
-    );
-    assert_eq!(
-        field("1.4", "limit").arrival.unwrap(),
-        "Arrived in Mesos 1.9."
-    );
-    assert_eq!(field("1.9", "limit").arrival, None);
+    assert_eq!(field_in_version("0.17", "tie_break").default, "name");
+    assert_eq!(field_in_version("0.18", "tie_break").default, "count");
+
+    let arrival = field_in_version("1.4", "limit").arrival;
+    assert_eq!(arrival.unwrap(), "Arrived in Mesos 1.9.");
+    assert_eq!(field_in_version("1.9", "limit").arrival, None);
 }

@@ -1,45 +1,69 @@
+//! Opening links and files.
+
 use super::Tab;
 use crate::analysis::StepUnit;
-use crate::views::{Action, Move};
+use crate::import::File;
+use crate::views::{Action, Move, PlaybackAction, ScenarioAction, ViewAction};
 
 #[test]
 fn a_link_shows_someone_else_the_same_moment() {
     let mut sender =
         Tab::at("#gallery=executor-placement&what-if=fixed&t=5&select=agents.node-2&zoom=2-30");
-    sender
-        .set("agents.node.count", "3")
-        .act(Action::Step(Move::Forward(StepUnit::Event)));
-    let receiver = Tab::at(&format!("#{}", sender.page.link().fragment()));
-    assert_eq!(
-        (receiver.frame(), receiver.page.link(), receiver.notice()),
-        (sender.frame(), sender.page.link(), "")
-    );
+    sender.set("agents.node.count", "3");
+    sender.act(PlaybackAction::Step(Move::Forward(StepUnit::Event)));
+
+    let receiver = sender.share();
+    assert_eq!(receiver.frame(), sender.frame());
+    assert_eq!(receiver.page.link(), sender.page.link());
+    assert_eq!(receiver.notice(), "");
 }
 
 #[test]
 fn a_different_result_from_the_senders_is_pointed_out() {
-    assert!(
-        Tab::at("#gallery=drf&digest=0123456789abcdef")
-            .notice()
-            .contains("different result")
-    );
+    let tab = Tab::at("#gallery=drf&digest=0123456789abcdef");
+    assert!(tab.notice().contains("different result"));
 }
 
 #[test]
 fn a_cut_link_says_so_on_a_page_that_runs() {
-    let tab = Tab::at(&format!(
-        "#{}",
-        &Tab::at("#gallery=drf").page.link().fragment()[..200]
-    ));
-    assert!(tab.notice().contains("cut off") && tab.page.digest().is_some());
+    let fragment = Tab::at("#gallery=drf").page.link().fragment();
+    let tab = Tab::at(&format!("#{}", &fragment[..200]));
+    assert!(tab.notice().contains("cut off"));
+    assert!(tab.page.main_run().digest().is_some());
 }
 
 #[test]
 fn opening_a_link_leaves_unsaved_work_one_undo_away() {
     let mut tab = Tab::at("#gallery=drf");
-    tab.set("title", "Mine").act(Action::Visit {
-        address: "#gallery=executor-placement".into(),
-        draft: None,
-    });
-    assert_eq!(tab.act(Action::Undo).page.outline.title, "Mine");
+    tab.set("title", "Mine");
+    tab.visit("#gallery=executor-placement");
+    tab.act(ScenarioAction::Undo);
+    assert_eq!(tab.page.main_run().outline().title, "Mine");
+}
+
+#[test]
+fn a_link_shows_the_same_in_a_used_tab_as_in_a_new_one() {
+    let mut used = Tab::at("#gallery=drf&t=9&select=master&zoom=2-9&plots=shares&compare=greedy");
+    used.act(ViewAction::Search("machine".into()));
+    used.act(ViewAction::GroupBy("rack".into()));
+    used.visit("#gallery=one-offer&t=5");
+
+    let new = Tab::at("#gallery=one-offer&t=5");
+    assert_eq!(used.page.link(), new.page.link());
+    assert_eq!(used.frame(), new.frame());
+    assert_eq!(used.plot_data(), new.plot_data());
+}
+
+#[test]
+fn a_file_that_had_to_be_cleaned_opens_with_a_notice() {
+    let scenario = "title = 'Pasted'\nduration = 3\n";
+    let mut tab = Tab::at("#gallery=drf");
+    let fenced = File::new("chat.txt", format!("```toml\n{scenario}```"));
+    tab.act(Action::OpenFiles(vec![fenced]));
+    assert_eq!(tab.page.main_run().outline().title, "Pasted");
+    assert_ne!(tab.notice(), "");
+
+    let clean = File::new("clean.toml", scenario.to_owned());
+    tab.act(Action::OpenFiles(vec![clean]));
+    assert_eq!(tab.notice(), "");
 }

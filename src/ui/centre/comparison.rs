@@ -1,0 +1,185 @@
+//! Two runs side by side, with the main run on the left.
+
+use yew::prelude::*;
+
+use super::{ClusterView, Plots, PlotsProps};
+use crate::analysis::experiment::table::{Figures, Table};
+use crate::engine::Moment;
+use crate::scenario::link::Side;
+use crate::ui::widgets::{
+    Dispatch, Icon, Menu, MenuOption, Shared, link_button, muted, scrolling_table,
+};
+use crate::units::text::{decimal, join, percent};
+use crate::views::selection::Selection;
+use crate::views::{Action, Comparison, FirstDifference, PlaybackAction, RunClient, Status};
+
+const SCORES_NOTE: &str = "A wait that has not ended counts for what it is so far. \
+    Fairness is Jain's index of share against ideal share: 1 is fair.";
+
+/// What a comparison draws.
+pub struct ComparisonView<'a> {
+    pub main_run: &'a RunClient,
+    pub main_what_if: Option<&'a str>,
+    pub comparison: &'a Comparison,
+    /// What the main run is compared with.
+    pub side: &'a Side,
+    pub first_difference: FirstDifference<'a>,
+    pub selection: Option<&'a Selection>,
+    pub dispatch: &'a Dispatch,
+}
+
+impl ComparisonView<'_> {
+    /// Draws both runs. The other run's plots take their settings from `main_plots`.
+    pub fn view(&self, mut main_plots: PlotsProps) -> Html {
+        let other_run = self.comparison.run();
+        let other_plots = PlotsProps {
+            data: other_run.plot_data().map(Shared::new),
+            sequence: other_run.frame().and_then(|frame| frame.sequence.clone()),
+            peer: main_plots.data.clone(),
+            ..main_plots.clone()
+        };
+        main_plots.peer = other_plots.data.clone();
+        html! {
+            <>
+                { self.differences() }
+                <div class="pair">
+                    { titled_plots(self.main_title(), self.main_run, main_plots) }
+                    { titled_plots(self.other_title(), other_run, other_plots) }
+                </div>
+                { self.scores() }
+                <div class="pair">
+                    { self.cluster(self.main_run) }
+                    { self.cluster(other_run) }
+                </div>
+            </>
+        }
+    }
+
+    fn main_title(&self) -> &str {
+        self.main_run.outline().title_of(self.main_what_if)
+    }
+
+    fn other_title(&self) -> &str {
+        self.main_run.outline().title_of(self.side.what_if())
+    }
+
+    fn differences(&self) -> Html {
+        let rows = self.comparison.differences().iter();
+        let stop = self.dispatch.on(Action::Compare(None));
+        html! {
+            <section class="card differences" aria-label="Comparison">
+                <header>
+                    <h2>{ format!("{} against", self.main_title()) }</h2>
+                    { self.side_menu() }
+                    { Icon::Close.button("Stop comparing", stop) }
+                </header>
+                <div class="scrolling" tabindex="0">
+                    <table aria-label="Settings that differ">
+                        <tbody>{ for rows.map(|cells| difference_row(cells)) }</tbody>
+                    </table>
+                </div>
+                { self.first_difference() }
+            </section>
+        }
+    }
+
+    /// Draws the menu of what to compare with. Its value for the baseline is the empty string.
+    fn side_menu(&self) -> Html {
+        let outline = self.main_run.outline();
+        let mut options = vec![MenuOption::new("", &outline.baseline)];
+        for what_if in &outline.what_ifs {
+            options.push(MenuOption::new(&what_if.name, &what_if.title));
+        }
+        let value = self.side.what_if().unwrap_or_default().to_owned();
+        let onchange = self.dispatch.on_value(|name| {
+            let side = if name.is_empty() {
+                Side::Baseline
+            } else {
+                Side::WhatIf(name)
+            };
+            Action::Compare(Some(side))
+        });
+        html! { <Menu label="Compare with" {options} {value} {onchange} /> }
+    }
+
+    fn first_difference(&self) -> Html {
+        match self.first_difference {
+            FirstDifference::Searching => muted("Looking for the first difference…"),
+            FirstDifference::Identical => html! { <p>{ "The two runs never diverge." }</p> },
+            FirstDifference::Found(divergence) => {
+                let label = format!("They diverge at {}.", divergence.at.clock(3));
+                let seek = PlaybackAction::Seek(Moment::after(divergence.at));
+                let [left, right] = &divergence.next;
+                html! {
+                    <p>
+                        { link_button(&label, self.dispatch.on(seek)) }
+                        { format!(" On the left, {left}. On the right, {right}.") }
+                    </p>
+                }
+            }
+        }
+    }
+
+    fn scores(&self) -> Html {
+        let (Some(main), Some(other)) = (self.main_run.status(), self.comparison.run().status())
+        else {
+            return Html::default();
+        };
+        let runs = [
+            (self.main_title(), &main.summary.scores),
+            (self.other_title(), &other.summary.scores),
+        ];
+        html! {
+            <section class="card scores" aria-label="Each framework">
+                { scrolling_table("Scores", &Table::of_scores(&runs, Figures::InWords)) }
+                { muted(SCORES_NOTE) }
+            </section>
+        }
+    }
+
+    fn cluster(&self, run: &RunClient) -> Html {
+        let frame = run.frame().map(Shared::new);
+        html! { <div><ClusterView {frame} selection={self.selection.cloned()} /></div> }
+    }
+}
+
+/// Draws a setting's path, and then its value on either side.
+fn difference_row(cells: &[String]) -> Html {
+    html! {
+        <tr>
+            <th><code>{ &cells[0] }</code></th>
+            <td>{ &cells[1] }</td>
+            <td>{ &cells[2] }</td>
+        </tr>
+    }
+}
+
+fn titled_plots(title: &str, run: &RunClient, plots: PlotsProps) -> Html {
+    html! {
+        <div role="group" aria-label={title.to_owned()}>
+            <p class="side">
+                <strong>{ title }</strong>
+                if let Some(status) = run.status() {
+                    <span class="muted">{ outcome(status) }</span>
+                }
+            </p>
+            <Plots ..plots />
+        </div>
+    }
+}
+
+fn outcome(status: &Status) -> String {
+    if !status.has_ended {
+        return "running…".to_owned();
+    }
+    let summary = &status.summary;
+    let findings = if summary.findings.is_empty() {
+        "no findings".to_owned()
+    } else {
+        let kinds = summary.findings.iter().map(|finding| finding.kind.name());
+        join(kinds, ", ")
+    };
+    let utilisation = percent(summary.scores.utilisation);
+    let fairness = decimal(summary.scores.fairness, 2);
+    format!("utilisation {utilisation}, fairness {fairness}; {findings}")
+}

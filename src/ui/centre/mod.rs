@@ -1,0 +1,20 @@
+//! The middle of the page, which shows one of three things.
+//!
+//! - Usually it has two cards for the main run: [`ClusterView`], the cluster at the playhead, and
+//!   [`Plots`], the run over time.
+//! - A [`ComparisonView`] has both of those cards for each of two runs, with their differences.
+//! - A [`sweep()`] has one chart of many runs.
+//!
+//! The cluster is made of elements, drawn from a [`Frame`](crate::views::frame::Frame). Plots and
+//! charts are canvases, drawn by [`crate::charts`] in an effect that runs only when their data,
+//! size or theme changes.
+
+mod cluster;
+mod comparison;
+mod plots;
+mod sweep;
+
+pub use cluster::ClusterView;
+pub use comparison::ComparisonView;
+pub use plots::{Plots, PlotsProps};
+pub use sweep::sweep;

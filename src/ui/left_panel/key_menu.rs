@@ -1,0 +1,95 @@
+//! The menu of keys that could complete what is being typed in the TOML tab.
+
+use std::ops::Range;
+
+use toml_edit::Key;
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use crate::scenario::Document;
+use crate::scenario::settings::Setting;
+use crate::ui::widgets::class_if;
+use crate::views::completion::complete_key;
+
+/// An open menu. It always has at least one setting.
+#[derive(Clone)]
+pub struct KeyMenu {
+    /// The line that the menu hangs from, counted from 1.
+    pub line: usize,
+    /// The text that a chosen key replaces, in the text area's own UTF-16 units.
+    typed: Range<u32>,
+    settings: Vec<&'static Setting>,
+    highlighted: usize,
+}
+
+/// What a key press does to an open menu.
+pub enum KeyEffect {
+    /// The menu stays open, with another key highlighted.
+    Moved(KeyMenu),
+    /// The key at this index is to be inserted.
+    Chosen(usize),
+    /// The key press is not for the menu, which closes. Typing opens it again.
+    Dismissed,
+}
+
+impl KeyMenu {
+    /// Opens a menu, if any key could complete the text before the caret.
+    pub fn at_caret(area: &HtmlTextAreaElement, valid: &Document) -> Option<Self> {
+        let caret = area.selection_start().ok()??;
+        let units: Vec<u16> = area.value().encode_utf16().take(caret as usize).collect();
+        let before_caret = String::from_utf16_lossy(&units);
+        let completions = complete_key(&before_caret, valid.draft().tree()?)?;
+        let typed_length = completions.typed.encode_utf16().count() as u32;
+        Some(Self {
+            line: before_caret.matches('\n').count() + 1,
+            typed: caret - typed_length..caret,
+            settings: completions.settings,
+            highlighted: 0,
+        })
+    }
+
+    /// Replaces what has been typed with the key at `index`, and puts the caret after it.
+    pub fn insert(&self, index: usize, area: &HtmlTextAreaElement) {
+        let key = Key::new(self.settings[index].name).to_string();
+        let Range { start, end } = self.typed;
+        area.set_range_text_with_start_and_end_and_mode(&key, start, end, "end")
+            .ok();
+    }
+
+    pub fn press(&self, key: &str) -> KeyEffect {
+        let count = self.settings.len();
+        let highlighted = match key {
+            "ArrowDown" => (self.highlighted + 1) % count,
+            "ArrowUp" => (self.highlighted + count - 1) % count,
+            "Tab" | "Enter" => return KeyEffect::Chosen(self.highlighted),
+            _ => return KeyEffect::Dismissed,
+        };
+        KeyEffect::Moved(Self {
+            highlighted,
+            ..self.clone()
+        })
+    }
+
+    pub fn view(&self, on_choose: &Callback<usize>) -> Html {
+        let items = (0..self.settings.len()).map(|index| self.item(index, on_choose));
+        html! { <ul class="key-menu">{ for items }</ul> }
+    }
+
+    fn item(&self, index: usize, on_choose: &Callback<usize>) -> Html {
+        let setting = self.settings[index];
+        let is_highlighted = index == self.highlighted;
+        let onmousedown = on_choose.reform(move |event: MouseEvent| {
+            // The text area must keep the focus.
+            event.prevent_default();
+            index
+        });
+        html! {
+            <li class={class_if(is_highlighted, "chosen")} {onmousedown}>
+                { setting.name }
+                if is_highlighted {
+                    <span>{ setting.help }</span>
+                }
+            </li>
+        }
+    }
+}

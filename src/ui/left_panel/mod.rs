@@ -1,0 +1,50 @@
+//! The panel on the left, which shows the open scenario in one of three ways.
+//!
+//! - The Story tab, [`StoryTab`], is the guided tour, with its questions and [`checks`].
+//! - The Build tab, [`Build`], is the forms. [`crate::views::forms`] describes them, and [`field`]
+//!   draws each setting.
+//! - The TOML tab, [`TomlEditor`], is the text itself, with [`key_menu`] to complete its keys.
+//!
+//! The text is the only source of truth. No field keeps a value of its own: each keystroke is sent
+//! as an edit, and the field is drawn again from the new text. An input loses the focus if Yew
+//! rebuilds it, so whatever comes and goes beside one is keyed or has an element of its own.
+
+mod build;
+mod checks;
+mod field;
+mod key_menu;
+mod story;
+mod toml_editor;
+
+pub use build::Build;
+pub use story::StoryTab;
+pub use toml_editor::TomlEditor;
+
+use yew::prelude::*;
+
+use super::widgets::{Dispatch, tab};
+use crate::scenario::Path;
+use crate::views::{LayoutAction, LeftTab};
+
+/// Draws the panel's tabs, with `content` under them.
+pub fn view(selected: LeftTab, content: Html, dispatch: &Dispatch) -> Html {
+    let tab_for = |label, target| {
+        let onclick = dispatch.on(LayoutAction::ShowLeft(target));
+        tab(label, target == selected, onclick)
+    };
+    html! {
+        <aside class="panel left" aria-label="Scenario">
+            <div class="segments wide" role="tablist">
+                { tab_for("Story", LeftTab::Story) }
+                { tab_for("Build", LeftTab::Build) }
+                { tab_for("TOML", LeftTab::Toml) }
+            </div>
+            { content }
+        </aside>
+    }
+}
+
+/// Returns the id of the Build tab's element for an entry or a field, for scrolling to it.
+fn anchor_id(path: &Path) -> String {
+    format!("at {path}")
+}

@@ -1,0 +1,161 @@
+//! The Story tab: the scenario's description, and the steps of its guided tour.
+
+use yew::prelude::*;
+
+use super::checks;
+use crate::scenario::WhatIf;
+use crate::scenario::link::Mode;
+use crate::scenario::questions::StoryStep;
+use crate::ui::widgets::prose::paragraphs;
+use crate::ui::widgets::{Dispatch, button, link_button, primary_button};
+use crate::views::{Checks, LayoutAction, LeftTab, Outline, Prediction, Story, StoryAction};
+
+/// When a step's buttons disappear, the focus goes to the way forward from the current step.
+const REFOCUS_SELECTOR: &str = "[aria-current] :is(.primary, .choices button)";
+
+/// What the Story tab draws.
+pub struct StoryTab<'a> {
+    pub story: &'a Story,
+    pub outline: &'a Outline,
+    pub what_if: Option<&'a str>,
+    pub mode: Mode,
+    pub hides_spoilers: bool,
+    pub checks: Checks,
+    pub dispatch: &'a Dispatch,
+}
+
+impl StoryTab<'_> {
+    pub fn view(&self) -> Html {
+        let steps = self.story.steps().iter().enumerate();
+        let add_step = self.dispatch.on(StoryAction::AddStep);
+        let present = self.dispatch.on(LayoutAction::SetMode(Mode::Present));
+        html! {
+            <div class="scroll story" role="tabpanel" tabindex="0" data-refocus={REFOCUS_SELECTOR}>
+                <h1>{ &self.outline.title }</h1>
+                <div class="description">{ paragraphs(&self.outline.description) }</div>
+                <ol>{ for steps.map(|(index, step)| self.step(index, step)) }</ol>
+                if let Some(what_if) = self.described_what_if() {
+                    <div class="aside">
+                        <h3>{ format!("What if: {}", what_if.title) }</h3>
+                        { paragraphs(&what_if.description) }
+                    </div>
+                }
+                <div class="adders authoring">
+                    { link_button("Add this view as a step", add_step) }
+                    if !self.story.steps().is_empty() {
+                        { link_button("Present", present) }
+                    }
+                </div>
+                if self.checks.total > 0 && !self.hides_spoilers {
+                    { checks::view(&self.checks, self.dispatch) }
+                }
+            </div>
+        }
+    }
+
+    /// Returns the selected what-if, if it has a description that may be shown.
+    fn described_what_if(&self) -> Option<&WhatIf> {
+        if self.hides_spoilers {
+            return None;
+        }
+        let what_if = self.outline.what_if(self.what_if?);
+        what_if.filter(|what_if| !what_if.description.is_empty())
+    }
+
+    fn step(&self, index: usize, step: &StoryStep) -> Html {
+        let is_current = self.story.current() == Some(index);
+        let current = if is_current { Some("step") } else { None };
+        // The title of a step after a question may hold the answer.
+        let title = if self.story.has_question_before(index) && step.ask.is_none() {
+            "…"
+        } else {
+            &step.title
+        };
+        html! {
+            <li aria-current={current}>
+                <button type="button" class="plain heading" onclick={self.go_to(index)}>
+                    { format!("{}. {title}", index + 1) }
+                </button>
+                if is_current && self.story.is_asking() {
+                    { self.question(step) }
+                } else if is_current {
+                    { self.body(index, step) }
+                }
+            </li>
+        }
+    }
+
+    fn question(&self, step: &StoryStep) -> Html {
+        let predict = |prediction| self.dispatch.on(StoryAction::Predict(prediction));
+        let go_on = predict(Prediction::Unstated);
+        html! {
+            <>
+                { paragraphs(step.ask.as_deref().unwrap_or_default()) }
+                <div class="choices" role="group" aria-label="Your prediction">
+                    for (index, choice) in step.choices.iter().enumerate() {
+                        { button(choice, predict(Prediction::Choice(index))) }
+                    }
+                    if step.choices.is_empty() {
+                        { primary_button("I have made my prediction", go_on) }
+                    }
+                </div>
+            </>
+        }
+    }
+
+    /// Draws the current step, once any question in it has been answered.
+    fn body(&self, index: usize, step: &StoryStep) -> Html {
+        let subject = self.outline.title_of(step.what_if.as_deref());
+        let is_last = index + 1 == self.story.steps().len();
+        let show_forms = self.dispatch.on(LayoutAction::ShowLeft(LeftTab::Build));
+        html! {
+            <>
+                { verdict(step, self.story.prediction(index)) }
+                if self.what_if != step.what_if.as_deref() {
+                    <p class="stale">
+                        { format!("This step is about “{subject}”. ") }
+                        { link_button("Show that", self.go_to(index)) }
+                    </p>
+                }
+                { paragraphs(&self.story.current_text()) }
+                <div class="buttons">
+                    if index > 0 {
+                        { button("Previous", self.go_to(index - 1)) }
+                    }
+                    if !is_last {
+                        { primary_button("Next", self.go_to(index + 1)) }
+                    } else if self.mode == Mode::Full {
+                        { primary_button("Change the cluster", show_forms) }
+                    }
+                </div>
+            </>
+        }
+    }
+
+    fn go_to(&self, index: usize) -> Callback<MouseEvent> {
+        self.dispatch.on(StoryAction::GoTo(index))
+    }
+}
+
+/// Says what the reader predicted and what the answer is, as far as either is known.
+fn verdict(step: &StoryStep, prediction: Option<Prediction>) -> Html {
+    let chosen = match prediction {
+        Some(Prediction::Choice(index)) => step.choices.get(index),
+        Some(Prediction::Unstated) | None => None,
+    };
+    // A scenario numbers the choices from 1.
+    let answer = step
+        .answer
+        .and_then(|number| step.choices.get(number as usize - 1));
+    let (class, text) = match (chosen, answer) {
+        (Some(chosen), Some(answer)) if chosen == answer => ("right", format!("Right: {answer}.")),
+        (Some(chosen), Some(answer)) => (
+            "wrong",
+            format!("You said “{chosen}”. The answer is “{answer}”."),
+        ),
+        (Some(chosen), None) => ("", format!("You said “{chosen}”.")),
+        (None, Some(answer)) => ("", format!("The answer is “{answer}”.")),
+        (None, None) => return Html::default(),
+    };
+    html! { <p class={classes!("verdict", class)} role="status">{ text }</p> }
+}

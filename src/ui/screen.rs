@@ -1,0 +1,240 @@
+//! The arrangement of the window.
+//!
+//! This is the only file that draws from the whole [`Page`]. It hands each region the parts that
+//! the region needs.
+
+use yew::prelude::*;
+
+use super::centre::{self, ClusterView, Plots, PlotsProps};
+use super::dialogs::{self, Course, ExportSources, Modal, Saved};
+use super::left_panel::{self, Build, StoryTab, TomlEditor};
+use super::right_panel::{self, Inspector, Log, Metrics};
+use super::top_bar::{Share, TopBar};
+use super::transport;
+use super::widgets::{Dispatch, Icon, Shared, button, class_if, with_code};
+use crate::scenario::link::Mode;
+use crate::views::selection::Selection;
+use crate::views::{Action, Dialog, LayoutAction, LeftTab, Page, RightTab};
+
+pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
+    let layout = page.layout();
+    let shows_experiment = page.comparison().is_shown() || page.sweeping().shown().is_some();
+    let class = classes!("app", class_if(shows_experiment, "comparing"));
+    let left_tab = match layout.left_tab() {
+        LeftTab::Story => "story",
+        LeftTab::Build => "build",
+        LeftTab::Toml => "toml",
+    };
+    let question_time = page.story().question_time();
+    html! {
+        <div {class} data-left={left_tab} data-mode={layout.mode().name()}>
+            { top_bar(page, dispatch) }
+            { notices(page, dispatch) }
+            { left_panel::view(layout.left_tab(), left_content(page, dispatch), dispatch) }
+            { centre(page, dispatch) }
+            { right_panel::view(layout.right_tab(), right_content(page, dispatch), dispatch) }
+            { transport::view(page.playback(), page.main_run(), question_time, dispatch) }
+            { dialog(page, dispatch) }
+        </div>
+    }
+}
+
+fn top_bar(page: &Page, dispatch: &Dispatch) -> Html {
+    let editor = page.scenario().editor();
+    html! {
+        <TopBar
+            draft={Shared::new(editor.draft())}
+            outline={Shared::new(page.main_run().outline())}
+            what_if={page.scenario().what_if().map(str::to_owned)}
+            can_undo={editor.can_undo()}
+            can_redo={editor.can_redo()}
+            hides_what_ifs={page.story().is_asking()}
+            is_comparing={page.comparison().is_shown()}
+            is_sweeping={page.sweeping().shown().is_some()}
+        >
+            <Share
+                document={Shared::new(editor.valid())}
+                view={page.link_view()}
+                has_errors={editor.has_errors()}
+            />
+            { way_to_full_page(page, dispatch) }
+        </TopBar>
+    }
+}
+
+/// Draws the way out of a presentation or an embedded page.
+fn way_to_full_page(page: &Page, dispatch: &Dispatch) -> Html {
+    match page.layout().mode() {
+        Mode::Full => Html::default(),
+        Mode::Present => {
+            let onclick = dispatch.on(LayoutAction::SetMode(Mode::Full));
+            html! { <button type="button" class="mode" {onclick}>{ "Stop presenting" }</button> }
+        }
+        Mode::Embed => {
+            let mut link = page.link();
+            link.view.mode = Mode::Full;
+            let href = format!("#{}", link.short_fragment());
+            html! {
+                <a class="mode" target="_blank" rel="noopener" {href}>{ "Open in Offerlab" }</a>
+            }
+        }
+    }
+}
+
+fn notices(page: &Page, dispatch: &Dispatch) -> Html {
+    html! {
+        <div class="notices" role="alert">
+            if let Some(text) = page.layout().notice() {
+                <div class="notice">
+                    <span>{ with_code(text) }</span>
+                    if page.main_run().has_stopped() {
+                        { button("Run again", dispatch.on(Action::RunAgain)) }
+                    }
+                    { Icon::Close.button("Dismiss", dispatch.on(LayoutAction::DismissNotice)) }
+                </div>
+            }
+        </div>
+    }
+}
+
+fn left_content(page: &Page, dispatch: &Dispatch) -> Html {
+    let editor = page.scenario().editor();
+    let layout = page.layout();
+    let draft = Shared::new(editor.draft());
+    match layout.left_tab() {
+        LeftTab::Story => {
+            let tab = StoryTab {
+                story: page.story(),
+                outline: page.main_run().outline(),
+                what_if: page.scenario().what_if(),
+                mode: layout.mode(),
+                hides_spoilers: page.hides_spoilers(),
+                checks: page.checks(),
+                dispatch,
+            };
+            tab.view()
+        }
+        LeftTab::Build => html! {
+            <Build
+                {draft}
+                typing={editor.typing().cloned()}
+                what_if={page.scenario().what_if().map(str::to_owned)}
+                open_folds={layout.open_folds().clone()}
+                reveal={layout.last_reveal().clone()}
+            />
+        },
+        LeftTab::Toml => html! { <TomlEditor {draft} valid={Shared::new(editor.valid())} /> },
+    }
+}
+
+fn centre(page: &Page, dispatch: &Dispatch) -> Html {
+    html! {
+        <main>
+            if page.scenario().editor().has_errors() {
+                <p class="stale">{ "The scenario has errors. This is its last valid run." }</p>
+            }
+            if let Some(notice) = page.main_run().stop_notice() {
+                <p class="stale" role="status">{ with_code(notice) }</p>
+            }
+            { centre_content(page, dispatch) }
+        </main>
+    }
+}
+
+/// Draws a sweep, a comparison, or else the main run's cluster and plots.
+fn centre_content(page: &Page, dispatch: &Dispatch) -> Html {
+    let run = page.main_run();
+    if let Some(sweep) = page.sweeping().shown() {
+        return centre::sweep(sweep, run.outline(), page.jobs(), dispatch);
+    }
+
+    let selection = page.view().selection();
+    let highlight = selection.and_then(Selection::framework_name);
+    let plots = PlotsProps {
+        data: run.plot_data().map(Shared::new),
+        plots: page.view().plots().to_vec(),
+        time: page.playback().moment().time,
+        is_zoomed: page.playback().zoom().is_some() && !page.story().is_asking(),
+        highlight: highlight.map(str::to_owned),
+        sequence: run.frame().and_then(|frame| frame.sequence.clone()),
+        peer: None,
+    };
+    if let Some(side) = page.comparison().side() {
+        let view = centre::ComparisonView {
+            main_run: run,
+            main_what_if: page.scenario().what_if(),
+            comparison: page.comparison(),
+            side,
+            first_difference: page.comparison().first_difference(page.jobs()),
+            selection,
+            dispatch,
+        };
+        return view.view(plots);
+    }
+    html! {
+        <>
+            <ClusterView
+                frame={run.frame().map(Shared::new)}
+                selection={selection.cloned()}
+                search={AttrValue::from(page.view().search().to_owned())}
+            />
+            <Plots ..plots />
+        </>
+    }
+}
+
+fn right_content(page: &Page, dispatch: &Dispatch) -> Html {
+    let frame = page.main_run().frame().map(Shared::new);
+    match page.layout().right_tab() {
+        RightTab::Inspect => html! {
+            <>
+                <Inspector {frame} />
+                { findings(page, dispatch) }
+            </>
+        },
+        RightTab::Log => {
+            let filter = page.layout().log_filter().map(str::to_owned);
+            html! { <Log {frame} {filter} /> }
+        }
+        RightTab::Metrics => html! { <Metrics {frame} /> },
+    }
+}
+
+fn findings(page: &Page, dispatch: &Dispatch) -> Html {
+    match page.main_run().status() {
+        Some(status) if !page.hides_spoilers() => {
+            right_panel::findings(status, page.advice().as_ref(), dispatch)
+        }
+        _ => Html::default(),
+    }
+}
+
+/// Draws the open dialog, or an empty node if there is none.
+///
+/// Yew matches up children starting from the last. If this child came and went, all those before
+/// it would be rebuilt.
+fn dialog(page: &Page, dispatch: &Dispatch) -> Html {
+    let Some(dialog) = page.layout().dialog() else {
+        return Html::default();
+    };
+    let draft = Shared::new(page.scenario().editor().draft());
+    let outline = Shared::new(page.main_run().outline());
+    let content = match dialog {
+        Dialog::Course => html! { <Course {draft} /> },
+        Dialog::Import => dialogs::import(page.importing(), dispatch),
+        Dialog::Export => dialogs::export(&ExportSources {
+            scenario: page.scenario(),
+            main_run: page.main_run(),
+            comparison: page.comparison(),
+            sweep: page.sweeping().latest(),
+            plots: page.view().plots(),
+            report_runs: page.report_runs(),
+            link: page.link(),
+            jobs: page.jobs(),
+        }),
+        Dialog::Saved => html! { <Saved {draft} {outline} /> },
+        Dialog::Help => dialogs::help(),
+    };
+    // The key makes each dialog a new element, which opens itself when it is first drawn.
+    html! { <Modal key={dialog as u8} {dialog}>{ content }</Modal> }
+}

@@ -1,0 +1,81 @@
+//! Buttons, swatches and tables.
+
+use yew::prelude::*;
+
+use super::muted;
+use crate::analysis::experiment::table::Table;
+use crate::charts;
+
+/// A table on the page shows no more rows than this. Its export has them all.
+const MAX_TABLE_ROWS: usize = 400;
+
+/// Returns `class` if the condition holds, for use in `classes!`.
+pub fn class_if(condition: bool, class: &'static str) -> Option<&'static str> {
+    if condition { Some(class) } else { None }
+}
+
+pub fn button(label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" {onclick}>{ label }</button> }
+}
+
+/// Draws the button that most users will want next.
+pub fn primary_button(label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" class="primary" {onclick}>{ label }</button> }
+}
+
+/// Draws a button that looks like a link.
+pub fn link_button(label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" class="link" {onclick}>{ label }</button> }
+}
+
+/// Draws one button of a segmented control.
+pub fn segment(label: &str, is_pressed: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button type="button" aria-pressed={is_pressed.to_string()} {onclick}>{ label }</button>
+    }
+}
+
+pub fn tab(label: &str, is_selected: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button type="button" role="tab" aria-selected={is_selected.to_string()} {onclick}>
+            { label }
+        </button>
+    }
+}
+
+/// Writes a style that sets the CSS variable `--colour` to one of the charts' colours.
+pub fn colour_style(colour: usize) -> String {
+    format!("--colour:{}", charts::colour(colour).css())
+}
+
+/// Draws a small square in one of the charts' colours.
+pub fn swatch(colour: usize) -> Html {
+    html! { <i class="swatch" style={colour_style(colour)} /> }
+}
+
+/// Draws the first rows of a table, in a box that scrolls.
+pub fn scrolling_table(label: &str, table: &Table) -> Html {
+    let headings = table.head.iter().map(|text| html! { <th>{ text }</th> });
+    let rows = table.rows.iter().take(MAX_TABLE_ROWS);
+    html! {
+        <div class="scrolling" tabindex="0" role="group" aria-label={label.to_owned()}>
+            <table>
+                <thead><tr>{ for headings }</tr></thead>
+                <tbody>{ for rows.map(|cells| table_row(cells)) }</tbody>
+            </table>
+            if table.rows.len() > MAX_TABLE_ROWS {
+                { muted("Export has the other rows.") }
+            }
+        </div>
+    }
+}
+
+fn table_row(cells: &[String]) -> Html {
+    html! {
+        <tr>
+            for cell in cells {
+                <td>{ cell }</td>
+            }
+        </tr>
+    }
+}

@@ -1,0 +1,136 @@
+//! Which of the site's two WebAssembly modules each worker runs.
+
+use super::{Action, AdviceAction, ScenarioAction, StoryAction};
+use crate::views::{Reply, WorkerId};
+
+/// A run that is still going after this many events is worth the download of the engine.
+const LONG_RUN_EVENTS: u64 = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Module {
+    /// The page's own module, which is built for size and is already loaded.
+    App,
+    /// The module that is built for speed. It alone holds the importer.
+    Engine,
+}
+
+/// Decides when to download the fast module, and which workers run it.
+///
+/// Workers start on [`Module::App`], so that a first visit stays small. The root component shows
+/// each action to [`should_fetch_engine`](Self::should_fetch_engine). Once the download has
+/// succeeded, it calls [`engine_arrived`](Self::engine_arrived), ends each worker that is not
+/// [always on the engine](Self::always_needs_engine), and applies [`Action::WorkersReplaced`].
+#[derive(Default)]
+pub struct ModulePolicy {
+    engine: EngineState,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum EngineState {
+    #[default]
+    Unwanted,
+    /// The download is under way, or has failed. It is not tried a second time.
+    Requested,
+    Ready,
+}
+
+impl ModulePolicy {
+    /// Returns true for the first action that promises enough simulating to repay the download.
+    pub fn should_fetch_engine(&mut self, action: &Action) -> bool {
+        if self.engine != EngineState::Unwanted || !promises_heavy_work(action) {
+            return false;
+        }
+        self.engine = EngineState::Requested;
+        true
+    }
+
+    pub fn engine_arrived(&mut self) {
+        self.engine = EngineState::Ready;
+    }
+
+    /// Chooses the module for a worker that is about to start.
+    pub fn module_for(&self, worker: WorkerId) -> Module {
+        if self.engine == EngineState::Ready || Self::always_needs_engine(worker) {
+            Module::Engine
+        } else {
+            Module::App
+        }
+    }
+
+    /// Whether a worker runs the engine from the start, and so need not be replaced.
+    pub fn always_needs_engine(worker: WorkerId) -> bool {
+        worker == WorkerId::Importer
+    }
+}
+
+fn promises_heavy_work(action: &Action) -> bool {
+    match action {
+        Action::Scenario(ScenarioAction::Edit(_) | ScenarioAction::TypeText(_))
+        | Action::Advice(AdviceAction::TryRemedies(_))
+        | Action::Story(StoryAction::CheckAll)
+        | Action::Sweep(_) => true,
+        Action::Reply(_, reply) => reports_long_run(reply),
+        _ => false,
+    }
+}
+
+fn reports_long_run(reply: &Reply) -> bool {
+    let Reply::Progress { status, .. } = reply else {
+        return false;
+    };
+    status.summary.events > LONG_RUN_EVENTS && !status.has_ended
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{LONG_RUN_EVENTS, Module, ModulePolicy};
+    use crate::analysis::plots::PlotData;
+    use crate::views::{Action, PlaybackAction, Reply, ScenarioAction, Status, WorkerId};
+
+    fn keystroke() -> Action {
+        ScenarioAction::TypeText("duration = 1".into()).into()
+    }
+
+    fn progress(mut status: Status, events: u64) -> Action {
+        status.summary.events = events;
+        let reply = Reply::Progress {
+            run: 1,
+            status,
+            plots: PlotData::default(),
+        };
+        Action::Reply(WorkerId::Main, Box::new(reply))
+    }
+
+    #[test]
+    fn the_first_edit_fetches_the_engine_and_watching_does_not() {
+        let mut policy = ModulePolicy::default();
+        assert!(!policy.should_fetch_engine(&PlaybackAction::TogglePlay.into()));
+        assert!(policy.should_fetch_engine(&keystroke()));
+        assert!(!policy.should_fetch_engine(&keystroke()));
+    }
+
+    #[test]
+    fn a_long_run_fetches_the_engine_only_if_it_is_still_going() {
+        let running = Status::default();
+        let ended = Status {
+            has_ended: true,
+            ..Status::default()
+        };
+        let mut policy = ModulePolicy::default();
+        assert!(!policy.should_fetch_engine(&progress(running.clone(), LONG_RUN_EVENTS)));
+        assert!(!policy.should_fetch_engine(&progress(ended, LONG_RUN_EVENTS + 1)));
+        assert!(policy.should_fetch_engine(&progress(running, LONG_RUN_EVENTS + 1)));
+    }
+
+    #[test]
+    fn only_the_importer_runs_the_engine_before_it_has_arrived() {
+        let mut policy = ModulePolicy::default();
+        policy.should_fetch_engine(&keystroke());
+        assert_eq!(policy.module_for(WorkerId::Main), Module::App);
+        assert_eq!(policy.module_for(WorkerId::Importer), Module::Engine);
+
+        policy.engine_arrived();
+        assert_eq!(policy.module_for(WorkerId::Main), Module::Engine);
+        assert_eq!(policy.module_for(WorkerId::Helper(0)), Module::Engine);
+    }
+}

@@ -1,0 +1,259 @@
+//! The scenario that is open: its text, the selected what-if, and where the text came from.
+
+use std::rc::Rc;
+
+use super::run_client::RunSpec;
+use crate::import::MARK;
+use crate::scenario::edit::{Edit, EditError};
+use crate::scenario::what_ifs::{self, MovedEdits};
+use crate::scenario::{Document, Draft, gallery};
+use crate::views::editor::{Editor, EntryChange};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ScenarioAction {
+    /// Makes an edit from a form.
+    Edit(Edit),
+    /// Takes the whole text after a keystroke in the TOML tab.
+    TypeText(String),
+    /// The focus has left the field, so the next keystroke starts a new undo step.
+    StopTyping,
+    Undo,
+    Redo,
+    /// Selects a what-if by name, or the baseline.
+    ChooseWhatIf(Option<String>),
+    /// Moves the recent edits into a new what-if, or adds an empty one if there are none.
+    AddWhatIf,
+    /// Records whether a link to this scenario has already been given out.
+    SetShared(bool),
+}
+
+/// The scenario that the user is working on.
+///
+/// Its methods only change the text and the selected what-if. The page then asks for
+/// [`run_spec`](Self::run_spec), and restarts the run if that has changed.
+pub struct OpenScenario {
+    editor: Editor,
+    what_if: Option<String>,
+    /// The text before the edits that a new what-if would be made of. That is the text as it was
+    /// opened, or as it was when the what-if last changed. A cluster built from nothing has none.
+    checkpoint: Option<Rc<Draft>>,
+    times_opened: u64,
+    is_edited: bool,
+    is_shared: bool,
+}
+
+/// A what-if that [`OpenScenario::add_what_if`] has added and selected.
+pub(super) struct AddedWhatIf {
+    pub name: String,
+    /// How many of the user's changes were moved into it, unless it is empty.
+    pub moved_changes: Option<usize>,
+}
+
+impl Default for OpenScenario {
+    fn default() -> Self {
+        let document = Document::parse(gallery::first_visit()).expect("the gallery is valid");
+        Self {
+            editor: Editor::new(document),
+            what_if: None,
+            checkpoint: None,
+            times_opened: 0,
+            is_edited: false,
+            is_shared: false,
+        }
+    }
+}
+
+impl OpenScenario {
+    pub fn editor(&self) -> &Editor {
+        &self.editor
+    }
+
+    /// Returns the selected what-if, which is where edits go.
+    ///
+    /// While the text has errors, this may name one that the last valid text does not have.
+    pub fn what_if(&self) -> Option<&str> {
+        self.what_if.as_deref()
+    }
+
+    /// Counts the scenarios opened from inside the page. Each gets an entry in the browser's
+    /// history.
+    pub fn times_opened(&self) -> u64 {
+        self.times_opened
+    }
+
+    /// Whether the text is the user's own work, as opposed to something merely opened.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// Whether the text holds an import that has not been shared, and so must stay out of the
+    /// address bar.
+    pub fn is_private(&self) -> bool {
+        !self.is_shared && self.editor.valid().text().contains(MARK)
+    }
+
+    /// Returns what should be running: the last valid text, under the selected what-if if that
+    /// text has it.
+    pub(super) fn run_spec(&self) -> RunSpec {
+        let what_if = self.what_if().filter(|name| self.has_what_if(name));
+        RunSpec {
+            document: self.editor.valid().clone(),
+            what_if: what_if.map(str::to_owned),
+        }
+    }
+
+    /// Goes back to the baseline if the selected what-if has left the text.
+    ///
+    /// The selection is kept while the text has errors, since it may be in the middle of an edit.
+    pub(super) fn deselect_missing_what_if(&mut self) {
+        let is_missing = self.what_if().is_some_and(|name| !self.has_what_if(name));
+        if is_missing && !self.editor.has_errors() {
+            self.what_if = None;
+        }
+    }
+
+    fn has_what_if(&self, name: &str) -> bool {
+        let what_ifs = self.editor.valid().draft().what_ifs();
+        what_ifs.iter().any(|what_if| what_if.name == name)
+    }
+
+    /// Replaces the text with another scenario's. If that is valid, `what_if` is selected.
+    pub(super) fn open(&mut self, text: &str, what_if: Option<String>) {
+        self.editor.replace(text);
+        self.is_edited = false;
+        if self.editor.has_errors() {
+            return;
+        }
+        self.what_if = what_if;
+        if text == gallery::STARTER {
+            self.checkpoint = None;
+        } else {
+            self.set_checkpoint();
+        }
+    }
+
+    /// Records that the next scenario comes from inside the page rather than from an address.
+    pub(super) fn record_opening(&mut self) {
+        self.times_opened += 1;
+        self.is_shared = false;
+    }
+
+    /// Records that the text holds a fresh import, which is the user's own and is not yet shared.
+    pub(super) fn record_import(&mut self) {
+        self.is_shared = false;
+        self.is_edited = true;
+    }
+
+    pub(super) fn set_shared(&mut self, is_shared: bool) {
+        self.is_shared = is_shared;
+    }
+
+    /// Makes an edit under the selected what-if.
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<Option<EntryChange>, EditError> {
+        let change = self.editor.apply(edit, self.what_if.as_deref())?;
+        self.is_edited = true;
+        Ok(change)
+    }
+
+    pub(super) fn replace_text(&mut self, text: &str) {
+        self.editor.replace(text);
+        self.is_edited = true;
+    }
+
+    pub(super) fn type_text(&mut self, text: &str) {
+        self.editor.type_text(text);
+        self.is_edited = true;
+    }
+
+    pub(super) fn stop_typing(&mut self) {
+        self.editor.stop_typing();
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.editor.undo();
+        self.record_history_step();
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.editor.redo();
+        self.record_history_step();
+    }
+
+    fn record_history_step(&mut self) {
+        self.is_edited = true;
+        // Undo and Redo may bring back an import that was never shared.
+        self.is_shared = false;
+    }
+
+    /// Selects a what-if at the user's request. Earlier edits stay where they were made, and will
+    /// not move into the next new what-if.
+    pub(super) fn choose_what_if(&mut self, what_if: Option<String>) {
+        if self.what_if != what_if && self.checkpoint.is_some() {
+            self.set_checkpoint();
+        }
+        self.what_if = what_if;
+        self.editor.stop_typing();
+    }
+
+    /// Selects a what-if that an edit or an import has just made or renamed.
+    pub(super) fn follow_what_if(&mut self, what_if: Option<String>) {
+        self.what_if = what_if;
+    }
+
+    /// Takes a text that has gained a what-if, and selects that.
+    pub(super) fn adopt_what_if(&mut self, text: &str, what_if: Option<String>) {
+        self.replace_text(text);
+        self.what_if = what_if;
+        self.set_checkpoint();
+    }
+
+    /// Adds a what-if that holds the edits since the checkpoint, or an empty one if there are none.
+    pub(super) fn add_what_if(&mut self) -> Result<AddedWhatIf, EditError> {
+        let draft = self.editor.draft();
+        let from_edits = match &self.checkpoint {
+            Some(checkpoint) => what_ifs::from_edits(checkpoint, draft, self.what_if()),
+            None => None,
+        };
+        if let Some(MovedEdits { what_if, count }) = from_edits {
+            self.adopt_what_if(&what_if.text, Some(what_if.name.clone()));
+            return Ok(AddedWhatIf {
+                name: what_if.name,
+                moved_changes: Some(count),
+            });
+        }
+
+        let what_if = what_ifs::add_empty(&draft.text, "idea", None, self.what_if())?;
+        self.adopt_what_if(&what_if.text, Some(what_if.name.clone()));
+        Ok(AddedWhatIf {
+            name: what_if.name,
+            moved_changes: None,
+        })
+    }
+
+    /// Adds and selects a what-if that reproduces a run made in the background.
+    pub(super) fn keep_as_what_if(&mut self, proposal: &ProposedWhatIf) -> Result<(), EditError> {
+        let what_if = what_ifs::from_assignments(
+            &self.editor.draft().text,
+            proposal.stem,
+            &proposal.title,
+            proposal.based_on.as_deref(),
+            &proposal.assignments,
+        )?;
+        self.adopt_what_if(&what_if.text, Some(what_if.name));
+        Ok(())
+    }
+
+    fn set_checkpoint(&mut self) {
+        self.checkpoint = Some(self.editor.draft().clone());
+    }
+}
+
+/// A remedy or a point of a sweep, described as a what-if that could be added to the scenario.
+pub(super) struct ProposedWhatIf {
+    /// The what-if gets a free name like this one.
+    pub stem: &'static str,
+    pub title: String,
+    pub based_on: Option<String>,
+    /// Its settings, each as `path=value`.
+    pub assignments: Vec<String>,
+}

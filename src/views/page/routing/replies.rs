@@ -1,0 +1,67 @@
+//! Replies from the workers, and what happens when workers die or are replaced.
+
+use crate::views::jobs::Done;
+use crate::views::page::Page;
+use crate::views::page::run_client::RunEvent;
+use crate::views::{Reply, WorkerId};
+
+impl Page {
+    pub(super) fn route_reply(&mut self, worker: WorkerId, reply: Reply) {
+        match worker {
+            WorkerId::Main => self.receive_from_main_run(reply),
+            WorkerId::Other => {
+                if let Err(reason) = self.comparison.receive(reply) {
+                    self.notify(format!("The comparison has stopped: {reason}"));
+                }
+            }
+            WorkerId::Helper(helper) => self.receive_from_helper(helper, reply),
+            WorkerId::Importer => self.importing.receive(reply),
+        }
+    }
+
+    fn receive_from_main_run(&mut self, reply: Reply) {
+        let Some(event) = self.main_run.receive(reply, self.story.question_time()) else {
+            return;
+        };
+        match event {
+            RunEvent::Progressed => self.follow_progress(),
+            RunEvent::Arrived(moment) => self.playback.arrive_at(moment),
+            RunEvent::Overshot => self.seek(self.playback.moment()),
+            RunEvent::Failed(reason) => {
+                self.playback.pause();
+                self.notify(format!(
+                    "The simulator has stopped: {reason} Your scenario is safe."
+                ));
+            }
+        }
+    }
+
+    fn follow_progress(&mut self) {
+        if let Some(status) = self.main_run.status() {
+            self.story.add_filled_texts(status);
+        }
+        self.warn_if_digest_differs();
+        // The overview stands in for a window that has yet to be replayed.
+        if self.main_run.plot_data().is_none() && !self.story.is_asking() {
+            self.main_run.show_overview();
+        }
+    }
+
+    fn receive_from_helper(&mut self, helper: usize, reply: Reply) {
+        match reply {
+            Reply::Done { number, done } => self.jobs.finish(helper, Some(number), done),
+            Reply::Failed(reason) => self.jobs.finish(helper, None, Done::Trial(Err(reason))),
+            _ => {}
+        }
+    }
+
+    /// Sends all unfinished work again, since new workers know nothing of it.
+    pub(super) fn resend_to_new_workers(&mut self) {
+        self.jobs.recall();
+        self.comparison.restart();
+        if !self.main_run.has_stopped() {
+            self.main_run.reload();
+            self.restore_position();
+        }
+    }
+}
