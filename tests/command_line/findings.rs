@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::piped;
+use crate::{assert_contains, command_with_input, finding_kinds, piped};
 
 /// Runs a scenario with these `--set` assignments.
 fn run(scenario: &str, assignments: &[&str]) -> Value {
@@ -15,20 +15,12 @@ fn run(scenario: &str, assignments: &[&str]) -> Value {
     piped(&arguments, scenario).json()
 }
 
-fn kinds(run: &Value) -> Vec<&str> {
-    let findings = run["findings"].as_array().unwrap();
-    findings
-        .iter()
-        .map(|finding| finding["kind"].as_str().unwrap())
-        .collect()
-}
-
 fn evidence(run: &Value) -> &str {
     run["findings"][0]["evidence"].as_str().unwrap()
 }
 
 fn explain(scenario: &str) -> String {
-    piped(&["explain", "-", "--framework", "f"], scenario).ok()
+    command_with_input("explain - --framework f", scenario).ok()
 }
 
 const RESERVED_FOR_THE_PARENT: &str = r#"
@@ -41,14 +33,14 @@ frameworks.f = { kind = "custom", role = "eng/web", work.w = { tasks = 1, durati
 #[test]
 fn without_nested_roles_work_never_fits_in_the_parents_reservation() {
     let subrole = run(RESERVED_FOR_THE_PARENT, &[]);
-    assert_eq!(kinds(&subrole), ["never-fits"]);
-    assert!(evidence(&subrole).contains("reserved for another role"));
+    assert_eq!(finding_kinds(&subrole), ["never-fits"]);
+    assert_contains(evidence(&subrole), "reserved for another role");
 
     let unrelated = run(RESERVED_FOR_THE_PARENT, &["frameworks.f.role=web"]);
     assert_eq!(subrole["findings"], unrelated["findings"]);
 
     let nested = run(RESERVED_FOR_THE_PARENT, &["master.version=1.4"]);
-    assert_eq!(kinds(&nested), [""; 0]);
+    assert_eq!(finding_kinds(&nested), [""; 0]);
 }
 
 const QUOTA_SET_BY_AN_EVENT: &str = r#"
@@ -62,7 +54,10 @@ work.w = { at = 60, tasks = 4, resources = "cpus:1;mem:128", duration = "forever
 
 #[test]
 fn a_quota_counts_only_once_the_allocator_has_it() {
-    assert_eq!(kinds(&run(QUOTA_SET_BY_AN_EVENT, &[])), ["idle-headroom"]);
+    assert_eq!(
+        finding_kinds(&run(QUOTA_SET_BY_AN_EVENT, &[])),
+        ["idle-headroom"]
+    );
 
     let pause = [
         "events.p.at=10",
@@ -70,7 +65,7 @@ fn a_quota_counts_only_once_the_allocator_has_it() {
         "events.p.target=master",
     ];
     let paused = run(QUOTA_SET_BY_AN_EVENT, &pause);
-    assert_eq!(kinds(&paused), ["starvation"]);
+    assert_eq!(finding_kinds(&paused), ["starvation"]);
     // The work comes at 1 min of 10, and neither agent of 4 CPUs and 4 GB ever runs anything.
     assert_eq!(
         evidence(&paused),
@@ -88,7 +83,7 @@ target = "master"
 "#;
     let words = explain(&format!("{QUOTA_SET_BY_AN_EVENT}{pause}"));
     let expected = "Granted to f, but the master is behind its mailbox.";
-    assert!(words.contains(expected), "{words}");
+    assert_contains(&words, expected);
 }
 
 /// One task, and an agent that is all headroom for a role that has no framework.
@@ -102,8 +97,8 @@ frameworks.f = { kind = "custom", work.w = { tasks = 1, duration = "forever" } }
 #[test]
 fn another_roles_reservation_is_not_spare_headroom() {
     let run = run(ALL_HEADROOM, &["agents.b.resources=cpus(y):4;mem(y):4096"]);
-    assert_eq!(kinds(&run), ["idle-headroom"]);
-    assert!(evidence(&run).contains("4 CPUs, 4 GB stood idle"));
+    assert_eq!(finding_kinds(&run), ["idle-headroom"]);
+    assert_contains(evidence(&run), "4 CPUs, 4 GB stood idle");
 }
 
 #[test]
@@ -113,23 +108,23 @@ fn an_unused_reservation_counts_towards_its_roles_guarantee() {
         "roles.x.guarantee=cpus:6;mem:6144",
     ];
     let run = run(ALL_HEADROOM, &changes);
-    assert_eq!(kinds(&run), ["idle-headroom"]);
+    assert_eq!(finding_kinds(&run), ["idle-headroom"]);
     // Of the guarantee of 6 CPUs and 6 GB, the reservation meets 2 and 2.
-    assert!(evidence(&run).contains("4 CPUs, 4 GB stood idle"));
+    assert_contains(evidence(&run), "4 CPUs, 4 GB stood idle");
 }
 
 #[test]
 fn old_versions_withhold_a_whole_agent_for_a_little_headroom() {
     let small = "roles.x.guarantee=cpus:1;mem:128";
-    assert_eq!(kinds(&run(ALL_HEADROOM, &[small])), [""; 0]);
+    assert_eq!(finding_kinds(&run(ALL_HEADROOM, &[small])), [""; 0]);
     let old = run(ALL_HEADROOM, &[small, "master.version=1.3"]);
-    assert_eq!(kinds(&old), ["idle-headroom"]);
+    assert_eq!(finding_kinds(&old), ["idle-headroom"]);
 }
 
 #[test]
 fn a_subrole_is_kept_out_of_its_parents_headroom() {
     let run = run(ALL_HEADROOM, &["frameworks.f.role=x/web"]);
-    assert_eq!(kinds(&run), ["idle-headroom"]);
+    assert_eq!(finding_kinds(&run), ["idle-headroom"]);
 }
 
 #[test]
@@ -144,7 +139,7 @@ fn a_quota_that_is_not_enforced_excuses_nothing() {
         "events.p.do=pause",
         "events.p.target=master",
     ];
-    assert_eq!(kinds(&run(ALL_HEADROOM, &changes)), ["starvation"]);
+    assert_eq!(finding_kinds(&run(ALL_HEADROOM, &changes)), ["starvation"]);
 }
 
 #[test]
@@ -154,7 +149,7 @@ agents.b.resources = "cpus(met):1;mem(met):128"
 roles.met.guarantee = "cpus:1;mem:128"
 "#;
     let words = explain(&format!("{ALL_HEADROOM}{met_by_its_reservation}"));
-    assert!(words.contains("the quota guarantee of role x."), "{words}");
+    assert_contains(&words, "the quota guarantee of role x.");
 }
 
 #[test]
@@ -167,7 +162,7 @@ kind = "custom"
 roles = ["x", "y"]
 work.w = { tasks = 1, resources = "cpus:1;mem:128", duration = "forever" }
 "#;
-    assert_eq!(kinds(&run(scenario, &[])), ["never-fits"]);
+    assert_eq!(finding_kinds(&run(scenario, &[])), ["never-fits"]);
 }
 
 #[test]
@@ -183,7 +178,7 @@ kind = "custom"
 role = "x"
 work.w = { tasks = 1, resources = "cpus:4;mem:4096", duration = "forever" }
 "#;
-    assert_eq!(kinds(&run(scenario, &[])), ["starvation"]);
+    assert_eq!(finding_kinds(&run(scenario, &[])), ["starvation"]);
 }
 
 #[test]
@@ -198,21 +193,27 @@ frameworks.f = { kind = "custom", work.w = { at = 60, tasks = 1, duration = "for
 kind = "custom"
 work.w = { tasks = 1, resources = "cpus:4;mem:4096", duration = "forever" }
 "#;
-    assert_eq!(kinds(&run(scenario, &[])), [""; 0]);
+    assert_eq!(finding_kinds(&run(scenario, &[])), [""; 0]);
     let reserved = run(scenario, &["agents.b.resources=cpus(y):4;mem(y):4096"]);
-    assert_eq!(kinds(&reserved), [""; 0]);
+    assert_eq!(finding_kinds(&reserved), [""; 0]);
 }
 
 #[test]
 fn a_task_is_charged_only_to_the_role_that_it_runs_under() {
-    // g may use role x, but its task runs in y's reservation. So all of x's guarantee is unmet.
+    // g may use role x, but its task needs y's reservation, and so runs under y. None of its
+    // 3 unreserved CPUs and 4 GB count towards x's guarantee.
     let framework_in_two_roles = r#"
-agents.b.resources = "cpus(y):4;mem(y):4096"
+agents.b.resources = "cpus(y):1;cpus:3;mem:4096"
 [frameworks.g]
 kind = "custom"
 roles = ["x", "y"]
-work.w = { tasks = 1, resources = "cpus:4;mem:4096", duration = "forever", running_on = ["agents.b"] }
+[frameworks.g.work.w]
+tasks = 1
+resources = "cpus:4;mem:4096"
+duration = "forever"
+running_on = ["agents.b"]
 "#;
     let run = run(&format!("{ALL_HEADROOM}{framework_in_two_roles}"), &[]);
-    assert_eq!(kinds(&run), ["idle-headroom"]);
+    assert_eq!(finding_kinds(&run), ["idle-headroom"]);
+    assert_contains(evidence(&run), "4 CPUs, 4 GB stood idle");
 }

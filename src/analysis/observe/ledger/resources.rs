@@ -160,22 +160,22 @@ impl Ledger {
             Fact::ResourcesUsed {
                 framework,
                 agent,
+                role,
                 resources,
-                ..
             } => self.book(&Booking {
                 scheduler: framework.scheduler,
-                role: self.scenario.framework(framework.scheduler).spec.info.roles[0],
+                role,
                 agent,
                 resources,
             }),
             Fact::ResourcesFreed {
                 framework,
                 agent,
+                role,
                 resources,
-                ..
             } => self.free(&Booking {
                 scheduler: framework.scheduler,
-                role: self.scenario.framework(framework.scheduler).spec.info.roles[0],
+                role,
                 agent,
                 resources,
             }),
