@@ -46,12 +46,6 @@ impl HeightRange {
     }
 }
 
-// REMOVE: use HeightRange::new
-pub fn height_range(plot: Plot, data: &PlotData) -> (i32, i32) {
-    let range = HeightRange::new(plot, data);
-    (range.readable, range.max)
-}
-
 /// Returns a height for each plot. They share `room` evenly, and what one cannot use goes to the
 /// others. If even their least heights do not fit, the result adds up to more than `room`.
 // RENAME: share_heights

@@ -70,14 +70,6 @@ impl Legend {
     }
 }
 
-// REMOVE: use Legend::new
-pub fn legend(plot: Plot, data: &PlotData) -> (Vec<(Swatch, Paint, &'static str)>, &'static str) {
-    let legend = Legend::new(plot, data);
-    let entries = legend.entries.iter();
-    let entries = entries.map(|entry| (entry.swatch, entry.paint, entry.meaning));
-    (entries.collect(), legend.margin_title)
-}
-
 fn offer_entries(data: &PlotData) -> Vec<LegendEntry> {
     let first = data.frameworks.first();
     let paint = first.map_or(PRIMARY, |row| colour(row.colour));

@@ -36,8 +36,6 @@ pub struct Score {
     pub wait_for_offer: Option<Waits>,
     /// How long its work spent in the queue, if it had any.
     pub wait_to_start: Option<Waits>,
-    // REMOVE: use wait_to_start
-    pub launch_wait: Option<[f64; 3]>,
     /// How many pieces of work it completed.
     pub work_finished: u64,
     /// How many pieces of work are still in its queue.
@@ -122,12 +120,10 @@ impl Scorekeeper {
         let queued_for = now - totals.waiting_since.max(totals.last_launch);
         waits_to_start.add(queued_for.secs_f64(), totals.waiting);
 
-        let wait_to_start = waits_to_start.into_summary();
         Score {
             name: name.into(),
             wait_for_offer: waits_for_offer.into_summary(),
-            wait_to_start,
-            launch_wait: wait_to_start.map(|waits| [waits.median, waits.p95, waits.worst]),
+            wait_to_start: waits_to_start.into_summary(),
             work_finished: totals.work_finished,
             waiting: totals.waiting,
             mean_share: self.mean(record.share_sum),

@@ -70,12 +70,6 @@ impl Point {
         })
     }
 
-    // REMOVE: use statistics
-    pub fn spread(&self) -> Option<[f64; 3]> {
-        let spread = self.statistics()?;
-        Some([spread.min, spread.mean, spread.max])
-    }
-
     /// Returns how many of the runs have a finding that the sweep looks for.
     // RENAME: runs_with_finding
     pub fn found(&self) -> usize {
