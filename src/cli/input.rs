@@ -139,12 +139,6 @@ pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
     })
 }
 
-// REMOVE: use read_clean
-pub fn read(argument: &str) -> Result<(String, String), String> {
-    let file = read_clean(argument)?;
-    Ok((file.name, file.text))
-}
-
 /// Reads and decodes a file or standard input. The importer does its own cleaning.
 // RENAME: read_file
 pub fn read_bytes(argument: &str) -> Result<File, String> {

@@ -1,10 +1,9 @@
 //! Finds the settings in which two resolved scenarios differ.
 
+use super::overlay::describes_what_if;
 use super::settings::{FILE, Type, WHAT_IF};
 use super::{Node, Path};
-
-/// A what-if may set these keys, but they change nothing that is simulated.
-const DESCRIPTIVE_KEYS: [&str; 2] = ["title", "description"];
+use crate::model::KindSettings;
 
 /// A setting, or a whole entry, that is not the same in two scenarios.
 pub struct Difference<'a> {
@@ -46,7 +45,7 @@ pub fn differences<'a>(left: &'a Node, right: &'a Node) -> Vec<Difference<'a>> {
     );
     found.retain(|difference| {
         let section = difference.path.first();
-        WHAT_IF.find(section).is_some() && !DESCRIPTIVE_KEYS.contains(&section)
+        WHAT_IF.find(section).is_some() && !describes_what_if(section)
     });
     found
 }
@@ -94,8 +93,9 @@ fn keys_of_either<'a>(left: Option<&'a Node>, right: Option<&'a Node>) -> Vec<&'
 }
 
 fn have_same_kind(left: Option<&Node>, right: Option<&Node>) -> bool {
+    let kind = KindSettings::KIND.name();
     match (left, right) {
-        (Some(left), Some(right)) => left.scalar_at("kind") == right.scalar_at("kind"),
+        (Some(left), Some(right)) => left.scalar_at(kind) == right.scalar_at(kind),
         _ => false,
     }
 }

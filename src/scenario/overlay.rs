@@ -5,19 +5,19 @@
 
 use super::check::check_keys;
 use super::path::ParsePathError;
-use super::settings::{FILE, Type, WHAT_IF};
-use super::value::{self, FromValue};
+use super::settings::{FILE, Type, WHAT_IF, WhatIfSettings, tables};
+use super::value;
 use super::{Node, Path, Problems, Span};
+use crate::model::KindSettings;
 use crate::units::split_pairs;
 use crate::units::text::suggest;
 
-/// The keys that describe a what-if itself, and so are not merged into the file.
-const ABOUT_THE_WHAT_IF: [&str; 4] = ["title", "description", "based_on", "remove"];
+const KIND: &str = KindSettings::KIND.name();
 
 /// Returns the file without its what-ifs, with the named one and those it is based on applied.
 pub fn resolve(file: &Node, what_if: Option<&str>, problems: &mut Problems) -> Node {
     let mut root = file.clone();
-    root.remove("what_if");
+    root.remove(tables::WHAT_IF.name);
     if let Some(name) = what_if {
         for ancestor in lineage(file, name, problems).iter().rev() {
             apply_what_if(&mut root, ancestor, problems);
@@ -28,7 +28,7 @@ pub fn resolve(file: &Node, what_if: Option<&str>, problems: &mut Problems) -> N
 
 /// The message for a what-if that the file does not have.
 pub fn unknown_what_if(wanted: &str, file: &Node) -> String {
-    let what_ifs = file.entries_at("what_if");
+    let what_ifs = file.entries_at(tables::WHAT_IF.name);
     let suggestion = suggest(wanted, what_ifs.iter().map(|(name, _)| name.as_str()));
     format!("There is no what-if named `{wanted}`.{suggestion}")
 }
@@ -40,7 +40,7 @@ struct WhatIf<'a> {
 
 /// Lists the what-if, then the one it is based on, and so on. It stops at a gap or a cycle.
 fn lineage<'a>(file: &'a Node, name: &'a str, problems: &mut Problems) -> Vec<WhatIf<'a>> {
-    let what_ifs = file.entries_at("what_if");
+    let what_ifs = file.entries_at(tables::WHAT_IF.name);
     let mut lineage: Vec<WhatIf> = Vec::new();
     let mut name = name;
     // These say where `name` was written. The first name is the caller's, and has no place.
@@ -58,21 +58,21 @@ fn lineage<'a>(file: &'a Node, name: &'a str, problems: &mut Problems) -> Vec<Wh
         }
         lineage.push(WhatIf { name, table });
 
-        let Some(based_on) = table.get("based_on") else {
+        let Some(based_on) = table.get(WhatIfSettings::BASED_ON.name()) else {
             return lineage;
         };
         let Some(base_name) = based_on.scalar() else {
             return lineage;
         };
         span = based_on.place;
-        path = Path::new(&["what_if", name, "based_on"]);
+        path = Path::new(&[tables::WHAT_IF.name, name, WhatIfSettings::BASED_ON.name()]);
         name = base_name;
     }
 }
 
 /// Takes out what the what-if removes, and then merges in what it sets.
 fn apply_what_if(root: &mut Node, what_if: &WhatIf, problems: &mut Problems) {
-    let what_if_path = Path::new(&["what_if", what_if.name]);
+    let what_if_path = Path::new(&[tables::WHAT_IF.name, what_if.name]);
     check_keys(what_if.table, &what_if_path, problems);
     let mut changes = Node::table(what_if.table.place);
     for (key, node) in what_if.table.entries() {
@@ -82,23 +82,32 @@ fn apply_what_if(root: &mut Node, what_if: &WhatIf, problems: &mut Problems) {
             report(format!("A what-if cannot set `{key}`.{suggestion}"));
             continue;
         };
-        if !ABOUT_THE_WHAT_IF.contains(&setting.name) {
-            changes.put(key, node.clone());
-            continue;
-        }
-        match value::parse(setting.of_type, node) {
-            Err(why) => report(why),
-            Ok(paths) if key == "remove" => {
-                for path in Vec::<Path>::from_value(&paths) {
-                    if remove_at(root, &path).is_none() {
-                        report(format!("There is no `{path}` to remove."));
+        if key == WhatIfSettings::REMOVE.name() {
+            match value::read(WhatIfSettings::REMOVE, node) {
+                Ok(paths) => {
+                    for path in paths {
+                        if remove_at(root, &path).is_none() {
+                            report(format!("There is no `{path}` to remove."));
+                        }
                     }
                 }
+                Err(why) => report(why.to_string()),
             }
-            Ok(_) => {}
+        } else if describes_what_if(key) {
+            if let Err(why) = value::parse_node(setting.of_type, node) {
+                report(why.to_string());
+            }
+        } else {
+            changes.put(key, node.clone());
         }
     }
     merge(Type::Table(&FILE), root, &changes);
+}
+
+/// Whether a key of a what-if is about the what-if itself, and so is not merged into the file.
+pub fn describes_what_if(key: &str) -> bool {
+    let own_settings = WhatIfSettings::SETTINGS;
+    own_settings.iter().any(|setting| setting.name == key)
 }
 
 fn remove_at(root: &mut Node, path: &Path) -> Option<Node> {
@@ -127,7 +136,7 @@ pub fn merge(table_type: Type, base: &mut Node, overlay: &Node) {
 }
 
 fn changes_kind(old: &Node, new: &Node) -> bool {
-    match (old.scalar_at("kind"), new.scalar_at("kind")) {
+    match (old.scalar_at(KIND), new.scalar_at(KIND)) {
         (Some(old), Some(new)) => old.trim().to_lowercase() != new.trim().to_lowercase(),
         _ => false,
     }
@@ -159,7 +168,7 @@ impl<'a> Assignment<'a> {
                 is_in_quotes = !is_in_quotes;
             } else if character == '=' && !is_in_quotes {
                 return Ok(Self {
-                    path: Path::parse(text[..offset].trim())?,
+                    path: text[..offset].trim().parse()?,
                     value: text[offset + 1..].trim(),
                 });
             }
@@ -183,7 +192,7 @@ pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
             return;
         }
     };
-    if path.first() == "what_if" {
+    if path.first() == tables::WHAT_IF.name {
         let message = "Choose the what-if with --what-if, and give the path inside it.";
         problems.error(Span::SetFlag, &path, message.into());
         return;
@@ -197,7 +206,7 @@ pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
 fn assign_within(table_type: Type, table: &mut Node, keys: &[String], value: Node) {
     let (key, rest) = keys.split_first().expect("a parsed path has a key");
     // A new kind replaces the whole framework, which only a merge into the list will do.
-    let sets_kind = matches!(table_type, Type::Frameworks) && rest == ["kind"];
+    let sets_kind = matches!(table_type, Type::Frameworks) && rest == [KIND];
     if !rest.is_empty()
         && !sets_kind
         && let Some(child) = table.get_mut(key)

@@ -33,6 +33,23 @@ impl Path {
         Self(keys.iter().map(|key| (*key).into()).collect())
     }
 
+    /// Reads a dotted key. Quotes may be left out around any name that has no dot in it.
+    pub fn parse(text: &str) -> Result<Self, ParsePathError> {
+        let keys = split_keys(text);
+        if keys.is_empty() || keys.iter().any(String::is_empty) {
+            return Err(ParsePathError(text.into()));
+        }
+        // The name of a Spark property is one key, whether or not its dots were quoted.
+        if let [list, framework, conf, property @ ..] = &keys[..]
+            && list == "frameworks"
+            && conf == "conf"
+            && !property.is_empty()
+        {
+            return Ok(Self::new(&[list, framework, conf, &property.join(".")]));
+        }
+        Ok(Self(keys))
+    }
+
     /// This path with one more key at its end.
     #[must_use]
     pub fn child(&self, key: &str) -> Self {
@@ -87,28 +104,10 @@ impl Path {
 }
 
 impl FromStr for Path {
-    type Err = String;
+    type Err = ParsePathError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        Ok(Self::parse(text)?)
-    }
-}
-
-impl Path {
-    pub fn parse(text: &str) -> Result<Self, ParsePathError> {
-        let keys = split_keys(text);
-        if keys.is_empty() || keys.iter().any(String::is_empty) {
-            return Err(ParsePathError(text.into()));
-        }
-        // The name of a Spark property is one key, whether or not its dots were quoted.
-        if let [list, framework, conf, property @ ..] = &keys[..]
-            && list == "frameworks"
-            && conf == "conf"
-            && !property.is_empty()
-        {
-            return Ok(Self::new(&[list, framework, conf, &property.join(".")]));
-        }
-        Ok(Self(keys))
+    fn from_str(text: &str) -> Result<Self, ParsePathError> {
+        Self::parse(text)
     }
 }
 

@@ -4,6 +4,7 @@ use toml_edit::Value;
 
 use super::difference::Difference;
 use super::edit::{self, Edit, EditError};
+use super::settings::{WhatIfSettings, tables};
 use super::{Draft, Node, Path, differences};
 
 /// A scenario with one more what-if.
@@ -32,14 +33,14 @@ pub fn add_empty(
 ) -> Result<NewWhatIf, EditError> {
     let mut keys = Vec::new();
     if let Some(title) = title {
-        keys.push(("title", title));
+        keys.push((WhatIfSettings::TITLE.name(), title));
     }
     if let Some(based_on) = based_on {
-        keys.push(("based_on", based_on));
+        keys.push((WhatIfSettings::BASED_ON.name(), based_on));
     }
     let template: Value = keys.into_iter().collect();
     let add = Edit::Add {
-        list: Path::new(&["what_if"]),
+        list: Path::new(&[tables::WHAT_IF.name]),
         stem: stem.into(),
         template: template.to_string(),
     };

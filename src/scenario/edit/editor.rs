@@ -3,23 +3,27 @@
 use toml_edit::{Array, DocumentMut, Item, Value};
 
 use super::{EditError, Edited, layout, references, syntax};
+use crate::model::{GroupSettings, KindSettings};
+use crate::scenario::members::{self, MemberName};
 use crate::scenario::overlay::{self, Assignment};
-use crate::scenario::settings::{FILE, Type};
-use crate::scenario::{Node, Path, Problems, Span, members, tree};
+use crate::scenario::settings::{FILE, FileSettings, HostSettings, Type, WhatIfSettings, tables};
+use crate::scenario::{Node, Path, Problems, Span, tree};
 use crate::units::check_role_name;
 use crate::units::text::{free_name, parse_number};
 
+const MEMBER_OF: &str = GroupSettings::MEMBER_OF.name();
+
 /// The keys of the file that are the same under every what-if.
-const NEVER_OVERLAID: [&str; 9] = [
-    "format",
-    "title",
-    "description",
-    "baseline",
-    "what_if",
-    "story",
-    "expect",
-    "sweep",
-    "observed",
+static NEVER_OVERLAID: [&str; 9] = [
+    FileSettings::FORMAT.name(),
+    FileSettings::TITLE.name(),
+    FileSettings::DESCRIPTION.name(),
+    FileSettings::BASELINE.name(),
+    tables::WHAT_IF.name,
+    tables::STORY.name,
+    tables::EXPECT.name,
+    tables::SWEEP.name,
+    tables::OBSERVED.name,
 ];
 
 /// A parsed scenario that is about to be changed once.
@@ -87,7 +91,7 @@ impl<'a> Editor<'a> {
         overlay::assign(&mut self.resolved, assignment, &mut Problems::default());
         // A new kind replaces its whole entry, and one resource is written with the others.
         let is_one_pair = self.type_at(&path.parent()).is_some_and(Type::is_pairs);
-        if path.last() == "kind" || is_one_pair {
+        if path.last() == KindSettings::KIND.name() || is_one_pair {
             path = path.parent();
         }
         let Some(node) = self.find(&path) else {
@@ -112,8 +116,8 @@ impl<'a> Editor<'a> {
         };
         let mut copy = original.clone();
         // One app launches one group, and one member has one override.
-        copy.remove("launched_by");
-        copy.remove("member_of");
+        copy.remove(HostSettings::LAUNCHED_BY.name());
+        copy.remove(MEMBER_OF);
         self.add(&path.parent(), &format!("{}-copy", path.last()), &copy)
     }
 
@@ -133,7 +137,7 @@ impl<'a> Editor<'a> {
         if new_name.is_empty() {
             return Err(EditError::BlankName);
         }
-        if path.first() == "roles" {
+        if path.first() == tables::ROLES.name {
             check_role_name(new_name).map_err(|why| EditError::InvalidRoleName(why.to_string()))?;
         }
         let renamed = path.parent().child(new_name);
@@ -176,7 +180,7 @@ impl<'a> Editor<'a> {
         if self.file.find(&path.0).is_some() {
             return true;
         }
-        let what_ifs = self.file.entries_at("what_if");
+        let what_ifs = self.file.entries_at(tables::WHAT_IF.name);
         what_ifs
             .iter()
             .any(|(_, what_if)| what_if.find(&path.0).is_some())
@@ -185,13 +189,15 @@ impl<'a> Editor<'a> {
     /// Whether `path` names a member of a group, as `agents.worker-3` may.
     fn is_group_member(&self, path: &Path) -> bool {
         self.find(&path.parent())
-            .is_some_and(|list| members::membership(list, path.last()).is_some())
+            .is_some_and(|list| MemberName::find(list, path.last()).is_some())
     }
 
     /// The layer for a change to `path`. It is the selected what-if, if a what-if can hold it.
     fn layer(&self, path: &Path) -> Path {
         match self.what_if {
-            Some(name) if !NEVER_OVERLAID.contains(&path.first()) => Path::new(&["what_if", name]),
+            Some(name) if !NEVER_OVERLAID.contains(&path.first()) => {
+                Path::new(&[tables::WHAT_IF.name, name])
+            }
             _ => Path::default(),
         }
     }
@@ -203,7 +209,7 @@ impl<'a> Editor<'a> {
         if self.layer(path).is_empty()
             && let Some(group) = members::group_to_name(&self.file, path)
         {
-            let member_of = path.prefix(syntax::ENTRY_DEPTH).child("member_of");
+            let member_of = path.prefix(syntax::ENTRY_DEPTH).child(MEMBER_OF);
             syntax::put(&mut self.document, &member_of, group.into())?;
         }
         Ok(())
@@ -237,9 +243,11 @@ impl<'a> Editor<'a> {
 
     fn add(mut self, list: &Path, stem: &str, entry: &Node) -> Result<Edited, EditError> {
         // Story steps stay under their own headers, with the comments on them.
-        if list.keys() == ["story"]
-            && let Item::ArrayOfTables(steps) =
-                self.document.entry("story").or_insert(toml_edit::array())
+        if list.keys() == [tables::STORY.name]
+            && let Item::ArrayOfTables(steps) = self
+                .document
+                .entry(tables::STORY.name)
+                .or_insert(toml_edit::array())
         {
             steps.push(layout::table(entry));
             let path = list.child(&steps.len().to_string());
@@ -286,13 +294,13 @@ impl<'a> Editor<'a> {
         syntax::remove(&mut self.document, &layer.join(&path.0));
 
         let what_if = self.file.find(&layer.0);
-        let based_on = what_if.and_then(|what_if| what_if.scalar_at("based_on"));
+        let based_on = what_if.and_then(|table| table.scalar_at(WhatIfSettings::BASED_ON.name()));
         let inherited = overlay::resolve(&self.file, based_on, &mut Problems::default());
         if inherited.find(&path.0).is_none() {
             return Ok(());
         }
 
-        let remove_key = layer.child("remove");
+        let remove_key = layer.child(WhatIfSettings::REMOVE.name());
         let mut removed = match self.file.find(&remove_key.0) {
             Some(list) => references::list_items(list),
             None => Vec::new(),
@@ -306,7 +314,7 @@ impl<'a> Editor<'a> {
     }
 }
 
-/// The TOML value for a form's text. It is bare if TOML would read it back the same, or else quoted.
+/// The TOML value for a form's text. It is quoted, unless TOML would read it back the same bare.
 fn literal(value_type: Type, text: &str) -> Value {
     let is_bare = match value_type {
         Type::Flag => matches!(text, "true" | "false"),

@@ -6,16 +6,21 @@
 use toml_edit::{DocumentMut, Value};
 
 use super::syntax;
-use crate::scenario::members::membership;
-use crate::scenario::settings::{FILE, Type};
+use crate::scenario::members::MemberName;
+use crate::scenario::settings::{EventSettings, FILE, Type, tables};
 use crate::scenario::tree::Content;
 use crate::scenario::{Node, Path, Problems, overlay, story_text};
 
 /// The entries of these lists mean nothing once any of their references is gone.
-const DEPENDENT_LISTS: [&str; 2] = ["expect", "sweep"];
+static DEPENDENT_LISTS: [&str; 2] = [tables::EXPECT.name, tables::SWEEP.name];
 
 /// An entry means nothing once the reference under one of these keys is gone.
-const ESSENTIAL_KEYS: [&str; 4] = ["target", "sender", "receiver", "hosting"];
+const ESSENTIAL_KEYS: [&str; 4] = [
+    EventSettings::TARGET.name(),
+    EventSettings::SENDER.name(),
+    EventSettings::RECEIVER.name(),
+    EventSettings::HOSTING.name(),
+];
 
 /// The items of a list, whether it is written as an array or as text with commas.
 pub fn list_items(list: &Node) -> Vec<String> {
@@ -110,7 +115,7 @@ impl Entry<'_> {
         if name == self.path.last() {
             return Some("");
         }
-        let (group, _) = membership(self.file.find(&list.0)?, name)?;
+        let group = MemberName::find(self.file.find(&list.0)?, name)?.group;
         if group != self.path.last() {
             return None;
         }

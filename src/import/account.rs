@@ -1,0 +1,55 @@
+//! What an import tells the user about each file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::text::grouped;
+use crate::units::{Catalog, Quantities, ResourceKind};
+
+/// What an import has made of one file. Each line is one or more sentences for the user.
+///
+/// The lines may hold real names even when names are being replaced, so they are never written into
+/// the scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    /// The file's name.
+    pub file: String,
+    /// What was removed from the text, or changed in it, before it was read.
+    pub cleaned: Vec<String>,
+    /// What the file says, and the scenario has.
+    pub understood: Vec<String>,
+    /// What the scenario has, though the file does not say it.
+    pub assumed: Vec<String>,
+    /// What the file says, and the scenario lacks.
+    pub skipped: Vec<String>,
+}
+
+impl Account {
+    /// The lists under their headings, in the order in which they are shown.
+    pub fn parts(&self) -> [(&'static str, &[String]); 4] {
+        [
+            ("cleaned", &self.cleaned),
+            ("understood", &self.understood),
+            ("assumed", &self.assumed),
+            ("skipped", &self.skipped),
+        ]
+    }
+
+    pub(super) fn understand(&mut self, line: impl Into<String>) {
+        self.understood.push(line.into());
+    }
+
+    pub(super) fn assume(&mut self, line: impl Into<String>) {
+        self.assumed.push(line.into());
+    }
+
+    pub(super) fn skip(&mut self, line: impl Into<String>) {
+        self.skipped.push(line.into());
+    }
+}
+
+/// Describes a total as `40 CPUs and 65,536 MB`.
+pub(super) fn cpus_and_memory(total: &Quantities) -> String {
+    let cpus =
+        Catalog::default().amount_in_words(ResourceKind::CPUS, total.get(ResourceKind::CPUS));
+    format!("{cpus} and {} MB", grouped(total.get(ResourceKind::MEM)))
+}

@@ -1,0 +1,93 @@
+//! Gathers alike agents into groups, so that a user can resize a cluster by changing one count.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Agent, Cluster};
+use crate::import::names::{Names, Noun};
+use crate::import::table::Table;
+use crate::model::{AgentSpec, GroupSettings};
+use crate::scenario::Path;
+use crate::scenario::settings::tables;
+use crate::units::text::natural_order;
+use crate::units::{Catalog, RoleId};
+
+/// The groups `node1`, `node2` and so on. Active ones come first, and then larger before smaller.
+pub struct AgentGroups {
+    pub entries: Table,
+    /// The path of each of [`Cluster::agents`] in the scenario, such as `agents.node2-7`.
+    pub paths: Vec<String>,
+}
+
+/// All that agents must have in common to be one group, as the scenario spells it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Shape {
+    is_inactive: bool,
+    resources: String,
+    attributes: String,
+}
+
+impl AgentGroups {
+    pub fn new(cluster: &Cluster, names: &mut Names) -> Self {
+        let agents = &cluster.agents;
+        let mut members_by_shape: BTreeMap<Shape, Vec<usize>> = BTreeMap::new();
+        for (position, agent) in agents.iter().enumerate() {
+            let shape = Shape::new(agent, &cluster.catalog, names);
+            members_by_shape.entry(shape).or_default().push(position);
+        }
+        let mut groups: Vec<_> = members_by_shape.into_iter().collect();
+        groups.sort_by_key(|(shape, members)| (shape.is_inactive, Reverse(members.len())));
+
+        let mut entries = Table::default();
+        let mut paths = vec![String::new(); agents.len()];
+        for (group_index, (shape, mut members)) in groups.into_iter().enumerate() {
+            let group_name = format!("node{}", group_index + 1);
+            members.sort_by(|&left, &right| natural_order(&agents[left].host, &agents[right].host));
+            let mut hostnames = Vec::new();
+            for (member_index, &position) in members.iter().enumerate() {
+                let member_name = format!("{group_name}-{}", member_index + 1);
+                paths[position] = Path::new(&[tables::AGENTS.name, &member_name]).to_string();
+                hostnames.push(names.name(Noun::Host, &agents[position].host));
+            }
+            entries.insert(&group_name, shape.into_entry(hostnames));
+        }
+        Self { entries, paths }
+    }
+}
+
+impl Shape {
+    fn new(agent: &Agent, catalog: &Catalog, names: &mut Names) -> Self {
+        let reservation_suffix = |role| match role {
+            RoleId::ANY => String::new(),
+            _ => format!("({})", names.role(catalog.role_name(role))),
+        };
+        let mut resources = catalog.spell_with(&agent.resources, reservation_suffix);
+        // An agent that does not mention ports would get the default range.
+        if agent.resources.port_count() == 0 {
+            resources += "; ports:[]";
+        }
+
+        let mut attributes = Vec::new();
+        for attribute in &agent.attributes {
+            let value = names.attribute_value(&attribute.name, &attribute.value, &agent.host);
+            attributes.push(format!("{}:{value}", attribute.name));
+        }
+        Self {
+            is_inactive: !agent.is_active,
+            resources,
+            attributes: attributes.join("; "),
+        }
+    }
+
+    fn into_entry(self, hostnames: Vec<String>) -> Table {
+        let mut entry = Table::default();
+        entry.set(GroupSettings::COUNT, hostnames.len());
+        entry.set(AgentSpec::RESOURCES, self.resources);
+        entry.set_unless_empty(AgentSpec::ATTRIBUTES, self.attributes);
+        if self.is_inactive {
+            entry.set(AgentSpec::ACTIVE, false);
+        }
+        entry.set(AgentSpec::HOSTNAMES, hostnames);
+        entry
+    }
+}

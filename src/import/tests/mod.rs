@@ -1,0 +1,99 @@
+//! Imports files, and runs the scenarios that come of them. This file has the shared helpers.
+
+mod logs;
+mod messy;
+mod names;
+mod state;
+mod work;
+
+use super::{File, Imported, Options, import};
+use crate::analysis::Outcome;
+use crate::scenario::{Document, Scenario};
+use crate::units::ResourceKind;
+
+const STATE: &str = include_str!("../../../tests/fixtures/state.json");
+const APPS: &str = include_str!("../../../tests/fixtures/apps.json");
+const CONF: &str = "\
+# ours
+spark.executor.memory 8g
+spark.cores.max 12
+spark.dynamicAllocation.enabled false
+spark.mesos.secret SECRET
+";
+
+/// Imports each text as a file named `file`. An error is given as its message.
+fn try_import(options: &Options, texts: &[&str]) -> Result<Imported, String> {
+    let files: Vec<File> = texts
+        .iter()
+        .map(|text| File::new("file", (*text).into()))
+        .collect();
+    import(&files, options).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+fn imported(texts: &[&str]) -> Imported {
+    try_import(&Options::default(), texts).unwrap()
+}
+
+#[track_caller]
+fn text_of(texts: &[&str]) -> String {
+    imported(texts).text
+}
+
+#[track_caller]
+fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in: {text}");
+}
+
+#[track_caller]
+fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "`{part}` is in: {text}");
+}
+
+fn scenario(text: &str, assignments: &[&str]) -> Scenario {
+    let assignments: Vec<String> = assignments.iter().map(|text| (*text).into()).collect();
+    let document = Document::parse(text).unwrap();
+    document.scenario(None, &assignments).unwrap()
+}
+
+/// Runs a scenario, and describes each framework at its end.
+///
+/// A row has the name, the kind, the tasks running, the CPUs used and the work waiting.
+fn ending(text: &str, assignments: &[&str]) -> Vec<String> {
+    let outcome = Outcome::of(scenario(text, assignments).into(), &mut ());
+    let ledger = outcome.run.ledger;
+    let mut rows = Vec::new();
+    for (framework, tally) in ledger.scenario.frameworks.iter().zip(&ledger.frameworks) {
+        rows.push(format!(
+            "{} {} {} {} {}",
+            framework.name,
+            framework.spec.kind.name(),
+            tally.running,
+            tally.used.get(ResourceKind::CPUS),
+            tally.waiting
+        ));
+    }
+    rows
+}
+
+/// A log in which five frameworks take turns, a second apart, for three rounds across a New Year.
+///
+/// Its first line adds a sixth framework, which gets nothing.
+fn rotation_log() -> String {
+    let master_id = "201403032301-1-5050-1";
+    let mut log =
+        format!("I1231 23:59:50.000000  7 hierarchical.cpp:1] Added framework {master_id}-0009\n");
+    for second in 0..15 {
+        let clock = if second < 5 {
+            format!("I1231 23:59:{}", 55 + second)
+        } else {
+            format!("I0101 00:00:{:02}", second - 5)
+        };
+        let message = format!(
+            "Sending 2 offers to framework {master_id}-000{}",
+            second % 5
+        );
+        log += &format!("{clock}.250000  7 master.cpp:22] {message}\n");
+    }
+    log
+}
