@@ -55,15 +55,7 @@ pub const MARK: &str = "# Holds imported data.";
 pub struct File {
     /// What messages call it.
     pub name: String,
-    // REMOVE: use File::new and File::text
-    pub bytes: Vec<u8>,
-}
-
-// REMOVE: use to_string
-impl From<FileTooLarge> for String {
-    fn from(error: FileTooLarge) -> Self {
-        error.to_string()
-    }
+    text: String,
 }
 
 impl File {
@@ -74,12 +66,12 @@ impl File {
     pub fn new(name: &str, text: String) -> Self {
         Self {
             name: name.into(),
-            bytes: text.into_bytes(),
+            text,
         }
     }
 
     pub fn text(&self) -> &str {
-        str::from_utf8(&self.bytes).unwrap_or_default()
+        &self.text
     }
 
     /// Refuses a file by its size, so that it need not be read.

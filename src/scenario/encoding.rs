@@ -51,14 +51,6 @@ pub(super) fn refuse_unmarked_utf16(text: &str) -> Result<(), EncodingError> {
     }
 }
 
-// REMOVE: use paste::clean on text
-pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    match super::paste::clean(&String::from_utf8_lossy(bytes)) {
-        Ok(cleaned) => Ok(cleaned.text),
-        Err(error) => Err(error.to_string()),
-    }
-}
-
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::{EncodingError, decode};

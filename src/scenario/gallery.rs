@@ -50,13 +50,6 @@ pub struct Listing {
 #[error("The gallery has no `{0}`. It has {names}.", names = all_names())]
 pub struct NotInGallery(String);
 
-// REMOVE: use NotInGallery, or its to_string()
-impl From<NotInGallery> for String {
-    fn from(error: NotInGallery) -> Self {
-        error.to_string()
-    }
-}
-
 fn all_names() -> String {
     join(ENTRIES.iter().map(|(name, _)| name), ", ")
 }
@@ -90,9 +83,4 @@ pub fn listings() -> impl Iterator<Item = Listing> {
             description: file.scalar_at("description").unwrap_or_default().into(),
         }
     })
-}
-
-// REMOVE: use listings
-pub fn titles() -> impl Iterator<Item = (&'static str, String, String)> {
-    listings().map(|listing| (listing.name, listing.title, listing.description))
 }

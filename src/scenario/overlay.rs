@@ -177,12 +177,6 @@ impl<'a> Assignment<'a> {
     }
 }
 
-// REMOVE: use Assignment::parse
-pub fn parse_assignment(text: &str) -> Result<(Path, &str), String> {
-    let assignment = Assignment::parse(text).map_err(|error| error.to_string())?;
-    Ok((assignment.path, assignment.value))
-}
-
 /// Applies one `--set`. Unlike a what-if, it can reach one stage, one resource or one attribute.
 pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
     let Assignment { path, value } = match Assignment::parse(assignment) {

@@ -21,13 +21,6 @@ pub struct Path(pub Vec<String>);
 #[error("`{0}` is not a path. Join names with dots: frameworks.etl.role.")]
 pub struct ParsePathError(String);
 
-// REMOVE: use ParsePathError, or its to_string()
-impl From<ParsePathError> for String {
-    fn from(error: ParsePathError) -> Self {
-        error.to_string()
-    }
-}
-
 impl Path {
     pub fn new(keys: &[&str]) -> Self {
         Self(keys.iter().map(|key| (*key).into()).collect())

@@ -106,36 +106,3 @@ fn write_side<'a>(
     }
     Ok(text)
 }
-
-// REMOVE: use add_empty
-pub fn add(
-    text: &str,
-    stem: &str,
-    title: Option<&str>,
-    based_on: Option<&str>,
-) -> Result<(String, String), String> {
-    let added = add_empty(text, stem, title, based_on)?;
-    Ok((added.text, added.name))
-}
-
-// REMOVE: use from_assignments
-pub fn of_assignments(
-    text: &str,
-    stem: &str,
-    title: &str,
-    based_on: Option<&str>,
-    assignments: &[String],
-) -> Result<(String, String), String> {
-    let added = from_assignments(text, stem, title, based_on, assignments)?;
-    Ok((added.text, added.name))
-}
-
-// REMOVE: use from_edits
-pub fn of_edits(
-    before: &Draft,
-    now: &Draft,
-    selected: Option<&str>,
-) -> Option<(String, String, usize)> {
-    let moved = from_edits(before, now, selected)?;
-    Some((moved.what_if.text, moved.what_if.name, moved.count))
-}

@@ -86,13 +86,6 @@ pub enum EditError {
     InvalidRoleName(String),
 }
 
-// REMOVE: use EditError, or its to_string()
-impl From<EditError> for String {
-    fn from(error: EditError) -> Self {
-        error.to_string()
-    }
-}
-
 impl Edit {
     /// Applies this edit to `text`, under the what-if that the user has selected.
     pub fn apply(&self, text: &str, what_if: Option<&str>) -> Result<Edited, EditError> {
@@ -123,16 +116,6 @@ fn apply_batch(edits: &[Edit], text: &str, what_if: Option<&str>) -> Result<Edit
         outcome.entry = step.entry.or(outcome.entry);
     }
     Ok(outcome)
-}
-
-// REMOVE: use Edit::apply
-pub fn apply(
-    text: &str,
-    what_if: Option<&str>,
-    edit: &Edit,
-) -> Result<(String, Option<Path>), String> {
-    let edited = edit.apply(text, what_if)?;
-    Ok((edited.text, edited.entry))
 }
 
 /// Writes each `PATH=VALUE` of `--set` into the text, in order.

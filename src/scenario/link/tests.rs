@@ -2,7 +2,7 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{Link, LinkError, MAX_FILE_BYTES, Mode, View};
+use super::{Link, LinkError, MAX_FILE_BYTES, Mode, Side, View};
 use crate::scenario::{Measure, Path, Plot};
 use crate::units::{Duration, Time};
 
@@ -17,7 +17,7 @@ fn link() -> Link {
         zoom: Some((Time::ZERO, Time::from_secs_f64(90.5))),
         story_step: Some(3),
         group_by: Some("rack".into()),
-        compare: Some(None),
+        compare: Some(Side::Baseline),
         mode: Mode::Embed,
         sweep: Some("size".into()),
         digest: Some("00ff00ff00ff00ff".into()),
@@ -68,7 +68,7 @@ fn a_released_link_keeps_its_text_and_every_key_of_its_view() {
         zoom: Some((at(10_000), at(90_000))),
         story_step: Some(1),
         group_by: Some("rack".into()),
-        compare: Some(None),
+        compare: Some(Side::Baseline),
         mode: Mode::Present,
         sweep: Some("size".into()),
         digest: released["digest"].as_str().map(String::from),

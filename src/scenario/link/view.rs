@@ -36,7 +36,7 @@ pub struct View {
     /// The attribute by which the agents are grouped.
     pub group_by: Option<String>,
     /// The variant that is shown beside `what_if`.
-    pub compare: Option<Option<String>>,
+    pub compare: Option<Side>,
     pub mode: Mode,
     /// The name of the sweep that is open.
     pub sweep: Option<String>,
@@ -64,13 +64,6 @@ impl Side {
 impl From<Option<String>> for Side {
     fn from(what_if: Option<String>) -> Self {
         what_if.map_or(Self::Baseline, Self::WhatIf)
-    }
-}
-
-// REMOVE: use Side
-impl From<Side> for Option<String> {
-    fn from(side: Side) -> Self {
-        side.what_if().map(String::from)
     }
 }
 
@@ -112,7 +105,7 @@ impl View {
             write("group", attribute);
         }
         if let Some(side) = &self.compare {
-            write("compare", side.as_deref().unwrap_or(BASELINE));
+            write("compare", side.what_if().unwrap_or(BASELINE));
         }
         if self.mode != Mode::Full {
             write("mode", self.mode.name());
@@ -143,8 +136,8 @@ impl View {
             "zoom" => self.zoom = Some(parse_zoom(&value)?),
             "step" => self.story_step = Some(value.parse().ok()?),
             "group" => self.group_by = Some(value),
-            "compare" if value == BASELINE => self.compare = Some(None),
-            "compare" => self.compare = Some(Some(value)),
+            "compare" if value == BASELINE => self.compare = Some(Side::Baseline),
+            "compare" => self.compare = Some(Side::WhatIf(value)),
             "mode" => self.mode = Mode::named(&value).unwrap_or_default(),
             "sweep" => self.sweep = Some(value),
             "digest" => self.digest = Some(value),
