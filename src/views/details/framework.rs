@@ -59,7 +59,8 @@ impl Inspector<'_> {
         let apps = Path::new(&[tables::FRAMEWORKS.name, &framework.name, tables::APPS.name]);
         let mut interventions = Vec::new();
         for app in profile(&framework.spec).services() {
-            let largest = app.sizes.iter().map(|(_, size)| *size).max().unwrap_or(0);
+            let sizes = app.scalings.iter().map(|scaling| scaling.instances);
+            let largest = sizes.max().unwrap_or(0);
             let instances = (largest * 2).clamp(1, MAX_PROPOSED_INSTANCES);
             let target = apps.child(&app.name);
             interventions.push(Intervention::scale(&target, instances));
