@@ -3,11 +3,10 @@
 //! The simulator has only small numbers for these. Here they are dressed up in the form that the
 //! scenario's release of Mesos would print, with made-up UUIDs and addresses.
 
-use super::glog::{Severity, glog_line};
 use crate::model::SimConfig;
 use crate::protocol::{DriverPid, StatusUpdate};
 use crate::units::text::join;
-use crate::units::{AgentId, FrameworkId, OfferId, SchedulerId, Time, Version, stable_hash};
+use crate::units::{AgentId, FrameworkId, OfferId, SchedulerId, Version, stable_hash};
 
 /// The master's libprocess address.
 pub const MASTER_PID: &str = "master@10.0.0.1:5050";
@@ -141,11 +140,6 @@ pub fn driver_pid(scheduler: SchedulerId, pid: DriverPid) -> String {
 /// The libprocess address of an agent.
 pub fn agent_pid(agent: AgentId) -> String {
     format!("slave(1)@{}:5051", ip_address(AGENT_NETWORK, agent.index()))
-}
-
-// REMOVE: use `glog::glog_line`
-pub fn glog(_level: char, time: Time, place: &str, text: &str) -> String {
-    glog_line(Severity::Info, time, place, text)
 }
 
 /// The address of the host with this index, counting up from `10.NETWORK.0.1`.
