@@ -1,54 +1,75 @@
 //! A simulator of the Mesos allocator and its frameworks.
 //!
-//! Its interfaces are the `offerlab` command, the scenario file and the page. The library only
-//! holds their code: it has no public API, and the hidden functions below serve its own binaries and benchmarks.
+//! Offerlab's interfaces are the `offerlab` command, the scenario file and the page. The library
+//! holds their code and has no public API. Read it with
+//! `cargo doc --document-private-items --open`, and start with `docs/architecture.md`, which
+//! follows one offer through the code.
+//!
+//! The modules are declared in the order of their layers, and each uses only those before it.
+//!
+//! The command line and the page are never built together, so neither build uses all the code.
+//! Each module is checked for unused code in the build that does use all of it: `charts`, `views`
+//! and `ui` on wasm32, and the rest natively.
 
-// The command line and the page are never built together, so each folder is checked for unused code
-// in the build that uses all of it: `views`, `charts` and `ui` on wasm32, and the rest natively.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
+// The simulator, which is a pure function from a `SimConfig` to a stream of facts.
+
+mod units;
+
+mod protocol;
+
+mod model;
+
 mod allocator;
+
+mod frameworks;
+
+mod cluster;
+
+mod engine;
+
+// What goes into a run, and what is made of its facts.
+
+mod scenario;
+
+mod logs;
+
 mod analysis;
-#[cfg_attr(
-    all(target_arch = "wasm32", feature = "page"),
-    warn(dead_code, unused_imports)
-)]
+
+mod import;
+
+#[cfg_attr(target_arch = "wasm32", warn(dead_code, unused_imports))]
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod charts;
-#[cfg(not(target_arch = "wasm32"))]
-mod cli;
-mod cluster;
-mod engine;
+
 mod export;
-mod frameworks;
+
+#[cfg_attr(target_arch = "wasm32", warn(dead_code, unused_imports))]
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod views;
+
+mod replay;
+
+// The ways in.
+
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod hooks;
-mod import;
-mod logs;
-mod model;
-mod protocol;
-mod replay;
-mod scenario;
-#[cfg(all(target_arch = "wasm32", feature = "page"))]
+
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;
+
+#[cfg(target_arch = "wasm32")]
+mod worker;
+
+#[cfg(target_arch = "wasm32")]
 #[warn(dead_code, unused_imports)]
 mod ui;
-mod units;
-#[cfg_attr(
-    all(target_arch = "wasm32", feature = "page"),
-    warn(dead_code, unused_imports)
-)]
-#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
-mod views;
-#[cfg(all(target_arch = "wasm32", any(feature = "page", feature = "engine")))]
-mod worker;
 
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use cli::main as command_line;
-#[cfg(all(target_arch = "wasm32", feature = "page"))]
+#[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
-pub use ui::start;
-#[cfg(all(target_arch = "wasm32", feature = "engine"))]
-#[doc(hidden)]
-pub use worker::start_engine;
+pub use {ui::start, worker::start_engine};

@@ -1,4 +1,6 @@
-/// A large run waits mostly on memory, and this one uses huge pages.
+//! The `offerlab` command.
+
+/// A large run spends most of its time waiting for memory, and mimalloc uses huge pages.
 #[cfg(not(target_arch = "wasm32"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

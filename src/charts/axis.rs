@@ -90,11 +90,6 @@ impl Layout {
         SECOND.ilog10().saturating_sub(step.ilog10())
     }
 
-    // REMOVE: use axis_decimals
-    pub fn ticks(self, data: &PlotData) -> ((), u32) {
-        ((), self.axis_decimals(data))
-    }
-
     /// Returns the x of the start of a column.
     pub(super) fn x_of_column(self, column: u32) -> i32 {
         let column = i64::from(column.min(COLUMNS));

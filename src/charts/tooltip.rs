@@ -40,26 +40,3 @@ impl Tooltip {
         self.lines.push(TooltipLine { colour, text });
     }
 }
-
-// REMOVE: use Tooltip
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
-    pub title: String,
-    pub lines: Vec<(Option<usize>, String)>,
-    pub selects: Option<Path>,
-    pub selects_at: Option<Time>,
-}
-
-// REMOVE: use Chart::tooltip
-impl super::Chart<'_> {
-    pub fn read(&self, x: f64, y: f64) -> Option<Reading> {
-        let tooltip = self.tooltip(x, y)?;
-        let lines = tooltip.lines.into_iter();
-        Some(Reading {
-            title: tooltip.title,
-            lines: lines.map(|line| (line.colour, line.text)).collect(),
-            selects: tooltip.selects,
-            selects_at: tooltip.selects_at,
-        })
-    }
-}

@@ -167,11 +167,6 @@ impl Simulation {
         while self.step_towards(target, observer) == Step::Handled {}
     }
 
-    // REMOVE: use `run_until` or `run_towards`
-    pub fn run_to(&mut self, target: Moment, budget: u64, observer: &mut dyn Observer) -> bool {
-        self.run_towards(target, budget, observer) == RunStatus::Finished
-    }
-
     pub fn config(&self) -> &Rc<SimConfig> {
         &self.config
     }

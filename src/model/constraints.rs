@@ -56,13 +56,6 @@ pub enum ConstraintError {
     Pattern { pattern: String, cause: String },
 }
 
-// REMOVE: use ConstraintError
-impl From<ConstraintError> for String {
-    fn from(error: ConstraintError) -> Self {
-        error.to_string()
-    }
-}
-
 impl Constraint {
     /// The names of the operators.
     pub const OPERATORS: [&str; 7] = [

@@ -39,7 +39,6 @@ pub use config::SimConfig;
 pub use constraints::Constraint;
 pub use costs::Costs;
 pub use events::{Event, EventAction, EventKind, MessageFault, Schedule};
-#[cfg(test)]
 pub use frameworks::custom::CustomPreset;
 pub use frameworks::custom::{CustomSpec, Placement, RevivePolicy};
 pub use frameworks::driver::{DriverSpec, Reconciling, Recovery, RetryRule};

@@ -11,23 +11,38 @@ pub trait Generation: Copy + Default + Eq {
     fn next(self) -> Self;
 }
 
-impl Generation for u32 {
-    fn next(self) -> Self {
-        self + 1
-    }
+/// Declares each counter as a type of its own, so that one kind cannot be compared with another.
+macro_rules! generations {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl Generation for $name {
+            fn next(self) -> Self {
+                Self(self.0 + 1)
+            }
+        }
+    )*};
 }
 
-/// Tells one leading master from the next. ZooKeeper names the leader by its term.
-pub type Term = u32;
+generations! {
+    /// Tells one leading master from the next. ZooKeeper names the leader by its term.
+    Term;
+    /// Tells one run of a process from the next.
+    Incarnation;
+    /// Tells one driver of a scheduler from the next, as its libprocess PID does in Mesos. No
+    /// driver has the default.
+    DriverPid;
+    /// Tells one search for a master, by an agent or a driver, from the next.
+    RegistrationRound;
+    /// Tells one health check of an agent from the next. Each registration starts a new one.
+    WatchRound;
+}
 
-/// Tells one run of a process from the next.
-pub type Incarnation = u32;
-
-/// Tells one driver of a scheduler from the next, as its libprocess PID does in Mesos.
-pub type DriverPid = u32;
-
-/// Tells one search for a master, by an agent or a driver, from the next.
-pub type RegistrationRound = u32;
-
-/// Tells one health check of an agent from the next. Each registration starts a new one.
-pub type WatchRound = u32;
+/// The driver's number, from 1, as a log prints it in `scheduler(1)@...`.
+impl From<DriverPid> for u32 {
+    fn from(pid: DriverPid) -> Self {
+        pid.0
+    }
+}

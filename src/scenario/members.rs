@@ -59,11 +59,6 @@ impl<'a> MemberName<'a> {
     }
 }
 
-// REMOVE: use MemberName::find
-pub fn membership<'a>(list: &Node, name: &'a str) -> Option<(&'a str, u64)> {
-    MemberName::find(list, name).map(|member| (member.group, member.number))
-}
-
 /// Reports each complete entry that has a member's name, and does not say `member_of`.
 ///
 /// In the file itself, as opposed to a what-if, that is more likely a clash than an override.

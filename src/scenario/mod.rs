@@ -45,7 +45,7 @@ pub mod what_ifs;
 pub mod tests;
 
 pub use crate::model::spark_conf::parse_size as parse_spark_size;
-pub use build::{allocator_defaults, spark_from_conf};
+pub use build::spark_from_conf;
 pub use difference::differences;
 pub use document::{Document, Draft, WhatIf};
 pub use measures::{FindingKind, Measure, MeasureKind, Plot};

@@ -86,10 +86,6 @@ settings! {
         /// Zoom the plots to this time.
         pub to: Option<Time> => TO;
     }
-    derived {
-        // REMOVE: use compares and compare_with
-        pub compare: Option<Option<String>>,
-    }
 }
 
 /// How to take one number from a run.
@@ -180,8 +176,6 @@ pub struct Observed {
     pub name: String,
     /// In order of time.
     pub messages: Vec<ObservedOffers>,
-    // REMOVE: use messages
-    pub offers: Vec<(Time, u64)>,
 }
 
 /// One message of offers.

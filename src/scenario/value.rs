@@ -12,25 +12,9 @@ use crate::units::{Attributes, ResourceItem, ResourceSpec};
 pub use crate::model::settings::split_list;
 
 /// Reads a node as the setting that `key` names.
-pub fn read<T: SettingValue>(key: Key<T>, node: &Node) -> Result<T, String> {
-    let value = parse(key.setting().of_type, node)?;
+pub fn read<T: SettingValue>(key: Key<T>, node: &Node) -> Result<T, ValueError> {
+    let value = parse_node(key.setting().of_type, node)?;
     Ok(key.read(&value))
-}
-
-// REMOVE: use parse_node
-pub fn parse(value_type: Type, node: &Node) -> Result<Value, String> {
-    parse_node(value_type, node).map_err(|error| error.to_string())
-}
-
-// REMOVE: use read
-pub trait FromValue {
-    fn from_value(value: &Value) -> Self;
-}
-
-impl FromValue for Vec<Path> {
-    fn from_value(value: &Value) -> Self {
-        <Self as SettingValue>::from_value(value).unwrap_or_default()
-    }
 }
 
 /// Reads a node as a value of a type that does not hold tables of settings.

@@ -124,12 +124,6 @@ impl Catalog {
         iter::successors(Some(role), |role| self.roles[role.index()].parent)
     }
 
-    /// Whether a framework in `role` may use what is reserved for `owner`.
-    // REMOVE: use allocator::eligibility
-    pub fn may_use(&self, role: RoleId, owner: RoleId) -> bool {
-        owner == RoleId::ANY || self.lineage(role).any(|own| own == owner)
-    }
-
     /// Turns resources as they were written into typed ones, and adds any new names.
     // RENAME: intern_resources
     pub fn resources(&mut self, spec: &ResourceSpec) -> Resources {

@@ -41,11 +41,11 @@ pub use jobs::Pool;
 pub use messages::{Move, Pane, Reply, Request, Status, ViewOptions, WorkerId};
 pub use narration::LogEntry;
 pub use page::{
-    Action, AdviceAction, AdviceRow, AdviceTable, Check, Checks, Comparison, Destination, Dialog,
-    Direction, FirstDifference, ImportAction, Importing, LayoutAction, LeftTab, Marker, Module,
-    ModulePolicy, OpenScenario, OpenSweep, Outline, Page, Playback, PlaybackAction, Prediction,
-    ReportRuns, Reveal, RightTab, RunClient, SPEEDS, ScenarioAction, Story, StoryAction,
-    SweepAction, SweepProgress, ViewAction,
+    Action, AddressFragment, AdviceAction, AdviceRow, AdviceTable, Check, Checks, Comparison,
+    Destination, Dialog, Direction, FirstDifference, ImportAction, Importing, LayoutAction,
+    LeftTab, Marker, Module, ModulePolicy, OpenScenario, OpenSweep, Outline, Page, Playback,
+    PlaybackAction, Prediction, ReportRuns, Reveal, RightTab, RunClient, SPEEDS, ScenarioAction,
+    Story, StoryAction, SweepAction, SweepProgress, ViewAction,
 };
 pub use session::{Importer, Session};
 

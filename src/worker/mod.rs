@@ -24,7 +24,6 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
-#[cfg(feature = "engine")]
 use crate::import::import;
 use crate::views::{Importer, Reply, Session};
 
@@ -41,7 +40,6 @@ thread_local! {
 }
 
 /// The entry point of the `engine` module, which is built for speed and holds the importer.
-#[cfg(feature = "engine")]
 pub fn start_engine() {
     serve(Some(import));
 }

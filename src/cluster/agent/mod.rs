@@ -92,11 +92,6 @@ impl Agent {
         }
     }
 
-    /// All of its resources, whether or not they are in use.
-    pub fn total(&self) -> &Resources {
-        &self.total
-    }
-
     /// How many status updates it holds, whether in flight or waiting their turn.
     pub fn unacknowledged_updates(&self) -> usize {
         let streams = self.update_streams.unordered();

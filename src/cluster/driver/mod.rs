@@ -206,11 +206,6 @@ impl Driver {
         }
     }
 
-    // REMOVE: use state().is_running()
-    pub fn scheduler(&self) -> Option<&Self> {
-        self.state.is_running().then_some(self)
-    }
-
     /// Whether the timer no longer applies, so that it need not reach the mailbox.
     pub fn is_cancelled(&self, timer: &DriverTimer) -> bool {
         match *timer {

@@ -58,20 +58,6 @@ impl Master {
         live_tasks.map(|task| &task.booking).chain(of_executors)
     }
 
-    // REMOVE: use `used_on` and `offered_on`
-    pub fn holdings_on(
-        &self,
-        agent: AgentId,
-    ) -> impl Iterator<Item = (bool, crate::units::FrameworkId, &Resources)> {
-        let used = self
-            .used_on(agent)
-            .map(|b| (false, b.framework, &b.resources));
-        used.chain(
-            self.offered_on(agent)
-                .map(|o| (true, o.framework, &o.resources)),
-        )
-    }
-
     /// Whether a new booking fits in what the other bookings leave of its agent's total.
     fn has_room_for(&self, booking: &Grant) -> bool {
         let mut free = Resources::clone(&self.agent(booking.agent).description().total);

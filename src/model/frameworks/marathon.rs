@@ -236,8 +236,6 @@ settings! {
         pub scalings: Vec<Scaling>,
     }
     derived {
-        // REMOVE: use scalings
-        pub sizes: Vec<(Time, u64)>,
         /// What each instance needs.
         pub need: ResourceRequest,
         /// The roles whose reservations it may use. `None` means all.
@@ -256,11 +254,6 @@ impl App {
         };
         app.scalings.insert(0, deployment);
         app.scalings.order_by_key(|scaling| scaling.at);
-        app.sizes = app
-            .scalings
-            .iter()
-            .map(|own| (own.at, own.instances))
-            .collect();
         app.need = ResourceRequest {
             scalars: app.resolve_scalars(values, catalog),
             ports: app.ports,

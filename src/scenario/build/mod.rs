@@ -43,16 +43,8 @@ use super::questions::{Expectation, Observed, StoryStep, Sweep};
 use super::settings::{FileSettings, RunSettings, tables};
 use super::typed::{ActorPath, unknown_path_message};
 use super::{Path, Problem, Problems, Scenario, ScenarioOutline};
-use crate::model::{AgentSpec, AllocatorConfig, Costs, FrameworkSpec, SimConfig};
+use crate::model::{AgentSpec, Costs, FrameworkSpec, SimConfig};
 use crate::units::{Catalog, Time};
-
-// REMOVE: use AllocatorConfig::default or AllocatorConfig::for_version
-pub fn allocator_defaults(version: Option<&str>) -> AllocatorConfig {
-    match version.and_then(|text| text.parse().ok()) {
-        Some(version) => AllocatorConfig::for_version(version),
-        None => AllocatorConfig::default(),
-    }
-}
 
 /// One variant of a scenario, fully checked, but with its groups not yet expanded into members.
 pub struct Blueprint {

@@ -77,9 +77,6 @@ fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
     if entry.is_written(StoryStep::COMPARE_WITH) {
         step.compares = true;
     }
-    if step.compares {
-        step.compare = Some(step.compare_with.clone());
-    }
     step
 }
 
@@ -200,7 +197,6 @@ fn observed_framework(entry: &Record, problems: &mut Problems) -> Observed {
     messages.order();
     Observed {
         name: entry.name().into(),
-        offers: messages.iter().map(|own| (own.at, own.count)).collect(),
         messages,
     }
 }

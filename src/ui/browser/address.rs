@@ -4,12 +4,9 @@ use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
 use super::storage;
-use crate::scenario::gallery;
 use crate::scenario::link::Link;
-use crate::views::{Action, OpenScenario, ScenarioAction};
+use crate::views::{Action, AddressFragment, OpenScenario, ScenarioAction};
 
-/// A link with a longer fragment than this stays out of the address bar.
-const MAX_FRAGMENT_BYTES: usize = 30_000;
 /// The address bar shows this in place of a link that is too long or too private for it.
 const PLACEHOLDER: &str = "#unshared";
 
@@ -58,8 +55,7 @@ impl AddressBar {
             Err(_) => None,
         };
 
-        let text = &scenario.editor().draft().text;
-        if scenario.is_edited() && gallery::name_of(text).is_none() {
+        if let Some(text) = scenario.own_work() {
             storage::set_last_edit(text);
         }
     }
@@ -96,12 +92,12 @@ impl HistoryEntry {
         if *text != link.text {
             state.draft = Some(text.clone());
         }
-        let fragment = link.short_fragment();
-        let address = if fragment.len() > MAX_FRAGMENT_BYTES || scenario.is_private() {
-            state.hidden_fragment = Some(fragment);
-            PLACEHOLDER.to_owned()
-        } else {
-            format!("#{fragment}")
+        let address = match scenario.address_fragment(link) {
+            AddressFragment::Shown(fragment) => format!("#{fragment}"),
+            AddressFragment::Hidden(fragment) => {
+                state.hidden_fragment = Some(fragment);
+                PLACEHOLDER.to_owned()
+            }
         };
         Self { address, state }
     }

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::analysis::Finding;
-use crate::analysis::experiment::remedies::{Effect, Grade};
+use crate::analysis::experiment::remedies::effect::{Effect, Grade};
 use crate::engine::Moment;
 use crate::ui::widgets::prose::Prose;
 use crate::ui::widgets::{Dispatch, class_if, link_button, muted};

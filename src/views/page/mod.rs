@@ -49,7 +49,7 @@ pub use comparison::{Comparison, FirstDifference};
 pub use importing::{Destination, ImportAction, Importing};
 pub use layout::{Dialog, LayoutAction, LeftTab, PageLayout, Reveal, RightTab};
 pub use modules::{Module, ModulePolicy};
-pub use open_scenario::{OpenScenario, ScenarioAction};
+pub use open_scenario::{AddressFragment, OpenScenario, ScenarioAction};
 pub use outline::{Marker, Outline};
 pub use playback::{Playback, PlaybackAction, SPEEDS};
 pub use reporting::ReportRuns;

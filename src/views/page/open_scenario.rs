@@ -5,9 +5,20 @@ use std::rc::Rc;
 use super::run_client::RunSpec;
 use crate::import::MARK;
 use crate::scenario::edit::{Edit, EditError};
+use crate::scenario::link::Link;
 use crate::scenario::what_ifs::{self, MovedEdits};
 use crate::scenario::{Document, Draft, gallery};
 use crate::views::editor::{Editor, EntryChange};
+
+/// A link with a longer fragment than this stays out of the address bar.
+const MAX_FRAGMENT_BYTES: usize = 30_000;
+
+/// The part of a link that follows the `#`.
+pub enum AddressFragment {
+    Shown(String),
+    /// It is too long or too private for the address bar.
+    Hidden(String),
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScenarioAction {
@@ -90,6 +101,26 @@ impl OpenScenario {
     /// address bar.
     pub fn is_private(&self) -> bool {
         !self.is_shared && self.editor.valid().text().contains(MARK)
+    }
+
+    /// Returns the fragment of a link to this scenario, and whether the address bar may show it.
+    pub fn address_fragment(&self, link: &Link) -> AddressFragment {
+        let fragment = link.short_fragment();
+        if fragment.len() > MAX_FRAGMENT_BYTES || self.is_private() {
+            AddressFragment::Hidden(fragment)
+        } else {
+            AddressFragment::Shown(fragment)
+        }
+    }
+
+    /// Returns the text in the editor, if it is the user's own work and so must outlive the tab.
+    pub fn own_work(&self) -> Option<&str> {
+        let text = &self.editor.draft().text;
+        if self.is_edited() && gallery::name_of(text).is_none() {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// Returns what should be running: the last valid text, under the selected what-if if that

@@ -1,7 +1,7 @@
 //! Remedies, comparisons and the inspector's explanations.
 
 use super::Tab;
-use crate::analysis::experiment::remedies::Grade;
+use crate::analysis::experiment::remedies::effect::Grade;
 use crate::scenario::FindingKind;
 use crate::scenario::link::Side;
 use crate::views::{Action, AdviceAction, FirstDifference, RunClient};

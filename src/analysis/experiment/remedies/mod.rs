@@ -13,10 +13,10 @@
 //! [`Tactic`](crate::frameworks::Tactic).
 
 mod candidates;
-mod effect;
+pub mod effect;
 
 pub use candidates::remedies_for;
-pub use effect::{Effect, Grade};
+pub use effect::Effect;
 
 use crate::analysis::experiment::trial::Variant;
 

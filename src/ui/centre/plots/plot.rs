@@ -178,13 +178,13 @@ fn click(pointer: Pointer, props: &PlotViewProps, dispatch: &Dispatch) {
         seek(props.time_at(pointer.x));
         return;
     }
-    let Some(reading) = props.chart().read(pointer.x, pointer.y) else {
+    let Some(tooltip) = props.chart().tooltip(pointer.x, pointer.y) else {
         return;
     };
-    if let Some(time) = reading.selects_at {
+    if let Some(time) = tooltip.selects_at {
         seek(time);
     }
-    if let Some(path) = reading.selects {
+    if let Some(path) = tooltip.selects {
         dispatch.send(Action::Select(Some(path.into())));
     }
 }
@@ -209,7 +209,7 @@ fn pointer_overlay(props: &PlotViewProps, pointer: Pointer, pressed_x: Option<f6
 }
 
 fn tooltip(props: &PlotViewProps, pointer: Pointer) -> Html {
-    let Some(reading) = props.chart().read(pointer.x, pointer.y) else {
+    let Some(tooltip) = props.chart().tooltip(pointer.x, pointer.y) else {
         return Html::default();
     };
     let side = if pointer.x > f64::from(props.layout.width) / 2.0 {
@@ -219,13 +219,13 @@ fn tooltip(props: &PlotViewProps, pointer: Pointer) -> Html {
     };
     let style = format!("left:{}px;top:{}px", pointer.window_x, pointer.window_y);
     // The time has one more decimal than the axis shows.
-    let (_, axis_decimals) = props.layout.ticks(&props.data);
+    let axis_decimals = props.layout.axis_decimals(&props.data);
     let time = props.time_at(pointer.x).clock(axis_decimals + 1);
     html! {
         <div class={classes!("tooltip", side)} role="tooltip" {style}>
-            <strong>{ reading.title }<span>{ time }</span></strong>
-            for (colour, line) in reading.lines {
-                <div>{ colour.map(swatch) }{ line }</div>
+            <strong>{ tooltip.title }<span>{ time }</span></strong>
+            for line in tooltip.lines {
+                <div>{ line.colour.map(swatch) }{ line.text }</div>
             }
         </div>
     }
