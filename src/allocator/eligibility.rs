@@ -104,7 +104,7 @@ impl<'a> Eligibility<'a> {
 
     /// The part of `resources` that is unreserved, or reserved for `role` or a role above it.
     pub fn usable_by(self, role: RoleId, resources: &Resources) -> Resources {
-        resources.only(|owner| self.may_use(role, owner))
+        resources.filter_by_role(|owner| self.may_use(role, owner))
     }
 
     /// Whether the GPU rule keeps a framework off an agent altogether.
@@ -198,7 +198,7 @@ impl<'a> Eligibility<'a> {
         let mut reserved_for_another = None;
         for (owner, reservation) in free.reserved() {
             if self.may_use(role, *owner) {
-                resources.add_portion(*owner, reservation);
+                resources.add_set(*owner, reservation);
             } else {
                 reserved_for_another = Some(WithholdReason::Reserved(*owner));
             }

@@ -138,7 +138,7 @@ impl Allocator {
     fn add_filter(&mut self, refused: &Grant, refuse: Duration, now: Time) {
         let mut lasts = refuse.min(self.config.longest_filter);
         if self.config.filter_lasts_an_interval {
-            lasts = lasts.max(self.config.interval);
+            lasts = lasts.max(self.config.allocation_interval);
         }
         let framework = self
             .framework(refused.framework)

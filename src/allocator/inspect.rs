@@ -36,9 +36,9 @@ impl RolePreview {
             framework: framework.id,
             role: self.role,
             share: client.share,
-            count: client.count,
+            allocation_count: client.count,
             role_share: self.share,
-            in_line: framework.is_active && !membership.is_suppressed,
+            is_sorted: framework.is_active && !membership.is_suppressed,
             suppressed: membership.is_suppressed,
         }
     }
@@ -47,8 +47,7 @@ impl RolePreview {
 impl Allocator {
     /// The order in which a run that started now would try the frameworks, with an entry for each
     /// role of each. Suppressed and inactive frameworks, which it would not try, come last.
-    // RENAME: sort_order
-    pub fn line(&self) -> Vec<SorterEntry> {
+    pub fn sort_order(&self) -> Vec<SorterEntry> {
         let mut role_sorter = self.role_sorter.clone();
         role_sorter.set_total(&self.total);
 

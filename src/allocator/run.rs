@@ -10,12 +10,12 @@ use super::Allocator;
 use super::quota::{QuotaBook, Stage};
 use super::sorter::{Counting, Walk};
 use crate::model::{AgentOrder, AllocationLoop, CountRises};
-use crate::protocol::{Decision, Grant, Interest, SkipReason};
+use crate::protocol::{Decision, DecisionInterest, Grant, SkipReason};
 use crate::units::{AgentId, FrameworkId, IdMap, Resources, RoleId, Time};
 
 /// Receives each decision of a run as it is made. Explanations are built from these.
 pub struct DecisionSink<'a> {
-    pub interest: Interest,
+    pub interest: DecisionInterest,
     pub trace: &'a mut dyn FnMut(Decision<'_>),
 }
 
@@ -52,7 +52,7 @@ impl Allocator {
         mut sink: Option<DecisionSink<'_>>,
     ) -> Vec<Grant> {
         if let Some(sink) = &mut sink {
-            (sink.trace)(Decision::Began(&self.line()));
+            (sink.trace)(Decision::Began(&self.sort_order()));
         }
         self.runs += 1;
         self.update_sorter_totals();
@@ -127,7 +127,7 @@ impl AllocationRun<'_, '_> {
             if let Some(sink) = &mut self.sink
                 && let Some(agent) = self.allocator.agent(id)
             {
-                (sink.trace)(Decision::Full {
+                (sink.trace)(Decision::AgentFull {
                     agent: id,
                     holdings: &agent.holdings,
                 });
@@ -143,7 +143,7 @@ impl AllocationRun<'_, '_> {
         let draw = self.allocator.runs * STAGES_PER_RUN + stage_number;
         agents.sort_by_cached_key(|&id| {
             let agent = self.allocator.agent(id)?;
-            Some(agent.rng.for_item(draw).bits())
+            Some(agent.rng.for_item(draw).next_u64())
         });
     }
 
@@ -260,7 +260,7 @@ impl AllocationRun<'_, '_> {
         let Some(why) = self.reason_to_skip(framework, role, agent, offer) else {
             return true;
         };
-        self.trace(Decision::Passed {
+        self.trace(Decision::Skipped {
             agent,
             framework,
             why,
@@ -292,7 +292,7 @@ impl AllocationRun<'_, '_> {
     fn grant(&mut self, grant: Grant) {
         let mut order_before = None;
         if self.wants_sort_orders(grant.agent) {
-            order_before = Some(self.allocator.line());
+            order_before = Some(self.allocator.sort_order());
         }
 
         let unreserved = &grant.resources.unreserved.scalars;
@@ -300,11 +300,11 @@ impl AllocationRun<'_, '_> {
         let counting = self.count_grant(&grant);
         self.allocator.hold(&grant, counting);
 
-        let orders = order_before.map(|before| [before, self.allocator.line()]);
+        let orders = order_before.map(|before| [before, self.allocator.sort_order()]);
         self.trace(Decision::Granted {
             grant: &grant,
             towards_guarantee: self.stage == Stage::Guarantees,
-            lines: orders
+            sort_orders: orders
                 .as_ref()
                 .map(|[before, after]| [before.as_slice(), after.as_slice()]),
         });
@@ -344,7 +344,7 @@ impl AllocationRun<'_, '_> {
     /// Whether the sink wants the sort order around each grant on this agent, which is slow.
     fn wants_sort_orders(&self, agent: AgentId) -> bool {
         let sink = self.sink.as_ref();
-        sink.is_some_and(|sink| sink.interest.opened == Some(agent))
+        sink.is_some_and(|sink| sink.interest.detailed_agent == Some(agent))
     }
 
     fn trace(&mut self, decision: Decision<'_>) {

@@ -27,10 +27,10 @@ pub mod timeline;
 pub mod wording;
 
 pub use diagnose::findings::Finding;
-pub use experiment::expectations::verify;
+pub use experiment::expectations::verify_expectations;
 #[cfg(test)]
 pub use observe::digest::Digest;
 pub use observe::ledger::{Executor, Ledger};
-pub use observe::measures::figure;
+pub use observe::measures::story_figure;
 pub use timeline::outcome::Outcome;
 pub use timeline::{Cursor, StepUnit, Timeline, Window};

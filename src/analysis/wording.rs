@@ -37,7 +37,7 @@ pub fn payload_name(payload: &Payload) -> String {
     match payload {
         Payload::Message(message) => message_name(message),
         // This timer only carries a message that a rate limiter has held back.
-        Payload::Timer(Timer::Master(MasterTimer::Released { message, .. })) => {
+        Payload::Timer(Timer::Master(MasterTimer::Throttled { message, .. })) => {
             master_message_name(message)
         }
         Payload::Timer(_) | Payload::Signal(..) | Payload::ScriptedEvent { .. } => "timer".into(),
@@ -59,15 +59,15 @@ pub fn message_name(message: &Message) -> String {
 fn master_message_name(message: &ToMaster) -> String {
     let name = match message {
         ToMaster::RegisterAgent(..) => "registration",
-        ToMaster::AgentSocketClosed(_) | ToMaster::SocketClosed { .. } => "socket closed",
+        ToMaster::AgentSocketClosed(_) | ToMaster::DriverSocketClosed { .. } => "socket closed",
         ToMaster::AgentUnresponsive(_) => "agent unresponsive",
         ToMaster::Subscribe(_) | ToMaster::FinishSubscribe(_) => "SUBSCRIBE",
         ToMaster::Call(_, call) => call.name(),
         ToMaster::FinishAccept { .. } => "ACCEPT",
         ToMaster::Allocated { grants, .. } => return counted(grants.len() as u64, "grant"),
-        ToMaster::Status { update, .. } => update.state.name(),
+        ToMaster::StatusUpdate { update, .. } => update.state.name(),
         ToMaster::ExecutorExited(_) => "executor exited",
-        ToMaster::Operate(_) => "HTTP request",
+        ToMaster::Operator(_) => "HTTP request",
     };
     name.into()
 }
@@ -95,7 +95,7 @@ fn agent_message_name(message: &ToAgent) -> &'static str {
         ToAgent::Registered { .. } => "registered",
         ToAgent::Ping => "ping",
         ToAgent::RunTask { .. } => "run task",
-        ToAgent::Kill(_) => "kill task",
+        ToAgent::KillTask(_) => "kill task",
         ToAgent::Acknowledged(_) => "acknowledgement",
         ToAgent::UpdateFramework(_) => "update-framework",
         ToAgent::ShutdownFramework(_) => "shut down framework",
@@ -115,9 +115,9 @@ fn driver_message_name(message: &ToDriver) -> String {
         ToDriver::Error { .. } => "error",
         ToDriver::Offers(_, offers) => return counted(offers.len() as u64, "offer"),
         ToDriver::Rescind(..) => "rescind",
-        ToDriver::Status(update) => update.state.name(),
+        ToDriver::StatusUpdate(update) => update.state.name(),
         ToDriver::AgentLost(..) => "agent-lost",
-        ToDriver::Send { call, .. } => call.name(),
+        ToDriver::SendCall { call, .. } => call.name(),
         ToDriver::WorkerConnected(_) => "worker connected",
         ToDriver::WorkerGone(_) => "worker gone",
         ToDriver::Scale { .. } => "scale",
@@ -175,10 +175,10 @@ pub fn cause_words(trigger: AllocationTrigger, scenario: &Scenario) -> String {
 /// What an event does to the `targets` drawn for it, as words that follow "The scenario".
 pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> String {
     let whom = target_words(targets, scenario);
-    let how_long = if event.lasts == Duration::FOREVER {
+    let how_long = if event.duration == Duration::FOREVER {
         String::new()
     } else {
-        format!(" for {}", event.lasts.in_words())
+        format!(" for {}", event.duration.in_words())
     };
     match &event.action {
         EventAction::Pause => format!("pauses {whom}{how_long}"),
@@ -198,7 +198,7 @@ pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> Str
             format!("fails {} of {whom}", counted(*count, "task"))
         }
         EventAction::Request => {
-            let takes = event.lasts.in_words();
+            let takes = event.duration.in_words();
             format!("sends the master a request that takes {takes}")
         }
         EventAction::AddAgents => "adds agents".into(),

@@ -230,8 +230,7 @@ pub(super) fn row_count(plot: Plot, data: &PlotData) -> usize {
 }
 
 /// Returns the heading of a plot.
-// RENAME: plot_title
-pub fn title(plot: Plot) -> String {
+pub fn plot_title(plot: Plot) -> String {
     let title = match plot {
         Plot::Offers => "Offers received",
         Plot::Observed => "Offers in the real log",

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::chart::{LABEL_HEIGHT, draw_placeholder};
 use super::labels::elide_start;
-use super::palette::{ACCENT, ALARM, INK, MUTED, PAPER, Paint, STAGING, WAITING, colour};
+use super::palette::{ACCENT, ALARM, INK, MUTED, PAPER, Paint, STAGING, WAITING, palette_colour};
 use super::pen::{DrawResult, Pen};
 use super::{Chart, Tooltip};
 use crate::analysis::plots::{ExecutorRow, Phase, PlotData, Stretch};
@@ -50,7 +50,7 @@ fn draw_phase<Backend: DrawingBackend>(
     stretch: Stretch<Phase>,
 ) -> DrawResult<Backend> {
     let phase = stretch.value;
-    let Some(fill) = phase_paint(phase, colour(chart.data.executors[row].colour)) else {
+    let Some(fill) = phase_paint(phase, palette_colour(chart.data.executors[row].colour)) else {
         return Ok(());
     };
     let band = chart.band(row);

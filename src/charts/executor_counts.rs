@@ -4,7 +4,7 @@
 
 use plotters::prelude::DrawingBackend;
 
-use super::palette::{INK, MUTED, colour};
+use super::palette::{INK, MUTED, palette_colour};
 use super::pen::{DrawResult, Pen};
 use super::{Chart, Tooltip};
 use crate::analysis::plots::{FrameworkRow, PlotData};
@@ -29,7 +29,7 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawR
         }
         outline.push((layout.x_of_column(chart.data.filled), band.bottom));
         outline.push((layout.left, band.bottom));
-        pen.polygon(outline, colour(row.colour))?;
+        pen.polygon(outline, palette_colour(row.colour))?;
 
         if labelled.contains(&index) {
             chart.draw_row_name(pen, index, &row.label(), MUTED)?;

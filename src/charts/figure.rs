@@ -7,9 +7,9 @@ use super::palette::{INK, MUTED, PAPER, Theme};
 use super::pen::{DrawResult, Pen};
 use super::{
     AXIS_HEIGHT, Chart, HeightRange, Layout, Legend, LegendEntry, SequenceChart, Swatch,
-    SweepChart, draw_axis, title,
+    SweepChart, draw_axis, plot_title,
 };
-use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::sweep::SweepResults;
 use crate::analysis::plots::PlotData;
 use crate::analysis::timeline::sequence::Sequence;
 use crate::scenario::Plot;
@@ -40,7 +40,7 @@ pub enum Figure<'a> {
         peer: Option<&'a PlotData>,
     },
     Sequence(&'a Sequence),
-    Sweep(&'a Results),
+    Sweep(&'a SweepResults),
 }
 
 impl Figure<'_> {
@@ -50,8 +50,8 @@ impl Figure<'_> {
     /// Returns the title that the figure shows.
     pub fn title(&self) -> String {
         match self {
-            Self::Plot { plot, .. } => title(*plot),
-            Self::Sequence(_) => title(Plot::Sequence),
+            Self::Plot { plot, .. } => plot_title(*plot),
+            Self::Sequence(_) => plot_title(Plot::Sequence),
             Self::Sweep(results) => format!("Sweep: {}", results.subject()),
         }
     }

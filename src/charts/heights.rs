@@ -48,8 +48,7 @@ impl HeightRange {
 
 /// Returns a height for each plot. They share `room` evenly, and what one cannot use goes to the
 /// others. If even their least heights do not fit, the result adds up to more than `room`.
-// RENAME: share_heights
-pub fn heights(plots: &[Plot], data: &PlotData, room: i32) -> Vec<i32> {
+pub fn share_heights(plots: &[Plot], data: &PlotData, room: i32) -> Vec<i32> {
     let range_of = |index: usize| HeightRange::new(plots[index], data);
     let mut shortest_first: Vec<usize> = (0..plots.len()).collect();
     shortest_first.order_by_key(|&index| range_of(index).max);

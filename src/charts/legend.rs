@@ -1,7 +1,7 @@
 //! What the colours in each plot mean. The page shows this as HTML, and a figure draws it.
 
-use super::palette::{ALARM, GRID, INK, MUTED, PRIMARY, Paint, STAGING, WAITING, colour};
-use crate::analysis::plots::{COLOURS, Phase, PlotData};
+use super::palette::{ALARM, GRID, INK, MUTED, PRIMARY, Paint, STAGING, WAITING, palette_colour};
+use crate::analysis::plots::{PALETTE_SIZE, Phase, PlotData};
 use crate::scenario::Plot;
 
 /// The strength of the swatch that stands for the paler marks of a plot.
@@ -72,7 +72,7 @@ impl Legend {
 
 fn offer_entries(data: &PlotData) -> Vec<LegendEntry> {
     let first = data.frameworks.first();
-    let paint = first.map_or(PRIMARY, |row| colour(row.colour));
+    let paint = first.map_or(PRIMARY, |row| palette_colour(row.colour));
     vec![
         Swatch::Block.entry(paint, "accepted"),
         Swatch::Block.entry(paint.tint(PALE), "declined or held"),
@@ -83,8 +83,11 @@ fn offer_entries(data: &PlotData) -> Vec<LegendEntry> {
 
 /// The palette's last colour is passed over, because it is a grey that would pass for staging.
 fn executor_colour(data: &PlotData) -> Paint {
-    let first = data.executors.iter().find(|row| row.colour != COLOURS - 1);
-    first.map_or(PRIMARY, |row| colour(row.colour))
+    let first = data
+        .executors
+        .iter()
+        .find(|row| row.colour != PALETTE_SIZE - 1);
+    first.map_or(PRIMARY, |row| palette_colour(row.colour))
 }
 
 /// Ghosts and strays are explained only if there are any.

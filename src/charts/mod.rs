@@ -45,14 +45,14 @@ mod tooltip;
 mod trends;
 
 pub use axis::{AXIS_HEIGHT, Layout, draw_axis};
-pub use chart::{Chart, title};
+pub use chart::{Chart, plot_title};
 pub use figure::Figure;
 pub use folding::{fold_executors, fold_frameworks};
-pub use heights::{HeightRange, heights};
+pub use heights::{HeightRange, share_heights};
 pub use legend::{Legend, LegendEntry, Swatch};
-pub use palette::{Theme, colour};
+pub use palette::{Theme, palette_colour};
 pub use pen::Pen;
 pub use sequence::SequenceChart;
 pub use sweep::SweepChart;
-pub use tables::{sequence_table, table};
+pub use tables::{plot_table, sequence_table};
 pub use tooltip::Tooltip;

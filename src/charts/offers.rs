@@ -6,7 +6,7 @@
 use plotters::prelude::DrawingBackend;
 
 use super::chart::{Band, draw_placeholder};
-use super::palette::{ACCENT, ALARM, INK, MUTED, Paint, WAITING, colour};
+use super::palette::{ACCENT, ALARM, INK, MUTED, Paint, WAITING, palette_colour};
 use super::pen::{DrawResult, Pen};
 use super::{Chart, Tooltip};
 use crate::analysis::plots::{COLUMNS, FrameworkRow, OfferMark, PlotData};
@@ -121,7 +121,7 @@ fn draw_marks<Backend: DrawingBackend>(
     let layers = [
         Layer {
             has_fate: |mark| mark.declined > 0 || mark.outstanding() > 0,
-            paint: colour(row.colour).tint(0.6),
+            paint: palette_colour(row.colour).tint(0.6),
             min_width,
         },
         Layer {
@@ -131,7 +131,7 @@ fn draw_marks<Backend: DrawingBackend>(
         },
         Layer {
             has_fate: |mark| mark.accepted > 0,
-            paint: colour(row.colour),
+            paint: palette_colour(row.colour),
             min_width: MIN_ACCEPTED_WIDTH,
         },
     ];
@@ -190,7 +190,11 @@ fn draw_total_bar<Backend: DrawingBackend>(
         return Ok(());
     }
     let left = layout.right + TOTAL_BAR_INSET;
-    pen.rect(left..left + length, band.pixels(), colour(row.colour))
+    pen.rect(
+        left..left + length,
+        band.pixels(),
+        palette_colour(row.colour),
+    )
 }
 
 pub fn tooltip(chart: &Chart, row: usize, column: u32) -> Option<Tooltip> {

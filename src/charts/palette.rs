@@ -2,7 +2,7 @@
 
 use plotters::style::RGBColor;
 
-use crate::analysis::plots::COLOURS;
+use crate::analysis::plots::PALETTE_SIZE;
 
 /// Whether the plots are drawn on light paper or on dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Paint {
 }
 
 /// Okabe and Ito's colours come first, since they stay apart under colour blindness.
-const PALETTE: [Paint; COLOURS] = [
+const PALETTE: [Paint; PALETTE_SIZE] = [
     Paint::new(0x0072B2, 0x3D9BDB),
     Paint::new(0xE69F00, 0xE69F00),
     Paint::new(0x009E73, 0x1DB589),
@@ -61,9 +61,8 @@ pub const ALLOCATOR: Paint = Paint::new(0x8A94A6, 0x8A94A6);
 pub const AGENTS: Paint = Paint::new(0xB09A7A, 0xB09A7A);
 
 /// Returns the colour with this index into the palette.
-// RENAME: palette_colour
-pub fn colour(index: usize) -> Paint {
-    PALETTE[index % COLOURS]
+pub fn palette_colour(index: usize) -> Paint {
+    PALETTE[index % PALETTE_SIZE]
 }
 
 impl Paint {

@@ -6,7 +6,7 @@ use super::chart::Band;
 use super::graph::{Coord, Graph, Scale};
 use super::palette::{GRID, MUTED, PRIMARY};
 use super::pen::{DrawResult, Pen};
-use super::{Chart, Tooltip, title};
+use super::{Chart, Tooltip, plot_title};
 use crate::analysis::plots::{PlotData, ResourceSeries};
 use crate::scenario::Plot;
 use crate::units::text::{decimal, grouped};
@@ -66,7 +66,7 @@ fn outline(values: &[f32], lift: f64) -> Vec<Coord> {
 /// Returns `None` in a column that has not been computed.
 pub fn tooltip(data: &PlotData, column: u32) -> Option<Tooltip> {
     let column = column as usize;
-    let mut tooltip = Tooltip::new(title(Plot::Resources));
+    let mut tooltip = Tooltip::new(plot_title(Plot::Resources));
     for series in &data.resources {
         let used = format_amount(series, *series.used.get(column)?);
         let offered = format_amount(series, *series.offered.get(column)?);

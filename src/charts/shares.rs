@@ -4,7 +4,7 @@ use plotters::prelude::DrawingBackend;
 
 use super::chart::Band;
 use super::graph::{Graph, Scale, push_step};
-use super::palette::colour;
+use super::palette::palette_colour;
 use super::pen::{DrawResult, Pen, Pixel};
 use super::{Chart, Tooltip};
 use crate::analysis::plots::{FrameworkRow, PlotData};
@@ -87,7 +87,7 @@ fn draw_share<Backend: DrawingBackend>(
     for share in row.share.stretches(data.filled) {
         push_step(&mut points, share, f64::from(share.value) + nudge);
     }
-    graph.line(points, colour(row.colour), LINE_WIDTH)
+    graph.line(points, palette_colour(row.colour), LINE_WIDTH)
 }
 
 /// The dashes are separate marks, because an ideal share may change in every column, and a dashed
@@ -104,7 +104,7 @@ fn draw_ideal_share<Backend: DrawingBackend>(
         let column = layout.column_at(x);
         let ideal = row.ideal_share.at(column as u32).unwrap_or(0.0);
         if ideal > 0.0 && column < f64::from(chart.data.filled) {
-            graph.mark((column, ideal.into()), DASH, colour(row.colour))?;
+            graph.mark((column, ideal.into()), DASH, palette_colour(row.colour))?;
         }
     }
     Ok(())
@@ -123,7 +123,7 @@ fn draw_keys<Backend: DrawingBackend>(
         if y >= chart.height - KEY_BOTTOM_CLEARANCE {
             break;
         }
-        chart.draw_line_key(pen, &entry.row.label(), y, colour(entry.row.colour))?;
+        chart.draw_line_key(pen, &entry.row.label(), y, palette_colour(entry.row.colour))?;
         first_free_y = y + KEY_SPACING;
     }
     Ok(())

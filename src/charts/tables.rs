@@ -13,8 +13,7 @@ use crate::units::text::decimal;
 ///
 /// The plots of offers, and of single executors, give a row for each of their own rows. The others
 /// give a row for the last of every `step` columns of time.
-// RENAME: plot_table
-pub fn table(plot: Plot, data: &PlotData, step: usize) -> Table {
+pub fn plot_table(plot: Plot, data: &PlotData, step: usize) -> Table {
     let series = match plot {
         Plot::Offers => return offer_table(data),
         Plot::Observed => return observed_table(data),

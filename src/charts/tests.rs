@@ -6,7 +6,7 @@ use super::chart::Band;
 use super::graph::{Graph, Scale};
 use super::{Chart, Figure, Layout, Pen, SweepChart, Theme, fold_executors};
 use crate::analysis::Timeline;
-use crate::analysis::experiment::sweep::Plan;
+use crate::analysis::experiment::sweep::SweepPlan;
 use crate::analysis::plots::{COLUMNS, PlotData};
 use crate::scenario::{Document, Plot, Scenario, gallery};
 use crate::units::Time;
@@ -139,7 +139,7 @@ fn a_heat_map_with_no_runs_yet_draws_and_finds_its_cells() {
         second_values = "1, 2"
     "#;
     let sweep = scenario(text).sweeps[0].clone();
-    let plan = Plan::new(sweep, &Document::parse(text).unwrap()).unwrap();
+    let plan = SweepPlan::new(sweep, &Document::parse(text).unwrap()).unwrap();
     let results = plan.results(|_| None);
     assert!(Figure::Sweep(&results).svg().contains("duration"));
 

@@ -8,9 +8,9 @@ use plotters::style::text_anchor::HPos;
 
 use super::chart::{Band, LABEL_HEIGHT, draw_placeholder};
 use super::graph::{Coord, Graph, Scale, push_step};
-use super::palette::{AGENTS, ALLOCATOR, INK, MUTED, PRIMARY, Paint, colour};
+use super::palette::{AGENTS, ALLOCATOR, INK, MUTED, PRIMARY, Paint, palette_colour};
 use super::pen::{DrawResult, Pen, Pixel};
-use super::{Chart, Layout, Tooltip, title};
+use super::{Chart, Layout, Tooltip, plot_title};
 use crate::analysis::plots::trends::{Line, NO_SAMPLE, Panel, Unit, is_sample};
 use crate::analysis::plots::{COLUMNS, Steps};
 use crate::scenario::Plot;
@@ -189,7 +189,7 @@ fn outline(steps: &Steps<f32>, end: u32, min_visible: f64) -> Vec<Coord> {
 
 fn line_paint(line: &Line) -> Paint {
     if let Some(index) = line.colour {
-        return colour(index);
+        return palette_colour(index);
     }
     match line.name.as_str() {
         Line::ALLOCATOR => ALLOCATOR,
@@ -207,7 +207,7 @@ pub fn tooltip(chart: &Chart, row: usize, column: u32) -> Option<Tooltip> {
     }
     let mut tooltip = match panels {
         [only] if !only.title.is_empty() => Tooltip::new(&only.title),
-        _ => Tooltip::new(title(chart.plot)),
+        _ => Tooltip::new(plot_title(chart.plot)),
     };
     for panel in panels {
         for line in &panel.lines {

@@ -28,7 +28,7 @@ pub fn explain(arguments: &ExplainArguments, output: &mut Output) -> CommandResu
     while !timeline.has_ended() && timeline.reached() <= time {
         timeline.advance(EVENTS_PER_SLICE);
     }
-    if let Some(notice) = timeline.run.stop_notice() {
+    if let Some(notice) = timeline.recorder.stop_notice() {
         eprintln!("note: {notice}");
     }
 
@@ -44,7 +44,9 @@ pub fn explain(arguments: &ExplainArguments, output: &mut Output) -> CommandResu
 /// Prints each finding, and then simulates its remedies and prints them with the best first.
 pub fn advise(variant: &VariantArguments, output: &mut Output) -> CommandResult {
     let (input, scenario) = variant.open()?;
-    let before = Outcome::of(scenario.clone(), &mut ()).run.summary();
+    let before = Outcome::simulate(scenario.clone(), &mut ())
+        .recorder
+        .summary();
     if let Some(notice) = &before.stop_notice {
         eprintln!("note: {notice}");
     }
@@ -64,7 +66,7 @@ pub fn advise(variant: &VariantArguments, output: &mut Output) -> CommandResult 
             // The user's own `--set` comes first, so that the remedy can override it.
             remedied.assignments = [variant.assignments.clone(), remedied.assignments].concat();
             let after = Trial::run(&input.document, &remedied);
-            (remedy, Effect::of(finding, &before, &after))
+            (remedy, Effect::new(finding, &before, &after))
         });
         tried.sort_by_key(|(_, effect)| effect.rank());
         for (remedy, effect) in &tried {
@@ -77,7 +79,10 @@ pub fn advise(variant: &VariantArguments, output: &mut Output) -> CommandResult 
 
 fn print_remedy(remedy: &Remedy, effect: &Effect, output: &mut Output) {
     let grade = effect.grade.name();
-    output.line(&format!("  {grade:<9}  {}. {}", remedy.title, effect.words));
+    output.line(&format!(
+        "  {grade:<9}  {}. {}",
+        remedy.title, effect.description
+    ));
     for harm in &effect.harms {
         output.line(&format!("{REMEDY_INDENT}Harm: {harm}"));
     }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::CommandResult;
 use crate::analysis::experiment::parallel;
-use crate::analysis::experiment::trial::{Summary, Trial, Variant};
+use crate::analysis::experiment::trial::{RunSummary, Trial, Variant};
 use crate::scenario::Document;
 use crate::units::text::join;
 
 /// The summaries of the variants, in their order. A terminal is shown the progress.
-pub fn run_all(document: &Document, variants: &[Variant]) -> CommandResult<Vec<Summary>> {
+pub fn run_all(document: &Document, variants: &[Variant]) -> CommandResult<Vec<RunSummary>> {
     // A bad value in the last variant should not be found only after all the others have run.
     for variant in variants {
         validate(document, variant)?;
@@ -29,7 +29,7 @@ pub fn run_all(document: &Document, variants: &[Variant]) -> CommandResult<Vec<S
     if shows_progress {
         eprintln!();
     }
-    let summaries: Result<Vec<Summary>, _> = results.into_iter().collect();
+    let summaries: Result<Vec<RunSummary>, _> = results.into_iter().collect();
     Ok(summaries?)
 }
 

@@ -3,7 +3,7 @@
 use super::arguments::CheckArguments;
 use super::input::Input;
 use super::{CommandResult, Output, Status, status_of};
-use crate::analysis::verify;
+use crate::analysis::verify_expectations;
 use crate::units::text::counted;
 
 /// Checks every scenario, even after a bad one, and gives the worst of their statuses.
@@ -20,8 +20,8 @@ fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> Com
     let input = Input::open(argument)?;
     // This prints the scenario's notes, and refuses a bad `--set` even if nothing is expected.
     input.scenario(None, assignments)?;
-    let verdicts =
-        verify(&input.document, assignments).map_err(|problems| input.errors(&problems))?;
+    let verdicts = verify_expectations(&input.document, assignments)
+        .map_err(|problems| input.errors(&problems))?;
 
     for verdict in &verdicts {
         let mark = if verdict.passed() { "ok  " } else { "FAIL" };

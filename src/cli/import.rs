@@ -8,7 +8,7 @@ use crate::import::{self, Options};
 pub fn import(arguments: &ImportArguments, output: &mut Output) -> CommandResult {
     let mut files = Vec::new();
     for argument in &arguments.files {
-        files.push(input::read_bytes(argument)?);
+        files.push(input::read_file(argument)?);
     }
     let options = Options {
         base: None,

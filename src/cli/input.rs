@@ -128,7 +128,7 @@ pub struct CleanFile {
 
 /// Reads and cleans a file, and prints what the cleaning has changed to standard error.
 pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
-    let file = read_bytes(argument)?;
+    let file = read_file(argument)?;
     let cleaned = paste::clean(file.text()).map_err(|error| format!("{}: {error}", file.name))?;
     for note in &cleaned.notes {
         eprintln!("note: {}: {note}", file.name);
@@ -140,8 +140,7 @@ pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
 }
 
 /// Reads and decodes a file or standard input. The importer does its own cleaning.
-// RENAME: read_file
-pub fn read_bytes(argument: &str) -> Result<File, String> {
+pub fn read_file(argument: &str) -> Result<File, String> {
     let name = if argument == STANDARD_INPUT {
         "standard input"
     } else {
@@ -160,7 +159,7 @@ pub fn read_bytes(argument: &str) -> Result<File, String> {
     // A pipe has no size, so one byte more than the limit is read to see whether it goes on.
     let mut bytes = Vec::new();
     source
-        .take(File::MAX + 1)
+        .take(File::MAX_BYTES + 1)
         .read_to_end(&mut bytes)
         .map_err(unreadable)?;
     check_size(bytes.len() as u64)?;

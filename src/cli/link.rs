@@ -10,7 +10,7 @@ pub fn link(variant: &VariantArguments, base: &str, output: &mut Output) -> Comm
     let what_if = scenario.what_if.clone();
     let document = input.with_assignments(what_if.as_deref(), &variant.assignments)?;
     // The link carries the digest, so that whoever opens it can tell if they get another result.
-    let digest = Outcome::of(scenario, &mut ()).run.digest();
+    let digest = Outcome::simulate(scenario, &mut ()).recorder.digest();
     let link = Link {
         text: document.text().into(),
         view: View {

@@ -7,7 +7,7 @@ use super::batch::run_all;
 use super::input::Input;
 use super::sweep::named_sweep;
 use super::{CommandResult, Output, Status};
-use crate::analysis::experiment::sweep::Plan;
+use crate::analysis::experiment::sweep::SweepPlan;
 use crate::export::Report;
 use crate::scenario::link::{Link, Side, View};
 use crate::scenario::{Document, Path, Plot, Scenario};
@@ -31,7 +31,7 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> CommandResult
         let as_written = document
             .scenario(what_if, &[])
             .map_err(|problems| input.errors(&problems))?;
-        plan = Some(Plan::new(named_sweep(name, &as_written)?, &document)?);
+        plan = Some(SweepPlan::new(named_sweep(name, &as_written)?, &document)?);
     }
 
     let summaries = run_all(&document, &variants)?;
@@ -116,7 +116,7 @@ fn what_ifs_to_report(
     let mut what_ifs = if let Some(other) = &view.compare
         && chosen == view.what_if
     {
-        let other = Side::from(other.clone());
+        let other = other.clone();
         vec![chosen, other.what_if().map(String::from)]
     } else if chosen.is_some() {
         vec![None, chosen]

@@ -18,9 +18,9 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
     let outcome = if let Some(path) = logged_path {
         let actor = find_actor(path, &scenario)?;
         let mut log = log_of(actor, &scenario, |_, line| output.line(line));
-        Outcome::of(scenario.clone(), &mut *log)
+        Outcome::simulate(scenario.clone(), &mut *log)
     } else {
-        Outcome::of(scenario.clone(), &mut ())
+        Outcome::simulate(scenario.clone(), &mut ())
     };
     if arguments.json {
         output.line(&format!("{:#}", export::json(&outcome)));
@@ -29,14 +29,14 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
     }
     output.flush();
 
-    if let Some(notice) = outcome.run.stop_notice() {
+    if let Some(notice) = outcome.recorder.stop_notice() {
         eprintln!("note: {notice}");
     }
     let is_senders_variant =
         scenario.what_if == input.view.what_if && arguments.variant.assignments.is_empty();
     if is_senders_variant
         && let Some(senders_digest) = &input.view.digest
-        && *senders_digest != outcome.run.digest()
+        && *senders_digest != outcome.recorder.digest()
     {
         eprintln!(
             "note: The link's digest is {senders_digest}. \

@@ -6,7 +6,7 @@ use super::arguments::SweepArguments;
 use super::batch::run_all;
 use super::input::Input;
 use super::{CommandResult, Output, Status};
-use crate::analysis::experiment::sweep::Plan;
+use crate::analysis::experiment::sweep::SweepPlan;
 use crate::export::csv;
 use crate::scenario::questions::{Measurement, Sweep};
 use crate::scenario::{Assignment, Measure, Path, Scenario, split_list};
@@ -16,7 +16,7 @@ use crate::units::text::suggest;
 pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> CommandResult {
     let (input, scenario) = arguments.variant.open()?;
     let sweep = chosen_sweep(arguments, &input, &scenario)?;
-    let plan = Plan::new(sweep, &input.document)?;
+    let plan = SweepPlan::new(sweep, &input.document)?;
 
     // To rayon, no threads means one for each core.
     let threads = arguments.threads.map_or(0, usize::from);
@@ -69,7 +69,7 @@ fn chosen_sweep(
         .assignments
         .extend_from_slice(&arguments.variant.assignments);
     if let Some(measure) = &arguments.measure {
-        sweep.measured = Some(parse_measurement(measure, arguments.of.as_deref())?);
+        sweep.measurement = Some(parse_measurement(measure, arguments.of.as_deref())?);
     }
     Ok(sweep)
 }

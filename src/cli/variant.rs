@@ -44,7 +44,7 @@ pub fn find_actor(text: &str, scenario: &Scenario) -> CommandResult<Actor> {
     } else {
         &as_path
     };
-    Err(scenario.nobody_at(meant).into())
+    Err(scenario.unknown_actor_message(meant).into())
 }
 
 /// The time that `--at` gives, or the end of the run if it gives none.

@@ -232,7 +232,7 @@ impl AllocatorActor {
             cause,
             agents,
             grants: grants.len(),
-            is_full: pending.covers_all_agents,
+            covers_all_agents: pending.covers_all_agents,
         });
         if !grants.is_empty() {
             effects.send(Message::Master(ToMaster::Allocated {
@@ -244,14 +244,14 @@ impl AllocatorActor {
             self.report_filters(config, effects);
             // The wait starts when the run ends, so the period is a little over the interval.
             let tick = Timer::Allocator(AllocatorTimer::Tick);
-            effects.set_timer(config.allocator.interval, tick);
+            effects.set_timer(config.allocator.allocation_interval, tick);
         }
     }
 
     /// Runs the allocator, and reports its decisions as facts if an observer wants them.
     fn allocate(&mut self, only: Option<&[AgentId]>, effects: &mut Effects) -> Vec<Grant> {
         let now = effects.now;
-        let Some(interest) = effects.interest() else {
+        let Some(interest) = effects.decision_interest() else {
             return self.core.allocate(only, now, None);
         };
         let sink = DecisionSink {

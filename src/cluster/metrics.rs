@@ -106,7 +106,7 @@ impl EventQueueCounts {
                 counts.dispatches += 1;
                 continue;
             };
-            if let Message::Master(ToMaster::Operate(OperatorCall::Request(_))) = message {
+            if let Message::Master(ToMaster::Operator(OperatorCall::Request(_))) = message {
                 counts.http_requests += 1;
             } else if message.kind().is_some() && !envelope.is_scheduled {
                 counts.messages += 1;

@@ -95,7 +95,7 @@ impl Cluster {
     /// schedulers, and each in natural order of name.
     pub fn opening_timers(config: &SimConfig) -> Vec<(Time, Payload)> {
         let tick = Payload::Timer(Timer::Allocator(AllocatorTimer::Tick));
-        let mut timers = vec![(Time::ZERO + config.allocator.interval, tick)];
+        let mut timers = vec![(Time::ZERO + config.allocator.allocation_interval, tick)];
         for agent in config.agent_ids() {
             let start = Payload::Timer(Timer::Agent(agent, AgentTimer::Start));
             timers.push((config.agent(agent).start, start));
@@ -198,7 +198,7 @@ impl Cluster {
     fn elect_master(&mut self, config: &SimConfig, effects: &mut Effects) {
         let term = self.master.boot(config, effects);
         let tick = Timer::Allocator(AllocatorTimer::Tick);
-        effects.set_timer(config.allocator.interval, tick);
+        effects.set_timer(config.allocator.allocation_interval, tick);
         self.announce_leader(Some(term), config, effects);
     }
 

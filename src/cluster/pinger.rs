@@ -82,7 +82,7 @@ impl Pinger {
     fn ping_or_give_up(&mut self, agent: AgentId, config: &SimConfig, effects: &mut Effects) {
         let now = effects.now;
         let watch = self.watches.get_mut(&agent).expect("the agent is watched");
-        if watch.unanswered >= config.master.max_ping_timeouts && watch.removal.is_none() {
+        if watch.unanswered >= config.master.max_agent_ping_timeouts && watch.removal.is_none() {
             let turn = self.next_removal.max(now);
             watch.removal = Some(turn);
             self.next_removal = turn + config.master.agent_removal_rate_limit;
@@ -97,7 +97,7 @@ impl Pinger {
 
         watch.unanswered += 1;
         effects.send(Message::Agent(agent, ToAgent::Ping));
-        let wait = config.master.ping_timeout.min(removal - now);
+        let wait = config.master.agent_ping_timeout.min(removal - now);
         let timer = PingerTimer::Timeout {
             agent,
             round: watch.round,

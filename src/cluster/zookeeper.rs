@@ -26,8 +26,7 @@ impl ZooKeeper {
     }
 
     /// An id that no framework has had, as from `Master::newFrameworkId`.
-    // RENAME: new_framework_id
-    pub fn new_framework(&mut self, scheduler: SchedulerId) -> FrameworkId {
+    pub fn new_framework_id(&mut self, scheduler: SchedulerId) -> FrameworkId {
         let number = self.next_framework_number;
         self.next_framework_number += 1;
         FrameworkId { number, scheduler }

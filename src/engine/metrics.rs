@@ -42,8 +42,7 @@ struct GaugeAnswer {
 
 impl Simulation {
     /// The master's metrics, as if no actor were ever busy.
-    // RENAME: master_metrics
-    pub fn metrics(&self, now: Time) -> Metrics {
+    pub fn master_metrics(&self, now: Time) -> Metrics {
         let endpoint = self.cluster.master_endpoint(&self.config);
         let mut metrics = endpoint.counters;
         for actor in endpoint.actors {

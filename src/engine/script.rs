@@ -43,7 +43,7 @@ impl Simulation {
         };
         observer.fact(now, &fact);
 
-        let until = now + event.lasts;
+        let until = now + event.duration;
         match &event.action {
             EventAction::Pause => self.pause(&targets, until, now),
             EventAction::Slow(_) | EventAction::Partition => {
@@ -55,7 +55,7 @@ impl Simulation {
             EventAction::Interfere(_) => self.faults.begin(index, targets, until, rng, now),
             EventAction::Heal => self.heal(&targets, now),
             &EventAction::Crash(how) => {
-                let down_for = event.lasts;
+                let down_for = event.duration;
                 for &actor in targets.iter() {
                     self.inject(Payload::Signal(actor, Signal::Crash { how, down_for }), now);
                 }
@@ -70,11 +70,11 @@ impl Simulation {
                 self.fail_tasks(&tasks, now);
             }
             EventAction::Request => {
-                self.inject(operator_call(OperatorCall::Request(event.lasts)), now);
+                self.inject(operator_call(OperatorCall::Request(event.duration)), now);
             }
             // The new agents are among the scenario's already, each with its own time to start.
             EventAction::AddAgents => {}
-            EventAction::Drain => self.drain(&targets, event.lasts, now),
+            EventAction::Drain => self.drain(&targets, event.duration, now),
             EventAction::ChangeRole(role, change) => {
                 let call = OperatorCall::ChangeRole(*role, change.clone());
                 self.inject(operator_call(call), now);
@@ -179,5 +179,5 @@ impl Simulation {
 }
 
 fn operator_call(call: OperatorCall) -> Payload {
-    Payload::Message(Message::Master(ToMaster::Operate(call)))
+    Payload::Message(Message::Master(ToMaster::Operator(call)))
 }

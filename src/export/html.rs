@@ -1,7 +1,7 @@
 //! The report as one HTML page, with no script and nothing to fetch.
 
 use super::report::{Report, ReportedRun};
-use crate::analysis::experiment::table::{Figures, Table};
+use crate::analysis::experiment::table::{NumberFormat, Table};
 use crate::analysis::plots::PlotData;
 use crate::charts::{Figure, fold_executors, fold_frameworks};
 use crate::scenario::Plot;
@@ -75,7 +75,7 @@ impl Report<'_> {
         html += &section(
             "Comparison, by framework",
             OF_FIGURES,
-            &self.scores(Figures::InWords),
+            &self.scores(NumberFormat::InWords),
         );
         html += "<h2>Plots</h2>\n";
         html += &self.html_plots();
@@ -138,7 +138,7 @@ fn section(heading: &str, class: &str, table: &Table) -> String {
     if table.rows.is_empty() {
         return String::new();
     }
-    let head = elements("th", &table.head);
+    let head = elements("th", &table.headings);
     let mut rows = String::new();
     for row in &table.rows {
         rows += &format!("<tr>{}</tr>\n", elements("td", row));

@@ -9,7 +9,7 @@ use crate::units::{AgentId, Catalog, ExecutorId, Quantities, ResourceKind, Sched
 
 /// Describes the end of a run. `docs/command-line.md` says what each key means.
 pub fn json(outcome: &Outcome) -> Value {
-    let run = &outcome.run;
+    let run = &outcome.recorder;
     let ledger = &run.ledger;
     let scenario = &ledger.scenario;
     let agents: Value = scenario.agent_ids().map(|id| agent(id, ledger)).collect();
@@ -72,7 +72,7 @@ fn agent(id: AgentId, ledger: &Ledger) -> Value {
 
 fn framework(id: SchedulerId, ledger: &Ledger) -> Value {
     let framework = ledger.scenario.framework(id);
-    let totals = ledger.tally(id);
+    let totals = ledger.framework(id);
     json!({
         "name": framework.name,
         "kind": framework.spec.kind.name(),
@@ -99,7 +99,7 @@ fn framework(id: SchedulerId, ledger: &Ledger) -> Value {
 
 /// The live executors, and then those that have ended.
 fn executors(outcome: &Outcome) -> Vec<Value> {
-    let ledger = &outcome.run.ledger;
+    let ledger = &outcome.recorder.ledger;
     let mut executors = Vec::new();
     for (id, live) in ledger.executors.iter() {
         executors.push(executor(*id, live, None, &ledger.scenario));
@@ -146,8 +146,8 @@ fn finding(finding: &Finding) -> Value {
 
 /// The master's metrics, with those of the scheduler drivers added up over all frameworks.
 fn metrics(outcome: &Outcome) -> Map<String, Value> {
-    let run = &outcome.run;
-    let mut metrics = run.simulation.metrics(run.ledger.now);
+    let run = &outcome.recorder;
+    let mut metrics = run.simulation.master_metrics(run.ledger.now);
     for scheduler in run.ledger.scenario.scheduler_ids() {
         for (key, value) in run.simulation.driver_metrics(scheduler) {
             *metrics.entry(key).or_default() += value;

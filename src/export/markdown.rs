@@ -1,7 +1,7 @@
 //! The report in brief, as Markdown for a pull request.
 
 use super::report::Report;
-use crate::analysis::experiment::table::{Figures, Table};
+use crate::analysis::experiment::table::{NumberFormat, Table};
 use crate::units::text::{grouped, join};
 
 const MAX_ROWS: usize = 24;
@@ -15,7 +15,7 @@ impl Report<'_> {
         text += &section("Outcome", &self.outcomes());
         text += &section("Settings that differ", &self.differences());
         text += &section("Findings", &self.findings());
-        text += &section("By framework", &self.scores(Figures::InWords));
+        text += &section("By framework", &self.scores(NumberFormat::InWords));
 
         let mut notes = self.warnings();
         if let Some(results) = self.sweep {
@@ -56,8 +56,8 @@ fn section(heading: &str, table: &Table) -> String {
         return String::new();
     }
     let mut text = format!("\n**{heading}**\n\n");
-    text += &table_row(&table.head);
-    text += &"|---".repeat(table.head.len());
+    text += &table_row(&table.headings);
+    text += &"|---".repeat(table.headings.len());
     text += "|\n";
     for row in table.rows.iter().take(MAX_ROWS) {
         text += &table_row(row);

@@ -1,9 +1,9 @@
 //! What a design review is handed, whatever its format.
 
 use super::assumptions::assumptions;
-use crate::analysis::experiment::sweep::Results;
-use crate::analysis::experiment::table::{Figures, Table};
-use crate::analysis::experiment::trial::{Summary, Variant};
+use crate::analysis::experiment::sweep::SweepResults;
+use crate::analysis::experiment::table::{NumberFormat, Table};
+use crate::analysis::experiment::trial::{RunSummary, Variant};
 use crate::scenario::{Document, Measure, Plot, Scenario};
 use crate::units::text::{decimal, grouped, join, percent};
 
@@ -18,7 +18,7 @@ pub struct Report<'a> {
     document: &'a Document,
     /// There is at least one, and the others are set against the first.
     pub(super) runs: Vec<ReportedRun<'a>>,
-    pub(super) sweep: Option<&'a Results>,
+    pub(super) sweep: Option<&'a SweepResults>,
     /// The address that opens the same runs on the page.
     pub(super) link: String,
 }
@@ -27,7 +27,7 @@ pub(super) struct ReportedRun<'a> {
     /// The title of its what-if, or of the baseline.
     pub title: String,
     pub variant: &'a Variant,
-    pub summary: &'a Summary,
+    pub summary: &'a RunSummary,
 }
 
 impl<'a> Report<'a> {
@@ -55,8 +55,8 @@ impl<'a> Report<'a> {
     /// If there are no runs.
     pub fn new(
         document: &'a Document,
-        runs: Vec<(&'a Variant, &'a Summary)>,
-        sweep: Option<&'a Results>,
+        runs: Vec<(&'a Variant, &'a RunSummary)>,
+        sweep: Option<&'a SweepResults>,
         link: String,
     ) -> Self {
         let mut reported = Vec::new();
@@ -102,7 +102,7 @@ impl<'a> Report<'a> {
         for run in &self.runs[1..] {
             let sides =
                 [first, run].map(|side| (side.title.as_str(), side.variant.what_if.as_deref()));
-            for mut row in Table::of_differences(self.document, sides).rows {
+            for mut row in Table::from_differences(self.document, sides).rows {
                 row.insert(0, run.title.clone());
                 rows.push(row);
             }
@@ -111,12 +111,12 @@ impl<'a> Report<'a> {
     }
 
     /// How each framework fared in each run.
-    pub fn scores(&self, figures: Figures) -> Table {
+    pub fn scores(&self, figures: NumberFormat) -> Table {
         let runs = self
             .runs
             .iter()
             .map(|run| (run.title.as_str(), &run.summary.scores));
-        Table::of_scores(&runs.collect::<Vec<_>>(), figures)
+        Table::from_scores(&runs.collect::<Vec<_>>(), figures)
     }
 
     /// A row for each finding of each run.
@@ -125,7 +125,7 @@ impl<'a> Report<'a> {
             .runs
             .iter()
             .map(|run| (run.title.as_str(), run.summary.findings.as_slice()));
-        Table::of_findings(&runs.collect::<Vec<_>>())
+        Table::from_findings(&runs.collect::<Vec<_>>())
     }
 
     /// A row for each `expect` entry of each run.
@@ -153,7 +153,7 @@ impl<'a> Report<'a> {
                 warnings.push(format!("{}: {notice}", run.title));
             }
         }
-        if let Some(shortfall) = self.sweep.and_then(Results::shortfall) {
+        if let Some(shortfall) = self.sweep.and_then(SweepResults::incomplete_notice) {
             warnings.push(shortfall);
         }
         warnings

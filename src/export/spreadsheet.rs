@@ -8,7 +8,7 @@ use crate::units::text::parse_number;
 /// The table as CSV, with its headings on the first line.
 pub fn csv(table: &Table) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in iter::once(&table.head).chain(&table.rows) {
+    for row in iter::once(&table.headings).chain(&table.rows) {
         let cells = row.iter().map(|cell| escape_formula(cell));
         writer
             .write_record(cells)

@@ -38,7 +38,7 @@ const EXECUTORS: TextTable = TextTable {
 
 /// Describes the end of a run: the cluster, each framework, the live executors and the findings.
 pub fn summary(outcome: &Outcome) -> String {
-    let run = &outcome.run;
+    let run = &outcome.recorder;
     let mut text = heading(outcome);
     text += &frameworks(&run.ledger);
     text += &executors(&run.ledger);
@@ -74,7 +74,7 @@ pub fn finding_lines(finding: &Finding) -> String {
 }
 
 fn heading(outcome: &Outcome) -> String {
-    let run = &outcome.run;
+    let run = &outcome.recorder;
     let scenario = &run.ledger.scenario;
     let mut title = scenario.title.clone();
     if let Some(name) = &scenario.what_if {

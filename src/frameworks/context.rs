@@ -189,7 +189,7 @@ impl<Timer> SchedulerContext<'_, '_, Timer> {
 impl<Timer> SchedulerContext<'_, '_, Timer> {
     /// Reports why an offer is of no use, for a scheduler that holds it instead of declining it.
     pub fn report_unused_offer(&mut self, reason: DeclineReason) {
-        self.link.effects.report(Fact::Refused {
+        self.link.effects.report(Fact::OfferRefused {
             scheduler: self.link.scheduler,
             why: reason,
         });

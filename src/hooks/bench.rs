@@ -51,7 +51,7 @@ impl Workload {
         };
         let mut catalog = Catalog::default();
         let roles = framework_roles(frameworks, layout, &mut catalog);
-        let resources = catalog.resources(&AGENT_RESOURCES.parse().expect("it is valid"));
+        let resources = catalog.intern_resources(&AGENT_RESOURCES.parse().expect("it is valid"));
         let mut config = AllocatorConfig::default();
         config.agent_order = AgentOrder::Name;
         let seed = 1;
@@ -123,7 +123,7 @@ fn framework_roles(frameworks: usize, layout: RoleLayout, catalog: &mut Catalog)
             RoleLayout::OneForAll => 0,
             RoleLayout::OneEach | RoleLayout::OneEachWithQuota => index,
         };
-        roles.push(catalog.role(&format!("r{number:05}")));
+        roles.push(catalog.intern_role(&format!("r{number:05}")));
     }
     roles
 }
@@ -155,5 +155,5 @@ pub fn record(entry: &str, what_if: Option<&str>, assignments: &[String]) -> u64
     while !timeline.has_ended() {
         timeline.advance(u64::MAX);
     }
-    timeline.run.simulation.events()
+    timeline.recorder.simulation.events()
 }

@@ -7,7 +7,7 @@ use super::recognise::FileKind;
 use super::source::Source;
 use super::spark::{self, Properties};
 use super::table::Change;
-use super::{Account, Imported, MARK, Options, log, marathon, state};
+use super::{Account, Imported, Options, PRIVATE_MARK, log, marathon, state};
 use crate::scenario::edit::{self, EditError};
 use crate::scenario::{Document, Node, Problems, Span, what_ifs};
 use crate::units::text::free_name;
@@ -90,8 +90,8 @@ impl<'a> Assembly<'a> {
             .sources
             .iter()
             .any(|source| source.kind != FileKind::Scenario);
-        if has_real_data && !text.contains(MARK) {
-            text = format!("{MARK}\n{text}");
+        if has_real_data && !text.contains(PRIVATE_MARK) {
+            text = format!("{PRIVATE_MARK}\n{text}");
         }
         Document::parse(&text).map_err(ImportError::InvalidScenario)?;
         Ok(Imported {

@@ -50,7 +50,7 @@ pub enum FileError {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{name} is over the limit of {} MB for a file.", File::MAX >> 20)]
+#[error("{name} is over the limit of {} MB for a file.", File::MAX_BYTES >> 20)]
 pub struct FileTooLarge {
     pub name: String,
 }

@@ -47,8 +47,7 @@ pub use names::StandIn;
 pub use recognise::is_importable;
 
 /// The page keeps a scenario that has this line out of the address bar until it is shared.
-// RENAME: PRIVATE_MARK
-pub const MARK: &str = "# Holds imported data.";
+pub const PRIVATE_MARK: &str = "# Holds imported data.";
 
 /// A file or a paste, decoded but not yet cleaned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,8 +59,7 @@ pub struct File {
 
 impl File {
     /// The size of the largest file that is read.
-    // RENAME: MAX_BYTES
-    pub const MAX: u64 = 256 << 20;
+    pub const MAX_BYTES: u64 = 256 << 20;
 
     pub fn new(name: &str, text: String) -> Self {
         Self {
@@ -76,7 +74,7 @@ impl File {
 
     /// Refuses a file by its size, so that it need not be read.
     pub fn check_size(name: &str, bytes: u64) -> Result<(), FileTooLarge> {
-        if bytes > Self::MAX {
+        if bytes > Self::MAX_BYTES {
             return Err(FileTooLarge { name: name.into() });
         }
         Ok(())

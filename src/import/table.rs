@@ -88,7 +88,7 @@ impl Table {
     }
 
     pub fn into_node(self) -> Node {
-        Node::of_json(&self.into())
+        Node::from_json(&self.into())
     }
 
     /// Writes the top table of a scenario as a whole file.

@@ -54,7 +54,7 @@ impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
                 format!("Registered with master {MASTER_PID}; given agent ID {id}")
             }
             ToAgent::RunTask { task, .. } => format!("Got assigned task {}", self.task(task.id)),
-            ToAgent::Kill(task) => format!("Asked to kill task {}", self.task(*task)),
+            ToAgent::KillTask(task) => format!("Asked to kill task {}", self.task(*task)),
             ToAgent::Acknowledged(update) => {
                 let task = self.task(update.task);
                 format!("Received status update acknowledgement for task {task}")
@@ -96,8 +96,8 @@ impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
             | AgentTimer::Register { .. }
             | AgentTimer::ExecutorIdle { .. }
             | AgentTimer::TaskExited { .. }
-            | AgentTimer::TaskConnects(_)
-            | AgentTimer::HostedReady(_)
+            | AgentTimer::WorkerConnects(_)
+            | AgentTimer::HostedSchedulerBooted(_)
             | AgentTimer::ResendUpdate { .. } => return None,
         };
         Some(text)
@@ -147,9 +147,9 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
                 let text = format!("Executor {} exited", self.executor(executor));
                 self.write(Severity::Info, now, &text);
             }
-            Fact::UpdateSent { update, again } => {
+            Fact::UpdateSent { update, is_retry } => {
                 let update = self.spell.update(update);
-                if again {
+                if is_retry {
                     let text = format!("Resending status update {update}");
                     self.write(Severity::Warning, now, &text);
                 } else {

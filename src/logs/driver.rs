@@ -42,7 +42,7 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
                 self.library_logs(now, &format!("Got error '{error}'"))
             }
             ToDriver::Rescind(_, offer) => {
-                let offer = self.spell.offer(offer);
+                let offer = self.spell.offer_id(offer);
                 self.library_logs(now, &format!("Rescinded offer {offer}"));
             }
             ToDriver::AgentLost(_, agent) => {
@@ -53,7 +53,7 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
                 self.scheduler_logs(now, LogEvent::WorkerConnected(task))
             }
             ToDriver::WorkerGone(task) => self.scheduler_logs(now, LogEvent::WorkerGone(task)),
-            ToDriver::Send { ref call, .. } => {
+            ToDriver::SendCall { ref call, .. } => {
                 if let Call::Kill { task, .. } = *call {
                     self.scheduler_logs(now, LogEvent::Killing(task));
                 }
@@ -64,7 +64,7 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
             | ToDriver::HostEnded(_)
             | ToDriver::Registered { .. }
             | ToDriver::Offers(..)
-            | ToDriver::Status(_)
+            | ToDriver::StatusUpdate(_)
             | ToDriver::Scale { .. } => {}
         }
     }
@@ -96,7 +96,7 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
                 let agent_name = &self.spell.config.agent(agent).name;
                 self.scheduler_logs(now, LogEvent::Launching { task, agent_name });
             }
-            Fact::UpdateHeard(update) if update.task.framework.scheduler == self.id => {
+            Fact::UpdateDelivered(update) if update.task.framework.scheduler == self.id => {
                 self.scheduler_logs(now, LogEvent::StatusUpdate(update));
             }
             _ => {}

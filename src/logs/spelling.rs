@@ -81,8 +81,7 @@ impl<'a> Spelling<'a> {
         }
     }
 
-    // RENAME: offer_id
-    pub fn offer(self, offer: OfferId) -> String {
+    pub fn offer_id(self, offer: OfferId) -> String {
         match self.release {
             Release::V0_17 => format!("{}-{}", self.master_id(), offer.0),
             Release::V1_4 | Release::V1_11 => format!("{}-O{}", self.master_id(), offer.0),
@@ -91,7 +90,7 @@ impl<'a> Spelling<'a> {
 
     /// A list of offers: `[ ID, ID ]`.
     pub fn offer_ids(self, offers: impl IntoIterator<Item = OfferId>) -> String {
-        let ids = offers.into_iter().map(|offer| self.offer(offer));
+        let ids = offers.into_iter().map(|offer| self.offer_id(offer));
         format!("[ {} ]", join(ids, ", "))
     }
 

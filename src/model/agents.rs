@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Member;
 use super::settings::format::{FRACTION, PERIOD, RESOURCES};
-use super::settings::{Context, Values, settings};
+use super::settings::{SettingContext, Values, settings};
 use crate::protocol::AgentInfo;
 use crate::units::{Attributes, Catalog, Duration, Ports, ResourceSpec, Resources};
 
@@ -34,9 +34,7 @@ settings! {
         active: bool => ACTIVE.or("true").advanced();
 
         /// An agent waits a random part of this before registering, except at time 0.
-        // RENAME: registration_backoff_factor
-        pub registration_backoff: Duration => REGISTRATION_BACKOFF_FACTOR
-            .named("registration_backoff_factor")
+        pub registration_backoff_factor: Duration => REGISTRATION_BACKOFF_FACTOR
             .or("1secs")
             .advanced();
 
@@ -62,8 +60,8 @@ impl AgentSpec {
     /// Reads an agent's entry, and adds the resources and roles that it names to the catalog.
     pub fn new(values: &Values, catalog: &mut Catalog) -> Self {
         let mut spec = Self::read(values);
-        spec.resources = catalog.resources(&spec.written_resources);
-        if !spec.written_resources.names("ports") {
+        spec.resources = catalog.intern_resources(&spec.written_resources);
+        if !spec.written_resources.mentions("ports") {
             spec.resources.unreserved.ports = Ports::range(FIRST_DEFAULT_PORT, LAST_DEFAULT_PORT);
         }
         spec.is_inactive = !spec.active;
@@ -76,7 +74,7 @@ impl AgentSpec {
 impl Default for AgentSpec {
     fn default() -> Self {
         let settings = [Self::SETTINGS, ExecutorFaults::SETTINGS].concat();
-        let values = Values::defaults(&settings, Context::default());
+        let values = Values::defaults(&settings, SettingContext::default());
         Self::new(&values, &mut Catalog::default())
     }
 }
@@ -87,17 +85,13 @@ settings! {
     #[derive(Clone, Copy, Debug, Default)]
     pub struct ExecutorFaults {
         /// The chance that one of its executors exits as it starts, which fails its tasks.
-        // RENAME: executor_failure_rate
-        pub failure_rate: f64 => EXECUTOR_FAILURE_RATE
-            .named("executor_failure_rate")
+        pub executor_failure_rate: f64 => EXECUTOR_FAILURE_RATE
             .format(FRACTION)
             .or("0")
             .advanced();
 
         /// The chance that one of its executors never registers with the agent.
-        // RENAME: executor_hang_rate
-        pub hang_rate: f64 => EXECUTOR_HANG_RATE
-            .named("executor_hang_rate")
+        pub executor_hang_rate: f64 => EXECUTOR_HANG_RATE
             .format(FRACTION)
             .or("0")
             .advanced();

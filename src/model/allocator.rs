@@ -2,7 +2,7 @@
 
 use super::MasterConfig;
 use super::settings::format::{OR_FOREVER, PERIOD};
-use super::settings::{Context, FIRST, Values, choices, settings, v};
+use super::settings::{FIRST, SettingContext, Values, choices, settings, v};
 use crate::units::{Catalog, Duration, Quantities, ResourceKind, ResourceSpec, Version};
 
 choices! {
@@ -103,9 +103,7 @@ settings! {
     #[derive(Clone, Debug)]
     pub struct AllocatorConfig in "master" {
         /// The wait between the end of one periodic allocation and the next.
-        // RENAME: allocation_interval
-        pub interval: Duration => ALLOCATION_INTERVAL
-            .named("allocation_interval")
+        pub allocation_interval: Duration => ALLOCATION_INTERVAL
             .format(PERIOD)
             .or("1secs");
 
@@ -242,7 +240,9 @@ impl AllocatorConfig {
             }
         }
         for minimum in &config.min_allocatable_resources {
-            config.minimum_offers.push(catalog.quantities(minimum));
+            config
+                .minimum_offers
+                .push(catalog.intern_quantities(minimum));
         }
         config
     }
@@ -250,7 +250,7 @@ impl AllocatorConfig {
     /// The rules of this release of Mesos, with no flag given. They name only built-in resources,
     /// so they suit any catalog.
     pub fn for_version(version: Version) -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::for_version(version));
+        let values = Values::defaults(Self::SETTINGS, SettingContext::for_version(version));
         Self::new(&values, &mut Catalog::default())
     }
 }

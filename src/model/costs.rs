@@ -1,6 +1,6 @@
 //! How long the master, the allocator, agents and the network take.
 
-use super::settings::{Context, Values, settings};
+use super::settings::{SettingContext, Values, settings};
 use crate::units::{Distribution, Duration};
 
 settings! {
@@ -41,6 +41,6 @@ settings! {
 
 impl Default for Costs {
     fn default() -> Self {
-        Self::read(&Values::defaults(Self::SETTINGS, Context::default()))
+        Self::read(&Values::defaults(Self::SETTINGS, SettingContext::default()))
     }
 }

@@ -38,8 +38,7 @@ pub struct Event {
     /// The name of its entry in the file.
     pub name: String,
     /// What the file calls it. Only `action` decides what happens.
-    // RENAME: kind
-    pub verb: EventKind,
+    pub kind: EventKind,
     pub action: EventAction,
     pub schedule: Schedule,
     /// The actors that it may act on, sorted.
@@ -49,8 +48,7 @@ pub struct Event {
     /// If set, an agent counts as a target only while it runs a task of one of these frameworks.
     pub hosting: Option<Vec<SchedulerId>>,
     /// How long each occurrence's effect lasts.
-    // RENAME: duration
-    pub lasts: Duration,
+    pub duration: Duration,
     /// The source of its random choices, such as which targets are picked.
     pub rng: Rng,
 }

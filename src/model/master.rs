@@ -1,7 +1,7 @@
 //! The master's flags, and the switches of its behaviour that a Mesos version presets.
 
 use super::settings::format::{Format, OR_FOREVER, PERIOD, POSITIVE, number, releases};
-use super::settings::{Context, FIRST, Values, choices, settings, v};
+use super::settings::{FIRST, SettingContext, Values, choices, settings, v};
 use crate::units::{Duration, Version};
 
 /// The releases of Mesos that are modelled, for the master and for a scheduler's driver.
@@ -36,18 +36,14 @@ settings! {
         pub offer_timeout: Option<Duration> => OFFER_TIMEOUT.format(PERIOD).since(v(0, 21));
 
         /// How often each agent is pinged.
-        // RENAME: agent_ping_timeout
-        pub ping_timeout: Duration => AGENT_PING_TIMEOUT
-            .named("agent_ping_timeout")
+        pub agent_ping_timeout: Duration => AGENT_PING_TIMEOUT
             .format(PERIOD)
             .or("15secs")
             .since(v(0, 23))
             .advanced();
 
         /// After this many unanswered pings in a row, the agent is marked unreachable.
-        // RENAME: max_agent_ping_timeouts
-        pub max_ping_timeouts: u64 => MAX_AGENT_PING_TIMEOUTS
-            .named("max_agent_ping_timeouts")
+        pub max_agent_ping_timeouts: u64 => MAX_AGENT_PING_TIMEOUTS
             .format(POSITIVE)
             .or("5")
             .since(v(0, 23))
@@ -167,7 +163,7 @@ impl MasterConfig {
 
     /// The settings of a master of this release, with no flag given.
     pub fn for_version(version: Version) -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::for_version(version));
+        let values = Values::defaults(Self::SETTINGS, SettingContext::for_version(version));
         let mut config = Self::new(&values, Vec::new());
         config.version = version;
         config

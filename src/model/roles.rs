@@ -39,11 +39,11 @@ pub fn resolve_quota(
     catalog: &mut Catalog,
 ) -> Quota {
     // A limit of zero forbids a resource, so the kinds come from the names and not the amounts.
-    let amounts = catalog.quantities(limit);
-    let kinds = distinct(limit.0.iter().map(|item| catalog.kind(&item.name)));
+    let amounts = catalog.intern_quantities(limit);
+    let kinds = distinct(limit.0.iter().map(|item| catalog.intern_kind(&item.name)));
     let limits = kinds.into_iter().map(|kind| (kind, amounts.get(kind)));
     Quota {
         limits: limits.collect(),
-        guarantees: catalog.quantities(guarantee),
+        guarantees: catalog.intern_quantities(guarantee),
     }
 }

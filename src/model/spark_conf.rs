@@ -1,7 +1,7 @@
 //! Spark's own conf: its keys, and its spellings of sizes, times and constraints.
 
 use super::settings::format::{POSITIVE, ROLE, SPARK_DURATION, SPARK_SIZE, integer, number};
-use super::settings::{Context, Values, choices, settings, v};
+use super::settings::{SettingContext, Values, choices, settings, v};
 use crate::units::text::{number_and_unit, parse_number};
 use crate::units::{AttributeValue, Attributes, Duration, Scalar, parse_megabytes};
 
@@ -175,7 +175,7 @@ settings! {
 
 impl Default for SparkConf {
     fn default() -> Self {
-        Self::read(&Values::defaults(Self::SETTINGS, Context::default()))
+        Self::read(&Values::defaults(Self::SETTINGS, SettingContext::default()))
     }
 }
 
@@ -223,8 +223,7 @@ impl SparkConstraints {
     }
 
     /// Whether an agent meets every clause. Follows Spark's `matchesAttributeRequirements`.
-    // RENAME: admits
-    pub fn admit(&self, attributes: &Attributes) -> bool {
+    pub fn admits(&self, attributes: &Attributes) -> bool {
         self.0.iter().all(|clause| clause.holds(attributes))
     }
 }

@@ -61,8 +61,7 @@ impl Call {
 pub struct Subscription {
     pub scheduler: SchedulerId,
     /// Which of the scheduler's drivers sent it.
-    // RENAME: pid
-    pub address: DriverPid,
+    pub pid: DriverPid,
     /// The framework that the driver claims to be. Without one, the master assigns a new id.
     pub id: Option<FrameworkId>,
     /// Whether to take over from another driver of the same framework. A driver that was made with

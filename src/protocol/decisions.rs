@@ -12,8 +12,7 @@ pub enum Decision<'a> {
     /// The run begins, with the frameworks in this sort order.
     Began(&'a [SorterEntry]),
     /// Too little of the agent is free to be worth an offer.
-    // RENAME: AgentFull
-    Full {
+    AgentFull {
         agent: AgentId,
         /// Who holds the rest, whether in use or on offer.
         holdings: &'a [Grant],
@@ -25,8 +24,7 @@ pub enum Decision<'a> {
         why: WithholdReason,
     },
     /// One framework is passed over for the agent.
-    // RENAME: Skipped
-    Passed {
+    Skipped {
         agent: AgentId,
         framework: FrameworkId,
         why: SkipReason,
@@ -44,8 +42,7 @@ pub enum Decision<'a> {
         towards_guarantee: bool,
         /// The sort order before and after the grant. It is given only for the agent in
         /// [`Interest::opened`].
-        // RENAME: sort_orders
-        lines: Option<[&'a [SorterEntry]; 2]>,
+        sort_orders: Option<[&'a [SorterEntry]; 2]>,
     },
 }
 
@@ -84,22 +81,18 @@ pub struct SorterEntry {
     /// role holds.
     pub share: f64,
     /// The count of its past allocations, which can break a tie between equal shares.
-    // RENAME: allocation_count
-    pub count: u64,
+    pub allocation_count: u64,
     /// The role's share, before weighting.
     pub role_share: f64,
     /// Whether it takes part in the sort. Suppressed and inactive frameworks do not, and are listed
     /// last.
-    // RENAME: is_sorted
-    pub in_line: bool,
+    pub is_sorted: bool,
     pub suppressed: bool,
 }
 
 /// An observer's request for [`Decision`]s.
 #[derive(Clone, Copy, Debug, Default)]
-// RENAME: DecisionInterest
-pub struct Interest {
+pub struct DecisionInterest {
     /// The agent whose grants are to come with the sort order before and after them.
-    // RENAME: detailed_agent
-    pub opened: Option<AgentId>,
+    pub detailed_agent: Option<AgentId>,
 }

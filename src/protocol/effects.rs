@@ -1,6 +1,6 @@
 //! The one way in which a handler acts on the rest of the run.
 
-use super::{Actor, Fact, Interest, Message, Observer, Signal, Timer};
+use super::{Actor, DecisionInterest, Fact, Message, Observer, Signal, Timer};
 use crate::units::{Duration, Time};
 
 /// A run stops with this many tasks alive, before they have filled the memory. No handler starts
@@ -76,9 +76,8 @@ impl<'a> Effects<'a> {
     }
 
     /// Whether the observer wants every step of an allocation reported.
-    // RENAME: decision_interest
-    pub fn interest(&self) -> Option<Interest> {
-        self.observer.interest()
+    pub fn decision_interest(&self) -> Option<DecisionInterest> {
+        self.observer.decision_interest()
     }
 
     /// Tells the observer what has happened.

@@ -96,10 +96,10 @@ impl ToMaster {
     /// repeated.
     fn outlives_process(&self) -> bool {
         match self {
-            Self::Operate(
+            Self::Operator(
                 OperatorCall::Drain(_) | OperatorCall::Reactivate(_) | OperatorCall::ChangeRole(..),
             ) => true,
-            Self::Operate(OperatorCall::Request(_))
+            Self::Operator(OperatorCall::Request(_))
             | Self::RegisterAgent(..)
             | Self::AgentSocketClosed(_)
             | Self::AgentUnresponsive(_)
@@ -108,9 +108,9 @@ impl ToMaster {
             | Self::Call(..)
             | Self::FinishAccept { .. }
             | Self::Allocated { .. }
-            | Self::Status { .. }
+            | Self::StatusUpdate { .. }
             | Self::ExecutorExited(_)
-            | Self::SocketClosed { .. } => false,
+            | Self::DriverSocketClosed { .. } => false,
         }
     }
 }
@@ -125,9 +125,9 @@ impl ToDriver {
             | Self::Error { .. }
             | Self::Offers(..)
             | Self::Rescind(..)
-            | Self::Status(_)
+            | Self::StatusUpdate(_)
             | Self::AgentLost(..)
-            | Self::Send { .. }
+            | Self::SendCall { .. }
             | Self::WorkerConnected(_)
             | Self::WorkerGone(_)
             | Self::Scale { .. } => false,
@@ -144,8 +144,8 @@ impl AgentTimer {
             | Self::ExecutorFailed { .. }
             | Self::ExecutorIdle { .. }
             | Self::TaskExited { .. }
-            | Self::TaskConnects(_)
-            | Self::HostedReady(_) => true,
+            | Self::WorkerConnects(_)
+            | Self::HostedSchedulerBooted(_) => true,
             Self::Register { .. } | Self::PingTimeout(_) | Self::ResendUpdate { .. } => false,
         }
     }

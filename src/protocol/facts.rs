@@ -59,8 +59,7 @@ pub enum Fact<'a> {
         /// How many grants it made.
         grants: usize,
         /// Whether it covered every agent, rather than only those just added.
-        // RENAME: covers_all_agents
-        is_full: bool,
+        covers_all_agents: bool,
     },
     /// How many filters each scheduler has in force after a periodic allocation, indexed by
     /// [`SchedulerId`].
@@ -95,15 +94,13 @@ pub enum Fact<'a> {
     /// The master has granted a SUBSCRIBE.
     Subscribed {
         framework: FrameworkId,
-        // RENAME: pid
-        address: DriverPid,
+        pid: DriverPid,
         outcome: SubscribeOutcome,
     },
     /// The master has sent a driver an error, which aborts it.
     ErrorSent {
         scheduler: SchedulerId,
-        // RENAME: pid
-        address: DriverPid,
+        pid: DriverPid,
         error: DriverError,
     },
     /// The socket of the framework's driver has closed, and its failover timeout begins.
@@ -165,8 +162,7 @@ pub enum Fact<'a> {
         reason: Option<Reason>,
     },
     /// Mesos declares the task over without having seen it end. It may well be running.
-    // RENAME: TaskMarkedLost
-    TaskWrittenOff(StatusUpdate),
+    TaskMarkedLost(StatusUpdate),
 
     // Reported by agents.
     /// An agent has received the task.
@@ -175,8 +171,7 @@ pub enum Fact<'a> {
     UpdateSent {
         update: StatusUpdate,
         /// Whether a timeout, a registration or a framework's return prompted it.
-        // RENAME: is_retry
-        again: bool,
+        is_retry: bool,
     },
     /// An agent has launched an executor, which has yet to register.
     ExecutorStarted {
@@ -215,8 +210,7 @@ pub enum Fact<'a> {
     /// A scheduler stops counting the task: it has been told of its end, or has lost its memory.
     TaskReleased(TaskId),
     /// A scheduler's callback is given the update.
-    // RENAME: UpdateDelivered
-    UpdateHeard(StatusUpdate),
+    UpdateDelivered(StatusUpdate),
     /// A scheduler has been given `count` pieces of the work or app named `label`.
     WorkArrived {
         scheduler: SchedulerId,
@@ -254,8 +248,7 @@ pub enum Fact<'a> {
         count: usize,
     },
     /// A scheduler gives its own reason for not using an offer.
-    // RENAME: OfferRefused
-    Refused {
+    OfferRefused {
         scheduler: SchedulerId,
         why: DeclineReason,
     },

@@ -63,8 +63,8 @@ impl Message {
 
     /// The state that it reports, if it is a status update.
     pub fn task_state(&self) -> Option<TaskState> {
-        let (Self::Master(ToMaster::Status { update, .. })
-        | Self::Driver(_, ToDriver::Status(update))) = self
+        let (Self::Master(ToMaster::StatusUpdate { update, .. })
+        | Self::Driver(_, ToDriver::StatusUpdate(update))) = self
         else {
             return None;
         };
@@ -94,14 +94,14 @@ impl ToMaster {
             Self::Subscribe(_) => Some(MessageKind::Subscribe),
             Self::RegisterAgent(..) => Some(MessageKind::RegisterAgent),
             Self::ExecutorExited(_) => Some(MessageKind::ExecutorExited),
-            Self::Status { .. } => Some(MessageKind::Update),
+            Self::StatusUpdate { .. } => Some(MessageKind::Update),
             Self::AgentSocketClosed(_)
             | Self::AgentUnresponsive(_)
             | Self::FinishSubscribe(_)
             | Self::FinishAccept { .. }
             | Self::Allocated { .. }
-            | Self::SocketClosed { .. }
-            | Self::Operate(_) => None,
+            | Self::DriverSocketClosed { .. }
+            | Self::Operator(_) => None,
         }
     }
 }
@@ -112,7 +112,7 @@ impl ToAgent {
             Self::Registered { .. } => Some(MessageKind::Registered),
             Self::Ping => Some(MessageKind::Ping),
             Self::RunTask { .. } => Some(MessageKind::RunTask),
-            Self::Kill(_) | Self::Drain => Some(MessageKind::Kill),
+            Self::KillTask(_) | Self::Drain => Some(MessageKind::Kill),
             Self::Acknowledged(_) => Some(MessageKind::Acknowledge),
             Self::UpdateFramework(_) => Some(MessageKind::UpdateFramework),
             Self::ShutdownFramework(_) | Self::Shutdown => Some(MessageKind::Shutdown),
@@ -128,13 +128,13 @@ impl ToDriver {
             Self::Error { .. } => Some(MessageKind::Error),
             Self::Offers(..) => Some(MessageKind::Offers),
             Self::Rescind(..) => Some(MessageKind::Rescind),
-            Self::Status(_) => Some(MessageKind::Update),
+            Self::StatusUpdate(_) => Some(MessageKind::Update),
             Self::AgentLost(..) => Some(MessageKind::AgentLost),
             Self::Start { .. }
             | Self::Stop
             | Self::HostEnded(_)
             | Self::Leader(_)
-            | Self::Send { .. }
+            | Self::SendCall { .. }
             | Self::WorkerConnected(_)
             | Self::WorkerGone(_)
             | Self::Scale { .. } => None,

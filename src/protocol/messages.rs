@@ -70,8 +70,7 @@ pub enum ToMaster {
         removals_seen: u64,
     },
     /// An agent's `StatusUpdateMessage`.
-    // RENAME: StatusUpdate
-    Status {
+    StatusUpdate {
         update: StatusUpdate,
         /// The task's newest state on the agent, which may be ahead of the update.
         latest: TaskState,
@@ -80,15 +79,12 @@ pub enum ToMaster {
     /// resources of their own.
     ExecutorExited(ExecutorId),
     /// A scheduler's process has died. libprocess tells the master through `Master::exited`.
-    // RENAME: DriverSocketClosed
-    SocketClosed {
+    DriverSocketClosed {
         scheduler: SchedulerId,
-        // RENAME: pid
-        address: DriverPid,
+        pid: DriverPid,
     },
     /// An operator's HTTP request.
-    // RENAME: Operator
-    Operate(OperatorCall),
+    Operator(OperatorCall),
 }
 
 /// What the allocator receives. Each case names a method of `HierarchicalAllocatorProcess`.
@@ -167,8 +163,7 @@ pub enum ToAgent {
         new_executor: bool,
     },
     /// A `KillTaskMessage`.
-    // RENAME: KillTask
-    Kill(TaskId),
+    KillTask(TaskId),
     /// A `StatusUpdateAcknowledgementMessage`.
     Acknowledged(StatusUpdate),
     /// An `UpdateFrameworkMessage`: the framework's driver has subscribed again.
@@ -200,15 +195,13 @@ pub enum ToDriver {
     Registered {
         framework: FrameworkId,
         /// The driver that it answers.
-        // RENAME: pid
-        address: DriverPid,
+        pid: DriverPid,
         term: Term,
     },
     /// A `FrameworkErrorMessage`. Any error aborts the driver.
     Error {
         /// The driver that it is meant for.
-        // RENAME: pid
-        address: DriverPid,
+        pid: DriverPid,
         error: DriverError,
     },
     /// A `ResourceOffersMessage`.
@@ -216,14 +209,12 @@ pub enum ToDriver {
     /// A `RescindResourceOfferMessage`.
     Rescind(FrameworkId, OfferId),
     /// A `StatusUpdateMessage`.
-    // RENAME: StatusUpdate
-    Status(StatusUpdate),
+    StatusUpdate(StatusUpdate),
     /// A `LostSlaveMessage`.
     AgentLost(FrameworkId, AgentId),
     /// A call that the scheduler has made. `MesosSchedulerDriver` dispatches it to its own process,
     /// so it waits at the tail of the driver's mailbox before it is sent.
-    // RENAME: SendCall
-    Send {
+    SendCall {
         /// The process that made the call. The call dies with it.
         incarnation: Incarnation,
         framework: FrameworkId,

@@ -41,7 +41,7 @@ mod timers;
 
 pub use actors::{Actor, Crash, Signal};
 pub use calls::{Call, DriverError, OperatorCall, RoleChange, Subscription};
-pub use decisions::{Decision, Interest, SkipReason, SorterEntry, WithholdReason};
+pub use decisions::{Decision, DecisionInterest, SkipReason, SorterEntry, WithholdReason};
 pub use effects::{Effects, MAX_TASKS, Outgoing, TooMany};
 pub use envelope::{Envelope, Payload};
 pub use facts::Fact;

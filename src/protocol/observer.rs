@@ -1,6 +1,6 @@
 //! How anything outside the simulation learns what happens in it.
 
-use super::{Envelope, Fact, Interest};
+use super::{DecisionInterest, Envelope, Fact};
 use crate::units::Time;
 
 /// A listener to a run. Ledgers, digests, plots, logs and explanations are all observers.
@@ -16,8 +16,7 @@ use crate::units::Time;
 /// `()` ignores everything, and a pair of observers both hear everything.
 pub trait Observer {
     /// Whether it wants a [`Fact::Decided`] for every step of each allocation, which is slow.
-    // RENAME: decision_interest
-    fn interest(&self) -> Option<Interest> {
+    fn decision_interest(&self) -> Option<DecisionInterest> {
         None
     }
 
@@ -33,8 +32,8 @@ impl Observer for () {
 }
 
 impl<T: Observer + ?Sized> Observer for &mut T {
-    fn interest(&self) -> Option<Interest> {
-        (**self).interest()
+    fn decision_interest(&self) -> Option<DecisionInterest> {
+        (**self).decision_interest()
     }
 
     fn handling(&mut self, now: Time, envelope: &Envelope) {
@@ -47,8 +46,8 @@ impl<T: Observer + ?Sized> Observer for &mut T {
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
-    fn interest(&self) -> Option<Interest> {
-        self.0.interest().or(self.1.interest())
+    fn decision_interest(&self) -> Option<DecisionInterest> {
+        self.0.decision_interest().or(self.1.decision_interest())
     }
 
     fn handling(&mut self, now: Time, envelope: &Envelope) {

@@ -79,11 +79,7 @@ pub enum DeclineReason {
     /// Launches are held back after a failure, or by a throttle.
     BackingOff,
     /// Spark counts so many cores as its own that it may take no more under `spark.cores.max`.
-    CoresAtMax {
-        counted: u64,
-        // RENAME: max
-        most: u64,
-    },
+    CoresAtMax { counted: u64, max: u64 },
     /// Spark counts as many executors as it wants.
     ExecutorsAtLimit { counted: u64, limit: u64 },
     /// The scheduler refuses to use this agent, after failures on it.

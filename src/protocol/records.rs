@@ -110,8 +110,7 @@ pub struct Offer {
     pub resources: Resources,
     pub agent_info: Rc<AgentInfo>,
     /// When the master made it.
-    // RENAME: made_at
-    pub made: Time,
+    pub made_at: Time,
 }
 
 impl Offer {

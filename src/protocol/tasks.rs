@@ -38,8 +38,7 @@ pub struct ExecutorInfo {
 
 impl TaskInfo {
     /// A task that runs on the offer's agent until it is killed.
-    // RENAME: from_offer
-    pub fn on(offer: &Offer, number: u64, label: Rc<str>, resources: Resources) -> Self {
+    pub fn from_offer(offer: &Offer, number: u64, label: Rc<str>, resources: Resources) -> Self {
         Self {
             id: TaskId {
                 framework: offer.framework,

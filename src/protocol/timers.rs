@@ -43,8 +43,7 @@ pub enum MasterTimer {
     ReregistrationTimeout,
     /// A rate limiter lets out a message that it has held back: `Master::throttled`. It is never
     /// stale.
-    // RENAME: Throttled
-    Released {
+    Throttled {
         /// The limiter's position among the scenario's rate limits.
         limiter: usize,
         message: Box<ToMaster>,
@@ -58,8 +57,7 @@ pub enum MasterTimer {
     /// Stale unless the framework is still disconnected, and this is still its latest driver.
     FailoverTimeout {
         framework: FrameworkId,
-        // RENAME: pid
-        address: DriverPid,
+        pid: DriverPid,
     },
 }
 
@@ -125,13 +123,11 @@ pub enum AgentTimer {
     /// The worker process in a task has started up, and calls its scheduler.
     ///
     /// Stale unless the task is still running.
-    // RENAME: WorkerConnects
-    TaskConnects(TaskId),
+    WorkerConnects(TaskId),
     /// The scheduler that a task hosts has booted.
     ///
     /// Stale unless the task is still running.
-    // RENAME: HostedSchedulerBooted
-    HostedReady(TaskId),
+    HostedSchedulerBooted(TaskId),
     /// A status update has not been acknowledged: `TaskStatusUpdateManagerProcess::timeout`.
     ///
     /// Stale once an update of the task has been sent or acknowledged since, and while the agent is
@@ -170,8 +166,7 @@ pub enum DriverTimer {
 #[derive(Clone, Copy, Debug)]
 pub enum ProcessTimer {
     /// One or more of the scenario's jobs are due.
-    // RENAME: WorkDue
-    Work,
+    WorkDue,
     /// A timer that the scheduler set, by its token. Stale once the scheduler has cancelled it.
     Scheduler(u64),
     /// It is time to ask the master about the framework's tasks.

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::settings::{Context, Preset, Section, Setting, Type};
+use super::settings::{Section, Setting, SettingContext, SettingDefault, SettingType};
 use super::tree::{Content, Node};
 use super::value::parse_node;
 use super::{Path, Problems, Span};
@@ -106,11 +106,11 @@ impl Record {
         &mut self,
         setting: &'static Setting,
         node: Option<&Node>,
-        context: Context,
+        context: SettingContext,
         problems: &mut Problems,
     ) {
         let Some(node) = node else {
-            if matches!(setting.default, Preset::Required) {
+            if matches!(setting.default, SettingDefault::Required) {
                 let message = format!("`{}` is missing. {}", setting.name, setting.help);
                 self.error_at(setting, &message, problems);
             }
@@ -119,7 +119,7 @@ impl Record {
         };
         self.written.push(Written {
             setting,
-            span: node.place,
+            span: node.span,
         });
         let value = match parse_setting(setting, node) {
             Ok(value) => {
@@ -139,7 +139,7 @@ impl Record {
         &self,
         setting: &Setting,
         value: &Value,
-        context: Context,
+        context: SettingContext,
         problems: &mut Problems,
     ) {
         if !matches!(value, Value::Unset)
@@ -159,7 +159,7 @@ pub fn check(
     section: &Section,
     table: &Node,
     path: Path,
-    outer: Context,
+    outer: SettingContext,
     problems: &mut Problems,
 ) -> Record {
     let context = outer.within(section, Some(table));
@@ -167,25 +167,25 @@ pub fn check(
     report_unknown_keys(section, table, &path, problems);
     let mut record = Record {
         path,
-        span: table.place,
+        span: table.span,
         values: Values::default(),
         written: Vec::new(),
         nested: Vec::new(),
     };
-    let empty = Node::table(table.place);
+    let empty = Node::table(table.span);
     for setting in section.settings() {
         let node = table.get(setting.name);
         let path = || record.path.child(setting.name);
-        let records = match setting.of_type {
-            Type::Table(inner) => {
+        let records = match setting.value_type {
+            SettingType::Table(inner) => {
                 let nested = node.unwrap_or(&empty);
                 vec![check(inner, nested, path(), context, problems)]
             }
-            Type::Entries(_) | Type::Frameworks => {
+            SettingType::Entries(_) | SettingType::Frameworks => {
                 let list = node.unwrap_or(&empty);
-                check_entries(setting.of_type, list, &path(), context, problems)
+                check_entries(setting.value_type, list, &path(), context, problems)
             }
-            Type::Array(inner) => match node {
+            SettingType::Array(inner) => match node {
                 Some(array) => check_array(inner, array, &path(), context, problems),
                 None => Vec::new(),
             },
@@ -209,16 +209,16 @@ pub fn check_keys(table: &Node, path: &Path, problems: &mut Problems) {
         if table.scalar().is_none() {
             message += &format!(" Name each entry, as in [{path}.NAME].");
         }
-        problems.error(table.place, path, message);
+        problems.error(table.span, path, message);
     }
     let mut seen = BTreeSet::new();
     for (key, node) in table.entries() {
         if !seen.insert(key) {
             let message = format!("`{key}` is given twice.");
-            problems.error(node.place, &path.child(key), message);
+            problems.error(node.span, &path.child(key), message);
         } else if key.trim().is_empty() || key.contains(char::is_control) {
             let message = "A name cannot be blank or hold control characters.";
-            problems.error(node.place, path, message.into());
+            problems.error(node.span, path, message.into());
         }
     }
 }
@@ -227,7 +227,7 @@ fn parse_setting(setting: &Setting, node: &Node) -> Result<Value, ValueError> {
     if node.scalar().is_some_and(|text| setting.is_unset_by(text)) {
         return Ok(Value::Unset);
     }
-    parse_node(setting.of_type, node)
+    parse_node(setting.value_type, node)
 }
 
 fn report_unknown_keys(section: &Section, table: &Node, path: &Path, problems: &mut Problems) {
@@ -236,17 +236,17 @@ fn report_unknown_keys(section: &Section, table: &Node, path: &Path, problems: &
             continue;
         }
         let names = section.settings().map(|setting| setting.name);
-        if section.open {
+        if section.keeps_unknown_keys {
             // Most unknown Spark keys are real ones that do not matter here, so only a near miss is
             // pointed out.
             let suggestion = suggest(key, names.filter(|name| is_near_miss(key, name)));
             let message = format!("`{key}` is kept, but the model does not use it.{suggestion}");
-            problems.note(node.place, &path.child(key), message);
+            problems.note(node.span, &path.child(key), message);
         } else {
             let suggestion = suggest(key, names);
             let noun = section.noun;
             let message = format!("`{key}` is not a setting of this {noun}.{suggestion}");
-            problems.error(node.place, &path.child(key), message);
+            problems.error(node.span, &path.child(key), message);
         }
     }
 }
@@ -257,10 +257,10 @@ fn is_near_miss(key: &str, name: &str) -> bool {
 
 /// Checks the named entries of a [`Type::Entries`] or of [`Type::Frameworks`].
 fn check_entries(
-    list_type: Type,
+    list_type: SettingType,
     list: &Node,
     list_path: &Path,
-    context: Context,
+    context: SettingContext,
     problems: &mut Problems,
 ) -> Vec<Record> {
     check_keys(list, list_path, problems);
@@ -269,12 +269,12 @@ fn check_entries(
         let path = list_path.child(name);
         if !entry.is_table() {
             let message = format!("This needs to be a named entry, as in [{list_path}.NAME].");
-            problems.error(entry.place, &path, message);
+            problems.error(entry.span, &path, message);
             continue;
         }
         let section = match list_type {
-            Type::Entries(section) => Some(section),
-            _ => Section::of_framework(entry),
+            SettingType::Entries(section) => Some(section),
+            _ => Section::for_framework(entry),
         };
         match section {
             Some(section) => records.push(check(section, entry, path, context, problems)),
@@ -289,13 +289,13 @@ fn report_unknown_kind(entry: &Node, path: &Path, problems: &mut Problems) {
     let key = KindSettings::KIND.name();
     let kinds = join(KindName::NAMES, ", ");
     if let Some(kind) = entry.get(key) {
-        let message = format!("`{}` is not one of {kinds}.", kind.as_field_text());
-        problems.error(kind.place, &path.child(key), message);
+        let message = format!("`{}` is not one of {kinds}.", kind.to_field_text());
+        problems.error(kind.span, &path.child(key), message);
     } else {
         let name = path.last();
         let message =
             format!("`kind` is missing. Give one of {kinds}, or check the name `{name}`.");
-        problems.error(entry.place, &path.child(key), message);
+        problems.error(entry.span, &path.child(key), message);
     }
 }
 
@@ -303,12 +303,12 @@ fn check_array(
     section: &Section,
     array: &Node,
     array_path: &Path,
-    context: Context,
+    context: SettingContext,
     problems: &mut Problems,
 ) -> Vec<Record> {
     if !matches!(array.content, Content::List(_)) {
         let message = format!("This needs to be an array of tables, as in [[{array_path}]].");
-        problems.error(array.place, array_path, message);
+        problems.error(array.span, array_path, message);
     }
     let mut records = Vec::new();
     for (index, item) in array.items().iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Finds the settings in which two resolved scenarios differ.
 
 use super::overlay::describes_what_if;
-use super::settings::{FILE, Type, WHAT_IF};
+use super::settings::{FILE, SettingType, WHAT_IF};
 use super::{Node, Path};
 use crate::model::KindSettings;
 
@@ -38,7 +38,7 @@ pub fn differences<'a>(left: &'a Node, right: &'a Node) -> Vec<Difference<'a>> {
     let mut found = Vec::new();
     compare_tables(
         &Path::default(),
-        Type::Table(&FILE),
+        SettingType::Table(&FILE),
         Some(left),
         Some(right),
         &mut found,
@@ -52,12 +52,12 @@ pub fn differences<'a>(left: &'a Node, right: &'a Node) -> Vec<Difference<'a>> {
 
 fn compare_tables<'a>(
     table_path: &Path,
-    table_type: Type,
+    table_type: SettingType,
     left_table: Option<&'a Node>,
     right_table: Option<&'a Node>,
     found: &mut Vec<Difference<'a>>,
 ) {
-    let is_list_of_entries = !matches!(table_type, Type::Table(_));
+    let is_list_of_entries = !matches!(table_type, SettingType::Table(_));
     for key in keys_of_either(left_table, right_table) {
         let path = table_path.child(key);
         let left = left_table.and_then(|table| table.get(key));
@@ -70,7 +70,7 @@ fn compare_tables<'a>(
             && !differs_whole
         {
             compare_tables(&path, child_type, left, right, found);
-        } else if left.map(Node::as_field_text) != right.map(Node::as_field_text) {
+        } else if left.map(Node::to_field_text) != right.map(Node::to_field_text) {
             found.push(Difference {
                 path,
                 sides: [left, right],

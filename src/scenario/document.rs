@@ -6,7 +6,9 @@
 use super::build::Blueprint;
 use super::check::{Record, check, check_keys};
 use super::questions::StoryStep;
-use super::settings::{Context, FILE, FileSettings, MeasurementSettings, WhatIfSettings, tables};
+use super::settings::{
+    FILE, FileSettings, MeasurementSettings, SettingContext, WhatIfSettings, tables,
+};
 use super::{Node, Path, Problems, Scenario, ScenarioOutline, Span, members, overlay};
 use crate::model::Key;
 
@@ -174,7 +176,7 @@ fn validate(file: &Node) -> Problems {
         && what_ifs.entries().len() > MAX_WHAT_IFS
     {
         let message = format!("This is over the limit of {MAX_WHAT_IFS} what-ifs.");
-        return Problems::single(what_ifs.place, message);
+        return Problems::single(what_ifs.span, message);
     }
 
     let mut problems = Problems::default();
@@ -215,7 +217,7 @@ fn check_variant(
     }
     members::complete_overrides(&mut root, problems);
 
-    let context = Context::of_file(&root);
+    let context = SettingContext::for_file(&root);
     let record = check(&FILE, &root, Path::default(), context, problems);
     if FileSettings::read(&record.values).format > FORMAT {
         // What has been found so far would mostly be keys that this release does not know.

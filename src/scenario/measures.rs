@@ -164,8 +164,7 @@ measures! {
 }
 
 impl Measure {
-    // RENAME: kind
-    pub fn nature(self) -> MeasureKind {
+    pub fn kind(self) -> MeasureKind {
         self.properties().kind
     }
 

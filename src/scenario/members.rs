@@ -77,7 +77,7 @@ pub fn report_clashes(file: &Node, problems: &mut Problems) {
                     "Two {key} are named `{name}`: this entry, and member {number} of `{group}`. \
                      Rename one, or add member_of = \"{group}\" here to override that member."
                 );
-                problems.error(entry.place, &Path::new(&[key, name]), message);
+                problems.error(entry.span, &Path::new(&[key, name]), message);
             }
         }
     }
@@ -116,14 +116,14 @@ fn complete_overrides_in(row: &Setting, list: &mut Node, problems: &mut Problems
         let Some(MemberName { group, .. }) = MemberName::find(list, name) else {
             if let Some(claim) = entry.get(MEMBER_OF) {
                 let message = format!("No group has a member named `{name}`.");
-                problems.error(claim.place, &path.child(MEMBER_OF), message);
+                problems.error(claim.span, &path.child(MEMBER_OF), message);
             }
             continue;
         };
         if let Some(count) = entry.get(COUNT) {
             let message =
                 format!("`{name}` is already a member of `{group}`, so it cannot be a group too.");
-            problems.error(count.place, &path, message);
+            problems.error(count.span, &path, message);
         }
         let group_entry = list.get(group).expect("the member was found in it");
         let mut member = merge_override(row, group_entry, entry);
@@ -139,7 +139,7 @@ fn complete_overrides_in(row: &Setting, list: &mut Node, problems: &mut Problems
 /// The group's entry with an override laid over it.
 fn merge_override(row: &Setting, group: &Node, changes: &Node) -> Node {
     let mut member = group.clone();
-    member.place = changes.place;
+    member.span = changes.span;
     // A member that is given a start of its own is not staggered from it.
     if changes.get(GroupSettings::START.name()).is_some() {
         member.remove(GroupSettings::STAGGER.name());
@@ -147,10 +147,10 @@ fn merge_override(row: &Setting, group: &Node, changes: &Node) -> Node {
     // The two are merged as lists of one entry, because it is a list's rule that an entry of
     // another kind replaces the old one whole.
     const ENTRY: &str = "member";
-    let mut base = Node::table(changes.place);
+    let mut base = Node::table(changes.span);
     base.put(ENTRY, member);
-    let mut over = Node::table(changes.place);
+    let mut over = Node::table(changes.span);
     over.put(ENTRY, changes.clone());
-    overlay::merge(row.of_type, &mut base, &over);
+    overlay::merge(row.value_type, &mut base, &over);
     base.remove(ENTRY).expect("a merge removes nothing")
 }

@@ -5,7 +5,7 @@
 
 use super::check::check_keys;
 use super::path::ParsePathError;
-use super::settings::{FILE, Type, WHAT_IF, WhatIfSettings, tables};
+use super::settings::{FILE, SettingType, WHAT_IF, WhatIfSettings, tables};
 use super::value;
 use super::{Node, Path, Problems, Span};
 use crate::model::KindSettings;
@@ -64,7 +64,7 @@ fn lineage<'a>(file: &'a Node, name: &'a str, problems: &mut Problems) -> Vec<Wh
         let Some(base_name) = based_on.scalar() else {
             return lineage;
         };
-        span = based_on.place;
+        span = based_on.span;
         path = Path::new(&[tables::WHAT_IF.name, name, WhatIfSettings::BASED_ON.name()]);
         name = base_name;
     }
@@ -74,9 +74,9 @@ fn lineage<'a>(file: &'a Node, name: &'a str, problems: &mut Problems) -> Vec<Wh
 fn apply_what_if(root: &mut Node, what_if: &WhatIf, problems: &mut Problems) {
     let what_if_path = Path::new(&[tables::WHAT_IF.name, what_if.name]);
     check_keys(what_if.table, &what_if_path, problems);
-    let mut changes = Node::table(what_if.table.place);
+    let mut changes = Node::table(what_if.table.span);
     for (key, node) in what_if.table.entries() {
-        let mut report = |message| problems.error(node.place, &what_if_path.child(key), message);
+        let mut report = |message| problems.error(node.span, &what_if_path.child(key), message);
         let Some(setting) = WHAT_IF.find(key) else {
             let suggestion = suggest(key, WHAT_IF.settings().map(|setting| setting.name));
             report(format!("A what-if cannot set `{key}`.{suggestion}"));
@@ -94,14 +94,14 @@ fn apply_what_if(root: &mut Node, what_if: &WhatIf, problems: &mut Problems) {
                 Err(why) => report(why.to_string()),
             }
         } else if describes_what_if(key) {
-            if let Err(why) = value::parse_node(setting.of_type, node) {
+            if let Err(why) = value::parse_node(setting.value_type, node) {
                 report(why.to_string());
             }
         } else {
             changes.put(key, node.clone());
         }
     }
-    merge(Type::Table(&FILE), root, &changes);
+    merge(SettingType::Table(&FILE), root, &changes);
 }
 
 /// Whether a key of a what-if is about the what-if itself, and so is not merged into the file.
@@ -118,8 +118,8 @@ fn remove_at(root: &mut Node, path: &Path) -> Option<Node> {
 ///
 /// Tables merge key by key. Arrays, resource values and frameworks that change their kind are
 /// replaced whole.
-pub fn merge(table_type: Type, base: &mut Node, overlay: &Node) {
-    let holds_frameworks = matches!(table_type, Type::Frameworks);
+pub fn merge(table_type: SettingType, base: &mut Node, overlay: &Node) {
+    let holds_frameworks = matches!(table_type, SettingType::Frameworks);
     for (key, new) in overlay.entries() {
         if let Some(old) = base.get_mut(key)
             && let Some(child_type) = table_type.child(key, Some(old))
@@ -191,16 +191,16 @@ pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
         problems.error(Span::SetFlag, &path, message.into());
         return;
     }
-    let value = Node::typed(value, Span::SetFlag);
-    assign_within(Type::Table(&FILE), root, &path.0, value);
+    let value = Node::from_input(value, Span::SetFlag);
+    assign_within(SettingType::Table(&FILE), root, &path.0, value);
     root.flatten_spark_confs();
 }
 
 /// Follows `keys` as far as they exist, into arrays and resources too, and merges the rest there.
-fn assign_within(table_type: Type, table: &mut Node, keys: &[String], value: Node) {
+fn assign_within(table_type: SettingType, table: &mut Node, keys: &[String], value: Node) {
     let (key, rest) = keys.split_first().expect("a parsed path has a key");
     // A new kind replaces the whole framework, which only a merge into the list will do.
-    let sets_kind = matches!(table_type, Type::Frameworks) && rest == [KIND];
+    let sets_kind = matches!(table_type, SettingType::Frameworks) && rest == [KIND];
     if !rest.is_empty()
         && !sets_kind
         && let Some(child) = table.get_mut(key)

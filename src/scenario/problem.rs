@@ -21,8 +21,7 @@ pub enum Span {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub is_error: bool,
-    // RENAME: span
-    pub place: Span,
+    pub span: Span,
     /// The setting or entry at fault. It is empty for a problem with the whole file.
     pub path: Path,
     /// The what-if under which it arises, if it does not arise in the file by itself.
@@ -50,7 +49,7 @@ impl Problems {
     pub(crate) fn error(&mut self, span: Span, path: &Path, message: String) {
         self.add(Problem {
             is_error: true,
-            place: span,
+            span,
             path: path.clone(),
             what_if: None,
             message,
@@ -61,7 +60,7 @@ impl Problems {
     pub(crate) fn note(&mut self, span: Span, path: &Path, message: String) {
         self.add(Problem {
             is_error: false,
-            place: span,
+            span,
             path: path.clone(),
             what_if: None,
             message,
@@ -112,12 +111,12 @@ impl Problem {
     }
 
     fn sort_key(&self) -> SortKey<'_> {
-        let flag_path = match self.place {
+        let flag_path = match self.span {
             Span::SetFlag => self.path.to_string(),
             Span::Text { .. } | Span::Nowhere => String::new(),
         };
         SortKey {
-            span: self.place,
+            span: self.span,
             message: &self.message,
             flag_path,
         }
@@ -126,7 +125,7 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place {
+        match self.span {
             Span::Text { line, column } => write!(f, "line {line}, column {column}: ")?,
             Span::SetFlag => f.write_str("--set ")?,
             Span::Nowhere => {}

@@ -133,13 +133,11 @@ impl fmt::Display for Measurement {
 #[derive(Clone, Debug)]
 pub struct Expectation {
     /// Where its entry is written.
-    // RENAME: span
-    pub place: Span,
+    pub span: Span,
     pub name: String,
     /// The claim in words. It may be empty.
     pub title: String,
-    // RENAME: measurement
-    pub measured: Measurement,
+    pub measurement: Measurement,
     /// The what-if to run. `None` means the baseline.
     pub what_if: Option<String>,
     pub equals: Option<f64>,
@@ -160,8 +158,7 @@ pub struct Sweep {
     /// How many runs each point has, from the scenario's seed up.
     pub seeds: u64,
     /// What to show. `None` means the share of seeds that have a finding.
-    // RENAME: measurement
-    pub measured: Option<Measurement>,
+    pub measurement: Option<Measurement>,
     /// The finding that marks the tipping point. `None` means any.
     pub finding: Option<FindingKind>,
     /// The what-if to run. `None` means the baseline.

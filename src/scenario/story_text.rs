@@ -52,7 +52,7 @@ impl Placeholder {
             None => (inside, None),
         };
         let measure = Measure::named(name.trim())?;
-        if measure.nature() == MeasureKind::Sample {
+        if measure.kind() == MeasureKind::Sample {
             return None;
         }
         Some(Self { measure, subject })

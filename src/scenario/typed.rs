@@ -82,8 +82,7 @@ impl Scenario {
     }
 
     /// The message for a path that names no actor.
-    // RENAME: unknown_actor_message
-    pub fn nobody_at(&self, path: &Path) -> String {
+    pub fn unknown_actor_message(&self, path: &Path) -> String {
         let agents = self.agents.iter().map(|agent| &*agent.group);
         let frameworks = self.frameworks.iter().map(|framework| &*framework.group);
         unknown_path_message(path, agents.collect(), frameworks.collect())

@@ -5,7 +5,7 @@
 
 use super::tree::{Content, Node};
 use super::{Path, Plot};
-use crate::model::settings::{SettingValue, Type, Value, ValueError};
+use crate::model::settings::{SettingType, SettingValue, Value, ValueError};
 use crate::model::{Constraint, Key};
 use crate::units::{Attributes, ResourceItem, ResourceSpec};
 
@@ -13,12 +13,12 @@ pub use crate::model::settings::split_list;
 
 /// Reads a node as the setting that `key` names.
 pub fn read<T: SettingValue>(key: Key<T>, node: &Node) -> Result<T, ValueError> {
-    let value = parse_node(key.setting().of_type, node)?;
+    let value = parse_node(key.setting().value_type, node)?;
     Ok(key.read(&value))
 }
 
 /// Reads a node as a value of a type that does not hold tables of settings.
-pub fn parse_node(value_type: Type, node: &Node) -> Result<Value, ValueError> {
+pub fn parse_node(value_type: SettingType, node: &Node) -> Result<Value, ValueError> {
     if value_type.separator().is_none() {
         return parse_item(value_type, node);
     }
@@ -36,25 +36,28 @@ pub fn parse_node(value_type: Type, node: &Node) -> Result<Value, ValueError> {
 }
 
 /// Reads a single value, or one item of a list.
-fn parse_item(value_type: Type, node: &Node) -> Result<Value, ValueError> {
+fn parse_item(value_type: SettingType, node: &Node) -> Result<Value, ValueError> {
     match (value_type, &node.content) {
-        (Type::Resources | Type::Quantities | Type::Minimums, Content::Table(_)) => {
-            value_type.check_resources(resources_from_table(node)?)
+        (
+            SettingType::Resources | SettingType::Quantities | SettingType::Minimums,
+            Content::Table(_),
+        ) => value_type.check_resources(resources_from_table(node)?),
+        (SettingType::Attributes, Content::Table(_)) => {
+            attributes_from_table(node).map(Value::Attributes)
         }
-        (Type::Attributes, Content::Table(_)) => attributes_from_table(node).map(Value::Attributes),
-        (Type::Constraints, Content::List(_) | Content::Table(_)) => {
+        (SettingType::Constraints, Content::List(_) | Content::Table(_)) => {
             constraint_from_array(node).map(Value::Constraint)
         }
         _ => parse_item_text(value_type, scalar(node)?),
     }
 }
 
-fn parse_item_text(value_type: Type, text: &str) -> Result<Value, ValueError> {
+fn parse_item_text(value_type: SettingType, text: &str) -> Result<Value, ValueError> {
     match value_type {
-        Type::Path | Type::Paths => {
+        SettingType::Path | SettingType::Paths => {
             Path::parse(text.trim()).map_err(ValueError::malformed)?;
         }
-        Type::Plots => {
+        SettingType::Plots => {
             Plot::parse(text).map_err(ValueError::malformed)?;
         }
         _ => {}
@@ -102,7 +105,7 @@ fn constraint_from_array(array: &Node) -> Result<Constraint, ValueError> {
 impl SettingValue for Path {
     type Written = Self;
 
-    const TYPE: Type = Type::Path;
+    const TYPE: SettingType = SettingType::Path;
 
     fn from_value(value: &Value) -> Option<Self> {
         Self::parse(value.text()?).ok()
@@ -112,7 +115,7 @@ impl SettingValue for Path {
 impl SettingValue for Vec<Path> {
     type Written = Self;
 
-    const TYPE: Type = Type::Paths;
+    const TYPE: SettingType = SettingType::Paths;
 
     fn from_value(value: &Value) -> Option<Self> {
         value.items(Path::from_value)
@@ -122,7 +125,7 @@ impl SettingValue for Vec<Path> {
 impl SettingValue for Vec<Plot> {
     type Written = Self;
 
-    const TYPE: Type = Type::Plots;
+    const TYPE: SettingType = SettingType::Plots;
 
     fn from_value(value: &Value) -> Option<Self> {
         value.items(|item| Plot::parse(item.text()?).ok())

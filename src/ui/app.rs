@@ -13,7 +13,7 @@ use super::browser::workers::Workers;
 use super::browser::{bridge, focus, listeners};
 use super::screen;
 use super::widgets::Dispatch;
-use crate::views::{Action, ModulePolicy, Page, PlaybackAction, Reply, WorkerId};
+use crate::views::{Action, ModulePolicy, Page, PlaybackAction, WorkerId, WorkerReply};
 
 /// The address bar follows the view once it has stayed the same for this long.
 const ADDRESS_DELAY_MILLIS: u32 = 120;
@@ -151,7 +151,7 @@ impl App {
 
     fn end_unneeded_workers(&mut self, action: &Action) {
         if let Action::Reply(worker, reply) = action
-            && matches!(**reply, Reply::Failed(_))
+            && matches!(**reply, WorkerReply::Failed(_))
         {
             self.workers.end(*worker);
         }

@@ -8,7 +8,7 @@ use crate::engine::Moment;
 use crate::units::Time;
 use crate::units::text::{counted, decimal, percent};
 use crate::views::{
-    Dialog, LayoutAction, Marker, Move, Playback, PlaybackAction, RunClient, SPEEDS,
+    Dialog, LayoutAction, Marker, Playback, PlaybackAction, PlayheadMove, RunClient, SPEEDS,
 };
 
 const STEP_UNITS: [StepUnit; 3] = [StepUnit::Event, StepUnit::Allocation, StepUnit::Second];
@@ -23,8 +23,8 @@ pub fn view(
     let unit = playback.step_unit();
     let time = playback.moment().time;
     let go_to_start = dispatch.on(PlaybackAction::Seek(Moment::default()));
-    let step_back = dispatch.on(PlaybackAction::Step(Move::Back(unit)));
-    let step_forward = dispatch.on(PlaybackAction::Step(Move::Forward(unit)));
+    let step_back = dispatch.on(PlaybackAction::Step(PlayheadMove::Back(unit)));
+    let step_forward = dispatch.on(PlaybackAction::Step(PlayheadMove::Forward(unit)));
     let show_help = dispatch.on(LayoutAction::ShowDialog(Dialog::Help));
     html! {
         <footer class="transport">

@@ -38,7 +38,7 @@ impl Default for Catalog {
             roles: Vec::new(),
             role_ids: BTreeMap::new(),
         };
-        catalog.role("*");
+        catalog.intern_role("*");
         catalog
     }
 }
@@ -67,8 +67,7 @@ fn is_invalid_role_component(component: &str) -> bool {
 
 impl Catalog {
     /// The kind with this name, which is added if it is new.
-    // RENAME: intern_kind
-    pub fn kind(&mut self, name: &str) -> ResourceKind {
+    pub fn intern_kind(&mut self, name: &str) -> ResourceKind {
         if let Some(kind) = self.find_kind(name) {
             return kind;
         }
@@ -90,12 +89,13 @@ impl Catalog {
     }
 
     /// The role with this name. It and its ancestors are added if they are new.
-    // RENAME: intern_role
-    pub fn role(&mut self, name: &str) -> RoleId {
+    pub fn intern_role(&mut self, name: &str) -> RoleId {
         if let Some(role) = self.find_role(name) {
             return role;
         }
-        let parent = name.rsplit_once('/').map(|(parent, _)| self.role(parent));
+        let parent = name
+            .rsplit_once('/')
+            .map(|(parent, _)| self.intern_role(parent));
         let role = RoleId::at(self.roles.len());
         self.roles.push(Role {
             name: name.into(),
@@ -125,35 +125,32 @@ impl Catalog {
     }
 
     /// Turns resources as they were written into typed ones, and adds any new names.
-    // RENAME: intern_resources
-    pub fn resources(&mut self, spec: &ResourceSpec) -> Resources {
+    pub fn intern_resources(&mut self, spec: &ResourceSpec) -> Resources {
         let mut resources = Resources::default();
         for item in &spec.0 {
             let mut set = ResourceSet::default();
             if item.name == "ports" {
                 set.ports = item.ports.clone();
             } else {
-                set.scalars.set(self.kind(&item.name), item.amount);
+                set.scalars.set(self.intern_kind(&item.name), item.amount);
             }
             let role = match &item.role {
-                Some(name) => self.role(name),
+                Some(name) => self.intern_role(name),
                 None => RoleId::ANY,
             };
-            resources.add_portion(role, &set);
+            resources.add_set(role, &set);
         }
         resources
     }
 
     /// Like [`Self::resources`], but keeps only the amounts of the scalars.
-    // RENAME: intern_quantities
-    pub fn quantities(&mut self, spec: &ResourceSpec) -> Quantities {
-        self.resources(spec).quantities()
+    pub fn intern_quantities(&mut self, spec: &ResourceSpec) -> Quantities {
+        self.intern_resources(spec).quantities()
     }
 
     /// Writes resources as Mesos does: `cpus:8; mem(ads):4096`.
-    // RENAME: format_resources
-    pub fn spell(&self, resources: &Resources) -> String {
-        self.spell_with(resources, |role| {
+    pub fn format_resources(&self, resources: &Resources) -> String {
+        self.format_resources_with(resources, |role| {
             if role == RoleId::ANY {
                 String::new()
             } else {
@@ -164,10 +161,13 @@ impl Catalog {
 
     /// Like [`Self::spell`], but `marker` gives what stands between each name and its colon.
     /// Versions of Mesos differ in that.
-    // RENAME: format_resources_with
-    pub fn spell_with(&self, resources: &Resources, marker: impl Fn(RoleId) -> String) -> String {
+    pub fn format_resources_with(
+        &self,
+        resources: &Resources,
+        marker: impl Fn(RoleId) -> String,
+    ) -> String {
         let mut items = Vec::new();
-        for (role, set) in resources.portions() {
+        for (role, set) in resources.by_reservation() {
             let marker = marker(role);
             for (kind, amount) in set.scalars.iter() {
                 items.push(format!("{}{marker}:{amount}", self.kind_name(kind)));
@@ -180,8 +180,7 @@ impl Catalog {
     }
 
     /// Writes amounts as a scenario file does: `cpus:1;mem:128`.
-    // RENAME: format_quantities
-    pub fn spell_amounts(&self, amounts: &Quantities) -> String {
+    pub fn format_quantities(&self, amounts: &Quantities) -> String {
         let pairs = amounts
             .iter()
             .map(|(kind, amount)| format!("{}:{amount}", self.kind_name(kind)));

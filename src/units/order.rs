@@ -1,9 +1,13 @@
-//! Sorting, for all but the hottest paths. The standard sorts are compiled anew for each use, at several kilobytes
-//! of download each; these share one.
+//! Stable sorts that share one copy of the standard sort.
+//!
+//! The standard sorts are compiled anew for each type and comparison. These sort a list of indices
+//! through a trait object instead, which makes the page's download smaller: `docs/performance.md`
+//! has the saving. They are a little slower, so the hottest paths use the standard sorts.
 
 use std::cmp::Ordering;
+use std::mem;
 
-/// All three are stable.
+/// The counterparts of `sort_by`, `sort_by_key` and `sort`. All three are stable.
 pub trait Order<Item> {
     fn order_by(&mut self, compare: impl Fn(&Item, &Item) -> Ordering);
 
@@ -21,17 +25,17 @@ pub trait Order<Item> {
 
 impl<Item> Order<Item> for [Item] {
     fn order_by(&mut self, compare: impl Fn(&Item, &Item) -> Ordering) {
-        if !self.is_sorted_by(|left, right| compare(left, right).is_le()) {
-            swaps(self.len(), &|left, right| {
-                compare(&self[left], &self[right])
-            })
-            .into_iter()
-            .for_each(|(left, right)| self.swap(left, right));
+        if self.is_sorted_by(|left, right| compare(left, right).is_le()) {
+            return;
+        }
+        let compare_at = |left: usize, right: usize| compare(&self[left], &self[right]);
+        for (left, right) in swaps_that_sort(self.len(), &compare_at) {
+            self.swap(left, right);
         }
     }
 }
 
-/// In order, and each once.
+/// Returns the items in order, without repeats.
 pub fn distinct<Item: Ord>(items: impl IntoIterator<Item = Item>) -> Vec<Item> {
     let mut items = Vec::from_iter(items);
     items.order();
@@ -39,19 +43,28 @@ pub fn distinct<Item: Ord>(items: impl IntoIterator<Item = Item>) -> Vec<Item> {
     items
 }
 
+/// Returns the pairs of positions to swap, one after another, to put a list in order.
 #[inline(never)]
-fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
-    let (mut sources, mut swaps) = (Vec::from_iter(0..count), Vec::new());
-    sources.sort_by(|&left, &right| compare(left, right));
-    for start in 0..count {
-        let mut place = start;
+fn swaps_that_sort(
+    length: usize,
+    compare_at: &dyn Fn(usize, usize) -> Ordering,
+) -> Vec<(usize, usize)> {
+    // For each position, where the item that belongs there is now.
+    let mut sources = Vec::from_iter(0..length);
+    sources.sort_by(|&left, &right| compare_at(left, right));
+
+    // Each cycle of that permutation is followed once. A position that is done becomes its own
+    // source, and so is a cycle with nothing to swap.
+    let mut swaps = Vec::new();
+    for start in 0..length {
+        let mut position = start;
         loop {
-            let source = std::mem::replace(&mut sources[place], place);
+            let source = mem::replace(&mut sources[position], position);
             if source == start {
                 break;
             }
-            swaps.push((place, source));
-            place = source;
+            swaps.push((position, source));
+            position = source;
         }
     }
     swaps
@@ -64,9 +77,9 @@ mod tests {
     #[test]
     fn it_agrees_with_the_standard_stable_sort() {
         let mut ours = Vec::from_iter((0..500u32).map(|index| (index * 7919 % 31, index)));
-        let mut theirs = ours.clone();
+        let mut standard = ours.clone();
         ours.order_by_key(|(key, _)| *key);
-        theirs.sort_by_key(|(key, _)| *key);
-        assert_eq!(ours, theirs);
+        standard.sort_by_key(|(key, _)| *key);
+        assert_eq!(ours, standard);
     }
 }

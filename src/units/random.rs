@@ -42,15 +42,14 @@ impl Rng {
     }
 
     /// Draws 64 random bits.
-    // RENAME: next_u64
-    pub fn bits(&mut self) -> u64 {
+    pub fn next_u64(&mut self) -> u64 {
         self.counter += 1;
         xxh64(&self.counter.to_le_bytes(), self.key)
     }
 
     /// Draws uniformly from 0 up to, but not including, 1.
     pub fn fraction(&mut self) -> f64 {
-        let numerator = self.bits() >> (u64::BITS - FRACTION_BITS);
+        let numerator = self.next_u64() >> (u64::BITS - FRACTION_BITS);
         numerator as f64 / (1u64 << FRACTION_BITS) as f64
     }
 
@@ -68,7 +67,7 @@ impl Rng {
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             // The arithmetic is done in `u64`, because `usize` is narrower on wasm32.
-            let chosen = self.bits() % (last as u64 + 1);
+            let chosen = self.next_u64() % (last as u64 + 1);
             items.swap(last, chosen as usize);
         }
     }

@@ -26,8 +26,7 @@ pub struct ResourceItem {
 
 impl ResourceSpec {
     /// Whether the list mentions this resource at all, even as zero.
-    // RENAME: mentions
-    pub fn names(&self, name: &str) -> bool {
+    pub fn mentions(&self, name: &str) -> bool {
         self.0.iter().any(|item| item.name == name)
     }
 }

@@ -86,14 +86,12 @@ impl Resources {
     }
 
     /// Every set with the role that it is reserved for. The unreserved one comes first, under `*`.
-    // RENAME: by_reservation
-    pub fn portions(&self) -> impl Iterator<Item = (RoleId, &ResourceSet)> {
+    pub fn by_reservation(&self) -> impl Iterator<Item = (RoleId, &ResourceSet)> {
         iter::once((RoleId::ANY, &self.unreserved)).chain(self.reserved_sets())
     }
 
     /// Adds resources that are reserved for `role`, or unreserved if that is `*`.
-    // RENAME: add_set
-    pub fn add_portion(&mut self, role: RoleId, set: &ResourceSet) {
+    pub fn add_set(&mut self, role: RoleId, set: &ResourceSet) {
         if role == RoleId::ANY {
             self.unreserved.add(set);
             return;
@@ -123,8 +121,7 @@ impl Resources {
     }
 
     /// The parts whose role passes the test. The unreserved part is tested as `*`.
-    // RENAME: filter_by_role
-    pub fn only(&self, keep: impl Fn(RoleId) -> bool) -> Self {
+    pub fn filter_by_role(&self, keep: impl Fn(RoleId) -> bool) -> Self {
         let unreserved = if keep(RoleId::ANY) {
             self.unreserved.clone()
         } else {
@@ -157,7 +154,9 @@ impl Resources {
 
     /// How many ports there are, reserved or not.
     pub fn port_count(&self) -> u64 {
-        self.portions().map(|(_, set)| set.ports.count()).sum()
+        self.by_reservation()
+            .map(|(_, set)| set.ports.count())
+            .sum()
     }
 
     /// Whether this is a superset of `other` under each reservation.
@@ -206,7 +205,7 @@ impl Resources {
             part.scalars.chop(&available.scalars);
             missing.scalars -= &part.scalars;
             missing.ports -= part.ports.count();
-            taken.add_portion(role, &part);
+            taken.add_set(role, &part);
         }
         *self -= &taken;
         Ok(taken)
@@ -246,8 +245,8 @@ impl From<Quantities> for Resources {
 
 impl AddAssign<&Self> for Resources {
     fn add_assign(&mut self, other: &Self) {
-        for (role, set) in other.portions() {
-            self.add_portion(role, set);
+        for (role, set) in other.by_reservation() {
+            self.add_set(role, set);
         }
     }
 }
@@ -270,7 +269,7 @@ mod tests {
     fn a_task_draws_on_reservations_first() {
         let mut catalog = Catalog::default();
         let spec = "cpus:4;cpus(ads):1;mem:1024;ports:[1-10]".parse().unwrap();
-        let mut offer = catalog.resources(&spec);
+        let mut offer = catalog.intern_resources(&spec);
         let request = ResourceRequest {
             ports: 2,
             ..ResourceRequest::cpus_and_mem(Scalar::whole(3), Scalar::whole(24))
@@ -278,10 +277,13 @@ mod tests {
 
         let taken = offer.take(&request).unwrap();
         assert_eq!(
-            catalog.spell(&taken),
+            catalog.format_resources(&taken),
             "cpus:2; mem:24; ports:[1-2]; cpus(ads):1"
         );
-        assert_eq!(catalog.spell(&offer), "cpus:2; mem:1000; ports:[3-10]");
+        assert_eq!(
+            catalog.format_resources(&offer),
+            "cpus:2; mem:1000; ports:[3-10]"
+        );
 
         let shortfall = Shortfall {
             kind: Some(ResourceKind::CPUS),
@@ -296,7 +298,7 @@ mod tests {
     #[should_panic(expected = "lacks")]
     fn freeing_under_the_wrong_reservation_is_caught() {
         let mut catalog = Catalog::default();
-        let mut used = catalog.resources(&"cpus(ads):2".parse().unwrap());
-        used -= &catalog.resources(&"cpus:1".parse().unwrap());
+        let mut used = catalog.intern_resources(&"cpus(ads):2".parse().unwrap());
+        used -= &catalog.intern_resources(&"cpus:1".parse().unwrap());
     }
 }

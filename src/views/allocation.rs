@@ -8,7 +8,7 @@ use std::mem::discriminant;
 use serde::{Deserialize, Serialize};
 
 use super::selection::Selection;
-use crate::analysis::diagnose::explain::{Allocation, Sentence, Step};
+use crate::analysis::diagnose::explain::{AgentDecision, Allocation, Sentence};
 use crate::analysis::{Cursor, Timeline};
 use crate::protocol::{Actor, Grant, SkipReason, SorterEntry, WithholdReason};
 use crate::scenario::Scenario;
@@ -94,27 +94,27 @@ impl AllocationView {
     }
 }
 
-fn outcome(steps: &[Step], scenario: &Scenario) -> String {
+fn outcome(steps: &[AgentDecision], scenario: &Scenario) -> String {
     let mut recipients = Vec::new();
     for step in steps {
-        if let Step::Granted { grant, .. } = step {
+        if let AgentDecision::Granted { grant, .. } = step {
             recipients.push(&scenario.framework(grant.framework.scheduler).name);
         }
     }
     if !recipients.is_empty() {
         format!("to {}", listed(&recipients, MAX_NAMED_RECIPIENTS))
-    } else if matches!(steps.first(), Some(Step::Full(_))) {
+    } else if matches!(steps.first(), Some(AgentDecision::Full(_))) {
         "full".into()
     } else {
         "to nobody".into()
     }
 }
 
-fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
+fn step_rows(steps: &[AgentDecision], scenario: &Scenario) -> Vec<StepRow> {
     // A grant that was cut down needs no row for that, since its own row gives its size.
-    let steps: Vec<&Step> = steps
+    let steps: Vec<&AgentDecision> = steps
         .iter()
-        .filter(|step| !matches!(step, Step::Chopped(..)))
+        .filter(|step| !matches!(step, AgentDecision::Chopped(..)))
         .collect();
     steps
         .chunk_by(|left, right| are_skipped_alike(left, right))
@@ -124,9 +124,9 @@ fn step_rows(steps: &[Step], scenario: &Scenario) -> Vec<StepRow> {
 }
 
 /// Whether both steps pass a framework over, for the same kind of reason.
-fn are_skipped_alike(left: &Step, right: &Step) -> bool {
+fn are_skipped_alike(left: &AgentDecision, right: &AgentDecision) -> bool {
     match (left, right) {
-        (Step::Passed(_, left), Step::Passed(_, right)) => {
+        (AgentDecision::Passed(_, left), AgentDecision::Passed(_, right)) => {
             discriminant(left) == discriminant(right)
         }
         _ => false,
@@ -134,20 +134,22 @@ fn are_skipped_alike(left: &Step, right: &Step) -> bool {
 }
 
 /// `steps` is a single step, or several that are [skipped alike](are_skipped_alike).
-fn step_row(steps: &[&Step], scenario: &Scenario) -> StepRow {
+fn step_row(steps: &[&AgentDecision], scenario: &Scenario) -> StepRow {
     let mut share_changes = Vec::new();
     let sentence = match steps[0] {
-        Step::Full(_) => Sentence::new("Nothing worth offering is free."),
-        Step::Passed(_, why) => Sentence::new("Passed over ")
+        AgentDecision::Full(_) => Sentence::new("Nothing worth offering is free."),
+        AgentDecision::Passed(_, why) => Sentence::new("Passed over ")
             .names(&skipped_frameworks(steps), scenario)
             .text(skip_ending(*why)),
-        Step::Withheld(role, why) | Step::Chopped(role, why) => Sentence::new("Nothing for role ")
-            .role(*role, scenario)
-            .text(withholding_ending(*why)),
-        Step::Granted {
+        AgentDecision::Withheld(role, why) | AgentDecision::Chopped(role, why) => {
+            Sentence::new("Nothing for role ")
+                .role(*role, scenario)
+                .text(withholding_ending(*why))
+        }
+        AgentDecision::Granted {
             grant,
             towards_guarantee,
-            lines,
+            sort_orders: lines,
         } => {
             if let Some([before, after]) = lines {
                 share_changes = share_table(grant, before, after, scenario);
@@ -169,10 +171,10 @@ fn step_row(steps: &[&Step], scenario: &Scenario) -> StepRow {
     }
 }
 
-fn skipped_frameworks(steps: &[&Step]) -> Vec<Actor> {
+fn skipped_frameworks(steps: &[&AgentDecision]) -> Vec<Actor> {
     let mut skipped = Vec::new();
     for step in steps {
-        if let Step::Passed(framework, _) = step {
+        if let AgentDecision::Passed(framework, _) = step {
             skipped.push(Actor::Scheduler(framework.scheduler));
         }
     }
@@ -207,7 +209,7 @@ fn share_table(
     let mut table = Vec::new();
     for (position, entry) in before.iter().enumerate() {
         let is_relevant = position < SHARE_TABLE_ROWS || entry.framework == grant.framework;
-        if !entry.in_line || !is_relevant {
+        if !entry.is_sorted || !is_relevant {
             continue;
         }
         let later = after

@@ -3,7 +3,9 @@
 //! The text is being typed and so rarely parses. [`complete_key`] therefore reads only the last
 //! table header and the line of the caret, with a small scanner that gives up when in doubt.
 
-use crate::scenario::settings::{FILE, FileSettings, Section, Setting, Type, WHAT_IF, tables};
+use crate::scenario::settings::{
+    FILE, FileSettings, Section, Setting, SettingType, WHAT_IF, tables,
+};
 use crate::scenario::{Node, Path};
 use crate::units::Order;
 
@@ -163,16 +165,16 @@ fn section_at(keys: &[String], file: &Node) -> Option<&'static Section> {
         [list, _name, rest @ ..] if list == tables::WHAT_IF.name => (&WHAT_IF, rest),
         _ => (&FILE, keys),
     };
-    let mut current = Type::Table(root);
+    let mut current = SettingType::Table(root);
     for (depth, key) in keys.iter().enumerate() {
         current = match current.child(key, file.find(&keys[..=depth]))? {
             // The text gives an array's items no key of their own.
-            Type::Array(section) => Type::Table(section),
+            SettingType::Array(section) => SettingType::Table(section),
             child => child,
         };
     }
     match current {
-        Type::Table(section) => Some(section),
+        SettingType::Table(section) => Some(section),
         _ => None,
     }
 }
@@ -184,7 +186,7 @@ pub fn setting_paths(resolved: &Node) -> Vec<String> {
         if affects_the_run(setting.name) {
             let path = Path::new(&[setting.name]);
             let node = resolved.get(setting.name);
-            collect_paths(&path, setting.of_type, node, &mut found);
+            collect_paths(&path, setting.value_type, node, &mut found);
         }
     }
     found
@@ -197,17 +199,22 @@ fn affects_the_run(key: &str) -> bool {
 }
 
 /// Adds `path` if it holds a single value, and otherwise the paths of the values below it.
-fn collect_paths(path: &Path, value_type: Type, node: Option<&Node>, found: &mut Vec<String>) {
+fn collect_paths(
+    path: &Path,
+    value_type: SettingType,
+    node: Option<&Node>,
+    found: &mut Vec<String>,
+) {
     if found.len() >= MAX_SETTING_PATHS {
         return;
     }
     let keys: Vec<&str> = match value_type {
-        Type::Table(section) => section.settings().map(|setting| setting.name).collect(),
-        Type::Entries(_) | Type::Frameworks => {
+        SettingType::Table(section) => section.settings().map(|setting| setting.name).collect(),
+        SettingType::Entries(_) | SettingType::Frameworks => {
             let entries = node.map(Node::entries).unwrap_or_default();
             entries.iter().map(|(name, _)| name.as_str()).collect()
         }
-        Type::Array(_) => return,
+        SettingType::Array(_) => return,
         _ => {
             found.push(path.to_string());
             return;

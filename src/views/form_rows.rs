@@ -7,7 +7,7 @@
 use toml_edit::{Array, Value};
 
 use crate::model::Constraint;
-use crate::scenario::settings::Type;
+use crate::scenario::settings::SettingType;
 use crate::scenario::{Node, Span};
 use crate::units::text::join;
 use crate::units::{split_pairs, split_reservation};
@@ -17,8 +17,7 @@ pub type Cells = [String; 3];
 
 /// The kinds of value that are edited as a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: TableKind
-pub enum Rows {
+pub enum TableKind {
     /// `name(role):amount`, where the role is optional.
     Resources,
     /// `name:amount`.
@@ -58,14 +57,14 @@ const CONSTRAINT_COLUMNS: [Column; 3] = [
     column("value", &[]),
 ];
 
-impl Rows {
+impl TableKind {
     /// The table for a setting of this type, if it is edited as one.
-    pub fn for_type(setting_type: Type) -> Option<Self> {
+    pub fn for_type(setting_type: SettingType) -> Option<Self> {
         match setting_type {
-            Type::Resources => Some(Self::Resources),
-            Type::Quantities => Some(Self::Quantities),
-            Type::Attributes => Some(Self::Attributes),
-            Type::Constraints => Some(Self::Constraints),
+            SettingType::Resources => Some(Self::Resources),
+            SettingType::Quantities => Some(Self::Quantities),
+            SettingType::Attributes => Some(Self::Attributes),
+            SettingType::Constraints => Some(Self::Constraints),
             _ => None,
         }
     }
@@ -82,7 +81,7 @@ impl Rows {
     /// Splits a field's text into rows.
     pub fn split(self, text: &str) -> Vec<Cells> {
         if self == Self::Constraints && text.starts_with('[') {
-            let array = Node::typed(text, Span::Nowhere);
+            let array = Node::from_input(text, Span::Nowhere);
             return array.items().iter().map(constraint_item_cells).collect();
         }
         let mut rows = Vec::new();
@@ -167,12 +166,12 @@ mod tests {
     #[test]
     fn resources_survive_the_round_trip_even_half_typed() {
         let text = "cpus:4;mem(eng):512 ;disk:";
-        let rows = Rows::Resources.split(text);
+        let rows = TableKind::Resources.split(text);
         assert_eq!(
             rows,
             [["cpus", "4", ""], ["mem", "512 ", "eng"], ["disk", "", ""]]
         );
-        assert_eq!(Rows::Resources.join(&rows), text);
+        assert_eq!(TableKind::Resources.join(&rows), text);
     }
 
     #[test]
@@ -184,9 +183,9 @@ mod tests {
             written,
         ];
         for text in forms {
-            let rows = Rows::Constraints.split(text);
+            let rows = TableKind::Constraints.split(text);
             assert_eq!(rows, [["hostname", "UNIQUE", ""], ["rack", "LIKE", "a:b"]]);
-            assert_eq!(Rows::Constraints.join(&rows), written);
+            assert_eq!(TableKind::Constraints.join(&rows), written);
         }
     }
 }

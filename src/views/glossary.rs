@@ -42,7 +42,7 @@ fn load_terms() -> Vec<Term> {
     for (name, meaning) in file.entries() {
         terms.push(Term {
             name: name.clone(),
-            meaning: meaning.as_field_text(),
+            meaning: meaning.to_field_text(),
         });
     }
     terms.order_by_key(|term| Reverse(term.name.len()));

@@ -111,8 +111,7 @@ impl Intervention {
     }
 
     /// The edit that adds this event to the scenario, at `time`.
-    // RENAME: edit_at
-    pub fn at(&self, time: Time) -> Edit {
+    pub fn edit_at(&self, time: Time) -> Edit {
         let at = format!("{}secs", decimal(time.secs_f64(), TIME_DECIMALS));
         let target = self.target.to_string();
         let mut event = Node::table(Span::Nowhere);
@@ -122,7 +121,7 @@ impl Intervention {
         for argument in &self.arguments {
             let value = match &argument.value {
                 ArgumentValue::Text(text) => Node::text(text),
-                ArgumentValue::Number(number) => Node::of_json(&json_number(*number)),
+                ArgumentValue::Number(number) => Node::from_json(&json_number(*number)),
             };
             event.put(&argument.key, value);
         }
@@ -173,7 +172,7 @@ mod tests {
     }
 
     fn text_after(intervention: &Intervention) -> String {
-        let edit = intervention.at(Time::ZERO + Duration::from_millis(1500));
+        let edit = intervention.edit_at(Time::ZERO + Duration::from_millis(1500));
         edit.apply(CLUSTER, None).unwrap().text
     }
 

@@ -10,17 +10,16 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Request, WorkerId};
+use super::{WorkerId, WorkerRequest};
 use crate::analysis::experiment::divergence::{Divergence, DivergenceSearch, SearchProgress};
-use crate::analysis::experiment::trial::{Summary, Trial, Variant};
+use crate::analysis::experiment::trial::{RunSummary, Trial, Variant};
 use crate::scenario::{Document, Scenario};
 
 /// A question about a scenario file that takes whole runs to answer.
 ///
 /// The answer depends only on the job and the file, so a job is also the key of its result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-// RENAME: BackgroundJob
-pub enum Job {
+pub enum BackgroundJob {
     /// Runs one variant of the scenario to its end.
     Trial(Variant),
     /// Finds where two what-ifs first differ. `None` is the file without any what-if.
@@ -29,10 +28,9 @@ pub enum Job {
 
 /// What came of a [`Job`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: JobResult
-pub enum Done {
+pub enum JobResult {
     /// The trial's summary, or why a job of either kind could not be run.
-    Trial(Result<Summary, String>),
+    Trial(Result<RunSummary, String>),
     /// The first difference, or `None` if the two runs are the same throughout.
     Divergence(Option<Divergence>),
 }
@@ -47,15 +45,17 @@ pub enum JobInProgress {
 
 impl JobInProgress {
     /// Prepares `job` on the scenario file `text`.
-    pub fn new(text: &str, job: &Job) -> Self {
+    pub fn new(text: &str, job: &BackgroundJob) -> Self {
         Self::start(text, job).unwrap_or_else(Self::Failed)
     }
 
-    fn start(text: &str, job: &Job) -> Result<Self, String> {
+    fn start(text: &str, job: &BackgroundJob) -> Result<Self, String> {
         let document = Document::parse(text).map_err(|problems| problems.to_string())?;
         match job {
-            Job::Trial(variant) => Ok(Self::Trial(Box::new(Trial::new(&document, variant)?))),
-            Job::Divergence([left, right]) => {
+            BackgroundJob::Trial(variant) => {
+                Ok(Self::Trial(Box::new(Trial::new(&document, variant)?)))
+            }
+            BackgroundJob::Divergence([left, right]) => {
                 let left = build_scenario(&document, left.as_deref())?;
                 let right = build_scenario(&document, right.as_deref())?;
                 let search = DivergenceSearch::new([left, right]);
@@ -66,15 +66,17 @@ impl JobInProgress {
 
     /// Simulates up to `budget` events. Once it has returned the result, it must not be called
     /// again.
-    pub fn advance(&mut self, budget: u64) -> Option<Done> {
+    pub fn advance(&mut self, budget: u64) -> Option<JobResult> {
         match self {
-            Self::Trial(trial) => Some(Done::Trial(Ok(trial.advance(budget)?))),
+            Self::Trial(trial) => Some(JobResult::Trial(Ok(trial.advance(budget)?))),
             Self::Divergence(search) => match search.search(budget) {
                 SearchProgress::Searching => None,
-                SearchProgress::Identical => Some(Done::Divergence(None)),
-                SearchProgress::Diverged(divergence) => Some(Done::Divergence(Some(divergence))),
+                SearchProgress::Identical => Some(JobResult::Divergence(None)),
+                SearchProgress::Diverged(divergence) => {
+                    Some(JobResult::Divergence(Some(divergence)))
+                }
             },
-            Self::Failed(why) => Some(Done::Trial(Err(mem::take(why)))),
+            Self::Failed(why) => Some(JobResult::Trial(Err(mem::take(why)))),
         }
     }
 }
@@ -94,25 +96,24 @@ fn build_scenario(document: &Document, what_if: Option<&str>) -> Result<Rc<Scena
 ///
 /// Every result belongs to the document that was last given. A helper has at most one job, and no
 /// job is with two helpers.
-// RENAME: JobPool
-pub struct Pool {
+pub struct JobPool {
     /// Documents are told apart by identity, not by their text.
     document: Option<Rc<Document>>,
     /// What each helper is working on, by the index in its [`WorkerId::Helper`].
     assignments: Vec<Option<Assignment>>,
     /// The number of the latest assignment.
     last_number: u64,
-    results: BTreeMap<Job, Done>,
+    results: BTreeMap<BackgroundJob, JobResult>,
 }
 
 #[derive(Clone)]
 struct Assignment {
     /// The helper's reply repeats this, which tells it from the reply to a cancelled job.
     number: u64,
-    job: Job,
+    job: BackgroundJob,
 }
 
-impl Pool {
+impl JobPool {
     /// Makes a pool of this many helpers, and of at least one.
     pub fn new(helpers: usize) -> Self {
         Self {
@@ -124,34 +125,32 @@ impl Pool {
     }
 
     /// The result of `job`, if it has finished.
-    pub fn result(&self, job: &Job) -> Option<&Done> {
+    pub fn result(&self, job: &BackgroundJob) -> Option<&JobResult> {
         self.results.get(job)
     }
 
     /// The result of a [`Job::Trial`], if it has finished.
-    pub fn summary(&self, job: &Job) -> Option<&Result<Summary, String>> {
+    pub fn summary(&self, job: &BackgroundJob) -> Option<&Result<RunSummary, String>> {
         match self.result(job)? {
-            Done::Trial(summary) => Some(summary),
-            Done::Divergence(_) => None,
+            JobResult::Trial(summary) => Some(summary),
+            JobResult::Divergence(_) => None,
         }
     }
 
     /// Takes every helper to be idle, as it is after the workers have been started afresh.
-    // RENAME: forget_assignments
-    pub fn recall(&mut self) {
+    pub fn forget_assignments(&mut self) {
         self.assignments.fill(None);
     }
 
     /// Adopts a document whose changes affect no job, and so keeps the results and assignments.
-    // RENAME: keep_results_for
-    pub fn carry_over(&mut self, document: &Rc<Document>) {
+    pub fn keep_results_for(&mut self, document: &Rc<Document>) {
         self.document = Some(document.clone());
     }
 
     /// Records a helper's result, unless it answers an assignment that has been cancelled.
     ///
     /// `number` is `None` if the helper has died, and `done` is then the result of whatever it had.
-    pub fn finish(&mut self, helper: usize, number: Option<u64>, done: Done) {
+    pub fn finish(&mut self, helper: usize, number: Option<u64>, done: JobResult) {
         let is_answered = |own: &mut Assignment| number.is_none_or(|number| number == own.number);
         if let Some(assignment) = self.assignments[helper].take_if(is_answered) {
             self.results.insert(assignment.job, done);
@@ -161,8 +160,11 @@ impl Pool {
     /// Returns the requests that put the helpers on the first of `wanted` that have no result.
     ///
     /// A job that is no longer wanted is cancelled. A new document voids every job and result.
-    // RENAME: schedule
-    pub fn direct(&mut self, document: &Rc<Document>, wanted: &[&Job]) -> Vec<(WorkerId, Request)> {
+    pub fn schedule(
+        &mut self,
+        document: &Rc<Document>,
+        wanted: &[&BackgroundJob],
+    ) -> Vec<(WorkerId, WorkerRequest)> {
         let previous = self.document.replace(document.clone());
         let is_same_document = previous.is_some_and(|previous| Rc::ptr_eq(&previous, document));
         let mut requests = if is_same_document {
@@ -184,31 +186,31 @@ impl Pool {
         requests
     }
 
-    fn cancel_all_but(&mut self, kept: &[&Job]) -> Vec<(WorkerId, Request)> {
+    fn cancel_all_but(&mut self, kept: &[&BackgroundJob]) -> Vec<(WorkerId, WorkerRequest)> {
         let mut requests = Vec::new();
         for (helper, slot) in self.assignments.iter_mut().enumerate() {
             if let Some(assignment) = slot
                 && !kept.contains(&&assignment.job)
             {
                 *slot = None;
-                requests.push((WorkerId::Helper(helper), Request::Cancel));
+                requests.push((WorkerId::Helper(helper), WorkerRequest::Cancel));
             }
         }
         requests
     }
 
-    fn is_assigned(&self, job: &Job) -> bool {
+    fn is_assigned(&self, job: &BackgroundJob) -> bool {
         let mut assignments = self.assignments.iter().flatten();
         assignments.any(|assignment| assignment.job == *job)
     }
 
-    fn assign(&mut self, helper: usize, job: &Job, document: &Document) -> Request {
+    fn assign(&mut self, helper: usize, job: &BackgroundJob, document: &Document) -> WorkerRequest {
         self.last_number += 1;
         self.assignments[helper] = Some(Assignment {
             number: self.last_number,
             job: job.clone(),
         });
-        Request::Work {
+        WorkerRequest::StartJob {
             number: self.last_number,
             text: document.text().into(),
             job: job.clone(),
@@ -220,22 +222,22 @@ impl Pool {
 mod tests {
     use super::*;
 
-    const NO_DIFFERENCE: Done = Done::Divergence(None);
+    const NO_DIFFERENCE: JobResult = JobResult::Divergence(None);
 
     fn document() -> Rc<Document> {
         Rc::new(Document::parse("format = 1").unwrap())
     }
 
-    fn job(what_if: &str) -> Job {
-        Job::Divergence([None, Some(what_if.into())])
+    fn job(what_if: &str) -> BackgroundJob {
+        BackgroundJob::Divergence([None, Some(what_if.into())])
     }
 
-    fn start(helper: usize, number: u64, job: &Job) -> (WorkerId, Request) {
+    fn start(helper: usize, number: u64, job: &BackgroundJob) -> (WorkerId, WorkerRequest) {
         let text = "format = 1".into();
         let job = job.clone();
         (
             WorkerId::Helper(helper),
-            Request::Work { number, text, job },
+            WorkerRequest::StartJob { number, text, job },
         )
     }
 
@@ -244,25 +246,25 @@ mod tests {
         let document = document();
         let [a, b, c] = ["a", "b", "c"].map(job);
         let wanted = [&a, &a, &b, &c];
-        let mut pool = Pool::new(2);
+        let mut pool = JobPool::new(2);
 
-        let requests = pool.direct(&document, &wanted);
+        let requests = pool.schedule(&document, &wanted);
         assert_eq!(requests, [start(0, 1, &a), start(1, 2, &b)]);
-        assert_eq!(pool.direct(&document, &wanted), []);
+        assert_eq!(pool.schedule(&document, &wanted), []);
 
         pool.finish(1, Some(2), NO_DIFFERENCE);
         assert_eq!(pool.result(&b), Some(&NO_DIFFERENCE));
-        assert_eq!(pool.direct(&document, &wanted), [start(1, 3, &c)]);
+        assert_eq!(pool.schedule(&document, &wanted), [start(1, 3, &c)]);
     }
 
     #[test]
     fn a_new_document_cancels_the_job_and_its_late_reply_is_ignored() {
         let a = job("a");
-        let mut pool = Pool::new(1);
-        pool.direct(&document(), &[&a]);
+        let mut pool = JobPool::new(1);
+        pool.schedule(&document(), &[&a]);
 
-        let cancel = (WorkerId::Helper(0), Request::Cancel);
-        assert_eq!(pool.direct(&document(), &[&a]), [cancel, start(0, 2, &a)]);
+        let cancel = (WorkerId::Helper(0), WorkerRequest::Cancel);
+        assert_eq!(pool.schedule(&document(), &[&a]), [cancel, start(0, 2, &a)]);
 
         pool.finish(0, Some(1), NO_DIFFERENCE);
         assert_eq!(pool.result(&a), None);

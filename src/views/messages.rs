@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::agents::AgentRange;
 use super::frame::Frame;
-use super::jobs::{Done, Job};
+use super::jobs::{BackgroundJob, JobResult};
 use super::selection::Selection;
 use crate::analysis::StepUnit;
-use crate::analysis::experiment::trial::Summary;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
 use crate::import::{File, Imported, Options};
@@ -27,8 +27,7 @@ pub enum WorkerId {
     /// The worker of the run on screen.
     Main,
     /// The worker of the run that the one on screen is compared with.
-    // RENAME: Comparison
-    Other,
+    Comparison,
     /// A member of the [`Pool`](super::jobs::Pool), by its index.
     Helper(usize),
     /// The worker that turns real files into a scenario.
@@ -37,8 +36,7 @@ pub enum WorkerId {
 
 /// What the page asks of a worker.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: WorkerRequest
-pub enum Request {
+pub enum WorkerRequest {
     /// Drops the run in progress and starts to compute this scenario.
     Load {
         /// Replies about the run carry this number, so that the page can ignore late ones.
@@ -51,20 +49,19 @@ pub enum Request {
     Move {
         /// The frame that shows the result carries this number.
         ticket: u64,
-        to: Move,
+        to: PlayheadMove,
     },
     /// Chooses what frames and plots hold, for this run and those loaded later.
     SetView(ViewOptions),
     /// Asks for plots of the window between two times, or with `None` drops the window.
     Zoom(Option<(Time, Time)>),
     /// Starts a background job, in place of any that is in progress.
-    // RENAME: StartJob
-    Work {
+    StartJob {
         /// [`Reply::Done`] carries this number.
         number: u64,
         /// The scenario file.
         text: String,
-        job: Job,
+        job: BackgroundJob,
     },
     /// Turns real files into a scenario.
     Import {
@@ -79,8 +76,7 @@ pub enum Request {
 
 /// Where the playhead is to go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: PlayheadMove
-pub enum Move {
+pub enum PlayheadMove {
     /// To this moment. It replaces every move that has not been completed.
     To(Moment),
     /// One step on from wherever the moves before it lead.
@@ -114,20 +110,18 @@ pub enum Pane {
     /// A sentence for each recent event.
     Narration,
     /// The lines of the selected process's log that contain this text.
-    // RENAME: ProcessLog
-    OwnLog(String),
+    ProcessLog(String),
     /// The selected process's `/metrics/snapshot`.
     Metrics,
 }
 
 /// What a worker tells the page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: WorkerReply
-pub enum Reply {
+pub enum WorkerReply {
     /// More of the run has been computed, or other plots have been chosen.
     Progress {
         run: u64,
-        status: Status,
+        status: RunProgress,
         /// The plots of the whole run.
         plots: PlotData,
     },
@@ -142,8 +136,7 @@ pub enum Reply {
     /// The plots of the window that [`Request::Zoom`] asked for.
     Window { run: u64, plots: PlotData },
     /// A background job has ended.
-    // RENAME: JobFinished
-    Done { number: u64, done: Done },
+    JobFinished { number: u64, done: JobResult },
     /// An import has ended, with a scenario or with a message for the user.
     Imported {
         number: u64,
@@ -153,8 +146,7 @@ pub enum Reply {
     Replaying {
         run: u64,
         /// How far it has come, from 0 to 1.
-        // RENAME: fraction_done
-        part: f64,
+        fraction_done: f64,
     },
     /// The scenario could not be loaded, or the worker has panicked.
     Failed(String),
@@ -162,13 +154,12 @@ pub enum Reply {
 
 /// How far a run has been computed, and what has come of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-// RENAME: RunProgress
-pub struct Status {
+pub struct RunProgress {
     /// The playhead cannot pass this time.
     pub reached: Time,
     pub has_ended: bool,
     /// Until the run has ended, this covers only the part that has been computed.
-    pub summary: Summary,
+    pub summary: RunSummary,
     /// The story's texts that quote figures of this what-if, as far as the run has come.
     pub filled_texts: Vec<StoryText>,
 }

@@ -37,9 +37,11 @@ mod session;
 pub use details::Details;
 pub use editor::Typing;
 pub use interventions::Intervention;
-pub use jobs::Pool;
-pub use messages::{Move, Pane, Reply, Request, Status, ViewOptions, WorkerId};
-pub use narration::LogEntry;
+pub use jobs::JobPool;
+pub use messages::{
+    Pane, PlayheadMove, RunProgress, ViewOptions, WorkerId, WorkerReply, WorkerRequest,
+};
+pub use narration::NarrationEntry;
 pub use page::{
     Action, AddressFragment, AdviceAction, AdviceRow, AdviceTable, Check, Checks, Comparison,
     Destination, Dialog, Direction, FirstDifference, ImportAction, Importing, LayoutAction,
@@ -47,7 +49,7 @@ pub use page::{
     PlaybackAction, Prediction, ReportRuns, Reveal, RightTab, RunClient, SPEEDS, ScenarioAction,
     Story, StoryAction, SweepAction, SweepProgress, ViewAction,
 };
-pub use session::{Importer, Session};
+pub use session::{Importer, WorkerSession};
 
 #[cfg(test)]
 mod tests;

@@ -28,11 +28,9 @@ const METRIC_DECIMALS: usize = 3;
 
 /// The end of one process's log at the playhead, in the real system's words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: ProcessLog
-pub struct OwnLog {
+pub struct ProcessLog {
     /// The name of the process.
-    // RENAME: process
-    pub of: String,
+    pub process: String,
     /// The newest line comes first.
     pub entries: Vec<LogLine>,
     /// Whether there may be earlier lines.
@@ -46,7 +44,7 @@ pub struct LogLine {
     pub text: String,
 }
 
-impl OwnLog {
+impl ProcessLog {
     /// The last lines up to the playhead that contain `filter`, in any letter case.
     pub fn new(actor: Actor, filter: &str, timeline: &Timeline, cursor: &Cursor) -> Self {
         let filter = filter.trim().to_lowercase();
@@ -63,7 +61,7 @@ impl OwnLog {
             }
         }
         Self {
-            of: cursor.ledger.scenario.name_of(actor.process()).into(),
+            process: cursor.ledger.scenario.name_of(actor.process()).into(),
             entries,
             is_partial,
         }
@@ -93,11 +91,9 @@ fn replay_lines(
 
 /// What `/metrics/snapshot` would answer at the playhead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: MetricsSnapshot
-pub struct Snapshot {
+pub struct MetricsSnapshot {
     /// The name of the process that was asked.
-    // RENAME: process
-    pub of: String,
+    pub process: String,
     /// A sentence on whether it answered, and how soon.
     pub verdict: String,
     /// Whether the process was down, or the request timed out.
@@ -106,7 +102,7 @@ pub struct Snapshot {
     pub rows: Vec<(String, String)>,
 }
 
-impl Snapshot {
+impl MetricsSnapshot {
     /// A framework's driver answers for itself. For any other actor, the master is asked.
     pub fn new(actor: Actor, cursor: &Cursor) -> Self {
         let asked = actor.scheduler().map_or(Actor::Master, Actor::Scheduler);
@@ -123,7 +119,7 @@ impl Snapshot {
             }
         }
         Self {
-            of: cursor.ledger.scenario.name_of(asked).into(),
+            process: cursor.ledger.scenario.name_of(asked).into(),
             verdict,
             has_failed,
             rows,

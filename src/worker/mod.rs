@@ -25,13 +25,13 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
 use crate::import::import;
-use crate::views::{Importer, Reply, Session};
+use crate::views::{Importer, WorkerReply, WorkerSession};
 
 /// The free memory that the heap is made to hold before each slice.
 const HEAP_RESERVE_BYTES: usize = 128 << 20;
 
 thread_local! {
-    static SESSION: RefCell<Session> = RefCell::default();
+    static SESSION: RefCell<WorkerSession> = RefCell::default();
 
     /// The worker wakes itself by a message, since a timer would add 4 ms to each slice.
     static WAKE_UP_CHANNEL: MessageChannel = MessageChannel::new().expect("workers have channels");
@@ -87,7 +87,7 @@ fn work_one_slice() {
 }
 
 fn schedule_work() {
-    if IS_WAKE_UP_PENDING.get() || !SESSION.with_borrow(Session::has_work) {
+    if IS_WAKE_UP_PENDING.get() || !SESSION.with_borrow(WorkerSession::has_work) {
         return;
     }
     IS_WAKE_UP_PENDING.set(true);
@@ -109,10 +109,10 @@ fn reserve_heap() {
 fn report_panic(panic: &PanicHookInfo<'_>) {
     console_error_panic_hook::hook(panic);
     let message = panic.payload_as_str().unwrap_or("an internal error");
-    send(&Reply::Failed(format!("{message}.")));
+    send(&WorkerReply::Failed(format!("{message}.")));
 }
 
-fn send(reply: &Reply) {
+fn send(reply: &WorkerReply) {
     // A failure could be reported only by posting another message.
     scope().post_message(&encode(reply)).ok();
 }

@@ -54,7 +54,7 @@ fn an_encoding_is_never_guessed() {
         let unmarked = piped(&[command, "-"], utf16(FILE, u16::to_le_bytes));
         assert_contains(&unmarked.refused(), "UTF-16 without a byte order mark");
 
-        let latin_1 = piped(&[command, "-"], b"seed = 1\ntitle = \"Caf\xE9\"\n".to_vec());
+        let latin_1 = piped(&[command, "-"], b"seed = 1\ntitle = \"Caf\xE9\"\n");
         assert_contains(&latin_1.refused(), "line 2: This is not UTF-8");
     }
 }

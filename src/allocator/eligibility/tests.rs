@@ -49,14 +49,14 @@ struct Fixture {
 impl Fixture {
     fn new(case: Case) -> Self {
         let mut catalog = Catalog::default();
-        assert_eq!(catalog.role("eng"), ENG);
+        assert_eq!(catalog.intern_role("eng"), ENG);
         let info = FrameworkInfo {
-            roles: vec![catalog.role(case.role)],
+            roles: vec![catalog.intern_role(case.role)],
             ..FrameworkInfo::default()
         };
         let mut resources = |text: &str| match text {
             "" => Resources::default(),
-            _ => catalog.resources(&text.parse().unwrap()),
+            _ => catalog.intern_resources(&text.parse().unwrap()),
         };
         let total = resources(case.agent);
         let need = ResourceRequest {

@@ -58,15 +58,17 @@ impl Verdict {
             Err(why) => format!("has no value ({why})"),
         };
         let bounds = bounds.join(" and ");
-        format!("{} {found}, expected {bounds}", expected.measured)
+        format!("{} {found}, expected {bounds}", expected.measurement)
     }
 }
 
 /// Checks every expectation in the document, with `assignments` applied as `--set` applies them.
 ///
 /// Each what-if that an expectation names is run once, and its verdicts come together.
-// RENAME: verify_expectations
-pub fn verify(document: &Document, assignments: &[String]) -> Result<Vec<Verdict>, Problems> {
+pub fn verify_expectations(
+    document: &Document,
+    assignments: &[String],
+) -> Result<Vec<Verdict>, Problems> {
     let expectations = document.scenario(None, assignments)?.expectations;
     let what_ifs = distinct(expectations.iter().map(|entry| entry.what_if.as_deref()));
     let results = parallel::map(what_ifs, |what_if| {
@@ -96,7 +98,7 @@ fn verify_run(scenario: Scenario) -> Result<Vec<Verdict>, Problems> {
 
 /// Returns the time after which nothing can change a verdict on this scenario's what-if.
 pub(super) fn last_checked_time(scenario: &Scenario) -> Time {
-    let window_ends = own_expectations(scenario).map(|entry| entry.measured.to);
+    let window_ends = own_expectations(scenario).map(|entry| entry.measurement.to);
     let last = window_ends.map(|to| to.unwrap_or(scenario.end)).max();
     last.unwrap_or(scenario.end).min(scenario.end)
 }
@@ -148,10 +150,10 @@ impl Checks {
 
 /// An error is placed at the expectation's entry in the file.
 fn probe_for(expectation: &Expectation, scenario: &Scenario) -> Result<Probe, Problems> {
-    Probe::new(&expectation.measured, scenario).map_err(|error| {
+    Probe::new(&expectation.measurement, scenario).map_err(|error| {
         let path = Path::new(&[tables::EXPECT.name, &expectation.name, error.key()]);
         let mut problems = Problems::default();
-        problems.error(expectation.place, &path, error.to_string());
+        problems.error(expectation.span, &path, error.to_string());
         problems
     })
 }

@@ -12,15 +12,13 @@ const MAX_SUBJECTS_NAMED: usize = 4;
 /// A table of text. Every row has a cell for each heading.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
-    // RENAME: headings
-    pub head: Vec<String>,
+    pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
 /// How the numbers in a table are written.
 #[derive(Clone, Copy, PartialEq)]
-// RENAME: NumberFormat
-pub enum Figures {
+pub enum NumberFormat {
     /// They are rounded and given units, for people.
     InWords,
     /// They are left bare, for a spreadsheet.
@@ -32,14 +30,13 @@ impl Table {
     /// Returns a table with these headings and rows.
     pub fn new(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         Self {
-            head: headings.iter().map(|heading| (*heading).into()).collect(),
+            headings: headings.iter().map(|heading| (*heading).into()).collect(),
             rows: rows.into_iter().collect(),
         }
     }
 
     /// Returns a row for each framework in each titled run, with one framework's rows together.
-    // RENAME: from_scores
-    pub fn of_scores(runs: &[(&str, &Scores)], format: Figures) -> Self {
+    pub fn from_scores(runs: &[(&str, &Scores)], format: NumberFormat) -> Self {
         let mut rows = Vec::new();
         for (title, scores) in runs {
             for score in &scores.frameworks {
@@ -55,8 +52,7 @@ impl Table {
     }
 
     /// Returns a row for each finding in each titled run.
-    // RENAME: from_findings
-    pub fn of_findings(runs: &[(&str, &[Finding])]) -> Self {
+    pub fn from_findings(runs: &[(&str, &[Finding])]) -> Self {
         let mut rows = Vec::new();
         for &(title, findings) in runs {
             for finding in findings {
@@ -77,8 +73,7 @@ impl Table {
     /// Returns a row for each setting that differs between two runs.
     ///
     /// Each side is a title for its column, and its what-if or `None` for the baseline.
-    // RENAME: from_differences
-    pub fn of_differences(document: &Document, sides: [(&str, Option<&str>); 2]) -> Self {
+    pub fn from_differences(document: &Document, sides: [(&str, Option<&str>); 2]) -> Self {
         let [(left_title, left_what_if), (right_title, right_what_if)] = sides;
         let settings = |what_if| {
             let resolved = document.draft().resolved(what_if);
@@ -93,9 +88,9 @@ impl Table {
     }
 }
 
-fn wait_headings(format: Figures) -> [&'static str; 6] {
+fn wait_headings(format: NumberFormat) -> [&'static str; 6] {
     match format {
-        Figures::InWords => [
+        NumberFormat::InWords => [
             "Wait for an offer, median",
             "95th percentile",
             "worst",
@@ -103,7 +98,7 @@ fn wait_headings(format: Figures) -> [&'static str; 6] {
             "95th percentile",
             "worst",
         ],
-        Figures::Bare => [
+        NumberFormat::Bare => [
             "Offer wait median s",
             "Offer wait p95 s",
             "Offer wait worst s",
@@ -114,17 +109,17 @@ fn wait_headings(format: Figures) -> [&'static str; 6] {
     }
 }
 
-fn score_row(run_title: &str, score: &Score, format: Figures) -> Vec<String> {
+fn score_row(run_title: &str, score: &Score, format: NumberFormat) -> Vec<String> {
     let mut row = vec![score.name.clone(), run_title.into()];
     row.extend(wait_cells(score.wait_for_offer, format));
     row.extend(wait_cells(score.wait_to_start, format));
     row.extend(match format {
-        Figures::InWords => [
+        NumberFormat::InWords => [
             grouped(score.work_finished),
             grouped(score.waiting),
             percent(score.mean_share),
         ],
-        Figures::Bare => [
+        NumberFormat::Bare => [
             score.work_finished.to_string(),
             score.waiting.to_string(),
             decimal(score.mean_share, 4),
@@ -133,16 +128,16 @@ fn score_row(run_title: &str, score: &Score, format: Figures) -> Vec<String> {
     row
 }
 
-fn wait_cells(waits: Option<Waits>, format: Figures) -> [String; 3] {
+fn wait_cells(waits: Option<Waits>, format: NumberFormat) -> [String; 3] {
     let Some(waits) = waits else {
         let blank = match format {
-            Figures::InWords => "–",
-            Figures::Bare => "",
+            NumberFormat::InWords => "–",
+            NumberFormat::Bare => "",
         };
         return [blank; 3].map(String::from);
     };
     [waits.median, waits.p95, waits.worst].map(|seconds| match format {
-        Figures::InWords => Duration::from_secs_f64(seconds).in_words(),
-        Figures::Bare => decimal(seconds, 6),
+        NumberFormat::InWords => Duration::from_secs_f64(seconds).in_words(),
+        NumberFormat::Bare => decimal(seconds, 6),
     })
 }

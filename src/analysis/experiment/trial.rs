@@ -51,8 +51,7 @@ pub struct Variant {
 
 /// What is kept of a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-// RENAME: RunSummary
-pub struct Summary {
+pub struct RunSummary {
     pub digest: String,
     /// How many events were handled.
     pub events: u64,
@@ -70,7 +69,7 @@ pub struct Summary {
     pub plots: Option<Box<PlotData>>,
 }
 
-impl Summary {
+impl RunSummary {
     /// Returns a sentence about the work that is still waiting at the end, if there is any.
     ///
     /// A full cluster is no finding, but it must not pass for a run in which all went well.
@@ -111,20 +110,20 @@ impl From<Verdict> for CheckResult {
 
 impl Recorder {
     /// Summarises the run so far, without the parts that only a [`Variant`] can ask for.
-    pub fn summary(&self) -> Summary {
+    pub fn summary(&self) -> RunSummary {
         let everyone = Subjects::all(&self.ledger.scenario);
         let totals = TOTALS.map(|measure| {
             let value = Definition::new(measure).current_value(&everyone, &self.ledger);
             value.expect("every total is a count or a level")
         });
-        Summary {
+        RunSummary {
             digest: self.digest(),
             events: self.simulation.events(),
             stop_notice: self.stop_notice(),
             findings: self.findings(),
             scores: self.scores(),
             totals,
-            ..Summary::default()
+            ..RunSummary::default()
         }
     }
 }
@@ -159,21 +158,21 @@ impl Trial {
     }
 
     /// Runs a variant from start to end.
-    pub fn run(document: &Document, variant: &Variant) -> Result<Summary, String> {
+    pub fn run(document: &Document, variant: &Variant) -> Result<RunSummary, String> {
         let mut trial = Self::new(document, variant)?;
         let summary = trial.advance(u64::MAX);
         Ok(summary.expect("no run has that many events"))
     }
 
     /// Handles up to `budget` events, and returns the summary if the run has then ended.
-    pub fn advance(&mut self, budget: u64) -> Option<Summary> {
+    pub fn advance(&mut self, budget: u64) -> Option<RunSummary> {
         match self.recorder.advance(budget, &mut self.listeners, &mut ()) {
             RunStatus::OutOfBudget => None,
             RunStatus::Finished => Some(self.summary()),
         }
     }
 
-    fn summary(&self) -> Summary {
+    fn summary(&self) -> RunSummary {
         let mut summary = self.recorder.summary();
         let verdicts = self.listeners.checks.verdicts(&self.recorder.simulation);
         summary.checks = verdicts.into_iter().map(CheckResult::from).collect();
@@ -218,30 +217,30 @@ impl TrialListeners {
 }
 
 impl LedgerListener for TrialListeners {
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
         for probe in self.probes() {
-            probe.elapse(until, ledger);
+            probe.on_time_passed(until, ledger);
         }
         if let Some(plotter) = &mut self.plotter {
-            plotter.elapse(until, ledger);
+            plotter.on_time_passed(until, ledger);
         }
     }
 
-    fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
+    fn on_message(&mut self, envelope: &Envelope, ledger: &Ledger) {
         for probe in self.probes() {
-            probe.handling(envelope, ledger);
+            probe.on_message(envelope, ledger);
         }
         if let Some(plotter) = &mut self.plotter {
-            plotter.handling(envelope, ledger);
+            plotter.on_message(envelope, ledger);
         }
     }
 
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         for probe in self.probes() {
-            probe.read(fact, ledger);
+            probe.on_fact(fact, ledger);
         }
         if let Some(plotter) = &mut self.plotter {
-            plotter.read(fact, ledger);
+            plotter.on_fact(fact, ledger);
         }
     }
 }

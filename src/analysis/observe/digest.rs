@@ -75,7 +75,7 @@ impl Digest {
     /// Adds up a hash for each scalar and each range of ports, so that their order does not count.
     fn hash_resources(&self, resources: &Resources) -> u64 {
         let mut sum: u64 = 0;
-        for (role, portion) in resources.portions() {
+        for (role, portion) in resources.by_reservation() {
             let role = self.role_names[role.index()];
             for (kind, amount) in portion.scalars.iter() {
                 let name = self.resource_names[kind.0];
@@ -103,7 +103,7 @@ impl Observer for Digest {
                 }
             }
             Fact::OfferEnded { offer, fate } => {
-                self.add_offer(now, offer, stable_hash(fate.name()), offer.made.nanos());
+                self.add_offer(now, offer, stable_hash(fate.name()), offer.made_at.nanos());
             }
             Fact::TaskChanged {
                 task, agent, to, ..

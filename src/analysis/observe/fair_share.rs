@@ -49,7 +49,7 @@ pub fn ideal_shares(ledger: &Ledger) -> Vec<f64> {
 
 /// A framework claims what it uses, and the tasks that it would launch if it could.
 fn claim(id: SchedulerId, ledger: &Ledger) -> Option<Claim> {
-    let framework = ledger.tally(id);
+    let framework = ledger.framework(id);
     let nothing = Quantities::default();
     let next_task = match &framework.next_need {
         Some(need) if ledger.total.contains(&need.scalars) => &need.scalars,

@@ -216,7 +216,7 @@ impl Subjects {
         self.actors
             .iter()
             .filter_map(|actor| actor.scheduler())
-            .map(|scheduler| ledger.tally(scheduler))
+            .map(|scheduler| ledger.framework(scheduler))
     }
 
     fn used(&self, ledger: &Ledger) -> Quantities {
@@ -290,15 +290,14 @@ fn offered_mem(offer: &Offer) -> f64 {
 }
 
 fn offer_age(offer: &Offer, now: Time) -> f64 {
-    (now - offer.made).secs_f64()
+    (now - offer.made_at).secs_f64()
 }
 
 /// Formats a count so far, or a level now, for the text of a story.
 ///
 /// `of` names the subjects, and `None` stands for everyone. If there is no figure to give, the
 /// result says why in square brackets.
-// RENAME: story_figure
-pub fn figure(measure: Measure, of: Option<&Path>, ledger: &Ledger) -> String {
+pub fn story_figure(measure: Measure, of: Option<&Path>, ledger: &Ledger) -> String {
     let subjects = match of {
         None => Subjects::all(&ledger.scenario),
         Some(path) => match Subjects::from_path(path, &ledger.scenario) {
@@ -331,7 +330,7 @@ mod tests {
                 Definition::Level(_) => MeasureKind::Level,
                 Definition::Sample(_) => MeasureKind::Sample,
             };
-            assert_eq!(kind, measure.nature(), "{}", measure.name());
+            assert_eq!(kind, measure.kind(), "{}", measure.name());
         }
     }
 

@@ -73,7 +73,7 @@ impl Probe {
         let subjects = match &measurement.of {
             None => Subjects::all(scenario),
             Some(path) => Subjects::from_path(path, scenario)
-                .ok_or_else(|| ProbeError::BadSubject(scenario.nobody_at(path)))?,
+                .ok_or_else(|| ProbeError::BadSubject(scenario.unknown_actor_message(path)))?,
         };
 
         let from = measurement.from;
@@ -159,7 +159,7 @@ impl Probe {
 }
 
 impl LedgerListener for Probe {
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
         if ledger.now > self.to || until < self.from {
             return;
         }
@@ -173,7 +173,7 @@ impl LedgerListener for Probe {
         }
     }
 
-    fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
+    fn on_message(&mut self, envelope: &Envelope, ledger: &Ledger) {
         if matches!(self.definition, Definition::Sample(Sample::MailboxWait))
             && self.is_in_window(ledger.now)
             && self.subjects.contains(envelope.payload.receiver())
@@ -182,7 +182,7 @@ impl LedgerListener for Probe {
         }
     }
 
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         let Definition::Sample(sample) = self.definition else {
             return;
         };

@@ -77,7 +77,7 @@ impl Sampler {
             Fact::OffersSent { framework, offers } => {
                 let scheduler = framework.scheduler;
                 for &(measure, value) in &self.per_offer_message {
-                    if let Some(value) = value(offers, ledger.tally(scheduler), ledger.now) {
+                    if let Some(value) = value(offers, ledger.framework(scheduler), ledger.now) {
                         take(measure, scheduler, value);
                     }
                 }

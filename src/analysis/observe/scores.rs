@@ -96,7 +96,7 @@ impl Scorekeeper {
         let mut frameworks = Vec::new();
         for (id, record) in scenario.scheduler_ids().zip(&self.frameworks) {
             let name = &scenario.framework(id).name;
-            frameworks.push(self.score(name, record, ledger.tally(id), ledger.now));
+            frameworks.push(self.score(name, record, ledger.framework(id), ledger.now));
         }
         Scores {
             frameworks,
@@ -146,13 +146,13 @@ impl Scorekeeper {
 }
 
 impl LedgerListener for Scorekeeper {
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
         while self.next_reading < until && self.readings_taken < READINGS {
             self.take_reading(ledger);
         }
     }
 
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         let frameworks = &mut self.frameworks;
         self.sampler.sample(fact, ledger, |measure, id, seconds| {
             let record = &mut frameworks[id.index()];

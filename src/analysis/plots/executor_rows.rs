@@ -1,7 +1,7 @@
 //! Fills in the row of each executor, as it goes through its phases.
 
 use super::plotter::SearchMatches;
-use super::{Ending, ExecutorRow, Phase, Steps, colour_of};
+use super::{Ending, ExecutorRow, Phase, Steps, framework_colour};
 use crate::analysis::diagnose::explain::why_ended;
 use crate::analysis::observe::ledger::{Executor, Ledger};
 use crate::protocol::{ExecutorEndReason, ExecutorState, Fact};
@@ -42,7 +42,7 @@ impl ExecutorRows {
     /// Starts a row at the window's left edge for each executor from before the window.
     pub fn start(&mut self, ledger: &Ledger) {
         let alive = ledger.executors.iter();
-        let mut executors: Vec<_> = alive.chain(ledger.ghosts.iter()).collect();
+        let mut executors: Vec<_> = alive.chain(ledger.ghost_executors.iter()).collect();
         executors.order_by_key(|(_, executor)| executor.started);
         for (id, executor) in executors {
             self.add_row(*id, executor, 0, ledger);
@@ -100,7 +100,7 @@ impl ExecutorRows {
         self.open_rows.insert(id, self.rows.len());
         self.rows.push(ExecutorRow {
             framework: scenario.framework(scheduler).name.clone(),
-            colour: colour_of(scheduler, scenario),
+            colour: framework_colour(scheduler, scenario),
             registration: id.framework.number,
             number: id.number,
             agent: scenario.agent(executor.agent).name.clone(),
@@ -133,7 +133,11 @@ impl ExecutorRows {
         let Some(&index) = self.open_rows.get(&id) else {
             return;
         };
-        let Some(executor) = ledger.executors.get(&id).or_else(|| ledger.ghosts.get(&id)) else {
+        let Some(executor) = ledger
+            .executors
+            .get(&id)
+            .or_else(|| ledger.ghost_executors.get(&id))
+        else {
             return;
         };
         let mut status = ExecutorStatus::new(id, executor, ledger);

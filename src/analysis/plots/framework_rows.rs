@@ -1,7 +1,7 @@
 //! Fills in the row of each framework: its offers, its queue, its executors and its share.
 
 use super::plotter::SearchMatches;
-use super::{COLOURS, Columns, FrameworkRow, MAX_FRAMEWORKS, OfferMark, colour_of};
+use super::{Columns, FrameworkRow, MAX_FRAMEWORKS, OfferMark, PALETTE_SIZE, framework_colour};
 use crate::analysis::observe::fair_share::ideal_shares;
 use crate::analysis::observe::ledger::Ledger;
 use crate::protocol::{Fact, Offer, OfferFate};
@@ -71,7 +71,7 @@ impl FrameworkRows {
                 self.record_offers(framework.scheduler, offers.len() as u64, column);
             }
             // An offer from before the window has no mark.
-            Fact::OfferEnded { offer, fate } if offer.made >= columns.from => {
+            Fact::OfferEnded { offer, fate } if offer.made_at >= columns.from => {
                 self.record_fate(offer, fate, column, columns);
             }
             _ => {}
@@ -94,7 +94,7 @@ impl FrameworkRows {
             row.executors.record(column, levels.executors);
             row.share.record(column, mean_share as f32);
         }
-        if ledger.frameworks.len() <= COLOURS {
+        if ledger.frameworks.len() <= PALETTE_SIZE {
             self.record_ideal_shares(column, ledger);
         }
     }
@@ -123,7 +123,7 @@ impl FrameworkRows {
         let Some(row) = self.row_mut(offer.framework.scheduler) else {
             return;
         };
-        let made_in = columns.at(offer.made);
+        let made_in = columns.at(offer.made_at);
         let marks = &mut row.offers;
         let Ok(index) = marks.binary_search_by_key(&made_in, |mark| mark.column) else {
             return;
@@ -155,7 +155,7 @@ fn empty_row(band: &[SchedulerId], scenario: &Scenario) -> FrameworkRow {
     let name = |id: &SchedulerId| scenario.framework(*id).name.clone();
     let mut row = FrameworkRow {
         name: name(&band[0]),
-        colour: colour_of(band[0], scenario),
+        colour: framework_colour(band[0], scenario),
         ..FrameworkRow::default()
     };
     if band.len() > 1 {
@@ -177,7 +177,7 @@ pub(super) fn observed_rows(
         let namesake = simulated.iter().find(|row| row.name == observed.name);
         rows.push(FrameworkRow {
             name: observed.name.clone(),
-            colour: namesake.map_or(index % COLOURS, |row| row.colour),
+            colour: namesake.map_or(index % PALETTE_SIZE, |row| row.colour),
             offers: observed_marks(observed, columns),
             ..FrameworkRow::default()
         });

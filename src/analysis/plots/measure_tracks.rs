@@ -3,7 +3,7 @@
 //! A count is plotted as its rate within each column, a level as it stands at the column's end, and
 //! a sample as the mean of those that fall within the column.
 
-use super::COLOURS;
+use super::PALETTE_SIZE;
 use super::trends::{Line, NO_SAMPLE, Panel, Unit};
 use crate::analysis::observe::ledger::Ledger;
 use crate::analysis::observe::measures::{Count, Definition, Level, Subjects};
@@ -56,7 +56,7 @@ struct ClosingColumn<'a> {
 impl MeasureTracks {
     pub fn new(scenario: &Scenario) -> Self {
         let mut frameworks = Vec::new();
-        if (2..=COLOURS).contains(&scenario.frameworks.len()) {
+        if (2..=PALETTE_SIZE).contains(&scenario.frameworks.len()) {
             for id in scenario.scheduler_ids() {
                 frameworks.push(SubjectTracks::new(Subjects::only(Actor::Scheduler(id))));
             }
@@ -146,7 +146,7 @@ impl MeasureTracks {
             let gap = seconds_since(last);
             self.everyone.add_sample(Measure::OfferGap, gap);
         }
-        if let Some(last) = ledger.tally(id).last_offer
+        if let Some(last) = ledger.framework(id).last_offer
             && let Some(framework) = self.frameworks.get_mut(id.index())
         {
             framework.add_sample(Measure::OfferGap, seconds_since(last));

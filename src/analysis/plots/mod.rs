@@ -32,8 +32,7 @@ pub use steps::{Steps, Stretch};
 /// How many columns a window is cut into.
 pub const COLUMNS: u32 = 1200;
 /// How many colours there are for frameworks.
-// RENAME: PALETTE_SIZE
-pub const COLOURS: usize = 10;
+pub const PALETTE_SIZE: usize = 10;
 /// Only this many frameworks have their queues followed, or get a row from a real log.
 const MAX_FRAMEWORKS: usize = 250;
 
@@ -233,12 +232,11 @@ pub struct ResourceSeries {
 ///
 /// When colours have to repeat, the last one is kept for frameworks that run services, such as
 /// Marathon, since their tasks lie under everyone else's.
-// RENAME: framework_colour
-pub fn colour_of(scheduler: SchedulerId, scenario: &Scenario) -> usize {
-    if scenario.frameworks.len() <= COLOURS {
+pub fn framework_colour(scheduler: SchedulerId, scenario: &Scenario) -> usize {
+    if scenario.frameworks.len() <= PALETTE_SIZE {
         return scheduler.index();
     }
-    let last = COLOURS - 1;
+    let last = PALETTE_SIZE - 1;
     let spec = &scenario.framework(scheduler).spec;
     if profile(spec).capabilities().runs_services {
         last

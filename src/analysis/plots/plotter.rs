@@ -126,7 +126,7 @@ impl Plotter {
 
 impl LedgerListener for Plotter {
     #[inline]
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
         if until <= self.columns.from {
             return;
         }
@@ -136,13 +136,13 @@ impl LedgerListener for Plotter {
         }
     }
 
-    fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
+    fn on_message(&mut self, envelope: &Envelope, ledger: &Ledger) {
         if ledger.now >= self.columns.from {
             self.trends.record_mailbox_wait(envelope, ledger.now);
         }
     }
 
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         if ledger.now < self.columns.from {
             return;
         }

@@ -73,13 +73,13 @@ impl QueueTracks {
             }
             Fact::OffersSent { framework, offers } => {
                 if let Some(queue) = self.offers.get_mut(framework.scheduler.index()) {
-                    let held = ledger.tally(framework.scheduler).outstanding;
+                    let held = ledger.framework(framework.scheduler).outstanding;
                     queue.length.raise(held as f64 + offers.len() as f64);
                 }
             }
             Fact::OfferEnded { offer, .. } => {
                 if let Some(queue) = self.offers.get_mut(offer.framework.scheduler.index()) {
-                    queue.age.raise((ledger.now - offer.made).secs_f64());
+                    queue.age.raise((ledger.now - offer.made_at).secs_f64());
                 }
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::colour_of;
+use super::framework_colour;
 use super::measure_tracks::MeasureTracks;
 use super::queue_tracks::QueueTracks;
 use crate::analysis::observe::ledger::Ledger;
@@ -64,7 +64,7 @@ impl Line {
     /// Returns a line with a framework's name and colour.
     pub(super) fn for_framework(id: SchedulerId, scenario: &Scenario, values: &[f32]) -> Self {
         Self {
-            colour: Some(colour_of(id, scenario)),
+            colour: Some(framework_colour(id, scenario)),
             ..Self::named(&scenario.framework(id).name, values)
         }
     }

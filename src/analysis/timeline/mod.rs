@@ -72,8 +72,7 @@ const LEAD_IN_INTERVALS: f64 = 1.25;
 /// result whatever was called before them.
 pub struct Timeline {
     /// The run itself, as far as it has been computed.
-    // RENAME: recorder
-    pub run: Recorder,
+    pub recorder: Recorder,
     overview: Plotter,
     snapshots: Snapshots<Ledger>,
     recent: RecentMoment,
@@ -88,7 +87,7 @@ impl Timeline {
         Self {
             overview,
             snapshots: Snapshots::new(&recorder.simulation, &recorder.ledger),
-            run: recorder,
+            recorder,
             recent: RecentMoment::default(),
             has_ended: false,
         }
@@ -96,11 +95,12 @@ impl Timeline {
 
     /// Computes up to `budget` more events. It stops short of that when a snapshot falls due.
     pub fn advance(&mut self, budget: u64) {
-        let budget = budget.min(self.snapshots.due_in(&self.run.simulation));
-        let status = self.run.advance(budget, &mut self.overview, &mut ());
+        let budget = budget.min(self.snapshots.due_in(&self.recorder.simulation));
+        let status = self.recorder.advance(budget, &mut self.overview, &mut ());
         self.has_ended = status == RunStatus::Finished;
-        if !self.has_ended && self.snapshots.due_in(&self.run.simulation) == 0 {
-            self.snapshots.keep(&self.run.simulation, &self.run.ledger);
+        if !self.has_ended && self.snapshots.due_in(&self.recorder.simulation) == 0 {
+            self.snapshots
+                .keep(&self.recorder.simulation, &self.recorder.ledger);
         }
     }
 
@@ -111,12 +111,11 @@ impl Timeline {
 
     /// Returns how far the run has been computed.
     pub fn reached(&self) -> Time {
-        self.run.ledger.now
+        self.recorder.ledger.now
     }
 
     /// Returns `moment`, or the last moment computed if that is earlier.
-    // RENAME: clamp_to_reached
-    pub fn within_reach(&self, moment: Moment) -> Moment {
+    pub fn clamp_to_reached(&self, moment: Moment) -> Moment {
         if moment.time > self.reached() {
             Moment::after(self.reached())
         } else {
@@ -126,7 +125,7 @@ impl Timeline {
 
     /// Returns whether the state is so large that a copy is made only where there is no other way.
     pub fn is_large(&self) -> bool {
-        is_large(&self.run.simulation)
+        is_large(&self.recorder.simulation)
     }
 
     /// Returns the plots of the whole run, as far as it has been computed.
@@ -143,7 +142,7 @@ impl Timeline {
 
     /// Returns a cursor at `moment`, however long the replay takes.
     pub fn seek(&self, moment: Moment) -> Cursor {
-        let moment = self.within_reach(moment);
+        let moment = self.clamp_to_reached(moment);
         let mut cursor = self.restore(moment);
         cursor.advance(moment, u64::MAX);
         cursor
@@ -167,8 +166,7 @@ impl Timeline {
     }
 
     /// Returns whether looking back from the cursor is so slow that it is done only on request.
-    // RENAME: is_slow_to_replay
-    pub fn is_slow_to_recount(&self, cursor: &Cursor) -> bool {
+    pub fn is_slow_to_replay(&self, cursor: &Cursor) -> bool {
         let (snapshot, _) = self.snapshots.at_or_before(cursor.moment);
         let distance = cursor.simulation.events() - snapshot.events();
         distance > SLOW_REPLAY_EVENTS || is_large(snapshot)
@@ -199,7 +197,7 @@ impl Timeline {
     ///
     /// That is just before the last allocation, which explanations replay.
     pub fn lead_in(&self, target: Moment) -> Moment {
-        let interval = self.scenario().allocator.interval;
+        let interval = self.scenario().allocator.allocation_interval;
         Moment::before(target.time - interval.scaled(LEAD_IN_INTERVALS))
     }
 
@@ -209,7 +207,7 @@ impl Timeline {
     }
 
     fn scenario(&self) -> &Scenario {
-        &self.run.ledger.scenario
+        &self.recorder.ledger.scenario
     }
 
     /// Returns a cursor at the last snapshot that is not after `moment`.

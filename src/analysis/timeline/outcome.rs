@@ -89,8 +89,7 @@ impl Recorder {
 
 /// A finished run, with what the command line reports of it.
 pub struct Outcome {
-    // RENAME: recorder
-    pub run: Recorder,
+    pub recorder: Recorder,
     /// The executors that ended, in that order, up to a limit.
     pub ended_executors: Vec<EndedExecutor>,
     /// How many more ended after that limit was reached.
@@ -99,13 +98,12 @@ pub struct Outcome {
 
 impl Outcome {
     /// Runs the scenario to its end, with `observer` looking on.
-    // RENAME: simulate
-    pub fn of(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
+    pub fn simulate(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
         let mut recorder = Recorder::new(scenario);
         let mut ended = EndedExecutors::default();
         recorder.advance(u64::MAX, &mut ended, observer);
         Self {
-            run: recorder,
+            recorder,
             ended_executors: ended.kept,
             executors_left_out: ended.left_out,
         }
@@ -120,7 +118,7 @@ struct EndedExecutors {
 }
 
 impl LedgerListener for EndedExecutors {
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         let Fact::ExecutorEnded { executor, why } = *fact else {
             return;
         };

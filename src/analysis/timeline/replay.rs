@@ -63,8 +63,7 @@ impl Window {
     }
 
     /// Returns how much of the window has been replayed, from 0 to 1.
-    // RENAME: fraction_done
-    pub fn part_done(&self) -> f64 {
+    pub fn fraction_done(&self) -> f64 {
         self.plotter.fraction_done()
     }
 

@@ -183,7 +183,7 @@ impl Collector {
             return false;
         }
         // Of what the scenario's script sends, only an operator's requests are shown.
-        if sender == Actor::Script && !matches!(message, Message::Master(ToMaster::Operate(_))) {
+        if sender == Actor::Script && !matches!(message, Message::Master(ToMaster::Operator(_))) {
             return false;
         }
         self.focus

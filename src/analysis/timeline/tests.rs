@@ -30,7 +30,7 @@ fn finished_timeline() -> Timeline {
 fn event_positions(timeline: &Timeline) -> Vec<Moment> {
     let mut cursor = timeline.seek(Moment::default());
     let mut positions = Vec::new();
-    while cursor.simulation.events() < timeline.run.simulation.events() {
+    while cursor.simulation.events() < timeline.recorder.simulation.events() {
         let next = timeline.next_stop(&cursor, StepUnit::Event);
         cursor.advance(next, u64::MAX);
         positions.push(next);

@@ -4,7 +4,7 @@ use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use super::{SweepChart, category_scale};
-use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::sweep::SweepResults;
 use crate::charts::graph::{Graph, category_centre};
 use crate::charts::palette::{ALARM, GRID, INK, PAPER, PRIMARY};
 use crate::charts::pen::{DrawResult, Pen};
@@ -26,7 +26,7 @@ const BAR_RADIUS: i32 = 2;
 struct HeatMap<'a, Backend: DrawingBackend> {
     pen: &'a Pen<Backend>,
     graph: Graph<'a, Backend>,
-    results: &'a Results,
+    results: &'a SweepResults,
     /// The mean that gets the full colour.
     top: f64,
     cell_width: i32,
@@ -89,12 +89,16 @@ impl<Backend: DrawingBackend> HeatMap<'_, Backend> {
 
     fn cell_text(&self, column: usize, row: usize) -> String {
         let point = self.results.point(column, row);
-        let marker = if point.found() > 0 { "▲ " } else { "" };
+        let marker = if point.runs_with_finding() > 0 {
+            "▲ "
+        } else {
+            ""
+        };
         if point.runs.is_empty() || self.cell_width < MIN_WIDTH_FOR_VALUE {
             return marker.into();
         }
         match point.statistics() {
-            Some(spread) => format!("{marker}{}", self.results.in_words(spread.mean)),
+            Some(spread) => format!("{marker}{}", self.results.format_value(spread.mean)),
             None => format!("{marker}no value"),
         }
     }

@@ -4,7 +4,7 @@ use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
 use super::SweepChart;
-use crate::analysis::experiment::sweep::{Point, Results, Spread};
+use crate::analysis::experiment::sweep::{Point, Spread, SweepResults};
 use crate::charts::graph::{Graph, Scale, category_centre};
 use crate::charts::palette::{ALARM, PRIMARY};
 use crate::charts::pen::{DrawResult, Pen, Pixel};
@@ -40,7 +40,7 @@ pub fn draw<Backend: DrawingBackend>(
 
     let points = plotted_points(results);
     // With no measure, a point's value is already a share of its seeds, and has no spread.
-    if results.sweep.measured.is_some() && results.sweep.seeds > 1 {
+    if results.sweep.measurement.is_some() && results.sweep.seeds > 1 {
         draw_spread(&graph, &points)?;
     }
     if let Some(column) = results.tipping_point(0) {
@@ -53,7 +53,7 @@ pub fn draw<Backend: DrawingBackend>(
     let means = points.iter().map(|point| (point.x, point.spread.mean));
     graph.line(means.collect(), PRIMARY, LINE_WIDTH)?;
     for PlottedPoint { point, x, spread } in points {
-        if point.found() > 0 {
+        if point.runs_with_finding() > 0 {
             graph.triangle((x, spread.mean), TRIANGLE_RADIUS, ALARM)?;
         } else {
             graph.mark((x, spread.mean), SQUARE, PRIMARY)?;
@@ -62,7 +62,7 @@ pub fn draw<Backend: DrawingBackend>(
     Ok(())
 }
 
-fn plotted_points(results: &Results) -> Vec<PlottedPoint<'_>> {
+fn plotted_points(results: &SweepResults) -> Vec<PlottedPoint<'_>> {
     let mut plotted = Vec::new();
     for (column, point) in results.points.iter().enumerate() {
         if let Some(spread) = point.statistics() {

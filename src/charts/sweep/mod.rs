@@ -22,7 +22,7 @@ use super::graph::{Frame, Graph, Scale};
 use super::labels::elide_start;
 use super::palette::{ALARM, MUTED};
 use super::pen::{DrawResult, Pen, Pixel};
-use crate::analysis::experiment::sweep::{Point, Results, Spread};
+use crate::analysis::experiment::sweep::{Point, Spread, SweepResults};
 
 const LEFT_MARGIN: i32 = 84;
 const RIGHT_MARGIN: i32 = 8;
@@ -45,7 +45,7 @@ const ROUND_TOPS: [f64; 5] = [1.0, 2.0, 4.0, 6.0, 8.0];
 
 /// The [`Results`] of a sweep, at one size.
 pub struct SweepChart<'a> {
-    pub results: &'a Results,
+    pub results: &'a SweepResults,
     pub width: i32,
     pub height: i32,
 }
@@ -129,7 +129,7 @@ impl SweepChart<'_> {
         let spreads = self.results.points.iter().filter_map(Point::statistics);
         let highest = spreads.map(statistic).fold(0.0, f64::max);
         // With no measure, the values are shares of the seeds, which are shown out of 100 %.
-        if self.results.sweep.measured.is_none() || highest == 0.0 {
+        if self.results.sweep.measurement.is_none() || highest == 0.0 {
             return 1.0;
         }
         let power = libm::pow(10.0, libm::floor(libm::log10(highest)));

@@ -83,8 +83,8 @@ impl Agent {
                 executor.is_none_or(|executor| !executor.has_been_idle_since(*tasks_given))
             }
             AgentTimer::TaskExited { task: id, .. }
-            | AgentTimer::TaskConnects(id)
-            | AgentTimer::HostedReady(id) => {
+            | AgentTimer::WorkerConnects(id)
+            | AgentTimer::HostedSchedulerBooted(id) => {
                 let task = self.tasks.get(id);
                 task.is_none_or(|task| task.state != TaskState::Running)
             }
@@ -128,7 +128,7 @@ impl AgentContext<'_, '_> {
             ToAgent::RunTask { task, new_executor } => {
                 self.run_task(task, new_executor);
             }
-            ToAgent::Kill(task) => self.kill_task(task, ExecutorEndReason::Killed),
+            ToAgent::KillTask(task) => self.kill_task(task, ExecutorEndReason::Killed),
             ToAgent::Drain => self.drain(),
             ToAgent::Acknowledged(update) => self.acknowledged(update),
             ToAgent::UpdateFramework(framework) => {
@@ -163,10 +163,10 @@ impl AgentContext<'_, '_> {
                 self.end_executor(executor, ExecutorEndReason::Idle);
             }
             AgentTimer::TaskExited { task, state } => self.task_exited(task, state),
-            AgentTimer::TaskConnects(task) => {
+            AgentTimer::WorkerConnects(task) => {
                 self.send_to_driver(task.framework.scheduler, ToDriver::WorkerConnected(task));
             }
-            AgentTimer::HostedReady(task) => self.start_hosted_scheduler(task),
+            AgentTimer::HostedSchedulerBooted(task) => self.start_hosted_scheduler(task),
             AgentTimer::ResendUpdate { task, waited, .. } => self.update_timed_out(task, waited),
         }
     }

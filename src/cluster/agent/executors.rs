@@ -102,9 +102,10 @@ impl AgentContext<'_, '_> {
         let agent_spec = &self.config.agent(self.agent.id).spec;
         let agent_faults = agent_spec.executor_faults;
         let framework_faults = self.config.framework(scheduler).spec.executor_faults;
-        let failure_rate = framework_faults.failure_rate + agent_faults.failure_rate;
+        let failure_rate =
+            framework_faults.executor_failure_rate + agent_faults.executor_failure_rate;
         let failure_or_hang_rate =
-            failure_rate + framework_faults.hang_rate + agent_faults.hang_rate;
+            failure_rate + framework_faults.executor_hang_rate + agent_faults.executor_hang_rate;
 
         let scheduler_rng = self
             .config

@@ -39,7 +39,7 @@ impl AgentContext<'_, '_> {
         self.agent.link = leader.map_or(MasterLink::NoMaster, MasterLink::Registering);
         self.agent.round = self.agent.round.next();
 
-        let backoff_factor = member.spec.registration_backoff;
+        let backoff_factor = member.spec.registration_backoff_factor;
         let backoff = backoff_factor.max(MIN_BACKOFF) * 2;
         if opens_run {
             self.register(backoff);
@@ -159,7 +159,8 @@ impl AgentContext<'_, '_> {
         self.agent.pings_heard += 1;
         if self.agent.is_pinged {
             let master = &self.config.master;
-            let wait = master.ping_timeout * master.max_ping_timeouts.max(MIN_PING_PERIODS);
+            let wait =
+                master.agent_ping_timeout * master.max_agent_ping_timeouts.max(MIN_PING_PERIODS);
             self.set_timer(wait, AgentTimer::PingTimeout(self.agent.pings_heard));
         }
     }

@@ -136,11 +136,11 @@ impl AgentContext<'_, '_> {
         };
         self.set_timer(run_for, AgentTimer::TaskExited { task: id, state });
         if let Some(wait) = connects_after {
-            self.set_timer(wait, AgentTimer::TaskConnects(id));
+            self.set_timer(wait, AgentTimer::WorkerConnects(id));
         }
         if let Some(scheduler) = hosts {
             let boot_time = self.config.framework(scheduler).spec.boot;
-            self.set_timer(boot_time, AgentTimer::HostedReady(id));
+            self.set_timer(boot_time, AgentTimer::HostedSchedulerBooted(id));
         }
     }
 

@@ -61,7 +61,7 @@ impl AgentContext<'_, '_> {
             return;
         }
         let update = StatusUpdate::synthetic(task, self.agent.id, TaskState::Lost, reason);
-        self.effects.report(Fact::TaskWrittenOff(update));
+        self.effects.report(Fact::TaskMarkedLost(update));
         self.queue_update(task, TaskState::Lost, Some(reason));
     }
 
@@ -118,9 +118,9 @@ impl AgentContext<'_, '_> {
         };
         self.effects.report(Fact::UpdateSent {
             update,
-            again: attempt == Attempt::Retry,
+            is_retry: attempt == Attempt::Retry,
         });
-        self.send_to_master(ToMaster::Status { update, latest });
+        self.send_to_master(ToMaster::StatusUpdate { update, latest });
         self.set_timer(retry_after, timer);
     }
 }

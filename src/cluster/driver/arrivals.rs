@@ -130,7 +130,7 @@ impl DriverContext<'_, '_> {
         if let Some(next) = self.driver.arrivals.next_arrival() {
             // A timer starts to run only when the cost of this event has elapsed.
             let timer_starts = self.effects.now + self.effects.cost;
-            self.set_timer(next - timer_starts, ProcessTimer::Work);
+            self.set_timer(next - timer_starts, ProcessTimer::WorkDue);
         }
     }
 }

@@ -90,7 +90,7 @@ impl DriverContext<'_, '_> {
             self.driver.state = DriverState::Unsubscribed;
             self.driver.framework = None;
         }
-        let send = ToDriver::Send {
+        let send = ToDriver::SendCall {
             incarnation: self.driver.incarnation,
             framework,
             call,

@@ -154,15 +154,16 @@ impl DriverContext<'_, '_> {
         {
             for (task, belief) in self.driver.beliefs.iter() {
                 self.effects
-                    .send(Message::Agent(belief.agent, ToAgent::Kill(*task)));
+                    .send(Message::Agent(belief.agent, ToAgent::KillTask(*task)));
             }
         }
         self.driver.state = DriverState::Stopped;
         self.driver.offer_thread = OfferThread::default();
-        self.effects.send(Message::Master(ToMaster::SocketClosed {
-            scheduler: self.driver.id,
-            address: self.driver.pid,
-        }));
+        self.effects
+            .send(Message::Master(ToMaster::DriverSocketClosed {
+                scheduler: self.driver.id,
+                pid: self.driver.pid,
+            }));
 
         let failover_timeout = self.spec.info.failover_timeout.unwrap_or(Duration::ZERO);
         if !capabilities.stores_state {

@@ -228,7 +228,9 @@ impl Driver {
             ProcessTimer::Reconcile(round) => {
                 round == self.round && matches!(self.state, DriverState::Subscribed(_))
             }
-            ProcessTimer::Work | ProcessTimer::GiveUpOn(_) | ProcessTimer::OffersConsidered => true,
+            ProcessTimer::WorkDue | ProcessTimer::GiveUpOn(_) | ProcessTimer::OffersConsidered => {
+                true
+            }
         }
     }
 
@@ -247,17 +249,17 @@ impl Driver {
             | ToDriver::Leader(_)
             | ToDriver::Scale { .. } => true,
             ToDriver::HostEnded(task) => self.host == Some(task),
-            ToDriver::Send { incarnation, .. } => self.is_alive(incarnation),
-            ToDriver::Registered { address, term, .. } => {
+            ToDriver::SendCall { incarnation, .. } => self.is_alive(incarnation),
+            ToDriver::Registered { pid, term, .. } => {
                 self.state == DriverState::Subscribing
-                    && address == self.pid
+                    && pid == self.pid
                     && self.leader == Some(term)
             }
-            ToDriver::Error { address, .. } => address == self.pid,
+            ToDriver::Error { pid, .. } => pid == self.pid,
             ToDriver::Offers(framework, _)
             | ToDriver::Rescind(framework, _)
             | ToDriver::AgentLost(framework, _) => is_subscribed_as(framework),
-            ToDriver::Status(update) => is_subscribed_as(update.task.framework),
+            ToDriver::StatusUpdate(update) => is_subscribed_as(update.task.framework),
             // A worker's link to its scheduler does not pass through the master.
             ToDriver::WorkerConnected(task) | ToDriver::WorkerGone(task) => {
                 self.framework == Some(task.framework)
@@ -362,11 +364,11 @@ impl DriverContext<'_, '_> {
             ToDriver::Error { error, .. } => self.abort(error),
             ToDriver::Offers(_, offers) => self.resource_offers(offers),
             ToDriver::Rescind(_, offer) => self.rescind_offer(offer),
-            ToDriver::Status(update) => self.status_update(update),
+            ToDriver::StatusUpdate(update) => self.status_update(update),
             // `SchedulerProcess::lostSlave` runs a callback, in which no scheduler here acts.
             ToDriver::AgentLost(..) => self.effects.spend(self.spec.time_per_update),
 
-            ToDriver::Send {
+            ToDriver::SendCall {
                 framework, call, ..
             } => self.send_call(framework, call),
             ToDriver::WorkerConnected(task) => self.notify(SchedulerEvent::WorkerConnected(task)),
@@ -379,7 +381,7 @@ impl DriverContext<'_, '_> {
         match timer {
             DriverTimer::RetrySubscribe { backoff, .. } => self.subscribe(backoff),
             DriverTimer::Process { timer, .. } => match timer {
-                ProcessTimer::Work => self.submit_due_jobs(MAX_JOBS_PER_EVENT),
+                ProcessTimer::WorkDue => self.submit_due_jobs(MAX_JOBS_PER_EVENT),
                 ProcessTimer::Scheduler(id) => {
                     self.call_scheduler(|scheduler, link| scheduler.fire_timer(TimerId(id), link));
                 }

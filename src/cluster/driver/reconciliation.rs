@@ -6,7 +6,7 @@
 use super::DriverContext;
 use super::updates::Belief;
 use crate::frameworks::SchedulerEvent;
-use crate::model::Reconciling;
+use crate::model::Reconciliation;
 use crate::protocol::{Call, KillReason, ProcessTimer};
 use crate::units::{AgentId, Duration, TaskId};
 
@@ -14,7 +14,7 @@ impl DriverContext<'_, '_> {
     /// Sets the timer of the next check, if the framework makes any.
     pub(super) fn plan_reconciliation(&mut self, wait: Duration) {
         let recovery = &self.spec.recovery;
-        if recovery.reconcile != Reconciling::Never || recovery.repeat_kills {
+        if recovery.reconcile != Reconciliation::Never || recovery.repeat_kills {
             self.set_timer(wait, ProcessTimer::Reconcile(self.driver.round));
         }
     }
@@ -22,10 +22,10 @@ impl DriverContext<'_, '_> {
     /// Makes one check, and plans the next.
     pub(super) fn reconcile(&mut self) {
         match self.spec.recovery.reconcile {
-            Reconciling::Never => {}
-            Reconciling::Explicit => self.reconcile_explicitly(),
-            Reconciling::Implicit => self.reconcile_implicitly(),
-            Reconciling::Both => {
+            Reconciliation::Never => {}
+            Reconciliation::Explicit => self.reconcile_explicitly(),
+            Reconciliation::Implicit => self.reconcile_implicitly(),
+            Reconciliation::Both => {
                 self.reconcile_explicitly();
                 self.reconcile_implicitly();
             }

@@ -20,7 +20,7 @@ impl DriverContext<'_, '_> {
     pub(super) fn start_driver(&mut self) {
         let driver = &mut *self.driver;
         if driver.framework.is_none() && self.spec.driver.has_id_in_advance {
-            driver.framework = Some(self.zookeeper.new_framework(driver.id));
+            driver.framework = Some(self.zookeeper.new_framework_id(driver.id));
         }
         driver.pid = driver.pid.next();
         driver.is_failing_over = driver.framework.is_some();
@@ -42,7 +42,7 @@ impl DriverContext<'_, '_> {
         driver.round = driver.round.next();
         driver.offer_thread.discard_offers();
         if leader.is_some() {
-            self.subscribe(self.spec.driver.backoff);
+            self.subscribe(self.spec.driver.registration_backoff_factor);
         }
     }
 
@@ -54,7 +54,7 @@ impl DriverContext<'_, '_> {
         self.effects.report(Fact::SubscribeSent(id));
         let subscription = Subscription {
             scheduler: id,
-            address: self.driver.pid,
+            pid: self.driver.pid,
             id: self.driver.framework,
             force: self.driver.is_failing_over,
         };

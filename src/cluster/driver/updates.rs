@@ -5,7 +5,7 @@
 
 use super::DriverContext;
 use crate::frameworks::SchedulerEvent;
-use crate::model::Reconciling;
+use crate::model::Reconciliation;
 use crate::protocol::{
     Call, Fact, KillReason, Message, ProcessTimer, Reason, StatusUpdate, TaskState, ToMaster,
 };
@@ -59,7 +59,7 @@ impl DriverContext<'_, '_> {
             let acknowledge = ToMaster::Call(update.task.framework, Call::Acknowledge(update));
             self.effects.send(Message::Master(acknowledge));
         }
-        self.effects.report(Fact::UpdateHeard(update));
+        self.effects.report(Fact::UpdateDelivered(update));
 
         if update.state == TaskState::Unreachable {
             self.task_unreachable(update.task);
@@ -89,7 +89,7 @@ impl DriverContext<'_, '_> {
             if update.state != TaskState::Staging {
                 belief.staging_since = None;
             }
-        } else if self.spec.recovery.reconcile != Reconciling::Never {
+        } else if self.spec.recovery.reconcile != Reconciliation::Never {
             self.queue_kill(update.task, update.agent, KillReason::GivenUpForLost);
         }
     }

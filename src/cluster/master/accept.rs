@@ -85,7 +85,7 @@ impl MasterContext<'_, '_> {
         let framework_was_removed =
             self.master.framework_state(framework) == Some(FrameworkState::Removed);
         let agent_was_removed = self.master.was_removed_since(offered.agent, removals_seen);
-        let agent_is_connected = self.master.standing_of(offered.agent) == AgentState::Connected;
+        let agent_is_connected = self.master.agent_state(offered.agent) == AgentState::Connected;
 
         for task in tasks {
             let was_killed = self.master.pending_tasks.remove(&task.id).is_none();

@@ -15,7 +15,7 @@ use crate::units::{AgentId, FrameworkId, Resources, distinct};
 impl MasterContext<'_, '_> {
     /// Follows `Master::registerSlave` and `Master::reregisterSlave`, in one step.
     pub(super) fn register_agent(&mut self, agent: AgentId, report: AgentReport) {
-        let previous = self.master.standing_of(agent);
+        let previous = self.master.agent_state(agent);
         let runs_something = !report.tasks.is_empty() || !report.executors.is_empty();
         if previous == AgentState::Unreachable
             && self.config.master.returning_agents == ReturningAgents::ShutDown
@@ -50,7 +50,8 @@ impl MasterContext<'_, '_> {
         for &id in &record.tasks {
             let task = &self.master.tasks[&id];
             if task.is_being_killed && !task.state.is_terminal() {
-                self.effects.send(Message::Agent(agent, ToAgent::Kill(id)));
+                self.effects
+                    .send(Message::Agent(agent, ToAgent::KillTask(id)));
             }
         }
         // Ended tasks are listed too, since the agent may have lost the update that is still to be
@@ -115,7 +116,7 @@ impl MasterContext<'_, '_> {
                 continue;
             }
             if !task.state.is_terminal() && !capacity.try_book(&task.booking) {
-                self.send_to_agent(agent, ToAgent::Kill(task.id));
+                self.send_to_agent(agent, ToAgent::KillTask(task.id));
                 continue;
             }
             self.add_task(task.id, task.booking, task.state);

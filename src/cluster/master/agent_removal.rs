@@ -17,7 +17,7 @@ enum AgentLoss {
 impl MasterContext<'_, '_> {
     /// The agent's process has died. Follows the agent's half of `Master::exited`.
     pub(super) fn disconnect_agent(&mut self, agent: AgentId) {
-        if self.master.standing_of(agent) != AgentState::Connected {
+        if self.master.agent_state(agent) != AgentState::Connected {
             return;
         }
         self.master.agent_mut(agent).state = AgentState::Disconnected;
@@ -28,7 +28,7 @@ impl MasterContext<'_, '_> {
     /// Removes an agent from the cluster, and tells every connected framework. Follows
     /// `Master::markUnreachable` and `Master::sendSlaveLost`.
     pub(super) fn mark_unreachable(&mut self, agent: AgentId) {
-        let was_registered = self.master.standing_of(agent).is_held();
+        let was_registered = self.master.agent_state(agent).is_registered();
         self.master.agent_mut(agent).state = AgentState::Unreachable;
         if was_registered {
             self.remove_agent(agent);
@@ -53,7 +53,7 @@ impl MasterContext<'_, '_> {
     /// This master never knew their tasks, so no update is sent for them.
     pub(super) fn mark_absent_agents_unreachable(&mut self) {
         for agent in self.config.agent_ids() {
-            if self.master.standing_of(agent) == AgentState::Recovered {
+            if self.master.agent_state(agent) == AgentState::Recovered {
                 self.mark_unreachable(agent);
             }
         }
@@ -112,7 +112,7 @@ impl MasterContext<'_, '_> {
     /// Forgets a task whose agent is out of touch. The one update that this sends is never
     /// repeated.
     fn mark_lost(&mut self, update: StatusUpdate) {
-        self.effects.report(Fact::TaskWrittenOff(update));
+        self.effects.report(Fact::TaskMarkedLost(update));
         self.update_task(update.task, update.state, update.reason);
         self.remove_task(update.task);
         self.forward(update);

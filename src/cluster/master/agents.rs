@@ -49,8 +49,7 @@ pub enum AgentState {
 
 impl AgentState {
     /// Whether it is registered with this master, so that its resources count as the cluster's.
-    // RENAME: is_registered
-    pub fn is_held(self) -> bool {
+    pub fn is_registered(self) -> bool {
         matches!(self, Self::Connected | Self::Disconnected)
     }
 }
@@ -66,7 +65,7 @@ impl AgentRecord {
 
     /// The record that the next master makes from the registry.
     pub fn after_failover(&self) -> Self {
-        let state = if self.state.is_held() {
+        let state = if self.state.is_registered() {
             AgentState::Recovered
         } else {
             self.state
@@ -99,8 +98,7 @@ impl Master {
     }
 
     /// Where the agent stands with this master.
-    // RENAME: agent_state
-    pub fn standing_of(&self, agent: AgentId) -> AgentState {
+    pub fn agent_state(&self, agent: AgentId) -> AgentState {
         self.agent(agent).state
     }
 
@@ -129,7 +127,7 @@ impl MasterContext<'_, '_> {
     /// Stopping follows `Master::deactivate`, and rescinds the agent's offers.
     pub(super) fn update_agent_activity(&mut self, agent: AgentId) {
         let is_active = self.master.is_active(agent);
-        if self.master.standing_of(agent).is_held() {
+        if self.master.agent_state(agent).is_registered() {
             self.effects.report(Fact::AgentActive(agent, is_active));
             self.send_to_allocator(ToAllocator::SetAgentActive(agent, is_active));
         }

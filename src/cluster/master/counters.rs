@@ -152,7 +152,7 @@ impl Master {
     pub(super) fn count_message(&mut self, message: &ToMaster) {
         let counter = match message {
             ToMaster::RegisterAgent(agent, _) => {
-                if self.standing_of(*agent) == AgentState::Unknown {
+                if self.agent_state(*agent) == AgentState::Unknown {
                     MessageCounter::RegisterSlave
                 } else {
                     MessageCounter::ReregisterSlave
@@ -162,7 +162,7 @@ impl Master {
                 None => MessageCounter::RegisterFramework,
                 Some(_) => MessageCounter::ReregisterFramework,
             },
-            ToMaster::Status { .. } => MessageCounter::StatusUpdate,
+            ToMaster::StatusUpdate { .. } => MessageCounter::StatusUpdate,
             ToMaster::Call(_, call) => MessageCounter::for_call(call),
             ToMaster::AgentSocketClosed(_)
             | ToMaster::AgentUnresponsive(_)
@@ -170,8 +170,8 @@ impl Master {
             | ToMaster::FinishAccept { .. }
             | ToMaster::Allocated { .. }
             | ToMaster::ExecutorExited(_)
-            | ToMaster::SocketClosed { .. }
-            | ToMaster::Operate(_) => return,
+            | ToMaster::DriverSocketClosed { .. }
+            | ToMaster::Operator(_) => return,
         };
         self.counters.messages[counter as usize] += 1;
     }

@@ -58,7 +58,7 @@ impl Master {
         };
         match timer {
             MasterTimer::ReregistrationTimeout => context.mark_absent_agents_unreachable(),
-            MasterTimer::Released { limiter, message } => context.throttled(limiter, *message),
+            MasterTimer::Throttled { limiter, message } => context.throttled(limiter, *message),
             MasterTimer::OfferTimeout(offer) => context.rescind_offer(offer),
             MasterTimer::FailoverTimeout { framework, .. } => context.remove_framework(framework),
         }
@@ -68,11 +68,10 @@ impl Master {
     pub fn is_cancelled(&self, timer: &MasterTimer) -> bool {
         match timer {
             MasterTimer::OfferTimeout(offer) => !self.offers.contains_key(offer),
-            MasterTimer::FailoverTimeout {
-                framework,
-                address: pid,
-            } => !self.awaits_failover(*framework, *pid),
-            MasterTimer::ReregistrationTimeout | MasterTimer::Released { .. } => false,
+            MasterTimer::FailoverTimeout { framework, pid } => {
+                !self.awaits_failover(*framework, *pid)
+            }
+            MasterTimer::ReregistrationTimeout | MasterTimer::Throttled { .. } => false,
         }
     }
 }
@@ -98,13 +97,12 @@ impl MasterContext<'_, '_> {
                 grants,
                 removals_seen,
             } => self.make_offers(grants, removals_seen),
-            ToMaster::Status { update, latest } => self.status_update(update, latest),
+            ToMaster::StatusUpdate { update, latest } => self.status_update(update, latest),
             ToMaster::ExecutorExited(executor) => self.remove_executor(executor),
-            ToMaster::SocketClosed {
-                scheduler,
-                address: pid,
-            } => self.disconnect_driver(scheduler, pid),
-            ToMaster::Operate(call) => self.operator_call(call),
+            ToMaster::DriverSocketClosed { scheduler, pid } => {
+                self.disconnect_driver(scheduler, pid)
+            }
+            ToMaster::Operator(call) => self.operator_call(call),
         }
     }
 

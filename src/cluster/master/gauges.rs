@@ -49,7 +49,7 @@ impl Master {
     fn add_resources(&self, gauges: &mut Metrics) {
         let mut all_totals = Quantities::default();
         for agent in &self.agents {
-            if agent.state.is_held() {
+            if agent.state.is_registered() {
                 all_totals += &agent.description().total.quantities();
             }
         }

@@ -164,7 +164,7 @@ impl Master {
             effects.report(bookings::resources_freed(booking));
         }
         for agent in config.agent_ids() {
-            if self.standing_of(agent).is_held() {
+            if self.agent_state(agent).is_registered() {
                 effects.report(Fact::AgentRemoved {
                     agent,
                     is_unreachable: false,

@@ -128,7 +128,7 @@ impl MasterContext<'_, '_> {
             role: grant.role,
             resources: grant.resources,
             agent_info: Rc::clone(&description.info),
-            made: self.effects.now,
+            made_at: self.effects.now,
         };
         self.master.registry.offers_made += 1;
         self.master.offers.insert(offer.id, offer.clone());

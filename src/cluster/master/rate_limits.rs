@@ -42,7 +42,7 @@ impl Master {
         let framework = match message {
             ToMaster::Call(framework, _) => *framework,
             ToMaster::Subscribe(subscription) => {
-                match self.driver_socket(subscription.scheduler, subscription.address)? {
+                match self.driver_socket(subscription.scheduler, subscription.pid)? {
                     DriverSocket::Subscribed(framework) => framework,
                     DriverSocket::Closed => return None,
                 }
@@ -53,10 +53,10 @@ impl Master {
             | ToMaster::FinishSubscribe(_)
             | ToMaster::FinishAccept { .. }
             | ToMaster::Allocated { .. }
-            | ToMaster::Status { .. }
+            | ToMaster::StatusUpdate { .. }
             | ToMaster::ExecutorExited(_)
-            | ToMaster::SocketClosed { .. }
-            | ToMaster::Operate(_) => return None,
+            | ToMaster::DriverSocketClosed { .. }
+            | ToMaster::Operator(_) => return None,
         };
         if self.is_connected(framework) {
             Some(framework)
@@ -91,7 +91,7 @@ impl MasterContext<'_, '_> {
             return None;
         }
         let wait = limiter.enqueue(throttle.qps, self.effects.now);
-        let timer = MasterTimer::Released {
+        let timer = MasterTimer::Throttled {
             limiter: throttle.limiter,
             message: Box::new(message),
         };

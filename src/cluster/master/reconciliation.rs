@@ -52,7 +52,7 @@ impl MasterContext<'_, '_> {
         if self.master.pending_tasks.contains_key(&task) {
             return Some(TaskState::Staging);
         }
-        let state = match self.master.standing_of(agent) {
+        let state = match self.master.agent_state(agent) {
             AgentState::Recovered => return None,
             AgentState::Unreachable => TaskState::Unreachable,
             AgentState::Connected | AgentState::Disconnected

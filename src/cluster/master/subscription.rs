@@ -44,7 +44,7 @@ impl Master {
                     Ok(SubscribeOutcome::Duplicate)
                 } else if subscription.force {
                     Ok(SubscribeOutcome::FailedOver)
-                } else if subscription.address == record.pid {
+                } else if subscription.pid == record.pid {
                     Ok(SubscribeOutcome::Reregistered)
                 } else {
                     Err(DriverError::FailedOver)
@@ -69,7 +69,7 @@ impl MasterContext<'_, '_> {
     pub(super) fn finish_subscribe(&mut self, subscription: Subscription) {
         self.effects.spend(self.config.costs.master_subscribe);
         let scheduler = subscription.scheduler;
-        let pid = subscription.address;
+        let pid = subscription.pid;
         let Some(framework) = self.framework_id_for(subscription) else {
             return;
         };
@@ -82,7 +82,7 @@ impl MasterContext<'_, '_> {
         };
         self.effects.report(Fact::Subscribed {
             framework,
-            address: pid,
+            pid,
             outcome,
         });
         self.connect_driver(framework, pid);
@@ -97,7 +97,7 @@ impl MasterContext<'_, '_> {
         }
         let reply = ToDriver::Registered {
             framework,
-            address: pid,
+            pid,
             term: self.master.registry.term,
         };
         self.send_to_driver(scheduler, reply);
@@ -107,12 +107,12 @@ impl MasterContext<'_, '_> {
     /// new one. It is `None` if the driver has died since it sent the call.
     fn framework_id_for(&mut self, subscription: Subscription) -> Option<FrameworkId> {
         let scheduler = subscription.scheduler;
-        let known_id = match self.master.driver_socket(scheduler, subscription.address) {
+        let known_id = match self.master.driver_socket(scheduler, subscription.pid) {
             Some(DriverSocket::Closed) => return None,
             Some(DriverSocket::Subscribed(framework)) => subscription.id.or(Some(framework)),
             None => subscription.id,
         };
-        Some(known_id.unwrap_or_else(|| self.zookeeper.new_framework(scheduler)))
+        Some(known_id.unwrap_or_else(|| self.zookeeper.new_framework_id(scheduler)))
     }
 
     /// Makes `pid` the framework's driver. A different driver that is still connected is told that
@@ -148,13 +148,10 @@ impl MasterContext<'_, '_> {
     ) {
         self.effects.report(Fact::ErrorSent {
             scheduler,
-            address: pid,
+            pid,
             error,
         });
-        let message = ToDriver::Error {
-            address: pid,
-            error,
-        };
+        let message = ToDriver::Error { pid, error };
         self.send_to_driver(scheduler, message);
     }
 
@@ -182,10 +179,7 @@ impl MasterContext<'_, '_> {
         });
         self.send_to_allocator(ToAllocator::DeactivateFramework(framework));
         self.rescind_offers_of(framework);
-        let timer = MasterTimer::FailoverTimeout {
-            framework,
-            address: pid,
-        };
+        let timer = MasterTimer::FailoverTimeout { framework, pid };
         self.effects
             .set_timer(failover_timeout, Timer::Master(timer));
     }

@@ -13,7 +13,7 @@ impl MasterContext<'_, '_> {
     /// Resources are freed as soon as the master sees a terminal state. A master that reads
     /// `latest` sees it even while the terminal update waits behind an unacknowledged one.
     pub(super) fn status_update(&mut self, update: StatusUpdate, latest: TaskState) {
-        if !self.master.standing_of(update.agent).is_held() {
+        if !self.master.agent_state(update.agent).is_registered() {
             return;
         }
         self.effects.report(Fact::UpdateReceived(update));
@@ -36,14 +36,14 @@ impl MasterContext<'_, '_> {
         let framework = update.task.framework;
         if self.master.is_connected(framework) {
             self.effects.report(Fact::UpdateForwarded(update));
-            self.send_to_driver(framework.scheduler, ToDriver::Status(update));
+            self.send_to_driver(framework.scheduler, ToDriver::StatusUpdate(update));
         }
     }
 
     /// Passes an acknowledgement to the agent, and forgets the task if the update was its last.
     /// Follows `Master::acknowledge`.
     pub(super) fn acknowledge(&mut self, update: StatusUpdate) {
-        if self.master.standing_of(update.agent) != AgentState::Connected {
+        if self.master.agent_state(update.agent) != AgentState::Connected {
             return;
         }
         if update.state.is_terminal() {
@@ -62,7 +62,7 @@ impl MasterContext<'_, '_> {
         } else if let Some(task) = self.master.tasks.get_mut(&id) {
             task.is_being_killed = true;
             let host = task.booking.agent;
-            self.send_to_agent(host, ToAgent::Kill(id));
+            self.send_to_agent(host, ToAgent::KillTask(id));
         } else if self.config.master.kill_reconciles {
             self.reconcile_task(id, agent);
         }

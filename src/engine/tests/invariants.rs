@@ -158,7 +158,7 @@ fn assert_sound_under_faults(text: &str) {
     while simulation.step_towards(Moment::END, &mut ended_tasks) == Step::Handled {
         assert_conserved(&simulation);
     }
-    let ledger = Outcome::of(parse(text), &mut ()).run.ledger;
+    let ledger = Outcome::simulate(parse(text), &mut ()).recorder.ledger;
     for tally in &ledger.frameworks {
         let ended = tally.finished + tally.failed + tally.killed + tally.lost;
         assert!(tally.running + ended <= tally.launched);
@@ -231,7 +231,7 @@ proptest! {
         faults in faults(),
     ) {
         let scenario = parse(&recovery_scenario(seed, &master, variant, &faults));
-        let ledger = Outcome::of(scenario, &mut ()).run.ledger;
+        let ledger = Outcome::simulate(scenario, &mut ()).recorder.ledger;
         let tally = &ledger.frameworks[0];
         prop_assert_eq!(tally.work_finished, 40);
         prop_assert_eq!(tally.waiting, 0);

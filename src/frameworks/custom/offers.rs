@@ -95,7 +95,7 @@ impl Custom {
         let item = self.queue.start(job);
         cx.report_work_started(&item.label, item.queued_at);
 
-        let mut task = TaskInfo::on(
+        let mut task = TaskInfo::from_offer(
             offer,
             self.next_task_number,
             item.label.clone(),

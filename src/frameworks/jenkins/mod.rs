@@ -321,7 +321,7 @@ impl Jenkins {
             .requests
             .take_first_fit(&offer.resources)
             .map_err(DeclineReason::TooSmall)?;
-        let mut task = TaskInfo::on(
+        let mut task = TaskInfo::from_offer(
             offer,
             self.next_task_number,
             "build-agent".into(),

@@ -69,7 +69,7 @@ impl RequestQueue {
         {
             last.count += count;
         } else {
-            let need = spec.build_agent(slots);
+            let need = spec.build_agent_request(slots);
             self.runs.push_back(Run { count, slots, need });
         }
     }

@@ -24,12 +24,12 @@ impl Backoff {
     /// Each delay is the last one times the app's factor. The last one is forgotten once its
     /// deadline is further in the past than the app's maximum delay.
     pub fn add_delay(&mut self, app: &App, now: Time) -> Duration {
-        let is_recent = now - self.deadline <= app.max_launch_delay;
+        let is_recent = now - self.deadline <= app.max_launch_delay_seconds;
         let uncapped = match self.delay {
             Some(last) if is_recent => last.scaled(app.backoff_factor),
-            Some(_) | None => app.backoff,
+            Some(_) | None => app.backoff_seconds,
         };
-        let delay = uncapped.min(app.max_launch_delay);
+        let delay = uncapped.min(app.max_launch_delay_seconds);
         self.delay = Some(delay);
         self.deadline = now + delay;
         delay

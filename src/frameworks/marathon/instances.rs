@@ -6,7 +6,7 @@ use super::app::AppState;
 use super::backoff::{Backoff, delays_next_launch};
 use super::{AppIndex, Marathon, Timer};
 use crate::frameworks::context::SchedulerContext;
-use crate::model::Matching;
+use crate::model::OfferMatching;
 use crate::protocol::{AgentInfo, KillReason, StatusUpdate, TaskInfo, TaskState};
 use crate::units::text::natural_order;
 use crate::units::{AgentId, TaskId, Time};
@@ -73,7 +73,7 @@ impl Marathon {
         if before == 0 {
             state.short_since = now;
         }
-        if self.spec.matching == Matching::HeadOfQueue {
+        if self.spec.matching == OfferMatching::HeadOfQueue {
             if after < before {
                 self.launch_queue.remove(app, before - after);
             } else {

@@ -21,7 +21,7 @@ impl LaunchTokens {
         let per_period = spec.launch_tokens.unwrap_or(u64::MAX);
         Self {
             per_period,
-            period_length: spec.launch_token_refresh,
+            period_length: spec.launch_token_refresh_interval,
             period: 0,
             remaining: per_period,
         }

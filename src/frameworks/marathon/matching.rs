@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{AppIndex, Marathon, Timer};
 use crate::frameworks::context::SchedulerContext;
-use crate::model::{App, Matching};
+use crate::model::{App, OfferMatching};
 use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo};
 use crate::units::{Resources, RoleId, Time};
 
@@ -14,10 +14,12 @@ impl Marathon {
         self.launch_tokens.refresh(cx.now());
         for offer in offers {
             match self.match_offer(offer, cx) {
-                Ok(tasks) => cx.accept(vec![offer.id], tasks, Some(self.spec.accept_refuse)),
+                Ok(tasks) => {
+                    cx.accept(vec![offer.id], tasks, Some(self.spec.accept_refuse_seconds))
+                }
                 // With no tokens left, matching was cut short, so the offer is wanted back soon.
                 Err(reason) if self.launch_tokens.is_empty() => cx.decline(offer.id, None, reason),
-                Err(reason) => cx.decline(offer.id, Some(self.spec.decline_refuse), reason),
+                Err(reason) => cx.decline(offer.id, Some(self.spec.decline_offer_duration), reason),
             }
         }
         self.update_offer_demand(cx);
@@ -64,11 +66,11 @@ impl Marathon {
     /// The apps that see a new offer, in the order in which they see it.
     fn first_turns(&mut self) -> VecDeque<AppIndex> {
         match self.spec.matching {
-            Matching::HeadOfQueue => match self.launch_queue.head() {
+            OfferMatching::HeadOfQueue => match self.launch_queue.head() {
                 Some(app) => VecDeque::from([app]),
                 None => VecDeque::new(),
             },
-            Matching::AllApps => {
+            OfferMatching::AllApps => {
                 let mut short: Vec<AppIndex> = (0..self.apps.len())
                     .filter(|&app| self.apps[app].missing() > 0)
                     .collect();
@@ -81,9 +83,9 @@ impl Marathon {
     /// The app that gets a further turn, after `app` has launched an instance.
     fn next_turn(&self, app: AppIndex) -> Option<AppIndex> {
         match self.spec.matching {
-            Matching::HeadOfQueue => self.launch_queue.head(),
-            Matching::AllApps if self.apps[app].missing() > 0 => Some(app),
-            Matching::AllApps => None,
+            OfferMatching::HeadOfQueue => self.launch_queue.head(),
+            OfferMatching::AllApps if self.apps[app].missing() > 0 => Some(app),
+            OfferMatching::AllApps => None,
         }
     }
 
@@ -101,7 +103,7 @@ impl Marathon {
         if state.backoff.is_active(now) || self.launch_tokens.is_empty() {
             return Err(DeclineReason::BackingOff);
         }
-        let mut usable = remaining.only(|role| accepts_role(app, role));
+        let mut usable = remaining.filter_by_role(|role| accepts_role(app, role));
         let resources = usable.take(&app.need).map_err(DeclineReason::TooSmall)?;
         if !state.placed.admits(&app.constraints, &offer.agent_info) {
             return Err(DeclineReason::Constraints);
@@ -120,7 +122,7 @@ impl Marathon {
         let name = self.spec.apps[app].name.clone();
         cx.report_work_started(&name, self.apps[app].short_since);
         self.launch_tokens.take();
-        let mut task = TaskInfo::on(offer, self.next_task_number, name, resources);
+        let mut task = TaskInfo::from_offer(offer, self.next_task_number, name, resources);
         let number = self.add_instance(app, &task, &offer.agent_info, cx.now());
 
         let state = &self.apps[app];

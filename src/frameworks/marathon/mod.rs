@@ -102,7 +102,7 @@ impl Scheduler for Marathon {
         match timer {
             Timer::Scale { app, instances } => self.scale(app, instances, cx),
             Timer::Revive => {
-                let interval = self.spec.min_revive_interval;
+                let interval = self.spec.min_revive_offers_interval;
                 self.throttle.send_next_revive(interval, Timer::Revive, cx);
             }
             Timer::BackoffEnds => {}
@@ -194,11 +194,15 @@ impl Marathon {
         }
 
         let spec = &self.spec;
-        if any_has_begun_to && (spec.revives || self.throttle.is_suppressed()) {
-            let interval = spec.min_revive_interval;
-            self.throttle
-                .request_revives(spec.revive_repetitions, interval, Timer::Revive, cx);
-        } else if !any_wants_offers && spec.suppresses {
+        if any_has_begun_to && (spec.revive_offers_for_new_apps || self.throttle.is_suppressed()) {
+            let interval = spec.min_revive_offers_interval;
+            self.throttle.request_revives(
+                spec.revive_offers_repetitions,
+                interval,
+                Timer::Revive,
+                cx,
+            );
+        } else if !any_wants_offers && spec.suppress_offers {
             self.throttle.suppress(cx);
         } else if !any_wants_offers {
             self.throttle.cancel_revives(cx);

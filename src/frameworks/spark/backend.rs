@@ -211,7 +211,7 @@ impl Backend {
 
     /// The first sweep decides whether an offer is used at all.
     fn first_sweep(&mut self, offer: &mut BackendOffer, spreading: Spreading) -> OfferResponse {
-        if !self.spec.constraints.admit(offer.attributes) {
+        if !self.spec.constraints.admits(offer.attributes) {
             return OfferResponse::Decline {
                 refuse: Some(self.spec.refuse_unmet_constraints),
                 reason: DeclineReason::Constraints,
@@ -363,7 +363,7 @@ impl Backend {
     fn at_cores_max_reason(&self) -> DeclineReason {
         DeclineReason::CoresAtMax {
             counted: self.cores_acquired,
-            most: self.spec.cores_max,
+            max: self.spec.cores_max,
         }
     }
 }

@@ -206,7 +206,7 @@ impl Spark {
     }
 
     fn executor_task(&self, offer: &Offer, executor: NewExecutor, label: &Rc<str>) -> TaskInfo {
-        let mut task = TaskInfo::on(
+        let mut task = TaskInfo::from_offer(
             offer,
             executor.task_number,
             label.clone(),

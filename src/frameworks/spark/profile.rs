@@ -33,7 +33,7 @@ impl Profile for Rc<SparkSpec> {
         next_need: &'a ResourceRequest,
     ) -> Vec<TaskShape<'a>> {
         let executor = TaskShape::new(Time::ZERO, next_need, |agent| {
-            self.constraints.admit(&agent.attributes)
+            self.constraints.admits(&agent.attributes)
         });
         vec![executor]
     }

@@ -91,7 +91,7 @@ struct UnusedOfferReasons(Vec<DeclineReason>);
 
 impl Observer for UnusedOfferReasons {
     fn fact(&mut self, _now: Time, fact: &Fact<'_>) {
-        if let Fact::Refused { why, .. } = fact {
+        if let Fact::OfferRefused { why, .. } = fact {
             self.0.push(*why);
         }
     }
@@ -161,7 +161,7 @@ impl Harness {
             role: RoleId::ANY,
             resources: config.agent(agent).spec.resources.clone(),
             agent_info: Rc::new(config.agent(agent).info()),
-            made: self.now,
+            made_at: self.now,
         }
     }
 

@@ -61,7 +61,7 @@ impl Shape {
             RoleId::ANY => String::new(),
             _ => format!("({})", names.role(catalog.role_name(role))),
         };
-        let mut resources = catalog.spell_with(&agent.resources, reservation_suffix);
+        let mut resources = catalog.format_resources_with(&agent.resources, reservation_suffix);
         // An agent that does not mention ports would get the default range.
         if agent.resources.port_count() == 0 {
             resources += "; ports:[]";

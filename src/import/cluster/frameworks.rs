@@ -178,7 +178,7 @@ impl Writer<'_> {
         for task in &framework.tasks {
             let key = BatchKey {
                 name: name_of(task),
-                resources: self.cluster.catalog.spell_amounts(&task.need.scalars),
+                resources: self.cluster.catalog.format_quantities(&task.need.scalars),
                 ports: task.need.ports,
             };
             batches.entry(key).or_default().push(task);

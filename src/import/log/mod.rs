@@ -102,7 +102,7 @@ pub fn read(text: &str, names: &mut Names, account: &mut Account) -> Result<Log,
 impl Log {
     fn record(&mut self, entry: Entry) {
         if let LogEvent::AgentAdded { id, resources } = &entry.event {
-            let resources = self.catalog.resources(resources);
+            let resources = self.catalog.intern_resources(resources);
             self.agents.insert((*id).into(), resources);
         }
         let Some(mention) = entry.framework else {
@@ -122,7 +122,7 @@ impl Log {
             }
             LogEvent::TaskLaunched { resources } => {
                 if let Some(spec) = resources {
-                    let resources = self.catalog.resources(&spec);
+                    let resources = self.catalog.intern_resources(&spec);
                     framework.launches.push(Launch { seconds, resources });
                 }
                 self.count("launched task");

@@ -110,7 +110,7 @@ impl Log {
         let mut counts_by_size: BTreeMap<String, u64> = BTreeMap::new();
         for resources in self.agents.values() {
             *counts_by_size
-                .entry(self.catalog.spell(resources))
+                .entry(self.catalog.format_resources(resources))
                 .or_default() += 1;
         }
         // Each offer of a message is taken to be from another agent.
@@ -224,7 +224,7 @@ impl Log {
         for launch in &framework.launches {
             let size = launch.resources.quantities();
             if !size.is_empty() {
-                let resources = self.catalog.spell_amounts(&size);
+                let resources = self.catalog.format_quantities(&size);
                 by_size.entry(resources).or_default().push(launch);
             }
         }

@@ -58,7 +58,7 @@ pub fn app_entry(instances: u64, need: &ResourceRequest, catalog: &Catalog) -> T
         .iter()
         .filter(|(kind, _)| *kind > ResourceKind::GPUS)
         .collect();
-    entry.set_unless_empty(App::RESOURCES, catalog.spell_amounts(&own_kinds));
+    entry.set_unless_empty(App::RESOURCES, catalog.format_quantities(&own_kinds));
     entry
 }
 

@@ -9,7 +9,7 @@ use crate::import::names::{CONSTRAINTS_LEFT_OUT, Names};
 use crate::import::table::Table;
 use crate::model::SparkConf;
 use crate::scenario::parse_spark_size;
-use crate::scenario::settings::{SPARK_CONF, Setting, Type};
+use crate::scenario::settings::{SPARK_CONF, Setting, SettingType};
 use crate::units::parse_megabytes;
 use crate::units::text::{counted, json_number, listed, parse_number};
 
@@ -17,16 +17,16 @@ const MEGABYTES_PER_GIGABYTE: u64 = 1024;
 
 /// Sizes that a reviewer will want to see, though the model has no use for them.
 const KEPT_UNUSED: [KeptKey; 3] = [
-    KeptKey::unused(DRIVER_MEMORY, Type::SparkSize),
-    KeptKey::unused(DRIVER_CORES, Type::Text),
-    KeptKey::unused("spark.mesos.mesosExecutor.cores", Type::Text),
+    KeptKey::unused(DRIVER_MEMORY, SettingType::SparkSize),
+    KeptKey::unused(DRIVER_CORES, SettingType::Text),
+    KeptKey::unused("spark.mesos.mesosExecutor.cores", SettingType::Text),
 ];
 
 /// A key that is written into the scenario.
 #[derive(Clone, Copy)]
 struct KeptKey {
     name: &'static str,
-    value_type: Type,
+    value_type: SettingType,
     /// Its row in the table of settings, if the model uses it.
     setting: Option<&'static Setting>,
 }
@@ -79,7 +79,7 @@ pub fn convert(
 }
 
 impl KeptKey {
-    const fn unused(name: &'static str, value_type: Type) -> Self {
+    const fn unused(name: &'static str, value_type: SettingType) -> Self {
         Self {
             name,
             value_type,
@@ -91,7 +91,7 @@ impl KeptKey {
     fn find(written: &str) -> Option<Self> {
         let modelled = SPARK_CONF.settings().map(|setting| Self {
             name: setting.name,
-            value_type: setting.of_type,
+            value_type: setting.value_type,
             setting: Some(setting),
         });
         let mut all = modelled.chain(KEPT_UNUSED);
@@ -124,13 +124,15 @@ impl KeptKey {
 }
 
 /// Gives each value one spelling, however it was typed.
-fn canonical(value_type: Type, text: &str) -> Result<Value, String> {
+fn canonical(value_type: SettingType, text: &str) -> Result<Value, String> {
     let value = match (value_type, parse_number(text)) {
-        (Type::SparkSize, _) => format_size(parse_spark_size(text)?.floor()).into(),
-        (Type::Flag, _) => matches!(text.to_lowercase().as_str(), "true" | "yes" | "on").into(),
-        (Type::Role | Type::SparkConstraints, _) => text.into(),
+        (SettingType::SparkSize, _) => format_size(parse_spark_size(text)?.floor()).into(),
+        (SettingType::Flag, _) => {
+            matches!(text.to_lowercase().as_str(), "true" | "yes" | "on").into()
+        }
+        (SettingType::Role | SettingType::SparkConstraints, _) => text.into(),
         (_, Some(number)) => json_number(number),
-        (Type::Text, None) => return Err(format!("`{text}` is not a number.")),
+        (SettingType::Text, None) => return Err(format!("`{text}` is not a number.")),
         (_, None) => text.to_lowercase().replace(' ', "").into(),
     };
     Ok(value)

@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
     fn resources(&mut self, map: &'a ResourceMap) -> Resources {
         self.left_out
             .extend(map.left_out.iter().map(String::as_str));
-        self.catalog.resources(&map.spec)
+        self.catalog.intern_resources(&map.spec)
     }
 
     fn quantities(&mut self, map: &'a ResourceMap) -> Quantities {
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
     fn role(&mut self, name: &str) -> Result<RoleId, StateError> {
         let name = name.trim();
         check_role_name(name).map_err(StateError::InvalidRoleName)?;
-        Ok(self.catalog.role(name))
+        Ok(self.catalog.intern_role(name))
     }
 
     /// Starts from the agent's total, and moves each reservation out of the unreserved part.
@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
                 return Err(StateError::ReservedBeyondTotal { id });
             }
             resources.remove_saturating(&reserved);
-            resources.add_portion(role, amounts);
+            resources.add_set(role, amounts);
         }
         Ok(resources)
     }

@@ -60,8 +60,8 @@ fn scenario(text: &str, assignments: &[&str]) -> Scenario {
 ///
 /// A row has the name, the kind, the tasks running, the CPUs used and the work waiting.
 fn ending(text: &str, assignments: &[&str]) -> Vec<String> {
-    let outcome = Outcome::of(scenario(text, assignments).into(), &mut ());
-    let ledger = outcome.run.ledger;
+    let outcome = Outcome::simulate(scenario(text, assignments).into(), &mut ());
+    let ledger = outcome.recorder.ledger;
     let mut rows = Vec::new();
     for (framework, tally) in ledger.scenario.frameworks.iter().zip(&ledger.frameworks) {
         rows.push(format!(

@@ -23,8 +23,8 @@ fn a_state_keeps_its_agents_flags_and_tasks() {
         ]
     );
 
-    assert_eq!(built.allocator.interval.secs_f64(), 0.5);
-    assert_eq!(built.master.max_ping_timeouts, 20);
+    assert_eq!(built.allocator.allocation_interval.secs_f64(), 0.5);
+    assert_eq!(built.master.max_agent_ping_timeouts, 20);
     assert_eq!(built.master.agent_removal_rate_limit.secs_f64(), 300.0);
     assert_eq!(built.roles[0].weight, 2.5);
     assert_eq!(built.notes, []);

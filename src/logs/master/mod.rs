@@ -68,7 +68,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     }
 
     fn subscribe_received(&mut self, subscription: Subscription) {
-        let pid = driver_pid(subscription.scheduler, subscription.address);
+        let pid = driver_pid(subscription.scheduler, subscription.pid);
         let text = if self.is_0_17() {
             format!("Received registration request from {pid}")
         } else {
@@ -187,7 +187,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
 
     /// An ACCEPT or a DECLINE has named an offer that is no longer outstanding.
     fn stale_offer(&mut self, call: &Call, offer: OfferId) {
-        let id = self.spell.offer(offer);
+        let id = self.spell.offer_id(offer);
         let why = format!("Offer {id} is no longer valid");
         if self.is_0_17() {
             let text = format!("Failed to validate offer {id} : {why}");
@@ -218,7 +218,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     fn task_launched(&mut self, task: &TaskInfo, has_new_executor: bool) {
         let catalog = &self.spell.config.catalog;
         let role_marker = |role: RoleId| format!("({})", catalog.role_name(role));
-        let resources = catalog.spell_with(&task.resources, role_marker);
+        let resources = catalog.format_resources_with(&task.resources, role_marker);
         let framework = self.framework(task.id.framework);
         let agent = self.spell.agent(task.agent);
         // The doubled space is Mesos's own.
@@ -309,15 +309,15 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
             Fact::SubscribeReceived(subscription) => self.subscribe_received(subscription),
             Fact::Subscribed {
                 framework,
-                address,
+                pid,
                 outcome,
-            } => self.subscribed(framework, address, outcome),
+            } => self.subscribed(framework, pid, outcome),
             Fact::ErrorSent {
                 scheduler,
-                address,
+                pid,
                 error,
             } => {
-                let pid = driver_pid(scheduler, address);
+                let pid = driver_pid(scheduler, pid);
                 let text = format!("Sending error to {pid}: {error}");
                 self.write(statements::UNPLACED_WARNING, &text);
             }
@@ -341,7 +341,7 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
                 offer,
                 fate: OfferFate::Rescinded | OfferFate::Discarded,
             } => {
-                let text = format!("Removing offer {}", self.spell.offer(offer.id));
+                let text = format!("Removing offer {}", self.spell.offer_id(offer.id));
                 self.write(statements::REMOVING_OFFER, &text);
             }
 

@@ -6,7 +6,7 @@ use super::presets::{AURORA, CHRONOS, PLAIN, WELL_BEHAVED};
 use super::work::Work;
 use crate::model::Key;
 use crate::model::settings::format::{OR_FOREVER, POSITIVE};
-use crate::model::settings::{Context, Values, choices, settings, v};
+use crate::model::settings::{SettingContext, Values, choices, settings, v};
 use crate::units::{Catalog, Duration, ResourceRequest, ResourceSpec};
 
 choices! {
@@ -167,7 +167,7 @@ impl CustomSpec {
 
         if let Some(resources) = &spec.executor_resources {
             spec.shared_executor = Some(ResourceRequest {
-                scalars: catalog.quantities(resources),
+                scalars: catalog.intern_quantities(resources),
                 ports: 0,
             });
         }
@@ -176,7 +176,7 @@ impl CustomSpec {
 
     /// The policies of a preset, with no setting given.
     pub fn for_preset(preset: CustomPreset) -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::for_preset(preset.name()));
+        let values = Values::defaults(Self::SETTINGS, SettingContext::for_preset(preset.name()));
         let mut spec = Self::new(&values, &mut Catalog::default());
         spec.preset = preset;
         spec

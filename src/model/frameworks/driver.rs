@@ -5,7 +5,7 @@ use super::presets::{CHRONOS, MARATHON, PLAIN, SPARK, WELL_BEHAVED};
 use crate::model::MasterConfig;
 use crate::model::master::MESOS_RELEASES;
 use crate::model::settings::format::{OR_FOREVER, PERIOD};
-use crate::model::settings::{Context, FIRST, Values, choices, settings, v};
+use crate::model::settings::{FIRST, SettingContext, Values, choices, settings, v};
 use crate::units::{Duration, Version};
 
 choices! {
@@ -19,8 +19,7 @@ choices! {
     }
 
     /// Which tasks a scheduler asks the master about.
-    // RENAME: Reconciliation
-    Reconciling {
+    Reconciliation {
         Never = "never",
         /// The tasks that the scheduler counts as live.
         Explicit = "explicit",
@@ -48,9 +47,7 @@ settings! {
             ]);
 
         /// The longest first wait.
-        // RENAME: registration_backoff_factor
-        pub backoff: Duration => REGISTRATION_BACKOFF_FACTOR
-            .named("registration_backoff_factor")
+        pub registration_backoff_factor: Duration => REGISTRATION_BACKOFF_FACTOR
             .or("2secs");
 
         /// An assumption: the least time from one SUBSCRIBE to the next.
@@ -66,7 +63,7 @@ settings! {
 /// The library of the master's default release.
 impl Default for DriverSpec {
     fn default() -> Self {
-        let context = Context::for_version(MasterConfig::VERSION.default_value());
+        let context = SettingContext::for_version(MasterConfig::VERSION.default_value());
         Self::read(&Values::defaults(Self::SETTINGS, context))
     }
 }
@@ -77,7 +74,7 @@ settings! {
     pub struct Recovery {
         /// Asks the master about the tasks it counts (explicit), or for all that the master knows
         /// (implicit). One that reconciles also kills tasks it does not know.
-        pub reconcile: Reconciling => RECONCILE
+        pub reconcile: Reconciliation => RECONCILE
             .by_preset(&[
                 (PLAIN, "never"),
                 (MARATHON, "both"),

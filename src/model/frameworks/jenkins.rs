@@ -1,7 +1,7 @@
 //! The settings of the Jenkins Mesos plugin. Its default release is that of March 2014.
 
 use crate::model::settings::format::{CPUS, OR_FOREVER, integer, releases};
-use crate::model::settings::{Context, FIRST, Values, settings, v};
+use crate::model::settings::{FIRST, SettingContext, Values, settings, v};
 use crate::units::{Attributes, Duration, ResourceRequest, Scalar, Version};
 
 settings! {
@@ -78,7 +78,7 @@ impl JenkinsSpec {
 
     /// The settings of this release of the plugin, with none given.
     pub fn for_version(version: Version) -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::for_version(version));
+        let values = Values::defaults(Self::SETTINGS, SettingContext::for_version(version));
         let mut spec = Self::read(&values);
         spec.version = version;
         spec
@@ -91,8 +91,7 @@ impl JenkinsSpec {
     }
 
     /// What a build agent with this many slots needs.
-    // RENAME: build_agent_request
-    pub fn build_agent(&self, slots: u64) -> ResourceRequest {
+    pub fn build_agent_request(&self, slots: u64) -> ResourceRequest {
         let cpus = self.agent_cpus + self.executor_cpus.times(slots);
         let heap = self.agent_mem + self.executor_mem.times(slots);
         let mem = Scalar::from_f64(Self::JVM_OVERHEAD * heap.as_f64());

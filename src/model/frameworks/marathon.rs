@@ -6,7 +6,7 @@ use crate::model::Constraint;
 use crate::model::settings::format::{
     CPUS, FRACTION, Format, OR_FOREVER, POSITIVE, ROLES, WITH_UNIT, integer, number, releases,
 };
-use crate::model::settings::{Context, FIRST, Values, choices, settings, v};
+use crate::model::settings::{FIRST, SettingContext, Values, choices, settings, v};
 use crate::units::{
     Catalog, Distribution, Duration, Order, Quantities, ResourceKind, ResourceRequest,
     ResourceSpec, RoleId, Scalar, Time, Version,
@@ -20,8 +20,7 @@ const MIN_TOKEN_REFRESH_INTERVAL: Duration = Duration::from_millis(1);
 
 choices! {
     /// Which apps Marathon shows an offer to.
-    // RENAME: OfferMatching
-    Matching {
+    OfferMatching {
         /// Every app that wants instances, in random order.
         AllApps = "all-apps",
         /// Only the app at the head of its queue.
@@ -37,7 +36,7 @@ settings! {
         pub version: Version => VERSION.format(releases(v(0, 4), v(1, 11))).or("1.5");
 
         /// Shows an offer to the head of its queue only, or to every app in random order.
-        pub matching: Matching => MATCHING
+        pub matching: OfferMatching => MATCHING
             .by_version(&[(FIRST, "head-of-queue"), (v(0, 11), "all-apps")])
             .advanced();
 
@@ -48,50 +47,38 @@ settings! {
             .since(v(0, 11));
 
         /// The filter on the rest of an offer it uses.
-        // RENAME: accept_refuse_seconds
-        pub accept_refuse: Duration => ACCEPT_REFUSE_SECONDS
-            .named("accept_refuse_seconds")
+        pub accept_refuse_seconds: Duration => ACCEPT_REFUSE_SECONDS
             .format(OR_FOREVER)
             .by_version(&[(FIRST, "5secs"), (v(0, 11), "0secs")])
             .advanced();
 
         /// The filter on offers it declines.
-        // RENAME: decline_offer_duration
-        pub decline_refuse: Duration => DECLINE_OFFER_DURATION
-            .named("decline_offer_duration")
+        pub decline_offer_duration: Duration => DECLINE_OFFER_DURATION
             .format(WITH_UNIT)
             .by_version(&[(FIRST, "5secs"), (v(0, 11), "120secs")])
             .since(v(0, 9));
 
         /// Sends REVIVE when it starts wanting offers.
-        // RENAME: revive_offers_for_new_apps
-        pub revives: bool => REVIVE_OFFERS_FOR_NEW_APPS
-            .named("revive_offers_for_new_apps")
+        pub revive_offers_for_new_apps: bool => REVIVE_OFFERS_FOR_NEW_APPS
             .by_version(&[(FIRST, "false"), (v(0, 11), "true")])
             .since(v(0, 10));
 
         /// How many revives it then sends.
-        // RENAME: revive_offers_repetitions
-        pub revive_repetitions: u64 => REVIVE_OFFERS_REPETITIONS
-            .named("revive_offers_repetitions")
+        pub revive_offers_repetitions: u64 => REVIVE_OFFERS_REPETITIONS
             .format(integer(1, 1000))
             .by_version(&[(FIRST, "1"), (v(0, 11), "3"), (v(1, 9), "2")])
             .since(v(0, 11))
             .advanced();
 
         /// The shortest gap between two revives.
-        // RENAME: min_revive_offers_interval
-        pub min_revive_interval: Duration => MIN_REVIVE_OFFERS_INTERVAL
-            .named("min_revive_offers_interval")
+        pub min_revive_offers_interval: Duration => MIN_REVIVE_OFFERS_INTERVAL
             .format(WITH_UNIT)
             .by_version(&[(FIRST, "5secs"), (v(1, 8), "30secs"), (v(1, 9), "5secs")])
             .since(v(0, 10))
             .advanced();
 
         /// Sends SUPPRESS when it stops wanting offers.
-        // RENAME: suppress_offers
-        pub suppresses: bool => SUPPRESS_OFFERS
-            .named("suppress_offers")
+        pub suppress_offers: bool => SUPPRESS_OFFERS
             .by_version(&[
                 (FIRST, "false"),
                 (v(1, 3), "true"),
@@ -108,9 +95,7 @@ settings! {
             .advanced();
 
         /// How often the tokens are refilled.
-        // RENAME: launch_token_refresh_interval
-        pub launch_token_refresh: Duration => LAUNCH_TOKEN_REFRESH_INTERVAL
-            .named("launch_token_refresh_interval")
+        pub launch_token_refresh_interval: Duration => LAUNCH_TOKEN_REFRESH_INTERVAL
             .format(WITH_UNIT)
             .or("30secs")
             .since(v(0, 13))
@@ -137,13 +122,15 @@ impl MarathonSpec {
     /// Reads a Marathon's entry, but not its apps.
     pub fn new(values: &Values) -> Self {
         let mut spec = Self::read(values);
-        spec.launch_token_refresh = spec.launch_token_refresh.max(MIN_TOKEN_REFRESH_INTERVAL);
+        spec.launch_token_refresh_interval = spec
+            .launch_token_refresh_interval
+            .max(MIN_TOKEN_REFRESH_INTERVAL);
         spec
     }
 
     /// The settings of this release of Marathon, with no flag given and no app.
     pub fn for_version(version: Version) -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::for_version(version));
+        let values = Values::defaults(Self::SETTINGS, SettingContext::for_version(version));
         let mut spec = Self::new(&values);
         spec.version = version;
         spec
@@ -154,7 +141,7 @@ impl MarathonSpec {
     pub fn add_app(&mut self, mut app: App, catalog: &mut Catalog) {
         let own = app.accepted_resource_roles.as_ref();
         if let Some(names) = own.or(self.default_accepted_resource_roles.as_ref()) {
-            app.accepted_roles = Some(names.iter().map(|name| catalog.role(name)).collect());
+            app.accepted_roles = Some(names.iter().map(|name| catalog.intern_role(name)).collect());
         }
         self.apps.push(app);
     }
@@ -215,16 +202,13 @@ settings! {
         pub failure_rate: f64 => FAILURE_RATE.format(FRACTION).or("0").advanced();
 
         /// The first launch delay after an instance exits.
-        // RENAME: backoff_seconds
-        pub backoff: Duration => BACKOFF_SECONDS.named("backoff_seconds").or("1secs").advanced();
+        pub backoff_seconds: Duration => BACKOFF_SECONDS.or("1secs").advanced();
 
         /// Each further delay is the last times this.
         pub backoff_factor: f64 => BACKOFF_FACTOR.format(number(1.0, 1000.0)).or("1.15").advanced();
 
         /// The longest launch delay.
-        // RENAME: max_launch_delay_seconds
-        pub max_launch_delay: Duration => MAX_LAUNCH_DELAY_SECONDS
-            .named("max_launch_delay_seconds")
+        pub max_launch_delay_seconds: Duration => MAX_LAUNCH_DELAY_SECONDS
             .by_version(&[(FIRST, "3600secs"), (v(1, 8), "300secs")])
             .advanced();
     }
@@ -264,7 +248,7 @@ impl App {
     /// An app of Marathon's default release, with every setting at its default.
     #[cfg(test)]
     pub fn named(name: &str) -> Self {
-        let context = Context::for_version(MarathonSpec::VERSION.default_value());
+        let context = SettingContext::for_version(MarathonSpec::VERSION.default_value());
         let values = Values::defaults(Self::SETTINGS, context);
         Self::new(name, &values, Vec::new(), &mut Catalog::default())
     }
@@ -272,7 +256,7 @@ impl App {
     /// A built-in resource can be given by its own setting or within `resources`. Its own setting
     /// wins if it is written, and its default applies only if `resources` has none of it.
     fn resolve_scalars(&self, values: &Values, catalog: &mut Catalog) -> Quantities {
-        let mut scalars = catalog.quantities(&self.resources);
+        let mut scalars = catalog.intern_quantities(&self.resources);
         let mut merge = |kind: ResourceKind, amount: Scalar, is_written: bool| {
             if is_written || scalars.get(kind).is_zero() {
                 scalars.set(kind, amount);

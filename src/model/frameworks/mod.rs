@@ -223,14 +223,14 @@ impl FrameworkSpec {
     /// A framework in the default role, with the defaults that a file would give its kind.
     #[cfg(test)]
     pub fn with_defaults(kind: FrameworkKind, work: Vec<Rc<Work>>) -> Self {
-        use super::settings::Context;
+        use super::settings::SettingContext;
 
         let preset = match &kind {
             FrameworkKind::Custom(custom) => custom.preset.name(),
             other => other.name(),
         };
         let settings = [Self::SETTINGS, Recovery::SETTINGS, ExecutorFaults::SETTINGS].concat();
-        let values = Values::defaults(&settings, Context::for_preset(preset));
+        let values = Values::defaults(&settings, SettingContext::for_preset(preset));
         let driver = DriverSpec::default();
         Self::new(&values, kind, work, driver, &mut Catalog::default())
     }
@@ -239,10 +239,10 @@ impl FrameworkSpec {
     fn resolve_roles(&self, catalog: &mut Catalog) -> Vec<RoleId> {
         if self.roles.is_empty() {
             let role = self.role.as_deref().or(self.kind.configured_role());
-            return vec![catalog.role(role.unwrap_or("*"))];
+            return vec![catalog.intern_role(role.unwrap_or("*"))];
         }
         let names = distinct(self.roles.clone());
-        names.iter().map(|name| catalog.role(name)).collect()
+        names.iter().map(|name| catalog.intern_role(name)).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The settings of Spark's coarse-grained Mesos backend.
 
 use crate::model::settings::format::{OR_FOREVER, POSITIVE, releases};
-use crate::model::settings::{Context, FIRST, Values, settings, v};
+use crate::model::settings::{FIRST, SettingContext, Values, settings, v};
 use crate::model::spark_conf::{SparkConf, SparkConstraints, whole_seconds};
 use crate::units::{Duration, ResourceRequest, Scalar, Version};
 
@@ -195,7 +195,7 @@ impl SparkSpec {
 
     /// The settings of this release of Spark, with this conf and no switch given.
     pub fn with_conf(version: Version, conf: &SparkConf) -> Self {
-        let values = Values::defaults(Self::SETTINGS, Context::for_version(version));
+        let values = Values::defaults(Self::SETTINGS, SettingContext::for_version(version));
         let mut spec = Self::new(&values, conf);
         spec.version = version;
         spec

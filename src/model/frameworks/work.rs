@@ -117,7 +117,7 @@ impl Work {
             ..ResourceRequest::default()
         };
         if let Some(resources) = settings.resources.as_ref().or(self.resources.as_ref()) {
-            need.scalars = catalog.quantities(resources);
+            need.scalars = catalog.intern_quantities(resources);
         }
         Stage {
             tasks: settings.tasks.unwrap_or(self.tasks),

@@ -62,8 +62,8 @@ macro_rules! choices {
         impl $crate::model::settings::SettingValue for $name {
             type Written = Self;
 
-            const TYPE: $crate::model::settings::Type =
-                $crate::model::settings::Type::Choice(Self::NAMES);
+            const TYPE: $crate::model::settings::SettingType =
+                $crate::model::settings::SettingType::Choice(Self::NAMES);
 
             fn from_value(value: &$crate::model::settings::Value) -> Option<Self> {
                 Self::named(value.text()?)

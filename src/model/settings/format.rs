@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::Type;
+use super::SettingType;
 use crate::units::{Duration, ResourceSpec, Scalar, Version};
 
 /// The largest count that a setting takes, unless its format says otherwise.
@@ -16,37 +16,37 @@ pub(super) const MAX_AMOUNT: f64 = 1e6;
 
 /// A [`Type`] whose values can be read as a `T`.
 pub struct Format<T> {
-    value_type: Type,
+    value_type: SettingType,
     yields: PhantomData<fn() -> T>,
 }
 
 impl<T> Format<T> {
-    const fn new(value_type: Type) -> Self {
+    const fn new(value_type: SettingType) -> Self {
         Self {
             value_type,
             yields: PhantomData,
         }
     }
 
-    pub const fn value_type(self) -> Type {
+    pub const fn value_type(self) -> SettingType {
         self.value_type
     }
 }
 
 /// A whole number from `min` to `max`, both included.
 pub const fn integer(min: u64, max: u64) -> Format<u64> {
-    Format::new(Type::Integer { min, max })
+    Format::new(SettingType::Integer { min, max })
 }
 
 /// A number from `min` to `max`, both included.
 pub const fn number(min: f64, max: f64) -> Format<f64> {
-    Format::new(Type::Number { min, max })
+    Format::new(SettingType::Number { min, max })
 }
 
 /// A release from `oldest` to any patch of `newest`.
 pub const fn releases(oldest: Version, newest: Version) -> Format<Version> {
     let Version(major, minor, _) = newest;
-    Format::new(Type::Version {
+    Format::new(SettingType::Version {
         oldest,
         newest: Version(major, minor, u16::MAX),
     })
@@ -59,37 +59,37 @@ pub const POSITIVE: Format<u64> = integer(1, MAX_COUNT);
 pub const FRACTION: Format<f64> = number(0.0, 1.0);
 
 /// A number of CPUs, which may be fractional.
-pub const CPUS: Format<Scalar> = Format::new(Type::Number {
+pub const CPUS: Format<Scalar> = Format::new(SettingType::Number {
     min: 0.0,
     max: MAX_AMOUNT,
 });
 
 /// A duration of at least a millisecond.
-pub const PERIOD: Format<Duration> = Format::new(Type::Period);
+pub const PERIOD: Format<Duration> = Format::new(SettingType::Period);
 
 /// A duration, or `forever`.
-pub const OR_FOREVER: Format<Duration> = Format::new(Type::DurationOrForever);
+pub const OR_FOREVER: Format<Duration> = Format::new(SettingType::DurationOrForever);
 
 /// A duration that must have a unit, since Marathon reads a bare number as milliseconds.
-pub const WITH_UNIT: Format<Duration> = Format::new(Type::DurationWithUnit);
+pub const WITH_UNIT: Format<Duration> = Format::new(SettingType::DurationWithUnit);
 
 /// Resources that may include ports and reservations.
-pub const RESOURCES: Format<ResourceSpec> = Format::new(Type::Resources);
+pub const RESOURCES: Format<ResourceSpec> = Format::new(SettingType::Resources);
 
 /// Text that may run to several lines.
-pub const PARAGRAPHS: Format<String> = Format::new(Type::Paragraphs);
+pub const PARAGRAPHS: Format<String> = Format::new(SettingType::Paragraphs);
 
 /// The name of a role.
-pub const ROLE: Format<String> = Format::new(Type::Role);
+pub const ROLE: Format<String> = Format::new(SettingType::Role);
 
 /// A list of the names of roles.
-pub const ROLES: Format<Vec<String>> = Format::new(Type::Roles);
+pub const ROLES: Format<Vec<String>> = Format::new(SettingType::Roles);
 
 /// The name of one of the file's what-ifs.
-pub const WHAT_IF_NAME: Format<String> = Format::new(Type::WhatIfName);
+pub const WHAT_IF_NAME: Format<String> = Format::new(SettingType::WhatIfName);
 
 /// A size in Spark's conf, where a bare number is bytes.
-pub const SPARK_SIZE: Format<Scalar> = Format::new(Type::SparkSize);
+pub const SPARK_SIZE: Format<Scalar> = Format::new(SettingType::SparkSize);
 
 /// A duration in Spark's conf.
-pub const SPARK_DURATION: Format<Duration> = Format::new(Type::SparkDuration);
+pub const SPARK_DURATION: Format<Duration> = Format::new(SettingType::SparkDuration);

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::format::Format;
-use super::{Context, Preset, Setting, SettingValue, Value};
+use super::{Setting, SettingContext, SettingDefault, SettingValue, Value};
 use crate::model::EventKind;
 use crate::units::Version;
 
@@ -38,31 +38,31 @@ impl<T: SettingValue + Default> Declaration<T> {
 
     /// Gives the way in which the value is written, where it is not the usual one for its type.
     pub const fn format(mut self, format: Format<T::Written>) -> Self {
-        self.setting.of_type = format.value_type();
+        self.setting.value_type = format.value_type();
         self
     }
 
     /// Makes it an error to leave the setting out.
     pub const fn required(mut self) -> Self {
-        self.setting.default = Preset::Required;
+        self.setting.default = SettingDefault::Required;
         self
     }
 
     /// Gives the default, as a file would write it.
     pub const fn or(mut self, default: &'static str) -> Self {
-        self.setting.default = Preset::Always(default);
+        self.setting.default = SettingDefault::Always(default);
         self
     }
 
     /// Gives the default from each release on. The list starts with [`FIRST`](super::FIRST).
     pub const fn by_version(mut self, defaults: &'static [(Version, &'static str)]) -> Self {
-        self.setting.default = Preset::ByVersion(defaults);
+        self.setting.default = SettingDefault::ByVersion(defaults);
         self
     }
 
     /// Gives the default for each preset or kind of framework. The first holds for all others.
     pub const fn by_preset(mut self, defaults: &'static [(&'static str, &'static str)]) -> Self {
-        self.setting.default = Preset::ByName(defaults);
+        self.setting.default = SettingDefault::ByName(defaults);
         self
     }
 
@@ -164,7 +164,7 @@ impl<T: SettingValue> Key<T> {
 
     /// The default of a setting that has the same one in every context.
     pub fn default_value(self) -> T {
-        self.read(&self.setting().default_value(Context::default()))
+        self.read(&self.setting().default_value(SettingContext::default()))
     }
 }
 

@@ -31,7 +31,7 @@ mod value;
 pub(crate) use choices::choices;
 pub use key::{Declaration, Key};
 pub use parse::{ValueError, choice_named, split_list};
-pub use table::{Context, FIRST, Preset, Section, Setting, Type, v};
+pub use table::{FIRST, Section, Setting, SettingContext, SettingDefault, SettingType, v};
 pub use value::{SettingValue, Value, Values};
 
 /// Declares a struct whose fields are settings.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::{Context, Setting, Type, Value};
+use super::{Setting, SettingContext, SettingType, Value};
 use crate::model::Constraint;
 use crate::model::spark_conf::{SparkConstraints, parse_size};
 use crate::units::text::{grouped, join, number_and_unit, parse_number, suggest};
@@ -72,14 +72,14 @@ impl Setting {
         let text = text.trim();
         let means_unset =
             text.eq_ignore_ascii_case("none") || text.eq_ignore_ascii_case("unlimited");
-        means_unset && self.is_optional() && !matches!(self.of_type, Type::Text)
+        means_unset && self.is_optional() && !matches!(self.value_type, SettingType::Text)
     }
 
     /// The setting's value when the file does not give it.
-    pub fn default_value(&self, context: Context) -> Value {
+    pub fn default_value(&self, context: SettingContext) -> Value {
         match self.default_in(context) {
             Some(text) if !self.is_unset_by(text) => self
-                .of_type
+                .value_type
                 .parse(text)
                 .expect("a test parses every default"),
             _ => Value::Unset,
@@ -87,7 +87,7 @@ impl Setting {
     }
 }
 
-impl Type {
+impl SettingType {
     /// What stands between the items when a list is written as one text. Other types have none.
     pub fn separator(self) -> Option<char> {
         match self {
@@ -184,7 +184,7 @@ impl Type {
     /// Refuses ports and reservations, unless this is [`Type::Resources`].
     pub fn check_resources(self, resources: ResourceSpec) -> Result<Value, ValueError> {
         let has_reservation = resources.0.iter().any(|item| item.role.is_some());
-        let is_plain = !has_reservation && !resources.names("ports");
+        let is_plain = !has_reservation && !resources.mentions("ports");
         if is_plain || matches!(self, Self::Resources) {
             Ok(Value::Resources(resources))
         } else {

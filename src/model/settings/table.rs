@@ -24,8 +24,7 @@ pub struct Section {
     /// The text that a form writes for a new table of this kind.
     pub template: &'static str,
     /// Whether an unknown key is kept, with a note, instead of being refused.
-    // RENAME: keeps_unknown_keys
-    pub open: bool,
+    pub keeps_unknown_keys: bool,
 }
 
 impl Section {
@@ -35,7 +34,7 @@ impl Section {
             system: None,
             parts,
             template: "{}",
-            open: false,
+            keeps_unknown_keys: false,
         }
     }
 
@@ -58,9 +57,8 @@ impl Section {
 pub struct Setting {
     /// The key in the file.
     pub name: &'static str,
-    // RENAME: value_type
-    pub of_type: Type,
-    pub default: Preset,
+    pub value_type: SettingType,
+    pub default: SettingDefault,
     pub help: &'static str,
     /// The release that introduced the setting.
     pub since: Option<Version>,
@@ -79,11 +77,11 @@ pub struct Setting {
 impl Setting {
     /// A row with no default. A row that holds a value comes from
     /// [`settings!`](super::settings), so only rows that hold tables are made directly.
-    pub const fn new(name: &'static str, of_type: Type, help: &'static str) -> Self {
+    pub const fn new(name: &'static str, of_type: SettingType, help: &'static str) -> Self {
         Self {
             name,
-            of_type,
-            default: Preset::Unset,
+            value_type: of_type,
+            default: SettingDefault::Unset,
             help,
             since: None,
             is_ignored_earlier: false,
@@ -106,21 +104,21 @@ impl Setting {
     }
 
     /// Whether it has any effect here. Each kind of event reads only some of an event's keys.
-    pub fn applies_in(&self, context: Context) -> bool {
+    pub fn applies_in(&self, context: SettingContext) -> bool {
         let is_chosen = |kind: &EventKind| kind.name() == context.preset;
         self.event_kinds.is_empty() || self.event_kinds.iter().any(is_chosen)
     }
 
     /// The default, as it would be written in the file.
-    pub fn default_in(&self, context: Context) -> Option<&'static str> {
+    pub fn default_in(&self, context: SettingContext) -> Option<&'static str> {
         match self.default {
-            Preset::Required | Preset::Unset => None,
-            Preset::Always(default) => Some(default),
-            Preset::ByVersion(rows) => {
+            SettingDefault::Required | SettingDefault::Unset => None,
+            SettingDefault::Always(default) => Some(default),
+            SettingDefault::ByVersion(rows) => {
                 let (_, default) = rows.iter().rfind(|(from, _)| *from <= context.version)?;
                 Some(default)
             }
-            Preset::ByName(rows) => {
+            SettingDefault::ByName(rows) => {
                 let listed = rows.iter().find(|(name, _)| *name == context.preset);
                 let (_, default) = listed.or(rows.first())?;
                 Some(default)
@@ -131,16 +129,16 @@ impl Setting {
     /// Whether it can be unset, by writing `"none"`.
     pub fn is_optional(&self) -> bool {
         match self.default {
-            Preset::Required => false,
-            Preset::Unset => true,
-            Preset::Always(default) => default == "none",
-            Preset::ByVersion(rows) => rows.iter().any(|(_, default)| *default == "none"),
-            Preset::ByName(rows) => rows.iter().any(|(_, default)| *default == "none"),
+            SettingDefault::Required => false,
+            SettingDefault::Unset => true,
+            SettingDefault::Always(default) => default == "none",
+            SettingDefault::ByVersion(rows) => rows.iter().any(|(_, default)| *default == "none"),
+            SettingDefault::ByName(rows) => rows.iter().any(|(_, default)| *default == "none"),
         }
     }
 
     /// A sentence that says when the setting arrived, if the chosen release is older than that.
-    pub fn arrival_note(&self, context: Context) -> Option<String> {
+    pub fn arrival_note(&self, context: SettingContext) -> Option<String> {
         let since = self.since?;
         let mut system = context.system;
         let mut version = context.version;
@@ -162,8 +160,7 @@ impl Setting {
 
 /// What a setting is when the file does not give it. Defaults are text, as a file would hold them.
 #[derive(Clone, Copy, Debug)]
-// RENAME: SettingDefault
-pub enum Preset {
+pub enum SettingDefault {
     /// Leaving it out is an error.
     Required,
     /// It has no value.
@@ -177,8 +174,7 @@ pub enum Preset {
 
 /// How a setting's value is written, and what it may be.
 #[derive(Clone, Copy, Debug)]
-// RENAME: SettingType
-pub enum Type {
+pub enum SettingType {
     Text,
     /// Text that may run to several lines.
     Paragraphs,
@@ -244,7 +240,7 @@ pub enum Type {
     Frameworks,
 }
 
-impl Type {
+impl SettingType {
     /// The unit of a bare number.
     pub fn unit(self) -> Option<&'static str> {
         match self {
@@ -262,8 +258,7 @@ impl Type {
 
 /// What selects the defaults of a table: a release, and the name of a preset.
 #[derive(Clone, Copy, Debug, Default)]
-// RENAME: SettingContext
-pub struct Context {
+pub struct SettingContext {
     /// The system that `version` is a release of, such as Mesos or Spark.
     pub system: &'static str,
     pub version: Version,
@@ -272,7 +267,7 @@ pub struct Context {
     pub master_version: Version,
 }
 
-impl Context {
+impl SettingContext {
     pub fn for_version(version: Version) -> Self {
         Self {
             version,

@@ -1,7 +1,7 @@
 //! Parsed values, and how they become the Rust types of fields.
 
 use super::format::{MAX_AMOUNT, MAX_COUNT};
-use super::{Context, FIRST, Key, Setting, Type};
+use super::{FIRST, Key, Setting, SettingContext, SettingType};
 use crate::model::Constraint;
 use crate::model::spark_conf::SparkConstraints;
 use crate::protocol::{MessageKind, TaskState};
@@ -61,7 +61,7 @@ struct Slot {
 
 impl Values {
     /// The values of a table in which nothing is written.
-    pub fn defaults(settings: &[&'static Setting], context: Context) -> Self {
+    pub fn defaults(settings: &[&'static Setting], context: SettingContext) -> Self {
         let mut values = Self::default();
         for setting in settings {
             values.push_default(setting, context);
@@ -70,7 +70,7 @@ impl Values {
     }
 
     /// Adds a setting that the table does not give.
-    pub fn push_default(&mut self, setting: &'static Setting, context: Context) {
+    pub fn push_default(&mut self, setting: &'static Setting, context: SettingContext) {
         self.slots.push(Slot {
             setting,
             value: setting.default_value(context),
@@ -121,7 +121,7 @@ pub trait SettingValue: Sized {
     type Written;
 
     /// How a value is written, unless the declaration gives a format.
-    const TYPE: Type;
+    const TYPE: SettingType;
 
     /// Converts a value that was parsed as `TYPE` or as one of those formats. Gives `None` if it is
     /// unset.
@@ -131,7 +131,7 @@ pub trait SettingValue: Sized {
 impl<T: SettingValue> SettingValue for Option<T> {
     type Written = T::Written;
 
-    const TYPE: Type = T::TYPE;
+    const TYPE: SettingType = T::TYPE;
 
     fn from_value(value: &Value) -> Option<Self> {
         Some(T::from_value(value))
@@ -145,7 +145,7 @@ macro_rules! held_by_variant {
         impl SettingValue for $type {
             type Written = Self;
 
-            const TYPE: Type = $value_type;
+            const TYPE: SettingType = $value_type;
 
             fn from_value(value: &Value) -> Option<Self> {
                 match value {
@@ -158,23 +158,23 @@ macro_rules! held_by_variant {
 }
 
 held_by_variant! {
-    Flag(bool) => Type::Flag;
-    Integer(u64) => Type::Integer { min: 0, max: MAX_COUNT };
-    Number(f64) => Type::Number { min: 0.0, max: MAX_AMOUNT };
-    Text(String) => Type::Text;
-    Duration(Duration) => Type::Duration;
-    Distribution(Distribution) => Type::Distribution;
-    Version(Version) => Type::Version { oldest: FIRST, newest: Version(u16::MAX, 0, 0) };
-    Resources(ResourceSpec) => Type::Quantities;
-    Attributes(Attributes) => Type::Attributes;
-    SparkConstraints(SparkConstraints) => Type::SparkConstraints;
+    Flag(bool) => SettingType::Flag;
+    Integer(u64) => SettingType::Integer { min: 0, max: MAX_COUNT };
+    Number(f64) => SettingType::Number { min: 0.0, max: MAX_AMOUNT };
+    Text(String) => SettingType::Text;
+    Duration(Duration) => SettingType::Duration;
+    Distribution(Distribution) => SettingType::Distribution;
+    Version(Version) => SettingType::Version { oldest: FIRST, newest: Version(u16::MAX, 0, 0) };
+    Resources(ResourceSpec) => SettingType::Quantities;
+    Attributes(Attributes) => SettingType::Attributes;
+    SparkConstraints(SparkConstraints) => SettingType::SparkConstraints;
 }
 
 /// A moment is written as the time since the start of the run.
 impl SettingValue for Time {
     type Written = Duration;
 
-    const TYPE: Type = Type::Duration;
+    const TYPE: SettingType = SettingType::Duration;
 
     fn from_value(value: &Value) -> Option<Self> {
         Some(Self::ZERO + Duration::from_value(value)?)
@@ -184,7 +184,7 @@ impl SettingValue for Time {
 impl SettingValue for Scalar {
     type Written = Self;
 
-    const TYPE: Type = Type::Megabytes;
+    const TYPE: SettingType = SettingType::Megabytes;
 
     fn from_value(value: &Value) -> Option<Self> {
         match *value {
@@ -198,7 +198,7 @@ impl SettingValue for Scalar {
 impl SettingValue for TaskState {
     type Written = Self;
 
-    const TYPE: Type = Type::Choice(Self::NAMES);
+    const TYPE: SettingType = SettingType::Choice(Self::NAMES);
 
     fn from_value(value: &Value) -> Option<Self> {
         value.text()?.parse().ok()
@@ -208,7 +208,7 @@ impl SettingValue for TaskState {
 impl SettingValue for Vec<String> {
     type Written = Self;
 
-    const TYPE: Type = Type::Names;
+    const TYPE: SettingType = SettingType::Names;
 
     fn from_value(value: &Value) -> Option<Self> {
         value.items(String::from_value)
@@ -218,7 +218,7 @@ impl SettingValue for Vec<String> {
 impl SettingValue for Vec<ResourceSpec> {
     type Written = Self;
 
-    const TYPE: Type = Type::Minimums;
+    const TYPE: SettingType = SettingType::Minimums;
 
     fn from_value(value: &Value) -> Option<Self> {
         value.items(ResourceSpec::from_value)
@@ -228,7 +228,7 @@ impl SettingValue for Vec<ResourceSpec> {
 impl SettingValue for Vec<Constraint> {
     type Written = Self;
 
-    const TYPE: Type = Type::Constraints;
+    const TYPE: SettingType = SettingType::Constraints;
 
     fn from_value(value: &Value) -> Option<Self> {
         value.items(|item| match item {
@@ -242,7 +242,7 @@ impl SettingValue for Vec<Constraint> {
 impl SettingValue for Vec<MessageKind> {
     type Written = Self;
 
-    const TYPE: Type = Type::Choices(MessageKind::NAMES);
+    const TYPE: SettingType = SettingType::Choices(MessageKind::NAMES);
 
     fn from_value(value: &Value) -> Option<Self> {
         let names = Vec::<String>::from_value(value)?;

@@ -223,10 +223,10 @@ impl AllocatorReplay {
             return Err(format!(
                 "`{}` holds [{}] on `{}` in role `{}`, which does not cover [{}].",
                 holding.framework,
-                self.catalog.spell(held),
+                self.catalog.format_resources(held),
                 holding.agent,
                 holding.role,
-                self.catalog.spell(&grant.resources)
+                self.catalog.format_resources(&grant.resources)
             ));
         }
         Ok(grant)

@@ -119,13 +119,13 @@ pub struct Holding {
 impl Flags {
     pub fn apply(&self, config: &mut AllocatorConfig, catalog: &mut Catalog) -> Result<(), String> {
         if let Some(seconds) = self.allocation_interval {
-            config.interval = parse_duration(seconds)?;
+            config.allocation_interval = parse_duration(seconds)?;
         }
         if let Some(filter_gpu_resources) = self.filter_gpu_resources {
             config.filter_gpu_resources = filter_gpu_resources;
         }
         let excluded = self.fair_sharing_excluded_resource_names.iter();
-        config.excluded_from_shares = excluded.map(|name| catalog.kind(name)).collect();
+        config.excluded_from_shares = excluded.map(|name| catalog.intern_kind(name)).collect();
         if let Some(minimums) = &self.min_allocatable_resources {
             config.minimum_offers = minimums
                 .iter()
@@ -145,7 +145,7 @@ pub fn parse_role(name: &str, catalog: &mut Catalog) -> Result<RoleId, String> {
     // Mesos allows these marks in a role's name, but a scenario keeps them for writing resources.
     let without_marks = name.replace(['(', ')', ';', ':', ','], "_");
     check_role_name(&without_marks)?;
-    Ok(catalog.role(name))
+    Ok(catalog.intern_role(name))
 }
 
 pub fn parse_roles(names: &BTreeSet<String>, catalog: &mut Catalog) -> Result<Vec<RoleId>, String> {
@@ -167,7 +167,7 @@ pub fn parse_roles_or_all(
 fn parse_quantities(amounts: &Amounts, catalog: &mut Catalog) -> Result<Quantities, String> {
     let mut quantities = Quantities::default();
     for (name, &value) in amounts {
-        quantities.set(catalog.kind(name), amount(name, value)?);
+        quantities.set(catalog.intern_kind(name), amount(name, value)?);
     }
     Ok(quantities)
 }
@@ -184,7 +184,7 @@ pub fn parse_quota(
     for (name, &value) in limits {
         quota
             .limits
-            .push((catalog.kind(name), amount(name, value)?));
+            .push((catalog.intern_kind(name), amount(name, value)?));
     }
     Ok(quota)
 }
@@ -200,7 +200,7 @@ pub fn parse_resources(
             scalars: parse_quantities(amounts, catalog)?,
             ..ResourceSet::default()
         };
-        resources.add_portion(parse_role(owner, catalog)?, &reservation);
+        resources.add_set(parse_role(owner, catalog)?, &reservation);
     }
     Ok(resources)
 }

@@ -55,7 +55,7 @@ impl PlannedEvent {
     pub fn outline(self) -> EventOutline {
         EventOutline {
             name: self.event.name,
-            kind: self.event.verb,
+            kind: self.event.kind,
             schedule: self.event.schedule,
         }
     }
@@ -182,13 +182,13 @@ impl EventReader<'_> {
         let default_duration = default_duration(kind, target.as_ref(), master);
         let event = Event {
             name: name.into(),
-            verb: kind,
+            kind,
             action,
             schedule: schedule(name, settings, seed),
             targets: Rc::default(),
             pick: settings.pick,
             hosting: None,
-            lasts: settings.duration.unwrap_or(default_duration),
+            duration: settings.duration.unwrap_or(default_duration),
             rng: Rng::new(seed, name, "event draws"),
         };
         Some(PlannedEvent {
@@ -274,7 +274,7 @@ impl EventReader<'_> {
             RoleChange::Quota(Box::new(quota))
         };
         Some(TargetedAction {
-            action: EventAction::ChangeRole(self.catalog.role(&name), change),
+            action: EventAction::ChangeRole(self.catalog.intern_role(&name), change),
             target: None,
         })
     }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::roster::Roster;
 use crate::model::{
     App, CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, GroupSettings, JenkinsSpec,
-    KindName, KindSettings, MarathonSpec, Reconciling, Recovery, RevivePolicy, Scaling, SparkConf,
-    SparkSpec, SparkWorkSettings, StageSettings, Work,
+    KindName, KindSettings, MarathonSpec, Reconciliation, Recovery, RevivePolicy, Scaling,
+    SparkConf, SparkSpec, SparkWorkSettings, StageSettings, Work,
 };
 use crate::protocol::FrameworkInfo;
 use crate::scenario::check::{Record, check};
-use crate::scenario::settings::{Context, HostSettings, RunSettings, SPARK, tables};
+use crate::scenario::settings::{HostSettings, RunSettings, SPARK, SettingContext, tables};
 use crate::scenario::{Node, Path, Problems, Span};
 use crate::units::{Catalog, Duration};
 
@@ -57,7 +57,7 @@ pub fn spark_from_conf<'a>(
     entry.put(tables::CONF.name, table);
 
     let mut problems = Problems::default();
-    let context = Context::of_file(&entry);
+    let context = SettingContext::for_file(&entry);
     let record = check(&SPARK, &entry, Path::default(), context, &mut problems);
     let spec = spark(&record, &mut problems);
     let info = framework(&record, catalog, &mut problems).info;
@@ -92,7 +92,7 @@ fn check_common_settings(entry: &Record, spec: &FrameworkSpec, problems: &mut Pr
     }
 
     let recovery = &spec.recovery;
-    let never_reviews_tasks = recovery.reconcile == Reconciling::Never && !recovery.repeat_kills;
+    let never_reviews_tasks = recovery.reconcile == Reconciliation::Never && !recovery.repeat_kills;
     if never_reviews_tasks && entry.is_written(Recovery::LAUNCH_TIMEOUT) {
         let message = "This has no effect without `reconcile` or `repeat_kills`.";
         entry.note(Recovery::LAUNCH_TIMEOUT, message, problems);

@@ -95,10 +95,10 @@ fn expectation(entry: &Record, problems: &mut Problems) -> Option<Expectation> {
     let bounds = BoundSettings::read(&entry.values);
     let window = MeasurementSettings::read(&entry.values);
     Some(Expectation {
-        place: entry.span,
+        span: entry.span,
         name: entry.name().into(),
         title: claim.title,
-        measured: measurement(entry, claim.measure?, &window, problems),
+        measurement: measurement(entry, claim.measure?, &window, problems),
         what_if: window.what_if,
         equals: bounds.equals,
         tolerance: bounds.tolerance,
@@ -124,7 +124,7 @@ fn measurement(
         let message = "The window ends before it starts.";
         entry.error(MeasurementSettings::TO, message, problems);
     }
-    if settings.statistic.is_some() && measure.nature() == MeasureKind::Count {
+    if settings.statistic.is_some() && measure.kind() == MeasureKind::Count {
         let message = format!("`{measure}` is a count over the window, so it takes no statistic.");
         entry.error(MeasurementSettings::STATISTIC, &message, problems);
     }
@@ -164,7 +164,7 @@ fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
         title: settings.title,
         axes,
         seeds: settings.seeds,
-        measured: measure.map(|measure| measurement(entry, measure, &window, problems)),
+        measurement: measure.map(|measure| measurement(entry, measure, &window, problems)),
         finding: settings.finding,
         what_if: window.what_if,
         assignments: settings.set,

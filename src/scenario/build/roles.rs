@@ -16,7 +16,7 @@ pub fn roles(file: &Record, catalog: &mut Catalog, problems: &mut Problems) -> V
             continue;
         }
         let settings = RoleSettings::read(&entry.values);
-        let role = catalog.role(name);
+        let role = catalog.intern_role(name);
         let quota = resolve_quota(&settings.guarantee, &settings.limit, catalog);
         let keys = QuotaKeys {
             guarantee: RoleSettings::GUARANTEE,

@@ -228,7 +228,7 @@ impl Placer<'_> {
                 TaskShape::for_job(&framework.spec.work[index], custom)
             }
             FrameworkKind::Jenkins(jenkins) => {
-                let need = jenkins.build_agent(jenkins.max_executors);
+                let need = jenkins.build_agent_request(jenkins.max_executors);
                 TaskShape::for_workers("build-agent", need, u64::MAX)
             }
             FrameworkKind::Marathon(marathon) => {
@@ -302,7 +302,7 @@ impl Placer<'_> {
         let free = free.or_insert_with(|| agent.spec.resources.clone());
         let mut candidates = Vec::new();
         for &role in roles {
-            let mut usable = free.only(|owner| eligibility.may_use(role, owner));
+            let mut usable = free.filter_by_role(|owner| eligibility.may_use(role, owner));
             if let Ok(resources) = usable.take(need) {
                 candidates.push(Booking { role, resources });
             }

@@ -6,7 +6,9 @@ use super::{EditError, Edited, layout, references, syntax};
 use crate::model::{GroupSettings, KindSettings};
 use crate::scenario::members::{self, MemberName};
 use crate::scenario::overlay::{self, Assignment};
-use crate::scenario::settings::{FILE, FileSettings, HostSettings, Type, WhatIfSettings, tables};
+use crate::scenario::settings::{
+    FILE, FileSettings, HostSettings, SettingType, WhatIfSettings, tables,
+};
 use crate::scenario::{Node, Path, Problems, Span, tree};
 use crate::units::check_role_name;
 use crate::units::text::{free_name, parse_number};
@@ -64,7 +66,7 @@ impl<'a> Editor<'a> {
         if text.trim().is_empty() {
             self.unset(path)?;
         } else {
-            let value_type = self.type_at(path).unwrap_or(Type::Text);
+            let value_type = self.type_at(path).unwrap_or(SettingType::Text);
             self.write(path, literal(value_type, text))?;
         }
         Ok(self.finish(None))
@@ -90,7 +92,9 @@ impl<'a> Editor<'a> {
         let mut path = Assignment::parse(assignment)?.path;
         overlay::assign(&mut self.resolved, assignment, &mut Problems::default());
         // A new kind replaces its whole entry, and one resource is written with the others.
-        let is_one_pair = self.type_at(&path.parent()).is_some_and(Type::is_pairs);
+        let is_one_pair = self
+            .type_at(&path.parent())
+            .is_some_and(SettingType::is_pairs);
         if path.last() == KindSettings::KIND.name() || is_one_pair {
             path = path.parent();
         }
@@ -107,7 +111,7 @@ impl<'a> Editor<'a> {
         stem: &str,
         template: &str,
     ) -> Result<Edited, EditError> {
-        self.add(list, stem, &Node::typed(template, Span::Nowhere))
+        self.add(list, stem, &Node::from_input(template, Span::Nowhere))
     }
 
     pub fn duplicate(self, path: &Path) -> Result<Edited, EditError> {
@@ -163,8 +167,8 @@ impl<'a> Editor<'a> {
     }
 
     /// The type of the setting at `path`, if the table of settings has one there.
-    fn type_at(&self, path: &Path) -> Option<Type> {
-        let mut value_type = Type::Table(&FILE);
+    fn type_at(&self, path: &Path) -> Option<SettingType> {
+        let mut value_type = SettingType::Table(&FILE);
         for (depth, key) in path.0.iter().enumerate() {
             value_type = value_type.child(key, self.resolved.find(&path.0[..=depth]))?;
         }
@@ -172,7 +176,7 @@ impl<'a> Editor<'a> {
     }
 
     fn is_array(&self, path: &Path) -> bool {
-        matches!(self.type_at(path), Some(Type::Array(_)))
+        matches!(self.type_at(path), Some(SettingType::Array(_)))
     }
 
     /// Whether the file or any of its what-ifs has something at `path`.
@@ -315,18 +319,18 @@ impl<'a> Editor<'a> {
 }
 
 /// The TOML value for a form's text. It is quoted, unless TOML would read it back the same bare.
-fn literal(value_type: Type, text: &str) -> Value {
+fn literal(value_type: SettingType, text: &str) -> Value {
     let is_bare = match value_type {
-        Type::Flag => matches!(text, "true" | "false"),
-        Type::Integer { .. } | Type::Number { .. } | Type::Megabytes => {
+        SettingType::Flag => matches!(text, "true" | "false"),
+        SettingType::Integer { .. } | SettingType::Number { .. } | SettingType::Megabytes => {
             parse_number(text).is_some()
         }
-        Type::Constraints
-        | Type::Roles
-        | Type::Names
-        | Type::Paths
-        | Type::Choices(_)
-        | Type::Plots => text.starts_with('['),
+        SettingType::Constraints
+        | SettingType::Roles
+        | SettingType::Names
+        | SettingType::Paths
+        | SettingType::Choices(_)
+        | SettingType::Plots => text.starts_with('['),
         _ => false,
     };
     if is_bare && let Ok(value) = text.trim().parse() {

@@ -3,7 +3,7 @@
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::syntax::ENTRY_DEPTH;
-use crate::scenario::settings::{FILE, Section, Type};
+use crate::scenario::settings::{FILE, Section, SettingType};
 use crate::scenario::{Node, Path};
 
 /// Lays out a whole file.
@@ -16,9 +16,9 @@ pub fn document(file: &Node) -> DocumentMut {
 }
 
 fn top_level_item(key: &str, node: &Node) -> Item {
-    match FILE.find(key).map(|setting| setting.of_type) {
-        Some(Type::Table(_)) if node.is_table() => table(node).into(),
-        Some(Type::Entries(_) | Type::Frameworks)
+    match FILE.find(key).map(|setting| setting.value_type) {
+        Some(SettingType::Table(_)) if node.is_table() => table(node).into(),
+        Some(SettingType::Entries(_) | SettingType::Frameworks)
             if node.entries().iter().all(|(_, entry)| entry.is_table()) =>
         {
             let mut list = Table::new();
@@ -29,7 +29,7 @@ fn top_level_item(key: &str, node: &Node) -> Item {
             list.set_implicit(true);
             list.into()
         }
-        Some(Type::Array(_)) if node.items().iter().all(Node::is_table) => {
+        Some(SettingType::Array(_)) if node.items().iter().all(Node::is_table) => {
             Item::ArrayOfTables(node.items().iter().map(table).collect())
         }
         _ => node.to_toml().into(),
@@ -60,8 +60,8 @@ pub fn table(entry: &Node) -> Table {
 }
 
 fn is_inner_list(framework: &Node, key: &str) -> bool {
-    let setting = Section::of_framework(framework).and_then(|section| section.find(key));
-    setting.is_some_and(|setting| matches!(setting.of_type, Type::Entries(_)))
+    let setting = Section::for_framework(framework).and_then(|section| section.find(key));
+    setting.is_some_and(|setting| matches!(setting.value_type, SettingType::Entries(_)))
 }
 
 fn dotted_list(list: &Node) -> Table {

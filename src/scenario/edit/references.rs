@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Value};
 
 use super::syntax;
 use crate::scenario::members::MemberName;
-use crate::scenario::settings::{EventSettings, FILE, Type, tables};
+use crate::scenario::settings::{EventSettings, FILE, SettingType, tables};
 use crate::scenario::tree::Content;
 use crate::scenario::{Node, Path, Problems, overlay, story_text};
 
@@ -56,9 +56,9 @@ pub fn forget(document: &mut DocumentMut, file: &Node, path: &Path) {
     // Going backwards keeps the numbers of an array's earlier items valid.
     for leaf in leaves(file).iter().rev() {
         let is_dangling = match (leaf.value_type, leaf.node.scalar()) {
-            (Type::Path, Some(text)) => removed.is_named_by(text),
-            (Type::WhatIfName, Some(name)) => path.keys() == ["what_if", name],
-            (Type::Paths, _) => {
+            (SettingType::Path, Some(text)) => removed.is_named_by(text),
+            (SettingType::WhatIfName, Some(name)) => path.keys() == ["what_if", name],
+            (SettingType::Paths, _) => {
                 drop_from_list(document, leaf, &removed);
                 false
             }
@@ -160,7 +160,7 @@ impl Rename<'_> {
     /// The new value of a leaf, if the rename changes it.
     fn rewrite_leaf(&self, leaf: &Leaf) -> Option<Value> {
         let rewrite = |text: &str| self.rewrite_text(leaf, text).unwrap_or_else(|| text.into());
-        if matches!(leaf.value_type, Type::Paths | Type::Roles) {
+        if matches!(leaf.value_type, SettingType::Paths | SettingType::Roles) {
             let items = list_items(leaf.node);
             if items
                 .iter()
@@ -186,14 +186,14 @@ impl Rename<'_> {
     fn rewrite_text(&self, leaf: &Leaf, text: &str) -> Option<String> {
         let old = self.entry.path;
         match (leaf.value_type, leaf.path.keys().as_slice()) {
-            (Type::Path | Type::Paths, _) => {
+            (SettingType::Path | SettingType::Paths, _) => {
                 let moved = self.rewrite_path(&text.parse().ok()?)?;
                 Some(moved.to_string())
             }
-            (Type::Role | Type::Roles, _) => self.rewrite_name("roles", text),
-            (Type::WhatIfName, _) => self.rewrite_name("what_if", text),
-            (Type::Text, [.., list, _, "member_of"]) => self.rewrite_name(list, text),
-            (Type::Resources, _) if old.first() == "roles" => {
+            (SettingType::Role | SettingType::Roles, _) => self.rewrite_name("roles", text),
+            (SettingType::WhatIfName, _) => self.rewrite_name("what_if", text),
+            (SettingType::Text, [.., list, _, "member_of"]) => self.rewrite_name(list, text),
+            (SettingType::Resources, _) if old.first() == "roles" => {
                 let reservation = format!("({})", old.last());
                 Some(text.replace(&reservation, &format!("({})", self.new_name)))
             }
@@ -226,7 +226,7 @@ impl Rename<'_> {
 struct Leaf<'a> {
     /// Its place in the file, which includes the `what_if.NAME` of a what-if.
     path: Path,
-    value_type: Type,
+    value_type: SettingType,
     node: &'a Node,
 }
 
@@ -236,7 +236,7 @@ fn leaves(file: &Node) -> Vec<Leaf<'_>> {
         file,
         found: Vec::new(),
     };
-    walk.visit(Path::default(), Type::Table(&FILE), file, Some(file));
+    walk.visit(Path::default(), SettingType::Table(&FILE), file, Some(file));
     walk.found
 }
 
@@ -250,8 +250,14 @@ impl<'a> LeafWalk<'a> {
     ///
     /// `resolved` is the same place with the enclosing what-if applied. A what-if need not repeat a
     /// framework's `kind`, so only there can the type of the framework's settings be told.
-    fn visit(&mut self, path: Path, value_type: Type, node: &'a Node, resolved: Option<&Node>) {
-        if !value_type.merges() && !matches!(value_type, Type::Array(_)) {
+    fn visit(
+        &mut self,
+        path: Path,
+        value_type: SettingType,
+        node: &'a Node,
+        resolved: Option<&Node>,
+    ) {
+        if !value_type.merges() && !matches!(value_type, SettingType::Array(_)) {
             self.found.push(Leaf {
                 path,
                 value_type,

@@ -11,7 +11,7 @@ fn link() -> Link {
     let view = View {
         what_if: Some("50% & more #2".into()),
         time: Some(Time::from_nanos(84_023_000_001)),
-        events_in: Some(2),
+        events_at_time: Some(2),
         selection: Some(Path::new(&["frameworks", "café.au lait"])),
         plots: Some(vec![Plot::Shares, Plot::Offers]),
         zoom: Some((Time::ZERO, Time::from_secs_f64(90.5))),
@@ -58,7 +58,7 @@ fn a_released_link_keeps_its_text_and_every_key_of_its_view() {
     let view = View {
         what_if: Some("larger".into()),
         time: Some(at(41_500)),
-        events_in: Some(0),
+        events_at_time: Some(0),
         selection: Some(Path::new(&["agents", "node-2"])),
         plots: Some(vec![
             Plot::Offers,

@@ -25,8 +25,7 @@ pub struct View {
     pub what_if: Option<String>,
     pub time: Option<Time>,
     /// How many of the events at exactly `time` have happened, if not all of them.
-    // RENAME: events_at_time
-    pub events_in: Option<u64>,
+    pub events_at_time: Option<u64>,
     pub selection: Option<Path>,
     pub plots: Option<Vec<Plot>>,
     /// The start and the end of the time that the plots show.
@@ -83,7 +82,7 @@ impl View {
         if let Some(time) = self.time {
             write("t", &format_time(time));
         }
-        if let Some(count) = self.events_in {
+        if let Some(count) = self.events_at_time {
             write("n", &count.to_string());
         }
         if let Some(path) = &self.selection {
@@ -130,7 +129,7 @@ impl View {
         match key {
             "what-if" => self.what_if = Some(value),
             "t" => self.time = Some(parse_time(&value)?),
-            "n" => self.events_in = Some(value.parse().ok()?),
+            "n" => self.events_at_time = Some(value.parse().ok()?),
             "select" => self.selection = Some(value.parse().ok()?),
             "plots" => self.plots = Some(parse_plots(&value)),
             "zoom" => self.zoom = Some(parse_zoom(&value)?),

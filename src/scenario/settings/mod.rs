@@ -29,7 +29,7 @@ pub use questions::{
 };
 pub use sections::{FILE, FRAMEWORK_KINDS, MASTER, SPARK, SPARK_CONF, SWEEP, WHAT_IF};
 
-pub use crate::model::settings::{Context, Preset, Section, Setting, Type};
+pub use crate::model::settings::{Section, Setting, SettingContext, SettingDefault, SettingType};
 
 use super::{Node, value};
 use crate::model::settings::choice_named;
@@ -49,7 +49,7 @@ const PRESET_SELECTORS: [&Setting; 3] = [
 impl Setting {
     /// Why the text is not a value of this setting, if it is not.
     pub fn validate(&self, text: &str) -> Option<String> {
-        let error = value::parse_node(self.of_type, &Node::text(text)).err()?;
+        let error = value::parse_node(self.value_type, &Node::text(text)).err()?;
         Some(error.to_string())
     }
 
@@ -62,8 +62,7 @@ impl Setting {
 
 impl Section {
     /// The section of a framework's entry, if its `kind` is known.
-    // RENAME: for_framework
-    pub fn of_framework(entry: &Node) -> Option<&'static Self> {
+    pub fn for_framework(entry: &Node) -> Option<&'static Self> {
         let kind = entry.scalar_at(KindSettings::KIND.name())?.trim();
         let mut kinds = FRAMEWORK_KINDS.iter();
         let (_, section) = kinds.find(|(name, _)| name.eq_ignore_ascii_case(kind))?;
@@ -71,14 +70,14 @@ impl Section {
     }
 }
 
-impl Type {
+impl SettingType {
     /// The type of what stands under `key`. `node` is what stands there now, if anything does.
     pub fn child(self, key: &str, node: Option<&Node>) -> Option<Self> {
         match self {
-            Self::Table(section) => Some(section.find(key)?.of_type),
+            Self::Table(section) => Some(section.find(key)?.value_type),
             Self::Entries(section) | Self::Array(section) => Some(Self::Table(section)),
             Self::Frameworks => {
-                let section = node.and_then(Section::of_framework);
+                let section = node.and_then(Section::for_framework);
                 Some(Self::Table(section.unwrap_or(&sections::ANY_FRAMEWORK)))
             }
             _ => None,
@@ -96,10 +95,9 @@ impl Type {
     }
 }
 
-impl Context {
+impl SettingContext {
     /// The context at the top of a file, where the master's version holds.
-    // RENAME: for_file
-    pub fn of_file(root: &Node) -> Self {
+    pub fn for_file(root: &Node) -> Self {
         let mut context = Self::default().within(&MASTER, root.get(tables::MASTER.name));
         context.master_version = context.version;
         context
@@ -122,7 +120,7 @@ impl Context {
         };
         for selector in PRESET_SELECTORS {
             if let Some(text) = table.scalar_at(selector.name)
-                && let Type::Choice(names) = selector.of_type
+                && let SettingType::Choice(names) = selector.value_type
                 && section.settings().any(|setting| setting.is(selector))
             {
                 self.preset = choice_named(text, names).unwrap_or_default();

@@ -238,7 +238,7 @@ pub static SPARK: Section = Section {
 };
 
 pub static SPARK_CONF: Section = Section {
-    open: true,
+    keeps_unknown_keys: true,
     ..Section::new("Spark conf", &[SparkConf::SETTINGS])
 };
 

@@ -2,7 +2,9 @@
 //!
 //! `UPDATE_DOCS=1 cargo test` rewrites the page.
 
-use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Preset, Section, Setting, Type};
+use crate::scenario::settings::{
+    FILE, FRAMEWORK_KINDS, Section, Setting, SettingDefault, SettingType,
+};
 use crate::scenario::{Measure, MeasureKind};
 use crate::units::Version;
 use crate::units::text::join;
@@ -54,7 +56,7 @@ fn every_default_is_a_value_of_its_setting() {
 fn defaults_by_version_cover_every_release_in_order() {
     for Table { path, section } in tables_from("", &FILE) {
         for setting in section.settings() {
-            let Preset::ByVersion(rows) = setting.default else {
+            let SettingDefault::ByVersion(rows) = setting.default else {
                 continue;
             };
             let releases: Vec<Version> = rows.iter().map(|(from, _)| *from).collect();
@@ -113,10 +115,10 @@ fn tables_under(parent: &str, row: &Setting) -> Vec<Table> {
         path: format!("{path}.{}", name.to_uppercase()),
         section,
     };
-    match row.of_type {
-        Type::Table(section) | Type::Array(section) => vec![Table { path, section }],
-        Type::Entries(section) => vec![entry("name", section)],
-        Type::Frameworks => FRAMEWORK_KINDS
+    match row.value_type {
+        SettingType::Table(section) | SettingType::Array(section) => vec![Table { path, section }],
+        SettingType::Entries(section) => vec![entry("name", section)],
+        SettingType::Frameworks => FRAMEWORK_KINDS
             .map(|(kind, section)| entry(kind, section))
             .into(),
         _ => Vec::new(),
@@ -125,10 +127,10 @@ fn tables_under(parent: &str, row: &Setting) -> Vec<Table> {
 
 fn default_texts(setting: &Setting) -> Vec<&'static str> {
     match setting.default {
-        Preset::Required | Preset::Unset => Vec::new(),
-        Preset::Always(text) => vec![text],
-        Preset::ByVersion(rows) => rows.iter().map(|(_, text)| *text).collect(),
-        Preset::ByName(rows) => rows.iter().map(|(_, text)| *text).collect(),
+        SettingDefault::Required | SettingDefault::Unset => Vec::new(),
+        SettingDefault::Always(text) => vec![text],
+        SettingDefault::ByVersion(rows) => rows.iter().map(|(_, text)| *text).collect(),
+        SettingDefault::ByName(rows) => rows.iter().map(|(_, text)| *text).collect(),
     }
 }
 
@@ -182,7 +184,7 @@ impl Page {
     fn add_measures(&mut self) {
         self.text += "\n## Measures\n\n| Measure | Nature | Meaning |\n|---|---|---|\n";
         for measure in Measure::ALL {
-            let kind = match measure.nature() {
+            let kind = match measure.kind() {
                 MeasureKind::Count => "count",
                 MeasureKind::Level => "level",
                 MeasureKind::Sample => "sample",
@@ -195,7 +197,7 @@ impl Page {
 fn setting_row(setting: &Setting) -> String {
     let mut meaning = setting.help.to_owned();
     // The measures have a table of their own.
-    if let Type::Choice(names) | Type::Choices(names) = setting.of_type
+    if let SettingType::Choice(names) | SettingType::Choices(names) = setting.value_type
         && names != Measure::NAMES
     {
         meaning += &format!(" Values: `{}`.", names.join("`, `"));
@@ -215,10 +217,10 @@ fn setting_row(setting: &Setting) -> String {
 fn default_cell(setting: &Setting) -> String {
     let mut cases = Vec::new();
     match setting.default {
-        Preset::Required => cases.push("required".into()),
-        Preset::Unset => {}
-        Preset::Always(text) => cases.push(format!("`{text}`")),
-        Preset::ByVersion(rows) => {
+        SettingDefault::Required => cases.push("required".into()),
+        SettingDefault::Unset => {}
+        SettingDefault::Always(text) => cases.push(format!("`{text}`")),
+        SettingDefault::ByVersion(rows) => {
             for (from, text) in rows {
                 if *from == Version::default() {
                     cases.push(format!("`{text}`"));
@@ -227,7 +229,7 @@ fn default_cell(setting: &Setting) -> String {
                 }
             }
         }
-        Preset::ByName(rows) => {
+        SettingDefault::ByName(rows) => {
             for (name, text) in rows {
                 cases.push(format!("`{text}` for {name}"));
             }

@@ -36,8 +36,7 @@ const MAX_FILE_MEGABYTES: usize = 16;
 pub struct Node {
     pub content: Content,
     /// Where its key starts. An item of an array, or anything in JSON, has the start of its value.
-    // RENAME: span
-    pub place: Span,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -103,8 +102,7 @@ impl Node {
     /// Reads what was typed for `--set` or into a form, and places all of it at `span`.
     ///
     /// A TOML array, inline table or quoted string is read as such. Anything else is text.
-    // RENAME: from_input
-    pub fn typed(text: &str, span: Span) -> Self {
+    pub fn from_input(text: &str, span: Span) -> Self {
         let mut node = Self::parse_delimited_value(text).unwrap_or_else(|| Self::text(text));
         node.move_to(span);
         node
@@ -119,19 +117,18 @@ impl Node {
     }
 
     /// Converts JSON that the program has built. Members that are null are left out.
-    // RENAME: from_json
-    pub fn of_json(value: &Json) -> Self {
+    pub fn from_json(value: &Json) -> Self {
         let content = match value {
             Json::Object(members) => {
                 let mut entries = Vec::new();
                 for (key, member) in members {
                     if !member.is_null() {
-                        entries.push((key.clone(), Self::of_json(member)));
+                        entries.push((key.clone(), Self::from_json(member)));
                     }
                 }
                 Content::Table(entries)
             }
-            Json::Array(items) => Content::List(items.iter().map(Self::of_json).collect()),
+            Json::Array(items) => Content::List(items.iter().map(Self::from_json).collect()),
             Json::String(text) => Content::string(text),
             other => Content::bare(&other.to_string()),
         };
@@ -149,10 +146,7 @@ impl Node {
     }
 
     fn new(content: Content, span: Span) -> Self {
-        Self {
-            content,
-            place: span,
-        }
+        Self { content, span }
     }
 
     pub fn is_table(&self) -> bool {
@@ -248,14 +242,13 @@ impl Node {
     }
 
     /// The node on one line, as a form shows it. A table is spelled as Mesos spells resources.
-    // RENAME: to_field_text
-    pub fn as_field_text(&self) -> String {
+    pub fn to_field_text(&self) -> String {
         match &self.content {
             Content::Scalar { text, .. } => text.clone(),
             Content::Table(entries) => {
                 let pairs = entries
                     .iter()
-                    .map(|(key, node)| format!("{key}:{}", node.as_field_text()));
+                    .map(|(key, node)| format!("{key}:{}", node.to_field_text()));
                 join(pairs, ";")
             }
             Content::List(_) => self.to_toml().to_string(),
@@ -300,7 +293,7 @@ impl Node {
     }
 
     fn move_to(&mut self, span: Span) {
-        self.place = span;
+        self.span = span;
         for child in self.children_mut() {
             child.move_to(span);
         }

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Worker};
 use yew::Callback;
 
-use crate::views::{Module, Reply, Request};
+use crate::views::{Module, WorkerReply, WorkerRequest};
 use crate::worker::{decode, encode};
 
 const ENGINE_SCRIPT: &str = "engine.js";
@@ -23,7 +23,7 @@ pub struct Bridge {
 impl Bridge {
     /// Starts a worker on `module`. If it cannot start, or dies later, `on_reply` is given a
     /// [`Reply::Failed`].
-    pub fn spawn(module: Module, on_reply: Callback<Reply>) -> Option<Self> {
+    pub fn spawn(module: Module, on_reply: Callback<WorkerReply>) -> Option<Self> {
         let Ok(worker) = start_worker(module) else {
             on_reply.emit(failure());
             return None;
@@ -44,7 +44,7 @@ impl Bridge {
         })
     }
 
-    pub fn send(&self, request: &Request) {
+    pub fn send(&self, request: &WorkerRequest) {
         self.worker.post_message(&encode(request)).ok();
     }
 }
@@ -55,8 +55,8 @@ impl Drop for Bridge {
     }
 }
 
-fn failure() -> Reply {
-    Reply::Failed("its worker could not start, or ran out of memory.".into())
+fn failure() -> WorkerReply {
+    WorkerReply::Failed("its worker could not start, or ran out of memory.".into())
 }
 
 /// Starts `worker.js`, whose first message names the wasm-bindgen script and the module to load.

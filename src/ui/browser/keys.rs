@@ -6,7 +6,9 @@ use web_sys::KeyboardEvent;
 use super::happened_in;
 use crate::analysis::StepUnit;
 use crate::engine::Moment;
-use crate::views::{Action, Dialog, Direction, LayoutAction, Move, PlaybackAction, ScenarioAction};
+use crate::views::{
+    Action, Dialog, Direction, LayoutAction, PlaybackAction, PlayheadMove, ScenarioAction,
+};
 
 /// The keys and their meanings, for the Help dialog. Keep this in step with [`action_for`].
 pub const SHORTCUTS: [(&str, &str); 12] = [
@@ -61,9 +63,9 @@ fn history_action(key: &str, event: &KeyboardEvent) -> Option<Action> {
 
 fn playback_action(key: &str, event: &KeyboardEvent) -> Option<PlaybackAction> {
     let step = if event.shift_key() {
-        Move::Back
+        PlayheadMove::Back
     } else {
-        Move::Forward
+        PlayheadMove::Forward
     };
     let action = match key {
         " " => PlaybackAction::TogglePlay,

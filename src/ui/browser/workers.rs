@@ -3,7 +3,7 @@
 use super::bridge::Bridge;
 use crate::ui::widgets::Dispatch;
 use crate::units::IdMap;
-use crate::views::{Action, Module, Request, WorkerId};
+use crate::views::{Action, Module, WorkerId, WorkerRequest};
 
 /// The workers that are alive. Their replies are dispatched as [`Action::Reply`].
 pub struct Workers {
@@ -20,7 +20,7 @@ impl Workers {
     }
 
     /// Sends a request. If the worker is not alive, it is first started on `module`.
-    pub fn send(&mut self, worker: WorkerId, module: Module, request: &Request) {
+    pub fn send(&mut self, worker: WorkerId, module: Module, request: &WorkerRequest) {
         if !self.bridges.contains_key(&worker) {
             let on_reply = self
                 .dispatch

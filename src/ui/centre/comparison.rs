@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::{ClusterView, Plots, PlotsProps};
-use crate::analysis::experiment::table::{Figures, Table};
+use crate::analysis::experiment::table::{NumberFormat, Table};
 use crate::engine::Moment;
 use crate::scenario::link::Side;
 use crate::ui::widgets::{
@@ -11,7 +11,7 @@ use crate::ui::widgets::{
 };
 use crate::units::text::{decimal, join, percent};
 use crate::views::selection::Selection;
-use crate::views::{Action, Comparison, FirstDifference, PlaybackAction, RunClient, Status};
+use crate::views::{Action, Comparison, FirstDifference, PlaybackAction, RunClient, RunProgress};
 
 const SCORES_NOTE: &str = "A wait that has not ended counts for what it is so far. \
     Fairness is Jain's index of share against ideal share: 1 is fair.";
@@ -131,7 +131,7 @@ impl ComparisonView<'_> {
         ];
         html! {
             <section class="card scores" aria-label="Each framework">
-                { scrolling_table("Scores", &Table::of_scores(&runs, Figures::InWords)) }
+                { scrolling_table("Scores", &Table::from_scores(&runs, NumberFormat::InWords)) }
                 { muted(SCORES_NOTE) }
             </section>
         }
@@ -168,7 +168,7 @@ fn titled_plots(title: &str, run: &RunClient, plots: PlotsProps) -> Html {
     }
 }
 
-fn outcome(status: &Status) -> String {
+fn outcome(status: &RunProgress) -> String {
     if !status.has_ended {
         return "running…".to_owned();
     }

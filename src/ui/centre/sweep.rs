@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::analysis::experiment::sweep::{Point, Results};
+use crate::analysis::experiment::sweep::{Point, SweepResults};
 use crate::charts::SweepChart;
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
@@ -14,13 +14,13 @@ use crate::ui::widgets::{
     use_size, use_theme,
 };
 use crate::units::text::{counted, grouped};
-use crate::views::{LayoutAction, OpenSweep, Outline, Pool, SweepAction, SweepProgress};
+use crate::views::{JobPool, LayoutAction, OpenSweep, Outline, SweepAction, SweepProgress};
 
 const CHART_HEIGHT: i32 = 360;
 const MIN_CHART_WIDTH: i32 = 280;
 const MAX_POINTS_IN_TABLE: usize = 400;
 
-pub fn sweep(sweep: &OpenSweep, outline: &Outline, jobs: &Pool, dispatch: &Dispatch) -> Html {
+pub fn sweep(sweep: &OpenSweep, outline: &Outline, jobs: &JobPool, dispatch: &Dispatch) -> Html {
     let progress = sweep.progress(jobs);
     html! {
         <section class="card sweep" aria-label="Sweep">
@@ -77,7 +77,7 @@ fn header(
     }
 }
 
-fn results_view(results: Rc<Results>, dispatch: &Dispatch) -> Html {
+fn results_view(results: Rc<SweepResults>, dispatch: &Dispatch) -> Html {
     let subject = results.subject();
     let title = if results.sweep.title.is_empty() {
         &subject
@@ -104,7 +104,7 @@ fn results_view(results: Rc<Results>, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn points_table(results: &Results, dispatch: &Dispatch) -> Html {
+fn points_table(results: &SweepResults, dispatch: &Dispatch) -> Html {
     let rows = results
         .points
         .iter()
@@ -131,10 +131,12 @@ fn points_table(results: &Results, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn point_row(index: usize, point: &Point, results: &Results, dispatch: &Dispatch) -> Html {
+fn point_row(index: usize, point: &Point, results: &SweepResults, dispatch: &Dispatch) -> Html {
     let open = dispatch.on(SweepAction::OpenPoint(index));
     let figures = match point.statistics() {
-        Some(spread) => [spread.mean, spread.min, spread.max].map(|value| results.in_words(value)),
+        Some(spread) => {
+            [spread.mean, spread.min, spread.max].map(|value| results.format_value(value))
+        }
         None => ["–"; 3].map(String::from),
     };
     html! {
@@ -143,14 +145,14 @@ fn point_row(index: usize, point: &Point, results: &Results, dispatch: &Dispatch
             for figure in figures {
                 <td>{ figure }</td>
             }
-            <td>{ format!("{} of {}", point.found(), point.runs.len()) }</td>
+            <td>{ format!("{} of {}", point.runs_with_finding(), point.runs.len()) }</td>
         </tr>
     }
 }
 
 #[derive(Properties, PartialEq)]
 struct SweepCanvasProps {
-    results: Rc<Results>,
+    results: Rc<SweepResults>,
 }
 
 /// The chart. Its tooltip reads out the point under the pointer, and a click opens that point.
@@ -202,7 +204,7 @@ fn SweepCanvas(SweepCanvasProps { results }: &SweepCanvasProps) -> Html {
     }
 }
 
-fn chart(results: &Results, size: Size) -> SweepChart<'_> {
+fn chart(results: &SweepResults, size: Size) -> SweepChart<'_> {
     SweepChart {
         results,
         width: size.width,
@@ -210,12 +212,12 @@ fn chart(results: &Results, size: Size) -> SweepChart<'_> {
     }
 }
 
-fn point_under(event: &MouseEvent, results: &Results, size: Size) -> Option<usize> {
+fn point_under(event: &MouseEvent, results: &SweepResults, size: Size) -> Option<usize> {
     chart(results, size).point_at(event.offset_x().into(), event.offset_y().into())
 }
 
-fn reading(results: &Results, index: usize) -> Option<String> {
+fn reading(results: &SweepResults, index: usize) -> Option<String> {
     let mean = results.points.get(index)?.statistics()?.mean;
     let name = results.name_of(index);
-    Some(format!("{name}: {}", results.in_words(mean)))
+    Some(format!("{name}: {}", results.format_value(mean)))
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::exported_figure::{ExportedFigure, Format};
-use crate::analysis::experiment::sweep::Results;
-use crate::analysis::experiment::table::{Figures, Table};
+use crate::analysis::experiment::sweep::SweepResults;
+use crate::analysis::experiment::table::{NumberFormat, Table};
 use crate::charts;
 use crate::export::{Report, csv};
 use crate::scenario::Plot;
@@ -14,7 +14,7 @@ use crate::scenario::link::Link;
 use crate::ui::browser::{address, files};
 use crate::ui::widgets::{button, muted, primary_button};
 use crate::units::text::join;
-use crate::views::{Comparison, OpenScenario, OpenSweep, Pool, ReportRuns, RunClient};
+use crate::views::{Comparison, JobPool, OpenScenario, OpenSweep, ReportRuns, RunClient};
 
 /// Everything that can be exported.
 pub struct ExportSources<'a> {
@@ -27,7 +27,7 @@ pub struct ExportSources<'a> {
     pub report_runs: ReportRuns,
     /// The link that the report leads back to.
     pub link: Link,
-    pub jobs: &'a Pool,
+    pub jobs: &'a JobPool,
 }
 
 pub fn export(sources: &ExportSources) -> Html {
@@ -80,11 +80,11 @@ fn report_buttons(title: &str, report: &Report) -> Html {
 }
 
 /// Lists each plot on screen, once for each run, and then the sweep.
-fn figure_rows(sources: &ExportSources, sweep_results: Option<&Results>) -> Vec<Html> {
+fn figure_rows(sources: &ExportSources, sweep_results: Option<&SweepResults>) -> Vec<Html> {
     let outline = sources.main_run.outline();
     let mut rows = Vec::new();
     for &plot in sources.plots {
-        let title = charts::title(plot);
+        let title = charts::plot_title(plot);
         let Some(side) = sources.comparison.side() else {
             rows.extend(plot_row(&title, plot, sources.main_run));
             continue;
@@ -134,7 +134,10 @@ fn table_rows(report: Option<&Report>, run: &RunClient) -> Vec<Html> {
         tables.extend([
             ("Outcome", report.outcomes()),
             ("Settings that differ", report.differences()),
-            ("Comparison, by framework", report.scores(Figures::Bare)),
+            (
+                "Comparison, by framework",
+                report.scores(NumberFormat::Bare),
+            ),
             ("Findings", report.findings()),
             ("Checks", report.checks()),
         ]);
@@ -151,7 +154,7 @@ fn table_rows(report: Option<&Report>, run: &RunClient) -> Vec<Html> {
 
 /// Returns the Metrics tab's rows, without the commas that group their digits.
 fn metrics_table(run: &RunClient) -> Option<Table> {
-    let metrics = run.frame()?.snapshot.as_ref()?;
+    let metrics = run.frame()?.metrics.as_ref()?;
     let rows = metrics
         .rows
         .iter()

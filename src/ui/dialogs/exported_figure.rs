@@ -6,7 +6,7 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlCanvasElement;
 
-use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::sweep::SweepResults;
 use crate::analysis::experiment::table::Table;
 use crate::analysis::plots::PlotData;
 use crate::charts::{self, Figure, Theme, fold_executors, fold_frameworks, sequence_table};
@@ -46,7 +46,7 @@ pub enum ExportedFigure {
     /// The sequence diagram of this frame.
     Sequence(Rc<Frame>),
     Sweep {
-        results: Box<Results>,
+        results: Box<SweepResults>,
         table: Table,
     },
 }
@@ -93,7 +93,7 @@ impl ExportedFigure {
 
     fn table(&self) -> Table {
         match self {
-            Self::Plot(plot, data) => charts::table(*plot, data, COLUMNS_PER_ROW),
+            Self::Plot(plot, data) => charts::plot_table(*plot, data, COLUMNS_PER_ROW),
             Self::Sequence(frame) => sequence_table(&frame.sequence.clone().unwrap_or_default()),
             Self::Sweep { table, .. } => table.clone(),
         }

@@ -14,7 +14,7 @@ use crate::ui::browser::scroll_into_view;
 use crate::ui::widgets::{
     Dispatch, Icon, Shared, button, class_if, error, use_dispatch, with_code,
 };
-use crate::views::forms::{AddButton, Fold, Item, List, form};
+use crate::views::forms::{AddButton, EntryList, Fold, FormItem, build_form};
 use crate::views::{LayoutAction, LeftTab, Reveal, ScenarioAction, Typing};
 
 const MAX_ERRORS_LISTED: usize = 20;
@@ -42,7 +42,7 @@ pub fn Build(props: &BuildProps) -> Html {
 
     let draft = &props.draft;
     let what_if = props.what_if.as_deref();
-    let Some(items) = form(draft, props.typing.as_ref(), what_if, &props.open_folds) else {
+    let Some(items) = build_form(draft, props.typing.as_ref(), what_if, &props.open_folds) else {
         return syntax_error(draft, &dispatch);
     };
     let errors = draft.problems.errors().take(MAX_ERRORS_LISTED);
@@ -99,18 +99,18 @@ fn problem_row(problem: &Problem, dispatch: &Dispatch) -> Html {
 }
 
 /// Every item has a key, so that a field keeps the focus while others come and go around it.
-fn items_view(items: Vec<Item>, dispatch: &Dispatch) -> Html {
+fn items_view(items: Vec<FormItem>, dispatch: &Dispatch) -> Html {
     let nodes = items.into_iter().map(|item| item_view(item, dispatch));
     nodes.collect()
 }
 
-fn item_view(item: Item, dispatch: &Dispatch) -> Html {
+fn item_view(item: FormItem, dispatch: &Dispatch) -> Html {
     match item {
-        Item::Field(field) => {
+        FormItem::Field(field) => {
             let key = field.path.last().to_owned();
             html! { <FieldView {key} {field} /> }
         }
-        Item::Fold(fold) => {
+        FormItem::Fold(fold) => {
             // An entry's key must not be its name, which can change while it has the focus.
             let key = if fold.is_entry {
                 "@entry"
@@ -119,8 +119,8 @@ fn item_view(item: Item, dispatch: &Dispatch) -> Html {
             };
             fold_view(key.to_owned(), fold, dispatch)
         }
-        Item::List(list) => list_view(list, dispatch),
-        Item::More {
+        FormItem::List(list) => list_view(list, dispatch),
+        FormItem::More {
             path,
             hidden,
             is_open,
@@ -145,7 +145,7 @@ fn item_view(item: Item, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn list_view(list: List, dispatch: &Dispatch) -> Html {
+fn list_view(list: EntryList, dispatch: &Dispatch) -> Html {
     let is_empty = list.entries.is_empty();
     // An entry is keyed by its position, so that renaming it does not rebuild it.
     let entries = list
@@ -213,7 +213,7 @@ fn fold_head(fold: &Fold, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn fold_body(fold: &Fold, items: Vec<Item>, dispatch: &Dispatch) -> Html {
+fn fold_body(fold: &Fold, items: Vec<FormItem>, dispatch: &Dispatch) -> Html {
     html! {
         <div class="fold-body">
             <div class="remarks">{ for fold.errors.iter().map(|text| error(text)) }</div>

@@ -13,7 +13,7 @@ use crate::ui::widgets::{
     Dispatch, Icon, Menu, MenuOption, class_if, error, use_dispatch, with_code,
 };
 use crate::views::ScenarioAction;
-use crate::views::form_rows::{Cells, Rows};
+use crate::views::form_rows::{Cells, TableKind};
 use crate::views::forms::{Control, Field};
 
 /// A longer name leaves no room for a control beside it.
@@ -191,14 +191,14 @@ impl<T: ToString> Suggestions<'_, T> {
 /// A setting that is a list, such as `cpus:4;mem:8GB`, edited as a row of cells for each item.
 struct RowsInput<'a> {
     field: &'a Field,
-    kind: Rows,
+    kind: TableKind,
     /// The last row is always blank, for typing a new item into.
     rows: Vec<Cells>,
     dispatch: &'a Dispatch,
 }
 
 impl<'a> RowsInput<'a> {
-    fn new(field: &'a Field, kind: Rows, dispatch: &'a Dispatch) -> Self {
+    fn new(field: &'a Field, kind: TableKind, dispatch: &'a Dispatch) -> Self {
         // A default with no colon is a word such as "unset", and not a list.
         let text = if field.value.is_empty() && field.default.contains(':') {
             &field.default

@@ -211,7 +211,7 @@ fn problem_row(problem: &Problem, area: NodeRef) -> Html {
 }
 
 fn line_of(problem: &Problem) -> Option<usize> {
-    match problem.place {
+    match problem.span {
         Span::Text { line, .. } => Some(line),
         _ => None,
     }

@@ -7,9 +7,9 @@ use crate::analysis::experiment::remedies::effect::{Effect, Grade};
 use crate::engine::Moment;
 use crate::ui::widgets::prose::Prose;
 use crate::ui::widgets::{Dispatch, class_if, link_button, muted};
-use crate::views::{AdviceAction, AdviceRow, AdviceTable, PlaybackAction, Status};
+use crate::views::{AdviceAction, AdviceRow, AdviceTable, PlaybackAction, RunProgress};
 
-pub fn findings(status: &Status, advice: Option<&AdviceTable>, dispatch: &Dispatch) -> Html {
+pub fn findings(status: &RunProgress, advice: Option<&AdviceTable>, dispatch: &Dispatch) -> Html {
     let findings = &status.summary.findings;
     let mut still_waiting = None;
     let heading = if !findings.is_empty() {
@@ -36,7 +36,7 @@ pub fn findings(status: &Status, advice: Option<&AdviceTable>, dispatch: &Dispat
 
 fn finding_view(
     finding: &Finding,
-    status: &Status,
+    status: &RunProgress,
     advice: Option<&AdviceTable>,
     dispatch: &Dispatch,
 ) -> Html {
@@ -116,11 +116,11 @@ fn remedy_row(row: &AdviceRow, dispatch: &Dispatch) -> Html {
 fn effect_view(effect: &Effect, keep: Callback<MouseEvent>) -> Html {
     html! {
         <>
-            { muted(&effect.words) }
+            { muted(&effect.description) }
             for harm in &effect.harms {
                 <p class="note">{ harm }</p>
             }
-            if effect.grade != Grade::Failed {
+            if effect.grade != Grade::Unknown {
                 { link_button("Keep as a what-if", keep) }
             }
         </>

@@ -7,7 +7,7 @@ use crate::ui::widgets::prose::Prose;
 use crate::ui::widgets::{
     Dispatch, Menu, MenuOption, Shared, link_button, muted, swatch, use_dispatch, value_of,
 };
-use crate::views::details::{Explanation, Row, Section};
+use crate::views::details::{DetailsRow, DetailsSection, Explanation};
 use crate::views::frame::Frame;
 use crate::views::{Action, Details, Intervention, LayoutAction};
 
@@ -94,7 +94,7 @@ fn explanation_view(explanation: &Explanation, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn section_view(section: &Section, dispatch: &Dispatch) -> Html {
+fn section_view(section: &DetailsSection, dispatch: &Dispatch) -> Html {
     html! {
         <>
             if !section.heading.is_empty() {
@@ -106,7 +106,7 @@ fn section_view(section: &Section, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn row_view(row: &Row, dispatch: &Dispatch) -> Html {
+fn row_view(row: &DetailsRow, dispatch: &Dispatch) -> Html {
     let label = match &row.link {
         Some(target) => link_button(&row.label, dispatch.select(target.clone())),
         None => Html::from(&row.label),

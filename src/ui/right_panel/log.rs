@@ -5,8 +5,8 @@ use yew::prelude::*;
 use crate::engine::Moment;
 use crate::ui::widgets::{Dispatch, Shared, muted, segment, use_dispatch};
 use crate::views::frame::Frame;
-use crate::views::operator::{LogLine, OwnLog};
-use crate::views::{LayoutAction, LogEntry, PlaybackAction};
+use crate::views::operator::{LogLine, ProcessLog};
+use crate::views::{LayoutAction, NarrationEntry, PlaybackAction};
 
 const MAX_NARRATED_ENTRIES: usize = 80;
 
@@ -22,7 +22,7 @@ pub fn Log(LogProps { frame, filter }: &LogProps) -> Html {
     let dispatch = use_dispatch();
     let show_narration = dispatch.on(LayoutAction::ShowNarration);
     let show_process_log = dispatch.on(LayoutAction::ShowProcessLog(String::new()));
-    let log = frame.as_ref().and_then(|frame| frame.own_log.as_ref());
+    let log = frame.as_ref().and_then(|frame| frame.process_log.as_ref());
     html! {
         <div class="scroll log" role="tabpanel" tabindex="0">
             <div class="segments" role="group" aria-label="Kind of log">
@@ -39,13 +39,13 @@ pub fn Log(LogProps { frame, filter }: &LogProps) -> Html {
                 />
                 <div>{ log.map(|log| process_log(log, &dispatch)) }</div>
             } else if let Some(frame) = frame {
-                { narration(&frame.log, &dispatch) }
+                { narration(&frame.narration, &dispatch) }
             }
         </div>
     }
 }
 
-fn narration(entries: &[LogEntry], dispatch: &Dispatch) -> Html {
+fn narration(entries: &[NarrationEntry], dispatch: &Dispatch) -> Html {
     let caption = if entries.is_empty() {
         "Nothing has happened yet. Step forward."
     } else {
@@ -61,7 +61,7 @@ fn narration(entries: &[LogEntry], dispatch: &Dispatch) -> Html {
 }
 
 /// Clicking an entry selects the actor that it is about.
-fn narrated_entry(entry: &LogEntry, dispatch: &Dispatch) -> Html {
+fn narrated_entry(entry: &NarrationEntry, dispatch: &Dispatch) -> Html {
     html! {
         <li>
             <button type="button" class="plain" onclick={dispatch.select(entry.actor.clone())}>
@@ -75,12 +75,12 @@ fn narrated_entry(entry: &LogEntry, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn process_log(log: &OwnLog, dispatch: &Dispatch) -> Html {
+fn process_log(log: &ProcessLog, dispatch: &Dispatch) -> Html {
     html! {
         <>
             <p class="muted">
                 { "The log of " }
-                <strong>{ &log.of }</strong>
+                <strong>{ &log.process }</strong>
                 { ", newest first. Select another process to read its log." }
             </p>
             <ol class="own">{ for log.entries.iter().map(|line| log_line(line, dispatch)) }</ol>

@@ -12,13 +12,13 @@ pub struct MetricsProps {
 
 #[component]
 pub fn Metrics(MetricsProps { frame }: &MetricsProps) -> Html {
-    let Some(metrics) = frame.as_ref().and_then(|frame| frame.snapshot.as_ref()) else {
+    let Some(metrics) = frame.as_ref().and_then(|frame| frame.metrics.as_ref()) else {
         return Html::default();
     };
     let verdict_class = if metrics.has_failed { "error" } else { "muted" };
     html! {
         <div class="scroll details metrics" role="tabpanel" tabindex="0">
-            <p><code>{ "/metrics/snapshot" }</code>{ " of " }<strong>{ &metrics.of }</strong></p>
+            <p><code>{ "/metrics/snapshot" }</code>{ " of " }<strong>{ &metrics.process }</strong></p>
             <p class={verdict_class}>{ &metrics.verdict }</p>
             <dl>
                 for (key, value) in &metrics.rows {

@@ -45,7 +45,7 @@ pub fn tab(label: &str, is_selected: bool, onclick: Callback<MouseEvent>) -> Htm
 
 /// Writes a style that sets the CSS variable `--colour` to one of the charts' colours.
 pub fn colour_style(colour: usize) -> String {
-    format!("--colour:{}", charts::colour(colour).css())
+    format!("--colour:{}", charts::palette_colour(colour).css())
 }
 
 /// Draws a small square in one of the charts' colours.
@@ -55,7 +55,10 @@ pub fn swatch(colour: usize) -> Html {
 
 /// Draws the first rows of a table, in a box that scrolls.
 pub fn scrolling_table(label: &str, table: &Table) -> Html {
-    let headings = table.head.iter().map(|text| html! { <th>{ text }</th> });
+    let headings = table
+        .headings
+        .iter()
+        .map(|text| html! { <th>{ text }</th> });
     let rows = table.rows.iter().take(MAX_TABLE_ROWS);
     html! {
         <div class="scrolling" tabindex="0" role="group" aria-label={label.to_owned()}>

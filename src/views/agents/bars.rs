@@ -3,26 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Cursor;
-use crate::analysis::plots::{COLOURS, colour_of};
+use crate::analysis::plots::{PALETTE_SIZE, framework_colour};
 use crate::scenario::Scenario;
 use crate::units::{AgentId, IdMap, ResourceKind, Resources, Scalar, SchedulerId};
 
 /// One resource of one agent. The part that no segment covers is free.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: ResourceBar
-pub struct Bar {
+pub struct ResourceBar {
     /// The resource's name, such as `cpus`.
     pub resource: String,
     /// How much is used, offered and free, in words.
     pub reading: String,
     /// What is used comes first, and then what is offered.
-    pub segments: Vec<Segment>,
+    pub segments: Vec<BarSegment>,
 }
 
 /// The part of a [`Bar`] that one framework uses, or has on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: BarSegment
-pub struct Segment {
+pub struct BarSegment {
     /// The framework's index in the palette.
     pub colour: usize,
     /// Its part of the whole bar, from 0 to 1.
@@ -57,7 +55,7 @@ enum Dimension {
 }
 
 /// A bar for each scalar resource that the agent has, and then perhaps one for its ports.
-pub fn resource_bars(agent: AgentId, options: BarOptions, cursor: &Cursor) -> Vec<Bar> {
+pub fn resource_bars(agent: AgentId, options: BarOptions, cursor: &Cursor) -> Vec<ResourceBar> {
     let scenario = &*cursor.ledger.scenario;
     let total = cursor.ledger.agent_total(agent);
     let holdings = holdings_on(agent, cursor);
@@ -99,9 +97,9 @@ fn bar(
     holdings: &IdMap<Holder, Resources>,
     selected: Option<SchedulerId>,
     scenario: &Scenario,
-) -> Bar {
+) -> ResourceBar {
     let total = dimension.amount_in(total);
-    let colours_repeat = scenario.frameworks.len() > COLOURS;
+    let colours_repeat = scenario.frameworks.len() > PALETTE_SIZE;
     let mut used = Scalar::ZERO;
     let mut offered = Scalar::ZERO;
     let mut segments = Vec::new();
@@ -116,14 +114,14 @@ fn bar(
             used = used + amount;
         }
         let is_another_selected = selected.is_some_and(|selected| selected != holder.scheduler);
-        segments.push(Segment {
-            colour: colour_of(holder.scheduler, scenario),
+        segments.push(BarSegment {
+            colour: framework_colour(holder.scheduler, scenario),
             fraction: (amount.as_f64() / total.as_f64()) as f32,
             is_offered: holder.is_offered,
             is_dimmed: colours_repeat && is_another_selected,
         });
     }
-    Bar {
+    ResourceBar {
         resource: dimension.name(scenario).into(),
         reading: format!(
             "{} used, {} offered, {} free",

@@ -17,8 +17,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::bars::{Bar, Segment};
 pub(super) use self::bars::{BarOptions, resource_bars};
+pub use self::bars::{BarSegment, ResourceBar};
 use super::ViewOptions;
 use crate::analysis::Cursor;
 use crate::cluster::AgentState;
@@ -55,8 +55,7 @@ pub struct AgentRange {
 
 /// The agents' part of a [`Frame`](super::frame::Frame).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: AgentsView
-pub struct Agents {
+pub struct AgentsView {
     /// The names of all attributes, which are the choices for grouping.
     pub attributes: Vec<String>,
     /// One of `attributes`, or [`BY_ENTRY`].
@@ -74,15 +73,13 @@ pub struct Agents {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AgentGroup {
     pub label: String,
-    // RENAME: tiles
-    pub agents: Vec<AgentTile>,
-    pub blocks: Vec<Block>,
+    pub tiles: Vec<AgentTile>,
+    pub blocks: Vec<AgentBlock>,
 }
 
 /// One cell of the heat map, which stands for several agents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: AgentBlock
-pub struct Block {
+pub struct AgentBlock {
     /// The value of [`ViewOptions::block`] that opens it.
     pub range: AgentRange,
     /// Its first and last agent and its use, in words.
@@ -90,8 +87,7 @@ pub struct Block {
     /// The dominant share of its resources that is in use, from 0 to 1.
     pub used: f32,
     /// Whether something is wrong with any of its agents.
-    // RENAME: is_in_trouble
-    pub is_ailing: bool,
+    pub is_in_trouble: bool,
 }
 
 /// One agent, with who holds its resources.
@@ -101,7 +97,7 @@ pub struct AgentTile {
     pub is_registered: bool,
     /// What is wrong with it, in a word or two.
     pub fault_status: Option<String>,
-    pub bars: Vec<Bar>,
+    pub bars: Vec<ResourceBar>,
 }
 
 /// An agent, with the label of its group. The members of a group borrow the very same `String`.
@@ -111,7 +107,7 @@ struct LabelledAgent<'a> {
     id: AgentId,
 }
 
-impl Agents {
+impl AgentsView {
     /// Lays out the agents at `cursor`. The `selected` framework stands out in their bars.
     pub fn new(cursor: &Cursor, view: &ViewOptions, selected: Option<SchedulerId>) -> Self {
         let scenario = &*cursor.ledger.scenario;
@@ -160,7 +156,7 @@ pub(super) fn agent_trouble(agent: AgentId, cursor: &Cursor) -> Option<&'static 
         return Some(fault);
     }
     let master = &simulation.cluster().master;
-    let state = master.standing_of(agent);
+    let state = master.agent_state(agent);
     if matches!(state, AgentState::Unreachable) {
         Some("unreachable")
     } else if matches!(state, AgentState::Disconnected) {
@@ -249,7 +245,7 @@ fn tile_groups(
         let tiles = members.iter().map(|agent| tile(agent.id, options, cursor));
         groups.push(AgentGroup {
             label: members[0].label.clone(),
-            agents: tiles.collect(),
+            tiles: tiles.collect(),
             blocks: Vec::new(),
         });
     }
@@ -280,7 +276,7 @@ fn heat_map_groups(shown: &[LabelledAgent<'_>], start: usize, cursor: &Cursor) -
         }
         AgentGroup {
             label: label.into(),
-            agents: Vec::new(),
+            tiles: Vec::new(),
             blocks,
         }
     };
@@ -294,7 +290,7 @@ fn heat_map_groups(shown: &[LabelledAgent<'_>], start: usize, cursor: &Cursor) -
 }
 
 /// `start` is the position of the first of `members` among all the agents that are listed.
-fn block(members: &[LabelledAgent<'_>], start: usize, cursor: &Cursor) -> Block {
+fn block(members: &[LabelledAgent<'_>], start: usize, cursor: &Cursor) -> AgentBlock {
     let ledger = &cursor.ledger;
     let mut used = Quantities::default();
     let mut total = Quantities::default();
@@ -314,13 +310,13 @@ fn block(members: &[LabelledAgent<'_>], start: usize, cursor: &Cursor) -> Block 
     if in_trouble > 0 {
         reading += &format!(", {in_trouble} in trouble");
     }
-    Block {
+    AgentBlock {
         range: AgentRange {
             start,
             end: start + members.len(),
         },
         reading,
         used: share as f32,
-        is_ailing: in_trouble > 0,
+        is_in_trouble: in_trouble > 0,
     }
 }

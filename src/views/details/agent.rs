@@ -1,6 +1,6 @@
 //! The details of one agent.
 
-use super::{Details, Inspector, Row};
+use super::{Details, DetailsRow, Inspector};
 use crate::cluster::AgentState;
 use crate::protocol::Actor;
 use crate::scenario::Path;
@@ -35,7 +35,7 @@ impl Inspector<'_> {
         if let Some(trouble) = agent_trouble(id, self.cursor) {
             words.push(trouble);
         }
-        match self.cluster.master.standing_of(id) {
+        match self.cluster.master.agent_state(id) {
             AgentState::Unknown => words.push("not registered"),
             AgentState::Recovered => words.push("yet to register with the new master"),
             AgentState::Unreachable => words.push("unreachable"),
@@ -46,35 +46,35 @@ impl Inspector<'_> {
         words.join(", ")
     }
 
-    fn usage_rows(&self, id: AgentId) -> Vec<Row> {
+    fn usage_rows(&self, id: AgentId) -> Vec<DetailsRow> {
         let options = BarOptions {
             with_ports: true,
             selected: None,
         };
         let mut rows = Vec::new();
         for bar in resource_bars(id, options, self.cursor) {
-            rows.push(Row::new(&bar.resource, bar.reading));
+            rows.push(DetailsRow::new(&bar.resource, bar.reading));
         }
         let unacknowledged = self.cluster.agent(id).unacknowledged_updates();
         if unacknowledged > 0 {
-            rows.push(Row::new("Updates unacknowledged", unacknowledged));
+            rows.push(DetailsRow::new("Updates unacknowledged", unacknowledged));
         }
         rows
     }
 
-    fn attribute_rows(&self, id: AgentId) -> Vec<Row> {
+    fn attribute_rows(&self, id: AgentId) -> Vec<DetailsRow> {
         let agent = self.scenario.agent(id);
         let mut rows = Vec::new();
         if let Some(hostname) = agent.spec.hostnames.get(agent.position as usize) {
-            rows.push(Row::new("hostname", hostname));
+            rows.push(DetailsRow::new("hostname", hostname));
         }
         for (name, value) in &agent.spec.attributes.0 {
-            rows.push(Row::new(name, value));
+            rows.push(DetailsRow::new(name, value));
         }
         rows
     }
 
-    fn reservation_rows(&self, id: AgentId) -> impl Iterator<Item = Row> {
+    fn reservation_rows(&self, id: AgentId) -> impl Iterator<Item = DetailsRow> {
         let reservations = self.cursor.ledger.agent_total(id).reserved().iter();
         reservations.map(|(role, reserved)| self.role_row(*role, self.in_words(&reserved.scalars)))
     }

@@ -1,8 +1,8 @@
 //! The details of one framework: its place with the allocator, what it believes, and what is true.
 
-use super::{Details, Explanation, Inspector, Row};
-use crate::analysis::diagnose::explain::{question, why_no_offer};
-use crate::analysis::plots::colour_of;
+use super::{Details, DetailsRow, Explanation, Inspector};
+use crate::analysis::diagnose::explain::{offer_question, why_no_offer};
+use crate::analysis::plots::framework_colour;
 use crate::frameworks::profile;
 use crate::protocol::Actor;
 use crate::scenario::Path;
@@ -19,11 +19,11 @@ impl Inspector<'_> {
     pub(super) fn framework(&self, id: SchedulerId) -> Details {
         let framework = self.scenario.framework(id);
         let mut details = Details::titled(&framework.name, &self.framework_subtitle(id));
-        details.colour = Some(colour_of(id, self.scenario));
+        details.colour = Some(framework_colour(id, self.scenario));
         details.entry = Some(Path::new(&[tables::FRAMEWORKS.name, &framework.group]));
         details.interventions = self.scaling_interventions(id);
         details.explanation = Some(Explanation {
-            question: question(id, &self.cursor.ledger).into(),
+            question: offer_question(id, &self.cursor.ledger).into(),
             answer: why_no_offer(id, self.cursor, self.timeline),
         });
 
@@ -69,15 +69,15 @@ impl Inspector<'_> {
     }
 
     /// Its place in the allocator's order, in each of its roles.
-    fn rank_rows(&self, id: SchedulerId) -> Vec<Row> {
-        let order = self.cluster.allocator.core.line();
-        let candidates = order.iter().filter(|entry| entry.in_line).count();
+    fn rank_rows(&self, id: SchedulerId) -> Vec<DetailsRow> {
+        let order = self.cluster.allocator.core.sort_order();
+        let candidates = order.iter().filter(|entry| entry.is_sorted).count();
         let mut rows = Vec::new();
         for (index, entry) in order.iter().enumerate() {
             if entry.framework.scheduler != id {
                 continue;
             }
-            let standing = if entry.in_line {
+            let standing = if entry.is_sorted {
                 format!("place {} of {candidates}", index + 1)
             } else if entry.suppressed {
                 "suppressed".into()
@@ -89,8 +89,8 @@ impl Inspector<'_> {
         rows
     }
 
-    fn work_rows(&self, id: SchedulerId) -> [Row; 6] {
-        let tally = self.cursor.ledger.tally(id);
+    fn work_rows(&self, id: SchedulerId) -> [DetailsRow; 6] {
+        let tally = self.cursor.ledger.framework(id);
         let share = self.cursor.ledger.share_in_use(&tally.used);
         let waiting = if tally.waiting == 0 {
             "none".into()
@@ -99,60 +99,62 @@ impl Inspector<'_> {
             format!("{}, for {waited}", grouped(tally.waiting))
         };
         [
-            Row::new("Dominant share in use", percent(share)),
-            Row::new("Using", self.in_words(&tally.used)),
-            Row::new("Work waiting", waiting),
-            Row::new("Work finished", grouped(tally.work_finished)),
-            Row::new("Mesos tasks running", grouped(tally.running)),
-            Row::new("Mesos tasks launched", grouped(tally.launched)),
+            DetailsRow::new("Dominant share in use", percent(share)),
+            DetailsRow::new("Using", self.in_words(&tally.used)),
+            DetailsRow::new("Work waiting", waiting),
+            DetailsRow::new("Work finished", grouped(tally.work_finished)),
+            DetailsRow::new("Mesos tasks running", grouped(tally.running)),
+            DetailsRow::new("Mesos tasks launched", grouped(tally.launched)),
         ]
     }
 
     /// How many offers it has had, and what became of them.
-    fn offer_count_rows(&self, id: SchedulerId) -> Vec<Row> {
-        let tally = self.cursor.ledger.tally(id);
-        let mut rows = vec![Row::new("Received", grouped(tally.offers))];
+    fn offer_count_rows(&self, id: SchedulerId) -> Vec<DetailsRow> {
+        let tally = self.cursor.ledger.framework(id);
+        let mut rows = vec![DetailsRow::new("Received", grouped(tally.offers))];
         add_unless_zero(&mut rows, "Accepted", tally.accepted);
         add_unless_zero(&mut rows, "Declined", tally.declined);
         add_unless_zero(&mut rows, "Rescinded", tally.rescinded);
         add_unless_zero(&mut rows, "Discarded unsaid", tally.discarded);
         if let Some(at) = tally.last_offer {
             let age = (self.now - at).roughly();
-            rows.push(Row::new("Latest", format!("{age} ago")));
+            rows.push(DetailsRow::new("Latest", format!("{age} ago")));
         }
         rows
     }
 
     /// What the scheduler says of its own state. One that is down says nothing.
-    fn belief_rows(&self, id: SchedulerId) -> Vec<Row> {
+    fn belief_rows(&self, id: SchedulerId) -> Vec<DetailsRow> {
         let beliefs = self.cluster.driver(id).inspect_scheduler();
         beliefs
             .iter()
-            .map(|belief| Row::new(&belief.label, &belief.value))
+            .map(|belief| DetailsRow::new(&belief.label, &belief.value))
             .collect()
     }
 
     /// Where its beliefs are wrong, followed by each ended executor that it still counts.
-    fn discrepancy_rows(&self, id: SchedulerId) -> Vec<Row> {
+    fn discrepancy_rows(&self, id: SchedulerId) -> Vec<DetailsRow> {
         let ledger = &self.cursor.ledger;
-        let tally = ledger.tally(id);
+        let tally = ledger.framework(id);
         let mut rows = Vec::new();
         add_unless_zero(&mut rows, "Counted, but ended", tally.ghosts);
         add_unless_zero(&mut rows, "Alive, but not counted", tally.strays);
         add_unless_zero(&mut rows, "Tasks lost", tally.lost);
-        for (&ghost, executor) in ledger.ghosts.iter() {
+        for (&ghost, executor) in ledger.ghost_executors.iter() {
             if ghost.framework.scheduler == id {
                 let agent = &self.scenario.agent(executor.agent).name;
                 let label = format!("#{} on {agent}", ghost.number);
-                rows.push(Row::new(&label, "ended").linked_to(Selection::Executor(ghost.into())));
+                rows.push(
+                    DetailsRow::new(&label, "ended").linked_to(Selection::Executor(ghost.into())),
+                );
             }
         }
         rows
     }
 }
 
-fn add_unless_zero(rows: &mut Vec<Row>, label: &str, count: u64) {
+fn add_unless_zero(rows: &mut Vec<DetailsRow>, label: &str, count: u64) {
     if count > 0 {
-        rows.push(Row::new(label, grouped(count)));
+        rows.push(DetailsRow::new(label, grouped(count)));
     }
 }

@@ -1,6 +1,6 @@
 //! The details of what has members: a group of agents or frameworks, or a role.
 
-use super::{Details, Inspector, Row};
+use super::{Details, DetailsRow, Inspector};
 use crate::protocol::{Actor, Quota};
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
@@ -23,14 +23,14 @@ impl Inspector<'_> {
         details
     }
 
-    fn member_row(&self, member: Actor) -> Row {
+    fn member_row(&self, member: Actor) -> DetailsRow {
         let ledger = &self.cursor.ledger;
         let summary = match member {
             Actor::Agent(agent) => {
                 let used = &ledger.agents[agent.index()].used;
                 format!("{} in use", self.in_words(used))
             }
-            Actor::Scheduler(scheduler) => counted(ledger.tally(scheduler).offers, "offer"),
+            Actor::Scheduler(scheduler) => counted(ledger.framework(scheduler).offers, "offer"),
             Actor::Master | Actor::Allocator | Actor::Pinger | Actor::Script => String::new(),
         };
         self.actor_row(member, summary)
@@ -49,13 +49,13 @@ impl Inspector<'_> {
             details.entry = Some(path);
         }
 
-        let mut members = self.cluster.allocator.core.line();
+        let mut members = self.cluster.allocator.core.sort_order();
         members.retain(|entry| entry.role == role);
 
-        let mut facts = vec![Row::new("Weight", weight)];
+        let mut facts = vec![DetailsRow::new("Weight", weight)];
         if let Some(entry) = members.first() {
             let share = percent(entry.role_share);
-            facts.push(Row::new("Share, offers included", share));
+            facts.push(DetailsRow::new("Share, offers included", share));
         }
         if let Some(spec) = spec {
             facts.extend(self.quota_rows(&spec.quota));
@@ -70,14 +70,17 @@ impl Inspector<'_> {
         details
     }
 
-    fn quota_rows(&self, quota: &Quota) -> Vec<Row> {
+    fn quota_rows(&self, quota: &Quota) -> Vec<DetailsRow> {
         let mut rows = Vec::new();
         if !quota.guarantees.is_empty() {
-            rows.push(Row::new("Guarantee", self.in_words(&quota.guarantees)));
+            rows.push(DetailsRow::new(
+                "Guarantee",
+                self.in_words(&quota.guarantees),
+            ));
         }
         for &(kind, limit) in &quota.limits {
             let limit = self.scenario.catalog.amount_in_words(kind, limit);
-            rows.push(Row::new("Limit", limit));
+            rows.push(DetailsRow::new("Limit", limit));
         }
         rows
     }

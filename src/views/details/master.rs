@@ -1,6 +1,6 @@
 //! The details of the master and of its allocator.
 
-use super::{Details, Inspector, Row};
+use super::{Details, DetailsRow, Inspector};
 use crate::protocol::{Actor, SorterEntry};
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
@@ -20,10 +20,10 @@ impl Inspector<'_> {
         let ledger = &self.cursor.ledger;
         let registered = ledger.agents.iter().filter(|agent| agent.is_registered);
         let totals = [
-            Row::new("Agents", grouped(registered.count())),
-            Row::new("Total", self.in_words(&ledger.total)),
-            Row::new("Used", self.in_words(&ledger.used)),
-            Row::new("Offered", self.in_words(&ledger.offered)),
+            DetailsRow::new("Agents", grouped(registered.count())),
+            DetailsRow::new("Total", self.in_words(&ledger.total)),
+            DetailsRow::new("Used", self.in_words(&ledger.used)),
+            DetailsRow::new("Offered", self.in_words(&ledger.offered)),
         ];
         details.add_section("", totals);
         details.add_section("Mailbox", self.mailbox_rows(Actor::Master));
@@ -42,24 +42,24 @@ impl Inspector<'_> {
         let config = &self.scenario.allocator;
         let filters = allocator.core.filters(self.now).count();
         let facts = [
-            Row::new("Runs so far", grouped(allocator.runs)),
-            Row::new("Interval", config.interval.in_words()),
-            Row::new("Equal shares go by", config.tie_break.name()),
-            Row::new("Filters in force", grouped(filters)),
+            DetailsRow::new("Runs so far", grouped(allocator.runs)),
+            DetailsRow::new("Interval", config.allocation_interval.in_words()),
+            DetailsRow::new("Equal shares go by", config.tie_break.name()),
+            DetailsRow::new("Filters in force", grouped(filters)),
         ];
         details.add_section("", facts);
 
-        let order = allocator.core.line();
-        let candidates = order.iter().filter(|entry| entry.in_line);
+        let order = allocator.core.sort_order();
+        let candidates = order.iter().filter(|entry| entry.is_sorted);
         let rows = candidates.map(|entry| self.sorter_row(entry));
         details.add_section("The line, as its sorter sees it", rows);
         details.add_section("Mailbox", self.mailbox_rows(Actor::Allocator));
         details
     }
 
-    fn sorter_row(&self, entry: &SorterEntry) -> Row {
+    fn sorter_row(&self, entry: &SorterEntry) -> DetailsRow {
         let share = percent(entry.share);
-        let count = grouped(entry.count);
+        let count = grouped(entry.allocation_count);
         let framework = Actor::Scheduler(entry.framework.scheduler);
         self.actor_row(framework, format!("share {share}, count {count}"))
     }

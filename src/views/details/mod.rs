@@ -52,7 +52,7 @@ pub struct Details {
     pub explanation: Option<Explanation>,
     /// The allocator's last run, if the allocator is selected and has run.
     pub allocation: Option<AllocationView>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<DetailsSection>,
     /// What the user can do to it at the playhead.
     pub interventions: Vec<Intervention>,
 }
@@ -66,26 +66,24 @@ pub struct Explanation {
 
 /// A list of rows under a heading.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: DetailsSection
-pub struct Section {
+pub struct DetailsSection {
     /// The opening section has an empty heading.
     pub heading: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<DetailsRow>,
     /// How many more rows there are than are listed.
     pub rows_left_out: usize,
 }
 
 /// One fact, or one related thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: DetailsRow
-pub struct Row {
+pub struct DetailsRow {
     pub label: String,
     pub value: String,
     /// What a click on the label selects.
     pub link: Option<Selection>,
 }
 
-impl Row {
+impl DetailsRow {
     fn new(label: &str, value: impl ToString) -> Self {
         Self {
             label: label.into(),
@@ -134,13 +132,13 @@ impl Details {
     }
 
     /// Adds a section with the first [`MAX_ROWS`] of `rows`, unless there are none.
-    fn add_section(&mut self, heading: &str, rows: impl IntoIterator<Item = Row>) {
+    fn add_section(&mut self, heading: &str, rows: impl IntoIterator<Item = DetailsRow>) {
         let mut rows = rows.into_iter();
-        let shown: Vec<Row> = rows.by_ref().take(MAX_ROWS).collect();
+        let shown: Vec<DetailsRow> = rows.by_ref().take(MAX_ROWS).collect();
         if shown.is_empty() {
             return;
         }
-        self.sections.push(Section {
+        self.sections.push(DetailsSection {
             heading: heading.into(),
             rows: shown,
             rows_left_out: rows.count(),

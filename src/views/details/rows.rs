@@ -1,6 +1,6 @@
 //! The rows and lists that the details of several kinds of thing share.
 
-use super::{Inspector, MAX_ROWS, Row};
+use super::{DetailsRow, Inspector, MAX_ROWS};
 use crate::analysis::Executor;
 use crate::analysis::wording::{framework_name, payload_name};
 use crate::protocol::{Actor, Envelope, Offer};
@@ -17,19 +17,19 @@ impl Inspector<'_> {
     }
 
     /// A row that is labelled with an actor's name and selects that actor.
-    pub(super) fn actor_row(&self, actor: Actor, value: impl ToString) -> Row {
+    pub(super) fn actor_row(&self, actor: Actor, value: impl ToString) -> DetailsRow {
         let selection = Selection::from_actor(actor, self.scenario);
-        Row::new(self.scenario.name_of(actor), value).linked_to(selection)
+        DetailsRow::new(self.scenario.name_of(actor), value).linked_to(selection)
     }
 
     /// A row that is labelled with a role's name and selects that role.
-    pub(super) fn role_row(&self, role: RoleId, value: impl ToString) -> Row {
+    pub(super) fn role_row(&self, role: RoleId, value: impl ToString) -> DetailsRow {
         let name = self.scenario.catalog.role_name(role);
-        Row::new(&format!("Role {name}"), value).linked_to(Selection::Role(name.into()))
+        DetailsRow::new(&format!("Role {name}"), value).linked_to(Selection::Role(name.into()))
     }
 
     /// How long the actor is occupied, how much waits for it, and the first messages that wait.
-    pub(super) fn mailbox_rows(&self, actor: Actor) -> Vec<Row> {
+    pub(super) fn mailbox_rows(&self, actor: Actor) -> Vec<DetailsRow> {
         let mailbox = self.cursor.simulation.mailbox(actor);
         let mut rows = Vec::new();
 
@@ -44,14 +44,14 @@ impl Inspector<'_> {
                 Time::NEVER => "good".into(),
                 _ => (free_at - self.now).in_words(),
             };
-            rows.push(Row::new(label, remaining));
+            rows.push(DetailsRow::new(label, remaining));
         }
 
         if let Some(oldest) = mailbox.waiting.front() {
             let depth = grouped(mailbox.waiting.len());
             let longest_wait = (self.now - oldest.arrives).in_words();
             let summary = format!("{depth}, up to {longest_wait}");
-            rows.push(Row::new("Waiting", summary));
+            rows.push(DetailsRow::new("Waiting", summary));
         }
         for envelope in mailbox.waiting.iter().take(MAX_MAILBOX_MESSAGES) {
             rows.push(self.waiting_row(envelope, actor));
@@ -59,35 +59,35 @@ impl Inspector<'_> {
         rows
     }
 
-    fn waiting_row(&self, envelope: &Envelope, receiver: Actor) -> Row {
+    fn waiting_row(&self, envelope: &Envelope, receiver: Actor) -> DetailsRow {
         let name = payload_name(&envelope.payload);
         if envelope.is_scheduled {
-            return Row::new(&name, "its own timer");
+            return DetailsRow::new(&name, "its own timer");
         }
         let source = if envelope.sender == receiver {
             "its own next step".into()
         } else {
             format!("from {}", self.scenario.name_of(envelope.sender))
         };
-        Row::new(&name, source).linked_to(Selection::Message(envelope.number))
+        DetailsRow::new(&name, source).linked_to(Selection::Message(envelope.number))
     }
 
     /// A row for each outstanding offer that passes the test.
     pub(super) fn offer_rows(
         &self,
         is_wanted: impl Fn(&Offer) -> bool,
-    ) -> impl Iterator<Item = Row> {
+    ) -> impl Iterator<Item = DetailsRow> {
         let offers = self.cluster.master.offers().values();
         offers
             .filter(move |offer| is_wanted(offer))
             .map(|offer| self.offer_row(offer))
     }
 
-    pub(super) fn offer_row(&self, offer: &Offer) -> Row {
+    pub(super) fn offer_row(&self, offer: &Offer) -> DetailsRow {
         let agent = &self.scenario.agent(offer.agent).name;
         let framework = framework_name(offer.framework, self.scenario);
         let resources = self.in_words(&offer.resources.quantities());
-        Row::new(&format!("{agent} to {framework}"), resources)
+        DetailsRow::new(&format!("{agent} to {framework}"), resources)
             .linked_to(Selection::Offer(offer.id))
     }
 
@@ -95,23 +95,23 @@ impl Inspector<'_> {
     pub(super) fn executor_rows(
         &self,
         is_wanted: impl Fn(ExecutorId, &Executor) -> bool,
-    ) -> impl Iterator<Item = Row> {
+    ) -> impl Iterator<Item = DetailsRow> {
         let executors = self.cursor.ledger.executors.iter();
         executors
             .filter(move |(id, executor)| is_wanted(**id, executor))
             .map(|(id, executor)| self.executor_row(*id, executor))
     }
 
-    fn executor_row(&self, id: ExecutorId, executor: &Executor) -> Row {
+    fn executor_row(&self, id: ExecutorId, executor: &Executor) -> DetailsRow {
         let framework = framework_name(id.framework, self.scenario);
         let agent = &self.scenario.agent(executor.agent).name;
         let label = format!("{framework} #{} on {agent}", id.number);
-        Row::new(&label, self.in_words(&executor.resources))
+        DetailsRow::new(&label, self.in_words(&executor.resources))
             .linked_to(Selection::Executor(id.into()))
     }
 
     /// The filters in force on an agent or by a framework. Each row names the other party.
-    pub(super) fn filter_rows(&self, actor: Actor) -> Vec<Row> {
+    pub(super) fn filter_rows(&self, actor: Actor) -> Vec<DetailsRow> {
         let mut rows = Vec::new();
         for filter in self.cluster.allocator.core.filters(self.now) {
             let framework = Actor::Scheduler(filter.framework.scheduler);

@@ -1,9 +1,9 @@
 //! The details of what exists only for a while: an offer, an executor or a message.
 
-use super::{Details, Explanation, Inspector, Row};
+use super::{Details, DetailsRow, Explanation, Inspector};
 use crate::analysis::Executor;
 use crate::analysis::diagnose::explain::why_ended;
-use crate::analysis::plots::colour_of;
+use crate::analysis::plots::framework_colour;
 use crate::analysis::wording::{call_words, framework_name, payload_name};
 use crate::protocol::{Actor, ExecutorState, Message, ToDriver, ToMaster};
 use crate::units::{ExecutorId, OfferId};
@@ -27,8 +27,11 @@ impl Inspector<'_> {
             self.actor_row(Actor::Scheduler(offer.framework.scheduler), "holds it"),
             self.actor_row(Actor::Agent(offer.agent), "has the resources"),
             self.role_row(offer.role, ""),
-            Row::new("Resources", self.scenario.catalog.spell(&offer.resources)),
-            Row::new("Age", (self.now - offer.made).in_words()),
+            DetailsRow::new(
+                "Resources",
+                self.scenario.catalog.format_resources(&offer.resources),
+            ),
+            DetailsRow::new("Age", (self.now - offer.made_at).in_words()),
         ];
         let mut details = Details::titled(&format!("Offer {}", id.0), "Outstanding");
         details.add_section("", rows);
@@ -40,11 +43,14 @@ impl Inspector<'_> {
     pub(super) fn executor(&self, key: ExecutorKey) -> Option<Details> {
         let ledger = &self.cursor.ledger;
         let is_selected = |id: ExecutorId| ExecutorKey::from(id) == key;
-        let ended = ledger.ended.iter().rfind(|ended| is_selected(ended.id));
+        let ended = ledger
+            .recently_ended
+            .iter()
+            .rfind(|ended| is_selected(ended.id));
         let mut counted = ledger
             .executors
             .unordered()
-            .chain(ledger.ghosts.unordered());
+            .chain(ledger.ghost_executors.unordered());
 
         let mut details = match counted.find(|(id, _)| is_selected(**id)) {
             Some((id, executor)) => self.counted_executor(*id, executor),
@@ -86,14 +92,14 @@ impl Inspector<'_> {
         let scheduler = id.framework.scheduler;
         let framework = framework_name(id.framework, self.scenario);
         let mut details = Details::titled(&format!("{framework} #{}", id.number), subtitle);
-        details.colour = Some(colour_of(scheduler, self.scenario));
+        details.colour = Some(framework_colour(scheduler, self.scenario));
         let rows = [
             self.actor_row(Actor::Scheduler(scheduler), "launched it"),
             self.actor_row(Actor::Agent(executor.agent), "runs it"),
-            Row::new("For", &executor.label),
-            Row::new("Size", self.in_words(&executor.resources)),
-            Row::new("Started", executor.started.clock(START_DECIMALS)),
-            Row::new("Pieces of work on it", executor.load),
+            DetailsRow::new("For", &executor.label),
+            DetailsRow::new("Size", self.in_words(&executor.resources)),
+            DetailsRow::new("Started", executor.started.clock(START_DECIMALS)),
+            DetailsRow::new("Pieces of work on it", executor.load),
         ];
         details.add_section("", rows);
         details
@@ -120,10 +126,10 @@ impl Inspector<'_> {
         let message = envelope.payload.as_message();
         if let Some(
             Message::Master(ToMaster::Call(_, call))
-            | Message::Driver(_, ToDriver::Send { call, .. }),
+            | Message::Driver(_, ToDriver::SendCall { call, .. }),
         ) = message
         {
-            rows.push(Row::new("Call", call_words(call)));
+            rows.push(DetailsRow::new("Call", call_words(call)));
         }
         details.add_section("", rows);
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{AddButton, Fold, Item, List};
+use super::{AddButton, EntryList, Fold, FormItem};
 use crate::model::{AgentSpec, GroupSettings, KindSettings, RoleSettings};
 use crate::scenario::edit::Edit;
 use crate::scenario::settings::{
-    Context, EventSettings, FILE, FRAMEWORK_KINDS, FileSettings, RunSettings, Section, Setting,
-    SweepSettings, Type, WhatIfSettings, tables,
+    EventSettings, FILE, FRAMEWORK_KINDS, FileSettings, RunSettings, Section, Setting,
+    SettingContext, SettingType, SweepSettings, WhatIfSettings, tables,
 };
 use crate::scenario::{Draft, Node, Path, Problem};
 use crate::units::text::join;
@@ -59,13 +59,13 @@ pub(super) struct FormBuilder<'a> {
 
 impl FormBuilder<'_> {
     /// The selected what-if, the file's top-level values, and then each of its tables.
-    pub fn top_level(&self) -> Vec<Item> {
-        let context = Context::of_file(self.resolved);
+    pub fn top_level(&self) -> Vec<FormItem> {
+        let context = SettingContext::for_file(self.resolved);
         let mut items = Vec::new();
         if let Some(name) = self.what_if {
-            items.push(Item::Fold(self.what_if_fold(name, context)));
+            items.push(FormItem::Fold(self.what_if_fold(name, context)));
         }
-        items.push(Item::Fold(self.scenario_fold(context)));
+        items.push(FormItem::Fold(self.scenario_fold(context)));
         for name in TOP_LEVEL_TABLES {
             let setting = FILE.find(name).expect("a table of the file");
             items.push(self.item(setting, &Path::default(), context));
@@ -134,7 +134,7 @@ impl FormBuilder<'_> {
         }
     }
 
-    fn what_if_fold(&self, name: &str, context: Context) -> Fold {
+    fn what_if_fold(&self, name: &str, context: SettingContext) -> Fold {
         let path = Path::new(&[tables::WHAT_IF.name, name]);
         let mut fold = self.empty_fold(&path, name);
         fold.summary = "this what-if".into();
@@ -147,7 +147,7 @@ impl FormBuilder<'_> {
         fold
     }
 
-    fn scenario_fold(&self, context: Context) -> Fold {
+    fn scenario_fold(&self, context: SettingContext) -> Fold {
         let path = Path::new(&[SCENARIO_FOLD]);
         let duration = self.resolved.scalar_at(RunSettings::DURATION.name());
         let mut fold = self.empty_fold(&path, "Scenario");
@@ -162,7 +162,12 @@ impl FormBuilder<'_> {
 
     /// The items for the settings of the table at `parent`: the everyday ones, and then the
     /// advanced ones that are in use or asked for.
-    fn items(&self, settings: &[&Setting], parent: &Path, context: Context) -> Vec<Item> {
+    fn items(
+        &self,
+        settings: &[&Setting],
+        parent: &Path,
+        context: SettingContext,
+    ) -> Vec<FormItem> {
         let more = parent.child(MORE);
         let shows_all = self.is_open(&more);
         let mut items = Vec::new();
@@ -187,7 +192,7 @@ impl FormBuilder<'_> {
         }
         items.append(&mut advanced);
         if hidden > 0 || shows_all {
-            items.push(Item::More {
+            items.push(FormItem::More {
                 path: more,
                 hidden,
                 is_open: shows_all,
@@ -202,18 +207,18 @@ impl FormBuilder<'_> {
         is_being_typed || self.node(path).is_some() || self.has_errors_within(path)
     }
 
-    fn item(&self, setting: &Setting, parent: &Path, context: Context) -> Item {
+    fn item(&self, setting: &Setting, parent: &Path, context: SettingContext) -> FormItem {
         let path = parent.child(setting.name);
-        match setting.of_type {
-            Type::Table(section) => {
+        match setting.value_type {
+            SettingType::Table(section) => {
                 let mut fold = self.table_fold(section, &path, &capitalised(setting.name), context);
                 fold.help = setting.help;
-                Item::Fold(fold)
+                FormItem::Fold(fold)
             }
-            Type::Entries(_) | Type::Array(_) | Type::Frameworks => {
-                Item::List(self.list(setting, path, context))
+            SettingType::Entries(_) | SettingType::Array(_) | SettingType::Frameworks => {
+                FormItem::List(self.list(setting, path, context))
             }
-            _ => Item::Field(self.field(setting, path, context)),
+            _ => FormItem::Field(self.field(setting, path, context)),
         }
     }
 
@@ -223,7 +228,7 @@ impl FormBuilder<'_> {
         section: &'static Section,
         path: &Path,
         title: &str,
-        outer: Context,
+        outer: SettingContext,
     ) -> Fold {
         let node = self.node(path);
         let context = outer.within(section, node);
@@ -237,7 +242,7 @@ impl FormBuilder<'_> {
         let mut items = Vec::new();
         for (key, _) in node.map(Node::entries).unwrap_or_default() {
             if section.find(key).is_none() {
-                items.push(Item::Field(self.bare_field(path.child(key))));
+                items.push(FormItem::Field(self.bare_field(path.child(key))));
             }
         }
         let settings: Vec<_> = section.settings().collect();
@@ -246,21 +251,21 @@ impl FormBuilder<'_> {
         fold
     }
 
-    fn list(&self, setting: &Setting, path: Path, context: Context) -> List {
+    fn list(&self, setting: &Setting, path: Path, context: SettingContext) -> EntryList {
         let mut entries = Vec::new();
         for (key, entry) in self.node(&path).map(keyed_entries).unwrap_or_default() {
-            if let Some(Type::Table(section)) = setting.of_type.child(&key, Some(entry)) {
+            if let Some(SettingType::Table(section)) = setting.value_type.child(&key, Some(entry)) {
                 let mut fold = self.table_fold(section, &path.child(&key), &key, context);
                 fold.is_entry = true;
-                fold.is_named = !matches!(setting.of_type, Type::Array(_));
+                fold.is_named = !matches!(setting.value_type, SettingType::Array(_));
                 entries.push(fold);
             }
         }
-        List {
+        EntryList {
             title: capitalised(setting.name),
             help: setting.help,
             entries,
-            add_buttons: add_buttons(setting.of_type, &path),
+            add_buttons: add_buttons(setting.value_type, &path),
             path,
         }
     }
@@ -270,7 +275,9 @@ impl FormBuilder<'_> {
 fn plain_settings(section: &Section) -> Vec<&'static Setting> {
     section
         .settings()
-        .filter(|setting| !setting.of_type.merges() && !matches!(setting.of_type, Type::Array(_)))
+        .filter(|setting| {
+            !setting.value_type.merges() && !matches!(setting.value_type, SettingType::Array(_))
+        })
         .collect()
 }
 
@@ -287,8 +294,8 @@ fn keyed_entries(list: &Node) -> Vec<(String, &Node)> {
 }
 
 /// A table's most telling values, such as `3 × cpus:4;mem:4096` or `Mesos 1.4`.
-fn summary(section: &Section, table: Option<&Node>, context: Context) -> String {
-    let written = |key: &str| Some(table?.get(key)?.as_field_text());
+fn summary(section: &Section, table: Option<&Node>, context: SettingContext) -> String {
+    let written = |key: &str| Some(table?.get(key)?.to_field_text());
     let mut parts = Vec::new();
     if let Some(count) = written(GroupSettings::COUNT.name()) {
         parts.push(format!("{count} ×"));
@@ -303,7 +310,7 @@ fn summary(section: &Section, table: Option<&Node>, context: Context) -> String 
     join(parts, " ")
 }
 
-fn add_buttons(list_type: Type, list: &Path) -> Vec<AddButton> {
+fn add_buttons(list_type: SettingType, list: &Path) -> Vec<AddButton> {
     let button = |section: &Section, stem: &str| AddButton {
         label: format!("Add {}", section.noun),
         edit: Edit::Add {
@@ -312,7 +319,7 @@ fn add_buttons(list_type: Type, list: &Path) -> Vec<AddButton> {
             template: section.template.into(),
         },
     };
-    if let Type::Entries(section) | Type::Array(section) = list_type {
+    if let SettingType::Entries(section) | SettingType::Array(section) = list_type {
         // A new `agent group` is named `agent`.
         let first_word = section.noun.split(' ').next().unwrap_or_default();
         return vec![button(section, first_word)];

@@ -3,16 +3,16 @@
 use super::builder::FormBuilder;
 use super::suggestions::suggestions;
 use super::{Control, Field};
-use crate::scenario::settings::{Context, Preset, Setting, Type, tables};
+use crate::scenario::settings::{Setting, SettingContext, SettingDefault, SettingType, tables};
 use crate::scenario::{Node, Path};
-use crate::views::form_rows::Rows;
+use crate::views::form_rows::TableKind;
 
 impl FormBuilder<'_> {
-    pub fn field(&self, setting: &Setting, path: Path, context: Context) -> Field {
+    pub fn field(&self, setting: &Setting, path: Path, context: SettingContext) -> Field {
         let mut field = self.bare_field(path);
         field.help = setting.help;
         field.control = self.control(setting);
-        field.unit = setting.of_type.unit();
+        field.unit = setting.value_type.unit();
         field.is_wide = setting.wide;
 
         // Under a what-if, an emptied field falls back on the file before it does on the default.
@@ -20,7 +20,7 @@ impl FormBuilder<'_> {
             && let Some(inherited) = self.file.find(&field.path.0)
         {
             field.is_inherited = true;
-            field.default = inherited.as_field_text();
+            field.default = inherited.to_field_text();
         } else {
             field.default = default_text(setting, context).into();
         }
@@ -58,7 +58,7 @@ impl FormBuilder<'_> {
     fn value_at(&self, path: &Path) -> String {
         match self.typing {
             Some(typing) if typing.path == *path => typing.text.clone(),
-            _ => self.node(path).map(Node::as_field_text).unwrap_or_default(),
+            _ => self.node(path).map(Node::to_field_text).unwrap_or_default(),
         }
     }
 
@@ -71,13 +71,13 @@ impl FormBuilder<'_> {
     }
 
     fn control(&self, setting: &Setting) -> Control {
-        if let Some(rows) = Rows::for_type(setting.of_type) {
+        if let Some(rows) = TableKind::for_type(setting.value_type) {
             return Control::Rows(rows);
         }
-        match setting.of_type {
-            Type::Paragraphs => Control::Paragraphs,
-            Type::Flag => Control::Choice(&["true", "false"]),
-            Type::Choice(names) => Control::Choice(names),
+        match setting.value_type {
+            SettingType::Paragraphs => Control::Paragraphs,
+            SettingType::Flag => Control::Choice(&["true", "false"]),
+            SettingType::Choice(names) => Control::Choice(names),
             _ => Control::Line {
                 suggestions: suggestions(setting, self.file, self.resolved),
             },
@@ -86,8 +86,8 @@ impl FormBuilder<'_> {
 }
 
 /// What an empty field shows in place of a value.
-fn default_text(setting: &Setting, context: Context) -> &'static str {
-    if matches!(setting.default, Preset::Required) {
+fn default_text(setting: &Setting, context: SettingContext) -> &'static str {
+    if matches!(setting.default, SettingDefault::Required) {
         return "required";
     }
     match setting.default_in(context) {

@@ -22,17 +22,16 @@ use std::collections::BTreeSet;
 
 use self::builder::FormBuilder;
 use super::Typing;
-use super::form_rows::Rows;
+use super::form_rows::TableKind;
 use crate::scenario::edit::Edit;
 use crate::scenario::{Draft, Path};
 
 /// One element of a form.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: FormItem
-pub enum Item {
+pub enum FormItem {
     Field(Field),
     Fold(Fold),
-    List(List),
+    List(EntryList),
     /// The switch at the end of a table that shows or hides its advanced settings.
     More {
         /// The switch is opened by this path, as a fold is. It names nothing in the file.
@@ -77,7 +76,7 @@ pub enum Control {
     /// Exactly one of these.
     Choice(&'static [&'static str]),
     /// A small table.
-    Rows(Rows),
+    Rows(TableKind),
 }
 
 /// A table, or one entry of a list, that can be folded away.
@@ -97,13 +96,12 @@ pub struct Fold {
     /// The errors about the table as a whole, which no field inside it shows.
     pub errors: Vec<String>,
     /// Its contents, or `None` while it is folded.
-    pub items: Option<Vec<Item>>,
+    pub items: Option<Vec<FormItem>>,
 }
 
 /// A list of tables, such as the agent groups or the steps of the story.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: EntryList
-pub struct List {
+pub struct EntryList {
     pub path: Path,
     pub title: String,
     pub help: &'static str,
@@ -122,13 +120,12 @@ pub struct AddButton {
 /// Builds the whole form for the draft as `what_if` shows it, or `None` if its text does not parse.
 ///
 /// `open` holds the path of each fold that is unfolded, as text.
-// RENAME: build_form
-pub fn form(
+pub fn build_form(
     draft: &Draft,
     typing: Option<&Typing>,
     what_if: Option<&str>,
     open: &BTreeSet<String>,
-) -> Option<Vec<Item>> {
+) -> Option<Vec<FormItem>> {
     let builder = FormBuilder {
         draft,
         typing,

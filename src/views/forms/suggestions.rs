@@ -1,6 +1,6 @@
 //! The values that a field of free text proposes while the user types.
 
-use crate::scenario::settings::{Setting, Type, tables};
+use crate::scenario::settings::{Setting, SettingType, tables};
 use crate::scenario::{Node, Path, Plot};
 use crate::views::completion::setting_paths;
 use crate::views::selection::Selection;
@@ -16,15 +16,15 @@ const DISTRIBUTION_EXAMPLES: [&str; 5] = [
 
 /// `file` is the file as it is written, and `resolved` has the selected what-if laid over it.
 pub(super) fn suggestions(setting: &Setting, file: &Node, resolved: &Node) -> Vec<String> {
-    match setting.of_type {
-        Type::Role => entry_names(resolved, tables::ROLES.name),
-        Type::WhatIfName => entry_names(file, tables::WHAT_IF.name),
-        Type::DurationOrForever => vec!["forever".into()],
-        Type::Choices(names) => names.iter().copied().map(String::from).collect(),
-        Type::Plots => Plot::all().map(|plot| plot.name()).collect(),
-        Type::Distribution => DISTRIBUTION_EXAMPLES.map(String::from).into(),
-        Type::Path if setting.names_a_setting() => setting_paths(resolved),
-        Type::Path => targets(resolved).iter().map(Path::to_string).collect(),
+    match setting.value_type {
+        SettingType::Role => entry_names(resolved, tables::ROLES.name),
+        SettingType::WhatIfName => entry_names(file, tables::WHAT_IF.name),
+        SettingType::DurationOrForever => vec!["forever".into()],
+        SettingType::Choices(names) => names.iter().copied().map(String::from).collect(),
+        SettingType::Plots => Plot::all().map(|plot| plot.name()).collect(),
+        SettingType::Distribution => DISTRIBUTION_EXAMPLES.map(String::from).into(),
+        SettingType::Path if setting.names_a_setting() => setting_paths(resolved),
+        SettingType::Path => targets(resolved).iter().map(Path::to_string).collect(),
         _ => Vec::new(),
     }
 }

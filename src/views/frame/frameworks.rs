@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wires::{Peer, Wire, Wires};
 use crate::analysis::Cursor;
-use crate::analysis::plots::colour_of;
+use crate::analysis::plots::framework_colour;
 use crate::cluster::DriverState;
 use crate::protocol::{Actor, SorterEntry};
 use crate::units::text::{counted, grouped, percent};
@@ -21,8 +21,7 @@ const MIN_ROUNDED_SHARE: f64 = 0.01;
 
 /// One framework in the picture of the cluster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: FrameworkRow
-pub struct LineRow {
+pub struct FrameworkRow {
     pub name: String,
     /// Its index in the palette.
     pub colour: usize,
@@ -33,11 +32,9 @@ pub struct LineRow {
     pub holds_offers: bool,
     pub has_work_waiting: bool,
     /// Its place in the allocator's order, from 1. It has none while the allocator passes it over.
-    // RENAME: rank
-    pub place: Option<usize>,
+    pub rank: Option<usize>,
     /// Whether a fault acts on it, or it has fallen behind its mailbox.
-    // RENAME: is_in_trouble
-    pub is_ailing: bool,
+    pub is_in_trouble: bool,
     pub wire: Wire,
 }
 
@@ -55,7 +52,7 @@ pub(super) fn framework_rows(
     cursor: &Cursor,
     listed: &[SchedulerId],
     wires: &mut Wires,
-) -> Vec<LineRow> {
+) -> Vec<FrameworkRow> {
     let filtered_until = latest_filter_ends(cursor);
     let mut rows = Vec::new();
     for ranked in rank_schedulers(cursor) {
@@ -75,8 +72,7 @@ pub(super) fn framework_rows(
 ///
 /// The selected framework comes first, then those with offers or messages, then the front of the
 /// allocator's order.
-// RENAME: rows_to_show
-pub fn foremost(rows: &[LineRow], selected: Option<&str>, max: usize) -> Vec<usize> {
+pub fn rows_to_show(rows: &[FrameworkRow], selected: Option<&str>, max: usize) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..rows.len()).collect();
     indices.order_by_key(|&index| {
         let row = &rows[index];
@@ -102,7 +98,7 @@ fn rank_schedulers(cursor: &Cursor) -> Vec<Ranked> {
             });
         }
     };
-    for entry in cursor.simulation.cluster().allocator.core.line() {
+    for entry in cursor.simulation.cluster().allocator.core.sort_order() {
         add(entry.framework.scheduler, Some(entry));
     }
     for scheduler in scenario.scheduler_ids() {
@@ -127,27 +123,27 @@ fn framework_row(
     filtered_until: Option<Time>,
     wire: Wire,
     cursor: &Cursor,
-) -> LineRow {
+) -> FrameworkRow {
     let scenario = &*cursor.ledger.scenario;
-    let tally = cursor.ledger.tally(ranked.scheduler);
+    let tally = cursor.ledger.framework(ranked.scheduler);
     let mut held = tally.used.clone();
     held += &tally.offered;
 
     let trouble = trouble(ranked.scheduler, cursor);
     let is_in_trouble = trouble.is_some();
     let rank = match ranked.entry {
-        Some(entry) if entry.in_line => Some(ranked.rank),
+        Some(entry) if entry.is_sorted => Some(ranked.rank),
         _ => None,
     };
-    LineRow {
+    FrameworkRow {
         name: scenario.framework(ranked.scheduler).name.clone(),
-        colour: colour_of(ranked.scheduler, scenario),
+        colour: framework_colour(ranked.scheduler, scenario),
         share: rounded_percent(cursor.ledger.share_in_use(&held)),
         state: trouble.unwrap_or_else(|| healthy_state(ranked, filtered_until, cursor)),
         holds_offers: tally.outstanding > 0,
         has_work_waiting: tally.waiting > 0,
-        place: rank,
-        is_ailing: is_in_trouble,
+        rank,
+        is_in_trouble,
         wire,
     }
 }
@@ -169,7 +165,7 @@ fn trouble(scheduler: SchedulerId, cursor: &Cursor) -> Option<String> {
 
 /// The most telling thing about a scheduler that is in no trouble.
 fn healthy_state(ranked: &Ranked, filtered_until: Option<Time>, cursor: &Cursor) -> String {
-    let tally = cursor.ledger.tally(ranked.scheduler);
+    let tally = cursor.ledger.framework(ranked.scheduler);
     if tally.outstanding > 0 {
         return format!("holds {}", counted(tally.outstanding, "offer"));
     }

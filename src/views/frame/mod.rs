@@ -18,13 +18,13 @@ mod wires;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::frameworks::{LineRow, foremost};
+pub use self::frameworks::{FrameworkRow, rows_to_show};
 use self::frameworks::{MAX_FRAMEWORKS, framework_rows};
-pub use self::wires::{Flight, Wire};
+pub use self::wires::{MessagesInFlight, Wire};
 use self::wires::{Peer, Wires};
-use super::agents::Agents;
-use super::narration::{LogEntry, Narrator};
-use super::operator::{OwnLog, Snapshot};
+use super::agents::AgentsView;
+use super::narration::{NarrationEntry, Narrator};
+use super::operator::{MetricsSnapshot, ProcessLog};
 use super::{Details, Pane, ViewOptions};
 use crate::analysis::timeline::sequence::Sequence;
 use crate::analysis::{Cursor, Timeline};
@@ -44,29 +44,24 @@ pub struct Frame {
     /// How many events have happened.
     pub events: u64,
     /// The frameworks that match the search, in the order in which the allocator would serve them.
-    // RENAME: frameworks
-    pub line: Vec<LineRow>,
+    pub frameworks: Vec<FrameworkRow>,
     /// How many more frameworks match than are listed.
     pub frameworks_left_out: usize,
     /// The search matches no agent and no framework, so everything is shown.
-    // RENAME: search_finds_nothing
-    pub finds_nothing: bool,
+    pub search_finds_nothing: bool,
     pub master: MasterBox,
-    pub agents: Agents,
+    pub agents: AgentsView,
     /// The messages between the master and all of the agents.
     pub agent_wire: Wire,
     /// The inspector's contents, if anything is selected.
     pub details: Option<Details>,
     /// What has just happened, newest first. Unless the pane is [`Pane::Narration`], this holds
     /// only the last event, or nothing if that would be slow to replay.
-    // RENAME: narration
-    pub log: Vec<LogEntry>,
+    pub narration: Vec<NarrationEntry>,
     /// This is set if the pane is [`Pane::OwnLog`].
-    // RENAME: process_log
-    pub own_log: Option<OwnLog>,
+    pub process_log: Option<ProcessLog>,
     /// This is set if the pane is [`Pane::Metrics`].
-    // RENAME: metrics
-    pub snapshot: Option<Snapshot>,
+    pub metrics: Option<MetricsSnapshot>,
     /// This is set if [`Plot::Sequence`] is among the plots.
     pub sequence: Option<Sequence>,
 }
@@ -79,12 +74,10 @@ pub struct MasterBox {
     /// What is wrong with the master, in a word or two.
     pub fault_status: Option<String>,
     /// What is wrong with the allocator, in a word or two.
-    // RENAME: allocator_fault_status
-    pub allocator_ailment: Option<String>,
+    pub allocator_fault_status: Option<String>,
     /// How many messages wait in the master's mailbox.
     pub mailbox: usize,
-    // RENAME: outstanding_offers
-    pub offers_out: usize,
+    pub outstanding_offers: usize,
     /// How many messages wait in the allocator's mailbox.
     pub allocator_mailbox: usize,
     /// How many allocations have run.
@@ -110,10 +103,10 @@ impl Frame {
         let mut metrics = None;
         match &view.pane {
             Pane::Details | Pane::Narration => {}
-            Pane::OwnLog(filter) => {
-                process_log = Some(OwnLog::new(process, filter, timeline, cursor));
+            Pane::ProcessLog(filter) => {
+                process_log = Some(ProcessLog::new(process, filter, timeline, cursor));
             }
-            Pane::Metrics => metrics = Some(Snapshot::new(process, cursor)),
+            Pane::Metrics => metrics = Some(MetricsSnapshot::new(process, cursor)),
         }
         let sequence = if view.plots.contains(&Plot::Sequence) {
             Some(Sequence::around(timeline, cursor, selected_actor))
@@ -121,9 +114,10 @@ impl Frame {
             None
         };
 
-        let agents = Agents::new(cursor, view, selected_actor.and_then(Actor::scheduler));
+        let agents = AgentsView::new(cursor, view, selected_actor.and_then(Actor::scheduler));
         let mut listed = frameworks_matching(&view.search, scenario);
-        let finds_nothing = !view.search.is_empty() && listed.is_empty() && agents.matches_none;
+        let search_finds_nothing =
+            !view.search.is_empty() && listed.is_empty() && agents.matches_none;
         if listed.is_empty() {
             // The search may be meant for the agents, so it hides no framework.
             listed = scenario.scheduler_ids().collect();
@@ -133,16 +127,16 @@ impl Frame {
         Self {
             moment: cursor.moment,
             events: cursor.simulation.events(),
-            line: framework_rows(cursor, &listed, &mut wires),
+            frameworks: framework_rows(cursor, &listed, &mut wires),
             frameworks_left_out: listed.len().saturating_sub(MAX_FRAMEWORKS),
-            finds_nothing,
+            search_finds_nothing,
             master: MasterBox::new(cursor, wires.take(Peer::Allocator)),
             agents,
             agent_wire: wires.take(Peer::Agents),
             details,
-            log: narration,
-            own_log: process_log,
-            snapshot: metrics,
+            narration,
+            process_log,
+            metrics,
             sequence,
         }
     }
@@ -155,9 +149,9 @@ impl MasterBox {
         Self {
             version: cursor.ledger.scenario.master.version.to_string(),
             fault_status: fault_status(Actor::Master).map(String::from),
-            allocator_ailment: fault_status(Actor::Allocator).map(String::from),
+            allocator_fault_status: fault_status(Actor::Allocator).map(String::from),
             mailbox: simulation.mailbox(Actor::Master).waiting.len(),
-            offers_out: simulation.cluster().master.offers().len(),
+            outstanding_offers: simulation.cluster().master.offers().len(),
             allocator_mailbox: simulation.mailbox(Actor::Allocator).waiting.len(),
             allocations: cursor.ledger.allocations,
             allocator_wire,
@@ -166,10 +160,10 @@ impl MasterBox {
 }
 
 /// Puts the last events before the cursor into words.
-fn narrate(timeline: &Timeline, cursor: &Cursor, pane: &Pane) -> Vec<LogEntry> {
+fn narrate(timeline: &Timeline, cursor: &Cursor, pane: &Pane) -> Vec<NarrationEntry> {
     let events = if *pane == Pane::Narration {
         NARRATED_EVENTS
-    } else if timeline.is_slow_to_recount(cursor) {
+    } else if timeline.is_slow_to_replay(cursor) {
         return Vec::new();
     } else {
         // The caption under the cluster tells the last event.

@@ -10,14 +10,13 @@ use crate::units::{IdMap, SchedulerId};
 /// The messages between the master and one neighbour that have been sent and not yet handled.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wire {
-    pub to_master: Option<Flight>,
-    pub from_master: Option<Flight>,
+    pub to_master: Option<MessagesInFlight>,
+    pub from_master: Option<MessagesInFlight>,
 }
 
 /// The messages that travel one way along a [`Wire`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: MessagesInFlight
-pub struct Flight {
+pub struct MessagesInFlight {
     /// How many there are. A batch of offers or of grants counts once for each that it carries.
     pub count: usize,
     /// A short name for the oldest.
@@ -69,9 +68,13 @@ impl Wires {
     }
 
     /// The side of a wire on which a message travels, or `None` if it does not pass the master.
-    fn flight_for(&mut self, sender: Actor, message: &Message) -> Option<&mut Option<Flight>> {
+    fn flight_for(
+        &mut self,
+        sender: Actor,
+        message: &Message,
+    ) -> Option<&mut Option<MessagesInFlight>> {
         // A call that waits in its driver's own mailbox is as good as on its way.
-        let is_queued_call = matches!(message, Message::Driver(_, ToDriver::Send { .. }));
+        let is_queued_call = matches!(message, Message::Driver(_, ToDriver::SendCall { .. }));
         if is_queued_call || message.receiver() == Actor::Master {
             let peer = Peer::from_actor(sender)?;
             Some(&mut self.0.get_or_default(peer).to_master)
@@ -84,8 +87,8 @@ impl Wires {
     }
 }
 
-fn add_message(flight: &mut Option<Flight>, number: u64, message: &Message) {
-    let flight = flight.get_or_insert_with(|| Flight {
+fn add_message(flight: &mut Option<MessagesInFlight>, number: u64, message: &Message) {
+    let flight = flight.get_or_insert_with(|| MessagesInFlight {
         count: 0,
         name: message_name(message),
         number,

@@ -41,8 +41,7 @@ const REPEAT_WINDOW: Duration = Duration::from_millis(50);
 
 /// One sentence of the narration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// RENAME: NarrationEntry
-pub struct LogEntry {
+pub struct NarrationEntry {
     /// When the event happened, or the first of them if it was repeated.
     pub time: Time,
     /// Who handled the event. A click on the sentence selects this.
@@ -94,7 +93,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// The sentences, newest first. The newest event always has one to itself.
-    pub fn entries(&self) -> Vec<LogEntry> {
+    pub fn entries(&self) -> Vec<NarrationEntry> {
         let gathered = self.gather_repeats();
         let newest_first = gathered.iter().rev();
         newest_first.map(|repeated| self.entry(repeated)).collect()
@@ -116,7 +115,7 @@ impl<'a> Narrator<'a> {
         gathered
     }
 
-    fn entry(&self, repeated: &Repeated<'_>) -> LogEntry {
+    fn entry(&self, repeated: &Repeated<'_>) -> NarrationEntry {
         let event = repeated.first;
         let subject = subject(event.actor, self.scenario);
         let predicate = event.predicate();
@@ -128,7 +127,7 @@ impl<'a> Narrator<'a> {
             }
             _ => format!("{subject} {predicate}."),
         };
-        LogEntry {
+        NarrationEntry {
             time: event.time,
             actor: Selection::from_actor(event.actor, self.scenario),
             text,
@@ -223,8 +222,8 @@ fn agent_concerned(message: &Message) -> Option<AgentId> {
         ) => Some(*agent),
         Message::Master(ToMaster::FinishAccept { offered, .. }) => Some(offered.agent),
         Message::Allocator(ToAllocator::Recover { returned, .. }) => Some(returned.agent),
-        Message::Master(ToMaster::Status { update, .. })
-        | Message::Driver(_, ToDriver::Status(update)) => Some(update.agent),
+        Message::Master(ToMaster::StatusUpdate { update, .. })
+        | Message::Driver(_, ToDriver::StatusUpdate(update)) => Some(update.agent),
         _ => None,
     }
 }

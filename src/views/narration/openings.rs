@@ -71,7 +71,7 @@ fn master_message(message: &ToMaster, scenario: &Scenario) -> Option<String> {
         ToMaster::RegisterAgent(..) => "registers an agent".into(),
         ToMaster::AgentSocketClosed(_) => "sees an agent's socket close".into(),
         ToMaster::AgentUnresponsive(_) => "hears that an agent has missed too many pings".into(),
-        ToMaster::Operate(call) => operator_call(call, scenario),
+        ToMaster::Operator(call) => operator_call(call, scenario),
         ToMaster::Subscribe(subscription) => {
             let scheduler = scheduler_name(subscription.scheduler);
             format!("receives SUBSCRIBE from {scheduler}")
@@ -87,7 +87,7 @@ fn master_message(message: &ToMaster, scenario: &Scenario) -> Option<String> {
         }
         // The offers that it sends tell the whole story.
         ToMaster::Allocated { .. } => return None,
-        ToMaster::Status { update, .. } => {
+        ToMaster::StatusUpdate { update, .. } => {
             let framework = name(update.task.framework);
             format!("receives {} for a task of {framework}", update.state.name())
         }
@@ -95,7 +95,7 @@ fn master_message(message: &ToMaster, scenario: &Scenario) -> Option<String> {
             let framework = name(executor.framework);
             format!("hears that an executor of {framework} has exited")
         }
-        ToMaster::SocketClosed { scheduler, .. } => {
+        ToMaster::DriverSocketClosed { scheduler, .. } => {
             format!("sees the socket of {} close", scheduler_name(*scheduler))
         }
     };
@@ -114,7 +114,7 @@ fn operator_call(call: &OperatorCall, scenario: &Scenario) -> String {
 fn master_timer(timer: &MasterTimer, scenario: &Scenario) -> Option<String> {
     let words = match timer {
         MasterTimer::ReregistrationTimeout => "stops waiting for agents to register again".into(),
-        MasterTimer::Released { message, .. } => {
+        MasterTimer::Throttled { message, .. } => {
             let handles = master_message(message, scenario)?;
             format!("{handles}, after its wait under a rate limit")
         }
@@ -171,7 +171,7 @@ fn agent_message(message: &ToAgent, scenario: &Scenario) -> String {
         ToAgent::Registered { .. } => "hears that it is registered".into(),
         ToAgent::Ping => "answers a ping".into(),
         ToAgent::RunTask { task, .. } => format!("receives a task of {}", name(task.id.framework)),
-        ToAgent::Kill(task) => format!("is told to kill a task of {}", name(task.framework)),
+        ToAgent::KillTask(task) => format!("is told to kill a task of {}", name(task.framework)),
         ToAgent::Acknowledged(update) => {
             format!("hears that {} was acknowledged", update.state.name())
         }
@@ -214,10 +214,10 @@ fn agent_timer(timer: &AgentTimer, scenario: &Scenario) -> String {
         AgentTimer::TaskExited { task, .. } => {
             format!("sees a task of {} exit", name(task.framework))
         }
-        AgentTimer::TaskConnects(task) => {
+        AgentTimer::WorkerConnects(task) => {
             format!("has a worker of {} ready to call in", name(task.framework))
         }
-        AgentTimer::HostedReady(_) => "has booted the scheduler inside a task".into(),
+        AgentTimer::HostedSchedulerBooted(_) => "has booted the scheduler inside a task".into(),
         AgentTimer::ResendUpdate { .. } => "has had no acknowledgement".into(),
     }
 }
@@ -236,9 +236,9 @@ fn driver_message(message: &ToDriver) -> String {
             format!("looks at {}", counted(offers.len() as u64, "offer"))
         }
         ToDriver::Rescind(..) => "hears that an offer is rescinded".into(),
-        ToDriver::Status(update) => format!("hears {}", update.state.name()),
+        ToDriver::StatusUpdate(update) => format!("hears {}", update.state.name()),
         ToDriver::AgentLost(..) => "hears that an agent is lost".into(),
-        ToDriver::Send { call, .. } => format!("sends {}", call_words(call)),
+        ToDriver::SendCall { call, .. } => format!("sends {}", call_words(call)),
         ToDriver::WorkerConnected(_) => "is joined by a worker".into(),
         ToDriver::WorkerGone(_) => "loses a worker".into(),
         ToDriver::Scale { instances, .. } => {
@@ -251,7 +251,7 @@ fn driver_timer(timer: DriverTimer) -> &'static str {
     match timer {
         DriverTimer::RetrySubscribe { .. } => "sends SUBSCRIBE again",
         DriverTimer::Process { timer, .. } => match timer {
-            ProcessTimer::Work => "is given work",
+            ProcessTimer::WorkDue => "is given work",
             ProcessTimer::Scheduler(_) => "reaches one of its own timers",
             ProcessTimer::Reconcile(_) => "checks on its tasks",
             ProcessTimer::GiveUpOn(_) => "stops waiting for an unreachable task",

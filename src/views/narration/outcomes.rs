@@ -84,7 +84,7 @@ fn offer_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
             }
         }
         Fact::StaleOffer { .. } => "finds the offer no longer valid".into(),
-        Fact::Refused { why, .. } => format!("passes, since {}", refusal_words(why, scenario)),
+        Fact::OfferRefused { why, .. } => format!("passes, since {}", refusal_words(why, scenario)),
         _ => return None,
     };
     Some(words)
@@ -101,7 +101,7 @@ fn task_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
         Fact::TaskChanged {
             from: Some(_), to, ..
         } => format!("moves a task to {}", to.name()),
-        Fact::UpdateSent { update, again } if again => {
+        Fact::UpdateSent { update, is_retry } if is_retry => {
             format!("sends {} again", update.state.name())
         }
         Fact::UpdateForwarded(update) if update.from_agent => "forwards it".into(),

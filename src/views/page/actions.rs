@@ -7,7 +7,7 @@ use super::{
 use crate::import::File;
 use crate::scenario::link::Side;
 use crate::views::selection::Selection;
-use crate::views::{Intervention, Reply, WorkerId};
+use crate::views::{Intervention, WorkerId, WorkerReply};
 
 /// Something that the user, the browser or a worker has done.
 ///
@@ -49,7 +49,7 @@ pub enum Action {
     RunAgain,
     /// The workers have been replaced by new ones, so all unfinished work must be sent again.
     WorkersReplaced,
-    Reply(WorkerId, Box<Reply>),
+    Reply(WorkerId, Box<WorkerReply>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

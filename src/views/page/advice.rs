@@ -3,10 +3,10 @@
 use super::open_scenario::ProposedWhatIf;
 use crate::analysis::Finding;
 use crate::analysis::experiment::remedies::{Effect, Remedy, remedies_for};
-use crate::analysis::experiment::trial::Summary;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::{Document, FindingKind, Plot};
 use crate::units::Order;
-use crate::views::jobs::{Job, Pool};
+use crate::views::jobs::{BackgroundJob, JobPool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum AdviceAction {
@@ -28,7 +28,7 @@ pub struct Advice {
 
 struct RemedyTrial {
     remedy: Remedy,
-    job: Job,
+    job: BackgroundJob,
 }
 
 /// The remedies for a finding, with the best first and those still running last.
@@ -55,7 +55,7 @@ impl Advice {
             return;
         };
         let trial_of = |remedy: Remedy| RemedyTrial {
-            job: Job::Trial(remedy.variant(what_if)),
+            job: BackgroundJob::Trial(remedy.variant(what_if)),
             remedy,
         };
         let remedies = remedies_for(finding, &scenario);
@@ -67,12 +67,12 @@ impl Advice {
         *self = Self::default();
     }
 
-    pub(super) fn jobs(&self) -> impl Iterator<Item = &Job> {
+    pub(super) fn jobs(&self) -> impl Iterator<Item = &BackgroundJob> {
         self.trials.iter().map(|trial| &trial.job)
     }
 
     /// Judges each remedy that has finished against `before`, the run without it.
-    pub(super) fn table(&self, before: &Summary, jobs: &Pool) -> Option<AdviceTable> {
+    pub(super) fn table(&self, before: &RunSummary, jobs: &JobPool) -> Option<AdviceTable> {
         let finding = self.finding.as_ref()?;
         let mut rows = Vec::new();
         for (index, trial) in self.trials.iter().enumerate() {
@@ -80,7 +80,7 @@ impl Advice {
             rows.push(AdviceRow {
                 index,
                 remedy: trial.remedy.clone(),
-                effect: after.map(|after| Effect::of(finding, before, after)),
+                effect: after.map(|after| Effect::new(finding, before, after)),
             });
         }
         rows.order_by_key(|row| (row.effect.is_none(), row.effect.as_ref().map(Effect::rank)));

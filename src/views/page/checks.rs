@@ -4,7 +4,7 @@ use super::RunClient;
 use crate::analysis::experiment::trial::Variant;
 use crate::scenario::questions::Expectation;
 use crate::units::Order;
-use crate::views::jobs::{Job, Pool};
+use crate::views::jobs::{BackgroundJob, JobPool};
 
 /// A check is a second run, with as much memory again, so a longer run is checked only on request.
 const MAX_EVENTS_CHECKED_UNASKED: u64 = 1_000_000;
@@ -56,7 +56,7 @@ pub(super) struct CheckPlan<'a> {
 impl CheckPlan<'_> {
     /// Returns one job for each what-if to check, starting with the selected one. There are none
     /// until the run on screen has ended.
-    pub fn jobs(&self) -> Vec<Job> {
+    pub fn jobs(&self) -> Vec<BackgroundJob> {
         if self.run.digest().is_none() {
             return Vec::new();
         }
@@ -69,7 +69,7 @@ impl CheckPlan<'_> {
         what_ifs.into_iter().map(check_job).collect()
     }
 
-    pub fn results(&self, jobs: &Pool) -> Checks {
+    pub fn results(&self, jobs: &JobPool) -> Checks {
         let rows = self
             .expectations()
             .map(|expectation| self.row(expectation, jobs));
@@ -95,7 +95,7 @@ impl CheckPlan<'_> {
             .is_some_and(|status| status.summary.events > MAX_EVENTS_CHECKED_UNASKED)
     }
 
-    fn row(&self, expectation: &Expectation, jobs: &Pool) -> Check {
+    fn row(&self, expectation: &Expectation, jobs: &JobPool) -> Check {
         let title = if expectation.title.is_empty() {
             expectation.name.replace('-', " ")
         } else {
@@ -114,15 +114,15 @@ impl CheckPlan<'_> {
     }
 }
 
-fn check_job(what_if: Option<&str>) -> Job {
-    Job::Trial(Variant {
+fn check_job(what_if: Option<&str>) -> BackgroundJob {
+    BackgroundJob::Trial(Variant {
         what_if: what_if.map(str::to_owned),
         with_checks: true,
         ..Variant::default()
     })
 }
 
-fn verdict_on(expectation: &Expectation, jobs: &Pool) -> Option<Verdict> {
+fn verdict_on(expectation: &Expectation, jobs: &JobPool) -> Option<Verdict> {
     match jobs.summary(&check_job(expectation.what_if.as_deref()))? {
         Ok(summary) => {
             let mut checks = summary.checks.iter();

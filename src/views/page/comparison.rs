@@ -7,8 +7,8 @@ use crate::analysis::experiment::table::Table;
 use crate::engine::Moment;
 use crate::scenario::link::Side;
 use crate::units::Time;
-use crate::views::jobs::{Done, Job, Pool};
-use crate::views::{Move, Reply, Request, ViewOptions};
+use crate::views::jobs::{BackgroundJob, JobPool, JobResult};
+use crate::views::{PlayheadMove, ViewOptions, WorkerReply, WorkerRequest};
 
 /// How far the search for the first difference between the two runs has come.
 #[derive(Debug)]
@@ -59,19 +59,19 @@ impl Comparison {
         }
     }
 
-    pub fn first_difference<'a>(&self, jobs: &'a Pool) -> FirstDifference<'a> {
+    pub fn first_difference<'a>(&self, jobs: &'a JobPool) -> FirstDifference<'a> {
         match self.divergence_job().and_then(|job| jobs.result(&job)) {
-            Some(Done::Divergence(Some(divergence))) => FirstDifference::Found(divergence),
-            Some(Done::Divergence(None)) => FirstDifference::Identical,
-            Some(Done::Trial(_)) | None => FirstDifference::Searching,
+            Some(JobResult::Divergence(Some(divergence))) => FirstDifference::Found(divergence),
+            Some(JobResult::Divergence(None)) => FirstDifference::Identical,
+            Some(JobResult::Trial(_)) | None => FirstDifference::Searching,
         }
     }
 
     /// Returns the background job that looks for the first difference.
-    pub(super) fn divergence_job(&self) -> Option<Job> {
+    pub(super) fn divergence_job(&self) -> Option<BackgroundJob> {
         let main = self.loaded.as_ref()?.main.what_if.clone();
         let other = self.side()?.what_if().map(str::to_owned);
-        Some(Job::Divergence([main, other]))
+        Some(BackgroundJob::Divergence([main, other]))
     }
 
     pub(super) fn start(&mut self, side: Side) {
@@ -119,7 +119,7 @@ impl Comparison {
             ..ViewOptions::default()
         });
 
-        let to = Move::To(Moment::after(playback.moment().time));
+        let to = PlayheadMove::To(Moment::after(playback.moment().time));
         if self.run.last_move() != Some(to) {
             self.run.move_playhead(to);
         }
@@ -139,7 +139,7 @@ impl Comparison {
         let untitled_sides = [("", main.what_if.as_deref()), ("", what_if.as_deref())];
         self.loaded = Some(LoadedPair {
             main: main.clone(),
-            differences: Table::of_differences(&main.document, untitled_sides).rows,
+            differences: Table::from_differences(&main.document, untitled_sides).rows,
         });
         self.run.reset();
         self.run.load(RunSpec {
@@ -148,13 +148,13 @@ impl Comparison {
         });
     }
 
-    pub(super) fn take_requests(&mut self) -> Vec<Request> {
+    pub(super) fn take_requests(&mut self) -> Vec<WorkerRequest> {
         self.run.take_requests()
     }
 
     /// Takes a reply from the other run's worker. If that has died, the comparison ends and the
     /// error gives the reason.
-    pub(super) fn receive(&mut self, reply: Reply) -> Result<(), String> {
+    pub(super) fn receive(&mut self, reply: WorkerReply) -> Result<(), String> {
         match self.run.receive(reply, None) {
             Some(RunEvent::Failed(reason)) if self.is_shown() => {
                 self.stop();

@@ -4,7 +4,7 @@ use std::mem;
 
 use crate::import::{Base, File, Imported, Options, StandIn};
 use crate::scenario::Document;
-use crate::views::{Reply, Request};
+use crate::views::{WorkerReply, WorkerRequest};
 
 /// Where the result of an import goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,7 +110,7 @@ impl Importing {
         &mut self,
         document: &Document,
         what_if: Option<&str>,
-    ) -> Option<Request> {
+    ) -> Option<WorkerRequest> {
         if !mem::take(&mut self.needs_request) {
             return None;
         }
@@ -122,7 +122,7 @@ impl Importing {
                 stand_ins: self.stand_ins.clone(),
             }),
         };
-        Some(Request::Import {
+        Some(WorkerRequest::Import {
             number: self.request_number,
             files: self.files.clone(),
             options: Options {
@@ -134,10 +134,10 @@ impl Importing {
     }
 
     /// Takes a reply from the importer's worker.
-    pub(super) fn receive(&mut self, reply: Reply) {
+    pub(super) fn receive(&mut self, reply: WorkerReply) {
         let result = match reply {
-            Reply::Imported { number, result } if number == self.request_number => result,
-            Reply::Failed(reason) => Err(format!("The importer has stopped: {reason}")),
+            WorkerReply::Imported { number, result } if number == self.request_number => result,
+            WorkerReply::Failed(reason) => Err(format!("The importer has stopped: {reason}")),
             _ => return,
         };
         // A log is seldom about whichever scenario happens to be open, so by default it starts a

@@ -132,7 +132,7 @@ impl PageLayout {
         match (self.right_tab, &self.log_filter) {
             (RightTab::Inspect, _) => Pane::Details,
             (RightTab::Log, None) => Pane::Narration,
-            (RightTab::Log, Some(filter)) => Pane::OwnLog(filter.clone()),
+            (RightTab::Log, Some(filter)) => Pane::ProcessLog(filter.clone()),
             (RightTab::Metrics, _) => Pane::Metrics,
         }
     }

@@ -59,8 +59,8 @@ pub use sweeping::{OpenSweep, SweepAction, SweepProgress, Sweeping};
 pub use view_state::{ViewAction, ViewState};
 
 use self::checks::CheckPlan;
-use super::jobs::{Job, Pool};
-use super::{Request, ViewOptions, WorkerId};
+use super::jobs::{BackgroundJob, JobPool};
+use super::{ViewOptions, WorkerId, WorkerRequest};
 use crate::scenario::Plot;
 use crate::units::Time;
 
@@ -86,7 +86,7 @@ pub struct Page {
     sweeping: Sweeping,
     advice: Advice,
     importing: Importing,
-    jobs: Pool,
+    jobs: JobPool,
 }
 
 impl Page {
@@ -103,12 +103,12 @@ impl Page {
             sweeping: Sweeping::default(),
             advice: Advice::default(),
             importing: Importing::default(),
-            jobs: Pool::new(helpers),
+            jobs: JobPool::new(helpers),
         }
     }
 
     /// Applies an action, and returns the requests to send to the workers, in order.
-    pub fn apply(&mut self, action: Action) -> Vec<(WorkerId, Request)> {
+    pub fn apply(&mut self, action: Action) -> Vec<(WorkerId, WorkerRequest)> {
         self.route(action);
         self.synchronize();
         self.take_requests()
@@ -123,13 +123,13 @@ impl Page {
             .follow(&self.main_run, &self.playback, &self.view);
     }
 
-    fn take_requests(&mut self) -> Vec<(WorkerId, Request)> {
+    fn take_requests(&mut self) -> Vec<(WorkerId, WorkerRequest)> {
         let mut requests = Vec::new();
         for request in self.main_run.take_requests() {
             requests.push((WorkerId::Main, request));
         }
         for request in self.comparison.take_requests() {
-            requests.push((WorkerId::Other, request));
+            requests.push((WorkerId::Comparison, request));
         }
         let document = self.scenario.editor().valid();
         let what_if = self.main_run.what_if();
@@ -141,7 +141,7 @@ impl Page {
     }
 
     /// Tells the pool which background jobs are wanted, the most urgent first.
-    fn schedule_jobs(&mut self) -> Vec<(WorkerId, Request)> {
+    fn schedule_jobs(&mut self) -> Vec<(WorkerId, WorkerRequest)> {
         let report_jobs = self.report_runs().jobs();
         let divergence_job = self.comparison.divergence_job();
         let check_jobs = match self.layout.left_tab() {
@@ -149,13 +149,13 @@ impl Page {
             LeftTab::Build | LeftTab::Toml => Vec::new(),
         };
 
-        let mut wanted: Vec<&Job> = Vec::new();
+        let mut wanted: Vec<&BackgroundJob> = Vec::new();
         wanted.extend(&report_jobs);
         wanted.extend(&divergence_job);
         wanted.extend(self.advice.jobs());
         wanted.extend(self.sweeping.jobs());
         wanted.extend(&check_jobs);
-        self.jobs.direct(self.scenario.editor().valid(), &wanted)
+        self.jobs.schedule(self.scenario.editor().valid(), &wanted)
     }
 
     /// Describes what the main run's frames should hold.
@@ -205,7 +205,7 @@ impl Page {
     }
 
     /// Returns the pool, which holds the results of background jobs.
-    pub fn jobs(&self) -> &Pool {
+    pub fn jobs(&self) -> &JobPool {
         &self.jobs
     }
 

@@ -1,7 +1,7 @@
 //! Which of the site's two WebAssembly modules each worker runs.
 
 use super::{Action, AdviceAction, ScenarioAction, StoryAction};
-use crate::views::{Reply, WorkerId};
+use crate::views::{WorkerId, WorkerReply};
 
 /// A run that is still going after this many events is worth the download of the engine.
 const LONG_RUN_EVENTS: u64 = 100_000;
@@ -74,8 +74,8 @@ fn promises_heavy_work(action: &Action) -> bool {
     }
 }
 
-fn reports_long_run(reply: &Reply) -> bool {
-    let Reply::Progress { status, .. } = reply else {
+fn reports_long_run(reply: &WorkerReply) -> bool {
+    let WorkerReply::Progress { status, .. } = reply else {
         return false;
     };
     status.summary.events > LONG_RUN_EVENTS && !status.has_ended
@@ -85,15 +85,17 @@ fn reports_long_run(reply: &Reply) -> bool {
 mod tests {
     use super::{LONG_RUN_EVENTS, Module, ModulePolicy};
     use crate::analysis::plots::PlotData;
-    use crate::views::{Action, PlaybackAction, Reply, ScenarioAction, Status, WorkerId};
+    use crate::views::{
+        Action, PlaybackAction, RunProgress, ScenarioAction, WorkerId, WorkerReply,
+    };
 
     fn keystroke() -> Action {
         ScenarioAction::TypeText("duration = 1".into()).into()
     }
 
-    fn progress(mut status: Status, events: u64) -> Action {
+    fn progress(mut status: RunProgress, events: u64) -> Action {
         status.summary.events = events;
-        let reply = Reply::Progress {
+        let reply = WorkerReply::Progress {
             run: 1,
             status,
             plots: PlotData::default(),
@@ -111,10 +113,10 @@ mod tests {
 
     #[test]
     fn a_long_run_fetches_the_engine_only_if_it_is_still_going() {
-        let running = Status::default();
-        let ended = Status {
+        let running = RunProgress::default();
+        let ended = RunProgress {
             has_ended: true,
-            ..Status::default()
+            ..RunProgress::default()
         };
         let mut policy = ModulePolicy::default();
         assert!(!policy.should_fetch_engine(&progress(running.clone(), LONG_RUN_EVENTS)));

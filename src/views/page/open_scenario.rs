@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::run_client::RunSpec;
-use crate::import::MARK;
+use crate::import::PRIVATE_MARK;
 use crate::scenario::edit::{Edit, EditError};
 use crate::scenario::link::Link;
 use crate::scenario::what_ifs::{self, MovedEdits};
@@ -100,7 +100,7 @@ impl OpenScenario {
     /// Whether the text holds an import that has not been shared, and so must stay out of the
     /// address bar.
     pub fn is_private(&self) -> bool {
-        !self.is_shared && self.editor.valid().text().contains(MARK)
+        !self.is_shared && self.editor.valid().text().contains(PRIVATE_MARK)
     }
 
     /// Returns the fragment of a link to this scenario, and whether the address bar may show it.

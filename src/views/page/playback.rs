@@ -4,7 +4,7 @@ use super::{RunClient, TimeWindow};
 use crate::analysis::StepUnit;
 use crate::engine::Moment;
 use crate::units::{Duration, Time};
-use crate::views::Move;
+use crate::views::PlayheadMove;
 
 /// The speeds on offer, in simulated seconds per real second.
 pub const SPEEDS: [f64; 7] = [0.001, 0.01, 0.1, 1.0, 10.0, 60.0, 600.0];
@@ -20,7 +20,7 @@ const ZOOM_FACTOR: f64 = 4.0;
 pub enum PlaybackAction {
     Seek(Moment),
     /// Pauses, and steps forward or back.
-    Step(Move),
+    Step(PlayheadMove),
     TogglePlay,
     /// This many real seconds have passed since the last animation frame.
     Elapse(f64),
@@ -136,7 +136,7 @@ impl Playback {
 
     fn seek(&mut self, moment: Moment, context: &mut PlaybackContext) {
         self.moment = moment.min(Moment::after(context.last_time()));
-        context.run.move_playhead(Move::To(self.moment));
+        context.run.move_playhead(PlayheadMove::To(self.moment));
     }
 
     fn toggle_play(&mut self, context: &mut PlaybackContext) {

@@ -1,12 +1,12 @@
 //! The runs behind a report. They are simulated in the background while the Export dialog is open.
 
 use super::RunClient;
-use crate::analysis::experiment::sweep::Results;
+use crate::analysis::experiment::sweep::SweepResults;
 use crate::analysis::experiment::trial::Variant;
 use crate::export::Report;
 use crate::scenario::link::Side;
 use crate::scenario::{Document, Plot};
-use crate::views::jobs::{Job, Pool};
+use crate::views::jobs::{BackgroundJob, JobPool};
 
 /// The one or two runs that a report is about.
 #[derive(Default)]
@@ -42,8 +42,12 @@ impl ReportRuns {
             .map(|variant| variant.what_if.as_deref())
     }
 
-    pub(super) fn jobs(&self) -> Vec<Job> {
-        self.variants.iter().cloned().map(Job::Trial).collect()
+    pub(super) fn jobs(&self) -> Vec<BackgroundJob> {
+        self.variants
+            .iter()
+            .cloned()
+            .map(BackgroundJob::Trial)
+            .collect()
     }
 
     /// Puts the report together, or says why one of its runs failed. Returns `None` until all of
@@ -53,8 +57,8 @@ impl ReportRuns {
     pub fn report<'a>(
         &'a self,
         document: &'a Document,
-        jobs: &'a Pool,
-        sweep: Option<&'a Results>,
+        jobs: &'a JobPool,
+        sweep: Option<&'a SweepResults>,
         address: String,
     ) -> Option<Result<Report<'a>, &'a str>> {
         if self.variants.is_empty() {

@@ -9,7 +9,7 @@ use crate::engine::Moment;
 use crate::scenario::Document;
 use crate::units::Time;
 use crate::views::frame::Frame;
-use crate::views::{Move, Reply, Request, Status, ViewOptions};
+use crate::views::{PlayheadMove, RunProgress, ViewOptions, WorkerReply, WorkerRequest};
 
 /// What to run: a valid scenario, under a what-if that it has or as its baseline.
 #[derive(Clone)]
@@ -70,15 +70,15 @@ pub struct RunClient {
     /// does not make the page flicker.
     frame: Option<Rc<Frame>>,
     plot_data: Option<Rc<PlotData>>,
-    outbox: Vec<Request>,
+    outbox: Vec<WorkerRequest>,
 }
 
 /// The part of a client's state that starts afresh with each run.
 #[derive(Default)]
 struct CurrentRun {
-    last_move: Option<Move>,
+    last_move: Option<PlayheadMove>,
     window: Option<TimeWindow>,
-    status: Option<Rc<Status>>,
+    status: Option<Rc<RunProgress>>,
     /// The plots of the whole run, which come with each status.
     overview: Option<Rc<PlotData>>,
     replay_progress: Option<f64>,
@@ -104,7 +104,7 @@ impl RunClient {
     }
 
     /// Returns the worker's latest report on the current run, once it has made one.
-    pub fn status(&self) -> Option<&Status> {
+    pub fn status(&self) -> Option<&RunProgress> {
         self.current.status.as_deref()
     }
 
@@ -146,7 +146,7 @@ impl RunClient {
         self.spec.as_ref()
     }
 
-    pub(super) fn last_move(&self) -> Option<Move> {
+    pub(super) fn last_move(&self) -> Option<PlayheadMove> {
         self.current.last_move
     }
 
@@ -175,8 +175,8 @@ impl RunClient {
         };
         // Moves and windows that are still queued were meant for the previous run.
         self.outbox
-            .retain(|request| matches!(request, Request::SetView(_)));
-        self.outbox.push(Request::Load {
+            .retain(|request| matches!(request, WorkerRequest::SetView(_)));
+        self.outbox.push(WorkerRequest::Load {
             run: self.run_number,
             text: spec.document.text().to_owned(),
             what_if: spec.what_if.clone(),
@@ -186,7 +186,7 @@ impl RunClient {
     /// Tells the worker to drop its run, if it has one.
     pub(super) fn cancel(&mut self) {
         if self.spec.take().is_some() {
-            self.outbox.push(Request::Cancel);
+            self.outbox.push(WorkerRequest::Cancel);
         }
     }
 
@@ -200,10 +200,10 @@ impl RunClient {
         };
     }
 
-    pub(super) fn move_playhead(&mut self, to: Move) {
+    pub(super) fn move_playhead(&mut self, to: PlayheadMove) {
         self.move_ticket += 1;
         self.current.last_move = Some(to);
-        self.outbox.push(Request::Move {
+        self.outbox.push(WorkerRequest::Move {
             ticket: self.move_ticket,
             to,
         });
@@ -213,7 +213,7 @@ impl RunClient {
     pub(super) fn set_window(&mut self, window: Option<TimeWindow>) {
         self.current.window = window;
         self.current.replay_progress = None;
-        self.outbox.push(Request::Zoom(window));
+        self.outbox.push(WorkerRequest::Zoom(window));
         if window.is_none() {
             self.show_overview();
         }
@@ -223,7 +223,7 @@ impl RunClient {
     pub(super) fn set_view(&mut self, view: ViewOptions) {
         if self.view.as_ref() != Some(&view) {
             self.view = Some(view.clone());
-            self.outbox.push(Request::SetView(view));
+            self.outbox.push(WorkerRequest::SetView(view));
         }
     }
 
@@ -252,14 +252,18 @@ impl RunClient {
         expected.is_some() && expected.as_deref() != self.digest()
     }
 
-    pub(super) fn take_requests(&mut self) -> Vec<Request> {
+    pub(super) fn take_requests(&mut self) -> Vec<WorkerRequest> {
         mem::take(&mut self.outbox)
     }
 
     /// Takes a reply from the worker. If there is a `time_limit`, nothing after it is shown.
-    pub(super) fn receive(&mut self, reply: Reply, time_limit: Option<Time>) -> Option<RunEvent> {
+    pub(super) fn receive(
+        &mut self,
+        reply: WorkerReply,
+        time_limit: Option<Time>,
+    ) -> Option<RunEvent> {
         match reply {
-            Reply::Progress { run, status, plots } if run == self.run_number => {
+            WorkerReply::Progress { run, status, plots } if run == self.run_number => {
                 self.current.status = Some(Rc::new(status));
                 self.current.overview = Some(Rc::new(plots));
                 if time_limit.is_none() && self.current.window.is_none() {
@@ -267,7 +271,7 @@ impl RunClient {
                 }
                 Some(RunEvent::Progressed)
             }
-            Reply::Frame { run, ticket, frame } => {
+            WorkerReply::Frame { run, ticket, frame } => {
                 if time_limit.is_some_and(|limit| frame.moment.time > limit) {
                     return Some(RunEvent::Overshot);
                 }
@@ -276,26 +280,28 @@ impl RunClient {
                 }
                 self.receive_frame(*frame, ticket)
             }
-            Reply::Replaying { run, part } if run == self.run_number => {
-                self.current.replay_progress = Some(part);
+            WorkerReply::Replaying { run, fraction_done } if run == self.run_number => {
+                self.current.replay_progress = Some(fraction_done);
                 None
             }
-            Reply::Window { run, plots } if run == self.run_number => {
+            WorkerReply::Window { run, plots } if run == self.run_number => {
                 if self.current.window == Some((plots.from, plots.to)) {
                     self.plot_data = Some(Rc::new(plots));
                     self.current.replay_progress = None;
                 }
                 None
             }
-            Reply::Failed(reason) => {
+            WorkerReply::Failed(reason) => {
                 self.spec = None;
                 self.view = None;
                 Some(RunEvent::Failed(reason))
             }
             // These are about an earlier run.
-            Reply::Progress { .. } | Reply::Replaying { .. } | Reply::Window { .. } => None,
+            WorkerReply::Progress { .. }
+            | WorkerReply::Replaying { .. }
+            | WorkerReply::Window { .. } => None,
             // Only helpers and the importer send these.
-            Reply::Done { .. } | Reply::Imported { .. } => None,
+            WorkerReply::JobFinished { .. } | WorkerReply::Imported { .. } => None,
         }
     }
 

@@ -7,7 +7,7 @@ use super::Outline;
 use crate::scenario::fill_in;
 use crate::scenario::questions::StoryStep;
 use crate::units::{IdMap, Time};
-use crate::views::Status;
+use crate::views::RunProgress;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum StoryAction {
@@ -161,7 +161,7 @@ impl Story {
     }
 
     /// Takes the texts that the worker has filled in so far.
-    pub(super) fn add_filled_texts(&mut self, status: &Status) {
+    pub(super) fn add_filled_texts(&mut self, status: &RunProgress) {
         for filled in &status.filled_texts {
             self.filled_texts.insert(filled.step, filled.text.clone());
         }

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::Outline;
 use super::open_scenario::ProposedWhatIf;
-use crate::analysis::experiment::sweep::{Plan, Results};
+use crate::analysis::experiment::sweep::{SweepPlan, SweepResults};
 use crate::analysis::experiment::table::Table;
-use crate::analysis::experiment::trial::Summary;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::Document;
-use crate::views::jobs::{Job, Pool};
+use crate::views::jobs::{BackgroundJob, JobPool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SweepAction {
@@ -41,9 +41,9 @@ pub struct OpenSweep {
 
 struct Planned {
     document: Rc<Document>,
-    plan: Result<Plan, String>,
+    plan: Result<SweepPlan, String>,
     /// There is one job for each of the plan's runs, in the same order.
-    jobs: Vec<Job>,
+    jobs: Vec<BackgroundJob>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -66,7 +66,7 @@ impl Sweeping {
     }
 
     /// Returns the jobs that the pool should be working on.
-    pub(super) fn jobs(&self) -> &[Job] {
+    pub(super) fn jobs(&self) -> &[BackgroundJob] {
         if let Some(sweep) = &self.sweep
             && sweep.is_running
             && let Some(planned) = &sweep.planned
@@ -119,9 +119,14 @@ impl Sweeping {
             return;
         };
 
-        let plan = Plan::new(definition.clone(), document);
+        let plan = SweepPlan::new(definition.clone(), document);
         let jobs = match &plan {
-            Ok(plan) => plan.runs.iter().cloned().map(Job::Trial).collect(),
+            Ok(plan) => plan
+                .runs
+                .iter()
+                .cloned()
+                .map(BackgroundJob::Trial)
+                .collect(),
             Err(_) => Vec::new(),
         };
         sweep.planned = Some(Planned {
@@ -144,16 +149,16 @@ impl OpenSweep {
     }
 
     /// Returns the results of the runs that have finished, unless the sweep has no valid plan.
-    pub fn results(&self, jobs: &Pool) -> Option<Results> {
+    pub fn results(&self, jobs: &JobPool) -> Option<SweepResults> {
         Some(self.plan()?.results(|run| self.summary(run, jobs)))
     }
 
     /// Returns the same runs as [`results`](Self::results), as a table for export.
-    pub fn table(&self, jobs: &Pool) -> Option<Table> {
+    pub fn table(&self, jobs: &JobPool) -> Option<Table> {
         Some(self.plan()?.table(|run| self.summary(run, jobs)))
     }
 
-    pub fn progress(&self, jobs: &Pool) -> SweepProgress {
+    pub fn progress(&self, jobs: &JobPool) -> SweepProgress {
         let mut progress = SweepProgress::default();
         let Some(planned) = &self.planned else {
             return progress;
@@ -184,7 +189,7 @@ impl OpenSweep {
     }
 
     /// Describes the run that stands for a point as a what-if.
-    pub(super) fn propose(&self, point: usize, jobs: &Pool) -> Option<ProposedWhatIf> {
+    pub(super) fn propose(&self, point: usize, jobs: &JobPool) -> Option<ProposedWhatIf> {
         let run = self.results(jobs)?.points.get(point)?.run_to_show()?;
         let plan = self.plan()?;
         let variant = &plan.runs[run];
@@ -196,12 +201,12 @@ impl OpenSweep {
         })
     }
 
-    fn plan(&self) -> Option<&Plan> {
+    fn plan(&self) -> Option<&SweepPlan> {
         self.planned.as_ref()?.plan.as_ref().ok()
     }
 
     /// Returns the summary of a run, if it has finished without an error.
-    fn summary<'a>(&self, run: usize, jobs: &'a Pool) -> Option<&'a Summary> {
+    fn summary<'a>(&self, run: usize, jobs: &'a JobPool) -> Option<&'a RunSummary> {
         let job = self.planned.as_ref()?.jobs.get(run)?;
         jobs.summary(job)?.as_ref().ok()
     }

@@ -25,7 +25,7 @@ use std::rc::Rc;
 use self::run::LoadedRun;
 use self::slice::{EVENTS_BETWEEN_CLOCK_READS, Slice};
 use super::jobs::JobInProgress;
-use super::{Reply, Request, ViewOptions};
+use super::{ViewOptions, WorkerReply, WorkerRequest};
 use crate::import::{File, ImportError, Imported, Options};
 use crate::scenario::Document;
 
@@ -44,8 +44,7 @@ pub type Importer = fn(&[File], &Options) -> Result<Imported, ImportError>;
 /// Requests may arrive between any two slices, and a later one overrides an earlier one of its
 /// kind. Only steps of the playhead queue up.
 #[derive(Default)]
-// RENAME: WorkerSession
-pub struct Session {
+pub struct WorkerSession {
     /// This is set from outside, so that the module of a first visit need not hold the importer.
     pub importer: Option<Importer>,
     run: Option<LoadedRun>,
@@ -53,7 +52,7 @@ pub struct Session {
     /// These outlast the run, so that the page need not send them again after each edit.
     view: ViewOptions,
     /// Replies that need no further work. The next slice sends them first.
-    ready_replies: Vec<Reply>,
+    ready_replies: Vec<WorkerReply>,
 }
 
 /// A background job, with the number that its result is to carry.
@@ -62,32 +61,32 @@ struct NumberedJob {
     progress: JobInProgress,
 }
 
-impl Session {
+impl WorkerSession {
     /// Takes one request from the page. Any reply comes from a later [`work`](Self::work).
-    pub fn receive(&mut self, request: Request) {
+    pub fn receive(&mut self, request: WorkerRequest) {
         match request {
-            Request::Load { run, text, what_if } => self.load(run, &text, what_if.as_deref()),
-            Request::Move { ticket, to } => {
+            WorkerRequest::Load { run, text, what_if } => self.load(run, &text, what_if.as_deref()),
+            WorkerRequest::Move { ticket, to } => {
                 if let Some(run) = &mut self.run {
                     run.request_move(ticket, to);
                 }
             }
-            Request::SetView(view) => {
+            WorkerRequest::SetView(view) => {
                 if let Some(run) = &mut self.run {
                     run.view_changed(&self.view, &view);
                 }
                 self.view = view;
             }
-            Request::Zoom(window) => {
+            WorkerRequest::Zoom(window) => {
                 if let Some(run) = &mut self.run {
                     run.request_zoom(window);
                 }
             }
-            Request::Work { number, text, job } => {
+            WorkerRequest::StartJob { number, text, job } => {
                 let progress = JobInProgress::new(&text, &job);
                 self.job = Some(NumberedJob { number, progress });
             }
-            Request::Import {
+            WorkerRequest::Import {
                 number,
                 files,
                 options,
@@ -96,9 +95,10 @@ impl Session {
                     Some(import) => import(&files, &options).map_err(|error| error.to_string()),
                     None => Err("The importer is not loaded.".into()),
                 };
-                self.ready_replies.push(Reply::Imported { number, result });
+                self.ready_replies
+                    .push(WorkerReply::Imported { number, result });
             }
-            Request::Cancel => {
+            WorkerRequest::Cancel => {
                 self.run = None;
                 self.job = None;
             }
@@ -113,7 +113,7 @@ impl Session {
     }
 
     /// Works for one slice and returns the replies that are due. `clock` counts milliseconds.
-    pub fn work(&mut self, clock: &dyn Fn() -> f64) -> Vec<Reply> {
+    pub fn work(&mut self, clock: &dyn Fn() -> f64) -> Vec<WorkerReply> {
         let mut replies = mem::take(&mut self.ready_replies);
         let slice = Slice::start(clock);
         if let Some(reply) = self.advance_job(slice) {
@@ -130,18 +130,20 @@ impl Session {
         self.run = None;
         match Document::parse(text).and_then(|document| document.scenario(what_if, &[])) {
             Ok(scenario) => self.run = Some(LoadedRun::new(number, Rc::new(scenario))),
-            Err(problems) => self.ready_replies.push(Reply::Failed(problems.to_string())),
+            Err(problems) => self
+                .ready_replies
+                .push(WorkerReply::Failed(problems.to_string())),
         }
     }
 
     /// Returns the job's result if it ends within the slice.
-    fn advance_job(&mut self, slice: Slice<'_>) -> Option<Reply> {
+    fn advance_job(&mut self, slice: Slice<'_>) -> Option<WorkerReply> {
         let job = self.job.as_mut()?;
         while slice.has_time() {
             if let Some(done) = job.progress.advance(EVENTS_BETWEEN_CLOCK_READS) {
                 let number = job.number;
                 self.job = None;
-                return Some(Reply::Done { number, done });
+                return Some(WorkerReply::JobFinished { number, done });
             }
         }
         None

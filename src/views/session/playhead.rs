@@ -6,7 +6,7 @@ use super::slice::Slice;
 use crate::analysis::{Cursor, StepUnit, Timeline};
 use crate::engine::Moment;
 use crate::units::Time;
-use crate::views::Move;
+use crate::views::PlayheadMove;
 
 /// Stands in for the length of a seek within one instant, so that nothing is divided by zero.
 const MIN_SEEK_SECS: f64 = 1e-9;
@@ -31,7 +31,7 @@ pub(super) struct Playhead {
 #[derive(Clone, Copy)]
 struct TicketedMove {
     ticket: u64,
-    to: Move,
+    to: PlayheadMove,
 }
 
 /// The replay that carries out the first move in the queue.
@@ -67,8 +67,8 @@ impl Playhead {
     }
 
     /// Queues a move. A jump makes the moves before it pointless, so it drops them.
-    pub fn request(&mut self, ticket: u64, to: Move) {
-        if matches!(to, Move::To(_)) {
+    pub fn request(&mut self, ticket: u64, to: PlayheadMove) {
+        if matches!(to, PlayheadMove::To(_)) {
             self.moves.clear();
             self.seek = None;
         }
@@ -108,26 +108,26 @@ impl Playhead {
 
     /// Puts the cursor at the best starting point for a move. It returns `None`, and changes
     /// nothing, if the run has yet to pass the move's target.
-    fn begin_seek(&mut self, to: Move, timeline: &Timeline) -> Option<Seek> {
+    fn begin_seek(&mut self, to: PlayheadMove, timeline: &Timeline) -> Option<Seek> {
         let target = self.target_of(to, timeline);
         if !timeline.has_ended() && target.time >= timeline.reached() {
             return None;
         }
         self.record_step(to, target);
 
-        let target = timeline.within_reach(target);
+        let target = timeline.clamp_to_reached(target);
         let cursor = timeline.starting_point(target, self.cursor.take());
         let from = cursor.moment.time;
         self.cursor = Some(cursor);
         Some(Seek { from, target })
     }
 
-    fn target_of(&self, to: Move, timeline: &Timeline) -> Moment {
+    fn target_of(&self, to: PlayheadMove, timeline: &Timeline) -> Moment {
         match (to, &self.cursor) {
-            (Move::To(moment), _) => moment,
-            (Move::Forward(_) | Move::Back(_), None) => Moment::default(),
-            (Move::Forward(unit), Some(cursor)) => timeline.next_stop(cursor, unit),
-            (Move::Back(unit), Some(cursor)) => match self.step_undone_by(unit) {
+            (PlayheadMove::To(moment), _) => moment,
+            (PlayheadMove::Forward(_) | PlayheadMove::Back(_), None) => Moment::default(),
+            (PlayheadMove::Forward(unit), Some(cursor)) => timeline.next_stop(cursor, unit),
+            (PlayheadMove::Back(unit), Some(cursor)) => match self.step_undone_by(unit) {
                 Some(step) => step.from,
                 None => timeline.previous_stop(cursor, unit),
             },
@@ -142,15 +142,15 @@ impl Playhead {
 
     /// Remembers a step forward, or forgets the step that is undone. Any other move breaks the
     /// chain of steps.
-    fn record_step(&mut self, to: Move, target: Moment) {
+    fn record_step(&mut self, to: PlayheadMove, target: Moment) {
         match (to, &self.cursor) {
-            (Move::Forward(unit), Some(cursor)) => {
+            (PlayheadMove::Forward(unit), Some(cursor)) => {
                 let from = cursor.moment;
                 if from != target {
                     self.steps_taken.push(StepTaken { unit, from });
                 }
             }
-            (Move::Back(unit), _) if self.step_undone_by(unit).is_some() => {
+            (PlayheadMove::Back(unit), _) if self.step_undone_by(unit).is_some() => {
                 self.steps_taken.pop();
             }
             _ => self.steps_taken.clear(),

@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 use crate::units::Time;
 use crate::views::frame::Frame;
 use crate::views::messages::StoryText;
-use crate::views::{Move, Reply, Status, ViewOptions};
+use crate::views::{PlayheadMove, RunProgress, ViewOptions, WorkerReply};
 
 /// The time between two reports of progress. A run that ends sooner is shown only whole, so that
 /// typing does not make the plots flicker.
@@ -48,7 +48,7 @@ impl LoadedRun {
         }
     }
 
-    pub fn request_move(&mut self, ticket: u64, to: Move) {
+    pub fn request_move(&mut self, ticket: u64, to: PlayheadMove) {
         self.playhead.request(ticket, to);
     }
 
@@ -75,7 +75,7 @@ impl LoadedRun {
 
     /// Spends a slice on the zoomed window, the run itself and the playhead, in that order, and
     /// adds the replies that are due.
-    pub fn work(&mut self, slice: Slice<'_>, view: &ViewOptions, replies: &mut Vec<Reply>) {
+    pub fn work(&mut self, slice: Slice<'_>, view: &ViewOptions, replies: &mut Vec<WorkerReply>) {
         let run = self.number;
         let needs_plots = mem::take(&mut self.needs_plots);
 
@@ -84,7 +84,7 @@ impl LoadedRun {
             && (is_window_new || needs_plots)
         {
             let plots = window.data(&view.plots);
-            replies.push(Reply::Window { run, plots });
+            replies.push(WorkerReply::Window { run, plots });
         }
 
         let was_running = !self.timeline.has_ended();
@@ -95,8 +95,8 @@ impl LoadedRun {
         if self.playhead.make_moves(&self.timeline, slice.doubled()) {
             self.needs_frame = true;
         }
-        if let Some(part) = self.playhead.fraction_done().or(self.zoom.fraction_done()) {
-            replies.push(Reply::Replaying { run, part });
+        if let Some(fraction_done) = self.playhead.fraction_done().or(self.zoom.fraction_done()) {
+            replies.push(WorkerReply::Replaying { run, fraction_done });
         }
 
         if self.needs_frame && !self.playhead.has_pending_moves() {
@@ -137,26 +137,26 @@ impl LoadedRun {
         self.playhead.cursor().is_none() && !self.timeline.is_large()
     }
 
-    fn frame_reply(&self, ticket: Option<u64>, view: &ViewOptions) -> Reply {
+    fn frame_reply(&self, ticket: Option<u64>, view: &ViewOptions) -> WorkerReply {
         let frame = match self.playhead.cursor() {
             Some(cursor) => Frame::new(&self.timeline, cursor, view),
             None => Frame::new(&self.timeline, &self.timeline.latest_snapshot(), view),
         };
-        Reply::Frame {
+        WorkerReply::Frame {
             run: self.number,
             ticket,
             frame: Box::new(frame),
         }
     }
 
-    fn progress_reply(&self, view: &ViewOptions) -> Reply {
-        let status = Status {
+    fn progress_reply(&self, view: &ViewOptions) -> WorkerReply {
+        let status = RunProgress {
             reached: self.timeline.reached(),
             has_ended: self.timeline.has_ended(),
-            summary: self.timeline.run.summary(),
+            summary: self.timeline.recorder.summary(),
             filled_texts: self.story_texts.clone(),
         };
-        Reply::Progress {
+        WorkerReply::Progress {
             run: self.number,
             status,
             plots: self.timeline.overview(&view.plots),

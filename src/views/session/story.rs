@@ -1,6 +1,6 @@
 //! Fills in the figures that the steps of a story quote.
 
-use crate::analysis::{Timeline, figure};
+use crate::analysis::{Timeline, story_figure};
 use crate::engine::Moment;
 use crate::scenario::fill_in;
 use crate::units::Time;
@@ -10,7 +10,7 @@ use crate::views::messages::StoryText;
 ///
 /// Steps that quote no figure are left out, and so are those about another what-if.
 pub(super) fn fill_in_passed_steps(timeline: &Timeline, filled: &mut Vec<StoryText>) {
-    let scenario = &timeline.run.ledger.scenario;
+    let scenario = &timeline.recorder.ledger.scenario;
     for (index, step) in scenario.story.iter().enumerate() {
         let quotes_this_run = step.what_if == scenario.what_if && step.text.contains('{');
         let is_filled = filled.iter().any(|text| text.step == index);
@@ -33,7 +33,7 @@ fn with_figures_at(at: Time, text: &str, timeline: &Timeline) -> String {
         replayed = timeline.seek(Moment::after(at)).ledger;
         &replayed
     } else {
-        &timeline.run.ledger
+        &timeline.recorder.ledger
     };
-    fill_in(text, |measure, of| figure(measure, of, ledger))
+    fill_in(text, |measure, of| story_figure(measure, of, ledger))
 }

@@ -47,7 +47,7 @@ impl Zoom {
     /// How far the replay has come, from 0 to 1, if one is under way.
     pub fn fraction_done(&self) -> Option<f64> {
         match self {
-            Self::Replaying(window) => Some(window.part_done()),
+            Self::Replaying(window) => Some(window.fraction_done()),
             Self::Off | Self::Waiting { .. } | Self::Complete(_) => None,
         }
     }

@@ -114,9 +114,9 @@ fn a_large_cluster_is_a_heat_map_that_opens_and_can_be_searched() {
     assert!(tab.plot_data().groups_executors());
 
     tab.act(ViewAction::DrillInto(blocks[3].range));
-    assert_eq!(tab.frame().agents.groups[0].agents[0].name, "n-31");
+    assert_eq!(tab.frame().agents.groups[0].tiles[0].name, "n-31");
 
     tab.act(ViewAction::Search("F-17$".into()));
-    assert_eq!(tab.frame().line.len(), 1);
+    assert_eq!(tab.frame().frameworks.len(), 1);
     assert_eq!(tab.plot_data().executors.len(), 5);
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::model::EventKind;
 use crate::scenario::Draft;
-use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Section, Setting, Type};
-use crate::views::forms::{Field, Item, form};
+use crate::scenario::settings::{FILE, FRAMEWORK_KINDS, Section, Setting, SettingType};
+use crate::views::forms::{Field, FormItem, build_form};
 
 /// The end of an exploration of the forms.
 struct Explored {
@@ -14,13 +14,13 @@ struct Explored {
 }
 
 /// Lists items together with everything inside them.
-fn flatten(items: Vec<Item>) -> Vec<Item> {
+fn flatten(items: Vec<FormItem>) -> Vec<FormItem> {
     let mut all = Vec::new();
     for item in items {
         let inner = match &item {
-            Item::Fold(fold) => fold.items.clone().unwrap_or_default(),
-            Item::List(list) => list.entries.iter().cloned().map(Item::Fold).collect(),
-            Item::Field(_) | Item::More { .. } => Vec::new(),
+            FormItem::Fold(fold) => fold.items.clone().unwrap_or_default(),
+            FormItem::List(list) => list.entries.iter().cloned().map(FormItem::Fold).collect(),
+            FormItem::Field(_) | FormItem::More { .. } => Vec::new(),
         };
         all.push(item);
         all.extend(flatten(inner));
@@ -36,21 +36,21 @@ fn explore(text: &str) -> Explored {
         let draft = Draft::new(&text);
         let folds_before = open_folds.len();
         let mut fields = Vec::new();
-        for item in flatten(form(&draft, None, None, &open_folds).unwrap()) {
+        for item in flatten(build_form(&draft, None, None, &open_folds).unwrap()) {
             match item {
-                Item::Field(field) => fields.push(field),
-                Item::Fold(fold) => {
+                FormItem::Field(field) => fields.push(field),
+                FormItem::Fold(fold) => {
                     open_folds.insert(fold.path.to_string());
                 }
-                Item::More { path, .. } => {
+                FormItem::More { path, .. } => {
                     open_folds.insert(path.to_string());
                 }
-                Item::List(list) if list.entries.is_empty() => {
+                FormItem::List(list) if list.entries.is_empty() => {
                     for button in &list.add_buttons {
                         text = button.edit.apply(&text, None).unwrap().text;
                     }
                 }
-                Item::List(_) => {}
+                FormItem::List(_) => {}
             }
         }
         if open_folds.len() == folds_before && text == draft.text {
@@ -66,11 +66,11 @@ fn plain_settings(section: &Section) -> Vec<&'static Setting> {
         if ["what_if", "kind"].contains(&setting.name) {
             continue;
         }
-        match setting.of_type {
-            Type::Table(inner) | Type::Entries(inner) | Type::Array(inner) => {
+        match setting.value_type {
+            SettingType::Table(inner) | SettingType::Entries(inner) | SettingType::Array(inner) => {
                 plain.extend(plain_settings(inner));
             }
-            Type::Frameworks => {
+            SettingType::Frameworks => {
                 for (_, inner) in FRAMEWORK_KINDS.iter() {
                     plain.extend(plain_settings(inner));
                 }

@@ -3,14 +3,14 @@
 use super::Tab;
 use crate::analysis::StepUnit;
 use crate::import::File;
-use crate::views::{Action, Move, PlaybackAction, ScenarioAction, ViewAction};
+use crate::views::{Action, PlaybackAction, PlayheadMove, ScenarioAction, ViewAction};
 
 #[test]
 fn a_link_shows_someone_else_the_same_moment() {
     let mut sender =
         Tab::at("#gallery=executor-placement&what-if=fixed&t=5&select=agents.node-2&zoom=2-30");
     sender.set("agents.node.count", "3");
-    sender.act(PlaybackAction::Step(Move::Forward(StepUnit::Event)));
+    sender.act(PlaybackAction::Step(PlayheadMove::Forward(StepUnit::Event)));
 
     let receiver = sender.share();
     assert_eq!(receiver.frame(), sender.frame());

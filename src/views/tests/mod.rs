@@ -24,7 +24,7 @@ mod workers;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::frame::Frame;
-use super::{Action, Page, ScenarioAction, Session, WorkerId};
+use super::{Action, Page, ScenarioAction, WorkerId, WorkerSession};
 use crate::analysis::plots::PlotData;
 use crate::import::import;
 use crate::scenario::edit::Edit;
@@ -34,7 +34,7 @@ const HELPER_WORKERS: usize = 2;
 /// A page and its workers.
 struct Tab {
     page: Page,
-    workers: BTreeMap<WorkerId, Session>,
+    workers: BTreeMap<WorkerId, WorkerSession>,
 }
 
 impl Tab {

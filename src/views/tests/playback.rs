@@ -4,16 +4,16 @@ use super::Tab;
 use crate::analysis::StepUnit;
 use crate::engine::Moment;
 use crate::units::Time;
-use crate::views::{Move, PlaybackAction};
+use crate::views::{PlaybackAction, PlayheadMove};
 
 #[test]
 fn stepping_back_returns_to_an_identical_state() {
     for unit in [StepUnit::Event, StepUnit::Allocation, StepUnit::Second] {
         let mut tab = Tab::at("#gallery=offer-starvation&t=200&select=frameworks.jenkins-12");
-        tab.act(PlaybackAction::Step(Move::Forward(unit)));
+        tab.act(PlaybackAction::Step(PlayheadMove::Forward(unit)));
         let mut frames = Vec::new();
         for _ in 0..30 {
-            tab.act(PlaybackAction::Step(Move::Forward(unit)));
+            tab.act(PlaybackAction::Step(PlayheadMove::Forward(unit)));
             frames.push(tab.frame());
         }
         for pair in frames.windows(2) {
@@ -24,7 +24,7 @@ fn stepping_back_returns_to_an_identical_state() {
         let last = frames.pop().unwrap();
         tab.act(PlaybackAction::Seek(last.moment));
         for frame in frames.iter().rev() {
-            tab.act(PlaybackAction::Step(Move::Back(unit)));
+            tab.act(PlaybackAction::Step(PlayheadMove::Back(unit)));
             assert_eq!(tab.frame(), *frame);
         }
     }
@@ -35,10 +35,13 @@ fn a_step_by_event_handles_one_message_and_says_what_it_did() {
     let mut tab = Tab::at("#gallery=drf&t=0&n=0");
     assert_eq!(tab.frame().events, 0);
 
-    tab.act(PlaybackAction::Step(Move::Forward(StepUnit::Event)));
+    tab.act(PlaybackAction::Step(PlayheadMove::Forward(StepUnit::Event)));
     let frame = tab.frame();
     assert_eq!(frame.events, 1);
-    assert_eq!(frame.log[0].text, "a starts; queues 10 tasks (tasks).");
+    assert_eq!(
+        frame.narration[0].text,
+        "a starts; queues 10 tasks (tasks)."
+    );
 }
 
 #[test]

@@ -4,14 +4,14 @@ use super::Tab;
 use crate::engine::Moment;
 use crate::scenario::link::Side;
 use crate::units::Time;
-use crate::views::{Action, PlaybackAction, Reply, Request, WorkerId};
+use crate::views::{Action, PlaybackAction, WorkerId, WorkerReply, WorkerRequest};
 
 const COMPARISON: &str = "#gallery=drf&t=9&compare=greedy";
 
 impl Tab {
     fn kill(&mut self, worker: WorkerId) {
         self.workers.remove(&worker);
-        let failure = Reply::Failed("it ran out of memory.".into());
+        let failure = WorkerReply::Failed("it ran out of memory.".into());
         self.act(Action::Reply(worker, Box::new(failure)));
     }
 
@@ -49,7 +49,7 @@ fn both_runs_start_again_after_the_main_worker_has_died() {
 #[test]
 fn a_comparison_ends_when_its_worker_dies() {
     let mut tab = Tab::at(COMPARISON);
-    tab.kill(WorkerId::Other);
+    tab.kill(WorkerId::Comparison);
     assert!(!tab.page.comparison().is_shown());
     assert!(tab.notice().starts_with("The comparison has stopped"));
     assert!(!tab.page.main_run().has_stopped());
@@ -59,7 +59,7 @@ fn a_comparison_ends_when_its_worker_dies() {
 fn ending_a_comparison_cancels_its_run() {
     let mut tab = Tab::at(COMPARISON);
     let requests = tab.page.apply(Action::Compare(None));
-    assert_eq!(requests, [(WorkerId::Other, Request::Cancel)]);
+    assert_eq!(requests, [(WorkerId::Comparison, WorkerRequest::Cancel)]);
 }
 
 #[test]

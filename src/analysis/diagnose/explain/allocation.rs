@@ -5,7 +5,7 @@ use std::mem;
 use crate::analysis::{Cursor, Timeline};
 use crate::engine::Moment;
 use crate::protocol::{
-    Decision, Fact, Grant, Interest, Observer, SkipReason, SorterEntry, WithholdReason,
+    Decision, DecisionInterest, Fact, Grant, Observer, SkipReason, SorterEntry, WithholdReason,
 };
 use crate::units::{AgentId, FrameworkId, IdMap, RoleId, Time};
 
@@ -16,13 +16,12 @@ pub struct Allocation {
     /// The order of the frameworks as the run began.
     pub sort_order: Vec<SorterEntry>,
     /// Each agent with the decisions about it, in the order in which the agents were visited.
-    pub agents: Vec<(AgentId, Vec<Step>)>,
+    pub agents: Vec<(AgentId, Vec<AgentDecision>)>,
 }
 
 /// One [`Decision`] about an agent, in a form that can be kept.
 #[derive(Clone, Debug)]
-// RENAME: AgentDecision
-pub enum Step {
+pub enum AgentDecision {
     /// Too little was free to be worth an offer. These holdings had the rest.
     Full(Vec<Grant>),
     /// No framework of the role was offered anything.
@@ -36,8 +35,7 @@ pub enum Step {
         /// Whether it was made in the first stage, which serves quota guarantees.
         towards_guarantee: bool,
         /// The order of the frameworks before and after it, if this agent was the one opened.
-        // RENAME: sort_orders
-        lines: Option<[Vec<SorterEntry>; 2]>,
+        sort_orders: Option<[Vec<SorterEntry>; 2]>,
     },
 }
 
@@ -53,10 +51,14 @@ impl Allocation {
     }
 
     /// The last run before the cursor. Only the grants on the `opened` agent keep sort orders.
-    pub fn last(cursor: &Cursor, timeline: &Timeline, opened: Option<AgentId>) -> Option<Self> {
+    pub fn last(
+        cursor: &Cursor,
+        timeline: &Timeline,
+        detailed_agent: Option<AgentId>,
+    ) -> Option<Self> {
         let at = cursor.ledger.last_allocation()?;
         let recorder = DecisionRecorder {
-            interest: Interest { opened },
+            interest: DecisionInterest { detailed_agent },
             ..DecisionRecorder::default()
         };
         recorder.replay(at, cursor, timeline)
@@ -66,7 +68,7 @@ impl Allocation {
 /// An observer that collects the decisions of each run, and keeps the last.
 #[derive(Default)]
 struct DecisionRecorder {
-    interest: Interest,
+    interest: DecisionInterest,
     /// Whether to ignore a run that covers only some new agents.
     skips_partial_runs: bool,
     current: Allocation,
@@ -94,35 +96,39 @@ impl DecisionRecorder {
                     agents: Vec::new(),
                 };
             }
-            Decision::Full { agent, holdings } => self.add(agent, Step::Full(holdings.to_vec())),
+            Decision::AgentFull { agent, holdings } => {
+                self.add(agent, AgentDecision::Full(holdings.to_vec()))
+            }
             Decision::Withheld { agent, role, why } => {
                 // A role that the first stage passes over has its turn in the second.
                 if why != WithholdReason::NoGuaranteeToMeet {
-                    self.add(agent, Step::Withheld(role, why));
+                    self.add(agent, AgentDecision::Withheld(role, why));
                 }
             }
-            Decision::Chopped { agent, role, why } => self.add(agent, Step::Chopped(role, why)),
-            Decision::Passed {
+            Decision::Chopped { agent, role, why } => {
+                self.add(agent, AgentDecision::Chopped(role, why))
+            }
+            Decision::Skipped {
                 agent,
                 framework,
                 why,
-            } => self.add(agent, Step::Passed(framework, why)),
+            } => self.add(agent, AgentDecision::Passed(framework, why)),
             Decision::Granted {
                 grant,
                 towards_guarantee,
-                lines,
+                sort_orders: lines,
             } => {
-                let step = Step::Granted {
+                let step = AgentDecision::Granted {
                     grant: grant.clone(),
                     towards_guarantee,
-                    lines: lines.map(|[before, after]| [before.to_vec(), after.to_vec()]),
+                    sort_orders: lines.map(|[before, after]| [before.to_vec(), after.to_vec()]),
                 };
                 self.add(grant.agent, step);
             }
         }
     }
 
-    fn add(&mut self, agent: AgentId, step: Step) {
+    fn add(&mut self, agent: AgentId, step: AgentDecision) {
         let agents = &mut self.current.agents;
         let position = *self.positions.get_or_insert_with(agent, || agents.len());
         match agents.get_mut(position) {
@@ -133,14 +139,16 @@ impl DecisionRecorder {
 }
 
 impl Observer for DecisionRecorder {
-    fn interest(&self) -> Option<Interest> {
+    fn decision_interest(&self) -> Option<DecisionInterest> {
         Some(self.interest)
     }
 
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         match *fact {
             Fact::Decided(decision) => self.record(decision, now),
-            Fact::AllocationRan { is_full, .. } if is_full || !self.skips_partial_runs => {
+            Fact::AllocationRan {
+                covers_all_agents, ..
+            } if covers_all_agents || !self.skips_partial_runs => {
                 self.last = Some(mem::take(&mut self.current));
             }
             _ => {}

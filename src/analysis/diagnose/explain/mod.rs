@@ -19,8 +19,8 @@ mod reasons;
 mod sentence;
 
 use crate::units::Duration;
-pub use allocation::{Allocation, Step};
-pub use offers::{question, why_no_offer};
+pub use allocation::{AgentDecision, Allocation};
+pub use offers::{offer_question, why_no_offer};
 pub use reasons::{refusal_words, why_ended};
 pub use sentence::Sentence;
 

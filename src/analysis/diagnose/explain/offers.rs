@@ -35,9 +35,8 @@ pub fn why_no_offer(id: SchedulerId, cursor: &Cursor, timeline: &Timeline) -> Ve
 }
 
 /// The question that [`why_no_offer`] answers first, as a heading for it.
-// RENAME: offer_question
-pub fn question(id: SchedulerId, ledger: &Ledger) -> &'static str {
-    if ledger.tally(id).outstanding > 0 {
+pub fn offer_question(id: SchedulerId, ledger: &Ledger) -> &'static str {
+    if ledger.framework(id).outstanding > 0 {
         "Why this offer?"
     } else if was_just_offered(id, ledger) {
         "What did it do with its offers?"
@@ -48,7 +47,7 @@ pub fn question(id: SchedulerId, ledger: &Ledger) -> &'static str {
 
 /// Whether the framework has had offers since the last full allocation, and has looked at them.
 fn was_just_offered(id: SchedulerId, ledger: &Ledger) -> bool {
-    let framework = ledger.tally(id);
+    let framework = ledger.framework(id);
     let Some(offered_at) = framework.last_offer else {
         return false;
     };
@@ -61,7 +60,7 @@ fn was_just_offered(id: SchedulerId, ledger: &Ledger) -> bool {
 fn describe_held_offers(id: SchedulerId, cursor: &Cursor) -> Option<Sentence> {
     let ledger = &cursor.ledger;
     let now = cursor.moment.time;
-    let framework = ledger.tally(id);
+    let framework = ledger.framework(id);
     let age = now - framework.oldest_offer()?;
     let mut sentence = Sentence::new(format!(
         "It holds {} of {}, the oldest for {}.",
@@ -94,9 +93,9 @@ fn why_not_in_line(id: SchedulerId, cursor: &Cursor) -> Option<&'static str> {
     if cursor.simulation.mailbox(Actor::Master).is_down {
         return Some("The master is down.");
     }
-    let mut entries = cluster.allocator.core.line();
+    let mut entries = cluster.allocator.core.sort_order();
     entries.retain(|entry| entry.framework.scheduler == id);
-    if entries.iter().any(|entry| entry.in_line) {
+    if entries.iter().any(|entry| entry.is_sorted) {
         None
     } else if entries.iter().any(|entry| entry.suppressed) {
         Some("It has sent SUPPRESS, so it is out of the line until it sends REVIVE.")
@@ -114,7 +113,7 @@ fn describe_last_allocation(
     let ledger = &cursor.ledger;
     let scenario = &*ledger.scenario;
     let allocation = Allocation::last_full(cursor, timeline).unwrap_or_default();
-    let is_own = |entry: &SorterEntry| entry.framework.scheduler == id && entry.in_line;
+    let is_own = |entry: &SorterEntry| entry.framework.scheduler == id && entry.is_sorted;
     let Some(position) = allocation.sort_order.iter().position(is_own) else {
         let words = "No allocation has run since it joined the line.";
         return vec![Sentence::new(words)];
@@ -138,7 +137,7 @@ fn describe_last_allocation(
 fn describe_place(allocation: &Allocation, position: usize, config: &AllocatorConfig) -> Sentence {
     let order = &allocation.sort_order;
     let share = order[position].share;
-    let in_line = order.iter().filter(|entry| entry.in_line).count();
+    let in_line = order.iter().filter(|entry| entry.is_sorted).count();
     let of_what = if config.framework_share_of == ShareBase::Role && share > 0.0 {
         " of what its role held"
     } else {
@@ -211,7 +210,7 @@ fn describe_unvisited_agents(allocation: &Allocation, scenario: &Scenario) -> Op
 
 /// What the scheduler did with its last batch of offers, if it has had one.
 fn describe_last_response(id: SchedulerId, ledger: &Ledger) -> Option<Sentence> {
-    let framework = ledger.tally(id);
+    let framework = ledger.framework(id);
     let response = &framework.last_response;
     if response.offers == 0 {
         return None;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::sentence::MAX_NAMES;
-use super::{Allocation, NOTABLE_LAG, Sentence, Step};
+use super::{AgentDecision, Allocation, NOTABLE_LAG, Sentence};
 use crate::analysis::Ledger;
 use crate::protocol::{Actor, Grant, SkipReason, WithholdReason};
 use crate::scenario::Scenario;
@@ -104,7 +104,11 @@ fn group_for(outcome: Outcome, groups: &mut Vec<AgentGroup>) -> &mut AgentGroup 
 }
 
 /// Reads the decisions about one agent from the point of view of a framework with these roles.
-fn outcome_on<'a>(steps: &'a [Step], id: SchedulerId, roles: &[RoleId]) -> AgentOutcome<'a> {
+fn outcome_on<'a>(
+    steps: &'a [AgentDecision],
+    id: SchedulerId,
+    roles: &[RoleId],
+) -> AgentOutcome<'a> {
     let mut takers = Vec::new();
     let mut cut_by = None;
     let mut refusal = None;
@@ -112,24 +116,27 @@ fn outcome_on<'a>(steps: &'a [Step], id: SchedulerId, roles: &[RoleId]) -> Agent
         // Once another framework has taken its fill, a refusal of the crumbs explains nothing.
         let is_untouched = takers.is_empty();
         match step {
-            Step::Granted { grant, .. } if grant.framework.scheduler == id => {
+            AgentDecision::Granted { grant, .. } if grant.framework.scheduler == id => {
                 return AgentOutcome::new(cut_by.map_or(Outcome::Offered, Outcome::OfferedPart));
             }
-            Step::Granted { grant, .. } => takers.push(grant),
-            Step::Chopped(role, why) if roles.contains(role) => cut_by = Some(*why),
-            Step::Full(holdings) if is_untouched => {
+            AgentDecision::Granted { grant, .. } => takers.push(grant),
+            AgentDecision::Chopped(role, why) if roles.contains(role) => cut_by = Some(*why),
+            AgentDecision::Full(holdings) if is_untouched => {
                 return AgentOutcome {
                     holders: holdings.iter().collect(),
                     ..AgentOutcome::new(Outcome::Full)
                 };
             }
-            Step::Withheld(role, why) if is_untouched && roles.contains(role) => {
+            AgentDecision::Withheld(role, why) if is_untouched && roles.contains(role) => {
                 refusal = Some(AgentOutcome::new(Outcome::Withheld(*why)));
             }
-            Step::Passed(framework, why) if is_untouched && framework.scheduler == id => {
+            AgentDecision::Passed(framework, why) if is_untouched && framework.scheduler == id => {
                 refusal = Some(passed_over(*why, cut_by));
             }
-            Step::Chopped(..) | Step::Full(_) | Step::Withheld(..) | Step::Passed(..) => {}
+            AgentDecision::Chopped(..)
+            | AgentDecision::Full(_)
+            | AgentDecision::Withheld(..)
+            | AgentDecision::Passed(..) => {}
         }
     }
     refusal.unwrap_or(AgentOutcome {
@@ -211,7 +218,7 @@ impl AgentGroup {
         let mut with_offers = Vec::new();
         let mut not_told = Vec::new();
         for &id in &self.holders {
-            let framework = ledger.tally(id);
+            let framework = ledger.framework(id);
             if framework.outstanding > 0 {
                 with_offers.push(id);
             } else if framework.used.is_empty() && is_master_behind {

@@ -16,7 +16,7 @@ pub fn refusal_words(refusal: DeclineReason, scenario: &Scenario) -> String {
         DeclineReason::BackingOff => "it is holding launches back".into(),
         DeclineReason::CoresAtMax {
             counted: cores,
-            most: max,
+            max,
         } => format!(
             "it counts {}, and spark.cores.max of {max} has no room for another executor",
             counted(cores, "core")
@@ -125,7 +125,7 @@ mod tests {
     fn first_ending(extra: &str) -> String {
         let document = Document::parse(&format!("{TWO_INSTANCES}{extra}")).unwrap();
         let scenario = Rc::new(document.scenario(None, &[]).unwrap());
-        let outcome = Outcome::of(scenario.clone(), &mut ());
+        let outcome = Outcome::simulate(scenario.clone(), &mut ());
         why_ended(&outcome.ended_executors[0], &scenario).to_string()
     }
 

@@ -65,7 +65,7 @@ impl<'a> DetectorContext<'a> {
     }
 
     pub fn framework(&self, id: SchedulerId) -> &'a FrameworkTotals {
-        self.ledger.tally(id)
+        self.ledger.framework(id)
     }
 
     /// Every framework but this one.

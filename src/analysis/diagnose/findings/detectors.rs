@@ -132,7 +132,7 @@ impl Detectors {
             from: episodes.iter().map(|episode| episode.from).min()?,
             to: if has_ended { Some(last_seen) } else { None },
             shown_at: shown.last_seen.min(ledger.now),
-            burden: episodes.iter().map(|episode| episode.seconds).sum(),
+            total_seconds: episodes.iter().map(|episode| episode.seconds).sum(),
         })
     }
 
@@ -160,7 +160,7 @@ impl Detectors {
 
 impl LedgerListener for Detectors {
     #[inline]
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
         let end = ledger.scenario.end;
         if until >= self.last_sample + SAMPLE_INTERVAL || until > end {
             self.sample(until.min(end), ledger);

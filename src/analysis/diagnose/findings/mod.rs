@@ -43,6 +43,5 @@ pub struct Finding {
     /// A moment at which it is plain to see.
     pub shown_at: Time,
     /// How long it lasted, added up over its subjects. Remedies are graded by this.
-    // RENAME: total_seconds
-    pub burden: f64,
+    pub total_seconds: f64,
 }

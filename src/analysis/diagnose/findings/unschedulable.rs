@@ -54,7 +54,7 @@ impl UnschedulableWork {
             self.verdicts.clear();
         }
         for id in ledger.scenario.scheduler_ids() {
-            let framework = ledger.tally(id);
+            let framework = ledger.framework(id);
             if framework.waiting > 0
                 && let Some(next_need) = &framework.next_need
             {
@@ -160,7 +160,7 @@ fn room_on(agent: AgentId, shape: &TaskShape<'_>, info: &FrameworkInfo, ledger: 
         let mut roles = info.roles.iter();
         roles.any(|&role| eligibility.may_use(role, owner))
     };
-    let as_one = times_that_fit(shape.need, &total.only(any_role_may_use));
+    let as_one = times_that_fit(shape.need, &total.filter_by_role(any_role_may_use));
     separately.min(as_one).min(shape.max_per_agent)
 }
 

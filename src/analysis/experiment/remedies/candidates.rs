@@ -8,7 +8,7 @@ use crate::analysis::diagnose::findings::Finding;
 use crate::frameworks::{Tactic, profile};
 use crate::model::{
     AgentSpec, AllocatorConfig, DriverSpec, FrameworkSpec, GroupSettings, MasterConfig, Member,
-    Reconciling, Recovery, RetryRule, RoleSettings, TieBreak,
+    Reconciliation, Recovery, RetryRule, RoleSettings, TieBreak,
 };
 use crate::scenario::settings::tables;
 use crate::scenario::{FindingKind, Path, Scenario};
@@ -110,7 +110,10 @@ impl Candidates<'_> {
     }
 
     fn for_small_share(&mut self) {
-        let guarantee = self.scenario.catalog.spell_amounts(&self.fair_guarantee());
+        let guarantee = self
+            .scenario
+            .catalog
+            .format_quantities(&self.fair_guarantee());
         self.add_own_role(
             "A role of its own, with a quota guarantee",
             RoleSettings::GUARANTEE.assign(guarantee),
@@ -145,7 +148,7 @@ impl Candidates<'_> {
         let largest = self.largest_need();
         if !largest.is_empty() {
             let agent = Path::new(&[tables::AGENTS.name, LARGE_AGENT]);
-            let resources = self.scenario.catalog.spell_amounts(&largest);
+            let resources = self.scenario.catalog.format_quantities(&largest);
             self.add(
                 "Add an agent large enough",
                 vec![AgentSpec::RESOURCES.assign_in(agent, resources)],
@@ -185,12 +188,12 @@ impl Candidates<'_> {
     fn for_lost_executors(&mut self) {
         let every_minute = Recovery::RECONCILE_INTERVAL.assign("1mins");
         let explicit = [
-            Recovery::RECONCILE.assign(Reconciling::Explicit),
+            Recovery::RECONCILE.assign(Reconciliation::Explicit),
             every_minute.clone(),
             Recovery::REPEAT_KILLS.assign(true),
         ];
         let implicit = [
-            Recovery::RECONCILE.assign(Reconciling::Implicit),
+            Recovery::RECONCILE.assign(Reconciliation::Implicit),
             every_minute,
         ];
 
@@ -285,7 +288,7 @@ impl Candidates<'_> {
         let interval = self
             .scenario
             .allocator
-            .interval
+            .allocation_interval
             .scaled(factor)
             .max(MIN_PERIOD);
         self.add(
@@ -337,7 +340,7 @@ impl Candidates<'_> {
                 .iter()
                 .map(|(kind, amount)| (kind, whole_part(amount, factor)))
                 .collect();
-            let mut value = catalog.spell_amounts(&scaled);
+            let mut value = catalog.format_quantities(&scaled);
             if value.is_empty() {
                 value = "none".into();
             }

@@ -1,7 +1,7 @@
 //! Judges a remedy, by comparing the run that had it with the run that did not.
 
 use crate::analysis::diagnose::findings::Finding;
-use crate::analysis::experiment::trial::Summary;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::units::text::{grouped, listed, percent};
 
 /// A relative change smaller than this is taken for noise.
@@ -26,8 +26,7 @@ pub enum Grade {
     NoEffect,
     Worse,
     /// The trial could not be run, or a limit stopped it early.
-    // RENAME: Unknown
-    Failed,
+    Unknown,
 }
 
 impl Grade {
@@ -37,7 +36,7 @@ impl Grade {
             Self::Helps => "helps",
             Self::NoEffect => "no effect",
             Self::Worse => "worse",
-            Self::Failed => "unknown",
+            Self::Unknown => "unknown",
         }
     }
 }
@@ -47,8 +46,7 @@ impl Grade {
 pub struct Effect {
     pub grade: Grade,
     /// What happened to the finding and to the work finished, as a sentence.
-    // RENAME: description
-    pub words: String,
+    pub description: String,
     /// A sentence for each other thing that got worse.
     pub harms: Vec<String>,
     /// How long the finding still lasts, added up over its subjects.
@@ -57,8 +55,7 @@ pub struct Effect {
 
 impl Effect {
     /// Judges the trial of a remedy, `after`, against the run that had the finding, `before`.
-    // RENAME: new
-    pub fn of(finding: &Finding, before: &Summary, after: &Result<Summary, String>) -> Self {
+    pub fn new(finding: &Finding, before: &RunSummary, after: &Result<RunSummary, String>) -> Self {
         let after = match after {
             Ok(after) => after,
             Err(error) => return Self::unknown(error),
@@ -84,16 +81,16 @@ impl Effect {
         words.push('.');
         Self {
             grade,
-            words,
+            description: words,
             harms: harms(before, after),
-            seconds_left: remaining.map_or(0.0, |remaining| remaining.burden),
+            seconds_left: remaining.map_or(0.0, |remaining| remaining.total_seconds),
         }
     }
 
     fn unknown(why: &str) -> Self {
         Self {
-            grade: Grade::Failed,
-            words: format!("Could not be judged. {why}"),
+            grade: Grade::Unknown,
+            description: format!("Could not be judged. {why}"),
             harms: Vec::new(),
             seconds_left: 0.0,
         }
@@ -111,7 +108,7 @@ fn grade(finding: &Finding, remaining: Option<&Finding>) -> (Grade, String) {
     let Some(remaining) = remaining else {
         return (Grade::Cures, "Clears the finding".into());
     };
-    let change = remaining.burden / finding.burden.max(MIN_FINDING_SECONDS) - 1.0;
+    let change = remaining.total_seconds / finding.total_seconds.max(MIN_FINDING_SECONDS) - 1.0;
     if change < -NOTICEABLE_CHANGE {
         // Rounding down keeps a finding that is still there from being shortened by 100 %.
         let shorter = (-change * 100.0).floor() / 100.0;
@@ -124,7 +121,7 @@ fn grade(finding: &Finding, remaining: Option<&Finding>) -> (Grade, String) {
     }
 }
 
-fn work_finished(summary: &Summary) -> u64 {
+fn work_finished(summary: &RunSummary) -> u64 {
     summary
         .scores
         .frameworks
@@ -134,7 +131,7 @@ fn work_finished(summary: &Summary) -> u64 {
 }
 
 /// The findings that are new, and the frameworks that finish less or wait much longer.
-fn harms(before: &Summary, after: &Summary) -> Vec<String> {
+fn harms(before: &RunSummary, after: &RunSummary) -> Vec<String> {
     let mut harms = Vec::new();
     for finding in &after.findings {
         let is_new = before.findings.iter().all(|old| old.kind != finding.kind);

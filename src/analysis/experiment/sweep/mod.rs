@@ -14,8 +14,8 @@ mod results;
 use crate::scenario::questions::Sweep;
 use crate::units::text::join;
 
-pub use plan::{MAX_RUNS, Plan};
-pub use results::{Point, Results, Spread};
+pub use plan::{MAX_RUNS, SweepPlan};
+pub use results::{Point, Spread, SweepResults};
 
 /// Returns the value of each varied setting at a point, in the order of the sweep's axes.
 fn values_at(sweep: &Sweep, point: usize) -> Vec<&str> {

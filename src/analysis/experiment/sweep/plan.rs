@@ -1,8 +1,8 @@
 //! The runs that a sweep takes, and their summaries gathered into points or into a table.
 
-use super::{Point, Results, point_name, values_at};
+use super::{Point, SweepResults, point_name, values_at};
 use crate::analysis::experiment::table::Table;
-use crate::analysis::experiment::trial::{Summary, TOTALS, Variant};
+use crate::analysis::experiment::trial::{RunSummary, TOTALS, Variant};
 use crate::scenario::questions::Sweep;
 use crate::scenario::settings::RunSettings;
 use crate::scenario::{Document, Scenario, Span};
@@ -13,8 +13,7 @@ pub const MAX_RUNS: u64 = 20_000;
 
 /// A sweep that has been checked against its document, with every run that it takes.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: SweepPlan
-pub struct Plan {
+pub struct SweepPlan {
     pub sweep: Sweep,
     /// The scenario's own seed, from which each point's seeds count up.
     first_seed: u64,
@@ -24,7 +23,7 @@ pub struct Plan {
     notes: Vec<String>,
 }
 
-impl Plan {
+impl SweepPlan {
     /// Lists the runs of `sweep`. The error is a message for the user.
     pub fn new(sweep: Sweep, document: &Document) -> Result<Self, String> {
         let unvaried = document
@@ -67,7 +66,10 @@ impl Plan {
     }
 
     /// Gathers the runs into points. `summary_of` gives `None` for a run that is not yet done.
-    pub fn results<'a>(&self, summary_of: impl Fn(usize) -> Option<&'a Summary>) -> Results {
+    pub fn results<'a>(
+        &self,
+        summary_of: impl Fn(usize) -> Option<&'a RunSummary>,
+    ) -> SweepResults {
         let point_count = self.runs.len() / self.sweep.seeds as usize;
         let mut points = vec![Point::default(); point_count];
         let mut stopped_early = 0;
@@ -89,11 +91,11 @@ impl Plan {
                 grouped(self.runs.len())
             ));
         }
-        Results::new(self.sweep.clone(), points, notes)
+        SweepResults::new(self.sweep.clone(), points, notes)
     }
 
     /// Returns a table for a spreadsheet, with a row for each run that has a summary.
-    pub fn table<'a>(&self, summary_of: impl Fn(usize) -> Option<&'a Summary>) -> Table {
+    pub fn table<'a>(&self, summary_of: impl Fn(usize) -> Option<&'a RunSummary>) -> Table {
         let mut rows = Vec::new();
         for run in 0..self.runs.len() {
             if let Some(summary) = summary_of(run) {
@@ -101,7 +103,7 @@ impl Plan {
             }
         }
         Table {
-            head: self.table_headings(),
+            headings: self.table_headings(),
             rows,
         }
     }
@@ -121,7 +123,7 @@ impl Plan {
         Variant {
             what_if: self.sweep.what_if.clone(),
             assignments,
-            measured: self.sweep.measured.clone(),
+            measured: self.sweep.measurement.clone(),
             ..Variant::default()
         }
     }
@@ -134,7 +136,7 @@ impl Plan {
         if !varies_seed(&self.sweep) {
             headings.push("seed".into());
         }
-        if let Some(measurement) = &self.sweep.measured {
+        if let Some(measurement) = &self.sweep.measurement {
             headings.push(format!("measured {measurement}"));
         }
         headings.extend(["findings", "digest", "events", "completed"].map(String::from));
@@ -143,12 +145,12 @@ impl Plan {
         headings
     }
 
-    fn table_row(&self, run: usize, summary: &Summary) -> Vec<String> {
+    fn table_row(&self, run: usize, summary: &RunSummary) -> Vec<String> {
         let mut row: Vec<String> = self.values_of(run).into_iter().map(Into::into).collect();
         if !varies_seed(&self.sweep) {
             row.push(self.seed_of(run).to_string());
         }
-        if self.sweep.measured.is_some() {
+        if self.sweep.measurement.is_some() {
             let cell = summary.measured.map(|value| decimal(value, 6));
             row.push(cell.unwrap_or_default());
         }
@@ -213,7 +215,7 @@ fn notes_on_varied_settings(
     };
     let mut notes = Vec::new();
     for note in &varied.notes {
-        if note.place == Span::SetFlag && !unvaried.notes.contains(note) {
+        if note.span == Span::SetFlag && !unvaried.notes.contains(note) {
             notes.push(note.describe());
         }
     }

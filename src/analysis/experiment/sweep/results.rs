@@ -1,7 +1,7 @@
 //! What the runs of a sweep add up to: a value at each point, and where findings set in.
 
 use super::point_name;
-use crate::analysis::experiment::trial::Summary;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::FindingKind;
 use crate::scenario::questions::Sweep;
 use crate::units::Duration;
@@ -37,7 +37,7 @@ pub struct Spread {
 }
 
 impl Point {
-    pub(super) fn add_run(&mut self, run: usize, summary: &Summary, sweep: &Sweep) {
+    pub(super) fn add_run(&mut self, run: usize, summary: &RunSummary, sweep: &Sweep) {
         let mut has_finding = false;
         for finding in &summary.findings {
             if sweep.finding.is_none_or(|sought| sought == finding.kind) {
@@ -45,7 +45,7 @@ impl Point {
                 self.kinds.push(finding.kind);
             }
         }
-        let value = match sweep.measured {
+        let value = match sweep.measurement {
             Some(_) => summary.measured,
             None => Some(f64::from(has_finding)),
         };
@@ -71,8 +71,7 @@ impl Point {
     }
 
     /// Returns how many of the runs have a finding that the sweep looks for.
-    // RENAME: runs_with_finding
-    pub fn found(&self) -> usize {
+    pub fn runs_with_finding(&self) -> usize {
         self.runs.iter().filter(|run| run.has_finding).count()
     }
 
@@ -89,8 +88,7 @@ impl Point {
 /// They form a grid, with a column for each value of the first setting and a row for each value of
 /// the second. A sweep of one setting has one row.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: SweepResults
-pub struct Results {
+pub struct SweepResults {
     pub sweep: Sweep,
     /// [`index_of`](Self::index_of) finds a point by its column and row.
     pub points: Vec<Point>,
@@ -98,7 +96,7 @@ pub struct Results {
     notes: Vec<String>,
 }
 
-impl Results {
+impl SweepResults {
     pub(super) fn new(sweep: Sweep, points: Vec<Point>, notes: Vec<String>) -> Self {
         Self {
             sweep,
@@ -142,16 +140,15 @@ impl Results {
 
     /// Says what the values are of.
     pub fn subject(&self) -> String {
-        match &self.sweep.measured {
+        match &self.sweep.measurement {
             Some(measurement) => measurement.to_string(),
             None => format!("share of seeds with {}", self.finding_name()),
         }
     }
 
     /// Formats a value with its unit.
-    // RENAME: format_value
-    pub fn in_words(&self, value: f64) -> String {
-        if self.sweep.measured.is_none() {
+    pub fn format_value(&self, value: f64) -> String {
+        if self.sweep.measurement.is_none() {
             return percent(value);
         }
         if self.is_in_seconds() {
@@ -166,7 +163,7 @@ impl Results {
         if self.is_in_seconds() {
             format!("{} s", grouped(decimal(value, 6)))
         } else {
-            self.in_words(value)
+            self.format_value(value)
         }
     }
 
@@ -182,7 +179,7 @@ impl Results {
     /// whatever the setting.
     pub fn conclusions(&self) -> Vec<String> {
         let mut sentences = self.notes.clone();
-        if self.shortfall().is_some() {
+        if self.incomplete_notice().is_some() {
             return sentences;
         }
         if self.kinds_found().next().is_none() {
@@ -197,8 +194,7 @@ impl Results {
     }
 
     /// Returns a sentence that says how many runs are done, unless all are.
-    // RENAME: incomplete_notice
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn incomplete_notice(&self) -> Option<String> {
         let done: usize = self.points.iter().map(|point| point.runs.len()).sum();
         let planned = self.points.len() * self.sweep.seeds as usize;
         if done >= planned {
@@ -212,7 +208,7 @@ impl Results {
     }
 
     fn is_in_seconds(&self) -> bool {
-        let measurement = self.sweep.measured.as_ref();
+        let measurement = self.sweep.measurement.as_ref();
         measurement.is_some_and(|measurement| measurement.measure.is_in_seconds())
     }
 

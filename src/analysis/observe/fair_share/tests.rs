@@ -18,7 +18,7 @@ fn shares(config: &AllocatorConfig, weights: &[(&str, f64)], demands: &[Demand<'
     let mut catalog = Catalog::default();
     let mut claims = Vec::new();
     for (framework, (role, wants)) in demands.iter().enumerate() {
-        claims.extend(Claim::new(framework, catalog.role(role), wants));
+        claims.extend(Claim::new(framework, catalog.intern_role(role), wants));
     }
     let weight = |role| {
         let mut weights = weights.iter();

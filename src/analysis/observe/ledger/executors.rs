@@ -83,10 +83,10 @@ impl Ledger {
                 self.add_executor(id, executor);
             }
             Fact::ExecutorEnded { executor: id, why } => {
-                if self.ended.len() == MAX_RECENTLY_ENDED {
-                    self.ended.pop_front();
+                if self.recently_ended.len() == MAX_RECENTLY_ENDED {
+                    self.recently_ended.pop_front();
                 }
-                self.ended.push_back(self.ending_of(id, why));
+                self.recently_ended.push_back(self.ending_of(id, why));
             }
             Fact::ExecutorChanged {
                 executor: id,
@@ -125,7 +125,7 @@ impl Ledger {
         if !executor.is_shared && self.is_believed(id.first_task()) {
             executor.state = ExecutorState::Terminated;
             executor.load = 0;
-            self.ghosts.insert(id, executor);
+            self.ghost_executors.insert(id, executor);
         }
     }
 }

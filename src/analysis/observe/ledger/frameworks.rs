@@ -187,7 +187,7 @@ impl Ledger {
                     ..OfferResponse::default()
                 };
             }
-            Fact::Refused { scheduler, why } => {
+            Fact::OfferRefused { scheduler, why } => {
                 self.framework_mut(scheduler).offer_refused(why, now);
             }
             Fact::FiltersCounted(counts) => {
@@ -218,7 +218,7 @@ impl Ledger {
             }
             Fact::UpdateSent {
                 update,
-                again: true,
+                is_retry: true,
             } => {
                 let scheduler = update.task.framework.scheduler;
                 self.framework_mut(scheduler).updates_resent += 1;
@@ -247,10 +247,10 @@ impl Ledger {
     fn offer_ended(&mut self, offer: &Offer, fate: OfferFate) {
         let totals = &mut self.frameworks[offer.framework.scheduler.index()];
         totals.outstanding -= 1;
-        match totals.outstanding_by_time.get_mut(&offer.made) {
+        match totals.outstanding_by_time.get_mut(&offer.made_at) {
             Some(count) if *count > 1 => *count -= 1,
             _ => {
-                totals.outstanding_by_time.remove(&offer.made);
+                totals.outstanding_by_time.remove(&offer.made_at);
             }
         }
         match fate {

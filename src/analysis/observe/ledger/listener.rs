@@ -9,53 +9,50 @@ use crate::units::{Duration, Time};
 /// A pair of listeners, a list of them and `()` are listeners too.
 pub trait LedgerListener {
     /// Time passes. The ledger has stood as it does now from `ledger.now` until `until`.
-    // RENAME: on_time_passed
-    fn elapse(&mut self, _until: Time, _ledger: &Ledger) {}
+    fn on_time_passed(&mut self, _until: Time, _ledger: &Ledger) {}
 
     /// An actor takes a message from its mailbox. The facts that follow are what it does with it.
-    // RENAME: on_message
-    fn handling(&mut self, _envelope: &Envelope, _ledger: &Ledger) {}
+    fn on_message(&mut self, _envelope: &Envelope, _ledger: &Ledger) {}
 
     /// A fact is reported. The ledger does not include it yet.
-    // RENAME: on_fact
-    fn read(&mut self, _fact: &Fact<'_>, _ledger: &Ledger) {}
+    fn on_fact(&mut self, _fact: &Fact<'_>, _ledger: &Ledger) {}
 }
 
 impl LedgerListener for () {}
 
 impl<A: LedgerListener, B: LedgerListener> LedgerListener for (&mut A, &mut B) {
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
-        self.0.elapse(until, ledger);
-        self.1.elapse(until, ledger);
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
+        self.0.on_time_passed(until, ledger);
+        self.1.on_time_passed(until, ledger);
     }
 
-    fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
-        self.0.handling(envelope, ledger);
-        self.1.handling(envelope, ledger);
+    fn on_message(&mut self, envelope: &Envelope, ledger: &Ledger) {
+        self.0.on_message(envelope, ledger);
+        self.1.on_message(envelope, ledger);
     }
 
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        self.0.read(fact, ledger);
-        self.1.read(fact, ledger);
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+        self.0.on_fact(fact, ledger);
+        self.1.on_fact(fact, ledger);
     }
 }
 
 impl<L: LedgerListener> LedgerListener for Vec<L> {
-    fn elapse(&mut self, until: Time, ledger: &Ledger) {
+    fn on_time_passed(&mut self, until: Time, ledger: &Ledger) {
         for listener in self {
-            listener.elapse(until, ledger);
+            listener.on_time_passed(until, ledger);
         }
     }
 
-    fn handling(&mut self, envelope: &Envelope, ledger: &Ledger) {
+    fn on_message(&mut self, envelope: &Envelope, ledger: &Ledger) {
         for listener in self {
-            listener.handling(envelope, ledger);
+            listener.on_message(envelope, ledger);
         }
     }
 
-    fn read(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
+    fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         for listener in self {
-            listener.read(fact, ledger);
+            listener.on_fact(fact, ledger);
         }
     }
 }
@@ -74,7 +71,7 @@ impl<'a, L: LedgerListener> LedgerObserver<'a, L> {
     /// Moves the ledger's clock on to `now`, if that is later.
     pub fn advance(&mut self, now: Time) {
         if now > self.ledger.now {
-            self.listener.elapse(now, self.ledger);
+            self.listener.on_time_passed(now, self.ledger);
             self.ledger.now = now;
         }
     }
@@ -84,19 +81,19 @@ impl<'a, L: LedgerListener> LedgerObserver<'a, L> {
     pub fn finish(&mut self, end: Time) {
         self.advance(end);
         self.listener
-            .elapse(end + Duration::from_nanos(1), self.ledger);
+            .on_time_passed(end + Duration::from_nanos(1), self.ledger);
     }
 }
 
 impl<L: LedgerListener> Observer for LedgerObserver<'_, L> {
     fn handling(&mut self, now: Time, envelope: &Envelope) {
         self.advance(now);
-        self.listener.handling(envelope, self.ledger);
+        self.listener.on_message(envelope, self.ledger);
     }
 
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         self.advance(now);
-        self.listener.read(fact, self.ledger);
+        self.listener.on_fact(fact, self.ledger);
         self.ledger.apply(fact);
     }
 }

@@ -57,11 +57,9 @@ pub struct Ledger {
     /// The executors that are alive.
     pub executors: IdMap<ExecutorId, Executor>,
     /// The executors that have ended, but that their frameworks still count.
-    // RENAME: ghost_executors
-    pub ghosts: IdMap<ExecutorId, Executor>,
+    pub ghost_executors: IdMap<ExecutorId, Executor>,
     /// The last few executors to end, newest last.
-    // RENAME: recently_ended
-    pub ended: VecDeque<EndedExecutor>,
+    pub recently_ended: VecDeque<EndedExecutor>,
 
     /// Indexed by [`AgentId`](crate::units::AgentId).
     pub agents: Vec<AgentTotals>,
@@ -120,8 +118,8 @@ impl Ledger {
             frameworks: vec![FrameworkTotals::default(); scenario.frameworks.len()],
             tasks: IdMap::default(),
             executors: IdMap::default(),
-            ghosts: IdMap::default(),
-            ended: VecDeque::new(),
+            ghost_executors: IdMap::default(),
+            recently_ended: VecDeque::new(),
             agents: vec![AgentTotals::default(); scenario.agents.len()],
             agents_active: 0,
             capacities: AgentCapacities::at_start(&scenario),
@@ -144,8 +142,7 @@ impl Ledger {
         }
     }
 
-    // RENAME: framework
-    pub fn tally(&self, scheduler: SchedulerId) -> &FrameworkTotals {
+    pub fn framework(&self, scheduler: SchedulerId) -> &FrameworkTotals {
         &self.frameworks[scheduler.index()]
     }
 
@@ -217,10 +214,12 @@ impl Ledger {
                     framework.filters = 0;
                 }
             }
-            Fact::AllocationRan { is_full, .. } => {
+            Fact::AllocationRan {
+                covers_all_agents, ..
+            } => {
                 self.allocations += 1;
                 self.last_allocation = Some(self.now);
-                if is_full {
+                if covers_all_agents {
                     self.last_full_allocation = Some(self.now);
                 }
             }

@@ -284,7 +284,7 @@ fn reserved_scalars(resources: &Resources) -> Resources {
             scalars: reservation.scalars.clone(),
             ..ResourceSet::default()
         };
-        reserved.add_portion(*role, &scalars_only);
+        reserved.add_set(*role, &scalars_only);
     }
     reserved
 }

@@ -102,14 +102,14 @@ impl Ledger {
                     record.count_ending(to, totals);
                 });
             }
-            Fact::TaskWrittenOff(update) => self.update_task(update.task, |record, totals| {
+            Fact::TaskMarkedLost(update) => self.update_task(update.task, |record, totals| {
                 record.count_ending(update.state, totals);
                 if record.ended.is_none() && !record.is_on_agent {
                     record.ended = Some(now);
                 }
             }),
             Fact::TaskReleased(task) => {
-                self.ghosts.remove(&ExecutorId::for_task(task));
+                self.ghost_executors.remove(&ExecutorId::for_task(task));
                 self.update_task(task, |record, totals| {
                     record.is_believed = false;
                     if !record.is_on_agent {

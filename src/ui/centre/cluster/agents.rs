@@ -6,7 +6,9 @@ use super::Diagram;
 use crate::ui::widgets::{Dispatch, class_if, colour_style, link_button, muted};
 use crate::units::text::grouped;
 use crate::views::ViewAction;
-use crate::views::agents::{AgentGroup, AgentTile, Agents, Bar, Block, Segment};
+use crate::views::agents::{
+    AgentBlock, AgentGroup, AgentTile, AgentsView, BarSegment, ResourceBar,
+};
 use crate::views::selection::Selection;
 
 /// Up to this many agents get large tiles.
@@ -32,12 +34,12 @@ pub fn view(diagram: &Diagram) -> Html {
     }
 }
 
-fn is_heat_map(agents: &Agents) -> bool {
+fn is_heat_map(agents: &AgentsView) -> bool {
     agents.groups.iter().any(|group| !group.blocks.is_empty())
 }
 
 /// Says how many agents there are, unless each of them has a tile.
-fn summary(agents: &Agents, dispatch: &Dispatch) -> Html {
+fn summary(agents: &AgentsView, dispatch: &Dispatch) -> Html {
     let total = grouped(agents.total);
     if agents.shown < agents.total {
         // Clearing the search also leaves any block that was opened.
@@ -59,9 +61,9 @@ fn group_view(group: &AgentGroup, diagram: &Diagram) -> Html {
     let (class, members) = if is_heat_map(&diagram.frame.agents) {
         ("blocks", HEAT_MAP_MEMBERS)
     } else {
-        ("tiles", group.agents.len())
+        ("tiles", group.tiles.len())
     };
-    let tiles = group.agents.iter().map(|agent| tile(agent, diagram));
+    let tiles = group.tiles.iter().map(|agent| tile(agent, diagram));
     let blocks = group
         .blocks
         .iter()
@@ -75,13 +77,13 @@ fn group_view(group: &AgentGroup, diagram: &Diagram) -> Html {
     }
 }
 
-fn block_view(position: usize, block: &Block, dispatch: &Dispatch) -> Html {
+fn block_view(position: usize, block: &AgentBlock, dispatch: &Dispatch) -> Html {
     // Tab stops only at the first block of a group. Arrow keys reach the others.
     let tabindex = if position == 0 { "0" } else { "-1" };
     html! {
         <button
             type="button"
-            class={class_if(block.is_ailing, "ailing")}
+            class={class_if(block.is_in_trouble, "ailing")}
             style={format!("--used:{:.0}%", block.used * 100.0)}
             {tabindex}
             title={block.reading.clone()}
@@ -118,12 +120,12 @@ fn tile(agent: &AgentTile, diagram: &Diagram) -> Html {
 }
 
 /// Draws how one resource of an agent is divided among the frameworks.
-fn bar_view(agent: &str, bar: &Bar) -> Html {
+fn bar_view(agent: &str, bar: &ResourceBar) -> Html {
     let title = format!("{agent} {}: {}", bar.resource, bar.reading);
     html! { <span class="bar" {title}>{ for bar.segments.iter().map(segment_view) }</span> }
 }
 
-fn segment_view(segment: &Segment) -> Html {
+fn segment_view(segment: &BarSegment) -> Html {
     let class = classes!(
         class_if(segment.is_offered, "hatched"),
         class_if(segment.is_dimmed, "dimmed"),

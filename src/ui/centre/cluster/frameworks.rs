@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::{Diagram, MasterLies};
 use crate::ui::widgets::{class_if, colour_style, muted, swatch};
 use crate::units::text::grouped;
-use crate::views::frame::{Frame, LineRow, foremost};
+use crate::views::frame::{Frame, FrameworkRow, rows_to_show};
 use crate::views::selection::Selection;
 
 /// How a list that is too long for the card is cut short.
@@ -17,7 +17,7 @@ pub struct Folding {
 }
 
 pub fn view(diagram: &Diagram, folding: Folding) -> Html {
-    let rows = &diagram.frame.line;
+    let rows = &diagram.frame.frameworks;
     let is_too_long = rows.len() > folding.max_rows;
     let count = if is_too_long && !folding.is_unfolded {
         folding.max_rows - 1
@@ -25,7 +25,7 @@ pub fn view(diagram: &Diagram, folding: Folding) -> Html {
         rows.len()
     };
     let selected = diagram.selection.and_then(Selection::framework_name);
-    let shown = foremost(rows, selected, count);
+    let shown = rows_to_show(rows, selected, count);
     html! {
         <div class="frameworks">
             <h3>{ "Frameworks in line, with share (offers count)" }</h3>
@@ -39,10 +39,10 @@ pub fn view(diagram: &Diagram, folding: Folding) -> Html {
     }
 }
 
-fn framework(row: &LineRow, diagram: &Diagram) -> Html {
+fn framework(row: &FrameworkRow, diagram: &Diagram) -> Html {
     let content = html! {
         <>
-            <span class="place">{ row.place }</span>
+            <span class="place">{ row.rank }</span>
             { swatch(row.colour) }
             <span class="name" title={row.name.clone()}>{ &row.name }</span>
             <span class="state">{ &row.state }</span>
@@ -54,7 +54,7 @@ fn framework(row: &LineRow, diagram: &Diagram) -> Html {
         "framework",
         holding,
         class_if(row.has_work_waiting, "waiting"),
-        class_if(row.is_ailing, "ailing"),
+        class_if(row.is_in_trouble, "ailing"),
     );
     html! {
         <li key={row.name.clone()} style={colour_style(row.colour)} class={holding}>
@@ -67,9 +67,9 @@ fn framework(row: &LineRow, diagram: &Diagram) -> Html {
 /// Draws the button that folds or unfolds the list, and says what the rows at the positions in
 /// `shown` leave out.
 fn fold_button(frame: &Frame, shown: &[usize], folding: Folding) -> Html {
-    let hidden = frame.line.len() - shown.len() + frame.frameworks_left_out;
+    let hidden = frame.frameworks.len() - shown.len() + frame.frameworks_left_out;
     let hidden_with_work = frame
-        .line
+        .frameworks
         .iter()
         .enumerate()
         .filter(|(position, row)| row.has_work_waiting && !shown.contains(position))

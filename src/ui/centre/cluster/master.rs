@@ -14,12 +14,12 @@ pub fn view(diagram: &Diagram) -> Html {
         title: format!("Master {}", state.version),
         fault: state.fault_status.as_deref(),
         mailbox: state.mailbox,
-        activity: format!("{} out", counted(state.offers_out as u64, "offer")),
+        activity: format!("{} out", counted(state.outstanding_offers as u64, "offer")),
     };
     let allocator = ActorBox {
         target: Selection::Allocator,
         title: "Allocator".to_owned(),
-        fault: state.allocator_ailment.as_deref(),
+        fault: state.allocator_fault_status.as_deref(),
         mailbox: state.allocator_mailbox,
         activity: counted(state.allocations, "run"),
     };

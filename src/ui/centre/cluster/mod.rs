@@ -21,8 +21,8 @@ use crate::ui::widgets::{
     Dispatch, Menu, MenuOption, Shared, class_if, muted, use_dispatch, use_size,
 };
 use crate::views::ViewAction;
-use crate::views::agents::{Agents, BY_ENTRY};
-use crate::views::frame::{Flight, Frame, Wire};
+use crate::views::agents::{AgentsView, BY_ENTRY};
+use crate::views::frame::{Frame, MessagesInFlight, Wire};
 use crate::views::selection::Selection;
 
 /// A card that is lower than this has room for fewer frameworks. See cluster.css.
@@ -87,7 +87,7 @@ pub fn ClusterView(props: &ClusterViewProps) -> Html {
 }
 
 fn header(frame: &Frame, search: Option<&AttrValue>, dispatch: &Dispatch) -> Html {
-    let is_large = frame.agents.total.max(frame.line.len()) > MAX_WITHOUT_SEARCH;
+    let is_large = frame.agents.total.max(frame.frameworks.len()) > MAX_WITHOUT_SEARCH;
     let search = search.filter(|search| is_large || !search.is_empty());
     html! {
         <header>
@@ -113,7 +113,7 @@ fn header(frame: &Frame, search: Option<&AttrValue>, dispatch: &Dispatch) -> Htm
     }
 }
 
-fn grouping_menu(agents: &Agents, dispatch: &Dispatch) -> Html {
+fn grouping_menu(agents: &AgentsView, dispatch: &Dispatch) -> Html {
     let mut options = Vec::new();
     for attribute in &agents.attributes {
         options.push(MenuOption::new(attribute, format!("By {attribute}")));
@@ -126,13 +126,13 @@ fn grouping_menu(agents: &Agents, dispatch: &Dispatch) -> Html {
 
 /// Says what has just happened, or that the search has found nothing.
 fn caption(frame: &Frame, search: Option<&AttrValue>) -> Html {
-    if frame.finds_nothing
+    if frame.search_finds_nothing
         && let Some(search) = search
     {
         let text = format!("No agent or framework matches “{search}”.");
         return html! { <p class="last-step error" role="status">{ text }</p> };
     }
-    let text = match frame.log.first() {
+    let text = match frame.narration.first() {
         Some(entry) => &entry.text,
         None if frame.events == 0 => "Nothing has happened yet.",
         None => "The Log tab tells what has just happened.",
@@ -187,7 +187,7 @@ impl Diagram<'_> {
     }
 
     /// Draws the count of the messages that are going one way on a wire.
-    fn chip(&self, flight: &Flight, arrow: &str) -> Html {
+    fn chip(&self, flight: &MessagesInFlight, arrow: &str) -> Html {
         let count = if flight.count >= 1000 {
             format!("{}k", flight.count / 1000)
         } else {

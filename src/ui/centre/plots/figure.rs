@@ -53,7 +53,7 @@ pub struct PlotFigure<'a> {
 
 impl PlotFigure<'_> {
     pub fn view(&self) -> Html {
-        let title = charts::title(self.plot);
+        let title = charts::plot_title(self.plot);
         let content = if self.as_table.is_on {
             self.table_view(&title)
         } else if self.plot == Plot::Sequence {
@@ -127,7 +127,7 @@ impl PlotFigure<'_> {
     fn table(&self) -> Table {
         match (self.plot, &self.card.sequence) {
             (Plot::Sequence, Some(sequence)) => sequence_table(sequence),
-            _ => charts::table(self.plot, self.all_rows, COLUMNS_PER_TABLE_ROW),
+            _ => charts::plot_table(self.plot, self.all_rows, COLUMNS_PER_TABLE_ROW),
         }
     }
 

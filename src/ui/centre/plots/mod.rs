@@ -82,7 +82,8 @@ pub fn Plots(props: &PlotsProps) -> Html {
         && let Some(all_rows) = &props.data
         && let Some(folded_rows) = &*folded
     {
-        let heights = charts::heights(&props.plots, folded_rows, room_for(&props.plots, size));
+        let heights =
+            charts::share_heights(&props.plots, folded_rows, room_for(&props.plots, size));
         for (&plot, fitted_height) in props.plots.iter().zip(heights) {
             let figure = PlotFigure {
                 plot,
@@ -173,7 +174,7 @@ fn more_plots_menu(shown: &[Plot], dispatch: &Dispatch) -> Html {
     let mut options = vec![MenuOption::new("", "More plots")];
     for plot in Plot::all().filter(|plot| !is_main_plot(*plot)) {
         let tick = if shown.contains(&plot) { "✓ " } else { "" };
-        let label = format!("{tick}{}", charts::title(plot));
+        let label = format!("{tick}{}", charts::plot_title(plot));
         options.push(MenuOption::new(plot.name(), label));
     }
     let onchange = dispatch.on_value(|name| {

@@ -130,7 +130,7 @@ impl Page {
             return;
         }
         // One more what-if changes none of the sweep's runs, so they need not be made again.
-        self.jobs.carry_over(self.scenario.editor().valid());
+        self.jobs.keep_results_for(self.scenario.editor().valid());
         self.sweeping.close();
         self.story.leave();
         self.zoom(None);

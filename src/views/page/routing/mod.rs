@@ -24,7 +24,7 @@ use super::{
 };
 use crate::engine::Moment;
 use crate::scenario::link::Mode;
-use crate::views::Move;
+use crate::views::PlayheadMove;
 
 impl Page {
     pub(super) fn route(&mut self, action: Action) {
@@ -46,7 +46,7 @@ impl Page {
             }
             Action::Compare(side) => self.compare(side),
             Action::Intervene(intervention) => {
-                let edit = intervention.at(self.playback.moment().time);
+                let edit = intervention.edit_at(self.playback.moment().time);
                 self.route_scenario(ScenarioAction::Edit(edit));
             }
             Action::Arrow(direction) => self.follow_arrow(direction),
@@ -95,8 +95,8 @@ impl Page {
         }
         let unit = self.playback.step_unit();
         let step = match direction {
-            Direction::Back => Move::Back(unit),
-            Direction::Forward => Move::Forward(unit),
+            Direction::Back => PlayheadMove::Back(unit),
+            Direction::Forward => PlayheadMove::Forward(unit),
         };
         self.route_playback(PlaybackAction::Step(step));
     }

@@ -35,13 +35,13 @@ impl Page {
         View {
             what_if: self.main_run.what_if().map(str::to_owned),
             time: Some(moment.time),
-            events_in,
+            events_at_time: events_in,
             selection: self.view.selected_path(),
             plots: Some(self.view.plots().to_vec()),
             zoom: self.playback.zoom(),
             story_step: self.story.current().map(|index| index + 1),
             group_by: self.view.group_by().map(str::to_owned),
-            compare: self.comparison.side().cloned().map(Into::into),
+            compare: self.comparison.side().cloned(),
             mode: self.layout.mode(),
             sweep: self.sweeping.shown().map(|sweep| sweep.name().to_owned()),
             digest: self.main_run.digest().map(str::to_owned),
@@ -172,7 +172,7 @@ impl Page {
             self.view.apply(ViewAction::GroupBy(attribute));
         }
         if view.compare.is_some() || view.time.is_some() {
-            self.compare(view.compare.map(Side::from));
+            self.compare(view.compare);
         }
         if let Some(name) = view.sweep {
             self.show_sweep(name);
@@ -195,7 +195,7 @@ impl Page {
         self.zoom(None);
 
         if let Some(time) = view.time {
-            self.seek(match view.events_in {
+            self.seek(match view.events_at_time {
                 Some(events) => Moment { time, events },
                 None => Moment::after(time),
             });

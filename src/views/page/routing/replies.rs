@@ -1,15 +1,15 @@
 //! Replies from the workers, and what happens when workers die or are replaced.
 
-use crate::views::jobs::Done;
+use crate::views::jobs::JobResult;
 use crate::views::page::Page;
 use crate::views::page::run_client::RunEvent;
-use crate::views::{Reply, WorkerId};
+use crate::views::{WorkerId, WorkerReply};
 
 impl Page {
-    pub(super) fn route_reply(&mut self, worker: WorkerId, reply: Reply) {
+    pub(super) fn route_reply(&mut self, worker: WorkerId, reply: WorkerReply) {
         match worker {
             WorkerId::Main => self.receive_from_main_run(reply),
-            WorkerId::Other => {
+            WorkerId::Comparison => {
                 if let Err(reason) = self.comparison.receive(reply) {
                     self.notify(format!("The comparison has stopped: {reason}"));
                 }
@@ -19,7 +19,7 @@ impl Page {
         }
     }
 
-    fn receive_from_main_run(&mut self, reply: Reply) {
+    fn receive_from_main_run(&mut self, reply: WorkerReply) {
         let Some(event) = self.main_run.receive(reply, self.story.question_time()) else {
             return;
         };
@@ -47,17 +47,22 @@ impl Page {
         }
     }
 
-    fn receive_from_helper(&mut self, helper: usize, reply: Reply) {
+    fn receive_from_helper(&mut self, helper: usize, reply: WorkerReply) {
         match reply {
-            Reply::Done { number, done } => self.jobs.finish(helper, Some(number), done),
-            Reply::Failed(reason) => self.jobs.finish(helper, None, Done::Trial(Err(reason))),
+            WorkerReply::JobFinished { number, done } => {
+                self.jobs.finish(helper, Some(number), done)
+            }
+            WorkerReply::Failed(reason) => {
+                self.jobs
+                    .finish(helper, None, JobResult::Trial(Err(reason)))
+            }
             _ => {}
         }
     }
 
     /// Sends all unfinished work again, since new workers know nothing of it.
     pub(super) fn resend_to_new_workers(&mut self) {
-        self.jobs.recall();
+        self.jobs.forget_assignments();
         self.comparison.restart();
         if !self.main_run.has_stopped() {
             self.main_run.reload();

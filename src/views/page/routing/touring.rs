@@ -11,7 +11,7 @@ use crate::scenario::questions::{StoryStep, StoryStop};
 use crate::scenario::settings::tables;
 use crate::units::Time;
 use crate::units::text::decimal;
-use crate::views::Move;
+use crate::views::PlayheadMove;
 use crate::views::page::{Direction, LayoutAction, Page, Prediction, RightTab, StoryAction};
 
 /// Seconds written with this many decimals give a time to the nanosecond.
@@ -89,7 +89,7 @@ impl Page {
         self.seek(Moment::after(time));
         if step.stop_on == StoryStop::Allocation {
             self.main_run
-                .move_playhead(Move::Forward(StepUnit::Allocation));
+                .move_playhead(PlayheadMove::Forward(StepUnit::Allocation));
         }
     }
 
