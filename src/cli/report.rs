@@ -9,7 +9,7 @@ use super::sweep::named_sweep;
 use super::{CommandResult, Output, Status};
 use crate::analysis::experiment::sweep::SweepPlan;
 use crate::export::Report;
-use crate::scenario::link::{Link, Side, View};
+use crate::scenario::link::{Link, View};
 use crate::scenario::{Document, Path, Plot, Scenario};
 use crate::units::text::listed;
 
@@ -116,7 +116,6 @@ fn what_ifs_to_report(
     let mut what_ifs = if let Some(other) = &view.compare
         && chosen == view.what_if
     {
-        let other = other.clone();
         vec![chosen, other.what_if().map(String::from)]
     } else if chosen.is_some() {
         vec![None, chosen]

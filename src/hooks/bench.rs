@@ -22,10 +22,10 @@ const CHECKSUM_MODULUS: u64 = 1_000_000_007;
 /// How a workload's frameworks are put in roles.
 #[derive(Clone, Copy, PartialEq)]
 enum RoleLayout {
-    OneForAll,
-    OneEach,
+    Shared,
+    Separate,
     /// Each framework has a role of its own, and every fifth role has quota.
-    OneEachWithQuota,
+    SeparateWithQuota,
 }
 
 /// One of the workloads on which the real allocator was timed.
@@ -44,9 +44,9 @@ impl Workload {
     /// has its own. With `c`, every fifth role also has quota.
     pub fn new(agents: usize, frameworks: usize, variant: char) -> Self {
         let layout = match variant {
-            'a' => RoleLayout::OneForAll,
-            'b' => RoleLayout::OneEach,
-            'c' => RoleLayout::OneEachWithQuota,
+            'a' => RoleLayout::Shared,
+            'b' => RoleLayout::Separate,
+            'c' => RoleLayout::SeparateWithQuota,
             _ => panic!("there is no workload `{variant}`"),
         };
         let mut catalog = Catalog::default();
@@ -58,7 +58,7 @@ impl Workload {
         let mut allocator = Allocator::new(config, Rc::new(catalog), seed);
 
         for (index, &role) in roles.iter().enumerate() {
-            if layout == RoleLayout::OneEachWithQuota
+            if layout == RoleLayout::SeparateWithQuota
                 && index.is_multiple_of(ROLES_PER_ROLE_WITH_QUOTA)
             {
                 allocator.set_quota(role, quota((agents / frameworks) as u64));
@@ -120,8 +120,8 @@ fn framework_roles(frameworks: usize, layout: RoleLayout, catalog: &mut Catalog)
     let mut roles = Vec::new();
     for index in 0..frameworks {
         let number = match layout {
-            RoleLayout::OneForAll => 0,
-            RoleLayout::OneEach | RoleLayout::OneEachWithQuota => index,
+            RoleLayout::Shared => 0,
+            RoleLayout::Separate | RoleLayout::SeparateWithQuota => index,
         };
         roles.push(catalog.intern_role(&format!("r{number:05}")));
     }
