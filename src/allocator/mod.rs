@@ -17,8 +17,8 @@
 //! | `filters` | The refusals that keep an agent from being offered to a framework again |
 //! | `inspect` | Read-only views for the page and the metrics |
 //!
-//! A run is the simulator's hottest loop, so avoid allocating or cloning for each agent in it.
-//! The recordings in `tests/recordings/allocator` hold this code to the real allocator's decisions.
+//! An allocation run is the simulator's hottest loop, so avoid allocating or cloning for each agent
+//! in it. The recordings in `tests/recordings/allocator` check this code against the real one.
 
 mod agents;
 pub mod eligibility;
@@ -50,16 +50,18 @@ use sorter::Sorter;
 /// # Order of calls
 ///
 /// 1. Add agents and frameworks, and set weights and quota, in any order and at any time.
-///    [`adopt`](Self::adopt) books the tasks that a new agent is already running.
+///    [`adopt`](Self::adopt) books the tasks that a new agent is already running. Call it after
+///    adding the agent. It ignores the tasks of unknown frameworks.
 /// 2. [`allocate`](Self::allocate) grants what is free.
-/// 3. [`recover`](Self::recover) takes back what was declined or has been used.
+/// 3. [`recover`](Self::recover) takes back what was declined, or freed by a task that has ended.
 ///
 /// # Invariants
 ///
 /// - On each agent, what is free plus what is held equals the total.
 /// - Whoever holds resources is a known framework, and holds them under one of its own roles.
 /// - A role is in the role sorter exactly while it has a framework.
-/// - The sorters, `free_unreserved` and each role's charges agree with the agents' holdings.
+/// - The sorters, `free_unreserved` and what is counted against each role's quota agree with the
+///   agents' holdings.
 #[derive(Clone, Debug)]
 pub struct Allocator {
     config: Rc<AllocatorConfig>,
@@ -79,7 +81,8 @@ pub struct Allocator {
     total_has_changed: bool,
     /// The unreserved resources that nobody holds, on active and inactive agents alike.
     free_unreserved: Quantities,
-    /// How many runs have started. It keys the shuffle of the agents.
+    /// How many runs have started. It keys the shuffle of the agents, and marks the run in which
+    /// each framework was last served.
     runs: u64,
 }
 
@@ -88,6 +91,7 @@ impl Allocator {
     pub fn new(config: AllocatorConfig, catalog: Rc<Catalog>, seed: u64) -> Self {
         let rng = Rng::new(seed, "allocator", "role order");
         let mut role_sorter = Sorter::for_roles(&config, rng);
+        // A sorter that has been given no total takes shares of what its clients hold.
         role_sorter.set_total(&Quantities::default());
         Self {
             config: Rc::new(config),

@@ -39,7 +39,7 @@ mod sequence;
 mod shares;
 mod sweep;
 mod tables;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;
 mod tooltip;
 mod trends;

@@ -31,7 +31,7 @@ mod moment;
 mod queue;
 mod script;
 mod snapshots;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;
 
 use std::rc::Rc;

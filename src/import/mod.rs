@@ -35,7 +35,7 @@ mod spark;
 mod state;
 mod table;
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};

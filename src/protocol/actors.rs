@@ -7,7 +7,8 @@ use crate::units::{AgentId, Duration, SchedulerId};
 /// Something with a mailbox, which handles one thing at a time, like a libprocess `Process`.
 ///
 /// The master, the allocator and the pinger share one operating-system process: they die together,
-/// and messages between them do not cross the network. Every other actor is a process of its own.
+/// and messages between them do not cross the network. Each agent and each scheduler is an
+/// operating-system process of its own. The script has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Actor {
     /// Mesos's `Master`.
@@ -52,7 +53,8 @@ impl Actor {
         }
     }
 
-    /// The actors that live in the process that this one stands for, itself included.
+    /// The actors that live in the process that this one stands for, itself included. Call this on
+    /// the result of [`process`](Self::process).
     pub fn actors_in_process(&self) -> &[Self] {
         if *self == Self::Master {
             &[Self::Master, Self::Allocator, Self::Pinger]
@@ -76,9 +78,9 @@ pub enum Signal {
     /// The process has been down so long that others give up on it: ZooKeeper ends a master's
     /// session, or an agent's executors pass its `--recovery_timeout`.
     ///
-    /// Stale once the process has booted or crashed again.
+    /// It is ignored if the process has since booted or crashed again.
     Expire,
-    /// The process starts again. Stale once it has booted or crashed again.
+    /// The process starts again. This is ignored if it has since booted or crashed again.
     Boot,
 }
 

@@ -51,7 +51,7 @@ pub(super) fn refuse_unmarked_utf16(text: &str) -> Result<(), EncodingError> {
     }
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests {
     use super::{EncodingError, decode};
 

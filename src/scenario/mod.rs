@@ -41,7 +41,7 @@ mod typed;
 mod value;
 pub mod what_ifs;
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 pub mod tests;
 
 pub use crate::model::spark_conf::parse_size as parse_spark_size;

@@ -1,5 +1,5 @@
-//! The scenario's jobs for one framework. They arrive on time, however busy the scheduler is, and
-//! are submitted as soon as its process can take them.
+//! The scenario's jobs for one framework. Their times of arrival do not depend on the scheduler. A
+//! job that is due waits here until the scheduler's process can take it.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use crate::model::{SimConfig, Work};
 use crate::protocol::{Actor, Fact, ProcessTimer};
 use crate::units::{Duration, Rng, SchedulerId, Time};
 
-/// A long pile of jobs is submitted over several events, so that each event stays short.
+/// A backlog of jobs is submitted over several events, so that each event stays short.
 pub const MAX_JOBS_PER_EVENT: usize = 1000;
 
 /// The jobs that have not been submitted yet. They belong to the scenario, so they outlast any
@@ -26,7 +26,7 @@ struct JobSource {
     /// When the next job arrives, if there is one.
     next_arrival: Option<Time>,
     /// How many jobs have been taken.
-    arrived: u64,
+    taken: u64,
     gap_rng: Rng,
     /// Each job's own stream is taken from this one.
     job_rng: Rng,
@@ -38,7 +38,7 @@ impl JobSource {
         let mut source = Self {
             work: work.clone(),
             next_arrival: None,
-            arrived: 0,
+            taken: 0,
             gap_rng: config.rng(actor, &format!("arrivals of {}", work.name)),
             job_rng: config.rng(actor, &format!("jobs of {}", work.name)),
         };
@@ -51,19 +51,19 @@ impl JobSource {
 
     /// Takes the job that arrived at `arrival`, and plans the next.
     fn take_job(&mut self, arrival: Time) -> Job {
-        self.arrived += 1;
+        self.taken += 1;
         self.next_arrival = None;
         if let Some(gap) = self.random_gap().or(self.work.every) {
             self.plan_arrival(arrival + gap);
         }
         Job {
             work: self.work.clone(),
-            rng: self.job_rng.for_item(self.arrived),
+            rng: self.job_rng.for_item(self.taken),
         }
     }
 
     fn plan_arrival(&mut self, at: Time) {
-        if at <= self.work.until && self.arrived < self.work.times {
+        if at <= self.work.until && self.taken < self.work.times {
             self.next_arrival = Some(at);
         }
     }
@@ -128,7 +128,8 @@ impl DriverContext<'_, '_> {
             self.notify(SchedulerEvent::JobSubmitted { job, is_last });
         }
         if let Some(next) = self.driver.arrivals.next_arrival() {
-            // A timer starts to run only when the cost of this event has elapsed.
+            // A timer starts to run only when the cost of this event has elapsed. If jobs are
+            // overdue, the subtraction stops at zero.
             let timer_starts = self.effects.now + self.effects.cost;
             self.set_timer(next - timer_starts, ProcessTimer::WorkDue);
         }

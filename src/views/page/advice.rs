@@ -112,6 +112,9 @@ pub(super) fn plots_showing(kind: FindingKind) -> [Plot; 2] {
             [Plot::Offers, Plot::Executors]
         }
         FindingKind::BelowFairShare => [Plot::Offers, Plot::Shares],
-        _ => [Plot::Offers, Plot::Resources],
+        FindingKind::NeverFits
+        | FindingKind::IdleHeadroom
+        | FindingKind::Starvation
+        | FindingKind::Fragmentation => [Plot::Offers, Plot::Resources],
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::engine::Moment;
 use crate::import::{File, is_importable};
-use crate::scenario::link::{Link, LinkError, Side, View};
+use crate::scenario::link::{Link, LinkError, View};
 use crate::scenario::paste::{self, Cleaned};
 use crate::scenario::{Plot, gallery};
 use crate::units::text::join;
