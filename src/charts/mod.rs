@@ -6,7 +6,7 @@
 //! Read [`Chart`] first. It is one plot over time, and hands its drawing and its [`Tooltip`] to the
 //! module for its kind. [`SequenceChart`] and [`SweepChart`] are the two charts that have no time
 //! axis. A [`Figure`] adds a title, a legend and an axis to any of the three, to stand alone in a
-//! file, and [`table`] gives a plot's figures as text.
+//! file, and [`plot_table`] gives a plot's figures as text.
 //!
 //! The line charts, the areas and the heat map are drawn on a [`Graph`](graph::Graph), which is a
 //! plotters chart with its own coordinates, mesh and series. The timelines of offers and executors

@@ -74,7 +74,8 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> CommandResult
     Ok(Status::Success)
 }
 
-/// The scenario with the flags written into its text, so that the report's link gives the same runs.
+/// The scenario with the flags written into its text, so that the report's link gives the same
+/// runs.
 fn document_to_report(
     arguments: &ReportArguments,
     input: &Input,

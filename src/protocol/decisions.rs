@@ -41,7 +41,7 @@ pub enum Decision<'a> {
         /// Whether this is the first stage, which serves quota guarantees.
         towards_guarantee: bool,
         /// The sort order before and after the grant. It is given only for the agent in
-        /// [`Interest::opened`].
+        /// [`DecisionInterest::detailed_agent`].
         sort_orders: Option<[&'a [SorterEntry]; 2]>,
     },
 }

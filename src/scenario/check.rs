@@ -255,7 +255,7 @@ fn is_near_miss(key: &str, name: &str) -> bool {
     strsim::osa_distance(&key.to_lowercase(), &name.to_lowercase()) <= MAX_MISSPELLING_DISTANCE
 }
 
-/// Checks the named entries of a [`Type::Entries`] or of [`Type::Frameworks`].
+/// Checks the named entries of a [`SettingType::Entries`] or of [`SettingType::Frameworks`].
 fn check_entries(
     list_type: SettingType,
     list: &Node,

@@ -1,7 +1,7 @@
 //! Reads one node of the file as the value of a setting.
 //!
-//! [`Type::parse`] reads a value that is written as text. This file adds what only a file has: a
-//! list written as an array, resources or attributes written as a table, paths, and plots.
+//! [`SettingType::parse`] reads a value that is written as text. This file adds what only a file
+//! has: a list written as an array, resources or attributes written as a table, paths, and plots.
 
 use super::tree::{Content, Node};
 use super::{Path, Plot};

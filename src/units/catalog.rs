@@ -143,7 +143,7 @@ impl Catalog {
         resources
     }
 
-    /// Like [`Self::resources`], but keeps only the amounts of the scalars.
+    /// Like [`Self::intern_resources`], but keeps only the amounts of the scalars.
     pub fn intern_quantities(&mut self, spec: &ResourceSpec) -> Quantities {
         self.intern_resources(spec).quantities()
     }
@@ -159,8 +159,8 @@ impl Catalog {
         })
     }
 
-    /// Like [`Self::spell`], but `marker` gives what stands between each name and its colon.
-    /// Versions of Mesos differ in that.
+    /// Like [`Self::format_resources`], but `marker` gives what stands between each name and its
+    /// colon. Versions of Mesos differ in that.
     pub fn format_resources_with(
         &self,
         resources: &Resources,

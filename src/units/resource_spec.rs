@@ -7,7 +7,7 @@ use super::{Ports, Scalar, check_role_name, split_pairs, split_reservation};
 
 /// A list of resources that has been read and checked, but still holds its names as text.
 ///
-/// [`Catalog::resources`](super::Catalog::resources) turns it into the
+/// [`Catalog::intern_resources`](super::Catalog::intern_resources) turns it into the
 /// [`Resources`](super::Resources) that the simulator works with.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ResourceSpec(pub Vec<ResourceItem>);

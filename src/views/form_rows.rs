@@ -12,7 +12,8 @@ use crate::scenario::{Node, Span};
 use crate::units::text::join;
 use crate::units::{split_pairs, split_reservation};
 
-/// One row, in the order of [`Rows::columns`]. A table of two columns leaves the last cell empty.
+/// One row, in the order of [`TableKind::columns`]. A table of two columns leaves the last cell
+/// empty.
 pub type Cells = [String; 3];
 
 /// The kinds of value that are edited as a table.

@@ -1,8 +1,8 @@
 //! Whole runs that helper workers do in the background, while the run on screen stays responsive.
 //!
-//! Remedies, checks, sweeps, reports and comparisons each name the [`Job`]s whose results they
-//! need. On the page, the [`Pool`] hands those to its helpers and keeps the results. In a helper,
-//! a [`JobInProgress`] does the work.
+//! Remedies, checks, sweeps, reports and comparisons each name the [`BackgroundJob`]s whose results
+//! they need. On the page, the [`JobPool`] hands those to its helpers and keeps the results. In a
+//! helper, a [`JobInProgress`] does the work.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -26,7 +26,7 @@ pub enum BackgroundJob {
     Divergence([Option<String>; 2]),
 }
 
-/// What came of a [`Job`].
+/// What came of a [`BackgroundJob`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum JobResult {
     /// The trial's summary, or why a job of either kind could not be run.
@@ -35,7 +35,7 @@ pub enum JobResult {
     Divergence(Option<Divergence>),
 }
 
-/// A [`Job`] inside a helper worker, which is advanced a few events at a time.
+/// A [`BackgroundJob`] inside a helper worker, which is advanced a few events at a time.
 pub enum JobInProgress {
     Trial(Box<Trial>),
     Divergence(Box<DivergenceSearch>),
@@ -90,9 +90,10 @@ fn build_scenario(document: &Document, what_if: Option<&str>) -> Result<Rc<Scena
 
 /// The page's record of its helper workers, and of the results that they have sent.
 ///
-/// Nobody submits or cancels a job. After each action the page calls [`direct`](Self::direct) with
-/// all the jobs that it wants at that moment, and sends the requests that come back. When a helper
-/// replies, the page calls [`finish`](Self::finish), and the next `direct` gives that helper more.
+/// Nobody submits or cancels a job. After each action the page calls [`schedule`](Self::schedule)
+/// with all the jobs that it wants at that moment, and sends the requests that come back. When a
+/// helper replies, the page calls [`finish`](Self::finish), and the next `direct` gives that helper
+/// more.
 ///
 /// Every result belongs to the document that was last given. A helper has at most one job, and no
 /// job is with two helpers.
@@ -129,7 +130,7 @@ impl JobPool {
         self.results.get(job)
     }
 
-    /// The result of a [`Job::Trial`], if it has finished.
+    /// The result of a [`BackgroundJob::Trial`], if it has finished.
     pub fn summary(&self, job: &BackgroundJob) -> Option<&Result<RunSummary, String>> {
         match self.result(job)? {
             JobResult::Trial(summary) => Some(summary),

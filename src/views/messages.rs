@@ -1,8 +1,9 @@
 //! The messages that pass between the page and its workers.
 //!
-//! The page sends a [`Request`] and never waits for it. A worker's [`Session`](super::Session)
-//! sends any number of [`Reply`] values, whenever it has something to tell. By then the page may
-//! have moved on, so it numbers each run, move, job and import, and a reply repeats the number.
+//! The page sends a [`WorkerRequest`] and never waits for it. A worker's
+//! [`WorkerSession`](super::WorkerSession) sends any number of [`WorkerReply`] values, whenever it
+//! has something to tell. By then the page may have moved on, so it numbers each run, move, job and
+//! import, and a reply repeats the number.
 //!
 //! Both ends are built from the same source and nothing here is stored, so these types may change
 //! freely. They are encoded with `postcard`, which needs no attribute on them.
@@ -28,7 +29,7 @@ pub enum WorkerId {
     Main,
     /// The worker of the run that the one on screen is compared with.
     Comparison,
-    /// A member of the [`Pool`](super::jobs::Pool), by its index.
+    /// A member of the [`JobPool`](super::jobs::JobPool), by its index.
     Helper(usize),
     /// The worker that turns real files into a scenario.
     Importer,
@@ -57,7 +58,7 @@ pub enum WorkerRequest {
     Zoom(Option<(Time, Time)>),
     /// Starts a background job, in place of any that is in progress.
     StartJob {
-        /// [`Reply::Done`] carries this number.
+        /// [`WorkerReply::JobFinished`] carries this number.
         number: u64,
         /// The scenario file.
         text: String,
@@ -65,7 +66,7 @@ pub enum WorkerRequest {
     },
     /// Turns real files into a scenario.
     Import {
-        /// [`Reply::Imported`] carries this number.
+        /// [`WorkerReply::Imported`] carries this number.
         number: u64,
         files: Vec<File>,
         options: Options,
@@ -133,7 +134,7 @@ pub enum WorkerReply {
         ticket: Option<u64>,
         frame: Box<Frame>,
     },
-    /// The plots of the window that [`Request::Zoom`] asked for.
+    /// The plots of the window that [`WorkerRequest::Zoom`] asked for.
     Window { run: u64, plots: PlotData },
     /// A background job has ended.
     JobFinished { number: u64, done: JobResult },

@@ -3,14 +3,15 @@
 //! The code here runs on two sides of a message channel:
 //!
 //! - [`Page`] runs on the browser's main thread, beside the components in `ui`. It turns each
-//!   [`Action`] of the user's into edits of the scenario's text and [`Request`]s for the workers.
-//! - [`Session`] runs in each worker. It owns the simulator, works in short slices, and answers
-//!   with [`Reply`]s, which come back to the page as further actions.
+//!   [`Action`] of the user's into edits of the scenario's text and [`WorkerRequest`]s for the
+//!   workers.
+//! - [`WorkerSession`] runs in each worker. It owns the simulator, works in short slices, and
+//!   answers with [`WorkerReply`]s, which come back to the page as further actions.
 //!
 //! Read `messages.rs` first, since it is all that the two sides share. Then read [`Page`] or
-//! [`Session`]. The largest reply is a [`Frame`](frame::Frame): the cluster, the inspector and the
-//! log at one moment, already put into words. [`forms`] and [`completion`] describe the Build and
-//! TOML tabs, and need no worker.
+//! [`WorkerSession`]. The largest reply is a [`Frame`](frame::Frame): the cluster, the inspector
+//! and the log at one moment, already put into words. [`forms`] and [`completion`] describe the
+//! Build and TOML tabs, and need no worker.
 //!
 //! Two rules hold throughout. Nothing here touches the DOM, a timer or the wall clock, so the
 //! tests join a page to its sessions directly and run natively. And a reply's size depends on what

@@ -1,7 +1,8 @@
 //! A web worker's end of the bridge to the page (wasm32 only).
 //!
-//! This is only plumbing: what a worker does is decided by its [`Session`], which knows nothing of
-//! the browser. [`serve`] installs two handlers, and the browser's event loop calls them in turn:
+//! This is only plumbing: what a worker does is decided by its [`WorkerSession`], which knows
+//! nothing of the browser. [`serve`] installs two handlers, and the browser's event loop calls them
+//! in turn:
 //!
 //! - A message from the page is decoded and given to the session.
 //! - A wake-up, which the worker posts to itself, runs one slice of work and sends its replies.

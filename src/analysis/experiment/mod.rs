@@ -1,7 +1,7 @@
 //! Questions that are answered by running variants of a scenario.
 //!
 //! The unit of work is the [`Trial`](trial::Trial): it runs one [`Variant`](trial::Variant) and
-//! keeps only a small [`Summary`](trial::Summary). Read [`trial`] first.
+//! keeps only a small [`RunSummary`](trial::RunSummary). Read [`trial`] first.
 //!
 //! - [`expectations`] checks a scenario's `expect` entries.
 //! - [`sweep`] varies one or two settings over a grid, and finds where a finding sets in.

@@ -43,7 +43,7 @@ const NARROW_BELOW: i32 = 640;
 /// A scale of values goes up to one of these times a power of ten. All have round quarters.
 const ROUND_TOPS: [f64; 5] = [1.0, 2.0, 4.0, 6.0, 8.0];
 
-/// The [`Results`] of a sweep, at one size.
+/// The [`SweepResults`] of a sweep, at one size.
 pub struct SweepChart<'a> {
     pub results: &'a SweepResults,
     pub width: i32,

@@ -70,7 +70,7 @@ use crate::units::{
 ///   from the allocator. It is recovered exactly once, unless its agent has been removed since.
 /// - An agent's bookings add up to no more than its total.
 /// - Each offer, task and executor is listed in the record of its agent, and that agent is
-///   [registered](AgentState::is_held).
+///   [registered](AgentState::is_registered).
 /// - Only a connected framework has offers, and a framework's record is never dropped.
 /// - A task's state does not change again once it is terminal.
 #[derive(Clone, Debug)]

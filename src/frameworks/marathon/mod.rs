@@ -1,7 +1,7 @@
 //! Marathon, which keeps a wanted number of instances of each app running.
 //!
 //! The names of Marathon's own classes in this folder are those of 1.5.0, unless a comment says
-//! otherwise. [`Matching::HeadOfQueue`](crate::model::Matching) stands for 0.4.
+//! otherwise. [`OfferMatching::HeadOfQueue`](crate::model::OfferMatching) stands for 0.4.
 //!
 //! - This file has the state, the events, and the decision to revive or suppress.
 //! - [`app`] keeps count of which instances of one app are missing.

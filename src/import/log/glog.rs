@@ -51,7 +51,8 @@ impl<'a> Line<'a> {
 }
 
 impl Stamp {
-    /// Reads the last four words of a prefix: level and date, time, thread, and place in the source.
+    /// Reads the last four words of a prefix: level and date, time, thread, and place in the
+    /// source.
     fn parse(prefix: &str) -> Option<Self> {
         let mut words = prefix.split_whitespace().rev();
         let source = words.next()?;

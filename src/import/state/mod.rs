@@ -1,7 +1,7 @@
 //! Reads a master's `/state`, `/state-summary` or `/slaves` into a [`Cluster`].
 //!
-//! Start with [`read`]. It only gathers what the file says. [`cluster`](super::cluster) then decides
-//! how that is written as a scenario.
+//! Start with [`read`]. It only gathers what the file says. [`cluster`](super::cluster) then
+//! decides how that is written as a scenario.
 //!
 //! | File | Job |
 //! |---|---|

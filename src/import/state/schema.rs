@@ -1,7 +1,7 @@
 //! The fields of a master's answers that are read. Serde skips all the others.
 //!
-//! `/state` has them all. `/state-summary` has no flags and no tasks, and `/slaves` has only agents.
-//! The names are those of the JSON, so an agent is a slave here.
+//! `/state` has them all. `/state-summary` has no flags and no tasks, and `/slaves` has only
+//! agents. The names are those of the JSON, so an agent is a slave here.
 
 use std::collections::BTreeMap;
 

@@ -1,7 +1,8 @@
 //! The ways to write a value, other than the usual one for its Rust type.
 //!
 //! A declaration picks one with [`Declaration::format`](super::Declaration::format). Only this file
-//! can make a [`Format`], so it alone pairs these [`Type`]s with the Rust types that they yield.
+//! can make a [`Format`], so it alone pairs these [`SettingType`]s with the Rust types that they
+//! yield.
 
 use std::marker::PhantomData;
 
@@ -14,7 +15,7 @@ pub(super) const MAX_COUNT: u64 = 1_000_000_000;
 /// The largest number that a setting takes, unless its format says otherwise.
 pub(super) const MAX_AMOUNT: f64 = 1e6;
 
-/// A [`Type`] whose values can be read as a `T`.
+/// A [`SettingType`] whose values can be read as a `T`.
 pub struct Format<T> {
     value_type: SettingType,
     yields: PhantomData<fn() -> T>,

@@ -12,8 +12,8 @@
 //!
 //! What always holds:
 //!
-//! - A row's [`Type`] comes from its field's Rust type, or from a [`Format`](format::Format) of
-//!   that Rust type, so the two cannot disagree.
+//! - A row's [`SettingType`] comes from its field's Rust type, or from a [`Format`](format::Format)
+//!   of that Rust type, so the two cannot disagree.
 //! - Every setting is a field, so one that nothing reads is reported as dead code.
 //! - A default is the text that a file would hold, because the forms and the reference page print
 //!   it. A test of the scenario file parses every one.

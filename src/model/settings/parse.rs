@@ -181,7 +181,7 @@ impl SettingType {
         Ok(value)
     }
 
-    /// Refuses ports and reservations, unless this is [`Type::Resources`].
+    /// Refuses ports and reservations, unless this is [`SettingType::Resources`].
     pub fn check_resources(self, resources: ResourceSpec) -> Result<Value, ValueError> {
         let has_reservation = resources.0.iter().any(|item| item.role.is_some());
         let is_plain = !has_reservation && !resources.mentions("ports");

@@ -168,7 +168,8 @@ pub enum SettingDefault {
     Always(&'static str),
     /// Each default holds from its release until the next that is listed.
     ByVersion(&'static [(Version, &'static str)]),
-    /// The default follows [`Context::preset`]. The first holds for any name that is not listed.
+    /// The default follows [`SettingContext::preset`]. The first holds for any name that is not
+    /// listed.
     ByName(&'static [(&'static str, &'static str)]),
 }
 

@@ -7,7 +7,7 @@ use crate::model::spark_conf::SparkConstraints;
 use crate::protocol::{MessageKind, TaskState};
 use crate::units::{Attributes, Distribution, Duration, ResourceSpec, Scalar, Time, Version};
 
-/// The value of one setting, parsed according to its [`Type`].
+/// The value of one setting, parsed according to its [`SettingType`].
 #[derive(Clone, Debug)]
 pub enum Value {
     /// The setting has no value. An invalid one with no default is unset too, so that reading goes

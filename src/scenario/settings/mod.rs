@@ -14,7 +14,7 @@
 //! needs nothing here. A new struct, or a new nested table, needs a line in [`sections`].
 //!
 //! This file adds the methods that need a parsed file to the model's [`Setting`], [`Section`],
-//! [`Type`] and [`Context`].
+//! [`SettingType`] and [`SettingContext`].
 
 mod events;
 mod file;
@@ -39,7 +39,7 @@ use crate::units::Version;
 /// The key of the release, in every section that has a [`Section::system`].
 const VERSION: &str = MasterConfig::VERSION.name();
 
-/// The settings whose value becomes [`Context::preset`]. A later one outranks an earlier.
+/// The settings whose value becomes [`SettingContext::preset`]. A later one outranks an earlier.
 const PRESET_SELECTORS: [&Setting; 3] = [
     KindSettings::KIND.setting(),
     CustomSpec::PRESET.setting(),

@@ -22,7 +22,7 @@ pub struct Bridge {
 
 impl Bridge {
     /// Starts a worker on `module`. If it cannot start, or dies later, `on_reply` is given a
-    /// [`Reply::Failed`].
+    /// [`WorkerReply::Failed`].
     pub fn spawn(module: Module, on_reply: Callback<WorkerReply>) -> Option<Self> {
         let Ok(worker) = start_worker(module) else {
             on_reply.emit(failure());

@@ -18,7 +18,10 @@ pub fn Metrics(MetricsProps { frame }: &MetricsProps) -> Html {
     let verdict_class = if metrics.has_failed { "error" } else { "muted" };
     html! {
         <div class="scroll details metrics" role="tabpanel" tabindex="0">
-            <p><code>{ "/metrics/snapshot" }</code>{ " of " }<strong>{ &metrics.process }</strong></p>
+            <p>
+                <code>{ "/metrics/snapshot" }</code>{ " of " }
+                <strong>{ &metrics.process }</strong>
+            </p>
             <p class={verdict_class}>{ &metrics.verdict }</p>
             <dl>
                 for (key, value) in &metrics.rows {

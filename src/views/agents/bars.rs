@@ -18,7 +18,7 @@ pub struct ResourceBar {
     pub segments: Vec<BarSegment>,
 }
 
-/// The part of a [`Bar`] that one framework uses, or has on offer.
+/// The part of a [`ResourceBar`] that one framework uses, or has on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BarSegment {
     /// The framework's index in the palette.

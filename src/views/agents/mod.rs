@@ -1,11 +1,11 @@
 //! The agents at one moment, as the picture of the cluster shows them.
 //!
-//! [`Agents`] is built in three steps:
+//! [`AgentsView`] is built in three steps:
 //!
 //! 1. The agents that match the search are put in order, under a label such as `rack r1`.
 //! 2. If the user has opened a block, only its [`AgentRange`] of that order is kept.
-//! 3. While they are few, each becomes an [`AgentTile`] with a [`Bar`] for each resource. Otherwise
-//!    they become a heat map of [`Block`]s, any of which can be opened in turn.
+//! 3. While they are few, each becomes an [`AgentTile`] with a [`ResourceBar`] for each resource.
+//!    Otherwise they become a heat map of [`AgentBlock`]s, any of which can be opened in turn.
 //!
 //! So the result has a bounded size, and yet every agent of a large cluster is a few clicks away.
 

@@ -13,7 +13,7 @@ use crate::scenario::{Draft, Node, Path, Problem};
 use crate::units::text::join;
 use crate::views::Typing;
 
-/// The last key in the path of an [`Item::More`]. No setting has this name.
+/// The last key in the path of an [`FormItem::More`]. No setting has this name.
 const MORE: &str = "…";
 
 /// The path of the fold that holds the file's top-level values. No table has this name.

@@ -1,10 +1,10 @@
 //! The forms of the Build tab, worked out from the table of settings.
 //!
-//! No form is laid out by hand. [`form`] walks the declared settings beside the user's file, and
-//! returns a tree of [`Item`]s for the page to draw:
+//! No form is laid out by hand. [`build_form`] walks the declared settings beside the user's file,
+//! and returns a tree of [`FormItem`]s for the page to draw:
 //!
 //! - a table becomes a [`Fold`];
-//! - a list of tables becomes a [`List`] of folds, with buttons that add entries;
+//! - a list of tables becomes a [`EntryList`] of folds, with buttons that add entries;
 //! - any other setting becomes a [`Field`], whose [`Control`] follows from its type.
 //!
 //! So a new setting appears in the forms, with its help and its default, as soon as it is declared.
@@ -110,7 +110,7 @@ pub struct EntryList {
     pub add_buttons: Vec<AddButton>,
 }
 
-/// A button that adds a new entry to a [`List`].
+/// A button that adds a new entry to a [`EntryList`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct AddButton {
     pub label: String,

@@ -3,9 +3,9 @@
 //! A worker makes a [`Frame`] whenever the playhead or the [`ViewOptions`] change, and the page
 //! draws it without looking at the simulation. The picture has three columns, joined by wires:
 //!
-//! - the frameworks, in the allocator's order, as [`LineRow`]s;
+//! - the frameworks, in the allocator's order, as [`FrameworkRow`]s;
 //! - the master and its allocator, as a [`MasterBox`];
-//! - the agents, as [`Agents`].
+//! - the agents, as [`AgentsView`].
 //!
 //! A [`Wire`] shows the messages that are on their way between the master and one neighbour. The
 //! frame also carries whatever the right-hand panel and the sequence plot need.
@@ -58,7 +58,7 @@ pub struct Frame {
     /// What has just happened, newest first. Unless the pane is [`Pane::Narration`], this holds
     /// only the last event, or nothing if that would be slow to replay.
     pub narration: Vec<NarrationEntry>,
-    /// This is set if the pane is [`Pane::OwnLog`].
+    /// This is set if the pane is [`Pane::ProcessLog`].
     pub process_log: Option<ProcessLog>,
     /// This is set if the pane is [`Pane::Metrics`].
     pub metrics: Option<MetricsSnapshot>,

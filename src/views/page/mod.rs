@@ -16,7 +16,7 @@
 //! | [`ViewState`] | The selection, the search and the chosen plots |
 //! | [`PageLayout`] | Tabs, folds, the dialog and the notice |
 //! | [`Story`] | The step of the guided tour, the reader's predictions and the checks |
-//! | [`Sweeping`], [`Advice`] | Experiments, whose runs go to the [`Pool`] of helper workers |
+//! | [`Sweeping`], [`Advice`] | Experiments, whose runs go to the [`JobPool`] of helper workers |
 //! | [`Importing`] | Files that have been read but not yet accepted |
 //!
 //! What involves several parts, such as opening a link, is in [`routing`].

@@ -43,8 +43,8 @@ pub(super) enum RunEvent {
     Failed(String),
 }
 
-/// The client of one worker's [`Session`](crate::views::Session). The main run has one, and so
-/// does the run that it is compared with.
+/// The client of one worker's [`WorkerSession`](crate::views::WorkerSession). The main run has one,
+/// and so does the run that it is compared with.
 ///
 /// It remembers what the worker was last told, and holds the latest results.
 ///

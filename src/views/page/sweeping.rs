@@ -30,7 +30,7 @@ pub struct Sweeping {
     sweep: Option<OpenSweep>,
 }
 
-/// One of the scenario's sweeps, with its plan. The results of its runs are in the [`Pool`].
+/// One of the scenario's sweeps, with its plan. The results of its runs are in the [`JobPool`].
 pub struct OpenSweep {
     name: String,
     is_shown: bool,

@@ -1,8 +1,8 @@
 //! The worker's side of the page: it answers requests, and simulates in the time between them.
 //!
-//! A web worker hears no message while it computes, so [`Session`] never works for long. Each call
-//! of [`Session::work`] does one slice of about 25 ms and returns, and every long task is a value
-//! that can be resumed. Read [`Session`] first, and then its parts:
+//! A web worker hears no message while it computes, so [`WorkerSession`] never works for long. Each
+//! call of [`WorkerSession::work`] does one slice of about 25 ms and returns, and every long task
+//! is a value that can be resumed. Read [`WorkerSession`] first, and then its parts:
 //!
 //! - [`LoadedRun`] is one scenario being computed and looked at. It decides what a slice is spent
 //!   on and which replies are due.

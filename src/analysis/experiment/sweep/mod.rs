@@ -1,8 +1,8 @@
 //! Sweeps, which run a scenario for every combination of the values of one or two settings.
 //!
-//! A [`Plan`] lists the runs. The caller carries them out, in any order, and may ask the plan for
-//! the [`Results`] at any time. Those take whichever summaries there are so far, which lets the
-//! page draw a sweep as it fills in.
+//! A [`SweepPlan`] lists the runs. The caller carries them out, in any order, and may ask the plan
+//! for the [`SweepResults`] at any time. Those take whichever summaries there are so far, which
+//! lets the page draw a sweep as it fills in.
 //!
 //! One combination of values is a [`Point`], and has a run for each seed. Points are numbered with
 //! the last setting changing fastest, and the runs of a point are consecutive, so run `r` belongs
