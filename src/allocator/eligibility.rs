@@ -235,8 +235,9 @@ impl Eligibility<'_> {
         Ok(())
     }
 
-    /// Whether a run would offer the framework `need` on this agent, if its turn came first and it
-    /// had no filter there. `book` must count the agent's free resources as free.
+    /// What a run would offer the framework on this agent if its turn came first and it had no
+    /// filter there, provided that `need` fits in it. `book` must count the agent's free resources
+    /// as free.
     pub fn check_agent(
         self,
         framework: &FrameworkInfo,
@@ -244,13 +245,13 @@ impl Eligibility<'_> {
         agent: AgentResources<'_>,
         book: &QuotaBook,
         need: &ResourceRequest,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<Resources, Obstacle> {
         self.check_empty_agent(framework, role, agent.total, need)?;
         let offer = self.offer_for_task(book, role, agent.free, need)?;
         if !self.is_worth_offering(&offer) {
             return Err(Obstacle::BelowMinimumOffer);
         }
-        Ok(())
+        Ok(offer)
     }
 
     /// Whether `role` could be offered `need` out of `free`, if it made no difference which agent

@@ -20,6 +20,8 @@ pub struct Refuser {
 pub struct Filter {
     pub refuser: Refuser,
     pub refused: Resources,
+    /// When it was set.
+    pub since: Time,
     pub until: Time,
 }
 
@@ -51,18 +53,17 @@ impl Filters {
         self.0.insert(position, new);
     }
 
-    /// When the last filter that blocks `offer` ends, if any blocks it.
+    /// The filter that blocks `offer` for longest, if any blocks it.
     ///
     /// Each filter is tested alone, and never their union. Follows
     /// `HierarchicalAllocatorProcess::isFiltered`.
-    pub fn blocked_until(&self, refuser: Refuser, offer: &Resources, now: Time) -> Option<Time> {
+    pub fn blocking(&self, refuser: Refuser, offer: &Resources, now: Time) -> Option<&Filter> {
         let first = self.0.partition_point(|filter| filter.refuser < refuser);
         self.0[first..]
             .iter()
             .take_while(|filter| filter.refuser == refuser)
             .filter(|filter| filter.until > now && filter.refused.contains(offer))
-            .map(|filter| filter.until)
-            .max()
+            .max_by_key(|filter| filter.until)
     }
 
     pub fn remove_framework(&mut self, id: FrameworkId) {

@@ -146,6 +146,7 @@ impl Allocator {
         let filter = Filter {
             refuser: framework.refuser(refused.role),
             refused: refused.resources.clone(),
+            since: now,
             until: now + lasts,
         };
         let agent = self.agents[refused.agent.index()].as_mut();

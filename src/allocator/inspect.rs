@@ -5,9 +5,7 @@ use super::filters::Filter;
 use super::frameworks::Framework;
 use super::sorter::Sorter;
 use crate::model::ShareBase;
-#[cfg(test)]
-use crate::protocol::Grant;
-use crate::protocol::SorterEntry;
+use crate::protocol::{Grant, SorterEntry};
 use crate::units::{AgentId, FrameworkId, Quantities, Resources, RoleId, Time};
 
 /// A filter that has neither expired nor been cleared.
@@ -17,7 +15,31 @@ pub struct FilterInForce<'a> {
     pub agent: AgentId,
     pub role: RoleId,
     pub refused: &'a Resources,
+    pub since: Time,
     pub until: Time,
+}
+
+impl<'a> FilterInForce<'a> {
+    fn new(agent: AgentId, filter: &'a Filter) -> Self {
+        Self {
+            framework: filter.refuser.framework,
+            agent,
+            role: filter.refuser.role,
+            refused: &filter.refused,
+            since: filter.since,
+            until: filter.until,
+        }
+    }
+}
+
+/// Whether a run would consider a framework.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Participation {
+    /// The allocator has not been told of it, or has been told that it is disconnected.
+    Inactive,
+    /// It has suppressed offers in all its roles.
+    Suppressed,
+    Sorted,
 }
 
 /// A copy of one role's sorting, brought up to date as a run would bring it.
@@ -107,13 +129,29 @@ impl Allocator {
         };
         stored
             .filter(move |filter| self.is_in_force(filter, now))
-            .map(move |filter| FilterInForce {
-                framework: filter.refuser.framework,
-                agent: id,
-                role: filter.refuser.role,
-                refused: &filter.refused,
-                until: filter.until,
-            })
+            .map(move |filter| FilterInForce::new(id, filter))
+    }
+
+    /// The filter that would keep a run at `now` from making this grant, if there is one.
+    pub fn filter_blocking(&self, grant: &Grant, now: Time) -> Option<FilterInForce<'_>> {
+        let refuser = self.framework(grant.framework)?.refuser(grant.role);
+        let filters = &self.agent(grant.agent)?.filters;
+        let filter = filters.blocking(refuser, &grant.resources, now)?;
+        Some(FilterInForce::new(grant.agent, filter))
+    }
+
+    pub fn participation(&self, id: FrameworkId) -> Participation {
+        let Some(framework) = self.framework(id) else {
+            return Participation::Inactive;
+        };
+        let mut memberships = framework.memberships.iter();
+        if !framework.is_active {
+            Participation::Inactive
+        } else if memberships.all(|membership| membership.is_suppressed) {
+            Participation::Suppressed
+        } else {
+            Participation::Sorted
+        }
     }
 
     fn is_in_force(&self, filter: &Filter, now: Time) -> bool {

@@ -38,6 +38,7 @@ use crate::units::{AgentId, Catalog, FrameworkId, Quantities, Resources, Rng, Ro
 use agents::Agent;
 use eligibility::Eligibility;
 use frameworks::Framework;
+pub use inspect::Participation;
 use roles::Role;
 pub use run::DecisionSink;
 use sorter::Sorter;

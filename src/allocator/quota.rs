@@ -102,6 +102,28 @@ impl QuotaBook {
         }
     }
 
+    /// What `role` has consumed of its quota, if it has any.
+    pub fn consumed_by(&self, role: RoleId) -> Option<&Quantities> {
+        Some(&self.accounts.get(&role)?.consumed)
+    }
+
+    /// This book without the accounts of other roles. It gives the same answers about `role`, and
+    /// is quick to copy however many roles there are.
+    pub fn narrowed_to(&self, role: RoleId) -> Self {
+        let mut accounts = IdMap::default();
+        let mut began_short = Vec::new();
+        if let Some(account) = self.accounts.get(&role) {
+            accounts.insert(role, account.clone());
+            began_short = self.began_short[..=role.index()].to_vec();
+        }
+        Self {
+            accounts,
+            began_short,
+            required_headroom: self.required_headroom.clone(),
+            available_headroom: self.available_headroom.clone(),
+        }
+    }
+
     /// This book as it would be if `amounts` were free on top of all the headroom. Only a role's
     /// own quota can then keep that much from it.
     pub(super) fn with_surplus(&self, amounts: &Quantities) -> Self {
@@ -126,7 +148,7 @@ impl QuotaBook {
         free: &ResourceSet,
         config: &AllocatorConfig,
     ) -> Result<Allowance, WithholdReason> {
-        if self.accounts.is_empty() {
+        if self.accounts.is_empty() && !self.has_unmet_guarantees() {
             return Ok(Allowance::with_ports(free.scalars.clone(), free, None));
         }
         let account = self.accounts.get(&role);

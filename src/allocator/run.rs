@@ -284,7 +284,7 @@ impl AllocationRun<'_, '_> {
             return Some(SkipReason::KeptForGpus);
         }
         let refuser = framework.refuser(role);
-        let until = agent.filters.blocked_until(refuser, offer, self.now)?;
+        let until = agent.filters.blocking(refuser, offer, self.now)?.until;
         Some(SkipReason::Filtered { until })
     }
 

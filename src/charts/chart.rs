@@ -10,7 +10,7 @@ use super::labels::elide_start;
 use super::palette::{MUTED, Paint};
 use super::pen::{DrawResult, Pen};
 use super::tooltip::Tooltip;
-use super::{executor_bars, executor_counts, offers, resources, shares, trends};
+use super::{executor_bars, executor_counts, jobs, offers, resources, services, shares, trends};
 use crate::analysis::plots::PlotData;
 use crate::scenario::Plot;
 
@@ -43,6 +43,8 @@ pub struct Chart<'a> {
 /// The ways to draw a plot. Each has a module of its own.
 #[derive(Clone, Copy)]
 enum ChartKind {
+    Services,
+    Jobs,
     Offers,
     ExecutorBars,
     ExecutorCounts,
@@ -54,6 +56,8 @@ enum ChartKind {
 impl ChartKind {
     fn new(plot: Plot, data: &PlotData) -> Self {
         match plot {
+            Plot::Services => Self::Services,
+            Plot::Jobs => Self::Jobs,
             Plot::Offers | Plot::Observed => Self::Offers,
             Plot::Executors if data.groups_executors() => Self::ExecutorCounts,
             Plot::Executors => Self::ExecutorBars,
@@ -92,6 +96,8 @@ impl Chart<'_> {
     pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
         draw_grid(pen, self.layout, self.data, self.height)?;
         match ChartKind::new(self.plot, self.data) {
+            ChartKind::Services => services::draw(pen, self),
+            ChartKind::Jobs => jobs::draw(pen, self),
             ChartKind::Offers => offers::draw(pen, self),
             ChartKind::ExecutorBars => executor_bars::draw(pen, self),
             ChartKind::ExecutorCounts => executor_counts::draw(pen, self),
@@ -109,11 +115,13 @@ impl Chart<'_> {
         let row = (y / self.row_height()) as usize;
         let column = self.data.columns().at(self.layout.time_at(x, self.data));
         match ChartKind::new(self.plot, self.data) {
+            ChartKind::Services => services::tooltip(self.data, row, column),
+            ChartKind::Jobs => jobs::tooltip(self, column, y),
             ChartKind::Offers => offers::tooltip(self, row, column),
             ChartKind::ExecutorBars => executor_bars::tooltip(self.data, row, column),
             ChartKind::ExecutorCounts => executor_counts::tooltip(self.data, row, column),
             ChartKind::Shares => Some(shares::tooltip(self.data, column)),
-            ChartKind::Resources => resources::tooltip(self.data, column),
+            ChartKind::Resources => resources::tooltip(self.data, row, column),
             ChartKind::Trends => trends::tooltip(self, row, column),
         }
     }
@@ -223,7 +231,8 @@ pub(super) fn row_count(plot: Plot, data: &PlotData) -> usize {
         ChartKind::Offers => offers::rows(plot, data).len(),
         ChartKind::ExecutorBars => data.executors.len(),
         ChartKind::ExecutorCounts => data.frameworks.len(),
-        ChartKind::Shares => 1,
+        ChartKind::Services => data.services.rows.len(),
+        ChartKind::Jobs | ChartKind::Shares => 1,
         ChartKind::Resources => data.resources.len(),
         ChartKind::Trends => data.panels(plot).len(),
     }
@@ -232,6 +241,8 @@ pub(super) fn row_count(plot: Plot, data: &PlotData) -> usize {
 /// Returns the heading of a plot.
 pub fn plot_title(plot: Plot) -> String {
     let title = match plot {
+        Plot::Services => "Service instances",
+        Plot::Jobs => "Job times",
         Plot::Offers => "Offers received",
         Plot::Observed => "Offers in the real log",
         Plot::Executors => "Executor lifecycles",

@@ -140,9 +140,9 @@ pub fn tooltip(data: &PlotData, row: usize, column: u32) -> Option<Tooltip> {
 
 fn row_name(row: &ExecutorRow) -> String {
     if row.folded > 0 {
-        format!("{} ×{}", row.framework, row.folded)
+        format!("{} ×{}", row.owner, row.folded)
     } else {
-        format!("{} #{}", row.framework, row.number)
+        format!("{} #{}", row.owner, row.number)
     }
 }
 

@@ -155,5 +155,5 @@ fn draw_legend_entry<Backend: DrawingBackend>(
             pen.rect(right - 3..right, stroke, entry.paint)?;
         }
     }
-    pen.text(entry.meaning, (right + 4, HEADING_Y), HPos::Left, MUTED)
+    pen.text(&entry.meaning, (right + 4, HEADING_Y), HPos::Left, MUTED)
 }

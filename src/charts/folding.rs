@@ -29,7 +29,8 @@ pub fn fold_frameworks(data: &mut PlotData, keep: Option<&str>) {
 pub fn fold_executors(data: &mut PlotData) {
     let are_alike = |left: &ExecutorRow, right: &ExecutorRow| {
         let phase = steady_phase(left);
-        phase.is_some() && phase == steady_phase(right) && left.framework == right.framework
+        let is_same_work = left.framework == right.framework && left.owner == right.owner;
+        phase.is_some() && phase == steady_phase(right) && is_same_work
     };
     let merge = |rows: &[ExecutorRow]| ExecutorRow {
         folded: rows.len(),

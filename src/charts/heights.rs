@@ -29,6 +29,12 @@ impl HeightRange {
                 range.min = range.readable.min(SQUEEZED_HEIGHT).max(rows);
                 range
             }
+            Plot::Services => {
+                let mut range = Self::between(rows * 18, rows * 56);
+                range.min = range.readable.min(SQUEEZED_HEIGHT).max(rows * 3);
+                range
+            }
+            Plot::Jobs => Self::between(90, 320),
             Plot::Shares | Plot::Measure(_) => Self::between(64, 320),
             Plot::Resources => Self::between(rows * 22, rows * 90),
             Plot::Mailboxes | Plot::Outstanding => Self::between(rows * 42, rows * 150),

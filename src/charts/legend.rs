@@ -1,11 +1,18 @@
 //! What the colours in each plot mean. The page shows this as HTML, and a figure draws it.
 
-use super::palette::{ALARM, GRID, INK, MUTED, PRIMARY, Paint, STAGING, WAITING, palette_colour};
+use super::palette::{
+    ALARM, GRID, INK, MUTED, OFFERED, PRIMARY, Paint, STAGING, WAITING, palette_colour,
+};
+use super::services::MISSING_TINT;
 use crate::analysis::plots::{PALETTE_SIZE, Phase, PlotData};
 use crate::scenario::Plot;
+use crate::units::text::grouped;
 
 /// The strength of the swatch that stands for the paler marks of a plot.
 const PALE: f64 = 0.4;
+
+/// The names in a legend take no more room than this many letters.
+const MAX_LETTERS_OF_NAMES: usize = 44;
 
 /// The key to one plot.
 pub struct Legend {
@@ -15,11 +22,11 @@ pub struct Legend {
 }
 
 /// One kind of mark, and what it means.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct LegendEntry {
     pub swatch: Swatch,
     pub paint: Paint,
-    pub meaning: &'static str,
+    pub meaning: String,
 }
 
 /// The shape in which a legend shows a colour.
@@ -31,11 +38,11 @@ pub enum Swatch {
 }
 
 impl Swatch {
-    fn entry(self, paint: Paint, meaning: &'static str) -> LegendEntry {
+    fn entry(self, paint: Paint, meaning: &str) -> LegendEntry {
         LegendEntry {
             swatch: self,
             paint,
-            meaning,
+            meaning: meaning.into(),
         }
     }
 }
@@ -46,6 +53,8 @@ impl Legend {
     /// Where each framework has a colour of its own, the first of them stands for all.
     pub fn new(plot: Plot, data: &PlotData) -> Self {
         match plot {
+            Plot::Services => Self::with(service_entries(data), "at the end"),
+            Plot::Jobs => Self::with(job_entries(data), "how many"),
             Plot::Offers => Self::with(offer_entries(data), "total"),
             Plot::Observed => Self::with(Vec::new(), "total"),
             Plot::Executors if data.groups_executors() => {
@@ -55,7 +64,7 @@ impl Legend {
             }
             Plot::Executors => Self::with(phase_entries(data), "agent"),
             Plot::Shares => Self::with(share_entries(data), ""),
-            Plot::Resources => Self::with(resource_entries(), "total"),
+            Plot::Resources => Self::with(resource_entries(data), "total"),
             Plot::Messages => Self::with(Vec::new(), "peak"),
             Plot::Sequence => Self::with(Vec::new(), "waited"),
             Plot::Mailboxes | Plot::Outstanding | Plot::Measure(_) => Self::with(Vec::new(), ""),
@@ -125,10 +134,52 @@ fn share_entries(data: &PlotData) -> Vec<LegendEntry> {
     ]
 }
 
-fn resource_entries() -> Vec<LegendEntry> {
+/// Frameworks are named while they are few and their names are short enough for one line.
+fn resource_entries(data: &PlotData) -> Vec<LegendEntry> {
+    let users = data
+        .resources
+        .first()
+        .map_or(&[][..], |series| &series.users);
+    let letters: usize = users
+        .iter()
+        .map(|user| user.label.chars().count() + 3)
+        .sum();
+    let mut entries = Vec::new();
+    if letters <= MAX_LETTERS_OF_NAMES {
+        for user in users {
+            entries.push(Swatch::Block.entry(palette_colour(user.colour), &user.label));
+        }
+    } else {
+        let paint = palette_colour(users[0].colour);
+        entries.push(Swatch::Block.entry(paint, "used, by framework"));
+    }
+    entries.push(Swatch::Block.entry(OFFERED, "offered"));
+    entries.push(Swatch::Block.entry(GRID, "free"));
+    entries
+}
+
+fn service_entries(data: &PlotData) -> Vec<LegendEntry> {
+    let Some(first) = data.services.rows.first() else {
+        return Vec::new();
+    };
+    let mut wanted = String::from("wanted");
+    if data.services.left_out > 0 {
+        wanted += &format!("; search for the other {}", grouped(data.services.left_out));
+    }
     vec![
-        Swatch::Block.entry(PRIMARY, "used"),
-        Swatch::Block.entry(PRIMARY.tint(PALE), "offered"),
-        Swatch::Block.entry(GRID, "free"),
+        Swatch::Block.entry(palette_colour(first.colour), "running"),
+        Swatch::Block.entry(ALARM.tint(MISSING_TINT), "missing"),
+        Swatch::Dashed.entry(MUTED, &wanted),
+    ]
+}
+
+fn job_entries(data: &PlotData) -> Vec<LegendEntry> {
+    let Some(first) = data.jobs.entries.first() else {
+        return Vec::new();
+    };
+    vec![
+        Swatch::Block.entry(palette_colour(first.colour), "a job finishes"),
+        Swatch::Line.entry(MUTED, "median"),
+        Swatch::Dashed.entry(MUTED, "95th percentile"),
     ]
 }

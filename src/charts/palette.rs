@@ -49,6 +49,8 @@ pub const MUTED: Paint = Paint::new(0x5A667A, 0xA3AEC0);
 pub const GRID: Paint = Paint::new(0xE6E9EF, 0x2E3644);
 /// An executor that is staging, and the lanes of a sequence diagram.
 pub const STAGING: Paint = Paint::new(0xC3CBD8, 0x566074);
+/// Resources that are out on offer.
+pub const OFFERED: Paint = Paint::new(0xB4BECE, 0x566074);
 /// Work that is waiting, and an executor that its framework does not count.
 pub const WAITING: Paint = Paint::new(0xEE9150, 0xF2A66E);
 /// What has gone wrong: a rescinded offer, a lost message, a ghost or a finding.

@@ -1,10 +1,10 @@
-//! The plot of resources: for each, how much of the cluster is used and how much is out on offer.
+//! The plot of resources: for each, how much each framework uses and how much is out on offer.
 
 use plotters::prelude::DrawingBackend;
 
 use super::chart::Band;
 use super::graph::{Coord, Graph, Scale};
-use super::palette::{GRID, MUTED, PRIMARY};
+use super::palette::{GRID, MUTED, OFFERED, palette_colour};
 use super::pen::{DrawResult, Pen};
 use super::{Chart, Tooltip, plot_title};
 use crate::analysis::plots::{PlotData, ResourceSeries};
@@ -32,8 +32,17 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawR
         let amounts = series.used.iter().zip(&series.offered);
         let allocated: Vec<f32> = amounts.map(|(used, offered)| used + offered).collect();
         graph.area(outline(&series.total, half_pixel), GRID.tint(0.7))?;
-        graph.area(outline(&allocated, half_pixel), PRIMARY.tint(0.4))?;
-        graph.area(outline(&series.used, half_pixel), PRIMARY)?;
+        graph.area(outline(&allocated, half_pixel), OFFERED)?;
+        if series.users.is_empty() {
+            graph.area(outline(&series.used, half_pixel), MUTED)?;
+        }
+        let mut top = series.used.clone();
+        for user in series.users.iter().rev() {
+            graph.area(outline(&top, half_pixel), palette_colour(user.colour))?;
+            for (level, used) in top.iter_mut().zip(&user.used) {
+                *level -= used;
+            }
+        }
 
         chart.draw_row_name(pen, index, &series.name, MUTED)?;
         chart.draw_row_total(pen, index, &format_amount(series, max_total), MUTED)?;
@@ -64,7 +73,7 @@ fn outline(values: &[f32], lift: f64) -> Vec<Coord> {
 }
 
 /// Returns `None` in a column that has not been computed.
-pub fn tooltip(data: &PlotData, column: u32) -> Option<Tooltip> {
+pub fn tooltip(data: &PlotData, row: usize, column: u32) -> Option<Tooltip> {
     let column = column as usize;
     let mut tooltip = Tooltip::new(plot_title(Plot::Resources));
     for series in &data.resources {
@@ -75,6 +84,18 @@ pub fn tooltip(data: &PlotData, column: u32) -> Option<Tooltip> {
         tooltip.push(format!(
             "{name}: {used} used and {offered} offered, of {total}"
         ));
+    }
+    if let Some(series) = data.resources.get(row) {
+        for user in series
+            .users
+            .iter()
+            .rev()
+            .filter(|user| user.used[column] > 0.0)
+        {
+            let used = format_amount(series, user.used[column]);
+            let text = format!("{} uses {used} of {}", user.label, series.name);
+            tooltip.push_coloured(Some(user.colour), text);
+        }
     }
     Some(tooltip)
 }

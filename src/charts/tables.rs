@@ -11,10 +11,13 @@ use crate::units::text::decimal;
 
 /// Returns the figures behind a plot.
 ///
-/// The plots of offers, and of single executors, give a row for each of their own rows. The others
+/// The plots of offers, and of single executors, give a row for each of their own rows. That of
+/// jobs gives the distribution of their times. The others
 /// give a row for the last of every `step` columns of time.
 pub fn plot_table(plot: Plot, data: &PlotData, step: usize) -> Table {
     let series = match plot {
+        Plot::Services => service_series(data),
+        Plot::Jobs => return job_time_table(data),
         Plot::Offers => return offer_table(data),
         Plot::Observed => return observed_table(data),
         Plot::Executors if data.groups_executors() => executor_count_series(data),
@@ -48,6 +51,12 @@ pub fn sequence_table(sequence: &Sequence) -> Table {
     });
     let headings = ["Time s", "From", "To", "Message", "Repeats", "Waited s"];
     Table::new(&headings, rows)
+}
+
+fn job_time_table(data: &PlotData) -> Table {
+    let distribution = data.jobs.distribution.iter();
+    let rows = distribution.map(|&(seconds, jobs)| vec![decimal(seconds, 3), decimal(jobs, 0)]);
+    Table::new(&["Job time s", "Jobs"], rows)
 }
 
 fn offer_table(data: &PlotData) -> Table {
@@ -93,6 +102,7 @@ fn executor_table(data: &PlotData) -> Table {
         "Ended s",
         "Last state",
         "Why it ended",
+        "Owner",
     ];
     let rows = data.executors.iter().map(|row| {
         let first_column = row.phases.as_slice()[0].column;
@@ -107,6 +117,7 @@ fn executor_table(data: &PlotData) -> Table {
             ending.map(|end| seconds(end.at)).unwrap_or_default(),
             phase_name(last_phase).into(),
             ending.map(|end| end.why.clone()).unwrap_or_default(),
+            row.owner.clone(),
         ]
     });
     Table::new(&headings, rows)
@@ -162,6 +173,17 @@ fn executor_count_series(data: &PlotData) -> Vec<Series<'_>> {
     series
 }
 
+fn service_series(data: &PlotData) -> Vec<Series<'_>> {
+    let mut series = Vec::new();
+    for row in &data.services.rows {
+        for (name, counts) in [("running", &row.running), ("wanted", &row.wanted)] {
+            let count_at = |column| Some(counts.at(column)? as f32);
+            series.push(Series::new(format!("{} {name}", row.label), count_at));
+        }
+    }
+    series
+}
+
 fn share_series(data: &PlotData) -> Vec<Series<'_>> {
     let mut series = Vec::new();
     for row in &data.frameworks {
@@ -180,6 +202,12 @@ fn resource_series(data: &PlotData) -> Vec<Series<'_>> {
             Series::from_values(format!("{name} offered"), &resource.offered),
             Series::from_values(format!("{name} total"), &resource.total),
         ]);
+    }
+    for resource in &data.resources {
+        for user in &resource.users {
+            let heading = format!("{} used by {}", resource.name, user.label);
+            series.push(Series::from_values(heading, &user.used));
+        }
     }
     series
 }

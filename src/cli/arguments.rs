@@ -27,12 +27,15 @@ pub enum Command {
     Metrics(MetricsArguments),
     /// Verifies the `expect` entries of scenarios
     Check(CheckArguments),
-    /// Says why a framework has no offer, or what it did with its last
+    /// Says why a service or a job is waiting, and what became of its framework's offers
     Explain(ExplainArguments),
-    /// Prints the findings, each with the remedies that were simulated for it
+    /// Prints the findings and the other waits, each with the remedies that were simulated for it
     Advise {
         #[command(flatten)]
         variant: VariantArguments,
+        /// Print the result as JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Prints a share link
     Link {
@@ -86,6 +89,9 @@ pub struct RunArguments {
     /// Print the log of one agent or framework, such as frameworks.etl
     #[arg(long, value_name = "PATH", conflicts_with_all = ["json", "log"])]
     pub log_of: Option<String>,
+    /// Print a row of CSV for each job
+    #[arg(long, conflicts_with_all = ["json", "log", "log_of"])]
+    pub jobs: bool,
 }
 
 #[derive(Args)]
@@ -117,8 +123,12 @@ pub struct CheckArguments {
 pub struct ExplainArguments {
     #[command(flatten)]
     pub variant: VariantArguments,
+    /// Explain all of this framework's waiting work, and its offers
     #[arg(long, value_name = "NAME")]
-    pub framework: String,
+    pub framework: Option<String>,
+    /// Explain one service or job, given its name or its path [default: all that are waiting]
+    #[arg(long, value_name = "NAME")]
+    pub workload: Option<String>,
     /// The moment, such as 5mins [default: the end]
     #[arg(long, value_name = "TIME")]
     pub at: Option<Duration>,
@@ -154,7 +164,7 @@ pub struct SweepArguments {
     /// Add a column for this measure
     #[arg(long)]
     pub measure: Option<String>,
-    /// The frameworks to take it of
+    /// The frameworks, the service or the jobs to take it of
     #[arg(long, value_name = "PATH", requires = "measure")]
     pub of: Option<String>,
     /// [default: one for each core]

@@ -10,10 +10,11 @@
 //! - The exit status is one of [`Status`].
 //! - Commands, flags, JSON keys and CSV columns are added, but never renamed or removed.
 
-mod advice;
+mod advise;
 mod arguments;
 mod batch;
 mod check;
+mod explain;
 mod gallery;
 mod import;
 mod input;
@@ -65,8 +66,8 @@ fn execute(command: Command, output: &mut Output) -> CommandResult {
         Command::Run(arguments) => run::run(&arguments, output),
         Command::Metrics(arguments) => metrics::metrics(&arguments, output),
         Command::Check(arguments) => Ok(check::check(&arguments, output)),
-        Command::Explain(arguments) => advice::explain(&arguments, output),
-        Command::Advise { variant } => advice::advise(&variant, output),
+        Command::Explain(arguments) => explain::explain(&arguments, output),
+        Command::Advise { variant, json } => advise::advise(&variant, json, output),
         Command::Link { variant, base } => link::link(&variant, &base, output),
         Command::Sweep(arguments) => sweep::sweep(&arguments, output),
         Command::Report(arguments) => report::report(&arguments, output),

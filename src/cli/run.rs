@@ -1,11 +1,14 @@
-//! `offerlab run`, which prints a summary, JSON or one process's log.
+//! `offerlab run`, which prints a summary, JSON, the jobs or one process's log.
 
 use super::arguments::RunArguments;
 use super::variant::find_actor;
 use super::{CommandResult, Output, Status};
 use crate::analysis::Outcome;
+use crate::analysis::experiment::table::Table;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::export;
 use crate::logs::log_of;
+use crate::units::text::grouped;
 
 pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
     let (input, scenario) = arguments.variant.open()?;
@@ -24,6 +27,8 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
     };
     if arguments.json {
         output.line(&format!("{:#}", export::json(&outcome)));
+    } else if arguments.jobs {
+        print_jobs(&outcome, output);
     } else if logged_path.is_none() {
         output.line(export::summary(&outcome).trim_end());
     }
@@ -44,4 +49,18 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
         );
     }
     Ok(Status::Success)
+}
+
+fn print_jobs(outcome: &Outcome, output: &mut Output) {
+    let run = RunSummary {
+        jobs: outcome.recorder.jobs(),
+        ..outcome.recorder.summary()
+    };
+    output.line(export::csv(&Table::from_jobs(&run)).trim_end());
+    output.flush();
+    if run.jobs.left_out > 0 {
+        let listed = grouped(run.jobs.jobs.len());
+        let left_out = grouped(run.jobs.left_out);
+        eprintln!("note: These are the first {listed} jobs. There were {left_out} more.");
+    }
 }

@@ -198,6 +198,11 @@ impl Simulation {
         &mut self.mailboxes[self.config.slot(actor)]
     }
 
+    /// Whether a partition keeps the actor from the rest of the cluster.
+    pub fn is_cut_off(&self, actor: Actor, now: Time) -> bool {
+        self.faults.is_cut_off(actor, &self.config, now)
+    }
+
     /// The worst fault that the actor is under, in a word or two for the user.
     pub fn fault_status(&self, actor: Actor, now: Time) -> Option<&'static str> {
         let mailbox = self.mailbox(actor);
@@ -205,7 +210,7 @@ impl Simulation {
             Some("down")
         } else if mailbox.is_paused(now) {
             Some("paused")
-        } else if self.faults.is_cut_off(actor, &self.config, now) {
+        } else if self.is_cut_off(actor, now) {
             Some("cut off")
         } else if self.faults.slowdown(actor, &self.config, now).is_some() {
             Some("slowed")

@@ -57,26 +57,33 @@ impl Report<'_> {
         let mut html = elements("p", paragraphs.filter(|paragraph| !paragraph.is_empty()));
         html += &format!("<p><a href=\"{link}\">Open this in Offerlab</a></p>\n");
         html += &elements("strong", self.warnings());
+        let runs = self.titled_runs();
+        html += &section("Services and jobs", OF_WORDS, &Table::from_work(&runs));
         html += &section("Outcome", OF_WORDS, &self.outcomes());
         html += &section("Settings that differ", OF_WORDS, &self.differences());
 
-        let findings = self.findings();
-        if findings.rows.is_empty() {
+        if runs.iter().all(|(_, run)| run.is_healthy()) {
             html += "<h2>Findings</h2><p>None.</p>\n";
-        } else {
-            html += &section("Findings", OF_WORDS, &findings);
         }
+        html += &section("Findings", OF_WORDS, &Table::from_findings(&runs));
+        html += &section("Work that waits", OF_WORDS, &Table::from_other_waits(&runs));
         if let Some(results) = self.sweep {
             html += "<h2>Sweep</h2>";
             html += &elements("p", results.conclusions());
             html += &figure(&results.sweep.title, Figure::Sweep(results));
         }
 
-        html += &section(
-            "Comparison, by framework",
-            OF_FIGURES,
-            &self.scores(NumberFormat::InWords),
-        );
+        let format = NumberFormat::InWords;
+        for (heading, table) in [
+            ("By service", Table::from_services(&runs, format)),
+            ("By job", Table::from_job_entries(&runs, format)),
+            (
+                "Comparison, by framework",
+                Table::from_scores(&runs, format),
+            ),
+        ] {
+            html += &section(heading, OF_FIGURES, &table);
+        }
         html += "<h2>Plots</h2>\n";
         html += &self.html_plots();
         html += &section("Checks", OF_WORDS, &self.checks());

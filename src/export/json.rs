@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{Executor, Finding, Ledger, Outcome};
+use super::json_work::{self, seconds};
+use crate::analysis::{Executor, Ledger, Outcome};
 use crate::scenario::Scenario;
 use crate::units::text::json_number;
 use crate::units::{AgentId, Catalog, ExecutorId, Quantities, ResourceKind, SchedulerId, Time};
@@ -17,7 +18,11 @@ pub fn json(outcome: &Outcome) -> Value {
         .scheduler_ids()
         .map(|id| framework(id, ledger))
         .collect();
-    let findings: Value = run.findings().iter().map(finding).collect();
+    let findings: Value = run.findings().iter().map(json_work::finding).collect();
+    let waiting: Value = run.waiting().iter().map(json_work::wait).collect();
+    let long_waits: Value = run.long_waits().iter().map(json_work::long_wait).collect();
+    let scores = run.scores();
+    let jobs = run.jobs();
     json!({
         "title": scenario.title,
         "what_if": scenario.what_if,
@@ -30,6 +35,13 @@ pub fn json(outcome: &Outcome) -> Value {
         "executors": executors(outcome),
         "executors_capped": outcome.executors_left_out > 0,
         "executors_left_out": outcome.executors_left_out,
+        "services": json_work::services(&scores),
+        "jobs": json_work::jobs(&jobs, scenario),
+        "jobs_capped": jobs.left_out > 0,
+        "jobs_left_out": jobs.left_out,
+        "waiting": waiting,
+        "long_waits": long_waits,
+        "scores": json_work::scores(&scores),
         "findings": findings,
         "metrics": metrics(outcome),
     })
@@ -52,10 +64,6 @@ fn resources(quantities: &Quantities, catalog: &Catalog) -> Map<String, Value> {
         amounts.entry(name).or_insert(0.into());
     }
     amounts
-}
-
-fn seconds(time: Time) -> Value {
-    json_number(time.secs_f64())
 }
 
 fn agent(id: AgentId, ledger: &Ledger) -> Value {
@@ -82,18 +90,18 @@ fn framework(id: SchedulerId, ledger: &Ledger) -> Value {
         "offers_rescinded": totals.rescinded,
         "offers_discarded": totals.discarded,
         "subscribes": totals.subscribes,
-        "tasks_believed": totals.believed,
-        "ghost_tasks": totals.ghosts,
-        "tasks_launched": totals.launched,
-        "tasks_running": totals.running,
-        "tasks_finished": totals.finished,
-        "tasks_failed": totals.failed,
-        "tasks_killed": totals.killed,
-        "tasks_lost": totals.lost,
-        "tasks_waiting": totals.waiting,
-        "work_finished": totals.work_finished,
-        "used": resources(&totals.used, &ledger.scenario.catalog),
-        "dominant_share": json_number(ledger.share_in_use(&totals.used)),
+        "tasks_believed": totals.work.believed,
+        "ghost_tasks": totals.work.ghosts,
+        "tasks_launched": totals.work.launched,
+        "tasks_running": totals.work.running,
+        "tasks_finished": totals.work.finished,
+        "tasks_failed": totals.work.failed,
+        "tasks_killed": totals.work.killed,
+        "tasks_lost": totals.work.lost,
+        "tasks_waiting": totals.work.waiting,
+        "work_finished": totals.work.work_finished,
+        "used": resources(&totals.work.used, &ledger.scenario.catalog),
+        "dominant_share": json_number(ledger.share_in_use(&totals.work.used)),
     })
 }
 
@@ -122,25 +130,16 @@ fn executor(
     scenario: &Scenario,
 ) -> Value {
     let load = if ended.is_some() { 0 } else { executor.load };
+    let workload = executor.workload(id, scenario).map(|_| &executor.label);
     json!({
         "framework": scenario.framework(id.framework.scheduler).name,
+        "workload": workload,
         "agent": scenario.agent(executor.agent).name,
         "cpus": json_number(executor.resources.get(ResourceKind::CPUS).as_f64()),
         "mem": json_number(executor.resources.get(ResourceKind::MEM).as_f64()),
         "started": seconds(executor.started),
         "ended": ended.map(seconds),
         "load": load,
-    })
-}
-
-fn finding(finding: &Finding) -> Value {
-    json!({
-        "kind": finding.kind.name(),
-        "subjects": finding.subjects,
-        "from": seconds(finding.from),
-        "to": finding.to.map(seconds),
-        "headline": finding.headline,
-        "evidence": finding.evidence,
     })
 }
 

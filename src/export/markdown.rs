@@ -12,10 +12,16 @@ impl Report<'_> {
     /// The report's tables and its link, without the plots.
     pub fn markdown(&self) -> String {
         let mut text = format!("### {}\n", escape(&self.scenario.title));
+        let runs = self.titled_runs();
+        let format = NumberFormat::InWords;
+        text += &section("Services and jobs", &Table::from_work(&runs));
         text += &section("Outcome", &self.outcomes());
         text += &section("Settings that differ", &self.differences());
-        text += &section("Findings", &self.findings());
-        text += &section("By framework", &self.scores(NumberFormat::InWords));
+        text += &section("Findings", &Table::from_findings(&runs));
+        text += &section("Work that waits", &Table::from_other_waits(&runs));
+        text += &section("By service", &Table::from_services(&runs, format));
+        text += &section("By job", &Table::from_job_entries(&runs, format));
+        text += &section("By framework", &Table::from_scores(&runs, format));
 
         let mut notes = self.warnings();
         if let Some(results) = self.sweep {

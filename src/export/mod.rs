@@ -4,6 +4,7 @@
 //! |---|---|
 //! | The terminal's summary of one run | [`summary()`] |
 //! | JSON of one run | [`json()`] |
+//! | JSON of the remedies that were tried | [`advice_json()`] |
 //! | CSV of any table | [`csv()`] |
 //! | A report of several runs, as HTML or Markdown | [`Report`] |
 //!
@@ -14,12 +15,14 @@
 mod assumptions;
 mod html;
 mod json;
+mod json_work;
 mod markdown;
 mod report;
 mod spreadsheet;
 mod summary;
 
 pub use json::{json, json_amounts};
+pub use json_work::advice_json;
 pub use report::Report;
 pub use spreadsheet::csv;
-pub use summary::{finding_lines, summary};
+pub use summary::{finding_lines, summary, wait_lines};

@@ -2,10 +2,10 @@
 
 use super::assumptions::assumptions;
 use crate::analysis::experiment::sweep::SweepResults;
-use crate::analysis::experiment::table::{NumberFormat, Table};
+use crate::analysis::experiment::table::{NumberFormat, Table, TitledRun, fairness_in_words};
 use crate::analysis::experiment::trial::{RunSummary, Variant};
 use crate::scenario::{Document, Measure, Plot, Scenario};
-use crate::units::text::{decimal, grouped, join, percent};
+use crate::units::text::grouped;
 
 /// Finished runs of one scenario, set against each other, with perhaps a sweep.
 ///
@@ -110,22 +110,10 @@ impl<'a> Report<'a> {
         Table::new(&["Run", "Setting", &first.title, "Changed to"], rows)
     }
 
-    /// How each framework fared in each run.
-    pub fn scores(&self, figures: NumberFormat) -> Table {
-        let runs = self
-            .runs
-            .iter()
-            .map(|run| (run.title.as_str(), &run.summary.scores));
-        Table::from_scores(&runs.collect::<Vec<_>>(), figures)
-    }
-
-    /// A row for each finding of each run.
-    pub fn findings(&self) -> Table {
-        let runs = self
-            .runs
-            .iter()
-            .map(|run| (run.title.as_str(), run.summary.findings.as_slice()));
-        Table::from_findings(&runs.collect::<Vec<_>>())
+    /// Each run's summary after its title, as the tables of [`Table`] take them.
+    pub fn titled_runs(&self) -> Vec<TitledRun<'_>> {
+        let runs = self.runs.iter();
+        runs.map(|run| (run.title.as_str(), run.summary)).collect()
     }
 
     /// A row for each `expect` entry of each run.
@@ -166,22 +154,14 @@ impl<'a> Report<'a> {
 
 fn outcome_row(run: &ReportedRun) -> Vec<String> {
     let summary = run.summary;
-    let findings = if summary.findings.is_empty() {
-        "none".into()
-    } else {
-        join(
-            summary.findings.iter().map(|finding| finding.kind.name()),
-            ", ",
-        )
-    };
     let total = |measure| summary.total(measure).map(grouped).unwrap_or_default();
     vec![
         run.title.clone(),
-        findings,
+        summary.findings_in_brief(),
         total(Measure::WorkFinished),
         total(Measure::TasksWaiting),
-        percent(summary.scores.utilisation),
-        decimal(summary.scores.fairness, 2),
+        NumberFormat::InWords.fraction(summary.scores.utilisation),
+        fairness_in_words(summary.scores.fairness),
         summary.digest.clone(),
     ]
 }

@@ -1,9 +1,14 @@
 //! The summary that `offerlab run` prints for a terminal.
 
+use crate::analysis::diagnose::findings::LongWait;
+use crate::analysis::experiment::table::{NumberFormat, end_in_words};
+use crate::analysis::experiment::trial::RunSummary;
+use crate::analysis::observe::scores::Scores;
 use crate::analysis::{Finding, Ledger, Outcome};
 use crate::units::text::{counted, grouped, join, listed, percent};
 
 const MAX_SUBJECTS_NAMED: usize = 4;
+const MAX_WAITS_LISTED: usize = 10;
 
 /// The layout of a table in columns of spaces.
 struct TextTable {
@@ -12,6 +17,25 @@ struct TextTable {
     word_columns: usize,
     max_rows: usize,
 }
+
+const SERVICES: TextTable = TextTable {
+    head: &["Service", "Wanted", "Running", "Lowest", "Short for"],
+    word_columns: 1,
+    max_rows: 40,
+};
+
+const JOBS: TextTable = TextTable {
+    head: &[
+        "Jobs",
+        "Submitted",
+        "Finished",
+        "Mean time",
+        "Tasks waiting",
+        "Longest wait",
+    ],
+    word_columns: 1,
+    max_rows: 40,
+};
 
 const FRAMEWORKS: TextTable = TextTable {
     head: &[
@@ -36,26 +60,57 @@ const EXECUTORS: TextTable = TextTable {
     max_rows: 20,
 };
 
-/// Describes the end of a run: the cluster, each framework, the live executors and the findings.
+/// Describes the end of a run: the cluster, the services and jobs, each framework, the live
+/// executors, the findings and any other waits.
 pub fn summary(outcome: &Outcome) -> String {
-    let run = &outcome.recorder;
+    let ledger = &outcome.recorder.ledger;
+    let run = outcome.recorder.summary();
     let mut text = heading(outcome);
-    text += &frameworks(&run.ledger);
-    text += &executors(&run.ledger);
+    text += &services(&run.scores);
+    text += &jobs(&run.scores);
+    text += &frameworks(ledger);
+    text += &executors(ledger);
+    text += &troubles(&run);
+    text
+}
 
-    let findings = run.findings();
-    if findings.is_empty() {
-        text += "\nNo findings.\n";
-        if let Some(sentence) = run.summary().still_waiting() {
-            text += &format!("{sentence}\n");
-        }
-    } else {
+fn troubles(run: &RunSummary) -> String {
+    if run.is_healthy() {
+        return "\nNo findings.\n".into();
+    }
+    let mut text = String::new();
+    if !run.findings.is_empty() {
         text += "\nFindings\n";
-        for finding in &findings {
-            text += &format!("{}\n", finding_lines(finding));
-        }
+    }
+    for finding in &run.findings {
+        text += &format!("{}\n", finding_lines(finding));
+    }
+    let waits = run.other_waits();
+    if !waits.is_empty() {
+        text += "\nWork that waits\n";
+    }
+    for wait in waits.iter().take(MAX_WAITS_LISTED) {
+        text += &format!("{}\n", wait_lines(wait));
+    }
+    if waits.len() > MAX_WAITS_LISTED {
+        let left_out = grouped(waits.len() - MAX_WAITS_LISTED);
+        text += &format!("and {left_out} more; --json lists them all\n");
+    }
+    if let Some(sentence) = run.undone_work() {
+        text += &format!("\n{sentence}\n");
     }
     text
+}
+
+/// A wait in two lines: what waits and when, and then why.
+pub fn wait_lines(long: &LongWait) -> String {
+    let cause = long.wait.cause().name();
+    let count = long.wait.count_in_words();
+    let title = long.wait.title();
+    let from = long.from.clock(0);
+    let to = end_in_words(long.to);
+    let detail = long.wait.detail();
+    format!("{cause}: {count} of {title}, from {from} to {to}\n  {detail}")
 }
 
 /// A finding in two lines: whom it concerns and when, and then the evidence.
@@ -63,10 +118,7 @@ pub fn finding_lines(finding: &Finding) -> String {
     let kind = finding.kind.name();
     let subjects = listed(&finding.subjects, MAX_SUBJECTS_NAMED);
     let from = finding.from.clock(0);
-    let to = match finding.to {
-        Some(time) => time.clock(0),
-        None => "the end".into(),
-    };
+    let to = end_in_words(finding.to);
     format!(
         "{kind}: {subjects}, from {from} to {to}\n  {}",
         finding.evidence
@@ -93,6 +145,37 @@ fn heading(outcome: &Outcome) -> String {
     )
 }
 
+fn services(scores: &Scores) -> String {
+    let format = NumberFormat::InWords;
+    let mut rows = Vec::new();
+    for (score, service) in scores.services() {
+        rows.push(vec![
+            score.title(),
+            grouped(service.wanted),
+            grouped(service.running),
+            service.lowest_running.map_or(format.blank(), grouped),
+            format.seconds(Some(service.short_seconds)),
+        ]);
+    }
+    SERVICES.render(rows.into_iter())
+}
+
+fn jobs(scores: &Scores) -> String {
+    let format = NumberFormat::InWords;
+    let mut rows = Vec::new();
+    for (score, jobs) in scores.job_entries() {
+        rows.push(vec![
+            score.title(),
+            grouped(jobs.submitted),
+            grouped(jobs.finished),
+            format.seconds(jobs.times.map(|times| times.mean)),
+            grouped(score.waiting),
+            format.seconds(score.waits.map(|waits| waits.worst)),
+        ]);
+    }
+    JOBS.render(rows.into_iter())
+}
+
 fn frameworks(ledger: &Ledger) -> String {
     let frameworks = ledger.scenario.frameworks.iter().zip(&ledger.frameworks);
     let rows = frameworks.map(|(framework, totals)| {
@@ -100,13 +183,13 @@ fn frameworks(ledger: &Ledger) -> String {
             framework.name.clone(),
             framework.spec.kind.name().into(),
             grouped(totals.offers),
-            grouped(totals.launched),
-            grouped(totals.running),
-            grouped(totals.finished),
-            grouped(totals.lost),
-            grouped(totals.work_finished),
-            grouped(totals.waiting),
-            percent(ledger.share_in_use(&totals.used)),
+            grouped(totals.work.launched),
+            grouped(totals.work.running),
+            grouped(totals.work.finished),
+            grouped(totals.work.lost),
+            grouped(totals.work.work_finished),
+            grouped(totals.work.waiting),
+            percent(ledger.share_in_use(&totals.work.used)),
         ]
     });
     FRAMEWORKS.render(rows)
@@ -115,9 +198,8 @@ fn frameworks(ledger: &Ledger) -> String {
 fn executors(ledger: &Ledger) -> String {
     let scenario = &ledger.scenario;
     let rows = ledger.executors.iter().map(|(id, executor)| {
-        let framework = &scenario.framework(id.framework.scheduler).name;
         vec![
-            format!("{framework} #{}", id.number),
+            format!("{} #{}", executor.owner(*id, scenario), id.number),
             scenario.agent(executor.agent).name.clone(),
             scenario.catalog.in_words(&executor.resources),
             executor.started.clock(1),

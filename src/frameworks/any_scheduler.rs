@@ -5,8 +5,10 @@ use std::fmt;
 use dyn_clone::DynClone;
 
 use super::context::{DriverLink, SchedulerContext};
+use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::{TimerId, Timers};
+use crate::units::{Time, WorkloadIndex};
 
 /// A [`Scheduler`] together with its pending timers, with the type of those timers hidden.
 ///
@@ -25,6 +27,9 @@ pub trait AnyScheduler: DynClone {
 
     /// See [`Scheduler::status`].
     fn status(&self) -> SchedulerStatus<'_>;
+
+    /// See [`Scheduler::matcher`].
+    fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>>;
 
     /// See [`Scheduler::inspect`].
     fn inspect(&self) -> Vec<InspectorRow>;
@@ -83,6 +88,10 @@ impl<S: Scheduler> AnyScheduler for WithTimers<S> {
 
     fn status(&self) -> SchedulerStatus<'_> {
         self.scheduler.status()
+    }
+
+    fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
+        self.scheduler.matcher(workload, now)
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

@@ -6,8 +6,13 @@
 
 use super::timers::{TimerId, Timers};
 use crate::model::SimConfig;
-use crate::protocol::{Actor, Call, DeclineReason, Effects, Fact, KillReason, TaskInfo, TooMany};
-use crate::units::{AgentId, Duration, ExecutorId, IdMap, OfferId, Rng, SchedulerId, TaskId, Time};
+use crate::protocol::{
+    Actor, Call, DeclineReason, Effects, Fact, KillReason, TaskInfo, TooMany, WorkFact,
+};
+use crate::units::{
+    AgentId, Duration, ExecutorId, IdMap, OfferId, Rng, SchedulerId, TaskId, Time, WorkloadId,
+    WorkloadIndex,
+};
 
 /// What a scheduler asks of its driver. The driver acts on the requests in order, once the
 /// scheduler has returned.
@@ -195,20 +200,17 @@ impl<Timer> SchedulerContext<'_, '_, Timer> {
         });
     }
 
-    /// Reports that an item of the work named `label` has left the queue.
-    pub fn report_work_started(&mut self, label: &str, queued_at: Time) {
-        self.link.effects.report(Fact::WorkStarted {
-            scheduler: self.link.scheduler,
-            label,
-            waited: self.now() - queued_at,
-        });
+    /// Reports a change in a queue, a job or a service.
+    pub fn report_work(&mut self, fact: WorkFact) {
+        self.link.effects.report(Fact::Work(fact));
     }
 
-    pub fn report_work_finished(&mut self, label: &str) {
-        self.link.effects.report(Fact::WorkFinished {
+    /// The id of one of this framework's workloads, for a [`WorkFact`].
+    pub fn workload(&self, index: usize) -> WorkloadId {
+        WorkloadId {
             scheduler: self.link.scheduler,
-            label,
-        });
+            index: WorkloadIndex::at(index),
+        }
     }
 
     /// Reports how many items of work the worker process in this task is running.

@@ -10,8 +10,9 @@
 //! - [`Scheduler`](scheduler::Scheduler) is what each kind implements, and [`SchedulerEvent`] is
 //!   what it is told.
 //! - [`SchedulerContext`](context::SchedulerContext) is all that it can do in return.
+//! - [`Matcher`] puts a running scheduler's rules for placing work to the account of why it waits.
 //! - [`Profile`] answers what the rest of the program asks about a kind: its capabilities, its
-//!   tasks, its remedies and the wording of its log.
+//!   remedies and the wording of its log.
 //!
 //! Everything about one kind is in that kind's folder, and [`common`] has the parts that several
 //! kinds share. [`profile()`] holds the only `match` on the kind outside the scenario's settings.
@@ -27,19 +28,24 @@ mod custom;
 mod jenkins;
 mod log_wording;
 mod marathon;
+mod matcher;
 mod profile;
 mod scheduler;
 pub mod spark;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod timers;
 
 pub use any_scheduler::AnyScheduler;
+pub use common::constraint_counts::admits_first_task;
 pub use common::jobs::Job;
 pub use context::{DriverLink, Request};
 pub use log_wording::LogEvent;
-pub use profile::{Capabilities, Profile, Tactic, TaskShape};
+pub use matcher::{Matcher, Objection, Restraint};
+pub use profile::{Capabilities, Profile};
 pub use scheduler::{InspectorRow, SchedulerEvent, SchedulerStatus};
+pub use tactics::{Change, Tactic, WorkloadTactic};
 pub use timers::TimerId;
 
 use crate::model::{FrameworkKind, FrameworkSpec, SimConfig};

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::common::jobs::Job;
 use super::context::SchedulerContext;
+use super::matcher::Matcher;
 use super::timers::TimerId;
 use crate::protocol::{AgentInfo, Offer, StatusUpdate, TaskInfo};
-use crate::units::{OfferId, ResourceRequest, TaskId};
+use crate::units::{OfferId, ResourceRequest, TaskId, Time, WorkloadIndex};
 
 /// The part of a framework that decides what to do with offers.
 ///
@@ -30,6 +31,9 @@ pub trait Scheduler: Clone + 'static {
     /// What the scheduler wants of Mesos. The driver asks after every message that it handles, so
     /// this must be cheap and must not allocate.
     fn status(&self) -> SchedulerStatus<'_>;
+
+    /// Its rules for the next Mesos task that this workload needs, if the workload has any waiting.
+    fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>>;
 
     /// The scheduler's own view of things, for the inspector.
     fn inspect(&self) -> Vec<InspectorRow>;
@@ -77,7 +81,7 @@ pub enum SchedulerEvent<'a> {
     /// The scenario's last job went to an earlier process, so this one will get none.
     NoMoreJobs,
     /// An operator sets how many instances a service should have. `app` is the service's position
-    /// in [`Profile::services`](super::Profile::services).
+    /// in [`FrameworkSpec::services`](crate::model::FrameworkSpec::services).
     Scale {
         app: usize,
         instances: u64,

@@ -92,7 +92,7 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
                 let framework = self.spell.framework_id(framework);
                 self.library_logs(now, &format!("Framework registered with {framework}"));
             }
-            Fact::TaskRequested { task, agent } if task.framework.scheduler == self.id => {
+            Fact::TaskRequested { task, agent, .. } if task.framework.scheduler == self.id => {
                 let agent_name = &self.spell.config.agent(agent).name;
                 self.scheduler_logs(now, LogEvent::Launching { task, agent_name });
             }

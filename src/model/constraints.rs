@@ -1,6 +1,7 @@
 //! Placement constraints in Marathon's terms: `[field, operator, value]`.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use regex_lite::{Regex, RegexBuilder};
 
@@ -14,11 +15,21 @@ const MAX_PATTERN_BYTES: usize = 100_000;
 pub struct Constraint {
     /// `hostname`, or the name of an attribute.
     pub field: String,
-    operator: Operator,
+    pub operator: Operator,
+    /// The field, the operator and any value, as the file has them.
+    pub written: Vec<String>,
 }
 
+/// Prints like `zone GROUP_BY 3`.
+impl fmt::Display for Constraint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written.join(" "))
+    }
+}
+
+/// What a [`Constraint`] asks of the field's value.
 #[derive(Clone, Debug)]
-enum Operator {
+pub enum Operator {
     /// No two instances share a value.
     Unique,
     /// All instances share one value, which is this one if it is given.
@@ -73,7 +84,9 @@ impl Constraint {
         if field.is_empty() {
             return Err(ConstraintError::Shape);
         }
+        let written = [field, operator.trim()].into_iter().chain(value);
         Ok(Self {
+            written: written.map(String::from).collect(),
             field: field.into(),
             operator: Operator::parse(&operator.trim().to_uppercase(), value)?,
         })

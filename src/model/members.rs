@@ -19,6 +19,8 @@ pub struct Member<Spec> {
     pub position: u64,
     /// When its process first starts.
     pub start: Time,
+    /// Whether an event adds it to its group, so that the group's `count` leaves it out.
+    pub is_added_by_event: bool,
     /// Its settings, which the members of a group share unless an entry overrides one of them.
     pub spec: Rc<Spec>,
 }
@@ -32,6 +34,7 @@ impl<Spec> Member<Spec> {
             group: name.into(),
             position: 0,
             start: Time::ZERO,
+            is_added_by_event: false,
             spec: Rc::new(spec),
         }
     }

@@ -29,6 +29,7 @@ mod members;
 mod roles;
 pub mod settings;
 pub mod spark_conf;
+mod workloads;
 
 pub use agents::{AgentSpec, ExecutorFaults};
 pub use allocator::{
@@ -36,7 +37,7 @@ pub use allocator::{
     QuotaRoleInStageTwo, QuotaStage, ShareBase, SorterKind, TieBreak,
 };
 pub use config::SimConfig;
-pub use constraints::Constraint;
+pub use constraints::{Constraint, Operator};
 pub use costs::Costs;
 pub use events::{Event, EventAction, EventKind, MessageFault, Schedule};
 pub use frameworks::custom::CustomPreset;
@@ -53,5 +54,6 @@ pub use roles::{RoleSettings, RoleSpec, WEIGHT, resolve_quota};
 pub use settings::Key;
 pub(crate) use settings::choices;
 pub use spark_conf::SparkConf;
+pub use workloads::Workload;
 
 pub use crate::protocol::Quota;

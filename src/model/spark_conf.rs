@@ -1,5 +1,7 @@
 //! Spark's own conf: its keys, and its spellings of sizes, times and constraints.
 
+use std::fmt;
+
 use super::settings::format::{POSITIVE, ROLE, SPARK_DURATION, SPARK_SIZE, integer, number};
 use super::settings::{SettingContext, Values, choices, settings, v};
 use crate::units::text::{number_and_unit, parse_number};
@@ -225,6 +227,15 @@ impl SparkConstraints {
     /// Whether an agent meets every clause. Follows Spark's `matchesAttributeRequirements`.
     pub fn admits(&self, attributes: &Attributes) -> bool {
         self.0.iter().all(|clause| clause.holds(attributes))
+    }
+}
+
+/// Prints as the conf is written.
+impl fmt::Display for SparkConstraints {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spell = |clause: &Clause| format!("{}:{}", clause.attribute, clause.values.join(","));
+        let clauses: Vec<String> = self.0.iter().map(spell).collect();
+        f.write_str(&clauses.join(";"))
     }
 }
 

@@ -67,6 +67,9 @@ pub struct Subscription {
     /// Whether to take over from another driver of the same framework. A driver that was made with
     /// an id sets this until it has been registered.
     pub force: bool,
+    /// Whether it stands for a subscription that is older than the run, because the framework has
+    /// tasks in place at time 0. No agent then needs to be told of a new driver.
+    pub predates_run: bool,
 }
 
 /// What an operator asks of the master over HTTP.

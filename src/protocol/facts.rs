@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::{
     Actor, AllocationTrigger, Call, Decision, DeclineReason, DriverError, DriverPid,
     ExecutorEndReason, ExecutorState, KillReason, LossReason, Message, Offer, OfferFate, Reason,
-    RoleChange, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo, TaskState,
+    RoleChange, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo, TaskState, WorkFact,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, RoleId,
-    SchedulerId, TaskId, Time,
+    SchedulerId, TaskId, Time, WorkloadIndex,
 };
 
 /// One thing that has happened in a run.
@@ -135,6 +135,8 @@ pub enum Fact<'a> {
     /// The master books resources to a task or a shared executor.
     ResourcesUsed {
         framework: FrameworkId,
+        /// This is unset for a shared executor and for a worker process.
+        workload: Option<WorkloadIndex>,
         agent: AgentId,
         role: RoleId,
         resources: &'a Resources,
@@ -142,6 +144,7 @@ pub enum Fact<'a> {
     /// The master releases what an earlier [`ResourcesUsed`](Self::ResourcesUsed) booked.
     ResourcesFreed {
         framework: FrameworkId,
+        workload: Option<WorkloadIndex>,
         agent: AgentId,
         role: RoleId,
         resources: &'a Resources,
@@ -166,7 +169,11 @@ pub enum Fact<'a> {
 
     // Reported by agents.
     /// An agent has received the task.
-    TaskArrived { task: TaskId, agent: AgentId },
+    TaskArrived {
+        task: TaskId,
+        agent: AgentId,
+        workload: Option<WorkloadIndex>,
+    },
     /// An agent sends an update to the master.
     UpdateSent {
         update: StatusUpdate,
@@ -204,30 +211,19 @@ pub enum Fact<'a> {
     /// A driver has had the answer to its SUBSCRIBE.
     DriverRegistered(FrameworkId),
     /// A scheduler has decided to launch the task, and counts it from now on.
-    TaskRequested { task: TaskId, agent: AgentId },
+    TaskRequested {
+        task: TaskId,
+        agent: AgentId,
+        workload: Option<WorkloadIndex>,
+    },
     /// A scheduler, or its driver, has decided to kill the task.
     KillRequested { task: TaskId, reason: KillReason },
     /// A scheduler stops counting the task: it has been told of its end, or has lost its memory.
     TaskReleased(TaskId),
     /// A scheduler's callback is given the update.
     UpdateDelivered(StatusUpdate),
-    /// A scheduler has been given `count` pieces of the work or app named `label`.
-    WorkArrived {
-        scheduler: SchedulerId,
-        label: &'a str,
-        count: u64,
-    },
-    /// A piece of work has started, after waiting this long.
-    WorkStarted {
-        scheduler: SchedulerId,
-        label: &'a str,
-        waited: Duration,
-    },
-    /// A piece of work has finished.
-    WorkFinished {
-        scheduler: SchedulerId,
-        label: &'a str,
-    },
+    /// The work of a scheduler's users has changed.
+    Work(WorkFact),
     /// What a scheduler wants has changed.
     Demand {
         scheduler: SchedulerId,

@@ -38,6 +38,7 @@ mod records;
 mod status;
 mod tasks;
 mod timers;
+mod work;
 
 pub use actors::{Actor, Crash, Signal};
 pub use calls::{Call, DriverError, OperatorCall, RoleChange, Subscription};
@@ -61,3 +62,4 @@ pub use tasks::{ExecutorInfo, TaskInfo};
 pub use timers::{
     AgentTimer, AllocatorTimer, DriverTimer, MasterTimer, PingerTimer, ProcessTimer, Timer,
 };
+pub use work::WorkFact;

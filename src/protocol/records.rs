@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::TaskState;
 use crate::units::{
     AgentId, Attributes, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind,
-    Resources, RoleId, Scalar, TaskId, Time,
+    Resources, RoleId, Scalar, TaskId, Time, WorkloadIndex,
 };
 
 /// How a framework describes itself: the parts of Mesos's `FrameworkInfo` that affect a run.
@@ -75,6 +75,7 @@ pub struct AgentReport {
 #[derive(Clone, Debug)]
 pub struct ReportedTask {
     pub id: TaskId,
+    pub workload: Option<WorkloadIndex>,
     /// What it uses, which is nothing if it has ended.
     pub booking: Grant,
     pub state: TaskState,

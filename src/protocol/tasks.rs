@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::{Grant, Offer};
-use crate::units::{AgentId, Duration, ExecutorId, Resources, RoleId, SchedulerId, TaskId};
+use crate::units::{
+    AgentId, Duration, ExecutorId, Resources, RoleId, SchedulerId, TaskId, WorkloadIndex,
+};
 
 /// Mesos's `TaskInfo`. In place of a command, it says what that command would do.
 #[derive(Clone, Debug)]
@@ -13,6 +15,8 @@ pub struct TaskInfo {
     pub role: RoleId,
     /// The name of the work or app that it belongs to.
     pub label: Rc<str>,
+    /// The workload that it runs. A worker process has none, since it serves them all.
+    pub workload: Option<WorkloadIndex>,
     pub resources: Resources,
     /// How long it runs if nothing kills it. This may be forever.
     pub run_for: Duration,
@@ -47,6 +51,7 @@ impl TaskInfo {
             agent: offer.agent,
             role: offer.role,
             label,
+            workload: None,
             resources,
             run_for: Duration::FOREVER,
             fails: false,

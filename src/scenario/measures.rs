@@ -19,11 +19,22 @@ pub enum MeasureKind {
     Sample,
 }
 
+/// The finest thing that a measure can be taken of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    Frameworks,
+    /// A service, or a job whose tasks are Mesos tasks. Spark's and Jenkins's are not.
+    TaskWorkloads,
+    /// Any service or job.
+    Workloads,
+}
+
 /// What a measure's row says of it, besides its name and its help.
 struct Properties {
     kind: MeasureKind,
     is_in_seconds: bool,
     is_of_any_actor: bool,
+    scope: Scope,
 }
 
 const COUNT: Properties = Properties::new(MeasureKind::Count);
@@ -36,11 +47,22 @@ impl Properties {
             kind,
             is_in_seconds: false,
             is_of_any_actor: false,
+            scope: Scope::Frameworks,
         }
     }
 
     const fn in_seconds(mut self) -> Self {
         self.is_in_seconds = true;
+        self
+    }
+
+    const fn of_tasks(mut self) -> Self {
+        self.scope = Scope::TaskWorkloads;
+        self
+    }
+
+    const fn of_work(mut self) -> Self {
+        self.scope = Scope::Workloads;
         self
     }
 
@@ -83,17 +105,19 @@ measures! {
     /// Allocation runs, periodic and triggered. Always of the whole cluster.
     Allocations = "allocations" => COUNT;
     /// Mesos tasks that frameworks launched, including any that the master turned down.
-    TasksLaunched = "tasks_launched" => COUNT;
+    TasksLaunched = "tasks_launched" => COUNT.of_tasks();
     /// Mesos tasks that ended as TASK_FINISHED.
-    TasksFinished = "tasks_finished" => COUNT;
+    TasksFinished = "tasks_finished" => COUNT.of_tasks();
     /// Mesos tasks that ended as TASK_FAILED or TASK_ERROR.
-    TasksFailed = "tasks_failed" => COUNT;
+    TasksFailed = "tasks_failed" => COUNT.of_tasks();
     /// Mesos tasks that ended as TASK_KILLED.
-    TasksKilled = "tasks_killed" => COUNT;
+    TasksKilled = "tasks_killed" => COUNT.of_tasks();
     /// Mesos tasks that were lost or dropped, or that Mesos declared to be.
-    TasksLost = "tasks_lost" => COUNT;
+    TasksLost = "tasks_lost" => COUNT.of_tasks();
     /// Pieces of work completed: builds, Spark tasks, custom tasks.
-    WorkFinished = "work_finished" => COUNT;
+    WorkFinished = "work_finished" => COUNT.of_work();
+    /// Jobs completed, with no task given up.
+    JobsFinished = "jobs_finished" => COUNT.of_work();
     /// SUBSCRIBE calls that drivers sent.
     Subscribes = "subscribes" => COUNT;
     /// Status updates that agents sent again.
@@ -103,15 +127,21 @@ measures! {
     /// Deaths of the master.
     MasterCrashes = "master_crashes" => COUNT;
     /// Mesos tasks running.
-    TasksRunning = "tasks_running" => LEVEL;
+    TasksRunning = "tasks_running" => LEVEL.of_tasks();
     /// Pieces of work in the frameworks' queues.
-    TasksWaiting = "tasks_waiting" => LEVEL;
+    TasksWaiting = "tasks_waiting" => LEVEL.of_work();
+    /// Instances that services are to have.
+    InstancesWanted = "instances_wanted" => LEVEL.of_work();
+    /// Instances of services that are truly running.
+    InstancesRunning = "instances_running" => LEVEL.of_work();
+    /// Instances that are wanted and are not running, whatever their scheduler believes.
+    InstancesMissing = "instances_missing" => LEVEL.of_work();
     /// Mesos tasks that their frameworks count as live.
-    TasksBelieved = "tasks_believed" => LEVEL;
+    TasksBelieved = "tasks_believed" => LEVEL.of_tasks();
     /// Tasks that have ended, and that their frameworks still count.
-    GhostTasks = "ghost_tasks" => LEVEL;
+    GhostTasks = "ghost_tasks" => LEVEL.of_tasks();
     /// Tasks that are alive, and that their frameworks no longer count.
-    StrayTasks = "stray_tasks" => LEVEL;
+    StrayTasks = "stray_tasks" => LEVEL.of_tasks();
     /// Agents that Spark will not use, after failures there.
     BarredAgents = "barred_agents" => LEVEL;
     /// Agents that the master offers. Always of the whole cluster.
@@ -126,15 +156,15 @@ measures! {
     OutstandingOffers = "outstanding_offers" => LEVEL;
     /// The largest fraction of any resource of the cluster that is in use, from 0 to 1. Offers do
     /// not count.
-    DominantShare = "dominant_share" => LEVEL;
+    DominantShare = "dominant_share" => LEVEL.of_tasks();
     /// CPUs booked to tasks and executors.
-    CpusUsed = "cpus_used" => LEVEL;
+    CpusUsed = "cpus_used" => LEVEL.of_tasks();
     /// Memory booked to tasks and executors, in MB.
-    MemUsed = "mem_used" => LEVEL;
+    MemUsed = "mem_used" => LEVEL.of_tasks();
     /// Disk booked to tasks and executors, in MB.
-    DiskUsed = "disk_used" => LEVEL;
+    DiskUsed = "disk_used" => LEVEL.of_tasks();
     /// GPUs booked to tasks and executors.
-    GpusUsed = "gpus_used" => LEVEL;
+    GpusUsed = "gpus_used" => LEVEL.of_tasks();
     /// Executors alive.
     Executors = "executors" => LEVEL;
     /// Agents with an executor alive.
@@ -159,8 +189,13 @@ measures! {
     MailboxWait = "mailbox_wait" => SAMPLE.in_seconds().of_any_actor();
     /// Seconds that a framework with work waiting went without an offer, each time it got one.
     WaitForOffer = "wait_for_offer" => SAMPLE.in_seconds();
-    /// Seconds that each piece of work spent in the queue.
-    WaitToStart = "wait_to_start" => SAMPLE.in_seconds();
+    /// Seconds that each piece of work spent in the queue. One that is still there at the end of
+    /// the window counts for its wait so far.
+    WaitToStart = "wait_to_start" => SAMPLE.in_seconds().of_work();
+    /// Seconds from each finished job's arrival to its end.
+    JobTime = "job_time" => SAMPLE.in_seconds().of_work();
+    /// Each finished job's time, divided by what it would take with no waiting.
+    Slowdown = "slowdown" => SAMPLE.of_work();
 }
 
 impl Measure {
@@ -176,6 +211,10 @@ impl Measure {
     /// Whether `of` may name the master, the allocator or agents, as well as frameworks.
     pub fn is_of_any_actor(self) -> bool {
         self.properties().is_of_any_actor
+    }
+
+    pub fn scope(self) -> Scope {
+        self.properties().scope
     }
 
     /// What it measures, in a sentence or two.
@@ -207,12 +246,19 @@ choices! {
         Fragmentation = "fragmentation",
         BelowFairShare = "below-fair-share",
         UnevenExecutors = "uneven-executors",
+        LaunchLoop = "launch-loop",
+        ServiceShort = "service-short",
+        BlockedWork = "blocked-work",
     }
 }
 
 /// One of the page's plots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Plot {
+    /// How many instances of each service are running, against how many are wanted.
+    Services,
+    /// How long the jobs took, and how many are unfinished.
+    Jobs,
     Offers,
     Executors,
     Shares,
@@ -229,7 +275,9 @@ pub enum Plot {
 
 impl Plot {
     /// The plots that are not of one measure.
-    const FIXED: [Self; 9] = [
+    const FIXED: [Self; 11] = [
+        Self::Services,
+        Self::Jobs,
         Self::Offers,
         Self::Executors,
         Self::Shares,
@@ -250,6 +298,8 @@ impl Plot {
     /// The plot's name in a story or a link.
     pub fn name(self) -> String {
         let name = match self {
+            Self::Services => "services",
+            Self::Jobs => "jobs",
             Self::Offers => "offers",
             Self::Executors => "executors",
             Self::Shares => "shares",

@@ -160,17 +160,24 @@ pub enum AssignmentError {
 }
 
 impl<'a> Assignment<'a> {
-    /// Splits the text at its first `=` outside double quotes.
+    /// Splits the text at its first `=` outside quotes, which are those of a TOML key.
     pub fn parse(text: &'a str) -> Result<Self, AssignmentError> {
-        let mut is_in_quotes = false;
-        for (offset, character) in text.char_indices() {
-            if character == '"' {
-                is_in_quotes = !is_in_quotes;
-            } else if character == '=' && !is_in_quotes {
-                return Ok(Self {
-                    path: text[..offset].trim().parse()?,
-                    value: text[offset + 1..].trim(),
-                });
+        let mut open_quote = None;
+        let mut characters = text.char_indices();
+        while let Some((offset, character)) = characters.next() {
+            match (open_quote, character) {
+                (None, '=') => {
+                    return Ok(Self {
+                        path: text[..offset].trim().parse()?,
+                        value: text[offset + 1..].trim(),
+                    });
+                }
+                (None, '"' | '\'') => open_quote = Some(character),
+                (Some('"'), '\\') => {
+                    characters.next();
+                }
+                (Some(quote), _) if quote == character => open_quote = None,
+                _ => {}
             }
         }
         Err(AssignmentError::NoEqualsSign(text.into()))

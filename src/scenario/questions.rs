@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::settings::tables;
-use super::{FindingKind, Measure, Path, Plot, Span};
+use super::{FindingKind, Measure, Path, Plot, Scope, Span, WorkloadPath};
 use crate::model::settings::format::{PARAGRAPHS, WHAT_IF_NAME, integer};
 use crate::model::settings::{choices, settings};
 use crate::units::Time;
@@ -28,6 +28,8 @@ choices! {
         Min = "min",
         Max = "max",
         Mean = "mean",
+        Median = "median",
+        P95 = "p95",
     }
 }
 
@@ -73,11 +75,11 @@ settings! {
         /// That second run's what-if. Unset means the baseline.
         pub compare_with: Option<String> => COMPARE_WITH.format(WHAT_IF_NAME).advanced();
 
-        /// What to inspect: `master`, or one agent, framework or role.
+        /// What to inspect: `master`, or one agent, framework, service, job or role.
         pub select: Option<Path> => SELECT.wide();
 
-        /// The plots to show: offers, observed, executors, shares, resources, mailboxes,
-        /// outstanding, messages, sequence, or measure-NAME.
+        /// The plots to show: services, jobs, offers, observed, executors, shares, resources,
+        /// mailboxes, outstanding, messages, sequence, or measure-NAME.
         pub plots: Vec<Plot> => PLOTS;
 
         /// Zoom the plots from this time.
@@ -105,11 +107,18 @@ pub struct Measurement {
 impl Measurement {
     /// Checks that `of` is the sort of actor that the measure can be taken of.
     pub fn check_subject(&self) -> Result<(), String> {
-        if let Some(path) = &self.of
-            && path.first() != tables::FRAMEWORKS.name
-            && !self.measure.is_of_any_actor()
-        {
+        let Some(path) = &self.of else {
+            return Ok(());
+        };
+        if path.first() != tables::FRAMEWORKS.name && !self.measure.is_of_any_actor() {
             return Err("This measure is of frameworks: write frameworks.NAME.".into());
+        }
+        if WorkloadPath::parse(path).is_some() && self.measure.scope() == Scope::Frameworks {
+            return Err(format!(
+                "`{}` is of a whole framework, and not of one service or job: write {}.",
+                self.measure,
+                path.prefix(2)
+            ));
         }
         Ok(())
     }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::questions::{Expectation, Observed, StoryStep, Sweep};
 use super::settings::tables;
 use super::{Path, Problem};
-use crate::model::{EventKind, Member, Schedule, SimConfig};
+use crate::model::{EventKind, FrameworkSpec, Member, Schedule, SimConfig, Workload};
 use crate::protocol::Actor;
 use crate::units::text::suggest;
-use crate::units::{AgentId, SchedulerId, Time, distinct};
+use crate::units::{AgentId, SchedulerId, Time, WorkloadId, WorkloadIndex, distinct};
 
 /// One variant of a scenario file, with its what-if applied and every default filled in.
 ///
@@ -76,13 +76,47 @@ impl Scenario {
         }
     }
 
+    /// The path that names a workload, such as `frameworks.marathon.apps.web`.
+    pub fn path_of_workload(&self, id: WorkloadId) -> Path {
+        workload_path(&self.framework(id.scheduler).name, self.workload(id))
+    }
+
+    /// The entry of the file that describes a workload. A group's members share it.
+    pub fn entry_of_workload(&self, id: WorkloadId) -> Path {
+        workload_path(&self.framework(id.scheduler).group, self.workload(id))
+    }
+
+    /// The workloads that a path names, in order. A path through a group names one in each member.
+    pub fn workloads_at(&self, path: &Path) -> Vec<WorkloadId> {
+        let Some(named) = WorkloadPath::parse(path) else {
+            return Vec::new();
+        };
+        let mut workloads = Vec::new();
+        for position in positions_named(&self.frameworks, Some(named.framework)) {
+            if let Some(index) = named.find_in(&self.frameworks[position].spec) {
+                let scheduler = SchedulerId::at(position);
+                workloads.push(WorkloadId { scheduler, index });
+            }
+        }
+        workloads
+    }
+
+    /// See [`workload_title`].
+    pub fn title_of_workload(&self, id: WorkloadId) -> String {
+        workload_title(self.workload(id).name(), &self.framework(id.scheduler).name)
+    }
+
     /// The actors that a path names, sorted: one member, a group, or a whole list.
     pub fn actors_at(&self, path: &Path) -> Vec<Actor> {
         actors_at(&self.config, path)
     }
 
-    /// The message for a path that names no actor.
+    /// The message for a path that names no actor and no workload.
     pub fn unknown_actor_message(&self, path: &Path) -> String {
+        if WorkloadPath::parse(path).is_some() {
+            let paths = self.workload_ids().map(|id| self.path_of_workload(id));
+            return unknown_workload_message(path, paths);
+        }
         let agents = self.agents.iter().map(|agent| &*agent.group);
         let frameworks = self.frameworks.iter().map(|framework| &*framework.group);
         unknown_path_message(path, agents.collect(), frameworks.collect())
@@ -112,6 +146,74 @@ impl<'a> ActorPath<'a> {
             _ => None,
         }
     }
+}
+
+/// A path to an app or to an entry of `work`, whether or not the scenario has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WorkloadPath<'a> {
+    /// The name of a member or of a group.
+    pub framework: &'a str,
+    pub is_service: bool,
+    pub name: &'a str,
+}
+
+impl<'a> WorkloadPath<'a> {
+    pub fn parse(path: &'a Path) -> Option<Self> {
+        let (framework, is_service, name) = match path.keys()[..] {
+            ["frameworks", framework, "apps", name] => (framework, true, name),
+            ["frameworks", framework, "work", name] => (framework, false, name),
+            _ => return None,
+        };
+        Some(Self {
+            framework,
+            is_service,
+            name,
+        })
+    }
+
+    pub fn to_path(self) -> Path {
+        let list = if self.is_service {
+            tables::APPS.name
+        } else {
+            tables::CUSTOM_WORK.name
+        };
+        Path::new(&[tables::FRAMEWORKS.name, self.framework, list, self.name])
+    }
+
+    pub(super) fn find_in(self, framework: &FrameworkSpec) -> Option<WorkloadIndex> {
+        let index = framework.find_workload(self.name)?;
+        if framework.workload(index).is_service() == self.is_service {
+            Some(index)
+        } else {
+            None
+        }
+    }
+}
+
+/// The path of a workload of the framework with this name.
+pub(super) fn workload_path(framework: &str, workload: Workload) -> Path {
+    let named = WorkloadPath {
+        framework,
+        is_service: workload.is_service(),
+        name: workload.name(),
+    };
+    named.to_path()
+}
+
+/// A workload's name, with its framework's unless they are the same: `web in marathon`.
+pub fn workload_title(name: &str, framework: &str) -> String {
+    if name == framework {
+        name.into()
+    } else {
+        format!("{name} in {framework}")
+    }
+}
+
+/// Says that a path names no workload, and suggests one of the `known` paths.
+pub(super) fn unknown_workload_message(path: &Path, known: impl Iterator<Item = Path>) -> String {
+    let known: Vec<String> = known.map(|path| path.to_string()).collect();
+    let suggestion = suggest(&path.to_string(), known.iter().map(String::as_str));
+    format!("`{path}` names no service or job in this scenario.{suggestion}")
 }
 
 /// See [`Scenario::actors_at`].

@@ -188,7 +188,11 @@ fn right_content(page: &Page, dispatch: &Dispatch) -> Html {
     match page.layout().right_tab() {
         RightTab::Inspect => html! {
             <>
-                <Inspector {frame} />
+                <Inspector
+                    {frame}
+                    advice={page.advice().filter(|advice| advice.workload.is_some())}
+                    has_run_ended={page.main_run().status().is_some_and(|run| run.has_ended)}
+                />
                 { findings(page, dispatch) }
             </>
         },

@@ -33,6 +33,18 @@ impl Default for Distribution {
 }
 
 impl Distribution {
+    /// A duration that at least 99 draws in 100 do not exceed.
+    pub fn rarely_exceeded(self) -> Duration {
+        // The 99th percentile of the standard normal distribution.
+        const NORMAL_P99: f64 = 2.3264;
+        match self {
+            Self::Fixed(duration) => duration,
+            Self::Uniform { longest, .. } => longest,
+            Self::Exponential { mean } => mean.scaled(libm::log(100.0)),
+            Self::LogNormal { median, sigma } => median.scaled(libm::exp(sigma * NORMAL_P99)),
+        }
+    }
+
     pub fn draw(self, rng: &mut Rng) -> Duration {
         match self {
             Self::Fixed(duration) => duration,

@@ -34,6 +34,58 @@ index_ids! {
     SchedulerId;
     /// A role's position in the [`Catalog`](super::Catalog).
     RoleId;
+    /// A workload's position among its framework's apps, or among its entries of `work`.
+    WorkloadIndex;
+}
+
+/// Something that a user wants to run: a service, or the jobs of one entry of `work`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct WorkloadId {
+    pub scheduler: SchedulerId,
+    pub index: WorkloadIndex,
+}
+
+/// Whose a task, a booking or a sample is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Owner {
+    pub scheduler: SchedulerId,
+    /// This is unset for what serves the whole framework, such as a worker process or an offer.
+    pub workload: Option<WorkloadIndex>,
+}
+
+impl From<SchedulerId> for Owner {
+    fn from(scheduler: SchedulerId) -> Self {
+        Self {
+            scheduler,
+            workload: None,
+        }
+    }
+}
+
+impl From<WorkloadId> for Owner {
+    fn from(id: WorkloadId) -> Self {
+        Self {
+            scheduler: id.scheduler,
+            workload: Some(id.index),
+        }
+    }
+}
+
+impl Owner {
+    pub fn workload_id(self) -> Option<WorkloadId> {
+        Some(WorkloadId {
+            scheduler: self.scheduler,
+            index: self.workload?,
+        })
+    }
+}
+
+/// One arrival of an entry of `work`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct JobId {
+    pub workload: WorkloadId,
+    /// The jobs of one workload are numbered from 1, in order of arrival.
+    pub number: u64,
 }
 
 impl RoleId {

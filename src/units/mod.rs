@@ -35,7 +35,10 @@ pub use attributes::{AttributeValue, Attributes};
 pub use catalog::{Catalog, check_role_name};
 pub use distribution::Distribution;
 pub use id_map::IdMap;
-pub use ids::{AgentId, ExecutorId, FrameworkId, OfferId, RoleId, SchedulerId, TaskId};
+pub use ids::{
+    AgentId, ExecutorId, FrameworkId, JobId, OfferId, Owner, RoleId, SchedulerId, TaskId,
+    WorkloadId, WorkloadIndex,
+};
 pub use order::{Order, distinct};
 pub use pairs::{split_pairs, split_reservation};
 pub use ports::Ports;

@@ -15,7 +15,7 @@ const BUILT_IN_COUNT: usize = ResourceKind::BUILT_IN.len();
 ///
 /// There are two ways to subtract. `-=` is exact, and asserts in a debug build that nothing is
 /// missing. [`Self::saturating_sub`] stops at zero, for questions such as "what is still unmet?".
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Quantities {
     built_in: [Scalar; BUILT_IN_COUNT],
     /// The kinds that a scenario has named. The list never ends in a zero, so that equal

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::ops::{Add, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// An amount of a scalar resource, such as 0.5 CPUs or 4,096 MB.
 ///
 /// It is kept in whole thousandths. Mesos rounds to the same precision whenever it adds or
 /// compares scalars (`convertToFixed` in `values.cpp`), so both arrive at the same sums.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Scalar(u64);
 
 impl Scalar {
@@ -83,7 +85,7 @@ impl fmt::Display for Scalar {
 ///
 /// The four that Mesos knows come first, and any that a scenario names follow. Ports are not a
 /// scalar, and have no kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ResourceKind(pub usize);
 
 impl ResourceKind {

@@ -177,6 +177,11 @@ pub fn listed(items: &[impl Display], max: usize) -> String {
     }
 }
 
+/// A name as one key of a path, in quotes if it needs them.
+pub fn toml_key(name: &str) -> String {
+    toml_edit::Key::new(name).display_repr().into_owned()
+}
+
 /// Prints the items one after another, with the separator between them.
 pub fn join(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     let texts: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

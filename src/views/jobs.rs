@@ -30,7 +30,7 @@ pub enum BackgroundJob {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum JobResult {
     /// The trial's summary, or why a job of either kind could not be run.
-    Trial(Result<RunSummary, String>),
+    Trial(Box<Result<RunSummary, String>>),
     /// The first difference, or `None` if the two runs are the same throughout.
     Divergence(Option<Divergence>),
 }
@@ -68,7 +68,7 @@ impl JobInProgress {
     /// again.
     pub fn advance(&mut self, budget: u64) -> Option<JobResult> {
         match self {
-            Self::Trial(trial) => Some(JobResult::Trial(Ok(trial.advance(budget)?))),
+            Self::Trial(trial) => Some(JobResult::Trial(Ok(trial.advance(budget)?).into())),
             Self::Divergence(search) => match search.search(budget) {
                 SearchProgress::Searching => None,
                 SearchProgress::Identical => Some(JobResult::Divergence(None)),
@@ -76,7 +76,7 @@ impl JobInProgress {
                     Some(JobResult::Divergence(Some(divergence)))
                 }
             },
-            Self::Failed(why) => Some(JobResult::Trial(Err(mem::take(why)))),
+            Self::Failed(why) => Some(JobResult::Trial(Err(mem::take(why)).into())),
         }
     }
 }

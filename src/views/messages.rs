@@ -122,7 +122,7 @@ pub enum WorkerReply {
     /// More of the run has been computed, or other plots have been chosen.
     Progress {
         run: u64,
-        status: RunProgress,
+        status: Box<RunProgress>,
         /// The plots of the whole run.
         plots: PlotData,
     },

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::Actor;
-use crate::scenario::{Path, Scenario};
+use crate::scenario::{Path, Scenario, WorkloadPath};
 use crate::units::{ExecutorId, OfferId};
 
 /// The thing that the inspector describes and that the cluster view and the plots highlight.
@@ -36,6 +36,8 @@ pub enum Selection {
     AllFrameworks,
     /// `frameworks.NAME`: one framework, or a group of them. Only the scenario can say which.
     Framework(String),
+    /// `frameworks.NAME.apps.NAME` or `frameworks.NAME.work.NAME`: a service, or an entry's jobs.
+    Workload(Path),
     /// `roles.NAME`.
     Role(String),
     /// `offers.NUMBER`.
@@ -86,10 +88,11 @@ impl Selection {
         }
     }
 
-    /// The name of the selected framework or group of frameworks.
+    /// The name of the selected framework or group, or of the one that has the selected workload.
     pub fn framework_name(&self) -> Option<&str> {
         match self {
             Self::Framework(name) => Some(name),
+            Self::Workload(path) => Some(WorkloadPath::parse(path)?.framework),
             _ => None,
         }
     }
@@ -112,7 +115,7 @@ impl Selection {
                 &key.number.to_string(),
             ]),
             Self::Message(number) => Path::new(&["messages", &number.to_string()]),
-            Self::Unknown(path) => path.clone(),
+            Self::Workload(path) | Self::Unknown(path) => path.clone(),
         }
     }
 
@@ -137,6 +140,7 @@ impl Selection {
             ["agents", name] => Self::Agent(name.into()),
             ["frameworks"] => Self::AllFrameworks,
             ["frameworks", name] => Self::Framework(name.into()),
+            _ if WorkloadPath::parse(path).is_some() => Self::Workload(path.clone()),
             ["roles", name] => Self::Role(name.into()),
             ["offers", number] => Self::Offer(OfferId(number.parse().ok()?)),
             ["executors", registration, number] => {
@@ -210,6 +214,10 @@ mod tests {
             ("frameworks.etl", Selection::Framework("etl".into())),
             ("frameworks.\"a.b\"", Selection::Framework("a.b".into())),
             ("roles.\"eng/web\"", Selection::Role("eng/web".into())),
+            (
+                "frameworks.m.apps.web",
+                Selection::Workload(Path::new(&["frameworks", "m", "apps", "web"])),
+            ),
             ("offers.7", Selection::Offer(OfferId(7))),
             ("executors.2.15", Selection::Executor(executor)),
             ("messages.40", Selection::Message(40)),
@@ -226,7 +234,7 @@ mod tests {
             "costs",
             "roles",
             "master.version",
-            "frameworks.marathon.apps.web",
+            "frameworks.marathon.apps",
             "offers.x",
             "executors.1",
             "executors.00.1",

@@ -79,7 +79,7 @@ fn work_that_fits_only_an_inactive_agent_is_said_to() {
         agents.large = { resources = 'cpus:32;mem:4GB', active = false }
         frameworks.f = { kind = 'custom', work.w = { tasks = 1, resources = 'cpus:8;mem:1GB' } }";
     let summary = command_with_input("run -", text).ok();
-    assert_contains(&summary, "every agent that large is inactive");
+    assert_contains(&summary, "w needs the one agent that is inactive.");
 }
 
 #[test]
@@ -180,5 +180,6 @@ fn a_question_about_nobody_or_after_the_end_is_refused() {
 fn a_scheduler_that_is_down_is_neither_starved_nor_misled() {
     let crash = "events.e={ at = 30, do = 'crash', target = 'frameworks.batch' }";
     let summary = command(&format!("run quota --set \"{crash}\"")).ok();
-    assert_contains(&summary, "No findings.\nIt ends with");
+    assert!(!summary.contains("starvation"), "{summary}");
+    assert_contains(&summary, "job waits because its scheduler, batch, is down.");
 }

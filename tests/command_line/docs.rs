@@ -22,16 +22,21 @@ fn each_step_of_the_tutorial_gives_what_it_says() {
 
     let with_service = blocks[..2].concat();
     let summary = command_with_input("run -", &with_service).ok();
-    assert_contains(&summary, "below-fair-share: marathon, from 00:30 to 04:00");
+    assert_contains(&summary, "below-fair-share: marathon, from 00:30 to 04:01");
+    assert_contains(&summary, "service-short: marathon, from 00:30 to 04:01");
     let explanation =
-        command_with_input("explain - --framework marathon --at 1mins", &with_service).ok();
-    assert_contains(&explanation, "needs 1 CPU and was offered 0 CPUs");
+        command_with_input("explain - --workload site --at 1mins", &with_service).ok();
+    assert_contains(
+        &explanation,
+        "The cluster is full: site needs 1 CPU for each instance, and none is free.",
+    );
+    assert_contains(&explanation, "nightly in batch holds 12 CPUs");
     let advice = command_with_input("advise -", &with_service).ok();
+    assert_contains(&advice, "cures      Guarantee marathon 3 CPUs, 3 GB.");
     assert_contains(
         &advice,
-        "cures      A role of its own, with a quota guarantee",
+        "no effect  Give marathon a role with a weight of 3.",
     );
-    assert_contains(&advice, "no effect  A role of its own, with a weight of 3");
 
     let whole = blocks.concat();
     let with_quota = command_with_input("run - --json --what-if quota", &whole).json();

@@ -19,6 +19,12 @@ fn evidence(run: &Value) -> &str {
     run["findings"][0]["evidence"].as_str().unwrap()
 }
 
+#[track_caller]
+fn assert_is_blocked_by(run: &Value, cause: &str) {
+    assert_eq!(finding_kinds(run), ["blocked-work"]);
+    assert_eq!(run["findings"][0]["waits"][0]["cause"], cause);
+}
+
 fn explain(scenario: &str) -> String {
     command_with_input("explain - --framework f", scenario).ok()
 }
@@ -34,10 +40,16 @@ frameworks.f = { kind = "custom", role = "eng/web", work.w = { tasks = 1, durati
 fn without_nested_roles_work_never_fits_in_the_parents_reservation() {
     let subrole = run(RESERVED_FOR_THE_PARENT, &[]);
     assert_eq!(finding_kinds(&subrole), ["never-fits"]);
-    assert_contains(evidence(&subrole), "reserved for another role");
+    assert_contains(
+        evidence(&subrole),
+        "reserved for role eng, and f is not in that role",
+    );
 
     let unrelated = run(RESERVED_FOR_THE_PARENT, &["frameworks.f.role=web"]);
-    assert_eq!(subrole["findings"], unrelated["findings"]);
+    assert_eq!(
+        evidence(&subrole).replace("eng/web", "web"),
+        evidence(&unrelated)
+    );
 
     let nested = run(RESERVED_FOR_THE_PARENT, &["master.version=1.4"]);
     assert_eq!(finding_kinds(&nested), [""; 0]);
@@ -65,12 +77,9 @@ fn a_quota_counts_only_once_the_allocator_has_it() {
         "events.p.target=master",
     ];
     let paused = run(QUOTA_SET_BY_AN_EVENT, &pause);
-    assert_eq!(finding_kinds(&paused), ["starvation"]);
-    // The work comes at 1 min of 10, and neither agent of 4 CPUs and 4 GB ever runs anything.
-    assert_eq!(
-        evidence(&paused),
-        "f had work waiting and no offer for 9 min, while the cluster had 8 CPUs, 8 GB unused."
-    );
+    assert_is_blocked_by(&paused, "outage");
+    assert_contains(evidence(&paused), "master is paused");
+    assert_eq!(paused["findings"][0]["from"], 60);
 }
 
 #[test]
@@ -98,7 +107,7 @@ frameworks.f = { kind = "custom", work.w = { tasks = 1, duration = "forever" } }
 fn another_roles_reservation_is_not_spare_headroom() {
     let run = run(ALL_HEADROOM, &["agents.b.resources=cpus(y):4;mem(y):4096"]);
     assert_eq!(finding_kinds(&run), ["idle-headroom"]);
-    assert_contains(evidence(&run), "4 CPUs, 4 GB stood idle");
+    assert_contains(evidence(&run), "4 CPUs, 4 GB of that guarantee is unmet");
 }
 
 #[test]
@@ -110,7 +119,7 @@ fn an_unused_reservation_counts_towards_its_roles_guarantee() {
     let run = run(ALL_HEADROOM, &changes);
     assert_eq!(finding_kinds(&run), ["idle-headroom"]);
     // Of the guarantee of 6 CPUs and 6 GB, the reservation meets 2 and 2.
-    assert_contains(evidence(&run), "4 CPUs, 4 GB stood idle");
+    assert_contains(evidence(&run), "4 CPUs, 4 GB of that guarantee is unmet");
 }
 
 #[test]
@@ -139,7 +148,7 @@ fn a_quota_that_is_not_enforced_excuses_nothing() {
         "events.p.do=pause",
         "events.p.target=master",
     ];
-    assert_eq!(finding_kinds(&run(ALL_HEADROOM, &changes)), ["starvation"]);
+    assert_is_blocked_by(&run(ALL_HEADROOM, &changes), "outage");
 }
 
 #[test]
@@ -178,7 +187,7 @@ kind = "custom"
 role = "x"
 work.w = { tasks = 1, resources = "cpus:4;mem:4096", duration = "forever" }
 "#;
-    assert_eq!(finding_kinds(&run(scenario, &[])), ["starvation"]);
+    assert_is_blocked_by(&run(scenario, &[]), "outage");
 }
 
 #[test]
@@ -193,9 +202,9 @@ frameworks.f = { kind = "custom", work.w = { at = 60, tasks = 1, duration = "for
 kind = "custom"
 work.w = { tasks = 1, resources = "cpus:4;mem:4096", duration = "forever" }
 "#;
-    assert_eq!(finding_kinds(&run(scenario, &[])), [""; 0]);
+    assert_is_blocked_by(&run(scenario, &[]), "cluster-full");
     let reserved = run(scenario, &["agents.b.resources=cpus(y):4;mem(y):4096"]);
-    assert_eq!(finding_kinds(&reserved), [""; 0]);
+    assert_is_blocked_by(&reserved, "cluster-full");
 }
 
 #[test]
@@ -215,5 +224,5 @@ running_on = ["agents.b"]
 "#;
     let run = run(&format!("{ALL_HEADROOM}{framework_in_two_roles}"), &[]);
     assert_eq!(finding_kinds(&run), ["idle-headroom"]);
-    assert_contains(evidence(&run), "4 CPUs, 4 GB stood idle");
+    assert_contains(evidence(&run), "4 CPUs, 4 GB of that guarantee is unmet");
 }

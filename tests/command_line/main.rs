@@ -3,14 +3,18 @@
 mod advice;
 mod docs;
 mod findings;
+mod generated;
 mod incidents;
 mod input;
 mod layers;
 mod output;
 mod released;
 mod replay;
+mod reports;
 mod review;
 mod scenarios;
+mod scores;
+mod workloads;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

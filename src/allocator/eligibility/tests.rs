@@ -92,7 +92,9 @@ impl Fixture {
         };
         let book = self.allocator.quota_book();
         let eligibility = self.allocator.eligibility();
-        eligibility.check_agent(&self.info, self.info.roles[0], agent, &book, &self.need)
+        let role = self.info.roles[0];
+        eligibility.check_agent(&self.info, role, agent, &book.narrowed_to(role), &self.need)?;
+        Ok(())
     }
 
     /// Whether a real run makes an offer in which the task fits.

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Moment, Simulation, Step};
-use crate::protocol::{Fact, Observer, OfferFate, TaskState};
+use crate::protocol::{Fact, Observer, OfferFate, TaskState, WorkFact};
 use crate::scenario::Scenario;
-use crate::units::{AgentId, Duration, Quantities, SchedulerId, Time};
+use crate::units::text::counted;
+use crate::units::{AgentId, Duration, Quantities, SchedulerId, Time, WorkloadId};
 
 /// Times this close count as the same, because a setting can shift every later message by a few
 /// microseconds without changing what happens.
@@ -32,9 +33,11 @@ pub enum SearchProgress {
     Diverged(Divergence),
 }
 
-/// Runs two scenarios side by side, and compares their offers and task states one by one.
+/// Runs two scenarios side by side, and compares their offers, their task states and their users'
+/// work one by one. Work counts because Spark runs many tasks inside one task of Mesos's.
 ///
-/// Frameworks and agents are compared by name, since their ids may differ between the scenarios.
+/// Frameworks, agents and workloads are compared by name, since their ids may differ between the
+/// scenarios.
 pub struct DivergenceSearch {
     left: Side,
     right: Side,
@@ -71,7 +74,7 @@ impl DivergenceSearch {
         time_apart <= TIME_TOLERANCE
             && left.kind == right.kind
             && self.left.framework_name(left) == self.right.framework_name(right)
-            && self.left.agent_name(left) == self.right.agent_name(right)
+            && self.left.subject_name(left) == self.right.subject_name(right)
     }
 }
 
@@ -103,8 +106,12 @@ impl Side {
         &self.simulation.config().framework(change.scheduler).name
     }
 
-    fn agent_name(&self, change: &Change) -> &str {
-        &self.simulation.config().agent(change.agent).name
+    fn subject_name(&self, change: &Change) -> &str {
+        let config = self.simulation.config();
+        match change.subject {
+            Subject::Agent(agent) => &config.agent(agent).name,
+            Subject::Workload(workload) => config.workload(workload).name(),
+        }
     }
 
     fn describe(&self, change: Option<Change>) -> String {
@@ -112,29 +119,52 @@ impl Side {
             return "nothing more happens".into();
         };
         let framework = self.framework_name(&change);
-        let agent = self.agent_name(&change);
+        let subject = self.subject_name(&change);
         let what = match &change.kind {
             ChangeKind::Offered(amounts) => {
                 let size = self.simulation.config().catalog.in_words(amounts);
-                format!("{framework} is offered {size} on {agent}")
+                format!("{framework} is offered {size} on {subject}")
             }
             ChangeKind::OfferEnded(fate) => {
-                format!("an offer of {agent} to {framework} is {}", fate.name())
+                format!("an offer of {subject} to {framework} is {}", fate.name())
             }
             ChangeKind::TaskBecame(state) => {
-                format!("a task of {framework} on {agent} becomes {}", state.name())
+                format!(
+                    "a task of {framework} on {subject} becomes {}",
+                    state.name()
+                )
             }
+            ChangeKind::Scaled(instances) => {
+                format!(
+                    "{framework} wants {} of {subject}",
+                    counted(*instances, "instance")
+                )
+            }
+            ChangeKind::Queued(count) => {
+                format!(
+                    "{framework} queues {} of {subject}",
+                    counted(*count, "task")
+                )
+            }
+            ChangeKind::Started => format!("{framework} starts a task of {subject}"),
+            ChangeKind::Finished => format!("{framework} finishes a task of {subject}"),
         };
         format!("{what} at {}", change.at.clock(3))
     }
 }
 
-/// An offer that is made or ends, or a task that changes state.
+/// An offer that is made or ends, a task that changes state, or a step of a workload.
 struct Change {
     at: Time,
     scheduler: SchedulerId,
-    agent: AgentId,
+    subject: Subject,
     kind: ChangeKind,
+}
+
+#[derive(Clone, Copy)]
+enum Subject {
+    Agent(AgentId),
+    Workload(WorkloadId),
 }
 
 #[derive(PartialEq)]
@@ -142,12 +172,39 @@ enum ChangeKind {
     Offered(Quantities),
     OfferEnded(OfferFate),
     TaskBecame(TaskState),
+    Scaled(u64),
+    Queued(u64),
+    Started,
+    Finished,
 }
 
 /// The changes that are yet to be compared. One event may bring many.
 #[derive(Default)]
 struct PendingChanges {
     changes: VecDeque<Change>,
+}
+
+impl PendingChanges {
+    fn add_work(&mut self, at: Time, fact: WorkFact) {
+        let (workload, kind) = match fact {
+            WorkFact::ServiceScaled {
+                workload,
+                instances,
+            } => (workload, ChangeKind::Scaled(instances)),
+            WorkFact::Queued {
+                workload, count, ..
+            } => (workload, ChangeKind::Queued(count)),
+            WorkFact::Started { workload, .. } => (workload, ChangeKind::Started),
+            WorkFact::Finished(workload) => (workload, ChangeKind::Finished),
+            _ => return,
+        };
+        self.changes.push_back(Change {
+            at,
+            scheduler: workload.scheduler,
+            subject: Subject::Workload(workload),
+            kind,
+        });
+    }
 }
 
 impl Observer for PendingChanges {
@@ -158,7 +215,7 @@ impl Observer for PendingChanges {
                     self.changes.push_back(Change {
                         at,
                         scheduler: framework.scheduler,
-                        agent: offer.agent,
+                        subject: Subject::Agent(offer.agent),
                         kind: ChangeKind::Offered(offer.resources.quantities()),
                     });
                 }
@@ -166,7 +223,7 @@ impl Observer for PendingChanges {
             Fact::OfferEnded { offer, fate } => self.changes.push_back(Change {
                 at,
                 scheduler: offer.framework.scheduler,
-                agent: offer.agent,
+                subject: Subject::Agent(offer.agent),
                 kind: ChangeKind::OfferEnded(fate),
             }),
             Fact::TaskChanged {
@@ -174,9 +231,10 @@ impl Observer for PendingChanges {
             } => self.changes.push_back(Change {
                 at,
                 scheduler: task.framework.scheduler,
-                agent,
+                subject: Subject::Agent(agent),
                 kind: ChangeKind::TaskBecame(to),
             }),
+            Fact::Work(work) => self.add_work(at, work),
             _ => {}
         }
     }

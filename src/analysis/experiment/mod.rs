@@ -5,7 +5,9 @@
 //!
 //! - [`expectations`] checks a scenario's `expect` entries.
 //! - [`sweep`] varies one or two settings over a grid, and finds where a finding sets in.
-//! - [`remedies`] proposes changes that might cure a finding, and grades them by their trials.
+//! - [`loose_ends`] says what a run leaves waiting or undone, besides its findings.
+//! - [`remedies`] proposes changes that might cure a finding or a wait, and grades them by their
+//! trials.
 //! - [`divergence`] finds the first moment at which two runs differ.
 //! - [`table`] lays results out as rows of text.
 //!
@@ -16,6 +18,7 @@
 
 pub mod divergence;
 pub mod expectations;
+pub mod loose_ends;
 pub mod parallel;
 pub mod remedies;
 pub mod sweep;

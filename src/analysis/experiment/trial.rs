@@ -7,11 +7,15 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Finding;
+use crate::analysis::diagnose::demand::Wait;
+use crate::analysis::diagnose::findings::LongWait;
 use crate::analysis::experiment::expectations::{Checks, Verdict, last_checked_time};
+use crate::analysis::observe::jobs::JobList;
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
-use crate::analysis::observe::measures::{Definition, Subjects};
+use crate::analysis::observe::measures::Definition;
 use crate::analysis::observe::probe::Probe;
 use crate::analysis::observe::scores::Scores;
+use crate::analysis::observe::subjects::Subjects;
 use crate::analysis::plots::PlotData;
 use crate::analysis::plots::plotter::Plotter;
 use crate::analysis::timeline::outcome::Recorder;
@@ -20,7 +24,7 @@ use crate::protocol::{Envelope, Fact};
 use crate::scenario::questions::Measurement;
 use crate::scenario::{Document, Measure, Plot, Problem, Scenario};
 use crate::units::Time;
-use crate::units::text::{counted, join};
+use crate::units::text::join;
 
 /// The measures in every summary. Counts are of the whole run, and levels are as of its end.
 pub const TOTALS: [Measure; 7] = [
@@ -58,6 +62,9 @@ pub struct RunSummary {
     /// Why a limit stopped the run early, if one did.
     pub stop_notice: Option<String>,
     pub findings: Vec<Finding>,
+    /// Why each workload that is still waiting at the end is doing so.
+    pub waiting: Vec<Wait>,
+    pub long_waits: Vec<LongWait>,
     pub scores: Scores,
     /// The value of each measure in [`TOTALS`].
     pub totals: [f64; TOTALS.len()],
@@ -67,21 +74,11 @@ pub struct RunSummary {
     pub measured: Option<f64>,
     /// The data of the plots, if the variant asked for any.
     pub plots: Option<Box<PlotData>>,
+    /// The jobs. These are kept only together with plots, since a sweep has no use for them.
+    pub jobs: JobList,
 }
 
 impl RunSummary {
-    /// Returns a sentence about the work that is still waiting at the end, if there is any.
-    ///
-    /// A full cluster is no finding, but it must not pass for a run in which all went well.
-    pub fn still_waiting(&self) -> Option<String> {
-        let waiting = self.total(Measure::TasksWaiting)? as u64;
-        if waiting == 0 {
-            return None;
-        }
-        let tasks = counted(waiting, "task");
-        Some(format!("It ends with {tasks} still waiting."))
-    }
-
     /// Returns the value of a measure, if it is one of the [`TOTALS`].
     pub fn total(&self, measure: Measure) -> Option<f64> {
         let index = TOTALS.iter().position(|total| *total == measure)?;
@@ -121,6 +118,8 @@ impl Recorder {
             events: self.simulation.events(),
             stop_notice: self.stop_notice(),
             findings: self.findings(),
+            waiting: self.waiting(),
+            long_waits: self.long_waits(),
             scores: self.scores(),
             totals,
             ..RunSummary::default()
@@ -182,6 +181,7 @@ impl Trial {
         if let Some(plotter) = &self.listeners.plotter {
             let data = plotter.data(&self.plots, &self.recorder.ledger.scenario);
             summary.plots = Some(Box::new(data));
+            summary.jobs = self.recorder.jobs();
         }
         summary
     }

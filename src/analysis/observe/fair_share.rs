@@ -12,8 +12,10 @@ use crate::allocator::eligibility::Eligibility;
 use crate::analysis::observe::ledger::Ledger;
 use crate::units::{IdMap, Quantities, RoleId, SchedulerId};
 
-/// The filling takes a round for each framework, so beyond this many it is not attempted.
-const MAX_FRAMEWORKS: usize = 300;
+/// The filling can take a round for each framework, and each round takes a step for each that is
+/// left. It is given up after this many steps, which is enough for any 300 frameworks, and for far
+/// more if they are alike.
+const MAX_STEPS: usize = 50_000;
 
 /// A resource has run out, or a demand is met, when less than this fraction is left.
 const TOLERANCE: f64 = 1e-9;
@@ -30,21 +32,38 @@ struct Claim {
     demand: f64,
 }
 
-/// Each framework's ideal dominant share, given what it uses and wants, indexed by [`SchedulerId`].
-///
-/// They are all zero if more than [`MAX_FRAMEWORKS`] use or want anything.
-pub fn ideal_shares(ledger: &Ledger) -> Vec<f64> {
+/// What a filling has found, and what it cost.
+pub struct IdealShares {
+    /// Each framework's ideal dominant share, indexed by [`SchedulerId`]. This is `None` if the
+    /// frameworks are too many and too varied for it to be worked out.
+    pub shares: Option<Vec<f64>>,
+    pub steps: usize,
+}
+
+/// Works out the ideal shares, given what each framework uses and wants.
+pub fn ideal_shares(ledger: &Ledger) -> IdealShares {
     let frameworks = ledger.scenario.scheduler_ids();
     let mut shares = vec![0.0; frameworks.len()];
     let claims: Vec<Claim> = frameworks.filter_map(|id| claim(id, ledger)).collect();
-    if claims.len() <= MAX_FRAMEWORKS {
-        let roles = RoleTree {
-            eligibility: ledger.eligibility(),
-            weight: &|role| ledger.weight(role),
-        };
-        fill(claims, &roles, &mut shares);
+    let weights: IdMap<RoleId, f64> = ledger
+        .roles
+        .iter()
+        .map(|spec| (spec.role, spec.weight))
+        .collect();
+    let roles = RoleTree {
+        eligibility: ledger.eligibility(),
+        weight: &|role| weights.get(&role).copied().unwrap_or(1.0),
+    };
+    match fill(claims, &roles, &mut shares) {
+        Some(steps) => IdealShares {
+            steps: steps + shares.len() / 8,
+            shares: Some(shares),
+        },
+        None => IdealShares {
+            shares: None,
+            steps: MAX_STEPS,
+        },
     }
-    shares
 }
 
 /// A framework claims what it uses, and the tasks that it would launch if it could.
@@ -55,13 +74,13 @@ fn claim(id: SchedulerId, ledger: &Ledger) -> Option<Claim> {
         Some(need) if ledger.total.contains(&need.scalars) => &need.scalars,
         _ => &nothing,
     };
-    if framework.used.is_empty() && next_task.is_empty() {
+    if framework.work.used.is_empty() && next_task.is_empty() {
         return None;
     }
     let mut wants = Vec::new();
     for (kind, total) in ledger.total.iter() {
         let waiting = next_task.get(kind).as_f64() * framework.wanted as f64;
-        wants.push((framework.used.get(kind).as_f64() + waiting) / total.as_f64());
+        wants.push((framework.work.used.get(kind).as_f64() + waiting) / total.as_f64());
     }
     // A framework with several roles is counted under its first.
     let role = ledger.scenario.framework(id).spec.info.roles[0];
@@ -91,10 +110,17 @@ impl Claim {
 }
 
 /// Raises `shares` until every claim has dropped out. Each round runs until the next one does.
-fn fill(mut claims: Vec<Claim>, roles: &RoleTree<'_>, shares: &mut [f64]) {
+///
+/// It returns how many steps it took, or `None` if it gave up.
+fn fill(mut claims: Vec<Claim>, roles: &RoleTree<'_>, shares: &mut [f64]) -> Option<usize> {
+    let mut steps = 0;
     let resource_count = claims.first().map_or(0, |claim| claim.per_share.len());
     let mut left = vec![1.0; resource_count];
     while !claims.is_empty() {
+        steps += claims.len();
+        if steps > MAX_STEPS {
+            return None;
+        }
         let rates = roles.growth_rates(&claims);
         let mut drain_rates = vec![0.0; resource_count];
         for (claim, rate) in claims.iter().zip(&rates) {
@@ -123,6 +149,7 @@ fn fill(mut claims: Vec<Claim>, roles: &RoleTree<'_>, shares: &mut [f64]) {
             shares[claim.framework] < claim.demand - TOLERANCE && !claim.is_blocked(&left)
         });
     }
+    Some(steps)
 }
 
 /// The roles as the allocator's sorter arranges and weighs them.

@@ -3,12 +3,15 @@
 //! To add a measure, give it a row in the table of [`Measure`]s. The compiler then asks for its arm
 //! in [`Definition::new`]. Checks, sweeps, plots and stories all work from that definition.
 
-use crate::analysis::observe::ledger::{Executor, FrameworkTotals, Ledger};
-use crate::analysis::observe::sampler::Sample;
-use crate::protocol::{Actor, Offer};
-use crate::scenario::{Measure, Path, Scenario};
+use crate::analysis::observe::ledger::{
+    Executor, FrameworkTotals, Ledger, WorkTotals, WorkloadTotals,
+};
+use crate::analysis::observe::sampler::{FinishedJob, Sample};
+use crate::analysis::observe::subjects::Subjects;
+use crate::protocol::Offer;
+use crate::scenario::{Measure, Path};
 use crate::units::text::{decimal, grouped, percent};
-use crate::units::{Duration, Quantities, ResourceKind, Scalar, Time};
+use crate::units::{Duration, ResourceKind, Scalar, Time};
 
 /// How the value of a measure is found.
 #[derive(Clone, Copy)]
@@ -28,6 +31,8 @@ pub enum Count {
     Cluster(fn(&Ledger) -> u64),
     /// The sum of the rises of each framework's counter.
     Total(fn(&FrameworkTotals) -> u64),
+    /// The same, for a counter that services and jobs have too.
+    Work(fn(&WorkTotals) -> u64),
     /// The number of frameworks whose counter rises at all.
     Frameworks(fn(&FrameworkTotals) -> u64),
 }
@@ -39,6 +44,10 @@ pub enum Level {
     Cluster(fn(&Ledger) -> u64),
     /// The sum of a figure of each framework.
     Sum(fn(&FrameworkTotals) -> u64),
+    /// The same, for a figure that services and jobs have too.
+    Work(fn(&WorkTotals) -> u64),
+    /// The sum of a figure of each service.
+    Services(fn(&WorkloadTotals) -> u64),
     /// How much of a resource the frameworks use between them.
     Used(ResourceKind),
     /// The dominant share of what the frameworks use between them.
@@ -55,6 +64,9 @@ impl Definition {
         let total = |counter| Self::Count(Count::Total(counter));
         let cluster_count = |counter| Self::Count(Count::Cluster(counter));
         let sum = |figure| Self::Level(Level::Sum(figure));
+        let work_count = |counter| Self::Count(Count::Work(counter));
+        let work_level = |figure| Self::Level(Level::Work(figure));
+        let services = |figure| Self::Level(Level::Services(figure));
         match measure {
             Measure::Offers => total(|totals| totals.offers),
             Measure::OffersAccepted => total(|totals| totals.accepted),
@@ -63,27 +75,31 @@ impl Definition {
             Measure::OffersDiscarded => total(|totals| totals.discarded),
             Measure::FrameworksOffered => Self::Count(Count::Frameworks(|totals| totals.offers)),
             Measure::Allocations => cluster_count(|ledger| ledger.allocations),
-            Measure::TasksLaunched => total(|totals| totals.launched),
-            Measure::TasksFinished => total(|totals| totals.finished),
-            Measure::TasksFailed => total(|totals| totals.failed),
-            Measure::TasksKilled => total(|totals| totals.killed),
-            Measure::TasksLost => total(|totals| totals.lost),
-            Measure::WorkFinished => total(|totals| totals.work_finished),
+            Measure::TasksLaunched => work_count(|totals| totals.launched),
+            Measure::TasksFinished => work_count(|totals| totals.finished),
+            Measure::TasksFailed => work_count(|totals| totals.failed),
+            Measure::TasksKilled => work_count(|totals| totals.killed),
+            Measure::TasksLost => work_count(|totals| totals.lost),
+            Measure::WorkFinished => work_count(|totals| totals.work_finished),
+            Measure::JobsFinished => work_count(|totals| totals.jobs_finished),
             Measure::Subscribes => total(|totals| totals.subscribes),
             Measure::UpdatesResent => total(|totals| totals.updates_resent),
             Measure::MessagesLost => cluster_count(|ledger| ledger.messages_lost),
             Measure::MasterCrashes => cluster_count(|ledger| ledger.master_crashes),
 
-            Measure::TasksRunning => sum(|totals| totals.running),
-            Measure::TasksWaiting => sum(|totals| totals.waiting),
-            Measure::TasksBelieved => sum(|totals| totals.believed),
-            Measure::GhostTasks => sum(|totals| totals.ghosts),
-            Measure::StrayTasks => sum(|totals| totals.strays),
+            Measure::TasksRunning => work_level(|totals| totals.running),
+            Measure::TasksWaiting => work_level(|totals| totals.waiting),
+            Measure::InstancesWanted => services(|service| service.wanted),
+            Measure::InstancesRunning => services(|service| service.work.running),
+            Measure::InstancesMissing => services(WorkloadTotals::unmet),
+            Measure::TasksBelieved => work_level(|totals| totals.believed),
+            Measure::GhostTasks => work_level(|totals| totals.ghosts),
+            Measure::StrayTasks => work_level(|totals| totals.strays),
             Measure::BarredAgents => sum(|totals| totals.barred_agents),
             Measure::AgentsActive => Self::Level(Level::Cluster(|ledger| ledger.agents_active)),
             Measure::Filters => sum(|totals| totals.filters),
             Measure::MailboxDepth => Self::Level(Level::DeepestMailbox),
-            Measure::FrameworksWaiting => sum(|totals| u64::from(totals.waiting > 0)),
+            Measure::FrameworksWaiting => sum(|totals| u64::from(totals.work.waiting > 0)),
             Measure::OutstandingOffers => sum(|totals| totals.outstanding),
             Measure::DominantShare => Self::Level(Level::DominantShare),
             Measure::CpusUsed => Self::Level(Level::Used(ResourceKind::CPUS)),
@@ -103,7 +119,9 @@ impl Definition {
             Measure::OfferAge => Self::Sample(Sample::PerEndedOffer(offer_age)),
             Measure::MailboxWait => Self::Sample(Sample::MailboxWait),
             Measure::WaitForOffer => Self::Sample(Sample::PerOfferMessage(wait_for_offer)),
-            Measure::WaitToStart => Self::Sample(Sample::PerStartedWork(Duration::secs_f64)),
+            Measure::WaitToStart => Self::Sample(Sample::WaitInQueue),
+            Measure::JobTime => Self::Sample(Sample::PerFinishedJob(job_time)),
+            Measure::Slowdown => Self::Sample(Sample::PerFinishedJob(slowdown)),
         }
     }
 
@@ -131,8 +149,9 @@ impl Count {
         match self {
             Self::Cluster(counter) => vec![counter(ledger)],
             Self::Total(counter) | Self::Frameworks(counter) => {
-                subjects.totals(ledger).map(counter).collect()
+                subjects.frameworks(ledger).map(counter).collect()
             }
+            Self::Work(counter) => subjects.work(ledger).map(counter).collect(),
         }
     }
 
@@ -144,7 +163,7 @@ impl Count {
         for (index, counter) in closing.iter().enumerate() {
             let rise = counter - opening.get(index).unwrap_or(&0);
             count += match self {
-                Self::Cluster(_) | Self::Total(_) => rise,
+                Self::Cluster(_) | Self::Total(_) | Self::Work(_) => rise,
                 Self::Frameworks(_) => u64::from(rise > 0),
             };
         }
@@ -157,7 +176,14 @@ impl Level {
     pub fn read(self, subjects: &Subjects, ledger: &Ledger) -> f64 {
         match self {
             Self::Cluster(figure) => figure(ledger) as f64,
-            Self::Sum(figure) => subjects.totals(ledger).map(figure).sum::<u64>() as f64,
+            Self::Sum(figure) => subjects.frameworks(ledger).map(figure).sum::<u64>() as f64,
+            Self::Work(figure) => subjects.work(ledger).map(figure).sum::<u64>() as f64,
+            Self::Services(figure) => {
+                let services = subjects
+                    .workloads(ledger)
+                    .filter(|totals| totals.is_service);
+                services.map(figure).sum::<u64>() as f64
+            }
             Self::Used(kind) => subjects.used(ledger).get(kind).as_f64(),
             Self::DominantShare => ledger.share_in_use(&subjects.used(ledger)),
             Self::Executors(figure) => figure(subjects, ledger),
@@ -173,72 +199,6 @@ impl Level {
     /// Returns whether a reading takes a pass over every executor.
     pub fn is_costly(self) -> bool {
         matches!(self, Self::Executors(_))
-    }
-}
-
-/// The actors that a measure is taken of.
-#[derive(Clone, Debug)]
-pub struct Subjects {
-    /// These are sorted, so that they can be searched.
-    actors: Vec<Actor>,
-}
-
-impl Subjects {
-    /// Returns the master, its allocator and every framework.
-    pub fn all(scenario: &Scenario) -> Self {
-        let mut actors = vec![Actor::Master, Actor::Allocator];
-        actors.extend(scenario.scheduler_ids().map(Actor::Scheduler));
-        Self { actors }
-    }
-
-    /// Returns one actor alone.
-    pub fn only(actor: Actor) -> Self {
-        Self {
-            actors: vec![actor],
-        }
-    }
-
-    /// Returns the actors that `path` names, or `None` if it names nobody.
-    pub fn from_path(path: &Path, scenario: &Scenario) -> Option<Self> {
-        let actors = scenario.actors_at(path);
-        if actors.is_empty() {
-            return None;
-        }
-        Some(Self { actors })
-    }
-
-    /// Returns whether `actor` is one of the subjects.
-    pub fn contains(&self, actor: Actor) -> bool {
-        self.actors.binary_search(&actor).is_ok()
-    }
-
-    fn totals<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a FrameworkTotals> {
-        self.actors
-            .iter()
-            .filter_map(|actor| actor.scheduler())
-            .map(|scheduler| ledger.framework(scheduler))
-    }
-
-    fn used(&self, ledger: &Ledger) -> Quantities {
-        let mut used = Quantities::default();
-        for totals in self.totals(ledger) {
-            used += &totals.used;
-        }
-        used
-    }
-
-    fn deepest_mailbox(&self, ledger: &Ledger) -> usize {
-        let depths = self.actors.iter().map(|actor| ledger.backlog(*actor).depth);
-        depths.max().unwrap_or(0)
-    }
-
-    /// Returns the subjects' live executors, in no particular order.
-    fn executors<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = &'a Executor> {
-        ledger
-            .executors
-            .unordered()
-            .filter(|(id, _)| self.contains(Actor::Scheduler(id.framework.scheduler)))
-            .map(|(_, executor)| executor)
     }
 }
 
@@ -275,7 +235,7 @@ fn offers_in_message(offers: &[Offer], _: &FrameworkTotals, _: Time) -> Option<f
 
 /// A framework with no work waiting was not waiting for an offer, so it gives no sample.
 fn wait_for_offer(_: &[Offer], totals: &FrameworkTotals, now: Time) -> Option<f64> {
-    if totals.waiting == 0 {
+    if totals.work.waiting == 0 {
         return None;
     }
     Some((now - totals.unserved_since()).secs_f64())
@@ -293,17 +253,33 @@ fn offer_age(offer: &Offer, now: Time) -> f64 {
     (now - offer.made_at).secs_f64()
 }
 
+fn job_time(job: FinishedJob) -> Option<f64> {
+    Some(job.time.secs_f64())
+}
+
+/// A job whose tasks take no time has no slowdown.
+fn slowdown(job: FinishedJob) -> Option<f64> {
+    if job.shortest_time == Duration::ZERO {
+        return None;
+    }
+    Some(job.time.secs_f64() / job.shortest_time.secs_f64())
+}
+
 /// Formats a count so far, or a level now, for the text of a story.
 ///
 /// `of` names the subjects, and `None` stands for everyone. If there is no figure to give, the
 /// result says why in square brackets.
 pub fn story_figure(measure: Measure, of: Option<&Path>, ledger: &Ledger) -> String {
-    let subjects = match of {
-        None => Subjects::all(&ledger.scenario),
-        Some(path) => match Subjects::from_path(path, &ledger.scenario) {
-            Some(subjects) => subjects,
-            None => return format!("[there is no {path}]"),
-        },
+    let scenario = &ledger.scenario;
+    if let Some(path) = of
+        && scenario.actors_at(path).is_empty()
+        && scenario.workloads_at(path).is_empty()
+    {
+        return format!("[there is no {path}]");
+    }
+    let subjects = match Subjects::new(measure, of, scenario) {
+        Ok(subjects) => subjects,
+        Err(why) => return format!("[{why}]"),
     };
     let definition = Definition::new(measure);
     let Some(value) = definition.current_value(&subjects, ledger) else {

@@ -7,7 +7,8 @@
 //! - [`measures`] defines each named measure in terms of the ledger, and [`sampler`] takes those
 //!   that have a value each time something happens.
 //! - [`probe`] reduces one measure over one window to a number, for a check or a sweep.
-//! - [`scores`] sums up how each framework fared, against the ideal that [`fair_share`] computes.
+//! - [`jobs`] lists when each job arrived, started and finished.
+//! - [`scores`] sums up how the work fared, against the ideal that [`fair_share`] computes.
 //! - [`digest`] fingerprints a run. It needs no ledger.
 //!
 //! Only the ledger is copied into snapshots, so only the ledger can be restored to an earlier
@@ -15,8 +16,11 @@
 
 pub mod digest;
 pub mod fair_share;
+pub mod histogram;
+pub mod jobs;
 pub mod ledger;
 pub mod measures;
 pub mod probe;
 pub mod sampler;
 pub mod scores;
+pub mod subjects;

@@ -1,8 +1,10 @@
 //! Reduces one measure, of some subjects, over one window, to a number.
 
+use crate::analysis::observe::histogram::Histogram;
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
-use crate::analysis::observe::measures::{Count, Definition, Level, Subjects};
+use crate::analysis::observe::measures::{Count, Definition, Level};
 use crate::analysis::observe::sampler::{Sample, Sampler};
+use crate::analysis::observe::subjects::Subjects;
 use crate::protocol::{Actor, Envelope, Fact};
 use crate::scenario::Scenario;
 use crate::scenario::questions::{Measurement, Statistic};
@@ -67,14 +69,8 @@ struct LevelReading {
 impl Probe {
     /// Checks the measurement against the scenario, and fills in its defaults.
     pub fn new(measurement: &Measurement, scenario: &Scenario) -> Result<Self, ProbeError> {
-        if let Err(why) = measurement.check_subject() {
-            return Err(ProbeError::BadSubject(why.to_string()));
-        }
-        let subjects = match &measurement.of {
-            None => Subjects::all(scenario),
-            Some(path) => Subjects::from_path(path, scenario)
-                .ok_or_else(|| ProbeError::BadSubject(scenario.unknown_actor_message(path)))?,
-        };
+        let subjects = Subjects::new(measurement.measure, measurement.of.as_ref(), scenario)
+            .map_err(ProbeError::BadSubject)?;
 
         let from = measurement.from;
         let to = measurement.to.unwrap_or(scenario.end);
@@ -92,13 +88,14 @@ impl Probe {
             Definition::Count(_) | Definition::Level(_) => Statistic::Last,
             Definition::Sample(_) => Statistic::Mean,
         };
+        let statistic = measurement.statistic.unwrap_or(default_statistic);
         Ok(Self {
             definition,
-            statistic: measurement.statistic.unwrap_or(default_statistic),
+            statistic,
             subjects,
             from,
             to,
-            values: Accumulator::default(),
+            values: Accumulator::new(statistic),
             result: None,
             opening: Vec::new(),
             last_reading: None,
@@ -143,6 +140,20 @@ impl Probe {
         self.values.add_weighted(value, stood_for.secs_f64());
     }
 
+    /// Adds the wait so far of each piece of work that is in a queue as the window closes. Leaving
+    /// them out would make a queue that never moves look like one that is always empty.
+    fn add_open_waits(&mut self, ledger: &Ledger) {
+        if self.statistic == Statistic::Last {
+            return;
+        }
+        for workload in self.subjects.workloads(ledger) {
+            for (since, count) in workload.queue() {
+                let waited = (self.to - since).secs_f64();
+                self.values.add_weighted(waited, count as f64);
+            }
+        }
+    }
+
     fn sample_offer_gap(&mut self, fact: &Fact<'_>, now: Time) {
         let Fact::OffersSent { framework, .. } = *fact else {
             return;
@@ -166,6 +177,9 @@ impl LedgerListener for Probe {
         match self.definition {
             Definition::Count(count) => self.elapse_count(count, until, ledger),
             Definition::Level(level) => self.elapse_level(level, until, ledger),
+            Definition::Sample(Sample::WaitInQueue) if until > self.to => {
+                self.add_open_waits(ledger);
+            }
             Definition::Sample(_) => {}
         }
         if until > self.to {
@@ -192,8 +206,8 @@ impl LedgerListener for Probe {
         if matches!(sample, Sample::OfferGap) {
             self.sample_offer_gap(fact, ledger.now);
         }
-        self.sampler.sample(fact, ledger, |_, scheduler, value| {
-            if self.subjects.contains(Actor::Scheduler(scheduler)) {
+        self.sampler.sample(fact, ledger, |_, owner, value| {
+            if self.subjects.includes(owner) {
                 self.values.add(value);
             }
         });
@@ -209,9 +223,19 @@ struct Accumulator {
     max: f64,
     weighted_sum: f64,
     total_weight: f64,
+    /// This is kept only if a percentile is wanted.
+    histogram: Option<Histogram>,
 }
 
 impl Accumulator {
+    fn new(statistic: Statistic) -> Self {
+        let mut accumulator = Self::default();
+        if matches!(statistic, Statistic::Median | Statistic::P95) {
+            accumulator.histogram = Some(Histogram::default());
+        }
+        accumulator
+    }
+
     fn add(&mut self, value: f64) {
         self.add_weighted(value, 1.0);
     }
@@ -226,6 +250,9 @@ impl Accumulator {
         self.max = self.max.max(value);
         self.weighted_sum += value * weight;
         self.total_weight += weight;
+        if let Some(histogram) = &mut self.histogram {
+            histogram.add(value, weight);
+        }
     }
 
     fn statistic(&self, statistic: Statistic) -> Option<f64> {
@@ -234,6 +261,8 @@ impl Accumulator {
             Statistic::Min => self.min,
             Statistic::Max => self.max,
             Statistic::Mean if self.total_weight > 0.0 => self.weighted_sum / self.total_weight,
+            Statistic::Median => self.histogram.as_ref()?.quantile(0.5)?,
+            Statistic::P95 => self.histogram.as_ref()?.quantile(0.95)?,
             // A window of no length gives its one level no weight.
             Statistic::Mean | Statistic::Last => last,
         })

@@ -2,17 +2,23 @@
 
 use crate::analysis::observe::ledger::{FrameworkTotals, Ledger};
 use crate::analysis::observe::measures::Definition;
-use crate::protocol::{Fact, Offer};
+use crate::protocol::{Fact, Offer, WorkFact};
 use crate::scenario::Measure;
-use crate::units::{Duration, SchedulerId, Time};
+use crate::units::{Duration, Owner, Time};
 
 /// Is given a message's offers, the totals of their framework before it, and the time.
 type OfferMessageValue = fn(&[Offer], &FrameworkTotals, Time) -> Option<f64>;
 type OfferValue = fn(&Offer) -> f64;
 /// Is given an offer and the time at which it ended.
 type EndedOfferValue = fn(&Offer, Time) -> f64;
-/// Is given how long a piece of work waited in its queue.
-type StartedWorkValue = fn(Duration) -> f64;
+type FinishedJobValue = fn(FinishedJob) -> Option<f64>;
+
+/// How long a job took, and how long it would have taken with no waiting.
+#[derive(Clone, Copy)]
+pub struct FinishedJob {
+    pub time: Duration,
+    pub shortest_time: Duration,
+}
 
 /// When a measure is sampled, and how its value is then found.
 #[derive(Clone, Copy)]
@@ -23,8 +29,10 @@ pub enum Sample {
     PerOffer(OfferValue),
     /// Once for each offer, when it is answered or taken back.
     PerEndedOffer(EndedOfferValue),
-    /// Once for each piece of work, when it leaves its framework's queue.
-    PerStartedWork(StartedWorkValue),
+    /// The time that a piece of work waited, taken when it leaves its framework's queue.
+    WaitInQueue,
+    /// At most once for each job, when it finishes.
+    PerFinishedJob(FinishedJobValue),
     /// The time from one message of offers to the next. Which message came before depends on the
     /// subjects, so each listener takes this sample itself.
     OfferGap,
@@ -41,7 +49,8 @@ pub struct Sampler {
     per_offer_message: Vec<(Measure, OfferMessageValue)>,
     per_offer: Vec<(Measure, OfferValue)>,
     per_ended_offer: Vec<(Measure, EndedOfferValue)>,
-    per_started_work: Vec<(Measure, StartedWorkValue)>,
+    waits_in_queue: Vec<Measure>,
+    per_finished_job: Vec<(Measure, FinishedJobValue)>,
 }
 
 impl Sampler {
@@ -56,14 +65,15 @@ impl Sampler {
                 Sample::PerOfferMessage(value) => sampler.per_offer_message.push((measure, value)),
                 Sample::PerOffer(value) => sampler.per_offer.push((measure, value)),
                 Sample::PerEndedOffer(value) => sampler.per_ended_offer.push((measure, value)),
-                Sample::PerStartedWork(value) => sampler.per_started_work.push((measure, value)),
+                Sample::WaitInQueue => sampler.waits_in_queue.push(measure),
+                Sample::PerFinishedJob(value) => sampler.per_finished_job.push((measure, value)),
                 Sample::OfferGap | Sample::MailboxWait => {}
             }
         }
         sampler
     }
 
-    /// Calls `take` with each sample in `fact`, and the framework that it is of.
+    /// Calls `take` with each sample in `fact`, and whose it is.
     ///
     /// The ledger must not yet include the fact.
     #[inline]
@@ -71,32 +81,59 @@ impl Sampler {
         &self,
         fact: &Fact<'_>,
         ledger: &Ledger,
-        mut take: impl FnMut(Measure, SchedulerId, f64),
+        mut take: impl FnMut(Measure, Owner, f64),
     ) {
         match *fact {
             Fact::OffersSent { framework, offers } => {
                 let scheduler = framework.scheduler;
                 for &(measure, value) in &self.per_offer_message {
                     if let Some(value) = value(offers, ledger.framework(scheduler), ledger.now) {
-                        take(measure, scheduler, value);
+                        take(measure, scheduler.into(), value);
                     }
                 }
                 for &(measure, value) in &self.per_offer {
                     for offer in offers {
-                        take(measure, scheduler, value(offer));
+                        take(measure, scheduler.into(), value(offer));
                     }
                 }
             }
             Fact::OfferEnded { offer, .. } => {
                 for &(measure, value) in &self.per_ended_offer {
-                    take(measure, offer.framework.scheduler, value(offer, ledger.now));
+                    take(
+                        measure,
+                        offer.framework.scheduler.into(),
+                        value(offer, ledger.now),
+                    );
                 }
             }
-            Fact::WorkStarted {
-                scheduler, waited, ..
-            } => {
-                for &(measure, value) in &self.per_started_work {
-                    take(measure, scheduler, value(waited));
+            Fact::Work(WorkFact::Started {
+                workload,
+                queued_at,
+                was_in_place: false,
+                ..
+            }) => {
+                for &measure in &self.waits_in_queue {
+                    take(
+                        measure,
+                        workload.into(),
+                        (ledger.now - queued_at).secs_f64(),
+                    );
+                }
+            }
+            Fact::Work(WorkFact::JobEnded {
+                job,
+                arrived_at,
+                shortest_time,
+                has_failed: false,
+            }) => {
+                let finished = FinishedJob {
+                    time: ledger.now - arrived_at,
+                    shortest_time,
+                };
+                for &(measure, value) in &self.per_finished_job {
+                    if let Some(value) = value(finished) {
+                        take(measure, job.workload.into(), value);
+                    }
                 }
             }
             _ => {}

@@ -1,7 +1,7 @@
 //! Fills in the row of each executor, as it goes through its phases.
 
 use super::plotter::SearchMatches;
-use super::{Ending, ExecutorRow, Phase, Steps, framework_colour};
+use super::{Ending, ExecutorRow, Phase, Steps, executor_colour};
 use crate::analysis::diagnose::explain::why_ended;
 use crate::analysis::observe::ledger::{Executor, Ledger};
 use crate::protocol::{ExecutorEndReason, ExecutorState, Fact};
@@ -100,7 +100,8 @@ impl ExecutorRows {
         self.open_rows.insert(id, self.rows.len());
         self.rows.push(ExecutorRow {
             framework: scenario.framework(scheduler).name.clone(),
-            colour: framework_colour(scheduler, scenario),
+            owner: executor.owner(id, scenario).into(),
+            colour: executor_colour(id, executor, scenario),
             registration: id.framework.number,
             number: id.number,
             agent: scenario.agent(executor.agent).name.clone(),

@@ -83,9 +83,9 @@ impl FrameworkRows {
         let mut levels = vec![RowLevels::default(); self.rows.len()];
         for (totals, row_index) in ledger.frameworks.iter().zip(&self.row_indices) {
             if let Some(index) = *row_index {
-                levels[index].waiting += totals.waiting;
+                levels[index].waiting += totals.work.waiting;
                 levels[index].executors += totals.executors;
-                levels[index].share += ledger.share_in_use(&totals.used);
+                levels[index].share += ledger.share_in_use(&totals.work.used);
             }
         }
         for (row, levels) in self.rows.iter_mut().zip(levels) {
@@ -142,7 +142,8 @@ impl FrameworkRows {
             return;
         }
         self.ideal_shares_revision = Some(ledger.revision);
-        for (id, ideal) in ledger.scenario.scheduler_ids().zip(ideal_shares(ledger)) {
+        let shares = ideal_shares(ledger).shares.unwrap_or_default();
+        for (id, ideal) in ledger.scenario.scheduler_ids().zip(shares) {
             if let Some(row) = self.row_mut(id) {
                 row.ideal_share.record(column, ideal as f32);
             }

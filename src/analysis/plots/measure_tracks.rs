@@ -6,8 +6,9 @@
 use super::PALETTE_SIZE;
 use super::trends::{Line, NO_SAMPLE, Panel, Unit};
 use crate::analysis::observe::ledger::Ledger;
-use crate::analysis::observe::measures::{Count, Definition, Level, Subjects};
+use crate::analysis::observe::measures::{Count, Definition, Level};
 use crate::analysis::observe::sampler::Sampler;
+use crate::analysis::observe::subjects::Subjects;
 use crate::protocol::{Actor, Fact};
 use crate::scenario::{Measure, Scenario};
 use crate::units::{SchedulerId, Time};
@@ -92,9 +93,9 @@ impl MeasureTracks {
     /// Takes the samples in a fact. The ledger does not yet include it.
     #[inline]
     pub fn record(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        self.sampler.sample(fact, ledger, |measure, id, value| {
+        self.sampler.sample(fact, ledger, |measure, owner, value| {
             self.everyone.add_sample(measure, value);
-            if let Some(framework) = self.frameworks.get_mut(id.index()) {
+            if let Some(framework) = self.frameworks.get_mut(owner.scheduler.index()) {
                 framework.add_sample(measure, value);
             }
         });

@@ -13,20 +13,25 @@
 
 mod executor_rows;
 mod framework_rows;
+mod job_times;
 mod measure_tracks;
 pub mod plotter;
 mod queue_tracks;
 mod resource_means;
+mod service_rows;
 mod steps;
 pub mod trends;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::Executor;
 use crate::analysis::plots::trends::Panel;
 use crate::frameworks::profile;
 use crate::scenario::{Plot, Scenario};
-use crate::units::{SchedulerId, Time};
+use crate::units::{ExecutorId, SchedulerId, Time, WorkloadId};
 
+pub use job_times::{JobDot, JobTimes};
+pub use service_rows::{ServiceRow, ServiceRows};
 pub use steps::{Steps, Stretch};
 
 /// How many columns a window is cut into.
@@ -45,6 +50,9 @@ pub struct PlotData {
     pub to: Time,
     /// How many columns have been computed, counting from the left.
     pub filled: u32,
+    pub services: ServiceRows,
+    /// This is empty unless the plot of jobs was asked for.
+    pub jobs: JobTimes,
     /// A row for each framework, or for each band of them if they are many.
     pub frameworks: Vec<FrameworkRow>,
     /// The offers in a real master's log. Their fates are not known, so all count as declined.
@@ -171,6 +179,8 @@ impl OfferMark {
 pub struct ExecutorRow {
     /// The name of its framework.
     pub framework: String,
+    /// See [`Executor::owner`].
+    pub owner: String,
     /// An index into the palette.
     pub colour: usize,
     /// The number in its framework's id. With `number`, this identifies the executor.
@@ -226,6 +236,18 @@ pub struct ResourceSeries {
     pub total: Vec<f32>,
     pub used: Vec<f32>,
     pub offered: Vec<f32>,
+    /// The parts of `used`, for those who have used any. Ports are not told apart in this way.
+    pub users: Vec<UserSeries>,
+}
+
+/// How much of a resource one framework uses, or several do that have the same colour.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UserSeries {
+    /// The framework's name, or a label like `a-1 +7` for eight of them.
+    pub label: String,
+    /// An index into the palette.
+    pub colour: usize,
+    pub used: Vec<f32>,
 }
 
 /// Returns a framework's index into the palette.
@@ -242,5 +264,30 @@ pub fn framework_colour(scheduler: SchedulerId, scenario: &Scenario) -> usize {
         last
     } else {
         scheduler.index() % last
+    }
+}
+
+/// Returns a service's or a job's index into the palette.
+///
+/// A framework's first workload has the framework's colour. The others take the colours that come
+/// after those of all the frameworks.
+pub fn workload_colour(id: WorkloadId, scenario: &Scenario) -> usize {
+    let own = framework_colour(id.scheduler, scenario);
+    let position = id.index.index();
+    if position == 0 || scenario.frameworks.len() >= PALETTE_SIZE {
+        return (own + position) % PALETTE_SIZE;
+    }
+    let earlier = scenario.frameworks[..id.scheduler.index()].iter();
+    let taken: usize = earlier
+        .map(|other| other.spec.workload_count().saturating_sub(1))
+        .sum();
+    (scenario.frameworks.len() + taken + position - 1) % PALETTE_SIZE
+}
+
+/// Returns an executor's index into the palette, which is its workload's if it has one.
+pub fn executor_colour(id: ExecutorId, executor: &Executor, scenario: &Scenario) -> usize {
+    match executor.workload(id, scenario) {
+        Some(workload) => workload_colour(workload, scenario),
+        None => framework_colour(id.framework.scheduler, scenario),
     }
 }

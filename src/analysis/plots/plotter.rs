@@ -2,9 +2,10 @@
 
 use super::executor_rows::ExecutorRows;
 use super::framework_rows::{FrameworkRows, observed_rows};
+use super::job_times::JobTracker;
 use super::resource_means::ResourceMeans;
 use super::trends::Trends;
-use super::{COLUMNS, Columns, FrameworkRow, PlotData};
+use super::{COLUMNS, Columns, FrameworkRow, JobTimes, PlotData, ServiceRows};
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::protocol::{Envelope, Fact};
 use crate::scenario::{Plot, Scenario};
@@ -25,6 +26,8 @@ pub struct Plotter {
     filled: u32,
     /// When the open column ends.
     column_end: Time,
+    services: ServiceRows,
+    jobs: JobTracker,
     frameworks: FrameworkRows,
     observed: Vec<FrameworkRow>,
     executors: ExecutorRows,
@@ -56,7 +59,7 @@ impl SearchMatches {
 }
 
 impl Plotter {
-    /// Returns a plotter for a window. Only frameworks and executors that match `search` get rows.
+    /// Returns a plotter for a window. Only what matches `search` gets a row.
     pub fn new(scenario: &Scenario, from: Time, to: Time, search: &str) -> Self {
         let columns = Columns { from, to };
         let matches = SearchMatches::new(scenario, search);
@@ -66,6 +69,8 @@ impl Plotter {
             has_started: false,
             filled: 0,
             column_end: columns.start_of(1),
+            services: ServiceRows::new(scenario, search),
+            jobs: JobTracker::default(),
             observed: observed_rows(scenario, columns, frameworks.rows()),
             frameworks,
             executors: ExecutorRows::new(matches),
@@ -90,7 +95,14 @@ impl Plotter {
             .iter()
             .map(|&plot| (plot, self.trends.panels(plot, scenario)))
             .collect();
+        let jobs = if plots.contains(&Plot::Jobs) {
+            self.jobs.times()
+        } else {
+            JobTimes::default()
+        };
         PlotData {
+            services: self.services.clone(),
+            jobs,
             from: self.columns.from,
             to: self.columns.to,
             filled: self.filled,
@@ -117,6 +129,8 @@ impl Plotter {
         let end = self.column_end;
         let width = end - self.columns.start_of(self.filled);
         self.resources.close_column(end, width, ledger);
+        self.services.close_column(self.filled, ledger);
+        self.jobs.close_column(self.filled, ledger);
         self.frameworks.close_column(self.filled, ledger);
         self.trends.close_column(end, width, ledger);
         self.filled += 1;
@@ -153,5 +167,6 @@ impl LedgerListener for Plotter {
         self.resources.record(fact, ledger);
         self.frameworks.record(fact, column, self.columns);
         self.executors.record(fact, column, ledger);
+        self.jobs.record(fact, column, ledger);
     }
 }

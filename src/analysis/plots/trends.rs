@@ -143,7 +143,9 @@ impl Trends {
             Plot::Outstanding => self.queues.offer_panels(scenario),
             Plot::Messages => self.message_panels(),
             Plot::Measure(measure) => vec![self.measures.panel(measure, scenario)],
-            Plot::Offers
+            Plot::Services
+            | Plot::Jobs
+            | Plot::Offers
             | Plot::Observed
             | Plot::Executors
             | Plot::Shares

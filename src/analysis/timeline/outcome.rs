@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
-use crate::analysis::diagnose::findings::{Detectors, Finding};
+use crate::analysis::diagnose::demand::{Survey, Wait};
+use crate::analysis::diagnose::findings::{Detectors, Finding, LongWait, SAMPLE_INTERVAL};
 use crate::analysis::observe::digest::Digest;
+use crate::analysis::observe::jobs::{JobList, JobLog};
 use crate::analysis::observe::ledger::{EndedExecutor, Ledger, LedgerListener, LedgerObserver};
 use crate::analysis::observe::scores::{Scorekeeper, Scores};
 use crate::engine::{Moment, RunStatus, Simulation};
 use crate::protocol::{Fact, Observer};
 use crate::scenario::Scenario;
+use crate::units::Time;
 
 /// An [`Outcome`] lists this many ended executors, and only counts the rest.
 const MAX_ENDED_EXECUTORS: usize = 10_000;
@@ -25,6 +28,19 @@ pub struct Recorder {
     digest: Digest,
     detectors: Detectors,
     scorekeeper: Scorekeeper,
+    jobs: JobLog,
+    progress: Progress,
+}
+
+/// Where a recorder stands between the detectors' samples.
+#[derive(Clone, Copy)]
+enum Progress {
+    /// The next sample is due once every event up to this time has been handled.
+    SampleAt(Time),
+    /// A sample has been taken, and the next event will say when another is due. A long quiet
+    /// stretch is so passed in one step.
+    Sampled,
+    Finished,
 }
 
 impl Recorder {
@@ -33,7 +49,9 @@ impl Recorder {
         Self {
             simulation: Simulation::new(scenario.config.clone()),
             digest: Digest::new(&scenario),
-            detectors: Detectors::default(),
+            detectors: Detectors::new(),
+            jobs: JobLog::default(),
+            progress: Progress::Sampled,
             scorekeeper: Scorekeeper::new(&scenario),
             ledger: Ledger::new(scenario),
         }
@@ -48,19 +66,60 @@ impl Recorder {
         listener: &mut impl LedgerListener,
         observer: &mut dyn Observer,
     ) -> RunStatus {
+        let mut budget = budget;
+        loop {
+            let (target, allowance) = match self.progress {
+                Progress::SampleAt(time) => (Moment::after(time), budget),
+                Progress::Sampled => (Moment::END, budget.min(1)),
+                Progress::Finished => return RunStatus::Finished,
+            };
+            let events_before = self.simulation.events();
+            let status = self.run_towards(target, allowance, listener, observer);
+            budget -= self.simulation.events() - events_before;
+
+            let end = self.simulation.config().end;
+            let can_go_on = self.simulation.stopped_by().is_none();
+            match (self.progress, status) {
+                (Progress::Sampled, RunStatus::OutOfBudget) if allowance > 0 => {
+                    let due = next_sample_time(self.simulation.position().time);
+                    self.progress = Progress::SampleAt(due);
+                }
+                (_, RunStatus::OutOfBudget) => return RunStatus::OutOfBudget,
+                (Progress::SampleAt(time), RunStatus::Finished) if can_go_on && time < end => {
+                    let survey = Survey::new(&self.simulation, &self.ledger, time);
+                    self.detectors.sample(&survey);
+                    self.progress = Progress::Sampled;
+                }
+                (_, RunStatus::Finished) => self.finish(listener),
+            }
+        }
+    }
+
+    fn run_towards(
+        &mut self,
+        target: Moment,
+        budget: u64,
+        listener: &mut impl LedgerListener,
+        observer: &mut dyn Observer,
+    ) -> RunStatus {
         // A pair of listeners, or of observers, passes everything on to both of its members.
-        let mut own_listeners = (&mut self.detectors, &mut self.scorekeeper);
+        let mut keepers = (&mut self.scorekeeper, &mut self.jobs);
+        let mut own_listeners = (&mut self.detectors, &mut keepers);
         let mut listeners = (&mut own_listeners, listener);
         let mut ledger_observer = LedgerObserver::new(&mut self.ledger, &mut listeners);
         let mut observers = (&mut ledger_observer, (&mut self.digest, observer));
-        let status = self
-            .simulation
-            .run_towards(Moment::END, budget, &mut observers);
+        self.simulation.run_towards(target, budget, &mut observers)
+    }
 
-        if status == RunStatus::Finished && self.simulation.stopped_by().is_none() {
+    fn finish(&mut self, listener: &mut impl LedgerListener) {
+        if self.simulation.stopped_by().is_none() {
+            let mut listeners = (&mut self.scorekeeper, listener);
+            let mut ledger_observer = LedgerObserver::new(&mut self.ledger, &mut listeners);
             ledger_observer.finish(self.simulation.config().end);
         }
-        status
+        let survey = Survey::new(&self.simulation, &self.ledger, self.ledger.now);
+        self.detectors.finish(&survey);
+        self.progress = Progress::Finished;
     }
 
     /// Returns the [`Digest`] of the run so far, in hex.
@@ -73,9 +132,24 @@ impl Recorder {
         self.detectors.findings(&self.ledger)
     }
 
-    /// Returns how the frameworks have fared so far.
+    /// Returns why each workload is waiting at the end, or was at the last sample.
+    pub fn waiting(&self) -> Vec<Wait> {
+        self.detectors.waiting()
+    }
+
+    /// Returns the workloads that have waited long so far, each with its cause.
+    pub fn long_waits(&self) -> Vec<LongWait> {
+        self.detectors.long_waits(&self.ledger)
+    }
+
+    /// Returns how the work and the frameworks have fared so far.
     pub fn scores(&self) -> Scores {
-        self.scorekeeper.scores(&self.ledger)
+        self.scorekeeper.scores(&self.simulation, &self.ledger)
+    }
+
+    /// Returns the jobs so far.
+    pub fn jobs(&self) -> JobList {
+        self.jobs.list(&self.simulation, self.ledger.now)
     }
 
     /// Returns a sentence that says why a limit stopped the run early, if one did.
@@ -85,6 +159,12 @@ impl Recorder {
         let when = self.ledger.now.clock(3);
         Some(format!("The run stopped at {when}, because {why}."))
     }
+}
+
+/// The first multiple of the sample interval that is not before `time`, and is after time 0.
+fn next_sample_time(time: Time) -> Time {
+    let intervals = time.nanos().div_ceil(SAMPLE_INTERVAL.nanos());
+    Time::ZERO + SAMPLE_INTERVAL * intervals.max(1)
 }
 
 /// A finished run, with what the command line reports of it.

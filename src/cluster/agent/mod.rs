@@ -92,6 +92,11 @@ impl Agent {
         }
     }
 
+    /// How it describes itself, which is what an offer of it would say.
+    pub fn info(&self) -> &AgentInfo {
+        &self.info
+    }
+
     /// How many status updates it holds, whether in flight or waiting their turn.
     pub fn unacknowledged_updates(&self) -> usize {
         let streams = self.update_streams.unordered();

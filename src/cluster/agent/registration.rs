@@ -80,6 +80,7 @@ impl AgentContext<'_, '_> {
             if !task.is_orphan {
                 reported.push(ReportedTask {
                     id,
+                    workload: task.info.workload,
                     booking: task.info.booking(&task.info.resources),
                     state: task.state,
                 });
@@ -108,6 +109,8 @@ impl AgentContext<'_, '_> {
             };
             reported.push(ReportedTask {
                 id,
+                // An ended task uses nothing, so it does not matter whose it was.
+                workload: None,
                 booking,
                 state: last_update.state,
             });

@@ -50,6 +50,7 @@ impl AgentContext<'_, '_> {
             "{id:?} is launched twice"
         );
         self.effects.report(Fact::TaskArrived {
+            workload: info.workload,
             task: id,
             agent: self.agent.id,
         });
@@ -93,7 +94,11 @@ impl AgentContext<'_, '_> {
         let id = info.id;
         let agent = self.agent.id;
         let executor_id = info.executor_id();
-        self.effects.report(Fact::TaskArrived { task: id, agent });
+        self.effects.report(Fact::TaskArrived {
+            task: id,
+            workload: info.workload,
+            agent,
+        });
         self.add_executor(info);
         let executor = self.agent.executors.get_mut(&executor_id);
         executor.expect("it was just added").live_tasks.push(id);

@@ -6,15 +6,15 @@ use std::rc::Rc;
 use super::DriverContext;
 use crate::frameworks::{Job, SchedulerEvent};
 use crate::model::{SimConfig, Work};
-use crate::protocol::{Actor, Fact, ProcessTimer};
-use crate::units::{Duration, Rng, SchedulerId, Time};
+use crate::protocol::{Actor, Fact, ProcessTimer, WorkFact};
+use crate::units::{Duration, JobId, Rng, SchedulerId, Time, WorkloadId, WorkloadIndex};
 
 /// A backlog of jobs is submitted over several events, so that each event stays short.
 pub const MAX_JOBS_PER_EVENT: usize = 1000;
 
 /// The jobs that have not been submitted yet. They belong to the scenario, so they outlast any
 /// process.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Arrivals {
     sources: Vec<JobSource>,
 }
@@ -22,6 +22,7 @@ pub struct Arrivals {
 /// The jobs of one `work` entry.
 #[derive(Clone, Debug)]
 struct JobSource {
+    workload: WorkloadId,
     work: Rc<Work>,
     /// When the next job arrives, if there is one.
     next_arrival: Option<Time>,
@@ -33,9 +34,11 @@ struct JobSource {
 }
 
 impl JobSource {
-    fn new(work: &Rc<Work>, config: &SimConfig, scheduler: SchedulerId) -> Self {
+    fn new(workload: WorkloadId, work: &Rc<Work>, config: &SimConfig) -> Self {
+        let scheduler = workload.scheduler;
         let actor = Actor::Scheduler(scheduler);
         let mut source = Self {
+            workload,
             work: work.clone(),
             next_arrival: None,
             taken: 0,
@@ -57,6 +60,11 @@ impl JobSource {
             self.plan_arrival(arrival + gap);
         }
         Job {
+            id: JobId {
+                workload: self.workload,
+                number: self.taken,
+            },
+            arrived_at: arrival,
             work: self.work.clone(),
             rng: self.job_rng.for_item(self.taken),
         }
@@ -78,12 +86,19 @@ impl JobSource {
 impl Arrivals {
     pub fn new(config: &SimConfig, scheduler: SchedulerId) -> Self {
         let work = &config.framework(scheduler).spec.work;
-        let sources = work
-            .iter()
-            .map(|work| JobSource::new(work, config, scheduler));
-        Self {
-            sources: sources.collect(),
+        let mut sources = Vec::new();
+        for (workload, work) in config.workloads_of(scheduler).zip(work) {
+            sources.push(JobSource::new(workload, work, config));
         }
+        Self { sources }
+    }
+
+    pub fn next_arrival_of(&self, workload: WorkloadIndex) -> Option<Time> {
+        self.sources.get(workload.index())?.next_arrival
+    }
+
+    pub fn is_any_due(&self, now: Time) -> bool {
+        self.next_arrival().is_some_and(|arrival| arrival <= now)
     }
 
     /// Whether every job has been taken.
@@ -99,7 +114,7 @@ impl Arrivals {
     }
 
     /// Takes the earliest job that has arrived by `now`. Ties go to the first source.
-    fn take_due(&mut self, now: Time) -> Option<Job> {
+    pub fn take_due(&mut self, now: Time) -> Option<Job> {
         let arrival = self.next_arrival()?;
         if arrival > now {
             return None;
@@ -119,11 +134,11 @@ impl DriverContext<'_, '_> {
             let Some(job) = self.driver.arrivals.take_due(self.effects.now) else {
                 break;
             };
-            self.effects.report(Fact::WorkArrived {
-                scheduler: self.driver.id,
-                label: &job.work.name,
-                count: job.work.stages.iter().map(|stage| stage.tasks).sum(),
-            });
+            self.effects.report(Fact::Work(WorkFact::JobSubmitted {
+                job: job.id,
+                arrived_at: job.arrived_at,
+                tasks: job.tasks(),
+            }));
             let is_last = self.driver.arrivals.is_exhausted();
             self.notify(SchedulerEvent::JobSubmitted { job, is_last });
         }

@@ -83,7 +83,7 @@ impl DriverContext<'_, '_> {
         };
         if let Call::Accept { tasks, .. } = &call {
             for task in tasks {
-                self.believe_in(task.id, Belief::staging(task.agent, self.effects.now));
+                self.believe_in(task, Belief::staging(task.agent, self.effects.now));
             }
         }
         if let Call::Teardown = call {

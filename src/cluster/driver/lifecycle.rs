@@ -11,6 +11,7 @@ use crate::frameworks::{SchedulerEvent, new_scheduler};
 use crate::model::SimConfig;
 use crate::protocol::{
     Actor, Call, DriverError, Fact, Generation, Message, Signal, TaskInfo, ToAgent, ToMaster,
+    WorkFact,
 };
 use crate::units::{Duration, IdMap, Order, SchedulerId, TaskId};
 
@@ -41,6 +42,7 @@ impl DriverContext<'_, '_> {
         if let Some(task) = already_running.first() {
             self.driver.framework = Some(task.id.framework);
         }
+        self.driver.predates_run = !already_running.is_empty();
         self.boot_scheduler();
 
         let has_had_all_jobs = !self.spec.work.is_empty() && self.driver.arrivals.is_exhausted();
@@ -83,7 +85,7 @@ impl DriverContext<'_, '_> {
         let config = self.config;
         let mut agents = IdMap::default();
         for &task in tasks {
-            self.believe_in(task.id, Belief::running(task.agent));
+            self.believe_in(task, Belief::running(task.agent));
             let agent =
                 agents.get_or_insert_with(task.agent, || Rc::new(config.agent(task.agent).info()));
             self.notify(SchedulerEvent::TaskAdopted { task, agent });
@@ -175,7 +177,10 @@ impl DriverContext<'_, '_> {
     }
 
     fn forget_everything(&mut self) {
-        self.driver.scheduler = None;
+        if self.driver.scheduler.take().is_some() {
+            let forgotten = WorkFact::Forgotten(self.driver.id);
+            self.effects.report(Fact::Work(forgotten));
+        }
         self.driver.framework = None;
         let beliefs = mem::take(&mut self.driver.beliefs);
         for task in beliefs.ids(|_| true) {

@@ -29,16 +29,21 @@ mod registration;
 mod tests;
 mod updates;
 
+use std::iter;
+
 use super::ZooKeeper;
 use crate::frameworks::{
-    AnyScheduler, Capabilities, InspectorRow, SchedulerEvent, SchedulerStatus, TimerId, profile,
+    AnyScheduler, Capabilities, InspectorRow, Job, Matcher, SchedulerEvent, SchedulerStatus,
+    TimerId, profile,
 };
 use crate::model::{FrameworkSpec, SimConfig};
 use crate::protocol::{
     Actor, DriverPid, DriverTimer, Effects, Fact, Incarnation, Message, Payload, ProcessTimer,
     RegistrationRound, Signal, Term, Timer, ToDriver,
 };
-use crate::units::{Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time};
+use crate::units::{
+    Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time, WorkloadIndex,
+};
 use arrivals::{Arrivals, MAX_JOBS_PER_EVENT};
 use lifecycle::MissedScaling;
 use offers::OfferThread;
@@ -76,6 +81,9 @@ pub struct Driver {
     /// Whether the driver was made with a framework id and has not been registered yet. Its
     /// SUBSCRIBE calls then set `force`. Mesos calls this flag `failover`.
     is_failing_over: bool,
+    /// Whether this is the process that had tasks in place at time 0, and it has yet to be
+    /// registered. See [`Subscription::predates_run`](crate::protocol::Subscription).
+    predates_run: bool,
     /// Whether the framework has left in good order, and so is never started again.
     has_left: bool,
     offer_thread: OfferThread,
@@ -169,6 +177,7 @@ impl Driver {
             round: RegistrationRound::default(),
             leader: None,
             is_failing_over: false,
+            predates_run: false,
             has_left: false,
             offer_thread: OfferThread::default(),
             arrivals: Arrivals::new(config, id),
@@ -204,6 +213,38 @@ impl Driver {
             Some(scheduler) if self.state.is_running() => scheduler.inspect(),
             Some(_) | None => Vec::new(),
         }
+    }
+
+    /// How the scheduler would match the next waiting piece of a workload, if it has a memory of
+    /// its work and one is waiting.
+    pub fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
+        self.scheduler.as_ref()?.matcher(workload, now)
+    }
+
+    /// The jobs that have arrived by `now` but that the scheduler has not been given, because it is
+    /// down, paused or behind. They are in order of arrival.
+    pub fn overdue_jobs(&self, now: Time) -> impl Iterator<Item = Job> + use<> {
+        let is_any_due = !self.has_left && self.arrivals.is_any_due(now);
+        let mut arrivals = if is_any_due {
+            self.arrivals.clone()
+        } else {
+            Arrivals::default()
+        };
+        iter::from_fn(move || arrivals.take_due(now))
+    }
+
+    /// When the first of one workload's [`overdue_jobs`](Self::overdue_jobs) arrived.
+    pub fn first_overdue(&self, workload: WorkloadIndex, now: Time) -> Option<Time> {
+        let arrival = self.arrivals.next_arrival_of(workload)?;
+        if self.has_left || arrival > now {
+            return None;
+        }
+        Some(arrival)
+    }
+
+    /// When the framework will give up on a task that it has been told is unreachable.
+    pub fn gives_up_at(&self, task: TaskId) -> Option<Time> {
+        self.beliefs.get(&task)?.give_up_at
     }
 
     /// Whether the timer no longer applies, so that it need not reach the mailbox.

@@ -57,6 +57,7 @@ impl DriverContext<'_, '_> {
             pid: self.driver.pid,
             id: self.driver.framework,
             force: self.driver.is_failing_over,
+            predates_run: self.driver.predates_run,
         };
         self.effects
             .send(Message::Master(ToMaster::Subscribe(subscription)));
@@ -106,6 +107,7 @@ impl DriverContext<'_, '_> {
         self.driver.state = DriverState::Subscribed(framework);
         self.driver.framework = Some(framework);
         self.driver.is_failing_over = false;
+        self.driver.predates_run = false;
         self.effects.report(Fact::DriverRegistered(framework));
         self.notify(SchedulerEvent::Subscribed);
         self.plan_reconciliation(self.spec.recovery.reconcile_delay);

@@ -7,7 +7,8 @@ use super::DriverContext;
 use crate::frameworks::SchedulerEvent;
 use crate::model::Reconciliation;
 use crate::protocol::{
-    Call, Fact, KillReason, Message, ProcessTimer, Reason, StatusUpdate, TaskState, ToMaster,
+    Call, Fact, KillReason, Message, ProcessTimer, Reason, StatusUpdate, TaskInfo, TaskState,
+    ToMaster,
 };
 use crate::units::{AgentId, TaskId, Time};
 
@@ -20,7 +21,7 @@ pub struct Belief {
     /// When it was launched. This is cleared once it is reported to have started.
     pub staging_since: Option<Time>,
     /// When it will count as lost, if it has been reported unreachable.
-    give_up_at: Option<Time>,
+    pub give_up_at: Option<Time>,
 }
 
 impl Belief {
@@ -44,10 +45,13 @@ impl Belief {
 
 impl DriverContext<'_, '_> {
     /// Counts the task as live from now on.
-    pub(super) fn believe_in(&mut self, task: TaskId, belief: Belief) {
-        let agent = belief.agent;
-        self.driver.beliefs.insert(task, belief);
-        self.effects.report(Fact::TaskRequested { task, agent });
+    pub(super) fn believe_in(&mut self, task: &TaskInfo, belief: Belief) {
+        self.driver.beliefs.insert(task.id, belief);
+        self.effects.report(Fact::TaskRequested {
+            task: task.id,
+            agent: task.agent,
+            workload: task.workload,
+        });
     }
 
     /// Acknowledges the update, revises the beliefs, and tells the scheduler. Follows

@@ -136,7 +136,8 @@ impl MasterContext<'_, '_> {
         if let Some(executor) = new_shared_executor {
             self.add_executor(executor.id, task.booking(&executor.resources));
         }
-        self.add_task(task.id, task.booking(&task.resources), TaskState::Staging);
+        let booking = task.booking(&task.resources);
+        self.add_task(task.id, task.workload, booking, TaskState::Staging);
 
         let new_executor = task.executor.is_none() || new_shared_executor.is_some();
         self.effects.report(Fact::TaskLaunched {

@@ -25,7 +25,10 @@ impl MasterContext<'_, '_> {
             return;
         }
 
-        self.spend_on_items(report.tasks.len());
+        // What an agent brings to its very first registration was in place before the run began.
+        if previous != AgentState::Unknown {
+            self.spend_on_items(report.tasks.len());
+        }
         self.master.agent_mut(agent).state = AgentState::Connected;
         match previous {
             AgentState::Unknown | AgentState::Recovered | AgentState::Unreachable => {
@@ -119,7 +122,7 @@ impl MasterContext<'_, '_> {
                 self.send_to_agent(agent, ToAgent::KillTask(task.id));
                 continue;
             }
-            self.add_task(task.id, task.booking, task.state);
+            self.add_task(task.id, task.workload, task.booking, task.state);
             if tells_frameworks {
                 let reason = Reason::AgentReregistered;
                 self.forward(StatusUpdate::synthetic(task.id, agent, task.state, reason));

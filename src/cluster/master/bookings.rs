@@ -5,13 +5,14 @@
 
 use super::{Master, MasterContext};
 use crate::protocol::{Fact, Grant, Reason, TaskState};
-use crate::units::{AgentId, Duration, ExecutorId, Resources, TaskId};
+use crate::units::{AgentId, Duration, ExecutorId, Resources, TaskId, WorkloadIndex};
 
 /// The master's record of a task that it has launched, or that an agent has reported.
 #[derive(Clone, Debug)]
 pub struct TaskRecord {
     /// Its resources, which count as used until its state is terminal.
     pub booking: Grant,
+    pub workload: Option<WorkloadIndex>,
     /// The newest state that the master knows of.
     pub state: TaskState,
     /// The state in its last status update, which can be behind [`state`](Self::state).
@@ -26,13 +27,38 @@ fn frees_resources(state: TaskState) -> bool {
     state.is_terminal() || state == TaskState::Unreachable
 }
 
-/// The fact that a booking has ended.
-pub fn resources_freed(booking: &Grant) -> Fact<'_> {
-    Fact::ResourcesFreed {
-        framework: booking.framework,
-        agent: booking.agent,
-        role: booking.role,
-        resources: &booking.resources,
+/// The resources of a live task or of a shared executor, and whose they are.
+#[derive(Clone, Copy)]
+pub struct Booking<'a> {
+    pub grant: &'a Grant,
+    /// This is unset for a shared executor and for a worker process.
+    pub workload: Option<WorkloadIndex>,
+}
+
+impl<'a> Booking<'a> {
+    fn for_executor(grant: &'a Grant) -> Self {
+        Self {
+            grant,
+            workload: None,
+        }
+    }
+
+    fn for_task(task: &'a TaskRecord) -> Self {
+        Self {
+            grant: &task.booking,
+            workload: task.workload,
+        }
+    }
+
+    /// The fact that the booking has ended.
+    pub(super) fn freed(self) -> Fact<'a> {
+        Fact::ResourcesFreed {
+            framework: self.grant.framework,
+            workload: self.workload,
+            agent: self.grant.agent,
+            role: self.grant.role,
+            resources: &self.grant.resources,
+        }
     }
 }
 
@@ -43,19 +69,25 @@ impl Master {
     }
 
     /// What is booked to every live task and then to every shared executor, in order of id.
-    pub fn bookings(&self) -> impl Iterator<Item = &Grant> {
+    pub fn bookings(&self) -> impl Iterator<Item = Booking<'_>> {
         let live_tasks = self.tasks.matching(|_, task| !task.state.is_terminal());
-        let of_tasks = live_tasks.map(|(_, task)| &task.booking);
-        of_tasks.chain(self.executors.values())
+        let of_tasks = live_tasks.map(|(_, task)| Booking::for_task(task));
+        of_tasks.chain(self.executors.values().map(Booking::for_executor))
     }
 
     /// What is booked to the live tasks and the shared executors of one agent.
-    pub fn used_on(&self, agent: AgentId) -> impl Iterator<Item = &Grant> {
+    pub fn bookings_on(&self, agent: AgentId) -> impl Iterator<Item = Booking<'_>> {
         let record = self.agent(agent);
         let tasks = record.tasks.iter().map(|id| &self.tasks[id]);
         let live_tasks = tasks.filter(|task| !task.state.is_terminal());
         let of_executors = record.executors.iter().map(|id| &self.executors[id]);
-        live_tasks.map(|task| &task.booking).chain(of_executors)
+        let of_tasks = live_tasks.map(Booking::for_task);
+        of_tasks.chain(of_executors.map(Booking::for_executor))
+    }
+
+    /// The resources of each of the agent's [`bookings_on`](Self::bookings_on).
+    pub fn used_on(&self, agent: AgentId) -> impl Iterator<Item = &Grant> {
+        self.bookings_on(agent).map(|booking| booking.grant)
     }
 
     /// Whether a new booking fits in what the other bookings leave of its agent's total.
@@ -72,18 +104,25 @@ impl MasterContext<'_, '_> {
     /// Puts a task on the books. Follows `Master::addTask`.
     ///
     /// A task that an agent reports may have ended already, and then it uses nothing.
-    pub(super) fn add_task(&mut self, id: TaskId, booking: Grant, state: TaskState) {
+    pub(super) fn add_task(
+        &mut self,
+        id: TaskId,
+        workload: Option<WorkloadIndex>,
+        booking: Grant,
+        state: TaskState,
+    ) {
         debug_assert!(
             !self.master.tasks.contains_key(&id),
             "{id:?} is added twice"
         );
         if !state.is_terminal() {
-            self.book(&booking);
+            self.book(&booking, workload);
         }
         self.master.agent_mut(booking.agent).tasks.push(id);
         self.master.framework_mut(id.framework).has_had_tasks = true;
         let task = TaskRecord {
             booking,
+            workload,
             state,
             status_update_state: state,
             is_being_killed: false,
@@ -106,8 +145,9 @@ impl MasterContext<'_, '_> {
         task.state = state;
         if frees_resources(state) {
             let booking = task.booking.clone();
+            let workload = task.workload;
             self.master.counters.count_ended_task(state, reason);
-            self.free(booking);
+            self.free(booking, workload);
         }
     }
 
@@ -128,7 +168,7 @@ impl MasterContext<'_, '_> {
             !self.master.executors.contains_key(&id),
             "{id:?} is added twice"
         );
-        self.book(&booking);
+        self.book(&booking, None);
         self.master.agent_mut(booking.agent).executors.push(id);
         self.master.framework_mut(id.framework).has_had_tasks = true;
         self.master.executors.insert(id, booking);
@@ -142,26 +182,31 @@ impl MasterContext<'_, '_> {
         };
         let agent = self.master.agent_mut(booking.agent);
         agent.executors.retain(|other| *other != id);
-        self.free(booking);
+        self.free(booking, None);
     }
 
     /// Reports a booking that is about to be recorded. The allocator need not be told: it has
     /// counted these resources since they were offered, or hears of them with their agent.
-    fn book(&mut self, booking: &Grant) {
+    fn book(&mut self, booking: &Grant, workload: Option<WorkloadIndex>) {
         debug_assert!(
             self.master.has_room_for(booking),
             "more is booked than the agent has: {booking:?}"
         );
         self.effects.report(Fact::ResourcesUsed {
             framework: booking.framework,
+            workload,
             agent: booking.agent,
             role: booking.role,
             resources: &booking.resources,
         });
     }
 
-    fn free(&mut self, booking: Grant) {
-        self.effects.report(resources_freed(&booking));
-        self.recover(booking, Duration::ZERO);
+    fn free(&mut self, grant: Grant, workload: Option<WorkloadIndex>) {
+        let booking = Booking {
+            grant: &grant,
+            workload,
+        };
+        self.effects.report(booking.freed());
+        self.recover(grant, Duration::ZERO);
     }
 }

@@ -54,7 +54,7 @@ impl Master {
             }
         }
         let mut all_used = Quantities::default();
-        for booking in self.bookings() {
+        for booking in self.bookings().map(|booking| booking.grant) {
             all_used += &booking.resources.quantities();
         }
         for (index, name) in ResourceKind::BUILT_IN.iter().enumerate() {

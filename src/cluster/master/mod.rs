@@ -161,7 +161,7 @@ impl Master {
             });
         }
         for booking in self.bookings() {
-            effects.report(bookings::resources_freed(booking));
+            effects.report(booking.freed());
         }
         for agent in config.agent_ids() {
             if self.agent_state(agent).is_registered() {

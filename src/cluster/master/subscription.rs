@@ -40,7 +40,7 @@ impl Master {
             FrameworkState::Removed => Err(DriverError::Removed),
             FrameworkState::Recovered => Ok(SubscribeOutcome::Registered),
             FrameworkState::Connected | FrameworkState::Disconnected => {
-                if subscription.id.is_none() {
+                if subscription.id.is_none() || subscription.predates_run {
                     Ok(SubscribeOutcome::Duplicate)
                 } else if subscription.force {
                     Ok(SubscribeOutcome::FailedOver)
@@ -92,7 +92,10 @@ impl MasterContext<'_, '_> {
             SubscribeOutcome::Reregistered => self.rescind_offers_of(framework),
             SubscribeOutcome::Registered | SubscribeOutcome::Duplicate => {}
         }
-        if subscription.id.is_some() && outcome != SubscribeOutcome::Reregistered {
+        let has_new_driver = subscription.id.is_some()
+            && !subscription.predates_run
+            && outcome != SubscribeOutcome::Reregistered;
+        if has_new_driver {
             self.broadcast_to_agents(framework, &ToAgent::UpdateFramework(framework));
         }
         let reply = ToDriver::Registered {

@@ -25,7 +25,11 @@ const RECOVERY_VARIANTS: &[&str] = &[
 /// Everything offered or used, with what is on its way between the master and its allocator.
 fn claims(simulation: &Simulation) -> Vec<Grant> {
     let cluster = simulation.cluster();
-    let mut claims: Vec<Grant> = cluster.master.bookings().cloned().collect();
+    let mut claims: Vec<Grant> = cluster
+        .master
+        .bookings()
+        .map(|booking| booking.grant.clone())
+        .collect();
     for offer in cluster.master.offers().values() {
         claims.push(offer.clone().into_grant());
     }
@@ -160,8 +164,8 @@ fn assert_sound_under_faults(text: &str) {
     }
     let ledger = Outcome::simulate(parse(text), &mut ()).recorder.ledger;
     for tally in &ledger.frameworks {
-        let ended = tally.finished + tally.failed + tally.killed + tally.lost;
-        assert!(tally.running + ended <= tally.launched);
+        let ended = tally.work.finished + tally.work.failed + tally.work.killed + tally.work.lost;
+        assert!(tally.work.running + ended <= tally.work.launched);
     }
 }
 
@@ -233,10 +237,10 @@ proptest! {
         let scenario = parse(&recovery_scenario(seed, &master, variant, &faults));
         let ledger = Outcome::simulate(scenario, &mut ()).recorder.ledger;
         let tally = &ledger.frameworks[0];
-        prop_assert_eq!(tally.work_finished, 40);
-        prop_assert_eq!(tally.waiting, 0);
-        prop_assert_eq!(tally.believed, 0);
-        prop_assert_eq!(tally.strays, 0);
+        prop_assert_eq!(tally.work.work_finished, 40);
+        prop_assert_eq!(tally.work.waiting, 0);
+        prop_assert_eq!(tally.work.believed, 0);
+        prop_assert_eq!(tally.work.strays, 0);
     }
 
     #[test]

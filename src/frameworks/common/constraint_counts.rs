@@ -16,11 +16,22 @@ pub struct ConstraintCounts {
 impl ConstraintCounts {
     /// Whether every constraint allows one more task on this agent.
     pub fn admits(&self, constraints: &[Constraint], agent: &AgentInfo) -> bool {
+        self.first_failed(constraints, agent).is_none()
+    }
+
+    /// The position of the first constraint that does not allow one more task on this agent.
+    pub fn first_failed(&self, constraints: &[Constraint], agent: &AgentInfo) -> Option<usize> {
         let nothing_placed = BTreeMap::new();
-        constraints.iter().enumerate().all(|(index, constraint)| {
-            let counts = self.by_constraint.get(index).unwrap_or(&nothing_placed);
-            constraint.holds(agent.field(&constraint.field).as_deref(), counts)
+        (0..constraints.len()).find(|&position| {
+            let constraint = &constraints[position];
+            let counts = self.by_value(position).unwrap_or(&nothing_placed);
+            !constraint.holds(agent.field(&constraint.field).as_deref(), counts)
         })
+    }
+
+    /// The counts of the constraint at this position, unless no task has ever been placed.
+    pub fn by_value(&self, position: usize) -> Option<&BTreeMap<String, u64>> {
+        self.by_constraint.get(position)
     }
 
     /// Counts a task that has been placed on this agent.

@@ -5,15 +5,45 @@ use std::rc::Rc;
 
 use crate::frameworks::context::SchedulerContext;
 use crate::model::{Stage, Work};
-use crate::protocol::{MAX_TASKS, TooMany};
-use crate::units::{Duration, IdMap, Rng, Time};
+use crate::protocol::{MAX_TASKS, TooMany, WorkFact};
+use crate::units::{Duration, IdMap, JobId, Rng, Time, WorkloadId, WorkloadIndex};
 
 /// One arrival of a scenario's work.
 #[derive(Clone, Debug)]
 pub struct Job {
+    pub id: JobId,
+    pub arrived_at: Time,
     pub work: Rc<Work>,
     /// The job's own stream, so that its tasks take as long whenever they happen to start.
     pub rng: Rng,
+}
+
+impl Job {
+    /// How many tasks it has, in all its stages.
+    pub fn tasks(&self) -> u64 {
+        self.work.stages.iter().map(|stage| stage.tasks).sum()
+    }
+
+    /// How many of its tasks wait as soon as it arrives, which are those of its first stage.
+    pub fn opening_tasks(&self) -> u64 {
+        let mut sizes = self.work.stages.iter().map(|stage| stage.tasks);
+        sizes.find(|&tasks| tasks > 0).unwrap_or(0)
+    }
+}
+
+/// How a piece of work leaves its queue.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    Launched,
+    /// It was already running when the run began.
+    InPlace,
+}
+
+/// How the last attempt at a task ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Finished,
+    GivenUp,
 }
 
 /// A job's place in the order of arrival at one queue.
@@ -23,9 +53,8 @@ pub type JobNumber = u64;
 /// Jenkins run it inside a worker process.
 #[derive(Clone, Debug)]
 pub struct WorkItem {
-    /// The name of the work that the job came from.
-    pub label: Rc<str>,
-    pub queued_at: Time,
+    pub workload: WorkloadId,
+    queued_at: Time,
     pub run_for: Duration,
     /// Whether this attempt will end as failed.
     pub fails: bool,
@@ -42,11 +71,25 @@ pub struct ActiveJob {
     job: Job,
     stage: usize,
     stage_opened_at: Time,
+    /// Since when the stage's tasks count as waiting. The first stage has waited since the job
+    /// arrived, even if the scheduler heard of it later.
+    queued_at: Time,
+    record: JobRecord,
+    /// The longest of the stage's tasks so far.
+    longest_task: Duration,
     /// How many of the stage's tasks have had their first attempt.
     started: u64,
     /// Attempts that have failed, whose tasks wait to run again. The latest goes first.
     retries: Vec<WorkItem>,
     running: u64,
+}
+
+/// What a job carries from one stage to the next.
+#[derive(Clone, Copy, Debug, Default)]
+struct JobRecord {
+    /// The longest task of each stage that is over, added up.
+    shortest_time: Duration,
+    has_failed: bool,
 }
 
 impl ActiveJob {
@@ -75,7 +118,9 @@ impl ActiveJob {
             return self.draw_item(job, failed.number, failed.attempt + 1, failed.queued_at);
         }
         self.started += 1;
-        self.draw_item(job, self.started, 0, self.stage_opened_at)
+        let item = self.draw_item(job, self.started, 0, self.queued_at);
+        self.longest_task = self.longest_task.max(item.run_for);
+        item
     }
 
     /// Every attempt at a task takes the same time, but each has its own chance of failing.
@@ -84,7 +129,7 @@ impl ActiveJob {
         let run_for = self.stage().duration.draw(&mut rng);
         let fails = rng.for_item(attempt).fraction() < self.work().failure_rate;
         WorkItem {
-            label: self.work().name.clone(),
+            workload: self.job.id.workload,
             queued_at,
             run_for,
             fails,
@@ -133,6 +178,12 @@ impl JobQueue {
             .map(|number| (*number, &self.jobs[number]))
     }
 
+    /// The oldest job of this workload that has a task waiting.
+    pub fn oldest_runnable(&self, workload: WorkloadIndex) -> Option<(JobNumber, &ActiveJob)> {
+        self.runnable()
+            .find(|(_, active)| active.job.id.workload.index == workload)
+    }
+
     /// The oldest job that has a task waiting and is numbered `from` or later.
     pub fn runnable_from(&self, from: JobNumber) -> Option<(JobNumber, &ActiveJob)> {
         let number = self.runnable.range(from..).next()?;
@@ -145,61 +196,119 @@ impl JobQueue {
             cx.stop_run(TooMany::UnfinishedJobs);
         }
         self.last_number += 1;
-        self.open_stage(self.last_number, job, 0, cx.now());
+        let queued_at = job.arrived_at;
+        self.open_stage(
+            self.last_number,
+            job,
+            0,
+            JobRecord::default(),
+            queued_at,
+            cx,
+        );
     }
 
     /// Hands out the job's next task. The job must have one waiting.
-    pub fn start(&mut self, number: JobNumber) -> WorkItem {
-        let job = self.jobs.get_mut(&number).expect("the job is runnable");
-        let item = job.start_item(number);
+    pub fn start<Timer>(
+        &mut self,
+        number: JobNumber,
+        start: Start,
+        cx: &mut SchedulerContext<Timer>,
+    ) -> WorkItem {
+        let active = self.jobs.get_mut(&number).expect("the job is runnable");
+        let item = active.start_item(number);
         self.running += 1;
         self.waiting -= 1;
-        if job.waiting() == 0 {
+        if active.waiting() == 0 {
             self.runnable.remove(&number);
         }
+        cx.report_work(WorkFact::Started {
+            workload: item.workload,
+            job: Some(active.job.id.number),
+            queued_at: item.queued_at,
+            was_in_place: start == Start::InPlace,
+        });
         item
     }
 
     /// Puts the item's task back, to be attempted again.
-    pub fn retry(&mut self, mut item: WorkItem, now: Time) {
-        let job = self
+    pub fn retry<Timer>(&mut self, mut item: WorkItem, cx: &mut SchedulerContext<Timer>) {
+        let active = self
             .jobs
             .get_mut(&item.job)
             .expect("a running item has its job");
-        job.running -= 1;
+        active.running -= 1;
         self.running -= 1;
         self.waiting += 1;
         self.runnable.insert(item.job);
-        item.queued_at = now;
-        job.retries.push(item);
+        item.queued_at = cx.now();
+        cx.report_work(WorkFact::Queued {
+            workload: item.workload,
+            count: 1,
+            queued_at: item.queued_at,
+        });
+        active.retries.push(item);
     }
 
     /// Records that the item has finished or been given up. A stage's last item opens the next.
-    pub fn end(&mut self, item: &WorkItem, now: Time) {
-        let job = self
+    pub fn end<Timer>(
+        &mut self,
+        item: &WorkItem,
+        ending: Ending,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
+        let active = self
             .jobs
             .get_mut(&item.job)
             .expect("a running item has its job");
-        job.running -= 1;
+        active.running -= 1;
         self.running -= 1;
-        if job.running == 0 && job.waiting() == 0 {
-            let finished = self.jobs.remove(&item.job).expect("it was found above");
-            self.open_stage(item.job, finished.job, finished.stage + 1, now);
+        match ending {
+            Ending::Finished => cx.report_work(WorkFact::Finished(item.workload)),
+            Ending::GivenUp => active.record.has_failed = true,
+        }
+        if active.running == 0 && active.waiting() == 0 {
+            let done = self.jobs.remove(&item.job).expect("it was found above");
+            let mut record = done.record;
+            record.shortest_time += done.longest_task;
+            self.open_stage(item.job, done.job, done.stage + 1, record, cx.now(), cx);
         }
     }
 
     /// Opens the first stage from `from` on that has any tasks. If there is none, the job is over.
-    fn open_stage(&mut self, number: JobNumber, job: Job, from: usize, now: Time) {
+    fn open_stage<Timer>(
+        &mut self,
+        number: JobNumber,
+        job: Job,
+        from: usize,
+        record: JobRecord,
+        queued_at: Time,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
         let stages = &job.work.stages;
         let Some(stage) = (from..stages.len()).find(|&stage| stages[stage].tasks > 0) else {
+            cx.report_work(WorkFact::JobEnded {
+                job: job.id,
+                arrived_at: job.arrived_at,
+                shortest_time: record.shortest_time,
+                has_failed: record.has_failed,
+            });
             return;
         };
-        self.waiting += stages[stage].tasks;
+        let count = stages[stage].tasks;
+        cx.report_work(WorkFact::Queued {
+            workload: job.id.workload,
+            count,
+            queued_at,
+        });
+        self.waiting += count;
         self.runnable.insert(number);
         let active = ActiveJob {
             job,
             stage,
-            stage_opened_at: now,
+            stage_opened_at: cx.now(),
+            queued_at,
+            record,
+            longest_task: Duration::ZERO,
             started: 0,
             retries: Vec::new(),
             running: 0,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::jobs::{JobQueue, WorkItem};
+use super::jobs::{Ending, JobQueue, Start, WorkItem};
 use crate::frameworks::context::SchedulerContext;
 use crate::frameworks::timers::TimerId;
 use crate::protocol::{MAX_TASKS, TooMany};
@@ -133,7 +133,7 @@ impl SlotPool {
         };
         for (timer, item) in worker.running.iter() {
             cx.cancel_timer(*timer);
-            self.queue.retry(item.clone(), cx.now());
+            self.queue.retry(item.clone(), cx);
         }
     }
 
@@ -152,8 +152,7 @@ impl SlotPool {
                 cx.stop_run(TooMany::RunningWork);
                 return;
             }
-            let item = self.queue.start(job);
-            cx.report_work_started(&item.label, item.queued_at);
+            let item = self.queue.start(job, Start::Launched, cx);
             cx.report_worker_load(task, load + 1);
             let timer = cx.set_timer(item.run_for, end_timer(task));
             self.change_worker(task, |worker| worker.running.insert(timer, item));
@@ -176,9 +175,8 @@ impl SlotPool {
             load = worker.load();
         });
         if let Some(item) = finished {
-            cx.report_work_finished(&item.label);
             cx.report_worker_load(task, load);
-            self.queue.end(&item, now);
+            self.queue.end(&item, Ending::Finished, cx);
         }
     }
 

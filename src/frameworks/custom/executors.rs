@@ -24,6 +24,12 @@ struct SharedExecutor {
     last_active: Time,
 }
 
+impl SharedExecutor {
+    fn has_timed_out(&self, idle_timeout: Duration, now: Time) -> bool {
+        self.tasks == 0 && now - self.last_active >= idle_timeout
+    }
+}
+
 impl SharedExecutors {
     pub fn new(idle_timeout: Duration) -> Self {
         Self {
@@ -36,13 +42,17 @@ impl SharedExecutors {
         self.by_agent.contains_key(&agent)
     }
 
+    /// Whether the agent has an executor that has not timed out by `now`.
+    pub fn is_alive_on(&self, agent: AgentId, now: Time) -> bool {
+        let executor = self.by_agent.get(&agent);
+        executor.is_some_and(|executor| !executor.has_timed_out(self.idle_timeout, now))
+    }
+
     /// Forgets the executors that have timed out, and those of an earlier registration than
     /// `framework`, which were shut down with it.
     pub fn forget_exited(&mut self, framework: FrameworkId, now: Time) {
         self.by_agent.retain(|_, executor| {
-            let has_timed_out =
-                executor.tasks == 0 && now - executor.last_active >= self.idle_timeout;
-            executor.id.framework == framework && !has_timed_out
+            executor.id.framework == framework && !executor.has_timed_out(self.idle_timeout, now)
         });
     }
 

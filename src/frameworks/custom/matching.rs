@@ -1,5 +1,6 @@
 //! Decides which offer each waiting task of a custom scheduler goes to.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -8,17 +9,18 @@ use smallvec::{SmallVec, smallvec};
 use super::executors::SharedExecutors;
 use crate::frameworks::common::constraint_counts::{ConstraintCounts, admits_first_task};
 use crate::frameworks::common::jobs::ActiveJob;
+use crate::frameworks::matcher::Objection;
 use crate::model::{CustomSpec, Placement, Work};
 use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer};
 use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
 
 /// One pass of matching over the offers in hand.
 ///
-/// It is made from the offers, given each waiting job in turn through [`Matcher::place_job`], and
-/// then dropped. Pools only shrink during a pass. So the matcher remembers what has not fitted and
+/// It is made from the offers, given each waiting job in turn through [`MatchingPass::place_job`],
+/// and then dropped. Pools only shrink during a pass. So the pass remembers what has not fitted and
 /// does not try it again, which keeps a long queue against many offers cheap.
 #[derive(Clone)]
-pub struct Matcher<'a> {
+pub struct MatchingPass<'a> {
     spec: &'a CustomSpec,
     pools: Vec<OfferPool>,
     /// The pools that may still take a task, in the order in which to try them.
@@ -43,7 +45,7 @@ pub struct OfferPool {
 
 /// Where one task goes, and what it takes from there.
 pub struct TaskPlacement {
-    /// The position of the pool in [`Matcher::pools`].
+    /// The position of the pool in [`MatchingPass::pools`].
     pub pool: usize,
     pub resources: Resources,
     /// The resources of the shared executor, if this task has to start one.
@@ -77,7 +79,7 @@ struct Unplaceable {
 
 /// Which agents a search considers, among those that the constraints admit.
 #[derive(Clone, Copy, PartialEq)]
-enum Locality {
+pub enum Locality {
     Preferred,
     Anywhere,
 }
@@ -104,7 +106,7 @@ impl OfferPool {
     }
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> MatchingPass<'a> {
     pub fn new<'o>(
         spec: &'a CustomSpec,
         offers: impl Iterator<Item = &'o Offer>,
@@ -181,13 +183,13 @@ impl<'a> Matcher<'a> {
         placed: &mut ConstraintCounts,
         now: Time,
     ) -> Vec<TaskPlacement> {
-        let matcher_before = self.clone();
+        let pass_before = self.clone();
         let placed_before = placed.clone();
         let placements = self.place_tasks(job, placed, now);
         if placements.is_empty() || placements.len() == tasks_to_place(job) {
             return placements;
         }
-        *self = matcher_before;
+        *self = pass_before;
         *placed = placed_before;
         for placement in placements {
             self.pools[placement.pool].why_unused = DeclineReason::GangIncomplete;
@@ -224,8 +226,7 @@ impl<'a> Matcher<'a> {
         let need = &job.stage().need;
         if !work.prefer.is_empty() {
             let preferred = self.search(work, need, placed, Locality::Preferred);
-            let is_holding_out = now < job.stage_opened_at() + work.locality_wait;
-            if preferred.is_some() || is_holding_out {
+            if preferred.is_some() || is_holding_out(job, now) {
                 return preferred;
             }
         }
@@ -249,17 +250,14 @@ impl<'a> Matcher<'a> {
         let mut best_fill = f64::NEG_INFINITY;
         let mut too_small = Vec::new();
         for &ranked in &self.open {
-            let whole_need = self.need_with_executor(need, self.pools[ranked.pool].agent);
+            let executor = self.executor_needed(self.pools[ranked.pool].agent);
+            let whole_need = with_executor(need, executor);
             let pool = &mut self.pools[ranked.pool];
             if let Err(shortfall) = pool.remaining.fits(&whole_need) {
                 pool.why_unused = DeclineReason::TooSmall(shortfall);
                 too_small.push(ranked);
-            } else if !placed.admits(&work.constraints, &pool.agent_info) {
-                pool.why_unused = DeclineReason::Constraints;
-            } else if locality == Locality::Preferred
-                && !admits_first_task(&work.prefer, &pool.agent_info)
-            {
-                pool.why_unused = DeclineReason::AwaitingPreferredAgent;
+            } else if let Some(objection) = objection(work, placed, locality, &pool.agent_info) {
+                pool.why_unused = objection.into();
             } else if self.spec.placement == Placement::BestFit {
                 let fill = pool.fill(&whole_need);
                 if fill > best_fill {
@@ -294,14 +292,6 @@ impl<'a> Matcher<'a> {
         self.spec.shared_executor.as_ref()
     }
 
-    fn need_with_executor(&self, need: &ResourceRequest, agent: AgentId) -> ResourceRequest {
-        let mut whole = need.clone();
-        if let Some(executor) = self.executor_needed(agent) {
-            whole.scalars += &executor.scalars;
-        }
-        whole
-    }
-
     /// Takes a task's resources from the chosen pool, and ranks the pool afresh.
     fn take(&mut self, chosen: RankedPool, need: &ResourceRequest) -> TaskPlacement {
         let executor_need = self.executor_needed(self.pools[chosen.pool].agent);
@@ -332,6 +322,40 @@ impl<'a> Matcher<'a> {
             new_executor,
         }
     }
+}
+
+/// Whether the job will still take only the agents that it prefers.
+pub fn is_holding_out(job: &ActiveJob, now: Time) -> bool {
+    let work = job.work();
+    !work.prefer.is_empty() && now < job.stage_opened_at() + work.locality_wait
+}
+
+/// Why a task of this work may not go on the agent, whatever room that has.
+pub fn objection(
+    work: &Work,
+    placed: &ConstraintCounts,
+    locality: Locality,
+    agent: &AgentInfo,
+) -> Option<Objection> {
+    if let Some(position) = placed.first_failed(&work.constraints, agent) {
+        return Some(Objection::Constraint(position));
+    }
+    if locality == Locality::Preferred && !admits_first_task(&work.prefer, agent) {
+        return Some(Objection::NotPreferred);
+    }
+    None
+}
+
+/// What a task needs together with the executor that it has to start, if it has to start one.
+pub fn with_executor<'a>(
+    need: &'a ResourceRequest,
+    executor: Option<&ResourceRequest>,
+) -> Cow<'a, ResourceRequest> {
+    let mut whole = Cow::Borrowed(need);
+    if let Some(executor) = executor {
+        whole.to_mut().scalars += &executor.scalars;
+    }
+    whole
 }
 
 /// Makes a pool of each offer, or of each agent and role if the scheduler merges offers.

@@ -7,6 +7,7 @@
 //! - This file has the state, the events, and the decision to suppress, revive or leave.
 //! - [`offers`] launches tasks on the offers in hand, and holds or declines the rest.
 //! - [`matching`] decides which offer each task goes to.
+//! - [`next_task`] puts the same rules to the account of why work waits.
 //! - [`executors`] keeps track of the executors that tasks share.
 //!
 //! Every offer is in hand from its arrival until it is accepted, declined or rescinded, or the
@@ -14,6 +15,7 @@
 
 mod executors;
 mod matching;
+mod next_task;
 mod offers;
 mod profile;
 #[cfg(test)]
@@ -23,15 +25,17 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::common::constraint_counts::ConstraintCounts;
-use super::common::jobs::{Job, JobQueue, WorkItem};
+use super::common::jobs::{Ending, Job, JobQueue, Start, WorkItem};
 use super::common::revive_throttle::ReviveThrottle;
 use super::context::{SchedulerContext, SchedulerSetup};
+use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::{CustomSpec, RevivePolicy, Work};
 use crate::protocol::{AgentInfo, DeclineReason, StatusUpdate, TaskInfo, TaskState};
-use crate::units::{AgentId, Duration, IdMap, OfferId, TaskId};
+use crate::units::{AgentId, Duration, IdMap, OfferId, TaskId, Time, WorkloadIndex};
 use executors::SharedExecutors;
+use next_task::NextTask;
 use offers::HeldOffer;
 
 /// The state of a custom scheduler.
@@ -78,7 +82,7 @@ impl Scheduler for Custom {
     fn on_event(&mut self, event: SchedulerEvent, cx: &mut SchedulerContext<Timer>) {
         match event {
             SchedulerEvent::Started | SchedulerEvent::Restarted => cx.subscribe(),
-            SchedulerEvent::TaskAdopted { task, agent } => self.adopt(task, agent),
+            SchedulerEvent::TaskAdopted { task, agent } => self.adopt(task, agent, cx),
             SchedulerEvent::Subscribed => {
                 self.is_subscribed = true;
                 self.leave_or_suppress_if_idle(cx);
@@ -130,6 +134,15 @@ impl Scheduler for Custom {
         }
     }
 
+    fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
+        let (_, job) = self.queue.oldest_runnable(workload)?;
+        Some(Box::new(NextTask {
+            scheduler: self,
+            job,
+            now,
+        }))
+    }
+
     fn inspect(&self) -> Vec<InspectorRow> {
         let mut rows = vec![
             InspectorRow::new("Tasks it believes live", self.tasks.len()),
@@ -160,20 +173,22 @@ impl Custom {
     }
 
     /// Counts a task that is already running as a task of the oldest waiting job of its work.
-    fn adopt(&mut self, task: &TaskInfo, agent_info: &Rc<AgentInfo>) {
+    fn adopt(
+        &mut self,
+        task: &TaskInfo,
+        agent_info: &Rc<AgentInfo>,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
         self.next_task_number = task.id.number + 1;
-        let owner = self
-            .queue
-            .runnable()
-            .find(|(_, job)| job.work().name == task.label);
-        let Some((job_number, job)) = owner else {
+        let workload = task.workload.expect("a custom framework has no workers");
+        let Some((job_number, job)) = self.queue.oldest_runnable(workload) else {
             return;
         };
         let work = job.work().clone();
         let placed = self.placed.entry(work.name.clone()).or_default();
         placed.add(&work.constraints, agent_info);
         let launched = LaunchedTask {
-            item: self.queue.start(job_number),
+            item: self.queue.start(job_number, Start::InPlace, cx),
             work,
             agent: task.agent,
             agent_info: agent_info.clone(),
@@ -220,13 +235,12 @@ impl Custom {
 
     fn end_or_retry(&mut self, item: WorkItem, state: TaskState, cx: &mut SchedulerContext<Timer>) {
         if state == TaskState::Finished {
-            cx.report_work_finished(&item.label);
-            self.queue.end(&item, cx.now());
+            self.queue.end(&item, Ending::Finished, cx);
         } else if item.attempt < self.spec.retries {
-            self.queue.retry(item, cx.now());
+            self.queue.retry(item, cx);
         } else {
             self.given_up += 1;
-            self.queue.end(&item, cx.now());
+            self.queue.end(&item, Ending::GivenUp, cx);
         }
     }
 

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
-use super::matching::{Matcher, TaskPlacement};
+use super::matching::{MatchingPass, TaskPlacement};
 use super::{Custom, LaunchedTask, Timer};
-use crate::frameworks::common::jobs::JobNumber;
+use crate::frameworks::common::jobs::{JobNumber, Start};
 use crate::frameworks::context::SchedulerContext;
 use crate::frameworks::timers::TimerId;
 use crate::model::Work;
@@ -40,10 +40,10 @@ impl Custom {
         }
         let spec = self.spec.clone();
         let offers = self.held_offers.values().map(|held| &held.offer);
-        let mut matcher = Matcher::new(&spec, offers, &self.executors);
-        let tasks_by_pool = self.place_waiting_tasks(&mut matcher, cx);
+        let mut pass = MatchingPass::new(&spec, offers, &self.executors);
+        let tasks_by_pool = self.place_waiting_tasks(&mut pass, cx);
 
-        for (pool, tasks) in matcher.pools().iter().zip(tasks_by_pool) {
+        for (pool, tasks) in pass.pools().iter().zip(tasks_by_pool) {
             if tasks.is_empty() {
                 for &offer in &pool.offers {
                     self.hold_or_decline(offer, pool.why_unused, cx);
@@ -57,24 +57,24 @@ impl Custom {
         }
     }
 
-    /// Takes the jobs oldest first, and gives the tasks to launch on each of the matcher's pools.
+    /// Takes the jobs oldest first, and gives the tasks to launch on each of the pass's pools.
     fn place_waiting_tasks(
         &mut self,
-        matcher: &mut Matcher,
+        pass: &mut MatchingPass,
         cx: &mut SchedulerContext<Timer>,
     ) -> Vec<Vec<TaskInfo>> {
-        let mut tasks_by_pool = vec![Vec::new(); matcher.pools().len()];
+        let mut tasks_by_pool = vec![Vec::new(); pass.pools().len()];
         let mut next_job = 0;
-        while matcher.has_room() && self.tasks.len() < MAX_TASKS {
+        while pass.has_room() && self.tasks.len() < MAX_TASKS {
             let Some((job_number, job)) = self.queue.runnable_from(next_job) else {
                 break;
             };
             next_job = job_number + 1;
             let work = job.work().clone();
             let placed = self.placed.entry(work.name.clone()).or_default();
-            for placement in matcher.place_job(job, placed, cx.now()) {
+            for placement in pass.place_job(job, placed, cx.now()) {
                 let pool = placement.pool;
-                let first_offer = matcher.pools()[pool].offers[0];
+                let first_offer = pass.pools()[pool].offers[0];
                 let task = self.start_task(job_number, &work, first_offer, placement, cx);
                 tasks_by_pool[pool].push(task);
             }
@@ -92,16 +92,16 @@ impl Custom {
         cx: &mut SchedulerContext<Timer>,
     ) -> TaskInfo {
         let offer = &self.held_offers[&offer].offer;
-        let item = self.queue.start(job);
-        cx.report_work_started(&item.label, item.queued_at);
+        let item = self.queue.start(job, Start::Launched, cx);
 
         let mut task = TaskInfo::from_offer(
             offer,
             self.next_task_number,
-            item.label.clone(),
+            work.name.clone(),
             placement.resources,
         );
         self.next_task_number += 1;
+        task.workload = Some(item.workload.index);
         task.run_for = item.run_for;
         task.fails = item.fails;
         if let Some(resources) = placement.new_executor {

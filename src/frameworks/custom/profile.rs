@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::Custom;
 use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
-use crate::frameworks::common::constraint_counts::admits_first_task;
 use crate::frameworks::context::SchedulerSetup;
-use crate::frameworks::profile::{Capabilities, Profile, Tactic, TaskShape};
-use crate::model::{CustomSpec, Placement, RevivePolicy, Work};
-use crate::units::ResourceRequest;
+use crate::frameworks::profile::{Capabilities, Profile};
+use crate::frameworks::tactics::{Change, Tactic, WorkloadTactic, spell_constraints};
+use crate::model::{CustomSpec, Placement, RevivePolicy, Work, Workload};
+use crate::units::Catalog;
+use crate::units::text::toml_key;
 
 impl Profile for Rc<CustomSpec> {
     fn new_scheduler(&self, setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
@@ -22,29 +23,16 @@ impl Profile for Rc<CustomSpec> {
         }
     }
 
-    fn task_shapes<'a>(
-        &'a self,
-        work: &'a [Rc<Work>],
-        _next_need: &'a ResourceRequest,
-    ) -> Vec<TaskShape<'a>> {
-        let mut shapes = Vec::new();
-        for work in work {
-            for stage in work.stages.iter().filter(|stage| stage.tasks > 0) {
-                let mut shape = TaskShape::new(work.at, &stage.need, |agent| {
-                    admits_first_task(&work.constraints, agent)
-                });
-                if work.gang {
-                    shape.gang_size = stage.tasks;
-                    shape.max_per_agent = self.tasks_per_offer;
-                }
-                shapes.push(shape);
-            }
-        }
-        shapes
-    }
-
-    fn settings_for(&self, tactic: Tactic) -> Vec<String> {
-        match tactic {
+    fn settings_for(&self, tactic: Tactic) -> Change {
+        let settings = match tactic {
+            Tactic::RefuseBriefly => vec![
+                CustomSpec::ACCEPT_REFUSE_SECONDS.assign("0secs"),
+                CustomSpec::DECLINE_REFUSE_SECONDS.assign("5secs"),
+                CustomSpec::IDLE_REFUSE_SECONDS.assign("5secs"),
+            ],
+            Tactic::ReviveForNewWork => vec![CustomSpec::REVIVE.assign(RevivePolicy::OnNewWork)],
+            Tactic::MergeOffers => vec![CustomSpec::MERGE_OFFERS.assign(true)],
+            Tactic::DeclareGpus => vec![CustomSpec::GPU_RESOURCES.assign(true)],
             Tactic::SuppressWhenIdle => vec![
                 CustomSpec::SUPPRESS_WHEN_IDLE.assign(true),
                 CustomSpec::REVIVE.assign(RevivePolicy::OnNewWork),
@@ -70,6 +58,33 @@ impl Profile for Rc<CustomSpec> {
             Tactic::PackTightly => vec![CustomSpec::PLACEMENT.assign(Placement::BestFit)],
             Tactic::ShortFailoverTimeout => vec![CustomSpec::FAILOVER_TIMEOUT.assign("20secs")],
             _ => Vec::new(),
-        }
+        };
+        settings.into()
+    }
+
+    fn settings_for_workload(
+        &self,
+        workload: Workload,
+        tactic: &WorkloadTactic,
+        catalog: &Catalog,
+    ) -> Vec<String> {
+        let Workload::Jobs(work) = workload else {
+            return Vec::new();
+        };
+        let setting = match *tactic {
+            WorkloadTactic::Constrain(ref constraints) => {
+                Work::CONSTRAINTS.assign(spell_constraints(constraints))
+            }
+            WorkloadTactic::AskForLess { kind, by } if work.stages.len() == 1 => {
+                let mut need = work.stages[0].need.scalars.clone();
+                need.set(kind, need.get(kind) - by);
+                Work::RESOURCES.assign(catalog.format_quantities(&need))
+            }
+            WorkloadTactic::NoLocalityWait => Work::LOCALITY_WAIT.assign("0secs"),
+            WorkloadTactic::NoGang => Work::GANG.assign(false),
+            WorkloadTactic::StopFailing if work.failure_rate > 0.0 => Work::FAILURE_RATE.assign(0),
+            _ => return Vec::new(),
+        };
+        vec![format!("work.{}.{setting}", toml_key(&work.name))]
     }
 }

@@ -14,6 +14,7 @@
 //! The plugin's names in this folder are those of jenkinsci/mesos-plugin 1.0.0. The switches of
 //! [`JenkinsSpec`] select the behaviour of earlier releases. Nothing outlives the process.
 
+mod next_agent;
 mod profile;
 mod requests;
 #[cfg(test)]
@@ -24,11 +25,13 @@ use std::rc::Rc;
 use super::common::revive_throttle::ReviveThrottle;
 use super::common::slots::{SlotPool, Worker};
 use super::context::SchedulerContext;
+use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::JenkinsSpec;
 use crate::protocol::{DeclineReason, KillReason, Offer, StatusUpdate, TaskInfo};
-use crate::units::{AgentId, Duration, IdMap, TaskId, Time};
+use crate::units::{AgentId, Duration, IdMap, TaskId, Time, WorkloadIndex};
+use next_agent::NextBuildAgent;
 use requests::RequestQueue;
 
 /// How long the plugin refuses what is left of an offer after a launch.
@@ -158,6 +161,10 @@ impl Scheduler for Jenkins {
             barred_agents: 0,
             next_need: self.requests.next_need(),
         }
+    }
+
+    fn matcher(&self, _workload: WorkloadIndex, _now: Time) -> Option<Box<dyn Matcher + '_>> {
+        Some(Box::new(NextBuildAgent { jenkins: self }))
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::Jenkins;
 use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
 use crate::frameworks::context::SchedulerSetup;
-use crate::frameworks::profile::{Capabilities, Profile, Tactic, TaskShape};
-use crate::model::{JenkinsSpec, Work};
-use crate::units::{ResourceRequest, Time};
+use crate::frameworks::profile::{Capabilities, Profile};
+use crate::frameworks::tactics::{Change, Release, Tactic};
+use crate::model::JenkinsSpec;
 
 impl Profile for Rc<JenkinsSpec> {
     fn new_scheduler(&self, _setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
@@ -15,28 +15,28 @@ impl Profile for Rc<JenkinsSpec> {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities::default()
-    }
-
-    fn task_shapes<'a>(
-        &'a self,
-        _work: &'a [Rc<Work>],
-        next_need: &'a ResourceRequest,
-    ) -> Vec<TaskShape<'a>> {
-        let build_agent = TaskShape::new(Time::ZERO, next_need, |agent| {
-            self.admits(&agent.attributes)
-        });
-        vec![build_agent]
-    }
-
-    fn settings_for(&self, tactic: Tactic) -> Vec<String> {
-        match tactic {
-            Tactic::SuppressWhenIdle => vec![JenkinsSpec::SUPPRESS_WHEN_IDLE.assign(true)],
-            Tactic::RefuseLongWhenIdle => vec![
-                JenkinsSpec::IDLE_DECLINE.assign("1hrs"),
-                JenkinsSpec::REVIVE_ON_REQUEST.assign(true),
-            ],
-            _ => Vec::new(),
+        Capabilities {
+            worker_noun: Some("build agent"),
+            ..Capabilities::default()
         }
+    }
+
+    fn settings_for(&self, tactic: Tactic) -> Change {
+        let release = Release::new(JenkinsSpec::VERSION, self.version);
+        let changed = match tactic {
+            Tactic::SuppressWhenIdle => release.set(JenkinsSpec::SUPPRESS_WHEN_IDLE, true),
+            Tactic::RefuseLongWhenIdle => release
+                .set(JenkinsSpec::IDLE_DECLINE, "1hrs")
+                .set(JenkinsSpec::REVIVE_ON_REQUEST, true),
+            Tactic::RefuseBriefly if self.idle_decline.is_some() => {
+                release.set(JenkinsSpec::IDLE_DECLINE, "5secs")
+            }
+            Tactic::ReviveForNewWork if !self.revive_on_request => {
+                release.set(JenkinsSpec::REVIVE_ON_REQUEST, true)
+            }
+            Tactic::AnyAttributes => release.set(JenkinsSpec::ATTRIBUTES, "none"),
+            _ => release,
+        };
+        changed.into_change()
     }
 }

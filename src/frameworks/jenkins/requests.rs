@@ -50,6 +50,12 @@ impl RequestQueue {
         self.runs.front().map(|run| &run.need)
     }
 
+    /// What the request with the fewest slots needs.
+    pub fn smallest_need(&self) -> Option<&ResourceRequest> {
+        let smallest = self.runs.iter().min_by_key(|run| run.slots)?;
+        Some(&smallest.need)
+    }
+
     /// Requests a slot for each of the builds: as many build agents of the largest size as they
     /// fill, and a smaller one for the rest.
     pub fn cover(&mut self, builds: u64, spec: &JenkinsSpec) {

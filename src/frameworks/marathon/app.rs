@@ -1,6 +1,6 @@
 //! What Marathon knows of one app.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::backoff::Backoff;
 use crate::frameworks::common::constraint_counts::ConstraintCounts;
@@ -27,10 +27,17 @@ pub struct AppState {
     hosted: IdMap<u64, SchedulerId>,
     pub placed: ConstraintCounts,
     pub backoff: Backoff,
-    /// When the app last went from whole to short. A launch counts as having waited since then.
-    pub short_since: Time,
+    /// Since when each missing instance has been missing, oldest first.
+    pub shortfalls: VecDeque<Missing>,
     /// Whether it wanted offers when Marathon last decided whether to revive or suppress.
     pub wanted_offers: bool,
+}
+
+/// Instances that went missing at one time.
+#[derive(Clone, Copy, Debug)]
+pub struct Missing {
+    pub since: Time,
+    pub count: u64,
 }
 
 impl AppState {
@@ -45,7 +52,7 @@ impl AppState {
             hosted: setup.schedulers_hosted_by(&app.name),
             placed: ConstraintCounts::default(),
             backoff: Backoff::default(),
-            short_since: Time::ZERO,
+            shortfalls: VecDeque::new(),
             wanted_offers: false,
         }
     }

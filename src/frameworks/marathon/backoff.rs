@@ -19,6 +19,11 @@ impl Backoff {
         now < self.deadline
     }
 
+    /// When the latest delay ends.
+    pub fn deadline(&self) -> Time {
+        self.deadline
+    }
+
     /// Starts the next delay, and gives its length. Follows `RateLimiter.addDelay`.
     ///
     /// Each delay is the last one times the app's factor. The last one is forgotten once its

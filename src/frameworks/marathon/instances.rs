@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::app::AppState;
+use super::app::{AppState, Missing};
 use super::backoff::{Backoff, delays_next_launch};
 use super::{AppIndex, Marathon, Timer};
+use crate::frameworks::common::jobs::Start;
 use crate::frameworks::context::SchedulerContext;
 use crate::model::OfferMatching;
-use crate::protocol::{AgentInfo, KillReason, StatusUpdate, TaskInfo, TaskState};
-use crate::units::text::natural_order;
+use crate::protocol::{AgentInfo, KillReason, StatusUpdate, TaskInfo, TaskState, WorkFact};
 use crate::units::{AgentId, TaskId, Time};
 
 /// One launched instance of an app. It is one Mesos task.
@@ -43,7 +43,12 @@ impl Marathon {
     /// Sets how many instances the app wants, and kills those with higher numbers. This stands for
     /// `SchedulerActions.scale`.
     pub(super) fn resize(&mut self, app: AppIndex, wanted: u64, cx: &mut SchedulerContext<Timer>) {
-        self.change_missing(app, cx.now(), |state| state.set_wanted(wanted));
+        cx.report_work(WorkFact::ServiceScaled {
+            workload: cx.workload(app),
+            instances: wanted,
+        });
+        let no_longer_missing = self.change_missing(app, cx, |state| state.set_wanted(wanted));
+        self.withdraw(app, no_longer_missing, cx);
         let surplus: Vec<TaskId> = self
             .instances
             .matching(|_, instance| {
@@ -58,20 +63,67 @@ impl Marathon {
         }
     }
 
-    /// Makes a change that may alter how many of the app's instances are missing, and keeps
-    /// `short_since` and the launch queue in step with it.
+    /// Stops waiting for this many of the app's missing instances, the newest first.
+    fn withdraw(&mut self, app: AppIndex, mut left: u64, cx: &mut SchedulerContext<Timer>) {
+        let shortfalls = &mut self.apps[app].shortfalls;
+        while left > 0
+            && let Some(newest) = shortfalls.back_mut()
+        {
+            let count = left.min(newest.count);
+            cx.report_work(WorkFact::Withdrawn {
+                workload: cx.workload(app),
+                count,
+                queued_at: newest.since,
+            });
+            left -= count;
+            newest.count -= count;
+            if newest.count == 0 {
+                shortfalls.pop_back();
+            }
+        }
+    }
+
+    /// Ends the wait of the instance that has been missing longest.
+    fn end_oldest_wait(&mut self, app: AppIndex, start: Start, cx: &mut SchedulerContext<Timer>) {
+        let shortfalls = &mut self.apps[app].shortfalls;
+        let Some(oldest) = shortfalls.front_mut() else {
+            return;
+        };
+        cx.report_work(WorkFact::Started {
+            workload: cx.workload(app),
+            job: None,
+            queued_at: oldest.since,
+            was_in_place: start == Start::InPlace,
+        });
+        oldest.count -= 1;
+        if oldest.count == 0 {
+            shortfalls.pop_front();
+        }
+    }
+
+    /// Makes a change that may alter how many of the app's instances are missing, and keeps the
+    /// launch queue in step with it. Instances that go missing begin to wait.
+    ///
+    /// It returns how many fewer are missing, and the caller must end that many waits.
     pub(super) fn change_missing(
         &mut self,
         app: AppIndex,
-        now: Time,
+        cx: &mut SchedulerContext<Timer>,
         change: impl FnOnce(&mut AppState),
-    ) {
+    ) -> u64 {
         let state = &mut self.apps[app];
         let before = state.missing();
         change(state);
         let after = state.missing();
-        if before == 0 {
-            state.short_since = now;
+        if after > before {
+            let count = after - before;
+            let since = cx.now();
+            state.shortfalls.push_back(Missing { since, count });
+            cx.report_work(WorkFact::Queued {
+                workload: cx.workload(app),
+                count,
+                queued_at: since,
+            });
         }
         if self.spec.matching == OfferMatching::HeadOfQueue {
             if after < before {
@@ -80,6 +132,7 @@ impl Marathon {
                 self.launch_queue.push(app, after - before);
             }
         }
+        before.saturating_sub(after)
     }
 
     /// Counts the task as the app's lowest missing instance, and gives that instance's number.
@@ -88,10 +141,12 @@ impl Marathon {
         app: AppIndex,
         task: &TaskInfo,
         agent_info: &Rc<AgentInfo>,
-        now: Time,
+        start: Start,
+        cx: &mut SchedulerContext<Timer>,
     ) -> u64 {
         let number = self.apps[app].lowest_missing();
-        self.change_missing(app, now, |state| state.fill(number));
+        self.change_missing(app, cx, |state| state.fill(number));
+        self.end_oldest_wait(app, start, cx);
         self.apps[app]
             .placed
             .add(&self.spec.apps[app].constraints, agent_info);
@@ -108,14 +163,15 @@ impl Marathon {
         number
     }
 
-    /// Counts a task that is already running as an instance of the app that its label names.
-    pub(super) fn adopt(&mut self, task: &TaskInfo, agent_info: &Rc<AgentInfo>, now: Time) {
-        let app = self
-            .spec
-            .apps
-            .binary_search_by(|app| natural_order(&app.name, &task.label))
-            .expect("the task belongs to an app");
-        self.add_instance(app, task, agent_info, now);
+    /// Counts a task that is already running as an instance of its app.
+    pub(super) fn adopt(
+        &mut self,
+        task: &TaskInfo,
+        agent_info: &Rc<AgentInfo>,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
+        let app = task.workload.expect("the task belongs to an app").index();
+        self.add_instance(app, task, agent_info, Start::InPlace, cx);
         let instance = self.instances.get_mut(&task.id).expect("it was just added");
         instance.has_run = true;
     }
@@ -144,15 +200,13 @@ impl Marathon {
             return;
         };
         if !instance.is_surplus {
-            self.change_missing(instance.app, cx.now(), |state| {
-                state.vacate(instance.number)
-            });
+            self.change_missing(instance.app, cx, |state| state.vacate(instance.number));
         }
         let app = &self.spec.apps[instance.app];
         let state = &mut self.apps[instance.app];
         state.placed.remove(&app.constraints, &instance.agent_info);
         if update.state == TaskState::Finished {
-            cx.report_work_finished(&app.name);
+            cx.report_work(WorkFact::Finished(cx.workload(instance.app)));
         }
         if delays_next_launch(update) {
             let delay = state.backoff.add_delay(app, cx.now());

@@ -40,6 +40,13 @@ impl LaunchTokens {
         self.remaining == 0
     }
 
+    /// Whether the bucket would be empty after a [`refresh`](Self::refresh) at `now`.
+    pub fn is_empty_at(&self, now: Time) -> bool {
+        let mut refreshed = self.clone();
+        refreshed.refresh(now);
+        refreshed.is_empty()
+    }
+
     /// Takes a token. The bucket must not be empty.
     pub fn take(&mut self) {
         self.remaining -= 1;

@@ -1,12 +1,17 @@
 //! Which instances Marathon launches on an offer.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, VecDeque};
 
+use super::app::AppState;
+use super::launch_tokens::LaunchTokens;
 use super::{AppIndex, Marathon, Timer};
+use crate::frameworks::common::jobs::Start;
 use crate::frameworks::context::SchedulerContext;
+use crate::frameworks::matcher::{Matcher, Objection, Restraint};
 use crate::model::{App, OfferMatching};
-use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo};
-use crate::units::{Resources, RoleId, Time};
+use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer, TaskInfo};
+use crate::units::{AgentId, ResourceRequest, Resources, RoleId, Time, WorkloadIndex};
 
 impl Marathon {
     /// Answers each offer by itself, at once. Follows `OfferProcessorImpl.processOffer`.
@@ -98,17 +103,27 @@ impl Marathon {
         remaining: &Resources,
         now: Time,
     ) -> Result<Resources, DeclineReason> {
-        let state = &self.apps[app];
-        let app = &self.spec.apps[app];
-        if state.backoff.is_active(now) || self.launch_tokens.is_empty() {
-            return Err(DeclineReason::BackingOff);
+        let instance = self.next_instance(app, now);
+        if let Some(restraint) = instance.restraint() {
+            return Err(restraint.into());
         }
-        let mut usable = remaining.filter_by_role(|role| accepts_role(app, role));
-        let resources = usable.take(&app.need).map_err(DeclineReason::TooSmall)?;
-        if !state.placed.admits(&app.constraints, &offer.agent_info) {
-            return Err(DeclineReason::Constraints);
+        let mut usable = remaining.filter_by_role(|role| instance.accepts_role(role));
+        let resources = usable
+            .take(&instance.need())
+            .map_err(DeclineReason::TooSmall)?;
+        if let Some(objection) = instance.objection(offer.agent, &offer.agent_info) {
+            return Err(objection.into());
         }
         Ok(resources)
+    }
+
+    pub(super) fn next_instance(&self, app: AppIndex, now: Time) -> NextInstance<'_> {
+        NextInstance {
+            app: &self.spec.apps[app],
+            state: &self.apps[app],
+            launch_tokens: &self.launch_tokens,
+            now,
+        }
     }
 
     /// Counts a new instance of the app, and describes its task for an ACCEPT of this offer.
@@ -120,10 +135,10 @@ impl Marathon {
         cx: &mut SchedulerContext<Timer>,
     ) -> TaskInfo {
         let name = self.spec.apps[app].name.clone();
-        cx.report_work_started(&name, self.apps[app].short_since);
         self.launch_tokens.take();
         let mut task = TaskInfo::from_offer(offer, self.next_task_number, name, resources);
-        let number = self.add_instance(app, &task, &offer.agent_info, cx.now());
+        task.workload = Some(WorkloadIndex::at(app));
+        let number = self.add_instance(app, &task, &offer.agent_info, Start::Launched, cx);
 
         let state = &self.apps[app];
         let app = &self.spec.apps[app];
@@ -135,10 +150,44 @@ impl Marathon {
     }
 }
 
-/// Whether the app may use resources that are reserved for `role`, where `*` means unreserved.
-fn accepts_role(app: &App, role: RoleId) -> bool {
-    match &app.accepted_roles {
-        Some(accepted) => accepted.contains(&role),
-        None => true,
+/// The rules for placing one more instance of an app.
+pub(super) struct NextInstance<'a> {
+    app: &'a App,
+    state: &'a AppState,
+    launch_tokens: &'a LaunchTokens,
+    now: Time,
+}
+
+impl Matcher for NextInstance<'_> {
+    fn need(&self) -> Cow<'_, ResourceRequest> {
+        Cow::Borrowed(&self.app.need)
+    }
+
+    fn accepts_role(&self, owner: RoleId) -> bool {
+        match &self.app.accepted_roles {
+            Some(accepted) => accepted.contains(&owner),
+            None => true,
+        }
+    }
+
+    fn objection(&self, _agent: AgentId, info: &AgentInfo) -> Option<Objection> {
+        let failed = self.state.placed.first_failed(&self.app.constraints, info);
+        failed.map(Objection::Constraint)
+    }
+
+    fn placed(&self, constraint: usize) -> Option<&BTreeMap<String, u64>> {
+        self.state.placed.by_value(constraint)
+    }
+
+    fn restraint(&self) -> Option<Restraint> {
+        let backoff = self.state.backoff;
+        if backoff.is_active(self.now) {
+            let until = backoff.deadline();
+            Some(Restraint::Backoff { until })
+        } else if self.launch_tokens.is_empty_at(self.now) {
+            Some(Restraint::LaunchTokens)
+        } else {
+            None
+        }
     }
 }

@@ -28,10 +28,11 @@ use std::rc::Rc;
 
 use super::common::revive_throttle::ReviveThrottle;
 use super::context::{SchedulerContext, SchedulerSetup};
+use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::{MarathonSpec, Scaling};
-use crate::units::{IdMap, Rng, TaskId};
+use crate::units::{IdMap, Rng, TaskId, Time, WorkloadIndex};
 use app::AppState;
 use instances::Instance;
 use launch_queue::LaunchQueue;
@@ -79,7 +80,7 @@ impl Scheduler for Marathon {
                 cx.subscribe();
             }
             SchedulerEvent::Restarted => cx.subscribe(),
-            SchedulerEvent::TaskAdopted { task, agent } => self.adopt(task, agent, cx.now()),
+            SchedulerEvent::TaskAdopted { task, agent } => self.adopt(task, agent, cx),
             SchedulerEvent::Subscribed => self.subscribed(cx),
             SchedulerEvent::Disconnected => {
                 self.is_subscribed = false;
@@ -119,6 +120,13 @@ impl Scheduler for Marathon {
             barred_agents: 0,
             next_need: first_short.map(|app| &self.spec.apps[app].need),
         }
+    }
+
+    fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
+        if self.apps[workload.index()].missing() == 0 {
+            return None;
+        }
+        Some(Box::new(self.next_instance(workload.index(), now)))
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::Marathon;
 use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
-use crate::frameworks::common::constraint_counts::admits_first_task;
 use crate::frameworks::context::SchedulerSetup;
-use crate::frameworks::profile::{Capabilities, Profile, Tactic, TaskShape};
-use crate::model::{App, MarathonSpec, Work};
-use crate::units::ResourceRequest;
+use crate::frameworks::profile::{Capabilities, Profile};
+use crate::frameworks::tactics::{Change, Release, Tactic, WorkloadTactic, spell_constraints};
+use crate::model::{App, MarathonSpec, Workload};
+use crate::units::text::toml_key;
+use crate::units::{Catalog, ResourceKind};
 
 impl Profile for Rc<MarathonSpec> {
     fn new_scheduler(&self, setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
@@ -23,40 +24,60 @@ impl Profile for Rc<MarathonSpec> {
         }
     }
 
-    fn task_shapes<'a>(
-        &'a self,
-        _work: &'a [Rc<Work>],
-        _next_need: &'a ResourceRequest,
-    ) -> Vec<TaskShape<'a>> {
-        let mut shapes = Vec::new();
-        for app in &self.apps {
-            let first_wanted = app.scalings.iter().find(|scaling| scaling.instances > 0);
-            if let Some(scaling) = first_wanted {
-                shapes.push(TaskShape::new(scaling.at, &app.need, |agent| {
-                    admits_first_task(&app.constraints, agent)
-                }));
+    fn settings_for(&self, tactic: Tactic) -> Change {
+        let release = Release::new(MarathonSpec::VERSION, self.version);
+        let changed = match tactic {
+            Tactic::SuppressWhenIdle => release.set(MarathonSpec::SUPPRESS_OFFERS, true),
+            Tactic::RefuseLongWhenIdle => release
+                .set(MarathonSpec::DECLINE_OFFER_DURATION, "2mins")
+                .set(MarathonSpec::REVIVE_OFFERS_FOR_NEW_APPS, true),
+            Tactic::RefuseBriefly => release.set(MarathonSpec::DECLINE_OFFER_DURATION, "5secs"),
+            Tactic::ReviveForNewWork if !self.revive_offers_for_new_apps => {
+                release.set(MarathonSpec::REVIVE_OFFERS_FOR_NEW_APPS, true)
             }
-        }
-        shapes
+            Tactic::RepeatRevives if self.revive_offers_repetitions < 3 => {
+                release.set(MarathonSpec::REVIVE_OFFERS_REPETITIONS, 3)
+            }
+            Tactic::UnlimitedLaunches => release.set(MarathonSpec::LAUNCH_TOKENS, "none"),
+            Tactic::DeclareGpus => release.set(MarathonSpec::GPU_RESOURCES, true),
+            Tactic::ShortFailoverTimeout => release.set(MarathonSpec::FAILOVER_TIMEOUT, "20secs"),
+            _ => release,
+        };
+        changed.into_change()
     }
 
-    fn services(&self) -> &[App] {
-        &self.apps
-    }
-
-    fn declared_needs(&self) -> Vec<ResourceRequest> {
-        self.apps.iter().map(|app| app.need.clone()).collect()
-    }
-
-    fn settings_for(&self, tactic: Tactic) -> Vec<String> {
-        match tactic {
-            Tactic::SuppressWhenIdle => vec![MarathonSpec::SUPPRESS_OFFERS.assign(true)],
-            Tactic::RefuseLongWhenIdle => vec![
-                MarathonSpec::DECLINE_OFFER_DURATION.assign("2mins"),
-                MarathonSpec::REVIVE_OFFERS_FOR_NEW_APPS.assign(true),
-            ],
-            Tactic::ShortFailoverTimeout => vec![MarathonSpec::FAILOVER_TIMEOUT.assign("20secs")],
-            _ => Vec::new(),
-        }
+    fn settings_for_workload(
+        &self,
+        workload: Workload,
+        tactic: &WorkloadTactic,
+        _catalog: &Catalog,
+    ) -> Vec<String> {
+        let Workload::Service(app) = workload else {
+            return Vec::new();
+        };
+        let settings = match *tactic {
+            WorkloadTactic::Constrain(ref constraints) => {
+                vec![App::CONSTRAINTS.assign(spell_constraints(constraints))]
+            }
+            WorkloadTactic::AskForLess { kind, by } => {
+                let amount = app.need.scalars.get(kind) - by;
+                match kind {
+                    ResourceKind::CPUS => vec![App::CPUS.assign(amount)],
+                    ResourceKind::MEM => vec![App::MEM.assign(amount)],
+                    ResourceKind::DISK => vec![App::DISK.assign(amount)],
+                    ResourceKind::GPUS => vec![App::GPUS.assign(amount.floor())],
+                    _ => Vec::new(),
+                }
+            }
+            WorkloadTactic::AcceptAnyRole => vec![App::ACCEPTED_RESOURCE_ROLES.assign("none")],
+            WorkloadTactic::ShortBackoff => vec![App::MAX_LAUNCH_DELAY_SECONDS.assign("10secs")],
+            WorkloadTactic::StopFailing => {
+                vec![App::FAILURE_RATE.assign(0), App::DURATION.assign("forever")]
+            }
+            WorkloadTactic::NoLocalityWait | WorkloadTactic::NoGang => Vec::new(),
+        };
+        let name = toml_key(&app.name);
+        let in_app = |setting| format!("apps.{name}.{setting}");
+        settings.into_iter().map(in_app).collect()
     }
 }

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use crate::frameworks::matcher::{Objection, Restraint};
 use crate::model::SparkSpec;
 use crate::protocol::{DeclineReason, MAX_TASKS, TaskState};
 use crate::units::{
@@ -159,7 +160,7 @@ impl Backend {
         if self.spec.declines_batch_at_limit && self.is_at_limit() {
             let decline = |_| OfferResponse::Decline {
                 refuse: None,
-                reason: self.at_limit_reason(),
+                reason: self.at_limit().into(),
             };
             return batch.iter().map(decline).collect();
         }
@@ -170,7 +171,7 @@ impl Backend {
                 if let OfferResponse::Decline { refuse: None, .. } = response {
                     *response = OfferResponse::Decline {
                         refuse: self.spec.refuse_at_cores_max,
-                        reason: self.at_cores_max_reason(),
+                        reason: self.at_cores_max().into(),
                     };
                 }
             }
@@ -265,24 +266,44 @@ impl Backend {
         cores: u64,
         spreading: Spreading,
     ) -> Result<(), DeclineReason> {
+        if let Some(restraint) = self.restraint(cores) {
+            return Err(restraint.into());
+        }
+        match self.objection(offer.agent, offer.satisfies_locality, spreading) {
+            Some(objection) => Err(objection.into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Why no executor of this many cores may be launched anywhere.
+    pub fn restraint(&self, cores: u64) -> Option<Restraint> {
         if cores > self.cores_left() {
-            return Err(self.at_cores_max_reason());
+            Some(self.at_cores_max())
+        } else if self.is_at_limit() {
+            Some(self.at_limit())
+        } else {
+            None
         }
-        if self.is_at_limit() {
-            return Err(self.at_limit_reason());
-        }
-        if self.failures_on(offer.agent) >= self.spec.max_agent_failures {
-            return Err(DeclineReason::AgentBarred);
-        }
-        if !offer.satisfies_locality {
-            return Err(DeclineReason::AwaitingPreferredAgent);
-        }
+    }
+
+    /// Why no executor may be launched on this agent, given that it meets the constraints.
+    pub fn objection(
+        &self,
+        agent: AgentId,
+        satisfies_locality: bool,
+        spreading: Spreading,
+    ) -> Option<Objection> {
         let is_one_per_host =
             self.spec.one_executor_per_agent || spreading == Spreading::OnePerHost;
-        if is_one_per_host && self.has_executor_on(offer.agent) {
-            return Err(DeclineReason::AgentHasExecutor);
+        if self.failures_on(agent) >= self.spec.max_agent_failures {
+            Some(Objection::Barred)
+        } else if !satisfies_locality {
+            Some(Objection::NotPreferred)
+        } else if is_one_per_host && self.has_executor_on(agent) {
+            Some(Objection::HasExecutor)
+        } else {
+            None
         }
-        Ok(())
     }
 
     /// Releases the executor if the state is one that ends it. An update that is repeated, or is of
@@ -349,19 +370,19 @@ impl Backend {
         self.spec.cores_max - self.cores_acquired
     }
 
-    fn min_executor_cores(&self) -> u64 {
+    pub fn min_executor_cores(&self) -> u64 {
         self.spec.executor_cores.unwrap_or(1)
     }
 
-    fn at_limit_reason(&self) -> DeclineReason {
-        DeclineReason::ExecutorsAtLimit {
+    fn at_limit(&self) -> Restraint {
+        Restraint::ExecutorLimit {
             counted: self.executor_count(),
             limit: self.executor_limit,
         }
     }
 
-    fn at_cores_max_reason(&self) -> DeclineReason {
-        DeclineReason::CoresAtMax {
+    fn at_cores_max(&self) -> Restraint {
+        Restraint::CoresMax {
             counted: self.cores_acquired,
             max: self.spec.cores_max,
         }

@@ -16,6 +16,7 @@
 
 mod backend;
 mod dynamic;
+mod next_executor;
 mod profile;
 #[cfg(test)]
 mod tests;
@@ -27,12 +28,14 @@ use std::rc::Rc;
 use super::common::constraint_counts::admits_first_task;
 use super::common::slots::SlotPool;
 use super::context::SchedulerContext;
+use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::{SparkSpec, Work};
 use crate::protocol::{AgentInfo, KillReason, Offer, StatusUpdate, TaskInfo};
-use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time};
+use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time, WorkloadIndex};
 use dynamic::{AllocationManager, Load};
+use next_executor::NextExecutor;
 
 /// The state of a Spark driver.
 #[derive(Clone, Debug)]
@@ -129,6 +132,13 @@ impl Scheduler for Spark {
         }
     }
 
+    fn matcher(&self, _workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
+        Some(Box::new(NextExecutor {
+            driver: self,
+            awaiting_locality: self.work_awaiting_locality(now),
+        }))
+    }
+
     fn inspect(&self) -> Vec<InspectorRow> {
         let mut rows = vec![
             InspectorRow::new("Executors it counts", self.backend.executor_count()),
@@ -177,12 +187,9 @@ impl Spark {
 
     /// Has the backend answer the batch, and turns its answers into calls.
     fn resource_offers(&mut self, offers: &[Offer], cx: &mut SchedulerContext<Timer>) {
+        self.time_locality_wait(cx.now());
         let awaiting = self.work_awaiting_locality(cx.now());
-        let spreading = if awaiting.is_empty() {
-            Spreading::AnyNumberPerHost
-        } else {
-            Spreading::OnePerHost
-        };
+        let spreading = spreading_for(&awaiting);
         let batch = offers.iter().map(|offer| BackendOffer {
             agent: offer.agent,
             attributes: &offer.agent_info.attributes,
@@ -216,18 +223,22 @@ impl Spark {
         task
     }
 
-    /// The waiting work whose preferred hosts the backend is still holding out for. This also
-    /// starts or clears the clock of that wait.
-    fn work_awaiting_locality(&mut self, now: Time) -> Vec<Rc<Work>> {
+    /// Starts the wait for preferred hosts if there is room under the limit, and else clears it.
+    fn time_locality_wait(&mut self, now: Time) {
+        if self.backend.is_at_limit() {
+            self.locality_wait_began = None;
+        } else {
+            self.locality_wait_began.get_or_insert(now);
+        }
+    }
+
+    /// The waiting work whose preferred hosts the backend is still holding out for.
+    fn work_awaiting_locality(&self, now: Time) -> Vec<Rc<Work>> {
         let Some(wait) = self.spec.locality_wait else {
             return Vec::new();
         };
-        if self.backend.is_at_limit() {
-            self.locality_wait_began = None;
-            return Vec::new();
-        }
-        let began = *self.locality_wait_began.get_or_insert(now);
-        if now > began + wait {
+        let began = self.locality_wait_began.unwrap_or(now);
+        if self.backend.is_at_limit() || now > began + wait {
             return Vec::new();
         }
         self.executors
@@ -339,6 +350,14 @@ impl Spark {
                 cx.kill(task, executor.agent, KillReason::DynamicAllocation);
             }
         }
+    }
+}
+
+fn spreading_for(awaiting_locality: &[Rc<Work>]) -> Spreading {
+    if awaiting_locality.is_empty() {
+        Spreading::AnyNumberPerHost
+    } else {
+        Spreading::OnePerHost
     }
 }
 

@@ -6,13 +6,22 @@ use super::Spark;
 use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
 use crate::frameworks::context::SchedulerSetup;
 use crate::frameworks::log_wording::LogEvent;
-use crate::frameworks::profile::{Capabilities, Profile, Tactic, TaskShape};
-use crate::model::{SparkConf, SparkSpec, Work};
+use crate::frameworks::profile::{Capabilities, Profile};
+use crate::frameworks::tactics::{Change, Release, Tactic, WorkloadTactic};
+use crate::model::{SparkConf, SparkSpec, Workload};
 use crate::protocol::Reason;
-use crate::units::{ResourceRequest, Time, Version};
+use crate::units::{Catalog, ResourceKind, Version};
 
-/// The first release whose backend reads `spark.executor.cores`.
-const SIZES_EXECUTORS: Version = Version(2, 0, 0);
+/// The first release whose backend reads `spark.executor.cores`, runs several executors on an
+/// agent, and declines for long once it has all its cores.
+const SPARK_2: Version = Version(2, 0, 0);
+
+/// The first release that can ask for GPUs, and declares the capability if it does.
+const ASKS_FOR_GPUS: Version = Version(2, 1, 0);
+
+/// An executor's default overhead is this part of its heap, or [`MIN_OVERHEAD_MB`] if that is more.
+const OVERHEAD_FRACTION: f64 = 0.1;
+const MIN_OVERHEAD_MB: f64 = 384.0;
 
 impl Profile for Rc<SparkSpec> {
     fn new_scheduler(&self, _setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
@@ -23,19 +32,9 @@ impl Profile for Rc<SparkSpec> {
         Capabilities {
             workers_exit_with_scheduler: true,
             sizes_executors_by_offer: true,
+            worker_noun: Some("executor"),
             ..Capabilities::default()
         }
-    }
-
-    fn task_shapes<'a>(
-        &'a self,
-        _work: &'a [Rc<Work>],
-        next_need: &'a ResourceRequest,
-    ) -> Vec<TaskShape<'a>> {
-        let executor = TaskShape::new(Time::ZERO, next_need, |agent| {
-            self.constraints.admits(&agent.attributes)
-        });
-        vec![executor]
     }
 
     fn log_lines(&self, event: LogEvent) -> Vec<String> {
@@ -51,27 +50,62 @@ impl Profile for Rc<SparkSpec> {
         messages.into_iter().map(with_logger).collect()
     }
 
-    fn declared_needs(&self) -> Vec<ResourceRequest> {
-        vec![self.smallest_executor()]
+    fn settings_for(&self, tactic: Tactic) -> Change {
+        let release = Release::new(SparkSpec::VERSION, self.version);
+        let has_maximum = self.cores_max < u64::MAX;
+        let changed = match tactic {
+            Tactic::SizeExecutors { agent_cores } => release.at_least(SPARK_2).set(
+                SparkConf::EXECUTOR_CORES,
+                even_executor_cores(self, agent_cores),
+            ),
+            Tactic::ShareAgentsAmongExecutors => release
+                .at_least(SPARK_2)
+                .set(SparkSpec::ONE_EXECUTOR_PER_AGENT, false),
+            Tactic::RefuseLongWhenIdle if has_maximum && self.refuse_at_cores_max.is_none() => {
+                release
+                    .at_least(SPARK_2)
+                    .set(SparkSpec::LONG_DECLINE_AT_CORES_MAX, true)
+            }
+            Tactic::ForgetAgentFailures => release.set(SparkSpec::AGENT_FAILURE_EXPIRY, "30secs"),
+            Tactic::NeverBarAgents => release.set(SparkSpec::MAX_AGENT_FAILURES, 1_000_000),
+            Tactic::UnlimitedExecutors if self.dynamic.is_some() => {
+                release.set(SparkConf::DYNAMIC_ALLOCATION_MAX_EXECUTORS, "none")
+            }
+            Tactic::DoubleCores if has_maximum => {
+                release.set(SparkConf::CORES_MAX, self.cores_max * 2)
+            }
+            Tactic::CapCores(cores) => release.set(SparkConf::CORES_MAX, cores),
+            Tactic::DeclareGpus => release
+                .at_least(ASKS_FOR_GPUS)
+                .set(SparkConf::MESOS_GPUS_MAX, 1),
+            Tactic::AnyAttributes => release.set(SparkConf::MESOS_CONSTRAINTS, "none"),
+            Tactic::ShortFailoverTimeout => {
+                release.set(SparkConf::MESOS_DRIVER_FAILOVER_TIMEOUT, 20)
+            }
+            _ => release,
+        };
+        changed.into_change()
     }
 
-    fn settings_for(&self, tactic: Tactic) -> Vec<String> {
-        match tactic {
-            Tactic::SizeExecutors { agent_cores } => {
-                vec![executor_cores_setting(self, agent_cores)]
+    /// Every job runs in the same executors, so it is those that ask for less.
+    fn settings_for_workload(
+        &self,
+        _workload: Workload,
+        tactic: &WorkloadTactic,
+        _catalog: &Catalog,
+    ) -> Vec<String> {
+        let WorkloadTactic::AskForLess { kind, by } = *tactic else {
+            return Vec::new();
+        };
+        let allowed = self.smallest_executor().scalars.get(kind) - by;
+        match kind {
+            ResourceKind::CPUS if allowed.floor() > 0 => {
+                vec![SparkConf::EXECUTOR_CORES.assign(allowed.floor())]
             }
-            Tactic::UpgradeAndSizeExecutors { agent_cores } if self.version < SIZES_EXECUTORS => {
-                vec![
-                    SparkSpec::VERSION.assign("2.0"),
-                    executor_cores_setting(self, agent_cores),
-                ]
-            }
-            Tactic::ForgetAgentFailures => vec![SparkSpec::AGENT_FAILURE_EXPIRY.assign("30secs")],
-            Tactic::UnlimitedExecutors => {
-                vec![SparkConf::DYNAMIC_ALLOCATION_MAX_EXECUTORS.assign("none")]
-            }
-            Tactic::ShortFailoverTimeout => {
-                vec![SparkConf::MESOS_DRIVER_FAILOVER_TIMEOUT.assign(20)]
+            ResourceKind::MEM if allowed.as_f64() > MIN_OVERHEAD_MB => {
+                let whole = allowed.as_f64();
+                let heap = (whole - MIN_OVERHEAD_MB).min(whole / (1.0 + OVERHEAD_FRACTION));
+                vec![SparkConf::EXECUTOR_MEMORY.assign(format!("{}m", heap.floor()))]
             }
             _ => Vec::new(),
         }
@@ -95,9 +129,9 @@ fn log_message(event: LogEvent) -> String {
     }
 }
 
-/// Sets `spark.executor.cores` to the largest size that fits twice on the largest agent and divides
+/// The largest size of executor that fits twice on the largest agent and divides
 /// `spark.cores.max`. With no such maximum, the size divides that agent's cores.
-fn executor_cores_setting(spec: &SparkSpec, agent_cores: u64) -> String {
+fn even_executor_cores(spec: &SparkSpec, agent_cores: u64) -> u64 {
     let has_maximum = spec.cores_max < u64::MAX;
     let to_divide = if has_maximum {
         spec.cores_max
@@ -107,5 +141,5 @@ fn executor_cores_setting(spec: &SparkSpec, agent_cores: u64) -> String {
     let size = (1..=agent_cores / 2)
         .rev()
         .find(|size| to_divide.is_multiple_of(*size));
-    SparkConf::EXECUTOR_CORES.assign(size.unwrap_or(1))
+    size.unwrap_or(1)
 }

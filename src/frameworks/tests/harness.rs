@@ -131,10 +131,19 @@ impl Harness {
 
     /// Submits one job of the work with this name, as the scenario's last.
     pub fn submit(&mut self, work: &str) {
-        let sources = &self.config.framework(SCHEDULER).spec.work;
-        let work = sources.iter().find(|source| &*source.name == work).unwrap();
+        let spec = &self.config.framework(SCHEDULER).spec;
+        let index = spec.find_workload(work).unwrap();
+        let workload = crate::units::WorkloadId {
+            scheduler: SCHEDULER,
+            index,
+        };
         let job = Job {
-            work: work.clone(),
+            id: crate::units::JobId {
+                workload,
+                number: 1,
+            },
+            arrived_at: self.now,
+            work: spec.work[index.index()].clone(),
             rng: Rng::new(0, "harness", "job"),
         };
         self.deliver(SchedulerEvent::JobSubmitted { job, is_last: true });

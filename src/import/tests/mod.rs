@@ -68,9 +68,9 @@ fn ending(text: &str, assignments: &[&str]) -> Vec<String> {
             "{} {} {} {} {}",
             framework.name,
             framework.spec.kind.name(),
-            tally.running,
-            tally.used.get(ResourceKind::CPUS),
-            tally.waiting
+            tally.work.running,
+            tally.work.used.get(ResourceKind::CPUS),
+            tally.work.waiting
         ));
     }
     rows

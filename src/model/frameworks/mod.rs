@@ -235,6 +235,11 @@ impl FrameworkSpec {
         Self::new(&values, kind, work, driver, &mut Catalog::default())
     }
 
+    /// Whether its entry has `roles`, which take the place of any `role`.
+    pub fn has_list_of_roles(&self) -> bool {
+        !self.roles.is_empty()
+    }
+
     /// The roles that it subscribes with, in order of name.
     fn resolve_roles(&self, catalog: &mut Catalog) -> Vec<RoleId> {
         if self.roles.is_empty() {

@@ -41,10 +41,12 @@ use self::running::RunningTasks;
 use super::check::Record;
 use super::questions::{Expectation, Observed, StoryStep, Sweep};
 use super::settings::{FileSettings, RunSettings, tables};
-use super::typed::{ActorPath, unknown_path_message};
+use super::typed::{
+    ActorPath, WorkloadPath, unknown_path_message, unknown_workload_message, workload_path,
+};
 use super::{Path, Problem, Problems, Scenario, ScenarioOutline};
 use crate::model::{AgentSpec, Costs, FrameworkSpec, SimConfig};
-use crate::units::{Catalog, Time};
+use crate::units::{Catalog, Time, WorkloadIndex};
 
 /// One variant of a scenario, fully checked, but with its groups not yet expanded into members.
 pub struct Blueprint {
@@ -159,6 +161,9 @@ impl Actors {
     /// Checks that [`Scenario::actors_at`] will find someone at the path. The error is the message
     /// for the user.
     fn check_path(&self, path: &Path) -> Result<(), String> {
+        if let Some(named) = WorkloadPath::parse(path) {
+            return self.check_workload_path(path, named);
+        }
         let is_known = match ActorPath::parse(path) {
             Some(ActorPath::Master | ActorPath::Allocator) => true,
             Some(ActorPath::Agents(None)) => !self.agents.is_empty(),
@@ -173,6 +178,25 @@ impl Actors {
         let agents = self.agents.group_names();
         let frameworks = self.frameworks.group_names();
         Err(unknown_path_message(path, agents, frameworks))
+    }
+
+    fn check_workload_path(&self, path: &Path, named: WorkloadPath) -> Result<(), String> {
+        let member = self.frameworks.member(named.framework);
+        let ranges = self.frameworks.ranges().iter();
+        let of_group = ranges.filter(|range| *range.group == *named.framework);
+        let mut specs = of_group.map(|range| &range.spec);
+        let is_known = specs.any(|spec| named.find_in(spec).is_some())
+            || member.is_some_and(|member| named.find_in(&member.spec).is_some());
+        if is_known {
+            return Ok(());
+        }
+        let mut known = Vec::new();
+        for range in self.frameworks.ranges() {
+            for index in (0..range.spec.workload_count()).map(WorkloadIndex::at) {
+                known.push(workload_path(&range.entry, range.spec.workload(index)));
+            }
+        }
+        Err(unknown_workload_message(path, known.into_iter()))
     }
 }
 

@@ -338,6 +338,7 @@ impl<Spec> MemberRange<Spec> {
             group: self.group.clone(),
             position,
             start,
+            is_added_by_event: matches!(self.starts, Starts::ByEvent { .. }),
             spec: self.spec.clone(),
         })
     }

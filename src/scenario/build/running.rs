@@ -115,11 +115,18 @@ pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<TaskInfo> 
             } else {
                 None
             };
+            let workload = if task.shape.is_worker {
+                None
+            } else {
+                let spec = &config.framework(scheduler).spec;
+                spec.find_workload(&task.shape.label)
+            };
             infos.push(TaskInfo {
                 id: TaskId { framework, number },
                 agent: AgentId::at(index_of(&config.agents, &task.agent)),
                 role: task.booking.role,
                 label: task.shape.label.clone(),
+                workload,
                 resources: task.booking.resources,
                 run_for: task.shape.duration.draw(&mut rng.for_item(number)),
                 fails: false,

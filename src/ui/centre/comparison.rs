@@ -3,13 +3,12 @@
 use yew::prelude::*;
 
 use super::{ClusterView, Plots, PlotsProps};
-use crate::analysis::experiment::table::{NumberFormat, Table};
+use crate::analysis::experiment::table::{NumberFormat, Table, TitledRun, fairness_in_words};
 use crate::engine::Moment;
 use crate::scenario::link::Side;
 use crate::ui::widgets::{
     Dispatch, Icon, Menu, MenuOption, Shared, link_button, muted, scrolling_table,
 };
-use crate::units::text::{decimal, join, percent};
 use crate::views::selection::Selection;
 use crate::views::{Action, Comparison, FirstDifference, PlaybackAction, RunClient, RunProgress};
 
@@ -42,6 +41,7 @@ impl ComparisonView<'_> {
         html! {
             <>
                 { self.differences() }
+                { self.work() }
                 <div class="pair">
                     { titled_plots(self.main_title(), self.main_run, main_plots) }
                     { titled_plots(self.other_title(), other_run, other_plots) }
@@ -120,20 +120,52 @@ impl ComparisonView<'_> {
         }
     }
 
+    /// Returns both runs, once both have ended. Figures of half a run would mislead.
+    fn finished_runs(&self) -> Option<[TitledRun<'_>; 2]> {
+        let main = self.main_run.status()?;
+        let other = self.comparison.run().status()?;
+        if !main.has_ended || !other.has_ended {
+            return None;
+        }
+        Some([
+            (self.main_title(), &main.summary),
+            (self.other_title(), &other.summary),
+        ])
+    }
+
+    /// Draws what became of the users' work in each run.
+    fn work(&self) -> Html {
+        let table = self.finished_runs().map(|runs| Table::from_work(&runs));
+        html! {
+            <section class="card work" aria-label="Services and jobs">
+                if let Some(table) = table {
+                    { scrolling_table("Services and jobs in each run", &table) }
+                } else {
+                    { muted("Running both…") }
+                }
+            </section>
+        }
+    }
+
     fn scores(&self) -> Html {
-        let (Some(main), Some(other)) = (self.main_run.status(), self.comparison.run().status())
-        else {
+        let Some(runs) = self.finished_runs() else {
             return Html::default();
         };
-        let runs = [
-            (self.main_title(), &main.summary.scores),
-            (self.other_title(), &other.summary.scores),
+        let format = NumberFormat::InWords;
+        let of_work = [
+            ("Each service", Table::from_services(&runs, format)),
+            ("Each entry's jobs", Table::from_job_entries(&runs, format)),
         ];
         html! {
-            <section class="card scores" aria-label="Each framework">
-                { scrolling_table("Scores", &Table::from_scores(&runs, NumberFormat::InWords)) }
-                { muted(SCORES_NOTE) }
-            </section>
+            <>
+                for (label, table) in of_work.iter().filter(|(_, table)| !table.rows.is_empty()) {
+                    <section class="card scores">{ scrolling_table(label, table) }</section>
+                }
+                <section class="card scores" aria-label="Each framework">
+                    { scrolling_table("Scores", &Table::from_scores(&runs, format)) }
+                    { muted(SCORES_NOTE) }
+                </section>
+            </>
         }
     }
 
@@ -173,13 +205,12 @@ fn outcome(status: &RunProgress) -> String {
         return "running…".to_owned();
     }
     let summary = &status.summary;
-    let findings = if summary.findings.is_empty() {
+    let findings = if summary.is_healthy() {
         "no findings".to_owned()
     } else {
-        let kinds = summary.findings.iter().map(|finding| finding.kind.name());
-        join(kinds, ", ")
+        summary.findings_in_brief()
     };
-    let utilisation = percent(summary.scores.utilisation);
-    let fairness = decimal(summary.scores.fairness, 2);
+    let utilisation = NumberFormat::InWords.fraction(summary.scores.utilisation);
+    let fairness = fairness_in_words(summary.scores.fairness);
     format!("utilisation {utilisation}, fairness {fairness}; {findings}")
 }

@@ -13,7 +13,7 @@ use crate::scenario::Plot;
 use crate::scenario::link::Link;
 use crate::ui::browser::{address, files};
 use crate::ui::widgets::{button, muted, primary_button};
-use crate::units::text::join;
+use crate::units::text::{grouped, join};
 use crate::views::{Comparison, JobPool, OpenScenario, OpenSweep, ReportRuns, RunClient};
 
 /// Everything that can be exported.
@@ -131,19 +131,35 @@ fn figure_row(title: &str, figure: ExportedFigure) -> Html {
 fn table_rows(report: Option<&Report>, run: &RunClient) -> Vec<Html> {
     let mut tables = Vec::new();
     if let Some(report) = report {
-        tables.extend([
+        let runs = report.titled_runs();
+        let format = NumberFormat::Bare;
+        let of_all_runs = [
             ("Outcome", report.outcomes()),
             ("Settings that differ", report.differences()),
             (
-                "Comparison, by framework",
-                report.scores(NumberFormat::Bare),
+                "Comparison, by service",
+                Table::from_services(&runs, format),
             ),
-            ("Findings", report.findings()),
+            ("Comparison, by job", Table::from_job_entries(&runs, format)),
+            (
+                "Comparison, by framework",
+                Table::from_scores(&runs, format),
+            ),
+            ("Findings", Table::from_findings(&runs)),
+            ("Work that waits", Table::from_other_waits(&runs)),
             ("Checks", report.checks()),
-        ]);
+        ];
+        tables.extend(of_all_runs.map(|(title, table)| (title.to_owned(), table)));
+        for (title, run) in runs {
+            let which = match run.jobs.left_out {
+                0 => "Every job".to_owned(),
+                _ => format!("The first {} jobs", grouped(run.jobs.jobs.len())),
+            };
+            tables.push((format!("{which}, {title}"), Table::from_jobs(run)));
+        }
     }
     if let Some(metrics) = metrics_table(run) {
-        tables.push(("Metrics", metrics));
+        tables.push(("Metrics".to_owned(), metrics));
     }
     tables
         .iter()
@@ -162,9 +178,10 @@ fn metrics_table(run: &RunClient) -> Option<Table> {
     Some(Table::new(&["Key", "Value"], rows))
 }
 
-fn table_row(title: &'static str, table: &Table) -> Html {
+fn table_row(title: &str, table: &Table) -> Html {
     let text = csv(table);
-    let download = Callback::from(move |_| files::download_text(title, "csv", &text));
+    let file_title = title.to_owned();
+    let download = Callback::from(move |_| files::download_text(&file_title, "csv", &text));
     html! {
         <li class="row"><span>{ title }</span>{ format_button(title, Format::Csv, download) }</li>
     }

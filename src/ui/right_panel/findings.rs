@@ -1,33 +1,56 @@
-//! What the detectors have found in the run, and the remedies tried for it.
+//! What the detectors have found in the run, and the work that waits without a finding.
 
 use yew::prelude::*;
 
+use super::{remedies, rows_left_out};
 use crate::analysis::Finding;
-use crate::analysis::experiment::remedies::effect::{Effect, Grade};
+use crate::analysis::diagnose::findings::LongWait;
+use crate::analysis::experiment::table::end_in_words;
 use crate::engine::Moment;
 use crate::ui::widgets::prose::Prose;
 use crate::ui::widgets::{Dispatch, class_if, link_button, muted};
-use crate::views::{AdviceAction, AdviceRow, AdviceTable, PlaybackAction, RunProgress};
+use crate::units::Time;
+use crate::views::{AdviceAction, AdviceTable, PlaybackAction, RunProgress};
+
+const MAX_WAITS_SHOWN: usize = 4;
 
 pub fn findings(status: &RunProgress, advice: Option<&AdviceTable>, dispatch: &Dispatch) -> Html {
-    let findings = &status.summary.findings;
-    let mut still_waiting = None;
-    let heading = if !findings.is_empty() {
-        "Findings, over the whole run"
-    } else if status.has_ended {
-        still_waiting = status.summary.still_waiting();
-        "No findings in this run"
+    let run = &status.summary;
+    // While the run goes on, what waits at its edge changes from one moment to the next.
+    let (waits, undone) = if status.has_ended {
+        (run.other_waits(), run.undone_work())
     } else {
-        "No findings so far"
+        (Vec::new(), None)
     };
-    let class = classes!("findings", class_if(advice.is_some(), "advising"));
+    let heading = if !run.findings.is_empty() {
+        "Findings, over the whole run"
+    } else if !status.has_ended {
+        "No findings so far"
+    } else if run.is_healthy() {
+        "No findings in this run"
+    } else if waits.is_empty() {
+        "Work is left undone"
+    } else {
+        "Work waits in this run"
+    };
+    let is_advising = advice.is_some_and(|advice| advice.finding.is_some());
+    let is_aside = advice.is_some_and(|advice| advice.workload.is_some());
+    let class = classes!(
+        "findings",
+        class_if(is_advising, "advising"),
+        class_if(is_aside, "aside")
+    );
     html! {
         <section {class} aria-label="Findings">
             <h3>{ heading }</h3>
-            for finding in findings {
+            for finding in &run.findings {
                 { finding_view(finding, status, advice, dispatch) }
             }
-            if let Some(text) = still_waiting {
+            for wait in waits.iter().take(MAX_WAITS_SHOWN) {
+                { wait_view(wait, advice, dispatch) }
+            }
+            { rows_left_out(waits.len().saturating_sub(MAX_WAITS_SHOWN)) }
+            if let Some(text) = undone {
                 { muted(&text) }
             }
         </section>
@@ -40,89 +63,53 @@ fn finding_view(
     advice: Option<&AdviceTable>,
     dispatch: &Dispatch,
 ) -> Html {
-    let advice = advice.filter(|advice| advice.finding == finding.kind);
-    let (advice_label, advice_action) = match advice {
-        Some(_) => ("Hide remedies", AdviceAction::HideRemedies),
-        None => ("Try remedies", AdviceAction::TryRemedies(finding.kind)),
-    };
-    let go_to_start = dispatch.on(PlaybackAction::Seek(Moment::after(finding.from)));
+    let advice = advice.filter(|advice| advice.finding == Some(finding.kind));
+    let try_remedies = AdviceAction::TryRemedies(finding.kind);
     html! {
         <div class="finding">
             <strong title={finding.subjects.join(", ")}>{ &finding.headline }</strong>
             { Prose::default().paragraph(&finding.evidence) }
             <p class="links">
-                { link_button(&time_span(finding), go_to_start) }
+                { time_span(finding.from, finding.to, dispatch) }
                 { link_button("Show me", dispatch.on(AdviceAction::ShowFinding(finding.kind))) }
-                <button
-                    type="button"
-                    class="link"
-                    disabled={!status.has_ended}
-                    onclick={dispatch.on(advice_action)}
-                >
-                    { advice_label }
-                </button>
+                { remedies::button(try_remedies, advice.is_some(), status.has_ended, dispatch) }
             </p>
             if let Some(advice) = advice {
-                { remedies(&advice.rows, dispatch) }
+                { remedies::list(&advice.rows, dispatch) }
             }
         </div>
     }
 }
 
-fn time_span(finding: &Finding) -> String {
-    let from = finding.from.clock(0);
-    let to = match finding.to {
-        Some(to) => to.clock(0),
-        None => "the end".to_owned(),
-    };
-    if from == to {
+fn wait_view(long: &LongWait, advice: Option<&AdviceTable>, dispatch: &Dispatch) -> Html {
+    let wait = &long.wait;
+    let is_advised = advice.is_some_and(|advice| advice.workload == Some(wait.workload));
+    let show = AdviceAction::ShowWait(Box::new(wait.clone()));
+    let try_remedies = AdviceAction::TryRemediesForWait(Box::new(wait.clone()));
+    html! {
+        <div class="waiting-work">
+            <strong>{ format!("{}: {} waiting", wait.title(), wait.count_in_words()) }</strong>
+            { Prose::default().sentence(&wait.sentences[0], dispatch) }
+            <p class="links">
+                { time_span(long.from, long.to, dispatch) }
+                { link_button("Show me", dispatch.on(show)) }
+                if wait.has_obstacle() {
+                    { remedies::button(try_remedies, is_advised, true, dispatch) }
+                }
+            </p>
+        </div>
+    }
+}
+
+/// Draws when something lasted, as a link to its start.
+fn time_span(from: Time, to: Option<Time>, dispatch: &Dispatch) -> Html {
+    let go_to_start = dispatch.on(PlaybackAction::Seek(Moment::after(from)));
+    let from = from.clock(0);
+    let to = end_in_words(to);
+    let label = if from == to {
         format!("at {from}")
     } else {
         format!("{from} to {to}")
-    }
-}
-
-fn remedies(rows: &[AdviceRow], dispatch: &Dispatch) -> Html {
-    html! {
-        <>
-            <ol class="remedies" aria-label="Remedies">
-                { for rows.iter().map(|row| remedy_row(row, dispatch)) }
-            </ol>
-            if rows.is_empty() {
-                { muted("No general remedy applies here.") }
-            }
-        </>
-    }
-}
-
-fn remedy_row(row: &AdviceRow, dispatch: &Dispatch) -> Html {
-    let grade = row.effect.as_ref().map(|effect| effect.grade);
-    let class = match grade {
-        Some(Grade::Cures | Grade::Helps) => "right",
-        Some(Grade::Worse) => "wrong",
-        _ => "",
     };
-    html! {
-        <li key={row.index} {class}>
-            <b>{ grade.map_or("running…", |grade| grade.name()) }</b>
-            <span title={row.remedy.assignments.join("\n")}>{ &row.remedy.title }</span>
-            if let Some(effect) = &row.effect {
-                { effect_view(effect, dispatch.on(AdviceAction::KeepRemedy(row.index))) }
-            }
-        </li>
-    }
-}
-
-fn effect_view(effect: &Effect, keep: Callback<MouseEvent>) -> Html {
-    html! {
-        <>
-            { muted(&effect.description) }
-            for harm in &effect.harms {
-                <p class="note">{ harm }</p>
-            }
-            if effect.grade != Grade::Unknown {
-                { link_button("Keep as a what-if", keep) }
-            }
-        </>
-    }
+    link_button(&label, go_to_start)
 }

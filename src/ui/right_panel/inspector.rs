@@ -2,14 +2,14 @@
 
 use yew::prelude::*;
 
-use super::{allocation, rows_left_out};
+use super::{allocation, remedies, rows_left_out, waits};
 use crate::ui::widgets::prose::Prose;
 use crate::ui::widgets::{
     Dispatch, Menu, MenuOption, Shared, link_button, muted, swatch, use_dispatch, value_of,
 };
 use crate::views::details::{DetailsRow, DetailsSection, Explanation};
 use crate::views::frame::Frame;
-use crate::views::{Action, Details, Intervention, LayoutAction};
+use crate::views::{Action, AdviceAction, AdviceTable, Details, Intervention, LayoutAction};
 
 const HINT: &str =
     "Click a framework, an agent, the master, a message or a plot's label to inspect it.";
@@ -17,12 +17,18 @@ const HINT: &str =
 #[derive(Properties, PartialEq)]
 pub struct InspectorProps {
     pub frame: Option<Shared<Frame>>,
+    pub advice: Option<AdviceTable>,
+    pub has_run_ended: bool,
 }
 
 #[component]
-pub fn Inspector(InspectorProps { frame }: &InspectorProps) -> Html {
+pub fn Inspector(props: &InspectorProps) -> Html {
     let dispatch = use_dispatch();
-    let Some(details) = frame.as_ref().and_then(|frame| frame.details.as_ref()) else {
+    let Some(details) = props
+        .frame
+        .as_ref()
+        .and_then(|frame| frame.details.as_ref())
+    else {
         return html! { <div class="scroll" role="tabpanel" tabindex="0">{ muted(HINT) }</div> };
     };
     html! {
@@ -31,6 +37,11 @@ pub fn Inspector(InspectorProps { frame }: &InspectorProps) -> Html {
             { muted(&details.subtitle) }
             if !details.interventions.is_empty() {
                 { intervention_menu(&details.interventions, &dispatch) }
+            }
+            if details.workload.is_some() {
+                { wait_and_remedies(details, props, &dispatch) }
+            } else if !details.waits.is_empty() {
+                { waits::in_brief(&details.waits, &dispatch) }
             }
             if let Some(explanation) = &details.explanation {
                 { explanation_view(explanation, &dispatch) }
@@ -42,6 +53,36 @@ pub fn Inspector(InspectorProps { frame }: &InspectorProps) -> Html {
                 { section_view(section, &dispatch) }
             }
         </div>
+    }
+}
+
+/// The remedies are about the whole run, so they stay when the playhead leaves the wait.
+fn wait_and_remedies(details: &Details, props: &InspectorProps, dispatch: &Dispatch) -> Html {
+    let wait = details.waits.first();
+    let advice = props.advice.as_ref();
+    let advice = advice.filter(|advice| advice.workload == details.workload);
+    let action = match wait {
+        _ if advice.is_some() => Some(AdviceAction::HideRemedies),
+        Some(wait) if wait.has_obstacle() => {
+            Some(AdviceAction::TryRemediesForWait(Box::new(wait.clone())))
+        }
+        _ => None,
+    };
+    html! {
+        <>
+            if let Some(wait) = wait {
+                { waits::in_full(wait, dispatch) }
+            }
+            if let Some(action) = action {
+                <div class="row">
+                    <h3>{ "Remedies, simulated" }</h3>
+                    { remedies::button(action, advice.is_some(), props.has_run_ended, dispatch) }
+                </div>
+            }
+            if let Some(advice) = advice {
+                { remedies::list(&advice.rows, dispatch) }
+            }
+        </>
     }
 }
 

@@ -1,7 +1,8 @@
 //! The panel on the right, which says what is happening at the playhead.
 //!
 //! - The Inspect tab has the [`Inspector`], which describes the selection. For the allocator that
-//!   includes its last [`allocation`]. Under it are the run's [`findings()`] and their remedies.
+//!   includes its last [`allocation`], and for waiting work its [`waits`]. Under it are the run's
+//!   [`findings()`]. Both can show [`remedies`].
 //! - The [`Log`] tab has the latest events in words, or one process's own log.
 //! - The [`Metrics`] tab has what `/metrics/snapshot` would answer.
 //!
@@ -14,6 +15,8 @@ mod findings;
 mod inspector;
 mod log;
 mod metrics;
+mod remedies;
+mod waits;
 
 pub use findings::findings;
 pub use inspector::Inspector;

@@ -52,11 +52,13 @@ impl Prose {
 
     /// Draws a sentence as a paragraph. Clicking a name in it selects the thing named.
     pub fn sentence(&mut self, sentence: &Sentence, dispatch: &Dispatch) -> Html {
-        let fragments = sentence.fragments();
-        let runs = fragments.iter().map(|fragment| match &fragment.link {
-            Some(path) => link_button(&fragment.text, dispatch.select(path.clone())),
-            None => self.with_terms(&fragment.text),
-        });
+        let runs = sentence
+            .fragments
+            .iter()
+            .map(|fragment| match &fragment.link {
+                Some(path) => link_button(&fragment.text, dispatch.select(path.clone())),
+                None => self.with_terms(&fragment.text),
+            });
         html! { <p class="prose">{ runs.collect::<Html>() }</p> }
     }
 

@@ -3,17 +3,12 @@
 use super::{Details, DetailsRow, Explanation, Inspector};
 use crate::analysis::diagnose::explain::{offer_question, why_no_offer};
 use crate::analysis::plots::framework_colour;
-use crate::frameworks::profile;
 use crate::protocol::Actor;
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
 use crate::units::SchedulerId;
 use crate::units::text::{grouped, percent};
-use crate::views::Intervention;
 use crate::views::selection::Selection;
-
-/// The button that scales an app never proposes more instances than this.
-const MAX_PROPOSED_INSTANCES: u64 = 1_000_000;
 
 impl Inspector<'_> {
     pub(super) fn framework(&self, id: SchedulerId) -> Details {
@@ -21,7 +16,9 @@ impl Inspector<'_> {
         let mut details = Details::titled(&framework.name, &self.framework_subtitle(id));
         details.colour = Some(framework_colour(id, self.scenario));
         details.entry = Some(Path::new(&[tables::FRAMEWORKS.name, &framework.group]));
-        details.interventions = self.scaling_interventions(id);
+        let workloads = self.scenario.workloads_of(id);
+        details.interventions = workloads.filter_map(|id| self.scaling(id)).collect();
+        details.waits = self.first_waits(id);
         details.explanation = Some(Explanation {
             question: offer_question(id, &self.cursor.ledger).into(),
             answer: why_no_offer(id, self.cursor, self.timeline),
@@ -31,7 +28,12 @@ impl Inspector<'_> {
         overview.extend(self.work_rows(id));
         let executors = self.executor_rows(|executor, _| executor.framework.scheduler == id);
         let offers = self.offer_rows(|offer| offer.framework.scheduler == id);
+        let workloads = self.scenario.workloads_of(id);
+        let workloads =
+            workloads.map(|id| self.workload_row(id, self.scenario.workload(id).name()));
+        let has_services = !framework.spec.services().is_empty();
         details.add_section("", overview);
+        details.add_section(if has_services { "Services" } else { "Jobs" }, workloads);
         details.add_section("Offers", self.offer_count_rows(id));
         details.add_section("What it believes", self.belief_rows(id));
         details.add_section("What is true", self.discrepancy_rows(id));
@@ -51,21 +53,6 @@ impl Inspector<'_> {
             Some(version) => format!("{kind} {version}, {state}"),
             None => format!("{kind}, {state}"),
         }
-    }
-
-    /// Offers to scale each of its apps to twice the largest size that the scenario gives it.
-    fn scaling_interventions(&self, id: SchedulerId) -> Vec<Intervention> {
-        let framework = self.scenario.framework(id);
-        let apps = Path::new(&[tables::FRAMEWORKS.name, &framework.name, tables::APPS.name]);
-        let mut interventions = Vec::new();
-        for app in profile(&framework.spec).services() {
-            let sizes = app.scalings.iter().map(|scaling| scaling.instances);
-            let largest = sizes.max().unwrap_or(0);
-            let instances = (largest * 2).clamp(1, MAX_PROPOSED_INSTANCES);
-            let target = apps.child(&app.name);
-            interventions.push(Intervention::scale(&target, instances));
-        }
-        interventions
     }
 
     /// Its place in the allocator's order, in each of its roles.
@@ -91,20 +78,20 @@ impl Inspector<'_> {
 
     fn work_rows(&self, id: SchedulerId) -> [DetailsRow; 6] {
         let tally = self.cursor.ledger.framework(id);
-        let share = self.cursor.ledger.share_in_use(&tally.used);
-        let waiting = if tally.waiting == 0 {
+        let share = self.cursor.ledger.share_in_use(&tally.work.used);
+        let waiting = if tally.work.waiting == 0 {
             "none".into()
         } else {
             let waited = (self.now - tally.waiting_since).roughly();
-            format!("{}, for {waited}", grouped(tally.waiting))
+            format!("{}, for {waited}", grouped(tally.work.waiting))
         };
         [
             DetailsRow::new("Dominant share in use", percent(share)),
-            DetailsRow::new("Using", self.in_words(&tally.used)),
+            DetailsRow::new("Using", self.in_words(&tally.work.used)),
             DetailsRow::new("Work waiting", waiting),
-            DetailsRow::new("Work finished", grouped(tally.work_finished)),
-            DetailsRow::new("Mesos tasks running", grouped(tally.running)),
-            DetailsRow::new("Mesos tasks launched", grouped(tally.launched)),
+            DetailsRow::new("Work finished", grouped(tally.work.work_finished)),
+            DetailsRow::new("Mesos tasks running", grouped(tally.work.running)),
+            DetailsRow::new("Mesos tasks launched", grouped(tally.work.launched)),
         ]
     }
 
@@ -137,9 +124,9 @@ impl Inspector<'_> {
         let ledger = &self.cursor.ledger;
         let tally = ledger.framework(id);
         let mut rows = Vec::new();
-        add_unless_zero(&mut rows, "Counted, but ended", tally.ghosts);
-        add_unless_zero(&mut rows, "Alive, but not counted", tally.strays);
-        add_unless_zero(&mut rows, "Tasks lost", tally.lost);
+        add_unless_zero(&mut rows, "Counted, but ended", tally.work.ghosts);
+        add_unless_zero(&mut rows, "Alive, but not counted", tally.work.strays);
+        add_unless_zero(&mut rows, "Tasks lost", tally.work.lost);
         for (&ghost, executor) in ledger.ghost_executors.iter() {
             if ghost.framework.scheduler == id {
                 let agent = &self.scenario.agent(executor.agent).name;
@@ -153,7 +140,7 @@ impl Inspector<'_> {
     }
 }
 
-fn add_unless_zero(rows: &mut Vec<DetailsRow>, label: &str, count: u64) {
+pub(super) fn add_unless_zero(rows: &mut Vec<DetailsRow>, label: &str, count: u64) {
     if count > 0 {
         rows.push(DetailsRow::new(label, grouped(count)));
     }

@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `master` | The master and the allocator |
 //! | `agent`, `framework` | One agent, or one framework |
+//! | `workload` | A service, or the jobs of one entry of `work` |
 //! | `groups` | A group of agents or frameworks, or a role |
 //! | `transient` | An offer, an executor or a message, which exist only for a while |
 //! | `rows` | The lists that several of the above share, such as a mailbox |
@@ -22,19 +23,21 @@ mod groups;
 mod master;
 mod rows;
 mod transient;
+mod workload;
 
 use serde::{Deserialize, Serialize};
 
 use super::Intervention;
 use super::allocation::AllocationView;
 use super::selection::Selection;
+use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::analysis::{Cursor, Timeline};
 use crate::cluster::Cluster;
 use crate::protocol::Actor;
 use crate::scenario::{Path, Scenario};
 use crate::units::text::join;
-use crate::units::{AgentId, Time};
+use crate::units::{AgentId, Time, WorkloadId};
 
 /// A section shows at most this many rows, and counts the rest.
 const MAX_ROWS: usize = 12;
@@ -45,10 +48,14 @@ pub struct Details {
     pub title: String,
     /// What kind of thing it is and what state it is in, or why it cannot be found.
     pub subtitle: String,
-    /// The index in the palette of the framework that it belongs to.
+    /// The index in the palette of its workload, or of the framework that it belongs to.
     pub colour: Option<usize>,
     /// The entry in the scenario file that describes it.
     pub entry: Option<Path>,
+    /// The service or the jobs that it describes, if it is about one workload.
+    pub workload: Option<WorkloadId>,
+    /// Why that workload is waiting, or why a framework's first few are.
+    pub waits: Vec<Wait>,
     pub explanation: Option<Explanation>,
     /// The allocator's last run, if the allocator is selected and has run.
     pub allocation: Option<AllocationView>,
@@ -172,6 +179,11 @@ impl Inspector<'_> {
                 [Actor::Agent(agent)] => Some(self.agent(agent)),
                 [Actor::Scheduler(scheduler)] => Some(self.framework(scheduler)),
                 _ => Some(self.group(selection.to_path(), actors)),
+            },
+            Selection::Workload(path) => match self.scenario.workloads_at(path)[..] {
+                [] => None,
+                [id] => Some(self.workload(id)),
+                ref ids => Some(self.workload_in_group(path, ids)),
             },
             Selection::Role(name) => Some(self.role(self.scenario.catalog.find_role(name)?)),
             Selection::Offer(id) => self.offer(*id),

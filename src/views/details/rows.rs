@@ -103,9 +103,9 @@ impl Inspector<'_> {
     }
 
     fn executor_row(&self, id: ExecutorId, executor: &Executor) -> DetailsRow {
-        let framework = framework_name(id.framework, self.scenario);
+        let owner = executor.owner(id, self.scenario);
         let agent = &self.scenario.agent(executor.agent).name;
-        let label = format!("{framework} #{} on {agent}", id.number);
+        let label = format!("{owner} #{} on {agent}", id.number);
         DetailsRow::new(&label, self.in_words(&executor.resources))
             .linked_to(Selection::Executor(id.into()))
     }

@@ -3,7 +3,7 @@
 use super::{Details, DetailsRow, Explanation, Inspector};
 use crate::analysis::Executor;
 use crate::analysis::diagnose::explain::why_ended;
-use crate::analysis::plots::framework_colour;
+use crate::analysis::plots::{executor_colour, framework_colour};
 use crate::analysis::wording::{call_words, framework_name, payload_name};
 use crate::protocol::{Actor, ExecutorState, Message, ToDriver, ToMaster};
 use crate::units::{ExecutorId, OfferId};
@@ -90,13 +90,17 @@ impl Inspector<'_> {
 
     fn describe_executor(&self, id: ExecutorId, executor: &Executor, subtitle: &str) -> Details {
         let scheduler = id.framework.scheduler;
-        let framework = framework_name(id.framework, self.scenario);
-        let mut details = Details::titled(&format!("{framework} #{}", id.number), subtitle);
-        details.colour = Some(framework_colour(scheduler, self.scenario));
+        let owner = executor.owner(id, self.scenario);
+        let mut details = Details::titled(&format!("{owner} #{}", id.number), subtitle);
+        details.colour = Some(executor_colour(id, executor, self.scenario));
+        let purpose = match executor.workload(id, self.scenario) {
+            Some(workload) => self.workload_row(workload, &executor.label),
+            None => DetailsRow::new("For", &executor.label),
+        };
         let rows = [
             self.actor_row(Actor::Scheduler(scheduler), "launched it"),
             self.actor_row(Actor::Agent(executor.agent), "runs it"),
-            DetailsRow::new("For", &executor.label),
+            purpose,
             DetailsRow::new("Size", self.in_words(&executor.resources)),
             DetailsRow::new("Started", executor.started.clock(START_DECIMALS)),
             DetailsRow::new("Pieces of work on it", executor.load),

@@ -126,7 +126,7 @@ fn framework_row(
 ) -> FrameworkRow {
     let scenario = &*cursor.ledger.scenario;
     let tally = cursor.ledger.framework(ranked.scheduler);
-    let mut held = tally.used.clone();
+    let mut held = tally.work.used.clone();
     held += &tally.offered;
 
     let trouble = trouble(ranked.scheduler, cursor);
@@ -141,7 +141,7 @@ fn framework_row(
         share: rounded_percent(cursor.ledger.share_in_use(&held)),
         state: trouble.unwrap_or_else(|| healthy_state(ranked, filtered_until, cursor)),
         holds_offers: tally.outstanding > 0,
-        has_work_waiting: tally.waiting > 0,
+        has_work_waiting: tally.work.waiting > 0,
         rank,
         is_in_trouble,
         wire,
@@ -179,7 +179,7 @@ fn healthy_state(ranked: &Ranked, filtered_until: Option<Time>, cursor: &Cursor)
     match filtered_until {
         Some(Time::NEVER) => "filtered for good".into(),
         Some(until) => format!("filtered {}", (until - cursor.moment.time).roughly()),
-        None if tally.waiting > 0 => format!("{} waiting", grouped(tally.waiting)),
+        None if tally.work.waiting > 0 => format!("{} waiting", grouped(tally.work.waiting)),
         None => driver_state.in_words().into(),
     }
 }

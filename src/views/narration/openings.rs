@@ -170,7 +170,13 @@ fn agent_message(message: &ToAgent, scenario: &Scenario) -> String {
         ToAgent::Leader(leader) => leader_change(*leader).into(),
         ToAgent::Registered { .. } => "hears that it is registered".into(),
         ToAgent::Ping => "answers a ping".into(),
-        ToAgent::RunTask { task, .. } => format!("receives a task of {}", name(task.id.framework)),
+        ToAgent::RunTask { task, .. } => {
+            format!(
+                "receives a task of {}, for {}",
+                name(task.id.framework),
+                task.label
+            )
+        }
         ToAgent::KillTask(task) => format!("is told to kill a task of {}", name(task.framework)),
         ToAgent::Acknowledged(update) => {
             format!("hears that {} was acknowledged", update.state.name())

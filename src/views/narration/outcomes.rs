@@ -5,7 +5,7 @@
 
 use crate::analysis::diagnose::explain::refusal_words;
 use crate::analysis::wording::{event_words, framework_name, message_name};
-use crate::protocol::{ExecutorState, Fact, LossReason, OfferFate, SubscribeOutcome};
+use crate::protocol::{ExecutorState, Fact, LossReason, OfferFate, SubscribeOutcome, WorkFact};
 use crate::scenario::Scenario;
 use crate::units::Resources;
 use crate::units::text::counted;
@@ -111,11 +111,18 @@ fn task_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
             state: ExecutorState::Terminated,
             ..
         } => "sees its executor end".into(),
-        Fact::WorkArrived { label, count, .. } => {
-            format!("queues {} ({label})", counted(count, "task"))
+        Fact::Work(WorkFact::JobSubmitted { job, tasks, .. }) => {
+            let name = scenario.workload(job.workload).name();
+            format!("queues {} ({name})", counted(tasks, "task"))
         }
-        Fact::WorkStarted { label, .. } => format!("starts work ({label})"),
-        Fact::WorkFinished { label, .. } => format!("completes work ({label})"),
+        Fact::Work(WorkFact::Started {
+            workload,
+            was_in_place: false,
+            ..
+        }) => format!("starts work ({})", scenario.workload(workload).name()),
+        Fact::Work(WorkFact::Finished(workload)) => {
+            format!("completes work ({})", scenario.workload(workload).name())
+        }
         _ => return None,
     };
     Some(words)

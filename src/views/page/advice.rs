@@ -1,11 +1,11 @@
-//! The remedies being tried for one finding.
+//! The remedies being tried for one finding, or for one wait.
 
 use super::open_scenario::ProposedWhatIf;
-use crate::analysis::Finding;
-use crate::analysis::experiment::remedies::{Effect, Remedy, remedies_for};
+use crate::analysis::diagnose::demand::Wait;
+use crate::analysis::experiment::remedies::{Complaint, Effect, Remedy, remedies_for};
 use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::{Document, FindingKind, Plot};
-use crate::units::Order;
+use crate::units::{Order, WorkloadId};
 use crate::views::jobs::{BackgroundJob, JobPool};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,15 +14,19 @@ pub enum AdviceAction {
     ShowFinding(FindingKind),
     /// Simulates each remedy for a finding.
     TryRemedies(FindingKind),
+    /// Goes to the moment, the workload and the plot that show a wait.
+    ShowWait(Box<Wait>),
+    /// Simulates each remedy for a wait. They are listed in the details of its workload.
+    TryRemediesForWait(Box<Wait>),
     HideRemedies,
     /// Adds the remedy with this [`AdviceRow::index`] to the scenario as a what-if.
     KeepRemedy(usize),
 }
 
-/// The finding that the user wants remedies for, if any, and a background run for each remedy.
+/// What the user wants remedies for, if anything, and a background run for each remedy.
 #[derive(Default)]
 pub struct Advice {
-    finding: Option<Finding>,
+    complaint: Option<Complaint>,
     trials: Vec<RemedyTrial>,
 }
 
@@ -31,10 +35,13 @@ struct RemedyTrial {
     job: BackgroundJob,
 }
 
-/// The remedies for a finding, with the best first and those still running last.
+/// The remedies for a complaint, with the best first and those still running last.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AdviceTable {
-    pub finding: FindingKind,
+    /// The kind of finding that they are for, if they are for a finding.
+    pub finding: Option<FindingKind>,
+    /// The workload that they are for, if they are for its wait alone.
+    pub workload: Option<WorkloadId>,
     pub rows: Vec<AdviceRow>,
 }
 
@@ -48,8 +55,13 @@ pub struct AdviceRow {
 }
 
 impl Advice {
-    /// Starts trying remedies for a finding in the run of `document` under `what_if`.
-    pub(super) fn start(&mut self, finding: &Finding, document: &Document, what_if: Option<&str>) {
+    /// Starts trying remedies for a complaint about the run of `document` under `what_if`.
+    pub(super) fn start(
+        &mut self,
+        complaint: Complaint,
+        document: &Document,
+        what_if: Option<&str>,
+    ) {
         let Ok(scenario) = document.scenario(what_if, &[]) else {
             self.reset();
             return;
@@ -58,9 +70,9 @@ impl Advice {
             job: BackgroundJob::Trial(remedy.variant(what_if)),
             remedy,
         };
-        let remedies = remedies_for(finding, &scenario);
+        let remedies = remedies_for(&complaint, &scenario);
         self.trials = remedies.into_iter().map(trial_of).collect();
-        self.finding = Some(finding.clone());
+        self.complaint = Some(complaint);
     }
 
     pub(super) fn reset(&mut self) {
@@ -73,19 +85,20 @@ impl Advice {
 
     /// Judges each remedy that has finished against `before`, the run without it.
     pub(super) fn table(&self, before: &RunSummary, jobs: &JobPool) -> Option<AdviceTable> {
-        let finding = self.finding.as_ref()?;
+        let complaint = self.complaint.as_ref()?;
         let mut rows = Vec::new();
         for (index, trial) in self.trials.iter().enumerate() {
             let after = jobs.summary(&trial.job);
             rows.push(AdviceRow {
                 index,
                 remedy: trial.remedy.clone(),
-                effect: after.map(|after| Effect::new(finding, before, after)),
+                effect: after.map(|after| Effect::new(complaint, before, after)),
             });
         }
         rows.order_by_key(|row| (row.effect.is_none(), row.effect.as_ref().map(Effect::rank)));
         Some(AdviceTable {
-            finding: finding.kind,
+            finding: complaint.kind(),
+            workload: complaint.lone_workload(),
             rows,
         })
     }
@@ -102,15 +115,27 @@ impl Advice {
     }
 }
 
+/// Chooses the plots in which a wait is easiest to see.
+pub(super) fn plots_showing_wait(wait: &Wait) -> [Plot; 2] {
+    if wait.is_service {
+        [Plot::Services, Plot::Resources]
+    } else {
+        [Plot::Jobs, Plot::Resources]
+    }
+}
+
 /// Chooses the plots in which a kind of finding is easiest to see.
 pub(super) fn plots_showing(kind: FindingKind) -> [Plot; 2] {
     match kind {
+        FindingKind::ServiceShort => [Plot::Services, Plot::Resources],
+        FindingKind::BlockedWork => [Plot::Jobs, Plot::Resources],
         FindingKind::SubscribeStorm => [Plot::Mailboxes, Plot::Messages],
         FindingKind::OfferBacklog => [Plot::Mailboxes, Plot::Outstanding],
         FindingKind::Hoarding | FindingKind::Deadlock => [Plot::Offers, Plot::Outstanding],
-        FindingKind::GhostExecutors | FindingKind::BarredAgents | FindingKind::UnevenExecutors => {
-            [Plot::Offers, Plot::Executors]
-        }
+        FindingKind::GhostExecutors
+        | FindingKind::LaunchLoop
+        | FindingKind::BarredAgents
+        | FindingKind::UnevenExecutors => [Plot::Offers, Plot::Executors],
         FindingKind::BelowFairShare => [Plot::Offers, Plot::Shares],
         FindingKind::NeverFits
         | FindingKind::IdleHeadroom

@@ -66,7 +66,7 @@ impl ModulePolicy {
 fn promises_heavy_work(action: &Action) -> bool {
     match action {
         Action::Scenario(ScenarioAction::Edit(_) | ScenarioAction::TypeText(_))
-        | Action::Advice(AdviceAction::TryRemedies(_))
+        | Action::Advice(AdviceAction::TryRemedies(_) | AdviceAction::TryRemediesForWait(_))
         | Action::Story(StoryAction::CheckAll)
         | Action::Sweep(_) => true,
         Action::Reply(_, reply) => reports_long_run(reply),
@@ -97,7 +97,7 @@ mod tests {
         status.summary.events = events;
         let reply = WorkerReply::Progress {
             run: 1,
-            status,
+            status: Box::new(status),
             plots: PlotData::default(),
         };
         Action::Reply(WorkerId::Main, Box::new(reply))

@@ -264,7 +264,7 @@ impl RunClient {
     ) -> Option<RunEvent> {
         match reply {
             WorkerReply::Progress { run, status, plots } if run == self.run_number => {
-                self.current.status = Some(Rc::new(status));
+                self.current.status = Some(Rc::from(status));
                 self.current.overview = Some(Rc::new(plots));
                 if time_limit.is_none() && self.current.window.is_none() {
                     self.show_overview();

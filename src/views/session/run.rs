@@ -158,7 +158,7 @@ impl LoadedRun {
         };
         WorkerReply::Progress {
             run: self.number,
-            status,
+            status: Box::new(status),
             plots: self.timeline.overview(&view.plots),
         }
     }

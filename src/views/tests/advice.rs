@@ -17,7 +17,10 @@ fn a_remedy_is_tried_and_kept_as_a_what_if_that_clears_the_finding() {
         .collect();
     assert_eq!(
         grades[0],
-        ("Spark 2.0, with spark.executor.cores", Grade::Cures)
+        (
+            "Set spark.executor.cores, after an upgrade of streaming to 2.0",
+            Grade::Cures
+        )
     );
     assert!(grades.contains(&("Set spark.executor.cores", Grade::NoEffect)));
 
@@ -45,7 +48,7 @@ fn a_comparison_follows_the_playhead_and_is_part_of_the_link() {
         panic!("the runs should differ");
     };
     assert!((1.5..2.6).contains(&first.at.secs_f64()), "{first:?}");
-    let launch = format!("TASK_STAGING at {}", first.at.clock(3));
+    let launch = format!("a starts a task of tasks at {}", first.at.clock(3));
     assert!(first.next[1].ends_with(&launch), "{first:?}");
 
     let fairness = |run: &RunClient| run.status().unwrap().summary.scores.fairness;

@@ -20,7 +20,7 @@ mod sentence;
 
 use crate::units::Duration;
 pub use allocation::{AgentDecision, Allocation};
-pub use offers::{offer_question, why_no_offer};
+pub use offers::{offer_question, why_ahead, why_no_offer};
 pub use reasons::{refusal_words, why_ended};
 pub use sentence::Sentence;
 

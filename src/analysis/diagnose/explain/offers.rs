@@ -4,11 +4,11 @@ use super::outcomes::{Outcome, group_agents};
 use super::{Allocation, NOTABLE_LAG, Sentence, refusal_words};
 use crate::analysis::{Cursor, Ledger, Timeline};
 use crate::cluster::DriverState;
-use crate::model::{AllocatorConfig, ShareBase, SorterKind, TieBreak};
+use crate::model::{Quota, ShareBase, SorterKind, TieBreak};
 use crate::protocol::{Actor, SorterEntry};
 use crate::scenario::Scenario;
 use crate::units::SchedulerId;
-use crate::units::text::{counted, grouped, percent};
+use crate::units::text::{counted, decimal, grouped, percent};
 
 /// Explains a framework's offers as of the cursor.
 ///
@@ -31,6 +31,7 @@ pub fn why_no_offer(id: SchedulerId, cursor: &Cursor, timeline: &Timeline) -> Ve
     if !is_response_fresh {
         sentences.extend(describe_last_response(id, ledger));
     }
+    sentences.extend(describe_cut_offer(id, ledger));
     sentences
 }
 
@@ -122,9 +123,9 @@ fn describe_last_allocation(
     let ahead = &allocation.sort_order[..position];
     let groups = group_agents(&allocation, id, scenario);
 
-    let mut place = describe_place(&allocation, position, &scenario.allocator);
+    let mut place = describe_place(&allocation, position, ledger);
     if groups.iter().any(|group| group.outcome == Outcome::Taken) {
-        place = append_those_ahead(place, ahead, own, scenario);
+        place = append_those_ahead(place, ahead, own, ledger);
     }
     let mut sentences = vec![place];
     for group in &groups {
@@ -134,7 +135,8 @@ fn describe_last_allocation(
     sentences
 }
 
-fn describe_place(allocation: &Allocation, position: usize, config: &AllocatorConfig) -> Sentence {
+fn describe_place(allocation: &Allocation, position: usize, ledger: &Ledger) -> Sentence {
+    let config = &ledger.scenario.allocator;
     let order = &allocation.sort_order;
     let share = order[position].share;
     let in_line = order.iter().filter(|entry| entry.is_sorted).count();
@@ -143,13 +145,33 @@ fn describe_place(allocation: &Allocation, position: usize, config: &AllocatorCo
     } else {
         ""
     };
-    Sentence::new(format!(
+    let sentence = Sentence::new(format!(
         "At the allocation of {} it was number {} of {in_line} in line, with a share of \
          {}{of_what}, offers included.",
         allocation.at.clock(3),
         position + 1,
         percent(share)
-    ))
+    ));
+    let own = &order[position];
+    if order.iter().all(|entry| entry.role == own.role) {
+        return sentence;
+    }
+    sentence
+        .text(" Its role, ")
+        .role(own.role, &ledger.scenario)
+        .text(format!(", had {}.", weighted_share(own, ledger)))
+}
+
+/// Such as "a share of 50 % and a weight of 3, which counts as 16.7 %".
+fn weighted_share(entry: &SorterEntry, ledger: &Ledger) -> String {
+    let weight = ledger.weight(entry.role);
+    let share = percent(entry.role_share);
+    let words = format!("a share of {share} and a weight of {}", decimal(weight, 3));
+    if weight == 1.0 {
+        return words;
+    }
+    let counts_as = percent(entry.role_share / weight);
+    format!("{words}, which counts as {counts_as}")
 }
 
 /// Adds who was ahead of the framework, if anyone was, and why the first of them was.
@@ -157,7 +179,7 @@ fn append_those_ahead(
     sentence: Sentence,
     ahead: &[SorterEntry],
     own: &SorterEntry,
-    scenario: &Scenario,
+    ledger: &Ledger,
 ) -> Sentence {
     let Some(first) = ahead.first() else {
         return sentence;
@@ -168,12 +190,14 @@ fn append_those_ahead(
         .collect();
     sentence
         .text(" Ahead of it: ")
-        .names(&frameworks, scenario)
-        .text(".")
-        .text(why_ahead(first, own, &scenario.allocator))
+        .names(&frameworks, &ledger.scenario)
+        .text(". ")
+        .text(why_ahead(first, own, ledger))
 }
 
-fn why_ahead(first: &SorterEntry, own: &SorterEntry, config: &AllocatorConfig) -> &'static str {
+/// Why the allocator serves `first` before `own`, in a sentence or two.
+pub fn why_ahead(first: &SorterEntry, own: &SorterEntry, ledger: &Ledger) -> String {
+    let config = &ledger.scenario.allocator;
     let is_same_role = first.role == own.role;
     let deciding_sorter = if is_same_role {
         config.framework_sorter
@@ -181,15 +205,19 @@ fn why_ahead(first: &SorterEntry, own: &SorterEntry, config: &AllocatorConfig) -
         config.role_sorter
     };
     if deciding_sorter == SorterKind::Random {
-        " The order is drawn at random."
+        "The order is drawn at random.".into()
     } else if !is_same_role {
-        " Roles go first by their share, divided by their weight."
+        format!(
+            "Roles go first by their share, divided by their weight. Role {} has {}.",
+            ledger.scenario.catalog.role_name(first.role),
+            weighted_share(first, ledger)
+        )
     } else if first.share < own.share {
-        " The lowest share goes first."
+        "The lowest share goes first.".into()
     } else if config.tie_break == TieBreak::Name {
-        " Equal shares go by framework id alone, so their order never changes."
+        "Equal shares go by framework id alone, so their order never changes.".into()
     } else {
-        " Among equal shares, whoever has had the fewest allocations goes first."
+        "Among equal shares, whoever has had the fewest allocations goes first.".into()
     }
 }
 
@@ -206,6 +234,26 @@ fn describe_unvisited_agents(allocation: &Allocation, scenario: &Scenario) -> Op
         counted(unvisited as u64, "agent"),
         if unvisited == 1 { "was" } else { "were" }
     )))
+}
+
+/// The last offer that the quota of the framework's own role made too small for its work.
+fn describe_cut_offer(id: SchedulerId, ledger: &Ledger) -> Option<Sentence> {
+    let scenario = &ledger.scenario;
+    let cut = ledger.framework(id).last_cut_offer.as_ref()?;
+    let own_roles = &scenario.framework(id).spec.info.roles;
+    let mut roles = ledger.roles.iter();
+    let own =
+        roles.find(|spec| own_roles.contains(&spec.role) && spec.quota != Quota::default())?;
+    let offered = scenario.catalog.in_words(&cut.offered);
+    let sentence = Sentence::new(format!(
+        "At {} it was offered only {offered} of ",
+        cut.at.clock(3)
+    ))
+    .name(Actor::Agent(cut.agent), scenario)
+    .text(", which had room for its task. An offer is cut to what is left of the quota of role ")
+    .role(own.role, scenario)
+    .text(".");
+    Some(sentence)
 }
 
 /// What the scheduler did with its last batch of offers, if it has had one.
@@ -232,18 +280,18 @@ fn describe_last_response(id: SchedulerId, ledger: &Ledger) -> Option<Sentence> 
         ));
     }
     // Lost tasks can be why it keeps launching, and ghosts can be why it launches nothing.
-    if response.tasks > 0 && framework.lost > 0 {
+    if response.tasks > 0 && framework.work.lost > 0 {
         sentence = sentence.text(format!(
             " Of its {} so far, {} ended as lost.",
-            counted(framework.launched, "task"),
-            grouped(framework.lost)
+            counted(framework.work.launched, "task"),
+            grouped(framework.work.lost)
         ));
     }
-    if response.tasks == 0 && framework.ghosts > 0 {
+    if response.tasks == 0 && framework.work.ghosts > 0 {
         sentence = sentence.text(format!(
             " Of the {} that it counts, {} had ended without its knowing.",
-            counted(framework.believed, "task"),
-            grouped(framework.ghosts)
+            counted(framework.work.believed, "task"),
+            grouped(framework.work.ghosts)
         ));
     }
     Some(sentence)

@@ -221,7 +221,7 @@ impl AgentGroup {
             let framework = ledger.framework(id);
             if framework.outstanding > 0 {
                 with_offers.push(id);
-            } else if framework.used.is_empty() && is_master_behind {
+            } else if framework.work.used.is_empty() && is_master_behind {
                 not_told.push(id);
             } else {
                 using.push(id);
@@ -275,7 +275,7 @@ fn append_rule(opening: Sentence, why: WithholdReason, role: RoleId, ledger: &Le
 
 /// Names the first few roles, other than the framework's own, for which headroom is kept.
 fn append_headroom(opening: Sentence, own_role: RoleId, ledger: &Ledger) -> Sentence {
-    let book = ledger.quota_book();
+    let book = ledger.quota_book([].into_iter());
     let roles = ledger.roles.iter().map(|spec| spec.role);
     let unmet = roles.filter(|&role| role != own_role && !book.headroom_for(role).is_empty());
     let mut sentence = opening.text("the rest is headroom for the quota guarantee");

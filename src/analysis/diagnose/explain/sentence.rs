@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::protocol::Actor;
 use crate::scenario::{Path, Scenario};
-use crate::units::RoleId;
 use crate::units::text::grouped;
+use crate::units::{RoleId, WorkloadId};
 
 /// A list names this many, and counts the rest.
 pub(super) const MAX_NAMES: usize = 3;
@@ -16,7 +16,9 @@ pub(super) const MAX_NAMES: usize = 3;
 ///
 /// It is built by appending, as in `Sentence::new("It was offered ").name(agent, scenario)`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sentence(pub Vec<(String, Option<Path>)>);
+pub struct Sentence {
+    pub fragments: Vec<Fragment>,
+}
 
 /// A run of a sentence's text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,15 +33,6 @@ impl Sentence {
         Self::default().text(text)
     }
 
-    #[cfg_attr(
-        not(target_arch = "wasm32"),
-        expect(dead_code, reason = "only the page has links")
-    )]
-    pub fn fragments(&self) -> Vec<Fragment> {
-        let runs = self.0.iter().cloned();
-        runs.map(|(text, link)| Fragment { text, link }).collect()
-    }
-
     /// Appends plain text.
     pub fn text(self, text: impl Into<String>) -> Self {
         self.append(text.into(), None)
@@ -49,6 +42,18 @@ impl Sentence {
     pub fn name(self, actor: Actor, scenario: &Scenario) -> Self {
         let name = scenario.name_of(actor);
         self.append(name.into(), Some(scenario.path_of(actor)))
+    }
+
+    /// Appends a workload's own name, as a link to it.
+    pub fn workload(self, id: WorkloadId, scenario: &Scenario) -> Self {
+        let name = scenario.workload(id).name();
+        self.append(name.to_string(), Some(scenario.path_of_workload(id)))
+    }
+
+    /// Appends a workload's name together with its framework's, as a link to it.
+    pub fn titled_workload(self, id: WorkloadId, scenario: &Scenario) -> Self {
+        let title = scenario.title_of_workload(id);
+        self.append(title, Some(scenario.path_of_workload(id)))
     }
 
     /// Appends a role's name, as a link to it.
@@ -76,15 +81,15 @@ impl Sentence {
     }
 
     fn append(mut self, text: String, link: Option<Path>) -> Self {
-        self.0.push((text, link));
+        self.fragments.push(Fragment { text, link });
         self
     }
 }
 
 impl fmt::Display for Sentence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (text, _) in &self.0 {
-            f.write_str(text)?;
+        for fragment in &self.fragments {
+            f.write_str(&fragment.text)?;
         }
         Ok(())
     }

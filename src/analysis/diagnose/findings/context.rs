@@ -1,40 +1,38 @@
 //! What a symptom's test may ask about the cluster at one sample.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
-use super::unschedulable::UnschedulableWork;
-use crate::allocator::eligibility::{AgentResources, Obstacle, QuotaBook, has_gpus};
+use crate::analysis::diagnose::demand::{Survey, Wait};
 use crate::analysis::observe::fair_share::ideal_shares;
 use crate::analysis::observe::ledger::{FrameworkTotals, Ledger};
 use crate::protocol::{Actor, FrameworkInfo};
 use crate::units::{
-    AgentId, Duration, IdMap, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, Scalar,
-    SchedulerId, Time,
+    Duration, IdMap, Quantities, ResourceKind, RoleId, Scalar, SchedulerId, Time, distinct,
 };
 
-/// The ledger at one sample. What several symptoms need is worked out when first asked for.
-///
-/// Whether a framework could have something is always asked of the allocator's own rules, about
-/// the cluster as it would be with no offer outstanding. Offers come and go too fast to sample,
-/// and holding on to them is a symptom of its own.
+/// A share counts as an excess above this multiple of the ideal, which allows for whole tasks.
+const EXCESS_MULTIPLE_OF_IDEAL: f64 = 1.1;
+
+/// One step of filling the ideal shares costs about this many of an account's.
+const STEPS_PER_FILLING_STEP: usize = 10;
+
+/// The run at one sample. What several symptoms need is worked out when first asked for.
 pub struct DetectorContext<'a> {
+    pub survey: &'a Survey<'a>,
     pub ledger: &'a Ledger,
     pub now: Time,
     /// The time of the sample before this one.
     pub last_sample: Time,
-    pub unschedulable: &'a UnschedulableWork,
-    /// The cluster's unused resources, by reservation.
-    unused: Resources,
-    quota_book: OnceCell<QuotaBook>,
-    idle_headroom: OnceCell<Vec<IdleHeadroom>>,
-    ideal_shares: OnceCell<Vec<f64>>,
+    /// The latest account of each waiting workload, in order. It may be from an earlier sample.
+    pub waits: &'a [Rc<Wait>],
+    /// This is empty if they cannot be worked out.
+    ideal_shares: OnceCell<Rc<Vec<f64>>>,
+    /// Up to two frameworks that have more than their ideal share, and are not entitled to it.
+    in_excess: OnceCell<Vec<SchedulerId>>,
+    /// Up to two frameworks that have launched a task, the latest first.
+    latest_launchers: OnceCell<Vec<SchedulerId>>,
     executor_cpus: OnceCell<IdMap<SchedulerId, CpuRange>>,
-}
-
-/// Resources that are kept free for the guarantee of a role that has no use for them.
-pub struct IdleHeadroom {
-    pub role: RoleId,
-    pub kept: Quantities,
 }
 
 /// The CPUs of a framework's smallest and largest executors.
@@ -45,33 +43,33 @@ pub struct CpuRange {
 }
 
 impl<'a> DetectorContext<'a> {
+    /// `known_shares` are ideal shares to use in place of fresh ones.
     pub fn new(
-        ledger: &'a Ledger,
-        now: Time,
+        survey: &'a Survey<'a>,
         last_sample: Time,
-        unschedulable: &'a UnschedulableWork,
+        waits: &'a [Rc<Wait>],
+        known_shares: Option<Rc<Vec<f64>>>,
     ) -> Self {
         Self {
-            ledger,
-            now,
+            survey,
+            ledger: survey.ledger,
+            now: survey.now,
             last_sample,
-            unschedulable,
-            unused: ledger.unused(),
-            quota_book: OnceCell::new(),
-            idle_headroom: OnceCell::new(),
-            ideal_shares: OnceCell::new(),
+            waits,
+            ideal_shares: known_shares.map_or_else(OnceCell::new, OnceCell::from),
+            in_excess: OnceCell::new(),
+            latest_launchers: OnceCell::new(),
             executor_cpus: OnceCell::new(),
         }
     }
 
-    pub fn framework(&self, id: SchedulerId) -> &'a FrameworkTotals {
-        self.ledger.framework(id)
+    /// The ideal shares, if a test has asked for them.
+    pub fn into_ideal_shares(self) -> Option<Rc<Vec<f64>>> {
+        self.ideal_shares.into_inner()
     }
 
-    /// Every framework but this one.
-    pub fn others(&self, id: SchedulerId) -> impl Iterator<Item = SchedulerId> + use<> {
-        let all = self.ledger.scenario.scheduler_ids();
-        all.filter(move |&other| other != id)
+    pub fn framework(&self, id: SchedulerId) -> &'a FrameworkTotals {
+        self.ledger.framework(id)
     }
 
     pub fn name(&self, id: SchedulerId) -> &'a str {
@@ -88,36 +86,82 @@ impl<'a> DetectorContext<'a> {
 
     /// All that no task or executor in the cluster is using, in words.
     pub fn unused_in_words(&self) -> String {
-        self.in_words(&self.unused.quantities())
-    }
-
-    /// What the framework's next task needs, if it is up, has work waiting, and has none that can
-    /// never fit.
-    pub fn need(&self, id: SchedulerId) -> Option<&'a Quantities> {
-        let framework = self.framework(id);
-        if framework.waiting == 0 || framework.is_down || self.unschedulable.reason(id).is_some() {
-            return None;
-        }
-        Some(&framework.next_need.as_ref()?.scalars)
+        self.in_words(&self.survey.unused().quantities())
     }
 
     /// How long the oldest message in the scheduler's mailbox has waited.
     pub fn lag(&self, id: SchedulerId) -> Duration {
-        let backlog = self.ledger.backlog(Actor::Scheduler(id));
-        if backlog.depth == 0 {
-            return Duration::ZERO;
-        }
-        self.now - backlog.oldest
+        self.survey.lag(Actor::Scheduler(id))
+    }
+
+    /// The accounts of one framework's waiting workloads.
+    pub fn waits_of(&self, id: SchedulerId) -> &'a [Rc<Wait>] {
+        let first = self
+            .waits
+            .partition_point(|wait| wait.workload.scheduler < id);
+        let end = self
+            .waits
+            .partition_point(|wait| wait.workload.scheduler <= id);
+        &self.waits[first..end]
+    }
+
+    /// Since when the workload has waited without a break.
+    pub fn waiting_since(&self, wait: &Wait) -> Time {
+        self.survey
+            .waiting_since(wait.workload)
+            .unwrap_or(wait.since)
+    }
+
+    /// Since when it has waited with nothing of it starting.
+    pub fn stalled_since(&self, wait: &Wait) -> Time {
+        let known = self.ledger.workload(wait.workload).stalled_since();
+        known.unwrap_or(wait.since)
     }
 
     /// The framework's dominant share of what is in use.
     pub fn share(&self, id: SchedulerId) -> f64 {
-        self.ledger.share_in_use(&self.framework(id).used)
+        self.ledger.share_in_use(&self.framework(id).work.used)
     }
 
-    pub fn ideal_share(&self, id: SchedulerId) -> f64 {
-        let shares = self.ideal_shares.get_or_init(|| ideal_shares(self.ledger));
-        shares[id.index()]
+    pub fn ideal_share(&self, id: SchedulerId) -> Option<f64> {
+        let shares = self.ideal_shares.get_or_init(|| {
+            let ideal = ideal_shares(self.ledger);
+            self.survey.spend(STEPS_PER_FILLING_STEP * ideal.steps);
+            Rc::new(ideal.shares.unwrap_or_default())
+        });
+        shares.get(id.index()).copied()
+    }
+
+    /// Another framework that has well over its ideal share, without a guarantee or a reservation.
+    /// Either of those is a decision to be unequal.
+    pub fn other_in_excess(&self, id: SchedulerId) -> Option<SchedulerId> {
+        let in_excess = self.in_excess.get_or_init(|| {
+            let entitled = EntitledRoles::new(self.ledger);
+            let has_excess = |&other: &SchedulerId| {
+                let ideal = self.ideal_share(other);
+                let mut roles = self.info(other).roles.iter();
+                ideal.is_some_and(|ideal| self.share(other) > EXCESS_MULTIPLE_OF_IDEAL * ideal)
+                    && !roles.any(|&role| entitled.includes(role, self.ledger))
+            };
+            let all = self.ledger.scenario.scheduler_ids();
+            all.filter(has_excess).take(2).collect()
+        });
+        in_excess.iter().copied().find(|&other| other != id)
+    }
+
+    /// The other framework that launched a task most recently.
+    pub fn other_latest_launcher(&self, id: SchedulerId) -> Option<SchedulerId> {
+        let launchers = self.latest_launchers.get_or_init(|| {
+            let latest_but = |excluded: Option<SchedulerId>| {
+                let all = self.ledger.scenario.scheduler_ids();
+                all.filter(|&other| Some(other) != excluded)
+                    .filter(|&other| self.framework(other).work.launched > 0)
+                    .max_by_key(|&other| self.framework(other).work.last_launch)
+            };
+            let latest = latest_but(None);
+            latest.into_iter().chain(latest_but(latest)).collect()
+        });
+        launchers.iter().copied().find(|&other| other != id)
     }
 
     /// The sizes of the framework's executors, if it has any.
@@ -126,136 +170,48 @@ impl<'a> DetectorContext<'a> {
         ranges.get(&id).copied()
     }
 
-    fn quota_book(&self) -> &QuotaBook {
-        self.quota_book.get_or_init(|| self.ledger.quota_book())
-    }
-
-    /// Whether the quota of each of the framework's roles keeps `need` from it.
-    pub fn is_capped(&self, id: SchedulerId, need: &Quantities) -> bool {
+    /// Whether some active agent has this many CPUs unused that the framework may use.
+    pub fn has_cpus_on_one_agent(&self, id: SchedulerId, cpus: Scalar) -> bool {
         let eligibility = self.ledger.eligibility();
-        let request = without_ports(need);
-        let mut roles = self.info(id).roles.iter();
-        roles.all(|&role| eligibility.is_capped(role, &self.unused, self.quota_book(), &request))
-    }
-
-    /// The first idle headroom that is kept for a role other than the framework's own.
-    pub fn idle_headroom(&self, id: SchedulerId) -> Option<&IdleHeadroom> {
-        let all = self.idle_headroom.get_or_init(|| self.find_idle_headroom());
-        let own_roles = &self.info(id).roles;
-        all.iter().find(|idle| !own_roles.contains(&idle.role))
-    }
-
-    fn find_idle_headroom(&self) -> Vec<IdleHeadroom> {
-        let mut idle = Vec::new();
-        for spec in &self.ledger.roles {
-            let role = spec.role;
-            let kept = self.quota_book().headroom_for(role);
-            if !kept.is_empty() && !self.has_demand(role) {
-                idle.push(IdleHeadroom { role, kept });
-            }
-        }
-        idle
-    }
-
-    /// Whether a framework of this very role wants more. One in a subrole does not count, because
-    /// the allocator never offers it the role's headroom.
-    fn has_demand(&self, role: RoleId) -> bool {
-        let mut all = self.ledger.scenario.scheduler_ids();
-        all.any(|id| self.framework(id).wanted > 0 && self.info(id).roles.contains(&role))
-    }
-
-    /// Whether some agent that the framework may use is leaving `need` unused, whatever quota says.
-    pub fn has_room(&self, id: SchedulerId, need: &Quantities) -> bool {
-        self.any_agent(id, need, |obstacle| match obstacle {
-            Obstacle::OwnQuota | Obstacle::Headroom | Obstacle::BelowMinimumOffer => true,
-            Obstacle::TooLarge(_)
-            | Obstacle::KeptForGpus
-            | Obstacle::Reserved(_)
-            | Obstacle::Occupied(_) => false,
-        })
-    }
-
-    /// Whether some agent has room for `need`, and quota would let the framework have it there.
-    ///
-    /// An operator does not set `min_allocatable_resources` in order to keep a task out, so room
-    /// that is too small to be offered still counts.
-    pub fn has_room_within_quota(&self, id: SchedulerId, need: &Quantities) -> bool {
-        // The first test spares a search of every agent when quota rules them all out.
-        self.fits_in_pool(id, &self.unused, need)
-            && self.any_agent(id, need, |obstacle| obstacle == Obstacle::BelowMinimumOffer)
-    }
-
-    /// Whether the framework could have `need` if all that is unused on the agents that it may be
-    /// offered were on one agent.
-    pub fn fits_across_agents(&self, id: SchedulerId, need: &Quantities) -> bool {
-        if !self.fits_in_pool(id, &self.unused, need) {
-            return false;
-        }
-        let eligibility = self.ledger.eligibility();
-        let is_gpu_capable = self.info(id).gpu_resources;
-        let mut pool = Resources::default();
-        for agent in self.active_agents() {
-            let agent_has_gpus = has_gpus(self.ledger.agent_total(agent));
-            if !eligibility.is_kept_for_gpus(is_gpu_capable, agent_has_gpus) {
-                pool += &self.ledger.unused_on(agent);
-            }
-        }
-        self.fits_in_pool(id, &pool, need)
-    }
-
-    fn fits_in_pool(&self, id: SchedulerId, pool: &Resources, need: &Quantities) -> bool {
-        let eligibility = self.ledger.eligibility();
-        let request = without_ports(need);
-        self.info(id).roles.iter().any(|&role| {
-            let verdict = eligibility.check_pool(role, pool, self.quota_book(), &request);
-            verdict.is_ok()
-        })
-    }
-
-    /// Whether some active agent has no obstacle to `need`, other than one that may be ignored.
-    fn any_agent(
-        &self,
-        id: SchedulerId,
-        need: &Quantities,
-        may_ignore: fn(Obstacle) -> bool,
-    ) -> bool {
-        if !self.unused.quantities().contains(need) {
-            return false;
-        }
-        let eligibility = self.ledger.eligibility();
-        let info = self.info(id);
-        let request = without_ports(need);
-        for agent in self.active_agents() {
-            let total = self.ledger.agent_total(agent);
-            let used = &self.ledger.agents[agent.index()].used;
-            // This quick test rules out most agents of a busy cluster.
-            if !total.quantities().saturating_sub(used).contains(need) {
-                continue;
-            }
-            let free = &self.ledger.unused_on(agent);
-            let resources = AgentResources { total, free };
-            for &role in &info.roles {
-                let book = self.quota_book();
-                let verdict = eligibility.check_agent(info, role, resources, book, &request);
-                if verdict.err().is_none_or(may_ignore) {
-                    return true;
-                }
-            }
-        }
-        false
-    }
-
-    fn active_agents(&self) -> impl Iterator<Item = AgentId> {
         let all = self.ledger.scenario.agent_ids();
-        all.filter(|agent| self.ledger.agents[agent.index()].is_active)
+        let mut active = all.filter(|agent| self.ledger.agents[agent.index()].is_active);
+        active.any(|agent| {
+            let unused = self.ledger.unused_on(agent);
+            let mut roles = self.info(id).roles.iter();
+            roles.any(|&role| {
+                eligibility
+                    .usable_by(role, &unused)
+                    .amount(ResourceKind::CPUS)
+                    >= cpus
+            })
+        })
     }
 }
 
-/// The ledger does not know which ports are in use, so the detectors leave ports out.
-fn without_ports(need: &Quantities) -> ResourceRequest {
-    ResourceRequest {
-        scalars: need.clone(),
-        ports: 0,
+/// The roles that have a guarantee, and those that have a reservation. Both lists are sorted.
+struct EntitledRoles {
+    guaranteed: Vec<RoleId>,
+    reserving: Vec<RoleId>,
+}
+
+impl EntitledRoles {
+    fn new(ledger: &Ledger) -> Self {
+        let eligibility = ledger.eligibility();
+        let with_guarantee = ledger
+            .roles
+            .iter()
+            .filter(|spec| eligibility.enforces(&spec.quota) && !spec.quota.guarantees.is_empty());
+        let reservations = ledger.agent_totals().flat_map(|total| total.reserved());
+        Self {
+            guaranteed: distinct(with_guarantee.map(|spec| spec.role)),
+            reserving: distinct(reservations.map(|(owner, _)| *owner)),
+        }
+    }
+
+    fn includes(&self, role: RoleId, ledger: &Ledger) -> bool {
+        let mut lineage = ledger.eligibility().lineage(role);
+        self.guaranteed.binary_search(&role).is_ok()
+            || lineage.any(|owner| self.reserving.binary_search(&owner).is_ok())
     }
 }
 

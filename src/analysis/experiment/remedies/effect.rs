@@ -1,26 +1,26 @@
 //! Judges a remedy, by comparing the run that had it with the run that did not.
 
-use crate::analysis::diagnose::findings::Finding;
+use super::Complaint;
+use super::side_effects::{Cost, harms};
+use crate::analysis::Finding;
+use crate::analysis::diagnose::demand::{LONG_WAIT, Wait};
 use crate::analysis::experiment::trial::RunSummary;
-use crate::units::text::{grouped, listed, percent};
+use crate::analysis::observe::scores::WorkloadScore;
+use crate::scenario::FindingKind;
+use crate::units::Duration;
+use crate::units::text::{counted, grouped, percent};
 
 /// A relative change smaller than this is taken for noise.
-const NOTICEABLE_CHANGE: f64 = 0.1;
+pub(super) const NOTICEABLE_CHANGE: f64 = 0.1;
 
-/// A finding counts as having lasted at least this many seconds, so that it can be divided by.
-const MIN_FINDING_SECONDS: f64 = 1e-9;
+/// A time counts as at least this many seconds, so that it can be divided by.
+const MIN_SECONDS: f64 = 1e-9;
 
-/// A framework is harmed if its worst wait to launch grows by this factor, and then by
-/// [`HARMFUL_WAIT_MARGIN_SECONDS`] more. The margin keeps a short wait from counting.
-const HARMFUL_WAIT_FACTOR: f64 = 2.0;
-const HARMFUL_WAIT_MARGIN_SECONDS: f64 = 30.0;
-
-/// How many frameworks a sentence names before it only counts the rest.
-const MAX_NAMES: usize = 3;
-
-/// What a remedy does to the finding that it was meant for. The best grade comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What a remedy does to the trouble that it was meant for. The best grade comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Grade {
+    /// The trouble is gone, and the work that it kept waiting runs.
     Cures,
     Helps,
     NoEffect,
@@ -30,13 +30,15 @@ pub enum Grade {
 }
 
 impl Grade {
+    /// Its name in the JSON output.
+    pub fn key(self) -> &'static str {
+        self.into()
+    }
+
     pub fn name(self) -> &'static str {
         match self {
-            Self::Cures => "cures",
-            Self::Helps => "helps",
             Self::NoEffect => "no effect",
-            Self::Worse => "worse",
-            Self::Unknown => "unknown",
+            _ => self.key(),
         }
     }
 }
@@ -45,17 +47,22 @@ impl Grade {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
     pub grade: Grade,
-    /// What happened to the finding and to the work finished, as a sentence.
+    /// What becomes of the waiting work and of the finding, in a sentence or two.
     pub description: String,
-    /// A sentence for each other thing that got worse.
+    pub cost: Cost,
+    /// A sentence for each other thing that gets worse.
     pub harms: Vec<String>,
-    /// How long the finding still lasts, added up over its subjects.
-    seconds_left: f64,
+    /// What is left of the waiting, or else of the finding, as a fraction of what there was.
+    part_left: f64,
 }
 
 impl Effect {
-    /// Judges the trial of a remedy, `after`, against the run that had the finding, `before`.
-    pub fn new(finding: &Finding, before: &RunSummary, after: &Result<RunSummary, String>) -> Self {
+    /// Judges the trial of a remedy, `after`, against the run that had the trouble, `before`.
+    pub fn new(
+        complaint: &Complaint,
+        before: &RunSummary,
+        after: &Result<RunSummary, String>,
+    ) -> Self {
         let after = match after {
             Ok(after) => after,
             Err(error) => return Self::unknown(error),
@@ -63,27 +70,18 @@ impl Effect {
         if let Some(notice) = &after.stop_notice {
             return Self::unknown(notice);
         }
-
-        let remaining = after
-            .findings
-            .iter()
-            .find(|other| other.kind == finding.kind);
-        let (grade, mut words) = grade(finding, remaining);
-        let finished_before = work_finished(before);
-        let finished_after = work_finished(after);
-        if finished_after != finished_before {
-            words += &format!(
-                "; work finished goes from {} to {}",
-                grouped(finished_before),
-                grouped(finished_after)
-            );
-        }
-        words.push('.');
+        let trial = Judgement {
+            complaint,
+            after,
+            old: Waiting::new(complaint, before),
+            new: Waiting::new(complaint, after),
+        };
         Self {
-            grade,
-            description: words,
-            harms: harms(before, after),
-            seconds_left: remaining.map_or(0.0, |remaining| remaining.total_seconds),
+            grade: trial.grade(),
+            description: trial.describe(),
+            cost: Cost::new(before, after),
+            harms: harms(complaint, before, after),
+            part_left: trial.waiting_left().or(trial.finding_left()).unwrap_or(0.0),
         }
     }
 
@@ -91,83 +89,284 @@ impl Effect {
         Self {
             grade: Grade::Unknown,
             description: format!("Could not be judged. {why}"),
+            cost: Cost::default(),
             harms: Vec::new(),
-            seconds_left: 0.0,
+            part_left: 1.0,
         }
     }
 
-    /// A key that sorts the best remedy first: by grade, then by harms, then by what is left of the
-    /// finding.
+    /// A key that sorts the best remedy first.
+    ///
+    /// That is by grade, and then by how much waiting is left. Every cure is good enough, so among
+    /// cures, and among others that leave about as much, the harmless and then the cheap come
+    /// first.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.grade, self.harms.len(), self.seconds_left as u64)
+        let tenths_left = match self.grade {
+            Grade::Cures => 0,
+            _ => (self.part_left / NOTICEABLE_CHANGE) as u64,
+        };
+        let harms = self.harms.len();
+        let cost = (self.cost.agents, !self.cost.resources.is_empty());
+        let exactly_left = (self.part_left * 1e6) as u64;
+        (self.grade, tenths_left, harms, cost, exactly_left)
     }
 }
 
-/// Grades by how long the finding still lasts, and gives the start of a sentence that says so.
-fn grade(finding: &Finding, remaining: Option<&Finding>) -> (Grade, String) {
-    let Some(remaining) = remaining else {
-        return (Grade::Cures, "Clears the finding".into());
-    };
-    let change = remaining.total_seconds / finding.total_seconds.max(MIN_FINDING_SECONDS) - 1.0;
-    if change < -NOTICEABLE_CHANGE {
-        // Rounding down keeps a finding that is still there from being shortened by 100 %.
-        let shorter = (-change * 100.0).floor() / 100.0;
-        (Grade::Helps, format!("Shortens it by {}", percent(shorter)))
-    } else if change > NOTICEABLE_CHANGE {
-        let longer = (change * 100.0).round() / 100.0;
-        (Grade::Worse, format!("Lengthens it by {}", percent(longer)))
+/// Whether the score is that of the waiting workload. A remedy can change the ids.
+pub(super) fn is_same(wait: &Wait, score: &WorkloadScore) -> bool {
+    wait.name == score.name && wait.framework == score.framework
+}
+
+/// How a complaint's workloads fared in one run, between them.
+#[derive(Default)]
+struct Waiting<'a> {
+    scores: Vec<&'a WorkloadScore>,
+    seconds: f64,
+    at_end: u64,
+    started: u64,
+    finished: u64,
+    jobs_lost: u64,
+    longest: f64,
+}
+
+impl<'a> Waiting<'a> {
+    fn new(complaint: &Complaint, run: &'a RunSummary) -> Self {
+        let mut waiting = Self::default();
+        for score in &run.scores.workloads {
+            if complaint.waits.iter().any(|wait| is_same(wait, score)) {
+                waiting.scores.push(score);
+                waiting.seconds += score.waited_seconds;
+                waiting.at_end += score.waiting;
+                waiting.started += score.started;
+                waiting.finished += score.work_finished;
+                waiting.jobs_lost += score.jobs().map_or(0, |jobs| jobs.lost);
+                waiting.longest = waiting.longest.max(score.longest_wait);
+            }
+        }
+        waiting
+    }
+}
+
+/// One trial, set against the run without the remedy.
+struct Judgement<'a> {
+    complaint: &'a Complaint,
+    after: &'a RunSummary,
+    old: Waiting<'a>,
+    new: Waiting<'a>,
+}
+
+impl Judgement<'_> {
+    fn grade(&self) -> Grade {
+        // Work that is thrown away waits no longer, but it has not run.
+        if self.new.jobs_lost > self.old.jobs_lost && self.new.finished <= self.old.finished {
+            return Grade::Worse;
+        }
+        if self.is_trouble_gone() && self.does_the_work_run() {
+            return Grade::Cures;
+        }
+        let left = match (self.waiting_left(), self.finding_left()) {
+            // A finding of a scheduler's own trouble can get better while its queue stays as long.
+            (Some(waiting), Some(finding)) if self.is_of_scheduler() && waiting <= 1.0 => {
+                waiting.min(finding)
+            }
+            (waiting, finding) => waiting.or(finding).unwrap_or(1.0),
+        };
+        let is_well_under =
+            |less: u64, more: u64| (less as f64) < more as f64 * (1.0 - NOTICEABLE_CHANGE);
+        let has_got_further = is_well_under(self.new.at_end, self.old.at_end)
+            || is_well_under(self.old.finished, self.new.finished);
+        if left < 1.0 - NOTICEABLE_CHANGE || (left < 1.0 && has_got_further) {
+            Grade::Helps
+        } else if left > 1.0 + NOTICEABLE_CHANGE {
+            Grade::Worse
+        } else {
+            Grade::NoEffect
+        }
+    }
+
+    fn is_of_scheduler(&self) -> bool {
+        let finding = self.complaint.finding.as_ref();
+        finding.is_some_and(|finding| finding.waits.is_empty())
+    }
+
+    /// The same finding in the trial, if it still has one of that kind.
+    fn remaining_finding(&self) -> Option<&Finding> {
+        let kind = self.complaint.kind()?;
+        self.after
+            .findings
+            .iter()
+            .find(|finding| finding.kind == kind)
+    }
+
+    fn is_trouble_gone(&self) -> bool {
+        match self.complaint.finding {
+            Some(_) => self.remaining_finding().is_none(),
+            None => {
+                let is_brief = self.new.longest < LONG_WAIT.secs_f64();
+                is_brief && (self.old.longest >= LONG_WAIT.secs_f64() || self.new.at_end == 0)
+            }
+        }
+    }
+
+    /// Whether each of the waiting workloads gets going, and is not merely stuck for another
+    /// reason.
+    fn does_the_work_run(&self) -> bool {
+        let Some(left) = self.waiting_left() else {
+            return true;
+        };
+        if self.complaint.kind() == Some(FindingKind::UnevenExecutors) {
+            return left <= 1.0 + NOTICEABLE_CHANGE;
+        }
+        let has_each_moved = self
+            .old
+            .scores
+            .iter()
+            .zip(&self.new.scores)
+            .all(|(old, new)| {
+                // A service that ends no nearer whole has not been helped by shorter waits.
+                let has_waited_less =
+                    new.jobs().is_some() && new.waited_seconds < old.waited_seconds;
+                new.waiting == 0 || new.waiting < old.waiting || has_waited_less
+            });
+        let has_started_more = self.new.at_end == 0
+            || self.new.started > self.old.started
+            || self.new.at_end < self.old.at_end
+            || left < 1.0 - NOTICEABLE_CHANGE;
+        left < 1.0 && has_each_moved && has_started_more && self.new_obstacle().is_none()
+    }
+
+    /// A wait of one of the complaint's workloads that the trial ends with a finding about.
+    fn new_obstacle(&self) -> Option<&Wait> {
+        // A framework that has been given its due is not owed the rest of a full cluster too.
+        let was_about_its_due = matches!(
+            self.complaint.kind(),
+            Some(
+                FindingKind::Starvation
+                    | FindingKind::Hoarding
+                    | FindingKind::Deadlock
+                    | FindingKind::IdleHeadroom
+                    | FindingKind::Fragmentation
+                    | FindingKind::BelowFairShare
+            )
+        ) && self.new.at_end < self.old.at_end;
+        let open = self.after.findings.iter().filter(|finding| {
+            let is_excused = was_about_its_due && finding.kind == FindingKind::BlockedWork;
+            finding.to.is_none() && !is_excused
+        });
+        let is_own = |wait: &&Wait| {
+            let mut own = self.new.scores.iter();
+            own.any(|score| is_same(wait, score) && score.waiting > 0)
+        };
+        open.flat_map(|finding| &finding.waits).find(is_own)
+    }
+
+    /// The time that the work waits in the trial, as a fraction of what it was.
+    fn waiting_left(&self) -> Option<f64> {
+        self.old.scores.first()?;
+        Some(self.new.seconds / self.old.seconds.max(MIN_SECONDS))
+    }
+
+    /// The same for the length of the finding.
+    fn finding_left(&self) -> Option<f64> {
+        let before = self.complaint.finding.as_ref()?.total_seconds;
+        let left = match self.remaining_finding() {
+            Some(remaining) => remaining.total_seconds.max(MIN_SECONDS),
+            None => 0.0,
+        };
+        Some(left / before.max(MIN_SECONDS))
+    }
+
+    fn describe(&self) -> String {
+        let mut sentences = Vec::new();
+        match self.finding_left() {
+            Some(0.0) => sentences.push("It clears the finding.".into()),
+            Some(left) if self.is_of_scheduler() => {
+                sentences.push(format!("The finding's length {}.", change_in_words(left)));
+            }
+            Some(_) | None => {}
+        }
+        if let Some(left) = self.waiting_left() {
+            sentences.push(self.describe_the_end());
+            sentences.push(self.describe_the_waiting(left));
+        }
+        if self.new.finished != self.old.finished {
+            sentences.push(format!(
+                "Work finished goes from {} to {}.",
+                grouped(self.old.finished),
+                grouped(self.new.finished)
+            ));
+        }
+        let is_different = |wait: &&Wait| {
+            let mut own = self.complaint.waits.iter();
+            own.all(|own| own.name != wait.name || own.cause() != wait.cause())
+        };
+        if let Some(wait) = self.new_obstacle().filter(is_different) {
+            sentences.push(format!(
+                "There is then another obstacle. {}",
+                wait.sentences[0]
+            ));
+        }
+        sentences.join(" ")
+    }
+
+    fn describe_the_end(&self) -> String {
+        let services = self.new.scores.iter().filter_map(|score| score.service());
+        let (running, wanted) = services.fold((0, 0), |(running, wanted), service| {
+            (
+                running + service.running.min(service.wanted),
+                wanted + service.wanted,
+            )
+        });
+        let old = self.old.at_end;
+        if self
+            .new
+            .scores
+            .iter()
+            .all(|score| score.service().is_some())
+        {
+            let of_wanted = format!("{} of {}", grouped(running), counted(wanted, "instance"));
+            return match old {
+                _ if old == self.new.at_end && old > 0 => {
+                    format!("It still ends with {of_wanted} running.")
+                }
+                _ => format!("It ends with {of_wanted} running."),
+            };
+        }
+        if self.new.at_end == 0 {
+            return "It ends with none of that work waiting.".into();
+        }
+        let waiting = counted(self.new.at_end, "task");
+        if old == self.new.at_end {
+            format!("It still ends with {waiting} waiting.")
+        } else {
+            format!(
+                "It ends with {waiting} waiting, in place of {}.",
+                grouped(old)
+            )
+        }
+    }
+
+    fn describe_the_waiting(&self, left: f64) -> String {
+        let in_words = |seconds| Duration::from_secs_f64(seconds).roughly();
+        let old = in_words(self.old.longest);
+        let new = in_words(self.new.longest);
+        if old == new {
+            format!("The time spent waiting {}.", change_in_words(left))
+        } else {
+            format!("The longest wait goes from {old} to {new}.")
+        }
+    }
+}
+
+/// What has become of something that is now this many times what it was.
+fn change_in_words(times: f64) -> String {
+    // Rounding towards zero keeps what is still there from having fallen by 100 %.
+    let change = ((times - 1.0) * 100.0).trunc() / 100.0;
+    if change < 0.0 {
+        format!("falls by {}", percent(-change))
+    } else if change > 0.0 {
+        format!("rises by {}", percent(change))
     } else {
-        (Grade::NoEffect, "The finding lasts as long".into())
+        "stays the same".into()
     }
-}
-
-fn work_finished(summary: &RunSummary) -> u64 {
-    summary
-        .scores
-        .frameworks
-        .iter()
-        .map(|score| score.work_finished)
-        .sum()
-}
-
-/// The findings that are new, and the frameworks that finish less or wait much longer.
-fn harms(before: &RunSummary, after: &RunSummary) -> Vec<String> {
-    let mut harms = Vec::new();
-    for finding in &after.findings {
-        let is_new = before.findings.iter().all(|old| old.kind != finding.kind);
-        if is_new {
-            harms.push(format!("A new finding. {}.", finding.headline));
-        }
-    }
-
-    let mut finish_less = Vec::new();
-    let mut wait_longer = Vec::new();
-    for (old, new) in before
-        .scores
-        .frameworks
-        .iter()
-        .zip(&after.scores.frameworks)
-    {
-        if old.name != new.name {
-            continue;
-        }
-        let old_wait = old.worst_launch_wait().unwrap_or(0.0);
-        let new_wait = new.worst_launch_wait().unwrap_or(0.0);
-        if (new.work_finished as f64) < old.work_finished as f64 * (1.0 - NOTICEABLE_CHANGE) {
-            finish_less.push(&old.name);
-        } else if new_wait > HARMFUL_WAIT_FACTOR * old_wait + HARMFUL_WAIT_MARGIN_SECONDS {
-            wait_longer.push(&old.name);
-        }
-    }
-    if !finish_less.is_empty() {
-        let names = listed(&finish_less, MAX_NAMES);
-        harms.push(format!("Less work is finished by {names}."));
-    }
-    if !wait_longer.is_empty() {
-        let names = listed(&wait_longer, MAX_NAMES);
-        harms.push(format!(
-            "The worst wait to launch more than doubles for {names}."
-        ));
-    }
-    harms
 }

@@ -1,26 +1,127 @@
-//! Remedies for a finding, each judged by simulating it.
+//! Remedies for a finding or for a wait, each judged by simulating it.
 //!
 //! Advice takes three steps, which the command line and the page each drive for themselves:
 //!
-//! 1. [`remedies_for`] lists what is worth trying for one finding. A [`Remedy`] is only a title and
-//!    some assignments, as `--set` takes them.
+//! 1. [`remedies_for`] lists what is worth trying for one [`Complaint`]. A [`Remedy`] is only a
+//!    title and some assignments, as `--set` takes them.
 //! 2. The caller runs each [`Remedy::variant`] as a trial.
-//! 3. [`Effect`] compares that trial with the run that had the finding, and grades the remedy.
+//! 3. [`Effect`] compares that trial with the run that had the trouble, and grades the remedy.
 //!
-//! The list depends on the kind of finding and on the scenario's settings, and never on which
-//! scenario it is. Nothing is claimed for a remedy that has not been run. How a remedy is spelled
-//! for one kind of framework is that kind's own knowledge: see
-//! [`Tactic`](crate::frameworks::Tactic).
+//! | File | Its job |
+//! |---|---|
+//! | `by_reason` | The remedies for each reason that work waits |
+//! | `capacity` | Those that add agents, or make them larger |
+//! | `roles` | Those that change roles and quota |
+//! | `by_finding` | The remedies for trouble that lies in a scheduler itself |
+//! | `candidates` | The list while it is being made |
+//! | `effect`, `side_effects` | The verdict, and what a remedy costs and harms |
+//!
+//! The list depends on why the work waits and on the scenario's settings, and never on which
+//! scenario it is. No remedy uses a setting that the scenario's release of Mesos lacks. One that
+//! needs a later release of a framework moves up to it, and says so. Nothing is claimed for a
+//! remedy that has not been run.
 
+mod by_finding;
+mod by_reason;
 mod candidates;
+mod capacity;
 pub mod effect;
+mod roles;
+mod side_effects;
 
 pub use candidates::remedies_for;
 pub use effect::Effect;
 
-use crate::analysis::experiment::trial::Variant;
+use crate::analysis::Finding;
+use crate::analysis::diagnose::demand::Wait;
+use crate::analysis::diagnose::findings::LongWait;
+use crate::analysis::experiment::trial::{RunSummary, Variant};
+use crate::scenario::{FindingKind, Scenario};
+use crate::units::WorkloadId;
 
-/// A change to the scenario that might clear a finding.
+/// Of the waits that no finding speaks for, [`Complaint::all`] has only this many.
+const MAX_WAITS_ADVISED: usize = 5;
+
+/// Something that is wrong with a run, and that remedies are sought for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Complaint {
+    /// This is unset for a wait that is asked about by itself.
+    pub finding: Option<Finding>,
+    /// The work that it keeps waiting.
+    pub waits: Vec<Wait>,
+    /// The run's other long waits, which would compete for any room that is added.
+    other_waits: Vec<Wait>,
+}
+
+impl Complaint {
+    /// All that is worth seeking remedies for: each finding, and then the largest other waits.
+    pub fn all(run: &RunSummary, scenario: &Scenario) -> Vec<Self> {
+        let findings = run.findings.iter();
+        let mut all: Vec<Self> = findings
+            .map(|finding| Self::from_finding(finding, run))
+            .collect();
+        // The members of a group share their entry, and so they share their remedies.
+        let entry = |wait: &Wait| {
+            let framework = scenario.framework(wait.workload.scheduler);
+            (framework.group.clone(), wait.workload.index)
+        };
+        let mut seen = Vec::new();
+        for LongWait { wait, .. } in run.other_waits() {
+            if seen.len() < MAX_WAITS_ADVISED
+                && wait.has_obstacle()
+                && !seen.contains(&entry(&wait))
+            {
+                seen.push(entry(&wait));
+                all.push(Self::from_wait(&wait, run));
+            }
+        }
+        all
+    }
+
+    /// Trouble that lies in a scheduler itself is taken to be the cause of all its long waits.
+    pub fn from_finding(finding: &Finding, run: &RunSummary) -> Self {
+        let mut waits = finding.waits.clone();
+        if waits.is_empty() {
+            let long = run.long_waits.iter().map(|long| &long.wait);
+            let own = long.filter(|wait| finding.subjects.contains(&wait.framework));
+            waits.extend(own.cloned());
+        }
+        Self::new(Some(finding.clone()), waits, run)
+    }
+
+    pub fn from_wait(wait: &Wait, run: &RunSummary) -> Self {
+        Self::new(None, vec![wait.clone()], run)
+    }
+
+    fn new(finding: Option<Finding>, waits: Vec<Wait>, run: &RunSummary) -> Self {
+        let is_own = |other: &Wait| waits.iter().any(|own| own.workload == other.workload);
+        let long = run.long_waits.iter().map(|long| &long.wait);
+        let other_waits = long.filter(|wait| !is_own(wait)).cloned().collect();
+        Self {
+            finding,
+            waits,
+            other_waits,
+        }
+    }
+
+    /// The workload that it is about, if it is about one wait and not about a finding.
+    pub fn lone_workload(&self) -> Option<WorkloadId> {
+        match self.finding {
+            None => Some(self.waits[0].workload),
+            Some(_) => None,
+        }
+    }
+
+    pub fn is_about_only(&self, wait: &Wait) -> bool {
+        self.lone_workload() == Some(wait.workload)
+    }
+
+    pub fn kind(&self) -> Option<FindingKind> {
+        self.finding.as_ref().map(|finding| finding.kind)
+    }
+}
+
+/// A change to the scenario that might end some trouble.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remedy {
     pub title: String,

@@ -3,6 +3,7 @@
 use super::{Point, SweepResults, point_name, values_at};
 use crate::analysis::experiment::table::Table;
 use crate::analysis::experiment::trial::{RunSummary, TOTALS, Variant};
+use crate::analysis::observe::scores::Scores;
 use crate::scenario::questions::Sweep;
 use crate::scenario::settings::RunSettings;
 use crate::scenario::{Document, Scenario, Span};
@@ -141,7 +142,8 @@ impl SweepPlan {
         }
         headings.extend(["findings", "digest", "events", "completed"].map(String::from));
         headings.extend(TOTALS.map(|measure| measure.name().into()));
-        headings.extend(["utilisation", "fairness"].map(String::from));
+        let scores = Scores::default().by_key();
+        headings.extend(scores.map(|(key, _)| key.into()));
         headings
     }
 
@@ -160,8 +162,9 @@ impl SweepPlan {
         row.push(summary.events.to_string());
         row.push(summary.stop_notice.is_none().to_string());
         row.extend(summary.totals.map(|total| decimal(total, 4)));
-        row.push(decimal(summary.scores.utilisation, 4));
-        row.push(decimal(summary.scores.fairness, 4));
+        for (_, score) in summary.scores.by_key() {
+            row.push(score.map(|score| decimal(score, 4)).unwrap_or_default());
+        }
         row
     }
 }

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::Ledger;
 use crate::protocol::{ExecutorEndReason, ExecutorState, Fact, KillReason};
-use crate::units::{AgentId, ExecutorId, Quantities, Resources, Time};
+use crate::scenario::Scenario;
+use crate::units::{AgentId, ExecutorId, Quantities, Resources, Time, WorkloadId};
 
 /// How many ended executors the ledger keeps for the inspector. Every snapshot copies them.
 const MAX_RECENTLY_ENDED: usize = 200;
@@ -27,6 +28,30 @@ pub struct Executor {
 }
 
 impl Executor {
+    /// The one service or job that it runs. A shared executor or a worker process has none.
+    pub fn workload(&self, id: ExecutorId, scenario: &Scenario) -> Option<WorkloadId> {
+        if self.is_shared {
+            return None;
+        }
+        let scheduler = id.framework.scheduler;
+        let index = scenario
+            .framework(scheduler)
+            .spec
+            .find_workload(&self.label)?;
+        Some(WorkloadId { scheduler, index })
+    }
+
+    /// The name that stands before its number. That is its workload's, unless its framework has
+    /// only one entry of `work`, and so says as much.
+    pub fn owner<'a>(&'a self, id: ExecutorId, scenario: &'a Scenario) -> &'a str {
+        let framework = scenario.framework(id.framework.scheduler);
+        if framework.spec.work.len() != 1 && self.workload(id, scenario).is_some() {
+            &self.label
+        } else {
+            &framework.name
+        }
+    }
+
     /// An executor that has been launched, and has yet to register with its agent.
     pub fn starting(
         agent: AgentId,

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::Ledger;
-use crate::protocol::{DeclineReason, Fact, Offer, OfferFate};
-use crate::units::{Quantities, ResourceRequest, SchedulerId, Time};
+use super::{Ledger, WorkTotals, WorkloadTotals};
+use crate::model::FrameworkSpec;
+use crate::protocol::{Call, DeclineReason, Fact, Offer, OfferFate};
+use crate::units::{
+    AgentId, Duration, Quantities, ResourceRequest, SchedulerId, Time, WorkloadIndex,
+};
 
 /// What has happened to one framework, across all its registrations.
 ///
-/// The fields come in groups: subscription, offers, answers to offers, demand, tasks, resources.
+/// The fields come in groups: subscription, offers, answers to offers, demand, and work.
 #[derive(Clone, Debug, Default)]
 pub struct FrameworkTotals {
     // Subscription.
@@ -36,19 +39,26 @@ pub struct FrameworkTotals {
     outstanding_by_time: BTreeMap<Time, u64>,
     /// When the master last sent it an offer.
     pub last_offer: Option<Time>,
+    /// How long the last of its offers to end had been outstanding.
+    pub last_offer_age: Duration,
+    /// What is in its outstanding offers.
+    pub offered: Quantities,
+    /// The last offer that was too small for its next task although the agent had room for that.
+    /// This is kept only in a cluster that has quota.
+    pub last_cut_offer: Option<CutOffer>,
+    /// For how long it refused the last offer that it declined.
+    pub last_decline_filter: Option<Duration>,
+    /// When the master last acted on a REVIVE of its.
+    pub last_revive: Option<Time>,
     /// How many of its filters were in force at the last periodic allocation.
     pub filters: u64,
 
     // What its scheduler has made of the offers.
     pub last_response: OfferResponse,
-    /// Why it last left an offer unused.
-    pub last_refusal: Option<DeclineReason>,
     /// When it last turned down an offer that had some, but not enough, of what it needs.
     pub last_undersized_offer: Option<Time>,
 
     // Demand, as its scheduler last reported it.
-    /// How many pieces of work are in its queue.
-    pub waiting: u64,
     /// When its queue last stopped being empty.
     pub waiting_since: Time,
     /// What it would ask of Mesos for its next task.
@@ -57,39 +67,22 @@ pub struct FrameworkTotals {
     pub wanted: u64,
     /// How many agents it refuses because its executors have failed on them.
     pub barred_agents: u64,
-    /// How many pieces of its work have finished.
-    pub work_finished: u64,
-
-    // Tasks. Each is counted under the first ending that it is given, whether true or declared.
-    /// How many tasks its scheduler has decided to launch.
-    pub launched: u64,
-    /// When it last decided to launch one.
-    pub last_launch: Time,
-    /// How many tasks are running, other than those that have been declared over.
-    pub running: u64,
-    /// How many tasks have ended as `TASK_FINISHED`.
-    pub finished: u64,
-    /// How many tasks have ended as `TASK_FAILED` or `TASK_ERROR`.
-    pub failed: u64,
-    /// How many tasks have ended as `TASK_KILLED`.
-    pub killed: u64,
-    /// How many tasks have ended in any other way.
-    pub lost: u64,
-    /// How many tasks its scheduler counts as alive.
-    pub believed: u64,
-    /// How many of the tasks that it counts as alive have in truth ended.
-    pub ghosts: u64,
-    /// How many of its tasks are on an agent although it does not count them.
-    pub strays: u64,
+    // Work.
+    /// The totals of all its work and all its tasks.
+    pub work: WorkTotals,
+    /// Indexed by [`WorkloadIndex`].
+    pub workloads: Vec<WorkloadTotals>,
     /// How many of its executors are alive.
     pub executors: u64,
     /// How many status updates agents have sent again, for want of an acknowledgement.
     pub updates_resent: u64,
+}
 
-    // Resources.
-    /// What the master has booked to its tasks and executors.
-    pub used: Quantities,
-    /// What is in its outstanding offers.
+/// An offer that had less than was unused on its agent.
+#[derive(Clone, Debug)]
+pub struct CutOffer {
+    pub at: Time,
+    pub agent: AgentId,
     pub offered: Quantities,
 }
 
@@ -123,6 +116,15 @@ pub struct SubscribeAttempts {
 }
 
 impl FrameworkTotals {
+    pub(super) fn new(spec: &FrameworkSpec) -> Self {
+        let indices = (0..spec.workload_count()).map(WorkloadIndex::at);
+        let workloads = indices.map(|index| WorkloadTotals::new(spec.workload(index).is_service()));
+        Self {
+            workloads: workloads.collect(),
+            ..Self::default()
+        }
+    }
+
     /// When the oldest of its outstanding offers was made.
     pub fn oldest_offer(&self) -> Option<Time> {
         self.outstanding_by_time.keys().next().copied()
@@ -147,7 +149,6 @@ impl FrameworkTotals {
     }
 
     fn offer_refused(&mut self, why: DeclineReason, now: Time) {
-        self.last_refusal = Some(why);
         if let DeclineReason::TooSmall(shortfall) = why
             && !shortfall.offered.is_zero()
         {
@@ -204,18 +205,25 @@ impl Ledger {
                 is_down,
             } => {
                 let totals = self.framework_mut(scheduler);
-                if totals.waiting == 0 {
-                    totals.waiting_since = now;
-                }
-                totals.waiting = waiting;
+                debug_assert_eq!(totals.work.waiting, waiting, "some work went unreported");
                 totals.next_need = next.cloned();
                 totals.wanted = wanted;
                 totals.barred_agents = barred_agents;
                 totals.is_down = is_down;
             }
-            Fact::WorkFinished { scheduler, .. } => {
-                self.framework_mut(scheduler).work_finished += 1;
+            Fact::CallProcessed {
+                framework,
+                call: Call::Decline { refuse, .. },
+                ..
+            } => {
+                let filter = refuse.unwrap_or(Call::DEFAULT_REFUSAL);
+                self.framework_mut(framework.scheduler).last_decline_filter = Some(filter);
             }
+            Fact::CallProcessed {
+                framework,
+                call: Call::Revive,
+                ..
+            } => self.framework_mut(framework.scheduler).last_revive = Some(now),
             Fact::UpdateSent {
                 update,
                 is_retry: true,
@@ -242,11 +250,32 @@ impl Ledger {
             self.offered += &amounts;
             self.ports.offered += offer.resources.port_count();
         }
+        if !self.roles.is_empty()
+            && let Some(cut) = self.find_cut_offer(scheduler, offers)
+        {
+            self.framework_mut(scheduler).last_cut_offer = Some(cut);
+        }
+    }
+
+    fn find_cut_offer(&self, scheduler: SchedulerId, offers: &[Offer]) -> Option<CutOffer> {
+        let need = &self.framework(scheduler).next_need.as_ref()?.scalars;
+        offers.iter().find_map(|offer| {
+            let offered = offer.resources.quantities();
+            if offered.contains(need) || !self.unused_on(offer.agent).quantities().contains(need) {
+                return None;
+            }
+            Some(CutOffer {
+                at: self.now,
+                agent: offer.agent,
+                offered,
+            })
+        })
     }
 
     fn offer_ended(&mut self, offer: &Offer, fate: OfferFate) {
         let totals = &mut self.frameworks[offer.framework.scheduler.index()];
         totals.outstanding -= 1;
+        totals.last_offer_age = self.now - offer.made_at;
         match totals.outstanding_by_time.get_mut(&offer.made_at) {
             Some(count) if *count > 1 => *count -= 1,
             _ => {

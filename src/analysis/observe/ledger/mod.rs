@@ -8,6 +8,8 @@
 //! |---|---|
 //! | `frameworks` | Each framework's offers, demand and counts, in [`FrameworkTotals`] |
 //! | `resources` | What each agent has, what is in use, and each role's weight and quota |
+//! | `workloads` | What each service and each entry of `work` wants, and how long it has waited |
+//! | `work_totals` | The counts that frameworks and workloads both have |
 //! | `tasks` | What is true of each task, beside what its framework believes |
 //! | `executors` | The executors that are alive, and the last few to end |
 //!
@@ -22,6 +24,8 @@ mod frameworks;
 mod listener;
 mod resources;
 mod tasks;
+mod work_totals;
+mod workloads;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -37,6 +41,8 @@ pub use listener::{LedgerListener, LedgerObserver};
 use resources::{AgentCapacities, Reservations};
 pub use resources::{AgentTotals, PortCounts};
 pub use tasks::TaskRecord;
+pub use work_totals::{FailedLaunches, STEADY_RUN, TaskEnding, WorkTotals};
+pub use workloads::WorkloadTotals;
 
 /// What is known of a run at one moment, from the facts up to it.
 ///
@@ -112,10 +118,12 @@ impl Ledger {
             .actors()
             .take_while(|actor| actor.agent().is_none())
             .count();
+        let members = scenario.frameworks.iter();
+        let frameworks = members.map(|member| FrameworkTotals::new(&member.spec));
         Self {
             now: Time::ZERO,
             revision: 0,
-            frameworks: vec![FrameworkTotals::default(); scenario.frameworks.len()],
+            frameworks: frameworks.collect(),
             tasks: IdMap::default(),
             executors: IdMap::default(),
             ghost_executors: IdMap::default(),
@@ -185,6 +193,7 @@ impl Ledger {
         }
         // Each of these returns whether the fact was one of its own.
         let was_applied = self.apply_task_fact(fact)
+            || self.apply_work_fact(fact)
             || self.apply_executor_fact(fact)
             || self.apply_framework_fact(fact)
             || self.apply_resource_fact(fact)

@@ -3,13 +3,16 @@
 //! "Unused" here means that no task or executor has it. It may well be in an offer, which is why
 //! the allocator's "free" is not the same thing.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::Ledger;
 use crate::allocator::eligibility::QuotaBook;
 use crate::model::{Quota, RoleSpec, SimConfig};
-use crate::protocol::{Fact, RoleChange};
-use crate::units::{AgentId, IdMap, Quantities, ResourceSet, Resources, RoleId, SchedulerId};
+use crate::protocol::{Fact, Offer, RoleChange};
+use crate::units::{
+    AgentId, IdMap, Quantities, ResourceSet, Resources, RoleId, SchedulerId, WorkloadIndex,
+};
 
 /// The weight of a role that has been given none.
 const DEFAULT_WEIGHT: f64 = 1.0;
@@ -41,8 +44,6 @@ pub struct PortCounts {
 pub(super) struct AgentCapacities {
     /// Indexed by [`AgentId`].
     totals: Rc<Vec<Rc<Resources>>>,
-    /// How many times a total has changed.
-    revision: u64,
 }
 
 impl AgentCapacities {
@@ -58,7 +59,6 @@ impl AgentCapacities {
         }
         Self {
             totals: Rc::new(totals),
-            revision: 0,
         }
     }
 
@@ -69,7 +69,6 @@ impl AgentCapacities {
     fn set(&mut self, agent: AgentId, total: &Resources) {
         if self.get(agent) != total {
             Rc::make_mut(&mut self.totals)[agent.index()] = Rc::new(total.clone());
-            self.revision += 1;
         }
     }
 }
@@ -86,6 +85,7 @@ pub(super) struct Reservations {
 /// Resources that the master has booked to a task or an executor, or has just freed.
 struct Booking<'a> {
     scheduler: SchedulerId,
+    workload: Option<WorkloadIndex>,
     role: RoleId,
     agent: AgentId,
     resources: &'a Resources,
@@ -103,11 +103,6 @@ impl Ledger {
     /// Every agent's [`agent_total`](Self::agent_total), in order of id.
     pub fn agent_totals(&self) -> impl ExactSizeIterator<Item = &Resources> {
         self.capacities.totals.iter().map(Rc::as_ref)
-    }
-
-    /// A number that rises whenever an [`agent_total`](Self::agent_total) changes.
-    pub fn agent_totals_revision(&self) -> u64 {
-        self.capacities.revision
     }
 
     /// The dominant share of what is in use, as the DRF paper counts it: offers are left out.
@@ -139,12 +134,18 @@ impl Ledger {
         spec.map_or(DEFAULT_WEIGHT, |spec| spec.weight)
     }
 
-    /// The book that the allocator would open if every outstanding offer had been declined.
-    pub fn quota_book(&self) -> QuotaBook {
+    /// The book that the allocator would open if every outstanding offer but those that are `kept`
+    /// had been declined.
+    pub fn quota_book<'a>(&self, kept: impl Iterator<Item = &'a Offer>) -> QuotaBook {
         let quotas = self.roles.iter().map(|spec| (spec.role, &spec.quota));
-        let unreserved = self.unused().unreserved.scalars;
-        self.eligibility()
-            .quota_book(quotas, self.role_charges.iter(), unreserved)
+        let mut free = self.unused().unreserved.scalars;
+        let mut charges = Cow::Borrowed(&self.role_charges);
+        for offer in kept {
+            let unreserved = &offer.resources.unreserved.scalars;
+            free = free.saturating_sub(unreserved);
+            charges.to_mut()[offer.role.index()].unreserved_held += unreserved;
+        }
+        self.eligibility().quota_book(quotas, charges.iter(), free)
     }
 
     /// Applies a fact about agents, roles or the use of resources, and returns whether it was one.
@@ -159,22 +160,26 @@ impl Ledger {
             Fact::RoleChanged { role, change } => self.change_role(role, change),
             Fact::ResourcesUsed {
                 framework,
+                workload,
                 agent,
                 role,
                 resources,
             } => self.book(&Booking {
                 scheduler: framework.scheduler,
+                workload,
                 role,
                 agent,
                 resources,
             }),
             Fact::ResourcesFreed {
                 framework,
+                workload,
                 agent,
                 role,
                 resources,
             } => self.free(&Booking {
                 scheduler: framework.scheduler,
+                workload,
                 role,
                 agent,
                 resources,
@@ -241,7 +246,11 @@ impl Ledger {
         let resources = booking.resources;
         let amounts = resources.quantities();
         self.used += &amounts;
-        self.frameworks[booking.scheduler.index()].used += &amounts;
+        let framework = &mut self.frameworks[booking.scheduler.index()];
+        framework.work.used += &amounts;
+        if let Some(index) = booking.workload {
+            framework.workloads[index.index()].work.used += &amounts;
+        }
         self.agents[booking.agent.index()].used += &amounts;
         self.ports.used += resources.port_count();
         self.role_charges[booking.role.index()].unreserved_held += &resources.unreserved.scalars;
@@ -260,7 +269,11 @@ impl Ledger {
         let resources = booking.resources;
         let amounts = resources.quantities();
         self.used -= &amounts;
-        self.frameworks[booking.scheduler.index()].used -= &amounts;
+        let framework = &mut self.frameworks[booking.scheduler.index()];
+        framework.work.used -= &amounts;
+        if let Some(index) = booking.workload {
+            framework.workloads[index.index()].work.used -= &amounts;
+        }
         self.agents[booking.agent.index()].used -= &amounts;
         self.ports.used -= resources.port_count();
         self.role_charges[booking.role.index()].unreserved_held -= &resources.unreserved.scalars;

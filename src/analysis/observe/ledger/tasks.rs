@@ -3,18 +3,24 @@
 //! The two part ways when a message is lost. A *ghost* is a task that has ended but that its
 //! framework still counts. A *stray* is one that is on an agent but that its framework does not.
 
-use super::{FrameworkTotals, Ledger};
+use super::{Ledger, TaskEnding, WorkTotals};
 use crate::protocol::{Fact, KillReason, TaskState};
-use crate::units::{ExecutorId, TaskId, Time};
+use crate::units::{AgentId, ExecutorId, TaskId, Time, WorkloadIndex};
 
 /// One task. The ledger keeps it for as long as it is on an agent or is believed in.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TaskRecord {
+    pub agent: AgentId,
+    /// This is unset for a worker process.
+    pub workload: Option<WorkloadIndex>,
     /// Whether an agent has it, and it has not ended there.
     pub is_on_agent: bool,
     /// Whether its scheduler counts it as alive.
     pub is_believed: bool,
-    is_running: bool,
+    /// When its scheduler decided to launch it.
+    pub launched_at: Time,
+    /// When it began to run, if it has.
+    ran_from: Option<Time>,
     /// When it truly ended, or was turned down before it reached an agent.
     pub ended: Option<Time>,
     /// Whether its ending is in its framework's totals. A task is counted under the first ending
@@ -25,21 +31,29 @@ pub struct TaskRecord {
 }
 
 impl TaskRecord {
-    fn count_ending(&mut self, state: TaskState, totals: &mut FrameworkTotals) {
+    /// Returns the ending to count, unless the state is no ending or one has been counted already.
+    fn end_as(&mut self, state: TaskState, now: Time) -> Option<TaskEnding> {
         if !state.is_terminal() || self.is_counted {
-            return;
+            return None;
         }
         self.is_counted = true;
-        match state {
-            TaskState::Finished => totals.finished += 1,
-            TaskState::Failed | TaskState::Error => totals.failed += 1,
-            TaskState::Killed => totals.killed += 1,
-            _ => totals.lost += 1,
-        }
+        Some(TaskEnding {
+            at: now,
+            state,
+            launched_at: self.launched_at,
+            ran_for: self.ran_from.map(|from| now - from),
+            kill_reason: self.kill_reason,
+        })
     }
 
-    fn counts_as_running(&self) -> bool {
-        self.is_running && !self.is_counted
+    /// Whether it is running, and has not been declared over.
+    pub fn is_running(&self) -> bool {
+        self.ran_from.is_some() && self.ended.is_none() && !self.is_counted
+    }
+
+    /// Whether it has been launched, and has yet to run.
+    pub fn is_starting(&self) -> bool {
+        self.is_believed && self.ran_from.is_none() && self.ended.is_none() && !self.is_counted
     }
 
     fn is_ghost(&self) -> bool {
@@ -50,16 +64,18 @@ impl TaskRecord {
         self.is_on_agent && !self.is_believed
     }
 
-    /// Adds the task to those of its framework's levels that it belongs in.
-    fn add_to_levels(&self, totals: &mut FrameworkTotals) {
-        totals.running += u64::from(self.counts_as_running());
+    /// Adds the task to those of the levels that it belongs in.
+    fn add_to_levels(&self, totals: &mut WorkTotals) {
+        totals.running += u64::from(self.is_running());
+        totals.starting += u64::from(self.is_starting());
         totals.believed += u64::from(self.is_believed);
         totals.ghosts += u64::from(self.is_ghost());
         totals.strays += u64::from(self.is_stray());
     }
 
-    fn remove_from_levels(&self, totals: &mut FrameworkTotals) {
-        totals.running -= u64::from(self.counts_as_running());
+    fn remove_from_levels(&self, totals: &mut WorkTotals) {
+        totals.running -= u64::from(self.is_running());
+        totals.starting -= u64::from(self.is_starting());
         totals.believed -= u64::from(self.is_believed);
         totals.ghosts -= u64::from(self.is_ghost());
         totals.strays -= u64::from(self.is_stray());
@@ -78,43 +94,61 @@ impl Ledger {
     pub(super) fn apply_task_fact(&mut self, fact: &Fact<'_>) -> bool {
         let now = self.now;
         match *fact {
-            Fact::TaskRequested { task, .. } => self.update_task(task, |record, totals| {
-                record.is_believed = true;
-                record.is_counted = false;
-                totals.launched += 1;
-                totals.last_response.tasks += 1;
-                totals.last_launch = now;
-            }),
-            Fact::TaskArrived { task, .. } => self.update_task(task, |record, _| {
+            Fact::TaskRequested {
+                task,
+                agent,
+                workload,
+            } => {
+                self.count_launch(task, workload);
+                self.update_task(task, |record| {
+                    record.agent = agent;
+                    record.workload = workload;
+                    record.launched_at = now;
+                    record.is_believed = true;
+                    record.is_counted = false;
+                    None
+                });
+            }
+            Fact::TaskArrived {
+                task,
+                agent,
+                workload,
+            } => self.update_task(task, |record| {
+                record.agent = agent;
+                record.workload = workload;
                 record.is_on_agent = true;
                 record.ended = None;
+                None
             }),
             Fact::TaskChanged {
                 task,
                 to: TaskState::Running,
                 ..
-            } => self.update_task(task, |record, _| record.is_running = true),
+            } => self.update_task(task, |record| {
+                record.ran_from = Some(now);
+                None
+            }),
             Fact::TaskChanged { task, to, .. } if to.is_terminal() => {
-                self.update_task(task, |record, totals| {
-                    record.is_running = false;
+                self.update_task(task, |record| {
                     record.is_on_agent = false;
                     record.ended = Some(now);
-                    record.count_ending(to, totals);
+                    record.end_as(to, now)
                 });
             }
-            Fact::TaskMarkedLost(update) => self.update_task(update.task, |record, totals| {
-                record.count_ending(update.state, totals);
+            Fact::TaskMarkedLost(update) => self.update_task(update.task, |record| {
                 if record.ended.is_none() && !record.is_on_agent {
                     record.ended = Some(now);
                 }
+                record.end_as(update.state, now)
             }),
             Fact::TaskReleased(task) => {
                 self.ghost_executors.remove(&ExecutorId::for_task(task));
-                self.update_task(task, |record, totals| {
+                self.update_task(task, |record| {
                     record.is_believed = false;
-                    if !record.is_on_agent {
-                        record.count_ending(TaskState::Lost, totals);
+                    if record.is_on_agent {
+                        return None;
                     }
+                    record.end_as(TaskState::Lost, now)
                 });
             }
             Fact::KillRequested { task, reason } => self.note_kill(task, reason),
@@ -134,21 +168,52 @@ impl Ledger {
         }
     }
 
-    /// Changes a task's record, and keeps its framework's levels in step with it.
+    fn count_launch(&mut self, task: TaskId, workload: Option<WorkloadIndex>) {
+        let framework = &mut self.frameworks[task.framework.scheduler.index()];
+        framework.last_response.tasks += 1;
+        framework.work.count_launch(self.now);
+        if let Some(index) = workload {
+            framework.workloads[index.index()]
+                .work
+                .count_launch(self.now);
+        }
+    }
+
+    /// Changes a task's record, and keeps the totals of its framework and its workload in step
+    /// with it. `update` returns the ending to count, if the task has just been given its first.
     fn update_task(
         &mut self,
         task: TaskId,
-        update: impl FnOnce(&mut TaskRecord, &mut FrameworkTotals),
+        update: impl FnOnce(&mut TaskRecord) -> Option<TaskEnding>,
     ) {
-        let totals = &mut self.frameworks[task.framework.scheduler.index()];
+        let framework = &mut self.frameworks[task.framework.scheduler.index()];
         // Unless it is being launched, a task with no record has been counted and forgotten.
         let record = self.tasks.get_or_insert_with(task, || TaskRecord {
             is_counted: true,
             ..TaskRecord::default()
         });
-        record.remove_from_levels(totals);
-        update(record, totals);
-        record.add_to_levels(totals);
+        let before = *record;
+        let ending = update(record);
+
+        before.remove_from_levels(&mut framework.work);
+        record.add_to_levels(&mut framework.work);
+        if let Some(ending) = ending {
+            framework.work.count_ending(ending);
+        }
+        if let Some(index) = record.workload {
+            let workload = &mut framework.workloads[index.index()];
+            if before.workload.is_some() {
+                before.remove_from_levels(&mut workload.work);
+            }
+            record.add_to_levels(&mut workload.work);
+            if let Some(ending) = ending {
+                workload.work.count_ending(ending);
+            }
+            if workload.is_service {
+                workload.settle(self.now);
+            }
+        }
+
         if !record.is_on_agent && !record.is_believed {
             self.tasks.remove(&task);
         }

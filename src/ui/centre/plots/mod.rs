@@ -36,7 +36,9 @@ const WRAPPED_CAPTION_HEIGHT: i32 = 44;
 const MIN_WIDTH_FOR_ONE_LINE_CAPTION: i32 = 660;
 
 /// These plots have buttons in the header. The others are in a menu.
-const MAIN_PLOTS: [(Plot, &str); 4] = [
+const MAIN_PLOTS: [(Plot, &str); 6] = [
+    (Plot::Services, "Services"),
+    (Plot::Jobs, "Jobs"),
     (Plot::Offers, "Offers"),
     (Plot::Executors, "Executors"),
     (Plot::Shares, "Shares"),

@@ -5,12 +5,16 @@
 use toml_edit::{InlineTable, Value};
 
 use crate::analysis::Finding;
+use crate::analysis::diagnose::demand::Wait;
+use crate::analysis::experiment::remedies::Complaint;
+use crate::analysis::experiment::trial::RunSummary;
 use crate::engine::Moment;
 use crate::scenario::edit::Edit;
 use crate::scenario::link::Side;
 use crate::scenario::settings::{MeasurementSettings, SWEEP, tables};
-use crate::scenario::{FindingKind, Path};
-use crate::views::page::advice::plots_showing;
+use crate::scenario::{FindingKind, Path, Plot};
+use crate::units::Time;
+use crate::views::page::advice::{plots_showing, plots_showing_wait};
 use crate::views::page::open_scenario::ProposedWhatIf;
 use crate::views::page::{AdviceAction, LayoutAction, Page, RightTab, SweepAction};
 use crate::views::selection::Selection;
@@ -29,7 +33,15 @@ impl Page {
     pub(super) fn route_advice(&mut self, action: AdviceAction) {
         match action {
             AdviceAction::ShowFinding(kind) => self.show_finding(kind),
-            AdviceAction::TryRemedies(kind) => self.try_remedies(kind),
+            AdviceAction::TryRemedies(kind) => {
+                let finding = self.finding(kind);
+                self.try_remedies(|run| Some(Complaint::from_finding(&finding?, run)));
+            }
+            AdviceAction::ShowWait(wait) => self.show_wait(&wait),
+            AdviceAction::TryRemediesForWait(wait) => {
+                self.view.select(Some(Selection::Workload(wait.path())));
+                self.try_remedies(|run| Some(Complaint::from_wait(&wait, run)));
+            }
             AdviceAction::HideRemedies => self.advice.reset(),
             AdviceAction::KeepRemedy(index) => {
                 if let Some(proposal) = self.advice.propose(index, self.scenario.what_if()) {
@@ -48,22 +60,41 @@ impl Page {
         let Some(finding) = self.finding(kind) else {
             return;
         };
-        let framework = Selection::Framework(finding.subjects[0].clone());
-        self.view.select(Some(framework));
-        self.view.show_plots(plots_showing(kind).to_vec());
+        let selection = match (kind, finding.waits.first()) {
+            (
+                FindingKind::ServiceShort | FindingKind::BlockedWork | FindingKind::NeverFits,
+                Some(wait),
+            ) => Selection::Workload(wait.path()),
+            _ => Selection::Framework(finding.subjects[0].clone()),
+        };
+        self.show(selection, plots_showing(kind), finding.shown_at);
+    }
+
+    fn show_wait(&mut self, wait: &Wait) {
+        self.show(
+            Selection::Workload(wait.path()),
+            plots_showing_wait(wait),
+            wait.at,
+        );
+    }
+
+    fn show(&mut self, selection: Selection, plots: [Plot; 2], time: Time) {
+        self.view.select(Some(selection));
+        self.view.show_plots(plots.to_vec());
         self.layout
             .apply(LayoutAction::ShowRight(RightTab::Inspect));
         self.playback.pause();
         self.zoom(None);
-        self.seek(Moment::after(finding.shown_at));
+        self.seek(Moment::after(time));
     }
 
-    fn try_remedies(&mut self, kind: FindingKind) {
+    fn try_remedies(&mut self, complaint_about: impl FnOnce(&RunSummary) -> Option<Complaint>) {
         let document = self.scenario.editor().valid();
-        match self.finding(kind) {
-            Some(finding) => self
+        let status = self.main_run.status();
+        match status.and_then(|status| complaint_about(&status.summary)) {
+            Some(complaint) => self
                 .advice
-                .start(&finding, document, self.main_run.what_if()),
+                .start(complaint, document, self.main_run.what_if()),
             None => self.advice.reset(),
         }
     }

@@ -54,7 +54,7 @@ impl Page {
             }
             WorkerReply::Failed(reason) => {
                 self.jobs
-                    .finish(helper, None, JobResult::Trial(Err(reason)))
+                    .finish(helper, None, JobResult::Trial(Err(reason).into()))
             }
             _ => {}
         }

@@ -1,66 +1,65 @@
 //! Symptoms of offers that a framework neither uses nor gives back.
 
-use super::{Detection, DetectorContext, LAGGING};
-use crate::units::text::counted;
-use crate::units::{Duration, Quantities, SchedulerId};
+use super::{Detection, DetectorContext, Evidence};
+use crate::analysis::diagnose::demand::{Holder, Reason, Wait};
+use crate::units::Duration;
 
 /// A scheduler that is keeping up answers an offer well within this, unless it means to hold it.
 const LONG_HOLD: Duration = Duration::from_secs(10);
 
-/// The framework runs nothing and holds offers while it waits for more, and so does another.
-pub fn deadlock(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    if !waits_while_holding(id, context) {
-        return None;
-    }
-    let mut others = context.others(id);
-    let other = others.find(|&other| waits_while_holding(other, context))?;
-    let framework = context.framework(id);
+/// The framework runs nothing, and waits for offers that another holds while that one does the
+/// same.
+pub fn deadlock(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    let other = holder_in_deadlock(wait, context)?.scheduler;
+    let mut its_waits = context.waits_of(other).iter();
+    its_waits.find_map(|its_wait| holder_in_deadlock(its_wait, context))?;
+
+    let id = wait.workload.scheduler;
     let evidence = format!(
-        "held offers of {} and waited for more, while {} did the same with {}.",
-        context.in_words(&framework.offered),
+        "{} held offers of {} and waited for more, while {} did the same with {}.",
+        context.name(id),
+        context.in_words(&context.framework(id).offered),
         context.name(other),
         context.in_words(&context.framework(other).offered)
     );
-    Some(Detection::since(framework.last_launch, evidence))
+    Some(Detection::since(
+        context.stalled_since(wait),
+        Evidence::Words(evidence),
+    ))
 }
 
-/// The framework holds offers that another's waiting work could use, and it is not a deadlock.
-pub fn hoarding(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    if !holds_offers_on_purpose(id, context) || deadlock(id, context).is_some() {
+/// The other framework that the workload waits for, if its own holds offers and runs nothing.
+fn holder_in_deadlock(wait: &Wait, context: &DetectorContext) -> Option<Holder> {
+    let holder = holder_on_purpose(wait)?;
+    let id = wait.workload.scheduler;
+    let own = context.framework(id);
+    if holder.scheduler == id || own.work.running > 0 || own.outstanding == 0 {
         return None;
     }
-    let framework = context.framework(id);
-    let mut others = context.others(id);
-    let other = others.find(|&other| waits_for(other, &framework.offered, context))?;
-    let held_for = context.now - framework.oldest_offer()?;
-    Some(Detection::new(format!(
-        "kept offers of {} for {}, while {} had {} waiting.",
-        context.in_words(&framework.offered),
-        held_for.in_words(),
-        context.name(other),
-        counted(context.framework(other).waiting, "task")
-    )))
+    Some(holder)
 }
 
-fn holds_offers_on_purpose(id: SchedulerId, context: &DetectorContext) -> bool {
-    let Some(oldest) = context.framework(id).oldest_offer() else {
-        return false;
+/// Work waits for room that is in offers that a framework keeps, and it is not a deadlock.
+pub fn hoarding(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    let holder = holder_on_purpose(wait)?;
+    let stalled_since = context.stalled_since(wait);
+    if context.now - stalled_since < LONG_HOLD || deadlock(wait, context).is_some() {
+        return None;
+    }
+    let evidence = format!("{} had {} waiting.", wait.title(), wait.count_in_words());
+    Some(Detection {
+        culprit: Some(holder.scheduler),
+        ..Detection::since(stalled_since, Evidence::BeforeAccount(evidence))
+    })
+}
+
+/// Who holds the workload's room, unless that framework is only slow to get to its offers.
+fn holder_on_purpose(wait: &Wait) -> Option<Holder> {
+    let (Reason::HeldOffers(holder) | Reason::SplitOffers(holder)) = wait.reason else {
+        return None;
     };
-    context.now - oldest >= LONG_HOLD && context.lag(id) < LAGGING
-}
-
-fn waits_while_holding(id: SchedulerId, context: &DetectorContext) -> bool {
-    context.need(id).is_some()
-        && context.framework(id).running == 0
-        && holds_offers_on_purpose(id, context)
-}
-
-/// Whether the framework has waited a while to launch a task that would fit in `held`.
-fn waits_for(id: SchedulerId, held: &Quantities, context: &DetectorContext) -> bool {
-    let Some(need) = context.need(id) else {
-        return false;
-    };
-    let framework = context.framework(id);
-    let stalled_since = framework.last_launch.max(framework.waiting_since);
-    context.now - stalled_since >= LONG_HOLD && held.contains(need) && !context.is_capped(id, need)
+    if holder.is_behind || holder.holds_for < LONG_HOLD {
+        return None;
+    }
+    Some(holder)
 }

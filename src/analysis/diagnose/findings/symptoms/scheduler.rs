@@ -1,10 +1,11 @@
 //! Symptoms whose cause is in the framework's own scheduler or driver.
 
-use super::{Detection, DetectorContext, LAGGING};
+use super::{Detection, DetectorContext, Evidence, STALL};
+use crate::analysis::diagnose::demand::LAGGING;
 use crate::frameworks::profile;
-use crate::protocol::DeclineReason;
+use crate::protocol::Actor;
+use crate::units::SchedulerId;
 use crate::units::text::{counted, grouped};
-use crate::units::{Quantities, ResourceKind, SchedulerId};
 
 /// A storm has at least this many calls. A few quick retries are a normal start to backing off.
 const STORM_MIN_CALLS: u64 = 50;
@@ -29,15 +30,15 @@ pub fn subscribe_storm(id: SchedulerId, context: &DetectorContext) -> Option<Det
     if (attempts.count as f64) < took.secs_f64() * STORM_MIN_CALLS_PER_SECOND {
         return None;
     }
+    let evidence = format!(
+        "{} sent SUBSCRIBE {} times in {} before it had a reply.",
+        context.name(id),
+        grouped(attempts.count),
+        took.in_words()
+    );
     Some(Detection {
-        evidence: format!(
-            "sent SUBSCRIBE {} times in {} before it had a reply.",
-            grouped(attempts.count),
-            took.in_words()
-        ),
-        began: Some(attempts.first),
         ended: Some(attempts.last),
-        not_before: attempts.first,
+        ..Detection::throughout(attempts.first, Evidence::Words(evidence))
     })
 }
 
@@ -51,21 +52,25 @@ pub fn offer_backlog(id: SchedulerId, context: &DetectorContext) -> Option<Detec
     let framework = context.framework(id);
     let last_offer = framework.last_offer?;
     let has_offers = framework.outstanding > 0 || last_offer >= context.last_sample;
-    if lag < min_lag || !has_offers {
+    // A pause can set a backlog off. But a scheduler that stays paused is not behind: it is
+    // stopped.
+    let is_stopped = lag >= STALL && context.survey.is_stopped(Actor::Scheduler(id));
+    if lag < min_lag || !has_offers || is_stopped {
         return None;
     }
-    Some(Detection::new(format!(
-        "was {} behind its mailbox, with {} outstanding and {} rescinded so far.",
+    Some(Detection::new(Evidence::Words(format!(
+        "{} was {} behind its mailbox, with {} outstanding and {} rescinded so far.",
+        context.name(id),
         lag.in_words(),
         counted(framework.outstanding, "offer"),
         grouped(framework.rescinded)
-    )))
+    ))))
 }
 
 /// The scheduler is up to date with its messages, and still counts tasks that have ended.
 pub fn ghost_executors(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
     let framework = context.framework(id);
-    if framework.ghosts == 0 || framework.is_down || context.lag(id) >= LAGGING {
+    if framework.work.ghosts == 0 || framework.is_down || context.lag(id) >= LAGGING {
         return None;
     }
     let tasks = context.ledger.tasks.unordered();
@@ -74,31 +79,13 @@ pub fn ghost_executors(id: SchedulerId, context: &DetectorContext) -> Option<Det
         .filter_map(|(_, record)| record.ended)
         .min()?;
     let evidence = format!(
-        "counted {} as alive, of which {} had ended. The oldest had been gone for {}.",
-        counted(framework.believed, "task"),
-        grouped(framework.ghosts),
+        "{} counted {} as alive, of which {} had ended. The oldest had been gone for {}.",
+        context.name(id),
+        counted(framework.work.believed, "task"),
+        grouped(framework.work.ghosts),
         (context.now - oldest).in_words()
     );
-    Some(Detection {
-        began: Some(oldest),
-        ..Detection::since(oldest, evidence)
-    })
-}
-
-/// The scheduler has work, and has just refused an agent because its executors failed there.
-pub fn barred_agents(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    let framework = context.framework(id);
-    if context.need(id).is_none() || framework.barred_agents == 0 {
-        return None;
-    }
-    let mut refusals = framework.last_response.refusals.iter();
-    if !refusals.any(|refusals| refusals.example == DeclineReason::AgentBarred) {
-        return None;
-    }
-    Some(Detection::new(format!(
-        "had work waiting, and refused {} on which its executors had failed.",
-        counted(framework.barred_agents, "agent")
-    )))
+    Some(Detection::throughout(oldest, Evidence::Words(evidence)))
 }
 
 /// The scheduler has let its offers size its executors very unevenly, although agents have room.
@@ -111,13 +98,13 @@ pub fn uneven_executors(id: SchedulerId, context: &DetectorContext) -> Option<De
     if cpus.max < cpus.min.times(UNEVEN_CORES_RATIO) {
         return None;
     }
-    let mut smallest = Quantities::default();
-    smallest.set(ResourceKind::CPUS, cpus.min);
-    if !context.has_room(id, &smallest) {
+    if !context.has_cpus_on_one_agent(id, cpus.min) {
         return None;
     }
-    Some(Detection::new(format!(
-        "had one executor of {} cores and one of {}, while other agents had room.",
-        cpus.max, cpus.min
-    )))
+    Some(Detection::new(Evidence::Words(format!(
+        "{} had one executor of {} cores and one of {}, while other agents had room.",
+        context.name(id),
+        cpus.max,
+        cpus.min
+    ))))
 }

@@ -1,15 +1,12 @@
-//! Symptoms of work that waits although its scheduler is ready to launch it.
+//! Symptoms that follow from the account of why a workload waits.
 //!
-//! They differ in how far the work gets. It may fit nowhere ([`never_fits`]). An agent may have
-//! room that is kept from it ([`idle_headroom`]), or that it is never offered ([`starvation`]). Or
-//! no agent may have room while it has less than its share ([`fragmentation`] and
-//! [`below_fair_share`]).
+//! Most pick out one reason that has a name of its own. The last two, [`service_short`] and
+//! [`blocked_work`], hold whatever the reason is.
 
-use super::{Detection, DetectorContext};
-use crate::analysis::observe::ledger::Ledger;
-use crate::protocol::DeclineReason;
-use crate::units::text::percent;
-use crate::units::{Duration, Quantities, RoleId, SchedulerId, Time};
+use super::{Detection, DetectorContext, Evidence};
+use crate::analysis::diagnose::demand::{Outage, Reason, Wait};
+use crate::units::text::{counted, grouped, percent};
+use crate::units::{Duration, SchedulerId, Time};
 
 /// Whole tasks never pack perfectly, so fragmentation is a finding only if it leaves a framework
 /// with less than this part of its ideal share.
@@ -18,89 +15,88 @@ const FRAGMENTED_PART_OF_IDEAL: f64 = 0.5;
 /// Less than this part of the ideal share is unfair, if another framework has an excess.
 const UNFAIR_PART_OF_IDEAL: f64 = 2.0 / 3.0;
 
-/// A share counts as an excess above this multiple of the ideal, which allows for whole tasks.
-const EXCESS_MULTIPLE_OF_IDEAL: f64 = 1.1;
-
 /// Allows for rounding, when one more task would bring a share exactly to the ideal.
 const SHARE_TOLERANCE: f64 = 1e-6;
 
 /// A launch or a refusal within this time shows that resources are still changing hands.
 const RECENT: Duration = Duration::from_secs(30);
 
-/// The framework has work that no agent could take even if it were empty.
-pub fn never_fits(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    let framework = context.framework(id);
-    if framework.waiting == 0 {
+fn account_alone() -> Evidence {
+    Evidence::BeforeAccount(String::new())
+}
+
+/// No agent could take the work even if it were up and empty.
+pub fn never_fits(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    if !wait.never_fits() {
         return None;
     }
-    let reason = context.unschedulable.reason(id)?;
     Some(Detection {
-        began: Some(framework.waiting_since),
-        ..Detection::new(reason.into())
+        began: Some(wait.since.max(context.stalled_since(wait))),
+        ..Detection::new(account_alone())
     })
 }
 
-/// The framework's work would fit, but for a guarantee that nobody uses.
-pub fn idle_headroom(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    let need = context.need(id)?;
-    let headroom = context.idle_headroom(id)?;
-    if context.has_room_within_quota(id, need)
-        || context.is_capped(id, need)
-        || !context.has_room(id, need)
-    {
+/// The scheduler refuses the agents that have room, because its executors have failed there.
+pub fn barred_agents(wait: &Wait, _: &DetectorContext) -> Option<Detection> {
+    if wait.reason != Reason::BarredAgents {
         return None;
     }
-    Some(Detection::new(format!(
-        "had work waiting, while {} stood idle as headroom for the guarantee of role {}.",
-        context.in_words(&headroom.kept),
-        context.ledger.scenario.catalog.role_name(headroom.role)
-    )))
+    Some(Detection::new(account_alone()))
 }
 
-/// The framework has work that would fit and that quota allows, and it gets no offer.
-pub fn starvation(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    let need = context.need(id)?;
-    let framework = context.framework(id);
-    let has_subscribed = framework.subscribes > 0;
-    let was_offered =
-        framework.outstanding > 0 || framework.last_offer >= Some(context.last_sample);
-    // A framework that turns down offers that are large enough has itself to blame.
-    let is_choosy = matches!(
-        framework.last_refusal,
-        Some(DeclineReason::Constraints | DeclineReason::AgentBarred | DeclineReason::BackingOff)
-    );
-    if !has_subscribed || was_offered || is_choosy || !context.has_room_within_quota(id, need) {
+/// The work would fit, but for a guarantee that nobody uses.
+pub fn idle_headroom(wait: &Wait, _: &DetectorContext) -> Option<Detection> {
+    if !matches!(wait.reason, Reason::Headroom { is_idle: true, .. }) {
         return None;
     }
-    let since = framework.unserved_since();
+    Some(Detection::new(account_alone()))
+}
+
+/// The work would fit and quota allows it, and its framework is not offered the room.
+pub fn starvation(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    let id = wait.workload.scheduler;
+    let framework = context.framework(id);
+    let has_no_offers =
+        framework.outstanding == 0 && framework.last_offer < Some(context.last_sample);
+    let since = match wait.reason {
+        // Offers of other agents, which it cannot use, are no relief from this.
+        Reason::ServedLast => context.stalled_since(wait).min(framework.unserved_since()),
+        Reason::InLine
+        | Reason::BelowMinimumOffer
+        | Reason::HeldOffers(_)
+        | Reason::Outage(Outage::AllocatorBehind)
+            if has_no_offers =>
+        {
+            framework.unserved_since()
+        }
+        _ => return None,
+    };
     let evidence = format!(
-        "had work waiting and no offer for {}, while the cluster had {} unused.",
+        "{} had work waiting and no offer that it could use for {}, while the cluster had {} unused.",
+        context.name(id),
         (context.now - since).in_words(),
         context.unused_in_words()
     );
-    Some(Detection::since(since, evidence))
+    Some(Detection::since(since, Evidence::BeforeAccount(evidence)))
 }
 
 /// The framework has far less than its share, because what is free comes in pieces too small.
-pub fn fragmentation(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    let need = context.need(id)?;
-    if !is_squeezed_out(id, need, FRAGMENTED_PART_OF_IDEAL, context) {
+pub fn fragmentation(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    if !is_squeezed_out(wait, FRAGMENTED_PART_OF_IDEAL, context) {
         return None;
     }
-    let cause = if context.fits_across_agents(id, need) {
-        format!(
-            "The cluster had {} unused, but no agent had that much.",
-            context.unused_in_words()
-        )
+    let id = wait.workload.scheduler;
+    let evidence = if matches!(wait.reason, Reason::Fragmented { .. }) {
+        account_alone()
     } else {
-        format!(
-            "Resources came free in smaller pieces, which {} took.",
+        Evidence::Words(format!(
+            "{} needed {} on one agent. Resources came free in smaller pieces, which {} took.",
+            context.name(id),
+            context.in_words(&wait.search.as_ref()?.need),
             context.name(taker_of_small_pieces(id, context)?)
-        )
+        ))
     };
-    let evidence = format!("needed {} on one agent. {cause}", context.in_words(need));
-    let last_launch = context.framework(id).last_launch;
-    Some(Detection::since(last_launch, evidence))
+    Some(Detection::since(context.stalled_since(wait), evidence))
 }
 
 /// Another framework that is launching tasks while this one turns down offers as too small.
@@ -109,70 +105,100 @@ fn taker_of_small_pieces(id: SchedulerId, context: &DetectorContext) -> Option<S
     if !is_recent(context.framework(id).last_undersized_offer?) {
         return None;
     }
-    context.others(id).find(|&other| {
-        let other = context.framework(other);
-        other.launched > 0 && is_recent(other.last_launch)
-    })
+    let other = context.other_latest_launcher(id)?;
+    if is_recent(context.framework(other).work.last_launch) {
+        Some(other)
+    } else {
+        None
+    }
 }
 
 /// The framework has well under its ideal share, while another has more than its own.
-pub fn below_fair_share(id: SchedulerId, context: &DetectorContext) -> Option<Detection> {
-    let need = context.need(id)?;
-    if !is_squeezed_out(id, need, UNFAIR_PART_OF_IDEAL, context)
-        || fragmentation(id, context).is_some()
+pub fn below_fair_share(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    if !is_squeezed_out(wait, UNFAIR_PART_OF_IDEAL, context)
+        || fragmentation(wait, context).is_some()
     {
         return None;
     }
-    let mut others = context.others(id);
-    let other = others.find(|&other| has_unearned_excess(other, context))?;
-    Some(Detection::new(format!(
-        "had work waiting and a dominant share of {}, while {} had {}.",
-        share_against_ideal(id, context),
+    let id = wait.workload.scheduler;
+    let other = context.other_in_excess(id)?;
+    Some(Detection::new(Evidence::BeforeAccount(format!(
+        "{} had work waiting and a dominant share of {}, while {} had {}. Mesos offers all \
+         that an agent has free at once, and never takes back what is in use.",
+        context.name(id),
+        share_against_ideal(id, context)?,
         context.name(other),
-        share_against_ideal(other, context)
-    )))
+        share_against_ideal(other, context)?
+    ))))
 }
 
-/// Whether the framework has less than `part_of_ideal` of its ideal share, and is due another
-/// task, but no agent has room for one.
-fn is_squeezed_out(
-    id: SchedulerId,
-    need: &Quantities,
-    part_of_ideal: f64,
-    context: &DetectorContext,
-) -> bool {
+/// Whether no agent has room for the work, although its framework has less than `part_of_ideal` of
+/// its ideal share and is due another task.
+fn is_squeezed_out(wait: &Wait, part_of_ideal: f64, context: &DetectorContext) -> bool {
+    let id = wait.workload.scheduler;
+    // Nobody else can be to blame if nobody else holds any of the scarce resource.
+    let (Reason::ClusterFull { holder: Some(_) } | Reason::Fragmented { .. }) = wait.reason else {
+        return false;
+    };
+    let (Some(search), Some(ideal)) = (&wait.search, context.ideal_share(id)) else {
+        return false;
+    };
     let share = context.share(id);
-    let ideal = context.ideal_share(id);
-    let share_with_next_task = share + context.ledger.share_in_use(need);
-    share < part_of_ideal * ideal
-        && share_with_next_task <= ideal + SHARE_TOLERANCE
-        && !context.is_capped(id, need)
-        && !context.has_room(id, need)
+    let share_with_next_task = share + context.ledger.share_in_use(&search.need);
+    share < part_of_ideal * ideal && share_with_next_task <= ideal + SHARE_TOLERANCE
 }
 
-fn has_unearned_excess(id: SchedulerId, context: &DetectorContext) -> bool {
-    let mut roles = context.info(id).roles.iter();
-    context.share(id) > EXCESS_MULTIPLE_OF_IDEAL * context.ideal_share(id)
-        && !roles.any(|&role| is_entitled(role, context.ledger))
-}
-
-/// Whether the role has a guarantee or may use a reservation. Either is a decision to be unequal.
-fn is_entitled(role: RoleId, ledger: &Ledger) -> bool {
-    let eligibility = ledger.eligibility();
-    if let Some(spec) = ledger.roles.iter().find(|spec| spec.role == role)
-        && eligibility.enforces(&spec.quota)
-        && !spec.quota.guarantees.is_empty()
-    {
-        return true;
-    }
-    let mut reservations = ledger.agent_totals().flat_map(|total| total.reserved());
-    reservations.any(|(owner, _)| eligibility.may_use(role, *owner))
-}
-
-fn share_against_ideal(id: SchedulerId, context: &DetectorContext) -> String {
-    format!(
+fn share_against_ideal(id: SchedulerId, context: &DetectorContext) -> Option<String> {
+    Some(format!(
         "{} against an ideal {}",
         percent(context.share(id)),
-        percent(context.ideal_share(id))
-    )
+        percent(context.ideal_share(id)?)
+    ))
+}
+
+/// A service has fewer instances running than it is to have.
+pub fn service_short(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    if !wait.is_service {
+        return None;
+    }
+    let wanted = context.ledger.workload(wait.workload).wanted;
+    let evidence = format!(
+        "{} had {} of {} running.",
+        wait.name,
+        grouped(wanted.saturating_sub(wait.count)),
+        counted(wanted, "instance")
+    );
+    let since = context.waiting_since(wait);
+    Some(Detection::throughout(
+        since,
+        Evidence::BeforeAccount(evidence),
+    ))
+}
+
+/// A job has tasks waiting, and none of them starts.
+pub fn blocked_work(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    if wait.is_service || has_had_its_part(wait) {
+        return None;
+    }
+    let evidence = format!(
+        "{} had {} waiting, and none started.",
+        wait.title(),
+        wait.count_in_words()
+    );
+    let since = context.stalled_since(wait);
+    Some(Detection::throughout(
+        since,
+        Evidence::BeforeAccount(evidence),
+    ))
+}
+
+/// Whether its framework is running tasks, and only a full cluster or a quota keeps it from running
+/// more. That is how sharing is meant to work, so its cause is stated and no alarm is raised.
+fn has_had_its_part(wait: &Wait) -> bool {
+    let is_out_of_room = matches!(
+        wait.reason,
+        Reason::ClusterFull { .. } | Reason::Fragmented { .. } | Reason::QuotaLimit(_)
+    );
+    let search = wait.search.as_ref();
+    is_out_of_room && search.is_some_and(|search| !search.framework_used.is_empty())
 }

@@ -1,0 +1,268 @@
+//! Answers for work that waits on something that is down, behind, or still starting.
+
+use super::{Agents, Answer, Inquiry, Reason, capitalised};
+use crate::allocator::Participation;
+use crate::analysis::diagnose::demand::Outage;
+use crate::analysis::diagnose::demand::survey::{LAGGING, Launched, Survey};
+use crate::analysis::diagnose::explain::Sentence;
+use crate::cluster::DriverState;
+use crate::protocol::Actor;
+use crate::units::text::{counted, grouped};
+use crate::units::{AgentId, Owner, Time, WorkloadId};
+
+fn waits_because(survey: &Survey, id: WorkloadId) -> Sentence {
+    survey.about(id).text(" waits because ")
+}
+
+pub fn master_down(survey: &Survey, id: WorkloadId) -> Option<Answer> {
+    if !survey.simulation.mailbox(Actor::Master).is_down {
+        return None;
+    }
+    let first = waits_because(survey, id).text("the master is down.");
+    Some(Answer::new(Reason::Outage(Outage::Master), first))
+}
+
+/// What is wrong with an actor that is alive, in words that follow its name.
+fn trouble_of(survey: &Survey, actor: Actor) -> Option<String> {
+    let lag = survey.lag(actor);
+    if survey.is_paused(actor) {
+        Some(" is paused.".into())
+    } else if survey.is_stopped(actor) {
+        Some(" is cut off from the rest of the cluster.".into())
+    } else if lag >= LAGGING {
+        Some(format!(" is {} behind its mailbox.", lag.in_words()))
+    } else {
+        None
+    }
+}
+
+/// Says that the workload's scheduler or the master would not act on an offer, if that is so.
+pub fn not_answering(survey: &Survey, id: WorkloadId) -> Option<Answer> {
+    let scenario = survey.scenario();
+    let actor = Actor::Scheduler(id.scheduler);
+    let its_scheduler = || {
+        waits_because(survey, id)
+            .text("its scheduler, ")
+            .name(actor, scenario)
+            .text(",")
+    };
+    let outage = |outage, sentence| Some(Answer::new(Reason::Outage(outage), sentence));
+
+    let state = survey.cluster().driver(id.scheduler).state();
+    if !state.is_running() {
+        let words = match state {
+            DriverState::NotStarted => " has not started.",
+            _ => " is down.",
+        };
+        let answer = outage(Outage::Scheduler, its_scheduler().text(words))?;
+        return Some(answer.and(its_host(survey, id)));
+    }
+    if let Some(trouble) = trouble_of(survey, actor) {
+        let kind = if survey.is_stopped(actor) {
+            Outage::Scheduler
+        } else {
+            Outage::SchedulerBehind
+        };
+        return outage(kind, its_scheduler().text(trouble));
+    }
+    if let Some(answer) = master_down(survey, id) {
+        return Some(answer);
+    }
+    if let Some(trouble) = trouble_of(survey, Actor::Master) {
+        let sentence = waits_because(survey, id).text("the master").text(trouble);
+        return outage(Outage::Master, sentence);
+    }
+    if state == DriverState::Subscribing {
+        let words = " has had no answer to its SUBSCRIBE.";
+        return outage(Outage::Scheduler, its_scheduler().text(words));
+    }
+    None
+}
+
+/// Names the app that the scheduler runs as an instance of, if it does.
+fn its_host(survey: &Survey, id: WorkloadId) -> Option<Sentence> {
+    let scenario = survey.scenario();
+    let host = scenario.framework(id.scheduler).spec.launched_by.as_ref()?;
+    let app = WorkloadId {
+        scheduler: host.marathon,
+        index: scenario
+            .framework(host.marathon)
+            .spec
+            .find_workload(&host.app)?,
+    };
+    let sentence = Sentence::new("It runs as an instance of ").titled_workload(app, scenario);
+    Some(sentence.text("."))
+}
+
+pub fn allocator(inquiry: &Inquiry) -> Option<Answer> {
+    let survey = inquiry.survey;
+    let opening = waits_because(survey, inquiry.id);
+    if let Some(trouble) = trouble_of(survey, Actor::Allocator) {
+        let outage = if survey.is_paused(Actor::Allocator) {
+            Outage::AllocatorPaused
+        } else {
+            Outage::AllocatorBehind
+        };
+        let first = opening.text("the allocator").text(trouble);
+        return Some(Answer::new(Reason::Outage(outage), first));
+    }
+    let allocator = &survey.cluster().allocator.core;
+    if allocator.participation(inquiry.framework_id()?) != Participation::Inactive {
+        return None;
+    }
+    let first = opening
+        .text("the allocator does not count ")
+        .name(inquiry.actor(), inquiry.scenario())
+        .text(" as connected.");
+    Some(Answer::new(Reason::Outage(Outage::Scheduler), first))
+}
+
+/// `agents` are those that would suit the task, and none of them is in service.
+pub fn agents_away(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
+    let survey = inquiry.survey;
+    let absences = || agents.iter().filter_map(|&agent| survey.absence(agent));
+    let state = match (absences().min(), absences().max()) {
+        (Some(first), Some(last)) if first == last => first.in_words(),
+        _ => "not in service",
+    };
+    let agents = Agents::of(agents);
+    let first = inquiry.about().text(format!(
+        " needs {} that {} {state}.",
+        agents.the(),
+        agents.are()
+    ));
+    let second = format!(
+        "What is in service could not take its {}s even if it were empty.",
+        inquiry.noun()
+    );
+    let is_any_up = inquiry
+        .scenario()
+        .agent_ids()
+        .any(|agent| survey.absence(agent).is_none());
+    let answer = Answer::new(Reason::Outage(Outage::Agents), first);
+    if is_any_up {
+        answer.and(Sentence::new(second))
+    } else {
+        answer.and(Sentence::new("No agent is in service."))
+    }
+}
+
+/// Why jobs that have arrived are not yet in their scheduler's queue.
+pub fn for_unsubmitted_jobs(survey: &Survey, id: WorkloadId) -> Answer {
+    not_answering(survey, id).unwrap_or_else(|| {
+        let first = waits_because(survey, id)
+            .text("its scheduler, ")
+            .name(Actor::Scheduler(id.scheduler), survey.scenario())
+            .text(", has not yet got to the jobs that have arrived.");
+        Answer::new(Reason::Outage(Outage::SchedulerBehind), first)
+    })
+}
+
+/// Why a service is short. `placement` says why its `queued` instances have no agent, if it has
+/// any. The rest of those that are missing have been launched.
+pub fn for_service(
+    survey: &Survey,
+    id: WorkloadId,
+    queued: u64,
+    placement: Option<Answer>,
+) -> Answer {
+    let launched = survey.launched(Owner {
+        scheduler: id.scheduler,
+        workload: Some(id.index),
+    });
+    let not_running = launched_but_not_running(survey, id, launched, "instance");
+    let (mut main, rest) = match (placement, not_running) {
+        (Some(placement), Some(other)) if launched.gone() > queued => (other, Some(placement)),
+        (Some(placement), other) => (placement, other),
+        (None, Some(other)) => (other, None),
+        (None, None) => (for_unsubmitted_jobs(survey, id), None),
+    };
+    if let Some(mut rest) = rest {
+        main.sentences.push(rest.sentences.swap_remove(0));
+    }
+    main
+}
+
+/// Why tasks that their scheduler counts are not running, if there are any. Those that are gone
+/// come before those that are starting.
+pub(super) fn launched_but_not_running(
+    survey: &Survey,
+    id: WorkloadId,
+    launched: Launched,
+    noun: &str,
+) -> Option<Answer> {
+    let scenario = survey.scenario();
+    let scheduler = Actor::Scheduler(id.scheduler);
+    let lacks = |count: u64| {
+        let words = format!(" is missing {} that ", counted(count, noun));
+        survey.about(id).text(words)
+    };
+    if launched.undetected > 0 {
+        let were = if launched.undetected == 1 {
+            "was"
+        } else {
+            "were"
+        };
+        let first = lacks(launched.undetected).text(format!(
+            "{were} on agents that are down or out of touch, and that the master has not yet \
+             removed."
+        ));
+        let master = &scenario.master;
+        let timeout = master.agent_ping_timeout * master.max_agent_ping_timeouts;
+        let second = Sentence::new(format!(
+            "The master removes an agent once it has missed its pings for {}. Until then, ",
+            timeout.in_words()
+        ));
+        let second = second.name(scheduler, scenario).text(" replaces nothing.");
+        return Some(Answer::new(Reason::Outage(Outage::Undetected), first).and(second));
+    }
+    if launched.unreachable > 0 {
+        let until = match launched.gives_up_at {
+            Some(at) if at != Time::NEVER => format!("until {}", at.clock(0)),
+            _ => "for ever".into(),
+        };
+        let are = if launched.unreachable == 1 {
+            "is"
+        } else {
+            "are"
+        };
+        let first = lacks(launched.unreachable)
+            .text(format!("{are} unreachable, and "))
+            .name(scheduler, scenario)
+            .text(format!(" waits {until} before it launches others."));
+        return Some(Answer::new(Reason::AwaitingUnreachable, first));
+    }
+    if launched.unheard > 0 {
+        let have = if launched.unheard == 1 { "has" } else { "have" };
+        let first = lacks(launched.unheard)
+            .text(format!("{have} ended without "))
+            .name(scheduler, scenario)
+            .text(" hearing of it.");
+        let mut answer = Answer::new(Reason::Outage(Outage::Unheard), first);
+        if let Some(deaf) = not_answering(survey, id) {
+            answer.reason = deaf.reason;
+            answer.sentences.extend(deaf.sentences);
+        }
+        return Some(answer);
+    }
+    starting(survey, id, launched, noun)
+}
+
+fn starting(survey: &Survey, id: WorkloadId, launched: Launched, noun: &str) -> Option<Answer> {
+    let words = match launched.starting {
+        0 => return None,
+        1 => format!("its one new {noun} is still starting."),
+        count => format!("{} of its {noun}s are still starting.", grouped(count)),
+    };
+    let answer = Answer::new(Reason::Starting, waits_because(survey, id).text(words));
+    let oldest = launched.starting_since.map(|since| {
+        let age = (survey.now - since).in_words();
+        let which = if launched.starting == 1 {
+            "it"
+        } else {
+            "the oldest"
+        };
+        Sentence::new(capitalised(&format!("{which} was launched {age} ago.")))
+    });
+    Some(answer.and(oldest))
+}

@@ -1,0 +1,158 @@
+//! Answers for a task that no agent could take even if it were empty.
+
+use super::{Agents, Answer, Funnel, Inquiry, Reason, Stop, contrasted};
+use crate::analysis::diagnose::explain::Sentence;
+use crate::model::Workload;
+use crate::units::text::{counted, grouped, listed};
+use crate::units::{AgentId, Quantities, RoleId};
+
+/// A sentence names this many roles, and counts the rest.
+const MAX_ROLES_NAMED: usize = 3;
+
+pub fn too_large(inquiry: &Inquiry) -> Answer {
+    let catalog = &inquiry.scenario().catalog;
+    let mut largest = Quantities::default();
+    for total in inquiry.survey.ledger.agent_totals() {
+        for (kind, amount) in total.quantities().iter() {
+            largest.set(kind, largest.get(kind).max(amount));
+        }
+    }
+    let need = inquiry.matcher.need();
+    let each = for_each(inquiry);
+    let mut needs = need.scalars.iter();
+    let words = match needs.find(|&(kind, amount)| amount > largest.get(kind)) {
+        Some((kind, amount)) => {
+            let [needs, has] = contrasted(kind, [amount, largest.get(kind)], catalog);
+            if largest.get(kind).is_zero() {
+                format!(" needs {needs} {each}, and no agent has any.")
+            } else {
+                format!(" needs {needs} {each}, and no agent has more than {has}.")
+            }
+        }
+        None => format!(
+            " needs {} {each}, and no one agent has all of that.",
+            catalog.in_words(&need.scalars)
+        ),
+    };
+    Answer::new(Reason::TooLarge, inquiry.about().text(words))
+}
+
+/// `for each task`, and whether that includes a shared executor.
+pub(super) fn for_each(inquiry: &Inquiry) -> String {
+    let need = inquiry.matcher.need();
+    let includes_executor = match inquiry.workload() {
+        Workload::Jobs(work) if inquiry.worker_noun().is_none() => {
+            work.stages.iter().all(|stage| stage.need != *need)
+        }
+        Workload::Jobs(_) | Workload::Service(_) => false,
+    };
+    if includes_executor {
+        "for a task and its executor".into()
+    } else {
+        format!("for each {}", inquiry.noun())
+    }
+}
+
+pub fn gang_too_large(inquiry: &Inquiry, room: u64) -> Answer {
+    let words = format!(
+        " needs {} tasks of {} at once, and the empty cluster has room for {}.",
+        grouped(inquiry.gang_size()),
+        need_in_words(inquiry),
+        grouped(room)
+    );
+    Answer::new(Reason::GangTooLarge, inquiry.about().text(words))
+}
+
+pub(super) fn need_in_words(inquiry: &Inquiry) -> String {
+    let catalog = &inquiry.scenario().catalog;
+    catalog.in_words(&inquiry.matcher.need().scalars)
+}
+
+pub fn too_few_ports(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
+    let ledger = inquiry.survey.ledger;
+    let counts = agents
+        .iter()
+        .map(|&agent| ledger.agent_total(agent).port_count());
+    let words = format!(
+        " needs {} {}, and no agent that is large enough has more than {}.",
+        counted(inquiry.matcher.need().ports, "port"),
+        for_each(inquiry),
+        grouped(counts.max().unwrap_or(0))
+    );
+    Answer::new(Reason::TooFewPorts, inquiry.about().text(words))
+}
+
+pub fn kept_for_gpus(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
+    let agents = Agents::of(agents);
+    let first = inquiry
+        .about_framework()
+        .text(" does not declare the GPU capability, and ")
+        .text(format!("{} large enough for ", agents.the()))
+        .workload(inquiry.id, inquiry.scenario())
+        .text(format!(" {} GPUs.", agents.have()));
+    let rule = "The master offers an agent with GPUs only to frameworks that declare \
+                GPU_RESOURCES, unless filter_gpu_resources is off.";
+    Answer::new(Reason::KeptForGpus, first).and(Sentence::new(rule))
+}
+
+pub fn reserved(inquiry: &Inquiry, owner: RoleId, agents: &[AgentId]) -> Answer {
+    let scenario = inquiry.scenario();
+    let agents = Agents::of(agents);
+    let first = inquiry
+        .about()
+        .text(format!(
+            " fits only on {} that {} ",
+            agents.the(),
+            agents.are()
+        ))
+        .text("reserved for role ")
+        .role(owner, scenario)
+        .text(", and ")
+        .name(inquiry.actor(), scenario)
+        .text(" is not in that role.");
+    Answer::new(Reason::Reserved(owner), first).and(own_roles(inquiry))
+}
+
+pub fn not_accepted(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
+    let scenario = inquiry.scenario();
+    let catalog = &scenario.catalog;
+    let accepted: Vec<&str> = catalog
+        .roles()
+        .filter(|&role| inquiry.matcher.accepts_role(role))
+        .map(|role| catalog.role_name(role))
+        .collect();
+    let opening = inquiry.about().text(match accepted[..] {
+        [] => " accepts the resources of no role".into(),
+        ["*"] => " accepts only unreserved resources".into(),
+        _ => format!(
+            " accepts only resources of role {}",
+            listed(&accepted, MAX_ROLES_NAMED)
+        ),
+    });
+    let joinable = funnel.steps.iter().find_map(|step| match step.stop {
+        Stop::Reserved(owner) if inquiry.matcher.accepts_role(owner) => Some(owner),
+        _ => None,
+    });
+    let reason = Reason::NotAccepted { joinable };
+    let Some(role) = joinable else {
+        return Answer::new(reason, opening.text(", and no agent has enough of those."));
+    };
+    let first = opening
+        .text(", and ")
+        .name(inquiry.actor(), scenario)
+        .text(" is not in role ")
+        .role(role, scenario)
+        .text(", so it is never offered them.");
+    Answer::new(reason, first).and(own_roles(inquiry))
+}
+
+fn own_roles(inquiry: &Inquiry) -> Sentence {
+    let catalog = &inquiry.scenario().catalog;
+    let roles = &inquiry.info().roles;
+    let names: Vec<&str> = roles.iter().map(|&role| catalog.role_name(role)).collect();
+    Sentence::new(match names[..] {
+        ["*"] => "It is in the default role, *.".into(),
+        [only] => format!("It is in role {only}."),
+        _ => format!("It is in roles {}.", listed(&names, MAX_ROLES_NAMED)),
+    })
+}
