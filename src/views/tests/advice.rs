@@ -22,7 +22,7 @@ fn a_remedy_is_tried_and_kept_as_a_what_if_that_clears_the_finding() {
             Grade::Cures
         )
     );
-    assert!(grades.contains(&("Set spark.executor.cores", Grade::NoEffect)));
+    assert!(grades.contains(&("Twice as many agents", Grade::NoEffect)));
 
     tab.act(AdviceAction::KeepRemedy(rows[0].index));
     assert_eq!(tab.page.scenario().what_if(), Some("remedy"));
