@@ -120,7 +120,7 @@ fn driver_message_name(message: &ToDriver) -> String {
         ToDriver::SendCall { call, .. } => call.name(),
         ToDriver::WorkerConnected(_) => "worker connected",
         ToDriver::WorkerGone(_) => "worker gone",
-        ToDriver::Scale { .. } => "scale",
+        ToDriver::ServiceDue { .. } | ToDriver::Scale { .. } => "scale",
     };
     name.into()
 }

@@ -45,7 +45,8 @@ pub fn draw<Backend: DrawingBackend>(pen: &Pen<Backend>, chart: &Chart) -> DrawR
         }
 
         chart.draw_row_name(pen, index, &series.name, MUTED)?;
-        chart.draw_row_total(pen, index, &format_amount(series, max_total), MUTED)?;
+        let own_total = series.total.iter().copied().fold(0.0, f32::max);
+        chart.draw_row_total(pen, index, &format_amount(series, own_total), MUTED)?;
     }
     Ok(())
 }

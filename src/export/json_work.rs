@@ -81,7 +81,7 @@ pub(super) fn finding(finding: &Finding) -> Value {
         "from": seconds(finding.from),
         "to": finding.to.map(seconds),
         "headline": finding.headline,
-        "evidence": finding.evidence,
+        "evidence": finding.evidence.join(" "),
         "waits": waits,
     })
 }

@@ -105,15 +105,14 @@ fn troubles(run: &RunSummary) -> String {
 /// A wait in two lines: what waits and when, and then why.
 pub fn wait_lines(long: &LongWait) -> String {
     let cause = long.wait.cause().name();
-    let count = long.wait.count_in_words();
-    let title = long.wait.title();
+    let title = long.title();
     let from = long.from.clock(0);
     let to = end_in_words(long.to);
     let detail = long.wait.detail();
-    format!("{cause}: {count} of {title}, from {from} to {to}\n  {detail}")
+    format!("{cause}: {title}, from {from} to {to}\n  {detail}")
 }
 
-/// A finding in two lines: whom it concerns and when, and then the evidence.
+/// A line that says whom a finding concerns and when, and then a line for each piece of evidence.
 pub fn finding_lines(finding: &Finding) -> String {
     let kind = finding.kind.name();
     let subjects = listed(&finding.subjects, MAX_SUBJECTS_NAMED);
@@ -121,7 +120,7 @@ pub fn finding_lines(finding: &Finding) -> String {
     let to = end_in_words(finding.to);
     format!(
         "{kind}: {subjects}, from {from} to {to}\n  {}",
-        finding.evidence
+        finding.evidence.join("\n  ")
     )
 }
 

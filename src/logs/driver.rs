@@ -65,6 +65,7 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
             | ToDriver::Registered { .. }
             | ToDriver::Offers(..)
             | ToDriver::StatusUpdate(_)
+            | ToDriver::ServiceDue { .. }
             | ToDriver::Scale { .. } => {}
         }
     }

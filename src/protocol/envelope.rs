@@ -119,7 +119,7 @@ impl ToDriver {
     /// What starts and ends a scheduler's process comes from outside that process.
     fn outlives_process(&self) -> bool {
         match self {
-            Self::Start { .. } | Self::Stop | Self::HostEnded(_) => true,
+            Self::Start { .. } | Self::Stop | Self::HostEnded(_) | Self::ServiceDue { .. } => true,
             Self::Leader(_)
             | Self::Registered { .. }
             | Self::Error { .. }

@@ -137,6 +137,7 @@ impl ToDriver {
             | Self::SendCall { .. }
             | Self::WorkerConnected(_)
             | Self::WorkerGone(_)
+            | Self::ServiceDue { .. }
             | Self::Scale { .. } => None,
         }
     }

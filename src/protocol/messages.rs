@@ -224,6 +224,9 @@ pub enum ToDriver {
     WorkerConnected(TaskId),
     /// The worker process in this task has ended, and its direct connection with it.
     WorkerGone(TaskId),
+    /// The scenario wants this many instances of an app from now on. It matters only until the
+    /// scheduler has first started, since that knows its apps for itself.
+    ServiceDue { app: usize, instances: u64 },
     /// An operator sets the number of instances of one of Marathon's apps.
     Scale {
         /// The app's position among the framework's apps.

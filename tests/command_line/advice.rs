@@ -79,7 +79,10 @@ fn work_that_fits_only_an_inactive_agent_is_said_to() {
         agents.large = { resources = 'cpus:32;mem:4GB', active = false }
         frameworks.f = { kind = 'custom', work.w = { tasks = 1, resources = 'cpus:8;mem:1GB' } }";
     let summary = command_with_input("run -", text).ok();
-    assert_contains(&summary, "w needs the one agent that is inactive.");
+    assert_contains(
+        &summary,
+        "w can run only on the one agent that is inactive.",
+    );
 }
 
 #[test]

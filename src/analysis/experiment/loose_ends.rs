@@ -79,7 +79,8 @@ impl RunSummary {
 
     /// Whether nothing was found, nothing has waited long, and nothing is left undone.
     pub fn is_healthy(&self) -> bool {
-        self.findings.is_empty() && self.long_waits.is_empty() && self.undone_work().is_none()
+        let has_waits = !self.long_waits.is_empty() || !self.waiting.is_empty();
+        self.findings.is_empty() && !has_waits && self.undone_work().is_none()
     }
 
     /// The kinds of finding, or else a few words that say whether all went well.

@@ -7,7 +7,7 @@
 //! - [`sweep`] varies one or two settings over a grid, and finds where a finding sets in.
 //! - [`loose_ends`] says what a run leaves waiting or undone, besides its findings.
 //! - [`remedies`] proposes changes that might cure a finding or a wait, and grades them by their
-//! trials.
+//!   trials.
 //! - [`divergence`] finds the first moment at which two runs differ.
 //! - [`table`] lays results out as rows of text.
 //!

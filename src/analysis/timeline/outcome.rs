@@ -16,6 +16,9 @@ use crate::units::Time;
 /// An [`Outcome`] lists this many ended executors, and only counts the rest.
 const MAX_ENDED_EXECUTORS: usize = 10_000;
 
+/// In a silence, the pause between two samples is this part of how long the silence has lasted.
+const QUIET_PAUSE_PART: f64 = 0.1;
+
 /// A simulation, with the observers that every run has.
 ///
 /// It owns the ledger, the digest, the detectors and the scorekeeper, and shows each of them every
@@ -40,6 +43,12 @@ enum Progress {
     /// A sample has been taken, and the next event will say when another is due. A long quiet
     /// stretch is so passed in one step.
     Sampled,
+    /// The same, but work is waiting, so another sample is taken at `again` if no event comes
+    /// first.
+    SampledWithWaits {
+        quiet_since: Time,
+        again: Time,
+    },
     Finished,
 }
 
@@ -71,28 +80,51 @@ impl Recorder {
             let (target, allowance) = match self.progress {
                 Progress::SampleAt(time) => (Moment::after(time), budget),
                 Progress::Sampled => (Moment::END, budget.min(1)),
+                Progress::SampledWithWaits { again, .. } => (Moment::after(again), budget.min(1)),
                 Progress::Finished => return RunStatus::Finished,
             };
             let events_before = self.simulation.events();
             let status = self.run_towards(target, allowance, listener, observer);
-            budget -= self.simulation.events() - events_before;
+            let handled = self.simulation.events() - events_before;
+            budget -= handled;
 
             let end = self.simulation.config().end;
             let can_go_on = self.simulation.stopped_by().is_none();
             match (self.progress, status) {
-                (Progress::Sampled, RunStatus::OutOfBudget) if allowance > 0 => {
-                    let due = next_sample_time(self.simulation.position().time);
-                    self.progress = Progress::SampleAt(due);
-                }
+                (Progress::SampledWithWaits { .. }, _) if handled > 0 => self.plan_sample(),
+                (Progress::Sampled, RunStatus::OutOfBudget) if allowance > 0 => self.plan_sample(),
                 (_, RunStatus::OutOfBudget) => return RunStatus::OutOfBudget,
-                (Progress::SampleAt(time), RunStatus::Finished) if can_go_on && time < end => {
-                    let survey = Survey::new(&self.simulation, &self.ledger, time);
-                    self.detectors.sample(&survey);
-                    self.progress = Progress::Sampled;
+                (Progress::SampleAt(time), _) if can_go_on && time < end => self.sample(time, time),
+                (Progress::SampledWithWaits { quiet_since, again }, _)
+                    if can_go_on && again < end =>
+                {
+                    self.sample(again, quiet_since);
                 }
                 (_, RunStatus::Finished) => self.finish(listener),
             }
         }
+    }
+
+    fn plan_sample(&mut self) {
+        let due = next_sample_time(self.simulation.position().time);
+        self.progress = Progress::SampleAt(due);
+    }
+
+    /// While nothing happens, samples are taken ever further apart, so that years of silence cost
+    /// only a few of them.
+    fn sample(&mut self, now: Time, quiet_since: Time) {
+        let survey = Survey::new(&self.simulation, &self.ledger, now);
+        self.detectors.sample(&survey);
+        let mut workloads = self.ledger.scenario.workload_ids();
+        self.progress = if workloads.any(|id| survey.waiting_since(id).is_some()) {
+            let pause = (now - quiet_since)
+                .scaled(QUIET_PAUSE_PART)
+                .max(SAMPLE_INTERVAL);
+            let again = next_sample_time(now + pause).min(self.simulation.config().end);
+            Progress::SampledWithWaits { quiet_since, again }
+        } else {
+            Progress::Sampled
+        };
     }
 
     fn run_towards(

@@ -13,7 +13,7 @@ use crate::protocol::{
     Actor, Call, DriverError, Fact, Generation, Message, Signal, TaskInfo, ToAgent, ToMaster,
     WorkFact,
 };
-use crate::units::{Duration, IdMap, Order, SchedulerId, TaskId};
+use crate::units::{Duration, IdMap, Order, SchedulerId, TaskId, WorkloadId, WorkloadIndex};
 
 /// The size that an operator gave an app while its scheduler was down.
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +100,22 @@ impl DriverContext<'_, '_> {
             let missed = &mut self.driver.missed_scalings;
             missed.retain(|earlier| earlier.app != app);
             missed.push(MissedScaling { app, instances });
+            if !self.driver.has_left {
+                self.report_wanted(app, instances);
+            }
         }
+    }
+
+    /// Reports what is wanted of an app, on behalf of a scheduler that is not there to do so.
+    pub(super) fn report_wanted(&mut self, app: usize, instances: u64) {
+        let workload = WorkloadId {
+            scheduler: self.driver.id,
+            index: WorkloadIndex::at(app),
+        };
+        self.effects.report(Fact::Work(WorkFact::ServiceScaled {
+            workload,
+            instances,
+        }));
     }
 
     /// Starts a stopped process again. One that was never started, or whose host task has gone,

@@ -36,7 +36,7 @@ use crate::frameworks::{
     AnyScheduler, Capabilities, InspectorRow, Job, Matcher, SchedulerEvent, SchedulerStatus,
     TimerId, profile,
 };
-use crate::model::{FrameworkSpec, SimConfig};
+use crate::model::{FrameworkSpec, Scaling, SimConfig};
 use crate::protocol::{
     Actor, DriverPid, DriverTimer, Effects, Fact, Incarnation, Message, Payload, ProcessTimer,
     RegistrationRound, Signal, Term, Timer, ToDriver,
@@ -197,6 +197,15 @@ impl Driver {
             let booted = member.start + member.spec.boot;
             timers.push((booted, to_driver(ToDriver::Start { host: None })));
         }
+        let is_hosted = member.spec.launched_by.is_some();
+        for (app, service) in member.spec.services().iter().enumerate() {
+            for &Scaling { at, instances } in &service.scalings {
+                let due = at.max(member.start);
+                if is_hosted || due < member.start + member.spec.boot {
+                    timers.push((due, to_driver(ToDriver::ServiceDue { app, instances })));
+                }
+            }
+        }
         if let Some(stop) = member.spec.stop {
             timers.push((stop, to_driver(ToDriver::Stop)));
         }
@@ -289,6 +298,7 @@ impl Driver {
             | ToDriver::Stop
             | ToDriver::Leader(_)
             | ToDriver::Scale { .. } => true,
+            ToDriver::ServiceDue { .. } => self.state == DriverState::NotStarted,
             ToDriver::HostEnded(task) => self.host == Some(task),
             ToDriver::SendCall { incarnation, .. } => self.is_alive(incarnation),
             ToDriver::Registered { pid, term, .. } => {
@@ -398,6 +408,7 @@ impl DriverContext<'_, '_> {
                 self.driver.host = None;
                 self.die();
             }
+            ToDriver::ServiceDue { app, instances } => self.report_wanted(app, instances),
             ToDriver::Scale { app, instances } => self.scale(app, instances),
 
             ToDriver::Leader(leader) => self.master_detected(leader),

@@ -72,7 +72,8 @@ impl Profile for Rc<SparkSpec> {
                 release.set(SparkConf::DYNAMIC_ALLOCATION_MAX_EXECUTORS, "none")
             }
             Tactic::DoubleCores if has_maximum => {
-                release.set(SparkConf::CORES_MAX, self.cores_max * 2)
+                let one_executor = self.executor_cores.unwrap_or(self.task_cpus);
+                release.set(SparkConf::CORES_MAX, (self.cores_max * 2).max(one_executor))
             }
             Tactic::CapCores(cores) => release.set(SparkConf::CORES_MAX, cores),
             Tactic::DeclareGpus => release

@@ -65,15 +65,24 @@ fn finding_view(
 ) -> Html {
     let advice = advice.filter(|advice| advice.finding == Some(finding.kind));
     let try_remedies = AdviceAction::TryRemedies(finding.kind);
+    // The remedies come straight after the first paragraph, where they are in sight.
+    let shown = if advice.is_some() {
+        1
+    } else {
+        finding.evidence.len()
+    };
+    let mut prose = Prose::default();
+    let paragraphs = finding.evidence.iter().take(shown);
+    let evidence: Html = paragraphs.map(|text| prose.paragraph(text)).collect();
     html! {
         <div class="finding">
             <strong title={finding.subjects.join(", ")}>{ &finding.headline }</strong>
-            { Prose::default().paragraph(&finding.evidence) }
             <p class="links">
                 { time_span(finding.from, finding.to, dispatch) }
                 { link_button("Show me", dispatch.on(AdviceAction::ShowFinding(finding.kind))) }
                 { remedies::button(try_remedies, advice.is_some(), status.has_ended, dispatch) }
             </p>
+            { evidence }
             if let Some(advice) = advice {
                 { remedies::list(&advice.rows, dispatch) }
             }
@@ -88,8 +97,7 @@ fn wait_view(long: &LongWait, advice: Option<&AdviceTable>, dispatch: &Dispatch)
     let try_remedies = AdviceAction::TryRemediesForWait(Box::new(wait.clone()));
     html! {
         <div class="waiting-work">
-            <strong>{ format!("{}: {} waiting", wait.title(), wait.count_in_words()) }</strong>
-            { Prose::default().sentence(&wait.sentences[0], dispatch) }
+            <strong>{ format!("Waiting: {}", long.title()) }</strong>
             <p class="links">
                 { time_span(long.from, long.to, dispatch) }
                 { link_button("Show me", dispatch.on(show)) }
@@ -97,6 +105,7 @@ fn wait_view(long: &LongWait, advice: Option<&AdviceTable>, dispatch: &Dispatch)
                     { remedies::button(try_remedies, is_advised, true, dispatch) }
                 }
             </p>
+            { Prose::default().sentence(&wait.sentences[0], dispatch) }
         </div>
     }
 }

@@ -31,7 +31,7 @@ pub fn in_brief(waits: &[Wait], dispatch: &Dispatch) -> Html {
     let mut prose = Prose::default();
     let answers = waits.iter().map(|wait| {
         let select = dispatch.select(Selection::Workload(wait.path()));
-        let label = format!("{} of {}, agent by agent", wait.count_in_words(), wait.name);
+        let label = format!("{} waiting: see why, agent by agent", grouped(wait.count));
         html! {
             <>
                 { prose.sentence(&wait.sentences[0], dispatch) }

@@ -247,7 +247,7 @@ fn driver_message(message: &ToDriver) -> String {
         ToDriver::SendCall { call, .. } => format!("sends {}", call_words(call)),
         ToDriver::WorkerConnected(_) => "is joined by a worker".into(),
         ToDriver::WorkerGone(_) => "loses a worker".into(),
-        ToDriver::Scale { instances, .. } => {
+        ToDriver::ServiceDue { instances, .. } | ToDriver::Scale { instances, .. } => {
             format!("is asked for {}", counted(*instances, "instance"))
         }
     }

@@ -3,9 +3,9 @@
 use std::mem;
 use std::ptr;
 
-use super::SuitableGroup;
 use super::inquiry::{Depth, Inquiry};
 use super::survey::Absence;
+use super::{Reason, SuitableGroup};
 use crate::allocator::eligibility::{AgentResources, Obstacle};
 use crate::frameworks::{Objection, admits_first_task};
 use crate::model::Operator;
@@ -189,6 +189,18 @@ impl Funnel {
         }
         agents.order();
         agents
+    }
+
+    /// The rule that keeps agents from the task although they are large enough, and how many.
+    pub fn withheld(&self) -> Option<(Reason, u64)> {
+        self.steps.iter().find_map(|step| {
+            let reason = match step.stop {
+                Stop::KeptForGpus => Reason::KeptForGpus,
+                Stop::Reserved(role) => Reason::Reserved(role),
+                _ => return None,
+            };
+            Some((reason, step.agents.len() as u64))
+        })
     }
 
     pub fn without_room(&self) -> Vec<AgentId> {

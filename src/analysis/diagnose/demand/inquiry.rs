@@ -52,20 +52,36 @@ struct Overdue {
     since: Option<Time>,
 }
 
+/// A task that has been starting for this long is not merely on its way.
+const SLOW_START: Duration = Duration::from_secs(60);
+
 impl<'a> Survey<'a> {
     /// Since when the workload has waited without a break, if it is waiting. This is cheap.
     pub fn waiting_since(&self, id: WorkloadId) -> Option<Time> {
         let known = self.ledger.workload(id).waiting_since;
         let driver = self.cluster().driver(id.scheduler);
-        known.or(driver.first_overdue(id.index, self.now - SUBMISSION_TIME))
+        let overdue = || driver.first_overdue(id.index, self.now - SUBMISSION_TIME);
+        known.or_else(overdue).or_else(|| self.slow_start(id))
+    }
+
+    /// Since when a job's tasks have been starting, if that is so long ago that they count as
+    /// waiting again. A service's instances count from the first.
+    fn slow_start(&self, id: WorkloadId) -> Option<Time> {
+        let totals = self.ledger.workload(id);
+        let since = totals.starting_since?;
+        if totals.is_service || self.now - since < SLOW_START {
+            return None;
+        }
+        Some(since)
     }
 
     /// Why the workload is waiting, if it is.
     pub fn wait_of(&self, id: WorkloadId, depth: Depth) -> Option<Wait> {
-        self.waiting_since(id)?;
+        let waiting_since = self.waiting_since(id)?;
         let totals = self.ledger.workload(id);
         let overdue = self.overdue(id);
-        let count = totals.unmet() + overdue.tasks;
+        let slow_starters = self.slow_start(id).map_or(0, |_| totals.work.starting);
+        let count = totals.unmet() + overdue.tasks + slow_starters;
         if count == 0 {
             return None;
         }
@@ -84,8 +100,12 @@ impl<'a> Survey<'a> {
         }
         let answer = if totals.is_service {
             answers::for_service(self, id, queued, answer)
+        } else if let Some(answer) = answer {
+            answer
+        } else if overdue.tasks == 0 && slow_starters > 0 {
+            answers::for_slow_tasks(self, id)
         } else {
-            answer.unwrap_or_else(|| answers::for_unsubmitted_jobs(self, id))
+            answers::for_unsubmitted_jobs(self, id)
         };
 
         let workload = self.scenario().workload(id);
@@ -97,7 +117,10 @@ impl<'a> Survey<'a> {
             is_service: workload.is_service(),
             at: self.now,
             count,
-            since: totals.oldest_wait().or(overdue.since)?,
+            since: totals
+                .oldest_wait()
+                .or(overdue.since)
+                .unwrap_or(waiting_since),
             reason,
             sentences,
             search,
@@ -265,6 +288,7 @@ impl<'a> Inquiry<'a> {
             steps,
             takers,
             never_fits: funnel.room.ever < self.gang_size(),
+            withheld: funnel.withheld().map(|(reason, _)| reason),
             suitable_groups: funnel.suitable_groups,
         }
     }

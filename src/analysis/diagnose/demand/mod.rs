@@ -79,6 +79,8 @@ pub struct Search {
     pub takers: u64,
     /// Whether no agent of the scenario could take the task even if it were up and empty.
     pub never_fits: bool,
+    /// Why some agents that are large enough are kept from it altogether, if any are.
+    pub withheld: Option<Reason>,
     /// The groups that have an agent that is up, and that could take the task if it were empty.
     pub suitable_groups: Vec<SuitableGroup>,
 }

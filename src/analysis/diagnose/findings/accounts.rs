@@ -12,8 +12,8 @@ use crate::units::{Duration, IdMap, Order, Time, WorkloadId};
 
 /// The steps that any run may spend. This keeps every account of a lesson fresh.
 const OPENING_CREDIT: i64 = 100_000;
-/// Each event earns this many more. A step takes about a fiftieth as long as an event.
-const CREDIT_PER_EVENT: i64 = 2;
+/// Each event earns this many more. A step takes about a thirtieth as long as an event.
+const CREDIT_PER_EVENT: i64 = 1;
 
 /// A wait that is younger than this is only the time that an offer takes, and gets no account.
 pub const MIN_AGE: Duration = Duration::from_secs(2);

@@ -12,7 +12,7 @@ use crate::analysis::diagnose::demand::{LONG_WAIT, Survey, Wait};
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::protocol::Fact;
 use crate::scenario::FindingKind;
-use crate::units::text::{counted, join, listed};
+use crate::units::text::{counted, listed};
 use crate::units::{Duration, IdMap, SchedulerId, Time, WorkloadId, distinct};
 
 /// Testing after every event would cost more than the run itself. Every symptom that is found by
@@ -303,7 +303,7 @@ fn finding(symptom: &Symptom, cases: &[Case], ledger: &Ledger) -> Option<Finding
     Some(Finding {
         kind: symptom.kind,
         headline: format!("{}: {who}", symptom.headline),
-        evidence: join(evidence, " "),
+        evidence: evidence.collect(),
         subjects,
         waits,
         from: episodes().map(|episode| episode.from).min()?,

@@ -35,8 +35,8 @@ pub use detectors::{Detectors, SAMPLE_INTERVAL};
 pub struct Finding {
     pub kind: FindingKind,
     pub headline: String,
-    /// Sentences that say what was seen, of the first few that had it.
-    pub evidence: String,
+    /// What was seen, in a paragraph for each of the first few that had it.
+    pub evidence: Vec<String>,
     /// The names of the frameworks that had it.
     pub subjects: Vec<String>,
     /// The workloads that it kept waiting, each with the cause that it had for longest. This is
@@ -61,4 +61,14 @@ pub struct LongWait {
     pub from: Time,
     /// When it last stopped. This is unset if it is still waiting at the end of the run.
     pub to: Option<Time>,
+}
+
+impl LongWait {
+    /// What waits. A queue that has since emptied had no one length, and so is given none.
+    pub fn title(&self) -> String {
+        match self.to {
+            Some(_) => self.wait.title(),
+            None => format!("{} of {}", self.wait.count_in_words(), self.wait.title()),
+        }
+    }
 }

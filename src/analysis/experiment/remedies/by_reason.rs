@@ -4,7 +4,7 @@ use super::candidates::{Candidates, Whom};
 use crate::analysis::diagnose::demand::{Holder, Outage, Reason, Wait};
 use crate::frameworks::{Tactic, WorkloadTactic};
 use crate::model::{
-    AllocatorConfig, Constraint, EventKind, MasterConfig, Operator, Recovery, TieBreak,
+    AllocatorConfig, Constraint, EventAction, EventKind, MasterConfig, Operator, Recovery, TieBreak,
 };
 use crate::protocol::Actor;
 use crate::scenario::Path;
@@ -50,6 +50,11 @@ impl Candidates<'_> {
             Reason::Headroom { .. } => self.for_headroom(wait),
             Reason::ClusterFull { holder } | Reason::Fragmented { holder } => {
                 self.for_lack_of_room(wait, holder);
+                match wait.search.as_ref().and_then(|search| search.withheld) {
+                    Some(Reason::KeptForGpus) => self.add_gpu_capability(wait),
+                    Some(Reason::Reserved(role)) => self.add_joining(wait, role),
+                    _ => {}
+                }
             }
 
             Reason::HeldOffers(holder) => self.for_held_offers(wait, holder),
@@ -92,7 +97,7 @@ impl Candidates<'_> {
             Reason::LaunchTokens => {
                 try_tactic("Lift the limit on launches", Tactic::UnlimitedLaunches);
             }
-            Reason::CoresMax => try_tactic("Double spark.cores.max", Tactic::DoubleCores),
+            Reason::CoresMax => try_tactic("Raise spark.cores.max", Tactic::DoubleCores),
             Reason::ExecutorLimit => {
                 try_tactic("No maximum number of executors", Tactic::UnlimitedExecutors);
             }
@@ -143,9 +148,13 @@ impl Candidates<'_> {
         self.add_workload_tactic(&title, wait, &WorkloadTactic::NoGang);
     }
 
-    fn for_gpu_rule(&mut self, wait: &Wait) {
+    fn add_gpu_capability(&mut self, wait: &Wait) {
         let title = format!("Have {} declare the GPU capability", wait.framework);
         self.add_tactic(&title, Whom::Subjects, Tactic::DeclareGpus);
+    }
+
+    fn for_gpu_rule(&mut self, wait: &Wait) {
+        self.add_gpu_capability(wait);
         if self.mesos_has(AllocatorConfig::FILTER_GPU_RESOURCES) {
             let off = AllocatorConfig::FILTER_GPU_RESOURCES.assign(false);
             self.add("Offer agents with GPUs to everyone", vec![off]);
@@ -181,7 +190,13 @@ impl Candidates<'_> {
             let stopped_at = wait.at - holder.holds_for;
             let name = &self.framework(holder.scheduler).name;
             let title = format!("End the stopped process of {name}");
-            self.add_event(&title, EventKind::Crash, holder.scheduler, stopped_at, wait);
+            self.add_event(
+                &title,
+                EventKind::Crash,
+                Actor::Scheduler(holder.scheduler),
+                stopped_at,
+                wait,
+            );
             self.add_shorter_offer_timeout();
         } else if holder.is_behind {
             self.for_offer_backlog(only_holder);
@@ -245,32 +260,66 @@ impl Candidates<'_> {
             Outage::Unheard => self.for_lost_updates(),
             Outage::Scheduler if self.framework(scheduler).spec.launched_by.is_none() => {
                 let title = format!("Restart {}", wait.framework);
-                self.add_event(&title, EventKind::Restart, scheduler, wait.since, wait);
+                self.add_event(
+                    &title,
+                    EventKind::Restart,
+                    Actor::Scheduler(scheduler),
+                    wait.since,
+                    wait,
+                );
             }
+            Outage::Scheduler => self.for_host_of(scheduler),
+            Outage::Master => self.add_sooner_master(),
             Outage::SchedulerBehind => self.for_offer_backlog(Whom::Subjects),
             Outage::AllocatorBehind => self.add_scaled_allocation_interval(2.0),
-            // Only the scenario's own events can end these, and taking one out is no remedy.
-            Outage::Scheduler | Outage::Master | Outage::AllocatorPaused => {}
+            // Only the scenario's own events can end this, and taking one out is no remedy.
+            Outage::AllocatorPaused => {}
         }
+    }
+
+    /// A scheduler that another framework launches is cured by whatever gets it launched.
+    fn for_host_of(&mut self, scheduler: SchedulerId) {
+        let Some(host) = &self.framework(scheduler).spec.launched_by else {
+            return;
+        };
+        let mut others = self.complaint.other_waits.iter();
+        let of_host = others
+            .find(|other| other.workload.scheduler == host.marathon && other.name == host.app);
+        if let Some(wait) = of_host.filter(|wait| wait.reason != Reason::Outage(Outage::Scheduler))
+        {
+            self.subjects = vec![host.marathon];
+            self.for_wait(wait);
+        }
+    }
+
+    /// Shortens each crash of the master to the time that a standby would take.
+    fn add_sooner_master(&mut self) {
+        let failover_time = self.scenario.master.failover_time;
+        let mut assignments = Vec::new();
+        for event in &self.scenario.events {
+            let is_crash = matches!(event.action, EventAction::Crash(_));
+            if is_crash && *event.targets == [Actor::Master] && event.duration > failover_time {
+                let entry = Path::new(&[tables::EVENTS.name, &event.name]);
+                assignments.push(EventSettings::FOR.assign_in(entry, failover_time));
+            }
+        }
+        let title = format!(
+            "Have a standby master take over in {}",
+            failover_time.in_words()
+        );
+        self.add(&title, assignments);
     }
 
     /// Adds an event that an operator would cause on a scheduler, once they had noticed the
     /// trouble.
-    fn add_event(
-        &mut self,
-        title: &str,
-        kind: EventKind,
-        target: SchedulerId,
-        began: Time,
-        wait: &Wait,
-    ) {
+    fn add_event(&mut self, title: &str, kind: EventKind, target: Actor, began: Time, wait: &Wait) {
         let events = &self.scenario.events;
         let name = free_name("remedy", |name| {
             events.iter().any(|event| event.name == name)
         });
         let entry = Path::new(&[tables::EVENTS.name, &name]);
         let at = (began + REACTION_TIME).min(wait.at);
-        let target = self.scenario.path_of(Actor::Scheduler(target));
+        let target = self.scenario.path_of(target);
         let assignments = vec![
             EventSettings::AT.assign_in(&entry, at - Time::ZERO),
             EventSettings::DO.assign_in(&entry, kind),

@@ -36,8 +36,8 @@ impl<'a> Candidates<'a> {
             let lacking = search.need.saturating_sub(&total.quantities());
             let catalog = &self.scenario.catalog;
             if let [(kind, by)] = lacking.iter().collect::<Vec<_>>()[..] {
-                let fits = catalog.amount_in_words(kind, total.amount(kind));
-                let title = format!("Have {} ask for only {fits}", wait.name);
+                let less = catalog.amount_in_words(kind, by);
+                let title = format!("Have {} ask for {less} less", wait.name);
                 self.add_workload_tactic(&title, wait, &WorkloadTactic::AskForLess { kind, by });
             }
             let mut larger = total.clone();
@@ -181,12 +181,16 @@ impl<'a> Candidates<'a> {
     }
 
     pub fn agents_for_all_waiting_work(&self) -> Option<Remedy> {
-        self.agents_for(
-            self.complaint
-                .waits
-                .iter()
-                .chain(&self.complaint.other_waits),
-        )
+        let all_waits = self
+            .complaint
+            .waits
+            .iter()
+            .chain(&self.complaint.other_waits);
+        let mut remedy = self.agents_for(all_waits)?;
+        if !self.complaint.other_waits.is_empty() {
+            remedy.title += ", for all the work that waits";
+        }
+        Some(remedy)
     }
 
     /// Spreads the agents that these waits are missing evenly over the groups that suit them.

@@ -3,7 +3,7 @@
 use super::Complaint;
 use super::side_effects::{Cost, harms};
 use crate::analysis::Finding;
-use crate::analysis::diagnose::demand::{LONG_WAIT, Wait};
+use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::observe::scores::WorkloadScore;
 use crate::scenario::FindingKind;
@@ -72,13 +72,15 @@ impl Effect {
         }
         let trial = Judgement {
             complaint,
+            before,
             after,
             old: Waiting::new(complaint, before),
             new: Waiting::new(complaint, after),
         };
+        let grade = trial.grade();
         Self {
-            grade: trial.grade(),
-            description: trial.describe(),
+            grade,
+            description: trial.describe(grade),
             cost: Cost::new(before, after),
             harms: harms(complaint, before, after),
             part_left: trial.waiting_left().or(trial.finding_left()).unwrap_or(0.0),
@@ -99,16 +101,15 @@ impl Effect {
     ///
     /// That is by grade, and then by how much waiting is left. Every cure is good enough, so among
     /// cures, and among others that leave about as much, the harmless and then the cheap come
-    /// first.
+    /// first. Those that are still level keep the order in which they were proposed.
     pub fn rank(&self) -> impl Ord + use<> {
-        let tenths_left = match self.grade {
+        let tenths_left = (self.part_left / NOTICEABLE_CHANGE) as u64;
+        let shortfall = match self.grade {
             Grade::Cures => 0,
-            _ => (self.part_left / NOTICEABLE_CHANGE) as u64,
+            _ => tenths_left,
         };
-        let harms = self.harms.len();
         let cost = (self.cost.agents, !self.cost.resources.is_empty());
-        let exactly_left = (self.part_left * 1e6) as u64;
-        (self.grade, tenths_left, harms, cost, exactly_left)
+        (self.grade, shortfall, self.harms.len(), cost, tenths_left)
     }
 }
 
@@ -150,6 +151,7 @@ impl<'a> Waiting<'a> {
 /// One trial, set against the run without the remedy.
 struct Judgement<'a> {
     complaint: &'a Complaint,
+    before: &'a RunSummary,
     after: &'a RunSummary,
     old: Waiting<'a>,
     new: Waiting<'a>,
@@ -202,15 +204,36 @@ impl Judgement<'_> {
         match self.complaint.finding {
             Some(_) => self.remaining_finding().is_none(),
             None => {
-                let is_brief = self.new.longest < LONG_WAIT.secs_f64();
-                is_brief && (self.old.longest >= LONG_WAIT.secs_f64() || self.new.at_end == 0)
+                let is_own = |wait: &Wait| {
+                    self.complaint
+                        .waits
+                        .iter()
+                        .any(|own| own.path() == wait.path())
+                };
+                let waits_long =
+                    |run: &RunSummary| run.long_waits.iter().any(|long| is_own(&long.wait));
+                let waits_at_end = self.after.waiting.iter().any(is_own);
+                !waits_long(self.after) && (waits_long(self.before) || !waits_at_end)
             }
         }
+    }
+
+    /// Whether the waiting work's framework launches in vain, which only looks like running.
+    fn has_launch_loop(&self) -> bool {
+        let mut findings = self.after.findings.iter();
+        let Some(found) = findings.find(|finding| finding.kind == FindingKind::LaunchLoop) else {
+            return false;
+        };
+        let mut waits = self.complaint.waits.iter();
+        waits.any(|wait| found.subjects.contains(&wait.framework))
     }
 
     /// Whether each of the waiting workloads gets going, and is not merely stuck for another
     /// reason.
     fn does_the_work_run(&self) -> bool {
+        if self.has_launch_loop() {
+            return false;
+        }
         let Some(left) = self.waiting_left() else {
             return true;
         };
@@ -261,8 +284,14 @@ impl Judgement<'_> {
     }
 
     /// The time that the work waits in the trial, as a fraction of what it was.
+    ///
+    /// The scores time queues and shortages. This is `None` for a wait that is neither, such as
+    /// that of tasks that never finish starting.
     fn waiting_left(&self) -> Option<f64> {
-        self.old.scores.first()?;
+        let ages = self.complaint.waits.iter().map(|wait| wait.at - wait.since);
+        if self.old.longest < ages.max()?.secs_f64() / 2.0 {
+            return None;
+        }
         Some(self.new.seconds / self.old.seconds.max(MIN_SECONDS))
     }
 
@@ -276,9 +305,12 @@ impl Judgement<'_> {
         Some(left / before.max(MIN_SECONDS))
     }
 
-    fn describe(&self) -> String {
+    fn describe(&self, grade: Grade) -> String {
         let mut sentences = Vec::new();
         match self.finding_left() {
+            Some(0.0) if grade > Grade::Helps => {
+                sentences.push("The finding goes, but the work fares no better.".into());
+            }
             Some(0.0) => sentences.push("It clears the finding.".into()),
             Some(left) if self.is_of_scheduler() => {
                 sentences.push(format!("The finding's length {}.", change_in_words(left)));
@@ -305,6 +337,14 @@ impl Judgement<'_> {
                 "There is then another obstacle. {}",
                 wait.sentences[0]
             ));
+        }
+        if sentences.is_empty() {
+            let verb = if grade == Grade::Cures {
+                "no longer"
+            } else {
+                "still"
+            };
+            sentences.push(format!("The work {verb} waits."));
         }
         sentences.join(" ")
     }

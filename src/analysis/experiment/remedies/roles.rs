@@ -71,12 +71,11 @@ impl Candidates<'_> {
                 RoleSettings::LIMIT.assign(format!("{}:{cap}", catalog.kind_name(holder.kind)));
             let assignments = self.in_role_of_its_own(holder.scheduler, Some(&limit));
             self.add(&title, assignments);
-            return;
-        }
-        if self.mesos_has(RoleSettings::GUARANTEE) {
+        } else if self.mesos_has(RoleSettings::GUARANTEE) {
             self.add_capping_guarantee(holder, cap);
         }
         if holder.kind == ResourceKind::CPUS && *member.group == member.name {
+            let title = format!("Have {} take at most {amount}", member.group);
             self.add_tactic(
                 &title,
                 Whom::Only(holder.scheduler),

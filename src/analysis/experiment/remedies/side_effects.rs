@@ -99,7 +99,9 @@ pub(super) fn harms(complaint: &Complaint, before: &RunSummary, after: &RunSumma
         .frameworks
         .iter()
         .zip(&after.scores.frameworks);
-    let wastes = frameworks.filter_map(|(old, new)| waste(old, new));
+    // A framework that gets more of its work going is meant to take more.
+    let as_busy = frameworks.filter(|(old, new)| new.waiting >= old.waiting);
+    let wastes = as_busy.filter_map(|(old, new)| waste(old, new));
     harms.extend(wastes.take(MAX_NAMES));
     harms
 }

@@ -111,7 +111,7 @@ impl Table {
                     listed(&finding.subjects, MAX_SUBJECTS_NAMED),
                     finding.from.clock(0),
                     end_in_words(finding.to),
-                    finding.evidence.clone(),
+                    finding.evidence.join(" "),
                 ]);
             }
         }

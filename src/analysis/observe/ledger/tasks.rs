@@ -209,6 +209,12 @@ impl Ledger {
             if let Some(ending) = ending {
                 workload.work.count_ending(ending);
             }
+            let has_begun_to_run = record.is_running() && !before.is_running();
+            if workload.work.starting == 0 {
+                workload.starting_since = None;
+            } else if has_begun_to_run || workload.starting_since.is_none() {
+                workload.starting_since = Some(self.now);
+            }
             if workload.is_service {
                 workload.settle(self.now);
             }

@@ -23,6 +23,8 @@ pub struct WorkloadTotals {
 
     /// Since when it has waited without a break, if it is waiting.
     pub waiting_since: Option<Time>,
+    /// Since when it has had tasks starting, with none of them beginning to run.
+    pub starting_since: Option<Time>,
     /// The last such wait that has ended.
     pub last_wait: Period,
     /// When a piece of it last left the queue in order to run.

@@ -160,7 +160,7 @@ fn header(props: &PlotsProps, dispatch: &Dispatch) -> Html {
                 { for buttons }
                 { more_plots_menu(&props.plots, dispatch) }
             </div>
-            <span class="muted hint">{ "drag to zoom, click to seek" }</span>
+            <span class="muted hint">{ "drag to zoom" }</span>
             if props.is_zoomed {
                 <button type="button" class="whole-run" onclick={unzoom}>{ "Whole run" }</button>
             }

@@ -75,7 +75,7 @@ fn ending(inquiry: &Inquiry, funnel: &Funnel, agents: &[AgentId], outcome: &str)
 }
 
 /// Mentions the agents that would suit the task if they were in service.
-fn absentees(inquiry: &Inquiry, funnel: &Funnel) -> Option<Sentence> {
+pub fn absentees(inquiry: &Inquiry, funnel: &Funnel) -> Option<Sentence> {
     let first = funnel.suitable_absentees.first()?;
     let absence = inquiry.survey.absence(*first)?;
     let alike = funnel.suitable_absentees.iter();
@@ -150,6 +150,8 @@ impl Case<'_> {
         let all_have = match (count, are_all_here) {
             (1, true) => format!("the one {unit} that is up has"),
             (1, false) => format!("the one {unit} that could take one has"),
+            (2, true) => format!("both {unit}s that are up have"),
+            (2, false) => format!("both {unit}s that could take one have"),
             (_, true) => format!("all {} that are up have", counted(count, unit)),
             (_, false) => format!("all {} that could take one have", counted(count, unit)),
         };
@@ -165,7 +167,7 @@ impl Case<'_> {
             Operator::Cluster(Some(_))
             | Operator::Is(_)
             | Operator::Like(_)
-            | Operator::Unlike(_) => "no agent that could take it is like that".into(),
+            | Operator::Unlike(_) => "none of the agents that are large enough passes that".into(),
         }
     }
 

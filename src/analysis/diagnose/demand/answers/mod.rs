@@ -27,7 +27,7 @@ use super::inquiry::Inquiry;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::units::text::{counted, grouped};
 use crate::units::{Catalog, ResourceKind, Scalar};
-pub use outage::{for_service, for_unsubmitted_jobs};
+pub use outage::{for_service, for_slow_tasks, for_unsubmitted_jobs};
 
 /// A reason, with the sentences that explain it.
 pub struct Answer {
@@ -97,7 +97,9 @@ fn for_stop(inquiry: &Inquiry, funnel: &Funnel, stopped: &Stopped) -> Answer {
         Stop::HasExecutor => policy::has_executor(inquiry, funnel, agents),
         Stop::NotPreferred => policy::not_preferred(inquiry, funnel),
         Stop::OwnQuota => quota::own_quota(inquiry),
-        Stop::Occupied(kind) => room::occupied(inquiry, kind, &funnel.without_room()),
+        Stop::Occupied(kind) => room::occupied(inquiry, kind, &funnel.without_room())
+            .and(room::withheld(inquiry, funnel))
+            .and(constraints::absentees(inquiry, funnel)),
         Stop::PortsTaken => room::ports_taken(inquiry, agents),
         Stop::Headroom => quota::headroom(inquiry, agents),
         Stop::BelowMinimumOffer => offers::below_minimum(inquiry, agents),

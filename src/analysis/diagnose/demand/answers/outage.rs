@@ -127,7 +127,7 @@ pub fn agents_away(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     };
     let agents = Agents::of(agents);
     let first = inquiry.about().text(format!(
-        " needs {} that {} {state}.",
+        " can run only on {} that {} {state}.",
         agents.the(),
         agents.are()
     ));
@@ -156,6 +156,16 @@ pub fn for_unsubmitted_jobs(survey: &Survey, id: WorkloadId) -> Answer {
             .text(", has not yet got to the jobs that have arrived.");
         Answer::new(Reason::Outage(Outage::SchedulerBehind), first)
     })
+}
+
+/// Why tasks of a job that were launched long ago are not running.
+pub fn for_slow_tasks(survey: &Survey, id: WorkloadId) -> Answer {
+    let launched = survey.launched(Owner {
+        scheduler: id.scheduler,
+        workload: Some(id.index),
+    });
+    let answer = launched_but_not_running(survey, id, launched, "task");
+    answer.expect("the ledger counts tasks that are starting")
 }
 
 /// Why a service is short. `placement` says why its `queued` instances have no agent, if it has

@@ -39,14 +39,18 @@ pub fn restraint(inquiry: &Inquiry) -> Option<Answer> {
             let words = " has used up its launch_tokens, which limit how fast it launches.";
             Answer::new(Reason::LaunchTokens, waits_because.text(words))
         }
+        Restraint::CoresMax { counted: 0, .. } => {
+            let words = " has a spark.cores.max that is less than the cores of one executor.";
+            Answer::new(Reason::CoresMax, waits_because.text(words))
+        }
         Restraint::CoresMax {
             counted: cores,
             max,
         } => {
             let words = format!(
-                " has {}, and its spark.cores.max of {} allows no more executors.",
+                " has {}, and its spark.cores.max allows no more executors past {}.",
                 counted(cores, "core"),
-                grouped(max)
+                counted(max, "core")
             );
             Answer::new(Reason::CoresMax, waits_because.text(words))
         }

@@ -8,8 +8,8 @@ use crate::protocol::Actor;
 use crate::units::text::counted;
 use crate::units::{AgentId, Duration, Quantities, ResourceKind, RoleId, Scalar};
 
-/// An offer that was cut this recently shows that offers are still being cut. It is twice the
-/// default filter, which is what separates two such offers of one agent.
+/// An offer that was cut within this time and one allocation interval shows that offers are still
+/// being cut. It is twice the default filter, which separates two such offers of one agent.
 const RECENT_CUT: Duration = Duration::from_secs(10);
 
 /// The first of the framework's roles that has quota, and where it stands.
@@ -134,7 +134,10 @@ pub fn cut_offers(inquiry: &Inquiry) -> Option<Answer> {
     let need = inquiry.matcher.need();
     // A launch on one offer of a batch does not make up for the others of that batch.
     let is_superseded = cut.at < last_launch && Some(cut.at) < framework.last_offer;
-    if survey.now - cut.at > RECENT_CUT || is_superseded || cut.offered.contains(&need.scalars) {
+    if survey.now - cut.at > RECENT_CUT + scenario.allocator.allocation_interval
+        || is_superseded
+        || cut.offered.contains(&need.scalars)
+    {
         return None;
     }
     let offered = scenario.catalog.in_words(&cut.offered);

@@ -40,13 +40,13 @@ pub fn occupied(inquiry: &Inquiry, commonest: ResourceKind, agents: &[AgentId]) 
             format!("{the_agents} that it may use {} full: ", agents.are())
         };
         let left = if pool.get(kind).is_zero() {
-            "none is".into()
+            "and none is".into()
         } else {
-            format!("only {free} is")
+            format!("with only {free}")
         };
         let first = Sentence::new(where_it_may_run)
             .workload(inquiry.id, inquiry.scenario())
-            .text(format!(" needs {needs} {each}, and {left} free."));
+            .text(format!(" needs {needs} {each}, {left} free."));
         Answer::new(Reason::ClusterFull { holder }, first)
     } else {
         let first = inquiry.about().text(format!(
@@ -91,6 +91,19 @@ pub fn standing_queue(inquiry: &Inquiry) -> Option<Answer> {
         ));
     let answer = Answer::new(Reason::ClusterFull { holder }, first);
     Some(answer.and(who_holds(inquiry, Some(kind), &holdings)))
+}
+
+/// Tells of the agents that are large enough, and that the framework is never offered.
+pub fn withheld(inquiry: &Inquiry, funnel: &Funnel) -> Option<Sentence> {
+    let (reason, count) = funnel.withheld()?;
+    let opening = format!("{} {} ", counted(count, "other agent"), Agents(count).are());
+    let sentence = match reason {
+        Reason::Reserved(role) => Sentence::new(opening)
+            .text("reserved for role ")
+            .role(role, inquiry.scenario()),
+        _ => Sentence::new(opening).text("kept for frameworks that declare the GPU capability"),
+    };
+    Some(sentence.text("."))
 }
 
 pub fn no_room_for_gang(inquiry: &Inquiry, funnel: &Funnel) -> Answer {

@@ -72,7 +72,8 @@ pub fn starvation(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
         _ => return None,
     };
     let evidence = format!(
-        "{} had work waiting and no offer that it could use for {}, while the cluster had {} unused.",
+        "{} had work waiting and no offer that it could use for {}, \
+         while the cluster had {} unused.",
         context.name(id),
         (context.now - since).in_words(),
         context.unused_in_words()
