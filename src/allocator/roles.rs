@@ -44,6 +44,11 @@ impl Allocator {
         self.roles[role.index()].quota = quota;
     }
 
+    /// Whether any role has a guarantee or a limit.
+    pub fn has_quota(&self) -> bool {
+        self.roles.iter().any(|role| role.quota.is_set())
+    }
+
     /// Puts a framework in a role's sorter. The role joins the role sorter with its first one.
     ///
     /// Follows `HierarchicalAllocatorProcess::trackFrameworkUnderRole`.

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::allocator::{Allocator, DecisionSink};
-use crate::model::SimConfig;
+use crate::model::{QuotaStage, SimConfig};
 use crate::protocol::{
     AllocationTrigger, AllocatorTimer, Decision, Effects, Fact, FrameworkInfo, Grant, Message,
     RoleChange, Timer, ToAllocator, ToMaster,
@@ -34,6 +34,8 @@ pub struct AllocatorActor {
     removals_seen: u64,
     /// The run that is waiting in the mailbox.
     pending_run: Option<PendingRun>,
+    /// While this is set, it offers nothing until it knows this many agents.
+    expected_agents: Option<usize>,
 }
 
 /// What the triggers since the last run have asked for.
@@ -44,6 +46,8 @@ struct PendingRun {
     new_agents: Vec<AgentId>,
     /// Whether the interval is among the triggers, so that the run must set the next timer.
     is_periodic: bool,
+    /// When the first of the triggers reached the mailbox.
+    asked_at: Time,
 }
 
 impl AllocatorActor {
@@ -64,11 +68,37 @@ impl AllocatorActor {
             runs: 0,
             removals_seen: 0,
             pending_run: None,
+            expected_agents: None,
         };
         for (role, change) in changes {
             actor.change_role(*role, change.clone());
         }
         actor
+    }
+
+    /// If any role has quota, holds offers back until most of the `known_agents` have returned to
+    /// the new master. Otherwise the first agents back could all be given to the guarantees.
+    ///
+    /// Follows `HierarchicalAllocatorProcess::recover` in `hierarchical.cpp` at 1.11.0.
+    pub(super) fn recover(
+        &mut self,
+        known_agents: usize,
+        config: &SimConfig,
+        effects: &mut Effects,
+    ) {
+        let master = &config.master;
+        let expected = (known_agents as f64 * master.allocator_agent_recovery_factor) as usize;
+        let knows_quota = config.allocator.quota_stage != QuotaStage::Off;
+        if knows_quota && self.core.has_quota() && expected > 0 {
+            self.expected_agents = Some(expected);
+            let timer = Timer::Allocator(AllocatorTimer::RecoveryTimeout);
+            effects.set_timer(master.allocator_recovery_timeout, timer);
+        }
+    }
+
+    /// How many more agents it is waiting for after a failover, if it is waiting.
+    pub fn awaited_agents(&self) -> Option<usize> {
+        Some(self.expected_agents? - self.agent_count)
     }
 
     /// The allocator's gauges in `/metrics/snapshot`, under Mesos's names.
@@ -104,6 +134,8 @@ impl AllocatorActor {
                     self.core.adopt(grant);
                 }
                 self.agent_count += 1;
+                self.expected_agents
+                    .take_if(|expected| self.agent_count >= *expected);
                 self.trigger(AllocationTrigger::AgentAdded(agent), config, effects);
             }
             ToAllocator::SetAgentActive(agent, active) => self.core.set_agent_active(agent, active),
@@ -167,6 +199,7 @@ impl AllocatorActor {
         effects.spend(config.costs.allocator_call);
         match timer {
             AllocatorTimer::Tick => self.trigger(AllocationTrigger::Interval, config, effects),
+            AllocatorTimer::RecoveryTimeout => self.expected_agents = None,
         }
     }
 
@@ -185,8 +218,17 @@ impl AllocatorActor {
 
     /// Asks for a run. Follows `HierarchicalAllocatorProcess::generateOffers`.
     fn trigger(&mut self, trigger: AllocationTrigger, config: &SimConfig, effects: &mut Effects) {
+        if self.expected_agents.is_some() {
+            if trigger == AllocationTrigger::Interval {
+                set_next_tick(config, effects);
+            }
+            return;
+        }
         let is_queued = self.pending_run.is_some();
-        let pending = self.pending_run.get_or_insert_default();
+        let pending = self.pending_run.get_or_insert_with(|| PendingRun {
+            asked_at: effects.arrived,
+            ..PendingRun::default()
+        });
         match trigger {
             AllocationTrigger::AgentAdded(agent) => pending.new_agents.push(agent),
             AllocationTrigger::Interval => {
@@ -217,7 +259,16 @@ impl AllocatorActor {
         } else {
             Some(new_agents.as_slice())
         };
-        let grants = self.allocate(only, effects);
+        // A filter that has run out while this run waited is ended by a message that is behind it.
+        // See `HierarchicalAllocatorProcess::expire` in `hierarchical.cpp` at 1.11.0. When the
+        // allocator keeps up, that is a race of microseconds, which the costs cannot decide.
+        let is_behind = effects.now - pending.asked_at > config.allocator.allocation_interval;
+        let filters_as_of = if config.allocator.filter_lasts_an_interval && is_behind {
+            pending.asked_at
+        } else {
+            effects.now
+        };
+        let grants = self.allocate(only, filters_as_of, effects);
         self.runs += 1;
 
         let agents = only.map_or(self.agent_count, <[AgentId]>::len);
@@ -243,14 +294,17 @@ impl AllocatorActor {
         if pending.is_periodic {
             self.report_filters(config, effects);
             // The wait starts when the run ends, so the period is a little over the interval.
-            let tick = Timer::Allocator(AllocatorTimer::Tick);
-            effects.set_timer(config.allocator.allocation_interval, tick);
+            set_next_tick(config, effects);
         }
     }
 
     /// Runs the allocator, and reports its decisions as facts if an observer wants them.
-    fn allocate(&mut self, only: Option<&[AgentId]>, effects: &mut Effects) -> Vec<Grant> {
-        let now = effects.now;
+    fn allocate(
+        &mut self,
+        only: Option<&[AgentId]>,
+        now: Time,
+        effects: &mut Effects,
+    ) -> Vec<Grant> {
         let Some(interest) = effects.decision_interest() else {
             return self.core.allocate(only, now, None);
         };
@@ -268,4 +322,9 @@ impl AllocatorActor {
         }
         effects.report(Fact::FiltersCounted(&counts));
     }
+}
+
+pub(super) fn set_next_tick(config: &SimConfig, effects: &mut Effects) {
+    let tick = Timer::Allocator(AllocatorTimer::Tick);
+    effects.set_timer(config.allocator.allocation_interval, tick);
 }

@@ -197,8 +197,9 @@ impl Cluster {
 
     fn elect_master(&mut self, config: &SimConfig, effects: &mut Effects) {
         let term = self.master.boot(config, effects);
-        let tick = Timer::Allocator(AllocatorTimer::Tick);
-        effects.set_timer(config.allocator.allocation_interval, tick);
+        allocator::set_next_tick(config, effects);
+        self.allocator
+            .recover(self.master.recovered_agents(), config, effects);
         self.announce_leader(Some(term), config, effects);
     }
 
@@ -229,7 +230,7 @@ impl Cluster {
     pub fn is_cancelled(&self, timer: &Timer) -> bool {
         match timer {
             Timer::Master(timer) => self.master.is_cancelled(timer),
-            Timer::Allocator(AllocatorTimer::Tick) => false,
+            Timer::Allocator(_) => false,
             Timer::Pinger(timer) => self.pinger.is_cancelled(timer),
             Timer::Agent(agent, timer) => self.agent(*agent).is_cancelled(timer),
             Timer::Driver(scheduler, timer) => self.driver(*scheduler).is_cancelled(timer),

@@ -231,7 +231,7 @@ impl Simulation {
             }
         }
 
-        let done = self.run_handler(actor, envelope.payload, now, observer);
+        let done = self.run_handler(actor, envelope.payload, envelope.arrives, now, observer);
         self.post_outgoing(actor, now, done, observer);
         self.mailbox_mut(actor).busy_until = done;
         self.set_alarm(actor, now);
@@ -248,12 +248,14 @@ impl Simulation {
         &mut self,
         actor: Actor,
         payload: Payload,
+        arrived: Time,
         now: Time,
         observer: &mut dyn Observer,
     ) -> Time {
         let is_free = payload.is_free();
         let config = &*self.config;
         let mut effects = Effects::new(now, &mut self.outgoing, observer);
+        effects.arrived = arrived;
         match payload {
             Payload::Message(message) => self.cluster.handle(message, config, &mut effects),
             Payload::Timer(timer) => self.cluster.handle_timer(timer, config, &mut effects),

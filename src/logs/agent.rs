@@ -1,7 +1,7 @@
 //! An agent's log. Its wording is the same for every release, and it gives no source lines.
 
-use super::glog::{Severity, glog_line};
 use super::spelling::{MASTER_PID, Spelling};
+use super::statements::{self, Statement};
 use crate::protocol::{
     Actor, AgentTimer, Envelope, ExecutorState, Fact, Message, Observer, Payload, Signal, Timer,
     ToAgent,
@@ -31,8 +31,10 @@ impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
         }
     }
 
-    fn write(&mut self, severity: Severity, now: Time, text: &str) {
-        (self.print)(now, &glog_line(severity, now, "slave.cpp:0", text));
+    fn write(&mut self, statement: Statement, now: Time, text: &str) {
+        if let Some(line) = statement.format(self.spell.release, now, text) {
+            (self.print)(now, &line);
+        }
     }
 
     /// A task as the agent mentions it: `'3' of framework ID`.
@@ -45,50 +47,74 @@ impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
         self.task(executor.first_task())
     }
 
-    fn message_text(&self, message: &ToAgent) -> Option<String> {
-        let text = match message {
-            ToAgent::Leader(Some(_)) => format!("New master detected at {MASTER_PID}"),
-            ToAgent::Leader(None) => "Lost leading master".into(),
+    fn message_text(&self, message: &ToAgent) -> Option<(Statement, String)> {
+        let line = match message {
+            ToAgent::Leader(Some(_)) => {
+                let text = format!("New master detected at {MASTER_PID}");
+                (statements::AGENT_DETECTS_MASTER, text)
+            }
+            ToAgent::Leader(None) => (statements::AGENT_LOSES_MASTER, "Lost leading master".into()),
             ToAgent::Registered { .. } => {
                 let id = self.spell.agent_id(self.id);
-                format!("Registered with master {MASTER_PID}; given agent ID {id}")
+                let text = format!("Registered with master {MASTER_PID}; given agent ID {id}");
+                (statements::REGISTERED_WITH_MASTER, text)
             }
-            ToAgent::RunTask { task, .. } => format!("Got assigned task {}", self.task(task.id)),
-            ToAgent::KillTask(task) => format!("Asked to kill task {}", self.task(*task)),
+            ToAgent::RunTask { task, .. } => {
+                let text = format!("Got assigned task {}", self.task(task.id));
+                (statements::ASSIGNED_TASK, text)
+            }
+            ToAgent::KillTask(task) => {
+                let text = format!("Asked to kill task {}", self.task(*task));
+                (statements::ASKED_TO_KILL, text)
+            }
             ToAgent::Acknowledged(update) => {
                 let task = self.task(update.task);
-                format!("Received status update acknowledgement for task {task}")
+                let text = format!("Received status update acknowledgement for task {task}");
+                (statements::UPDATE_ACKNOWLEDGED, text)
             }
             ToAgent::UpdateFramework(framework) => {
                 let id = self.spell.framework_id(*framework);
-                format!("Updating info for framework {id}")
+                (
+                    statements::UPDATING_FRAMEWORK,
+                    format!("Updating info for framework {id}"),
+                )
             }
             ToAgent::ShutdownFramework(framework) => {
                 let id = self.spell.framework_id(*framework);
-                format!("Shutting down framework {id}")
+                (
+                    statements::SHUTTING_DOWN_FRAMEWORK,
+                    format!("Shutting down framework {id}"),
+                )
             }
-            ToAgent::Shutdown => format!("Agent asked to shut down by {MASTER_PID}"),
-            ToAgent::Drain => "Initiating drain".into(),
+            ToAgent::Shutdown => {
+                let text = format!("Agent asked to shut down by {MASTER_PID}");
+                (statements::ASKED_TO_SHUT_DOWN, text)
+            }
+            ToAgent::Drain => (statements::INITIATING_DRAIN, "Initiating drain".into()),
             ToAgent::Ping => return None,
         };
-        Some(text)
+        Some(line)
     }
 
-    fn timer_text(&self, timer: &AgentTimer) -> Option<String> {
+    fn timer_text(&self, timer: &AgentTimer) -> Option<(Statement, String)> {
         let text = match timer {
-            AgentTimer::Start => STARTED.into(),
+            AgentTimer::Start => (statements::AGENT_STARTED, STARTED.into()),
             AgentTimer::PingTimeout(_) => {
-                "No pings from master received; re-detecting master".into()
+                let text = "No pings from master received; re-detecting master";
+                (statements::NO_PINGS, text.into())
             }
             AgentTimer::ExecutorRegistered(executor) => {
-                format!("Got registration for executor {}", self.executor(*executor))
+                let text = format!("Got registration for executor {}", self.executor(*executor));
+                (statements::EXECUTOR_REGISTERED, text)
             }
             AgentTimer::ExecutorFailed {
                 executor,
                 timed_out: true,
             } => {
                 let executor = self.executor(*executor);
-                format!("Terminating executor {executor} because it did not register in time")
+                let text =
+                    format!("Terminating executor {executor} because it did not register in time");
+                (statements::TERMINATING_EXECUTOR, text)
             }
             AgentTimer::ExecutorFailed {
                 timed_out: false, ..
@@ -119,15 +145,15 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
         let text = match payload {
             Payload::Message(Message::Agent(_, message)) => self.message_text(message),
             Payload::Timer(Timer::Agent(_, timer)) => self.timer_text(timer),
-            Payload::Signal(_, Signal::Boot) => Some(STARTED.into()),
+            Payload::Signal(_, Signal::Boot) => Some((statements::AGENT_STARTED, STARTED.into())),
             // None of these reaches a live agent.
             Payload::Signal(_, Signal::Crash { .. } | Signal::Expire)
             | Payload::Message(_)
             | Payload::Timer(_)
             | Payload::ScriptedEvent { .. } => None,
         };
-        if let Some(text) = text {
-            self.write(Severity::Info, now, &text);
+        if let Some((statement, text)) = text {
+            self.write(statement, now, &text);
         }
     }
 
@@ -138,23 +164,23 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
         match *fact {
             Fact::ExecutorStarted { executor, .. } => {
                 let text = format!("Launching executor {}", self.executor(executor));
-                self.write(Severity::Info, now, &text);
+                self.write(statements::LAUNCHING_EXECUTOR, now, &text);
             }
             Fact::ExecutorChanged {
                 executor,
                 state: ExecutorState::Terminated,
             } => {
                 let text = format!("Executor {} exited", self.executor(executor));
-                self.write(Severity::Info, now, &text);
+                self.write(statements::EXECUTOR_EXITED, now, &text);
             }
             Fact::UpdateSent { update, is_retry } => {
                 let update = self.spell.update(update);
                 if is_retry {
                     let text = format!("Resending status update {update}");
-                    self.write(Severity::Warning, now, &text);
+                    self.write(statements::RESENDING_UPDATE, now, &text);
                 } else {
                     let text = format!("Forwarding the update {update} to {MASTER_PID}");
-                    self.write(Severity::Info, now, &text);
+                    self.write(statements::AGENT_FORWARDS_UPDATE, now, &text);
                 }
             }
             _ => {}

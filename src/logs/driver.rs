@@ -1,8 +1,8 @@
 //! The log of a framework's process. It mixes the lines of the Mesos library, from `sched.cpp`,
 //! with the scheduler's own, which each kind words for itself.
 
-use super::glog::{Severity, glog_line};
 use super::spelling::{MASTER_PID, Spelling};
+use super::statements::{self, Statement};
 use crate::frameworks::{LogEvent, profile};
 use crate::protocol::{Call, Envelope, Fact, Message, Observer, ToDriver};
 use crate::units::{SchedulerId, Time};
@@ -20,8 +20,10 @@ pub struct DriverLog<'a, Print> {
 }
 
 impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
-    fn library_logs(&mut self, now: Time, text: &str) {
-        (self.print)(now, &glog_line(Severity::Info, now, "sched.cpp:0", text));
+    fn library_logs(&mut self, now: Time, statement: Statement, text: &str) {
+        if let Some(line) = statement.format(self.spell.release, now, text) {
+            (self.print)(now, &line);
+        }
     }
 
     fn scheduler_logs(&mut self, now: Time, event: LogEvent) {
@@ -35,15 +37,20 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
     fn log_message(&mut self, now: Time, message: &ToDriver) {
         match *message {
             ToDriver::Leader(Some(_)) => {
-                self.library_logs(now, &format!("New master detected at {MASTER_PID}"));
+                let text = format!("New master detected at {MASTER_PID}");
+                self.library_logs(now, statements::DRIVER_DETECTS_MASTER, &text);
             }
-            ToDriver::Leader(None) => self.library_logs(now, "No master detected"),
+            ToDriver::Leader(None) => {
+                self.library_logs(now, statements::DRIVER_LOSES_MASTER, "No master detected")
+            }
             ToDriver::Error { error, .. } => {
-                self.library_logs(now, &format!("Got error '{error}'"))
+                let text = format!("Got error '{error}'");
+                self.library_logs(now, statements::DRIVER_GOT_ERROR, &text);
             }
             ToDriver::Rescind(_, offer) => {
                 let offer = self.spell.offer_id(offer);
-                self.library_logs(now, &format!("Rescinded offer {offer}"));
+                let text = format!("Rescinded offer {offer}");
+                self.library_logs(now, statements::OFFER_RESCINDED, &text);
             }
             ToDriver::AgentLost(_, agent) => {
                 let agent_id = &self.spell.agent_id(agent);
@@ -87,11 +94,13 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
                 scheduler, is_down, ..
             } if scheduler == self.id => self.is_down = is_down,
             Fact::SubscribeSent(scheduler) if scheduler == self.id => {
-                self.library_logs(now, &format!("Sending SUBSCRIBE call to {MASTER_PID}"));
+                let text = format!("Sending SUBSCRIBE call to {MASTER_PID}");
+                self.library_logs(now, statements::SENDING_SUBSCRIBE, &text);
             }
             Fact::DriverRegistered(framework) if framework.scheduler == self.id => {
                 let framework = self.spell.framework_id(framework);
-                self.library_logs(now, &format!("Framework registered with {framework}"));
+                let text = format!("Framework registered with {framework}");
+                self.library_logs(now, statements::DRIVER_REGISTERED, &text);
             }
             Fact::TaskRequested { task, agent, .. } if task.framework.scheduler == self.id => {
                 let agent_name = &self.spell.config.agent(agent).name;

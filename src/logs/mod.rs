@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `master`, `agent`, `driver` | One observer for each kind of process |
 //! | `spelling` | How each release of Mesos writes ids and addresses, which are made up |
+//! | `statements` | The file and the line from which each release prints each message |
 //! | `glog` | The prefix that Mesos's logging library puts on each line |
 //!
 //! A log names every message and timer that its process can receive, even those that leave no
@@ -20,6 +21,7 @@ mod driver;
 mod glog;
 mod master;
 mod spelling;
+mod statements;
 
 use self::agent::AgentLog;
 use self::driver::DriverLog;

@@ -3,10 +3,14 @@
 //! The simulator has only small numbers for these. Here they are dressed up in the form that the
 //! scenario's release of Mesos would print, with made-up UUIDs and addresses.
 
+use serde_json::{Value, json};
+
 use crate::model::SimConfig;
 use crate::protocol::{DriverPid, StatusUpdate};
 use crate::units::text::join;
-use crate::units::{AgentId, FrameworkId, OfferId, SchedulerId, Version, stable_hash};
+use crate::units::{
+    AgentId, FrameworkId, OfferId, Resources, RoleId, SchedulerId, Version, stable_hash,
+};
 
 /// The master's libprocess address.
 pub const MASTER_PID: &str = "master@10.0.0.1:5050";
@@ -107,6 +111,44 @@ impl<'a> Spelling<'a> {
             "slave"
         };
         format!("{noun} {id} at {} ({host})", agent_pid(agent))
+    }
+
+    /// Resources as the master prints those of a task: as text, or from 1.4 as a JSON array. See
+    /// `operator<<` for a `RepeatedPtrField<Resource>` in `common/resources.cpp` at 1.4.0.
+    pub fn task_resources(self, resources: &Resources, allocated_to: RoleId) -> String {
+        let catalog = &self.config.catalog;
+        if !self.is_at_least(1, 4) {
+            let role_marker = |role: RoleId| format!("({})", catalog.role_name(role));
+            return catalog.format_resources_with(resources, role_marker);
+        }
+        let mut items = Vec::new();
+        for (owner, set) in resources.by_reservation() {
+            let item = |name: &str, kind: &str, value: Value| {
+                let mut item = json!({
+                    "allocation_info": { "role": catalog.role_name(allocated_to) },
+                    "name": name,
+                    kind: value,
+                    "type": kind.to_uppercase(),
+                });
+                if owner != RoleId::ANY {
+                    item["reservations"] = json!([{ "role": catalog.role_name(owner) }]);
+                }
+                item.sort_all_objects();
+                item
+            };
+            for (kind, amount) in set.scalars.iter() {
+                let value = json!({ "value": amount.as_f64() });
+                items.push(item(catalog.kind_name(kind), "scalar", value));
+            }
+            if !set.ports.is_empty() {
+                let ranges = set.ports.ranges().iter();
+                let ranges: Value = ranges
+                    .map(|(begin, end)| json!({ "begin": begin, "end": end }))
+                    .collect();
+                items.push(item("ports", "ranges", json!({ "range": ranges })));
+            }
+        }
+        Value::from(items).to_string()
     }
 
     /// A status update: `TASK_RUNNING (UUID: …) for task 3 of framework ID`.

@@ -107,7 +107,7 @@ settings! {
             .format(PERIOD)
             .or("1secs");
 
-        /// How roles are ordered. Mesos has drf and, from 1.7, random. It never had asset or
+        /// How roles are ordered. Mesos has drf and, from 1.4.2, random. It never had asset or
         /// single-resource: they are for teaching.
         pub role_sorter: SorterKind => ROLE_SORTER.or("drf");
 
@@ -127,19 +127,19 @@ settings! {
 
         /// The smallest offer worth making. Alternatives are joined by a vertical bar.
         min_allocatable_resources: Vec<ResourceSpec> => MIN_ALLOCATABLE_RESOURCES
-            .by_version(&[(FIRST, "cpus:0.1;mem:32.001"), (v(0, 28), "cpus:0.01|mem:32")])
-            .since(v(1, 7))
+            .by_version(&[(FIRST, "cpus:0.1;mem:32.001"), (v(0, 21), "cpus:0.01|mem:32")])
+            .since(Version(1, 4, 2))
             .advanced();
 
         /// Offer agents with GPUs only to frameworks that can use GPUs.
         pub filter_gpu_resources: bool => FILTER_GPU_RESOURCES
-            .by_version(&[(FIRST, "false"), (v(1, 1), "true")])
+            .by_version(&[(FIRST, "false"), (v(1, 0), "true")])
             .since(v(1, 4))
             .advanced();
 
         /// Resources that do not count towards a share.
         fair_sharing_excluded_resource_names: Vec<String> => FAIR_SHARING_EXCLUDED_RESOURCE_NAMES
-            .since(v(1, 1))
+            .since(v(1, 0))
             .advanced();
 
         /// Sort once and let each framework take every agent it can, or sort again for each agent.
@@ -173,12 +173,20 @@ settings! {
 
         /// Whether reserved resources count towards a share.
         pub reservations_in_shares: bool => RESERVATIONS_IN_SHARES
-            .by_version(&[(FIRST, "false"), (v(0, 28), "true")])
+            .by_version(&[(FIRST, "false"), (v(0, 27), "true")])
             .advanced();
 
-        /// Lengthen a filter that is shorter than the allocation interval.
+        /// A filter lasts at least one allocation interval, and is ended by a message that waits
+        /// behind any allocation that was asked for first. Otherwise it ends by the clock.
         pub filter_lasts_an_interval: bool => FILTER_LASTS_AN_INTERVAL
-            .by_version(&[(FIRST, "false"), (v(0, 27), "true")])
+            .by_version(&[
+                (FIRST, "false"),
+                (Version(0, 24, 2), "true"),
+                (v(0, 25), "false"),
+                (Version(0, 25, 1), "true"),
+                (v(0, 26), "false"),
+                (Version(0, 26, 1), "true"),
+            ])
             .advanced();
 
         /// The cap on a filter's length.
@@ -198,20 +206,28 @@ settings! {
             .by_version(&[
                 (FIRST, "off"),
                 (v(0, 27), "until-all-met"),
-                (v(1, 4), "until-any-met"),
-                (v(1, 7), "to-guarantee"),
+                (v(1, 2), "until-any-met"),
+                (Version(1, 4, 2), "to-guarantee"),
                 (v(1, 9), "to-limits"),
             ])
             .advanced();
 
         /// What a role with quota gets in the second stage. Only to-limits enforces `limit`.
         pub quota_role_in_stage_two: QuotaRoleInStageTwo => QUOTA_ROLE_IN_STAGE_TWO
-            .by_version(&[(FIRST, "reservations"), (v(1, 7), "nothing"), (v(1, 9), "to-limits")])
+            .by_version(&[
+                (FIRST, "reservations"),
+                (Version(1, 4, 2), "nothing"),
+                (v(1, 9), "to-limits"),
+            ])
             .advanced();
 
         /// What becomes of an offer that would eat into unmet guarantees.
         pub headroom: Headroom => HEADROOM
-            .by_version(&[(FIRST, "skip"), (v(1, 7), "reservations-only"), (v(1, 9), "chop")])
+            .by_version(&[
+                (FIRST, "skip"),
+                (Version(1, 4, 2), "reservations-only"),
+                (v(1, 9), "chop"),
+            ])
             .advanced();
     }
     given {

@@ -1,6 +1,6 @@
 //! The master's flags, and the switches of its behaviour that a Mesos version presets.
 
-use super::settings::format::{Format, OR_FOREVER, PERIOD, POSITIVE, number, releases};
+use super::settings::format::{FRACTION, Format, OR_FOREVER, PERIOD, POSITIVE, number, releases};
 use super::settings::{FIRST, SettingContext, Values, choices, settings, v};
 use crate::units::{Duration, Version};
 
@@ -54,6 +54,20 @@ settings! {
 
         /// How long a new master waits for the agents in its registry.
         pub agent_reregister_timeout: Duration => AGENT_REREGISTER_TIMEOUT.or("10mins").advanced();
+
+        /// If any role has quota, a new master offers nothing until this part of the agents in its
+        /// registry are back.
+        pub allocator_agent_recovery_factor: f64 => ALLOCATOR_AGENT_RECOVERY_FACTOR
+            .format(FRACTION)
+            .or("0.8")
+            .since(v(1, 11))
+            .advanced();
+
+        /// It waits for them for at most this long.
+        pub allocator_recovery_timeout: Duration => ALLOCATOR_RECOVERY_TIMEOUT
+            .or("10mins")
+            .since(v(1, 11))
+            .advanced();
 
         /// How long after the master's death agents and drivers learn that there is none.
         pub zk_session_timeout: Duration => ZK_SESSION_TIMEOUT.or("10secs").advanced();
@@ -109,7 +123,7 @@ settings! {
 
         /// An unknown task on a registered agent is TASK_GONE instead of TASK_UNKNOWN.
         pub reconciles_to_gone: bool => RECONCILES_TO_GONE
-            .by_version(&[(FIRST, "false"), (v(1, 11), "true")])
+            .by_version(&[(FIRST, "false"), (v(1, 5), "true")])
             .advanced();
 
         /// What becomes of the tasks of an agent that comes back after being marked unreachable.
@@ -127,13 +141,27 @@ settings! {
                 (FIRST, "true"),
                 (Version(1, 2, 3), "false"),
                 (v(1, 3), "true"),
+                (Version(1, 3, 2), "false"),
+                (v(1, 4), "true"),
                 (Version(1, 4, 2), "false"),
             ])
             .advanced();
 
         /// A change of weight or quota triggers an allocation.
         pub role_change_starts_run: bool => ROLE_CHANGE_STARTS_RUN
-            .by_version(&[(FIRST, "true"), (v(1, 4), "false")])
+            .by_version(&[(FIRST, "true"), (v(1, 3), "false")])
+            .advanced();
+
+        /// A new quota rescinds offers one by one, as far as it needs. Otherwise a guarantee
+        /// rescinds all the offers of whole agents, whoever has them.
+        pub rescinds_only_what_quota_needs: bool => RESCINDS_ONLY_WHAT_QUOTA_NEEDS
+            .by_version(&[(FIRST, "false"), (v(1, 9), "true")])
+            .advanced();
+
+        /// An agent keeps its id when its machine reboots. Otherwise a new master goes on waiting
+        /// for the old id, and until it gives up it says nothing of the tasks that were there.
+        pub agents_keep_id_after_reboot: bool => AGENTS_KEEP_ID_AFTER_REBOOT
+            .by_version(&[(FIRST, "false"), (v(1, 4), "true")])
             .advanced();
 
         /// Executors send TASK_STARTING before TASK_RUNNING.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::settings::format::{POSITIVE, ROLE, SPARK_DURATION, SPARK_SIZE, integer, number};
+use super::settings::format::{
+    POSITIVE, ROLE, SPARK_DURATION, SPARK_MILLISECONDS, SPARK_SIZE, integer, number,
+};
 use super::settings::{SettingContext, Values, choices, settings, v};
 use crate::units::text::{number_and_unit, parse_number};
 use crate::units::{AttributeValue, Attributes, Duration, Scalar, parse_megabytes};
@@ -126,7 +128,7 @@ settings! {
         /// How long it holds out for agents that its tasks prefer.
         pub locality_wait: Duration => LOCALITY_WAIT
             .named("spark.locality.wait")
-            .format(SPARK_DURATION)
+            .format(SPARK_MILLISECONDS)
             .or("3s")
             .advanced();
 

@@ -21,6 +21,8 @@ pub const MAX_TASKS: usize = 500_000;
 pub struct Effects<'a> {
     /// When the handler began.
     pub now: Time,
+    /// When what it handles reached the mailbox.
+    pub arrived: Time,
     /// What the handler has spent so far.
     pub cost: Duration,
     overflow: Option<TooMany>,
@@ -44,6 +46,7 @@ impl<'a> Effects<'a> {
     pub fn new(now: Time, outgoing: &'a mut Vec<Outgoing>, observer: &'a mut dyn Observer) -> Self {
         Self {
             now,
+            arrived: now,
             cost: Duration::ZERO,
             overflow: None,
             outgoing,

@@ -79,6 +79,8 @@ pub enum Fact<'a> {
     AgentAdded {
         agent: AgentId,
         total: &'a Resources,
+        /// Whether this master or an earlier one knew it before.
+        is_returning: bool,
     },
     /// Whether the agent may be offered from now on. It may not while it is disconnected or
     /// drained.

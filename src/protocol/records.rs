@@ -65,6 +65,8 @@ pub struct AgentReport {
     pub info: Rc<AgentInfo>,
     /// All of its resources, whether or not they are in use.
     pub total: Rc<Resources>,
+    /// Whether its machine has rebooted, in a release of Mesos where that costs an agent its id.
+    pub has_new_id: bool,
     /// Its live tasks, and then the ended ones whose last update is not yet acknowledged.
     pub tasks: Vec<ReportedTask>,
     /// Its shared executors.

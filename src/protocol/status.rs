@@ -140,6 +140,9 @@ pub enum Reason {
     /// Its agent was unreachable, and has come back with it.
     #[strum(serialize = "REASON_SLAVE_REREGISTERED")]
     AgentReregistered,
+    /// Its framework has been removed.
+    #[strum(serialize = "REASON_FRAMEWORK_REMOVED")]
+    FrameworkRemoved,
     /// An operator has drained its agent.
     #[strum(serialize = "REASON_SLAVE_DRAINING")]
     AgentDraining,

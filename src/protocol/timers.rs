@@ -66,6 +66,8 @@ pub enum MasterTimer {
 pub enum AllocatorTimer {
     /// `--allocation_interval` has passed since the last periodic run ended. It is never stale.
     Tick,
+    /// A new allocator has waited as long as it will for the agents to come back. It is never stale.
+    RecoveryTimeout,
 }
 
 /// The timers of the master's health checks.

@@ -8,6 +8,7 @@ mod incidents;
 mod input;
 mod layers;
 mod output;
+mod real_master;
 mod released;
 mod replay;
 mod reports;

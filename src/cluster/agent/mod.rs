@@ -59,6 +59,8 @@ pub struct Agent {
     /// All of its resources. They are shared with the master's record and between snapshots.
     total: Rc<Resources>,
     link: MasterLink,
+    /// Whether a reboot has cost it its id, and no master has answered it since.
+    has_lost_id: bool,
     /// Rises each time that it starts looking for a master.
     round: RegistrationRound,
     /// Whether its pings are simulated. See [`is_pinged`].
@@ -82,6 +84,7 @@ impl Agent {
             info: Rc::new(member.info()),
             total: Rc::new(member.spec.resources.clone()),
             link: MasterLink::NotStarted,
+            has_lost_id: false,
             round: RegistrationRound::default(),
             is_pinged: is_pinged(config, id),
             pings_heard: 0,

@@ -56,6 +56,7 @@ impl AgentContext<'_, '_> {
         let report = AgentReport {
             info: Rc::clone(&self.agent.info),
             total: Rc::clone(&self.agent.total),
+            has_new_id: self.agent.has_lost_id,
             tasks,
             executors: self.executors_to_report(),
         };
@@ -137,6 +138,7 @@ impl AgentContext<'_, '_> {
             return;
         }
         self.agent.link = MasterLink::Registered;
+        self.agent.has_lost_id = false;
         self.restart_ping_timer();
         self.resend_updates(|_| true);
         for &task in tasks {
@@ -178,7 +180,10 @@ impl AgentContext<'_, '_> {
         let config = self.config;
         let id = self.agent.id;
         match how {
-            Crash::PowerOff => self.destroy_all_executors(ExecutorEndReason::AgentCrashed),
+            Crash::PowerOff => {
+                self.destroy_all_executors(ExecutorEndReason::AgentCrashed);
+                self.agent.has_lost_id = !config.master.agents_keep_id_after_reboot;
+            }
             Crash::Process | Crash::OutOfMemory => {
                 let does_not_checkpoint = |framework: FrameworkId| {
                     !config.framework(framework.scheduler).spec.info.checkpoint

@@ -70,13 +70,17 @@ impl MasterContext<'_, '_> {
     /// Adds an agent to the cluster, with what it already runs. Follows `Master::addSlave`.
     fn admit_agent(&mut self, agent: AgentId, report: AgentReport, previous: AgentState) {
         self.master.registered_agents += 1;
-        self.master.agent_mut(agent).description = Some(AgentDescription {
+        let record = self.master.agent_mut(agent);
+        record.unreachable_tasks.clear();
+        record.has_former_id_awaited = report.has_new_id && previous == AgentState::Recovered;
+        record.description = Some(AgentDescription {
             info: Rc::clone(&report.info),
             total: Rc::clone(&report.total),
         });
         self.effects.report(Fact::AgentAdded {
             agent,
             total: &report.total,
+            is_returning: previous != AgentState::Unknown && !report.has_new_id,
         });
 
         let total = Box::new(Resources::clone(&report.total));

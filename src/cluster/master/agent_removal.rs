@@ -53,6 +53,7 @@ impl MasterContext<'_, '_> {
     /// This master never knew their tasks, so no update is sent for them.
     pub(super) fn mark_absent_agents_unreachable(&mut self) {
         for agent in self.config.agent_ids() {
+            self.master.agent_mut(agent).has_former_id_awaited = false;
             if self.master.agent_state(agent) == AgentState::Recovered {
                 self.mark_unreachable(agent);
             }
@@ -96,6 +97,12 @@ impl MasterContext<'_, '_> {
             } else {
                 TaskState::Lost
             };
+            if state == TaskState::Unreachable {
+                self.master
+                    .agent_mut(agent)
+                    .unreachable_tasks
+                    .push(task.framework);
+            }
             self.mark_lost(StatusUpdate::synthetic(task, agent, state, reason));
         }
         for executor in self.master.agent(agent).executors.clone() {
@@ -113,7 +120,7 @@ impl MasterContext<'_, '_> {
     /// repeated.
     fn mark_lost(&mut self, update: StatusUpdate) {
         self.effects.report(Fact::TaskMarkedLost(update));
-        self.update_task(update.task, update.state, update.reason);
+        self.update_task(update.task, update.state, update.state, update.reason);
         self.remove_task(update.task);
         self.forward(update);
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Master, MasterContext};
 use crate::model::{AgentSpec, Member};
 use crate::protocol::{AgentInfo, Fact, ToAllocator};
-use crate::units::{AgentId, ExecutorId, OfferId, Resources, TaskId};
+use crate::units::{AgentId, ExecutorId, FrameworkId, OfferId, Resources, TaskId};
 
 /// The master's record of one agent: the `Slave` struct of Mesos's `master.hpp`.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,11 @@ pub struct AgentRecord {
     /// Which of this master's removals of agents was the last to remove this one, counted from 1.
     /// It is 0 if this master has never removed it.
     pub last_removal: u64,
+    /// The framework of each task that was reported unreachable when the agent was last removed.
+    /// This is cleared when the agent comes back.
+    pub unreachable_tasks: Vec<FrameworkId>,
+    /// Whether it has registered under a new id, while this master still waits for its old one.
+    pub has_former_id_awaited: bool,
     pub offers: Vec<OfferId>,
     pub tasks: Vec<TaskId>,
     /// Its shared executors.
@@ -105,6 +110,16 @@ impl Master {
     /// Whether an operator has drained the agent, and has not reactivated it since.
     pub fn is_drained(&self, agent: AgentId) -> bool {
         self.registry.drained_agents.contains_key(&agent)
+    }
+
+    /// Whether it is drained, and still has tasks on the master's books.
+    pub fn is_draining(&self, agent: AgentId) -> bool {
+        self.is_drained(agent) && !self.agent(agent).tasks.is_empty()
+    }
+
+    /// How many agents a new master finds in the registry and has yet to hear from.
+    pub(in crate::cluster) fn recovered_agents(&self) -> usize {
+        self.agents_in(AgentState::Recovered)
     }
 
     /// Whether the agent has been removed since the master's count of removals was `removals_seen`.

@@ -133,8 +133,16 @@ impl MasterContext<'_, '_> {
     /// Moves a task to a new state, and frees its resources if that ends it. A task that is unknown
     /// or has ended is left alone. Follows `Master::updateTask`.
     ///
-    /// `reason` is given when the master has itself decided on the state, for its metrics.
-    pub(super) fn update_task(&mut self, id: TaskId, state: TaskState, reason: Option<Reason>) {
+    /// The other two arguments are for the metrics, which go by the state that was `reported` in the
+    /// update. That can be behind `state`, and then the end is never counted. `reason` is given when
+    /// the master has itself decided on the state.
+    pub(super) fn update_task(
+        &mut self,
+        id: TaskId,
+        state: TaskState,
+        reported: TaskState,
+        reason: Option<Reason>,
+    ) {
         let Some(task) = self.master.tasks.get_mut(&id) else {
             return;
         };
@@ -146,7 +154,9 @@ impl MasterContext<'_, '_> {
         if frees_resources(state) {
             let booking = task.booking.clone();
             let workload = task.workload;
-            self.master.counters.count_ended_task(state, reason);
+            if frees_resources(reported) {
+                self.master.counters.count_ended_task(reported, reason);
+            }
             self.free(booking, workload);
         }
     }

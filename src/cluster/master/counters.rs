@@ -75,6 +75,11 @@ impl Counters {
         *self.ended_tasks.get_or_default((state, reason)) += 1;
     }
 
+    /// Mesos answers the kill of an unknown task by making a RECONCILE call of its own.
+    pub fn count_reconciliation_for_kill(&mut self) {
+        self.messages[MessageCounter::ReconcileTasks as usize] += 1;
+    }
+
     fn add_to(&self, metrics: &mut Metrics) {
         for &counter in MessageCounter::VARIANTS {
             let name: &str = counter.into();
@@ -85,7 +90,10 @@ impl Counters {
             add(metrics, tasks_key(state), 0);
         }
         for (&(state, reason), &count) in self.ended_tasks.iter() {
-            add(metrics, tasks_key(state), count);
+            // `master/tasks_unreachable` is a gauge.
+            if state != TaskState::Unreachable {
+                add(metrics, tasks_key(state), count);
+            }
             if let Some(reason) = reason {
                 let key = format!("master/{}/source_master/{}", state.name(), reason.name());
                 add(metrics, key.to_lowercase(), count);
@@ -101,8 +109,6 @@ pub struct FrameworkCounters {
     offers_accepted: u64,
     offers_declined: u64,
     offers_rescinded: u64,
-    /// How many of its SUBSCRIBE calls were granted.
-    pub subscribes: u64,
     /// How many of its messages the master has taken from its mailbox.
     pub messages_received: u64,
     /// How many of those have got past the rate limiters.
@@ -134,7 +140,8 @@ impl FrameworkCounters {
             let name = utf8_percent_encode(&framework.name, ESCAPED_IN_KEYS);
             let prefix = format!("master/frameworks/{name}/{:04}", id.number);
             let counts = [
-                ("calls/subscribe", self.subscribes),
+                // Mesos counts only the calls that come over HTTP, and a driver's do not.
+                ("calls/subscribe", 0),
                 ("offers/sent", self.offers_sent),
                 ("offers/accepted", self.offers_accepted),
                 ("offers/declined", self.offers_declined),

@@ -3,7 +3,7 @@
 use super::counters::FrameworkCounters;
 use super::{Master, MasterContext};
 use crate::model::ReturningAgents;
-use crate::protocol::{DriverPid, Fact, FrameworkInfo, TaskState, ToAgent, ToAllocator};
+use crate::protocol::{DriverPid, Fact, FrameworkInfo, Reason, TaskState, ToAgent, ToAllocator};
 use crate::units::{FrameworkId, distinct};
 
 /// The master's record of one framework: the `Framework` struct of Mesos's `master.hpp`.
@@ -116,7 +116,8 @@ impl<'a> MasterContext<'a, '_> {
         self.discard_offers_of(framework);
         self.broadcast_to_agents(framework, &ToAgent::ShutdownFramework(framework));
         for task in self.master.tasks.ids(|id| id.framework == framework) {
-            self.update_task(task, TaskState::Killed, None);
+            let killed = TaskState::Killed;
+            self.update_task(task, killed, killed, Some(Reason::FrameworkRemoved));
             self.remove_task(task);
         }
         for executor in self.master.executors.ids(|id| id.framework == framework) {

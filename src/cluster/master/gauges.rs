@@ -32,6 +32,7 @@ impl Master {
             ("tasks_staging", staging_tasks),
             ("tasks_starting", self.tasks_in(TaskState::Starting)),
             ("tasks_running", self.tasks_in(TaskState::Running)),
+            ("tasks_unreachable", self.unreachable_tasks()),
             ("frameworks_active", connected_frameworks),
             ("frameworks_disconnected", absent_frameworks),
             ("slaves_active", active_agents),
@@ -80,7 +81,17 @@ impl Master {
             .count()
     }
 
-    fn agents_in(&self, state: AgentState) -> usize {
+    fn unreachable_tasks(&self) -> usize {
+        let owners = self
+            .agents
+            .iter()
+            .flat_map(|agent| &agent.unreachable_tasks);
+        let kept =
+            owners.filter(|&&owner| self.framework_state(owner) != Some(FrameworkState::Removed));
+        kept.count()
+    }
+
+    pub(super) fn agents_in(&self, state: AgentState) -> usize {
         let agents = self.agents.iter();
         agents.filter(|record| record.state == state).count()
     }

@@ -12,6 +12,7 @@
 //! | [`bookings`] | The resources of tasks and executors being booked and freed |
 //! | [`updates`], [`reconciliation`] | Status updates, kills, and questions about tasks |
 //! | [`operator`], [`rate_limits`] | Operators' requests, and `--rate_limits` |
+//! | [`rescinding`] | The offers that a change of weight or quota takes back |
 //! | [`counters`], [`gauges`] | `/metrics/snapshot` |
 //!
 //! The master does not decide who is offered what. It tells the allocator what has changed, and
@@ -31,6 +32,7 @@ mod offers;
 mod operator;
 mod rate_limits;
 mod reconciliation;
+mod rescinding;
 mod subscription;
 mod updates;
 

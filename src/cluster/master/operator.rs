@@ -23,14 +23,18 @@ impl MasterContext<'_, '_> {
         self.send_to_agent(agent, ToAgent::Drain);
     }
 
-    /// Follows `Master::Http::_reactivateAgent`.
+    /// Follows `Master::Http::_reactivateAgent`, which refuses while the agent is still draining.
+    /// That lasts until the end of its last task has been acknowledged.
     fn reactivate_agent(&mut self, agent: AgentId) {
+        if self.master.is_draining(agent) {
+            return;
+        }
         self.master.registry.drained_agents.remove(&agent);
         self.update_agent_activity(agent);
     }
 
-    /// Sets a weight or a quota, as `Master::WeightsHandler` and `Master::QuotaHandler` do. Every
-    /// offer is rescinded, so that what was on offer is shared out anew.
+    /// Sets a weight or a quota, as `Master::WeightsHandler` and `Master::QuotaHandler` do. Quota
+    /// is set as with `force`, so none is refused.
     fn change_role(&mut self, role: RoleId, change: RoleChange) {
         let changes = &mut self.master.registry.role_changes;
         changes.retain(|(earlier_role, earlier)| {
@@ -38,9 +42,10 @@ impl MasterContext<'_, '_> {
             !(*earlier_role == role && is_same_kind)
         });
         changes.push((role, change.clone()));
-        self.send_to_allocator(ToAllocator::ChangeRole(role, change));
-        for offer in self.master.offers.ids(|_| true) {
-            self.rescind_offer(offer);
+        self.send_to_allocator(ToAllocator::ChangeRole(role, change.clone()));
+        match change {
+            RoleChange::Weight(_) => self.rescind_for_weight(role),
+            RoleChange::Quota(quota) => self.rescind_for_quota(role, &quota),
         }
     }
 }

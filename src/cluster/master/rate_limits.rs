@@ -5,7 +5,7 @@
 
 use super::subscription::DriverSocket;
 use super::{Master, MasterContext};
-use crate::protocol::{DriverError, MasterTimer, Timer, ToMaster};
+use crate::protocol::{DriverError, MasterTimer, Subscription, Timer, ToMaster};
 use crate::units::{Duration, FrameworkId, Time};
 
 /// The state of one rate limit: Mesos's `BoundedRateLimiter`. The messages that it holds back wait
@@ -37,12 +37,13 @@ struct Throttle {
 }
 
 impl Master {
-    /// The connected framework that sent this message, if one did.
+    /// The connected framework that sent this message, or whose socket has closed, if there is one.
     fn connected_sender(&self, message: &ToMaster) -> Option<FrameworkId> {
         let framework = match message {
             ToMaster::Call(framework, _) => *framework,
-            ToMaster::Subscribe(subscription) => {
-                match self.driver_socket(subscription.scheduler, subscription.pid)? {
+            &ToMaster::Subscribe(Subscription { scheduler, pid, .. })
+            | &ToMaster::DriverSocketClosed { scheduler, pid } => {
+                match self.driver_socket(scheduler, pid)? {
                     DriverSocket::Subscribed(framework) => framework,
                     DriverSocket::Closed => return None,
                 }
@@ -55,7 +56,6 @@ impl Master {
             | ToMaster::Allocated { .. }
             | ToMaster::StatusUpdate { .. }
             | ToMaster::ExecutorExited(_)
-            | ToMaster::DriverSocketClosed { .. }
             | ToMaster::Operator(_) => return None,
         };
         if self.is_connected(framework) {
@@ -69,21 +69,26 @@ impl Master {
 impl MasterContext<'_, '_> {
     /// Returns the message if it is to be acted on now. Otherwise it is held back, or dropped if
     /// its limiter is full. Follows `Master::consume` and `Master::exceededCapacity`.
+    ///
+    /// The closing of a socket waits its turn too, so that it cannot overtake the calls before it.
+    /// It is no message, and so is neither counted nor dropped.
     pub(super) fn throttle(&mut self, message: ToMaster) -> Option<ToMaster> {
         let Some(framework) = self.master.connected_sender(&message) else {
             return Some(message);
         };
         let throttle = self.throttle_for(framework);
+        let is_call = is_call(&message);
         let record = self.master.framework_mut(framework);
-        record.counters.messages_received += 1;
+        record.counters.messages_received += u64::from(is_call);
         let Some(throttle) = throttle else {
-            record.counters.messages_processed += 1;
+            record.counters.messages_processed += u64::from(is_call);
             return Some(message);
         };
 
         let pid = record.pid;
         let limiter = &mut self.master.rate_limiters[throttle.limiter];
         if let Some(capacity) = throttle.capacity
+            && is_call
             && limiter.waiting >= capacity
         {
             let error = DriverError::CapacityExceeded(capacity);
@@ -117,10 +122,16 @@ impl MasterContext<'_, '_> {
     /// Acts on a message that a rate limiter has let out. Follows `Master::throttled`.
     pub(super) fn throttled(&mut self, limiter: usize, message: ToMaster) {
         self.master.rate_limiters[limiter].waiting -= 1;
-        if let Some(framework) = self.master.connected_sender(&message) {
+        if is_call(&message)
+            && let Some(framework) = self.master.connected_sender(&message)
+        {
             let record = self.master.framework_mut(framework);
             record.counters.messages_processed += 1;
         }
         self.dispatch(message);
     }
+}
+
+fn is_call(message: &ToMaster) -> bool {
+    !matches!(message, ToMaster::DriverSocketClosed { .. })
 }

@@ -52,6 +52,9 @@ impl MasterContext<'_, '_> {
         if self.master.pending_tasks.contains_key(&task) {
             return Some(TaskState::Staging);
         }
+        if self.master.agent(agent).has_former_id_awaited {
+            return None;
+        }
         let state = match self.master.agent_state(agent) {
             AgentState::Recovered => return None,
             AgentState::Unreachable => TaskState::Unreachable,

@@ -139,7 +139,6 @@ impl MasterContext<'_, '_> {
         let record = self.master.framework_mut(framework);
         record.state = FrameworkState::Connected;
         record.pid = pid;
-        record.counters.subscribes += 1;
     }
 
     /// Sends a driver an error, which aborts it.

@@ -28,7 +28,7 @@ impl MasterContext<'_, '_> {
         } else {
             update.state
         };
-        self.update_task(update.task, state, None);
+        self.update_task(update.task, state, update.state, None);
     }
 
     /// Sends an update to its framework, if that is connected. Follows `Master::forward`.
@@ -48,7 +48,7 @@ impl MasterContext<'_, '_> {
         }
         if update.state.is_terminal() {
             // The update may have come through an earlier master, so that this is news.
-            self.update_task(update.task, update.state, None);
+            self.update_task(update.task, update.state, update.state, None);
             self.remove_task(update.task);
         }
         self.send_to_agent(update.agent, ToAgent::Acknowledged(update));
@@ -64,6 +64,7 @@ impl MasterContext<'_, '_> {
             let host = task.booking.agent;
             self.send_to_agent(host, ToAgent::KillTask(id));
         } else if self.config.master.kill_reconciles {
+            self.master.counters.count_reconciliation_for_kill();
             self.reconcile_task(id, agent);
         }
     }

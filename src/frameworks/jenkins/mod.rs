@@ -101,6 +101,8 @@ enum Timer {
     /// A build ends on the build agent in this task.
     BuildEnds(TaskId),
     RetentionCheck,
+    /// The offer thread has waited for as long as it does for its first offers.
+    FirstPassEnds,
     /// Requests may still be waiting, so the plugin revives again.
     Revive,
 }
@@ -116,6 +118,9 @@ impl Scheduler for Jenkins {
             SchedulerEvent::Subscribed => {
                 self.subscription = Subscription::Subscribed { since: cx.now() };
                 self.suppress_if_idle(cx);
+                if self.spec.suppress_when_idle && !self.requests.is_empty() {
+                    cx.set_timer(REVIVE_PERIOD, Timer::FirstPassEnds);
+                }
             }
             SchedulerEvent::Disconnected => {
                 self.subscription = Subscription::Subscribing;
@@ -151,6 +156,12 @@ impl Scheduler for Jenkins {
                 cx.set_timer(RETENTION_CHECK_PERIOD, Timer::RetentionCheck);
             }
             Timer::Revive => self.revive(REVIVE_PERIOD, cx),
+            Timer::FirstPassEnds => {
+                let is_subscribed = matches!(self.subscription, Subscription::Subscribed { .. });
+                if is_subscribed && !self.requests.is_empty() {
+                    self.revive(REVIVE_PERIOD, cx);
+                }
+            }
         }
     }
 
@@ -293,7 +304,8 @@ impl Jenkins {
         }
     }
 
-    /// Answers every offer at once. Follows `JenkinsScheduler.processOffers`.
+    /// Answers every offer at once. Follows `JenkinsScheduler.processOffers`, which at
+    /// mesos-1.0.0 revives after every pass that leaves a request waiting.
     fn process_offers(&mut self, offers: &[Offer], cx: &mut SchedulerContext<Timer>) {
         for offer in offers {
             match self.launch_on(offer) {
@@ -302,6 +314,9 @@ impl Jenkins {
             }
         }
         self.suppress_if_idle(cx);
+        if self.spec.suppress_when_idle && !self.requests.is_empty() {
+            self.revive(Duration::ZERO, cx);
+        }
     }
 
     /// Only an idle plugin declines for long. Otherwise it leaves the filter to Mesos's default.

@@ -165,7 +165,26 @@ fn offer_count(message: &str) -> Option<u64> {
 /// Reads `… with resources RESOURCES on …`.
 fn resources_of_task(text: &str) -> Option<ResourceSpec> {
     let (_, rest) = text.split_once(" with resources ")?;
-    parse_resources(before(rest, " on "))
+    let printed = before(rest, " on ");
+    if printed.starts_with("[{") {
+        parse_json_resources(printed)
+    } else {
+        parse_resources(printed)
+    }
+}
+
+/// Reads the scalars of the JSON array that Mesos prints from 1.4 on.
+fn parse_json_resources(text: &str) -> Option<ResourceSpec> {
+    let printed: Vec<serde_json::Value> = serde_json::from_str(text).ok()?;
+    let mut items = Vec::new();
+    for resource in &printed {
+        if let Some(name) = resource["name"].as_str()
+            && let Some(amount) = resource["scalar"]["value"].as_f64()
+        {
+            items.extend(ResourceItem::parse(name, &amount.to_string()));
+        }
+    }
+    Some(ResourceSpec(items))
 }
 
 /// Reads resources as Mesos prints them, such as `cpus(allocated: *):2; mem(ads):512`.

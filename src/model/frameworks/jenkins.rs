@@ -14,12 +14,12 @@ settings! {
 
         /// Subscribes only while it has builds or build agents.
         pub on_demand_registration: bool => ON_DEMAND_REGISTRATION
-            .by_version(&[(FIRST, "false"), (Version(0, 18, 1), "true")])
+            .by_version(&[(FIRST, "false"), (v(0, 12), "true")])
             .since(v(0, 3));
 
         /// Once subscribed on demand, it stays at least this long.
         pub minimum_life: Duration => MINIMUM_LIFE
-            .by_version(&[(FIRST, "0secs"), (Version(0, 18, 1), "1mins")])
+            .by_version(&[(FIRST, "0secs"), (v(0, 10), "1mins")])
             .advanced();
 
         /// The filter on offers it declines while no request waits. Unset means Mesos's 5 s.
@@ -38,7 +38,8 @@ settings! {
             .by_version(&[(FIRST, "false"), (v(0, 10), "true")])
             .since(v(0, 10));
 
-        /// Sends SUPPRESS while no request waits, and revives every 30 s while one does.
+        /// Sends SUPPRESS while no request waits, and revives after every batch of offers while
+        /// one does.
         pub suppress_when_idle: bool => SUPPRESS_WHEN_IDLE
             .by_version(&[(FIRST, "false"), (v(1, 0), "true")])
             .since(v(1, 0));

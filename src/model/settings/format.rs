@@ -94,3 +94,6 @@ pub const SPARK_SIZE: Format<Scalar> = Format::new(SettingType::SparkSize);
 
 /// A duration in Spark's conf.
 pub const SPARK_DURATION: Format<Duration> = Format::new(SettingType::SparkDuration);
+
+/// A duration in Spark's conf, where a bare number is milliseconds.
+pub const SPARK_MILLISECONDS: Format<Duration> = Format::new(SettingType::SparkMilliseconds);

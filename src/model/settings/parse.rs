@@ -150,6 +150,10 @@ impl SettingType {
             Self::Integer { min, max } => Value::Integer(parse_integer(text, min, max)?),
             Self::Number { min, max } => Value::Number(parse_number_within(text, min, max)?),
             Self::Duration | Self::SparkDuration => Value::Duration(parse_from_str(text)?),
+            Self::SparkMilliseconds => match parse_number(text) {
+                Some(_) => Value::Duration(parse_from_str(&format!("{}ms", text.trim()))?),
+                None => Value::Duration(parse_from_str(text)?),
+            },
             Self::Period => Value::Duration(parse_period(text)?),
             Self::DurationOrForever => Value::Duration(parse_duration_or_forever(text)?),
             Self::DurationWithUnit => Value::Duration(parse_duration_with_unit(text)?),

@@ -230,6 +230,8 @@ pub enum SettingType {
     SparkSize,
     /// A duration in Spark's conf.
     SparkDuration,
+    /// The same, for a key that Spark reads as milliseconds unless it has a unit.
+    SparkMilliseconds,
     SparkConstraints,
     /// One nested table.
     Table(&'static Section),
@@ -250,6 +252,7 @@ impl SettingType {
             | Self::DurationOrForever
             | Self::Distribution
             | Self::SparkDuration => Some("seconds"),
+            Self::SparkMilliseconds => Some("milliseconds"),
             Self::Megabytes => Some("MB"),
             Self::SparkSize => Some("bytes"),
             _ => None,

@@ -42,6 +42,9 @@ fn message_opening(message: &Message, scenario: &Scenario) -> Option<String> {
 fn timer_opening(timer: &Timer, scenario: &Scenario) -> Option<String> {
     match timer {
         Timer::Master(timer) => master_timer(timer, scenario),
+        Timer::Allocator(AllocatorTimer::RecoveryTimeout) => {
+            Some("stops waiting for agents to come back".into())
+        }
         Timer::Allocator(AllocatorTimer::Tick) => Some("reaches the end of its interval".into()),
         Timer::Pinger(PingerTimer::Timeout { agent, .. }) => Some(ping(*agent, scenario)),
         Timer::Agent(_, timer) => Some(agent_timer(timer, scenario)),

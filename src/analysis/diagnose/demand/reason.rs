@@ -134,6 +134,8 @@ pub enum Outage {
     Master,
     AllocatorPaused,
     AllocatorBehind,
+    /// After a failover, the allocator is waiting for agents to come back.
+    AllocatorRecovering,
     /// The workload's own scheduler is not running, is paused, or is not subscribed.
     Scheduler,
     SchedulerBehind,

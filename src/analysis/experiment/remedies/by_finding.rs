@@ -3,7 +3,7 @@
 use super::candidates::{Candidates, Whom};
 use crate::frameworks::{Tactic, WorkloadTactic, profile};
 use crate::model::{
-    AgentSpec, AllocatorConfig, DriverSpec, FrameworkSpec, GroupSettings, MasterConfig,
+    AgentSpec, AllocatorConfig, DriverSpec, EventKind, FrameworkSpec, GroupSettings, MasterConfig,
     Reconciliation, Recovery, RetryRule,
 };
 use crate::scenario::FindingKind;
@@ -62,6 +62,12 @@ impl Candidates<'_> {
 
     /// For a scheduler that counts tasks that have ended.
     pub fn for_lost_updates(&mut self) {
+        let mut events = self.scenario.events.iter();
+        let has_reboots = events.any(|event| event.kind == EventKind::PowerOff);
+        if has_reboots && !self.scenario.master.agents_keep_id_after_reboot {
+            let title = "Upgrade Mesos to 1.4, whose agents keep their ids when they reboot";
+            self.add(title, vec![MasterConfig::VERSION.assign("1.4")]);
+        }
         let every_minute = Recovery::RECONCILE_INTERVAL.assign("1mins");
         let explicit = [
             Recovery::RECONCILE.assign(Reconciliation::Explicit),

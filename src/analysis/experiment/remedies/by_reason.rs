@@ -270,6 +270,13 @@ impl Candidates<'_> {
             }
             Outage::Scheduler => self.for_host_of(scheduler),
             Outage::Master => self.add_sooner_master(),
+            Outage::AllocatorRecovering => {
+                let key = MasterConfig::ALLOCATOR_RECOVERY_TIMEOUT;
+                if self.mesos_has(key) {
+                    let title = "Wait only 30 s for agents after a failover";
+                    self.add(title, vec![key.assign("30secs")]);
+                }
+            }
             Outage::SchedulerBehind => self.for_offer_backlog(Whom::Subjects),
             Outage::AllocatorBehind => self.add_scaled_allocation_interval(2.0),
             // Only the scenario's own events can end this, and taking one out is no remedy.

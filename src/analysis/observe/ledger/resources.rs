@@ -152,7 +152,7 @@ impl Ledger {
     #[inline]
     pub(super) fn apply_resource_fact(&mut self, fact: &Fact<'_>) -> bool {
         match *fact {
-            Fact::AgentAdded { agent, total } => self.add_agent(agent, total),
+            Fact::AgentAdded { agent, total, .. } => self.add_agent(agent, total),
             Fact::AgentActive(agent, is_active) => self.set_agent_active(agent, is_active),
             Fact::AgentRemoved { agent, .. } if self.agents[agent.index()].is_registered => {
                 self.remove_agent(agent);

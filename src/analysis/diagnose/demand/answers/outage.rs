@@ -106,6 +106,14 @@ pub fn allocator(inquiry: &Inquiry) -> Option<Answer> {
         let first = opening.text("the allocator").text(trouble);
         return Some(Answer::new(Reason::Outage(outage), first));
     }
+    if let Some(awaited) = survey.cluster().allocator.awaited_agents() {
+        let agents = counted(awaited as u64, "more agent");
+        let first = opening.text(format!(
+            "the new master offers nothing until it has heard from {agents}."
+        ));
+        let why = Sentence::new("After a failover, Mesos does this whenever any role has quota.");
+        return Some(Answer::new(Reason::Outage(Outage::AllocatorRecovering), first).and(why));
+    }
     let allocator = &survey.cluster().allocator.core;
     if allocator.participation(inquiry.framework_id()?) != Participation::Inactive {
         return None;

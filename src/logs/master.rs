@@ -6,26 +6,25 @@
 //! table in [`statements`] supplies the level and the source line. If a release lacks the
 //! statement, nothing is printed.
 //!
-//! To add a line, add its statement to the table, or use [`statements::UNPLACED_INFO`]. Then word
+//! To add a line, add its statement to the table. Then word
 //! it in a method here, and call that from the match on facts at the end of this file.
 
-mod statements;
-
-use self::statements::Statement;
-use super::glog::glog_line;
 use super::spelling::{Release, Spelling, agent_pid, driver_pid};
+use super::statements::{self, Statement};
 use crate::protocol::{
-    Call, DriverPid, Fact, FrameworkInfo, Generation, Observer, Offer, OfferFate, StatusUpdate,
-    SubscribeOutcome, Subscription, TaskInfo,
+    Call, DriverError, DriverPid, Fact, FrameworkInfo, Generation, Observer, Offer, OfferFate,
+    Reason, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo,
 };
 use crate::units::text::join;
-use crate::units::{AgentId, Duration, FrameworkId, IdMap, OfferId, RoleId, Time};
+use crate::units::{AgentId, Duration, FrameworkId, IdMap, OfferId, Resources, SchedulerId, Time};
 
 /// Writes the lines that the master would, as its facts are reported.
 pub struct MasterLog<'a, Print> {
     spell: Spelling<'a>,
     /// The driver that each framework last subscribed from, by the framework's number.
     driver_pids: IdMap<u32, DriverPid>,
+    /// The offer that an ACCEPT last named in vain.
+    last_stale_offer: Option<OfferId>,
     /// The time of the fact that is being written.
     now: Time,
     print: Print,
@@ -36,6 +35,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
         Self {
             spell,
             driver_pids: IdMap::default(),
+            last_stale_offer: None,
             now: Time::ZERO,
             print,
         }
@@ -43,9 +43,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
 
     /// Prints `text` as coming from `statement`, if the release has that statement.
     fn write(&mut self, statement: Statement, text: &str) {
-        if let Some(line) = statement.line_in(self.spell.release) {
-            let source = format!("master.cpp:{line}");
-            let line = glog_line(statement.severity, self.now, &source, text);
+        if let Some(line) = statement.format(self.spell.release, self.now, text) {
             (self.print)(self.now, &line);
         }
     }
@@ -134,18 +132,25 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
             }
             Call::Kill { task, .. } => {
                 let task = task.number;
-                let text = format!("Processing KILL call for task '{task}' of {framework}");
-                self.write(statements::UNPLACED_INFO, &text);
-            }
-            Call::Reconcile(tasks) => {
-                let text = match tasks.len() {
-                    0 => format!("Performing implicit task state reconciliation for {framework}"),
-                    count => format!(
-                        "Performing explicit task state reconciliation for {count} tasks of \
-                         {framework}"
-                    ),
+                let text = if self.is_0_17() {
+                    format!("Asked to kill task {task} of {framework}")
+                } else {
+                    format!("Processing KILL call for task '{task}' of {framework}")
                 };
-                self.write(statements::UNPLACED_INFO, &text);
+                self.write(statements::PROCESSING_KILL, &text);
+            }
+            Call::Reconcile(tasks) => self.reconciling(tasks.len(), &framework),
+            Call::Suppress => {
+                let text = format!("Processing SUPPRESS call for {framework}");
+                self.write(statements::PROCESSING_SUPPRESS, &text);
+            }
+            Call::Teardown => {
+                let text = if self.is_0_17() {
+                    format!("Asked to unregister {framework}")
+                } else {
+                    format!("Processing TEARDOWN call for {framework}")
+                };
+                self.write(statements::PROCESSING_TEARDOWN, &text);
             }
             Call::Revive => {
                 let text = if self.is_0_17() {
@@ -155,8 +160,72 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
                 };
                 self.write(statements::PROCESSING_REVIVE, &text);
             }
-            Call::Acknowledge(_) | Call::Suppress | Call::Teardown => {}
+            Call::Acknowledge(_) => {}
         }
+    }
+
+    fn reconciling(&mut self, tasks: usize, framework: &str) {
+        if self.is_0_17() {
+            let text = format!("Performing task state reconciliation for {framework}");
+            self.write(statements::EXPLICIT_RECONCILIATION, &text);
+        } else if tasks == 0 {
+            let text = format!("Performing implicit task state reconciliation for {framework}");
+            self.write(statements::IMPLICIT_RECONCILIATION, &text);
+        } else {
+            let text = format!(
+                "Performing explicit task state reconciliation for {tasks} tasks of {framework}"
+            );
+            self.write(statements::EXPLICIT_RECONCILIATION, &text);
+        }
+    }
+
+    fn error_sent(&mut self, scheduler: SchedulerId, pid: DriverPid, error: DriverError) {
+        let pid = driver_pid(scheduler, pid);
+        let member = self.spell.config.framework(scheduler);
+        if let DriverError::CapacityExceeded(capacity) = error {
+            let principal = member.spec.principal.as_ref();
+            let principal = principal
+                .map(|name| format!("({name})"))
+                .unwrap_or_default();
+            let text = format!(
+                "Dropping message mesos.scheduler.Call from {pid}{principal}: \
+                 capacity({capacity}) exceeded"
+            );
+            self.write(statements::DROPPING_MESSAGE, &text);
+        } else if error == DriverError::Removed {
+            let text = format!(
+                "Refusing subscription of framework '{}' at {pid}: {error}",
+                member.name
+            );
+            self.write(statements::REFUSING_SUBSCRIPTION, &text);
+        }
+    }
+
+    fn agent_added(&mut self, id: AgentId, total: &Resources, is_returning: bool) {
+        let agent = self.spell.agent(id);
+        let total = self.spell.config.catalog.format_resources(total);
+        let (statement, verb) = match (self.is_0_17(), is_returning) {
+            (true, _) => (statements::AGENT_REGISTERED, "Adding"),
+            (false, false) => (statements::AGENT_REGISTERED, "Registered"),
+            (false, true) => (statements::AGENT_REREGISTERED, "Re-registered"),
+        };
+        self.write(statement, &format!("{verb} {agent} with {total}"));
+    }
+
+    fn marking_unreachable(&mut self, agent: AgentId) {
+        let why = "unreachable: health check timed out";
+        let text = match self.spell.release {
+            Release::V0_17 => format!("Removing {}", self.spell.agent(agent)),
+            Release::V1_4 => format!("Marking {} {why}", self.spell.agent(agent)),
+            Release::V1_11 => {
+                let host = &self.spell.config.agent(agent).name;
+                format!(
+                    "Marking agent {} ({host}) {why}",
+                    self.spell.agent_id(agent)
+                )
+            }
+        };
+        self.write(statements::MARKING_UNREACHABLE, &text);
     }
 
     /// The words for an ACCEPT, and in 0.17 for any answer to an offer.
@@ -187,6 +256,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
 
     /// An ACCEPT or a DECLINE has named an offer that is no longer outstanding.
     fn stale_offer(&mut self, call: &Call, offer: OfferId) {
+        self.last_stale_offer = Some(offer);
         let id = self.spell.offer_id(offer);
         let why = format!("Offer {id} is no longer valid");
         if self.is_0_17() {
@@ -216,9 +286,7 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     }
 
     fn task_launched(&mut self, task: &TaskInfo, has_new_executor: bool) {
-        let catalog = &self.spell.config.catalog;
-        let role_marker = |role: RoleId| format!("({})", catalog.role_name(role));
-        let resources = catalog.format_resources_with(&task.resources, role_marker);
+        let resources = self.spell.task_resources(&task.resources, task.role);
         let framework = self.framework(task.id.framework);
         let agent = self.spell.agent(task.agent);
         // The doubled space is Mesos's own.
@@ -251,10 +319,28 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
         if update.from_agent {
             let text = format!("Forwarding status update {spelled}");
             self.write(statements::FORWARDING_UPDATE, &text);
-        } else {
-            let reason = update.reason.map_or("", |reason| reason.name());
-            let text = format!("Sending status update {spelled} '{reason}'");
+        } else if update.reason != Some(Reason::Reconciliation) {
+            let text = match self.message_of(update) {
+                Some(message) => format!("Sending status update {spelled} '{message}'"),
+                None => format!("Sending status update {spelled}"),
+            };
             self.write(statements::SENDING_UPDATE, &text);
+        }
+    }
+
+    /// The words that the master puts in an update of its own, where they have been recorded.
+    fn message_of(&self, update: StatusUpdate) -> Option<String> {
+        match update.reason? {
+            Reason::AgentRemoved => Some("health check timed out".into()),
+            // The doubled prefix is Mesos's own.
+            Reason::AgentReregistered => Some("Unreachable agent re-reregistered".into()),
+            Reason::InvalidOffers => {
+                let offer = self.spell.offer_id(self.last_stale_offer?);
+                Some(format!(
+                    "Task launched with invalid offers: Offer {offer} is no longer valid"
+                ))
+            }
+            _ => None,
         }
     }
 }
@@ -286,26 +372,21 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
         self.now = now;
         match *fact {
             Fact::MasterElected => {
-                self.write(statements::UNPLACED_INFO, "Elected as the leading master!");
+                self.write(statements::ELECTED, "Elected as the leading master!");
             }
-
-            Fact::AgentAdded { agent, .. } => {
-                let text = format!("Registered {}", self.spell.agent(agent));
-                self.write(statements::UNPLACED_INFO, &text);
-            }
+            Fact::AgentAdded {
+                agent,
+                total,
+                is_returning,
+            } => self.agent_added(agent, total, is_returning),
             Fact::AgentActive(agent, false) => {
                 let text = format!("Deactivating {}", self.spell.agent(agent));
-                self.write(statements::UNPLACED_INFO, &text);
+                self.write(statements::DEACTIVATING_AGENT, &text);
             }
             Fact::AgentRemoved {
                 agent,
                 is_unreachable: true,
-            } => {
-                let agent = self.spell.agent(agent);
-                let text = format!("Marking {agent} unreachable: health check timed out");
-                self.write(statements::UNPLACED_WARNING, &text);
-            }
-
+            } => self.marking_unreachable(agent),
             Fact::SubscribeReceived(subscription) => self.subscribe_received(subscription),
             Fact::Subscribed {
                 framework,
@@ -316,18 +397,14 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
                 scheduler,
                 pid,
                 error,
-            } => {
-                let pid = driver_pid(scheduler, pid);
-                let text = format!("Sending error to {pid}: {error}");
-                self.write(statements::UNPLACED_WARNING, &text);
-            }
+            } => self.error_sent(scheduler, pid, error),
             Fact::FrameworkDisconnected {
                 framework,
                 failover_timeout,
             } => self.disconnected(framework, failover_timeout),
             Fact::FrameworkRemoved(framework) => {
                 let text = format!("Removing framework {}", self.framework(framework));
-                self.write(statements::UNPLACED_INFO, &text);
+                self.write(statements::REMOVING_FRAMEWORK, &text);
             }
 
             Fact::OffersSent { framework, offers } => self.offers_sent(framework, offers),
