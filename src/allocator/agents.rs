@@ -2,6 +2,7 @@
 
 use super::eligibility::has_gpus;
 use super::filters::Filters;
+use super::sorter::Counting;
 use super::{Allocator, slot};
 use crate::protocol::Grant;
 use crate::units::{AgentId, Resources, Rng};
@@ -28,12 +29,7 @@ impl Allocator {
     /// Follows `HierarchicalAllocatorProcess::addSlave`.
     pub fn add_agent(&mut self, id: AgentId, name: &str, total: &Resources) {
         debug_assert!(self.agent(id).is_none(), "{id:?} is added twice");
-        self.total += &self.counted_in_shares(total);
-        self.total_has_changed = true;
-        self.free_unreserved += &total.unreserved.scalars;
-        for (role, reservation) in total.reserved() {
-            self.roles[role.index()].charges.reserved += &reservation.scalars;
-        }
+        self.add_to_totals(total);
         *slot(&mut self.agents, id.index()) = Some(Agent {
             total: total.clone(),
             free: total.clone(),
@@ -58,10 +54,46 @@ impl Allocator {
         let agent = self.agents[id.index()].take().expect("it was found above");
         debug_assert_eq!(agent.free, agent.total, "a holding on {id:?} has leaked");
 
-        self.total -= &self.counted_in_shares(&agent.total);
+        self.take_from_totals(&agent.total);
+    }
+
+    /// Replaces a part of what a framework holds by the same amounts under another reservation.
+    ///
+    /// Follows `HierarchicalAllocatorProcess::updateAllocation`.
+    pub fn convert(&mut self, from: &Grant, to: &Resources) {
+        let was_held = self.release(from);
+        debug_assert!(was_held, "{from:?} is converted, but was not held");
+        self.take_from_totals(&from.resources);
+        self.add_to_totals(to);
+
+        let agent = self.agents[from.agent.index()].as_mut();
+        let agent = agent.expect("only a known agent is held");
+        for resources in [&mut agent.total, &mut agent.free] {
+            *resources -= &from.resources;
+            *resources += to;
+        }
+        let converted = Grant {
+            resources: to.clone(),
+            ..*from
+        };
+        self.hold(&converted, Counting::SameAllocation);
+    }
+
+    /// Counts free resources as the cluster's.
+    fn add_to_totals(&mut self, resources: &Resources) {
+        self.total += &self.counted_in_shares(resources);
         self.total_has_changed = true;
-        self.free_unreserved -= &agent.total.unreserved.scalars;
-        for (role, reservation) in agent.total.reserved() {
+        self.free_unreserved += &resources.unreserved.scalars;
+        for (role, reservation) in resources.reserved() {
+            self.roles[role.index()].charges.reserved += &reservation.scalars;
+        }
+    }
+
+    fn take_from_totals(&mut self, resources: &Resources) {
+        self.total -= &self.counted_in_shares(resources);
+        self.total_has_changed = true;
+        self.free_unreserved -= &resources.unreserved.scalars;
+        for (role, reservation) in resources.reserved() {
             self.roles[role.index()].charges.reserved -= &reservation.scalars;
         }
     }

@@ -40,7 +40,10 @@ pub fn payload_name(payload: &Payload) -> String {
         Payload::Timer(Timer::Master(MasterTimer::Throttled { message, .. })) => {
             master_message_name(message)
         }
-        Payload::Timer(_) | Payload::Signal(..) | Payload::ScriptedEvent { .. } => "timer".into(),
+        Payload::Timer(_)
+        | Payload::Signal(..)
+        | Payload::ScriptedEvent { .. }
+        | Payload::Roll(_) => "timer".into(),
     }
 }
 
@@ -83,6 +86,8 @@ fn allocator_message_name(message: &ToAllocator) -> &'static str {
         ToAllocator::Revive(_) => "revive",
         ToAllocator::Run(_) => "allocation run",
         ToAllocator::SetAgentActive(..)
+        | ToAllocator::Convert { .. }
+        | ToAllocator::ChangeSchedule
         | ToAllocator::RemoveAgent(_)
         | ToAllocator::ActivateFramework(_)
         | ToAllocator::ChangeRole(..) => "call",
@@ -93,6 +98,9 @@ fn agent_message_name(message: &ToAgent) -> &'static str {
     match message {
         ToAgent::Leader(leader) => leader_change_name(*leader),
         ToAgent::Registered { .. } => "registered",
+        ToAgent::CheckpointResources { .. } => "checkpoint resources",
+        ToAgent::Probe(..) => "check",
+        ToAgent::HostedSchedulerExited(_) => "scheduler exited",
         ToAgent::Ping => "ping",
         ToAgent::RunTask { .. } => "run task",
         ToAgent::KillTask(_) => "kill task",
@@ -119,6 +127,11 @@ fn driver_message_name(message: &ToDriver) -> String {
         ToDriver::AgentLost(..) => "agent-lost",
         ToDriver::SendCall { call, .. } => call.name(),
         ToDriver::WorkerConnected(_) => "worker connected",
+        ToDriver::ProbeAnswered {
+            has_passed: true, ..
+        } => "check passed",
+        ToDriver::ProbeAnswered { .. } => "check failed",
+        ToDriver::Deploy { .. } => "deploy",
         ToDriver::WorkerGone(_) => "worker gone",
         ToDriver::ServiceDue { .. } | ToDriver::Scale { .. } => "scale",
     };
@@ -145,9 +158,26 @@ pub fn filter_words(refuse: Duration) -> String {
 pub fn call_words(call: &Call) -> String {
     let filter = |refuse: &Option<Duration>| filter_words(refuse.unwrap_or(Call::DEFAULT_REFUSAL));
     match call {
-        Call::Accept { tasks, refuse, .. } => {
-            let tasks = counted(tasks.len() as u64, "task");
-            format!("ACCEPT with {tasks} and {} on the rest", filter(refuse))
+        Call::Accept {
+            operations,
+            tasks,
+            refuse,
+            ..
+        } => {
+            let mut parts: Vec<String> = Vec::new();
+            for operation in operations {
+                if parts.iter().all(|known| known != operation.name()) {
+                    parts.push(operation.name().into());
+                }
+            }
+            if parts.is_empty() || !tasks.is_empty() {
+                parts.push(counted(tasks.len() as u64, "task"));
+            }
+            format!(
+                "ACCEPT with {} and {} on the rest",
+                parts.join(", "),
+                filter(refuse)
+            )
         }
         Call::Decline { refuse, .. } => format!("DECLINE with {}", filter(refuse)),
         Call::Acknowledge(update) => format!("ACKNOWLEDGE of {}", update.state.name()),
@@ -162,6 +192,7 @@ pub fn cause_words(trigger: AllocationTrigger, scenario: &Scenario) -> String {
     match trigger {
         AllocationTrigger::Interval => "the interval has passed".into(),
         AllocationTrigger::RoleChanged => "a weight or a quota has changed".into(),
+        AllocationTrigger::ScheduleChanged => "the maintenance schedule has changed".into(),
         AllocationTrigger::AgentAdded(_) => "an agent has joined".into(),
         AllocationTrigger::FrameworkAdded(framework) => {
             format!("{} has subscribed", framework_name(framework, scenario))
@@ -209,6 +240,14 @@ pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> Str
                 RoleChange::Weight(weight) => format!("sets the weight of {role} to {weight}"),
                 RoleChange::Quota(_) => format!("changes the quota of {role}"),
             }
+        }
+        EventAction::Deploy { .. } => format!("gives an app of {whom} a new release"),
+        EventAction::Roll { batch } => format!("begins to drain {whom}, {batch} at a time"),
+        EventAction::Maintenance { notice, .. } => {
+            format!(
+                "schedules maintenance of {whom} in {}{how_long}",
+                notice.in_words()
+            )
         }
         EventAction::Scale { instances, .. } => format!("scales an app of {whom} to {instances}"),
     }

@@ -138,6 +138,10 @@ impl AllocatorActor {
                     .take_if(|expected| self.agent_count >= *expected);
                 self.trigger(AllocationTrigger::AgentAdded(agent), config, effects);
             }
+            ToAllocator::Convert { from, to } => self.core.convert(&from, &to),
+            ToAllocator::ChangeSchedule => {
+                self.trigger(AllocationTrigger::ScheduleChanged, config, effects);
+            }
             ToAllocator::SetAgentActive(agent, active) => self.core.set_agent_active(agent, active),
             ToAllocator::RemoveAgent(agent) => {
                 self.core.remove_agent(agent);
@@ -237,6 +241,7 @@ impl AllocatorActor {
             }
             AllocationTrigger::FrameworkAdded(_)
             | AllocationTrigger::Revived(_)
+            | AllocationTrigger::ScheduleChanged
             | AllocationTrigger::RoleChanged => pending.covers_all_agents = true,
         }
         if !config.master.merge_triggered_runs {

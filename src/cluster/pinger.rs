@@ -120,7 +120,10 @@ fn can_disturb_pings(event: &Event, agent: AgentId) -> bool {
     let agent = Actor::Agent(agent);
     let targets = |actor| event.targets.binary_search(&actor).is_ok();
     match &event.action {
-        EventAction::Pause | EventAction::Slow(_) | EventAction::Crash(_) => targets(agent),
+        EventAction::Pause
+        | EventAction::Slow(_)
+        | EventAction::Crash(_)
+        | EventAction::Maintenance { .. } => targets(agent),
         EventAction::Partition => targets(agent) || targets(Actor::Master),
         EventAction::Interfere(rule) => {
             let covers_pings = rule.kinds.is_empty() || rule.kinds.contains(&MessageKind::Ping);
@@ -131,6 +134,8 @@ fn can_disturb_pings(event: &Event, agent: AgentId) -> bool {
         | EventAction::Request
         | EventAction::AddAgents
         | EventAction::Drain
+        | EventAction::Roll { .. }
+        | EventAction::Deploy { .. }
         | EventAction::ChangeRole(..)
         | EventAction::Scale { .. } => false,
     }

@@ -223,6 +223,10 @@ impl Simulation {
                 self.apply_event(event, occurrence, now, observer);
                 return;
             }
+            Payload::Roll(step) => {
+                self.continue_roll(step, now, observer);
+                return;
+            }
             Payload::Signal(_, signal @ (Signal::Crash { .. } | Signal::Boot)) => {
                 self.begin_incarnation(actor, signal, now, observer);
             }
@@ -263,7 +267,9 @@ impl Simulation {
                 self.cluster
                     .handle_signal(actor, signal, config, &mut effects);
             }
-            Payload::ScriptedEvent { .. } => unreachable!("the script is not part of the cluster"),
+            Payload::ScriptedEvent { .. } | Payload::Roll(_) => {
+                unreachable!("the script is not part of the cluster")
+            }
         }
         if let Some(what) = effects.overflow() {
             self.stopped_by = Some(Limit::TooMany(what));

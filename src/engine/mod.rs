@@ -29,6 +29,7 @@ mod mailbox;
 mod metrics;
 mod moment;
 mod queue;
+mod roll;
 mod script;
 mod snapshots;
 #[cfg(test)]

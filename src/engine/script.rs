@@ -10,8 +10,8 @@ use super::Simulation;
 use super::faults::contains;
 use crate::model::{Event, EventAction};
 use crate::protocol::{
-    Actor, AgentTimer, Fact, Message, Observer, OperatorCall, Payload, Signal, TaskState, Timer,
-    ToDriver, ToMaster,
+    Actor, AgentTimer, Crash, Fact, Message, Observer, OperatorCall, Payload, Signal, TaskState,
+    Timer, ToAgent, ToDriver, ToMaster, Unavailability,
 };
 use crate::units::{AgentId, Duration, Order, Rng, SchedulerId, TaskId, Time};
 
@@ -75,6 +75,19 @@ impl Simulation {
             // The new agents are among the scenario's already, each with its own time to start.
             EventAction::AddAgents => {}
             EventAction::Drain => self.drain(&targets, event.duration, now),
+            EventAction::Roll { .. } => self.start_roll(index, targets, now, observer),
+            &EventAction::Maintenance { notice, down_after } => {
+                let start = now + notice;
+                let end = start + event.duration;
+                self.maintain(&targets, Unavailability { start, end }, down_after, now);
+            }
+            &EventAction::Deploy { app, update } => {
+                for scheduler in targets.iter().filter_map(|actor| actor.scheduler()) {
+                    let update = Box::new(update);
+                    let message = Message::Driver(scheduler, ToDriver::Deploy { app, update });
+                    self.inject(Payload::Message(message), now);
+                }
+            }
             EventAction::ChangeRole(role, change) => {
                 let call = OperatorCall::ChangeRole(*role, change.clone());
                 self.inject(operator_call(call), now);
@@ -172,12 +185,46 @@ impl Simulation {
         }
     }
 
+    /// Schedules a window for the agents among the targets. Their machines go down `down_after` its
+    /// start, and come up at its end.
+    fn maintain(
+        &mut self,
+        targets: &[Actor],
+        window: Unavailability,
+        down_after: Duration,
+        now: Time,
+    ) {
+        let agents: Vec<AgentId> = targets.iter().filter_map(|actor| actor.agent()).collect();
+        let announcement = OperatorCall::ScheduleMaintenance(agents.clone(), window);
+        self.inject(operator_call(announcement), now);
+        let down_at = window.start + down_after;
+        if down_at >= window.end {
+            return;
+        }
+        for agent in agents {
+            let down = operator_call(OperatorCall::MachineDown(agent));
+            self.schedule(Actor::Script, down, now, down_at);
+            // The master's own order to shut down would come too late for a machine that is off.
+            let shutdown = Payload::Message(Message::Agent(agent, ToAgent::Shutdown));
+            self.schedule(Actor::Script, shutdown, now, down_at);
+            let mut down_for = Duration::FOREVER;
+            if window.end != Time::NEVER {
+                down_for = window.end - down_at;
+                let up = operator_call(OperatorCall::MachineUp(agent));
+                self.schedule(Actor::Script, up, now, window.end);
+            }
+            let how = Crash::PowerOff;
+            let power_off = Payload::Signal(Actor::Agent(agent), Signal::Crash { how, down_for });
+            self.schedule(Actor::Script, power_off, now, down_at);
+        }
+    }
+
     /// Has something arrive at once.
-    fn inject(&mut self, payload: Payload, now: Time) {
+    pub(super) fn inject(&mut self, payload: Payload, now: Time) {
         self.schedule(Actor::Script, payload, now, now);
     }
 }
 
-fn operator_call(call: OperatorCall) -> Payload {
+pub(super) fn operator_call(call: OperatorCall) -> Payload {
     Payload::Message(Message::Master(ToMaster::Operator(call)))
 }

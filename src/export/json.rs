@@ -36,6 +36,7 @@ pub fn json(outcome: &Outcome) -> Value {
         "executors_capped": outcome.executors_left_out > 0,
         "executors_left_out": outcome.executors_left_out,
         "services": json_work::services(&scores),
+        "rolls": json_work::rolls(&scores),
         "jobs": json_work::jobs(&jobs, scenario),
         "jobs_capped": jobs.left_out > 0,
         "jobs_left_out": jobs.left_out,

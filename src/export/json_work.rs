@@ -26,9 +26,27 @@ pub(super) fn services(scores: &Scores) -> Value {
             "running": service.running,
             "lowest_running": service.lowest_running,
             "short_seconds": json_number(service.short_seconds),
+            "deployment": service.deployment.map(|deployment| json!({
+                "started": seconds(deployment.started),
+                "finished": deployment.finished.map(seconds),
+                "ready": deployment.ready,
+            })),
         })
     });
     services.collect()
+}
+
+pub(super) fn rolls(scores: &Scores) -> Value {
+    let rolls = scores.rolls.iter().map(|(name, roll)| {
+        json!({
+            "name": name,
+            "started": seconds(roll.started),
+            "finished": roll.length().map(|length| seconds(roll.started + length)),
+            "agents": roll.agents,
+            "agents_done": roll.agents_done,
+        })
+    });
+    rolls.collect()
 }
 
 pub(super) fn jobs(list: &JobList, scenario: &Scenario) -> Value {

@@ -67,6 +67,10 @@ pub fn summary(outcome: &Outcome) -> String {
     let run = outcome.recorder.summary();
     let mut text = heading(outcome);
     text += &services(&run.scores);
+    let rollouts = run.scores.rollouts_in_words();
+    if !rollouts.is_empty() {
+        text += &format!("\n{}\n", rollouts.join("\n"));
+    }
     text += &jobs(&run.scores);
     text += &frameworks(ledger);
     text += &executors(ledger);

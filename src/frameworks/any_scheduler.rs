@@ -31,6 +31,9 @@ pub trait AnyScheduler: DynClone {
     /// See [`Scheduler::matcher`].
     fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>>;
 
+    /// See [`Scheduler::are_services_whole`].
+    fn are_services_whole(&self) -> bool;
+
     /// See [`Scheduler::inspect`].
     fn inspect(&self) -> Vec<InspectorRow>;
 }
@@ -92,6 +95,10 @@ impl<S: Scheduler> AnyScheduler for WithTimers<S> {
 
     fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
         self.scheduler.matcher(workload, now)
+    }
+
+    fn are_services_whole(&self) -> bool {
+        self.scheduler.are_services_whole()
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

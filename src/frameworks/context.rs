@@ -4,14 +4,19 @@
 //! The fields of both are private to this file. That is what keeps a scheduler from reading the
 //! scenario's future or sending a message of its own.
 
+use std::rc::Rc;
+
+use thin_vec::ThinVec;
+
 use super::timers::{TimerId, Timers};
-use crate::model::SimConfig;
+use crate::model::{SimConfig, Work};
 use crate::protocol::{
-    Actor, Call, DeclineReason, Effects, Fact, KillReason, TaskInfo, TooMany, WorkFact,
+    Actor, Call, DeclineReason, Effects, Fact, KillReason, Operation, Probe, ReservationId,
+    TaskInfo, TooMany, WorkFact,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, IdMap, OfferId, Rng, SchedulerId, TaskId, Time, WorkloadId,
-    WorkloadIndex,
+    AgentId, Duration, ExecutorId, IdMap, OfferId, Rng, RoleId, SchedulerId, TaskId, Time,
+    WorkloadId, WorkloadIndex,
 };
 
 /// What a scheduler asks of its driver. The driver acts on the requests in order, once the
@@ -28,10 +33,28 @@ pub enum Request {
         agent: AgentId,
         reason: KillReason,
     },
+    /// Call a task directly, past Mesos.
+    Probe {
+        task: TaskId,
+        agent: AgentId,
+        probe: Probe,
+    },
+    Regard(TaskId, Regard),
     SetTimer {
         id: TimerId,
         wait: Duration,
     },
+}
+
+/// What a scheduler has decided about a task that has been reported unreachable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Regard {
+    /// It goes on counting the task, until the first news of it after this time.
+    AwaitUntil(Time),
+    /// It no longer counts the task, but would again if it returned.
+    SetAside,
+    /// It no longer knows the task, which is killed if it returns.
+    Forget,
 }
 
 /// What a driver lends out for the length of one event. The scheduler sees it only through a
@@ -65,15 +88,25 @@ impl<'a> SchedulerSetup<'a> {
         !self.config.framework(self.scheduler).spec.work.is_empty()
     }
 
-    /// The schedulers whose processes are the instances of one of this framework's apps, by
-    /// instance number. In a real cluster, the app's command would say this.
-    pub fn schedulers_hosted_by(&self, app: &str) -> IdMap<u64, SchedulerId> {
+    /// The roles of the framework's work that has no role of its own.
+    pub fn default_roles(&self) -> &'a [RoleId] {
+        &self.config.framework(self.scheduler).spec.default_roles
+    }
+
+    /// The framework's sources of jobs.
+    pub fn work(&self) -> &'a [Rc<Work>] {
+        &self.config.framework(self.scheduler).spec.work
+    }
+
+    /// The schedulers whose processes are the tasks of one of this framework's workloads, numbered
+    /// from 1. In a real cluster, the tasks' command would say this.
+    pub fn schedulers_hosted_by(&self, workload: &str) -> IdMap<u64, SchedulerId> {
         let mut hosted = IdMap::default();
         for id in self.config.scheduler_ids() {
             let member = self.config.framework(id);
             if let Some(host) = &member.spec.launched_by
-                && host.marathon == self.scheduler
-                && host.app == app
+                && host.scheduler == self.scheduler
+                && host.workload == workload
             {
                 hosted.insert(member.position + 1, id);
             }
@@ -122,11 +155,23 @@ impl<Timer> SchedulerContext<'_, '_, Timer> {
     /// Launches the tasks, and refuses what is left of the offers for `refuse`. Each task adds the
     /// framework's `time_per_task` to the cost of the event.
     pub fn accept(&mut self, offers: Vec<OfferId>, tasks: Vec<TaskInfo>, refuse: Option<Duration>) {
+        self.accept_with_operations(offers, ThinVec::new(), tasks, refuse);
+    }
+
+    /// Like [`accept`](Self::accept), but first makes or undoes reservations and volumes.
+    pub fn accept_with_operations(
+        &mut self,
+        offers: Vec<OfferId>,
+        operations: ThinVec<Operation>,
+        tasks: Vec<TaskInfo>,
+        refuse: Option<Duration>,
+    ) {
         let framework = &self.link.config.framework(self.link.scheduler).spec;
         let cost = framework.time_per_task * tasks.len() as u64;
         self.link.effects.spend(cost);
         self.request(Request::Call(Call::Accept {
-            offers,
+            offers: offers.into(),
+            operations,
             tasks,
             refuse,
         }));
@@ -143,6 +188,24 @@ impl<Timer> SchedulerContext<'_, '_, Timer> {
             agent,
             reason,
         });
+    }
+
+    /// Calls a task directly. Any answer comes as an event, and none comes if its host is down.
+    pub fn probe(&mut self, task: TaskId, agent: AgentId, probe: Probe) {
+        self.request(Request::Probe { task, agent, probe });
+    }
+
+    /// Tells the driver what to believe of an unreachable task.
+    pub fn regard(&mut self, task: TaskId, regard: Regard) {
+        self.request(Request::Regard(task, regard));
+    }
+
+    /// The labels of this framework's reservation with this number.
+    pub fn reservation_id(&self, number: u64) -> ReservationId {
+        ReservationId {
+            scheduler: self.link.scheduler,
+            number,
+        }
     }
 
     pub fn revive(&mut self) {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::protocol::{AgentInfo, DeclineReason};
-use crate::units::{AgentId, ResourceRequest, RoleId, Time};
+use crate::protocol::{AgentInfo, DeclineReason, ReservationId};
+use crate::units::{AgentId, ResourceRequest, Resources, RoleId, Time};
 
 /// A scheduler's own rules for the next Mesos task that one workload needs.
 ///
@@ -23,6 +23,22 @@ pub trait Matcher {
     /// Whether it may use what is reserved for `owner`. [`RoleId::ANY`] owns what is unreserved.
     fn accepts_role(&self, _owner: RoleId) -> bool {
         true
+    }
+
+    /// What of the agent's unused resources it would leave alone, because that is reserved for
+    /// another task's volume.
+    fn off_limits(&self, _info: &AgentInfo, _unused: &Resources) -> Resources {
+        Resources::default()
+    }
+
+    /// Whether it refuses any offer that has a GPU.
+    fn avoids_gpus(&self) -> bool {
+        false
+    }
+
+    /// The volumes that the waiting tasks have run on and must go back to, if they all have one.
+    fn awaited_volumes(&self) -> Vec<(AgentId, ReservationId)> {
+        Vec::new()
     }
 
     /// Why the scheduler would not put the task on this agent, however much room it had.
@@ -66,6 +82,10 @@ pub enum Objection {
     Constraint(usize),
     /// The agent lacks attributes that the framework asks of all its agents.
     Attributes,
+    /// The task has a volume on another agent.
+    NotItsVolume,
+    /// The agent's window of maintenance is near, or has begun.
+    Maintenance,
     /// Too many of the framework's executors have failed there.
     Barred,
     /// The framework runs one executor on each agent, and has one there.
@@ -102,6 +122,8 @@ impl From<Objection> for DeclineReason {
     fn from(objection: Objection) -> Self {
         match objection {
             Objection::Constraint(_) | Objection::Attributes => Self::Constraints,
+            Objection::NotItsVolume => Self::NotItsVolume,
+            Objection::Maintenance => Self::Maintenance,
             Objection::Barred => Self::AgentBarred,
             Objection::HasExecutor => Self::AgentHasExecutor,
             Objection::NotPreferred => Self::AwaitingPreferredAgent,

@@ -40,7 +40,7 @@ mod timers;
 pub use any_scheduler::AnyScheduler;
 pub use common::constraint_counts::admits_first_task;
 pub use common::jobs::Job;
-pub use context::{DriverLink, Request};
+pub use context::{DriverLink, Regard, Request};
 pub use log_wording::LogEvent;
 pub use matcher::{Matcher, Objection, Restraint};
 pub use profile::{Capabilities, Profile};

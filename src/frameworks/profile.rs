@@ -5,7 +5,7 @@ use super::context::SchedulerSetup;
 use super::log_wording::{LogEvent, plain_line};
 use super::tactics::{Change, Tactic, WorkloadTactic};
 use crate::model::Workload;
-use crate::units::Catalog;
+use crate::units::{Catalog, Duration};
 
 /// All that is known about one kind of framework.
 ///
@@ -51,4 +51,10 @@ pub struct Capabilities {
     pub worker_noun: Option<&'static str>,
     /// An executor may take whatever cores its offer has, so executors can differ in size.
     pub sizes_executors_by_offer: bool,
+    /// It kills overdue launches and repeats kills on clocks of its own, so its driver does not.
+    pub times_launches_and_kills: bool,
+    /// It is given TASK_UNREACHABLE, and says how to [regard](super::Regard) the task.
+    pub handles_unreachable_tasks: bool,
+    /// If its process exits when it loses the master, how soon another takes over.
+    pub exits_without_master: Option<Duration>,
 }

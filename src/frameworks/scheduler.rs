@@ -6,7 +6,7 @@ use super::common::jobs::Job;
 use super::context::SchedulerContext;
 use super::matcher::Matcher;
 use super::timers::TimerId;
-use crate::protocol::{AgentInfo, Offer, StatusUpdate, TaskInfo};
+use crate::protocol::{AgentInfo, AppUpdate, Offer, Probe, StatusUpdate, TaskInfo};
 use crate::units::{OfferId, ResourceRequest, TaskId, Time, WorkloadIndex};
 
 /// The part of a framework that decides what to do with offers.
@@ -34,6 +34,11 @@ pub trait Scheduler: Clone + 'static {
 
     /// Its rules for the next Mesos task that this workload needs, if the workload has any waiting.
     fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>>;
+
+    /// Whether it counts as many ready instances of each service as it wants.
+    fn are_services_whole(&self) -> bool {
+        true
+    }
 
     /// The scheduler's own view of things, for the inspector.
     fn inspect(&self) -> Vec<InspectorRow>;
@@ -72,6 +77,12 @@ pub enum SchedulerEvent<'a> {
     WorkerConnected(TaskId),
     /// The connection to the worker process in this task has closed.
     WorkerGone(TaskId),
+    /// The answer to a [`SchedulerContext::probe`].
+    ProbeAnswered {
+        task: TaskId,
+        probe: Probe,
+        has_passed: bool,
+    },
 
     /// A job has arrived. `is_last` means that the scenario will bring no more.
     JobSubmitted {
@@ -85,6 +96,11 @@ pub enum SchedulerEvent<'a> {
     Scale {
         app: usize,
         instances: u64,
+    },
+    /// An operator gives a service a new release.
+    Deploy {
+        app: usize,
+        update: AppUpdate,
     },
 }
 

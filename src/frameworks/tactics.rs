@@ -5,7 +5,7 @@
 
 use crate::model::Key;
 use crate::model::settings::SettingValue;
-use crate::units::{ResourceKind, Scalar, Version};
+use crate::units::{Duration, ResourceKind, Scalar, Version};
 
 /// A change to how a whole framework behaves.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,12 @@ pub enum Tactic {
     AnyAttributes,
     /// Declare a failover timeout of 20 s.
     ShortFailoverTimeout,
+    /// Refuse an agent from this long before its window of maintenance until that ends.
+    AvoidMaintenance(Duration),
+    /// Use agents whatever maintenance is scheduled.
+    IgnoreMaintenance,
+    /// Put work that needs no GPUs on agents that have some.
+    ShareGpuAgents,
 }
 
 /// A change to one service, or to one entry of `work`.
@@ -73,6 +79,14 @@ pub enum WorkloadTactic {
     ShortBackoff,
     /// Have its tasks neither fail nor, if it is a service, end by themselves.
     StopFailing,
+    /// Take any ports, in place of particular ones.
+    AnyPorts,
+    /// Replace an unreachable instance at once.
+    ReplaceUnreachableAtOnce,
+    /// Let a deployment keep only this part of the instances ready.
+    KeepReady(f64),
+    /// Ignore failed health checks for this long after an instance starts.
+    GracePeriod(Duration),
 }
 
 /// A framework's release, for spelling the settings of a tactic in a way that respects it.

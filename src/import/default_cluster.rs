@@ -11,7 +11,7 @@ use crate::model::{AgentSpec, GroupSettings};
 use crate::scenario::Path;
 use crate::scenario::settings::{RunSettings, tables};
 use crate::units::text::{counted, join};
-use crate::units::{Catalog, Quantities, ResourceKind, ResourceRequest, Scalar};
+use crate::units::{Catalog, Ports, Quantities, ResourceKind, ResourceRequest, Scalar};
 
 /// An agent has these amounts, or more if one task needs more.
 const MIN_AGENT_SIZE: [(ResourceKind, u64); 3] = [
@@ -19,7 +19,8 @@ const MIN_AGENT_SIZE: [(ResourceKind, u64); 3] = [
     (ResourceKind::MEM, 65_536),
     (ResourceKind::DISK, 512_000),
 ];
-const PORTS: &str = "[31000-32000]";
+const FIRST_PORT: u32 = 31_000;
+const LAST_PORT: u32 = 32_000;
 
 /// A pool has this many times the room that its work needs.
 const HEADROOM: f64 = 2.0;
@@ -95,6 +96,10 @@ pub fn agents_for(demands: &[Demand], account: &mut Account) -> Vec<Change> {
     let mut total = 0;
     for (pool, demands) in pools {
         let needed = agents_needed(&demands, &size);
+        let mut ports = Ports::range(FIRST_PORT, LAST_PORT);
+        for demand in &demands {
+            ports += &demand.need.fixed_ports;
+        }
         let group_count = if pool.spreads() {
             needed.min(MAX_GROUPS_IN_POOL)
         } else {
@@ -108,7 +113,7 @@ pub fn agents_for(demands: &[Demand], account: &mut Account) -> Vec<Change> {
             };
             groups.push(Change {
                 path: Path::new(&[tables::AGENTS.name, &name]),
-                entry: pool.group(number, agents_per_group, &size),
+                entry: pool.group(number, agents_per_group, &size, &ports),
             });
         }
         total += group_count * agents_per_group;
@@ -176,7 +181,7 @@ impl<'a> Pool<'a> {
     }
 
     /// The entry of the pool's group that has this number.
-    fn group(&self, number: u64, count: u64, size: &Quantities) -> Table {
+    fn group(&self, number: u64, count: u64, size: &Quantities, ports: &Ports) -> Table {
         let mut attributes = Vec::new();
         let mut hostnames = Vec::new();
         for (name, wanted_value) in self.attributes {
@@ -188,7 +193,7 @@ impl<'a> Pool<'a> {
         }
         let mut group = Table::default();
         group.set(GroupSettings::COUNT, count);
-        group.set(AgentSpec::RESOURCES, self.resources(size));
+        group.set(AgentSpec::RESOURCES, self.resources(size, ports));
         group.set_unless_empty(AgentSpec::ATTRIBUTES, attributes.join(";"));
         if let Some(Some(hostname)) = hostnames.first() {
             group.set(AgentSpec::HOSTNAMES, vec![*hostname]);
@@ -196,7 +201,7 @@ impl<'a> Pool<'a> {
         group
     }
 
-    fn resources(&self, size: &Quantities) -> String {
+    fn resources(&self, size: &Quantities, ports: &Ports) -> String {
         let catalog = Catalog::default();
         let reservation = match self.role {
             Some(role) => format!("({role})"),
@@ -208,7 +213,7 @@ impl<'a> Pool<'a> {
                 items.push(format!("{}{reservation}:{amount}", catalog.kind_name(kind)));
             }
         }
-        items.push(format!("ports{reservation}:{PORTS}"));
+        items.push(format!("ports{reservation}:{ports}"));
         join(items, ";")
     }
 }

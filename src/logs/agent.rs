@@ -91,7 +91,10 @@ impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
                 (statements::ASKED_TO_SHUT_DOWN, text)
             }
             ToAgent::Drain => (statements::INITIATING_DRAIN, "Initiating drain".into()),
-            ToAgent::Ping => return None,
+            ToAgent::Ping
+            | ToAgent::CheckpointResources { .. }
+            | ToAgent::Probe(..)
+            | ToAgent::HostedSchedulerExited(_) => return None,
         };
         Some(line)
     }
@@ -123,6 +126,7 @@ impl<'a, Print: FnMut(Time, &str)> AgentLog<'a, Print> {
             | AgentTimer::ExecutorIdle { .. }
             | AgentTimer::TaskExited { .. }
             | AgentTimer::WorkerConnects(_)
+            | AgentTimer::HealthCheck { .. }
             | AgentTimer::HostedSchedulerBooted(_)
             | AgentTimer::ResendUpdate { .. } => return None,
         };
@@ -150,6 +154,7 @@ impl<Print: FnMut(Time, &str)> Observer for AgentLog<'_, Print> {
             Payload::Signal(_, Signal::Crash { .. } | Signal::Expire)
             | Payload::Message(_)
             | Payload::Timer(_)
+            | Payload::Roll(_)
             | Payload::ScriptedEvent { .. } => None,
         };
         if let Some((statement, text)) = text {

@@ -73,6 +73,8 @@ impl<Print: FnMut(Time, &str)> DriverLog<'_, Print> {
             | ToDriver::Offers(..)
             | ToDriver::StatusUpdate(_)
             | ToDriver::ServiceDue { .. }
+            | ToDriver::ProbeAnswered { .. }
+            | ToDriver::Deploy { .. }
             | ToDriver::Scale { .. } => {}
         }
     }

@@ -13,10 +13,13 @@ use super::spelling::{Release, Spelling, agent_pid, driver_pid};
 use super::statements::{self, Statement};
 use crate::protocol::{
     Call, DriverError, DriverPid, Fact, FrameworkInfo, Generation, Observer, Offer, OfferFate,
-    Reason, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo,
+    Operation, Reason, Reservation, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo,
 };
 use crate::units::text::join;
-use crate::units::{AgentId, Duration, FrameworkId, IdMap, OfferId, Resources, SchedulerId, Time};
+use crate::units::{
+    AgentId, Duration, FrameworkId, IdMap, OfferId, ResourceKind, ResourceSet, Resources,
+    SchedulerId, Time,
+};
 
 /// Writes the lines that the master would, as its facts are reported.
 pub struct MasterLog<'a, Print> {
@@ -210,6 +213,36 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
             (false, true) => (statements::AGENT_REREGISTERED, "Re-registered"),
         };
         self.write(statement, &format!("{verb} {agent} with {total}"));
+    }
+
+    fn operation_applied(
+        &mut self,
+        framework: FrameworkId,
+        agent: AgentId,
+        operation: &Operation,
+        reservation: &Reservation,
+    ) {
+        let statement = match operation {
+            Operation::Reserve(..) => statements::APPLYING_RESERVE,
+            Operation::Unreserve(_) => statements::APPLYING_UNRESERVE,
+            Operation::Create(..) => statements::APPLYING_CREATE,
+            Operation::Destroy(_) => statements::APPLYING_DESTROY,
+        };
+        let mut subject = reservation.clone();
+        let mut noun = "resources";
+        if let Some(size) = reservation.volume {
+            noun = "volumes";
+            subject.set = ResourceSet::default();
+            subject.set.scalars.set(ResourceKind::DISK, size);
+        }
+        let text = format!(
+            "Applying {} operation for {noun} {} from framework {} to {}",
+            operation.name(),
+            self.spell.task_resources(&subject.reserved(), subject.role),
+            self.framework(framework),
+            self.spell.agent(agent)
+        );
+        self.write(statement, &text);
     }
 
     fn marking_unreachable(&mut self, agent: AgentId) {
@@ -422,6 +455,15 @@ impl<Print: FnMut(Time, &str)> Observer for MasterLog<'_, Print> {
                 self.write(statements::REMOVING_OFFER, &text);
             }
 
+            Fact::OperationApplied {
+                framework,
+                agent,
+                operation,
+                reservation,
+                ..
+            } => {
+                self.operation_applied(framework, agent, operation, reservation);
+            }
             Fact::TaskLaunched { task, new_executor } => self.task_launched(task, new_executor),
             Fact::UpdateReceived(update) => self.update_received(update),
             Fact::UpdateForwarded(update) => self.update_forwarded(update),

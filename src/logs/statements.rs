@@ -155,3 +155,8 @@ pub const SENDING_SUBSCRIBE: Statement = driver([ABSENT, 836, 837]);
 pub const DRIVER_REGISTERED: Statement = driver([384, 759, 753]);
 pub const OFFER_RESCINDED: Statement = driver([544, 959, 963]);
 pub const DRIVER_GOT_ERROR: Statement = driver([704, 1187, 1191]);
+
+pub const APPLYING_RESERVE: Statement = master([ABSENT, 4456, 4582]);
+pub const APPLYING_UNRESERVE: Statement = master([ABSENT, 4511, 4627]);
+pub const APPLYING_CREATE: Statement = master([ABSENT, 4576, 4681]);
+pub const APPLYING_DESTROY: Statement = master([ABSENT, 4657, 4746]);

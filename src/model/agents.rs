@@ -105,6 +105,8 @@ impl Member<AgentSpec> {
             name: self.name.clone(),
             hostname: self.hostname().into(),
             attributes: self.spec.attributes.clone(),
+            reservations: Vec::new(),
+            unavailability: None,
         }
     }
 

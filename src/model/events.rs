@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::choices;
-use crate::protocol::{Actor, Crash, MessageKind, RoleChange, TaskState};
+use crate::protocol::{Actor, AppUpdate, Crash, MessageKind, RoleChange, TaskState};
 use crate::units::{Duration, Rng, RoleId, SchedulerId, Time};
 
 choices! {
@@ -26,6 +26,9 @@ choices! {
         SetWeight = "set-weight",
         SetQuota = "set-quota",
         Scale = "scale",
+        Deploy = "deploy",
+        Roll = "roll",
+        Maintenance = "maintenance",
     }
 }
 
@@ -86,6 +89,23 @@ pub enum EventAction {
         /// The app's position in [`MarathonSpec::apps`](super::MarathonSpec::apps).
         app: usize,
         instances: u64,
+    },
+    /// A Marathon is given a new release of an app, which replaces every instance.
+    Deploy {
+        app: usize,
+        update: AppUpdate,
+    },
+    /// An operator drains the agents `batch` at a time, keeps each batch out for the event's
+    /// duration, and waits for every service to be whole before the next.
+    Roll {
+        batch: u64,
+    },
+    /// An operator schedules a window of maintenance, which is as long as the event.
+    Maintenance {
+        /// From the event to the start of the window.
+        notice: Duration,
+        /// From the start of the window until the machines go down. They come up when it ends.
+        down_after: Duration,
     },
 }
 

@@ -2,16 +2,19 @@
 
 use std::fmt;
 
-use super::{DriverPid, Quota, StatusUpdate, TaskInfo};
+use thin_vec::ThinVec;
+
+use super::{DriverPid, Operation, Quota, StatusUpdate, TaskInfo, Unavailability};
 use crate::units::{AgentId, Duration, FrameworkId, OfferId, RoleId, SchedulerId, TaskId};
 
 /// What a subscribed scheduler asks of the master: Mesos's `scheduler::Call`.
 #[derive(Clone, Debug)]
 pub enum Call {
-    /// Launches `tasks` on `offers`, which must all be of one agent and one role. With no tasks, it
-    /// declines them. `Master::accept` handles it.
+    /// Applies `operations` to `offers`, which must all be of one agent and one role, and launches
+    /// `tasks` on them. With neither, it declines them. `Master::accept` handles it.
     Accept {
-        offers: Vec<OfferId>,
+        offers: Box<[OfferId]>,
+        operations: ThinVec<Operation>,
         tasks: Vec<TaskInfo>,
         /// The `refuse_seconds` for what is left over. `None` means [`Call::DEFAULT_REFUSAL`].
         refuse: Option<Duration>,
@@ -83,6 +86,13 @@ pub enum OperatorCall {
     Reactivate(AgentId),
     /// Follows `Master::WeightsHandler::update` or `Master::QuotaHandler::update`.
     ChangeRole(RoleId, RoleChange),
+    /// Adds a window for these agents to the maintenance schedule, as
+    /// `Master::Http::_updateMaintenanceSchedule` does.
+    ScheduleMaintenance(Vec<AgentId>, Unavailability),
+    /// Follows `Master::Http::_startMaintenance`.
+    MachineDown(AgentId),
+    /// Follows `Master::Http::_stopMaintenance`.
+    MachineUp(AgentId),
 }
 
 /// A role's new weight or quota, which replaces the old one.

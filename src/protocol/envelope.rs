@@ -1,5 +1,7 @@
 //! Everything that can wait in the event queue or in a mailbox.
 
+use std::rc::Rc;
+
 use super::{
     Actor, AgentTimer, Incarnation, Message, OperatorCall, Signal, Timer, ToAgent, ToDriver,
     ToMaster,
@@ -41,6 +43,29 @@ pub enum Payload {
         /// How many times it has happened before.
         occurrence: u64,
     },
+    /// The operator who is rolling through agents takes a look at the present batch.
+    Roll(RollStep),
+}
+
+/// How far one occurrence of a `roll` event has got.
+#[derive(Clone, Debug)]
+pub struct RollStep {
+    /// The event's position among the scenario's events.
+    pub event: usize,
+    /// Every agent that it takes, in order.
+    pub agents: Rc<[Actor]>,
+    /// How many of them come before the present batch.
+    pub done: usize,
+    pub stage: RollStage,
+}
+
+/// What a roll is waiting for.
+#[derive(Clone, Copy, Debug)]
+pub enum RollStage {
+    /// The batch has been out for long enough, and is to be reactivated.
+    Returning,
+    /// The batch is back, and the services are to become whole.
+    Recovering,
 }
 
 impl Payload {
@@ -50,7 +75,7 @@ impl Payload {
             Self::Message(message) => message.receiver(),
             Self::Timer(timer) => timer.owner(),
             Self::Signal(actor, _) => *actor,
-            Self::ScriptedEvent { .. } => Actor::Script,
+            Self::ScriptedEvent { .. } | Self::Roll(_) => Actor::Script,
         }
     }
 
@@ -58,7 +83,7 @@ impl Payload {
     pub fn as_message(&self) -> Option<&Message> {
         match self {
             Self::Message(message) => Some(message),
-            Self::Timer(_) | Self::Signal(..) | Self::ScriptedEvent { .. } => None,
+            Self::Timer(_) | Self::Signal(..) | Self::ScriptedEvent { .. } | Self::Roll(_) => None,
         }
     }
 
@@ -80,13 +105,18 @@ impl Payload {
             Self::Message(Message::Master(message)) => message.outlives_process(),
             Self::Message(Message::Driver(_, message)) => message.outlives_process(),
             Self::Timer(Timer::Agent(_, timer)) => timer.outlives_process(),
-            Self::Signal(_, Signal::Crash { .. }) => true,
+            Self::Signal(_, Signal::Crash { .. })
+            | Self::Message(Message::Agent(
+                _,
+                ToAgent::Probe(..) | ToAgent::HostedSchedulerExited(_),
+            )) => true,
             Self::Message(Message::Allocator(_) | Message::Pinger(_) | Message::Agent(..))
             | Self::Timer(
                 Timer::Master(_) | Timer::Allocator(_) | Timer::Pinger(_) | Timer::Driver(..),
             )
             | Self::Signal(_, Signal::Expire | Signal::Boot)
-            | Self::ScriptedEvent { .. } => false,
+            | Self::ScriptedEvent { .. }
+            | Self::Roll(_) => false,
         }
     }
 }
@@ -97,7 +127,12 @@ impl ToMaster {
     fn outlives_process(&self) -> bool {
         match self {
             Self::Operator(
-                OperatorCall::Drain(_) | OperatorCall::Reactivate(_) | OperatorCall::ChangeRole(..),
+                OperatorCall::Drain(_)
+                | OperatorCall::Reactivate(_)
+                | OperatorCall::ChangeRole(..)
+                | OperatorCall::ScheduleMaintenance(..)
+                | OperatorCall::MachineDown(_)
+                | OperatorCall::MachineUp(_),
             ) => true,
             Self::Operator(OperatorCall::Request(_))
             | Self::RegisterAgent(..)
@@ -130,6 +165,8 @@ impl ToDriver {
             | Self::SendCall { .. }
             | Self::WorkerConnected(_)
             | Self::WorkerGone(_)
+            | Self::ProbeAnswered { .. }
+            | Self::Deploy { .. }
             | Self::Scale { .. } => false,
         }
     }
@@ -145,6 +182,7 @@ impl AgentTimer {
             | Self::ExecutorIdle { .. }
             | Self::TaskExited { .. }
             | Self::WorkerConnects(_)
+            | Self::HealthCheck { .. }
             | Self::HostedSchedulerBooted(_) => true,
             Self::Register { .. } | Self::PingTimeout(_) | Self::ResendUpdate { .. } => false,
         }

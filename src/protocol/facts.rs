@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::{
     Actor, AllocationTrigger, Call, Decision, DeclineReason, DriverError, DriverPid,
-    ExecutorEndReason, ExecutorState, KillReason, LossReason, Message, Offer, OfferFate, Reason,
-    RoleChange, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo, TaskState, WorkFact,
+    ExecutorEndReason, ExecutorState, KillReason, LossReason, Message, Offer, OfferFate, Operation,
+    Reason, Reservation, RoleChange, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo,
+    TaskState, Unavailability, WorkFact,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, RoleId,
@@ -48,6 +49,15 @@ pub enum Fact<'a> {
         targets: &'a [Actor],
     },
 
+    /// A roll has brought another batch of agents back, and every service is whole.
+    RollProgressed {
+        /// Its position among the scenario's events.
+        event: usize,
+        agents_done: usize,
+        /// How many agents it has to do in all.
+        agents: usize,
+    },
+
     // Reported by the allocator.
     /// One step of an allocation. It is reported only to an observer that asks for it.
     Decided(Decision<'a>),
@@ -85,10 +95,28 @@ pub enum Fact<'a> {
     /// Whether the agent may be offered from now on. It may not while it is disconnected or
     /// drained.
     AgentActive(AgentId, bool),
+    /// The master has applied an operation of an ACCEPT.
+    OperationApplied {
+        framework: FrameworkId,
+        agent: AgentId,
+        operation: &'a Operation,
+        /// The reservation that it concerns, with any volume that it makes or destroys.
+        reservation: &'a Reservation,
+        /// What the agent has now.
+        total: &'a Resources,
+    },
+    /// The agents' offers carry this window of maintenance from now on.
+    MaintenanceScheduled {
+        agents: &'a [AgentId],
+        window: Unavailability,
+    },
+    /// An operator takes the agent's machine down. Facts that end its tasks and remove it follow.
+    MachineDown(AgentId),
     /// The agent's resources no longer count as the cluster's.
     AgentRemoved {
         agent: AgentId,
-        /// Whether it was marked unreachable. If not, the master that knew it has died.
+        /// Whether it was marked unreachable. If not, its machine has been taken down, or the master
+        /// that knew it has died.
         is_unreachable: bool,
     },
     /// The master has begun the first step of a SUBSCRIBE.
@@ -218,7 +246,9 @@ pub enum Fact<'a> {
         agent: AgentId,
         workload: Option<WorkloadIndex>,
     },
-    /// A scheduler, or its driver, has decided to kill the task.
+    /// A scheduler counts again a task that it had released as unreachable.
+    TaskRecounted(TaskId),
+    /// A scheduler, its driver or a health check has decided to kill the task.
     KillRequested { task: TaskId, reason: KillReason },
     /// A scheduler stops counting the task: it has been told of its end, or has lost its memory.
     TaskReleased(TaskId),

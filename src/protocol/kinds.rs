@@ -32,6 +32,8 @@ pub enum MessageKind {
     UpdateFramework,
     Shutdown,
     Ping,
+    /// A health or readiness check that Marathon makes of a task, and its answer.
+    Probe,
 }
 
 impl MessageKind {
@@ -116,7 +118,9 @@ impl ToAgent {
             Self::Acknowledged(_) => Some(MessageKind::Acknowledge),
             Self::UpdateFramework(_) => Some(MessageKind::UpdateFramework),
             Self::ShutdownFramework(_) | Self::Shutdown => Some(MessageKind::Shutdown),
-            Self::Leader(_) => None,
+            Self::CheckpointResources { .. } => Some(MessageKind::RunTask),
+            Self::Probe(..) => Some(MessageKind::Probe),
+            Self::Leader(_) | Self::HostedSchedulerExited(_) => None,
         }
     }
 }
@@ -130,7 +134,9 @@ impl ToDriver {
             Self::Rescind(..) => Some(MessageKind::Rescind),
             Self::StatusUpdate(_) => Some(MessageKind::Update),
             Self::AgentLost(..) => Some(MessageKind::AgentLost),
+            Self::ProbeAnswered { .. } => Some(MessageKind::Probe),
             Self::Start { .. }
+            | Self::Deploy { .. }
             | Self::Stop
             | Self::HostEnded(_)
             | Self::Leader(_)

@@ -4,10 +4,14 @@
 //! crosses the network, and the others for a libprocess dispatch or for news from outside Mesos.
 //! [`Message::kind`] tells them apart.
 
+use std::rc::Rc;
+
+use thin_vec::ThinVec;
+
 use super::{
-    Actor, AgentReport, AllocationTrigger, Call, DriverError, DriverPid, FrameworkInfo, Grant,
-    Incarnation, Offer, OperatorCall, RoleChange, StatusUpdate, Subscription, TaskInfo, TaskState,
-    Term,
+    Actor, AgentReport, AllocationTrigger, AppUpdate, Call, DriverError, DriverPid, FrameworkInfo,
+    Grant, HostTask, Incarnation, Offer, Operation, OperatorCall, Probe, Reservation, RoleChange,
+    StatusUpdate, Subscription, TaskInfo, TaskState, Term,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, Resources, RoleId, SchedulerId, TaskId,
@@ -59,6 +63,7 @@ pub enum ToMaster {
     FinishAccept {
         /// The resources of the accepted offers, added up.
         offered: Box<Grant>,
+        operations: ThinVec<Operation>,
         tasks: Vec<TaskInfo>,
         /// How long the framework refuses what the tasks leave over.
         refuse: Duration,
@@ -122,6 +127,13 @@ pub enum ToAllocator {
         /// How long the framework refuses them. Zero sets no filter.
         refuse: Duration,
     },
+    /// `updateAllocation`: a part of what a framework holds has been reserved or unreserved.
+    Convert {
+        from: Box<Grant>,
+        to: Box<Resources>,
+    },
+    /// `updateUnavailability`.
+    ChangeSchedule,
     /// `suppressOffers`.
     Suppress(FrameworkId),
     /// `reviveOffers`.
@@ -174,6 +186,15 @@ pub enum ToAgent {
     Shutdown,
     /// A `DrainSlaveMessage`: every task is to be killed.
     Drain,
+    /// A `CheckpointResourcesMessage`, with all that the agent now has.
+    CheckpointResources {
+        total: Rc<Resources>,
+        reservations: Vec<Reservation>,
+    },
+    /// A scheduler's request to one of the agent's tasks, past Mesos.
+    Probe(TaskId, Probe),
+    /// The scheduler that is this task's process has exited of its own accord.
+    HostedSchedulerExited(TaskId),
 }
 
 /// What a scheduler's process receives.
@@ -182,7 +203,7 @@ pub enum ToDriver {
     /// The scheduler's process starts.
     Start {
         /// The task that it runs in, if another framework launched it.
-        host: Option<TaskId>,
+        host: Option<HostTask>,
     },
     /// The scheduler tears its framework down, and leaves for good.
     Stop,
@@ -224,6 +245,14 @@ pub enum ToDriver {
     WorkerConnected(TaskId),
     /// The worker process in this task has ended, and its direct connection with it.
     WorkerGone(TaskId),
+    /// A task's answer to a [`ToAgent::Probe`], or its host's refusal of the connection.
+    ProbeAnswered {
+        task: TaskId,
+        probe: Probe,
+        has_passed: bool,
+    },
+    /// An operator gives one of Marathon's apps a new release.
+    Deploy { app: usize, update: Box<AppUpdate> },
     /// The scenario wants this many instances of an app from now on. It matters only until the
     /// scheduler has first started, since that knows its apps for itself.
     ServiceDue { app: usize, instances: u64 },

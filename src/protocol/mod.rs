@@ -35,6 +35,7 @@ mod messages;
 mod observer;
 mod reasons;
 mod records;
+mod reservations;
 mod status;
 mod tasks;
 mod timers;
@@ -44,7 +45,7 @@ pub use actors::{Actor, Crash, Signal};
 pub use calls::{Call, DriverError, OperatorCall, RoleChange, Subscription};
 pub use decisions::{Decision, DecisionInterest, SkipReason, SorterEntry, WithholdReason};
 pub use effects::{Effects, MAX_TASKS, Outgoing, TooMany};
-pub use envelope::{Envelope, Payload};
+pub use envelope::{Envelope, Payload, RollStage, RollStep};
 pub use facts::Fact;
 pub use generations::{DriverPid, Generation, Incarnation, RegistrationRound, Term, WatchRound};
 pub use kinds::MessageKind;
@@ -56,10 +57,12 @@ pub use reasons::{
 };
 pub use records::{
     AgentInfo, AgentReport, FrameworkInfo, Grant, Offer, Quota, ReportedExecutor, ReportedTask,
+    Unavailability,
 };
+pub use reservations::{Operation, Reservation, ReservationId};
 pub use status::{ExecutorState, Reason, StatusUpdate, TaskState};
-pub use tasks::{ExecutorInfo, TaskInfo};
+pub use tasks::{ExecutorInfo, HealthCheck, HostTask, Probe, TaskInfo};
 pub use timers::{
     AgentTimer, AllocatorTimer, DriverTimer, MasterTimer, PingerTimer, ProcessTimer, Timer,
 };
-pub use work::WorkFact;
+pub use work::{AppUpdate, WorkFact};

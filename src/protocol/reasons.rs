@@ -40,12 +40,14 @@ pub enum AllocationTrigger {
     Revived(FrameworkId),
     /// A weight or a quota has changed.
     RoleChanged,
+    /// The maintenance schedule has changed.
+    ScheduleChanged,
 }
 
 /// How an offer ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OfferFate {
-    /// An ACCEPT with at least one task used it.
+    /// An ACCEPT with at least one task or other operation used it.
     Accepted,
     /// A DECLINE, or an ACCEPT with no tasks, gave it back.
     Declined,
@@ -92,6 +94,14 @@ pub enum DeclineReason {
     AwaitingPreferredAgent,
     /// The scheduler has held the offer for as long as it holds any.
     HoldEnded,
+    /// The agent's window of maintenance is near, or has begun.
+    Maintenance,
+    /// The offer has GPUs, and the work needs none.
+    ScarceGpus,
+    /// The work has a volume, and the offer does not hold it.
+    NotItsVolume,
+    /// The offer is for another role than the work's.
+    OtherRole,
 }
 
 /// Why a framework kills one of its own tasks.
@@ -103,6 +113,10 @@ pub enum KillReason {
     Idle,
     /// The task's app wants fewer instances.
     ScaledDown,
+    /// A deployment replaces the task by one of a new release.
+    Replaced,
+    /// The task has failed too many health checks.
+    Unhealthy,
     /// The task did not start within the launch timeout.
     LaunchTimedOut,
     /// The scheduler had given the task up for lost, and then heard that it was alive.

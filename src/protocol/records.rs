@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::TaskState;
+use super::{Reservation, TaskState};
 use crate::units::{
     AgentId, Attributes, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind,
     Resources, RoleId, Scalar, TaskId, Time, WorkloadIndex,
@@ -39,13 +39,25 @@ impl Quota {
     }
 }
 
-/// How an agent describes itself. Every offer carries this, as in Mesos.
+/// What every offer says of its agent, besides the resources on offer.
 #[derive(Clone, Debug, Default)]
 pub struct AgentInfo {
     /// Its name in the scenario.
     pub name: String,
     pub hostname: String,
     pub attributes: Attributes,
+    /// The reservations that frameworks have made on it, whether or not they are in use.
+    pub reservations: Vec<Reservation>,
+    /// Its window of maintenance, if one is scheduled. Only the master knows of this.
+    pub unavailability: Option<Unavailability>,
+}
+
+/// Mesos's `Unavailability`: a time during which a machine is expected to be down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unavailability {
+    pub start: Time,
+    /// This is [`Time::NEVER`] for a window that has no length.
+    pub end: Time,
 }
 
 impl AgentInfo {

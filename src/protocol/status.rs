@@ -164,6 +164,8 @@ pub struct StatusUpdate {
     pub reason: Option<Reason>,
     /// Whether an agent made it. Only those updates are acknowledged and retried.
     pub from_agent: bool,
+    /// The result of the executor's health check, if that is what it reports.
+    pub healthy: Option<bool>,
 }
 
 impl StatusUpdate {
@@ -175,6 +177,7 @@ impl StatusUpdate {
             state,
             reason: Some(reason),
             from_agent: false,
+            healthy: None,
         }
     }
 }

@@ -28,6 +28,37 @@ pub struct TaskInfo {
     pub connects_after: Option<Duration>,
     /// The scheduler that runs inside this task, if there is one.
     pub hosts: Option<SchedulerId>,
+    /// How long it must have been running before it passes a check. This may be forever.
+    pub startup_time: Duration,
+    /// The health check that its executor runs.
+    pub health_check: Option<Box<HealthCheck>>,
+}
+
+/// Mesos's `HealthCheck`.
+#[derive(Clone, Copy, Debug)]
+pub struct HealthCheck {
+    /// The wait before the first check.
+    pub delay: Duration,
+    pub interval: Duration,
+    /// Failures within this time of the task's start do not count.
+    pub grace_period: Duration,
+    /// The executor kills the task at this many failures, unless it is 0.
+    pub consecutive_failures: u64,
+}
+
+/// A request that a scheduler makes straight to one of its tasks, to see whether it answers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Probe {
+    /// A health check, with the number of the round that it belongs to.
+    Health(u64),
+    Readiness,
+}
+
+/// The task that a scheduler's process runs in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HostTask {
+    pub task: TaskId,
+    pub agent: AgentId,
 }
 
 /// Mesos's `ExecutorInfo`, for an executor that several tasks share.
@@ -58,6 +89,8 @@ impl TaskInfo {
             executor: None,
             connects_after: None,
             hosts: None,
+            startup_time: Duration::ZERO,
+            health_check: None,
         }
     }
 

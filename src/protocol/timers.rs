@@ -130,6 +130,14 @@ pub enum AgentTimer {
     ///
     /// Stale unless the task is still running.
     HostedSchedulerBooted(TaskId),
+    /// An executor checks its task's health: `HealthCheckerProcess::performSingleCheck`.
+    ///
+    /// Stale unless the task is still running.
+    HealthCheck {
+        task: TaskId,
+        /// How many failures have been counted so far.
+        failures: u64,
+    },
     /// A status update has not been acknowledged: `TaskStatusUpdateManagerProcess::timeout`.
     ///
     /// Stale once an update of the task has been sent or acknowledged since, and while the agent is

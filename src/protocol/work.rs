@@ -1,6 +1,16 @@
 //! What schedulers report about their users' work, as opposed to their Mesos tasks.
 
-use crate::units::{Duration, JobId, SchedulerId, Time, WorkloadId};
+use crate::units::{Duration, JobId, Scalar, SchedulerId, Time, WorkloadId};
+
+/// How a new release of an app differs from the last. What is unset stays as it was.
+#[derive(Clone, Copy, Debug)]
+pub struct AppUpdate {
+    pub instances: Option<u64>,
+    pub cpus: Option<Scalar>,
+    pub mem: Option<Scalar>,
+    /// Whether its instances ever pass their checks.
+    pub is_healthy: bool,
+}
 
 /// A change in what users want to run, or in how far it has got.
 ///
@@ -15,6 +25,12 @@ pub enum WorkFact {
         workload: WorkloadId,
         instances: u64,
     },
+    /// A deployment begins to replace a service's instances, in place of any that is under way.
+    DeploymentStarted(WorkloadId),
+    /// More of the new release's instances are ready than have been before.
+    DeploymentProgressed { workload: WorkloadId, ready: u64 },
+    /// Every instance of the new release is ready, and none of an old one is left.
+    DeploymentFinished(WorkloadId),
     /// A scheduler has been given a job.
     JobSubmitted {
         job: JobId,

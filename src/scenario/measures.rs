@@ -136,6 +136,10 @@ measures! {
     InstancesRunning = "instances_running" => LEVEL.of_work();
     /// Instances that are wanted and are not running, whatever their scheduler believes.
     InstancesMissing = "instances_missing" => LEVEL.of_work();
+    /// Services with a deployment under way.
+    Deployments = "deployments" => LEVEL.of_work();
+    /// Agents that the rolls so far have yet to finish with. Always of the whole cluster.
+    AgentsToRoll = "agents_to_roll" => LEVEL;
     /// Mesos tasks that their frameworks count as live.
     TasksBelieved = "tasks_believed" => LEVEL.of_tasks();
     /// Tasks that have ended, and that their frameworks still count.
@@ -165,6 +169,8 @@ measures! {
     DiskUsed = "disk_used" => LEVEL.of_tasks();
     /// GPUs booked to tasks and executors.
     GpusUsed = "gpus_used" => LEVEL.of_tasks();
+    /// CPUs reserved for roles, statically or by frameworks. Always of the whole cluster.
+    CpusReserved = "cpus_reserved" => LEVEL;
     /// Executors alive.
     Executors = "executors" => LEVEL;
     /// Agents with an executor alive.
@@ -249,6 +255,15 @@ choices! {
         LaunchLoop = "launch-loop",
         ServiceShort = "service-short",
         BlockedWork = "blocked-work",
+        StuckDeployment = "stuck-deployment",
+        LaunchedIntoMaintenance = "launched-into-maintenance",
+    }
+}
+
+impl FindingKind {
+    /// Whether it can be why a framework's work waits. The others do their harm to work that runs.
+    pub fn can_keep_work_waiting(self) -> bool {
+        !matches!(self, Self::UnevenExecutors | Self::LaunchedIntoMaintenance)
     }
 }
 

@@ -27,6 +27,11 @@ impl Attributes {
         Some(value)
     }
 
+    /// Whether each of the `wanted` attributes is here, with the same value.
+    pub fn has_all(&self, wanted: &Self) -> bool {
+        wanted.0.iter().all(|attribute| self.0.contains(attribute))
+    }
+
     /// Adds an attribute from the two sides of its colon. The value's spelling decides its type.
     pub fn push(&mut self, name: &str, value: &str) -> Result<(), String> {
         let name = name.trim();

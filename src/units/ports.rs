@@ -26,6 +26,11 @@ impl Ports {
         Self(SmallVec::from_slice(&[(first, last)]))
     }
 
+    /// Each port, in order.
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().flat_map(|&(first, last)| first..=last)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -49,12 +49,14 @@ pub struct Resources {
     reserved: ThinVec<(RoleId, ResourceSet)>,
 }
 
-/// What a task asks for. It will take any ports, and resources under any reservation.
+/// What a task asks for. It will take resources under any reservation.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ResourceRequest {
     pub scalars: Quantities,
-    /// How many ports it needs.
+    /// How many ports it needs, the fixed ones included.
     pub ports: u64,
+    /// The particular ports that it must have. Any will do for the rest.
+    pub fixed_ports: Ports,
 }
 
 /// The first resource of which an offer has less than a request needs.
@@ -71,7 +73,17 @@ impl ResourceRequest {
         let mut scalars = Quantities::default();
         scalars.set(ResourceKind::CPUS, cpus);
         scalars.set(ResourceKind::MEM, mem);
-        Self { scalars, ports: 0 }
+        Self::from(scalars)
+    }
+}
+
+/// A request for no ports.
+impl From<Quantities> for ResourceRequest {
+    fn from(scalars: Quantities) -> Self {
+        Self {
+            scalars,
+            ..Self::default()
+        }
     }
 }
 
@@ -179,14 +191,28 @@ impl Resources {
                 });
             }
         }
-        if request.ports > 0 && self.port_count() < request.ports {
+        if request.ports == 0 {
+            return Ok(());
+        }
+        let lacking = self.lacking_ports(&request.fixed_ports).count();
+        let usable = self.port_count().min(request.ports - lacking);
+        if usable < request.ports {
             return Err(Shortfall {
                 kind: None,
                 needs: Scalar::whole(request.ports),
-                offered: Scalar::whole(self.port_count()),
+                offered: Scalar::whole(usable),
             });
         }
         Ok(())
+    }
+
+    /// Those of the `wanted` ports that are not here under any reservation.
+    pub fn lacking_ports(&self, wanted: &Ports) -> Ports {
+        let mut lacking = wanted.clone();
+        for (_, set) in self.by_reservation() {
+            lacking -= &set.ports;
+        }
+        lacking
     }
 
     /// Removes what a task needs and returns it, or changes nothing if there is too little.
@@ -195,16 +221,23 @@ impl Resources {
     pub fn take(&mut self, request: &ResourceRequest) -> Result<Self, Shortfall> {
         self.fits(request)?;
         let mut missing = request.clone();
+        missing.ports -= request.fixed_ports.count();
         let mut taken = Self::default();
         let unreserved = iter::once((RoleId::ANY, &self.unreserved));
         for (role, available) in self.reserved_sets().chain(unreserved) {
+            let mut other_ports = available.ports.clone();
+            other_ports -= &request.fixed_ports;
             let mut part = ResourceSet {
                 scalars: missing.scalars.clone(),
-                ports: available.ports.lowest(missing.ports),
+                ports: other_ports.lowest(missing.ports),
             };
             part.scalars.chop(&available.scalars);
             missing.scalars -= &part.scalars;
             missing.ports -= part.ports.count();
+
+            let mut fixed_ports_here = available.ports.clone();
+            fixed_ports_here -= &other_ports;
+            part.ports += &fixed_ports_here;
             taken.add_set(role, &part);
         }
         *self -= &taken;
@@ -291,6 +324,25 @@ mod tests {
             offered: Scalar::whole(2),
         };
         assert_eq!(offer.take(&request), Err(shortfall));
+    }
+
+    #[test]
+    fn a_fixed_port_is_taken_from_wherever_it_is_and_only_once() {
+        let mut catalog = Catalog::default();
+        let spec = "ports:[1-10];ports(ads):[80-80]".parse().unwrap();
+        let mut offer = catalog.intern_resources(&spec);
+        let request = ResourceRequest {
+            ports: 3,
+            fixed_ports: "[1-1,80-80]".parse().unwrap(),
+            ..ResourceRequest::default()
+        };
+
+        let taken = offer.take(&request).unwrap();
+        assert_eq!(
+            catalog.format_resources(&taken),
+            "ports:[1-2]; ports(ads):[80-80]"
+        );
+        assert!(offer.take(&request).is_err());
     }
 
     #[test]

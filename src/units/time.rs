@@ -63,6 +63,17 @@ pub struct Time(u64);
 pub struct Duration(u64);
 
 impl Time {
+    /// The first tick at or after this time, of a clock that ticks at `first` and then at `period`.
+    pub fn round_up(self, first: Self, period: Duration) -> Self {
+        if self <= first {
+            return first;
+        }
+        if self == Self::NEVER {
+            return self;
+        }
+        first + period * (self - first).nanos().div_ceil(period.nanos())
+    }
+
     pub const ZERO: Self = Self(0);
     pub const NEVER: Self = Self(u64::MAX);
 

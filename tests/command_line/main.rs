@@ -7,6 +7,7 @@ mod generated;
 mod incidents;
 mod input;
 mod layers;
+mod marathon;
 mod output;
 mod real_master;
 mod released;

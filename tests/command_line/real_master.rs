@@ -16,7 +16,16 @@ fn log_of(twin: &str) -> String {
 
 #[test]
 fn every_twin_passes() {
-    let files = files_in("tests/twins");
+    assert_checks_hold_in("tests/twins");
+}
+
+#[test]
+fn each_rule_that_was_read_from_upstream_holds() {
+    assert_checks_hold_in("tests/upstream");
+}
+
+pub fn assert_checks_hold_in(folder: &str) {
+    let files = files_in(folder);
     let mut arguments = vec!["check"];
     arguments.extend(files.iter().map(|file| file.to_str().unwrap()));
     offerlab(&arguments).ok();

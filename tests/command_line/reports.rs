@@ -413,3 +413,96 @@ fn the_checks_of_each_reported_incident_hold() {
     assert!(arguments.len() > 10);
     offerlab(&arguments).ok();
 }
+
+#[test]
+fn a_filter_that_ends_before_the_next_allocation_starves_the_others() {
+    let incident = Incident::new("filter-shorter-than-an-allocation");
+    incident.assert_cause("starvation", "more", "not-offered", "offered first to idle");
+    incident.assert_all_runs_with("starvation", "idle_refuse_seconds");
+}
+
+#[test]
+fn drivers_can_fill_a_cluster() {
+    let incident = Incident::new("drivers-fill-the-cluster");
+    incident.assert_cause("deadlock", "pi", "cluster-full", "dispatcher");
+    incident.assert_all_runs_with("deadlock", "roles.dispatcher");
+}
+
+#[test]
+fn a_slow_image_pull_is_killed_again_and_again() {
+    let incident = Incident::new("slow-image-pull-is-killed");
+    let evidence = incident.finding("launch-loop")["evidence"].to_string();
+    assert_contains(&evidence, "killed it at its launch_timeout");
+    incident.assert_all_runs_with("launch-loop", "launch_timeout");
+}
+
+#[test]
+fn a_fixed_port_outside_the_range_never_fits() {
+    let incident = Incident::new("fixed-host-port-out-of-range");
+    incident.assert_cause(
+        "never-fits",
+        "tomcat",
+        "port",
+        "needs port 32080 of its host",
+    );
+    incident.assert_all_runs_with("never-fits", "host_ports=none");
+    incident.assert_all_runs_with("never-fits", "32080");
+}
+
+#[test]
+fn a_rolling_upgrade_can_neither_kill_nor_launch() {
+    let incident = Incident::new("rolling-upgrade-stuck");
+    incident.assert_cause(
+        "stuck-deployment",
+        "proxy",
+        "port",
+        "5 of 5 instances to stay ready",
+    );
+    let run = incident.cured_by("stuck-deployment", "minimum_health_capacity=0.8");
+    assert_eq!(run["services"][0]["deployment"]["ready"], 5);
+    assert_eq!(run["services"][0]["lowest_running"], 4);
+}
+
+#[test]
+fn a_release_that_is_never_healthy_is_stuck() {
+    let incident = Incident::new("../marathon/rolling-restart --what-if never-healthy");
+    incident.assert_cause(
+        "stuck-deployment",
+        "web",
+        "deployment",
+        "do not pass their health check",
+    );
+    incident.assert_all_runs_with("stuck-deployment", "healthy=true");
+}
+
+#[test]
+fn after_a_reboot_of_every_node_marathon_believes_in_dead_tasks() {
+    let incident = Incident::new("all-nodes-reboot");
+    incident.assert_cause("service-short", "web", "own-policy", "backing off");
+    incident.assert_all_runs_with("ghost-executors", "version=1.4");
+}
+
+#[test]
+fn a_volume_pins_its_instance() {
+    let incident = Incident::new("volume-pins-a-task");
+    incident.assert_cause("service-short", "test", "volume", "has a volume on node-");
+    incident.assert_all_runs_with("service-short", "events.down.for");
+
+    let shut_down = Incident::new("volume-pins-a-task --what-if maintenance");
+    shut_down.assert_cause("service-short", "test", "volume", "with no reservations");
+    shut_down.assert_all_runs_with("service-short", "do=drain");
+}
+
+#[test]
+fn tasks_are_launched_into_maintenance() {
+    let incident = Incident::new("launching-into-maintenance");
+    let finding = incident.finding("launched-into-maintenance");
+    assert_contains(&finding["evidence"].to_string(), "lost 3 tasks");
+    assert_eq!(finding["to"].as_f64().map(f64::round), Some(300.0));
+    incident.assert_all_runs_with("launched-into-maintenance", "draining_seconds");
+}
+
+#[test]
+fn the_checks_of_every_incident_hold() {
+    crate::real_master::assert_checks_hold_in("tests/incidents");
+}

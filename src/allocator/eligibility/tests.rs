@@ -59,10 +59,7 @@ impl Fixture {
             _ => catalog.intern_resources(&text.parse().unwrap()),
         };
         let total = resources(case.agent);
-        let need = ResourceRequest {
-            scalars: resources(case.need).quantities(),
-            ports: 0,
-        };
+        let need = ResourceRequest::from(resources(case.need).quantities());
         let quota = Quota {
             guarantees: resources(case.guarantee).quantities(),
             limits: resources(case.limit).quantities().iter().collect(),

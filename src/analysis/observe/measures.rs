@@ -50,6 +50,8 @@ pub enum Level {
     Services(fn(&WorkloadTotals) -> u64),
     /// How much of a resource the frameworks use between them.
     Used(ResourceKind),
+    /// How much of a resource the whole cluster has reserved.
+    Reserved(ResourceKind),
     /// The dominant share of what the frameworks use between them.
     DominantShare,
     /// A figure that takes a pass over every executor, and so is slow in a large cluster.
@@ -92,6 +94,11 @@ impl Definition {
             Measure::InstancesWanted => services(|service| service.wanted),
             Measure::InstancesRunning => services(|service| service.work.running),
             Measure::InstancesMissing => services(WorkloadTotals::unmet),
+            Measure::Deployments => {
+                services(|service| u64::from(service.open_deployment().is_some()))
+            }
+            Measure::AgentsToRoll => Self::Level(Level::Cluster(agents_to_roll)),
+            Measure::CpusReserved => Self::Level(Level::Reserved(ResourceKind::CPUS)),
             Measure::TasksBelieved => work_level(|totals| totals.believed),
             Measure::GhostTasks => work_level(|totals| totals.ghosts),
             Measure::StrayTasks => work_level(|totals| totals.strays),
@@ -129,7 +136,7 @@ impl Definition {
     pub fn is_of_cluster(self) -> bool {
         matches!(
             self,
-            Self::Count(Count::Cluster(_)) | Self::Level(Level::Cluster(_))
+            Self::Count(Count::Cluster(_)) | Self::Level(Level::Cluster(_) | Level::Reserved(_))
         )
     }
 
@@ -185,6 +192,7 @@ impl Level {
                 services.map(figure).sum::<u64>() as f64
             }
             Self::Used(kind) => subjects.used(ledger).get(kind).as_f64(),
+            Self::Reserved(kind) => ledger.reserved(kind).as_f64(),
             Self::DominantShare => ledger.share_in_use(&subjects.used(ledger)),
             Self::Executors(figure) => figure(subjects, ledger),
             Self::DeepestMailbox => subjects.deepest_mailbox(ledger) as f64,
@@ -200,6 +208,11 @@ impl Level {
     pub fn is_costly(self) -> bool {
         matches!(self, Self::Executors(_))
     }
+}
+
+fn agents_to_roll(ledger: &Ledger) -> u64 {
+    let rolls = ledger.rolls.values();
+    rolls.map(|roll| roll.agents - roll.agents_done).sum()
 }
 
 fn agents_used(subjects: &Subjects, ledger: &Ledger) -> f64 {

@@ -1,5 +1,7 @@
 //! Takes each of an agent's messages, timers and signals to its handler.
 
+use std::rc::Rc;
+
 use super::executors::StartFailure;
 use super::{Agent, MasterLink};
 use crate::cluster::ZooKeeper;
@@ -83,6 +85,7 @@ impl Agent {
                 executor.is_none_or(|executor| !executor.has_been_idle_since(*tasks_given))
             }
             AgentTimer::TaskExited { task: id, .. }
+            | AgentTimer::HealthCheck { task: id, .. }
             | AgentTimer::WorkerConnects(id)
             | AgentTimer::HostedSchedulerBooted(id) => {
                 let task = self.tasks.get(id);
@@ -130,12 +133,21 @@ impl AgentContext<'_, '_> {
             }
             ToAgent::KillTask(task) => self.kill_task(task, ExecutorEndReason::Killed),
             ToAgent::Drain => self.drain(),
+            ToAgent::CheckpointResources {
+                total,
+                reservations,
+            } => {
+                self.agent.total = total;
+                Rc::make_mut(&mut self.agent.info).reservations = reservations;
+            }
+            ToAgent::Probe(task, probe) => self.answer_probe(task, probe),
+            ToAgent::HostedSchedulerExited(task) => self.hosted_scheduler_exited(task),
             ToAgent::Acknowledged(update) => self.acknowledged(update),
             ToAgent::UpdateFramework(framework) => {
                 self.resend_updates(|task| task.framework == framework);
             }
             ToAgent::ShutdownFramework(framework) => self.shut_down_framework(framework),
-            ToAgent::Shutdown => self.destroy_all_executors(ExecutorEndReason::AgentShutDown),
+            ToAgent::Shutdown => self.shut_down(),
         }
     }
 
@@ -163,6 +175,7 @@ impl AgentContext<'_, '_> {
                 self.end_executor(executor, ExecutorEndReason::Idle);
             }
             AgentTimer::TaskExited { task, state } => self.task_exited(task, state),
+            AgentTimer::HealthCheck { task, failures } => self.check_health(task, failures),
             AgentTimer::WorkerConnects(task) => {
                 self.send_to_driver(task.framework.scheduler, ToDriver::WorkerConnected(task));
             }

@@ -9,11 +9,13 @@
 //! | [`registration`] | Finding the master, losing it, and crashing |
 //! | [`tasks`] | Tasks being received, started, killed and ended |
 //! | [`executors`] | Executors being launched, registering, idling and ending |
+//! | [`checks`] | Health checks, and schedulers' probes |
 //! | [`updates`] | Status updates, which are sent until they are acknowledged |
 //!
 //! Executors and tasks are not actors. What one will do is known when it starts, so the agent sets
 //! a timer for it. Those timers survive a crash of the agent, as the processes would.
 
+mod checks;
 mod dispatch;
 mod executors;
 mod registration;

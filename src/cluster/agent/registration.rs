@@ -170,6 +170,15 @@ impl AgentContext<'_, '_> {
         }
     }
 
+    /// Follows `Slave::shutdown`. It comes back as a new agent, with no tasks and no reservations
+    /// but its static ones.
+    pub(super) fn shut_down(&mut self) {
+        self.destroy_all_executors(ExecutorEndReason::AgentShutDown);
+        let member = self.config.agent(self.agent.id);
+        self.agent.info = Rc::new(member.info());
+        self.agent.total = Rc::new(member.spec.resources.clone());
+    }
+
     /// The agent's process dies.
     ///
     /// If the machine stays up, the master sees the socket close, and the executors of frameworks

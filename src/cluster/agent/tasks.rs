@@ -2,9 +2,10 @@
 
 use super::{Agent, AgentContext};
 use crate::protocol::{
-    AgentTimer, ExecutorEndReason, ExecutorState, Fact, Reason, TaskInfo, TaskState, ToDriver,
+    AgentTimer, ExecutorEndReason, ExecutorState, Fact, HostTask, Reason, TaskInfo, TaskState,
+    ToDriver,
 };
-use crate::units::{ExecutorId, TaskId};
+use crate::units::{ExecutorId, TaskId, Time};
 
 /// A task that has arrived and has not ended.
 #[derive(Clone, Debug)]
@@ -12,6 +13,7 @@ pub struct Task {
     pub info: Box<TaskInfo>,
     /// It is staging until its executor has registered, and running from then on.
     pub state: TaskState,
+    pub running_since: Option<Time>,
     /// Why it is being killed, if it is. Its executor ends for the same cause.
     kill_cause: Option<ExecutorEndReason>,
     /// Whether its framework has been shut down here, so that Mesos tells nobody of it.
@@ -23,6 +25,7 @@ impl Task {
         Self {
             info,
             state,
+            running_since: None,
             kill_cause: None,
             is_orphan: false,
         }
@@ -127,6 +130,14 @@ impl AgentContext<'_, '_> {
 
     /// Sets a timer for each thing that the task's process will do.
     fn set_task_timers(&mut self, id: TaskId) {
+        self.agent.live_task_mut(id).running_since = Some(self.effects.now);
+        if let Some(check) = &self.agent.tasks[&id].info.health_check {
+            let timer = AgentTimer::HealthCheck {
+                task: id,
+                failures: 0,
+            };
+            self.set_timer(check.delay, timer);
+        }
         let TaskInfo {
             fails,
             run_for,
@@ -153,7 +164,18 @@ impl AgentContext<'_, '_> {
     pub(super) fn start_hosted_scheduler(&mut self, id: TaskId) {
         let hosted = self.agent.tasks[&id].info.hosts;
         let scheduler = hosted.expect("only a task that hosts a scheduler has this timer");
-        self.send_to_driver(scheduler, ToDriver::Start { host: Some(id) });
+        let host = Some(HostTask {
+            task: id,
+            agent: self.agent.id,
+        });
+        self.send_to_driver(scheduler, ToDriver::Start { host });
+    }
+
+    /// The scheduler inside this task has done its work, and the task ends with it.
+    pub(super) fn hosted_scheduler_exited(&mut self, id: TaskId) {
+        if self.agent.tasks.contains_key(&id) {
+            self.task_exited(id, TaskState::Finished);
+        }
     }
 
     /// Kills every task. Follows `Slave::drain`.

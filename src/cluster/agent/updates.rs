@@ -40,15 +40,36 @@ enum Attempt {
 impl AgentContext<'_, '_> {
     /// Adds an update to a task's stream, and sends it if no other is ahead. Follows `_update`.
     pub(super) fn queue_update(&mut self, task: TaskId, state: TaskState, reason: Option<Reason>) {
-        let stream = self.agent.update_streams.get_or_default(task);
-        debug_assert!(!stream.has_terminal_update(), "{task:?} ends twice");
-        stream.updates.push(StatusUpdate {
+        self.push_update(StatusUpdate {
             task,
             agent: self.agent.id,
             state,
             reason,
             from_agent: true,
+            healthy: None,
         });
+    }
+
+    /// Reports the result of a running task's health check.
+    pub(super) fn queue_health_update(&mut self, task: TaskId, is_healthy: bool) {
+        if self.agent.tasks[&task].is_orphan {
+            return;
+        }
+        self.push_update(StatusUpdate {
+            task,
+            agent: self.agent.id,
+            state: TaskState::Running,
+            reason: None,
+            from_agent: true,
+            healthy: Some(is_healthy),
+        });
+    }
+
+    fn push_update(&mut self, update: StatusUpdate) {
+        let task = update.task;
+        let stream = self.agent.update_streams.get_or_default(task);
+        debug_assert!(!stream.has_terminal_update(), "{task:?} ends twice");
+        stream.updates.push(update);
         if stream.updates.len() == 1 {
             self.send_first_update(task, MIN_RETRY_INTERVAL, Attempt::First);
         }

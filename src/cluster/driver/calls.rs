@@ -9,7 +9,7 @@ use super::{DriverContext, DriverState};
 use crate::frameworks::{AnyScheduler, DriverLink, Request, SchedulerEvent};
 use crate::protocol::{
     Call, Fact, KillReason, Message, ProcessTimer, Reason, StatusUpdate, TaskInfo, TaskState,
-    ToDriver, ToMaster,
+    ToAgent, ToDriver, ToMaster,
 };
 use crate::units::{AgentId, FrameworkId, TaskId};
 
@@ -55,6 +55,11 @@ impl DriverContext<'_, '_> {
                     agent,
                     reason,
                 } => self.queue_kill(task, agent, reason),
+                Request::Probe { task, agent, probe } => {
+                    self.effects
+                        .send(Message::Agent(agent, ToAgent::Probe(task, probe)));
+                }
+                Request::Regard(task, regard) => self.regard_unreachable_task(task, regard),
                 Request::SetTimer { id, wait } => {
                     self.set_timer(wait, ProcessTimer::Scheduler(id.0))
                 }

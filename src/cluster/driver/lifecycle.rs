@@ -7,25 +7,27 @@ use super::arrivals::MAX_JOBS_PER_EVENT;
 use super::offers::OfferThread;
 use super::updates::Belief;
 use super::{DriverContext, DriverState};
-use crate::frameworks::{SchedulerEvent, new_scheduler};
+use crate::frameworks::{SchedulerEvent, new_scheduler, profile};
 use crate::model::SimConfig;
 use crate::protocol::{
-    Actor, Call, DriverError, Fact, Generation, Message, Signal, TaskInfo, ToAgent, ToMaster,
-    WorkFact,
+    Actor, AppUpdate, Call, DriverError, Fact, Generation, HostTask, Message, Signal, TaskInfo,
+    ToAgent, ToMaster, WorkFact,
 };
-use crate::units::{Duration, IdMap, Order, SchedulerId, TaskId, WorkloadId, WorkloadIndex};
+use crate::units::{Duration, IdMap, Order, SchedulerId, WorkloadId, WorkloadIndex};
 
-/// The size that an operator gave an app while its scheduler was down.
+/// What an operator asks of an app.
 #[derive(Clone, Copy, Debug)]
-pub struct MissedScaling {
-    app: usize,
-    instances: u64,
+pub enum AppChange {
+    Scale(u64),
+    Deploy(AppUpdate),
 }
 
 impl DriverContext<'_, '_> {
     /// Starts a new process, inside `host` if a task runs it. An earlier one is ended first.
-    pub(super) fn start(&mut self, host: Option<TaskId>) {
+    pub(super) fn start(&mut self, host: Option<HostTask>) {
         if self.driver.has_left {
+            self.driver.host = host;
+            self.end_host_task();
             return;
         }
         let is_first_process = self.driver.state == DriverState::NotStarted;
@@ -49,8 +51,8 @@ impl DriverContext<'_, '_> {
         if !is_first_process && has_had_all_jobs {
             self.notify(SchedulerEvent::NoMoreJobs);
         }
-        for missed in mem::take(&mut self.driver.missed_scalings) {
-            self.scale(missed.app, missed.instances);
+        for (app, change) in mem::take(&mut self.driver.missed_changes) {
+            self.change_app(app, change);
         }
         if already_running.is_empty() {
             self.submit_due_jobs(MAX_JOBS_PER_EVENT);
@@ -92,17 +94,28 @@ impl DriverContext<'_, '_> {
         }
     }
 
-    /// Scales an app. An operator who finds the scheduler down tries again once it is up.
-    pub(super) fn scale(&mut self, app: usize, instances: u64) {
+    /// Changes an app. An operator who finds the scheduler down tries again once it is up.
+    pub(super) fn change_app(&mut self, app: usize, change: AppChange) {
         if self.driver.state.is_running() {
-            self.notify(SchedulerEvent::Scale { app, instances });
-        } else {
-            let missed = &mut self.driver.missed_scalings;
-            missed.retain(|earlier| earlier.app != app);
-            missed.push(MissedScaling { app, instances });
-            if !self.driver.has_left {
-                self.report_wanted(app, instances);
-            }
+            self.notify(match change {
+                AppChange::Scale(instances) => SchedulerEvent::Scale { app, instances },
+                AppChange::Deploy(update) => SchedulerEvent::Deploy { app, update },
+            });
+            return;
+        }
+        let missed = &mut self.driver.missed_changes;
+        missed.retain(|(other, earlier)| {
+            *other != app || mem::discriminant(earlier) != mem::discriminant(&change)
+        });
+        missed.push((app, change));
+        let instances = match change {
+            AppChange::Scale(instances) => Some(instances),
+            AppChange::Deploy(update) => update.instances,
+        };
+        if let Some(instances) = instances
+            && !self.driver.has_left
+        {
+            self.report_wanted(app, instances);
         }
     }
 
@@ -138,6 +151,20 @@ impl DriverContext<'_, '_> {
         self.forget_everything();
         self.driver.has_left = true;
         self.driver.state = DriverState::Stopped;
+        self.end_host_task();
+    }
+
+    /// Ends the task that the process ran in, if that is a task of a job. An instance of a service
+    /// stays, or its scheduler would only launch it again.
+    fn end_host_task(&mut self) {
+        let Some(HostTask { task, agent }) = self.driver.host else {
+            return;
+        };
+        let launcher = &self.config.framework(task.framework.scheduler).spec;
+        if !profile(launcher).capabilities().runs_services {
+            let exit = ToAgent::HostedSchedulerExited(task);
+            self.effects.send(Message::Agent(agent, exit));
+        }
     }
 
     /// Any error from the master aborts the driver, as in `SchedulerProcess::error`. Here the
@@ -154,9 +181,13 @@ impl DriverContext<'_, '_> {
         if error == DriverError::Removed {
             self.driver.framework = None;
         }
+        self.boot_after(self.spec.recovery.restart_after);
+    }
+
+    /// Has another process take the place of the one that has died.
+    pub(super) fn boot_after(&mut self, wait: Duration) {
         let actor = Actor::Scheduler(self.driver.id);
-        self.effects
-            .signal_after(self.spec.recovery.restart_after, actor, Signal::Boot);
+        self.effects.signal_after(wait, actor, Signal::Boot);
     }
 
     /// Ends the process without a word. The master sees its socket close.
@@ -197,6 +228,7 @@ impl DriverContext<'_, '_> {
             self.effects.report(Fact::Work(forgotten));
         }
         self.driver.framework = None;
+        self.driver.set_aside = IdMap::default();
         let beliefs = mem::take(&mut self.driver.beliefs);
         for task in beliefs.ids(|_| true) {
             self.effects.report(Fact::TaskReleased(task));

@@ -38,14 +38,14 @@ use crate::frameworks::{
 };
 use crate::model::{FrameworkSpec, Scaling, SimConfig};
 use crate::protocol::{
-    Actor, DriverPid, DriverTimer, Effects, Fact, Incarnation, Message, Payload, ProcessTimer,
-    RegistrationRound, Signal, Term, Timer, ToDriver,
+    Actor, DriverPid, DriverTimer, Effects, Fact, HostTask, Incarnation, Message, Payload,
+    ProcessTimer, RegistrationRound, Signal, Term, Timer, ToDriver,
 };
 use crate::units::{
     Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time, WorkloadIndex,
 };
 use arrivals::{Arrivals, MAX_JOBS_PER_EVENT};
-use lifecycle::MissedScaling;
+use lifecycle::AppChange;
 use offers::OfferThread;
 use updates::Belief;
 
@@ -71,8 +71,12 @@ pub struct Driver {
     framework: Option<FrameworkId>,
     /// The tasks that the framework counts as live.
     beliefs: IdMap<TaskId, Belief>,
-    /// The task that the process runs in, if Marathon launched it.
-    host: Option<TaskId>,
+    /// The unreachable tasks that it has stopped counting, and would count again if they returned.
+    set_aside: IdMap<TaskId, Belief>,
+    /// When it will next ask the master about its tasks.
+    next_reconciliation: Time,
+    /// The task that the process runs in, if another framework launched it.
+    host: Option<HostTask>,
     incarnation: Incarnation,
     pid: DriverPid,
     round: RegistrationRound,
@@ -88,7 +92,8 @@ pub struct Driver {
     has_left: bool,
     offer_thread: OfferThread,
     arrivals: Arrivals,
-    missed_scalings: Vec<MissedScaling>,
+    /// What operators have asked of each app while the process was down, in order.
+    missed_changes: Vec<(usize, AppChange)>,
     reported_demand: ReportedDemand,
     backoff_rng: Rng,
 }
@@ -171,6 +176,8 @@ impl Driver {
             scheduler: None,
             framework: None,
             beliefs: IdMap::default(),
+            set_aside: IdMap::default(),
+            next_reconciliation: Time::NEVER,
             host: None,
             incarnation: Incarnation::default(),
             pid: DriverPid::default(),
@@ -181,7 +188,7 @@ impl Driver {
             has_left: false,
             offer_thread: OfferThread::default(),
             arrivals: Arrivals::new(config, id),
-            missed_scalings: Vec::new(),
+            missed_changes: Vec::new(),
             reported_demand: ReportedDemand::default(),
             backoff_rng: config.rng(Actor::Scheduler(id), "registration backoff"),
         }
@@ -228,6 +235,12 @@ impl Driver {
     /// its work and one is waiting.
     pub fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
         self.scheduler.as_ref()?.matcher(workload, now)
+    }
+
+    /// Whether the scheduler, if it has started, counts enough ready instances of every service.
+    pub fn are_services_whole(&self) -> bool {
+        let scheduler = self.scheduler.as_ref();
+        scheduler.is_none_or(|scheduler| scheduler.are_services_whole())
     }
 
     /// The jobs that have arrived by `now` but that the scheduler has not been given, because it is
@@ -297,9 +310,10 @@ impl Driver {
             ToDriver::Start { .. }
             | ToDriver::Stop
             | ToDriver::Leader(_)
-            | ToDriver::Scale { .. } => true,
+            | ToDriver::Scale { .. }
+            | ToDriver::Deploy { .. } => true,
             ToDriver::ServiceDue { .. } => self.state == DriverState::NotStarted,
-            ToDriver::HostEnded(task) => self.host == Some(task),
+            ToDriver::HostEnded(task) => self.host.is_some_and(|host| host.task == task),
             ToDriver::SendCall { incarnation, .. } => self.is_alive(incarnation),
             ToDriver::Registered { pid, term, .. } => {
                 self.state == DriverState::Subscribing
@@ -312,9 +326,9 @@ impl Driver {
             | ToDriver::AgentLost(framework, _) => is_subscribed_as(framework),
             ToDriver::StatusUpdate(update) => is_subscribed_as(update.task.framework),
             // A worker's link to its scheduler does not pass through the master.
-            ToDriver::WorkerConnected(task) | ToDriver::WorkerGone(task) => {
-                self.framework == Some(task.framework)
-            }
+            ToDriver::WorkerConnected(task)
+            | ToDriver::WorkerGone(task)
+            | ToDriver::ProbeAnswered { task, .. } => self.framework == Some(task.framework),
         }
     }
 
@@ -409,7 +423,8 @@ impl DriverContext<'_, '_> {
                 self.die();
             }
             ToDriver::ServiceDue { app, instances } => self.report_wanted(app, instances),
-            ToDriver::Scale { app, instances } => self.scale(app, instances),
+            ToDriver::Scale { app, instances } => self.change_app(app, AppChange::Scale(instances)),
+            ToDriver::Deploy { app, update } => self.change_app(app, AppChange::Deploy(*update)),
 
             ToDriver::Leader(leader) => self.master_detected(leader),
             ToDriver::Registered { framework, .. } => self.registered(framework),
@@ -425,6 +440,15 @@ impl DriverContext<'_, '_> {
             } => self.send_call(framework, call),
             ToDriver::WorkerConnected(task) => self.notify(SchedulerEvent::WorkerConnected(task)),
             ToDriver::WorkerGone(task) => self.notify(SchedulerEvent::WorkerGone(task)),
+            ToDriver::ProbeAnswered {
+                task,
+                probe,
+                has_passed,
+            } => self.notify(SchedulerEvent::ProbeAnswered {
+                task,
+                probe,
+                has_passed,
+            }),
         }
     }
 

@@ -8,7 +8,7 @@ use super::updates::Belief;
 use crate::frameworks::SchedulerEvent;
 use crate::model::Reconciliation;
 use crate::protocol::{Call, KillReason, ProcessTimer};
-use crate::units::{AgentId, Duration, TaskId};
+use crate::units::{AgentId, Duration, TaskId, Time};
 
 impl DriverContext<'_, '_> {
     /// Sets the timer of the next check, if the framework makes any.
@@ -17,6 +17,18 @@ impl DriverContext<'_, '_> {
         if recovery.reconcile != Reconciliation::Never || recovery.repeat_kills {
             self.set_timer(wait, ProcessTimer::Reconcile(self.driver.round));
         }
+        if matches!(
+            recovery.reconcile,
+            Reconciliation::Explicit | Reconciliation::Both
+        ) {
+            self.driver.next_reconciliation = self.effects.now + wait;
+        }
+    }
+
+    /// When the framework will first ask about each of its tasks, at or after `earliest`.
+    pub(super) fn reconciliation_after(&self, earliest: Time) -> Time {
+        let interval = self.spec.recovery.reconcile_interval;
+        earliest.round_up(self.driver.next_reconciliation, interval)
     }
 
     /// Makes one check, and plans the next.
@@ -30,7 +42,9 @@ impl DriverContext<'_, '_> {
                 self.reconcile_implicitly();
             }
         }
-        self.kill_overdue_tasks();
+        if !self.capabilities().times_launches_and_kills {
+            self.kill_overdue_tasks();
+        }
         self.notify(SchedulerEvent::Reconciling);
         self.plan_reconciliation(self.spec.recovery.reconcile_interval);
     }

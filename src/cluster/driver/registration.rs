@@ -32,7 +32,14 @@ impl DriverContext<'_, '_> {
     /// it is disconnected: a broken socket does not. Follows `SchedulerProcess::detected`.
     pub(super) fn master_detected(&mut self, leader: Option<Term>) {
         match self.driver.state {
-            DriverState::Subscribed(_) => self.notify(SchedulerEvent::Disconnected),
+            DriverState::Subscribed(_) => {
+                if let Some(takeover_time) = self.capabilities().exits_without_master {
+                    self.die();
+                    self.boot_after(takeover_time);
+                    return;
+                }
+                self.notify(SchedulerEvent::Disconnected);
+            }
             DriverState::Subscribing => {}
             DriverState::NotStarted | DriverState::Unsubscribed | DriverState::Stopped => return,
         }

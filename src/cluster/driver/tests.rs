@@ -36,17 +36,13 @@ fn a_repeated_kill_keeps_its_first_reason() {
 
         [frameworks.marathon]
         kind = "marathon"
-        boot = 0
-        reconcile_delay = 15
-        reconcile_interval = 60
-        repeat_kills = true
-        apps.web = { instances = 1, scale.down = { at = 30, instances = 0 } }
+        apps.web = { instances = 1, scale.down = { at = 40, instances = 0 } }
         "#,
     );
-    // The first check after the lost kill is at 15 s + 60 s.
+    // Marathon looks every 30 s, and at 90 s the kill is more than 30 s old.
     assert_eq!(
         kills,
-        [(30, KillReason::ScaledDown), (75, KillReason::ScaledDown)]
+        [(40, KillReason::ScaledDown), (90, KillReason::ScaledDown)]
     );
 }
 

@@ -1,10 +1,10 @@
 //! Status updates, and what the framework believes of its tasks because of them.
 //!
 //! The driver keeps these beliefs for every kind of scheduler. They are what it reconciles, and
-//! they let it deal with unreachable tasks, of which no scheduler needs to hear.
+//! they let it deal with unreachable tasks for the schedulers that have no rules of their own.
 
 use super::DriverContext;
-use crate::frameworks::SchedulerEvent;
+use crate::frameworks::{Regard, SchedulerEvent};
 use crate::model::Reconciliation;
 use crate::protocol::{
     Call, Fact, KillReason, Message, ProcessTimer, Reason, StatusUpdate, TaskInfo, TaskState,
@@ -66,7 +66,11 @@ impl DriverContext<'_, '_> {
         self.effects.report(Fact::UpdateDelivered(update));
 
         if update.state == TaskState::Unreachable {
-            self.task_unreachable(update.task);
+            if self.capabilities().handles_unreachable_tasks {
+                self.notify(SchedulerEvent::StatusUpdate(update));
+            } else {
+                self.task_unreachable(update.task);
+            }
             return;
         }
         if update.state == TaskState::Unknown {
@@ -81,6 +85,7 @@ impl DriverContext<'_, '_> {
     }
 
     fn task_ended(&mut self, task: TaskId) {
+        self.driver.set_aside.remove(&task);
         if self.driver.beliefs.remove(&task).is_some() {
             self.effects.report(Fact::TaskReleased(task));
         }
@@ -88,6 +93,10 @@ impl DriverContext<'_, '_> {
 
     /// A framework that reconciles also kills a live task that it does not count.
     fn task_alive(&mut self, update: StatusUpdate) {
+        if let Some(belief) = self.driver.set_aside.remove(&update.task) {
+            self.driver.beliefs.insert(update.task, belief);
+            self.effects.report(Fact::TaskRecounted(update.task));
+        }
         if let Some(belief) = self.driver.beliefs.get_mut(&update.task) {
             belief.give_up_at = None;
             if update.state != TaskState::Staging {
@@ -95,6 +104,25 @@ impl DriverContext<'_, '_> {
             }
         } else if self.spec.recovery.reconcile != Reconciliation::Never {
             self.queue_kill(update.task, update.agent, KillReason::GivenUpForLost);
+        }
+    }
+
+    /// Brings the beliefs into line with what the scheduler has decided about an unreachable task.
+    pub(super) fn regard_unreachable_task(&mut self, task: TaskId, regard: Regard) {
+        match regard {
+            Regard::AwaitUntil(earliest) => {
+                let give_up_at = self.reconciliation_after(earliest);
+                if let Some(belief) = self.driver.beliefs.get_mut(&task) {
+                    belief.give_up_at = Some(give_up_at);
+                }
+            }
+            Regard::SetAside => {
+                if let Some(belief) = self.driver.beliefs.remove(&task) {
+                    self.driver.set_aside.insert(task, belief);
+                    self.effects.report(Fact::TaskReleased(task));
+                }
+            }
+            Regard::Forget => self.task_ended(task),
         }
     }
 

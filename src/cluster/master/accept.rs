@@ -4,18 +4,26 @@
 //! mailbox. Meanwhile the offers are gone and the tasks are *pending*. A pending task can be
 //! killed, and its agent or its framework can go away.
 
+use thin_vec::ThinVec;
+
 use super::frameworks::FrameworkState;
 use super::{AgentState, MasterContext};
 use crate::protocol::{
-    Fact, Grant, MAX_TASKS, Message, OfferFate, Reason, StatusUpdate, TaskInfo, TaskState, ToAgent,
-    ToMaster, TooMany,
+    Fact, Grant, MAX_TASKS, Message, OfferFate, Operation, Reason, StatusUpdate, TaskInfo,
+    TaskState, ToAgent, ToMaster, TooMany,
 };
 use crate::units::{AgentId, Duration, FrameworkId, OfferId, TaskId};
 
 impl MasterContext<'_, '_> {
     /// The first step of an ACCEPT whose offers are all valid. Follows `Master::accept`.
-    pub(super) fn accept(&mut self, offers: &[OfferId], tasks: Vec<TaskInfo>, refuse: Duration) {
-        let fate = if tasks.is_empty() {
+    pub(super) fn accept(
+        &mut self,
+        offers: &[OfferId],
+        operations: ThinVec<Operation>,
+        tasks: Vec<TaskInfo>,
+        refuse: Duration,
+    ) {
+        let fate = if tasks.is_empty() && operations.is_empty() {
             OfferFate::Declined
         } else {
             OfferFate::Accepted
@@ -33,6 +41,7 @@ impl MasterContext<'_, '_> {
         }
         self.effects.send(Message::Master(ToMaster::FinishAccept {
             offered: Box::new(offered),
+            operations,
             tasks,
             refuse,
             removals_seen: self.master.agents_removed,
@@ -71,13 +80,14 @@ impl MasterContext<'_, '_> {
         }
     }
 
-    /// The second step of an ACCEPT. It launches the tasks, and gives what is left over back to the
-    /// allocator under the call's filter. Follows `Master::_accept`.
+    /// The second step of an ACCEPT. It applies the operations, launches the tasks, and gives what is
+    /// left over back to the allocator under the call's filter. Follows `Master::_accept`.
     pub(super) fn finish_accept(
         &mut self,
         mut offered: Grant,
+        operations: &[Operation],
         tasks: Vec<TaskInfo>,
-        refuse: Duration,
+        mut refuse: Duration,
         removals_seen: u64,
     ) {
         self.spend_on_items(tasks.len());
@@ -87,6 +97,17 @@ impl MasterContext<'_, '_> {
         let agent_was_removed = self.master.was_removed_since(offered.agent, removals_seen);
         let agent_is_connected = self.master.agent_state(offered.agent) == AgentState::Connected;
 
+        if !framework_was_removed && !agent_was_removed && agent_is_connected {
+            let mut has_changed = false;
+            for operation in operations {
+                has_changed |= self.apply_operation(operation, &mut offered);
+            }
+            if has_changed {
+                self.checkpoint_resources(offered.agent);
+                // What has been converted is outside the filter, and brings the rest past it.
+                refuse = Duration::ZERO;
+            }
+        }
         for task in tasks {
             let was_killed = self.master.pending_tasks.remove(&task.id).is_none();
             if was_killed || framework_was_removed {

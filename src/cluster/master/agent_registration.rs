@@ -15,7 +15,18 @@ use crate::units::{AgentId, FrameworkId, Resources, distinct};
 impl MasterContext<'_, '_> {
     /// Follows `Master::registerSlave` and `Master::reregisterSlave`, in one step.
     pub(super) fn register_agent(&mut self, agent: AgentId, report: AgentReport) {
+        if self.master.is_machine_down(agent) {
+            self.send_to_agent(agent, ToAgent::Shutdown);
+            return;
+        }
         let previous = self.master.agent_state(agent);
+        // For an agent that the master knows, it is the master's record of reservations that holds.
+        if previous.is_registered() {
+            let known = &self.master.agent(agent).description().info;
+            if known.reservations != report.info.reservations {
+                self.checkpoint_resources(agent);
+            }
+        }
         let runs_something = !report.tasks.is_empty() || !report.executors.is_empty();
         if previous == AgentState::Unreachable
             && self.config.master.returning_agents == ReturningAgents::ShutDown
@@ -77,6 +88,7 @@ impl MasterContext<'_, '_> {
             info: Rc::clone(&report.info),
             total: Rc::clone(&report.total),
         });
+        self.update_unavailability(agent);
         self.effects.report(Fact::AgentAdded {
             agent,
             total: &report.total,

@@ -11,7 +11,9 @@ enum AgentLoss {
     /// Its socket has closed. The work of frameworks that checkpoint is expected to survive.
     Disconnected,
     /// It has been marked unreachable. No work is expected to survive.
-    Removed,
+    Unreachable,
+    /// Its machine has been taken down. Its tasks are lost even to a partition-aware framework.
+    MachineDown,
 }
 
 impl MasterContext<'_, '_> {
@@ -28,14 +30,34 @@ impl MasterContext<'_, '_> {
     /// Removes an agent from the cluster, and tells every connected framework. Follows
     /// `Master::markUnreachable` and `Master::sendSlaveLost`.
     pub(super) fn mark_unreachable(&mut self, agent: AgentId) {
+        // The pinger has not heard that the agent's machine was taken down.
+        if self.master.agent_state(agent) != AgentState::Unknown {
+            self.lose_agent(agent, AgentLoss::Unreachable);
+        }
+    }
+
+    /// Removes an agent for good. Follows `Master::removeSlave`.
+    pub(super) fn remove_agent_for_maintenance(&mut self, agent: AgentId) {
+        let state = self.master.agent_state(agent);
+        if state.is_registered() || state == AgentState::Recovered {
+            self.lose_agent(agent, AgentLoss::MachineDown);
+        }
+    }
+
+    fn lose_agent(&mut self, agent: AgentId, loss: AgentLoss) {
         let was_registered = self.master.agent_state(agent).is_registered();
-        self.master.agent_mut(agent).state = AgentState::Unreachable;
+        let is_unreachable = loss == AgentLoss::Unreachable;
+        self.master.agent_mut(agent).state = if is_unreachable {
+            AgentState::Unreachable
+        } else {
+            AgentState::Unknown
+        };
         if was_registered {
-            self.remove_agent(agent);
+            self.remove_agent(agent, loss);
         }
         self.effects.report(Fact::AgentRemoved {
             agent,
-            is_unreachable: true,
+            is_unreachable,
         });
 
         let frameworks = &self.master.frameworks;
@@ -62,9 +84,9 @@ impl MasterContext<'_, '_> {
 
     /// Recovers everything on an agent that was registered, and takes it from the allocator.
     /// Follows `Master::__removeSlave`.
-    fn remove_agent(&mut self, agent: AgentId) {
+    fn remove_agent(&mut self, agent: AgentId, loss: AgentLoss) {
         self.update_agent_activity(agent);
-        self.mark_work_lost(agent, AgentLoss::Removed);
+        self.mark_work_lost(agent, loss);
         self.master.registered_agents -= 1;
         self.master.agents_removed += 1;
         let removal = self.master.agents_removed;
@@ -81,7 +103,7 @@ impl MasterContext<'_, '_> {
     fn mark_work_lost(&mut self, agent: AgentId, loss: AgentLoss) {
         let reason = match loss {
             AgentLoss::Disconnected => Reason::AgentDisconnected,
-            AgentLoss::Removed => Reason::AgentRemoved,
+            AgentLoss::Unreachable | AgentLoss::MachineDown => Reason::AgentRemoved,
         };
         let mut tasks = self.master.agent(agent).tasks.clone();
         tasks.order();
@@ -92,7 +114,7 @@ impl MasterContext<'_, '_> {
             let known_state = self.master.tasks[&task].state;
             let state = if known_state.is_terminal() {
                 known_state
-            } else if loss == AgentLoss::Removed {
+            } else if loss == AgentLoss::Unreachable {
                 self.state_for_framework(task.framework, TaskState::Unreachable)
             } else {
                 TaskState::Lost

@@ -39,7 +39,7 @@ pub struct AgentDescription {
 /// Where an agent stands with the master.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum AgentState {
-    /// It has never registered with any master.
+    /// It has never registered with any master, or its machine has been taken down since.
     #[default]
     Unknown,
     /// It is in the registry, and has yet to register with this master.
@@ -91,6 +91,11 @@ impl AgentRecord {
         let description = self.description.as_ref();
         description.expect("only an admitted agent has resources")
     }
+
+    pub fn description_mut(&mut self) -> &mut AgentDescription {
+        let description = self.description.as_mut();
+        description.expect("only an admitted agent has resources")
+    }
 }
 
 impl Master {
@@ -105,6 +110,19 @@ impl Master {
     /// Where the agent stands with this master.
     pub fn agent_state(&self, agent: AgentId) -> AgentState {
         self.agent(agent).state
+    }
+
+    /// What an offer of the agent would say of it, if this master has ever admitted it.
+    pub fn agent_info(&self, agent: AgentId) -> Option<&AgentInfo> {
+        let description = self.agent(agent).description.as_ref()?;
+        Some(&description.info)
+    }
+
+    /// All that the agent has, if this master has ever admitted it.
+    #[cfg(test)]
+    pub fn agent_total(&self, agent: AgentId) -> Option<&Resources> {
+        let description = self.agent(agent).description.as_ref()?;
+        Some(&description.total)
     }
 
     /// Whether an operator has drained the agent, and has not reactivated it since.

@@ -89,10 +89,11 @@ impl MasterContext<'_, '_> {
             ToMaster::Call(framework, call) => self.receive_call(framework, call),
             ToMaster::FinishAccept {
                 offered,
+                operations,
                 tasks,
                 refuse,
                 removals_seen,
-            } => self.finish_accept(*offered, tasks, refuse, removals_seen),
+            } => self.finish_accept(*offered, &operations, tasks, refuse, removals_seen),
             ToMaster::Allocated {
                 grants,
                 removals_seen,
@@ -120,13 +121,15 @@ impl MasterContext<'_, '_> {
         match call {
             Call::Accept {
                 offers,
+                operations,
                 tasks,
                 refuse,
             } => {
                 if check.is_stale() {
                     self.reject_accept(framework, &offers, &tasks);
                 } else {
-                    self.accept(&offers, tasks, refuse.unwrap_or(Call::DEFAULT_REFUSAL));
+                    let refuse = refuse.unwrap_or(Call::DEFAULT_REFUSAL);
+                    self.accept(&offers, operations, tasks, refuse);
                 }
             }
             Call::Decline { offer, refuse } => {

@@ -28,11 +28,13 @@ mod counters;
 mod dispatch;
 mod frameworks;
 mod gauges;
+mod maintenance;
 mod offers;
 mod operator;
 mod rate_limits;
 mod reconciliation;
 mod rescinding;
+mod reserving;
 mod subscription;
 mod updates;
 
@@ -44,6 +46,7 @@ use bookings::TaskRecord;
 use counters::Counters;
 use dispatch::MasterContext;
 use frameworks::FrameworkRecord;
+use maintenance::ScheduledMachine;
 use rate_limits::RateLimiter;
 use subscription::DriverSocket;
 
@@ -109,6 +112,8 @@ struct Registry {
     /// How many offers all masters have made, so that a new master's ids never equal an old one's.
     offers_made: u64,
     drained_agents: IdMap<AgentId, ()>,
+    /// The machines that are in the maintenance schedule. Each has one agent.
+    schedule: IdMap<AgentId, ScheduledMachine>,
     /// The last weight and the last quota that an operator has set for each role.
     role_changes: Vec<(RoleId, RoleChange)>,
 }

@@ -13,11 +13,19 @@ impl MasterContext<'_, '_> {
             OperatorCall::Drain(agent) => self.drain_agent(agent),
             OperatorCall::Reactivate(agent) => self.reactivate_agent(agent),
             OperatorCall::ChangeRole(role, change) => self.change_role(role, change),
+            OperatorCall::ScheduleMaintenance(agents, window) => {
+                self.schedule_maintenance(&agents, window)
+            }
+            OperatorCall::MachineDown(agent) => self.machine_down(agent),
+            OperatorCall::MachineUp(agent) => self.machine_up(agent),
         }
     }
 
-    /// Follows `Master::Http::_drainAgent`.
+    /// Follows `Master::Http::_drainAgent`. An agent in the maintenance schedule is refused.
     fn drain_agent(&mut self, agent: AgentId) {
+        if self.master.unavailability(agent).is_some() {
+            return;
+        }
         self.master.registry.drained_agents.insert(agent, ());
         self.update_agent_activity(agent);
         self.send_to_agent(agent, ToAgent::Drain);

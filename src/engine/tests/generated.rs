@@ -66,6 +66,7 @@ fn agents() -> impl Strategy<Value = String> {
     mix(&[
         &[
             "resources = 'cpus:4;mem:8192'",
+            "resources = 'cpus:4;mem:8192;disk:50'",
             "resources = 'cpus:2.5;mem:4096;disk:100;ports:[1-4]'",
             "resources = 'cpus:2;cpus(ads):2;mem:4096;mem(eng):2048'",
             "resources = 'cpus:8;mem:8192;gpus:2;licences:3'",
@@ -147,6 +148,46 @@ fn jenkins() -> impl Strategy<Value = String> {
     ])
 }
 
+/// A Marathon whose app is deployed anew, with checks, fixed ports or a volume. It is `services`.
+fn services() -> impl Strategy<Value = String> {
+    let marathon = mix(&[
+        &["version = '1.5'", "version = '1.9'", "version = '0.8'"],
+        &["role = 'ads'", "role = 'db'", "roles = ['db', 'eng']"],
+        &["", "draining_seconds = 10", "stop = 30"],
+    ]);
+    let app = mix(&[
+        &[
+            "instances = 3, cpus = 0.5",
+            "instances = 2, scale.down = { at = 17, instances = 1 }",
+        ],
+        &[
+            "",
+            "volume = 20",
+            "volume = 20, ports = 1, constraints = [['hostname', 'UNIQUE']]",
+            "host_ports = [2], minimum_health_capacity = 0.5",
+            "role = 'eng/web', maximum_over_capacity = 0, constraints = [['rack', 'GROUP_BY']]",
+        ],
+        &[
+            "",
+            "health_check = 'http', interval_seconds = 2, timeout_seconds = 3, grace_period_seconds = 2",
+            "health_check = 'command', delay_seconds = 1, interval_seconds = 1, grace_period_seconds = 3",
+            "readiness_check = true, readiness_interval_seconds = 2",
+        ],
+        &["", "startup_time = 'uniform(0s, 8s)'", "duration = '7s'"],
+        &["", "inactive_after_seconds = 0, expunge_after_seconds = 20"],
+    ]);
+    let deploy = mix(&[
+        &["at = 8", "at = 1, every = 6", "at = 14"],
+        &["", "instances = 4", "instances = 0", "healthy = false"],
+    ]);
+    (marathon, app, deploy).prop_map(|(marathon, app, deploy)| {
+        format!(
+            "frameworks.services = {{ kind = 'marathon', {marathon}, apps.a = {{ {app} }} }}\n\
+             events.release = {{ do = 'deploy', target = 'frameworks.services.apps.a', {deploy} }}\n"
+        )
+    })
+}
+
 /// A framework of any kind, with settings that all kinds share.
 fn framework() -> impl Strategy<Value = String> {
     let kind = prop_oneof![3 => custom(), 1 => spark(), 1 => marathon(), 1 => jenkins()];
@@ -170,15 +211,17 @@ fn framework() -> impl Strategy<Value = String> {
     (kind, common).prop_map(|(kind, common)| join_settings(&[&kind, &common]))
 }
 
-/// A whole scenario that lasts 40 s and has no events.
+/// A whole scenario that lasts 40 s and has no faults.
 pub fn cluster() -> impl Strategy<Value = String> {
     let seed = 0..1000;
     let agents = vec(agents(), 1..4).prop_map(|agents| entries("agents", &agents));
     let frameworks = vec(framework(), 1..5).prop_map(|all| entries("frameworks", &all));
-    let parts = (seed, master(), agents, roles(), frameworks);
-    parts.prop_map(|(seed, master, agents, roles, frameworks)| {
+    let services = prop_oneof![Just(String::new()), services()];
+    let parts = (seed, master(), agents, roles(), frameworks, services);
+    parts.prop_map(|(seed, master, agents, roles, frameworks, services)| {
         format!(
-            "duration = 40\nseed = {seed}\nmaster = {{ {master} }}\n{agents}{roles}{frameworks}"
+            "duration = 40\nseed = {seed}\nmaster = {{ {master} }}\n\
+             {agents}{roles}{frameworks}{services}"
         )
     })
 }
@@ -211,7 +254,13 @@ pub fn faults() -> impl Strategy<Value = String> {
     let on_agents = mix(&[
         WHEN,
         FOR,
-        &["do = 'power-off'", "do = 'drain'", "do = 'fail-task'"],
+        &[
+            "do = 'power-off'",
+            "do = 'drain'",
+            "do = 'fail-task'",
+            "do = 'roll'",
+            "do = 'maintenance', notice = 4",
+        ],
         &["target = 'agents', pick = 1"],
     ]);
     let on_messages = mix(&[

@@ -75,15 +75,29 @@ fn claims_in_flight(simulation: &Simulation) -> Vec<Grant> {
     claims
 }
 
-/// The total of each agent, except those whose removal or return is on its way to the allocator.
-/// The allocator's books on those are a step behind.
+/// The total of each agent, except those whose removal, return or new reservation is on its way to
+/// the allocator. The allocator's books on those are a step behind.
 fn settled_totals(simulation: &Simulation) -> BTreeMap<AgentId, Resources> {
     let config = simulation.config();
     let mut totals = BTreeMap::new();
     for agent in config.agent_ids() {
-        totals.insert(agent, config.agent(agent).spec.resources.clone());
+        let declared = &config.agent(agent).spec.resources;
+        let total = simulation
+            .cluster()
+            .master
+            .agent_total(agent)
+            .unwrap_or(declared);
+        // Reservations move resources between roles, and neither make nor lose any.
+        assert_eq!(total.quantities(), declared.quantities());
+        assert_eq!(total.port_count(), declared.port_count());
+        totals.insert(agent, total.clone());
     }
     for envelope in simulation.undelivered() {
+        if let Some(Message::Allocator(ToAllocator::Convert { from, .. })) =
+            envelope.payload.as_message()
+        {
+            totals.remove(&from.agent);
+        }
         if let Some(Message::Allocator(
             ToAllocator::AddAgent { agent, .. } | ToAllocator::RemoveAgent(agent),
         )) = envelope.payload.as_message()

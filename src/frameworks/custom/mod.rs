@@ -9,11 +9,13 @@
 //! - [`matching`] decides which offer each task goes to.
 //! - [`next_task`] puts the same rules to the account of why work waits.
 //! - [`executors`] keeps track of the executors that tasks share.
+//! - [`hosting`] keeps track of the frameworks that its tasks launch.
 //!
 //! Every offer is in hand from its arrival until it is accepted, declined or rescinded, or the
 //! master is lost. Only a scheduler that is set to hold offers has any between two events.
 
 mod executors;
+mod hosting;
 mod matching;
 mod next_task;
 mod offers;
@@ -33,8 +35,9 @@ use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus}
 use super::timers::TimerId;
 use crate::model::{CustomSpec, RevivePolicy, Work};
 use crate::protocol::{AgentInfo, DeclineReason, StatusUpdate, TaskInfo, TaskState};
-use crate::units::{AgentId, Duration, IdMap, OfferId, TaskId, Time, WorkloadIndex};
+use crate::units::{AgentId, Duration, IdMap, OfferId, SchedulerId, TaskId, Time, WorkloadIndex};
 use executors::SharedExecutors;
+use hosting::HostedSchedulers;
 use next_task::NextTask;
 use offers::HeldOffer;
 
@@ -50,6 +53,7 @@ struct Custom {
     /// Where those tasks are, by the name of their work.
     placed: BTreeMap<Rc<str>, ConstraintCounts>,
     executors: SharedExecutors,
+    hosted: HostedSchedulers,
     next_task_number: u64,
     /// How many tasks have failed with no retry left.
     given_up: u64,
@@ -64,6 +68,8 @@ struct LaunchedTask {
     work: Rc<Work>,
     agent: AgentId,
     agent_info: Rc<AgentInfo>,
+    /// The framework whose process it is.
+    hosts: Option<SchedulerId>,
 }
 
 #[derive(Clone, Debug)]
@@ -109,6 +115,8 @@ impl Scheduler for Custom {
             // It has neither worker processes nor services.
             SchedulerEvent::WorkerConnected(_)
             | SchedulerEvent::WorkerGone(_)
+            | SchedulerEvent::ProbeAnswered { .. }
+            | SchedulerEvent::Deploy { .. }
             | SchedulerEvent::Scale { .. } => {}
         }
     }
@@ -160,6 +168,7 @@ impl Custom {
         Self {
             executors: SharedExecutors::new(spec.executor_idle_timeout),
             spec,
+            hosted: HostedSchedulers::new(setup),
             queue: JobQueue::default(),
             held_offers: IdMap::default(),
             tasks: IdMap::default(),
@@ -192,6 +201,7 @@ impl Custom {
             work,
             agent: task.agent,
             agent_info: agent_info.clone(),
+            hosts: None,
         };
         self.tasks.insert(task.id, launched);
     }
@@ -223,6 +233,11 @@ impl Custom {
         self.executors.task_ended(task.agent, update, cx.now());
 
         let waiting_before = self.queue.waiting();
+        let is_retried =
+            update.state != TaskState::Finished && task.item.attempt < self.spec.retries;
+        if is_retried && let Some(scheduler) = task.hosts {
+            self.hosted.put_back(task.item.workload.index, scheduler);
+        }
         self.end_or_retry(task.item, update.state, cx);
         if self.queue.waiting() > waiting_before {
             start_locality_wait(&task.work, cx);

@@ -102,8 +102,12 @@ impl Custom {
         );
         self.next_task_number += 1;
         task.workload = Some(item.workload.index);
-        task.run_for = item.run_for;
-        task.fails = item.fails;
+        task.hosts = self.hosted.take_next(item.workload.index);
+        // A task that is a framework's process lasts until that framework leaves.
+        if task.hosts.is_none() {
+            task.run_for = item.run_for;
+            task.fails = item.fails;
+        }
         if let Some(resources) = placement.new_executor {
             let id = ExecutorId::for_task(task.id);
             self.executors.start(offer.agent, id, resources, cx.now());
@@ -115,6 +119,7 @@ impl Custom {
             work: work.clone(),
             agent: offer.agent,
             agent_info: offer.agent_info.clone(),
+            hosts: task.hosts,
         };
         self.tasks.insert(task.id, launched);
         task

@@ -139,6 +139,8 @@ impl Scheduler for Jenkins {
             | SchedulerEvent::OfferRescinded(_)
             | SchedulerEvent::Reconciling
             | SchedulerEvent::NoMoreJobs
+            | SchedulerEvent::ProbeAnswered { .. }
+            | SchedulerEvent::Deploy { .. }
             | SchedulerEvent::Scale { .. } => {}
         }
     }

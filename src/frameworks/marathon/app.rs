@@ -3,41 +3,56 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::backoff::Backoff;
+use super::deployment::Restart;
+use super::volumes::Volume;
+use super::waits::Missing;
 use crate::frameworks::common::constraint_counts::ConstraintCounts;
 use crate::frameworks::context::SchedulerSetup;
+use crate::frameworks::timers::TimerId;
 use crate::model::App;
-use crate::units::{IdMap, Rng, SchedulerId, Time};
+use crate::units::{IdMap, ResourceRequest, Rng, SchedulerId};
 
 /// The state of one app.
 ///
-/// Its instances are numbered from 1 up to the number wanted, and a replacement takes the number of
-/// the instance that it replaces. That is how a hosted scheduler comes back as itself. The missing
-/// instances are those from `next_number` on, and the `vacant` ones below it.
+/// An instance is *counted* while it is of the current release and is meant to stay. Each counted
+/// instance has the lowest number from 1 that was free at its launch, so a replacement takes the
+/// number of the instance that it replaces. That is how a hosted scheduler comes back as itself.
 #[derive(Clone, Debug)]
 pub struct AppState {
-    wanted: u64,
-    /// No instance with this number or a higher one is counted as launched.
+    pub wanted: u64,
+    pub release: Release,
+    /// The deployment that is under way.
+    pub restart: Option<Restart>,
+    /// No counted instance has this number or a higher one.
     next_number: u64,
-    /// The numbers below `next_number` whose instances have ended.
+    /// The numbers below `next_number` that no counted instance has.
     vacant: BTreeSet<u64>,
+    /// How many of the counted instances are ready.
+    pub ready: u64,
     /// How many instances have ever been launched or adopted.
     launches: u64,
     rng: Rng,
     /// The schedulers that run as this app's instances, by instance number.
     hosted: IdMap<u64, SchedulerId>,
+    /// Where the reachable instances of the current release are, or else the app's volumes.
     pub placed: ConstraintCounts,
+    pub volumes: Vec<Volume>,
     pub backoff: Backoff,
+    /// The timer of the next health check, and how many rounds of them there have been.
+    pub health_timer: Option<TimerId>,
+    pub health_rounds: u64,
     /// Since when each missing instance has been missing, oldest first.
     pub shortfalls: VecDeque<Missing>,
     /// Whether it wanted offers when Marathon last decided whether to revive or suppress.
     pub wanted_offers: bool,
 }
 
-/// Instances that went missing at one time.
-#[derive(Clone, Copy, Debug)]
-pub struct Missing {
-    pub since: Time,
-    pub count: u64,
+/// What a deployment can change about an app's instances.
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub need: ResourceRequest,
+    /// Whether its instances ever pass their checks.
+    pub is_healthy: bool,
 }
 
 impl AppState {
@@ -45,54 +60,62 @@ impl AppState {
     pub fn new(app: &App, setup: &SchedulerSetup) -> Self {
         Self {
             wanted: 0,
+            release: Release {
+                need: app.need.clone(),
+                is_healthy: true,
+            },
+            restart: None,
             next_number: 1,
             vacant: BTreeSet::new(),
+            ready: 0,
             launches: 0,
             rng: setup.rng(&format!("app {}", app.name)),
             hosted: setup.schedulers_hosted_by(&app.name),
             placed: ConstraintCounts::default(),
+            volumes: Vec::new(),
             backoff: Backoff::default(),
+            health_timer: None,
+            health_rounds: 0,
             shortfalls: VecDeque::new(),
             wanted_offers: false,
         }
     }
 
-    pub fn wanted(&self) -> u64 {
-        self.wanted
+    pub fn counted(&self) -> u64 {
+        self.next_number - 1 - self.vacant.len() as u64
     }
 
-    /// How many instances are wanted and not launched.
+    /// How many instances it would launch if it had the offers. A deployment lets them out by turns.
     pub fn missing(&self) -> u64 {
-        let never_launched = self.wanted.saturating_sub(self.next_number - 1);
-        never_launched + self.vacant.len() as u64
+        let allowed = match &self.restart {
+            Some(restart) => restart.started.min(self.wanted),
+            None => self.wanted,
+        };
+        allowed.saturating_sub(self.counted())
     }
 
-    /// Stops counting every instance with a number above `wanted`. The caller kills those.
-    pub fn set_wanted(&mut self, wanted: u64) {
-        self.wanted = wanted;
-        self.next_number = self.next_number.min(wanted + 1);
-        self.vacant.retain(|number| *number <= wanted);
+    /// Whether no deployment is under way, and as many instances are ready as are wanted.
+    pub fn is_whole(&self) -> bool {
+        self.restart.is_none() && self.ready >= self.wanted
     }
 
-    /// The number that the next instance will get, which is the lowest that is missing.
-    pub fn lowest_missing(&self) -> u64 {
-        self.vacant.first().copied().unwrap_or(self.next_number)
+    /// Counts one more instance, and gives its number.
+    pub fn count(&mut self) -> u64 {
+        if let Some(number) = self.vacant.pop_first() {
+            return number;
+        }
+        self.next_number += 1;
+        self.next_number - 1
     }
 
-    /// Counts the instance with this number as launched.
-    pub fn fill(&mut self, number: u64) {
-        self.vacant.remove(&number);
-        self.next_number = self.next_number.max(number + 1);
-        self.launches += 1;
-    }
-
-    /// Counts the instance with this number as missing again.
-    pub fn vacate(&mut self, number: u64) {
+    /// Stops counting the instance with this number.
+    pub fn uncount(&mut self, number: u64) {
         self.vacant.insert(number);
     }
 
-    /// The random stream of the latest launch, which decides how its task will run.
-    pub fn latest_launch_rng(&self) -> Rng {
+    /// Notes a launch, and gives the random stream that decides how its task will run.
+    pub fn next_launch_rng(&mut self) -> Rng {
+        self.launches += 1;
         self.rng.for_item(self.launches)
     }
 

@@ -7,7 +7,7 @@ use crate::frameworks::any_scheduler::{AnyScheduler, boxed};
 use crate::frameworks::context::SchedulerSetup;
 use crate::frameworks::profile::{Capabilities, Profile};
 use crate::frameworks::tactics::{Change, Release, Tactic, WorkloadTactic, spell_constraints};
-use crate::model::{App, MarathonSpec, Workload};
+use crate::model::{App, Checks, GpuScheduling, MarathonSpec, Workload};
 use crate::units::text::toml_key;
 use crate::units::{Catalog, ResourceKind};
 
@@ -20,6 +20,10 @@ impl Profile for Rc<MarathonSpec> {
         Capabilities {
             stores_state: true,
             runs_services: true,
+            times_launches_and_kills: true,
+            handles_unreachable_tasks: self.follows_unreachable_strategies,
+            // See `MarathonScheduler.disconnected`, at v1.5.15 and v1.9.109.
+            exits_without_master: Some(self.takeover_time),
             ..Capabilities::default()
         }
     }
@@ -41,6 +45,14 @@ impl Profile for Rc<MarathonSpec> {
             Tactic::UnlimitedLaunches => release.set(MarathonSpec::LAUNCH_TOKENS, "none"),
             Tactic::DeclareGpus => release.set(MarathonSpec::GPU_RESOURCES, true),
             Tactic::ShortFailoverTimeout => release.set(MarathonSpec::FAILOVER_TIMEOUT, "20secs"),
+            Tactic::AvoidMaintenance(notice) => release
+                .set(MarathonSpec::MAINTENANCE_MODE, true)
+                .set(MarathonSpec::DRAINING_SECONDS, notice),
+            Tactic::IgnoreMaintenance => release.set(MarathonSpec::MAINTENANCE_MODE, false),
+            Tactic::ShareGpuAgents => release.set(
+                MarathonSpec::GPU_SCHEDULING_BEHAVIOR,
+                GpuScheduling::Unrestricted,
+            ),
             _ => release,
         };
         changed.into_change()
@@ -59,6 +71,7 @@ impl Profile for Rc<MarathonSpec> {
             WorkloadTactic::Constrain(ref constraints) => {
                 vec![App::CONSTRAINTS.assign(spell_constraints(constraints))]
             }
+            WorkloadTactic::AskForLess { .. } if app.is_pod() || app.is_resident() => Vec::new(),
             WorkloadTactic::AskForLess { kind, by } => {
                 let amount = app.need.scalars.get(kind) - by;
                 match kind {
@@ -73,6 +86,23 @@ impl Profile for Rc<MarathonSpec> {
             WorkloadTactic::ShortBackoff => vec![App::MAX_LAUNCH_DELAY_SECONDS.assign("10secs")],
             WorkloadTactic::StopFailing => {
                 vec![App::FAILURE_RATE.assign(0), App::DURATION.assign("forever")]
+            }
+            WorkloadTactic::AnyPorts => {
+                vec![
+                    App::HOST_PORTS.assign("none"),
+                    App::PORTS.assign(app.need.ports),
+                ]
+            }
+            WorkloadTactic::ReplaceUnreachableAtOnce => {
+                if self.follows_unreachable_strategies && !app.is_resident() {
+                    vec![App::INACTIVE_AFTER_SECONDS.assign("0secs")]
+                } else {
+                    Vec::new()
+                }
+            }
+            WorkloadTactic::KeepReady(part) => vec![App::MINIMUM_HEALTH_CAPACITY.assign(part)],
+            WorkloadTactic::GracePeriod(period) => {
+                vec![Checks::GRACE_PERIOD_SECONDS.assign(period)]
             }
             WorkloadTactic::NoLocalityWait | WorkloadTactic::NoGang => Vec::new(),
         };

@@ -101,6 +101,8 @@ impl Scheduler for Spark {
             | SchedulerEvent::Disconnected
             | SchedulerEvent::OfferRescinded(_)
             | SchedulerEvent::Reconciling
+            | SchedulerEvent::ProbeAnswered { .. }
+            | SchedulerEvent::Deploy { .. }
             | SchedulerEvent::Scale { .. } => {}
         }
     }

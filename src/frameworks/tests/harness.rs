@@ -5,7 +5,8 @@ use std::mem;
 use std::rc::Rc;
 
 use crate::frameworks::{
-    AnyScheduler, DriverLink, Job, Request, SchedulerEvent, SchedulerStatus, TimerId, new_scheduler,
+    AnyScheduler, DriverLink, Job, Regard, Request, SchedulerEvent, SchedulerStatus, TimerId,
+    new_scheduler,
 };
 use crate::model::SimConfig;
 use crate::protocol::{
@@ -55,6 +56,10 @@ pub enum Sent {
         task: u64,
         reason: KillReason,
     },
+    /// The type of an operation of the ACCEPT that follows.
+    Operation(&'static str),
+    Probe(u64),
+    Regard(u64, Regard),
     Revive,
     Suppress,
     Teardown,
@@ -183,6 +188,7 @@ impl Harness {
             state,
             reason: None,
             from_agent: true,
+            healthy: None,
         };
         self.deliver(SchedulerEvent::StatusUpdate(update));
     }
@@ -234,15 +240,22 @@ impl Harness {
             }
             Request::Subscribe => Sent::Subscribe,
             Request::Exit => Sent::Exit,
+            Request::Probe { task, .. } => Sent::Probe(task.number),
+            Request::Regard(task, regard) => Sent::Regard(task.number, regard),
             Request::Kill { task, reason, .. } => Sent::Kill {
                 task: task.number,
                 reason,
             },
             Request::Call(Call::Accept {
                 offers,
+                operations,
                 tasks,
                 refuse,
             }) => {
+                for operation in &operations {
+                    self.calls
+                        .push((self.now, Sent::Operation(operation.name())));
+                }
                 let accept = Sent::Accept {
                     offers: offers.iter().map(|offer| offer.0).collect(),
                     tasks: tasks.iter().map(|task| task.id.number).collect(),

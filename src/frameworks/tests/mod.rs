@@ -32,6 +32,7 @@ fn a_restarted_scheduler_keeps_the_deadlines_of_its_timers() {
         agents.a.resources = "cpus:4;mem:4096"
         [frameworks.marathon]
         kind = "marathon"
+        repeat_kills = false
         apps.web = { instances = 1, scale.down = { at = 100, instances = 0 } }
         "#,
     );

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::kind::{Kind, TaskSize};
 use super::{Cluster, Framework, Task};
-use crate::import::marathon::app_entry;
+use crate::import::marathon::{ASSUMED_VERSION, app_entry};
 use crate::import::names::{Names, Noun};
 use crate::import::spark;
 use crate::import::table::Table;
@@ -138,6 +138,8 @@ impl Writer<'_> {
             self.write_running_on(tasks, &mut app);
             apps.insert(&free_name(&stem, |name| apps.contains(name)), app);
         }
+        entry.set(MarathonSpec::VERSION, ASSUMED_VERSION);
+        entry.set(Recovery::PARTITION_AWARE, framework.is_partition_aware);
         entry.set(MarathonSpec::FAILOVER_TIMEOUT, failover_timeout(framework));
         if framework.uses_gpus {
             entry.set(MarathonSpec::GPU_RESOURCES, true);

@@ -237,6 +237,7 @@ impl Log {
                 need: ResourceRequest {
                     scalars: first.resources.quantities(),
                     ports: first.resources.port_count(),
+                    ..ResourceRequest::default()
                 },
                 resources,
                 arrival: format!("{}secs", decimal(self.simulated_time(first.seconds), 1)),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::schema::{Item, items};
+use super::schema::{Item, UnreachableStrategy, items};
 use crate::import::Account;
 use crate::import::default_cluster::Demand;
 use crate::import::json::{Number, text_of};
@@ -14,8 +14,6 @@ use crate::units::{Catalog, Quantities, ResourceKind, ResourceRequest, check_rol
 
 /// The operators whose argument is a value of the attribute, or a pattern of values.
 const OPERATORS_ON_VALUES: [&str; 4] = ["CLUSTER", "LIKE", "UNLIKE", "IS"];
-
-const ONE_PER_AGENT: [&str; 2] = ["hostname", "UNIQUE"];
 
 /// What is wrong with one app.
 #[derive(Debug, thiserror::Error)]
@@ -49,9 +47,14 @@ pub fn app_entry(instances: u64, need: &ResourceRequest, catalog: &Catalog) -> T
     if has(ResourceKind::GPUS) {
         entry.set(App::GPUS, amount(ResourceKind::GPUS));
     }
-    if need.ports > 0 {
-        entry.set(App::PORTS, need.ports);
+    let any_ports = need.ports - need.fixed_ports.count();
+    if any_ports > 0 {
+        entry.set(App::PORTS, any_ports);
     }
+    entry.set_unless_empty(
+        App::HOST_PORTS,
+        need.fixed_ports.numbers().collect::<Vec<_>>(),
+    );
     // A catalog numbers a cluster's own kinds of resource after the built-in ones.
     let own_kinds: Quantities = need
         .scalars
@@ -76,6 +79,7 @@ pub fn convert(app: &Item, names: &Names, account: &mut Account) -> Result<Conve
         count: instances as u64,
         ..Demand::default()
     };
+    demand.one_per_agent = !demand.need.fixed_ports.is_empty();
     for parts in &constraints {
         demand.constrain(&parts[0], &parts[1], parts.get(2).map(String::as_str));
     }
@@ -94,6 +98,27 @@ pub fn convert(app: &Item, names: &Names, account: &mut Account) -> Result<Conve
         App::MAX_LAUNCH_DELAY_SECONDS,
         number(app.max_launch_delay_seconds),
     );
+    if let Some(upgrade) = &app.upgrade_strategy {
+        entry.set(
+            App::MINIMUM_HEALTH_CAPACITY,
+            number(upgrade.minimum_health_capacity),
+        );
+        entry.set(
+            App::MAXIMUM_OVER_CAPACITY,
+            number(upgrade.maximum_over_capacity),
+        );
+    }
+    match app.unreachable_strategy {
+        Some(UnreachableStrategy::Enabled {
+            inactive_after_seconds,
+            expunge_after_seconds,
+        }) => {
+            entry.set(App::INACTIVE_AFTER_SECONDS, number(inactive_after_seconds));
+            entry.set(App::EXPUNGE_AFTER_SECONDS, number(expunge_after_seconds));
+        }
+        Some(UnreachableStrategy::Disabled(_)) => entry.set(App::INACTIVE_AFTER_SECONDS, "forever"),
+        None => {}
+    }
     Ok(ConvertedApp { entry, demand })
 }
 
@@ -116,13 +141,6 @@ fn constraints(
             *value = safe_value;
         }
         constraints.push(parts);
-    }
-    if app.has_fixed_port() && !constraints.iter().any(|parts| *parts == ONE_PER_AGENT) {
-        account.assume(
-            "A fixed host port becomes any port, with one instance to an agent. Two apps that \
-             want the same port do not clash.",
-        );
-        constraints.push(ONE_PER_AGENT.map(String::from).into());
     }
     Ok(constraints)
 }
@@ -155,13 +173,5 @@ fn account_for_the_rest(app: &Item, account: &mut Account) {
         account.assume(
             "A persistent volume counts as disk, and does not tie its instance to an agent.",
         );
-    }
-    if let Some(upgrade) = &app.upgrade_strategy {
-        let minimum = Number::or(upgrade.minimum_health_capacity, 1.0);
-        let over = Number::or(upgrade.maximum_over_capacity, 1.0);
-        account.skip(format!(
-            "An upgrade strategy (capacity {minimum} minimum, {over} over), since deployments are \
-             not modelled."
-        ));
     }
 }

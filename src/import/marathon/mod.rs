@@ -21,7 +21,7 @@ use super::default_cluster::Demand;
 use super::json::JsonError;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
-use crate::model::{FrameworkSpec, KindName, KindSettings};
+use crate::model::{FrameworkSpec, KindName, KindSettings, MarathonSpec};
 use crate::scenario::settings::{RunningSettings, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Quantities;
@@ -101,6 +101,10 @@ pub fn read(
     })
 }
 
+/// No file says which release of Marathon it is from. This is the last of 1.5, which unlike 1.5.0
+/// behaves as the releases around it do.
+pub const ASSUMED_VERSION: &str = "1.5.15";
+
 struct NamedApp {
     name: String,
     entry: Table,
@@ -165,6 +169,7 @@ fn new_marathon(apps: Vec<NamedApp>, demands: &[Demand]) -> Table {
     }
     let mut marathon = Table::default();
     marathon.set(KindSettings::KIND, KIND);
+    marathon.set(MarathonSpec::VERSION, ASSUMED_VERSION);
     marathon.set_unless_empty(FrameworkSpec::ROLES, roles);
     marathon.nest(&tables::APPS, list);
     marathon

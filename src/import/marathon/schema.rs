@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::import::json::{self, JsonError, Number};
-use crate::units::{Quantities, ResourceKind, ResourceRequest, Scalar};
+use crate::units::{Ports, Quantities, ResourceKind, ResourceRequest, Scalar};
 
 /// What Marathon gives an app that does not say.
 const DEFAULT_CPUS: f64 = 1.0;
@@ -42,6 +42,7 @@ pub struct Item {
     pub backoff_factor: Option<Number>,
     pub max_launch_delay_seconds: Option<Number>,
     pub upgrade_strategy: Option<Upgrade>,
+    pub unreachable_strategy: Option<UnreachableStrategy>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,6 +69,26 @@ struct Persistent {
 pub struct Upgrade {
     pub minimum_health_capacity: Option<Number>,
     pub maximum_over_capacity: Option<Number>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "\"disabled\", or an object with inactiveAfterSeconds"
+)]
+pub enum UnreachableStrategy {
+    Disabled(Disabled),
+    #[serde(rename_all = "camelCase")]
+    Enabled {
+        inactive_after_seconds: Option<Number>,
+        expunge_after_seconds: Option<Number>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Disabled {
+    Disabled,
 }
 
 /// All that a file holds, however deeply it is nested in groups.
@@ -147,6 +168,7 @@ impl Item {
         ResourceRequest {
             scalars,
             ports: port_list.map_or(DEFAULT_PORTS, <[Value]>::len) as u64,
+            fixed_ports: self.fixed_ports(),
         }
     }
 
@@ -160,19 +182,27 @@ impl Item {
         persistent.map(|volume| volume.size.0).sum()
     }
 
-    /// Whether it needs one particular port of its host.
-    pub fn has_fixed_port(&self) -> bool {
-        if let Some(mappings) = self.port_mappings() {
-            return mappings
+    /// The particular ports of its host that it needs. Port 0 asks for any that is free.
+    fn fixed_ports(&self) -> Ports {
+        let numbers: Vec<&Value> = match (self.port_mappings(), &self.port_definitions) {
+            (Some(mappings), _) => mappings
                 .iter()
-                .any(|mapping| is_fixed(&mapping["hostPort"]));
+                .map(|mapping| &mapping["hostPort"])
+                .collect(),
+            (None, _) if self.require_ports != Some(true) => Vec::new(),
+            (None, Some(definitions)) => definitions
+                .iter()
+                .map(|definition| &definition["port"])
+                .collect(),
+            (None, None) => items(&self.ports).iter().collect(),
+        };
+        let mut ports = Ports::default();
+        for number in numbers.into_iter().filter_map(Value::as_u64) {
+            if let Ok(port @ 1..) = u32::try_from(number) {
+                ports += &Ports::range(port, port);
+            }
         }
-        let definitions = items(&self.port_definitions);
-        let names_a_port = definitions
-            .iter()
-            .any(|definition| is_fixed(&definition["port"]))
-            || items(&self.ports).iter().any(is_fixed);
-        self.require_ports == Some(true) && names_a_port
+        ports
     }
 
     /// The container's port mappings, if they are what decides its ports.
@@ -208,9 +238,4 @@ fn absolute_path(id: &str, parent_path: &str) -> String {
     } else {
         format!("{parent_path}/{id}").trim_matches('/').into()
     }
-}
-
-/// Port 0 asks for any free port.
-fn is_fixed(port: &Value) -> bool {
-    port.as_u64().is_some_and(|port| port > 0)
 }

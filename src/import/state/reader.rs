@@ -221,6 +221,7 @@ impl<'a> Reader<'a> {
             let need = ResourceRequest {
                 scalars: resources.quantities(),
                 ports: resources.port_count(),
+                ..ResourceRequest::default()
             };
             match self.agent_positions.get(task.slave_id.as_str()) {
                 Some(&agent) if !need.scalars.is_empty() => tasks.push(Task {

@@ -140,7 +140,7 @@ fn cut_into_tasks(shares: &[Share], count: usize) -> Vec<Task> {
                     id: "tasks".into(),
                     name: "tasks".into(),
                     agent: share.agent,
-                    need: ResourceRequest { scalars, ports: 0 },
+                    need: ResourceRequest::from(scalars),
                 });
             }
         }

@@ -166,10 +166,7 @@ impl CustomSpec {
         spec.idle_refuse = idle.unwrap_or(spec.decline_refuse);
 
         if let Some(resources) = &spec.executor_resources {
-            spec.shared_executor = Some(ResourceRequest {
-                scalars: catalog.intern_quantities(resources),
-                ports: 0,
-            });
+            spec.shared_executor = Some(catalog.intern_quantities(resources).into());
         }
         spec
     }

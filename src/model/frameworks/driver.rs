@@ -94,22 +94,25 @@ settings! {
             .by_preset(&[(PLAIN, "10mins"), (WELL_BEHAVED, "15mins")])
             .advanced();
 
-        /// With each reconciliation, sends again every kill that has had no effect.
+        /// Sends again every kill that has had no effect. Marathon looks every 30 s, and the others
+        /// at each reconciliation.
         pub repeat_kills: bool => REPEAT_KILLS
             .by_preset(&[(PLAIN, "false"), (MARATHON, "true"), (WELL_BEHAVED, "true")])
             .advanced();
 
-        /// With each reconciliation, kills tasks that have been staging for longer than this.
+        /// Kills tasks that have been staging for longer than this. Marathon looks every 5 s, and
+        /// the others at each reconciliation.
         pub launch_timeout: Duration => LAUNCH_TIMEOUT
             .format(OR_FOREVER)
             .by_preset(&[(PLAIN, "forever"), (MARATHON, "5mins"), (WELL_BEHAVED, "5mins")])
             .advanced();
 
         /// Is told TASK_UNREACHABLE, DROPPED, GONE or UNKNOWN instead of TASK_LOST. It needs Mesos
-        /// 1.1.
-        pub partition_aware: bool => PARTITION_AWARE.or("false").advanced();
+        /// 1.1. Unset means no, except for Marathon from 1.4.
+        pub partition_aware: Option<bool> => PARTITION_AWARE.advanced();
 
-        /// If so, how long it waits for an unreachable task before it counts it as lost.
+        /// If so, how long it waits for an unreachable task before it counts it as lost. Marathon
+        /// goes by each app's `inactive_after_seconds`, unless this is written.
         pub unreachable_wait: Duration => UNREACHABLE_WAIT
             .format(OR_FOREVER)
             .by_preset(&[(PLAIN, "5mins"), (SPARK, "0secs")])

@@ -1,19 +1,14 @@
-//! The settings of Marathon and of its apps.
+//! The settings of Marathon itself. Those of its apps are in [`app`](super::app).
 
-use std::rc::Rc;
-
-use crate::model::Constraint;
-use crate::model::settings::format::{
-    CPUS, FRACTION, Format, OR_FOREVER, POSITIVE, ROLES, WITH_UNIT, integer, number, releases,
-};
+use super::app::App;
+use super::driver::Recovery;
+use crate::model::settings::format::{OR_FOREVER, POSITIVE, ROLES, WITH_UNIT, integer, releases};
 use crate::model::settings::{FIRST, SettingContext, Values, choices, settings, v};
-use crate::units::{
-    Catalog, Distribution, Duration, Order, Quantities, ResourceKind, ResourceRequest,
-    ResourceSpec, RoleId, Scalar, Time, Version,
-};
+use crate::units::{Catalog, Duration, ResourceKind, Version};
 
-/// The sizes that an app can be given, in its entry or by an event.
-pub const INSTANCES: Format<u64> = integer(0, 1_000_000);
+/// From this release on, Marathon always declares `PARTITION_AWARE`. See
+/// `MarathonSchedulerDriver.scala` at v1.4.0.
+const PARTITION_AWARE_SINCE: Version = v(1, 4);
 
 /// Launch tokens are refilled no more often than this, however short their interval is set.
 const MIN_TOKEN_REFRESH_INTERVAL: Duration = Duration::from_millis(1);
@@ -25,6 +20,21 @@ choices! {
         AllApps = "all-apps",
         /// Only the app at the head of its queue.
         HeadOfQueue = "head-of-queue",
+    }
+
+    /// Whether an app that needs no GPUs may use an offer that has some.
+    GpuScheduling {
+        Restricted = "restricted",
+        Unrestricted = "unrestricted",
+    }
+
+    /// When an app's launch delay stops growing from the last one.
+    BackoffMemory {
+        /// A minute after the last delay has ended.
+        OneMinute = "one-minute",
+        /// `max_launch_delay_seconds` after its last change. An instance that starts meanwhile
+        /// begins the same delay again.
+        MaxLaunchDelay = "max-launch-delay",
     }
 }
 
@@ -44,7 +54,7 @@ settings! {
         pub max_instances_per_offer: u64 => MAX_INSTANCES_PER_OFFER
             .format(POSITIVE)
             .by_version(&[(FIRST, "1"), (v(0, 11), "100"), (v(1, 1), "5")])
-            .since(v(0, 11));
+            .since(Version(0, 8, 2));
 
         /// The filter on the rest of an offer it uses.
         pub accept_refuse_seconds: Duration => ACCEPT_REFUSE_SECONDS
@@ -73,7 +83,7 @@ settings! {
         /// The shortest gap between two revives.
         pub min_revive_offers_interval: Duration => MIN_REVIVE_OFFERS_INTERVAL
             .format(WITH_UNIT)
-            .by_version(&[(FIRST, "5secs"), (v(1, 8), "30secs"), (v(1, 9), "5secs")])
+            .by_version(&[(FIRST, "5secs"), (Version(1, 8, 218), "30secs"), (v(1, 9), "5secs")])
             .since(v(0, 10))
             .advanced();
 
@@ -82,23 +92,36 @@ settings! {
             .by_version(&[
                 (FIRST, "false"),
                 (v(1, 3), "true"),
+                (Version(1, 4, 7), "false"),
+                (v(1, 5), "true"),
                 (Version(1, 5, 1), "false"),
                 (v(1, 8), "true"),
             ])
             .since(v(1, 3));
 
+        /// Drops the revives that it has yet to send when it stops wanting offers.
+        pub cancel_revives: bool => CANCEL_REVIVES
+            .by_version(&[
+                (FIRST, "true"),
+                (Version(1, 4, 7), "false"),
+                (v(1, 5), "true"),
+                (Version(1, 5, 1), "false"),
+                (v(1, 8), "true"),
+            ])
+            .advanced();
+
         /// Launches allowed per refresh. Each instance that starts running earns one more.
         pub launch_tokens: Option<u64> => LAUNCH_TOKENS
             .format(POSITIVE)
-            .by_version(&[(FIRST, "none"), (v(0, 13), "1000"), (v(1, 1), "100")])
-            .since(v(0, 13))
+            .by_version(&[(FIRST, "none"), (v(0, 11), "1000"), (v(1, 1), "100")])
+            .since(v(0, 11))
             .advanced();
 
         /// How often the tokens are refilled.
         pub launch_token_refresh_interval: Duration => LAUNCH_TOKEN_REFRESH_INTERVAL
             .format(WITH_UNIT)
             .or("30secs")
-            .since(v(0, 13))
+            .since(v(0, 11))
             .advanced();
 
         /// The reservations that apps may use, with `*` for unreserved. Unset means all.
@@ -109,10 +132,57 @@ settings! {
         /// Declares the GPU capability. Unset means only if an app needs GPUs.
         gpu_resources: Option<bool> => GPU_RESOURCES.advanced();
 
+        /// With restricted, an app that needs no GPUs refuses every offer that has one.
+        pub gpu_scheduling_behavior: GpuScheduling => GPU_SCHEDULING_BEHAVIOR
+            .by_version(&[(FIRST, "unrestricted"), (v(1, 8), "restricted")])
+            .since(v(1, 6))
+            .advanced();
+
+        /// Refuses an agent's offers during its maintenance window.
+        pub maintenance_mode: bool => MAINTENANCE_MODE
+            .by_version(&[(FIRST, "false"), (v(1, 7), "true")])
+            .since(v(1, 6))
+            .advanced();
+
+        /// If so, it refuses them from this long before the window.
+        pub draining_seconds: Duration => DRAINING_SECONDS.or("0secs").since(v(1, 6)).advanced();
+
+        /// When a launch delay is forgotten: a minute after it ends, or `max_launch_delay_seconds`
+        /// after it last changed. With the second, an instance that starts begins the delay again.
+        pub backoff_memory: BackoffMemory => BACKOFF_MEMORY
+            .by_version(&[
+                (FIRST, "one-minute"),
+                (Version(1, 4, 8), "max-launch-delay"),
+                (v(1, 5), "one-minute"),
+                (Version(1, 5, 1), "max-launch-delay"),
+            ])
+            .advanced();
+
+        /// Each kill for a failed health check lengthens the app's launch delay.
+        pub health_kills_back_off: bool => HEALTH_KILLS_BACK_OFF
+            .by_version(&[(FIRST, "true"), (v(0, 11), "false")])
+            .advanced();
+
+        /// An instance that is killed by a drain clears its app's launch delay.
+        pub drain_clears_backoff: bool => DRAIN_CLEARS_BACKOFF
+            .by_version(&[(FIRST, "false"), (v(1, 9), "true")])
+            .advanced();
+
+        /// An assumption: it exits when it loses the master, and a standby takes over after this.
+        pub takeover_time: Duration => TAKEOVER_TIME.format(OR_FOREVER).or("5secs").advanced();
+
         /// How long the master keeps its tasks after its process dies.
         pub failover_timeout: Duration => FAILOVER_TIMEOUT.or("1weeks").advanced();
     }
     derived {
+        /// These two are its entry's settings of [`Recovery`], which it applies on its own clocks.
+        pub launch_timeout: Duration,
+        pub repeat_kills: bool,
+        /// Whether each app's strategy decides what becomes of its unreachable instances. A written
+        /// `unreachable_wait` takes the place of them all.
+        pub follows_unreachable_strategies: bool,
+        /// Whether the entry gives a `version`.
+        pub has_version: bool,
         /// In natural order of name. [`MarathonSpec::add_app`] adds them.
         pub apps: Vec<App>,
     }
@@ -125,25 +195,47 @@ impl MarathonSpec {
         spec.launch_token_refresh_interval = spec
             .launch_token_refresh_interval
             .max(MIN_TOKEN_REFRESH_INTERVAL);
+        spec.launch_timeout = values.get(Recovery::LAUNCH_TIMEOUT);
+        spec.repeat_kills = values.get(Recovery::REPEAT_KILLS);
+        spec.follows_unreachable_strategies = !values.is_written(Recovery::UNREACHABLE_WAIT);
+        spec.has_version = values.is_written(Self::VERSION);
         spec
     }
 
     /// The settings of this release of Marathon, with no flag given and no app.
     pub fn for_version(version: Version) -> Self {
-        let values = Values::defaults(Self::SETTINGS, SettingContext::for_version(version));
+        let context = SettingContext {
+            preset: super::presets::MARATHON,
+            ..SettingContext::for_version(version)
+        };
+        let values = Values::defaults(&[Self::SETTINGS, Recovery::SETTINGS].concat(), context);
         let mut spec = Self::new(&values);
         spec.version = version;
         spec
     }
 
     /// Adds an app, and adds the roles whose reservations it accepts to the catalog. An app that
-    /// names none takes Marathon's default.
-    pub fn add_app(&mut self, mut app: App, catalog: &mut Catalog) {
+    /// names none takes Marathon's default. `values` are those of the app's entry.
+    pub fn add_app(&mut self, mut app: App, values: &Values, catalog: &mut Catalog) {
+        // The default release, 1.5.0, is the one 1.5 that waits for an unreachable instance. A
+        // scenario that names no release gets what all the later ones do.
+        if !self.has_version && !app.is_resident() {
+            if !values.is_written(App::INACTIVE_AFTER_SECONDS) {
+                app.inactive_after_seconds = Duration::ZERO;
+            }
+            if !values.is_written(App::EXPUNGE_AFTER_SECONDS) {
+                app.expunge_after_seconds = Duration::ZERO;
+            }
+        }
         let own = app.accepted_resource_roles.as_ref();
         if let Some(names) = own.or(self.default_accepted_resource_roles.as_ref()) {
             app.accepted_roles = Some(names.iter().map(|name| catalog.intern_role(name)).collect());
         }
         self.apps.push(app);
+    }
+
+    pub(super) fn is_partition_aware_by_default(&self) -> bool {
+        self.version >= PARTITION_AWARE_SINCE
     }
 
     pub(super) fn declares_gpus(&self) -> bool {
@@ -156,129 +248,5 @@ impl MarathonSpec {
 impl Default for MarathonSpec {
     fn default() -> Self {
         Self::for_version(Self::VERSION.default_value())
-    }
-}
-
-settings! {
-    /// A service that Marathon keeps running.
-    #[derive(Clone, Debug)]
-    pub struct App {
-        /// How many to keep running.
-        instances: u64 => INSTANCES.format(INSTANCES).or("1");
-
-        /// CPUs for each instance.
-        cpus: Scalar => CPUS.format(CPUS).or("1");
-
-        /// Memory for each instance.
-        mem: Scalar => MEM.or("128");
-
-        /// Disk for each instance.
-        disk: Scalar => DISK.or("0").advanced();
-
-        /// GPUs for each instance. Any gives Marathon the GPU capability.
-        gpus: u64 => GPUS.format(integer(0, 1_000_000)).or("0").advanced();
-
-        /// How many ports each instance needs.
-        ports: u64 => PORTS.format(integer(0, 65_535)).or("0").advanced();
-
-        /// Other scalars that each instance needs.
-        resources: ResourceSpec => RESOURCES.advanced();
-
-        /// Where instances may run. The field is hostname or an attribute.
-        pub constraints: Vec<Constraint> => CONSTRAINTS;
-
-        /// The reservations it may use, with `*` for unreserved.
-        accepted_resource_roles: Option<Vec<String>> => ACCEPTED_RESOURCE_ROLES
-            .format(ROLES)
-            .advanced();
-
-        /// When it is deployed.
-        at: Time => AT.or("0secs").advanced();
-
-        /// How long an instance runs before it exits and is replaced.
-        pub duration: Distribution => DURATION.or("forever").advanced();
-
-        /// The chance that an instance which exits has failed.
-        pub failure_rate: f64 => FAILURE_RATE.format(FRACTION).or("0").advanced();
-
-        /// The first launch delay after an instance exits.
-        pub backoff_seconds: Duration => BACKOFF_SECONDS.or("1secs").advanced();
-
-        /// Each further delay is the last times this.
-        pub backoff_factor: f64 => BACKOFF_FACTOR.format(number(1.0, 1000.0)).or("1.15").advanced();
-
-        /// The longest launch delay.
-        pub max_launch_delay_seconds: Duration => MAX_LAUNCH_DELAY_SECONDS
-            .by_version(&[(FIRST, "3600secs"), (v(1, 8), "300secs")])
-            .advanced();
-    }
-    given {
-        /// The name of its entry, which labels its tasks.
-        pub name: Rc<str>,
-        /// How many instances are wanted from each time on, in order of time. The app's deployment
-        /// is one of these, so there is at least one.
-        pub scalings: Vec<Scaling>,
-    }
-    derived {
-        /// What each instance needs.
-        pub need: ResourceRequest,
-        /// The roles whose reservations it may use. `None` means all.
-        pub accepted_roles: Option<Vec<RoleId>>,
-    }
-}
-
-impl App {
-    /// Reads an app's entry, and adds the resources that it needs to the catalog. `scalings` are
-    /// the changes of its size that the entry lists.
-    pub fn new(name: &str, values: &Values, scalings: Vec<Scaling>, catalog: &mut Catalog) -> Self {
-        let mut app = Self::read(values, name.into(), scalings);
-        let deployment = Scaling {
-            at: app.at,
-            instances: app.instances,
-        };
-        app.scalings.insert(0, deployment);
-        app.scalings.order_by_key(|scaling| scaling.at);
-        app.need = ResourceRequest {
-            scalars: app.resolve_scalars(values, catalog),
-            ports: app.ports,
-        };
-        app
-    }
-
-    /// An app of Marathon's default release, with every setting at its default.
-    #[cfg(test)]
-    pub fn named(name: &str) -> Self {
-        let context = SettingContext::for_version(MarathonSpec::VERSION.default_value());
-        let values = Values::defaults(Self::SETTINGS, context);
-        Self::new(name, &values, Vec::new(), &mut Catalog::default())
-    }
-
-    /// A built-in resource can be given by its own setting or within `resources`. Its own setting
-    /// wins if it is written, and its default applies only if `resources` has none of it.
-    fn resolve_scalars(&self, values: &Values, catalog: &mut Catalog) -> Quantities {
-        let mut scalars = catalog.intern_quantities(&self.resources);
-        let mut merge = |kind: ResourceKind, amount: Scalar, is_written: bool| {
-            if is_written || scalars.get(kind).is_zero() {
-                scalars.set(kind, amount);
-            }
-        };
-        let gpus = Scalar::whole(self.gpus);
-        merge(ResourceKind::CPUS, self.cpus, values.is_written(Self::CPUS));
-        merge(ResourceKind::MEM, self.mem, values.is_written(Self::MEM));
-        merge(ResourceKind::DISK, self.disk, values.is_written(Self::DISK));
-        merge(ResourceKind::GPUS, gpus, values.is_written(Self::GPUS));
-        scalars
-    }
-}
-
-settings! {
-    /// A change in the number of an app's instances.
-    #[derive(Clone, Copy, Debug)]
-    pub struct Scaling {
-        /// When.
-        pub at: Time => AT.required();
-
-        /// The new number. The highest-numbered instances are killed first.
-        pub instances: u64 => INSTANCES.format(INSTANCES).required();
     }
 }

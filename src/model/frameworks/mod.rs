@@ -10,6 +10,8 @@
 //! `version`. The defaults of the shared settings follow the entry's `preset` or `kind`, by the
 //! names in [`presets`].
 
+pub mod app;
+pub mod checks;
 pub mod custom;
 pub mod driver;
 pub mod jenkins;
@@ -26,10 +28,10 @@ use self::marathon::MarathonSpec;
 use self::presets::{MARATHON, PLAIN, WELL_BEHAVED};
 use self::spark::SparkSpec;
 use self::work::Work;
-use super::ExecutorFaults;
 use super::settings::format::{ROLE, ROLES};
 use super::settings::{Values, choices, settings, v};
 use super::spark_conf::DeployMode;
+use super::{App, ExecutorFaults, Workload};
 use crate::protocol::FrameworkInfo;
 use crate::units::{Catalog, Duration, RoleId, SchedulerId, Time, Version, distinct};
 
@@ -123,6 +125,13 @@ impl FrameworkKind {
         }
     }
 
+    fn is_partition_aware_by_default(&self) -> bool {
+        match self {
+            Self::Marathon(marathon) => marathon.is_partition_aware_by_default(),
+            Self::Custom(_) | Self::Jenkins(_) | Self::Spark(_) => false,
+        }
+    }
+
     /// Whether a dispatcher gives the framework its id before it has ever subscribed.
     fn has_id_in_advance(&self) -> bool {
         match self {
@@ -189,7 +198,9 @@ settings! {
         pub version: Option<Version>,
         /// What it tells the master when it subscribes.
         pub info: FrameworkInfo,
-        /// The app whose instances are the group's processes, if it does not start by itself.
+        /// The roles of the work that has no role of its own. They are all among those of `info`.
+        pub default_roles: Vec<RoleId>,
+        /// The app or work whose tasks are the group's processes, if it does not start by itself.
         pub launched_by: Option<Host>,
         pub executor_faults: ExecutorFaults,
     }
@@ -210,12 +221,20 @@ impl FrameworkSpec {
         spec.version = spec.kind.version();
         spec.driver.has_id_in_advance = spec.kind.has_id_in_advance();
         spec.executor_faults = ExecutorFaults::read(values);
+        spec.default_roles = spec.resolve_roles(catalog);
+        let mut roles = spec.default_roles.clone();
+        for role in spec.services().iter().filter_map(|app| app.own_role) {
+            if !roles.contains(&role) {
+                roles.push(role);
+            }
+        }
+        let partition_aware = spec.recovery.partition_aware;
         spec.info = FrameworkInfo {
-            roles: spec.resolve_roles(catalog),
+            roles,
             gpu_resources: spec.kind.gpu_resources(&spec.work),
             failover_timeout: spec.kind.failover_timeout(),
             checkpoint: spec.checkpoint,
-            partition_aware: spec.recovery.partition_aware,
+            partition_aware: partition_aware.unwrap_or(spec.kind.is_partition_aware_by_default()),
         };
         spec
     }
@@ -240,7 +259,18 @@ impl FrameworkSpec {
         !self.roles.is_empty()
     }
 
-    /// The roles that it subscribes with, in order of name.
+    /// The roles that one of its workloads may be launched in.
+    pub fn roles_of<'a>(&'a self, workload: Workload<'a>) -> &'a [RoleId] {
+        match workload {
+            Workload::Service(App {
+                own_role: Some(role),
+                ..
+            }) => std::slice::from_ref(role),
+            Workload::Service(_) | Workload::Jobs(_) => &self.default_roles,
+        }
+    }
+
+    /// The roles that its own entry names, in order of name.
     fn resolve_roles(&self, catalog: &mut Catalog) -> Vec<RoleId> {
         if self.roles.is_empty() {
             let role = self.role.as_deref().or(self.kind.configured_role());
@@ -251,10 +281,10 @@ impl FrameworkSpec {
     }
 }
 
-/// A Marathon app whose instances are other frameworks' processes.
+/// A Marathon app, or a custom framework's work, whose tasks are other frameworks' processes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Host {
-    pub marathon: SchedulerId,
-    /// The name of the app.
-    pub app: String,
+    pub scheduler: SchedulerId,
+    /// The name of the app or the work.
+    pub workload: String,
 }

@@ -91,7 +91,12 @@ impl SettingType {
     /// What stands between the items when a list is written as one text. Other types have none.
     pub fn separator(self) -> Option<char> {
         match self {
-            Self::Names | Self::Roles | Self::Choices(_) | Self::Plots | Self::Paths => Some(','),
+            Self::Names
+            | Self::Roles
+            | Self::Choices(_)
+            | Self::Plots
+            | Self::Paths
+            | Self::PortNumbers => Some(','),
             Self::Constraints => Some(';'),
             Self::Minimums => Some('|'),
             _ => None,
@@ -147,6 +152,7 @@ impl SettingType {
                 Value::Text(parse_choice(text, names)?.into())
             }
             Self::Flag => Value::Flag(parse_flag(text)?),
+            Self::PortNumbers => Value::Integer(parse_integer(text, 1, u16::MAX.into())?),
             Self::Integer { min, max } => Value::Integer(parse_integer(text, min, max)?),
             Self::Number { min, max } => Value::Number(parse_number_within(text, min, max)?),
             Self::Duration | Self::SparkDuration => Value::Duration(parse_from_str(text)?),

@@ -220,6 +220,8 @@ pub enum SettingType {
     Constraints,
     Role,
     Roles,
+    /// A list of the numbers of ports.
+    PortNumbers,
     /// A list of any texts.
     Names,
     /// The dotted path of something else in the file.

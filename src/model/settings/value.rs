@@ -215,6 +215,16 @@ impl SettingValue for Vec<String> {
     }
 }
 
+impl SettingValue for Vec<u16> {
+    type Written = Self;
+
+    const TYPE: SettingType = SettingType::PortNumbers;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.items(|item| u64::from_value(item)?.try_into().ok())
+    }
+}
+
 impl SettingValue for Vec<ResourceSpec> {
     type Written = Self;
 

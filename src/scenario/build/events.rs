@@ -6,27 +6,32 @@
 use std::rc::Rc;
 
 use super::Actors;
-use super::hosts::find_app;
+use super::hosts::{WorkloadRef, find_app};
 use super::roles::{QuotaKeys, check_quota};
 use crate::model::{
     Event, EventAction, EventKind, Key, MasterConfig, MessageFault, Schedule, SimConfig,
     resolve_quota,
 };
-use crate::protocol::{Actor, Crash, RoleChange};
+use crate::protocol::{Actor, AppUpdate, Crash, RoleChange};
 use crate::scenario::check::Record;
 use crate::scenario::settings::{EventSettings, RunSettings, tables};
 use crate::scenario::typed::{ActorPath, actors_at};
 use crate::scenario::{EventOutline, Path, Problems};
-use crate::units::{Catalog, Duration, Rng, check_role_name};
+use crate::units::{Attributes, Catalog, Duration, Rng, Scalar, check_role_name};
 
 /// How long the restart of an agent or a framework takes, unless the event says.
 const RESTART_TIME: Duration = Duration::from_secs(1);
+
+/// How long a roll keeps each batch out, unless the event says.
+const BATCH_TIME: Duration = Duration::from_secs(60);
 
 /// A checked event whose actors are still paths. Each of them names at least one actor.
 pub struct PlannedEvent {
     /// Complete but for its lists of actors, which are empty.
     event: Event,
     target: Option<Path>,
+    /// What the agents among the targets must have.
+    attributes: Attributes,
     hosting: Option<Path>,
     sender: Option<Path>,
     receiver: Option<Path>,
@@ -40,7 +45,16 @@ impl PlannedEvent {
             None => Vec::new(),
         };
         let mut event = self.event;
-        event.targets = actors(&self.target).into();
+        let mut targets = actors(&self.target);
+        targets.retain(|actor| match actor.agent() {
+            Some(agent) => config
+                .agent(agent)
+                .spec
+                .attributes
+                .has_all(&self.attributes),
+            None => true,
+        });
+        event.targets = targets.into();
         if self.hosting.is_some() {
             let frameworks = actors(&self.hosting).into_iter();
             event.hosting = Some(frameworks.filter_map(Actor::scheduler).collect());
@@ -129,11 +143,15 @@ fn target_rule(kind: EventKind) -> Option<TargetRule> {
     match kind {
         EventKind::Pause | EventKind::Slow => Some(ANY_ACTOR),
         EventKind::Crash | EventKind::Restart | EventKind::Partition => Some(ANY_PROCESS),
-        EventKind::PowerOff | EventKind::Drain => rule(&["agents"], "agents.NAME"),
+        EventKind::PowerOff | EventKind::Drain | EventKind::Roll | EventKind::Maintenance => {
+            rule(&["agents"], "agents.NAME")
+        }
         EventKind::FailTask => rule(&["agents", "frameworks"], "agents.NAME or frameworks.NAME"),
         EventKind::Request => rule(&["master"], "master"),
         EventKind::SetWeight | EventKind::SetQuota => rule(&["roles"], "roles.NAME"),
-        EventKind::Scale => rule(&["frameworks"], "frameworks.marathon.apps.NAME"),
+        EventKind::Scale | EventKind::Deploy => {
+            rule(&["frameworks"], "frameworks.marathon.apps.NAME")
+        }
         EventKind::Heal | EventKind::Drop | EventKind::Delay | EventKind::AddAgents => None,
     }
 }
@@ -177,6 +195,7 @@ impl EventReader<'_> {
             return None;
         }
         let TargetedAction { action, target } = self.action(kind)?;
+        self.check_attributes(target.as_ref());
 
         let name = self.entry.name();
         let default_duration = default_duration(kind, target.as_ref(), master);
@@ -194,6 +213,7 @@ impl EventReader<'_> {
         Some(PlannedEvent {
             event,
             target,
+            attributes: settings.attributes.clone(),
             hosting: settings.hosting.clone(),
             sender: settings.sender.clone(),
             receiver: settings.receiver.clone(),
@@ -218,6 +238,13 @@ impl EventReader<'_> {
             },
             EventKind::Request => EventAction::Request,
             EventKind::Drain => EventAction::Drain,
+            EventKind::Roll => EventAction::Roll {
+                batch: settings.batch,
+            },
+            EventKind::Maintenance => EventAction::Maintenance {
+                notice: settings.notice,
+                down_after: settings.down_after,
+            },
             // The targets of the remaining kinds are not actors.
             EventKind::AddAgents => {
                 return Some(TargetedAction {
@@ -226,7 +253,7 @@ impl EventReader<'_> {
                 });
             }
             EventKind::SetWeight | EventKind::SetQuota => return self.role_change(kind),
-            EventKind::Scale => return self.scaling(),
+            EventKind::Scale | EventKind::Deploy => return self.app_change(kind),
         };
         self.check_actors(EventSettings::TARGET);
         Some(TargetedAction {
@@ -279,21 +306,84 @@ impl EventReader<'_> {
         })
     }
 
-    fn scaling(&mut self) -> Option<TargetedAction> {
-        let path = self.settings.target.as_ref()?;
-        match find_app(path, &self.actors.frameworks) {
-            Ok(app) => Some(TargetedAction {
-                action: EventAction::Scale {
-                    app: app.index,
-                    instances: self.settings.instances,
-                },
-                target: Some(app.marathon_path()),
-            }),
-            Err(message) => {
-                self.reject_target(&message);
-                None
+    fn app_change(&mut self, kind: EventKind) -> Option<TargetedAction> {
+        let settings = self.settings;
+        let found = find_app(settings.target.as_ref()?, &self.actors.frameworks);
+        let app = found
+            .inspect_err(|message| self.reject_target(message))
+            .ok()?;
+        let action = if kind == EventKind::Scale {
+            EventAction::Scale {
+                app: app.index,
+                instances: settings.instances.unwrap_or(1),
             }
+        } else {
+            self.check_release(&app);
+            let update = AppUpdate {
+                instances: settings.instances,
+                cpus: settings.cpus,
+                mem: settings.mem,
+                is_healthy: settings.healthy,
+            };
+            EventAction::Deploy {
+                app: app.index,
+                update,
+            }
+        };
+        Some(TargetedAction {
+            action,
+            target: Some(app.framework_path()),
+        })
+    }
+
+    fn check_release(&mut self, target: &WorkloadRef) {
+        let app = &target.spec.services()[target.index];
+        for key in [EventSettings::CPUS, EventSettings::MEM] {
+            let message = match self.entry.get(key) {
+                None => continue,
+                Some(_) if app.is_resident() => {
+                    "Marathon does not let an app with a volume change its size."
+                }
+                Some(_) if app.is_pod() => "A pod's size is that of its `containers`.",
+                Some(Scalar::ZERO) => "A new release must ask for more than 0.",
+                Some(_) => continue,
+            };
+            self.entry.error(key, message, self.problems);
         }
+        if !self.settings.healthy && !app.checks.has_any() {
+            let message = format!(
+                "`{}` has no `health_check` or `readiness_check`, so Marathon takes any instance \
+                 that runs to be healthy.",
+                app.name
+            );
+            self.entry
+                .note(EventSettings::HEALTHY, &message, self.problems);
+        }
+    }
+
+    /// Reports `attributes` that have no agents to narrow, or that leave none.
+    fn check_attributes(&mut self, target: Option<&Path>) {
+        let wanted = &self.settings.attributes;
+        if wanted.0.is_empty() {
+            return;
+        }
+        let message = match target.and_then(ActorPath::parse) {
+            Some(ActorPath::Agents(name)) => {
+                let mut ranges = self.actors.agents.ranges().iter();
+                let has_match = ranges.any(|range| {
+                    let is_named = name
+                        .is_none_or(|name| *range.group == *name || range.member(name).is_some());
+                    is_named && range.spec.attributes.has_all(wanted)
+                });
+                if has_match {
+                    return;
+                }
+                "No agent of the target has these attributes."
+            }
+            _ => "This needs a target like agents or agents.NAME.",
+        };
+        self.entry
+            .error(EventSettings::ATTRIBUTES, message, self.problems);
     }
 
     fn reject_target(&mut self, message: &str) {
@@ -331,6 +421,7 @@ fn default_duration(kind: EventKind, target: Option<&Path>, master: &MasterConfi
     match kind {
         EventKind::Restart if is_of_master => master.failover_time,
         EventKind::Restart => RESTART_TIME,
+        EventKind::Roll => BATCH_TIME,
         EventKind::Request => Duration::ZERO,
         _ => Duration::FOREVER,
     }

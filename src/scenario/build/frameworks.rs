@@ -1,12 +1,14 @@
-//! The entries of `frameworks`, with their work and their apps.
+//! The entries of `frameworks`, with their work.
 
 use std::rc::Rc;
 
+use super::apps::marathon;
 use super::roster::Roster;
+use crate::frameworks::profile;
 use crate::model::{
-    App, CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, GroupSettings, JenkinsSpec,
-    KindName, KindSettings, MarathonSpec, Reconciliation, Recovery, RevivePolicy, Scaling,
-    SparkConf, SparkSpec, SparkWorkSettings, StageSettings, Work,
+    CustomSpec, DriverSpec, FrameworkKind, FrameworkSpec, GroupSettings, JenkinsSpec, KindName,
+    KindSettings, Reconciliation, Recovery, RevivePolicy, SparkConf, SparkSpec, SparkWorkSettings,
+    StageSettings, Work,
 };
 use crate::protocol::FrameworkInfo;
 use crate::scenario::check::{Record, check};
@@ -17,7 +19,7 @@ use crate::units::{Catalog, Duration};
 /// The most frameworks that a scenario may have.
 const MAX_FRAMEWORKS: u64 = 20_000;
 
-const NEEDS_NOTHING: &str = "A task must ask for some resource, or Mesos rejects it.";
+pub(super) const NEEDS_NOTHING: &str = "A task must ask for some resource, or Mesos rejects it.";
 
 /// Every framework. None has its `launched_by` yet: [`hosts`](super::hosts) sees to that.
 pub fn roster(
@@ -93,7 +95,8 @@ fn check_common_settings(entry: &Record, spec: &FrameworkSpec, problems: &mut Pr
 
     let recovery = &spec.recovery;
     let never_reviews_tasks = recovery.reconcile == Reconciliation::Never && !recovery.repeat_kills;
-    if never_reviews_tasks && entry.is_written(Recovery::LAUNCH_TIMEOUT) {
+    let has_own_clock = profile(spec).capabilities().times_launches_and_kills;
+    if never_reviews_tasks && !has_own_clock && entry.is_written(Recovery::LAUNCH_TIMEOUT) {
         let message = "This has no effect without `reconcile` or `repeat_kills`.";
         entry.note(Recovery::LAUNCH_TIMEOUT, message, problems);
     }
@@ -173,20 +176,6 @@ fn jenkins(entry: &Record, problems: &mut Problems) -> JenkinsSpec {
     let spec = JenkinsSpec::read(&entry.values);
     if (spec.agent_cpus + spec.agent_mem + spec.executor_cpus + spec.executor_mem).is_zero() {
         entry.error(JenkinsSpec::AGENT_CPUS, NEEDS_NOTHING, problems);
-    }
-    spec
-}
-
-fn marathon(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> MarathonSpec {
-    let mut spec = MarathonSpec::new(&entry.values);
-    for app_entry in entry.entries(&tables::APPS) {
-        let scale = app_entry.entries(&tables::SCALE).iter();
-        let scalings = scale.map(|own| Scaling::read(&own.values)).collect();
-        let app = App::new(app_entry.name(), &app_entry.values, scalings, catalog);
-        if app.need.scalars.is_empty() {
-            app_entry.error(App::CPUS, NEEDS_NOTHING, problems);
-        }
-        spec.add_app(app, catalog);
     }
     spec
 }

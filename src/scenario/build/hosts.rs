@@ -1,4 +1,4 @@
-//! Paths that name a Marathon app, and the frameworks that such an app launches.
+//! Paths that name a Marathon app, and the frameworks that an app or a job's tasks launch.
 
 use std::rc::Rc;
 
@@ -6,6 +6,7 @@ use super::roster::{Roster, index_of, sort_by_name};
 use crate::model::{FrameworkKind, FrameworkSpec, GroupSettings, Host, Member};
 use crate::scenario::check::Record;
 use crate::scenario::settings::{HostSettings, tables};
+use crate::scenario::typed::WorkloadPath;
 use crate::scenario::{Path, Problems};
 use crate::units::SchedulerId;
 use crate::units::text::suggest;
@@ -13,27 +14,28 @@ use crate::units::text::suggest;
 /// How many members of a group of Marathons are searched for an app to suggest.
 const MAX_MEMBERS_SUGGESTED: usize = 100;
 
-/// One app of one Marathon.
-#[derive(Clone, Debug, PartialEq)]
-pub struct AppRef {
+/// One app of one Marathon, or one entry of a custom framework's work.
+#[derive(Clone, Debug)]
+pub struct WorkloadRef {
     /// The name of the member.
-    pub marathon: String,
-    pub app: Rc<str>,
-    /// The app's position among that Marathon's.
+    pub framework: String,
+    pub spec: Rc<FrameworkSpec>,
+    name: Rc<str>,
+    /// Its position among that framework's workloads.
     pub index: usize,
 }
 
-/// The frameworks of one entry, which an app launches.
+/// The frameworks of one entry, which another framework launches.
 pub struct HostedFrameworks {
     /// The spec that they share, by which they are told from other members.
     pub spec: Rc<FrameworkSpec>,
     group: Rc<str>,
-    pub host: AppRef,
+    pub host: WorkloadRef,
 }
 
 /// Finds the app at a path like `frameworks.marathon.apps.web`. The error is the message for the
 /// user.
-pub fn find_app(path: &Path, frameworks: &Roster<FrameworkSpec>) -> Result<AppRef, String> {
+pub fn find_app(path: &Path, frameworks: &Roster<FrameworkSpec>) -> Result<WorkloadRef, String> {
     let keys = path.keys();
     let named = keys.get(1).and_then(|name| frameworks.member(name));
     if let Some(member) = &named
@@ -56,28 +58,53 @@ pub fn find_app(path: &Path, frameworks: &Roster<FrameworkSpec>) -> Result<AppRe
     Err(format!("`{path}` is not a Marathon app.{suggestion}"))
 }
 
-impl AppRef {
+/// Finds the app, or the work of a custom framework, that a `launched_by` names.
+fn find_host(path: &Path, frameworks: &Roster<FrameworkSpec>) -> Result<WorkloadRef, String> {
+    let Some(named) = WorkloadPath::parse(path).filter(|named| !named.is_service) else {
+        return find_app(path, frameworks);
+    };
+    if let Some(member) = frameworks.member(named.framework)
+        && matches!(member.spec.kind, FrameworkKind::Custom(_))
+        && let Some(index) = named.find_in(&member.spec)
+    {
+        return Ok(WorkloadRef {
+            framework: member.name,
+            spec: member.spec,
+            name: named.name.into(),
+            index: index.index(),
+        });
+    }
+    Err(format!("`{path}` is not the work of one custom framework."))
+}
+
+impl WorkloadRef {
+    /// Its path, given that it is an app.
     fn path(&self) -> Path {
-        self.marathon_path()
+        self.framework_path()
             .child(tables::APPS.name)
-            .child(&self.app)
+            .child(&self.name)
     }
 
-    pub fn marathon_path(&self) -> Path {
-        Path::new(&[tables::FRAMEWORKS.name, &self.marathon])
+    pub fn framework_path(&self) -> Path {
+        Path::new(&[tables::FRAMEWORKS.name, &self.framework])
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.framework == other.framework && self.index == other.index
     }
 }
 
 /// A framework's apps. It has none unless it is a Marathon.
-fn apps_of(framework: &Member<FrameworkSpec>) -> Vec<AppRef> {
+fn apps_of(framework: &Member<FrameworkSpec>) -> Vec<WorkloadRef> {
     let FrameworkKind::Marathon(marathon) = &framework.spec.kind else {
         return Vec::new();
     };
     let mut apps = Vec::new();
     for (index, app) in marathon.apps.iter().enumerate() {
-        apps.push(AppRef {
-            marathon: framework.name.clone(),
-            app: app.name.clone(),
+        apps.push(WorkloadRef {
+            framework: framework.name.clone(),
+            spec: framework.spec.clone(),
+            name: app.name.clone(),
             index,
         });
     }
@@ -96,7 +123,7 @@ pub fn hosted_frameworks(
         let Some(path) = HostSettings::read(&entry.values).launched_by else {
             continue;
         };
-        let host = match find_app(&path, frameworks) {
+        let host = match find_host(&path, frameworks) {
             Ok(host) => host,
             Err(message) => {
                 entry.error(key, &message, problems);
@@ -104,7 +131,7 @@ pub fn hosted_frameworks(
             }
         };
         let range = frameworks.range_of_entry(entry.name());
-        if range.is_some_and(|range| range.member(&host.marathon).is_some()) {
+        if range.is_some_and(|range| range.member(&host.framework).is_some()) {
             entry.error(key, "A framework cannot launch itself.", problems);
             continue;
         }
@@ -112,9 +139,14 @@ pub fn hosted_frameworks(
         // Instance n of the app launches member n, so one app cannot serve two groups.
         let member_of = entry.get(GroupSettings::MEMBER_OF);
         let group = member_of.as_deref().unwrap_or(entry.name());
-        let is_rival = |other: &&HostedFrameworks| other.host == host && *other.group != *group;
+        let is_rival = |other: &&HostedFrameworks| other.host.is(&host) && *other.group != *group;
         if let Some(rival) = hosted.iter().find(is_rival) {
-            let message = format!("That app already launches `{}`.", rival.group);
+            let noun = if host.spec.work.is_empty() {
+                "app"
+            } else {
+                "work"
+            };
+            let message = format!("That {noun} already launches `{}`.", rival.group);
             entry.error(key, &message, problems);
         }
 
@@ -134,8 +166,8 @@ pub fn link(hosted: &[HostedFrameworks], frameworks: &mut [Member<FrameworkSpec>
     for HostedFrameworks { spec, host, .. } in hosted {
         let mut linked = FrameworkSpec::clone(spec);
         linked.launched_by = Some(Host {
-            marathon: SchedulerId::at(index_of(frameworks, &host.marathon)),
-            app: host.app.to_string(),
+            scheduler: SchedulerId::at(index_of(frameworks, &host.framework)),
+            workload: host.name.to_string(),
         });
         let linked = Rc::new(linked);
         for member in frameworks.iter_mut() {

@@ -19,6 +19,7 @@
 //! - An ordinary setting is not mentioned here. Its struct in [`crate::model`] reads it.
 
 mod agents;
+mod apps;
 mod events;
 mod frameworks;
 mod hosts;

@@ -15,7 +15,7 @@ use super::hosts::HostedFrameworks;
 use super::roster::index_of;
 use crate::allocator::eligibility::Eligibility;
 use crate::model::{
-    AgentSpec, App, CustomSpec, FrameworkKind, FrameworkSpec, Member, SimConfig, Work,
+    AgentSpec, App, CustomSpec, FrameworkKind, FrameworkSpec, Member, SimConfig, Work, Workload,
 };
 use crate::protocol::{Actor, TaskInfo};
 use crate::scenario::check::Record;
@@ -133,6 +133,8 @@ pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<TaskInfo> 
                 executor: None,
                 connects_after,
                 hosts: None,
+                startup_time: Duration::ZERO,
+                health_check: None,
             });
         }
     }
@@ -216,14 +218,29 @@ impl Placer<'_> {
             if !has_running_on(task_entry) {
                 continue;
             }
+            if spec.services().get(index).is_some_and(App::is_resident) {
+                let message = "An app with a volume has to reserve it first, so none of its \
+                               instances is in place at time 0.";
+                task_entry.note(RunningSettings::RUNNING_ON, message, problems);
+                continue;
+            }
             if !is_up_at_start {
                 let message =
                     "The framework is not up at time 0, so none of its tasks is in place.";
                 task_entry.note(RunningSettings::RUNNING_ON, message, problems);
                 continue;
             }
-            let shape = Rc::new(self.shape(framework, index));
-            tasks.extend(self.place_entry(task_entry, &shape, &spec.info.roles, problems));
+            let mut shape = self.shape(framework, index);
+            // Tasks that are other frameworks' processes have to be launched.
+            let mut hosts = self.hosted.iter().map(|hosted| &hosted.host);
+            if hosts.any(|host| host.framework == framework.name && host.index == index) {
+                shape.max_count = 0;
+            }
+            let roles = match spec.services().get(index) {
+                Some(app) => spec.roles_of(Workload::Service(app)),
+                None => &spec.default_roles,
+            };
+            tasks.extend(self.place_entry(task_entry, &Rc::new(shape), roles, problems));
         }
         tasks
     }
@@ -238,15 +255,7 @@ impl Placer<'_> {
                 let need = jenkins.build_agent_request(jenkins.max_executors);
                 TaskShape::for_workers("build-agent", need, u64::MAX)
             }
-            FrameworkKind::Marathon(marathon) => {
-                let mut shape = TaskShape::for_app(&marathon.apps[index]);
-                // The instances of an app that launches frameworks have to be launched.
-                let mut hosts = self.hosted.iter().map(|hosted| &hosted.host);
-                if hosts.any(|host| host.marathon == framework.name && host.index == index) {
-                    shape.max_count = 0;
-                }
-                shape
-            }
+            FrameworkKind::Marathon(marathon) => TaskShape::for_app(&marathon.apps[index]),
             FrameworkKind::Spark(spark) => {
                 let max_count = spark.cores_max / spark.executor_cores.unwrap_or(1);
                 TaskShape::for_workers("executor", spark.smallest_executor(), max_count)

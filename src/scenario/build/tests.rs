@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use super::roster::MEMBERS_MADE;
+use crate::model::settings::Values;
 use crate::model::{
     AgentSpec, AllocatorConfig, App, Costs, CustomPreset, CustomSpec, FrameworkKind, FrameworkSpec,
     JenkinsSpec, MarathonSpec, MasterConfig, SparkSpec, Work,
@@ -163,7 +164,11 @@ fn the_defaults_of_each_kind_of_framework_are_those_of_a_file() {
     assert_builds("kind = 'jenkins'", jenkins, Vec::new());
 
     let mut marathon = MarathonSpec::default();
-    marathon.add_app(App::named("web"), &mut Catalog::default());
+    marathon.add_app(
+        App::named("web"),
+        &Values::default(),
+        &mut Catalog::default(),
+    );
     let marathon = FrameworkKind::Marathon(Rc::new(marathon));
     assert_builds("kind = 'marathon', apps.web = {}", marathon, Vec::new());
 

@@ -328,6 +328,7 @@ fn literal(value_type: SettingType, text: &str) -> Value {
         SettingType::Constraints
         | SettingType::Roles
         | SettingType::Names
+        | SettingType::PortNumbers
         | SettingType::Paths
         | SettingType::Choices(_)
         | SettingType::Plots => text.starts_with('['),

@@ -1,11 +1,11 @@
 //! The settings of a scripted event. Each kind of event reads only some of them.
 
-use crate::model::settings::format::{FRACTION, OR_FOREVER, PERIOD, POSITIVE, number};
+use crate::model::settings::format::{CPUS, FRACTION, OR_FOREVER, PERIOD, POSITIVE, number};
 use crate::model::settings::{settings, v};
 use crate::model::{EventKind, INSTANCES, WEIGHT};
 use crate::protocol::{MessageKind, TaskState};
 use crate::scenario::Path;
-use crate::units::{Duration, ResourceSpec, Time};
+use crate::units::{Attributes, Duration, ResourceSpec, Scalar, Time};
 
 /// The kinds that act on some of their target's members.
 const ON_ACTORS: &[EventKind] = &[
@@ -16,6 +16,8 @@ const ON_ACTORS: &[EventKind] = &[
     EventKind::PowerOff,
     EventKind::Partition,
     EventKind::Drain,
+    EventKind::Roll,
+    EventKind::Maintenance,
 ];
 
 /// The kinds that act on messages.
@@ -36,8 +38,11 @@ settings! {
         /// them.
         pub target: Option<Path> => TARGET.wide();
 
+        /// Narrows a target of agents to those that have all of these, such as zone:a.
+        pub attributes: Attributes => ATTRIBUTES;
+
         /// How long it lasts. Unset means for good, except that a restart takes 1 s, or the
-        /// master's `failover_time`.
+        /// master's `failover_time`, and a roll keeps each batch out for a minute.
         pub duration: Option<Duration> => FOR
             .named("for")
             .format(OR_FOREVER)
@@ -49,6 +54,8 @@ settings! {
                 EventKind::PowerOff,
                 EventKind::Partition,
                 EventKind::Drain,
+                EventKind::Roll,
+                EventKind::Maintenance,
                 EventKind::Drop,
                 EventKind::Delay,
                 EventKind::Request,
@@ -109,11 +116,31 @@ settings! {
         /// The role's new limit. Unset removes it.
         pub limit: ResourceSpec => LIMIT.only_since(v(1, 9)).only_for(&[EventKind::SetQuota]);
 
-        /// The app's new size.
-        pub instances: u64 => INSTANCES
+        /// The app's new size. Unset means 1 for a scale, and no change for a deploy.
+        pub instances: Option<u64> => INSTANCES
             .format(INSTANCES)
-            .or("1")
-            .only_for(&[EventKind::Scale]);
+            .only_for(&[EventKind::Scale, EventKind::Deploy]);
+
+        /// The CPUs for each instance of the new release. Unset means no change.
+        pub cpus: Option<Scalar> => CPUS.format(CPUS).only_for(&[EventKind::Deploy]);
+
+        /// The memory for each instance of the new release. Unset means no change.
+        pub mem: Option<Scalar> => MEM.only_for(&[EventKind::Deploy]);
+
+        /// Whether the new release ever passes its health and readiness checks.
+        pub healthy: bool => HEALTHY.or("true").only_for(&[EventKind::Deploy]);
+
+        /// How many agents are drained at a time.
+        pub batch: u64 => BATCH.format(POSITIVE).or("1").only_for(&[EventKind::Roll]);
+
+        /// From the event, which posts the schedule, to the start of the window.
+        pub notice: Duration => NOTICE.or("5mins").only_for(&[EventKind::Maintenance]);
+
+        /// From the start of the window until the machines go down. With forever they stay up.
+        pub down_after: Duration => DOWN_AFTER
+            .format(OR_FOREVER)
+            .or("0secs")
+            .only_for(&[EventKind::Maintenance]);
 
         /// It happens again at this period.
         pub every: Option<Duration> => EVERY.format(PERIOD);

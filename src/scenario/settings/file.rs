@@ -59,11 +59,12 @@ settings! {
 }
 
 settings! {
-    /// Which Marathon app starts a framework's processes.
+    /// Which tasks are a framework's processes.
     #[derive(Clone, Debug)]
     pub struct HostSettings {
         /// A Marathon app, such as frameworks.marathon.apps.jenkins. Member n lives as long as
-        /// instance n runs.
+        /// instance n runs. Or a custom framework's work, as for a Spark dispatcher: each of its
+        /// tasks is the next member, and finishes when that member leaves.
         pub launched_by: Option<Path> => LAUNCHED_BY.advanced().wide();
     }
 }

@@ -7,9 +7,10 @@ use super::{
     SweepSettings, WhatIfSettings, tables,
 };
 use crate::model::{
-    AgentSpec, AllocatorConfig, App, Costs, CustomSpec, DriverSpec, ExecutorFaults, FrameworkSpec,
-    GroupSettings, JenkinsSpec, KindName, KindSettings, MarathonSpec, MasterConfig, RateLimit,
-    Recovery, RoleSettings, Scaling, SparkConf, SparkSpec, SparkWorkSettings, StageSettings, Work,
+    AgentSpec, AllocatorConfig, App, Checks, Costs, CustomSpec, DriverSpec, ExecutorFaults,
+    FrameworkSpec, GroupSettings, JenkinsSpec, KindName, KindSettings, MarathonSpec, MasterConfig,
+    RateLimit, Recovery, RoleSettings, Scaling, SparkConf, SparkSpec, SparkWorkSettings,
+    StageSettings, Work,
 };
 use crate::scenario::questions::StoryStep;
 
@@ -205,7 +206,12 @@ pub static APP: Section = Section {
     template: "{ instances = 3, cpus = 1, mem = 512 }",
     ..Section::new(
         "app",
-        &[App::SETTINGS, RunningSettings::SETTINGS, &[&tables::SCALE]],
+        &[
+            App::SETTINGS,
+            Checks::SETTINGS,
+            RunningSettings::SETTINGS,
+            &[&tables::SCALE],
+        ],
     )
 };
 

@@ -3,8 +3,8 @@
 use super::{Details, DetailsRow, Explanation, Inspector};
 use crate::analysis::Executor;
 use crate::analysis::diagnose::explain::why_ended;
-use crate::analysis::plots::{executor_colour, framework_colour};
-use crate::analysis::wording::{call_words, framework_name, payload_name};
+use crate::analysis::plots::executor_colour;
+use crate::analysis::wording::{call_words, payload_name};
 use crate::protocol::{Actor, ExecutorState, Message, ToDriver, ToMaster};
 use crate::units::{ExecutorId, OfferId};
 use crate::views::Intervention;

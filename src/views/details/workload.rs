@@ -131,6 +131,10 @@ impl Inspector<'_> {
                 grouped(lowest),
             ));
         }
+        if let Some(deployment) = totals.deployment {
+            let outcome = format!("It {}.", deployment.in_words(totals.wanted));
+            rows.push(DetailsRow::new("Deployment", outcome));
+        }
         let short = totals.shortage(self.now).time;
         rows.push(DetailsRow::new("Short so far for", short.in_words()));
         rows

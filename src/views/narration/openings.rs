@@ -23,6 +23,7 @@ pub(super) fn opening(payload: &Payload, scenario: &Scenario) -> Option<String> 
         Payload::Signal(actor, signal) => Some(signal_opening(*actor, *signal).into()),
         // `Fact::Scripted` follows, and knows which targets were drawn.
         Payload::ScriptedEvent { .. } => None,
+        Payload::Roll(_) => Some("looks at how its roll through the agents is going".into()),
     }
 }
 
@@ -110,6 +111,13 @@ fn operator_call(call: &OperatorCall, scenario: &Scenario) -> String {
         OperatorCall::Request(takes) => format!("spends {} on an HTTP request", takes.in_words()),
         OperatorCall::Drain(agent) => format!("drains {}", scenario.agent(*agent).name),
         OperatorCall::Reactivate(agent) => format!("offers {} again", scenario.agent(*agent).name),
+        OperatorCall::ScheduleMaintenance(..) => "records a window of maintenance".into(),
+        OperatorCall::MachineDown(agent) => {
+            format!("takes {} down for maintenance", scenario.agent(*agent).name)
+        }
+        OperatorCall::MachineUp(agent) => {
+            format!("ends the maintenance of {}", scenario.agent(*agent).name)
+        }
         OperatorCall::ChangeRole(..) => "records a new weight or quota".into(),
     }
 }
@@ -136,6 +144,11 @@ fn allocator_message(message: &ToAllocator, scenario: &Scenario) -> String {
         ToAllocator::AddAgent { .. } => "adds an agent".into(),
         ToAllocator::SetAgentActive(_, true) => "offers an agent again".into(),
         ToAllocator::SetAgentActive(_, false) => "stops offering an agent".into(),
+        ToAllocator::Convert { from, .. } => format!(
+            "records a change to the reservations of {}",
+            name(&from.framework)
+        ),
+        ToAllocator::ChangeSchedule => "hears of the new maintenance schedule".into(),
         ToAllocator::RemoveAgent(_) => "forgets an agent".into(),
         ToAllocator::AddFramework { framework, .. } => format!("adds {}", name(framework)),
         ToAllocator::ActivateFramework(framework) => {
@@ -191,6 +204,11 @@ fn agent_message(message: &ToAgent, scenario: &Scenario) -> String {
             format!("is told to shut {} down", name(*framework))
         }
         ToAgent::Shutdown => "is told to shut down, and comes back empty".into(),
+        ToAgent::CheckpointResources { .. } => "records its reservations and volumes".into(),
+        ToAgent::Probe(task, _) => {
+            format!("has one of its tasks checked by {}", name(task.framework))
+        }
+        ToAgent::HostedSchedulerExited(_) => "sees the scheduler inside a task exit".into(),
         ToAgent::Drain => "is told to kill all its tasks".into(),
     }
 }
@@ -226,6 +244,9 @@ fn agent_timer(timer: &AgentTimer, scenario: &Scenario) -> String {
         AgentTimer::WorkerConnects(task) => {
             format!("has a worker of {} ready to call in", name(task.framework))
         }
+        AgentTimer::HealthCheck { task, .. } => {
+            format!("checks the health of a task of {}", name(task.framework))
+        }
         AgentTimer::HostedSchedulerBooted(_) => "has booted the scheduler inside a task".into(),
         AgentTimer::ResendUpdate { .. } => "has had no acknowledgement".into(),
     }
@@ -249,6 +270,11 @@ fn driver_message(message: &ToDriver) -> String {
         ToDriver::AgentLost(..) => "hears that an agent is lost".into(),
         ToDriver::SendCall { call, .. } => format!("sends {}", call_words(call)),
         ToDriver::WorkerConnected(_) => "is joined by a worker".into(),
+        ToDriver::ProbeAnswered {
+            has_passed: true, ..
+        } => "sees an instance pass a check".into(),
+        ToDriver::ProbeAnswered { .. } => "sees an instance fail a check".into(),
+        ToDriver::Deploy { .. } => "is given a new release of an app".into(),
         ToDriver::WorkerGone(_) => "loses a worker".into(),
         ToDriver::ServiceDue { instances, .. } | ToDriver::Scale { instances, .. } => {
             format!("is asked for {}", counted(*instances, "instance"))

@@ -128,6 +128,9 @@ pub(super) fn plots_showing_wait(wait: &Wait) -> [Plot; 2] {
 pub(super) fn plots_showing(kind: FindingKind) -> [Plot; 2] {
     match kind {
         FindingKind::ServiceShort => [Plot::Services, Plot::Resources],
+        FindingKind::StuckDeployment | FindingKind::LaunchedIntoMaintenance => {
+            [Plot::Services, Plot::Executors]
+        }
         FindingKind::BlockedWork => [Plot::Jobs, Plot::Resources],
         FindingKind::SubscribeStorm => [Plot::Mailboxes, Plot::Messages],
         FindingKind::OfferBacklog => [Plot::Mailboxes, Plot::Outstanding],

@@ -4,6 +4,7 @@ use std::mem;
 use std::ptr;
 
 use super::inquiry::{Depth, Inquiry};
+use super::stop::Stop;
 use super::survey::Absence;
 use super::{Reason, SuitableGroup};
 use crate::allocator::eligibility::{AgentResources, Obstacle};
@@ -11,7 +12,7 @@ use crate::frameworks::{Objection, admits_first_task};
 use crate::model::Operator;
 use crate::protocol::{Grant, Offer};
 use crate::units::{
-    AgentId, Order, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, SchedulerId, Time,
+    AgentId, Order, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, Time,
 };
 
 /// To find only the cause, the walk ends once this many agents could take the task.
@@ -19,82 +20,6 @@ const PLENTY: u64 = 100;
 
 /// Remedies add agents to at most this many groups.
 const MAX_SUITABLE_GROUPS: usize = 12;
-
-/// The first thing that keeps the task off one agent. The variants are in the order of testing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stop {
-    Away(Absence),
-    // These would stop the task even if the agent were empty.
-    TooSmall,
-    TooFewPorts,
-    KeptForGpus,
-    Reserved(RoleId),
-    NotAccepted,
-    Attributes,
-    Constraint(usize),
-    /// The scheduler or the master would launch nothing just now, on any agent.
-    NotLaunching,
-    Barred,
-    HasExecutor,
-    NotPreferred,
-    OwnQuota,
-    /// Too much of this resource is in use.
-    Occupied(ResourceKind),
-    PortsTaken,
-    Headroom,
-    BelowMinimumOffer,
-    /// The allocator is not running, or is not considering the framework.
-    NotAllocating,
-    HeldBy(SchedulerId),
-    /// The framework itself holds the room, in offers that are each too small.
-    Split,
-    Filtered,
-}
-
-impl Stop {
-    /// Whether it would stop the task even on an empty agent of an empty cluster.
-    fn is_of_size_or_role(self) -> bool {
-        (Self::TooSmall..=Self::NotAccepted).contains(&self)
-    }
-
-    /// Whether the scheduler rules the agent out by a rule of its own.
-    fn is_objection(self) -> bool {
-        (Self::Attributes..=Self::NotPreferred).contains(&self) && self != Self::NotLaunching
-    }
-
-    fn is_lack_of_room(self) -> bool {
-        matches!(self, Self::Occupied(_) | Self::PortsTaken)
-    }
-}
-
-impl From<Objection> for Stop {
-    fn from(objection: Objection) -> Self {
-        match objection {
-            Objection::Constraint(position) => Self::Constraint(position),
-            Objection::Attributes => Self::Attributes,
-            Objection::Barred => Self::Barred,
-            Objection::HasExecutor => Self::HasExecutor,
-            Objection::NotPreferred => Self::NotPreferred,
-        }
-    }
-}
-
-impl From<Obstacle> for Stop {
-    fn from(obstacle: Obstacle) -> Self {
-        match obstacle {
-            Obstacle::TooLarge(shortfall) if shortfall.kind.is_none() => Self::TooFewPorts,
-            Obstacle::TooLarge(_) => Self::TooSmall,
-            Obstacle::KeptForGpus => Self::KeptForGpus,
-            Obstacle::Reserved(owner) => Self::Reserved(owner),
-            Obstacle::Occupied(shortfall) => {
-                shortfall.kind.map_or(Self::PortsTaken, Self::Occupied)
-            }
-            Obstacle::OwnQuota => Self::OwnQuota,
-            Obstacle::Headroom => Self::Headroom,
-            Obstacle::BelowMinimumOffer => Self::BelowMinimumOffer,
-        }
-    }
-}
 
 /// The agents that one obstacle stopped, in order of id.
 pub struct Stopped {
@@ -288,14 +213,16 @@ impl Walk<'_, '_> {
             Err(_) => {}
         }
 
-        let info = inquiry.survey.cluster().agent(agent).info();
+        let info = inquiry.survey.agent_info(agent);
         let objection = inquiry.matcher.objection(agent, info).map(Stop::from);
         let need = inquiry.matcher.need_on(agent);
         if inquiry.is_not_launching && objection.is_none_or(|stop| stop > Stop::NotLaunching) {
             return Err(Stop::NotLaunching);
         }
         let unused = self.check_room(agent, &need);
-        if let Some(stop) = objection {
+        let has_gpus = |unused: &Resources| !unused.amount(ResourceKind::GPUS).is_zero();
+        let is_kept_off = inquiry.matcher.avoids_gpus() && unused.as_ref().is_ok_and(has_gpus);
+        if let Some(stop) = objection.or(is_kept_off.then_some(Stop::HasGpus)) {
             if unused.is_ok() {
                 tally(&mut self.funnel.objections_with_room, stop, agent);
             }
@@ -318,7 +245,7 @@ impl Walk<'_, '_> {
         self.last_empty = Some(verdict);
         let room = verdict.fits?;
 
-        let info = inquiry.survey.cluster().agent(agent).info();
+        let info = inquiry.survey.agent_info(agent);
         let constraints = inquiry.workload().constraints();
         let mut positions = 0..constraints.len();
         let fails = |&position: &usize| !admits_first_task(&constraints[position..=position], info);
@@ -375,7 +302,10 @@ impl Walk<'_, '_> {
                 return Err(Stop::Occupied(kind));
             }
         }
-        let unused = inquiry.survey.unused_on(agent, need.ports > 0);
+        let info = inquiry.survey.agent_info(agent);
+        let needs_ports = need.ports > 0 || !info.reservations.is_empty();
+        let mut unused = inquiry.survey.unused_on(agent, needs_ports);
+        unused -= &inquiry.matcher.off_limits(info, &unused);
         self.offer_of(agent, need, &unused, Charged::Nothing)?;
         Ok(unused)
     }
@@ -430,7 +360,7 @@ impl Walk<'_, '_> {
         if own.is_empty() {
             // The offers are on other agents, where they use up quota or the surplus over headroom.
             let all = &inquiry.survey.held_offers().all;
-            let roles = &inquiry.info().roles;
+            let roles = inquiry.roles;
             let in_own_role = all.iter().find(|offer| roles.contains(&offer.role));
             let culprit = match stop {
                 Stop::OwnQuota => in_own_role.or(all.first()),
@@ -514,7 +444,7 @@ impl Walk<'_, '_> {
     /// The first success among the framework's roles, or else the stop that came latest.
     fn in_any_role<T>(&self, check: impl Fn(usize, RoleId) -> Result<T, Stop>) -> Result<T, Stop> {
         let mut furthest = Stop::TooSmall;
-        for (position, &role) in self.inquiry.info().roles.iter().enumerate() {
+        for (position, &role) in self.inquiry.roles.iter().enumerate() {
             match check(position, role) {
                 Ok(success) => return Ok(success),
                 Err(stop) => furthest = furthest.max(stop),
@@ -534,7 +464,7 @@ impl Walk<'_, '_> {
     /// can be no more than the roles could take separately, nor than they could take as one.
     fn times_that_fit(&self, need: &ResourceRequest, resources: &Resources) -> u64 {
         let eligibility = self.inquiry.survey.ledger.eligibility();
-        let roles = &self.inquiry.info().roles;
+        let roles = self.inquiry.roles;
         let accepted = self.accepted(resources);
         let mut separately: u64 = 0;
         for &role in roles {
@@ -578,6 +508,9 @@ struct WouldOffer {
 fn divide(resources: &Resources, need: &ResourceRequest) -> u64 {
     let available: Quantities = resources.quantities();
     let mut times = resources.port_count().checked_div(need.ports);
+    if !need.fixed_ports.is_empty() {
+        times = Some(u64::from(resources.fits(need).is_ok()));
+    }
     for (kind, amount) in need.scalars.iter() {
         let of_kind = available.get(kind).thousandths() / amount.thousandths();
         times = Some(times.map_or(of_kind, |times| times.min(of_kind)));

@@ -6,12 +6,16 @@ use super::survey::{Launched, Survey};
 use super::{FunnelStep, Reason, Search, Wait};
 use crate::allocator::eligibility::QuotaBook;
 use crate::analysis::diagnose::explain::Sentence;
+use crate::analysis::observe::ledger::Deployment;
 use crate::cluster::DriverState;
 use crate::frameworks::{Matcher, profile};
 use crate::model::Workload;
 use crate::protocol::{Actor, FrameworkInfo};
 use crate::scenario::Scenario;
-use crate::units::{Duration, FrameworkId, Owner, ResourceRequest, SchedulerId, Time, WorkloadId};
+use crate::units::{
+    Duration, FrameworkId, Owner, Quantities, ResourceRequest, RoleId, SchedulerId, Time,
+    WorkloadId,
+};
 
 /// A job that arrived less than this long ago may only be on its way into a healthy scheduler.
 const SUBMISSION_TIME: Duration = Duration::from_secs(1);
@@ -34,13 +38,15 @@ pub struct Inquiry<'a> {
     pub id: WorkloadId,
     pub matcher: &'a dyn Matcher,
     pub depth: Depth,
+    /// The roles that the task could be launched in.
+    pub roles: &'a [RoleId],
     /// Whether the scheduler or the master would launch nothing, whatever were offered.
     pub is_not_launching: bool,
     /// Whether the allocator would offer the framework nothing, whatever were free.
     pub is_not_allocating: bool,
     /// Whether the quota of each of its roles keeps the task, or the whole gang, from it.
     pub is_capped: bool,
-    /// These two are in the order of the framework's roles, each narrowed to its role.
+    /// These two are in the order of `roles`, each narrowed to its role.
     pub quota_books: Vec<QuotaBook>,
     pub quota_books_with_held_offers: Vec<QuotaBook>,
 }
@@ -61,7 +67,22 @@ impl<'a> Survey<'a> {
         let known = self.ledger.workload(id).waiting_since;
         let driver = self.cluster().driver(id.scheduler);
         let overdue = || driver.first_overdue(id.index, self.now - SUBMISSION_TIME);
-        known.or_else(overdue).or_else(|| self.slow_start(id))
+        let since = known.or_else(overdue).or_else(|| self.slow_start(id));
+        match self.stalled_deployment(id) {
+            Some(deployment) => Some(deployment.last_progress.min(since.unwrap_or(Time::NEVER))),
+            None => since,
+        }
+    }
+
+    /// The service's deployment, if it has gone without progress for longer than a sound instance
+    /// takes to launch and to be seen to be ready.
+    pub fn stalled_deployment(&self, id: WorkloadId) -> Option<Deployment> {
+        let deployment = self.ledger.workload(id).open_deployment()?;
+        let Workload::Service(app) = self.scenario().workload(id) else {
+            return None;
+        };
+        let usual_step = SLOW_START + app.checks.time_to_ready();
+        (self.now - deployment.last_progress >= usual_step).then_some(deployment)
     }
 
     /// Since when a job's tasks have been starting, if that is so long ago that they count as
@@ -81,7 +102,15 @@ impl<'a> Survey<'a> {
         let totals = self.ledger.workload(id);
         let overdue = self.overdue(id);
         let slow_starters = self.slow_start(id).map_or(0, |_| totals.work.starting);
-        let count = totals.unmet() + overdue.tasks + slow_starters;
+        let mut count = totals.unmet() + overdue.tasks + slow_starters;
+        let deployment = self.stalled_deployment(id);
+        if let Some(deployment) = deployment {
+            count = totals
+                .wanted
+                .saturating_sub(deployment.ready)
+                .max(count)
+                .max(1);
+        }
         if count == 0 {
             return None;
         }
@@ -98,8 +127,20 @@ impl<'a> Survey<'a> {
             search = Some(inquiry.summarise(funnel, found.reason));
             answer = Some(found);
         }
-        let answer = if totals.is_service {
-            answers::for_service(self, id, queued, answer)
+        let workload = self.scenario().workload(id);
+        let answer = if let Workload::Service(app) = workload {
+            let found = answers::for_service(self, id, queued, answer);
+            match deployment {
+                Some(deployment) => {
+                    let mut answer =
+                        found.unwrap_or_else(|| answers::for_deployment(self, id, app, deployment));
+                    answer
+                        .sentences
+                        .extend(answers::capacity_rule(self, id, app, deployment));
+                    answer
+                }
+                None => found.unwrap_or_else(|| answers::for_unsubmitted_jobs(self, id)),
+            }
         } else if let Some(answer) = answer {
             answer
         } else if overdue.tasks == 0 && slow_starters > 0 {
@@ -108,7 +149,6 @@ impl<'a> Survey<'a> {
             answers::for_unsubmitted_jobs(self, id)
         };
 
-        let workload = self.scenario().workload(id);
         let Answer { reason, sentences } = answer;
         Some(Wait {
             workload: id,
@@ -159,7 +199,11 @@ impl<'a> Survey<'a> {
 
 impl<'a> Inquiry<'a> {
     fn new(survey: &'a Survey<'a>, id: WorkloadId, matcher: &'a dyn Matcher, depth: Depth) -> Self {
-        let roles = &survey.scenario().framework(id.scheduler).spec.info.roles;
+        let scenario = survey.scenario();
+        let roles = scenario
+            .framework(id.scheduler)
+            .spec
+            .roles_of(scenario.workload(id));
         let narrowed =
             |book: &QuotaBook| roles.iter().map(|&role| book.narrowed_to(role)).collect();
         let mut inquiry = Self {
@@ -167,6 +211,7 @@ impl<'a> Inquiry<'a> {
             id,
             matcher,
             depth,
+            roles,
             is_not_launching: false,
             is_not_allocating: false,
             is_capped: false,
@@ -184,20 +229,18 @@ impl<'a> Inquiry<'a> {
     fn find_if_capped(&self) -> bool {
         let eligibility = self.survey.ledger.eligibility();
         let need = self.need_at_once();
-        let mut roles = self.info().roles.iter().zip(&self.quota_books);
+        let mut roles = self.roles.iter().zip(&self.quota_books);
         roles.all(|(&role, book)| eligibility.is_capped(role, self.survey.unused(), book, &need))
     }
 
     /// The scalars that must be had at one time: those of one task, or of a whole gang.
     pub fn need_at_once(&self) -> ResourceRequest {
         let one = self.matcher.need();
-        let all = one.scalars.iter();
-        ResourceRequest {
-            scalars: all
-                .map(|(kind, amount)| (kind, amount.times(self.gang_size())))
-                .collect(),
-            ports: 0,
-        }
+        let each = one.scalars.iter();
+        let all: Quantities = each
+            .map(|(kind, amount)| (kind, amount.times(self.gang_size())))
+            .collect();
+        ResourceRequest::from(all)
     }
 
     pub fn scenario(&self) -> &'a Scenario {

@@ -16,6 +16,7 @@
 //! | `reason` | [`Reason`], and the coarser [`Cause`] that programs rely on |
 //! | `survey` | The cluster at one moment, with what many accounts share |
 //! | `inquiry` | One workload's question, from the funnel to the [`Wait`] |
+//! | `stop` | The obstacles, in the order of testing |
 //! | `funnel` | The walk over the agents |
 //! | `answers` | The reason and its words, for each way in which the funnel can end |
 
@@ -23,6 +24,7 @@ mod answers;
 mod funnel;
 mod inquiry;
 mod reason;
+mod stop;
 mod survey;
 
 use serde::{Deserialize, Serialize};
@@ -49,7 +51,8 @@ pub struct Wait {
     pub is_service: bool,
     /// The moment that this describes.
     pub at: Time,
-    /// How many of its tasks are queued, or how many of its instances are not running.
+    /// How many of its tasks are queued, how many of its instances are not running, or how many a
+    /// stalled deployment has yet to see ready.
     pub count: u64,
     /// Since when its oldest task has waited, or the service has been short.
     pub since: Time,

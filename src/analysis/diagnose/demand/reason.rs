@@ -22,6 +22,9 @@ pub enum Cause {
     OwnFilter,
     OwnPolicy,
     Outage,
+    Volume,
+    /// Its new instances have been placed, and its deployment still cannot go on.
+    Deployment,
     /// Nothing is in the way. What is missing has been launched, and has yet to run.
     Starting,
 }
@@ -50,6 +53,12 @@ pub enum Reason {
     /// No agent has enough ports even when it is empty.
     TooFewPorts,
     PortsTaken,
+    /// It needs no GPUs, and its scheduler keeps it off agents that have some free.
+    AvoidsGpus,
+    /// It must return to its volumes, and their agents are not in service.
+    VolumeAway,
+    /// Their agents are back, and no longer have them.
+    VolumeGone,
     /// The workload's constraint at this position rules out the agents that have room.
     Constraint(usize),
     /// The attributes that its framework asks of all its agents do so.
@@ -102,6 +111,12 @@ pub enum Reason {
     GangScattered,
     /// Its scheduler is giving unreachable instances time to come back.
     AwaitingUnreachable,
+    /// Its scheduler refuses the agents that have room, because of their maintenance.
+    Maintenance,
+    /// A deployment waits for new instances that run, and that do not pass their checks.
+    NotReady,
+    /// A deployment waits for old instances that have been asked to stop.
+    OldInstancesLinger,
 
     Outage(Outage),
     Starting,
@@ -152,7 +167,9 @@ impl Reason {
         match self {
             Self::TooLarge | Self::GangTooLarge => Cause::TooLarge,
             Self::Reserved(_) | Self::NotAccepted { .. } => Cause::Role,
-            Self::KeptForGpus => Cause::Gpu,
+            Self::KeptForGpus | Self::AvoidsGpus => Cause::Gpu,
+            Self::VolumeAway | Self::VolumeGone => Cause::Volume,
+            Self::NotReady | Self::OldInstancesLinger => Cause::Deployment,
             Self::TooFewPorts | Self::PortsTaken => Cause::Port,
             Self::Constraint(_) | Self::Attributes => Cause::Constraint,
             Self::QuotaLimit(_) | Self::QuotaCut(_) => Cause::QuotaLimit,
@@ -172,6 +189,7 @@ impl Reason {
             | Self::OneExecutorPerAgent
             | Self::LocalityWait
             | Self::GangScattered
+            | Self::Maintenance
             | Self::AwaitingUnreachable => Cause::OwnPolicy,
             Self::Outage(_) => Cause::Outage,
             Self::Starting => Cause::Starting,

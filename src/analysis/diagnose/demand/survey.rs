@@ -7,7 +7,7 @@ use crate::allocator::eligibility::QuotaBook;
 use crate::analysis::observe::ledger::Ledger;
 use crate::cluster::{AgentState, Cluster};
 use crate::engine::Simulation;
-use crate::protocol::{Actor, Offer, SorterEntry};
+use crate::protocol::{Actor, AgentInfo, Offer, SorterEntry};
 use crate::scenario::Scenario;
 use crate::units::{
     AgentId, Duration, IdMap, Order, Owner, Quantities, ResourceKind, Resources, RoleId, Scalar,
@@ -207,6 +207,12 @@ impl<'a> Survey<'a> {
         } else {
             None
         }
+    }
+
+    /// What an offer of the agent would say of it.
+    pub(super) fn agent_info(&self, agent: AgentId) -> &'a AgentInfo {
+        let known = self.cluster().master.agent_info(agent);
+        known.unwrap_or(self.cluster().agent(agent).info())
     }
 
     /// The cluster's unused scalar resources, by reservation.

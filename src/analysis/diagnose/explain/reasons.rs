@@ -34,6 +34,12 @@ pub fn refusal_words(refusal: DeclineReason, scenario: &Scenario) -> String {
         DeclineReason::AgentHasExecutor => "it already has an executor on that agent".into(),
         DeclineReason::GangIncomplete => "the whole gang does not fit".into(),
         DeclineReason::AwaitingPreferredAgent => "it is waiting for an agent it prefers".into(),
+        DeclineReason::Maintenance => "the agent is due for maintenance".into(),
+        DeclineReason::ScarceGpus => "it keeps offers with GPUs for apps that need them".into(),
+        DeclineReason::NotItsVolume => {
+            "the offer does not hold the volume that it waits for".into()
+        }
+        DeclineReason::OtherRole => "the offer is for another role than the app's".into(),
         DeclineReason::HoldEnded => "it has held the offer long enough".into(),
     }
 }
@@ -93,6 +99,8 @@ fn why_killed(reason: Option<KillReason>, scheduler: Actor, scenario: &Scenario)
         }
         Some(KillReason::Idle) => " killed it, since it had been idle for too long.",
         Some(KillReason::ScaledDown) => " killed it, since its app was scaled down.",
+        Some(KillReason::Replaced) => " killed it, to make way for a new release.",
+        Some(KillReason::Unhealthy) => " had it killed, since it kept failing its health check.",
         Some(KillReason::LaunchTimedOut) => " killed it, since it was too slow to start.",
         Some(KillReason::GivenUpForLost) => " killed it, having given it up for lost.",
         // Two kills are no scheduler's decision. Workers exit when their scheduler dies while it

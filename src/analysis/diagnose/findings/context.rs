@@ -105,14 +105,7 @@ impl<'a> DetectorContext<'a> {
         &self.waits[first..end]
     }
 
-    /// Since when the workload has waited without a break.
-    pub fn waiting_since(&self, wait: &Wait) -> Time {
-        self.survey
-            .waiting_since(wait.workload)
-            .unwrap_or(wait.since)
-    }
-
-    /// Since when it has waited with nothing of it starting.
+    /// Since when the workload has waited with nothing of it starting.
     pub fn stalled_since(&self, wait: &Wait) -> Time {
         let known = self.ledger.workload(wait.workload).stalled_since();
         known.unwrap_or(wait.since)

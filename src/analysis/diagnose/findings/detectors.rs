@@ -267,7 +267,7 @@ fn remove_explained(cases: &mut Vec<Case>, earlier: &[Finding], ledger: &Ledger)
     let workloads = distinct(waits.map(|wait| wait.workload));
     let of_schedulers = earlier
         .iter()
-        .filter(|finding| finding.waits.is_empty() && finding.kind != FindingKind::UnevenExecutors);
+        .filter(|finding| finding.waits.is_empty() && finding.kind.can_keep_work_waiting());
     let troubled = distinct(of_schedulers.flat_map(|finding| &finding.subjects));
     cases.retain(|case| {
         let name = &ledger.scenario.framework(case.subject).name;

@@ -23,6 +23,8 @@ impl Candidates<'_> {
             FindingKind::GhostExecutors => self.for_lost_updates(),
             FindingKind::UnevenExecutors => self.for_uneven_executors(),
             FindingKind::LaunchLoop => self.for_launch_loop(),
+            FindingKind::StuckDeployment => self.for_stuck_deployments(),
+            FindingKind::LaunchedIntoMaintenance => self.for_launches_into_maintenance(),
             // Each holder must change, and no one of them is enough.
             FindingKind::Deadlock | FindingKind::Hoarding => self.for_holders(Whom::Subjects),
             // These follow from the accounts of the waits, and so do their remedies.
@@ -104,6 +106,7 @@ impl Candidates<'_> {
 
     fn for_launch_loop(&mut self) {
         self.for_slow_starts();
+        self.for_failed_checks();
         if !self.is_empty() {
             return;
         }

@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidates, Whom};
 use crate::analysis::diagnose::demand::{Holder, Outage, Reason, Wait};
-use crate::frameworks::{Tactic, WorkloadTactic};
+use crate::frameworks::{Tactic, WorkloadTactic, profile};
 use crate::model::{
     AllocatorConfig, Constraint, EventAction, EventKind, MasterConfig, Operator, Recovery, TieBreak,
 };
@@ -25,7 +25,9 @@ impl Candidates<'_> {
             Reason::TooLarge => self.for_too_large(wait),
             Reason::GangTooLarge | Reason::GangScattered => self.for_gang(wait),
             Reason::TooFewPorts | Reason::PortsTaken => {
-                self.add_more_ports(wait);
+                if !self.for_fixed_ports(wait) {
+                    self.add_more_ports(wait);
+                }
                 self.add_missing_agents();
             }
             Reason::Reserved(role) => {
@@ -68,6 +70,10 @@ impl Candidates<'_> {
             Reason::InLine => self.for_slow_turns(),
             Reason::Outage(outage) => self.for_outage(wait, outage),
             Reason::Starting => self.for_slow_starts(),
+            Reason::VolumeAway => self.add_return_of_agents(wait),
+            Reason::VolumeGone => self.add_drains_for_maintenance(),
+            Reason::NotReady => self.for_failed_checks(),
+            Reason::OldInstancesLinger => self.for_lost_updates(),
 
             Reason::Attributes
             | Reason::OwnFilter { .. }
@@ -80,6 +86,8 @@ impl Candidates<'_> {
             | Reason::BarredAgents
             | Reason::OneExecutorPerAgent
             | Reason::LocalityWait
+            | Reason::AvoidsGpus
+            | Reason::Maintenance
             | Reason::AwaitingUnreachable => self.for_own_policy(wait),
         }
     }
@@ -96,6 +104,19 @@ impl Candidates<'_> {
             }
             Reason::LaunchTokens => {
                 try_tactic("Lift the limit on launches", Tactic::UnlimitedLaunches);
+            }
+            Reason::AvoidsGpus => {
+                try_tactic(
+                    "Let apps without GPUs use agents that have some",
+                    Tactic::ShareGpuAgents,
+                );
+            }
+            Reason::Maintenance => {
+                try_tactic(
+                    "Launch on agents that are due for maintenance",
+                    Tactic::IgnoreMaintenance,
+                );
+                self.add_missing_agents();
             }
             Reason::CoresMax => try_tactic("Raise spark.cores.max", Tactic::DoubleCores),
             Reason::ExecutorLimit => {
@@ -126,12 +147,19 @@ impl Candidates<'_> {
                 self.add_workload_tactic(&title, wait, &WorkloadTactic::NoLocalityWait);
             }
             Reason::AwaitingUnreachable => {
-                let at_once = [Recovery::UNREACHABLE_WAIT.assign("0secs")];
-                self.add_settings(
-                    "Replace unreachable tasks at once",
-                    Whom::Subjects,
-                    &at_once,
-                );
+                let title = "Replace unreachable tasks at once";
+                let spec = &self.framework(wait.workload.scheduler).spec;
+                if profile(spec).capabilities().handles_unreachable_tasks {
+                    self.add_workload_tactic(
+                        title,
+                        wait,
+                        &WorkloadTactic::ReplaceUnreachableAtOnce,
+                    );
+                    self.add_return_of_agents(wait);
+                } else {
+                    let at_once = [Recovery::UNREACHABLE_WAIT.assign("0secs")];
+                    self.add_settings(title, Whom::Subjects, &at_once);
+                }
             }
             _ => {}
         }
@@ -290,11 +318,12 @@ impl Candidates<'_> {
             return;
         };
         let mut others = self.complaint.other_waits.iter();
-        let of_host = others
-            .find(|other| other.workload.scheduler == host.marathon && other.name == host.app);
+        let of_host = others.find(|other| {
+            other.workload.scheduler == host.scheduler && other.name == host.workload
+        });
         if let Some(wait) = of_host.filter(|wait| wait.reason != Reason::Outage(Outage::Scheduler))
         {
-            self.subjects = vec![host.marathon];
+            self.subjects = vec![host.scheduler];
             self.for_wait(wait);
         }
     }

@@ -12,7 +12,7 @@ use crate::model::{FrameworkSpec, Key, Member};
 use crate::scenario::settings::tables;
 use crate::scenario::{Assignment, FindingKind, Path, Scenario};
 use crate::units::text::{join, listed};
-use crate::units::{Order, SchedulerId, distinct};
+use crate::units::{Order, SchedulerId, WorkloadId, distinct};
 
 /// Of a complaint's workloads, only this many get remedies of their own. Each remedy is a run.
 const MAX_WORKLOADS_ALONE: usize = 3;
@@ -26,7 +26,10 @@ pub fn remedies_for(complaint: &Complaint, scenario: &Scenario) -> Vec<Remedy> {
         candidates.subjects = named.collect();
         candidates.for_finding(finding.kind);
     }
-    if complaint.kind() != Some(FindingKind::UnevenExecutors) {
+    if complaint
+        .kind()
+        .is_none_or(FindingKind::can_keep_work_waiting)
+    {
         candidates.for_waits();
     }
     candidates.remedies
@@ -164,8 +167,13 @@ impl<'a> Candidates<'a> {
 
     /// Adds a remedy that changes one service or job.
     pub fn add_workload_tactic(&mut self, title: &str, wait: &Wait, tactic: &WorkloadTactic) {
-        let member = self.framework(wait.workload.scheduler);
-        let workload = self.scenario.workload(wait.workload);
+        self.add_tactic_for(title, wait.workload, tactic);
+    }
+
+    /// The same, for a service or job that may not be waiting.
+    pub fn add_tactic_for(&mut self, title: &str, id: WorkloadId, tactic: &WorkloadTactic) {
+        let member = self.framework(id.scheduler);
+        let workload = self.scenario.workload(id);
         let catalog = &self.scenario.catalog;
         let settings = profile(&member.spec).settings_for_workload(workload, tactic, catalog);
         self.add(title, in_entry(member, &settings));

@@ -106,6 +106,19 @@ impl<'a> Candidates<'a> {
         self.add("Widen the agents' range of ports", assignments);
     }
 
+    /// Has every agent offer these ports too.
+    pub fn add_ports(&mut self, ports: &Ports) {
+        let mut assignments = Vec::new();
+        for agent in self.one_agent_of_each_group() {
+            let mut resources = agent.spec.resources.clone();
+            resources.unreserved.ports += &agent.spec.resources.lacking_ports(ports);
+            if resources != agent.spec.resources {
+                assignments.push(self.resources_of(&agent.group, &resources));
+            }
+        }
+        self.add(&format!("Add {ports} to the agents' ports"), assignments);
+    }
+
     /// Adds a new group, with an agent of just the right size for each task.
     pub fn add_agents_that_fit(&mut self, wait: &Wait) {
         let Some(search) = &wait.search else {

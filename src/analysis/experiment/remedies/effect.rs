@@ -237,7 +237,11 @@ impl Judgement<'_> {
         let Some(left) = self.waiting_left() else {
             return true;
         };
-        if self.complaint.kind() == Some(FindingKind::UnevenExecutors) {
+        if !self
+            .complaint
+            .kind()
+            .is_none_or(FindingKind::can_keep_work_waiting)
+        {
             return left <= 1.0 + NOTICEABLE_CHANGE;
         }
         let has_each_moved = self

@@ -12,6 +12,7 @@
 //! | `by_reason` | The remedies for each reason that work waits |
 //! | `capacity` | Those that add agents, or make them larger |
 //! | `roles` | Those that change roles and quota |
+//! | `services` | Those for deployments, checks, fixed ports, volumes and maintenance |
 //! | `by_finding` | The remedies for trouble that lies in a scheduler itself |
 //! | `candidates` | The list while it is being made |
 //! | `effect`, `side_effects` | The verdict, and what a remedy costs and harms |
@@ -27,6 +28,7 @@ mod candidates;
 mod capacity;
 pub mod effect;
 mod roles;
+mod services;
 mod side_effects;
 
 pub use candidates::remedies_for;

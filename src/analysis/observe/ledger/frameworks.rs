@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::{Ledger, WorkTotals, WorkloadTotals};
+use super::{DoomedLaunches, Ledger, WorkTotals, WorkloadTotals};
 use crate::model::FrameworkSpec;
 use crate::protocol::{Call, DeclineReason, Fact, Offer, OfferFate};
 use crate::units::{
@@ -15,6 +15,7 @@ use crate::units::{
 /// The fields come in groups: subscription, offers, answers to offers, demand, and work.
 #[derive(Clone, Debug, Default)]
 pub struct FrameworkTotals {
+    pub doomed_launches: Option<DoomedLaunches>,
     // Subscription.
     /// How many SUBSCRIBE calls its drivers have sent.
     pub subscribes: u64,

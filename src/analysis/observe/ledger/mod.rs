@@ -23,6 +23,7 @@ mod executors;
 mod frameworks;
 mod listener;
 mod resources;
+mod rollouts;
 mod tasks;
 mod work_totals;
 mod workloads;
@@ -34,12 +35,13 @@ use crate::allocator::eligibility::{Eligibility, RoleCharges};
 use crate::model::RoleSpec;
 use crate::protocol::{Actor, Fact};
 use crate::scenario::Scenario;
-use crate::units::{ExecutorId, IdMap, Quantities, SchedulerId, TaskId, Time};
+use crate::units::{AgentId, ExecutorId, IdMap, Quantities, SchedulerId, TaskId, Time};
 pub use executors::{EndedExecutor, Executor};
 pub use frameworks::FrameworkTotals;
 pub use listener::{LedgerListener, LedgerObserver};
 use resources::{AgentCapacities, Reservations};
 pub use resources::{AgentTotals, PortCounts};
+pub use rollouts::{Deployment, DoomedLaunches, Roll};
 pub use tasks::TaskRecord;
 pub use work_totals::{FailedLaunches, STEADY_RUN, TaskEnding, WorkTotals};
 pub use workloads::WorkloadTotals;
@@ -67,7 +69,7 @@ pub struct Ledger {
     /// The last few executors to end, newest last.
     pub recently_ended: VecDeque<EndedExecutor>,
 
-    /// Indexed by [`AgentId`](crate::units::AgentId).
+    /// Indexed by [`AgentId`].
     pub agents: Vec<AgentTotals>,
     /// How many agents are being offered.
     pub agents_active: u64,
@@ -84,6 +86,11 @@ pub struct Ledger {
     pub roles: Vec<RoleSpec>,
     /// Indexed by [`RoleId`](crate::units::RoleId). Unlike the allocator's, these leave out offers.
     role_charges: Vec<RoleCharges>,
+
+    /// The rolls that have begun, by the position of their event.
+    pub rolls: IdMap<usize, Roll>,
+    /// When each agent that is due to go down was put in the maintenance schedule.
+    maintenance_announced: IdMap<AgentId, Time>,
 
     /// The mailboxes of all actors but the agents, indexed by their slots.
     backlogs: Vec<Backlog>,
@@ -138,6 +145,8 @@ impl Ledger {
             reservations: Reservations::default(),
             roles: scenario.roles.clone(),
             role_charges: vec![RoleCharges::default(); scenario.catalog.roles().len()],
+            rolls: IdMap::default(),
+            maintenance_announced: IdMap::default(),
             backlogs: vec![Backlog::default(); actors_before_agents],
             agent_backlogs: IdMap::default(),
             messages_lost: 0,
@@ -197,7 +206,8 @@ impl Ledger {
             || self.apply_executor_fact(fact)
             || self.apply_framework_fact(fact)
             || self.apply_resource_fact(fact)
-            || self.apply_master_fact(fact);
+            || self.apply_master_fact(fact)
+            || self.apply_rollout_fact(fact);
         if was_applied {
             self.revision += 1;
         }

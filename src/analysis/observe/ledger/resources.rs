@@ -11,7 +11,8 @@ use crate::allocator::eligibility::QuotaBook;
 use crate::model::{Quota, RoleSpec, SimConfig};
 use crate::protocol::{Fact, Offer, RoleChange};
 use crate::units::{
-    AgentId, IdMap, Quantities, ResourceSet, Resources, RoleId, SchedulerId, WorkloadIndex,
+    AgentId, IdMap, Quantities, ResourceKind, ResourceSet, Resources, RoleId, Scalar, SchedulerId,
+    WorkloadIndex,
 };
 
 /// The weight of a role that has been given none.
@@ -92,7 +93,7 @@ struct Booking<'a> {
 }
 
 impl Ledger {
-    /// What an agent had when it last registered.
+    /// What an agent had when it last registered, or when a reservation on it last changed.
     ///
     /// Until it first does, this is what the scenario declares for it. After its removal, this
     /// stays as it was. [`AgentTotals::is_registered`] says whether it counts at present.
@@ -109,6 +110,11 @@ impl Ledger {
     pub fn share_in_use(&self, used: &Quantities) -> f64 {
         used.dominant_share(&self.total)
             .map_or(0.0, |(_, share)| share)
+    }
+
+    /// How much of a resource the registered agents have reserved for any role.
+    pub fn reserved(&self, kind: ResourceKind) -> Scalar {
+        self.reservations.total.amount(kind)
     }
 
     /// The cluster's unused scalar resources, by reservation.
@@ -156,6 +162,12 @@ impl Ledger {
             Fact::AgentActive(agent, is_active) => self.set_agent_active(agent, is_active),
             Fact::AgentRemoved { agent, .. } if self.agents[agent.index()].is_registered => {
                 self.remove_agent(agent);
+            }
+            Fact::OperationApplied { agent, total, .. } => {
+                let is_active = self.agents[agent.index()].is_active;
+                self.remove_agent(agent);
+                self.add_agent(agent, total);
+                self.set_agent_active(agent, is_active);
             }
             Fact::RoleChanged { role, change } => self.change_role(role, change),
             Fact::ResourcesUsed {

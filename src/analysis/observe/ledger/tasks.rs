@@ -151,6 +151,12 @@ impl Ledger {
                     record.end_as(TaskState::Lost, now)
                 });
             }
+            Fact::TaskRecounted(task) if self.tasks.contains_key(&task) => {
+                self.update_task(task, |record| {
+                    record.is_believed = true;
+                    None
+                });
+            }
             Fact::KillRequested { task, reason } => self.note_kill(task, reason),
             _ => return false,
         }

@@ -75,10 +75,21 @@ impl TaskEnding {
     fn is_failed_launch(self) -> bool {
         let was_unwanted = matches!(
             self.kill_reason,
-            Some(KillReason::ScaledDown | KillReason::Idle | KillReason::DynamicAllocation)
+            Some(
+                KillReason::ScaledDown
+                    | KillReason::Replaced
+                    | KillReason::Idle
+                    | KillReason::DynamicAllocation
+            )
         );
-        let ran_steadily = self.ran_for.is_some_and(|ran_for| ran_for >= STEADY_RUN);
+        let ran_steadily =
+            self.ran_for.is_some_and(|ran_for| ran_for >= STEADY_RUN) && !self.was_unhealthy();
         self.state != TaskState::Finished && !was_unwanted && !ran_steadily
+    }
+
+    /// Whether it was killed for failing its health checks, however long that took.
+    pub fn was_unhealthy(self) -> bool {
+        self.kill_reason == Some(KillReason::Unhealthy)
     }
 }
 
@@ -104,7 +115,9 @@ impl WorkTotals {
 
     fn count_failed_launch(&mut self, ending: TaskEnding) {
         if let Some(series) = &mut self.failed_launches {
-            let has_recovered = self.running > 0 && ending.at - series.last.at >= STEADY_RUN;
+            let has_recovered = self.running > 0
+                && ending.at - series.last.at >= STEADY_RUN
+                && !ending.was_unhealthy();
             if !has_recovered {
                 series.count += 1;
                 series.relaunches += u64::from(ending.launched_at >= series.first_ended);

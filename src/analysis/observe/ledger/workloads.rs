@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Ledger, WorkTotals};
+use super::{Deployment, Ledger, WorkTotals};
 use crate::protocol::{Fact, WorkFact};
 use crate::units::{Duration, SchedulerId, Time, WorkloadId};
 
@@ -38,6 +38,8 @@ pub struct WorkloadTotals {
     pub wanted: u64,
     /// The fewest instances that have been running since the service was first whole.
     pub lowest_running: Option<u64>,
+    /// Its latest deployment of a new release.
+    pub deployment: Option<Deployment>,
     /// How long it has waited in all, and that time weighted by how much was unmet.
     shortage: Shortage,
 
@@ -93,6 +95,12 @@ impl WorkloadTotals {
         } else {
             self.work.waiting
         }
+    }
+
+    /// The deployment that is under way.
+    pub fn open_deployment(&self) -> Option<Deployment> {
+        self.deployment
+            .filter(|deployment| deployment.finished.is_none())
     }
 
     /// How many jobs are neither over nor lost.
@@ -208,6 +216,18 @@ impl Ledger {
                 workload,
                 instances,
             } => self.update_workload(workload, |totals, _| totals.wanted = instances),
+            WorkFact::DeploymentStarted(workload) => self.update_workload(workload, |totals, _| {
+                totals.deployment = Some(Deployment::new(now));
+            }),
+            WorkFact::DeploymentProgressed { workload, ready } => {
+                self.update_deployment(workload, |deployment| {
+                    deployment.ready = ready;
+                    deployment.last_progress = now;
+                });
+            }
+            WorkFact::DeploymentFinished(workload) => {
+                self.update_deployment(workload, |deployment| deployment.finished = Some(now));
+            }
             WorkFact::JobSubmitted { job, .. } => {
                 self.update_workload(job.workload, |totals, _| totals.jobs_submitted += 1);
             }
@@ -253,6 +273,12 @@ impl Ledger {
         true
     }
 
+    fn update_deployment(&mut self, workload: WorkloadId, update: impl FnOnce(&mut Deployment)) {
+        self.update_workload(workload, |totals, _| {
+            update(totals.deployment.as_mut().expect("it has started"));
+        });
+    }
+
     fn enqueue(&mut self, workload: WorkloadId, count: u64, queued_at: Time) {
         let now = self.now;
         let framework = self.framework_mut(workload.scheduler);
@@ -276,6 +302,9 @@ impl Ledger {
             totals.queue.clear();
             totals.work.waiting = 0;
             totals.wanted = 0;
+            totals
+                .deployment
+                .take_if(|deployment| deployment.finished.is_none());
             totals.settle(now);
         }
     }

@@ -73,6 +73,12 @@ impl Scorekeeper {
             ..Scores::default()
         };
 
+        for &roll in ledger.rolls.values() {
+            scores
+                .rolls
+                .push((scenario.events[roll.event].name.clone(), roll));
+        }
+
         let mut all_waits = Histogram::default();
         let mut all_job_times = Histogram::default();
         for scheduler in scenario.scheduler_ids() {
@@ -172,6 +178,7 @@ impl Scorekeeper {
                 running: totals.work.running,
                 lowest_running: totals.lowest_running,
                 short_seconds: shortage.time.secs_f64(),
+                deployment: totals.deployment,
             });
         }
         score
@@ -231,6 +238,9 @@ impl Scorekeeper {
             }
             WorkFact::ServiceScaled { .. }
             | WorkFact::Queued { .. }
+            | WorkFact::DeploymentStarted(_)
+            | WorkFact::DeploymentProgressed { .. }
+            | WorkFact::DeploymentFinished(_)
             | WorkFact::Finished(_)
             | WorkFact::JobEnded { .. } => {}
         }

@@ -9,6 +9,7 @@ mod usage;
 
 use serde::{Deserialize, Serialize};
 
+use super::ledger::{Deployment, Roll};
 use crate::analysis::observe::histogram::Histogram;
 use crate::scenario::workload_title;
 use crate::units::{Quantities, ResourceKind, Scalar, WorkloadId};
@@ -21,6 +22,8 @@ pub struct Scores {
     pub frameworks: Vec<Score>,
     /// Each service's and each entry of `work`'s, framework by framework.
     pub workloads: Vec<WorkloadScore>,
+    /// Each `roll` event that has begun, with its name.
+    pub rolls: Vec<(String, Roll)>,
     /// The mean fraction in use of the cluster's most used resource.
     pub utilisation: Option<f64>,
     /// The mean of Jain's index over each framework's share as a fraction of its ideal share.
@@ -89,6 +92,8 @@ pub struct ServiceScore {
     pub lowest_running: Option<u64>,
     /// For how long fewer have run than were wanted, its first deployment included.
     pub short_seconds: f64,
+    /// Its latest deployment of a new release.
+    pub deployment: Option<Deployment>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -144,6 +149,21 @@ impl Scores {
     pub fn job_entries(&self) -> impl Iterator<Item = (&WorkloadScore, &JobsScore)> {
         let all = self.workloads.iter();
         all.filter_map(|workload| Some((workload, workload.jobs()?)))
+    }
+
+    /// A sentence on how each deployment and each roll went.
+    pub fn rollouts_in_words(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (score, service) in self.services() {
+            if let Some(deployment) = service.deployment {
+                let outcome = deployment.in_words(service.wanted);
+                sentences.push(format!("The deployment of {} {outcome}.", score.title()));
+            }
+        }
+        for (name, roll) in &self.rolls {
+            sentences.push(format!("The roll {name} {}.", roll.in_words()));
+        }
+        sentences
     }
 
     /// The counts of all jobs together, with [`job_times`](Self::job_times).

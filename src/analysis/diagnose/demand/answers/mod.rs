@@ -11,6 +11,7 @@
 //! | `room` | Agents that are full |
 //! | `offers` | Room that is held, refused, or offered to others |
 //! | `policy` | A scheduler that holds itself back |
+//! | `services` | Volumes, maintenance and deployments |
 //! | `outage` | Whatever is down or behind, and tasks that are launched but not running |
 
 mod constraints;
@@ -19,15 +20,21 @@ mod outage;
 mod policy;
 mod quota;
 mod room;
+mod services;
 mod suitability;
 
 use super::Reason;
-use super::funnel::{Funnel, Stop, Stopped};
+use super::funnel::{Funnel, Stopped};
 use super::inquiry::Inquiry;
+use super::stop::Stop;
 use crate::analysis::diagnose::explain::Sentence;
-use crate::units::text::{counted, grouped};
-use crate::units::{Catalog, ResourceKind, Scalar};
+use crate::units::text::{counted, grouped, listed};
+use crate::units::{Catalog, Ports, ResourceKind, Scalar};
 pub use outage::{for_service, for_slow_tasks, for_unsubmitted_jobs};
+pub use services::{capacity_rule, for_deployment};
+
+/// A sentence names this many ports, and counts the rest.
+const MAX_PORTS_NAMED: usize = 4;
 
 /// A reason, with the sentences that explain it.
 pub struct Answer {
@@ -62,7 +69,7 @@ pub fn for_funnel(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
             .text(" cannot run, because the cluster has no agents.");
         return Answer::new(Reason::TooLarge, sentence);
     }
-    if let Some(answer) = for_gang(inquiry, funnel) {
+    if let Some(answer) = services::volume_away(inquiry).or_else(|| for_gang(inquiry, funnel)) {
         return answer;
     }
     let Some(last) = funnel.last_stop() else {
@@ -93,6 +100,17 @@ fn for_stop(inquiry: &Inquiry, funnel: &Funnel, stopped: &Stopped) -> Answer {
         Stop::Attributes => constraints::attributes(inquiry, funnel, agents),
         Stop::Constraint(position) => constraints::constraint(inquiry, funnel, position, agents),
         Stop::NotLaunching => why_not_launching(inquiry).expect("it stopped these agents"),
+        // The agent of its volume is up, or `volume_away` would have answered, and so it too has a stop.
+        Stop::NotItsVolume => match funnel
+            .steps
+            .iter()
+            .rfind(|step| step.stop != Stop::NotItsVolume)
+        {
+            Some(other) => for_stop(inquiry, funnel, other),
+            None => offers::not_offered(inquiry, funnel),
+        },
+        Stop::Maintenance => services::maintenance(inquiry, funnel, agents),
+        Stop::HasGpus => services::avoids_gpus(inquiry, agents),
         Stop::Barred => policy::barred(inquiry, funnel, agents),
         Stop::HasExecutor => policy::has_executor(inquiry, funnel, agents),
         Stop::NotPreferred => policy::not_preferred(inquiry, funnel),
@@ -154,10 +172,21 @@ pub fn why_not_allocating(inquiry: &Inquiry) -> Option<Answer> {
 pub fn label(stop: Stop, inquiry: &Inquiry) -> String {
     let scenario = inquiry.scenario();
     let catalog = &scenario.catalog;
+    let need = inquiry.matcher.need();
+    let fixed_ports = &need.fixed_ports;
     match stop {
         Stop::Away(absence) => capitalised(absence.in_words()),
         Stop::TooSmall => "Too small even when empty".into(),
+        Stop::TooFewPorts if !fixed_ports.is_empty() => {
+            format!("Do not offer {}", ports_in_words(fixed_ports))
+        }
+        Stop::PortsTaken if !fixed_ports.is_empty() => {
+            format!("Have {} in use", ports_in_words(fixed_ports))
+        }
         Stop::TooFewPorts => "Too few ports".into(),
+        Stop::NotItsVolume => "Do not have its volume".into(),
+        Stop::Maintenance => "Scheduled for maintenance".into(),
+        Stop::HasGpus => "Have GPUs free".into(),
         Stop::KeptForGpus => "Kept for GPU frameworks".into(),
         Stop::Reserved(owner) => format!("Reserved for {}", catalog.role_name(owner)),
         Stop::NotAccepted => "Not of a role that it accepts".into(),
@@ -179,6 +208,13 @@ pub fn label(stop: Stop, inquiry: &Inquiry) -> String {
         Stop::Split => "Split over its own offers".into(),
         Stop::Filtered => "Refused by its own filter".into(),
     }
+}
+
+/// Such as `port 80`, or `ports 80 and 443`.
+fn ports_in_words(ports: &Ports) -> String {
+    let numbers: Vec<String> = ports.numbers().map(|port| port.to_string()).collect();
+    let noun = if numbers.len() == 1 { "port" } else { "ports" };
+    format!("{noun} {}", listed(&numbers, MAX_PORTS_NAMED))
 }
 
 fn capitalised(words: &str) -> String {

@@ -84,13 +84,18 @@ fn its_host(survey: &Survey, id: WorkloadId) -> Option<Sentence> {
     let scenario = survey.scenario();
     let host = scenario.framework(id.scheduler).spec.launched_by.as_ref()?;
     let app = WorkloadId {
-        scheduler: host.marathon,
+        scheduler: host.scheduler,
         index: scenario
-            .framework(host.marathon)
+            .framework(host.scheduler)
             .spec
-            .find_workload(&host.app)?,
+            .find_workload(&host.workload)?,
     };
-    let sentence = Sentence::new("It runs as an instance of ").titled_workload(app, scenario);
+    let what = if scenario.workload(app).is_service() {
+        "an instance"
+    } else {
+        "a task"
+    };
+    let sentence = Sentence::new(format!("It runs as {what} of ")).titled_workload(app, scenario);
     Some(sentence.text("."))
 }
 
@@ -177,13 +182,14 @@ pub fn for_slow_tasks(survey: &Survey, id: WorkloadId) -> Answer {
 }
 
 /// Why a service is short. `placement` says why its `queued` instances have no agent, if it has
-/// any. The rest of those that are missing have been launched.
+/// any. The rest of those that are missing have been launched. There is no answer if its scheduler
+/// has none queued, and all that it has launched are running.
 pub fn for_service(
     survey: &Survey,
     id: WorkloadId,
     queued: u64,
     placement: Option<Answer>,
-) -> Answer {
+) -> Option<Answer> {
     let launched = survey.launched(Owner {
         scheduler: id.scheduler,
         workload: Some(id.index),
@@ -193,12 +199,12 @@ pub fn for_service(
         (Some(placement), Some(other)) if launched.gone() > queued => (other, Some(placement)),
         (Some(placement), other) => (placement, other),
         (None, Some(other)) => (other, None),
-        (None, None) => (for_unsubmitted_jobs(survey, id), None),
+        (None, None) => (not_answering(survey, id)?, None),
     };
     if let Some(mut rest) = rest {
         main.sentences.push(rest.sentences.swap_remove(0));
     }
-    main
+    Some(main)
 }
 
 /// Why tasks that their scheduler counts are not running, if there are any. Those that are gone

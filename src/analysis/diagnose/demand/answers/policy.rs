@@ -167,7 +167,7 @@ pub fn not_preferred(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
     Answer::new(Reason::LocalityWait, first).and(the_rest_are_full(funnel))
 }
 
-fn the_rest_are_full(funnel: &Funnel) -> Option<Sentence> {
+pub(super) fn the_rest_are_full(funnel: &Funnel) -> Option<Sentence> {
     let full = Agents::of(&funnel.without_room());
     if full.0 == 0 {
         return None;

@@ -20,7 +20,7 @@ struct OwnQuota<'a> {
 }
 
 fn find_own_quota<'a>(inquiry: &'a Inquiry) -> Option<OwnQuota<'a>> {
-    let mut roles = inquiry.info().roles.iter().zip(&inquiry.quota_books);
+    let mut roles = inquiry.roles.iter().zip(&inquiry.quota_books);
     roles.find_map(|(&role, book)| {
         let specs = &inquiry.survey.ledger.roles;
         Some(OwnQuota {
@@ -91,7 +91,7 @@ pub fn headroom(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
 fn kept_for(inquiry: &Inquiry, opening: Sentence) -> Answer {
     let scenario = inquiry.scenario();
     let need = inquiry.matcher.need();
-    let own_roles = &inquiry.info().roles;
+    let own_roles = inquiry.roles;
     let all = inquiry.survey.headroom();
     let has_what_it_needs = |kept: &Quantities| {
         need.scalars

@@ -7,7 +7,9 @@ use crate::analysis::diagnose::demand::survey::Holdings;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::protocol::Actor;
 use crate::units::text::{counted, grouped};
-use crate::units::{AgentId, Duration, Quantities, ResourceKind, Scalar, SchedulerId};
+use crate::units::{
+    AgentId, Duration, Ports, Quantities, ResourceKind, Scalar, SchedulerId, WorkloadId,
+};
 
 /// A sentence names this many holders, and counts the rest.
 const MAX_HOLDERS_NAMED: usize = 3;
@@ -132,25 +134,51 @@ pub fn no_room_for_gang(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
 
 pub fn ports_taken(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     let count = Agents::of(agents);
+    let need = inquiry.matcher.need();
+    let taken = inquiry
+        .survey
+        .unused_on(agents[0], true)
+        .lacking_ports(&need.fixed_ports);
+    if !taken.is_empty() {
+        let first = inquiry.about().text(format!(
+            " needs {} of its host, and {} with room for it {} that in use.",
+            super::ports_in_words(&taken),
+            count.the(),
+            count.have()
+        ));
+        return Answer::new(Reason::PortsTaken, first)
+            .and(who_has_ports(inquiry, agents[0], &taken));
+    }
     let first = inquiry.about().text(format!(
         " needs {} {}, and {} with room for it {} too few free.",
-        counted(inquiry.matcher.need().ports, "port"),
+        counted(need.ports, "port"),
         for_each(inquiry),
         count.the(),
         count.have()
     ));
-    let total = inquiry.survey.ledger.agent_total(agents[0]);
-    let ranges = total
-        .by_reservation()
-        .filter(|(_, set)| !set.ports.is_empty());
-    let ranges: Vec<String> = ranges.map(|(_, set)| set.ports.to_string()).collect();
-    let example = Sentence::new("The ports of ")
-        .name(Actor::Agent(agents[0]), inquiry.scenario())
-        .text(format!(" are {}.", ranges.join(" and ")));
     let holdings = inquiry.survey.holdings(None, agents);
     Answer::new(Reason::PortsTaken, first)
-        .and(example)
+        .and(super::suitability::ports_of(inquiry, agents[0]))
         .and(who_holds(inquiry, None, &holdings))
+}
+
+/// Names the workload that has some of these ports on the agent.
+fn who_has_ports(inquiry: &Inquiry, agent: AgentId, ports: &Ports) -> Option<Sentence> {
+    let mut bookings = inquiry.survey.cluster().master.bookings_on(agent);
+    let booking =
+        bookings.find(|booking| booking.grant.resources.lacking_ports(ports) != *ports)?;
+    let user = WorkloadId {
+        scheduler: booking.grant.framework.scheduler,
+        index: booking.workload?,
+    };
+    let scenario = inquiry.scenario();
+    let sentence = Sentence::new("On ").name(Actor::Agent(agent), scenario);
+    Some(
+        sentence
+            .text(" the user is ")
+            .workload(user, scenario)
+            .text("."),
+    )
 }
 
 fn is_whole_cluster(inquiry: &Inquiry, agents: &[AgentId]) -> bool {
@@ -163,7 +191,7 @@ fn is_whole_cluster(inquiry: &Inquiry, agents: &[AgentId]) -> bool {
 fn unused_between(inquiry: &Inquiry, agents: &[AgentId]) -> Quantities {
     let ledger = inquiry.survey.ledger;
     let eligibility = ledger.eligibility();
-    let roles = &inquiry.info().roles;
+    let roles = inquiry.roles;
     let may_use = |owner| {
         inquiry.matcher.accepts_role(owner)
             && roles.iter().any(|&role| eligibility.may_use(role, owner))

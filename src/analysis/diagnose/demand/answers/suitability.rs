@@ -1,8 +1,9 @@
 //! Answers for a task that no agent could take even if it were empty.
 
-use super::{Agents, Answer, Funnel, Inquiry, Reason, Stop, contrasted};
+use super::{Agents, Answer, Funnel, Inquiry, Reason, Stop, contrasted, ports_in_words};
 use crate::analysis::diagnose::explain::Sentence;
 use crate::model::Workload;
+use crate::protocol::Actor;
 use crate::units::text::{counted, grouped, listed};
 use crate::units::{AgentId, Quantities, RoleId};
 
@@ -70,6 +71,18 @@ pub(super) fn need_in_words(inquiry: &Inquiry) -> String {
 
 pub fn too_few_ports(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     let ledger = inquiry.survey.ledger;
+    let need = inquiry.matcher.need();
+    let lacking = ledger
+        .agent_total(agents[0])
+        .lacking_ports(&need.fixed_ports);
+    if !lacking.is_empty() {
+        let words = format!(
+            " needs {} of its host, which no agent that is large enough offers.",
+            ports_in_words(&lacking)
+        );
+        let first = inquiry.about().text(words);
+        return Answer::new(Reason::TooFewPorts, first).and(ports_of(inquiry, agents[0]));
+    }
     let counts = agents
         .iter()
         .map(|&agent| ledger.agent_total(agent).port_count());
@@ -80,6 +93,18 @@ pub fn too_few_ports(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
         grouped(counts.max().unwrap_or(0))
     );
     Answer::new(Reason::TooFewPorts, inquiry.about().text(words))
+}
+
+/// Says which ports an agent has.
+pub(super) fn ports_of(inquiry: &Inquiry, agent: AgentId) -> Sentence {
+    let sets = inquiry.survey.ledger.agent_total(agent).by_reservation();
+    let with_ports = sets.filter(|(_, set)| !set.ports.is_empty());
+    let ranges: Vec<String> = with_ports.map(|(_, set)| set.ports.to_string()).collect();
+    let opening = Sentence::new("The ports of ").name(Actor::Agent(agent), inquiry.scenario());
+    if ranges.is_empty() {
+        return opening.text(" are none.");
+    }
+    opening.text(format!(" are {}.", ranges.join(" and ")))
 }
 
 pub fn kept_for_gpus(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
@@ -148,7 +173,7 @@ pub fn not_accepted(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
 
 fn own_roles(inquiry: &Inquiry) -> Sentence {
     let catalog = &inquiry.scenario().catalog;
-    let roles = &inquiry.info().roles;
+    let roles = inquiry.roles;
     let names: Vec<&str> = roles.iter().map(|&role| catalog.role_name(role)).collect();
     Sentence::new(match names[..] {
         ["*"] => "It is in the default role, *.".into(),

@@ -7,9 +7,44 @@ use crate::units::Duration;
 /// A scheduler that is keeping up answers an offer well within this, unless it means to hold it.
 const LONG_HOLD: Duration = Duration::from_secs(10);
 
+/// The workload waits for what will come free only when it has run.
+pub fn deadlock(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    deadlock_over_offers(wait, context).or_else(|| deadlock_with_launcher(wait, context))
+}
+
+/// The framework's process is a task that ends with its work. Such tasks fill the cluster, and none
+/// of their frameworks runs anything.
+fn deadlock_with_launcher(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+    let (Reason::ClusterFull { holder } | Reason::Fragmented { holder }) = wait.reason else {
+        return None;
+    };
+    let scenario = &context.ledger.scenario;
+    let launched_by = |id| scenario.framework(id).spec.launched_by.as_ref();
+    let host = launched_by(wait.workload.scheduler)?;
+    if holder?.scheduler != host.scheduler {
+        return None;
+    }
+    let mut hosted = scenario
+        .scheduler_ids()
+        .filter(|&id| launched_by(id) == Some(host));
+    if hosted.any(|id| context.framework(id).work.believed > 0) {
+        return None;
+    }
+    let evidence = format!(
+        "The tasks of {} in {} are the schedulers of other frameworks. They held the room that \
+         those frameworks needed, so none of them could finish and make way.",
+        host.workload,
+        context.name(host.scheduler)
+    );
+    Some(Detection::since(
+        context.stalled_since(wait),
+        Evidence::BeforeAccount(evidence),
+    ))
+}
+
 /// The framework runs nothing, and waits for offers that another holds while that one does the
 /// same.
-pub fn deadlock(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
+fn deadlock_over_offers(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
     let other = holder_in_deadlock(wait, context)?.scheduler;
     let mut its_waits = context.waits_of(other).iter();
     its_waits.find_map(|its_wait| holder_in_deadlock(its_wait, context))?;

@@ -41,7 +41,13 @@ fn looping(
 ) -> Option<FailedLaunches> {
     let series = totals.failed_launches?;
     let has_lasted = series.last.at - series.first_ended >= LONG_WAIT;
-    let is_still_going = context.now - series.last.at < STEADY_RUN
+    // An instance that never passes its health check runs for as long as the last one did.
+    let lap = if series.last.was_unhealthy() {
+        STEADY_RUN + (series.last.at - series.last.launched_at)
+    } else {
+        STEADY_RUN
+    };
+    let is_still_going = context.now - series.last.at < lap
         || is_backing_off
         || (totals.starting > 0 && totals.running == 0);
     if series.relaunches >= MIN_RELAUNCHES && has_lasted && is_still_going {
@@ -66,6 +72,9 @@ fn how_it_ended(ending: TaskEnding) -> String {
         return format!(
             "was still starting after {age}, so its scheduler killed it at its launch_timeout"
         );
+    }
+    if ending.was_unhealthy() {
+        return format!("was killed {age} after its launch, for failing its health check");
     }
     let state = ending.state.name();
     match ending.ran_for {

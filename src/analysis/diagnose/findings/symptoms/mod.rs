@@ -7,6 +7,7 @@
 //! - `scheduler`: in the framework's own scheduler or driver.
 //! - `launch_loop`: in tasks that are launched and never get going.
 //! - `held_offers`: in offers that are neither used nor given back.
+//! - `rollouts`: in a deployment, or in maintenance.
 //! - `waiting_work`: in anything else that keeps work waiting.
 //!
 //! The thresholds are judgements of what an operator would call trouble, and are not taken from
@@ -14,6 +15,7 @@
 
 mod held_offers;
 mod launch_loop;
+mod rollouts;
 mod scheduler;
 mod waiting_work;
 
@@ -204,6 +206,20 @@ pub const SYMPTOMS: &[Symptom] = &[
         names_workloads: false,
         min_duration: AT_ONCE,
         detect: Detect::Framework(launch_loop::launch_loop),
+    },
+    Symptom {
+        kind: FindingKind::StuckDeployment,
+        headline: "Stuck deployment",
+        names_workloads: true,
+        min_duration: LONG_WAIT,
+        detect: Detect::Workload(rollouts::stuck_deployment, Ending::LastStart),
+    },
+    Symptom {
+        kind: FindingKind::LaunchedIntoMaintenance,
+        headline: "Launched into maintenance",
+        names_workloads: false,
+        min_duration: AT_ONCE,
+        detect: Detect::Framework(rollouts::launched_into_maintenance),
     },
     Symptom {
         kind: FindingKind::ServiceShort,

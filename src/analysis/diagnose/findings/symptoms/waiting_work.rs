@@ -159,17 +159,18 @@ fn share_against_ideal(id: SchedulerId, context: &DetectorContext) -> Option<Str
 
 /// A service has fewer instances running than it is to have.
 pub fn service_short(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
-    if !wait.is_service {
+    let totals = context.ledger.workload(wait.workload);
+    // A deployment can wait while the service is whole.
+    if !wait.is_service || totals.unmet() == 0 {
         return None;
     }
-    let wanted = context.ledger.workload(wait.workload).wanted;
     let evidence = format!(
         "{} had {} of {} running.",
         wait.name,
-        grouped(wanted.saturating_sub(wait.count)),
-        counted(wanted, "instance")
+        grouped(totals.work.running),
+        counted(totals.wanted, "instance")
     );
-    let since = context.waiting_since(wait);
+    let since = totals.waiting_since.unwrap_or(wait.since);
     Some(Detection::throughout(
         since,
         Evidence::BeforeAccount(evidence),
