@@ -98,7 +98,11 @@ pub enum Objection {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Restraint {
     /// Launches are held back after instances have ended.
-    Backoff { until: Time },
+    Backoff {
+        until: Time,
+        /// Whether each kill for a failed health check lengthens the delay too.
+        counts_health_kills: bool,
+    },
     /// It has used all the launches that it allows itself in one period.
     LaunchTokens,
     /// `spark.cores.max` has no room for another executor.

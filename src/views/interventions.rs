@@ -76,6 +76,9 @@ impl Intervention {
         }
         if is_agent {
             faults.push(new("Drain", EventKind::Drain));
+            let maintenance = new("Schedule maintenance in 5 min", EventKind::Maintenance)
+                .with_text(EventSettings::FOR, "5mins");
+            faults.push(maintenance);
         }
         faults
     }
@@ -96,6 +99,11 @@ impl Intervention {
         let label = format!("Scale {} to {instances}", app.last());
         Self::new(&label, EventKind::Scale, app)
             .with_number(EventSettings::INSTANCES, instances as f64)
+    }
+
+    /// Replaces every instance of an app by one of a new release.
+    pub fn deploy(app: &Path) -> Self {
+        Self::new("Deploy a new release", EventKind::Deploy, app)
     }
 
     /// Changes the weight of a role.

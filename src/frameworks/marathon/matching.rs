@@ -10,7 +10,7 @@ use super::health::executor_check;
 use super::{AppIndex, Context, Marathon};
 use crate::frameworks::common::jobs::Start;
 use crate::frameworks::matcher::{Matcher, Objection, Restraint};
-use crate::model::{App, GpuScheduling, OfferMatching};
+use crate::model::{App, GpuScheduling, OfferMatching, Prober};
 use crate::protocol::{
     AgentInfo, DeclineReason, MAX_TASKS, Offer, Operation, ReservationId, TaskInfo,
 };
@@ -298,8 +298,11 @@ impl Matcher for NextInstance<'_> {
     fn restraint(&self) -> Option<Restraint> {
         let backoff = self.state.backoff;
         if backoff.is_active(self.now) {
-            let until = backoff.deadline();
-            Some(Restraint::Backoff { until })
+            let runs_checks = self.app.checks.prober() == Some(Prober::Marathon);
+            Some(Restraint::Backoff {
+                until: backoff.deadline(),
+                counts_health_kills: runs_checks && self.marathon.spec.health_kills_back_off,
+            })
         } else if self.marathon.launch_tokens.is_empty_at(self.now) {
             Some(Restraint::LaunchTokens)
         } else {

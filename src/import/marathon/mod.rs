@@ -198,7 +198,7 @@ fn describe(contents: &Contents, demands: &[Demand], target: &Target, account: &
     ));
     if contents.pod_count > 0 {
         let pods = counted(contents.pod_count as u64, "pod");
-        account.skip(format!("{pods}, which are not modelled."));
+        account.skip(format!("{pods}, which are not read."));
     }
     account.skip(
         "Commands, environment, labels, containers, secrets, health checks and dependencies.",

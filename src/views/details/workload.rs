@@ -39,6 +39,8 @@ impl Inspector<'_> {
         details.interventions.extend(self.scaling(id));
 
         let mut rows = if workload.is_service() {
+            let path = self.scenario.path_of_workload(id);
+            details.interventions.push(Intervention::deploy(&path));
             self.service_rows(id)
         } else {
             self.job_rows(id)

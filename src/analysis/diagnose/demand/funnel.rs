@@ -302,10 +302,7 @@ impl Walk<'_, '_> {
                 return Err(Stop::Occupied(kind));
             }
         }
-        let info = inquiry.survey.agent_info(agent);
-        let needs_ports = need.ports > 0 || !info.reservations.is_empty();
-        let mut unused = inquiry.survey.unused_on(agent, needs_ports);
-        unused -= &inquiry.matcher.off_limits(info, &unused);
+        let unused = inquiry.within_limits(agent);
         self.offer_of(agent, need, &unused, Charged::Nothing)?;
         Ok(unused)
     }

@@ -13,8 +13,8 @@ use crate::model::Workload;
 use crate::protocol::{Actor, FrameworkInfo};
 use crate::scenario::Scenario;
 use crate::units::{
-    Duration, FrameworkId, Owner, Quantities, ResourceRequest, RoleId, SchedulerId, Time,
-    WorkloadId,
+    AgentId, Duration, FrameworkId, Owner, Quantities, ResourceRequest, Resources, RoleId,
+    SchedulerId, Time, WorkloadId,
 };
 
 /// A job that arrived less than this long ago may only be on its way into a healthy scheduler.
@@ -40,6 +40,7 @@ pub struct Inquiry<'a> {
     pub depth: Depth,
     /// The roles that the task could be launched in.
     pub roles: &'a [RoleId],
+    needs_ports: bool,
     /// Whether the scheduler or the master would launch nothing, whatever were offered.
     pub is_not_launching: bool,
     /// Whether the allocator would offer the framework nothing, whatever were free.
@@ -212,6 +213,7 @@ impl<'a> Inquiry<'a> {
             matcher,
             depth,
             roles,
+            needs_ports: matcher.need().ports > 0,
             is_not_launching: false,
             is_not_allocating: false,
             is_capped: false,
@@ -231,6 +233,16 @@ impl<'a> Inquiry<'a> {
         let need = self.need_at_once();
         let mut roles = self.roles.iter().zip(&self.quota_books);
         roles.all(|(&role, book)| eligibility.is_capped(role, self.survey.unused(), book, &need))
+    }
+
+    /// What is unused on the agent, less what is labelled for another task's volume. Ports are left
+    /// out unless they matter.
+    pub fn within_limits(&self, agent: AgentId) -> Resources {
+        let info = self.survey.agent_info(agent);
+        let do_ports_matter = self.needs_ports || !info.reservations.is_empty();
+        let mut unused = self.survey.unused_on(agent, do_ports_matter);
+        unused -= &self.matcher.off_limits(info, &unused);
+        unused
     }
 
     /// The scalars that must be had at one time: those of one task, or of a whole gang.

@@ -7,7 +7,7 @@ use crate::frameworks::WorkloadTactic;
 use crate::model::{AgentSpec, GroupSettings, Member, Operator};
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
-use crate::units::text::{counted, free_name, listed};
+use crate::units::text::{counted, free_name, join, listed};
 use crate::units::{Order, Ports, Quantities, Resources, distinct};
 
 /// No remedy makes the cluster more than this many times as large.
@@ -116,7 +116,8 @@ impl<'a> Candidates<'a> {
                 assignments.push(self.resources_of(&agent.group, &resources));
             }
         }
-        self.add(&format!("Add {ports} to the agents' ports"), assignments);
+        let numbers = join(ports.numbers(), ", ");
+        self.add(&format!("Add {numbers} to the agents' ports"), assignments);
     }
 
     /// Adds a new group, with an agent of just the right size for each task.

@@ -5,7 +5,8 @@ use super::side_effects::{Cost, harms};
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::experiment::trial::RunSummary;
-use crate::analysis::observe::scores::WorkloadScore;
+use crate::analysis::observe::ledger::Deployment;
+use crate::analysis::observe::scores::{ServiceScore, WorkloadScore};
 use crate::scenario::FindingKind;
 use crate::units::Duration;
 use crate::units::text::{counted, grouped, percent};
@@ -231,7 +232,8 @@ impl Judgement<'_> {
     /// Whether each of the waiting workloads gets going, and is not merely stuck for another
     /// reason.
     fn does_the_work_run(&self) -> bool {
-        if self.has_launch_loop() {
+        let is_unfinished = |deployment: Deployment| deployment.finished.is_none();
+        if self.has_launch_loop() || self.stuck_deployments().any(|(_, own)| is_unfinished(own)) {
             return false;
         }
         let Some(left) = self.waiting_left() else {
@@ -260,6 +262,19 @@ impl Judgement<'_> {
             || self.new.at_end < self.old.at_end
             || left < 1.0 - NOTICEABLE_CHANGE;
         left < 1.0 && has_each_moved && has_started_more && self.new_obstacle().is_none()
+    }
+
+    /// How each deployment that the complaint is about goes in the trial.
+    fn stuck_deployments(&self) -> impl Iterator<Item = (&ServiceScore, Deployment)> {
+        let is_about_them = self.complaint.kind() == Some(FindingKind::StuckDeployment);
+        let scores = if is_about_them {
+            &self.new.scores[..]
+        } else {
+            &[]
+        };
+        scores
+            .iter()
+            .filter_map(|score| Some((score.service()?, score.service()?.deployment?)))
     }
 
     /// A wait of one of the complaint's workloads that the trial ends with a finding about.
@@ -320,6 +335,16 @@ impl Judgement<'_> {
                 sentences.push(format!("The finding's length {}.", change_in_words(left)));
             }
             Some(_) | None => {}
+        }
+        for (service, deployment) in self.stuck_deployments() {
+            let outcome = deployment.in_words(service.wanted);
+            sentences.push(format!("In this run the deployment {outcome}."));
+            if let Some(lowest) = service
+                .lowest_running
+                .filter(|&lowest| lowest < service.wanted)
+            {
+                sentences.push(format!("The service falls to {} running.", grouped(lowest)));
+            }
         }
         if let Some(left) = self.waiting_left() {
             sentences.push(self.describe_the_end());

@@ -20,7 +20,10 @@ pub fn restraint(inquiry: &Inquiry) -> Option<Answer> {
     let waits_because = inquiry.about().text(" waits because ");
     let waits_because = waits_because.name(inquiry.actor(), scenario);
     let answer = match restraint {
-        Restraint::Backoff { until } => {
+        Restraint::Backoff {
+            until,
+            counts_health_kills,
+        } => {
             let first = inquiry
                 .about_framework()
                 .text(" is backing off from launching ")
@@ -28,11 +31,16 @@ pub fn restraint(inquiry: &Inquiry) -> Option<Answer> {
                 .text(format!(" until {}, ", until.clock(0)))
                 .text("because its instances keep ending.");
             let totals = &inquiry.survey.ledger.workload(inquiry.id).work;
-            let second = format!(
-                "Of its {} so far, {} have ended, and each end lengthens the delay.",
+            let ended = totals.failed + totals.finished + totals.lost;
+            let mut second = format!(
+                "Of its {} so far, {} {} ended, and each end lengthens the delay.",
                 counted(totals.launched, "task"),
-                grouped(totals.failed + totals.finished + totals.lost)
+                grouped(ended),
+                if ended == 1 { "has" } else { "have" }
             );
+            if counts_health_kills {
+                second += " In this release, so does each failed health check past the limit.";
+            }
             Answer::new(Reason::Backoff, first).and(Sentence::new(second))
         }
         Restraint::LaunchTokens => {

@@ -58,7 +58,34 @@ pub fn occupied(inquiry: &Inquiry, commonest: ResourceKind, agents: &[AgentId]) 
         ));
         Answer::new(Reason::Fragmented { holder }, first)
     };
-    answer.and(who_holds(inquiry, Some(kind), &holdings))
+    answer
+        .and(out_of_bounds(inquiry, kind, agents, &pool))
+        .and(who_holds(inquiry, Some(kind), &holdings))
+}
+
+/// Says how much more is unused on these agents than the `pool` that the workload may use.
+fn out_of_bounds(
+    inquiry: &Inquiry,
+    kind: ResourceKind,
+    agents: &[AgentId],
+    pool: &Quantities,
+) -> Option<Sentence> {
+    let ledger = inquiry.survey.ledger;
+    if ledger.reserved(kind).is_zero() {
+        return None;
+    }
+    let mut unused = Quantities::default();
+    for &agent in agents {
+        unused += &ledger.unused_on(agent).quantities();
+    }
+    let barred = unused.saturating_sub(pool).get(kind);
+    if barred.is_zero() {
+        return None;
+    }
+    Some(Sentence::new(format!(
+        "That leaves out {} that it may not use, because of roles or reservations.",
+        amount(kind, barred, &inquiry.scenario().catalog)
+    )))
 }
 
 /// Says that the cluster is full, if what is free is only what has just been given back.
@@ -175,9 +202,9 @@ fn who_has_ports(inquiry: &Inquiry, agent: AgentId, ports: &Ports) -> Option<Sen
     let sentence = Sentence::new("On ").name(Actor::Agent(agent), scenario);
     Some(
         sentence
-            .text(" the user is ")
+            .text(", it is ")
             .workload(user, scenario)
-            .text("."),
+            .text(" that has it."),
     )
 }
 
@@ -204,7 +231,8 @@ fn unused_between(inquiry: &Inquiry, agents: &[AgentId]) -> Quantities {
             let used = &ledger.agents[agent.index()].used;
             pool += &total.unreserved.scalars.saturating_sub(used);
         } else {
-            pool += &ledger.unused_on(agent).filter_by_role(may_use).quantities();
+            let usable = inquiry.within_limits(agent).filter_by_role(may_use);
+            pool += &usable.quantities();
         }
     }
     pool

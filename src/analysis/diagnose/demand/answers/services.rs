@@ -97,18 +97,21 @@ pub fn for_deployment(
     app: &App,
     deployment: Deployment,
 ) -> Answer {
-    let opening = Sentence::new("The deployment of ").workload(id, survey.scenario());
+    let opening = |words: &str| Sentence::new(words).workload(id, survey.scenario());
     if deployment.ready >= survey.ledger.workload(id).wanted || !app.checks.has_any() {
-        let words = " waits for old instances that have been asked to stop, and have not.";
-        return Answer::new(Reason::OldInstancesLinger, opening.text(words));
+        let first = opening("Old instances of ").text(" have been asked to stop, and have not.");
+        return Answer::new(Reason::OldInstancesLinger, first);
     }
     let check = match (app.checks.prober().is_some(), app.checks.readiness_check) {
         (true, true) => "health and readiness checks",
         (true, false) => "health check",
         (false, _) => "readiness check",
     };
-    let words = format!(" waits for new instances that run, and do not pass their {check}.");
-    Answer::new(Reason::NotReady, opening.text(words))
+    let words = format!(" run, and do not pass their {check}.");
+    Answer::new(
+        Reason::NotReady,
+        opening("The new instances of ").text(words),
+    )
 }
 
 /// Says what keeps a deployment from making room by killing old instances, if anything does.

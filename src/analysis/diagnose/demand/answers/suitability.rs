@@ -154,17 +154,27 @@ pub fn not_accepted(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
             listed(&accepted, MAX_ROLES_NAMED)
         ),
     });
-    let joinable = funnel.steps.iter().find_map(|step| match step.stop {
-        Stop::Reserved(owner) if inquiry.matcher.accepts_role(owner) => Some(owner),
-        _ => None,
-    });
+    let need = inquiry.matcher.need();
+    let mut joinable = None;
+    for agent in funnel.agents_where(|stop| matches!(stop, Stop::Reserved(_) | Stop::NotAccepted)) {
+        let total = inquiry.survey.ledger.agent_total(agent);
+        let accepted = total.filter_by_role(|owner| inquiry.matcher.accepts_role(owner));
+        if accepted.fits(&need).is_ok() {
+            let mut owners = accepted.reserved().iter().map(|(owner, _)| *owner);
+            joinable = joinable.or(owners.find(|owner| !inquiry.roles.contains(owner)));
+        }
+    }
     let reason = Reason::NotAccepted { joinable };
     let Some(role) = joinable else {
         return Answer::new(reason, opening.text(", and no agent has enough of those."));
     };
-    let first = opening
-        .text(", and ")
-        .name(inquiry.actor(), scenario)
+    // Its framework may be in the role for the sake of another app.
+    let outsider = if inquiry.info().roles.contains(&role) {
+        opening.text(", and it")
+    } else {
+        opening.text(", and ").name(inquiry.actor(), scenario)
+    };
+    let first = outsider
         .text(" is not in role ")
         .role(role, scenario)
         .text(", so it is never offered them.");
