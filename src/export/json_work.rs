@@ -26,6 +26,11 @@ pub(super) fn services(scores: &Scores) -> Value {
             "running": service.running,
             "lowest_running": service.lowest_running,
             "short_seconds": json_number(service.short_seconds),
+            "health": service.health.map(|health| json!({
+                "healthy": health.healthy,
+                "lowest": health.lowest,
+                "short_seconds": json_number(health.short_seconds),
+            })),
             "deployment": service.deployment.map(|deployment| json!({
                 "started": seconds(deployment.started),
                 "finished": deployment.finished.map(seconds),

@@ -25,6 +25,9 @@ pub enum WorkFact {
         workload: WorkloadId,
         instances: u64,
     },
+    /// How many instances of a service that has checks, of any release, now pass them as far as its
+    /// scheduler knows.
+    HealthChanged { workload: WorkloadId, healthy: u64 },
     /// A deployment begins to replace a service's instances, in place of any that is under way.
     DeploymentStarted(WorkloadId),
     /// More of the new release's instances are ready than have been before.

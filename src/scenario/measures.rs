@@ -134,6 +134,8 @@ measures! {
     InstancesWanted = "instances_wanted" => LEVEL.of_work();
     /// Instances of services that are truly running.
     InstancesRunning = "instances_running" => LEVEL.of_work();
+    /// Instances that are running and pass any health and readiness checks that they have.
+    InstancesHealthy = "instances_healthy" => LEVEL.of_work();
     /// Instances that are wanted and are not running, whatever their scheduler believes.
     InstancesMissing = "instances_missing" => LEVEL.of_work();
     /// Services with a deployment under way.

@@ -49,3 +49,22 @@ test("a comparison leads with the users' work, and the jobs can be saved as CSV"
   const expected = offerlab(["run", inRepository("tests/incidents/utilisation-aliasing.toml"), "--set", "duration=10mins", "--jobs"]);
   expect(readFileSync(await file.path(), "utf8")).toBe(expected);
 });
+
+
+test("a stuck deployment says what blocks it, and a remedy lets it finish", async ({ lab, page }) => {
+  await lab.open(incident("rolling-upgrade-stuck"));
+  const findings = page.getByRole("region", { name: "Findings" });
+  await expect(findings).toContainText("Stuck deployment");
+  await findings.getByRole("button", { name: "Show me" }).first().click();
+
+  const why = page.getByRole("region", { name: "Why work waits" });
+  await expect(why).toContainText("proxy needs port 80 of its host");
+  await expect(why.getByRole("listitem")).toHaveText([/Agents\s*5/, /Have port 80 in use\s*−5/, /Could take one\s*0/]);
+
+  const inspector = page.getByRole("tabpanel").filter({ has: why });
+  await inspector.getByRole("button", { name: "Try remedies" }).click();
+  const remedies = page.getByRole("list", { name: "Remedies" });
+  await expect(remedies).not.toContainText("running…");
+  await remedies.getByRole("listitem").filter({ hasText: "of proxy to 0.8" }).getByRole("button").click();
+  await expect(page.getByText(/It began at 01:00 and took/)).toBeVisible();
+});

@@ -81,7 +81,7 @@ fn a_setting_that_marathon_would_refuse_is_an_error_at_its_line() {
             "apps.web",
         ),
     ] {
-        let ran = command_with_input("run -", &format!("{opening}{line}\n"));
+        let ran = command_with_input("run -", format!("{opening}{line}\n"));
         assert_ne!(ran.status, 0, "{line}");
         assert_contains(&ran.err, "line 4");
         assert_contains(&ran.err, words);

@@ -476,6 +476,33 @@ fn a_release_that_is_never_healthy_is_stuck() {
 }
 
 #[test]
+fn a_bad_release_that_has_replaced_every_instance_leaves_the_service_short() {
+    let incident = Incident::new(
+        "../marathon/rolling-restart --what-if never-healthy \
+         --set frameworks.marathon.apps.web.minimum_health_capacity=0",
+    );
+    let evidence = incident.finding("service-short")["evidence"].to_string();
+    assert_contains(&evidence, "had 0 of 4 instances healthy");
+    assert_contains(&evidence, "No healthy instance of the old release is left.");
+}
+
+#[test]
+fn deploying_again_does_not_hide_a_stuck_deployment() {
+    let incident = Incident::new("rolling-upgrade-stuck --set events.release.every=100");
+    assert_eq!(incident.finding("stuck-deployment")["from"], 60);
+    incident.cured_by("stuck-deployment", "agents.node.count=6");
+}
+
+#[test]
+fn a_release_that_is_too_large_is_cured_by_a_smaller_release() {
+    let incident = Incident::new(
+        "../marathon/rolling-restart --set events.release.cpus=5 \
+         --set frameworks.marathon.apps.web.minimum_health_capacity=0",
+    );
+    incident.assert_all_runs_with("stuck-deployment", "events.release.cpus=4");
+}
+
+#[test]
 fn after_a_reboot_of_every_node_marathon_believes_in_dead_tasks() {
     let incident = Incident::new("all-nodes-reboot");
     incident.assert_cause("service-short", "web", "own-policy", "backing off");

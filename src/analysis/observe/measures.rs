@@ -93,6 +93,7 @@ impl Definition {
             Measure::TasksWaiting => work_level(|totals| totals.waiting),
             Measure::InstancesWanted => services(|service| service.wanted),
             Measure::InstancesRunning => services(|service| service.work.running),
+            Measure::InstancesHealthy => services(WorkloadTotals::healthy),
             Measure::InstancesMissing => services(WorkloadTotals::unmet),
             Measure::Deployments => {
                 services(|service| u64::from(service.open_deployment().is_some()))

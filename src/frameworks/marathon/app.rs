@@ -29,6 +29,8 @@ pub struct AppState {
     vacant: BTreeSet<u64>,
     /// How many of the counted instances are ready.
     pub ready: u64,
+    /// How many are, of the counted and the old ones together.
+    pub serving: u64,
     /// How many instances have ever been launched or adopted.
     launches: u64,
     rng: Rng,
@@ -68,6 +70,7 @@ impl AppState {
             next_number: 1,
             vacant: BTreeSet::new(),
             ready: 0,
+            serving: 0,
             launches: 0,
             rng: setup.rng(&format!("app {}", app.name)),
             hosted: setup.schedulers_hosted_by(&app.name),

@@ -31,8 +31,9 @@ pub(super) struct Instance {
     pub kill_reason: Option<KillReason>,
     /// The timer for its overdue launch, its overdue kill or its expunging, whichever is to come.
     pub timer: Option<TimerId>,
-    /// Whether it is among its app's `ready` instances, and whether it is among those `placed`.
+    /// Whether it is among its app's `ready`, `serving` and `placed` instances.
     counts_as_ready: bool,
+    counts_as_serving: bool,
     counts_as_placed: bool,
 }
 
@@ -107,6 +108,7 @@ impl Marathon {
             kill_reason: None,
             timer: None,
             counts_as_ready: false,
+            counts_as_serving: false,
             counts_as_placed: false,
         };
         if start == Start::InPlace {
@@ -160,9 +162,19 @@ impl Marathon {
             }
         }
 
-        let is_ready = instance.is_counted()
-            && instance.is_running()
-            && instance.health.is_ready(&spec.checks);
+        let passes_checks = instance.is_running() && instance.health.is_ready(&spec.checks);
+        let is_serving =
+            passes_checks && (instance.is_counted() || instance.standing == Standing::Old);
+        let was_serving = mem::replace(&mut instance.counts_as_serving, is_serving);
+        state.serving = state.serving + u64::from(is_serving) - u64::from(was_serving);
+        if is_serving != was_serving && spec.checks.has_any() {
+            cx.report_work(WorkFact::HealthChanged {
+                workload: cx.workload(app),
+                healthy: state.serving,
+            });
+        }
+
+        let is_ready = passes_checks && instance.is_counted();
         if mem::replace(&mut instance.counts_as_ready, is_ready) == is_ready {
             return;
         }

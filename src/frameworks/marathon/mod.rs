@@ -9,7 +9,7 @@
 //! - [`matching`] decides which instances go on an offer, and [`volumes`] reserves for them.
 //! - [`scaling`] changes an app's size, and [`deployment`] replaces its instances by new ones.
 //! - [`health`] runs health and readiness checks.
-//! - [`unreachable`] decides when an instance that is out of touch is replaced.
+//! - [`unreachable`](mod@unreachable) decides when an instance that is out of touch is replaced.
 //! - [`launch_queue`] is the queue that Marathon 0.4 matched from.
 //! - [`backoff`] and [`launch_tokens`] hold launches back.
 //! - [`clocks`] has the periods of Marathon's chores.

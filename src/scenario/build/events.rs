@@ -350,6 +350,13 @@ impl EventReader<'_> {
             };
             self.entry.error(key, message, self.problems);
         }
+        if self.settings.at < app.scalings[0].at {
+            let message = format!(
+                "`{}` has no instances yet, so this only changes its first release.",
+                app.name
+            );
+            self.entry.note(EventSettings::AT, &message, self.problems);
+        }
         if !self.settings.healthy && !app.checks.has_any() {
             let message = format!(
                 "`{}` has no `health_check` or `readiness_check`, so Marathon takes any instance \

@@ -127,6 +127,9 @@ impl Inspector<'_> {
             DetailsRow::new("Wanted", grouped(totals.wanted)),
             DetailsRow::new("Running", grouped(totals.work.running)),
         ];
+        if let Some(health) = totals.health {
+            rows.push(DetailsRow::new("Healthy", grouped(health.healthy)));
+        }
         if let Some(lowest) = totals.lowest_running {
             rows.push(DetailsRow::new(
                 "Lowest since it was whole",

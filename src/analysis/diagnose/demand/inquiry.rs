@@ -62,6 +62,9 @@ struct Overdue {
 /// A task that has been starting for this long is not merely on its way.
 const SLOW_START: Duration = Duration::from_secs(60);
 
+/// A service that is short of healthy instances for this long is waiting, however slowly it starts.
+const MAX_UNHEALTHY: Duration = Duration::from_secs(600);
+
 impl<'a> Survey<'a> {
     /// Since when the workload has waited without a break, if it is waiting. This is cheap.
     pub fn waiting_since(&self, id: WorkloadId) -> Option<Time> {
@@ -69,21 +72,39 @@ impl<'a> Survey<'a> {
         let driver = self.cluster().driver(id.scheduler);
         let overdue = || driver.first_overdue(id.index, self.now - SUBMISSION_TIME);
         let since = known.or_else(overdue).or_else(|| self.slow_start(id));
-        match self.stalled_deployment(id) {
-            Some(deployment) => Some(deployment.last_progress.min(since.unwrap_or(Time::NEVER))),
-            None => since,
-        }
+        let of_deployment = self.stalled_deployment(id).map(|own| own.last_progress);
+        let all = [since, of_deployment, self.unhealthy_since(id)];
+        all.into_iter().flatten().min()
     }
 
     /// The service's deployment, if it has gone without progress for longer than a sound instance
     /// takes to launch and to be seen to be ready.
     pub fn stalled_deployment(&self, id: WorkloadId) -> Option<Deployment> {
-        let deployment = self.ledger.workload(id).open_deployment()?;
-        let Workload::Service(app) = self.scenario().workload(id) else {
-            return None;
+        let totals = self.ledger.workload(id);
+        let deployment = totals.open_deployment()?;
+        let has_launched = totals.work.last_launch >= deployment.started;
+        let usual_step = if has_launched {
+            self.usual_start(id)
+        } else {
+            SLOW_START
         };
-        let usual_step = SLOW_START + app.checks.time_to_ready();
         (self.now - deployment.last_progress >= usual_step).then_some(deployment)
+    }
+
+    /// Since when the service has had too few healthy instances with no more becoming so, if that
+    /// is longer than a sound instance takes.
+    pub fn unhealthy_since(&self, id: WorkloadId) -> Option<Time> {
+        let since = self.ledger.workload(id).health?.stalled_since()?;
+        let patience = self.usual_start(id).min(MAX_UNHEALTHY);
+        (self.now - since >= patience).then_some(since)
+    }
+
+    /// The time within which a sound instance is launched, and is seen to be ready.
+    fn usual_start(&self, id: WorkloadId) -> Duration {
+        match self.scenario().workload(id) {
+            Workload::Service(app) => SLOW_START + app.checks.time_to_ready(),
+            Workload::Jobs(_) => SLOW_START,
+        }
     }
 
     /// Since when a job's tasks have been starting, if that is so long ago that they count as
@@ -104,6 +125,10 @@ impl<'a> Survey<'a> {
         let overdue = self.overdue(id);
         let slow_starters = self.slow_start(id).map_or(0, |_| totals.work.starting);
         let mut count = totals.unmet() + overdue.tasks + slow_starters;
+        let is_unhealthy = self.unhealthy_since(id).is_some();
+        if is_unhealthy {
+            count = totals.wanted.saturating_sub(totals.healthy());
+        }
         let deployment = self.stalled_deployment(id);
         if let Some(deployment) = deployment {
             count = totals
@@ -139,6 +164,9 @@ impl<'a> Survey<'a> {
                         .sentences
                         .extend(answers::capacity_rule(self, id, app, deployment));
                     answer
+                }
+                None if is_unhealthy => {
+                    found.unwrap_or_else(|| answers::for_unhealthy(self, id, app))
                 }
                 None => found.unwrap_or_else(|| answers::for_unsubmitted_jobs(self, id)),
             }

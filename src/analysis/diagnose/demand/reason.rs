@@ -25,6 +25,7 @@ pub enum Cause {
     Volume,
     /// Its new instances have been placed, and its deployment still cannot go on.
     Deployment,
+    Unhealthy,
     /// Nothing is in the way. What is missing has been launched, and has yet to run.
     Starting,
 }
@@ -115,6 +116,8 @@ pub enum Reason {
     Maintenance,
     /// A deployment waits for new instances that run, and that do not pass their checks.
     NotReady,
+    /// Outside any deployment, instances run and do not pass their checks.
+    Unhealthy,
     /// A deployment waits for old instances that have been asked to stop.
     OldInstancesLinger,
 
@@ -169,6 +172,7 @@ impl Reason {
             Self::Reserved(_) | Self::NotAccepted { .. } => Cause::Role,
             Self::KeptForGpus | Self::AvoidsGpus => Cause::Gpu,
             Self::VolumeAway | Self::VolumeGone => Cause::Volume,
+            Self::Unhealthy => Cause::Unhealthy,
             Self::NotReady | Self::OldInstancesLinger => Cause::Deployment,
             Self::TooFewPorts | Self::PortsTaken => Cause::Port,
             Self::Constraint(_) | Self::Attributes => Cause::Constraint,

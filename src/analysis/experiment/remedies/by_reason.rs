@@ -72,7 +72,7 @@ impl Candidates<'_> {
             Reason::Starting => self.for_slow_starts(),
             Reason::VolumeAway => self.add_return_of_agents(wait),
             Reason::VolumeGone => self.add_drains_for_maintenance(),
-            Reason::NotReady => self.for_failed_checks(),
+            Reason::NotReady | Reason::Unhealthy => self.for_failed_checks(),
             Reason::OldInstancesLinger => self.for_lost_updates(),
 
             Reason::Attributes

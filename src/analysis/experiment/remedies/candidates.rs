@@ -167,6 +167,12 @@ impl<'a> Candidates<'a> {
 
     /// Adds a remedy that changes one service or job.
     pub fn add_workload_tactic(&mut self, title: &str, wait: &Wait, tactic: &WorkloadTactic) {
+        if let WorkloadTactic::AskForLess { kind, by } = *tactic
+            && let Some(assignment) = self.smaller_release(wait, kind, by)
+        {
+            self.add(title, vec![assignment]);
+            return;
+        }
         self.add_tactic_for(title, wait.workload, tactic);
     }
 

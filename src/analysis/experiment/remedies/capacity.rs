@@ -194,6 +194,17 @@ impl<'a> Candidates<'a> {
         }
     }
 
+    /// Adds the agents for one more task, which is all that a deployment needs to get going.
+    pub fn add_room_for_one(&mut self, wait: &Wait) {
+        let mut for_one = wait.clone();
+        if let Some(search) = &mut for_one.search {
+            search.tasks = 1;
+        }
+        if let Some(remedy) = self.agents_for([&for_one].into_iter()) {
+            self.add(&remedy.title, remedy.assignments);
+        }
+    }
+
     pub fn agents_for_all_waiting_work(&self) -> Option<Remedy> {
         let all_waits = self
             .complaint
@@ -208,7 +219,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// Spreads the agents that these waits are missing evenly over the groups that suit them.
-    fn agents_for(&self, waits: impl Iterator<Item = &'a Wait>) -> Option<Remedy> {
+    fn agents_for<'w>(&self, waits: impl Iterator<Item = &'w Wait>) -> Option<Remedy> {
         let mut for_room = 0.0;
         let mut for_hosts = 0.0;
         let mut groups = Vec::new();

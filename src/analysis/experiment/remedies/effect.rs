@@ -264,17 +264,16 @@ impl Judgement<'_> {
         left < 1.0 && has_each_moved && has_started_more && self.new_obstacle().is_none()
     }
 
-    /// How each deployment that the complaint is about goes in the trial.
+    /// How the trial's deployments go, for those of the complaint's services that had one stuck.
     fn stuck_deployments(&self) -> impl Iterator<Item = (&ServiceScore, Deployment)> {
-        let is_about_them = self.complaint.kind() == Some(FindingKind::StuckDeployment);
-        let scores = if is_about_them {
-            &self.new.scores[..]
-        } else {
-            &[]
-        };
-        scores
-            .iter()
-            .filter_map(|score| Some((score.service()?, score.service()?.deployment?)))
+        let findings = self.before.findings.iter();
+        let stuck = findings.filter(|finding| finding.kind == FindingKind::StuckDeployment);
+        let stuck_waits = stuck.flat_map(|finding| &finding.waits);
+        stuck_waits.filter_map(|wait| {
+            let score = self.new.scores.iter().find(|score| is_same(wait, score))?;
+            let service = score.service()?;
+            Some((service, service.deployment?))
+        })
     }
 
     /// A wait of one of the complaint's workloads that the trial ends with a finding about.

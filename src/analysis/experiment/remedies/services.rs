@@ -7,7 +7,7 @@ use crate::model::{App, Event, EventAction, EventKind, Workload};
 use crate::protocol::Actor;
 use crate::scenario::Path;
 use crate::scenario::settings::{EventSettings, tables};
-use crate::units::{Duration, Time};
+use crate::units::{Duration, ResourceKind, Scalar, Time};
 
 impl<'a> Candidates<'a> {
     fn app_of(&self, wait: &Wait) -> Option<&'a App> {
@@ -23,6 +23,7 @@ impl<'a> Candidates<'a> {
             let Some(app) = self.app_of(wait).filter(|_| wait.search.is_some()) else {
                 continue;
             };
+            self.add_room_for_one(wait);
             let instances = wait.count.max(self.size_at(wait, app)) as f64;
             let all_but_one = ((instances - 1.0) / instances * 100.0).floor() / 100.0;
             for part in [all_but_one, 0.5] {
@@ -35,6 +36,32 @@ impl<'a> Candidates<'a> {
                 }
             }
         }
+    }
+
+    /// The setting that makes a release ask for less, if it is a `deploy` event that gave the waiting
+    /// app its size.
+    pub fn smaller_release(&self, wait: &Wait, kind: ResourceKind, by: Scalar) -> Option<String> {
+        let mut latest: Option<(Time, String)> = None;
+        for event in &self.scenario.events {
+            let EventAction::Deploy { app, update } = event.action else {
+                continue;
+            };
+            let (key, size) = match kind {
+                ResourceKind::CPUS => (EventSettings::CPUS, update.cpus),
+                ResourceKind::MEM => (EventSettings::MEM, update.mem),
+                _ => return None,
+            };
+            let is_own = app == wait.workload.index.index()
+                && event
+                    .targets
+                    .contains(&Actor::Scheduler(wait.workload.scheduler));
+            let at = event.schedule.at;
+            let is_latest = at <= wait.at && latest.as_ref().is_none_or(|(other, _)| *other <= at);
+            if let Some(size) = size.filter(|&size| is_own && is_latest && size > by) {
+                latest = Some((at, key.assign_in(entry_of(event), size - by)));
+            }
+        }
+        latest.map(|(_, assignment)| assignment)
     }
 
     /// The size that the app's own entry gives it at the time of the wait.

@@ -119,7 +119,7 @@ pub struct SubscribeAttempts {
 impl FrameworkTotals {
     pub(super) fn new(spec: &FrameworkSpec) -> Self {
         let indices = (0..spec.workload_count()).map(WorkloadIndex::at);
-        let workloads = indices.map(|index| WorkloadTotals::new(spec.workload(index).is_service()));
+        let workloads = indices.map(|index| WorkloadTotals::new(spec.workload(index)));
         Self {
             workloads: workloads.collect(),
             ..Self::default()

@@ -21,6 +21,7 @@
 
 mod executors;
 mod frameworks;
+mod health;
 mod listener;
 mod resources;
 mod rollouts;
@@ -38,6 +39,7 @@ use crate::scenario::Scenario;
 use crate::units::{AgentId, ExecutorId, IdMap, Quantities, SchedulerId, TaskId, Time};
 pub use executors::{EndedExecutor, Executor};
 pub use frameworks::FrameworkTotals;
+pub use health::ServiceHealth;
 pub use listener::{LedgerListener, LedgerObserver};
 use resources::{AgentCapacities, Reservations};
 pub use resources::{AgentTotals, PortCounts};

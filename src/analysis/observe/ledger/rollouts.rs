@@ -13,7 +13,8 @@ pub struct Deployment {
     pub started: Time,
     /// The most instances of the new release that have been ready at once.
     pub ready: u64,
-    /// When that last rose, or else when it started.
+    /// When that last rose, or else when it started. Starting again is no progress, so this may be
+    /// the time of an unfinished deployment that it replaced.
     pub last_progress: Time,
     pub finished: Option<Time>,
 }
@@ -42,11 +43,11 @@ pub struct DoomedLaunches {
 }
 
 impl Deployment {
-    pub(super) fn new(now: Time) -> Self {
+    pub(super) fn new(now: Time, replaced: Option<Self>) -> Self {
         Self {
             started: now,
             ready: 0,
-            last_progress: now,
+            last_progress: replaced.map_or(now, |earlier| earlier.last_progress),
             finished: None,
         }
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Deployment, Ledger, WorkTotals};
+use super::{Deployment, Ledger, ServiceHealth, WorkTotals};
+use crate::model::Workload;
 use crate::protocol::{Fact, WorkFact};
 use crate::units::{Duration, SchedulerId, Time, WorkloadId};
 
@@ -38,6 +39,8 @@ pub struct WorkloadTotals {
     pub wanted: u64,
     /// The fewest instances that have been running since the service was first whole.
     pub lowest_running: Option<u64>,
+    /// This is set for a service that has checks.
+    pub health: Option<ServiceHealth>,
     /// Its latest deployment of a new release.
     pub deployment: Option<Deployment>,
     /// How long it has waited in all, and that time weighted by how much was unmet.
@@ -81,9 +84,11 @@ impl Shortage {
 }
 
 impl WorkloadTotals {
-    pub(super) fn new(is_service: bool) -> Self {
+    pub(super) fn new(workload: Workload) -> Self {
+        let has_checks = matches!(workload, Workload::Service(app) if app.checks.has_any());
         Self {
-            is_service,
+            is_service: workload.is_service(),
+            health: has_checks.then(ServiceHealth::default),
             ..Self::default()
         }
     }
@@ -95,6 +100,12 @@ impl WorkloadTotals {
         } else {
             self.work.waiting
         }
+    }
+
+    /// How many instances are running and pass any checks that they have.
+    pub fn healthy(&self) -> u64 {
+        self.health
+            .map_or(self.work.running, |health| health.healthy)
     }
 
     /// The deployment that is under way.
@@ -176,6 +187,9 @@ impl WorkloadTotals {
             None | Some(_) => {}
         }
 
+        if let Some(health) = &mut self.health {
+            health.settle(self.wanted, self.work.running, now);
+        }
         if self.is_service {
             let running = self.work.running;
             let is_whole = self.wanted > 0 && unmet == 0;
@@ -217,8 +231,13 @@ impl Ledger {
                 instances,
             } => self.update_workload(workload, |totals, _| totals.wanted = instances),
             WorkFact::DeploymentStarted(workload) => self.update_workload(workload, |totals, _| {
-                totals.deployment = Some(Deployment::new(now));
+                totals.deployment = Some(Deployment::new(now, totals.open_deployment()));
             }),
+            WorkFact::HealthChanged { workload, healthy } => {
+                self.update_workload(workload, |totals, _| {
+                    totals.health.as_mut().expect("it has checks").believed = healthy;
+                })
+            }
             WorkFact::DeploymentProgressed { workload, ready } => {
                 self.update_deployment(workload, |deployment| {
                     deployment.ready = ready;

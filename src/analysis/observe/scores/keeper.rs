@@ -3,7 +3,8 @@
 use super::fairness::FairnessFold;
 use super::usage::UsageFold;
 use super::{
-    Amounts, JobsScore, Score, Scores, ServiceScore, Times, WorkloadOutcome, WorkloadScore,
+    Amounts, HealthScore, JobsScore, Score, Scores, ServiceScore, Times, WorkloadOutcome,
+    WorkloadScore,
 };
 use crate::analysis::observe::histogram::Histogram;
 use crate::analysis::observe::jobs::overdue_jobs;
@@ -178,6 +179,11 @@ impl Scorekeeper {
                 running: totals.work.running,
                 lowest_running: totals.lowest_running,
                 short_seconds: shortage.time.secs_f64(),
+                health: totals.health.map(|health| HealthScore {
+                    healthy: health.healthy,
+                    lowest: health.lowest,
+                    short_seconds: health.short_for(ledger.now).secs_f64(),
+                }),
                 deployment: totals.deployment,
             });
         }
@@ -238,6 +244,7 @@ impl Scorekeeper {
             }
             WorkFact::ServiceScaled { .. }
             | WorkFact::Queued { .. }
+            | WorkFact::HealthChanged { .. }
             | WorkFact::DeploymentStarted(_)
             | WorkFact::DeploymentProgressed { .. }
             | WorkFact::DeploymentFinished(_)

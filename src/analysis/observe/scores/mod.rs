@@ -12,8 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::ledger::{Deployment, Roll};
 use crate::analysis::observe::histogram::Histogram;
 use crate::scenario::workload_title;
-use crate::units::{Quantities, ResourceKind, Scalar, WorkloadId};
+use crate::units::text::{counted, listed};
+use crate::units::{Duration, Quantities, ResourceKind, Scalar, WorkloadId};
 pub use keeper::Scorekeeper;
+
+/// A sentence names this many services, and counts the rest.
+const MAX_SERVICES_NAMED: usize = 3;
 
 /// The scores of a run. Times are in seconds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,8 +96,42 @@ pub struct ServiceScore {
     pub lowest_running: Option<u64>,
     /// For how long fewer have run than were wanted, its first deployment included.
     pub short_seconds: f64,
+    /// This is set if it has a health check or a readiness check.
+    pub health: Option<HealthScore>,
     /// Its latest deployment of a new release.
     pub deployment: Option<Deployment>,
+}
+
+/// The same figures as a [`ServiceScore`]'s, of only the instances that pass their checks.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HealthScore {
+    pub healthy: u64,
+    pub lowest: Option<u64>,
+    pub short_seconds: f64,
+}
+
+impl ServiceScore {
+    fn is_whole(&self) -> bool {
+        let healthy = self.health.map_or(self.running, |health| health.healthy);
+        let is_deploying = self.deployment.is_some_and(|own| own.finished.is_none());
+        healthy >= self.wanted && !is_deploying
+    }
+
+    /// Words that follow its name, if its health has ever been short since it was first deployed.
+    fn health_in_words(&self) -> Option<String> {
+        let health = self.health?;
+        let short_for = Duration::from_secs_f64(health.short_seconds).in_words();
+        match health.lowest {
+            Some(lowest) if lowest < self.wanted => Some(format!(
+                "fell to {}. It had too few for {short_for} in all, its first start included",
+                counted(lowest, "healthy instance")
+            )),
+            None if health.healthy < self.wanted => {
+                Some("never had enough healthy instances".into())
+            }
+            Some(_) | None => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -151,7 +189,7 @@ impl Scores {
         all.filter_map(|workload| Some((workload, workload.jobs()?)))
     }
 
-    /// A sentence on how each deployment and each roll went.
+    /// Sentences on how each deployment and each roll went, and on services that were unhealthy.
     pub fn rollouts_in_words(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         for (score, service) in self.services() {
@@ -159,9 +197,19 @@ impl Scores {
                 let outcome = deployment.in_words(service.wanted);
                 sentences.push(format!("The deployment of {} {outcome}.", score.title()));
             }
+            if let Some(words) = service.health_in_words() {
+                sentences.push(format!("{} {words}.", score.title()));
+            }
         }
         for (name, roll) in &self.rolls {
-            sentences.push(format!("The roll {name} {}.", roll.in_words()));
+            let mut sentence = format!("The roll {name} {}.", roll.in_words());
+            let short = self.services().filter(|(_, service)| !service.is_whole());
+            let titles: Vec<String> = short.map(|(score, _)| score.title()).collect();
+            if roll.length().is_none() && !titles.is_empty() {
+                let names = listed(&titles, MAX_SERVICES_NAMED);
+                sentence += &format!(" Its next batch waits for {names} to be whole.");
+            }
+            sentences.push(sentence);
         }
         sentences
     }

@@ -31,7 +31,7 @@ use crate::analysis::diagnose::explain::Sentence;
 use crate::units::text::{counted, grouped, listed};
 use crate::units::{Catalog, Ports, ResourceKind, Scalar};
 pub use outage::{for_service, for_slow_tasks, for_unsubmitted_jobs};
-pub use services::{capacity_rule, for_deployment};
+pub use services::{capacity_rule, for_deployment, for_unhealthy};
 
 /// A sentence names this many ports, and counts the rest.
 const MAX_PORTS_NAMED: usize = 4;

@@ -6,6 +6,7 @@ use crate::analysis::diagnose::demand::Outage;
 use crate::analysis::diagnose::demand::survey::{LAGGING, Launched, Survey};
 use crate::analysis::diagnose::explain::Sentence;
 use crate::cluster::DriverState;
+use crate::model::Workload;
 use crate::protocol::Actor;
 use crate::units::text::{counted, grouped};
 use crate::units::{AgentId, Owner, Time, WorkloadId};
@@ -254,6 +255,10 @@ pub(super) fn launched_but_not_running(
             .text(format!("{are} unreachable, and "))
             .name(scheduler, scenario)
             .text(format!(" waits {until} before it launches others."));
+        if matches!(scenario.workload(id), Workload::Service(app) if app.is_resident()) {
+            let rule = Sentence::new("An instance with a volume runs only where its volume is.");
+            return Some(Answer::new(Reason::VolumeAway, first).and(rule));
+        }
         return Some(Answer::new(Reason::AwaitingUnreachable, first));
     }
     if launched.unheard > 0 {

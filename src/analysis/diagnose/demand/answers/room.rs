@@ -75,8 +75,18 @@ fn out_of_bounds(
         return None;
     }
     let mut unused = Quantities::default();
+    let mut within_limits = Quantities::default();
     for &agent in agents {
         unused += &ledger.unused_on(agent).quantities();
+        within_limits += &inquiry.within_limits(agent).quantities();
+    }
+    let for_volumes = unused.saturating_sub(&within_limits).get(kind);
+    if !for_volumes.is_zero() {
+        return Some(Sentence::new(format!(
+            "That leaves out {} reserved for instances with volumes that are not running. Scaling \
+             an app down keeps its reservations.",
+            amount(kind, for_volumes, &inquiry.scenario().catalog)
+        )));
     }
     let barred = unused.saturating_sub(pool).get(kind);
     if barred.is_zero() {

@@ -102,19 +102,33 @@ pub fn for_deployment(
         let first = opening("Old instances of ").text(" have been asked to stop, and have not.");
         return Answer::new(Reason::OldInstancesLinger, first);
     }
-    let check = match (app.checks.prober().is_some(), app.checks.readiness_check) {
-        (true, true) => "health and readiness checks",
-        (true, false) => "health check",
-        (false, _) => "readiness check",
-    };
-    let words = format!(" run, and do not pass their {check}.");
+    let words = format!(" run, and do not pass their {}.", checks_in_words(app));
     Answer::new(
         Reason::NotReady,
         opening("The new instances of ").text(words),
     )
 }
 
-/// Says what keeps a deployment from making room by killing old instances, if anything does.
+/// Why a service that has all its instances running is short of healthy ones.
+pub fn for_unhealthy(survey: &Survey, id: WorkloadId, app: &App) -> Answer {
+    let totals = survey.ledger.workload(id);
+    let words = format!(
+        " has {} running without passing the {}.",
+        counted(totals.work.running - totals.healthy(), "instance"),
+        checks_in_words(app)
+    );
+    Answer::new(Reason::Unhealthy, survey.about(id).text(words))
+}
+
+fn checks_in_words(app: &App) -> &'static str {
+    match (app.checks.prober().is_some(), app.checks.readiness_check) {
+        (true, true) => "health and readiness checks",
+        (true, false) => "health check",
+        (false, _) => "readiness check",
+    }
+}
+
+/// Says what has become of a deployment's old instances, and what keeps it from killing more.
 pub fn capacity_rule(
     survey: &Survey,
     id: WorkloadId,
@@ -124,7 +138,12 @@ pub fn capacity_rule(
     let totals = survey.ledger.workload(id);
     let minimum = app.minimum_health_capacity();
     let kept = (totals.wanted as f64 * minimum).ceil() as u64;
-    if kept == 0 || totals.work.running <= deployment.ready {
+    if totals.healthy() <= deployment.ready {
+        return Some(Sentence::new(
+            "No healthy instance of the old release is left.",
+        ));
+    }
+    if kept == 0 {
         return None;
     }
     Some(Sentence::new(format!(

@@ -10,8 +10,13 @@ use crate::units::text::{counted, grouped};
 pub fn stuck_deployment(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
     let deployment = context.survey.stalled_deployment(wait.workload)?;
     let wanted = context.ledger.workload(wait.workload).wanted;
+    let replacing = if deployment.last_progress < deployment.started {
+        " in place of one that was stuck"
+    } else {
+        ""
+    };
     let evidence = format!(
-        "The deployment of {} began at {}, and had {} of {} ready.",
+        "The deployment of {} began at {}{replacing}, and had {} of {} ready.",
         wait.name,
         deployment.started.clock(0),
         grouped(deployment.ready),

@@ -73,9 +73,12 @@ pub fn ghost_executors(id: SchedulerId, context: &DetectorContext) -> Option<Det
     if framework.work.ghosts == 0 || framework.is_down || context.lag(id) >= LAGGING {
         return None;
     }
+    // A task that it knows to be unreachable, and has chosen to wait for, is no mistake of its own.
+    let driver = context.survey.cluster().driver(id);
     let tasks = context.ledger.tasks.unordered();
     let oldest = tasks
         .filter(|(task, record)| task.framework.scheduler == id && record.is_believed)
+        .filter(|(task, _)| driver.gives_up_at(**task).is_none())
         .filter_map(|(_, record)| record.ended)
         .min()?;
     let evidence = format!(

@@ -157,9 +157,22 @@ fn share_against_ideal(id: SchedulerId, context: &DetectorContext) -> Option<Str
     ))
 }
 
-/// A service has fewer instances running than it is to have.
+/// A service has fewer instances running, or healthy, than it is to have.
 pub fn service_short(wait: &Wait, context: &DetectorContext) -> Option<Detection> {
     let totals = context.ledger.workload(wait.workload);
+    if let Some(since) = context.survey.unhealthy_since(wait.workload) {
+        let evidence = format!(
+            "{} had {} of {} healthy.",
+            wait.name,
+            grouped(totals.healthy()),
+            counted(totals.wanted, "instance")
+        );
+        let since = since.min(totals.waiting_since.unwrap_or(since));
+        return Some(Detection {
+            began: Some(since),
+            ..Detection::new(Evidence::BeforeAccount(evidence))
+        });
+    }
     // A deployment can wait while the service is whole.
     if !wait.is_service || totals.unmet() == 0 {
         return None;
