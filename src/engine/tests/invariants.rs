@@ -185,7 +185,8 @@ fn assert_sound_under_faults(text: &str) {
 
 /// A scenario in which one well-behaved framework has 40 tasks to run, and an hour to do it in.
 ///
-/// It has an offer timeout, because nothing else gets back an offer whose message was lost.
+/// It has an offer timeout, because nothing else gets back an offer whose message was lost. An agent
+/// whose reactivation came too early stays drained, so an operator ends the faults with a roll.
 fn recovery_scenario(seed: i32, master: &str, variant: &str, faults: &str) -> String {
     let version = master.split(',').next().unwrap();
     format!(
@@ -193,6 +194,7 @@ fn recovery_scenario(seed: i32, master: &str, variant: &str, faults: &str) -> St
         seed = {seed}
         master = {{ {version}, offer_timeout = 30 }}
         agents.a0 = {{ count = 3, resources = 'cpus:3;mem:4096' }}
+        events.last = {{ at = 400, do = 'roll', target = 'agents', batch = 3 }}
         {faults}
         [frameworks.f]
         kind = 'custom'
@@ -259,7 +261,9 @@ proptest! {
 
     #[test]
     fn resources_are_conserved_and_limits_kept_after_every_event(text in cluster()) {
-        let mut simulation = Simulation::new(parse(&text).config.clone());
+        // A Jenkins that revives in a loop can make 600,000 events, which would take minutes to check.
+        let bounded = format!("max_events = 30000\n{text}");
+        let mut simulation = Simulation::new(parse(&bounded).config.clone());
         while simulation.step_towards(Moment::END, &mut ()) == Step::Handled {
             assert_conserved(&simulation);
             assert_within_limits(&simulation);

@@ -184,6 +184,7 @@ impl<'a> Survey<'a> {
             framework: self.scenario().framework(id.scheduler).name.clone(),
             name: workload.name().to_string(),
             is_service: workload.is_service(),
+            is_deploying: deployment.is_some(),
             at: self.now,
             count,
             since: totals

@@ -49,6 +49,8 @@ pub struct Wait {
     /// The name of its app, or of its entry of `work`.
     pub name: String,
     pub is_service: bool,
+    /// Whether it is a service whose deployment has stalled.
+    pub is_deploying: bool,
     /// The moment that this describes.
     pub at: Time,
     /// How many of its tasks are queued, how many of its instances are not running, or how many a

@@ -23,7 +23,6 @@ impl Candidates<'_> {
             FindingKind::GhostExecutors => self.for_lost_updates(),
             FindingKind::UnevenExecutors => self.for_uneven_executors(),
             FindingKind::LaunchLoop => self.for_launch_loop(),
-            FindingKind::StuckDeployment => self.for_stuck_deployments(),
             FindingKind::LaunchedIntoMaintenance => self.for_launches_into_maintenance(),
             // Each holder must change, and no one of them is enough.
             FindingKind::Deadlock | FindingKind::Hoarding => self.for_holders(Whom::Subjects),
@@ -34,6 +33,7 @@ impl Candidates<'_> {
             | FindingKind::Starvation
             | FindingKind::Fragmentation
             | FindingKind::BelowFairShare
+            | FindingKind::StuckDeployment
             | FindingKind::ServiceShort
             | FindingKind::BlockedWork => {}
         }

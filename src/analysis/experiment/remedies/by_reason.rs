@@ -21,6 +21,9 @@ const USUAL_ALLOCATION_INTERVAL: Duration = Duration::from_secs(1);
 impl Candidates<'_> {
     /// Adds the remedies for one wait. Its framework must be the only subject.
     pub fn for_wait(&mut self, wait: &Wait) {
+        if wait.is_deploying && !wait.never_fits() {
+            self.for_stuck_deployment(wait);
+        }
         match wait.reason {
             Reason::TooLarge => self.for_too_large(wait),
             Reason::GangTooLarge | Reason::GangScattered => self.for_gang(wait),

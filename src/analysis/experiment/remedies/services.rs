@@ -17,25 +17,24 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// Lets each stuck deployment kill one old instance before a new one is ready, and then half.
-    pub fn for_stuck_deployments(&mut self) {
-        for wait in &self.complaint.waits {
-            let Some(app) = self.app_of(wait).filter(|_| wait.search.is_some()) else {
-                continue;
-            };
-            self.add_room_for_one(wait);
-            let instances = wait.count.max(self.size_at(wait, app)) as f64;
-            let all_but_one = ((instances - 1.0) / instances * 100.0).floor() / 100.0;
-            for part in [all_but_one, 0.5] {
-                if part < app.minimum_health_capacity() {
-                    let title = format!(
-                        "Lower the minimum_health_capacity of {} to {part}",
-                        wait.name
-                    );
-                    self.add_workload_tactic(&title, wait, &WorkloadTactic::KeepReady(part));
-                }
+    /// For a deployment that has no room: lets it kill one old instance before a new one is ready, or
+    /// half of them, or else makes room for one more.
+    pub fn for_stuck_deployment(&mut self, wait: &Wait) {
+        let Some(app) = self.app_of(wait).filter(|_| wait.search.is_some()) else {
+            return;
+        };
+        let instances = wait.count.max(self.size_at(wait, app)) as f64;
+        let all_but_one = ((instances - 1.0) / instances * 100.0).floor() / 100.0;
+        for part in [all_but_one, 0.5] {
+            if part < app.minimum_health_capacity() {
+                let title = format!(
+                    "Lower the minimum_health_capacity of {} to {part}",
+                    wait.name
+                );
+                self.add_workload_tactic(&title, wait, &WorkloadTactic::KeepReady(part));
             }
         }
+        self.add_room_for_one(wait);
     }
 
     /// The setting that makes a release ask for less, if it is a `deploy` event that gave the waiting

@@ -62,7 +62,10 @@ impl Page {
         };
         let selection = match (kind, finding.waits.first()) {
             (
-                FindingKind::ServiceShort | FindingKind::BlockedWork | FindingKind::NeverFits,
+                FindingKind::ServiceShort
+                | FindingKind::BlockedWork
+                | FindingKind::NeverFits
+                | FindingKind::StuckDeployment,
                 Some(wait),
             ) => Selection::Workload(wait.path()),
             _ => Selection::Framework(finding.subjects[0].clone()),
