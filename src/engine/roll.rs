@@ -39,7 +39,10 @@ impl Simulation {
         observer: &mut dyn Observer,
     ) {
         let batch = self.batch_of(&step);
+        let master = self.mailbox(Actor::Master);
         match step.stage {
+            // A master that does not answer may not even have had the request to drain.
+            _ if master.is_down || master.is_paused(now) => {}
             RollStage::Returning => {
                 // The master refuses an agent that is still draining, so this may take several tries.
                 let mut still_out = batch;

@@ -34,6 +34,7 @@ pub enum MessageKind {
     Ping,
     /// A health or readiness check that Marathon makes of a task, and its answer.
     Probe,
+    CheckpointResources,
 }
 
 impl MessageKind {
@@ -118,7 +119,7 @@ impl ToAgent {
             Self::Acknowledged(_) => Some(MessageKind::Acknowledge),
             Self::UpdateFramework(_) => Some(MessageKind::UpdateFramework),
             Self::ShutdownFramework(_) | Self::Shutdown => Some(MessageKind::Shutdown),
-            Self::CheckpointResources { .. } => Some(MessageKind::RunTask),
+            Self::CheckpointResources { .. } => Some(MessageKind::CheckpointResources),
             Self::Probe(..) => Some(MessageKind::Probe),
             Self::Leader(_) | Self::HostedSchedulerExited(_) => None,
         }

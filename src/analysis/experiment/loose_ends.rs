@@ -71,6 +71,23 @@ impl RunSummary {
         if jobs.lost > 0 {
             parts.push(format!("{} lost", counted(jobs.lost, "job")));
         }
+        let deployments = self
+            .scores
+            .services()
+            .filter_map(|(_, service)| service.deployment);
+        let unfinished = deployments.filter(|own| own.finished.is_none()).count() as u64;
+        if unfinished > 0 {
+            parts.push(format!("{} unfinished", counted(unfinished, "deployment")));
+        }
+        for (name, roll) in &self.scores.rolls {
+            let left = roll.agents - roll.agents_done;
+            if left > 0 {
+                parts.push(format!(
+                    "{} yet to be done by the roll {name}",
+                    counted(left, "agent")
+                ));
+            }
+        }
         if parts.is_empty() {
             return None;
         }

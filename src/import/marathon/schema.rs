@@ -197,8 +197,10 @@ impl Item {
             (None, None) => items(&self.ports).iter().collect(),
         };
         let mut ports = Ports::default();
-        for number in numbers.into_iter().filter_map(Value::as_u64) {
-            if let Ok(port @ 1..) = u32::try_from(number) {
+        for written in numbers {
+            // A mapping may have no host port at all.
+            let port = Number::or(Number::deserialize(written).ok(), 0.0) as u32;
+            if port > 0 {
                 ports += &Ports::range(port, port);
             }
         }

@@ -73,6 +73,9 @@ fn zones_and_fixed_ports_limit_where_instances_go() {
                "requirePorts": true, "portDefinitions": [{"port": 80}]"#,
             "3 3 2",
         ),
+        (r#""requirePorts": true, "ports": ["80"]"#, "3 3 2"),
+        (r#""requirePorts": true, "ports": [80.0]"#, "3 3 2"),
+        (r#""requirePorts": true, "ports": [100]"#, "0 0 5"),
         (r#""portDefinitions": [{"port": 80}]"#, "5 5 0"),
     ] {
         let app = format!(r#"{{"id": "a", "instances": 5, {limit}}}"#);
@@ -81,6 +84,27 @@ fn zones_and_fixed_ports_limit_where_instances_go() {
             [format!("marathon marathon {outcome}")],
             "{limit}"
         );
+    }
+}
+
+#[test]
+fn an_apps_strategies_are_kept() {
+    for (field, setting) in [
+        (
+            r#""unreachableStrategy": "disabled""#,
+            r#"inactive_after_seconds = "forever""#,
+        ),
+        (
+            r#""unreachableStrategy": {"inactiveAfterSeconds": 30}"#,
+            "inactive_after_seconds = 30",
+        ),
+        (
+            r#""upgradeStrategy": {"minimumHealthCapacity": 0.5}"#,
+            "minimum_health_capacity = 0.5",
+        ),
+    ] {
+        let app = format!(r#"{{"id": "a", "instances": 1, {field}}}"#);
+        assert_contains(&text_of(&[&app]), setting);
     }
 }
 
