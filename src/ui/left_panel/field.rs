@@ -17,7 +17,7 @@ use crate::views::form_rows::{Cells, TableKind};
 use crate::views::forms::{Control, Field};
 
 /// A longer name leaves no room for a control beside it.
-const MAX_NARROW_NAME_LENGTH: usize = 22;
+const MAX_NARROW_NAME_LENGTH: usize = 17;
 /// These stand in a field's `default` when it has no value to fall back on.
 const NO_DEFAULT: [&str; 3] = ["", "required", "unset"];
 
