@@ -102,7 +102,7 @@ impl<'a> SchedulerSetup<'a> {
     /// from 1. In a real cluster, the tasks' command would say this.
     pub fn schedulers_hosted_by(&self, workload: &str) -> IdMap<u64, SchedulerId> {
         let mut hosted = IdMap::default();
-        for id in self.config.scheduler_ids() {
+        for &id in &self.config.hosted {
             let member = self.config.framework(id);
             if let Some(host) = &member.spec.launched_by
                 && host.scheduler == self.scheduler

@@ -39,6 +39,8 @@ pub struct SimConfig {
     pub agents: Vec<Member<AgentSpec>>,
     /// In natural order of name.
     pub frameworks: Vec<Member<FrameworkSpec>>,
+    /// Those of the frameworks that another launches, in order. Most scenarios have none.
+    pub hosted: Vec<SchedulerId>,
     /// The roles that have an entry of their own. Any other has a weight of 1 and no quota.
     pub roles: Vec<RoleSpec>,
     pub events: Vec<Event>,
@@ -59,6 +61,7 @@ impl Default for SimConfig {
             costs: Costs::default(),
             agents: Vec::new(),
             frameworks: Vec::new(),
+            hosted: Vec::new(),
             roles: Vec::new(),
             events: Vec::new(),
             running: Vec::new(),

@@ -233,12 +233,7 @@ impl Custom {
         self.executors.task_ended(task.agent, update, cx.now());
 
         let waiting_before = self.queue.waiting();
-        let is_retried =
-            update.state != TaskState::Finished && task.item.attempt < self.spec.retries;
-        if is_retried && let Some(scheduler) = task.hosts {
-            self.hosted.put_back(task.item.workload.index, scheduler);
-        }
-        self.end_or_retry(task.item, update.state, cx);
+        self.end_or_retry(task.item, task.hosts, update.state, cx);
         if self.queue.waiting() > waiting_before {
             start_locality_wait(&task.work, cx);
         } else if !task.work.constraints.is_empty() && !self.held_offers.is_empty() {
@@ -248,10 +243,20 @@ impl Custom {
         self.queue_changed(waiting_before, cx);
     }
 
-    fn end_or_retry(&mut self, item: WorkItem, state: TaskState, cx: &mut SchedulerContext<Timer>) {
+    /// `hosts` is the framework whose process the task was, which a retry launches again.
+    fn end_or_retry(
+        &mut self,
+        item: WorkItem,
+        hosts: Option<SchedulerId>,
+        state: TaskState,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
         if state == TaskState::Finished {
             self.queue.end(&item, Ending::Finished, cx);
         } else if item.attempt < self.spec.retries {
+            if let Some(scheduler) = hosts {
+                self.hosted.put_back(item.workload.index, scheduler);
+            }
             self.queue.retry(item, cx);
         } else {
             self.given_up += 1;

@@ -47,7 +47,7 @@ use super::typed::{
 };
 use super::{Path, Problem, Problems, Scenario, ScenarioOutline};
 use crate::model::{AgentSpec, Costs, FrameworkSpec, SimConfig};
-use crate::units::{Catalog, Time, WorkloadIndex};
+use crate::units::{Catalog, SchedulerId, Time, WorkloadIndex};
 
 /// One variant of a scenario, fully checked, but with its groups not yet expanded into members.
 pub struct Blueprint {
@@ -94,6 +94,7 @@ impl Blueprint {
             roles,
             agents: Vec::new(),
             frameworks: Vec::new(),
+            hosted: Vec::new(),
             events: Vec::new(),
             running: Vec::new(),
         };
@@ -119,6 +120,8 @@ impl Blueprint {
         config.agents = self.actors.agents.members();
         config.frameworks = self.actors.frameworks.members();
         hosts::link(&self.hosted, &mut config.frameworks);
+        let is_hosted = |&id: &SchedulerId| config.framework(id).spec.launched_by.is_some();
+        config.hosted = config.scheduler_ids().filter(is_hosted).collect();
         for planned in self.events {
             let event = planned.resolve(&config);
             config.events.push(event);

@@ -256,7 +256,7 @@ pub(super) fn launched_but_not_running(
             .name(scheduler, scenario)
             .text(format!(" waits {until} before it launches others."));
         if matches!(scenario.workload(id), Workload::Service(app) if app.is_resident()) {
-            let rule = Sentence::new("An instance with a volume runs only where its volume is.");
+            let rule = Sentence::new(super::services::VOLUME_RULE);
             return Some(Answer::new(Reason::VolumeAway, first).and(rule));
         }
         return Some(Answer::new(Reason::AwaitingUnreachable, first));

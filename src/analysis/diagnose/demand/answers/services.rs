@@ -9,6 +9,8 @@ use crate::protocol::Actor;
 use crate::units::text::{counted, grouped, listed};
 use crate::units::{AgentId, WorkloadId, distinct};
 
+pub(super) const VOLUME_RULE: &str = "An instance with a volume runs only where its volume is.";
+
 /// A sentence names this many agents, and counts the rest.
 const MAX_AGENTS_NAMED: usize = 3;
 
@@ -56,7 +58,7 @@ pub fn volume_away(inquiry: &Inquiry) -> Option<Answer> {
         ))
     };
     let first = with_agents.text(format!(", which {state}."));
-    let rule = Sentence::new("An instance with a volume runs only where its volume is.");
+    let rule = Sentence::new(VOLUME_RULE);
     Some(Answer::new(reason, first).and(rule))
 }
 
