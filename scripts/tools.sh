@@ -176,7 +176,21 @@ browser_on_path() {
   command -v chromium || command -v chromium-browser || command -v google-chrome
 }
 
-# Afterwards CHROMIUM names a browser, or is empty if Playwright has its own.
+firefox_on_path() {
+  command -v firefox || command -v firefox-esr
+}
+
+need_firefox() {
+  FIREFOX=${FIREFOX:-$(firefox_on_path || true)}
+  if [ -z "$FIREFOX" ]; then
+    from_debian firefox-esr || from_conda firefox firefox firefox ||
+      fail "Firefox is needed. Install it, or set FIREFOX to its path."
+    FIREFOX=$(firefox_on_path)
+  fi
+  export FIREFOX
+}
+
+# Afterwards CHROMIUM names a browser, or is empty if Playwright has its own. FIREFOX names another.
 need_browser_tests() {
   need_node
   local installed=tests/browser/node_modules/.package-lock.json
@@ -189,4 +203,5 @@ need_browser_tests() {
     CHROMIUM=$(browser_on_path)
   fi
   export CHROMIUM
+  need_firefox
 }

@@ -13,7 +13,7 @@ use crate::protocol::{
 };
 use crate::scenario::Scenario;
 use crate::units::text::{counted, listed};
-use crate::units::{Duration, FrameworkId};
+use crate::units::{AgentId, Duration, FrameworkId};
 
 /// The words for an event name at most this many of its targets, and count the rest.
 const MAX_NAMED_TARGETS: usize = 3;
@@ -214,11 +214,11 @@ pub fn event_words(event: &Event, targets: &[Actor], scenario: &Scenario) -> Str
     match &event.action {
         EventAction::Pause => format!("pauses {whom}{how_long}"),
         EventAction::Slow(factor) => format!("slows {whom} down {factor} times{how_long}"),
-        EventAction::Crash(Crash::PowerOff) => format!("powers {whom} off{how_long}"),
+        EventAction::Crash(Crash::PowerOff) => format!("cuts the power to {whom}{how_long}"),
         EventAction::Crash(Crash::Process | Crash::OutOfMemory) => {
             format!("takes {whom} down{how_long}")
         }
-        EventAction::Partition => format!("cuts {whom} off{how_long}"),
+        EventAction::Partition => format!("cuts {whom} off from the network{how_long}"),
         EventAction::Heal if targets.is_empty() => "heals everything".into(),
         EventAction::Heal => format!("heals {whom}"),
         EventAction::Interfere(fault) => match fault.delay {
@@ -257,9 +257,28 @@ fn target_words(targets: &[Actor], scenario: &Scenario) -> String {
     if targets.is_empty() {
         return "nobody".into();
     }
+    if targets.len() > MAX_NAMED_TARGETS
+        && let Some(place) = place_filled_by(targets, scenario)
+    {
+        return format!("the {} of {place}", counted(targets.len() as u64, "agent"));
+    }
     let names: Vec<&str> = targets
         .iter()
         .map(|actor| scenario.name_of(*actor))
         .collect();
     listed(&names, MAX_NAMED_TARGETS)
+}
+
+/// Such as `zone a`, if the targets are all of the agents that have one value of an attribute.
+fn place_filled_by(targets: &[Actor], scenario: &Scenario) -> Option<String> {
+    let first = scenario.agent(targets.first()?.agent()?);
+    first.spec.attributes.0.iter().find_map(|(name, value)| {
+        let is_there = |id: &AgentId| scenario.agent(*id).spec.attributes.get(name) == Some(value);
+        let are_all_there = targets
+            .iter()
+            .all(|target| target.agent().is_some_and(|id| is_there(&id)));
+        let is_filled =
+            are_all_there && scenario.agent_ids().filter(is_there).count() == targets.len();
+        is_filled.then(|| format!("{name} {value}"))
+    })
 }

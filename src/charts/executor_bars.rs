@@ -68,7 +68,13 @@ fn draw_phase<Backend: DrawingBackend>(
     let fits_words = band.height() > LABEL_HEIGHT && right - left >= MIN_WIDTH_FOR_WORDS;
     let fits_load = band.height() >= LABEL_HEIGHT && right - left >= MIN_WIDTH_FOR_LOAD;
     match phase {
-        Phase::Ghost | Phase::Stray if fits_words => {
+        Phase::Stray if fits_words => pen.text(
+            phase_name(phase),
+            (text_x, text_y - 1),
+            HPos::Left,
+            fill.lettering(),
+        ),
+        Phase::Ghost if fits_words => {
             pen.text(phase_name(phase), (text_x, text_y - 1), HPos::Left, INK)
         }
         Phase::Busy(load) if fits_load => {

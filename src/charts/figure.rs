@@ -148,11 +148,16 @@ fn draw_legend_entry<Backend: DrawingBackend>(
     let square = HEADING_Y - SWATCH_WIDTH / 2..HEADING_Y + SWATCH_WIDTH / 2;
     let stroke = HEADING_Y - 1..HEADING_Y + 1;
     match entry.swatch {
-        Swatch::Block => pen.rect(left..right, square, entry.paint)?,
-        Swatch::Line => pen.rect(left..right, stroke, entry.paint)?,
+        Swatch::Block => {
+            for (index, paint) in (0..).zip(&entry.paints) {
+                let start = left + SWATCH_WIDTH * index / entry.paints.len() as i32;
+                pen.rect(start..right, square.clone(), *paint)?;
+            }
+        }
+        Swatch::Line => pen.rect(left..right, stroke, entry.paints[0])?,
         Swatch::Dashed => {
-            pen.rect(left..left + 3, stroke.clone(), entry.paint)?;
-            pen.rect(right - 3..right, stroke, entry.paint)?;
+            pen.rect(left..left + 3, stroke.clone(), entry.paints[0])?;
+            pen.rect(right - 3..right, stroke, entry.paints[0])?;
         }
     }
     pen.text(&entry.meaning, (right + 4, HEADING_Y), HPos::Left, MUTED)

@@ -8,6 +8,9 @@ use crate::units::Order;
 /// A plot whose rows may go without labels can be squeezed to this height, or to a pixel a row.
 const SQUEEZED_HEIGHT: i32 = 70;
 
+/// With room to spare, a plot is stretched to at most this many times its greatest useful height.
+const MAX_STRETCH: i32 = 4;
+
 /// The heights at which a plot is worth drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HeightRange {
@@ -66,6 +69,13 @@ pub fn share_heights(plots: &[Plot], data: &PlotData, room: i32) -> Vec<i32> {
         let even_share = room_left / (plots.len() - placed) as i32;
         heights[index] = even_share.clamp(range.min, range.max);
         room_left -= heights[index];
+    }
+    // Taller rows say no more, but they are easier to read than an empty half of the card.
+    let taken: i32 = heights.iter().sum();
+    if room_left > 0 {
+        for height in &mut heights {
+            *height = (*height * room / taken).min(*height * MAX_STRETCH);
+        }
     }
     heights
 }

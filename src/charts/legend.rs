@@ -1,12 +1,15 @@
 //! What the colours in each plot mean. The page shows this as HTML, and a figure draws it.
 
-use super::palette::{
-    ALARM, GRID, INK, MUTED, OFFERED, PRIMARY, Paint, STAGING, WAITING, palette_colour,
-};
+use super::offers::HELD_TINT;
+use super::palette::{ALARM, GRID, INK, MUTED, OFFERED, Paint, STAGING, WAITING, palette_colour};
 use super::services::MISSING_TINT;
-use crate::analysis::plots::{PALETTE_SIZE, Phase, PlotData};
+use crate::analysis::plots::{Phase, PlotData};
 use crate::scenario::Plot;
+use crate::units::distinct;
 use crate::units::text::grouped;
+
+/// A swatch has stripes for this many of the colours that it stands for.
+const MAX_STRIPES: usize = 3;
 
 /// The strength of the swatch that stands for the paler marks of a plot.
 const PALE: f64 = 0.4;
@@ -25,7 +28,8 @@ pub struct Legend {
 #[derive(Clone)]
 pub struct LegendEntry {
     pub swatch: Swatch,
-    pub paint: Paint,
+    /// A mark that has the colour of its row has a stripe for each of the first few rows.
+    pub paints: Vec<Paint>,
     pub meaning: String,
 }
 
@@ -41,16 +45,31 @@ impl Swatch {
     fn entry(self, paint: Paint, meaning: &str) -> LegendEntry {
         LegendEntry {
             swatch: self,
-            paint,
+            paints: vec![paint],
             meaning: meaning.into(),
         }
     }
 }
 
+/// An entry for marks in their rows' own `colours`, at this strength.
+fn in_row_colours(
+    colours: impl Iterator<Item = usize>,
+    strength: f64,
+    meaning: &str,
+) -> LegendEntry {
+    let mut entry = Swatch::Block.entry(MUTED.tint(strength), meaning);
+    let colours = distinct(colours);
+    if !colours.is_empty() {
+        let stripes = colours.into_iter().take(MAX_STRIPES);
+        entry.paints = stripes
+            .map(|colour| palette_colour(colour).tint(strength))
+            .collect();
+    }
+    entry
+}
+
 impl Legend {
     /// Returns the legend of a plot of this data.
-    ///
-    /// Where each framework has a colour of its own, the first of them stands for all.
     pub fn new(plot: Plot, data: &PlotData) -> Self {
         match plot {
             Plot::Services => Self::with(service_entries(data), "at the end"),
@@ -59,7 +78,7 @@ impl Legend {
             Plot::Observed => Self::with(Vec::new(), "total"),
             Plot::Executors if data.groups_executors() => {
                 let meaning = "alive; zoom in or search for single bars";
-                let alive = Swatch::Block.entry(executor_colour(data), meaning);
+                let alive = in_row_colours(executor_colours(data), 1.0, meaning);
                 Self::with(vec![alive], "peak")
             }
             Plot::Executors => Self::with(phase_entries(data), "agent"),
@@ -80,32 +99,25 @@ impl Legend {
 }
 
 fn offer_entries(data: &PlotData) -> Vec<LegendEntry> {
-    let first = data.frameworks.first();
-    let paint = first.map_or(PRIMARY, |row| palette_colour(row.colour));
+    let colours = || data.frameworks.iter().map(|row| row.colour);
     vec![
-        Swatch::Block.entry(paint, "accepted"),
-        Swatch::Block.entry(paint.tint(PALE), "declined or held"),
+        in_row_colours(colours(), 1.0, "accepted"),
+        in_row_colours(colours(), HELD_TINT, "held or declined"),
         Swatch::Block.entry(ALARM, "taken back"),
         Swatch::Line.entry(WAITING, "work waiting"),
     ]
 }
 
-/// The palette's last colour is passed over, because it is a grey that would pass for staging.
-fn executor_colour(data: &PlotData) -> Paint {
-    let first = data
-        .executors
-        .iter()
-        .find(|row| row.colour != PALETTE_SIZE - 1);
-    first.map_or(PRIMARY, |row| palette_colour(row.colour))
+fn executor_colours(data: &PlotData) -> impl Iterator<Item = usize> {
+    data.executors.iter().map(|row| row.colour)
 }
 
 /// Ghosts and strays are explained only if there are any.
 fn phase_entries(data: &PlotData) -> Vec<LegendEntry> {
-    let paint = executor_colour(data);
     let mut entries = vec![
         Swatch::Block.entry(STAGING, "staging"),
-        Swatch::Block.entry(paint, "busy"),
-        Swatch::Block.entry(paint.tint(PALE), "idle"),
+        in_row_colours(executor_colours(data), 1.0, "busy"),
+        in_row_colours(executor_colours(data), PALE, "idle"),
         Swatch::Block.entry(INK, "stopping"),
     ];
     if has_phase(data, Phase::Ghost) {
@@ -150,8 +162,11 @@ fn resource_entries(data: &PlotData) -> Vec<LegendEntry> {
             entries.push(Swatch::Block.entry(palette_colour(user.colour), &user.label));
         }
     } else {
-        let paint = palette_colour(users[0].colour);
-        entries.push(Swatch::Block.entry(paint, "used, by framework"));
+        entries.push(in_row_colours(
+            users.iter().map(|user| user.colour),
+            1.0,
+            "used, by framework",
+        ));
     }
     entries.push(Swatch::Block.entry(OFFERED, "offered"));
     entries.push(Swatch::Block.entry(GRID, "free"));
@@ -159,26 +174,34 @@ fn resource_entries(data: &PlotData) -> Vec<LegendEntry> {
 }
 
 fn service_entries(data: &PlotData) -> Vec<LegendEntry> {
-    let Some(first) = data.services.rows.first() else {
+    if data.services.rows.is_empty() {
         return Vec::new();
-    };
+    }
     let mut wanted = String::from("wanted");
     if data.services.left_out > 0 {
         wanted += &format!("; search for the other {}", grouped(data.services.left_out));
     }
     vec![
-        Swatch::Block.entry(palette_colour(first.colour), "running"),
+        in_row_colours(
+            data.services.rows.iter().map(|row| row.colour),
+            1.0,
+            "running",
+        ),
         Swatch::Block.entry(ALARM.tint(MISSING_TINT), "missing"),
         Swatch::Dashed.entry(MUTED, &wanted),
     ]
 }
 
 fn job_entries(data: &PlotData) -> Vec<LegendEntry> {
-    let Some(first) = data.jobs.entries.first() else {
+    if data.jobs.entries.is_empty() {
         return Vec::new();
-    };
+    }
     vec![
-        Swatch::Block.entry(palette_colour(first.colour), "a job finishes"),
+        in_row_colours(
+            data.jobs.entries.iter().map(|entry| entry.colour),
+            1.0,
+            "a job finishes",
+        ),
         Swatch::Line.entry(MUTED, "median"),
         Swatch::Dashed.entry(MUTED, "95th percentile"),
     ]

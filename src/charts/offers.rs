@@ -1,7 +1,8 @@
 //! The plot of offers: who got them when, what became of them, and who was waiting meanwhile.
 //!
-//! Each framework has a row. A mark in it reaches from when some offers were made to when the last
-//! of them ended. The offers in a real master's log are drawn in the same way.
+//! Each framework has a row. A pale mark in it reaches from when some offers were made to when the
+//! last of them ended. Where any were accepted or taken back, that part has a colour of its own.
+//! The offers in a real master's log are drawn in the same way.
 
 use plotters::prelude::DrawingBackend;
 
@@ -11,7 +12,11 @@ use super::pen::{DrawResult, Pen};
 use super::{Chart, Tooltip};
 use crate::analysis::plots::{COLUMNS, FrameworkRow, OfferMark, PlotData};
 use crate::scenario::{Path, Plot};
+use crate::units::Order;
 use crate::units::text::{counted, grouped, listed};
+
+/// The strength of a mark for offers that are held, or that were declined.
+pub const HELD_TINT: f64 = 0.45;
 
 /// The bar of a row's total starts this far into the right margin.
 const TOTAL_BAR_INSET: i32 = 8;
@@ -101,7 +106,9 @@ fn row_name(row: &FrameworkRow) -> String {
 
 /// The marks of one fate.
 struct Layer {
-    has_fate: fn(&OfferMark) -> bool,
+    /// The first and last column of a mark's part in this layer, given the last column that is
+    /// filled.
+    columns: fn(&OfferMark, u32) -> Option<(u32, u32)>,
     paint: Paint,
     min_width: i32,
 }
@@ -120,29 +127,33 @@ fn draw_marks<Backend: DrawingBackend>(
     };
     let layers = [
         Layer {
-            has_fate: |mark| mark.declined > 0 || mark.outstanding() > 0,
-            paint: palette_colour(row.colour).tint(0.6),
+            columns: |mark, filled| Some((mark.column, last_column(mark).unwrap_or(filled))),
+            paint: palette_colour(row.colour).tint(HELD_TINT),
             min_width,
         },
         Layer {
-            has_fate: |mark| mark.rescinded > 0,
+            columns: |mark, _| mark.rescinded_in,
             paint: ALARM,
             min_width,
         },
         Layer {
-            has_fate: |mark| mark.accepted > 0,
+            columns: |mark, _| mark.accepted_in,
             paint: palette_colour(row.colour),
             min_width: MIN_ACCEPTED_WIDTH,
         },
     ];
     for layer in layers {
         let mut spans = Vec::new();
-        for mark in row.offers.iter().filter(|mark| (layer.has_fate)(mark)) {
-            let end = last_column(mark).unwrap_or(chart.data.filled);
-            let left = chart.layout.x_of_column(mark.column);
-            let right = chart.layout.x_of_column(end).max(left + layer.min_width);
+        for (first, last) in row
+            .offers
+            .iter()
+            .filter_map(|mark| (layer.columns)(mark, chart.data.filled))
+        {
+            let left = chart.layout.x_of_column(first);
+            let right = chart.layout.x_of_column(last).max(left + layer.min_width);
             spans.push(left..right);
         }
+        spans.order_by_key(|span| span.start);
         pen.merged_rects(spans, band.pixels(), layer.paint)?;
     }
     Ok(())
@@ -208,7 +219,15 @@ pub fn tooltip(chart: &Chart, row: usize, column: u32) -> Option<Tooltip> {
     if let Some(mark) = mark_under_pointer(chart, row, column) {
         let offers = counted(mark.sent, "offer");
         let made = chart.data.columns().start_of(mark.column);
-        tooltip.push(format!("{offers} at {}", made.clock(1)));
+        if mark.carried_over > 0 {
+            tooltip.push(format!(
+                "{} from before this window",
+                counted(mark.carried_over, "offer")
+            ));
+        }
+        if mark.sent > 0 {
+            tooltip.push(format!("{offers} at {}", made.clock(1)));
+        }
         // The fates of the offers in a real log are not known.
         if chart.plot == Plot::Offers {
             list_fates(&mut tooltip, mark);

@@ -86,6 +86,22 @@ impl Paint {
         }
     }
 
+    /// Returns black or white, whichever reads better on this paint in each theme.
+    pub fn lettering(self) -> Self {
+        let lettering_on = |theme| {
+            let RGBColor(red, green, blue) = self.rgb(theme);
+            let linear = |channel: u8| libm::pow(f64::from(channel) / 255.0, 2.2);
+            let luminance = 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue);
+            // At this luminance, the two have the same contrast by WCAG's measure.
+            if luminance < 0.179 {
+                0xFFFFFF
+            } else {
+                0x000000
+            }
+        };
+        Self::new(lettering_on(Theme::Light), lettering_on(Theme::Dark))
+    }
+
     /// Returns a CSS colour that follows the page's theme.
     pub fn css(self) -> String {
         let hex = |theme| {

@@ -32,6 +32,9 @@ const SHAFT_Y: i32 = 15;
 const ARROW_NAME_INSET: i32 = 6;
 /// The times end this far to the left of the window, clear of the first lane's name.
 const TIME_INSET: i32 = 18;
+
+/// A narrower margin, as on a phone, has room for times only to the millisecond.
+const MARGIN_FOR_MICROSECONDS: i32 = 100;
 const HEAD_LENGTH: i32 = 7;
 /// This is half the width of an arrow's head, and of the cross that ends a lost message.
 const HEAD_RADIUS: i32 = 4;
@@ -155,7 +158,12 @@ impl SequenceChart<'_> {
         paint: Paint,
     ) -> DrawResult<Backend> {
         let y = top + MARGIN_TEXT_Y;
-        let time = arrow.moment.time.clock(6);
+        let decimals = if self.layout.left < MARGIN_FOR_MICROSECONDS {
+            3
+        } else {
+            6
+        };
+        let time = arrow.moment.time.clock(decimals);
         pen.text(
             &time,
             (self.layout.left - TIME_INSET, y),

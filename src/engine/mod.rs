@@ -230,6 +230,13 @@ impl Simulation {
             .filter(|envelope| !envelope.is_scheduled)
     }
 
+    /// Those of the [undelivered](Self::undelivered) messages that have not reached a mailbox.
+    pub fn in_flight(&self) -> impl Iterator<Item = &Envelope> {
+        self.queue
+            .messages()
+            .filter(|envelope| !envelope.is_scheduled)
+    }
+
     /// Roughly how much memory a snapshot of this run would take, together with its ledger.
     pub fn approximate_bytes(&self) -> usize {
         let waiting: usize = self.mailboxes.iter().map(|own| own.waiting.len()).sum();

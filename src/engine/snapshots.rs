@@ -36,9 +36,9 @@ pub struct Snapshots<Companion> {
 
 impl<Companion: Clone> Snapshots<Companion> {
     /// Keeps the start of a run.
-    pub fn new(start: &Simulation, companion: &Companion) -> Self {
+    pub fn new(start: &Simulation, companion: Companion) -> Self {
         Self {
-            kept: vec![(start.clone(), companion.clone())],
+            kept: vec![(start.clone(), companion)],
             spacing: min_spacing(start),
         }
     }
@@ -50,12 +50,12 @@ impl<Companion: Clone> Snapshots<Companion> {
     }
 
     /// Keeps a copy of the run as it stands, and drops earlier ones to make room for it.
-    pub fn keep(&mut self, simulation: &Simulation, companion: &Companion) {
+    pub fn keep(&mut self, simulation: &Simulation, companion: Companion) {
         let capacity = capacity_for(simulation);
         while self.kept.len() >= capacity {
             self.drop_least_missed(simulation);
         }
-        self.kept.push((simulation.clone(), companion.clone()));
+        self.kept.push((simulation.clone(), companion));
         self.spacing = even_spacing(simulation, capacity).max(min_spacing(simulation));
     }
 

@@ -2,7 +2,10 @@
 //!
 //! They are plain data: the simulator knows none of them by name.
 
+use std::sync::LazyLock;
+
 use super::Node;
+use crate::units::Time;
 use crate::units::text::join;
 
 /// Pairs each name with the text of `static/gallery/NAME.toml`.
@@ -34,13 +37,49 @@ pub const ENTRIES: &[(&str, &str)] = entries![
     "datacentre",
 ];
 
-/// The scenario that the page's `New cluster` opens.
-pub const STARTER: &str = include_str!("../../static/starter.toml");
+/// The small cluster that greets a first visitor.
+pub const WELCOME: &str = include_str!("../../static/welcome.toml");
+
+/// A part of the course. It reaches from its first lesson to the next chapter's.
+#[derive(Debug, PartialEq)]
+pub struct Chapter {
+    pub title: &'static str,
+    first_lesson: &'static str,
+}
+
+static CHAPTERS: [Chapter; 5] = [
+    Chapter {
+        title: "Offers and fairness",
+        first_lesson: "one-offer",
+    },
+    Chapter {
+        title: "Filters, roles and quota",
+        first_lesson: "filters",
+    },
+    Chapter {
+        title: "What two levels cost, and what they give",
+        first_lesson: "hoarding",
+    },
+    Chapter {
+        title: "Five real incidents",
+        first_lesson: "offer-starvation",
+    },
+    Chapter {
+        title: "At scale",
+        first_lesson: "datacentre",
+    },
+];
+
+static LISTINGS: LazyLock<Vec<Listing>> = LazyLock::new(read_listings);
 
 /// What a list of the gallery shows for one entry.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listing {
     pub name: &'static str,
+    /// Its place in the course, from 1.
+    pub number: usize,
+    pub chapter: &'static Chapter,
+    pub text: &'static str,
     pub title: String,
     pub description: String,
 }
@@ -54,9 +93,10 @@ fn all_names() -> String {
     join(ENTRIES.iter().map(|(name, _)| name), ", ")
 }
 
-/// The text of the entry that the page shows to a first visitor.
-pub fn first_visit() -> &'static str {
-    find("offer-starvation").expect("it is listed")
+/// When a first visitor joins the run of [`WELCOME`]. Its service is up by then, and the
+/// first batch job is about to arrive.
+pub fn welcome_time() -> Time {
+    Time::from_secs_f64(1.9)
 }
 
 /// The text of the entry with this name.
@@ -73,14 +113,41 @@ pub fn name_of(text: &str) -> Option<&'static str> {
     Some(name)
 }
 
-/// Lists the entries in the order of the course. This parses every one of them.
-pub fn listings() -> impl Iterator<Item = Listing> {
-    ENTRIES.iter().map(|(name, text)| {
+/// Lists the entries in the order of the course.
+pub fn listings() -> &'static [Listing] {
+    &LISTINGS
+}
+
+/// Finds a lesson by its title, so that it is still known once a reader has changed its cluster.
+pub fn lesson_titled(title: &str) -> Option<&'static Listing> {
+    listings().iter().find(|listing| listing.title == title)
+}
+
+impl Listing {
+    /// The lesson that follows this one.
+    #[allow(dead_code, reason = "only the page leads from one lesson to the next")]
+    pub fn next(&self) -> Option<&'static Self> {
+        listings().get(self.number)
+    }
+}
+
+fn read_listings() -> Vec<Listing> {
+    let mut listings = Vec::new();
+    let mut chapter = &CHAPTERS[0];
+    for (index, (name, text)) in ENTRIES.iter().enumerate() {
+        let starting = CHAPTERS
+            .iter()
+            .find(|chapter| chapter.first_lesson == *name);
+        chapter = starting.unwrap_or(chapter);
         let file = Node::parse(text).expect("the gallery is valid");
-        Listing {
+        listings.push(Listing {
             name,
+            number: index + 1,
+            chapter,
+            text,
             title: file.scalar_at("title").unwrap_or_default().into(),
             description: file.scalar_at("description").unwrap_or_default().into(),
-        }
-    })
+        });
+    }
+    listings
 }

@@ -26,6 +26,27 @@ pub fn resolve(file: &Node, what_if: Option<&str>, problems: &mut Problems) -> N
     root
 }
 
+/// The what-if that this one is based on, or `None` if it is based on the file by itself.
+pub fn base_of<'a>(file: &'a Node, what_if: &str) -> Option<&'a str> {
+    let table = file.get(tables::WHAT_IF.name)?.get(what_if)?;
+    table.scalar_at(WhatIfSettings::BASED_ON.name())
+}
+
+/// Lists a variant and then every what-if that inherits from it, each after its own base.
+pub fn family<'a>(file: &'a Node, what_if: Option<&'a str>) -> Vec<Option<&'a str>> {
+    let mut family = vec![what_if];
+    let mut visited = 0;
+    while let Some(&parent) = family.get(visited) {
+        for (name, _) in file.entries_at(tables::WHAT_IF.name) {
+            if base_of(file, name) == parent && !family.contains(&Some(name)) {
+                family.push(Some(name));
+            }
+        }
+        visited += 1;
+    }
+    family
+}
+
 /// The message for a what-if that the file does not have.
 pub fn unknown_what_if(wanted: &str, file: &Node) -> String {
     let what_ifs = file.entries_at(tables::WHAT_IF.name);

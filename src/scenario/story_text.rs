@@ -23,19 +23,39 @@ pub fn fill_in(text: &str, mut figure: impl FnMut(Measure, Option<&Path>) -> Str
     filled
 }
 
+/// What stands in a text in place of a figure of something that has been removed.
+const REMOVED_FIGURE: &str = "[removed]";
+
 /// Rewrites the paths in the placeholders. Returns nothing if `moved` gives no new path for any.
 pub fn with_paths_moved(text: &str, moved: impl Fn(&Path) -> Option<Path>) -> Option<String> {
+    rewrite(text, |measure, subject| {
+        Some(placeholder_text(measure, Some(&moved(subject)?)))
+    })
+}
+
+/// Takes out the placeholders whose subject `is_gone`. Returns nothing if there is none.
+pub fn without_figures_of(text: &str, is_gone: impl Fn(&Path) -> bool) -> Option<String> {
+    rewrite(text, |_, subject| {
+        is_gone(subject).then(|| REMOVED_FIGURE.into())
+    })
+}
+
+/// Replaces the placeholders for which `replace` gives a text, if there are any.
+fn rewrite(text: &str, replace: impl Fn(Measure, &Path) -> Option<String>) -> Option<String> {
     let mut has_changed = false;
     let rewritten = fill_in(text, |measure, subject| {
-        let name = measure.name();
-        let Some(subject) = subject else {
-            return format!("{{{name}}}");
-        };
-        let new_subject = moved(subject);
-        has_changed |= new_subject.is_some();
-        format!("{{{name} of {}}}", new_subject.as_ref().unwrap_or(subject))
+        let replacement = subject.and_then(|subject| replace(measure, subject));
+        has_changed |= replacement.is_some();
+        replacement.unwrap_or_else(|| placeholder_text(measure, subject))
     });
-    if has_changed { Some(rewritten) } else { None }
+    has_changed.then_some(rewritten)
+}
+
+fn placeholder_text(measure: Measure, subject: Option<&Path>) -> String {
+    match subject {
+        Some(subject) => format!("{{{} of {subject}}}", measure.name()),
+        None => format!("{{{}}}", measure.name()),
+    }
 }
 
 struct Placeholder {

@@ -8,15 +8,19 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use yew::prelude::*;
 
-use super::browser::address::AddressBar;
+use super::browser::address::{AddressBar, HistoryEntry, Written};
+use super::browser::recent_work::RecentWork;
 use super::browser::workers::Workers;
-use super::browser::{bridge, focus, listeners};
+use super::browser::{bridge, focus, listeners, storage};
 use super::screen;
 use super::widgets::Dispatch;
 use crate::views::{Action, ModulePolicy, Page, PlaybackAction, WorkerId, WorkerReply};
 
 /// The address bar follows the view once it has stayed the same for this long.
 const ADDRESS_DELAY_MILLIS: u32 = 120;
+/// The address bar is left alone for this long after each write.
+const ADDRESS_REST_MILLIS: u32 = 500;
+
 /// A hidden tab gets no animation frames, and must not leap ahead when it is shown again.
 const MAX_FRAME_SECONDS: f64 = 0.25;
 const MAX_HELPER_WORKERS: usize = 6;
@@ -29,6 +33,8 @@ pub enum Message {
     AnimationFrame(f64),
     /// The view has stayed the same for [`ADDRESS_DELAY_MILLIS`].
     ViewSettled,
+    /// The address bar may be written again.
+    AddressRested,
     /// The fast module is in the browser's cache.
     EngineFetched,
 }
@@ -46,6 +52,13 @@ pub struct App {
     /// This is set only while playing.
     animation: Option<Animation>,
     address_timer: Option<Timeout>,
+    /// This is set for [`ADDRESS_REST_MILLIS`] after each write of the address.
+    address_rest: Option<Timeout>,
+    /// Whether the address is to be written when that rest is over.
+    is_address_due: bool,
+    recent_work: RecentWork,
+    /// The lesson that was last recorded as finished.
+    finished_lesson: Option<&'static str>,
     _listeners: Vec<EventListener>,
 }
 
@@ -81,17 +94,22 @@ impl Component for App {
             modules: ModulePolicy::default(),
             animation: None,
             address_timer: None,
+            address_rest: None,
+            is_address_due: false,
+            recent_work: RecentWork::default(),
+            finished_lesson: None,
             _listeners: listeners::attach(on_navigate, &dispatch),
             dispatch,
         };
-        app.open_address(context);
+        storage::adopt_last_edit();
+        app.open_address(true, context);
         app
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Act(action) => self.act(action, context),
-            Message::Navigated => self.open_address(context),
+            Message::Navigated => self.open_address(false, context),
             Message::AnimationFrame(now) => self.play_frame(now, context),
             Message::EngineFetched => {
                 self.modules.engine_arrived();
@@ -100,7 +118,14 @@ impl Component for App {
             }
             Message::ViewSettled => {
                 self.address_timer = None;
-                self.write_address();
+                self.update_address(context);
+                return false;
+            }
+            Message::AddressRested => {
+                self.address_rest = None;
+                if self.is_address_due {
+                    self.write_address(context);
+                }
                 return false;
             }
         }
@@ -126,7 +151,7 @@ impl App {
         self.end_unneeded_workers(&action);
         // The history entry being left must be up to date before another is pushed over it.
         if action.may_open_scenario() {
-            self.write_address();
+            self.write_address(context);
         }
         if self.modules.should_fetch_engine(&action) {
             context.link().send_future_batch(fetch_engine());
@@ -140,8 +165,10 @@ impl App {
         }
 
         if !Rc::ptr_eq(&old_draft, self.page.scenario().editor().draft()) {
-            self.write_address();
+            self.recent_work.follow(self.page.scenario());
+            self.update_address(context);
         }
+        self.record_progress();
         let outline = self.page.main_run().outline();
         if !Rc::ptr_eq(&old_outline, outline) {
             document().set_title(&format!("{} · Offerlab", outline.title));
@@ -187,15 +214,43 @@ impl App {
         self.act(PlaybackAction::Elapse(seconds).into(), context);
     }
 
-    fn open_address(&mut self, context: &Context<Self>) {
-        for action in self.address_bar.read() {
-            self.act(action, context);
+    fn record_progress(&mut self) {
+        if self.page.story().is_finished()
+            && let Some(lesson) = self.page.lesson()
+            && self.finished_lesson.replace(lesson.name) != Some(lesson.name)
+        {
+            storage::finish_lesson(lesson.name);
         }
     }
 
-    fn write_address(&mut self) {
-        self.address_bar
+    fn open_address(&mut self, is_first: bool, context: &Context<Self>) {
+        self.recent_work.leave();
+        for action in self.address_bar.read(is_first) {
+            self.act(action, context);
+        }
+        self.recent_work.follow(self.page.scenario());
+    }
+
+    /// Writes the address now, or else when the address bar has rested.
+    fn update_address(&mut self, context: &Context<Self>) {
+        if self.address_rest.is_none() || self.address_bar.is_new_scenario(self.page.scenario()) {
+            self.write_address(context);
+        } else {
+            HistoryEntry::new(self.page.scenario(), &self.page.link()).set_aside();
+            self.is_address_due = true;
+        }
+    }
+
+    fn write_address(&mut self, context: &Context<Self>) {
+        let written = self
+            .address_bar
             .write(self.page.scenario(), &self.page.link());
+        self.is_address_due = written == Written::Refused;
+        if written != Written::Needlessly {
+            let link = context.link().clone();
+            let on_rested = move || link.send_message(Message::AddressRested);
+            self.address_rest = Some(Timeout::new(ADDRESS_REST_MILLIS, on_rested));
+        }
     }
 }
 

@@ -5,38 +5,80 @@
 
 use yew::prelude::*;
 
-use super::centre::{self, ClusterView, Plots, PlotsProps};
-use super::dialogs::{self, Course, ExportSources, Modal, Saved};
-use super::left_panel::{self, Build, StoryTab, TomlEditor};
+use super::centre::{self, Building, Motion, Plots, PlotsProps, Stage, Surroundings};
+use super::dialogs::{self, ExportSources, Modal, NewClusterForm, Saved};
+use super::left_panel::{self, Build, CodeEditor, StoryTab, Welcome};
 use super::right_panel::{self, Inspector, Log, Metrics};
 use super::top_bar::{Share, TopBar};
 use super::transport;
-use super::widgets::{Dispatch, Icon, Shared, button, class_if, with_code};
+use super::widgets::{Dispatch, Icon, Shared, Splitter, button, class_if, with_code};
 use crate::scenario::link::Mode;
+use crate::units::text::counted;
 use crate::views::selection::Selection;
-use crate::views::{Action, Dialog, LayoutAction, LeftTab, Page, RightTab};
+use crate::views::{
+    Action, Dialog, LayoutAction, LeftTab, NoticeOffer, Pace, Page, PageLayout, Panel, RightTab,
+    ScenarioAction,
+};
 
 pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
     let layout = page.layout();
     let shows_experiment = page.comparison().is_shown() || page.sweeping().shown().is_some();
-    let class = classes!("app", class_if(shows_experiment, "comparing"));
-    let left_tab = match layout.left_tab() {
+    let shows_inspector = layout.is_open(Panel::Right) && !shows_experiment;
+    let class = classes!(
+        "app",
+        class_if(shows_experiment, "comparing"),
+        class_if(shows_inspector, "inspecting"),
+        class_if(page.view().plots().len() > 1, "several-plots"),
+    );
+    let left_tab = layout.open_left_tab().map(|tab| match tab {
         LeftTab::Story => "story",
         LeftTab::Build => "build",
-        LeftTab::Toml => "toml",
-    };
+        LeftTab::Code => "code",
+    });
+    let left = layout.open_left_tab().map(|tab| {
+        left_panel::view(
+            tab,
+            layout.size(Panel::Left),
+            left_content(tab, page, dispatch),
+            dispatch,
+        )
+    });
+    let right = shows_inspector.then(|| {
+        right_panel::view(
+            layout.right_tab(),
+            layout.size(Panel::Right),
+            right_content(page, dispatch),
+            dispatch,
+        )
+    });
     let question_time = page.story().question_time();
+
     html! {
-        <div {class} data-left={left_tab} data-mode={layout.mode().name()}>
+        <div {class} style={panel_sizes(layout)} data-left={left_tab} data-mode={layout.mode().name()}>
             { top_bar(page, dispatch) }
             { notices(page, dispatch) }
-            { left_panel::view(layout.left_tab(), left_content(page, dispatch), dispatch) }
+            { left.unwrap_or_default() }
             { centre(page, dispatch) }
-            { right_panel::view(layout.right_tab(), right_content(page, dispatch), dispatch) }
+            { right.unwrap_or_default() }
             { transport::view(page.playback(), page.main_run(), question_time, dispatch) }
             { dialog(page, dispatch) }
         </div>
     }
+}
+
+/// Writes the sizes that the user has chosen as the variables that `layout.css` reads.
+fn panel_sizes(layout: &PageLayout) -> String {
+    let variables = [
+        (Panel::Left, "left"),
+        (Panel::Right, "right"),
+        (Panel::Plots, "plots"),
+    ];
+    let chosen = variables
+        .into_iter()
+        .filter_map(|(panel, name)| Some((name, layout.size(panel)?)));
+    chosen
+        .map(|(name, size)| format!("--chosen-{name}:{size}px;"))
+        .collect()
 }
 
 fn top_bar(page: &Page, dispatch: &Dispatch) -> Html {
@@ -44,13 +86,13 @@ fn top_bar(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
         <TopBar
             draft={Shared::new(editor.draft())}
+            title={page.scenario().title()}
             outline={Shared::new(page.main_run().outline())}
             what_if={page.scenario().what_if().map(str::to_owned)}
             can_undo={editor.can_undo()}
             can_redo={editor.can_redo()}
             hides_what_ifs={page.story().is_asking()}
             is_comparing={page.comparison().is_shown()}
-            is_sweeping={page.sweeping().shown().is_some()}
         >
             <Share
                 document={Shared::new(editor.valid())}
@@ -84,9 +126,10 @@ fn way_to_full_page(page: &Page, dispatch: &Dispatch) -> Html {
 fn notices(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
         <div class="notices" role="alert">
-            if let Some(text) = page.layout().notice() {
+            if let Some(notice) = page.layout().notice() {
                 <div class="notice">
-                    <span>{ with_code(text) }</span>
+                    <span>{ with_code(&notice.text) }</span>
+                    { notice.offer.as_ref().map(|offer| notice_button(offer, dispatch)) }
                     if page.main_run().has_stopped() {
                         { button("Run again", dispatch.on(Action::RunAgain)) }
                     }
@@ -97,15 +140,26 @@ fn notices(page: &Page, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn left_content(page: &Page, dispatch: &Dispatch) -> Html {
+fn notice_button(offer: &NoticeOffer, dispatch: &Dispatch) -> Html {
+    match offer {
+        NoticeOffer::Undo => button("Undo that", dispatch.on_single_click(ScenarioAction::Undo)),
+        NoticeOffer::Name(entry) => {
+            button("Name it", dispatch.on(LayoutAction::Reveal(entry.clone())))
+        }
+    }
+}
+
+fn left_content(tab: LeftTab, page: &Page, dispatch: &Dispatch) -> Html {
     let editor = page.scenario().editor();
     let layout = page.layout();
     let draft = Shared::new(editor.draft());
-    match layout.left_tab() {
+    match tab {
+        LeftTab::Story if page.scenario().is_welcome() => html! { <Welcome /> },
         LeftTab::Story => {
             let tab = StoryTab {
                 story: page.story(),
                 outline: page.main_run().outline(),
+                lesson: page.lesson(),
                 what_if: page.scenario().what_if(),
                 mode: layout.mode(),
                 hides_spoilers: page.hides_spoilers(),
@@ -120,10 +174,11 @@ fn left_content(page: &Page, dispatch: &Dispatch) -> Html {
                 typing={editor.typing().cloned()}
                 what_if={page.scenario().what_if().map(str::to_owned)}
                 open_folds={layout.open_folds().clone()}
+                search={layout.settings_search().to_owned()}
                 reveal={layout.last_reveal().clone()}
             />
         },
-        LeftTab::Toml => html! { <TomlEditor {draft} valid={Shared::new(editor.valid())} /> },
+        LeftTab::Code => html! { <CodeEditor {draft} valid={Shared::new(editor.valid())} /> },
     }
 }
 
@@ -157,6 +212,7 @@ fn centre_content(page: &Page, dispatch: &Dispatch) -> Html {
         is_zoomed: page.playback().zoom().is_some() && !page.story().is_asking(),
         highlight: highlight.map(str::to_owned),
         sequence: run.frame().and_then(|frame| frame.sequence.clone()),
+        can_fold: !page.comparison().is_shown(),
         peer: None,
     };
     if let Some(side) = page.comparison().side() {
@@ -167,19 +223,62 @@ fn centre_content(page: &Page, dispatch: &Dispatch) -> Html {
             side,
             first_difference: page.comparison().first_difference(page.jobs()),
             selection,
+            motion: motion(page),
             dispatch,
         };
         return view.view(plots);
     }
+    let layout = page.layout();
+    let unfold = dispatch.on(LayoutAction::SetOpen(Panel::Plots, true));
     html! {
         <>
-            <ClusterView
-                frame={run.frame().map(Shared::new)}
-                selection={selection.cloned()}
-                search={AttrValue::from(page.view().search().to_owned())}
-            />
-            <Plots ..plots />
+            { stage(page) }
+            if layout.is_open(Panel::Plots) {
+                <Splitter panel={Panel::Plots} size={layout.size(Panel::Plots)} />
+                <Plots ..plots />
+            } else {
+                <button type="button" class="folded-plots" onclick={unfold}>{ "Show the plots" }</button>
+            }
         </>
+    }
+}
+
+fn stage(page: &Page) -> Html {
+    let (run, layout) = (page.main_run(), page.layout());
+    let building = page.can_build().then(|| Building {
+        document: Shared::new(page.scenario().editor().valid()),
+        what_if: run.what_if().map(str::to_owned),
+    });
+    let summary = run
+        .status()
+        .filter(|_| !page.hides_spoilers())
+        .map(|status| &status.summary);
+    let surroundings = Surroundings {
+        is_left_open: layout.is_open(Panel::Left),
+        is_right_open: layout.is_open(Panel::Right),
+        can_edit: layout.mode() == Mode::Full,
+        findings: summary
+            .filter(|summary| !summary.findings.is_empty())
+            .map(|summary| counted(summary.findings.len() as u64, "finding")),
+    };
+    html! {
+        <Stage
+            frame={run.frame().map(Shared::new)}
+            selection={page.view().selection().cloned()}
+            motion={motion(page)}
+            search={AttrValue::from(page.view().search().to_owned())}
+            is_presenting={layout.mode() == Mode::Present}
+            {building}
+            {surroundings}
+        />
+    }
+}
+
+fn motion(page: &Page) -> Motion {
+    match page.playback().pace() {
+        _ if !page.playback().is_playing() => Motion::Still,
+        Pace::FollowMessages => Motion::Following,
+        Pace::Speed(_) => Motion::Trailing,
     }
 }
 
@@ -222,9 +321,9 @@ fn dialog(page: &Page, dispatch: &Dispatch) -> Html {
         return Html::default();
     };
     let draft = Shared::new(page.scenario().editor().draft());
-    let outline = Shared::new(page.main_run().outline());
     let content = match dialog {
-        Dialog::Course => html! { <Course {draft} /> },
+        Dialog::Course => dialogs::course(page.lesson(), dispatch),
+        Dialog::NewCluster => html! { <NewClusterForm /> },
         Dialog::Import => dialogs::import(page.importing(), dispatch),
         Dialog::Export => dialogs::export(&ExportSources {
             scenario: page.scenario(),
@@ -236,7 +335,7 @@ fn dialog(page: &Page, dispatch: &Dispatch) -> Html {
             link: page.link(),
             jobs: page.jobs(),
         }),
-        Dialog::Saved => html! { <Saved {draft} {outline} /> },
+        Dialog::Saved => html! { <Saved {draft} title={page.scenario().title()} /> },
         Dialog::Help => dialogs::help(),
     };
     // The key makes each dialog a new element, which opens itself when it is first drawn.

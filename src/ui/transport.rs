@@ -8,10 +8,15 @@ use crate::engine::Moment;
 use crate::units::Time;
 use crate::units::text::{counted, decimal, percent};
 use crate::views::{
-    Dialog, LayoutAction, Marker, Playback, PlaybackAction, PlayheadMove, RunClient, SPEEDS,
+    Dialog, LayoutAction, Marker, Pace, Playback, PlaybackAction, PlayheadMove, RunClient, SPEEDS,
 };
 
-const STEP_UNITS: [StepUnit; 3] = [StepUnit::Event, StepUnit::Allocation, StepUnit::Second];
+const STEP_UNITS: [StepUnit; 4] = [
+    StepUnit::Message,
+    StepUnit::Event,
+    StepUnit::Allocation,
+    StepUnit::Second,
+];
 
 /// Draws the bar. Events after `question_time` get no marker, since they may give an answer away.
 pub fn view(
@@ -32,8 +37,8 @@ pub fn view(
             { Icon::Back.button("Step back", step_back) }
             { play_button(playback, dispatch) }
             { Icon::Forward.button("Step forward", step_forward) }
+            { pace_menu(playback.pace(), dispatch) }
             { step_unit_menu(unit, dispatch) }
-            { speed_menu(playback.speed(), dispatch) }
             <span class="clock">
                 <strong>{ time.clock(3) }</strong>
                 { format!(" / {}", run.outline().end.clock(0)) }
@@ -59,6 +64,7 @@ fn play_button(playback: &Playback, dispatch: &Dispatch) -> Html {
 
 fn unit_name(unit: StepUnit) -> &'static str {
     match unit {
+        StepUnit::Message => "message",
         StepUnit::Event => "event",
         StepUnit::Allocation => "allocation",
         StepUnit::Second => "second",
@@ -69,7 +75,7 @@ fn step_unit_menu(current: StepUnit, dispatch: &Dispatch) -> Html {
     let options: Vec<_> = STEP_UNITS
         .into_iter()
         .map(unit_name)
-        .map(|name| MenuOption::new(name, format!("By {name}")))
+        .map(|name| MenuOption::new(name, format!("Step by {name}")))
         .collect();
     let onchange = dispatch.on_value(|name| {
         let chosen = STEP_UNITS.into_iter().find(|unit| unit_name(*unit) == name);
@@ -78,13 +84,21 @@ fn step_unit_menu(current: StepUnit, dispatch: &Dispatch) -> Html {
     html! { <Menu label="Step unit" {options} value={unit_name(current)} {onchange} /> }
 }
 
-fn speed_menu(current: f64, dispatch: &Dispatch) -> Html {
-    let options: Vec<_> = SPEEDS
-        .into_iter()
-        .map(|speed| MenuOption::new(speed.to_string(), format!("{speed}×")))
-        .collect();
-    let onchange = dispatch.on_value(|text| PlaybackAction::SetSpeed(text.parse().unwrap_or(1.0)));
-    html! { <Menu label="Speed" {options} value={current.to_string()} {onchange} /> }
+/// The menu's values are speeds, and one word that is none.
+fn pace_menu(current: Pace, dispatch: &Dispatch) -> Html {
+    const FOLLOW: &str = "follow";
+    let mut options = vec![MenuOption::new(FOLLOW, "Follow messages")];
+    options.extend(
+        SPEEDS.map(|speed| MenuOption::new(speed.to_string(), format!("{speed}× real time"))),
+    );
+    let value = match current {
+        Pace::FollowMessages => FOLLOW.to_owned(),
+        Pace::Speed(speed) => speed.to_string(),
+    };
+    let onchange = dispatch.on_value(|text| {
+        PlaybackAction::SetPace(text.parse().map_or(Pace::FollowMessages, Pace::Speed))
+    });
+    html! { <Menu label="Speed" {options} {value} {onchange} /> }
 }
 
 /// Draws the time slider. Its track shows how much has been played and how much computed.

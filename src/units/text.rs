@@ -177,6 +177,13 @@ pub fn listed(items: &[impl Display], max: usize) -> String {
     }
 }
 
+/// The text with a capital as its first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
 /// A name as one key of a path, in quotes if it needs them.
 pub fn toml_key(name: &str) -> String {
     toml_edit::Key::new(name).display_repr().into_owned()

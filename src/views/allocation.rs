@@ -138,11 +138,11 @@ fn step_row(steps: &[&AgentDecision], scenario: &Scenario) -> StepRow {
     let mut share_changes = Vec::new();
     let sentence = match steps[0] {
         AgentDecision::Full(_) => Sentence::new("Nothing worth offering is free."),
-        AgentDecision::Passed(_, why) => Sentence::new("Passed over ")
+        AgentDecision::Passed(_, why) => Sentence::new("It passed over ")
             .names(&skipped_frameworks(steps), scenario)
             .text(skip_ending(*why)),
         AgentDecision::Withheld(role, why) | AgentDecision::Chopped(role, why) => {
-            Sentence::new("Nothing for role ")
+            Sentence::new("It offered nothing to role ")
                 .role(*role, scenario)
                 .text(withholding_ending(*why))
         }
@@ -160,7 +160,7 @@ fn step_row(steps: &[&AgentDecision], scenario: &Scenario) -> StepRow {
             } else {
                 "."
             };
-            Sentence::new(format!("Granted {resources} to "))
+            Sentence::new(format!("It granted {resources} to "))
                 .name(Actor::Scheduler(grant.framework.scheduler), scenario)
                 .text(ending)
         }
@@ -183,19 +183,25 @@ fn skipped_frameworks(steps: &[&AgentDecision]) -> Vec<Actor> {
 
 fn skip_ending(why: SkipReason) -> &'static str {
     match why {
-        SkipReason::Filtered { .. } => ": filtered.",
-        SkipReason::KeptForGpus => ": no GPU capability.",
+        SkipReason::Filtered { .. } => ", because of a filter.",
+        SkipReason::KeptForGpus => {
+            ", because this agent has GPUs and is kept for frameworks that ask for them."
+        }
     }
 }
 
 fn withholding_ending(why: WithholdReason) -> &'static str {
     match why {
-        WithholdReason::Reserved(_) => ": the rest is reserved.",
+        WithholdReason::Reserved(_) => ", because what is free is reserved for another.",
         WithholdReason::QuotaLimit | WithholdReason::PastGuarantee => {
-            ": it has all that its quota allows."
+            ", because that has all that its quota allows."
         }
-        WithholdReason::Headroom => ": the rest is headroom.",
-        WithholdReason::TooSmall | WithholdReason::NoGuaranteeToMeet => ": too little is free.",
+        WithholdReason::Headroom => {
+            ", because what is free is kept back for other roles' guarantees."
+        }
+        WithholdReason::TooSmall | WithholdReason::NoGuaranteeToMeet => {
+            ", because too little is free."
+        }
     }
 }
 

@@ -6,9 +6,8 @@
 
 use toml_edit::{Array, Value};
 
-use crate::model::Constraint;
 use crate::scenario::settings::SettingType;
-use crate::scenario::{Node, Span};
+use crate::scenario::{Node, Span, split_list};
 use crate::units::text::join;
 use crate::units::{split_pairs, split_reservation};
 
@@ -27,36 +26,43 @@ pub enum TableKind {
     Attributes,
     /// Marathon's `field:OPERATOR:value`, or an array of such strings or of their parts.
     Constraints,
+    /// An array of texts, or texts with commas between them.
+    Answers,
 }
 
-/// The heading of one column, and what its cells propose while the user types.
+/// The heading of one column, and the values to pick from if its cells are pickers.
 pub struct Column {
     pub title: &'static str,
-    pub suggestions: &'static [&'static str],
+    /// Each value has its label after it.
+    pub choices: &'static [(&'static str, &'static str)],
 }
 
-const fn column(title: &'static str, suggestions: &'static [&'static str]) -> Column {
-    Column { title, suggestions }
+const fn column(title: &'static str) -> Column {
+    Column {
+        title,
+        choices: &[],
+    }
 }
 
-const RESOURCE_COLUMNS: [Column; 3] = [
-    column("resource", &["cpus", "mem", "disk", "gpus", "ports"]),
-    column("amount", &[]),
-    column("reserved for", &[]),
-];
+const OPERATORS: Column = Column {
+    title: "rule",
+    choices: &[
+        ("UNIQUE", "one on each (UNIQUE)"),
+        ("GROUP_BY", "spread evenly (GROUP_BY)"),
+        ("MAX_PER", "at most, on each (MAX_PER)"),
+        ("CLUSTER", "all on one (CLUSTER)"),
+        ("IS", "is (IS)"),
+        ("LIKE", "matches (LIKE)"),
+        ("UNLIKE", "does not match (UNLIKE)"),
+    ],
+};
 
-const QUANTITY_COLUMNS: [Column; 2] = [
-    column("resource", &["cpus", "mem", "disk", "gpus"]),
-    column("amount", &[]),
-];
-
-const ATTRIBUTE_COLUMNS: [Column; 2] = [column("name", &["rack", "zone"]), column("value", &[])];
-
-const CONSTRAINT_COLUMNS: [Column; 3] = [
-    column("field", &["hostname", "rack"]),
-    column("operator", &Constraint::OPERATORS),
-    column("value", &[]),
-];
+const RESOURCE_COLUMNS: [Column; 3] =
+    [column("resource"), column("amount"), column("reserved for")];
+const QUANTITY_COLUMNS: [Column; 2] = [column("resource"), column("amount")];
+const ATTRIBUTE_COLUMNS: [Column; 2] = [column("name"), column("value")];
+const CONSTRAINT_COLUMNS: [Column; 3] = [column("field"), OPERATORS, column("value")];
+const ANSWER_COLUMNS: [Column; 1] = [column("answer")];
 
 impl TableKind {
     /// The table for a setting of this type, if it is edited as one.
@@ -76,6 +82,7 @@ impl TableKind {
             Self::Quantities => &QUANTITY_COLUMNS,
             Self::Attributes => &ATTRIBUTE_COLUMNS,
             Self::Constraints => &CONSTRAINT_COLUMNS,
+            Self::Answers => &ANSWER_COLUMNS,
         }
     }
 
@@ -85,6 +92,9 @@ impl TableKind {
             let array = Node::from_input(text, Span::Nowhere);
             return array.items().iter().map(constraint_item_cells).collect();
         }
+        if self == Self::Answers {
+            return answer_cells(text);
+        }
         let mut rows = Vec::new();
         for pair in split_pairs(text) {
             let value = pair.value.unwrap_or_default();
@@ -93,7 +103,7 @@ impl TableKind {
                     let (name, role) = split_reservation(pair.name);
                     cells([name, value, role.unwrap_or_default()])
                 }
-                Self::Quantities | Self::Attributes => cells([pair.name, value]),
+                Self::Quantities | Self::Attributes | Self::Answers => cells([pair.name, value]),
                 Self::Constraints => constraint_cells(pair.text),
             });
         }
@@ -118,6 +128,10 @@ impl TableKind {
                 let array: Array = filled.into_iter().map(constraint_array).collect();
                 array.to_string()
             }
+            Self::Answers => {
+                let array: Array = filled.into_iter().map(|[answer, ..]| answer).collect();
+                array.to_string()
+            }
         }
     }
 }
@@ -129,6 +143,20 @@ fn cells<'a>(parts: impl IntoIterator<Item = &'a str>) -> Cells {
         cell.push_str(part);
     }
     cells
+}
+
+fn answer_cells(text: &str) -> Vec<Cells> {
+    if !text.starts_with('[') {
+        return split_list(text, &[','])
+            .map(|answer| cells([answer]))
+            .collect();
+    }
+    let array = Node::from_input(text, Span::Nowhere);
+    array
+        .items()
+        .iter()
+        .map(|answer| cells(answer.scalar()))
+        .collect()
 }
 
 /// Splits `field:OPERATOR:value`. Any further colon belongs to the value.
@@ -153,7 +181,10 @@ fn constraint_array([field, operator, value]: &Cells) -> Value {
 }
 
 fn pair_text([name, value, role]: &Cells) -> String {
-    if role.is_empty() {
+    // The whole item has been typed or pasted into its first cell.
+    if name.contains(':') && value.is_empty() {
+        name.clone()
+    } else if role.is_empty() {
         format!("{name}:{value}")
     } else {
         format!("{name}({role}):{value}")
@@ -173,6 +204,32 @@ mod tests {
             [["cpus", "4", ""], ["mem", "512 ", "eng"], ["disk", "", ""]]
         );
         assert_eq!(TableKind::Resources.join(&rows), text);
+    }
+
+    #[test]
+    fn an_item_typed_whole_into_one_cell_is_that_item() {
+        assert_eq!(TableKind::Attributes.join(&[cells(["rack:a"])]), "rack:a");
+    }
+
+    #[test]
+    fn an_answer_keeps_its_commas() {
+        let rows = [cells(["Yes, at once"]), cells(["No"])];
+        assert_eq!(
+            TableKind::Answers.split(&TableKind::Answers.join(&rows)),
+            rows
+        );
+    }
+
+    #[test]
+    fn the_picker_has_every_operator() {
+        for operator in crate::model::Constraint::OPERATORS {
+            assert!(
+                OPERATORS
+                    .choices
+                    .iter()
+                    .any(|(value, _)| *value == operator)
+            );
+        }
     }
 
     #[test]

@@ -5,18 +5,39 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::Moment;
 use crate::model::{EventKind, Key};
 use crate::protocol::Actor;
 use crate::scenario::edit::Edit;
 use crate::scenario::settings::{EventSettings, tables};
 use crate::scenario::{Node, Path, Span};
-use crate::units::Time;
 use crate::units::text::{decimal, json_number};
+use crate::units::{Duration, Time};
 
 /// An event's time is written to the nanosecond, which is the resolution of [`Time`].
 const TIME_DECIMALS: usize = 9;
 
-/// A button in the inspector: a scenario event that lacks only its time.
+/// A roll drains about this many batches, one after the other.
+const BATCHES_IN_A_ROLL: usize = 10;
+
+/// Writes a time as a scenario does.
+pub fn time_text(time: Time) -> String {
+    format!("{}secs", decimal(time.secs_f64(), TIME_DECIMALS))
+}
+
+/// The time for an event that is to come after all that has happened by `moment`.
+///
+/// A scenario's event goes before whatever else is due at its time. So where a step has stopped on
+/// one of the run's own events, it has to be a little later.
+pub fn time_after(moment: Moment) -> Time {
+    if moment == Moment::after(moment.time) || moment.events == 0 {
+        return moment.time;
+    }
+    let later = moment.time + Duration::from_nanos(1);
+    later.round_up(Time::ZERO, Duration::from_nanos(1000))
+}
+
+/// Something to do at the playhead: a scenario event that lacks only its time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Intervention {
     /// The text on the button.
@@ -83,6 +104,47 @@ impl Intervention {
         faults
     }
 
+    /// The few faults that the stage offers for one agent, in plain words.
+    pub fn on_one_agent(agent: &Path) -> Vec<Self> {
+        vec![
+            Self::new("Fail this agent now", EventKind::PowerOff, agent),
+            Self::new("Cut it off now", EventKind::Partition, agent),
+            Self::new("Drain it now", EventKind::Drain, agent),
+        ]
+    }
+
+    /// The same for the `agents` of a `target` that have these `attributes`, such as `zone:a`.
+    pub fn on_zone(noun: &str, target: &Path, attributes: &str, agents: usize) -> Vec<Self> {
+        let batch = agents.div_ceil(BATCHES_IN_A_ROLL).max(1);
+        let faults = [
+            Self::new(&format!("Fail {noun} now"), EventKind::PowerOff, target),
+            Self::new("Cut it off now", EventKind::Partition, target),
+            Self::new("Drain, a few at a time", EventKind::Roll, target)
+                .with_number(EventSettings::BATCH, batch as f64),
+        ];
+        faults
+            .into_iter()
+            .map(|fault| fault.narrowed_to(attributes))
+            .collect()
+    }
+
+    /// Ends a partition of the agents of a `target` that have these `attributes`.
+    pub fn reconnect(target: &Path, attributes: &str) -> Self {
+        Self::new("Reconnect it now", EventKind::Heal, target).narrowed_to(attributes)
+    }
+
+    /// Boots the agents of a `target` that have these `attributes`.
+    pub fn bring_back(target: &Path, attributes: &str) -> Self {
+        Self::new("Start it again now", EventKind::Restart, target).narrowed_to(attributes)
+    }
+
+    fn narrowed_to(self, attributes: &str) -> Self {
+        match attributes {
+            "" => self,
+            _ => self.with_text(EventSettings::ATTRIBUTES, attributes),
+        }
+    }
+
     /// Adds one agent to a group.
     pub fn add_agent(group: &Path) -> Self {
         Self::new("Add another like it", EventKind::AddAgents, group)
@@ -120,7 +182,7 @@ impl Intervention {
 
     /// The edit that adds this event to the scenario, at `time`.
     pub fn edit_at(&self, time: Time) -> Edit {
-        let at = format!("{}secs", decimal(time.secs_f64(), TIME_DECIMALS));
+        let at = time_text(time);
         let target = self.target.to_string();
         let mut event = Node::table(Span::Nowhere);
         event.put(EventSettings::AT.name(), Node::text(&at));

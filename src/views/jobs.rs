@@ -92,7 +92,7 @@ fn build_scenario(document: &Document, what_if: Option<&str>) -> Result<Rc<Scena
 ///
 /// Nobody submits or cancels a job. After each action the page calls [`schedule`](Self::schedule)
 /// with all the jobs that it wants at that moment, and sends the requests that come back. When a
-/// helper replies, the page calls [`finish`](Self::finish), and the next `direct` gives that helper
+/// helper replies, the page calls [`finish`](Self::finish), and the next `schedule` gives that helper
 /// more.
 ///
 /// Every result belongs to the document that was last given. A helper has at most one job, and no

@@ -10,8 +10,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::AgentRange;
 use super::frame::Frame;
+use super::frame::agents::AgentRange;
 use super::jobs::{BackgroundJob, JobResult};
 use super::selection::Selection;
 use crate::analysis::StepUnit;
@@ -20,7 +20,7 @@ use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
 use crate::import::{File, Imported, Options};
 use crate::scenario::Plot;
-use crate::units::Time;
+use crate::units::{Duration, Time};
 
 /// Names one of the page's workers by its duty. They all run the same code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,7 +91,7 @@ pub enum PlayheadMove {
 pub struct ViewOptions {
     /// What the inspector describes.
     pub selection: Option<Selection>,
-    /// The attribute that agents are grouped by, or [`BY_ENTRY`](super::agents::BY_ENTRY). With
+    /// The attribute that agents are grouped by, or [`BY_ENTRY`](super::frame::agents::BY_ENTRY). With
     /// `None` the frame chooses.
     pub group_by: Option<String>,
     pub pane: Pane,
@@ -100,12 +100,17 @@ pub struct ViewOptions {
     pub search: String,
     /// The block of the agents' heat map that the user has opened.
     pub block: Option<AgentRange>,
+    /// For how long a message stays on the stage after it was sent. With `None`, only those that
+    /// have just been sent or are still on their way are shown.
+    pub trail: Option<Duration>,
 }
 
-/// What the right-hand panel shows. All but the first need a replay, so a frame holds only one.
+/// What the right-hand panel shows. Each may need a replay, so a frame holds only one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
-    /// The inspector, or anything else that needs no more than every frame has.
+    /// The panel is folded away.
+    Folded,
+    /// The inspector.
     #[default]
     Details,
     /// A sentence for each recent event.

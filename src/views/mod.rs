@@ -10,14 +10,14 @@
 //!
 //! Read `messages.rs` first, since it is all that the two sides share. Then read [`Page`] or
 //! [`WorkerSession`]. The largest reply is a [`Frame`](frame::Frame): the cluster, the inspector
-//! and the log at one moment, already put into words. [`forms`] and [`completion`] describe the
-//! Build and TOML tabs, and need no worker.
+//! and the log at one moment, already put into words. [`stage`] lays a frame out, and [`gestures`]
+//! turns what is done to it into edits. [`forms`] and [`completion`] describe the Build and Code
+//! tabs. None of these needs a worker.
 //!
 //! Two rules hold throughout. Nothing here touches the DOM, a timer or the wall clock, so the
 //! tests join a page to its sessions directly and run natively. And a reply's size depends on what
 //! fits on a screen, not on the length of the run.
 
-pub mod agents;
 pub mod allocation;
 pub mod completion;
 pub mod details;
@@ -25,6 +25,7 @@ mod editor;
 pub mod form_rows;
 pub mod forms;
 pub mod frame;
+pub mod gestures;
 pub mod glossary;
 mod interventions;
 mod jobs;
@@ -34,6 +35,7 @@ pub mod operator;
 mod page;
 pub mod selection;
 mod session;
+pub mod stage;
 
 pub use details::Details;
 pub use editor::Typing;
@@ -46,9 +48,10 @@ pub use narration::NarrationEntry;
 pub use page::{
     Action, AddressFragment, AdviceAction, AdviceRow, AdviceTable, Check, Checks, Comparison,
     Destination, Dialog, Direction, FirstDifference, ImportAction, Importing, LayoutAction,
-    LeftTab, Marker, Module, ModulePolicy, OpenScenario, OpenSweep, Outline, Page, Playback,
-    PlaybackAction, Prediction, ReportRuns, Reveal, RightTab, RunClient, SPEEDS, ScenarioAction,
-    Story, StoryAction, SweepAction, SweepProgress, ViewAction,
+    LeftTab, Marker, Module, ModulePolicy, NoticeOffer, OpenScenario, OpenSweep, Outline, Pace,
+    Page, PageLayout, Panel, Playback, PlaybackAction, Prediction, ReportRuns, Reveal, RightTab,
+    RunClient, SECONDS_PER_MESSAGE, SPEEDS, ScenarioAction, Story, StoryAction, SweepAction,
+    SweepProgress, ViewAction,
 };
 pub use session::{Importer, WorkerSession};
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::protocol::Actor;
 use crate::scenario::{Path, Scenario, WorkloadPath};
-use crate::units::{ExecutorId, OfferId};
+use crate::units::{ExecutorId, OfferId, WorkloadId};
 
 /// The thing that the inspector describes and that the cluster view and the plots highlight.
 ///
@@ -88,6 +88,14 @@ impl Selection {
         }
     }
 
+    /// The selected service or entry of `work`, if there is exactly one.
+    pub fn single_workload(&self, scenario: &Scenario) -> Option<WorkloadId> {
+        match scenario.workloads_at(&self.to_path())[..] {
+            [workload] => Some(workload),
+            _ => None,
+        }
+    }
+
     /// The name of the selected framework or group, or of the one that has the selected workload.
     pub fn framework_name(&self) -> Option<&str> {
         match self {
@@ -116,6 +124,16 @@ impl Selection {
             ]),
             Self::Message(number) => Path::new(&["messages", &number.to_string()]),
             Self::Workload(path) | Self::Unknown(path) => path.clone(),
+        }
+    }
+
+    /// The inspector's title when the selected thing cannot be found.
+    pub fn title_when_absent(&self) -> String {
+        match self {
+            Self::Offer(id) => format!("Offer {}", id.0),
+            Self::Executor(key) => format!("Executor #{}", key.number),
+            Self::Message(_) => "Message".into(),
+            _ => self.to_path().last().into(),
         }
     }
 

@@ -2,10 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, nativeDigest, test } from "./lab.js";
 
 test("a cluster is built by forms alone", async ({ lab, page }) => {
-  await lab.open();
-  await page.getByLabel("Gallery").selectOption("@new");
-  await lab.button("Remove batch").click();
-  await lab.button("Remove worker").click();
+  await lab.openText('title = "Mine"\nduration = "5mins"\n');
+  await lab.tab("Build");
 
   await lab.button("Add agent group").click();
   await lab.field("agents.agent.count").fill("3");
@@ -36,12 +34,12 @@ test("a cluster is built by forms alone", async ({ lab, page }) => {
     conf = { "spark.cores.max" = 8, "spark.executor.cores" = 4 }
     work.job = { tasks = 40, duration = "20secs" }`;
   await lab.expectDigest(nativeDigest(["-"], meant));
-  await expect(lab.cluster).toContainText("rack a");
+  await expect(lab.cluster).toContainText("Rack a");
 });
 
 test("the text and the forms edit one scenario, and comments survive", async ({ lab, page }) => {
   await lab.open("#gallery=drf");
-  await lab.tab("TOML");
+  await lab.tab("Code");
   await lab.source.fill('# mine\n[agents.a]\ncount = 2 # a pair\nresources = "cpus:1"\n');
   await lab.tab("Build");
   await page.getByRole("group", { name: "agents.a" }).getByRole("button").first().click();
@@ -75,15 +73,15 @@ test("a file opens and saves whole, and its text stays text", async ({ lab, page
   await expect(lab.cluster).toContainText(markup);
   await expect(page.locator("img[src=x]")).toHaveCount(0);
   const download = page.waitForEvent("download");
-  await lab.button("Save").click();
+  await lab.pick("File", "Save");
   expect(readFileSync(await (await download).path(), "utf8")).toBe(text);
 });
 
 test("typing keeps its place while a value is invalid, and after a rename", async ({ lab, page }) => {
-  await lab.open();
-  await page.getByLabel("Gallery").selectOption("@new");
+  await lab.openText('title = "Mine"\nduration = "5mins"\n');
+  await lab.tab("Build");
   await lab.button("Add role").click();
-  await page.getByRole("group", { name: "roles.role" }).getByLabel("name", { exact: true }).fill("prod");
+  await page.getByRole("group", { name: "roles.role" }).getByLabel("Name", { exact: true }).fill("prod");
   await page.keyboard.press("Tab");
   await page.keyboard.type("2");
   await page.getByLabel("guarantee 1 resource").click();

@@ -9,7 +9,7 @@ function incident(name: string, ...flags: string[]): string {
 
 test("a short service says why, agent by agent, and a remedy makes it whole", async ({ lab, page }) => {
   await lab.open(incident("losing-a-zone", "--what-if", "quota"));
-  const findings = page.getByRole("region", { name: "Findings" });
+  const findings = await lab.findings();
   await findings.getByRole("button", { name: "Show me" }).first().click();
 
   const why = page.getByRole("region", { name: "Why work waits" });
@@ -30,9 +30,9 @@ test("a short service says why, agent by agent, and a remedy makes it whole", as
   await expect(page.getByText("Service in marathon: 45 of 45 running")).toBeVisible();
 });
 
-test("a cluster that is simply full does not read as healthy", async ({ lab, page }) => {
+test("a cluster that is simply full does not read as healthy", async ({ lab }) => {
   await lab.open(incident("wait-percentiles"));
-  const findings = page.getByRole("region", { name: "Findings" });
+  const findings = await lab.findings();
   await expect(findings).toContainText("Work waits in this run");
   await expect(findings).toContainText("The cluster is full");
   await expect(findings).toContainText("It ends with 945 tasks still waiting.");
@@ -44,7 +44,7 @@ test("a comparison leads with the users' work, and the jobs can be saved as CSV"
   const rows = page.getByRole("region", { name: "Services and jobs" }).getByRole("row");
   await expect(rows).toHaveText([/Jobs finished/, /Baseline\s*10 of 10\s*2\d/, /longer\s*10 of 10\s*4\d/]);
 
-  await lab.button("Export").click();
+  await lab.pick("Review", "Export a report or a plot");
   const [file] = await Promise.all([page.waitForEvent("download"), lab.button("Every job, Baseline as CSV").click()]);
   const expected = offerlab(["run", inRepository("tests/incidents/utilisation-aliasing.toml"), "--set", "duration=10mins", "--jobs"]);
   expect(readFileSync(await file.path(), "utf8")).toBe(expected);
@@ -53,7 +53,7 @@ test("a comparison leads with the users' work, and the jobs can be saved as CSV"
 
 test("a stuck deployment says what blocks it, and a remedy lets it finish", async ({ lab, page }) => {
   await lab.open(incident("rolling-upgrade-stuck"));
-  const findings = page.getByRole("region", { name: "Findings" });
+  const findings = await lab.findings();
   await expect(findings).toContainText("Stuck deployment");
   await findings.getByRole("button", { name: "Show me" }).first().click();
 

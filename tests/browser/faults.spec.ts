@@ -4,7 +4,7 @@ test("a fault from the inspector becomes an event at the playhead, with a marker
   await lab.open("#gallery=drf&t=8&select=agents.machine");
   await page.getByLabel("Add an event at the playhead").selectOption({ label: "Crash" });
   await expect(page.getByRole("button", { name: /^Go to event crash/ })).toBeVisible();
-  await expect(lab.cluster).toContainText("machine down");
+  await expect(lab.cluster).toContainText(/machine\s*down/);
   expect(await lab.text()).toContain('[events.crash]\nat = "8secs"\ndo = "crash"\ntarget = "agents.machine"');
 });
 
@@ -22,7 +22,7 @@ test("an operator can read a driver's log, and a swamped master's metrics time o
 test("any measure can be plotted, and the sequence diagram seeks", async ({ lab, page }) => {
   await lab.open("#gallery=drf&t=3&plots=sequence");
   await page.getByRole("img", { name: "Plot of sequence" }).click({ position: { x: 300, y: 30 } });
-  await expect(lab.cluster).toContainText(/Cluster at 00:0[12]/);
+  await expect(lab.clock).toContainText(/00:0[12]/);
   await page.getByLabel("More plots").selectOption("measure-offer_cpus");
   await page.getByRole("img", { name: "Plot of measure-offer_cpus" }).hover({ position: { x: 600, y: 30 } });
   await expect(page.getByRole("tooltip")).toContainText("all: 0");

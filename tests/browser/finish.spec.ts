@@ -14,16 +14,41 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     await lab.open("#gallery=hoarding&step=3&t=100");
     await expectAccessible(page);
-    for (const tabs of [["Build", "Log"], ["TOML", "Metrics"]]) {
+    for (const tabs of [["Build", "Log"], ["Code", "Metrics"]]) {
       for (const tab of tabs) await lab.tab(tab);
       await expectAccessible(page);
     }
-    for (const button of ["Compare", "Sweep", "Import", "Export", "Course"]) {
-      await lab.button(button).click();
-      if (button === "Sweep") await page.locator(".conclusions li").first().waitFor();
+    await lab.button("Compare").click();
+    await expectAccessible(page);
+    await lab.pick("Review", "Sweep a setting");
+    await page.locator(".conclusions li").first().waitFor();
+    await expectAccessible(page);
+    for (const [menu, item] of [["File", "Import"], ["File", "New cluster"], ["File", "Saved and recent"], ["Review", "Export a report or a plot"]]) {
+      await lab.pick(menu, item);
       await expectAccessible(page);
       await page.keyboard.press("Escape");
     }
+    await lab.button("Course").click();
+    await expectAccessible(page);
+  });
+
+  test(`axe finds nothing serious on the stage in the ${colorScheme} theme`, async ({ lab, page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    for (const view of ["drf&step=2", "offer-starvation&step=3", "partition&t=420", "subscribe-storm&t=11", "drf&mode=present"]) {
+      await lab.open(`#gallery=${view}`);
+      await expect(lab.caption).not.toBeEmpty();
+      await expectAccessible(page);
+    }
+    await lab.open();
+    await lab.button("Pause").click();
+    await expectAccessible(page);
+    await page.getByRole("button", { name: /^Build Draw/ }).click();
+    await page.getByRole("button", { name: /^Services and batch/ }).click();
+    await lab.button("Do something to Zone a").click();
+    await lab.button("Fail this zone now").click();
+    await expect(lab.zone("a")).toContainText("down");
+    await page.getByRole("button", { name: /^Change web/ }).click();
+    await expectAccessible(page);
   });
 }
 
@@ -47,7 +72,7 @@ test("the keyboard opens the help, and a plot is also a table", async ({ lab, pa
 
 test("keys are completed in the text", async ({ lab, page }) => {
   await lab.open("#gallery=drf");
-  await lab.tab("TOML");
+  await lab.tab("Code");
   await lab.source.fill("[master]\n");
   await page.keyboard.type("offer_t");
   await page.keyboard.press("Tab");
@@ -57,14 +82,14 @@ test("keys are completed in the text", async ({ lab, page }) => {
 
 test("a large cluster is a heat map that opens", async ({ lab }) => {
   await lab.open("#gallery=drf");
-  await lab.tab("TOML");
+  await lab.tab("Code");
   await lab.source.fill("[agents.n]\ncount = 5000\nresources = 'cpus:1'");
-  await lab.cluster.getByRole("button", { name: /^n-41 to n-80/ }).click();
-  await expect(lab.cluster).toContainText("40 of 5,000 agents");
+  await lab.cluster.getByRole("button", { name: /^n-41 to n-50/ }).click();
+  await expect(lab.cluster).toContainText("10 of 5,000 agents");
 });
 
 test("a worker that cannot start is reported, and can be tried again", async ({ lab, page }) => {
-  await page.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "throw 1" }), { times: 1 });
+  await page.route("**/worker-*.js", (route) => route.fulfill({ contentType: "text/javascript", body: "throw 1" }), { times: 1 });
   await page.goto(`${lab.site}#gallery=drf`);
   await expect(page.getByRole("alert")).toContainText("Your scenario is safe");
   await lab.button("Run again").click();
@@ -89,22 +114,27 @@ test("a page opened from disk says what to do", async ({ page }) => {
 
 test("a keyboard keeps its place when its control goes away", async ({ lab, page }) => {
   await lab.open("#gallery=one-offer");
-  for (const opener of ["Export", "Share link"]) {
+  for (const opener of ["File", "Course", "Share link"]) {
     await lab.button(opener).press("Enter");
     await expect(page.getByRole("dialog")).toBeVisible();
     await page.keyboard.press("Escape");
     await expect(lab.button(opener)).toBeFocused();
   }
   await lab.button("Next").press("Enter");
-  await expect(page.locator("[aria-current=step]")).toContainText("2. ");
-  await expect(page.locator("[aria-current=step] :focus")).toHaveCount(1);
+  await expect(page.getByText("step 2 of 5")).toBeVisible();
+  await expect(page.locator(".step :focus")).toHaveCount(1);
+  await lab.button("File").press("Enter");
+  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await expect(page.getByRole("dialog", { name: "New cluster" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(lab.button("File")).toBeFocused();
 
-  await lab.tab("TOML");
+  await lab.tab("Code");
   await lab.source.fill("duration = 3\nagents.n = { count = 1000, resources = 'cpus:1;mem:999' }");
-  await page.getByTitle("n-1 to n-10:").press("ArrowRight");
+  await page.getByTitle("n-1 to n-2:").press("ArrowRight");
   await page.keyboard.press("Enter");
-  await expect(lab.cluster.getByText("n-11", { exact: true })).toBeVisible();
-  await expect(lab.button("Show all")).toBeFocused();
+  await expect(lab.cluster.getByText("n-3", { exact: true })).toBeVisible();
+  await expect(lab.cluster.locator(":focus")).toHaveCount(1);
   await page.getByRole("searchbox").fill("zzz");
   await expect(lab.cluster).toContainText("No agent or framework matches");
 });
@@ -112,6 +142,7 @@ test("a keyboard keeps its place when its control goes away", async ({ lab, page
 test("a click on an enlarged plot seeks to the time under it", async ({ lab, page }) => {
   await page.setViewportSize({ width: 1920, height: 1080 });
   await lab.open("#gallery=hoarding&t=10&mode=present");
+  await lab.button("Show the plots").click();
   const plot = await page.locator(".plot").first().boundingBox() ?? { x: 0, y: 0, width: 0 };
   const x = plot.x + plot.width * 0.7;
   await page.mouse.click(x, plot.y + 10);

@@ -9,15 +9,8 @@ for (const name of names) {
   });
 }
 
-test("a first visit lands in a finished run with its story open", async ({ lab, page }) => {
-  await lab.open();
-  await expect(page.getByRole("tab", { name: "Story" })).toHaveAttribute("aria-selected", "true");
-  await expect(page.getByRole("img", { name: "Plot of offers" })).toBeVisible();
-  await expect(page.getByRole("region", { name: "Findings" })).toContainText("Starvation");
-});
-
 test("the switcher runs a what-if", async ({ lab }) => {
-  await lab.open("#gallery=offer-starvation");
-  await lab.button("Mesos 0.18").click();
-  await lab.expectDigest(nativeDigest(["offer-starvation", "--what-if", "fixed"]));
+  await lab.open("#gallery=drf");
+  await lab.button("Greedy").click();
+  await lab.expectDigest(nativeDigest(["drf", "--what-if", "greedy"]));
 });

@@ -45,7 +45,29 @@ export class Lab {
     return this.page.locator(`[id=${JSON.stringify(`field ${path}`)}]`);
   }
 
+  /** Chooses an item from one of the top bar's menus. */
+  async pick(menu: string, item: string): Promise<void> {
+    await this.button(menu).click();
+    await this.page.getByRole("dialog", { name: menu }).getByRole("button", { name: item, exact: true }).click();
+  }
+
+  async openLesson(title: RegExp): Promise<void> {
+    await this.button("Course").click();
+    await this.page.getByRole("dialog").getByRole("button", { name: title }).click();
+  }
+
+  /** Opens a scenario as a file. */
+  async openText(text: string): Promise<void> {
+    await this.open("#gallery=drf");
+    await this.page.locator("input[type=file]").setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(text) });
+    await expect(this.page.getByRole("heading", { level: 1 })).not.toContainText("Dominant resource fairness");
+  }
+
+  /** Shows a tab of either panel, and unfolds the panel first if need be. */
   async tab(name: string): Promise<void> {
+    await this.page.getByRole("slider", { name: "Time" }).waitFor();
+    const unfold = this.button(["Story", "Build", "Code"].includes(name) ? "Story, Build, Code" : "Show the inspector");
+    if (await unfold.isVisible()) await unfold.click();
     await this.page.getByRole("tab", { name }).click();
   }
 
@@ -53,12 +75,29 @@ export class Lab {
     return this.page.getByRole("region", { name: "Cluster" });
   }
 
+  async findings(): Promise<Locator> {
+    await this.tab("Inspect");
+    return this.page.getByRole("region", { name: "Findings" });
+  }
+
+  get clock(): Locator {
+    return this.page.locator(".clock");
+  }
+
+  get caption(): Locator {
+    return this.cluster.locator(".caption");
+  }
+
+  zone(name: string): Locator {
+    return this.cluster.getByRole("group", { name: `Zone ${name}`, exact: true });
+  }
+
   get source(): Locator {
     return this.page.getByLabel("Scenario text");
   }
 
   async text(): Promise<string> {
-    await this.tab("TOML");
+    await this.tab("Code");
     return this.source.inputValue();
   }
 
@@ -68,18 +107,27 @@ export class Lab {
   }
 }
 
+/** Serves a folder of files from a sub-folder on loopback. `folder` is asked anew for each request. */
+export async function serve(folder: () => string): Promise<{ address: string; stop: () => void }> {
+  const server = createServer((request, response) => {
+    request.url = request.url?.startsWith(`${FOLDER}/`) ? request.url.slice(FOLDER.length) : "/outside-the-folder";
+    sirv(folder(), { dev: true })(request, response);
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const stop = (): void => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { address: `http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}/`, stop };
+}
+
 export const test = base.extend<{ lab: Lab }, { site: string }>({
   site: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const files = sirv(inRepository("dist"));
-      const server = createServer((request, response) => {
-        request.url = request.url?.startsWith(`${FOLDER}/`) ? request.url.slice(FOLDER.length) : "/outside-the-folder";
-        files(request, response);
-      });
-      await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-      await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}/`);
-      server.close();
+      const server = await serve(() => inRepository("dist"));
+      await use(server.address);
+      server.stop();
     },
     { scope: "worker" },
   ],

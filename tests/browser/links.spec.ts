@@ -5,9 +5,11 @@ test("a link shows the same moment in a fresh profile", async ({ lab, page, brow
   const text = (await lab.text()).replace("count = 6", "count = 4 # edited");
   await lab.source.fill(text);
   await expect(lab.cluster).not.toContainText("node-5");
+  await lab.tab("Story");
+  await page.getByLabel("Step unit").selectOption("allocation");
   await lab.button("Step forward").click();
-  await expect(lab.cluster).toContainText("holds 4 offers");
-  await lab.cluster.getByRole("button", { name: /^node-2/ }).click();
+  await expect(lab.cluster).toContainText("has 4 offers");
+  await lab.cluster.locator("[data-agent=node-2]").click();
   await expect(page.getByLabel("Inspector")).toContainText("Outstanding offers");
   const link = await lab.shareLink();
 
@@ -26,7 +28,7 @@ test("a damaged link says so, on a page that still works", async ({ lab, page })
     await lab.open(link);
     await expect(page.getByRole("alert")).toContainText(words);
   }
-  await page.getByLabel("Gallery").selectOption("drf");
+  await lab.openLesson(/Dominant resource fairness/);
   await expect(lab.cluster).toContainText("machine");
 });
 
@@ -36,10 +38,11 @@ test("reload and Back lose no work", async ({ lab, page }) => {
   await lab.source.fill(text);
   await page.reload();
   expect(await lab.text()).toBe(text);
-  await expect(lab.cluster).toContainText("Cluster at 00:07.000");
-  await page.getByLabel("Gallery").selectOption("executor-placement");
+  await expect(lab.clock).toContainText("00:07.000");
+  await lab.openLesson(/Three executors wanted/);
   await expect(lab.cluster).toContainText("node-1");
   await page.goBack();
   await expect(lab.cluster).toContainText("machine");
   expect(await lab.text()).toBe(text);
+  await expect(lab.button("Undo")).toBeDisabled();
 });

@@ -16,7 +16,7 @@ test("a released saved scenario opens with its text unchanged", async ({ lab, pa
   const entry = JSON.parse(released("saved-entry.json")) as { key: string; value: string };
   await page.addInitScript(({ key, value }) => localStorage.setItem(key, value), entry);
   await lab.open("#gallery=drf");
-  await lab.button("Saved scenarios").click();
+  await lab.pick("File", "Saved and recent");
   await lab.button("Équipe “web” & <batch>").click();
   await lab.expectDigest(links.baseline.digest);
   expect(await lab.text()).toBe(released("format-1.toml"));

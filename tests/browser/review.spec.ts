@@ -27,14 +27,14 @@ test("a dropped state and a pasted change become a downloaded report", async ({ 
   await expect(lab.cluster).toContainText("framework1");
   await expect(page).toHaveURL(/#unshared$/);
   await page.reload();
-  await expect(lab.cluster).toContainText("node3-1 inactive");
+  await expect(lab.cluster).toContainText(/node3-1\s*inactive/);
   await expect(page).toHaveURL(/#unshared$/);
 
-  await lab.button("Import").click();
+  await lab.pick("File", "Import");
   await page.getByLabel("Text to import").fill("spark-submit --total-executor-cores 6 --executor-memory 2G job.py");
   await page.getByLabel("Add as a what-if").check();
   await lab.button("Import it").click();
-  await lab.button("Export").click();
+  await lab.pick("Review", "Export a report or a plot");
   const report = (await download(lab, "Download report")).toString();
   for (const part of ["With the change", "spark.cores.max", "<svg", "#v1."]) expect(report).toContain(part);
   expect(report).not.toMatch(/ledger|corp\.example|SECRET|<script/);
@@ -57,21 +57,21 @@ test("a file that is cut short is refused, and the scenario stays", async ({ lab
 
 test("a sweep fills in, can be cancelled, and a point opens its run", async ({ lab, page }) => {
   await lab.open("#gallery=offer-starvation");
-  await lab.button("Sweep").click();
+  await lab.pick("Review", "Sweep a setting");
   await lab.button("Cancel").click();
   await lab.button("Resume").click();
   await expect(page.getByRole("region", { name: "Sweep" })).toContainText("It tips into starvation", { timeout: 90_000 });
   expect(await lab.shareLink()).toContain("&sweep=idle-frameworks");
   await page.getByRole("img", { name: "Plot of the sweep" }).click({ position: { x: 110, y: 300 } });
   await expect(page.getByRole("group", { name: "What-if" })).toContainText("count = 5, idle_decline = 2secs");
-  await expect(page.getByRole("region", { name: "Findings" })).toContainText("No findings in this run");
+  await expect(await lab.findings()).toContainText("No findings in this run");
 });
 
 test("two tabs keep their scenarios side by side, and full storage is reported", async ({ lab, page, context }) => {
   const other = new Lab(await context.newPage(), lab.site);
   for (const [own, entry] of [[lab, "drf"], [other, "quota"]] as const) {
     await own.open(`#gallery=${entry}`);
-    await own.button("Saved scenarios").click();
+    await own.pick("File", "Saved and recent");
   }
   for (const own of [lab, other]) await own.button("Keep the open scenario").click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(2);
@@ -89,6 +89,6 @@ test("two tabs keep their scenarios side by side, and full storage is reported",
 test("blocked storage is reported on a page that still works", async ({ lab, page }) => {
   await page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => { throw new Error("blocked"); } }));
   await lab.open("#gallery=drf");
-  await lab.button("Saved scenarios").click();
+  await lab.pick("File", "Saved and recent");
   await expect(page.getByRole("dialog")).toContainText("blocks local storage");
 });

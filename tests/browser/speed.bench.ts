@@ -28,7 +28,8 @@ async function seeks({ page }: Lab, count: number): Promise<string> {
   return summary(times);
 }
 
-async function longestTask(lab: Lab): Promise<string> {
+async function longestTask(lab: Lab, pace: string): Promise<string> {
+  await lab.page.getByLabel("Speed").selectOption(pace);
   const tasks = await lab.page.evaluateHandle(() => {
     const durations: number[] = [];
     new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
@@ -78,6 +79,18 @@ for (const [entry, framework] of Object.entries(SELECTED)) {
     await page.goto(`${lab.site}#gallery=${entry}&t=0&select=frameworks.${framework}`);
     const ended = await page.waitForFunction(() => document.querySelector("[data-digest]") && performance.now(), null, { polling: 20 });
     console.log(`${entry}: run ended ${Number(await ended.jsonValue()).toFixed(0)} ms after the visit began; peak ${peakRendererMegabytes().toFixed(0)} MB`);
-    console.log(`  seek ${await seeks(lab, 12)}; playback and zoom: ${await longestTask(lab)}; peak ${peakRendererMegabytes().toFixed(0)} MB`);
+    console.log(`  seek ${await seeks(lab, 12)}; playback and zoom: ${await longestTask(lab, "10")}; following messages: ${await longestTask(lab, "follow")}; peak ${peakRendererMegabytes().toFixed(0)} MB`);
+  });
+}
+
+for (const agents of [20, 100, 1667]) {
+  test(`playback with three zones of ${agents} agents`, async ({ lab, page }) => {
+    await lab.open("#gallery=drf");
+    await lab.pick("File", "New cluster");
+    await page.getByLabel("Agents in each zone").fill(String(agents));
+    for (const button of ["Create the cluster", "+ Service", "+ Service", "+ Service", "+ Batch job"]) await lab.button(button).click();
+    await page.getByRole("group", { name: "Framework batch" }).waitFor();
+    await lab.digest();
+    console.log(`${3 * agents} agents: at 10×, ${await longestTask(lab, "10")}; following messages, ${await longestTask(lab, "follow")}`);
   });
 }

@@ -2,8 +2,7 @@ import { expect, test } from "./lab.js";
 
 test("a lesson is walked from the course, through its prediction", async ({ lab, page }) => {
   await lab.open();
-  await lab.button("Course").click();
-  await page.getByRole("dialog").getByRole("button", { name: /Hoarding/ }).click();
+  await lab.openLesson(/Hoarding/);
   await lab.button("Next").click();
   await expect(page.getByRole("group", { name: "What-if" })).toHaveCount(0);
   await expect(page.getByRole("region", { name: "Findings" })).toHaveCount(0);
@@ -13,7 +12,8 @@ test("a lesson is walked from the course, through its prediction", async ({ lab,
   await expect(page.getByRole("region", { name: "Findings" })).toContainText("Hoarding: collector");
   await expect(page.getByText("Checks: all 2 pass")).toBeVisible();
   await lab.button("Present").click();
-  await page.keyboard.press("ArrowRight");
+  await expect(page.getByText("step 1 of")).toBeVisible();
+  for (let presses = 0; presses < 3; presses++) await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("button", { name: "Offer timeout" })).toHaveAttribute("aria-pressed", "true");
   await page.keyboard.press("Escape");
   await expect(lab.button("Share link")).toBeVisible();
@@ -32,6 +32,7 @@ test("an explanation's names are links, and an allocation opens", async ({ lab, 
 
 test("a remedy is kept, compared, and the comparison travels in the link", async ({ lab, page }) => {
   await lab.open("#gallery=offer-starvation");
+  await lab.tab("Inspect");
   await lab.button("Try remedies").click();
   const remedies = page.getByRole("list", { name: "Remedies" });
   await expect(remedies).not.toContainText("running");

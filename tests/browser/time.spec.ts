@@ -1,9 +1,9 @@
 import { expect, test } from "./lab.js";
 
-for (const unit of ["event", "allocation", "second"]) {
+for (const unit of ["message", "event", "allocation", "second"]) {
   test(`stepping back by ${unit} returns to an identical state`, async ({ lab, page }) => {
     await lab.open("#gallery=offer-starvation&t=200&select=frameworks.jenkins-12");
-    await expect(lab.cluster).toContainText("03:20.000");
+    await expect(lab.clock).toContainText("03:20.000");
     await page.getByLabel("Step unit").selectOption(unit);
     const state = async () => (await lab.cluster.innerHTML()) + (await page.getByLabel("Inspector").innerHTML());
     const step = async (name: string) => {
@@ -31,7 +31,7 @@ test("play, keys and the scrubber move the playhead, and the log follows", async
   await lab.button("Pause").click();
   await time.fill("3.5");
   await page.keyboard.press("s");
-  await expect(lab.cluster).toContainText("Cluster at 00:04.500");
+  await expect(lab.clock).toContainText("00:04.500");
   await page.keyboard.press("a");
   await lab.tab("Log");
   await expect(page.getByLabel("Inspector").getByRole("listitem").first()).toContainText("The master sends 1 offer to");
@@ -42,7 +42,7 @@ test("a plot reads out, seeks and zooms", async ({ lab, page }) => {
   const plot = page.getByRole("img", { name: "Plot of shares" });
   await plot.click({ position: { x: 600, y: 40 } });
   await expect(page.getByRole("tooltip")).toContainText("a: 66.7 %");
-  await expect(lab.cluster).toContainText(/Cluster at 00:1\d/);
+  await expect(lab.clock).toContainText(/00:1\d/);
   await plot.dragTo(plot, { sourcePosition: { x: 200, y: 40 }, targetPosition: { x: 300, y: 40 } });
   await expect(page.getByRole("img", { name: /^Time axis from 00:02.* to 00:0[56]/ })).toBeVisible();
 });

@@ -63,6 +63,18 @@ impl FrameworkRows {
         &self.rows
     }
 
+    /// Gives the offers that are outstanding as the window begins a mark in its first column.
+    pub fn start(&mut self, ledger: &Ledger) {
+        for (id, totals) in ledger.scenario.scheduler_ids().zip(&ledger.frameworks) {
+            if totals.outstanding > 0
+                && let Some(row) = self.row_mut(id)
+            {
+                row.offers.resize_with(1, OfferMark::default);
+                row.offers[0].carried_over += totals.outstanding;
+            }
+        }
+    }
+
     /// Adds a fact from the open `column` to the marks of offers.
     #[inline]
     pub fn record(&mut self, fact: &Fact<'_>, column: u32, columns: Columns) {
@@ -70,8 +82,7 @@ impl FrameworkRows {
             Fact::OffersSent { framework, offers } => {
                 self.record_offers(framework.scheduler, offers.len() as u64, column);
             }
-            // An offer from before the window has no mark.
-            Fact::OfferEnded { offer, fate } if offer.made_at >= columns.from => {
+            Fact::OfferEnded { offer, fate } => {
                 self.record_fate(offer, fate, column, columns);
             }
             _ => {}
@@ -123,7 +134,7 @@ impl FrameworkRows {
         let Some(row) = self.row_mut(offer.framework.scheduler) else {
             return;
         };
-        let made_in = columns.at(offer.made_at);
+        let made_in = columns.at(offer.made_at.max(columns.from));
         let marks = &mut row.offers;
         let Ok(index) = marks.binary_search_by_key(&made_in, |mark| mark.column) else {
             return;
@@ -131,9 +142,15 @@ impl FrameworkRows {
         let mark = &mut marks[index];
         mark.held_until = column;
         match fate {
-            OfferFate::Accepted => mark.accepted += 1,
+            OfferFate::Accepted => {
+                mark.accepted += 1;
+                mark.accepted_in.get_or_insert((column, column)).1 = column;
+            }
             OfferFate::Declined => mark.declined += 1,
-            OfferFate::Rescinded | OfferFate::Discarded => mark.rescinded += 1,
+            OfferFate::Rescinded | OfferFate::Discarded => {
+                mark.rescinded += 1;
+                mark.rescinded_in.get_or_insert((column, column)).1 = column;
+            }
         }
     }
 

@@ -159,18 +159,24 @@ impl FrameworkRow {
 pub struct OfferMark {
     pub column: u32,
     pub sent: u64,
+    /// How many more were made before the window, and were still outstanding when it began.
+    pub carried_over: u64,
     pub accepted: u64,
     pub declined: u64,
     /// How many the master took back, whether or not it told the framework.
     pub rescinded: u64,
     /// The column in which the last of them ended.
     pub held_until: u32,
+    /// The first and the last column in which one was accepted.
+    pub accepted_in: Option<(u32, u32)>,
+    /// The same for those that were taken back.
+    pub rescinded_in: Option<(u32, u32)>,
 }
 
 impl OfferMark {
     /// Returns how many of the offers have not been answered or taken back.
     pub fn outstanding(&self) -> u64 {
-        self.sent - self.accepted - self.declined - self.rescinded
+        self.sent + self.carried_over - self.accepted - self.declined - self.rescinded
     }
 }
 

@@ -120,6 +120,7 @@ impl Plotter {
     fn ensure_started(&mut self, ledger: &Ledger) {
         if !self.has_started {
             self.has_started = true;
+            self.frameworks.start(ledger);
             self.trends.start(ledger);
             self.executors.start(ledger);
         }

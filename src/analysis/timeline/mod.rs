@@ -5,7 +5,7 @@
 //! - [`Timeline`] takes it there in slices, and keeps snapshots on the way, for the page. It hands
 //!   out [`Cursor`]s and [`Window`]s, which replay a part of the run.
 //! - [`sequence`] finds the messages around a cursor, and `stepping` finds where a step of the
-//!   playhead stops.
+//!   playhead stops. [`traffic`] keeps the latest messages, for the stage.
 //!
 //! No history of events is stored. Everything rests on the fact that a clone of a simulation goes
 //! on exactly as the original did, so that whatever was not kept can be computed again.
@@ -17,6 +17,7 @@ pub mod sequence;
 mod stepping;
 #[cfg(test)]
 mod tests;
+pub mod traffic;
 
 use std::rc::Rc;
 
@@ -32,6 +33,7 @@ use recent::RecentMoment;
 
 pub use replay::{Cursor, Window};
 pub use stepping::StepUnit;
+use traffic::Traffic;
 
 /// A simulation of this many bytes is copied only where there is no other way.
 const LARGE_STATE_BYTES: usize = 30 << 20;
@@ -74,7 +76,8 @@ pub struct Timeline {
     /// The run itself, as far as it has been computed.
     pub recorder: Recorder,
     overview: Plotter,
-    snapshots: Snapshots<Ledger>,
+    traffic: Traffic,
+    snapshots: Snapshots<(Ledger, Traffic)>,
     recent: RecentMoment,
     has_ended: bool,
 }
@@ -86,7 +89,11 @@ impl Timeline {
         let recorder = Recorder::new(scenario);
         Self {
             overview,
-            snapshots: Snapshots::new(&recorder.simulation, &recorder.ledger),
+            traffic: Traffic::default(),
+            snapshots: Snapshots::new(
+                &recorder.simulation,
+                (recorder.ledger.clone(), Traffic::default()),
+            ),
             recorder,
             recent: RecentMoment::default(),
             has_ended: false,
@@ -96,11 +103,13 @@ impl Timeline {
     /// Computes up to `budget` more events. It stops short of that when a snapshot falls due.
     pub fn advance(&mut self, budget: u64) {
         let budget = budget.min(self.snapshots.due_in(&self.recorder.simulation));
-        let status = self.recorder.advance(budget, &mut self.overview, &mut ());
+        let status = self
+            .recorder
+            .advance(budget, &mut self.overview, &mut self.traffic);
         self.has_ended = status == RunStatus::Finished;
         if !self.has_ended && self.snapshots.due_in(&self.recorder.simulation) == 0 {
-            self.snapshots
-                .keep(&self.recorder.simulation, &self.recorder.ledger);
+            let observed = (self.recorder.ledger.clone(), self.traffic.clone());
+            self.snapshots.keep(&self.recorder.simulation, observed);
         }
     }
 
@@ -212,11 +221,12 @@ impl Timeline {
 
     /// Returns a cursor at the last snapshot that is not after `moment`.
     fn restore(&self, moment: Moment) -> Cursor {
-        let (simulation, ledger) = self.snapshots.at_or_before(moment).clone();
+        let (simulation, (ledger, traffic)) = self.snapshots.at_or_before(moment).clone();
         Cursor {
             moment: simulation.position(),
             simulation,
             ledger,
+            traffic,
         }
     }
 }

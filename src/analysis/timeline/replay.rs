@@ -1,5 +1,6 @@
 //! The two kinds of replay that a timeline hands out. Both can be advanced a slice at a time.
 
+use super::traffic::Traffic;
 use crate::analysis::observe::ledger::{Ledger, LedgerObserver};
 use crate::analysis::plots::PlotData;
 use crate::analysis::plots::plotter::Plotter;
@@ -13,6 +14,8 @@ pub struct Cursor {
     pub simulation: Simulation,
     /// The ledger of all that the simulation has done.
     pub ledger: Ledger,
+    /// The latest messages that it has sent.
+    pub traffic: Traffic,
     /// The moment that it stands for, which may be later than the simulation's last event.
     pub moment: Moment,
 }
@@ -21,7 +24,8 @@ impl Cursor {
     /// Handles up to `budget` events, and returns whether that has brought it to `target`.
     pub fn advance(&mut self, target: Moment, budget: u64) -> bool {
         let mut no_listener = ();
-        let mut observer = LedgerObserver::new(&mut self.ledger, &mut no_listener);
+        let bookkeeper = LedgerObserver::new(&mut self.ledger, &mut no_listener);
+        let mut observer = (bookkeeper, &mut self.traffic);
         let status = self.simulation.run_towards(target, budget, &mut observer);
         self.moment = match status {
             RunStatus::Finished => target,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::traffic::{Traffic, end_of_period};
 use super::{Cursor, Timeline};
 use crate::engine::{Moment, Simulation, Step};
 use crate::protocol::{AllocationTrigger, Fact, Observer};
@@ -12,6 +13,8 @@ const ONE_SECOND: Duration = Duration::from_secs(1);
 /// How far one step moves the playhead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StepUnit {
+    /// To where a [burst](super::traffic::Burst) of messages that matter has just been sent.
+    Message,
     Event,
     /// To where offers have just gone out, or a periodic allocation has found nothing to offer.
     Allocation,
@@ -26,6 +29,9 @@ impl Timeline {
             return Moment::after(time.min(self.reached()));
         }
         let end = Moment::after(self.reached());
+        if unit == StepUnit::Message {
+            return next_burst_end(cursor, end).unwrap_or(end);
+        }
         let mut simulation = cursor.simulation.clone();
         run_to_next_stop(&mut simulation, end, unit).unwrap_or(end)
     }
@@ -39,6 +45,9 @@ impl Timeline {
                 return start_of_run;
             }
             return Moment::after(time);
+        }
+        if unit == StepUnit::Message {
+            return previous_burst_end(cursor).unwrap_or(start_of_run);
         }
         self.last_stop_before(cursor, unit).unwrap_or(start_of_run)
     }
@@ -65,6 +74,37 @@ impl Timeline {
         }
         None
     }
+}
+
+/// Runs on to the next message that matters, and then through its period. Only then is it known
+/// which burst ends first.
+fn next_burst_end(cursor: &Cursor, limit: Moment) -> Option<Moment> {
+    let mut simulation = cursor.simulation.clone();
+    let mut traffic = Traffic::starting_at(simulation.position());
+    let mut limit = limit;
+    while !traffic.is_full() && simulation.step_towards(limit, &mut traffic) == Step::Handled {
+        if let Some(burst) = traffic.newest_first().last() {
+            limit = limit.min(Moment::after(end_of_period(burst.end.time)));
+        }
+    }
+    let ends = traffic.newest_first().map(|burst| burst.end);
+    ends.filter(|end| *end > cursor.moment).min()
+}
+
+/// A burst that goes on after the cursor has not ended before it, so this too has to look ahead.
+fn previous_burst_end(cursor: &Cursor) -> Option<Moment> {
+    let latest_end = |traffic: &Traffic| {
+        let ends = traffic.newest_first().map(|burst| burst.end);
+        ends.filter(|end| *end < cursor.moment).max()
+    };
+    let mut simulation = cursor.simulation.clone();
+    let mut traffic = cursor.traffic.clone();
+    simulation.run_until(
+        Moment::after(end_of_period(cursor.moment.time)),
+        &mut traffic,
+    );
+    // In a storm, what comes after the cursor pushes out all that came before it.
+    latest_end(&traffic).or_else(|| latest_end(&cursor.traffic))
 }
 
 /// Runs on to the next stop by event or by allocation. Returns `None` if `limit` comes first.

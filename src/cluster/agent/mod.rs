@@ -32,7 +32,7 @@ use updates::UpdateStream;
 
 use super::pinger::is_pinged;
 use crate::model::SimConfig;
-use crate::protocol::{Actor, AgentInfo, RegistrationRound, TaskState};
+use crate::protocol::{Actor, AgentInfo, RegistrationRound, TaskInfo, TaskState};
 use crate::units::{AgentId, ExecutorId, IdMap, Resources, Rng, TaskId};
 
 /// One agent: Mesos's `Slave`, together with the processes that it has started.
@@ -106,6 +106,18 @@ impl Agent {
     pub fn unacknowledged_updates(&self) -> usize {
         let streams = self.update_streams.unordered();
         streams.map(|(_, stream)| stream.updates.len()).sum()
+    }
+
+    /// The tasks that really are on it, in order of id, whatever the master has in its books.
+    pub fn tasks(&self) -> impl Iterator<Item = (&TaskInfo, TaskState)> {
+        self.tasks.values().map(|task| (&*task.info, task.state))
+    }
+
+    /// Its shared executors, each with what it uses besides the resources of its tasks.
+    pub fn shared_executors(&self) -> impl Iterator<Item = (ExecutorId, &Resources)> {
+        let executors = self.executors.iter();
+        executors
+            .filter_map(|(id, executor)| Some((*id, &executor.shared.as_ref()?.booking.resources)))
     }
 
     /// The tasks that really are running on it, in order of id.

@@ -221,9 +221,9 @@ fn assert_snapshots_agree(text: &str, spacing: u64) {
 
     let mut digest = Digest::new(&scenario);
     let mut simulation = Simulation::new(scenario.config.clone());
-    let mut snapshots = Snapshots::new(&simulation, &digest);
+    let mut snapshots = Snapshots::new(&simulation, digest.clone());
     while simulation.run_towards(Moment::END, spacing, &mut digest) == RunStatus::OutOfBudget {
-        snapshots.keep(&simulation, &digest);
+        snapshots.keep(&simulation, digest.clone());
     }
     for (mut simulation, mut digest) in snapshots.all().iter().cloned() {
         simulation.run_until(Moment::END, &mut digest);

@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, DocumentMut, Item, Value};
 
-use super::{EditError, Edited, layout, references, syntax};
+use super::{EditError, Edited, layout, references, renaming, syntax};
 use crate::model::{GroupSettings, KindSettings};
 use crate::scenario::members::{self, MemberName};
 use crate::scenario::overlay::{self, Assignment};
@@ -63,17 +63,24 @@ impl<'a> Editor<'a> {
 
     /// Writes what was typed into a form's field.
     pub fn set(mut self, path: &Path, text: &str) -> Result<Edited, EditError> {
-        if text.trim().is_empty() {
-            self.unset(path)?;
-        } else {
-            let value_type = self.type_at(path).unwrap_or(SettingType::Text);
+        let value_type = self.type_at(path).unwrap_or(SettingType::Text);
+        // A form shows these as rows. With the last row gone, the inherited ones must not return.
+        let can_be_empty = matches!(
+            value_type,
+            SettingType::Attributes | SettingType::Constraints | SettingType::Quantities
+        );
+        if !text.trim().is_empty() {
             self.write(path, literal(value_type, text))?;
+        } else if can_be_empty && self.is_inherited(path) {
+            self.write(path, "".into())?;
+        } else {
+            self.unset(path)?;
         }
         Ok(self.finish(None))
     }
 
-    pub fn put(mut self, path: &Path, node: &Node) -> Result<Edited, EditError> {
-        self.write(path, node.to_toml())?;
+    pub fn reset(mut self, path: &Path) -> Result<Edited, EditError> {
+        self.unset(path)?;
         Ok(self.finish(None))
     }
 
@@ -118,21 +125,32 @@ impl<'a> Editor<'a> {
         let Some(original) = self.find(path) else {
             return Err(EditError::NotFound(path.clone()));
         };
-        let mut copy = original.clone();
+        // An override says only how its member differs, and the copy has no group to lean on.
+        let mut completed = self.resolved.clone();
+        members::complete_overrides(&mut completed, &mut Problems::default());
+        let mut copy = completed.find(&path.0).unwrap_or(original).clone();
         // One app launches one group, and one member has one override.
         copy.remove(HostSettings::LAUNCHED_BY.name());
         copy.remove(MEMBER_OF);
+        let title_key = WhatIfSettings::TITLE.name();
+        if let Some(title) = original.scalar_at(title_key) {
+            copy.put(title_key, Node::text(&format!("{title} (copy)")));
+        }
         self.add(&path.parent(), &format!("{}-copy", path.last()), &copy)
     }
 
-    pub fn remove(mut self, path: &Path) -> Result<Edited, EditError> {
-        if self.is_array(&path.parent()) {
+    /// Takes out entries or settings, whatever refers to them. A what-if drops its own settings
+    /// for each, and lists those that it inherits under `remove`.
+    pub fn remove_all(mut self, paths: &[Path]) -> Result<Edited, EditError> {
+        let mut inherited = Vec::new();
+        for path in paths {
             self.unset(path)?;
-        } else if self.layer(path).is_empty() {
-            syntax::remove(&mut self.document, path);
-            references::forget(&mut self.document, &self.file, path);
-        } else {
-            self.remove_from_what_if(path)?;
+            if !self.is_within_array(path) && self.is_inherited(path) {
+                inherited.push(path.to_string());
+            }
+        }
+        if !inherited.is_empty() {
+            self.list_as_removed(inherited)?;
         }
         Ok(self.finish(None))
     }
@@ -148,7 +166,7 @@ impl<'a> Editor<'a> {
         if renamed != *path && (self.is_taken(&renamed) || self.is_group_member(&renamed)) {
             return Err(EditError::NameTaken(new_name.into()));
         }
-        references::rename(&mut self.document, &self.file, path, new_name);
+        renaming::rename(&mut self.document, &self.file, path, new_name);
         Ok(self.finish(Some(renamed)))
     }
 
@@ -156,6 +174,7 @@ impl<'a> Editor<'a> {
         Edited {
             text: self.document.to_string(),
             entry,
+            losses: Vec::new(),
         }
     }
 
@@ -177,6 +196,20 @@ impl<'a> Editor<'a> {
 
     fn is_array(&self, path: &Path) -> bool {
         matches!(self.type_at(path), Some(SettingType::Array(_)))
+    }
+
+    fn is_within_array(&self, path: &Path) -> bool {
+        (1..path.len()).any(|length| self.is_array(&path.prefix(length)))
+    }
+
+    /// Whether a change to `path` goes into a what-if whose base has something there.
+    fn is_inherited(&self, path: &Path) -> bool {
+        let Some(what_if) = self.what_if.filter(|_| !self.layer(path).is_empty()) else {
+            return false;
+        };
+        let base = overlay::base_of(&self.file, what_if);
+        let inherited = overlay::resolve(&self.file, base, &mut Problems::default());
+        inherited.find(&path.0).is_some()
     }
 
     /// Whether the file or any of its what-ifs has something at `path`.
@@ -291,28 +324,15 @@ impl<'a> Editor<'a> {
         Ok(path)
     }
 
-    /// Drops the what-if's own settings for an entry, and lists it under `remove` if it is
-    /// inherited.
-    fn remove_from_what_if(&mut self, path: &Path) -> Result<(), EditError> {
-        let layer = self.layer(path);
-        syntax::remove(&mut self.document, &layer.join(&path.0));
-
-        let what_if = self.file.find(&layer.0);
-        let based_on = what_if.and_then(|table| table.scalar_at(WhatIfSettings::BASED_ON.name()));
-        let inherited = overlay::resolve(&self.file, based_on, &mut Problems::default());
-        if inherited.find(&path.0).is_none() {
-            return Ok(());
+    /// Adds paths to the selected what-if's `remove`, in place of any that lie within them.
+    fn list_as_removed(&mut self, paths: Vec<String>) -> Result<(), EditError> {
+        let remove_key = references::layer_of(self.what_if).child(WhatIfSettings::REMOVE.name());
+        let listed = self.file.find(&remove_key.0);
+        let mut removed = listed.map(references::list_items).unwrap_or_default();
+        for path in paths {
+            removed.retain(|item| *item != path && !item.starts_with(&format!("{path}.")));
+            removed.push(path);
         }
-
-        let remove_key = layer.child(WhatIfSettings::REMOVE.name());
-        let mut removed = match self.file.find(&remove_key.0) {
-            Some(list) => references::list_items(list),
-            None => Vec::new(),
-        };
-        if removed.contains(&path.to_string()) {
-            return Ok(());
-        }
-        removed.push(path.to_string());
         let removed: Value = removed.into_iter().collect();
         syntax::put(&mut self.document, &remove_key, removed.into())
     }

@@ -10,23 +10,27 @@
 //!   change to anything simulated is written into that what-if, and the baseline stays as it was.
 //! - Every function returns either the whole new text or an error. Nothing is half applied.
 //! - The result is valid TOML, but it is not checked as a scenario. A user may pass through an
-//!   invalid scenario on the way to a valid one, so that check is the caller's.
+//!   invalid scenario on the way to a valid one, so that check is the caller's. Only a rename and a
+//!   removal, which reach far beyond what the user sees, are refused if they would break it.
 //! - A scenario that is written in JSON becomes TOML at its first edit.
 //!
 //! | File | Job |
 //! |---|---|
 //! | `editor` | Decides what to write, and into which what-if |
-//! | `references` | Carries a rename or a removal to whatever refers to the entry |
+//! | `renaming`, `removal` | Carry a rename or a removal to whatever refers to the entry |
+//! | `references` | Finds what refers to an entry |
 //! | `layout` | Lays new entries out as a person would |
 //! | `syntax` | Inserts into and removes from a `toml_edit` document |
 
 mod editor;
 mod layout;
 mod references;
+mod removal;
+mod renaming;
 mod syntax;
 
 use super::overlay::AssignmentError;
-use super::{Node, Path, Problems};
+use super::{Draft, Node, Path, Problems};
 use editor::Editor;
 
 /// One change to a scenario, as a user would think of it and undo it.
@@ -35,6 +39,8 @@ use editor::Editor;
 pub enum Edit {
     /// Writes a value. Blank text goes back to the default, or to what the what-if inherits.
     Set { path: Path, text: String },
+    /// Takes a value out of the selected variant, so that it has the default or inherits one.
+    Reset(Path),
     /// Appends an entry to a list.
     Add {
         list: Path,
@@ -61,6 +67,8 @@ pub struct Edited {
     pub text: String,
     /// The entry that was made or renamed. Of a batch, it is the last such entry.
     pub entry: Option<Path>,
+    /// What else a removal has taken with it, such as ``the check `fits` ``.
+    pub losses: Vec<String>,
 }
 
 /// Why an edit could not be made.
@@ -81,6 +89,9 @@ pub enum EditError {
     BlankName,
     #[error("The name `{0}` is taken.")]
     NameTaken(String),
+    /// The edit would leave a valid scenario with the error given.
+    #[error("That would break the scenario, so nothing was changed. {0}")]
+    WouldBreak(String),
     /// Mesos would refuse the new name of a role, for the reason given.
     #[error("{0}")]
     InvalidRoleName(String),
@@ -98,10 +109,22 @@ impl Edit {
                 template,
             } => open()?.add_from_template(list, stem, template),
             Self::Duplicate(path) => open()?.duplicate(path),
-            Self::Remove(path) => open()?.remove(path),
-            Self::Rename { path, to } => open()?.rename(path, to.trim()),
+            Self::Reset(path) => open()?.reset(path),
+            Self::Remove(path) => unless_broken(text, removal::remove(text, what_if, path)?),
+            Self::Rename { path, to } => unless_broken(text, open()?.rename(path, to.trim())?),
             Self::Batch(edits) => apply_batch(edits, text, what_if),
         }
+    }
+}
+
+/// Refuses an outcome that has errors, if the `original` text had none.
+pub fn unless_broken(original: &str, edited: Edited) -> Result<Edited, EditError> {
+    let draft = Draft::new(&edited.text);
+    match draft.problems.errors().next() {
+        Some(error) if !Draft::new(original).problems.has_errors() => {
+            Err(EditError::WouldBreak(error.describe()))
+        }
+        _ => Ok(edited),
     }
 }
 
@@ -109,11 +132,13 @@ fn apply_batch(edits: &[Edit], text: &str, what_if: Option<&str>) -> Result<Edit
     let mut outcome = Edited {
         text: text.into(),
         entry: None,
+        losses: Vec::new(),
     };
     for edit in edits {
         let step = edit.apply(&outcome.text, what_if)?;
         outcome.text = step.text;
         outcome.entry = step.entry.or(outcome.entry);
+        outcome.losses.extend(step.losses);
     }
     Ok(outcome)
 }
@@ -129,21 +154,6 @@ pub fn assign(
         text = Editor::new(&text, what_if)?.assign(assignment)?.text;
     }
     Ok(text)
-}
-
-/// Writes a value or a whole entry. With no node, it removes what is at the path.
-pub(super) fn put_or_remove(
-    text: &str,
-    what_if: Option<&str>,
-    path: &Path,
-    node: Option<&Node>,
-) -> Result<String, EditError> {
-    let editor = Editor::new(text, what_if)?;
-    let edited = match node {
-        Some(node) => editor.put(path, node)?,
-        None => editor.remove(path)?,
-    };
-    Ok(edited.text)
 }
 
 /// Writes many values or entries in one pass. A new entry of the file gets a header of its own.

@@ -1,26 +1,11 @@
-//! Carries an entry's new name, or its removal, to everything in the file that refers to it.
+//! Finds the places in a file that refer to an entry, for a rename or a removal to follow.
 //!
 //! References are found by their type in the table of settings, so a new setting that holds a path
-//! or a role follows a rename without any change here.
+//! or a role is followed without any change here.
 
-use toml_edit::{DocumentMut, Value};
-
-use super::syntax;
 use crate::scenario::members::MemberName;
-use crate::scenario::settings::{EventSettings, FILE, SettingType, tables};
-use crate::scenario::tree::Content;
-use crate::scenario::{Node, Path, Problems, overlay, story_text};
-
-/// The entries of these lists mean nothing once any of their references is gone.
-static DEPENDENT_LISTS: [&str; 2] = [tables::EXPECT.name, tables::SWEEP.name];
-
-/// An entry means nothing once the reference under one of these keys is gone.
-const ESSENTIAL_KEYS: [&str; 4] = [
-    EventSettings::TARGET.name(),
-    EventSettings::SENDER.name(),
-    EventSettings::RECEIVER.name(),
-    EventSettings::HOSTING.name(),
-];
+use crate::scenario::settings::{FILE, SettingType, tables};
+use crate::scenario::{Node, Path, Problems, overlay};
 
 /// The items of a list, whether it is written as an array or as text with commas.
 pub fn list_items(list: &Node) -> Vec<String> {
@@ -31,207 +16,90 @@ pub fn list_items(list: &Node) -> Vec<String> {
     scalars.map(String::from).collect()
 }
 
-/// Renames the entry at `path`, with its members' overrides, in the file and in every what-if.
-pub fn rename(document: &mut DocumentMut, file: &Node, path: &Path, new_name: &str) {
-    let rename = Rename {
-        entry: Entry { file, path },
-        new_name,
-    };
-    for leaf in leaves(file) {
-        if let Some(value) = rename.rewrite_leaf(&leaf) {
-            let target = syntax::as_written(document, &leaf.path);
-            overwrite(document, &target, value);
+/// The table that holds a variant's own settings: the top of the file, or that of a what-if.
+pub fn layer_of(what_if: Option<&str>) -> Path {
+    match what_if {
+        Some(name) => Path::new(&[tables::WHAT_IF.name, name]),
+        None => Path::default(),
+    }
+}
+
+/// An entry that is being renamed or removed. If it is a group, it includes its members.
+pub struct Entry<'a> {
+    pub path: &'a Path,
+    /// The entry's list, as the file by itself and each of its what-ifs have it.
+    lists: Vec<Node>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(file: &Node, path: &'a Path) -> Self {
+        let mut lists = Vec::new();
+        for what_if in overlay::family(file, None) {
+            let variant = overlay::resolve(file, what_if, &mut Problems::default());
+            lists.extend(variant.find(&path.parent().0).cloned());
         }
+        Self { path, lists }
     }
-    for written in rename.entry.definitions() {
-        let suffix = &written.last()[path.last().len()..];
-        let renamed = format!("{new_name}{suffix}");
-        syntax::rename_key(document, &written.parent(), written.last(), &renamed);
-    }
-}
 
-/// Drops the overlays, events, expectations and story references that refer to a removed entry.
-pub fn forget(document: &mut DocumentMut, file: &Node, path: &Path) {
-    let removed = Entry { file, path };
-    // Going backwards keeps the numbers of an array's earlier items valid.
-    for leaf in leaves(file).iter().rev() {
-        let is_dangling = match (leaf.value_type, leaf.node.scalar()) {
-            (SettingType::Path, Some(text)) => removed.is_named_by(text),
-            (SettingType::WhatIfName, Some(name)) => path.keys() == ["what_if", name],
-            (SettingType::Paths, _) => {
-                drop_from_list(document, leaf, &removed);
-                false
-            }
-            _ => false,
-        };
-        if is_dangling && is_essential(&leaf.path) {
-            syntax::remove(document, &leaf.path.parent());
-        } else if is_dangling {
-            syntax::remove(document, &leaf.path);
-        }
-    }
-    for written in removed.definitions() {
-        syntax::remove(document, &written);
-    }
-}
-
-/// Whether the entry that holds this reference has to go when the reference does.
-fn is_essential(reference: &Path) -> bool {
-    DEPENDENT_LISTS.contains(&reference.first())
-        || ESSENTIAL_KEYS.contains(&reference.last())
-        || (reference.first() == "story" && reference.last() == "what_if")
-}
-
-fn drop_from_list(document: &mut DocumentMut, list: &Leaf, removed: &Entry) {
-    let mut items = list_items(list.node);
-    let count_before = items.len();
-    items.retain(|item| !removed.is_named_by(item));
-    // The list itself may have gone already, with the entry that held it.
-    if items.len() < count_before && syntax::item_at(document, &list.path).is_some() {
-        overwrite(document, &list.path, items.into_iter().collect());
-    }
-}
-
-/// Replaces a leaf. One whose parent is no table is in an invalid scenario, and is left as it is.
-fn overwrite(document: &mut DocumentMut, path: &Path, value: Value) {
-    syntax::put(document, path, value.into()).ok();
-}
-
-/// The entry that is being renamed or removed. If it is a group, it includes its members.
-struct Entry<'a> {
-    file: &'a Node,
-    path: &'a Path,
-}
-
-impl Entry<'_> {
     /// If `path` leads into this entry, returns what follows the entry's name in that key. That is
     /// `""` for the entry itself, and `"-3"` for its third member.
-    fn member_suffix<'p>(&self, path: &'p Path) -> Option<&'p str> {
+    pub fn suffix_in<'p>(&self, path: &'p Path) -> Option<&'p str> {
         let list = self.path.parent();
         if !path.starts_with(&list) {
             return None;
         }
         let name = path.0.get(list.len())?;
-        if name == self.path.last() {
-            return Some("");
-        }
-        let group = MemberName::find(self.file.find(&list.0)?, name)?.group;
-        if group != self.path.last() {
-            return None;
-        }
-        Some(&name[group.len()..])
+        let suffix = name.strip_prefix(self.path.last())?;
+        (suffix.is_empty() || self.has_member(name)).then_some(suffix)
     }
 
     /// Whether `text` is a path that leads into this entry.
-    fn is_named_by(&self, text: &str) -> bool {
-        text.parse()
-            .is_ok_and(|path| self.member_suffix(&path).is_some())
+    pub fn is_named_by(&self, text: &str) -> bool {
+        let path = text.parse::<Path>();
+        path.is_ok_and(|path| self.suffix_in(&path).is_some())
     }
 
-    /// The places at which the file and its what-ifs write this entry or one of its members.
-    fn definitions(&self) -> Vec<Path> {
-        let mut layers = vec![Path::default()];
-        for (name, _) in self.file.entries_at("what_if") {
-            layers.push(Path::new(&["what_if", name]));
+    /// Whether any variant gives this entry a value for `key`.
+    pub fn has_setting(&self, key: &str) -> bool {
+        let mut entries = self
+            .lists
+            .iter()
+            .filter_map(|list| list.get(self.path.last()));
+        entries.any(|entry| entry.get(key).is_some())
+    }
+
+    /// A member may exist only under a what-if that enlarges its group, or once an event has added
+    /// it. An entry of its own that merely has such a name is no member.
+    fn has_member(&self, name: &str) -> bool {
+        let group_lists = [tables::AGENTS.name, tables::FRAMEWORKS.name];
+        let can_be_group = self.path.len() == 2 && group_lists.contains(&self.path.first());
+        let member = MemberName::parse(name);
+        if !can_be_group || member.is_none_or(|member| member.group != self.path.last()) {
+            return false;
         }
-        let list = self.path.parent();
-        let mut definitions = Vec::new();
-        for layer in layers {
-            let list_in_layer = layer.join(&list.0);
-            let Some(entries) = self.file.find(&list_in_layer.0) else {
-                continue;
-            };
-            for (name, _) in entries.entries() {
-                if self.member_suffix(&list.child(name)).is_some() {
-                    definitions.push(list_in_layer.child(name));
-                }
-            }
-        }
-        definitions
+        let is_counted = |list: &Node| MemberName::find(list, name).is_some();
+        let is_written = |list: &Node| list.get(name).is_some();
+        self.lists.iter().any(is_counted) || !self.lists.iter().any(is_written)
     }
 }
 
-struct Rename<'a> {
-    entry: Entry<'a>,
-    new_name: &'a str,
-}
-
-impl Rename<'_> {
-    /// The new value of a leaf, if the rename changes it.
-    fn rewrite_leaf(&self, leaf: &Leaf) -> Option<Value> {
-        let rewrite = |text: &str| self.rewrite_text(leaf, text).unwrap_or_else(|| text.into());
-        if matches!(leaf.value_type, SettingType::Paths | SettingType::Roles) {
-            let items = list_items(leaf.node);
-            if items
-                .iter()
-                .any(|item| self.rewrite_text(leaf, item).is_some())
-            {
-                return Some(items.iter().map(|item| rewrite(item)).collect());
-            }
-        }
-        match &leaf.node.content {
-            // Resources may be a table with keys such as `cpus(ads)`.
-            Content::Table(pairs) if pairs.iter().any(|(key, _)| rewrite(key) != *key) => {
-                let pairs = pairs
-                    .iter()
-                    .map(|(key, node)| (rewrite(key), node.to_toml()));
-                Some(pairs.collect())
-            }
-            Content::Scalar { text, .. } if rewrite(text) != *text => Some(rewrite(text).into()),
-            _ => None,
-        }
-    }
-
-    /// Rewrites one piece of a leaf's text. Returns nothing if it cannot refer to the entry.
-    fn rewrite_text(&self, leaf: &Leaf, text: &str) -> Option<String> {
-        let old = self.entry.path;
-        match (leaf.value_type, leaf.path.keys().as_slice()) {
-            (SettingType::Path | SettingType::Paths, _) => {
-                let moved = self.rewrite_path(&text.parse().ok()?)?;
-                Some(moved.to_string())
-            }
-            (SettingType::Role | SettingType::Roles, _) => self.rewrite_name("roles", text),
-            (SettingType::WhatIfName, _) => self.rewrite_name("what_if", text),
-            (SettingType::Text, [.., list, _, "member_of"]) => self.rewrite_name(list, text),
-            (SettingType::Resources, _) if old.first() == "roles" => {
-                let reservation = format!("({})", old.last());
-                Some(text.replace(&reservation, &format!("({})", self.new_name)))
-            }
-            (_, ["story", .., "text"]) => {
-                story_text::with_paths_moved(text, |path| self.rewrite_path(path))
-            }
-            _ => None,
-        }
-    }
-
-    /// The new form of a path, if it leads into the entry.
-    fn rewrite_path(&self, path: &Path) -> Option<Path> {
-        let suffix = self.entry.member_suffix(path)?;
-        let old = self.entry.path;
-        let renamed = old.parent().child(&format!("{}{suffix}", self.new_name));
-        Some(renamed.join(&path.0[old.len()..]))
-    }
-
-    /// The new name, if the entry is the one called `name` in `list`.
-    fn rewrite_name(&self, list: &str, name: &str) -> Option<String> {
-        if self.entry.path.keys() == [list, name.trim()] {
-            Some(self.new_name.into())
-        } else {
-            None
-        }
-    }
+/// The entries of `list` that one variant writes itself, as paths within that variant.
+pub fn entries_written(file: &Node, what_if: Option<&str>, list: &Path) -> Vec<Path> {
+    let written = file.find(&layer_of(what_if).join(&list.0).0);
+    let entries = written.map(Node::entries).unwrap_or_default();
+    entries.iter().map(|(name, _)| list.child(name)).collect()
 }
 
 /// A value that is written in the file, and that is not itself a table or an array of settings.
-struct Leaf<'a> {
+pub struct Leaf<'a> {
     /// Its place in the file, which includes the `what_if.NAME` of a what-if.
-    path: Path,
-    value_type: SettingType,
-    node: &'a Node,
+    pub path: Path,
+    pub value_type: SettingType,
+    pub node: &'a Node,
 }
 
 /// Every leaf whose key the table of settings knows, in the order of the file.
-fn leaves(file: &Node) -> Vec<Leaf<'_>> {
+pub fn leaves(file: &Node) -> Vec<Leaf<'_>> {
     let mut walk = LeafWalk {
         file,
         found: Vec::new(),

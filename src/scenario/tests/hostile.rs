@@ -105,7 +105,7 @@ fn clusters() -> Vec<String> {
 
 fn link_with_a_view() -> String {
     let link = Link {
-        text: gallery::STARTER.into(),
+        text: gallery::WELCOME.into(),
         view: View::default(),
     };
     link.fragment()
@@ -135,9 +135,9 @@ proptest! {
     #[test]
     fn a_damaged_link_never_gives_another_scenario(address in damaged(vec![link_with_a_view()])) {
         match Link::parse(&address) {
-            Ok(link) => prop_assert!(link.text == gallery::STARTER),
+            Ok(link) => prop_assert!(link.text == gallery::WELCOME),
             // The page opens the scenario that comes with this error.
-            Err(LinkError::ViewDamaged(link)) => prop_assert!(link.text == gallery::STARTER),
+            Err(LinkError::ViewDamaged(link)) => prop_assert!(link.text == gallery::WELCOME),
             Err(_) => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The page's end of the channel to one web worker. The other end is [`crate::worker`].
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::utils::{document, window};
+use gloo::utils::{document, document_element, window};
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -10,9 +10,6 @@ use yew::Callback;
 
 use crate::views::{Module, WorkerReply, WorkerRequest};
 use crate::worker::{decode, encode};
-
-const ENGINE_SCRIPT: &str = "engine.js";
-const ENGINE_WASM: &str = "engine_bg.wasm";
 
 /// A running worker. Dropping it ends the worker.
 pub struct Bridge {
@@ -56,7 +53,9 @@ impl Drop for Bridge {
 }
 
 fn failure() -> WorkerReply {
-    WorkerReply::Failed("its worker could not start, or ran out of memory.".into())
+    WorkerReply::Failed(
+        "its worker could not be downloaded or started, or ran out of memory.".into(),
+    )
 }
 
 /// Starts `worker.js`, whose first message names the wasm-bindgen script and the module to load.
@@ -65,11 +64,11 @@ fn start_worker(module: Module) -> Result<Worker, JsValue> {
         // The page's own module is passed already compiled.
         Module::App => Array::of2(&app_script().into(), &wasm_bindgen::module()),
         Module::Engine => Array::of2(
-            &engine_url(ENGINE_SCRIPT).into(),
-            &engine_url(ENGINE_WASM).into(),
+            &url_of("engine", "js").into(),
+            &url_of("engine", "wasm").into(),
         ),
     };
-    let worker = Worker::new("./worker.js")?;
+    let worker = Worker::new(&url_of("worker", "js"))?;
     worker.post_message(&setup)?;
     Ok(worker)
 }
@@ -82,19 +81,21 @@ fn app_script() -> String {
         .unwrap_or_default()
 }
 
-/// The engine's files have the same names in every release. The query keeps a cache from giving
-/// this page another release's copy.
-fn engine_url(file: &str) -> String {
-    format!("./{file}?for={}", app_script().trim_start_matches("./"))
+/// The address of one of this release's files, as `scripts/stamp-release` has named it.
+fn url_of(stem: &str, extension: &str) -> String {
+    let release = document_element().get_attribute("data-release");
+    format!("./{stem}-{}.{extension}", release.unwrap_or_default())
 }
 
 /// Downloads the engine's module into the browser's cache.
 pub async fn fetch_engine() -> Result<(), JsValue> {
-    let request = window().fetch_with_str(&engine_url(ENGINE_WASM));
-    let response: Response = JsFuture::from(request).await?.unchecked_into();
-    if !response.ok() {
-        return Err(response.into());
+    for extension in ["wasm", "js"] {
+        let request = window().fetch_with_str(&url_of("engine", extension));
+        let response: Response = JsFuture::from(request).await?.unchecked_into();
+        if !response.ok() {
+            return Err(response.into());
+        }
+        JsFuture::from(response.array_buffer()?).await?;
     }
-    JsFuture::from(response.array_buffer()?).await?;
     Ok(())
 }

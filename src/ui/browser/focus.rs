@@ -1,8 +1,8 @@
 //! Keeps a keyboard user's place on the page.
 //!
 //! The focus needs help in three cases: when the control that had it is removed or disabled
-//! ([`recover`]), when a dialog closes ([`DialogOpener`]), and among tabs or the blocks of a heat
-//! map, which arrow keys move between ([`follow_arrow`]).
+//! ([`recover`]), when a dialog closes ([`DialogOpener`]), and among tabs, agents or commands,
+//! which arrow keys move between ([`follow_arrow`]).
 
 use std::cell::RefCell;
 use std::iter::successors;
@@ -17,7 +17,7 @@ use yew::TargetCast;
 /// This selects the controls that can take over a lost focus.
 const CONTROLS: &str = "button:enabled, input, select";
 /// This selects the controls that arrow keys move between.
-const ARROW_GROUP_MEMBERS: &str = ".blocks > *, [role=tab]";
+const ARROW_GROUP_MEMBERS: &str = ".members > *, .commands > *, [role=tab]";
 
 thread_local! {
     /// The control that had the focus at the last key press, followed by its ancestors. A press of
@@ -109,17 +109,26 @@ impl DialogOpener {
     /// page is inert until then.
     pub fn restore(self) {
         if let Some(opener) = self.0 {
-            Timeout::new(0, move || focus(&opener)).forget();
+            // The user may have clicked on something else, or opened a dialog from a menu.
+            let restore = move || {
+                if is_focus_lost() {
+                    focus(&opener);
+                }
+            };
+            Timeout::new(0, restore).forget();
         }
     }
 }
 
-/// Moves the focus if the key is an arrow among tabs or the blocks of a heat map. Returns whether
+/// Moves the focus if the key is an arrow among tabs, agents or commands. Returns whether
 /// it was.
 pub fn follow_arrow(event: &KeyboardEvent) -> bool {
     let Some(from) = event.target_dyn_into::<HtmlElement>() else {
         return false;
     };
+    if from.matches(".popover") == Ok(true) && event.key() == "ArrowDown" {
+        return first_control(&from).inspect(focus).is_some();
+    }
     if from.matches(ARROW_GROUP_MEMBERS) != Ok(true) {
         return false;
     }

@@ -11,12 +11,13 @@ use crate::views::{
 };
 
 /// The keys and their meanings, for the Help dialog. Keep this in step with [`action_for`].
-pub const SHORTCUTS: [(&str, &str); 12] = [
+pub const SHORTCUTS: [(&str, &str); 13] = [
     ("Space", "Play or pause"),
     (
         "← →",
         "Step by the chosen unit; when presenting, through the story",
     ),
+    ("M, Shift M", "One message forward, back"),
     ("E, Shift E", "One event forward, back"),
     ("A, Shift A", "One allocation forward, back"),
     ("S, Shift S", "One second forward, back"),
@@ -51,9 +52,15 @@ pub fn action_for(event: &KeyboardEvent) -> Option<Action> {
     Some(action)
 }
 
-/// Undo and Redo work inside fields too. The scenario's history stands in for a field's own, which
-/// is lost whenever the field is rewritten.
+/// Undo and Redo work inside the fields in which each keystroke is an edit. The scenario's history
+/// stands in for such a field's own, which is lost whenever the field is rewritten. Every other
+/// field keeps its own.
 fn history_action(key: &str, event: &KeyboardEvent) -> Option<Action> {
+    let is_in_text = happened_in(event, "textarea, input:not([type=range])");
+    if happened_in(event, "dialog") || (is_in_text && !happened_in(event, "[data-edits-as-typed]"))
+    {
+        return None;
+    }
     match key {
         "z" if !event.shift_key() => Some(ScenarioAction::Undo.into()),
         "z" | "y" => Some(ScenarioAction::Redo.into()),
@@ -69,6 +76,7 @@ fn playback_action(key: &str, event: &KeyboardEvent) -> Option<PlaybackAction> {
     };
     let action = match key {
         " " => PlaybackAction::TogglePlay,
+        "m" => PlaybackAction::Step(step(StepUnit::Message)),
         "e" => PlaybackAction::Step(step(StepUnit::Event)),
         "a" => PlaybackAction::Step(step(StepUnit::Allocation)),
         "s" => PlaybackAction::Step(step(StepUnit::Second)),
@@ -85,12 +93,15 @@ fn playback_action(key: &str, event: &KeyboardEvent) -> Option<PlaybackAction> {
 /// Fields and dialogs take every key. Buttons take Space, and a box that scrolls takes the keys
 /// that scroll it.
 fn is_for_focused_control(key: &str, event: &KeyboardEvent) -> bool {
-    if happened_in(event, "dialog, textarea, select, input:not([type=range])") {
+    if happened_in(
+        event,
+        "dialog, .popover, textarea, select, input:not([type=range])",
+    ) {
         return true;
     }
     match key {
         " " => happened_in(event, "button, summary, .scrolling"),
-        "arrowright" | "arrowleft" | "home" | "end" => happened_in(event, ".scrolling"),
+        "arrowright" | "arrowleft" | "home" | "end" => happened_in(event, ".scrolling, .splitter"),
         _ => false,
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! - [`workers`] starts each web worker on demand, and [`bridge`] talks to one of them.
 //! - [`address`] keeps the address bar and the history in step with the page.
-//! - [`storage`] keeps the last edit and the saved scenarios in local storage.
+//! - [`storage`] keeps scenarios and the reader's progress in local storage, and [`recent_work`]
+//!   puts whatever the user edits there.
 //! - [`files`] reads dropped and picked files, and makes downloads.
 //! - [`listeners`] handles the window's own events, with [`keys`] for the shortcuts and [`focus`]
 //!   for a keyboard user's place.
@@ -17,6 +18,7 @@ pub mod files;
 pub mod focus;
 pub mod keys;
 pub mod listeners;
+pub mod recent_work;
 pub mod storage;
 pub mod workers;
 
@@ -30,9 +32,16 @@ pub fn scroll_into_view(element: &Element, position: ScrollLogicalPosition) {
 }
 
 /// Whether an event happened in an element that matches a CSS selector.
-fn happened_in(event: &Event, selector: &str) -> bool {
-    let Some(Ok(target)) = event.target().map(JsCast::dyn_into::<Element>) else {
-        return false;
-    };
-    matches!(target.closest(selector), Ok(Some(_)))
+pub fn happened_in(event: &Event, selector: &str) -> bool {
+    element_near(event, selector).is_some()
+}
+
+/// The value of an attribute, on the element in which an event happened or on one around it.
+pub fn attribute_near(event: &Event, name: &str) -> Option<String> {
+    element_near(event, &format!("[{name}]"))?.get_attribute(name)
+}
+
+fn element_near(event: &Event, selector: &str) -> Option<Element> {
+    let target: Element = event.target()?.dyn_into().ok()?;
+    target.closest(selector).ok()?
 }

@@ -1,4 +1,4 @@
-//! What the page keeps in local storage: the last edit, and the scenarios that the user has saved.
+//! What the page keeps in local storage: scenarios, and the reader's progress through the course.
 //!
 //! Users' browsers hold entries from earlier releases, so the keys and fields must not change.
 
@@ -9,9 +9,36 @@ use web_sys::Storage;
 
 use crate::units::Order;
 
+/// Earlier releases kept one text here, with no title or date.
 const LAST_EDIT_KEY: &str = "offerlab.last-edit";
-/// Each saved scenario has a key of its own after this prefix, so no tab writes over another's.
-const SAVED_KEY_PREFIX: &str = "offerlab.saved.v1.";
+
+/// Each lesson that has been read to its end has a key of its own after this prefix.
+const LESSON_KEY_PREFIX: &str = "offerlab.lesson.v1.";
+
+/// One of the two lists of scenarios. Each scenario has a key of its own after its shelf's prefix,
+/// so no tab writes over another's.
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    /// What the user has asked to keep.
+    Saved,
+    /// What the user has edited, which is kept unasked.
+    Recent,
+}
+
+impl Shelf {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Saved => "offerlab.saved.v1.",
+            Self::Recent => "offerlab.recent.v1.",
+        }
+    }
+
+    pub fn new_key(self) -> String {
+        // Two tabs may save in the same millisecond.
+        let random_suffix = (Math::random() * 1e9) as u32;
+        format!("{}{}.{random_suffix}", self.prefix(), Date::now())
+    }
+}
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub enum StorageError {
@@ -27,8 +54,8 @@ pub enum StorageError {
     Full,
 }
 
-/// A scenario that the user has saved in this browser.
-#[derive(Serialize, Deserialize)]
+/// A scenario that is kept in this browser.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SavedScenario {
     /// The key that it is stored under.
     #[serde(skip)]
@@ -47,32 +74,30 @@ fn local_storage() -> Result<Storage, StorageError> {
     }
 }
 
-/// Returns the last text that the user edited in this browser.
-pub fn last_edit() -> Option<String> {
-    local_storage().ok()?.get_item(LAST_EDIT_KEY).ok()?
+/// Moves the last edit of an earlier release to the shelf of recent work.
+pub fn adopt_last_edit() -> Option<()> {
+    let storage = local_storage().ok()?;
+    let text = storage.get_item(LAST_EDIT_KEY).ok()??;
+    SavedScenario::new(Shelf::Recent.new_key(), "Your last edit", &text)
+        .store()
+        .ok()?;
+    storage.remove_item(LAST_EDIT_KEY).ok()
 }
 
-/// Keeps the text if the browser allows. The user did not ask for this, so a refusal is ignored.
-pub fn set_last_edit(text: &str) {
-    if let Ok(storage) = local_storage() {
-        storage.set_item(LAST_EDIT_KEY, text).ok();
-    }
-}
-
-/// Lists the saved scenarios, newest first. An entry that cannot be read is left out.
-pub fn saved_scenarios() -> Result<Vec<SavedScenario>, StorageError> {
+/// Lists the scenarios on a shelf, newest first. An entry that cannot be read is left out.
+pub fn scenarios_on(shelf: Shelf) -> Result<Vec<SavedScenario>, StorageError> {
     let storage = local_storage()?;
     let count = storage.length().map_err(|_| StorageError::Blocked)?;
     let mut scenarios: Vec<_> = (0..count)
-        .filter_map(|index| saved_scenario_at(&storage, index))
+        .filter_map(|index| scenario_at(&storage, index, shelf))
         .collect();
     scenarios.order_by(|left, right| right.saved_at.total_cmp(&left.saved_at));
     Ok(scenarios)
 }
 
-fn saved_scenario_at(storage: &Storage, index: u32) -> Option<SavedScenario> {
+fn scenario_at(storage: &Storage, index: u32, shelf: Shelf) -> Option<SavedScenario> {
     let key = storage.key(index).ok()??;
-    if !key.starts_with(SAVED_KEY_PREFIX) {
+    if !key.starts_with(shelf.prefix()) {
         return None;
     }
     let json = storage.get_item(&key).ok()??;
@@ -80,20 +105,36 @@ fn saved_scenario_at(storage: &Storage, index: u32) -> Option<SavedScenario> {
     Some(SavedScenario { key, ..scenario })
 }
 
-pub fn save_scenario(title: &str, text: &str) -> Result<(), StorageError> {
-    let saved_at = Date::now();
-    // Two tabs may save in the same millisecond.
-    let random_suffix = (Math::random() * 1e9) as u32;
-    let scenario = SavedScenario {
-        key: format!("{SAVED_KEY_PREFIX}{saved_at}.{random_suffix}"),
-        title: title.to_owned(),
-        saved_at,
-        text: text.to_owned(),
-    };
-    let json = serde_json::to_string(&scenario).expect("it is plain data");
-    local_storage()?
-        .set_item(&scenario.key, &json)
-        .map_err(|_| StorageError::Full)
+impl SavedScenario {
+    pub fn new(key: String, title: &str, text: &str) -> Self {
+        Self {
+            key,
+            title: title.to_owned(),
+            saved_at: Date::now(),
+            text: text.to_owned(),
+        }
+    }
+
+    pub fn store(&self) -> Result<(), StorageError> {
+        let json = serde_json::to_string(self).expect("it is plain data");
+        local_storage()?
+            .set_item(&self.key, &json)
+            .map_err(|_| StorageError::Full)
+    }
+}
+
+pub fn has_finished_lesson(name: &str) -> bool {
+    let key = format!("{LESSON_KEY_PREFIX}{name}");
+    local_storage().is_ok_and(|storage| matches!(storage.get_item(&key), Ok(Some(_))))
+}
+
+/// The user did not ask for this, so a refusal is ignored.
+pub fn finish_lesson(name: &str) {
+    if let Ok(storage) = local_storage() {
+        storage
+            .set_item(&format!("{LESSON_KEY_PREFIX}{name}"), "finished")
+            .ok();
+    }
 }
 
 pub fn remove_scenario(key: &str) -> Result<(), StorageError> {

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{ClusterView, Plots, PlotsProps};
+use super::{Motion, Plots, PlotsProps, Stage};
 use crate::analysis::experiment::table::{NumberFormat, Table, TitledRun, fairness_in_words};
 use crate::engine::Moment;
 use crate::scenario::link::Side;
@@ -24,6 +24,7 @@ pub struct ComparisonView<'a> {
     pub side: &'a Side,
     pub first_difference: FirstDifference<'a>,
     pub selection: Option<&'a Selection>,
+    pub motion: Motion,
     pub dispatch: &'a Dispatch,
 }
 
@@ -171,7 +172,7 @@ impl ComparisonView<'_> {
 
     fn cluster(&self, run: &RunClient) -> Html {
         let frame = run.frame().map(Shared::new);
-        html! { <div><ClusterView {frame} selection={self.selection.cloned()} /></div> }
+        html! { <div><Stage {frame} motion={self.motion} selection={self.selection.cloned()} /></div> }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The middle of the page, which shows one of three things.
 //!
-//! - Usually it has two cards for the main run: [`ClusterView`], the cluster at the playhead, and
+//! - Usually it has two cards for the main run: [`Stage`], the cluster at the playhead, and
 //!   [`Plots`], the run over time.
 //! - A [`ComparisonView`] has both of those cards for each of two runs, with their differences.
 //! - A [`sweep()`] has one chart of many runs.
@@ -9,12 +9,12 @@
 //! charts are canvases, drawn by [`crate::charts`] in an effect that runs only when their data,
 //! size or theme changes.
 
-mod cluster;
 mod comparison;
 mod plots;
+mod stage;
 mod sweep;
 
-pub use cluster::ClusterView;
 pub use comparison::ComparisonView;
 pub use plots::{Plots, PlotsProps};
+pub use stage::{Building, Motion, Stage, Surroundings};
 pub use sweep::sweep;

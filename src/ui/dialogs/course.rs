@@ -1,41 +1,45 @@
-//! The gallery as a numbered course with pictures, for those who do not know it yet.
+//! The gallery as a course in chapters, which shows how far the reader has come.
 
 use yew::prelude::*;
 
-use crate::scenario::{Draft, gallery};
-use crate::ui::widgets::{Shared, use_dispatch};
+use crate::scenario::gallery::{self, Listing};
+use crate::ui::browser::storage;
+use crate::ui::widgets::{Dispatch, Icon, muted};
 use crate::views::Action;
 
-#[derive(Properties, PartialEq)]
-pub struct CourseProps {
-    /// The open scenario, which is marked if it is one of the gallery's.
-    pub draft: Shared<Draft>,
+/// Draws the course, in which the `open` lesson is marked.
+pub fn course(open: Option<&Listing>, dispatch: &Dispatch) -> Html {
+    let lessons = gallery::listings();
+    let finished = lessons
+        .iter()
+        .filter(|lesson| storage::has_finished_lesson(lesson.name))
+        .count();
+    let chapters = lessons.chunk_by(|left, right| left.chapter == right.chapter);
+    html! {
+        <>
+            { muted(&format!("You have finished {finished} of {} lessons. This browser remembers which.", lessons.len())) }
+            for chapter in chapters {
+                <section aria-label={chapter[0].chapter.title}>
+                    <h3>{ chapter[0].chapter.title }</h3>
+                    <ol>{ for chapter.iter().map(|lesson| lesson_view(lesson, open == Some(lesson), dispatch)) }</ol>
+                </section>
+            }
+        </>
+    }
 }
 
-#[component]
-pub fn Course(CourseProps { draft }: &CourseProps) -> Html {
-    let dispatch = use_dispatch();
-    let open_entry = gallery::name_of(&draft.text);
-
-    let mut lessons = Vec::new();
-    for (index, listing) in gallery::listings().enumerate() {
-        let name = listing.name;
-        let text = gallery::find(name).expect("the gallery has its own entries");
-        let onclick = dispatch.on(Action::OpenText(text.to_owned()));
-        let current = if open_entry == Some(name) {
-            Some("true")
-        } else {
-            None
-        };
-        lessons.push(html! {
-            <li>
-                <button type="button" aria-current={current} {onclick}>
-                    <img src={format!("pictures/{name}.svg")} alt="" width="240" height="90" />
-                    <strong>{ format!("{}. {}", index + 1, listing.title) }</strong>
-                    <span class="muted">{ listing.description }</span>
-                </button>
-            </li>
-        });
+fn lesson_view(lesson: &Listing, is_open: bool, dispatch: &Dispatch) -> Html {
+    let onclick = dispatch.on(Action::OpenText(lesson.text.to_owned()));
+    html! {
+        <li>
+            <button type="button" aria-current={is_open.then_some("true")} {onclick}>
+                <img src={format!("pictures/{}.svg", lesson.name)} alt="" width="240" height="90" />
+                <strong>{ format!("{}. {}", lesson.number, lesson.title) }</strong>
+                <span class="muted">{ &lesson.description }</span>
+                if storage::has_finished_lesson(lesson.name) {
+                    <span class="finished">{ Icon::Done.view() }{ "Finished" }</span>
+                }
+            </button>
+        </li>
     }
-    html! { <ol>{ for lessons }</ol> }
 }

@@ -4,7 +4,8 @@
 //! the focus inside it and closes it on Escape. At most one is open, and the
 //! page's layout says which.
 //!
-//! - [`Course`] shows the gallery in order, with pictures.
+//! - [`course()`] shows the gallery in chapters, with pictures.
+//! - [`NewClusterForm`] asks what cluster to start from.
 //! - [`import()`] shows what the importer has made of some files, before anything is changed.
 //! - [`export()`] offers the report, and each plot and table on its own.
 //! - [`Saved`] lists the scenarios kept in this browser.
@@ -14,11 +15,13 @@ mod course;
 mod export;
 mod exported_figure;
 mod import;
+mod new_cluster;
 mod saved;
 
-pub use course::Course;
+pub use course::course;
 pub use export::{ExportSources, export};
 pub use import::import;
+pub use new_cluster::NewClusterForm;
 pub use saved::Saved;
 
 use web_sys::HtmlDialogElement;
@@ -50,9 +53,10 @@ pub fn Modal(ModalProps { dialog, children }: &ModalProps) -> Html {
 
     let (class, title) = match dialog {
         Dialog::Course => ("course", "From one offer to five real incidents"),
+        Dialog::NewCluster => ("new-cluster", "New cluster"),
         Dialog::Import => ("import", "Import"),
         Dialog::Export => ("export", "Export"),
-        Dialog::Saved => ("saved", "Saved in this browser"),
+        Dialog::Saved => ("saved", "Saved and recent"),
         Dialog::Help => ("keyboard", "Help"),
     };
     let oncancel = dispatch.on(LayoutAction::CloseDialog);
@@ -68,7 +72,8 @@ pub fn Modal(ModalProps { dialog, children }: &ModalProps) -> Html {
 }
 
 pub fn help() -> Html {
-    let pointer_help = "On a plot, drag to zoom, click to seek, and click a row's label to \
+    let pointer_help = "On the stage, click anything to inspect it. Drag an agent to another zone, or a \
+        framework into a team. On a plot, drag to zoom, click to seek, and click a row's label to \
         inspect it. Each plot can be shown as a table. Drop a scenario or a real cluster's files \
         anywhere on the page.";
     html! {

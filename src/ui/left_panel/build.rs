@@ -12,7 +12,7 @@ use crate::scenario::edit::Edit;
 use crate::scenario::{Draft, Path, Problem};
 use crate::ui::browser::scroll_into_view;
 use crate::ui::widgets::{
-    Dispatch, Icon, Shared, button, class_if, error, use_dispatch, with_code,
+    Dispatch, Icon, Shared, button, class_if, error, muted, use_dispatch, with_code,
 };
 use crate::views::forms::{AddButton, EntryList, Fold, FormItem, build_form};
 use crate::views::{LayoutAction, LeftTab, Reveal, ScenarioAction, Typing};
@@ -27,6 +27,8 @@ pub struct BuildProps {
     pub typing: Option<Typing>,
     pub what_if: Option<String>,
     pub open_folds: BTreeSet<String>,
+    /// The text in the box that searches the settings.
+    pub search: String,
     /// The tab scrolls to this whenever it changes.
     pub reveal: Reveal,
 }
@@ -42,13 +44,30 @@ pub fn Build(props: &BuildProps) -> Html {
 
     let draft = &props.draft;
     let what_if = props.what_if.as_deref();
-    let Some(items) = build_form(draft, props.typing.as_ref(), what_if, &props.open_folds) else {
+    let Some(items) = build_form(
+        draft,
+        props.typing.as_ref(),
+        what_if,
+        &props.open_folds,
+        &props.search,
+    ) else {
         return syntax_error(draft, &dispatch);
     };
     let errors = draft.problems.errors().take(MAX_ERRORS_LISTED);
     html! {
         <>
+            <input
+                type="search"
+                class="settings-search"
+                aria-label="Search the settings"
+                placeholder="Search for any setting"
+                value={props.search.clone()}
+                oninput={dispatch.on_value(LayoutAction::SearchSettings)}
+            />
             <div class="scroll build" role="tabpanel">
+                if items.is_empty() {
+                    { muted("Nothing in this scenario has such a setting.") }
+                }
                 if what_if.is_some() {
                     <p class="aside">{ WHAT_IF_NOTE }</p>
                 }
@@ -65,7 +84,7 @@ pub fn Build(props: &BuildProps) -> Html {
 
 /// Stands in for the forms when the text does not parse.
 fn syntax_error(draft: &Draft, dispatch: &Dispatch) -> Html {
-    let show_text = dispatch.on(LayoutAction::ShowLeft(LeftTab::Toml));
+    let show_text = dispatch.on(LayoutAction::ShowLeft(LeftTab::Code));
     html! {
         <div class="scroll" role="tabpanel">
             <p class="error">{ draft.problems.to_string() }</p>
@@ -77,7 +96,7 @@ fn syntax_error(draft: &Draft, dispatch: &Dispatch) -> Html {
 /// Draws an error as a button that leads to its field, under the what-if in which it arises.
 fn problem_row(problem: &Problem, dispatch: &Dispatch) -> Html {
     let show_place = if problem.path.is_empty() {
-        LayoutAction::ShowLeft(LeftTab::Toml)
+        LayoutAction::ShowLeft(LeftTab::Code)
     } else {
         LayoutAction::Reveal(problem.path.clone())
     };
@@ -207,7 +226,7 @@ fn fold_head(fold: &Fold, dispatch: &Dispatch) -> Html {
             </button>
             if fold.is_entry {
                 { Icon::Copy.button(&format!("Duplicate {title}"), dispatch.on(duplicate)) }
-                { Icon::Remove.button(&format!("Remove {title}"), dispatch.on(remove)) }
+                { Icon::Remove.button(&format!("Remove {title}"), dispatch.on_single_click(remove)) }
             }
         </div>
     }
@@ -253,7 +272,7 @@ fn NameField(NameFieldProps { path }: &NameFieldProps) -> Html {
     };
     html! {
         <label class="field">
-            <span class="label">{ "name" }</span>
+            <span class="label">{ "Name" }</span>
             <input value={path.last().to_owned()} spellcheck="false" {onchange} />
         </label>
     }

@@ -1,23 +1,19 @@
 //! One setting in the Build tab. Every keystroke in it is an edit of the scenario's text.
 
-use std::iter::successors;
-
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::anchor_id;
+use super::rows::Rows;
 use crate::scenario::Path;
 use crate::scenario::edit::Edit;
 use crate::ui::widgets::{
-    Dispatch, Icon, Menu, MenuOption, class_if, error, use_dispatch, with_code,
+    Dispatch, Menu, MenuOption, class_if, error, link_button, use_dispatch, with_code,
 };
 use crate::views::ScenarioAction;
-use crate::views::form_rows::{Cells, TableKind};
-use crate::views::forms::{Control, Field};
+use crate::views::forms::{Choice, Control, Field};
 
-/// A longer name leaves no room for a control beside it.
-const MAX_NARROW_NAME_LENGTH: usize = 17;
+/// A longer key leaves no room for a control beside it.
+const MAX_NARROW_KEY_LENGTH: usize = 24;
 /// These stand in a field's `default` when it has no value to fall back on.
 const NO_DEFAULT: [&str; 3] = ["", "required", "unset"];
 
@@ -33,7 +29,9 @@ pub fn FieldView(FieldViewProps { field }: &FieldViewProps) -> Html {
         Control::Line { suggestions } => line_input(field, suggestions, &dispatch),
         Control::Paragraphs => text_area(field, &dispatch),
         Control::Choice(names) => choice_menu(field, names, &dispatch),
-        Control::Rows(kind) => RowsInput::new(field, *kind, &dispatch).view(),
+        Control::Rows(kind, names) => {
+            html! { <Rows field={field.clone()} kind={*kind} names={names.clone()} /> }
+        }
     };
     let class = classes!(
         "field",
@@ -42,10 +40,12 @@ pub fn FieldView(FieldViewProps { field }: &FieldViewProps) -> Html {
     );
     let onfocusout = dispatch.on(ScenarioAction::StopTyping);
     html! {
-        <div id={anchor_id(&field.path)} {class} {onfocusout}>
-            <label class="label" for={control_id(field)}>{ field.path.last() }</label>
+        <div id={anchor_id(&field.path)}  {class} data-edits-as-typed="" {onfocusout}>
+            <label class="label" for={control_id(field)} title={field.help}>
+                <span>{ field.label }</span>{ " " }<code>{ field.path.last() }</code>
+            </label>
             { control }
-            { remarks(field) }
+            { remarks(field, &dispatch) }
         </div>
     }
 }
@@ -53,15 +53,15 @@ pub fn FieldView(FieldViewProps { field }: &FieldViewProps) -> Html {
 /// Whether the control goes under its label, at the panel's full width.
 fn is_wide(field: &Field) -> bool {
     field.is_wide
-        || field.path.last().len() > MAX_NARROW_NAME_LENGTH
-        || matches!(field.control, Control::Paragraphs | Control::Rows(_))
+        || field.path.last().len() > MAX_NARROW_KEY_LENGTH
+        || matches!(field.control, Control::Paragraphs | Control::Rows(..))
 }
 
-fn control_id(field: &Field) -> String {
+pub fn control_id(field: &Field) -> String {
     format!("field {}", field.path)
 }
 
-fn set_field(path: &Path, text: String) -> ScenarioAction {
+pub fn set_field(path: &Path, text: String) -> ScenarioAction {
     ScenarioAction::Edit(Edit::Set {
         path: path.clone(),
         text,
@@ -76,7 +76,8 @@ fn on_edit<E: AsRef<Event> + 'static>(field: &Field, dispatch: &Dispatch) -> Cal
 
 /// Draws the errors, help and notes. They have an element of their own, so that their coming and
 /// going does not rebuild the control.
-fn remarks(field: &Field) -> Html {
+fn remarks(field: &Field, dispatch: &Dispatch) -> Html {
+    let reset = dispatch.on(ScenarioAction::Edit(Edit::Reset(field.path.clone())));
     html! {
         <div class="remarks">
             { for field.errors.iter().map(|text| error(text)) }
@@ -87,6 +88,9 @@ fn remarks(field: &Field) -> Html {
                     <em>{ " " }{ arrival }</em>
                 }
             </p>
+            if field.is_set_by_what_if {
+                { link_button("Take this change out of the what-if", reset) }
+            }
             for note in &field.notes {
                 <p class="note">{ with_code(note) }</p>
             }
@@ -140,18 +144,24 @@ fn text_area(field: &Field, dispatch: &Dispatch) -> Html {
     html! { <textarea id={control_id(field)} rows="3" value={field.value.clone()} {oninput} /> }
 }
 
-fn choice_menu(field: &Field, names: &[&str], dispatch: &Dispatch) -> Html {
+fn choice_menu(field: &Field, choices: &[Choice], dispatch: &Dispatch) -> Html {
     let value = field.value.as_str();
-    let mut options = vec![MenuOption::new("", format!("({})", field.default))];
-    options.extend(names.iter().map(|name| MenuOption::new(*name, *name)));
+    let choice_of = |value: &str| choices.iter().find(|choice| choice.value == value);
+    let default = choice_of(&field.default).map_or(&field.default, |choice| &choice.label);
+    let mut options = vec![MenuOption::new("", format!("({default})"))];
+    options.extend(
+        choices
+            .iter()
+            .map(|choice| MenuOption::new(&choice.value, &choice.label)),
+    );
     // The menu must be able to show what the file says, even if that is not one of the choices.
-    if !value.is_empty() && !names.contains(&value) {
+    if !value.is_empty() && choice_of(value).is_none() {
         options.push(MenuOption::new(value, value));
     }
     html! {
         <Menu
             id={control_id(field)}
-            label={field.path.last().to_owned()}
+            label={format!("{} {}", field.label.unwrap_or_default(), field.path.last())}
             class={classes!(class_if(value.is_empty(), "unset"))}
             {options}
             value={value.to_owned()}
@@ -161,21 +171,21 @@ fn choice_menu(field: &Field, names: &[&str], dispatch: &Dispatch) -> Html {
 }
 
 /// The values that the browser offers as the user types in an input.
-struct Suggestions<'a, T> {
-    id: String,
-    values: &'a [T],
+pub struct Suggestions<'a, T> {
+    pub id: String,
+    pub values: &'a [T],
 }
 
 impl<T: ToString> Suggestions<'_, T> {
     /// Returns the `list` attribute that ties an input to the [`datalist`](Self::datalist).
-    fn list_attribute(&self) -> Option<String> {
+    pub fn list_attribute(&self) -> Option<String> {
         if self.values.is_empty() {
             return None;
         }
         Some(self.id.clone())
     }
 
-    fn datalist(&self) -> Html {
+    pub fn datalist(&self) -> Html {
         html! {
             if !self.values.is_empty() {
                 <datalist id={self.id.clone()}>
@@ -186,117 +196,4 @@ impl<T: ToString> Suggestions<'_, T> {
             }
         }
     }
-}
-
-/// A setting that is a list, such as `cpus:4;mem:8GB`, edited as a row of cells for each item.
-struct RowsInput<'a> {
-    field: &'a Field,
-    kind: TableKind,
-    /// The last row is always blank, for typing a new item into.
-    rows: Vec<Cells>,
-    dispatch: &'a Dispatch,
-}
-
-impl<'a> RowsInput<'a> {
-    fn new(field: &'a Field, kind: TableKind, dispatch: &'a Dispatch) -> Self {
-        // A default with no colon is a word such as "unset", and not a list.
-        let text = if field.value.is_empty() && field.default.contains(':') {
-            &field.default
-        } else {
-            &field.value
-        };
-        let mut rows = kind.split(text);
-        rows.push(Cells::default());
-        Self {
-            field,
-            kind,
-            rows,
-            dispatch,
-        }
-    }
-
-    fn view(&self) -> Html {
-        let rows = (0..self.rows.len()).map(|row| self.row(row));
-        let columns = 0..self.kind.columns().len();
-        html! {
-            <div class="rows">
-                <div class="rows">{ for rows }</div>
-                { for columns.map(|column| self.suggestions(column).datalist()) }
-            </div>
-        }
-    }
-
-    fn row(&self, row: usize) -> Html {
-        let cells = (0..self.kind.columns().len()).map(|column| self.cell(row, column));
-        let mut other_rows = self.rows.clone();
-        other_rows.remove(row);
-        let remove = set_field(&self.field.path, self.kind.join(&other_rows));
-        let label = format!("Remove {} {}", self.field.path.last(), row + 1);
-        let is_item = row + 1 < self.rows.len();
-        html! {
-            <div key={row} class="cells">
-                { for cells }
-                { Icon::Close.button_enabled_if(is_item, &label, self.dispatch.on(remove)) }
-            </div>
-        }
-    }
-
-    fn cell(&self, row: usize, column: usize) -> Html {
-        let title = self.kind.columns()[column].title;
-        // The field's label leads to its first cell.
-        let id = if row == 0 && column == 0 {
-            Some(control_id(self.field))
-        } else {
-            None
-        };
-        let path = self.field.path.clone();
-        let kind = self.kind;
-        let oninput = self.dispatch.callback(move |event: InputEvent| {
-            set_field(&path, kind.join(&rows_on_screen(&event))).into()
-        });
-        html! {
-            <input
-                {id}
-                aria-label={format!("{} {} {title}", self.field.path.last(), row + 1)}
-                value={self.rows[row][column].clone()}
-                placeholder={title}
-                list={self.suggestions(column).list_attribute()}
-                autocomplete="off"
-                spellcheck="false"
-                {oninput}
-            />
-        }
-    }
-
-    fn suggestions(&self, column: usize) -> Suggestions<'static, &'static str> {
-        Suggestions {
-            id: format!("{} {column}", control_id(self.field)),
-            values: self.kind.columns()[column].suggestions,
-        }
-    }
-}
-
-/// Reads every row of a list from the DOM, given an event in one of its cells.
-///
-/// Typing can outrun rendering, so the rows as they were last rendered may lack the latest
-/// keystrokes.
-fn rows_on_screen(event: &Event) -> Vec<Cells> {
-    let cell = event.target_dyn_into::<Element>();
-    let Some(list) = cell.and_then(|cell| cell.parent_element()?.parent_element()) else {
-        return Vec::new();
-    };
-    children(&list).map(|row| cells_on_screen(&row)).collect()
-}
-
-fn cells_on_screen(row: &Element) -> Cells {
-    let inputs = children(row).filter_map(|child| child.dyn_into::<HtmlInputElement>().ok());
-    let mut cells = Cells::default();
-    for (cell, input) in cells.iter_mut().zip(inputs) {
-        *cell = input.value();
-    }
-    cells
-}
-
-fn children(parent: &Element) -> impl Iterator<Item = Element> {
-    successors(parent.first_element_child(), Element::next_element_sibling)
 }

@@ -1,4 +1,4 @@
-//! The menu of keys that could complete what is being typed in the TOML tab.
+//! The menu of keys that could complete what is being typed in the Code tab.
 
 use std::ops::Range;
 

@@ -1,9 +1,10 @@
 //! The panel on the left, which shows the open scenario in one of three ways.
 //!
-//! - The Story tab, [`StoryTab`], is the guided tour, with its questions and [`checks`].
+//! - The Story tab, [`StoryTab`], is the guided tour, with its questions and [`checks`]. On a
+//!   first visit it holds the [`Welcome`].
 //! - The Build tab, [`Build`], is the forms. [`crate::views::forms`] describes them, and [`field`]
 //!   draws each setting.
-//! - The TOML tab, [`TomlEditor`], is the text itself, with [`key_menu`] to complete its keys.
+//! - The Code tab, [`CodeEditor`], is the text itself, with [`key_menu`] to complete its keys.
 //!
 //! The text is the only source of truth. No field keeps a value of its own: each keystroke is sent
 //! as an edit, and the field is drawn again from the new text. An input loses the focus if Yew
@@ -11,35 +12,42 @@
 
 mod build;
 mod checks;
+mod code;
 mod field;
 mod key_menu;
+mod rows;
 mod story;
-mod toml_editor;
+mod welcome;
 
 pub use build::Build;
+pub use code::CodeEditor;
 pub use story::StoryTab;
-pub use toml_editor::TomlEditor;
+pub use welcome::Welcome;
 
 use yew::prelude::*;
 
-use super::widgets::{Dispatch, tab};
+use super::widgets::{Dispatch, Icon, Splitter, tab};
 use crate::scenario::Path;
-use crate::views::{LayoutAction, LeftTab};
+use crate::views::{LayoutAction, LeftTab, Panel};
 
 /// Draws the panel's tabs, with `content` under them.
-pub fn view(selected: LeftTab, content: Html, dispatch: &Dispatch) -> Html {
+pub fn view(selected: LeftTab, size: Option<i32>, content: Html, dispatch: &Dispatch) -> Html {
     let tab_for = |label, target| {
         let onclick = dispatch.on(LayoutAction::ShowLeft(target));
         tab(label, target == selected, onclick)
     };
     html! {
         <aside class="panel left" aria-label="Scenario">
-            <div class="segments wide" role="tablist">
-                { tab_for("Story", LeftTab::Story) }
-                { tab_for("Build", LeftTab::Build) }
-                { tab_for("TOML", LeftTab::Toml) }
+            <div class="panel-head">
+                <div class="segments" role="tablist">
+                    { tab_for("Story", LeftTab::Story) }
+                    { tab_for("Build", LeftTab::Build) }
+                    { tab_for("Code", LeftTab::Code) }
+                </div>
+                { Icon::FoldLeft.button("Fold this panel away", dispatch.on(LayoutAction::SetOpen(Panel::Left, false))) }
             </div>
             { content }
+            <Splitter panel={Panel::Left} {size} />
         </aside>
     }
 }

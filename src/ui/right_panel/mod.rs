@@ -25,24 +25,28 @@ pub use metrics::Metrics;
 
 use yew::prelude::*;
 
-use super::widgets::{Dispatch, muted, tab};
+use super::widgets::{Dispatch, Icon, Splitter, muted, tab};
 use crate::units::text::grouped;
-use crate::views::{LayoutAction, RightTab};
+use crate::views::{LayoutAction, Panel, RightTab};
 
 /// Draws the panel's tabs, with `content` under them.
-pub fn view(selected: RightTab, content: Html, dispatch: &Dispatch) -> Html {
+pub fn view(selected: RightTab, size: Option<i32>, content: Html, dispatch: &Dispatch) -> Html {
     let tab_for = |label, target| {
         let onclick = dispatch.on(LayoutAction::ShowRight(target));
         tab(label, target == selected, onclick)
     };
     html! {
         <aside class="panel right" aria-label="Inspector">
-            <div class="segments wide" role="tablist">
-                { tab_for("Inspect", RightTab::Inspect) }
-                { tab_for("Log", RightTab::Log) }
-                { tab_for("Metrics", RightTab::Metrics) }
+            <div class="panel-head">
+                <div class="segments" role="tablist">
+                    { tab_for("Inspect", RightTab::Inspect) }
+                    { tab_for("Log", RightTab::Log) }
+                    { tab_for("Metrics", RightTab::Metrics) }
+                </div>
+                { Icon::FoldRight.button("Fold the inspector away", dispatch.on(LayoutAction::SetOpen(Panel::Right, false))) }
             </div>
             { content }
+            <Splitter panel={Panel::Right} {size} />
         </aside>
     }
 }

@@ -1,62 +1,93 @@
 //! The bar at the top of the page.
 //!
-//! From left to right it holds:
+//! From left to right it holds the course, the File menu, the scenario's title, the
+//! [what-if switcher](what_ifs::WhatIfs), Undo and Redo, Compare, the Review menu, and its
+//! children, among which is [`Share`].
 //!
-//! - the [gallery](gallery::Gallery), which chooses the scenario;
-//! - the [what-if switcher](what_ifs::WhatIfs), with Compare and Sweep;
-//! - Undo and Redo, and the buttons for files and dialogs;
-//! - its children, among which is [`Share`].
-//!
-//! While a story's question waits for its answer, the what-ifs are hidden and Export is disabled,
-//! because either could give the answer away.
+//! While a story's question waits for its answer, the what-ifs are hidden and nothing can be
+//! compared or exported, because any of that could give the answer away.
 
-mod gallery;
 mod share;
 mod what_ifs;
 
 pub use share::Share;
-
 use yew::prelude::*;
 
-use self::gallery::Gallery;
 use self::what_ifs::WhatIfs;
 use super::browser::files;
-use super::widgets::{Dispatch, Icon, Shared, button, use_dispatch};
+use super::widgets::{Dispatch, Dropdown, Icon, Shared, button, use_dispatch};
 use crate::scenario::Draft;
-use crate::scenario::link::Side;
+use crate::scenario::link::{Mode, Side};
 use crate::views::{Action, Dialog, LayoutAction, Outline, ScenarioAction, SweepAction};
 
 #[derive(Properties, PartialEq)]
 pub struct TopBarProps {
     pub draft: Shared<Draft>,
+    pub title: String,
     pub outline: Shared<Outline>,
     pub what_if: Option<String>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub hides_what_ifs: bool,
     pub is_comparing: bool,
-    pub is_sweeping: bool,
     pub children: Html,
 }
 
 #[component]
 pub fn TopBar(props: &TopBarProps) -> Html {
     let dispatch = use_dispatch();
+    let show_course = dispatch.on(LayoutAction::ShowDialog(Dialog::Course));
     html! {
         <header class="top-bar">
             <span class="logo">{ "Offerlab" }</span>
-            <Gallery draft={props.draft.clone()} outline={props.outline.clone()} />
+            <div class="tools authoring">
+                { button("Course", show_course) }
+                { file_menu(props, &dispatch) }
+                { files::picker(&dispatch) }
+            </div>
+            <h1 title={props.title.clone()}>{ &props.title }</h1>
             if props.hides_what_ifs {
-                <div class="what-ifs muted">
-                    { "What-ifs are hidden until you have made your prediction." }
-                </div>
+                <div class="what-ifs muted">{ "What-ifs are hidden until you have made your prediction." }</div>
             } else {
                 <WhatIfs outline={props.outline.clone()} selected={props.what_if.clone()} />
-                { compare_button(props, &dispatch) }
-                { sweep_button(props, &dispatch) }
             }
-            { tools(props, &dispatch) }
+            <div class="tools history authoring">
+                { Icon::Undo.button_enabled_if(props.can_undo, "Undo", dispatch.on(ScenarioAction::Undo)) }
+                { Icon::Redo.button_enabled_if(props.can_redo, "Redo", dispatch.on(ScenarioAction::Redo)) }
+            </div>
+            <div class="tools">
+                { compare_button(props, &dispatch) }
+                <div class="authoring">{ review_menu(props, &dispatch) }</div>
+                { props.children.clone() }
+            </div>
         </header>
+    }
+}
+
+fn file_menu(props: &TopBarProps, dispatch: &Dispatch) -> Html {
+    let show = |dialog| dispatch.on(LayoutAction::ShowDialog(dialog));
+    let (title, draft) = (props.title.clone(), props.draft.clone());
+    let save = Callback::from(move |_| files::download_scenario(&title, &draft.text));
+    html! {
+        <Dropdown label="File">
+            { button("New cluster", show(Dialog::NewCluster)) }
+            { button("Open", files::pick()) }
+            { button("Import", show(Dialog::Import)) }
+            <button type="button" class="first" onclick={save}>{ "Save" }</button>
+            { button("Saved and recent", show(Dialog::Saved)) }
+        </Dropdown>
+    }
+}
+
+fn review_menu(props: &TopBarProps, dispatch: &Dispatch) -> Html {
+    let disabled = props.hides_what_ifs;
+    let export = dispatch.on(LayoutAction::ShowDialog(Dialog::Export));
+    html! {
+        <Dropdown label="Review">
+            <button type="button" {disabled} onclick={dispatch.on(SweepAction::Open)}>{ "Sweep a setting" }</button>
+            <button type="button" {disabled} onclick={export}>{ "Export a report or a plot" }</button>
+            { button("Present", dispatch.on(LayoutAction::SetMode(Mode::Present))) }
+        </Dropdown>
     }
 }
 
@@ -67,64 +98,16 @@ fn compare_button(props: &TopBarProps, dispatch: &Dispatch) -> Html {
         (None, Some(first)) => Side::WhatIf(first.name.clone()),
         _ => Side::Baseline,
     };
-    let action = if props.is_comparing {
-        Action::Compare(None)
-    } else {
-        Action::Compare(Some(side))
-    };
+    let action = Action::Compare((!props.is_comparing).then_some(side));
     html! {
         <button
             type="button"
             class="compare"
             aria-pressed={props.is_comparing.to_string()}
-            disabled={first_what_if.is_none()}
+            disabled={first_what_if.is_none() || props.hides_what_ifs}
             onclick={dispatch.on(action)}
         >
             { "Compare" }
         </button>
-    }
-}
-
-fn sweep_button(props: &TopBarProps, dispatch: &Dispatch) -> Html {
-    let action = if props.is_sweeping {
-        SweepAction::Close
-    } else {
-        SweepAction::Open
-    };
-    html! {
-        <button
-            type="button"
-            class="authoring"
-            aria-pressed={props.is_sweeping.to_string()}
-            onclick={dispatch.on(action)}
-        >
-            { "Sweep" }
-        </button>
-    }
-}
-
-fn tools(props: &TopBarProps, dispatch: &Dispatch) -> Html {
-    let undo = dispatch.on(ScenarioAction::Undo);
-    let redo = dispatch.on(ScenarioAction::Redo);
-    let show = |dialog| dispatch.on(LayoutAction::ShowDialog(dialog));
-    let save = {
-        let draft = props.draft.clone();
-        let outline = props.outline.clone();
-        Callback::from(move |_| files::download_scenario(&outline.title, &draft.text))
-    };
-    html! {
-        <div class="tools">
-            { Icon::Undo.button_enabled_if(props.can_undo, "Undo", undo) }
-            { Icon::Redo.button_enabled_if(props.can_redo, "Redo", redo) }
-            { files::picker(dispatch) }
-            { Icon::Open.button("Open", files::pick()) }
-            { Icon::Save.button("Save", save) }
-            { Icon::Saved.button("Saved scenarios", show(Dialog::Saved)) }
-            { button("Import", show(Dialog::Import)) }
-            <button type="button" disabled={props.hides_what_ifs} onclick={show(Dialog::Export)}>
-                { "Export" }
-            </button>
-            { props.children.clone() }
-        </div>
     }
 }

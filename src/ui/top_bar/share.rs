@@ -5,7 +5,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::scenario::Document;
-use crate::scenario::link::{Link, View};
+use crate::scenario::link::{Link, Mode, View};
 use crate::ui::browser::{address, files};
 use crate::ui::widgets::{Icon, Shared, error, link_button, muted, primary_button, use_dispatch};
 use crate::units::text::grouped;
@@ -26,11 +26,12 @@ pub struct ShareProps {
 #[component]
 pub fn Share(props: &ShareProps) -> Html {
     let dispatch = use_dispatch();
-    let shown_link = use_state(|| None::<String>);
+    // This is the link as it was when it was copied. The popover is open while there is one.
+    let copied_link = use_state(|| None::<String>);
     let is_copied = use_state(|| false);
     let link_field = use_node_ref();
 
-    use_effect_with((*shown_link).clone(), {
+    use_effect_with((*copied_link).clone(), {
         let link_field = link_field.clone();
         move |_| {
             if let Some(field) = link_field.cast::<HtmlInputElement>() {
@@ -38,61 +39,63 @@ pub fn Share(props: &ShareProps) -> Html {
             }
         }
     });
-    // A link to a scenario that has changed since would mislead.
+    // Another text may be an import that the user has not chosen to share.
     use_effect_with(props.document.clone(), {
-        let shown_link = shown_link.setter();
-        move |_| shown_link.set(None)
+        let copied_link = copied_link.setter();
+        move |_| copied_link.set(None)
     });
 
     let share = {
-        let document = props.document.clone();
-        let view = props.view.clone();
-        let shown_link = shown_link.setter();
-        let is_copied = is_copied.setter();
+        let (document, view) = (props.document.clone(), props.view.clone());
+        let (copied_link, is_copied) = (copied_link.setter(), is_copied.setter());
         Callback::from(move |_| {
-            let link = Link {
-                text: document.text().to_owned(),
-                view: view.clone(),
-            };
-            let address = link.address(&address::current());
+            let address = address_of(&document, view.clone());
             dispatch.send(ScenarioAction::SetShared(true));
             files::copy_to_clipboard(&address, is_copied.clone());
-            shown_link.set(Some(address));
+            copied_link.set(Some(address));
         })
     };
     let close = {
-        let shown_link = shown_link.setter();
-        Callback::from(move |_| shown_link.set(None))
+        let copied_link = copied_link.setter();
+        Callback::from(move |()| copied_link.set(None))
     };
     let onkeydown = {
-        let shown_link = shown_link.setter();
+        let close = close.clone();
         move |event: KeyboardEvent| {
             if event.key() == "Escape" {
-                shown_link.set(None);
+                close.emit(());
             }
         }
     };
+    // The link on show follows the playhead, and so may no longer be the one that was copied.
+    let link = copied_link
+        .as_ref()
+        .map(|_| address_of(&props.document, props.view.clone()));
+    let is_current = *is_copied && link == *copied_link;
 
-    let heading = if *is_copied {
-        "Link copied"
-    } else {
-        "Copy this link"
-    };
     html! {
-        <div class="anchor" {onkeydown}>
-            { primary_button("Share link", share) }
-            if let Some(link) = &*shown_link {
+        <div class="anchor authoring" {onkeydown}>
+            { primary_button("Share link", share.clone()) }
+            if let Some(link) = link {
                 <div class="popover share" role="dialog" aria-label="Link to this moment">
                     <div class="row">
-                        <strong role="status">{ heading }</strong>
-                        { Icon::Close.button("Close", close) }
+                        <strong role="status">{ if is_current { "Link copied" } else { "A link to this moment" } }</strong>
+                        if !is_current {
+                            { link_button("Copy it", share) }
+                        }
+                        { Icon::Close.button("Close", close.reform(drop)) }
                     </div>
                     <input ref={link_field} readonly=true aria-label="Link" value={link.clone()} />
-                    { notes_on(link, props) }
+                    { notes_on(&link, props) }
                 </div>
             }
         </div>
     }
+}
+
+fn address_of(document: &Document, view: View) -> String {
+    let text = document.text().to_owned();
+    Link { text, view }.address(&address::current())
 }
 
 fn notes_on(link: &str, props: &ShareProps) -> Html {
@@ -104,7 +107,7 @@ fn notes_on(link: &str, props: &ShareProps) -> Html {
             }
             <label class="muted">
                 { "To embed it in a course page:" }
-                <input readonly=true value={embed_code(link)} />
+                <input readonly=true value={embed_code(props)} />
             </label>
             if props.has_errors {
                 { error("The scenario has errors, so the link holds its last valid version.") }
@@ -128,7 +131,21 @@ fn length_warning(link: &str, document: Shared<Document>) -> Html {
     }
 }
 
-fn embed_code(link: &str) -> String {
-    let source = link.replace("&end", "&mode=embed&end");
+/// A story is embedded from its start, so that no reader finds its questions answered.
+fn embed_code(props: &ShareProps) -> String {
+    let view = match props.view.story_step {
+        Some(_) => View {
+            story_step: Some(1),
+            ..View::default()
+        },
+        None => props.view.clone(),
+    };
+    let source = address_of(
+        &props.document,
+        View {
+            mode: Mode::Embed,
+            ..view
+        },
+    );
     format!(r#"<iframe src="{source}" width="100%" height="720" title="Offerlab"></iframe>"#)
 }

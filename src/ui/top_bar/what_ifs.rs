@@ -44,11 +44,14 @@ pub fn WhatIfs(WhatIfsProps { outline, selected }: &WhatIfsProps) -> Html {
 
     let choices = choices(outline);
     let mut buttons = count_fitting(&choices, width - ADD_BUTTON_WIDTH);
-    if buttons < choices.len() {
+    // A menu of one would take as much room as its button, which can be cut short.
+    if buttons + 1 >= choices.len() || choices.len() <= 2 {
+        buttons = choices.len();
+    } else {
         buttons = count_fitting(&choices, width - ADD_BUTTON_WIDTH - MENU_WIDTH);
     }
     let (as_buttons, in_menu) = choices.split_at(buttons);
-    let add = dispatch.on(ScenarioAction::AddWhatIf);
+    let add = dispatch.on_single_click(ScenarioAction::AddWhatIf);
     html! {
         <div class="what-ifs" ref={node}>
             <div class="segments" role="group" aria-label="What-if">
@@ -58,7 +61,7 @@ pub fn WhatIfs(WhatIfsProps { outline, selected }: &WhatIfsProps) -> Html {
                 if !in_menu.is_empty() {
                     { overflow_menu(in_menu, selected.as_deref(), &dispatch) }
                 }
-                <button type="button" class="authoring" onclick={add}>{ "+ What if…" }</button>
+                <button type="button" class="authoring add" onclick={add}>{ "+ What if" }</button>
             </div>
         </div>
     }

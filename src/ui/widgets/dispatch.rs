@@ -29,6 +29,17 @@ impl Dispatch {
         self.callback(move |_| action.clone())
     }
 
+    /// Returns a handler that ignores the second click of a double click. It is for a button that
+    /// may have slid under the pointer when the first click took another away.
+    pub fn on_single_click(&self, action: impl Into<Action>) -> Callback<MouseEvent> {
+        let send = self.always(action.into());
+        Callback::from(move |event: MouseEvent| {
+            if event.detail() <= 1 {
+                send.emit(());
+            }
+        })
+    }
+
     /// Returns a click handler that shows `target` in the inspector.
     pub fn select(&self, target: impl Into<Selection>) -> Callback<MouseEvent> {
         self.on(Action::Select(Some(target.into())))

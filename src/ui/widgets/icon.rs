@@ -19,9 +19,12 @@ pub enum Icon {
     Plus,
     Minus,
     Chevron,
-    Open,
-    Save,
-    Saved,
+    Down,
+    More,
+    FoldLeft,
+    FoldRight,
+    FoldDown,
+    Done,
 }
 
 impl Icon {
@@ -73,9 +76,12 @@ impl Icon {
             Self::Remove => "M3 4.5h10M6.5 4V2.5h3V4M4.5 5l.5 8.5h6l.5-8.5",
             Self::Plus => "M8 3.5v9M3.5 8h9",
             Self::Minus => "M3.5 8h9",
-            Self::Open => "M2 12.5v-9h4l1.5 2H13V7M2 12.5 4 7.5h10.5l-2 5z",
-            Self::Save => "M8 2.5v8m-3-3 3 3 3-3M3 11v2.5h10V11",
-            Self::Saved => "M4 2.5h8v11l-4-3-4 3z",
+            Self::Down => "m4.5 6.5 3.5 3.5 3.5-3.5",
+            Self::More => "M3.2 8h.6M7.7 8h.6M12.2 8h.6",
+            Self::FoldLeft => "M7.5 4.5 4 8l3.5 3.5M12 4.5 8.5 8l3.5 3.5",
+            Self::FoldRight => "M8.5 4.5 12 8l-3.5 3.5M4 4.5 7.5 8 4 11.5",
+            Self::FoldDown => "M4.5 4 8 7.5 11.5 4M4.5 8.5 8 12l3.5-3.5",
+            Self::Done => "m3.5 8.5 3 3 6-7",
         }
     }
 }

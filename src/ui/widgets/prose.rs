@@ -30,6 +30,18 @@ pub fn with_code(text: &str) -> Html {
     nodes.into_iter().collect()
 }
 
+/// Draws a sentence in which a click on a name selects the thing named.
+pub fn linked(sentence: &Sentence, dispatch: &Dispatch) -> Html {
+    let runs = sentence
+        .fragments
+        .iter()
+        .map(|fragment| match &fragment.link {
+            Some(path) => link_button(&fragment.text, dispatch.select(path.clone())),
+            None => Html::from(&fragment.text),
+        });
+    runs.collect()
+}
+
 /// Draws text that is divided into paragraphs by blank lines.
 pub fn paragraphs(text: &str) -> Html {
     let mut prose = Prose::default();

@@ -5,9 +5,10 @@ use crate::cluster::AgentState;
 use crate::protocol::Actor;
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
-use crate::units::AgentId;
+use crate::units::text::{grouped, listed};
+use crate::units::{AgentId, Quantities, distinct};
 use crate::views::Intervention;
-use crate::views::agents::{BarOptions, agent_trouble, resource_bars};
+use crate::views::frame::agents::{agent_trouble, masters_belief, true_use};
 
 impl Inspector<'_> {
     pub(super) fn agent(&self, id: AgentId) -> Details {
@@ -29,31 +30,60 @@ impl Inspector<'_> {
         details
     }
 
-    /// What is wrong with the agent, and what the master makes of it: `Agent, down, unreachable`.
+    /// Says what is wrong with the agent, and what the master makes of it.
     fn agent_subtitle(&self, id: AgentId) -> String {
-        let mut words = vec!["Agent"];
-        if let Some(trouble) = agent_trouble(id, self.cursor) {
-            words.push(trouble);
-        }
-        match self.cluster.master.agent_state(id) {
-            AgentState::Unknown => words.push("not registered"),
-            AgentState::Recovered => words.push("yet to register with the new master"),
-            AgentState::Unreachable => words.push("unreachable"),
-            _ => {}
-        }
+        let standing = match self.cluster.master.agent_state(id) {
+            AgentState::Unknown => Some("not registered"),
+            AgentState::Recovered => Some("yet to register with the new master"),
+            AgentState::Unreachable => Some("unreachable"),
+            AgentState::Connected | AgentState::Disconnected => None,
+        };
         // Both may say `unreachable`.
-        words.dedup();
-        words.join(", ")
+        let states = distinct(agent_trouble(id, self.cursor).into_iter().chain(standing));
+        let state = match states[..] {
+            [] => "This agent is up.".into(),
+            _ => format!("This agent is {}.", listed(&states, states.len())),
+        };
+        match masters_belief(id, self.cursor) {
+            Some(belief) => format!("{state} {belief}"),
+            None => state,
+        }
     }
 
+    /// What is in use is the truth. The master's books are given too where they differ.
     fn usage_rows(&self, id: AgentId) -> Vec<DetailsRow> {
-        let options = BarOptions {
-            with_ports: true,
-            selected: None,
-        };
-        let mut rows = Vec::new();
-        for bar in resource_bars(id, options, self.cursor) {
-            rows.push(DetailsRow::new(&bar.resource, bar.reading));
+        let total = self.cursor.ledger.agent_total(id);
+        let used = true_use(id, self.cursor);
+        let mut offered = Quantities::default();
+        for offer in self.cluster.master.offered_on(id) {
+            offered += &offer.resources.quantities();
+        }
+        let free = total
+            .quantities()
+            .saturating_sub(&used)
+            .saturating_sub(&offered);
+        let mut rows = vec![
+            DetailsRow::new("It has", self.in_words(&total.quantities())),
+            DetailsRow::new("In use", self.in_words(&used)),
+            DetailsRow::new("On offer", self.in_words(&offered)),
+            DetailsRow::new("Neither", self.in_words(&free)),
+        ];
+        let booked = &self.cursor.ledger.agents[id.index()].used;
+        if *booked != used {
+            rows.push(DetailsRow::new(
+                "In use by the master's books",
+                self.in_words(booked),
+            ));
+        }
+        let ports: u64 = self
+            .cluster
+            .agent(id)
+            .tasks()
+            .map(|(task, _)| task.resources.port_count())
+            .sum();
+        if ports > 0 {
+            let reading = format!("{} of {}", grouped(ports), grouped(total.port_count()));
+            rows.push(DetailsRow::new("Ports in use", reading));
         }
         let unacknowledged = self.cluster.agent(id).unacknowledged_updates();
         if unacknowledged > 0 {

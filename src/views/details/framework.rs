@@ -50,8 +50,8 @@ impl Inspector<'_> {
         let kind = spec.kind.name();
         let state = self.cluster.driver(id).state().in_words();
         match spec.version {
-            Some(version) => format!("{kind} {version}, {state}"),
-            None => format!("{kind}, {state}"),
+            Some(version) => format!("This {kind} {version} framework is {state}."),
+            None => format!("This {kind} framework is {state}."),
         }
     }
 
@@ -90,7 +90,7 @@ impl Inspector<'_> {
             DetailsRow::new("Using", self.in_words(&tally.work.used)),
             DetailsRow::new("Work waiting", waiting),
             DetailsRow::new("Work finished", grouped(tally.work.work_finished)),
-            DetailsRow::new("Mesos tasks running", grouped(tally.work.running)),
+            DetailsRow::new("Tasks that Mesos counts", grouped(tally.work.running)),
             DetailsRow::new("Mesos tasks launched", grouped(tally.work.launched)),
         ]
     }
@@ -102,9 +102,9 @@ impl Inspector<'_> {
         add_unless_zero(&mut rows, "Accepted", tally.accepted);
         add_unless_zero(&mut rows, "Declined", tally.declined);
         add_unless_zero(&mut rows, "Rescinded", tally.rescinded);
-        add_unless_zero(&mut rows, "Discarded unsaid", tally.discarded);
+        add_unless_zero(&mut rows, "Taken back without notice", tally.discarded);
         if let Some(at) = tally.last_offer {
-            let age = (self.now - at).roughly();
+            let age = (self.now - at).in_words();
             rows.push(DetailsRow::new("Latest", format!("{age} ago")));
         }
         rows

@@ -7,9 +7,7 @@ use crate::scenario::settings::tables;
 use crate::units::RoleId;
 use crate::units::text::{counted, percent};
 use crate::views::Intervention;
-
-/// The weight of a role that the scenario does not list.
-const DEFAULT_WEIGHT: f64 = 1.0;
+use crate::views::frame::agents::true_use;
 
 /// The button that doubles a role's weight never proposes more than this.
 const MAX_PROPOSED_WEIGHT: f64 = 1e6;
@@ -27,8 +25,7 @@ impl Inspector<'_> {
         let ledger = &self.cursor.ledger;
         let summary = match member {
             Actor::Agent(agent) => {
-                let used = &ledger.agents[agent.index()].used;
-                format!("{} in use", self.in_words(used))
+                format!("{} in use", self.in_words(&true_use(agent, self.cursor)))
             }
             Actor::Scheduler(scheduler) => counted(ledger.framework(scheduler).offers, "offer"),
             Actor::Master | Actor::Allocator | Actor::Pinger | Actor::Script => String::new(),
@@ -36,16 +33,21 @@ impl Inspector<'_> {
         self.actor_row(member, summary)
     }
 
-    /// The weight and quota are those that the scenario starts with.
+    /// The weight and quota are those that the allocator has at the playhead.
     pub(super) fn role(&self, role: RoleId) -> Details {
         let name = self.scenario.catalog.role_name(role);
         let path = Path::new(&[tables::ROLES.name, name]);
-        let spec = self.scenario.roles.iter().find(|spec| spec.role == role);
-        let weight = spec.map_or(DEFAULT_WEIGHT, |spec| spec.weight);
+        let spec = self
+            .cursor
+            .ledger
+            .roles
+            .iter()
+            .find(|spec| spec.role == role);
+        let weight = self.cursor.ledger.weight(role);
 
         let mut details = Details::titled(name, "Role");
         details.interventions = role_interventions(&path, weight);
-        if spec.is_some() {
+        if self.scenario.roles.iter().any(|listed| listed.role == role) {
             details.entry = Some(path);
         }
 

@@ -5,8 +5,9 @@ use crate::protocol::{Actor, SorterEntry};
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
 use crate::units::AgentId;
-use crate::units::text::{grouped, percent};
+use crate::units::text::{counted, grouped, percent};
 use crate::views::allocation::AllocationView;
+use crate::views::frame::share_name;
 
 impl Inspector<'_> {
     pub(super) fn master(&self) -> Details {
@@ -52,15 +53,16 @@ impl Inspector<'_> {
         let order = allocator.core.sort_order();
         let candidates = order.iter().filter(|entry| entry.is_sorted);
         let rows = candidates.map(|entry| self.sorter_row(entry));
-        details.add_section("The line, as its sorter sees it", rows);
+        details.add_section("The order in which it serves frameworks", rows);
         details.add_section("Mailbox", self.mailbox_rows(Actor::Allocator));
         details
     }
 
     fn sorter_row(&self, entry: &SorterEntry) -> DetailsRow {
         let share = percent(entry.share);
-        let count = grouped(entry.allocation_count);
+        let measure = share_name(self.scenario.allocator.framework_sorter).to_lowercase();
+        let count = counted(entry.allocation_count, "allocation");
         let framework = Actor::Scheduler(entry.framework.scheduler);
-        self.actor_row(framework, format!("share {share}, count {count}"))
+        self.actor_row(framework, format!("{measure} {share}, after {count}"))
     }
 }

@@ -36,7 +36,6 @@ use crate::analysis::{Cursor, Timeline};
 use crate::cluster::Cluster;
 use crate::protocol::Actor;
 use crate::scenario::{Path, Scenario};
-use crate::units::text::join;
 use crate::units::{AgentId, Time, WorkloadId};
 
 /// A section shows at most this many rows, and counts the rest.
@@ -118,7 +117,7 @@ impl Details {
         let path = selection.to_path();
         let actors = selection.actors(inspector.scenario);
         let Some(mut details) = inspector.describe(selection, &actors) else {
-            return Self::titled(&join(path.keys(), " "), selection.why_absent());
+            return Self::titled(&selection.title_when_absent(), selection.why_absent());
         };
 
         // The faults that apply to any actor are listed before what is particular to this one.

@@ -56,7 +56,7 @@ impl Inspector<'_> {
             Some((id, executor)) => self.counted_executor(*id, executor),
             None => {
                 let ended = ended?;
-                self.describe_executor(ended.id, &ended.executor, "Executor, ended")
+                self.describe_executor(ended.id, &ended.executor, "This executor has ended.")
             }
         };
         if let Some(ended) = ended {
@@ -72,10 +72,12 @@ impl Inspector<'_> {
     /// An executor that is alive, or that its framework believes to be.
     fn counted_executor(&self, id: ExecutorId, executor: &Executor) -> Details {
         let subtitle = match executor.state {
-            ExecutorState::Registering => "Executor, staging",
-            ExecutorState::Running => "Executor, running",
-            ExecutorState::Terminating => "Executor, stopping",
-            ExecutorState::Terminated => "Executor, ended. Its framework still counts it.",
+            ExecutorState::Registering => "This executor is starting.",
+            ExecutorState::Running => "This executor is running.",
+            ExecutorState::Terminating => "This executor is stopping.",
+            ExecutorState::Terminated => {
+                "This executor has ended, but its framework still counts it."
+            }
         };
         let mut details = self.describe_executor(id, executor, subtitle);
 
@@ -97,9 +99,13 @@ impl Inspector<'_> {
             Some(workload) => self.workload_row(workload, &executor.label),
             None => DetailsRow::new("For", &executor.label),
         };
+        let is_alive = self.cursor.ledger.executors.contains_key(&id);
         let rows = [
             self.actor_row(Actor::Scheduler(scheduler), "launched it"),
-            self.actor_row(Actor::Agent(executor.agent), "runs it"),
+            self.actor_row(
+                Actor::Agent(executor.agent),
+                if is_alive { "runs it" } else { "ran it" },
+            ),
             purpose,
             DetailsRow::new("Size", self.in_words(&executor.resources)),
             DetailsRow::new("Started", executor.started.clock(START_DECIMALS)),

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{AddButton, EntryList, Fold, FormItem};
+use super::labels::label;
+use super::{AddButton, EntryList, Field, Fold, FormItem};
 use crate::model::{AgentSpec, GroupSettings, KindSettings, RoleSettings};
 use crate::scenario::edit::Edit;
 use crate::scenario::settings::{
@@ -10,7 +11,8 @@ use crate::scenario::settings::{
     SettingContext, SettingType, SweepSettings, WhatIfSettings, tables,
 };
 use crate::scenario::{Draft, Node, Path, Problem};
-use crate::units::text::join;
+use crate::units::Order;
+use crate::units::text::{join, matches_search};
 use crate::views::Typing;
 
 /// The last key in the path of an [`FormItem::More`]. No setting has this name.
@@ -19,13 +21,16 @@ const MORE: &str = "…";
 /// The path of the fold that holds the file's top-level values. No table has this name.
 const SCENARIO_FOLD: &str = "scenario";
 
+/// A search looks at this many entries of each list. The rest have the same settings.
+const MAX_ENTRIES_SEARCHED: usize = 12;
+
 /// The tables of the file, in the order in which the form lists them.
 const TOP_LEVEL_TABLES: [&str; 10] = [
-    tables::MASTER.name,
     tables::AGENTS.name,
     tables::FRAMEWORKS.name,
     tables::ROLES.name,
     tables::EVENTS.name,
+    tables::MASTER.name,
     tables::COSTS.name,
     tables::SWEEP.name,
     tables::EXPECT.name,
@@ -55,6 +60,7 @@ pub(super) struct FormBuilder<'a> {
     pub what_if: Option<&'a str>,
     /// The path of each fold that is unfolded, as text.
     pub open: &'a BTreeSet<String>,
+    pub search: &'a str,
 }
 
 impl FormBuilder<'_> {
@@ -68,9 +74,27 @@ impl FormBuilder<'_> {
         items.push(FormItem::Fold(self.scenario_fold(context)));
         for name in TOP_LEVEL_TABLES {
             let setting = FILE.find(name).expect("a table of the file");
-            items.push(self.item(setting, &Path::default(), context));
+            items.push(self.item(FILE.noun, setting, &Path::default(), context));
+        }
+        if self.is_searching() {
+            items.retain_mut(keep_matches);
         }
         items
+    }
+
+    fn is_searching(&self) -> bool {
+        !self.search.is_empty()
+    }
+
+    /// Every word of the search must be in the label, the key or the help.
+    fn is_found(&self, noun: &str, setting: &Setting) -> bool {
+        let texts = [
+            label(noun, setting.name).unwrap_or_default(),
+            setting.name,
+            setting.help,
+        ];
+        let mut words = self.search.split_whitespace();
+        words.all(|word| texts.iter().any(|text| matches_search(text, word)))
     }
 
     /// The value at `path` as the selected what-if shows it.
@@ -116,7 +140,7 @@ impl FormBuilder<'_> {
     }
 
     fn is_open(&self, path: &Path) -> bool {
-        self.open.contains(&path.to_string())
+        self.is_searching() || self.open.contains(&path.to_string())
     }
 
     /// A fold with nothing in it yet.
@@ -142,7 +166,7 @@ impl FormBuilder<'_> {
         fold.is_named = true;
         if self.is_open(&path) {
             // Its other keys are overrides, which the rest of the form shows in their places.
-            fold.items = Some(self.items(WhatIfSettings::SETTINGS, &path, context));
+            fold.items = Some(self.items(FILE.noun, WhatIfSettings::SETTINGS, &path, context));
         }
         fold
     }
@@ -155,7 +179,8 @@ impl FormBuilder<'_> {
         // Its fields stand at the top of the file, and not under its own path.
         fold.has_errors = self.errors().any(|error| error.path.len() == 1);
         if self.is_open(&path) {
-            fold.items = Some(self.items(&plain_settings(&FILE), &Path::default(), context));
+            fold.items =
+                Some(self.items(FILE.noun, &plain_settings(&FILE), &Path::default(), context));
         }
         fold
     }
@@ -164,6 +189,7 @@ impl FormBuilder<'_> {
     /// advanced ones that are in use or asked for.
     fn items(
         &self,
+        noun: &str,
         settings: &[&Setting],
         parent: &Path,
         context: SettingContext,
@@ -179,17 +205,21 @@ impl FormBuilder<'_> {
             let is_kind = setting.name == KindSettings::KIND.name();
             // A value that does not apply is shown all the same, so that it can be emptied.
             let is_relevant = setting.applies_in(context) || self.node(&path).is_some();
-            if is_kind || !is_relevant {
+            let holds_settings =
+                setting.value_type.merges() || matches!(setting.value_type, SettingType::Array(_));
+            if is_kind || !is_relevant || !(holds_settings || self.is_found(noun, setting)) {
                 continue;
             }
             if !setting.advanced {
-                items.push(self.item(setting, parent, context));
+                items.push(self.item(noun, setting, parent, context));
             } else if shows_all || self.is_in_use(&path) {
-                advanced.push(self.item(setting, parent, context));
+                advanced.push(self.item(noun, setting, parent, context));
             } else {
                 hidden += 1;
             }
         }
+        // What a framework runs is what most users have come to change.
+        items.order_by_key(|item| !matches!(item, FormItem::List(_)));
         items.append(&mut advanced);
         if hidden > 0 || shows_all {
             items.push(FormItem::More {
@@ -207,18 +237,30 @@ impl FormBuilder<'_> {
         is_being_typed || self.node(path).is_some() || self.has_errors_within(path)
     }
 
-    fn item(&self, setting: &Setting, parent: &Path, context: SettingContext) -> FormItem {
+    /// `noun` names the kind of table that the setting stands in.
+    fn item(
+        &self,
+        noun: &str,
+        setting: &Setting,
+        parent: &Path,
+        context: SettingContext,
+    ) -> FormItem {
+        let label = label(noun, setting.name);
+        let title = label.unwrap_or(setting.name);
         let path = parent.child(setting.name);
         match setting.value_type {
             SettingType::Table(section) => {
-                let mut fold = self.table_fold(section, &path, &capitalised(setting.name), context);
+                let mut fold = self.table_fold(section, &path, title, context);
                 fold.help = setting.help;
                 FormItem::Fold(fold)
             }
             SettingType::Entries(_) | SettingType::Array(_) | SettingType::Frameworks => {
-                FormItem::List(self.list(setting, path, context))
+                FormItem::List(self.list(setting, title, path, context))
             }
-            _ => FormItem::Field(self.field(setting, path, context)),
+            _ => FormItem::Field(Field {
+                label,
+                ..self.field(setting, path, context)
+            }),
         }
     }
 
@@ -241,19 +283,29 @@ impl FormBuilder<'_> {
         // Keys that the table does not know come first, so that they can be corrected or emptied.
         let mut items = Vec::new();
         for (key, _) in node.map(Node::entries).unwrap_or_default() {
-            if section.find(key).is_none() {
+            if section.find(key).is_none() && matches_search(key, self.search) {
                 items.push(FormItem::Field(self.bare_field(path.child(key))));
             }
         }
         let settings: Vec<_> = section.settings().collect();
-        items.extend(self.items(&settings, path, context));
+        items.extend(self.items(section.noun, &settings, path, context));
         fold.items = Some(items);
         fold
     }
 
-    fn list(&self, setting: &Setting, path: Path, context: SettingContext) -> EntryList {
+    fn list(
+        &self,
+        setting: &Setting,
+        title: &str,
+        path: Path,
+        context: SettingContext,
+    ) -> EntryList {
+        let mut written = self.node(&path).map(keyed_entries).unwrap_or_default();
+        if self.is_searching() {
+            written.truncate(MAX_ENTRIES_SEARCHED);
+        }
         let mut entries = Vec::new();
-        for (key, entry) in self.node(&path).map(keyed_entries).unwrap_or_default() {
+        for (key, entry) in written {
             if let Some(SettingType::Table(section)) = setting.value_type.child(&key, Some(entry)) {
                 let mut fold = self.table_fold(section, &path.child(&key), &key, context);
                 fold.is_entry = true;
@@ -262,7 +314,7 @@ impl FormBuilder<'_> {
             }
         }
         EntryList {
-            title: capitalised(setting.name),
+            title: title.into(),
             help: setting.help,
             entries,
             add_buttons: add_buttons(setting.value_type, &path),
@@ -330,7 +382,23 @@ fn add_buttons(list_type: SettingType, list: &Path) -> Vec<AddButton> {
         .collect()
 }
 
-/// The names of settings are ASCII, so the first byte is the first letter.
-fn capitalised(name: &str) -> String {
-    name[..1].to_uppercase() + &name[1..]
+/// Strips an item of all but the fields that a search has found, and returns whether any is left.
+fn keep_matches(item: &mut FormItem) -> bool {
+    let keep_fold = |fold: &mut Fold| {
+        fold.is_named = false;
+        fold.help = "";
+        let items = fold.items.get_or_insert_default();
+        items.retain_mut(keep_matches);
+        !items.is_empty()
+    };
+    match item {
+        FormItem::Field(_) => true,
+        FormItem::Fold(fold) => keep_fold(fold),
+        FormItem::List(list) => {
+            list.add_buttons.clear();
+            list.entries.retain_mut(keep_fold);
+            !list.entries.is_empty()
+        }
+        FormItem::More { .. } => false,
+    }
 }

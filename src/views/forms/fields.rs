@@ -1,8 +1,9 @@
 //! Builds the field for one setting: its value, its default, its control and its problems.
 
 use super::builder::FormBuilder;
-use super::suggestions::suggestions;
-use super::{Control, Field};
+use super::suggestions::{first_column, suggestions, targets, what_ifs};
+use super::{Choice, Control, Field};
+use crate::scenario::questions::StoryStep;
 use crate::scenario::settings::{Setting, SettingContext, SettingDefault, SettingType, tables};
 use crate::scenario::{Node, Path};
 use crate::views::form_rows::TableKind;
@@ -38,6 +39,7 @@ impl FormBuilder<'_> {
     /// A field with only what the draft says about `path`, which is all that an unknown key gets.
     pub fn bare_field(&self, path: Path) -> Field {
         Field {
+            label: None,
             help: "",
             control: Control::Line {
                 suggestions: Vec::new(),
@@ -72,14 +74,26 @@ impl FormBuilder<'_> {
 
     fn control(&self, setting: &Setting) -> Control {
         if let Some(rows) = TableKind::for_type(setting.value_type) {
-            return Control::Rows(rows);
+            return Control::Rows(rows, first_column(rows, self.resolved));
+        }
+        // An answer may hold commas, which a single line would take for separators.
+        if setting.is(StoryStep::CHOICES.setting()) {
+            return Control::Rows(TableKind::Answers, Vec::new());
         }
         match setting.value_type {
             SettingType::Paragraphs => Control::Paragraphs,
-            SettingType::Flag => Control::Choice(&["true", "false"]),
-            SettingType::Choice(names) => Control::Choice(names),
+            SettingType::Flag => {
+                Control::Choice(vec![Choice::new(true, "yes"), Choice::new(false, "no")])
+            }
+            SettingType::Choice(names) => {
+                Control::Choice(names.iter().map(|name| Choice::new(name, name)).collect())
+            }
+            SettingType::WhatIfName => Control::Choice(what_ifs(self.draft)),
+            SettingType::Path if !setting.names_a_setting() => {
+                Control::Choice(targets(self.resolved))
+            }
             _ => Control::Line {
-                suggestions: suggestions(setting, self.file, self.resolved),
+                suggestions: suggestions(setting, self.resolved),
             },
         }
     }

@@ -16,6 +16,7 @@
 
 mod builder;
 mod fields;
+mod labels;
 mod suggestions;
 
 use std::collections::BTreeSet;
@@ -46,6 +47,8 @@ pub enum FormItem {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub path: Path,
+    /// Its name in plain words. A key that is no setting has none.
+    pub label: Option<&'static str>,
     pub help: &'static str,
     pub control: Control,
     /// What the user is typing here, or else what the file says. It is empty if that is nothing.
@@ -74,9 +77,26 @@ pub enum Control {
     /// Several lines of text.
     Paragraphs,
     /// Exactly one of these.
-    Choice(&'static [&'static str]),
-    /// A small table.
-    Rows(TableKind),
+    Choice(Vec<Choice>),
+    /// A small table, with what its first column proposes.
+    Rows(TableKind, Vec<String>),
+}
+
+/// One option of a picker.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    /// What the file says for it.
+    pub value: String,
+    pub label: String,
+}
+
+impl Choice {
+    fn new(value: impl ToString, label: impl ToString) -> Self {
+        Self {
+            value: value.to_string(),
+            label: label.to_string(),
+        }
+    }
 }
 
 /// A table, or one entry of a list, that can be folded away.
@@ -119,12 +139,14 @@ pub struct AddButton {
 
 /// Builds the whole form for the draft as `what_if` shows it, or `None` if its text does not parse.
 ///
-/// `open` holds the path of each fold that is unfolded, as text.
+/// `open` holds the path of each fold that is unfolded, as text. With a `search`, the form has only
+/// the settings that match it, however rare they are, with the folds around them open.
 pub fn build_form(
     draft: &Draft,
     typing: Option<&Typing>,
     what_if: Option<&str>,
     open: &BTreeSet<String>,
+    search: &str,
 ) -> Option<Vec<FormItem>> {
     let builder = FormBuilder {
         draft,
@@ -133,6 +155,7 @@ pub fn build_form(
         resolved: &draft.resolved(what_if)?,
         what_if,
         open,
+        search: search.trim(),
     };
     Some(builder.top_level())
 }

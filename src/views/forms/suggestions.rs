@@ -1,9 +1,16 @@
-//! The values that a field of free text proposes while the user types.
+//! The values that a field proposes, or that a picker offers.
 
+use super::Choice;
+use crate::model::{AgentSpec, GroupSettings};
 use crate::scenario::settings::{Setting, SettingType, tables};
-use crate::scenario::{Node, Path, Plot};
+use crate::scenario::{Draft, Node, Path, Plot};
+use crate::units::text::parse_number;
+use crate::units::{distinct, split_pairs};
 use crate::views::completion::setting_paths;
-use crate::views::selection::Selection;
+use crate::views::form_rows::TableKind;
+
+/// A picker lists this many members of each group. The stage can act on any of them.
+const MAX_MEMBERS_LISTED: u64 = 30;
 
 /// These show the forms that a distribution can take.
 const DISTRIBUTION_EXAMPLES: [&str; 5] = [
@@ -14,17 +21,15 @@ const DISTRIBUTION_EXAMPLES: [&str; 5] = [
     "lognormal(30secs, 0.5)",
 ];
 
-/// `file` is the file as it is written, and `resolved` has the selected what-if laid over it.
-pub(super) fn suggestions(setting: &Setting, file: &Node, resolved: &Node) -> Vec<String> {
+/// `resolved` is the file with the selected what-if laid over it.
+pub(super) fn suggestions(setting: &Setting, resolved: &Node) -> Vec<String> {
     match setting.value_type {
         SettingType::Role => entry_names(resolved, tables::ROLES.name),
-        SettingType::WhatIfName => entry_names(file, tables::WHAT_IF.name),
         SettingType::DurationOrForever => vec!["forever".into()],
         SettingType::Choices(names) => names.iter().copied().map(String::from).collect(),
         SettingType::Plots => Plot::all().map(|plot| plot.name()).collect(),
         SettingType::Distribution => DISTRIBUTION_EXAMPLES.map(String::from).into(),
-        SettingType::Path if setting.names_a_setting() => setting_paths(resolved),
-        SettingType::Path => targets(resolved).iter().map(Path::to_string).collect(),
+        SettingType::Path => setting_paths(resolved),
         _ => Vec::new(),
     }
 }
@@ -34,20 +39,80 @@ fn entry_names(root: &Node, list: &str) -> Vec<String> {
     entries.map(|(name, _)| name.clone()).collect()
 }
 
+/// What the first cell of a row proposes: a resource, or an attribute that the agents have.
+pub(super) fn first_column(kind: TableKind, resolved: &Node) -> Vec<String> {
+    let (usual, lists): (&[&str], _) = match kind {
+        TableKind::Resources => (
+            &["cpus", "mem", "disk", "gpus", "ports"],
+            AgentSpec::RESOURCES.name(),
+        ),
+        TableKind::Quantities => (&["cpus", "mem", "disk", "gpus"], ""),
+        TableKind::Attributes => (&["zone", "rack"], AgentSpec::ATTRIBUTES.name()),
+        TableKind::Constraints => (&["hostname"], AgentSpec::ATTRIBUTES.name()),
+        TableKind::Answers => (&[], ""),
+    };
+    let mut names: Vec<String> = usual.iter().map(|name| (*name).into()).collect();
+    for (_, agent) in resolved.entries_at(tables::AGENTS.name) {
+        let list = agent
+            .get(lists)
+            .map(Node::to_field_text)
+            .unwrap_or_default();
+        let unreserved = split_pairs(&list).filter(|pair| !pair.name.contains('('));
+        names.extend(unreserved.map(|pair| pair.name.trim().to_owned()));
+    }
+    distinct(names)
+}
+
+pub(super) fn what_ifs(draft: &Draft) -> Vec<Choice> {
+    let what_ifs = draft.what_ifs().into_iter();
+    what_ifs
+        .map(|what_if| Choice::new(what_if.name, what_if.title))
+        .collect()
+}
+
 /// Everything that an event can act on, a measure can be of, or a story can select.
-fn targets(resolved: &Node) -> Vec<Path> {
-    let mut paths = vec![Selection::Master.to_path(), Selection::Allocator.to_path()];
-    let frameworks = tables::FRAMEWORKS.name;
-    for list in [tables::ROLES.name, tables::AGENTS.name, frameworks] {
-        for (name, _) in resolved.entries_at(list) {
-            paths.push(Path::new(&[list, name]));
+pub(super) fn targets(resolved: &Node) -> Vec<Choice> {
+    let mut choices = vec![
+        Choice::new("master", "The master"),
+        Choice::new("allocator", "The allocator"),
+    ];
+    for (list, noun) in [
+        (tables::AGENTS.name, "Agent"),
+        (tables::FRAMEWORKS.name, "Framework"),
+    ] {
+        choices.push(Choice::new(list, format!("All {list}")));
+        for (name, entry) in resolved.entries_at(list) {
+            let path = Path::new(&[list, name]);
+            let count = entry
+                .scalar_at(GroupSettings::COUNT.name())
+                .and_then(parse_number);
+            choices.push(match count {
+                Some(_) => Choice::new(&path, format!("All {list} of group {name}")),
+                None => Choice::new(&path, format!("{noun} {name}")),
+            });
+            for number in 1..=(count.unwrap_or(0.0) as u64).min(MAX_MEMBERS_LISTED) {
+                let member = format!("{name}-{number}");
+                choices.push(Choice::new(
+                    Path::new(&[list, &member]),
+                    format!("{noun} {member}"),
+                ));
+            }
+            for (work, noun) in [
+                (tables::APPS.name, "Service"),
+                (tables::CUSTOM_WORK.name, "Job"),
+            ] {
+                for (workload, _) in entry.entries_at(work) {
+                    let path = path.child(work).child(workload);
+                    choices.push(Choice::new(path, format!("{noun} {workload} of {name}")));
+                }
+            }
         }
     }
-    let apps = tables::APPS.name;
-    for (framework, entry) in resolved.entries_at(frameworks) {
-        for (app, _) in entry.entries_at(apps) {
-            paths.push(Path::new(&[frameworks, framework, apps, app]));
-        }
+    for name in entry_names(resolved, tables::ROLES.name) {
+        choices.push(Choice::new(
+            Path::new(&[tables::ROLES.name, &name]),
+            format!("Team {name}"),
+        ));
     }
-    paths
+    choices
 }

@@ -1,38 +1,41 @@
 //! The cluster at one moment, ready to draw.
 //!
 //! A worker makes a [`Frame`] whenever the playhead or the [`ViewOptions`] change, and the page
-//! draws it without looking at the simulation. The picture has three columns, joined by wires:
+//! draws it without looking at the simulation. It holds what is on the stage:
 //!
-//! - the frameworks, in the allocator's order, as [`FrameworkRow`]s;
-//! - the master and its allocator, as a [`MasterBox`];
-//! - the agents, as [`AgentsView`].
+//! - the frameworks, as [`FrameworkCard`]s;
+//! - the master and its allocator, as a [`MasterState`];
+//! - the agents, as [`AgentsView`];
+//! - the messages between them, as [`MessageCard`]s, and a sentence on what is happening.
 //!
-//! A [`Wire`] shows the messages that are on their way between the master and one neighbour. The
-//! frame also carries whatever the right-hand panel and the sequence plot need.
+//! It also carries whatever the right-hand panel and the sequence plot need. Where all this goes on
+//! the screen is for [`stage`](super::stage) to say.
 //!
 //! A frame crosses to the page many times a second, so every list in it is capped, however large
 //! the cluster is. Making one never changes the run.
 
+pub mod agents;
+mod caption;
+mod cards;
 mod frameworks;
-mod wires;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::frameworks::{FrameworkRow, rows_to_show};
-use self::frameworks::{MAX_FRAMEWORKS, framework_rows};
-pub use self::wires::{MessagesInFlight, Wire};
-use self::wires::{Peer, Wires};
-use super::agents::AgentsView;
+use self::agents::{AgentsView, Selected};
+pub use self::cards::{FarEnd, MessageCard};
+pub use self::frameworks::{FrameworkCard, Share, Team, WorkloadRow, share_name};
+use self::frameworks::{MAX_FRAMEWORKS, empty_teams, framework_cards};
 use super::narration::{NarrationEntry, Narrator};
 use super::operator::{MetricsSnapshot, ProcessLog};
 use super::{Details, Pane, ViewOptions};
+use crate::analysis::diagnose::explain::Sentence;
 use crate::analysis::timeline::sequence::Sequence;
 use crate::analysis::{Cursor, Timeline};
 use crate::engine::Moment;
 use crate::protocol::Actor;
 use crate::scenario::{Plot, Scenario};
-use crate::units::SchedulerId;
 use crate::units::text::matches_search;
+use crate::units::{SchedulerId, distinct};
 
 /// The number of events that the narration looks back over while its pane is open.
 const NARRATED_EVENTS: u64 = 600;
@@ -43,20 +46,23 @@ pub struct Frame {
     pub moment: Moment,
     /// How many events have happened.
     pub events: u64,
-    /// The frameworks that match the search, in the order in which the allocator would serve them.
-    pub frameworks: Vec<FrameworkRow>,
+    /// The frameworks that match the search.
+    pub frameworks: Vec<FrameworkCard>,
+    /// The roles that have no framework yet.
+    pub empty_teams: Vec<Team>,
     /// How many more frameworks match than are listed.
     pub frameworks_left_out: usize,
     /// The search matches no agent and no framework, so everything is shown.
     pub search_finds_nothing: bool,
-    pub master: MasterBox,
+    pub master: MasterState,
     pub agents: AgentsView,
-    /// The messages between the master and all of the agents.
-    pub agent_wire: Wire,
+    /// The messages on the stage, with the latest first.
+    pub messages: Vec<MessageCard>,
+    /// What has just happened and why, or else how the cluster stands.
+    pub caption: Sentence,
     /// The inspector's contents, if anything is selected.
     pub details: Option<Details>,
-    /// What has just happened, newest first. Unless the pane is [`Pane::Narration`], this holds
-    /// only the last event, or nothing if that would be slow to replay.
+    /// What has just happened, newest first, if the pane is [`Pane::Narration`].
     pub narration: Vec<NarrationEntry>,
     /// This is set if the pane is [`Pane::ProcessLog`].
     pub process_log: Option<ProcessLog>,
@@ -68,9 +74,7 @@ pub struct Frame {
 
 /// The master and the allocator, as the middle of the picture shows them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MasterBox {
-    /// The version of Mesos.
-    pub version: String,
+pub struct MasterState {
     /// What is wrong with the master, in a word or two.
     pub fault_status: Option<String>,
     /// What is wrong with the allocator, in a word or two.
@@ -80,9 +84,6 @@ pub struct MasterBox {
     pub outstanding_offers: usize,
     /// How many messages wait in the allocator's mailbox.
     pub allocator_mailbox: usize,
-    /// How many allocations have run.
-    pub allocations: u64,
-    pub allocator_wire: Wire,
 }
 
 impl Frame {
@@ -95,14 +96,16 @@ impl Frame {
         // The parts below may be made in any order without changing a result. This order is the
         // fastest: the details replay the last allocation, which the timeline then has cached for
         // the replays that follow.
-        let details = selection.map(|selection| Details::new(selection, cursor, timeline));
-        let narration = narrate(timeline, cursor, &view.pane);
-
+        let inspected = selection.filter(|_| view.pane == Pane::Details);
+        let details = inspected.map(|selection| Details::new(selection, cursor, timeline));
+        let caption = caption::caption(timeline, cursor, view.trail);
         let process = selected_actor.unwrap_or(Actor::Master);
+        let mut narration = Vec::new();
         let mut process_log = None;
         let mut metrics = None;
         match &view.pane {
-            Pane::Details | Pane::Narration => {}
+            Pane::Folded | Pane::Details => {}
+            Pane::Narration => narration = narrate(timeline, cursor),
             Pane::ProcessLog(filter) => {
                 process_log = Some(ProcessLog::new(process, filter, timeline, cursor));
             }
@@ -114,7 +117,11 @@ impl Frame {
             None
         };
 
-        let agents = AgentsView::new(cursor, view, selected_actor.and_then(Actor::scheduler));
+        let selected = Selected {
+            framework: selected_actor.and_then(Actor::scheduler),
+            workload: selection.and_then(|selection| selection.single_workload(scenario)),
+        };
+        let agents = AgentsView::new(cursor, view, selected);
         let mut listed = frameworks_matching(&view.search, scenario);
         let search_finds_nothing =
             !view.search.is_empty() && listed.is_empty() && agents.matches_none;
@@ -123,16 +130,17 @@ impl Frame {
             listed = scenario.scheduler_ids().collect();
         }
 
-        let mut wires = Wires::new(cursor);
         Self {
             moment: cursor.moment,
             events: cursor.simulation.events(),
-            frameworks: framework_rows(cursor, &listed, &mut wires),
+            frameworks: framework_cards(cursor, &listed),
+            empty_teams: empty_teams(&cursor.ledger),
             frameworks_left_out: listed.len().saturating_sub(MAX_FRAMEWORKS),
             search_finds_nothing,
-            master: MasterBox::new(cursor, wires.take(Peer::Allocator)),
+            master: MasterState::new(cursor),
             agents,
-            agent_wire: wires.take(Peer::Agents),
+            messages: cards::message_cards(cursor, view.trail),
+            caption,
             details,
             narration,
             process_log,
@@ -140,37 +148,36 @@ impl Frame {
             sequence,
         }
     }
+
+    /// The names of the teams on the stage.
+    pub fn teams(&self) -> Vec<&str> {
+        let with_frameworks = self.frameworks.iter().filter_map(|card| card.team.as_ref());
+        distinct(
+            with_frameworks
+                .chain(&self.empty_teams)
+                .map(|team| team.name.as_str()),
+        )
+    }
 }
 
-impl MasterBox {
-    fn new(cursor: &Cursor, allocator_wire: Wire) -> Self {
+impl MasterState {
+    fn new(cursor: &Cursor) -> Self {
         let simulation = &cursor.simulation;
         let fault_status = |actor| simulation.fault_status(actor, cursor.moment.time);
         Self {
-            version: cursor.ledger.scenario.master.version.to_string(),
             fault_status: fault_status(Actor::Master).map(String::from),
             allocator_fault_status: fault_status(Actor::Allocator).map(String::from),
             mailbox: simulation.mailbox(Actor::Master).waiting.len(),
             outstanding_offers: simulation.cluster().master.offers().len(),
             allocator_mailbox: simulation.mailbox(Actor::Allocator).waiting.len(),
-            allocations: cursor.ledger.allocations,
-            allocator_wire,
         }
     }
 }
 
 /// Puts the last events before the cursor into words.
-fn narrate(timeline: &Timeline, cursor: &Cursor, pane: &Pane) -> Vec<NarrationEntry> {
-    let events = if *pane == Pane::Narration {
-        NARRATED_EVENTS
-    } else if timeline.is_slow_to_replay(cursor) {
-        return Vec::new();
-    } else {
-        // The caption under the cluster tells the last event.
-        1
-    };
+fn narrate(timeline: &Timeline, cursor: &Cursor) -> Vec<NarrationEntry> {
     let mut narrator = Narrator::new(&cursor.ledger.scenario);
-    timeline.replay_last(cursor, events, &mut narrator);
+    timeline.replay_last(cursor, NARRATED_EVENTS, &mut narrator);
     narrator.entries()
 }
 

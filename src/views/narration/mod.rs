@@ -4,8 +4,8 @@
 //! sentence is built from clauses:
 //!
 //! ```text
-//! The master  receives TASK_RUNNING for a task of etl;  forwards it  (node-1).
-//! subject     opening                                   outcome      agent
+//! The master  receives TASK_RUNNING for a task of etl,  and forwards it.  This concerns node-1.
+//! subject     opening                                   outcome           agent
 //! ```
 //!
 //! The opening says what the actor handles, and comes from [`openings`]. That module matches every
@@ -26,7 +26,7 @@ use super::selection::Selection;
 use crate::analysis::wording::subject;
 use crate::protocol::{Actor, Envelope, Fact, Message, Observer, ToAllocator, ToDriver, ToMaster};
 use crate::scenario::Scenario;
-use crate::units::text::join;
+use crate::units::text::{counted, join};
 use crate::units::{AgentId, Duration, Time};
 
 /// A sentence has at most this many different clauses, and counts the rest.
@@ -123,7 +123,7 @@ impl<'a> Narrator<'a> {
             // Repeats may each concern another agent, so none is named.
             Some(agent) if repeated.count == 1 => {
                 let agent = &self.scenario.agent(agent).name;
-                format!("{subject} {predicate} ({agent}).")
+                format!("{subject} {predicate}. This concerns {agent}.")
             }
             _ => format!("{subject} {predicate}."),
         };
@@ -195,15 +195,21 @@ impl NarratedEvent {
         let mut parts = Vec::new();
         for Clause { text, times } in &self.clauses {
             if *times > 1 {
-                parts.push(format!("{text} (×{times})"));
+                parts.push(format!("{text}, {times} times over"));
             } else {
                 parts.push(text.clone());
             }
         }
         if self.clauses_left_out > 0 {
-            parts.push(format!("and {} more", self.clauses_left_out));
+            parts.push(format!(
+                "does {}",
+                counted(self.clauses_left_out as u64, "more thing")
+            ));
         }
-        join(parts, "; ")
+        match parts.split_last() {
+            Some((last, earlier @ [_, ..])) => format!("{}, and {last}", join(earlier, ", ")),
+            _ => parts.concat(),
+        }
     }
 }
 

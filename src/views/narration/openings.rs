@@ -46,7 +46,9 @@ fn timer_opening(timer: &Timer, scenario: &Scenario) -> Option<String> {
         Timer::Allocator(AllocatorTimer::RecoveryTimeout) => {
             Some("stops waiting for agents to come back".into())
         }
-        Timer::Allocator(AllocatorTimer::Tick) => Some("reaches the end of its interval".into()),
+        Timer::Allocator(AllocatorTimer::Tick) => {
+            Some("finds that the next allocation is due".into())
+        }
         Timer::Pinger(PingerTimer::Timeout { agent, .. }) => Some(ping(*agent, scenario)),
         Timer::Agent(_, timer) => Some(agent_timer(timer, scenario)),
         Timer::Driver(_, timer) => Some(driver_timer(*timer).into()),
@@ -84,7 +86,7 @@ fn master_message(message: &ToMaster, scenario: &Scenario) -> Option<String> {
             format!("has authorized {}", scheduler_name(subscription.scheduler))
         }
         ToMaster::Call(framework, call) => {
-            format!("receives from {} {}", name(*framework), call_words(call))
+            format!("receives {} from {}", call_words(call), name(*framework))
         }
         ToMaster::FinishAccept { offered, .. } => {
             format!("completes the ACCEPT of {}", name(offered.framework))
@@ -161,7 +163,7 @@ fn allocator_message(message: &ToAllocator, scenario: &Scenario) -> String {
         ToAllocator::Recover { returned, refuse } => {
             let framework = name(&returned.framework);
             let filter = filter_words(*refuse);
-            format!("takes resources back from {framework}, with {filter}")
+            format!("takes resources back from {framework} and sets {filter}")
         }
         ToAllocator::Suppress(framework) => format!("stops offering to {}", name(framework)),
         ToAllocator::Revive(framework) => format!("clears the filters of {}", name(framework)),
@@ -171,7 +173,7 @@ fn allocator_message(message: &ToAllocator, scenario: &Scenario) -> String {
         }
         ToAllocator::Run(trigger) => {
             let cause = cause_words(*trigger, scenario);
-            format!("starts the run that it queued since {cause}")
+            format!("starts an allocation because {cause}")
         }
     }
 }
@@ -195,7 +197,10 @@ fn agent_message(message: &ToAgent, scenario: &Scenario) -> String {
         }
         ToAgent::KillTask(task) => format!("is told to kill a task of {}", name(task.framework)),
         ToAgent::Acknowledged(update) => {
-            format!("hears that {} was acknowledged", update.state.name())
+            format!(
+                "hears that its {} update has been acknowledged",
+                update.state.name()
+            )
         }
         ToAgent::UpdateFramework(framework) => {
             format!("hears that {} has subscribed again", name(*framework))
@@ -248,7 +253,7 @@ fn agent_timer(timer: &AgentTimer, scenario: &Scenario) -> String {
             format!("checks the health of a task of {}", name(task.framework))
         }
         AgentTimer::HostedSchedulerBooted(_) => "has booted the scheduler inside a task".into(),
-        AgentTimer::ResendUpdate { .. } => "has had no acknowledgement".into(),
+        AgentTimer::ResendUpdate { .. } => "has had no acknowledgement of a status update".into(),
     }
 }
 
@@ -266,7 +271,9 @@ fn driver_message(message: &ToDriver) -> String {
             format!("looks at {}", counted(offers.len() as u64, "offer"))
         }
         ToDriver::Rescind(..) => "hears that an offer is rescinded".into(),
-        ToDriver::StatusUpdate(update) => format!("hears {}", update.state.name()),
+        ToDriver::StatusUpdate(update) => {
+            format!("receives {} for one of its tasks", update.state.name())
+        }
         ToDriver::AgentLost(..) => "hears that an agent is lost".into(),
         ToDriver::SendCall { call, .. } => format!("sends {}", call_words(call)),
         ToDriver::WorkerConnected(_) => "is joined by a worker".into(),
@@ -287,11 +294,11 @@ fn driver_timer(timer: DriverTimer) -> &'static str {
         DriverTimer::RetrySubscribe { .. } => "sends SUBSCRIBE again",
         DriverTimer::Process { timer, .. } => match timer {
             ProcessTimer::WorkDue => "is given work",
-            ProcessTimer::Scheduler(_) => "reaches one of its own timers",
+            ProcessTimer::Scheduler(_) => "wakes up on a timer of its own",
             ProcessTimer::Reconcile(_) => "checks on its tasks",
             ProcessTimer::GiveUpOn(_) => "stops waiting for an unreachable task",
             ProcessTimer::OffersConsidered => {
-                "has been through a batch of offers, on its other thread"
+                "finishes considering a batch of offers on its other thread"
             }
         },
     }

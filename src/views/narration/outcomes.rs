@@ -28,7 +28,7 @@ fn fault_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
             LossReason::Event(_) => {
                 let name = message_name(message);
                 let receiver = scenario.name_of(message.receiver());
-                Some(format!("its {name} to {receiver} is lost"))
+                Some(format!("has its {name} to {receiver} lost on the way"))
             }
             // This loss is noticed on arrival, and is no part of the event before it.
             LossReason::ReceiverDown => None,
@@ -42,8 +42,10 @@ fn membership_outcome(fact: &Fact<'_>) -> Option<String> {
     let words = match *fact {
         Fact::Subscribed { outcome, .. } => match outcome {
             SubscribeOutcome::Registered => "adds it as a framework".into(),
-            SubscribeOutcome::Duplicate => "knows it already, and replies again".into(),
-            SubscribeOutcome::FailedOver => "takes it for a failover".into(),
+            SubscribeOutcome::Duplicate => "replies again, since it has subscribed already".into(),
+            SubscribeOutcome::FailedOver => {
+                "takes it to be a new scheduler that has taken over".into()
+            }
             SubscribeOutcome::Reregistered => "takes it back".into(),
         },
         Fact::ErrorSent { error, .. } => format!("sends the error “{error}”"),
@@ -65,9 +67,12 @@ fn offer_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
         Fact::AllocationRan { agents, grants, .. } => {
             let agents = counted(agents as u64, "agent");
             if grants == 0 {
-                format!("can offer nobody anything on {agents}")
+                format!("finds nothing on {agents} that anyone may be offered")
             } else {
-                format!("makes {} over {agents}", counted(grants as u64, "grant"))
+                format!(
+                    "goes over {agents} to make {}",
+                    counted(grants as u64, "offer")
+                )
             }
         }
         Fact::OffersSent { framework, offers } => {
@@ -84,7 +89,9 @@ fn offer_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
             }
         }
         Fact::StaleOffer { .. } => "finds the offer no longer valid".into(),
-        Fact::OfferRefused { why, .. } => format!("passes, since {}", refusal_words(why, scenario)),
+        Fact::OfferRefused { why, .. } => {
+            format!("passes one up because {}", refusal_words(why, scenario))
+        }
         _ => return None,
     };
     Some(words)
@@ -95,7 +102,11 @@ fn task_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
     let in_words = |resources: &Resources| scenario.catalog.in_words(&resources.quantities());
     let words = match *fact {
         Fact::TaskLaunched { task, .. } => {
-            format!("launches {} with {}", task.label, in_words(&task.resources))
+            format!(
+                "launches a task of {} with {}",
+                task.label,
+                in_words(&task.resources)
+            )
         }
         Fact::ResourcesFreed { resources, .. } => format!("frees {}", in_words(resources)),
         Fact::TaskChanged {
@@ -113,15 +124,18 @@ fn task_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
         } => "sees its executor end".into(),
         Fact::Work(WorkFact::JobSubmitted { job, tasks, .. }) => {
             let name = scenario.workload(job.workload).name();
-            format!("queues {} ({name})", counted(tasks, "task"))
+            format!("queues a job of {} for “{name}”", counted(tasks, "task"))
         }
         Fact::Work(WorkFact::Started {
             workload,
             was_in_place: false,
             ..
-        }) => format!("starts work ({})", scenario.workload(workload).name()),
+        }) => format!("starts a piece of “{}”", scenario.workload(workload).name()),
         Fact::Work(WorkFact::Finished(workload)) => {
-            format!("completes work ({})", scenario.workload(workload).name())
+            format!(
+                "completes a piece of “{}”",
+                scenario.workload(workload).name()
+            )
         }
         _ => return None,
     };

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::import::File;
 use crate::scenario::link::Side;
+use crate::views::gestures::{Gesture, NewCluster};
 use crate::views::selection::Selection;
 use crate::views::{Intervention, WorkerId, WorkerReply};
 
@@ -32,6 +33,8 @@ pub enum Action {
     },
     /// Opens a scenario in place of the current one, which stays one Undo away.
     OpenText(String),
+    /// Opens a new scenario with the cluster that the user has asked for.
+    NewCluster(NewCluster),
     /// Opens a single scenario file. Anything else goes to the importer.
     OpenFiles(Vec<File>),
     /// Shows something in the inspector, or clears the selection.
@@ -63,8 +66,17 @@ impl Action {
     pub fn may_open_scenario(&self) -> bool {
         matches!(
             self,
-            Self::OpenText(_) | Self::OpenFiles(_) | Self::Import(ImportAction::Accept)
+            Self::OpenText(_)
+                | Self::NewCluster(_)
+                | Self::OpenFiles(_)
+                | Self::Import(ImportAction::Accept)
         )
+    }
+}
+
+impl From<Gesture> for Action {
+    fn from(gesture: Gesture) -> Self {
+        ScenarioAction::Gesture(gesture).into()
     }
 }
 

@@ -116,6 +116,7 @@ impl Comparison {
         self.run.set_view(ViewOptions {
             plots: view.plots().to_vec(),
             group_by: view.group_by().map(str::to_owned),
+            trail: playback.trail(),
             ..ViewOptions::default()
         });
 

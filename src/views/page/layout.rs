@@ -1,8 +1,9 @@
-//! Which tabs, folds, dialog and notice are on screen.
+//! Which panels, tabs, folds, dialog and notice are on screen.
 
 use std::collections::BTreeSet;
 use std::mem;
 
+use super::Notice;
 use crate::scenario::Path;
 use crate::scenario::link::Mode;
 use crate::scenario::settings::tables;
@@ -19,7 +20,22 @@ const TABLES_WITH_FOLDS: [&str; 2] = [tables::MASTER.name, tables::COSTS.name];
 pub enum LeftTab {
     Story,
     Build,
-    Toml,
+    Code,
+}
+
+/// One of the three panels around the stage. Each can be folded away, and resized.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Panel {
+    Left,
+    Right,
+    Plots,
+}
+
+#[derive(Clone, Copy, Default)]
+struct PanelState {
+    is_open: bool,
+    /// Its width, or the height of the plots, in pixels, if the user has chosen one.
+    size: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +48,7 @@ pub enum RightTab {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialog {
     Course,
+    NewCluster,
     Import,
     Export,
     Saved,
@@ -50,6 +67,12 @@ pub struct Reveal {
 pub enum LayoutAction {
     ShowLeft(LeftTab),
     ShowRight(RightTab),
+    /// Unfolds a panel, or folds it away.
+    SetOpen(Panel, bool),
+    /// Gives a panel a size in pixels, or its usual size.
+    Resize(Panel, Option<i32>),
+    /// Lists only the settings of the Build tab that match this text.
+    SearchSettings(String),
     /// Fills the Log tab with an account in words of what has just happened.
     ShowNarration,
     /// Fills the Log tab with those lines of the selected process's log that hold this text.
@@ -67,21 +90,26 @@ pub enum LayoutAction {
 /// The arrangement of the page around the run. None of it changes what is simulated.
 pub struct PageLayout {
     mode: Mode,
+    /// Indexed by [`Panel`].
+    panels: [PanelState; 3],
     left_tab: LeftTab,
     right_tab: RightTab,
+    settings_search: String,
     log_filter: Option<String>,
     open_folds: BTreeSet<String>,
     last_reveal: Reveal,
     dialog: Option<Dialog>,
-    notice: Option<String>,
+    notice: Option<Notice>,
 }
 
 impl Default for PageLayout {
     fn default() -> Self {
         Self {
             mode: Mode::Full,
+            panels: Default::default(),
             left_tab: LeftTab::Story,
             right_tab: RightTab::Inspect,
+            settings_search: String::new(),
             log_filter: None,
             open_folds: BTreeSet::new(),
             last_reveal: Reveal::default(),
@@ -96,8 +124,22 @@ impl PageLayout {
         self.mode
     }
 
-    pub fn left_tab(&self) -> LeftTab {
-        self.left_tab
+    pub fn is_open(&self, panel: Panel) -> bool {
+        self.panels[panel as usize].is_open
+    }
+
+    /// Returns the size in pixels that the user has given a panel, if any.
+    pub fn size(&self, panel: Panel) -> Option<i32> {
+        self.panels[panel as usize].size
+    }
+
+    /// Returns the tab of the left-hand panel, unless that is folded away.
+    pub fn open_left_tab(&self) -> Option<LeftTab> {
+        self.is_open(Panel::Left).then_some(self.left_tab)
+    }
+
+    pub fn settings_search(&self) -> &str {
+        &self.settings_search
     }
 
     pub fn right_tab(&self) -> RightTab {
@@ -122,13 +164,15 @@ impl PageLayout {
         self.dialog
     }
 
-    /// Returns the message at the top of the page. Code in it stands between backticks.
-    pub fn notice(&self) -> Option<&str> {
-        self.notice.as_deref()
+    pub fn notice(&self) -> Option<&Notice> {
+        self.notice.as_ref()
     }
 
     /// Says what the right-hand panel needs from the worker.
     pub(super) fn pane(&self) -> Pane {
+        if !self.is_open(Panel::Right) {
+            return Pane::Folded;
+        }
         match (self.right_tab, &self.log_filter) {
             (RightTab::Inspect, _) => Pane::Details,
             (RightTab::Log, None) => Pane::Narration,
@@ -139,38 +183,50 @@ impl PageLayout {
 
     pub(super) fn apply(&mut self, action: LayoutAction) {
         match action {
-            LayoutAction::ShowLeft(tab) => self.left_tab = tab,
-            LayoutAction::ShowRight(tab) => self.right_tab = tab,
+            LayoutAction::ShowLeft(tab) => self.show_left(tab),
+            LayoutAction::ShowRight(tab) => {
+                self.right_tab = tab;
+                self.set_open(Panel::Right, true);
+            }
+            LayoutAction::SetOpen(panel, is_open) => self.set_open(panel, is_open),
+            LayoutAction::Resize(panel, size) => self.panels[panel as usize].size = size,
+            LayoutAction::SearchSettings(text) => self.settings_search = text,
             LayoutAction::ShowNarration => self.log_filter = None,
             LayoutAction::ShowProcessLog(filter) => self.log_filter = Some(filter),
             LayoutAction::ToggleFold(path) => self.toggle_fold(&path),
             LayoutAction::Reveal(path) => self.reveal(path),
-            LayoutAction::SetMode(mode) => {
-                self.mode = mode;
-                self.left_tab = LeftTab::Story;
-            }
+            LayoutAction::SetMode(mode) => self.set_mode(mode),
             LayoutAction::ShowDialog(dialog) => self.dialog = Some(dialog),
             LayoutAction::CloseDialog => self.dialog = None,
-            LayoutAction::Notify(text) => self.notice = Some(text),
+            LayoutAction::Notify(text) => self.show_notice(Notice::plain(text)),
             LayoutAction::DismissNotice => self.notice = None,
         }
     }
 
-    /// Prepares for a newly opened scenario. The right-hand panel stays as the user had it.
-    pub(super) fn reset(&mut self, mode: Mode, left_tab: LeftTab) {
+    /// Prepares for a newly opened scenario. A lesson opens with its story, and any other scenario
+    /// gives its room to the stage. The panels keep their sizes.
+    pub(super) fn reset(&mut self, mode: Mode, is_lesson: bool) {
         *self = Self {
-            mode,
-            left_tab,
+            panels: self.panels,
             right_tab: self.right_tab,
             log_filter: self.log_filter.take(),
             last_reveal: mem::take(&mut self.last_reveal),
             ..Self::default()
         };
+        self.set_mode(mode);
+        self.set_open(Panel::Left, is_lesson);
+        if !is_lesson && mode == Mode::Full {
+            self.left_tab = LeftTab::Build;
+        }
     }
 
-    /// Leaves the presentation for the full page, on the same tabs.
+    pub(super) fn show_notice(&mut self, notice: Notice) {
+        self.notice = Some(notice);
+    }
+
+    /// Leaves the presentation for the full page.
     pub(super) fn stop_presenting(&mut self) {
-        self.mode = Mode::Full;
+        self.set_mode(Mode::Full);
     }
 
     /// Makes sure that the right-hand panel shows a new selection.
@@ -181,6 +237,37 @@ impl PageLayout {
         if self.right_tab == RightTab::Log && self.log_filter.is_none() {
             self.right_tab = RightTab::Inspect;
         }
+        self.set_open(Panel::Right, true);
+    }
+
+    /// Shows what a step of the story has selected. A presenter opens the inspector when they
+    /// want it, since it takes its room from the stage.
+    pub(super) fn show_selection_of_story(&mut self) {
+        self.right_tab = RightTab::Inspect;
+        self.set_open(Panel::Right, self.mode != Mode::Present);
+    }
+
+    pub(super) fn hide_inspector(&mut self) {
+        if self.right_tab == RightTab::Inspect {
+            self.set_open(Panel::Right, false);
+        }
+    }
+
+    /// A presentation starts with the whole screen for the story and the stage.
+    fn set_mode(&mut self, mode: Mode) {
+        self.mode = mode;
+        self.left_tab = LeftTab::Story;
+        self.set_open(Panel::Right, false);
+        self.set_open(Panel::Plots, mode != Mode::Present);
+    }
+
+    fn set_open(&mut self, panel: Panel, is_open: bool) {
+        self.panels[panel as usize].is_open = is_open;
+    }
+
+    fn show_left(&mut self, tab: LeftTab) {
+        self.left_tab = tab;
+        self.set_open(Panel::Left, true);
     }
 
     /// Keeps the folds inside an entry open when it is renamed.
@@ -204,7 +291,8 @@ impl PageLayout {
         if path.len() == 1 && !TABLES_WITH_FOLDS.contains(&path.last()) {
             self.open_folds.insert(TOP_LEVEL_FOLD.to_owned());
         }
-        self.left_tab = LeftTab::Build;
+        self.settings_search.clear();
+        self.show_left(LeftTab::Build);
         self.last_reveal = Reveal {
             path,
             serial: self.last_reveal.serial + 1,

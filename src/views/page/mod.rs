@@ -12,9 +12,9 @@
 //! | [`OpenScenario`] | The text, its undo history and the selected what-if |
 //! | [`RunClient`] | The conversation with the worker of one run, and its latest results |
 //! | [`Comparison`] | A second [`RunClient`], which follows the first |
-//! | [`Playback`] | The playhead, the speed and the zoom |
+//! | [`Playback`] | The playhead, the pace and the zoom |
 //! | [`ViewState`] | The selection, the search and the chosen plots |
-//! | [`PageLayout`] | Tabs, folds, the dialog and the notice |
+//! | [`PageLayout`] | Panels, tabs, folds, the dialog and the notice |
 //! | [`Story`] | The step of the guided tour, the reader's predictions and the checks |
 //! | [`Sweeping`], [`Advice`] | Experiments, whose runs go to the [`JobPool`] of helper workers |
 //! | [`Importing`] | Files that have been read but not yet accepted |
@@ -32,6 +32,7 @@ mod comparison;
 mod importing;
 mod layout;
 mod modules;
+mod notice;
 mod open_scenario;
 mod outline;
 mod playback;
@@ -47,11 +48,12 @@ pub use advice::{Advice, AdviceAction, AdviceRow, AdviceTable};
 pub use checks::{Check, Checks};
 pub use comparison::{Comparison, FirstDifference};
 pub use importing::{Destination, ImportAction, Importing};
-pub use layout::{Dialog, LayoutAction, LeftTab, PageLayout, Reveal, RightTab};
+pub use layout::{Dialog, LayoutAction, LeftTab, PageLayout, Panel, Reveal, RightTab};
 pub use modules::{Module, ModulePolicy};
+pub use notice::{Notice, NoticeOffer};
 pub use open_scenario::{AddressFragment, OpenScenario, ScenarioAction};
 pub use outline::{Marker, Outline};
-pub use playback::{Playback, PlaybackAction, SPEEDS};
+pub use playback::{Pace, Playback, PlaybackAction, SECONDS_PER_MESSAGE, SPEEDS};
 pub use reporting::ReportRuns;
 pub use run_client::RunClient;
 pub use story::{Prediction, Story, StoryAction};
@@ -62,6 +64,8 @@ use self::checks::CheckPlan;
 use super::jobs::{BackgroundJob, JobPool};
 use super::{ViewOptions, WorkerId, WorkerRequest};
 use crate::scenario::Plot;
+use crate::scenario::gallery::{self, Listing};
+use crate::scenario::link::Mode;
 use crate::units::Time;
 
 /// The start and end of a stretch of simulated time, as links and the workers' messages hold it.
@@ -144,9 +148,9 @@ impl Page {
     fn schedule_jobs(&mut self) -> Vec<(WorkerId, WorkerRequest)> {
         let report_jobs = self.report_runs().jobs();
         let divergence_job = self.comparison.divergence_job();
-        let check_jobs = match self.layout.left_tab() {
-            LeftTab::Story => self.check_plan().jobs(),
-            LeftTab::Build | LeftTab::Toml => Vec::new(),
+        let check_jobs = match self.layout.open_left_tab() {
+            Some(LeftTab::Story) => self.check_plan().jobs(),
+            Some(LeftTab::Build | LeftTab::Code) | None => Vec::new(),
         };
 
         let mut wanted: Vec<&BackgroundJob> = Vec::new();
@@ -161,6 +165,7 @@ impl Page {
     /// Describes what the main run's frames should hold.
     fn view_options(&self) -> ViewOptions {
         let mut options = self.view.options(self.layout.pane());
+        options.trail = self.playback.trail();
         if self.story.is_asking() {
             options.plots.retain(|plot| *plot != Plot::Sequence);
         }
@@ -237,12 +242,23 @@ impl Page {
         }
     }
 
+    /// Returns the lesson of the course that is open, if one is.
+    pub fn lesson(&self) -> Option<&'static Listing> {
+        gallery::lesson_titled(&self.main_run.outline().title)
+    }
+
+    /// Whether the cluster can be changed on the stage. While a story is being read, the stage is
+    /// left clear for it.
+    pub fn can_build(&self) -> bool {
+        self.layout.mode() == Mode::Full && self.layout.open_left_tab() != Some(LeftTab::Story)
+    }
+
     /// Whether findings and checks must be hidden, because they would answer a story's question.
     ///
     /// That is so while a question is being asked, and also one step before a question about the
     /// run on screen.
     pub fn hides_spoilers(&self) -> bool {
-        let is_reading_story = self.layout.left_tab() == LeftTab::Story;
+        let is_reading_story = self.layout.open_left_tab() == Some(LeftTab::Story);
         self.story.is_asking()
             || (is_reading_story && self.story.next_step_asks_about(self.scenario.what_if()))
     }

@@ -65,7 +65,9 @@ impl ModulePolicy {
 
 fn promises_heavy_work(action: &Action) -> bool {
     match action {
-        Action::Scenario(ScenarioAction::Edit(_) | ScenarioAction::TypeText(_))
+        Action::Scenario(
+            ScenarioAction::Edit(_) | ScenarioAction::Gesture(_) | ScenarioAction::TypeText(_),
+        )
         | Action::Advice(AdviceAction::TryRemedies(_) | AdviceAction::TryRemediesForWait(_))
         | Action::Story(StoryAction::CheckAll)
         | Action::Sweep(_) => true,

@@ -1,17 +1,18 @@
 //! The scenario that is open: its text, the selected what-if, and where the text came from.
 
-use std::rc::Rc;
-
 use super::run_client::RunSpec;
 use crate::import::PRIVATE_MARK;
 use crate::scenario::edit::{Edit, EditError};
 use crate::scenario::link::Link;
-use crate::scenario::what_ifs::{self, MovedEdits};
-use crate::scenario::{Document, Draft, gallery};
-use crate::views::editor::{Editor, EntryChange};
+use crate::scenario::settings::FileSettings;
+use crate::scenario::{Document, Node, gallery, what_ifs};
+use crate::views::editor::{EditOutcome, Editor, StepKind};
+use crate::views::gestures::Gesture;
 
 /// A link with a longer fragment than this stays out of the address bar.
 const MAX_FRAGMENT_BYTES: usize = 30_000;
+
+const UNTITLED: &str = "Untitled scenario";
 
 /// The part of a link that follows the `#`.
 pub enum AddressFragment {
@@ -24,7 +25,9 @@ pub enum AddressFragment {
 pub enum ScenarioAction {
     /// Makes an edit from a form.
     Edit(Edit),
-    /// Takes the whole text after a keystroke in the TOML tab.
+    /// Makes the edit that a gesture on the stage stands for.
+    Gesture(Gesture),
+    /// Takes the whole text after a keystroke in the Code tab.
     TypeText(String),
     /// The focus has left the field, so the next keystroke starts a new undo step.
     StopTyping,
@@ -32,7 +35,7 @@ pub enum ScenarioAction {
     Redo,
     /// Selects a what-if by name, or the baseline.
     ChooseWhatIf(Option<String>),
-    /// Moves the recent edits into a new what-if, or adds an empty one if there are none.
+    /// Adds a what-if that starts out the same as the selected variant, and selects it.
     AddWhatIf,
     /// Records whether a link to this scenario has already been given out.
     SetShared(bool),
@@ -44,29 +47,16 @@ pub enum ScenarioAction {
 /// [`run_spec`](Self::run_spec), and restarts the run if that has changed.
 pub struct OpenScenario {
     editor: Editor,
-    what_if: Option<String>,
-    /// The text before the edits that a new what-if would be made of. That is the text as it was
-    /// opened, or as it was when the what-if last changed. A cluster built from nothing has none.
-    checkpoint: Option<Rc<Draft>>,
     times_opened: u64,
     is_edited: bool,
     is_shared: bool,
 }
 
-/// A what-if that [`OpenScenario::add_what_if`] has added and selected.
-pub(super) struct AddedWhatIf {
-    pub name: String,
-    /// How many of the user's changes were moved into it, unless it is empty.
-    pub moved_changes: Option<usize>,
-}
-
 impl Default for OpenScenario {
     fn default() -> Self {
-        let document = Document::parse(gallery::first_visit()).expect("the gallery is valid");
+        let document = Document::parse(gallery::WELCOME).expect("the gallery is valid");
         Self {
             editor: Editor::new(document),
-            what_if: None,
-            checkpoint: None,
             times_opened: 0,
             is_edited: false,
             is_shared: false,
@@ -83,11 +73,35 @@ impl OpenScenario {
     ///
     /// While the text has errors, this may name one that the last valid text does not have.
     pub fn what_if(&self) -> Option<&str> {
-        self.what_if.as_deref()
+        self.editor.what_if()
     }
 
-    /// Counts the scenarios opened from inside the page. Each gets an entry in the browser's
-    /// history.
+    /// Returns the title of the text in the editor, even if that has errors.
+    pub fn title(&self) -> String {
+        let Some(file) = self.editor.draft().tree() else {
+            // Text that does not parse may still have the line.
+            let mut lines = self
+                .editor
+                .draft()
+                .text
+                .lines()
+                .take_while(|line| !line.starts_with('['));
+            let title =
+                lines.find_map(|line| Node::parse(line).ok()?.remove(FileSettings::TITLE.name()));
+            return title.map_or(UNTITLED.into(), |title| title.to_field_text());
+        };
+        file.scalar_at(FileSettings::TITLE.name())
+            .unwrap_or(UNTITLED)
+            .into()
+    }
+
+    /// Whether this is the untouched scenario that greets a first visitor.
+    pub fn is_welcome(&self) -> bool {
+        self.editor.draft().text == gallery::WELCOME
+    }
+
+    /// Counts the scenarios opened from inside the page, by Undo and Redo too. Each gets an entry
+    /// in the browser's history.
     pub fn times_opened(&self) -> u64 {
         self.times_opened
     }
@@ -116,7 +130,7 @@ impl OpenScenario {
     /// Returns the text in the editor, if it is the user's own work and so must outlive the tab.
     pub fn own_work(&self) -> Option<&str> {
         let text = &self.editor.draft().text;
-        if self.is_edited() && gallery::name_of(text).is_none() {
+        if self.is_edited() && gallery::name_of(text).is_none() && !self.is_welcome() {
             Some(text)
         } else {
             None
@@ -139,7 +153,7 @@ impl OpenScenario {
     pub(super) fn deselect_missing_what_if(&mut self) {
         let is_missing = self.what_if().is_some_and(|name| !self.has_what_if(name));
         if is_missing && !self.editor.has_errors() {
-            self.what_if = None;
+            self.editor.select_what_if(None);
         }
     }
 
@@ -148,19 +162,15 @@ impl OpenScenario {
         what_ifs.iter().any(|what_if| what_if.name == name)
     }
 
-    /// Replaces the text with another scenario's. If that is valid, `what_if` is selected.
+    /// Replaces the text with another scenario's, and selects `what_if`.
     pub(super) fn open(&mut self, text: &str, what_if: Option<String>) {
-        self.editor.replace(text);
+        self.editor.replace(text, &StepKind::Opening);
+        self.editor.select_what_if(what_if);
         self.is_edited = false;
-        if self.editor.has_errors() {
-            return;
-        }
-        self.what_if = what_if;
-        if text == gallery::STARTER {
-            self.checkpoint = None;
-        } else {
-            self.set_checkpoint();
-        }
+    }
+
+    pub(super) fn forget_history(&mut self) {
+        self.editor.forget_history();
     }
 
     /// Records that the next scenario comes from inside the page rather than from an address.
@@ -180,14 +190,14 @@ impl OpenScenario {
     }
 
     /// Makes an edit under the selected what-if.
-    pub(super) fn edit(&mut self, edit: &Edit) -> Result<Option<EntryChange>, EditError> {
-        let change = self.editor.apply(edit, self.what_if.as_deref())?;
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<EditOutcome, EditError> {
+        let outcome = self.editor.apply(edit)?;
         self.is_edited = true;
-        Ok(change)
+        Ok(outcome)
     }
 
     pub(super) fn replace_text(&mut self, text: &str) {
-        self.editor.replace(text);
+        self.editor.replace(text, &StepKind::Edit);
         self.is_edited = true;
     }
 
@@ -200,65 +210,42 @@ impl OpenScenario {
         self.editor.stop_typing();
     }
 
-    pub(super) fn undo(&mut self) {
-        self.editor.undo();
-        self.record_history_step();
+    pub(super) fn undo(&mut self) -> Option<StepKind> {
+        let step = self.editor.undo()?;
+        self.record_history_step(&step);
+        Some(step)
     }
 
-    pub(super) fn redo(&mut self) {
-        self.editor.redo();
-        self.record_history_step();
+    pub(super) fn redo(&mut self) -> Option<StepKind> {
+        let step = self.editor.redo()?;
+        self.record_history_step(&step);
+        Some(step)
     }
 
-    fn record_history_step(&mut self) {
+    fn record_history_step(&mut self, step: &StepKind) {
+        if *step == StepKind::Opening {
+            self.record_opening();
+        }
         self.is_edited = true;
         // Undo and Redo may bring back an import that was never shared.
         self.is_shared = false;
     }
 
-    /// Selects a what-if at the user's request. Earlier edits stay where they were made, and will
-    /// not move into the next new what-if.
     pub(super) fn choose_what_if(&mut self, what_if: Option<String>) {
-        if self.what_if != what_if && self.checkpoint.is_some() {
-            self.set_checkpoint();
-        }
-        self.what_if = what_if;
-        self.editor.stop_typing();
-    }
-
-    /// Selects a what-if that an edit or an import has just made or renamed.
-    pub(super) fn follow_what_if(&mut self, what_if: Option<String>) {
-        self.what_if = what_if;
+        self.editor.select_what_if(what_if);
     }
 
     /// Takes a text that has gained a what-if, and selects that.
     pub(super) fn adopt_what_if(&mut self, text: &str, what_if: Option<String>) {
         self.replace_text(text);
-        self.what_if = what_if;
-        self.set_checkpoint();
+        self.editor.select_what_if(what_if);
     }
 
-    /// Adds a what-if that holds the edits since the checkpoint, or an empty one if there are none.
-    pub(super) fn add_what_if(&mut self) -> Result<AddedWhatIf, EditError> {
-        let draft = self.editor.draft();
-        let from_edits = match &self.checkpoint {
-            Some(checkpoint) => what_ifs::from_edits(checkpoint, draft, self.what_if()),
-            None => None,
-        };
-        if let Some(MovedEdits { what_if, count }) = from_edits {
-            self.adopt_what_if(&what_if.text, Some(what_if.name.clone()));
-            return Ok(AddedWhatIf {
-                name: what_if.name,
-                moved_changes: Some(count),
-            });
-        }
-
-        let what_if = what_ifs::add_empty(&draft.text, "idea", None, self.what_if())?;
+    /// Adds and selects a what-if that changes nothing yet, and returns its name.
+    pub(super) fn add_what_if(&mut self) -> Result<String, EditError> {
+        let what_if = what_ifs::add_empty(&self.editor.draft().text, "idea", None, self.what_if())?;
         self.adopt_what_if(&what_if.text, Some(what_if.name.clone()));
-        Ok(AddedWhatIf {
-            name: what_if.name,
-            moved_changes: None,
-        })
+        Ok(what_if.name)
     }
 
     /// Adds and selects a what-if that reproduces a run made in the background.
@@ -272,10 +259,6 @@ impl OpenScenario {
         )?;
         self.adopt_what_if(&what_if.text, Some(what_if.name));
         Ok(())
-    }
-
-    fn set_checkpoint(&mut self) {
-        self.checkpoint = Some(self.editor.draft().clone());
     }
 }
 

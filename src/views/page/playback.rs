@@ -9,10 +9,28 @@ use crate::views::PlayheadMove;
 /// The speeds on offer, in simulated seconds per real second.
 pub const SPEEDS: [f64; 7] = [0.001, 0.01, 0.1, 1.0, 10.0, 60.0, 600.0];
 const REAL_TIME: f64 = 1.0;
+
+/// While messages are followed, each is on screen for this many real seconds.
+pub const SECONDS_PER_MESSAGE: f64 = 0.7;
+
+/// At a fixed speed, a message stays on the stage for this many real seconds.
+const TRAIL_SECONDS: f64 = 1.0;
+
+/// How playing moves through the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    /// From each message that matters to the next, skipping the quiet between them.
+    FollowMessages,
+    /// This many simulated seconds pass in each real second.
+    Speed(f64),
+}
 /// A scenario opens at the fastest speed at which playing all of it still takes this long.
 const MIN_PLAYING_SECONDS: f64 = 30.0;
 
 const MIN_WINDOW: Duration = Duration::from_millis(2);
+
+/// A window that has moved along to the playhead has this part of its width before it.
+const ROOM_BEHIND_PLAYHEAD: f64 = 0.1;
 /// One step of zooming makes the window this many times wider or narrower.
 const ZOOM_FACTOR: f64 = 4.0;
 
@@ -24,7 +42,11 @@ pub enum PlaybackAction {
     TogglePlay,
     /// This many real seconds have passed since the last animation frame.
     Elapse(f64),
-    SetSpeed(f64),
+    /// The worker says that the latest move has ended here.
+    Arrive(Moment),
+    /// The latest move has led past a question that waits for its answer.
+    TurnBack,
+    SetPace(Pace),
     SetStepUnit(StepUnit),
     /// Shows a window of time in the plots, or the whole run.
     Zoom(Option<TimeWindow>),
@@ -40,7 +62,10 @@ pub struct Playback {
     moment: Moment,
     zoom: Option<TimeWindow>,
     is_playing: bool,
-    speed: f64,
+    pace: Pace,
+    /// For how many real seconds the message that is being followed has been on screen. This is
+    /// `None` while the worker looks for the next one.
+    message_shown_for: Option<f64>,
     step_unit: StepUnit,
 }
 
@@ -70,8 +95,9 @@ impl Default for Playback {
             moment: Moment::default(),
             zoom: None,
             is_playing: false,
-            speed: REAL_TIME,
-            step_unit: StepUnit::Allocation,
+            pace: Pace::Speed(REAL_TIME),
+            message_shown_for: Some(0.0),
+            step_unit: StepUnit::Message,
         }
     }
 }
@@ -91,8 +117,18 @@ impl Playback {
         self.is_playing
     }
 
-    pub fn speed(&self) -> f64 {
-        self.speed
+    pub fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    /// Returns for how much simulated time a message stays on the stage, if it leaves a trail.
+    pub(super) fn trail(&self) -> Option<Duration> {
+        match self.pace {
+            Pace::Speed(speed) if self.is_playing => {
+                Some(Duration::from_secs_f64(speed * TRAIL_SECONDS))
+            }
+            Pace::Speed(_) | Pace::FollowMessages => None,
+        }
     }
 
     pub fn step_unit(&self) -> StepUnit {
@@ -108,7 +144,9 @@ impl Playback {
             }
             PlaybackAction::TogglePlay => self.toggle_play(context),
             PlaybackAction::Elapse(seconds) => self.elapse(seconds, context),
-            PlaybackAction::SetSpeed(speed) => self.speed = speed,
+            PlaybackAction::Arrive(moment) => self.arrive_at(moment, context),
+            PlaybackAction::TurnBack => self.turn_back(context),
+            PlaybackAction::SetPace(pace) => self.pace = pace,
             PlaybackAction::SetStepUnit(unit) => self.step_unit = unit,
             PlaybackAction::Zoom(window) => self.set_zoom(window, context),
             PlaybackAction::ZoomIn => self.scale_zoom(1.0 / ZOOM_FACTOR, context),
@@ -117,9 +155,14 @@ impl Playback {
     }
 
     /// Prepares for a newly opened scenario, whose run ends at `end`.
-    pub(super) fn reset(&mut self, end: Time) {
+    pub(super) fn reset(&mut self, end: Time, is_lesson: bool) {
+        let pace = if is_lesson {
+            Pace::FollowMessages
+        } else {
+            Pace::Speed(opening_speed(end))
+        };
         *self = Self {
-            speed: opening_speed(end),
+            pace,
             step_unit: self.step_unit,
             ..Self::default()
         };
@@ -129,13 +172,39 @@ impl Playback {
         self.is_playing = false;
     }
 
-    /// Puts the playhead where the worker says that the latest move has ended.
-    pub(super) fn arrive_at(&mut self, moment: Moment) {
-        self.moment = moment;
+    fn arrive_at(&mut self, moment: Moment, context: &mut PlaybackContext) {
+        // The worker repeats the latest arrival whenever it sends the same moment again.
+        if moment != self.moment || moment.time >= context.last_time() {
+            self.message_shown_for.get_or_insert(0.0);
+            self.moment = moment;
+            self.keep_playhead_in_view(context);
+        }
+    }
+
+    fn turn_back(&mut self, context: &mut PlaybackContext) {
+        if self.is_playing {
+            self.pause();
+            self.seek(Moment::END, context);
+        } else {
+            self.seek(self.moment, context);
+        }
+    }
+
+    /// Moves a zoomed window along when playing or stepping takes the playhead out of it.
+    fn keep_playhead_in_view(&mut self, context: &mut PlaybackContext) {
+        let time = self.moment.time;
+        if let Some((from, to)) = self.zoom
+            && !(from..=to).contains(&time)
+        {
+            let width = to - from;
+            let start = (time - width.scaled(ROOM_BEHIND_PLAYHEAD)).min(context.end() - width);
+            self.set_zoom(Some((start, start + width)), context);
+        }
     }
 
     fn seek(&mut self, moment: Moment, context: &mut PlaybackContext) {
         self.moment = moment.min(Moment::after(context.last_time()));
+        self.message_shown_for = Some(0.0);
         context.run.move_playhead(PlayheadMove::To(self.moment));
     }
 
@@ -144,15 +213,36 @@ impl Playback {
         if self.is_playing && self.moment.time >= context.last_time() {
             self.seek(Moment::default(), context);
         }
+        // What is on screen has been seen already.
+        self.message_shown_for = Some(SECONDS_PER_MESSAGE);
     }
 
     fn elapse(&mut self, seconds: f64, context: &mut PlaybackContext) {
         if !self.is_playing {
             return;
         }
-        let time = self.moment.time + Duration::from_secs_f64(seconds * self.speed);
-        self.seek(Moment::after(time), context);
+        match self.pace {
+            Pace::FollowMessages => self.follow_messages(seconds, context),
+            Pace::Speed(speed) => {
+                let time = self.moment.time + Duration::from_secs_f64(seconds * speed);
+                self.seek(Moment::after(time), context);
+                self.keep_playhead_in_view(context);
+            }
+        }
         self.is_playing = self.moment.time < context.last_time();
+    }
+
+    fn follow_messages(&mut self, seconds: f64, context: &mut PlaybackContext) {
+        let Some(shown_for) = &mut self.message_shown_for else {
+            return;
+        };
+        *shown_for += seconds;
+        if *shown_for >= SECONDS_PER_MESSAGE {
+            self.message_shown_for = None;
+            context
+                .run
+                .move_playhead(PlayheadMove::Forward(StepUnit::Message));
+        }
     }
 
     fn set_zoom(&mut self, mut window: Option<TimeWindow>, context: &mut PlaybackContext) {

@@ -15,6 +15,8 @@ pub enum StoryAction {
     GoTo(usize),
     /// Answers the current step's question.
     Predict(Prediction),
+    /// Forgets the answer to the current step's question.
+    AskAgain,
     /// Appends a step that shows what is on screen.
     AddStep,
     /// Runs the checks of every what-if, and not only those of the selected one.
@@ -61,6 +63,11 @@ impl Story {
 
     pub fn prediction(&self, index: usize) -> Option<Prediction> {
         self.predictions.get(&index).copied()
+    }
+
+    /// Whether the reader has come to the end. A lesson with no steps is over once it is open.
+    pub fn is_finished(&self) -> bool {
+        self.current.map_or(0, |index| index + 1) == self.steps().len() && !self.is_asking()
     }
 
     /// Whether the current step has a question that waits for its answer.
@@ -134,8 +141,13 @@ impl Story {
 
     /// Takes the steps of a new run, and leaves the story if the current step is gone.
     pub(super) fn set_outline(&mut self, outline: Rc<Outline>) {
+        let was_asking = self.is_asking();
         self.current.take_if(|index| *index >= outline.story.len());
         self.outline = outline;
+        // An author who writes a question must not be locked out of the rest of the run by it.
+        if self.is_asking() && !was_asking {
+            self.predict(Prediction::Unstated);
+        }
     }
 
     /// Makes the step at `index` the current one, if there is such a step.
@@ -154,6 +166,10 @@ impl Story {
         if let Some(index) = self.current {
             self.predictions.insert(index, prediction);
         }
+    }
+
+    pub(super) fn forget_prediction(&mut self, index: usize) {
+        self.predictions.remove(&index);
     }
 
     pub(super) fn check_all_what_ifs(&mut self) {

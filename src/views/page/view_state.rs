@@ -1,8 +1,8 @@
 //! What the user has chosen to look at: the selection, the agents in view and the plots.
 
 use crate::scenario::{Path, Plot};
-use crate::views::agents::AgentRange;
 use crate::views::editor::Rename;
+use crate::views::frame::agents::AgentRange;
 use crate::views::selection::Selection;
 use crate::views::{Pane, ViewOptions};
 
@@ -73,6 +73,7 @@ impl ViewState {
             block: self.block,
             plots: self.plots.clone(),
             pane,
+            trail: None,
         }
     }
 

@@ -68,7 +68,7 @@ fn an_allocation_opens_with_the_shares_before_and_after() {
 
     // The last 4 GB would take a from 12 to 16 of 18, and would leave b at 6 CPUs of 9.
     let sentence = step.sentence.to_string();
-    assert!(sentence.starts_with("Granted 4 GB to"));
+    assert!(sentence.starts_with("It granted 4 GB to"));
     let a_after = if sentence.ends_with(" a.") {
         "88.9 %"
     } else {

@@ -108,13 +108,13 @@ fn a_large_cluster_is_a_heat_map_that_opens_and_can_be_searched() {
         frameworks.f = { kind = 'custom', count = 200, work.w.tasks = 5 }";
     let mut tab = Tab::at("#gallery=drf");
     tab.act(Action::OpenText(scenario.into()));
-    let blocks = tab.frame().agents.groups.remove(0).blocks;
-    assert_eq!(blocks.len(), 100);
+    let cells = tab.frame().agents.zones.remove(0).cells;
+    assert_eq!(cells.len(), 500);
     assert_eq!(tab.plot_data().frameworks.len(), 25);
     assert!(tab.plot_data().groups_executors());
 
-    tab.act(ViewAction::DrillInto(blocks[3].range));
-    assert_eq!(tab.frame().agents.groups[0].tiles[0].name, "n-31");
+    tab.act(ViewAction::DrillInto(cells[15].range));
+    assert_eq!(tab.frame().agents.zones[0].tiles[0].name, "n-31");
 
     tab.act(ViewAction::Search("F-17$".into()));
     assert_eq!(tab.frame().frameworks.len(), 1);

@@ -1,16 +1,10 @@
 //! Edits, their undo steps, and new what-ifs.
 
-use super::{Tab, set};
+use super::{Tab, remove, rename, set};
 use crate::scenario::edit::Edit;
-use crate::views::ScenarioAction;
+use crate::scenario::gallery;
 use crate::views::selection::Selection;
-
-fn rename(path: &str, to: &str) -> Edit {
-    Edit::Rename {
-        path: path.parse().unwrap(),
-        to: to.into(),
-    }
-}
+use crate::views::{Action, ScenarioAction};
 
 #[test]
 fn an_edit_reruns_and_keeps_the_view_and_can_be_undone() {
@@ -56,20 +50,83 @@ fn a_new_what_if_takes_the_edits_and_spares_the_baseline() {
 }
 
 #[test]
-fn a_new_what_if_is_made_of_the_edits_so_far() {
-    let mut tab = Tab::at("#gallery=drf");
-    let original_text = tab.text();
-    let original = tab.digest();
-    tab.set("agents.machine.resources", "cpus:18;mem:36GB");
-    tab.set("frameworks.a.start", "5s");
-    let edited = tab.digest();
-
+fn a_new_what_if_only_adds_itself_whatever_came_before() {
+    let mut tab = Tab::at("#gallery=offer-starvation&t=0");
+    tab.edit(remove("agents.b"));
+    tab.edit(rename("agents.a", "node"));
+    tab.act(Action::OpenText(gallery::find("drf").unwrap().into()));
+    tab.act(ScenarioAction::Undo);
+    let before = tab.text();
     tab.act(ScenarioAction::AddWhatIf);
-    assert_eq!(tab.digest(), edited);
-    tab.act(ScenarioAction::ChooseWhatIf(None));
-    assert_eq!(tab.digest(), original);
-    let text = tab.text();
-    assert!(original_text.lines().all(|line| text.contains(line)));
+    assert_eq!(tab.page.scenario().what_if(), Some("idea"));
+    assert_eq!(tab.text().replace("\n[what_if.idea]\n", ""), before);
+}
+
+#[test]
+fn undoing_a_rename_takes_the_selection_and_the_what_if_back() {
+    let mut tab = Tab::at("#gallery=drf&what-if=greedy&select=frameworks.a");
+    tab.edit(rename("frameworks.a", "etl"));
+    tab.edit(rename("what_if.greedy", "hungry"));
+    tab.act(ScenarioAction::Undo);
+    tab.act(ScenarioAction::Undo);
+    assert_eq!(tab.page.scenario().what_if(), Some("greedy"));
+    assert_eq!(
+        tab.page.view().selection(),
+        Some(&Selection::Framework("a".into()))
+    );
+}
+
+#[test]
+fn typing_in_the_code_is_undone_line_by_line() {
+    let mut tab = Tab::with("seed = 1\nduration = 1\n");
+    for text in [
+        "seed = 12\nduration = 1\n",
+        "seed = 123\nduration = 1\n",
+        "seed = 123\nduration = 10\n",
+    ] {
+        tab.act(ScenarioAction::TypeText(text.into()));
+    }
+    tab.act(ScenarioAction::Undo);
+    assert_eq!(tab.text(), "seed = 123\nduration = 1\n");
+    tab.act(ScenarioAction::Undo);
+    assert_eq!(tab.text(), "seed = 1\nduration = 1\n");
+}
+
+#[test]
+fn a_what_if_can_remove_the_last_attribute_and_then_inherit_it_again() {
+    let mut tab =
+        Tab::with("agents.a = { resources = 'cpus:1', attributes = 'rack:x' }\n[what_if.bare]\n");
+    tab.choose("bare");
+    tab.set("agents.a.attributes", "");
+    assert!(tab.frame().agents.attributes.is_empty());
+    tab.edit(Edit::Reset("agents.a.attributes".parse().unwrap()));
+    assert_eq!(tab.frame().agents.attributes, ["rack"]);
+}
+
+#[test]
+fn a_file_with_errors_has_its_own_title_and_its_notice_goes_once_it_is_mended() {
+    let mut tab = Tab::at("#gallery=drf");
+    tab.act(Action::OpenText("title = 'Mine'\nduration = \n".into()));
+    assert_eq!(tab.page.scenario().title(), "Mine");
+    assert!(tab.notice().contains("has errors"));
+    tab.act(ScenarioAction::TypeText(
+        "title = 'Mine'\nduration = 5\n".into(),
+    ));
+    assert_eq!(tab.notice(), "");
+}
+
+#[test]
+fn a_copy_of_an_override_stands_alone_and_a_copy_of_a_what_if_says_so() {
+    let mut tab = Tab::with(
+        "agents.a = { count = 2, resources = 'cpus:1' }\nagents.a-2.start = 5\nwhat_if.big.title = 'Big'\n",
+    );
+    tab.edit(Edit::Duplicate("agents.a-2".parse().unwrap()));
+    assert_eq!(tab.frame().agents.total, 3);
+    tab.edit(Edit::Duplicate("what_if.big".parse().unwrap()));
+    assert_eq!(
+        tab.page.main_run().outline().title_of(Some("big-copy")),
+        "Big (copy)"
+    );
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn explore(text: &str) -> Explored {
         let draft = Draft::new(&text);
         let folds_before = open_folds.len();
         let mut fields = Vec::new();
-        for item in flatten(build_form(&draft, None, None, &open_folds).unwrap()) {
+        for item in flatten(build_form(&draft, None, None, &open_folds, "").unwrap()) {
             match item {
                 FormItem::Field(field) => fields.push(field),
                 FormItem::Fold(fold) => {
@@ -112,4 +112,20 @@ fn defaults_and_notes_follow_the_version() {
     let arrival = field_in_version("1.4", "limit").arrival;
     assert_eq!(arrival.unwrap(), "Arrived in Mesos 1.9.");
     assert_eq!(field_in_version("1.9", "limit").arrival, None);
+}
+
+#[test]
+fn a_search_finds_a_rare_setting_by_its_label_or_its_key() {
+    let draft = Draft::new("agents.n.resources = 'cpus:1'");
+    let found = |search| {
+        let items = flatten(build_form(&draft, None, None, &BTreeSet::new(), search).unwrap());
+        let fields = items.into_iter().filter_map(|item| match item {
+            FormItem::Field(field) => Some(field.path.to_string()),
+            _ => None,
+        });
+        fields.collect::<Vec<_>>()
+    };
+    assert_eq!(found("missed pings"), ["master.max_agent_ping_timeouts"]);
+    assert_eq!(found("executor_hang"), ["agents.n.executor_hang_rate"]);
+    assert_eq!(found("no such thing at all xyz"), [""; 0]);
 }

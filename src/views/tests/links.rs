@@ -3,6 +3,7 @@
 use super::Tab;
 use crate::analysis::StepUnit;
 use crate::import::File;
+use crate::scenario::gallery;
 use crate::views::{Action, PlaybackAction, PlayheadMove, ScenarioAction, ViewAction};
 
 #[test]
@@ -33,12 +34,29 @@ fn a_cut_link_says_so_on_a_page_that_runs() {
 }
 
 #[test]
-fn opening_a_link_leaves_unsaved_work_one_undo_away() {
+fn opening_a_lesson_leaves_work_one_undo_away_and_an_address_starts_afresh() {
     let mut tab = Tab::at("#gallery=drf");
+    assert!(!tab.page.scenario().editor().can_undo());
     tab.set("title", "Mine");
-    tab.visit("#gallery=executor-placement");
+    tab.act(Action::OpenText(gallery::find("roles").unwrap().into()));
     tab.act(ScenarioAction::Undo);
     assert_eq!(tab.page.main_run().outline().title, "Mine");
+
+    tab.visit("#gallery=executor-placement");
+    let editor = tab.page.scenario().editor();
+    assert!(!editor.can_undo() && !editor.can_redo());
+}
+
+#[test]
+fn a_first_visit_is_already_following_messages() {
+    let mut tab = Tab::at("");
+    assert!(tab.page.scenario().is_welcome());
+    let mut topics = Vec::new();
+    for _ in 0..4 {
+        tab.act(PlaybackAction::Elapse(1.0));
+        topics.push(tab.frame().messages[0].topic.clone());
+    }
+    assert_eq!(topics, ["revive", "offer", "accept", "launch"]);
 }
 
 #[test]

@@ -14,20 +14,26 @@
 
 mod advice;
 mod design_review;
+mod edit_sequences;
 mod editing;
 mod forms;
+mod gestures;
 mod links;
 mod playback;
+mod references;
+mod stage;
 mod story;
 mod workers;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use super::frame::Frame;
-use super::{Action, Page, ScenarioAction, WorkerId, WorkerSession};
+use super::{Action, Page, PlaybackAction, ScenarioAction, WorkerId, WorkerSession};
 use crate::analysis::plots::PlotData;
+use crate::engine::Moment;
 use crate::import::import;
 use crate::scenario::edit::Edit;
+use crate::units::Time;
 
 const HELPER_WORKERS: usize = 2;
 
@@ -45,6 +51,27 @@ impl Tab {
         };
         tab.visit(address);
         tab
+    }
+
+    fn with(text: &str) -> Self {
+        let mut tab = Self::at("#gallery=drf");
+        tab.act(Action::OpenText(text.into()));
+        assert!(!tab.page.scenario().editor().has_errors());
+        tab
+    }
+
+    fn seek(&mut self, seconds: f64) {
+        self.act(PlaybackAction::Seek(Moment::after(Time::from_secs_f64(
+            seconds,
+        ))));
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        self.act(ScenarioAction::Edit(edit));
+    }
+
+    fn choose(&mut self, what_if: &str) {
+        self.act(ScenarioAction::ChooseWhatIf(Some(what_if.into())));
     }
 
     /// Opens the link to what this tab shows in a new tab, as someone who was sent it would.
@@ -109,8 +136,22 @@ impl Tab {
     }
 
     fn notice(&self) -> &str {
-        self.page.layout().notice().unwrap_or_default()
+        self.page
+            .layout()
+            .notice()
+            .map_or("", |notice| &notice.text)
     }
+}
+
+fn rename(path: &str, to: &str) -> Edit {
+    Edit::Rename {
+        path: path.parse().unwrap(),
+        to: to.into(),
+    }
+}
+
+fn remove(path: &str) -> Edit {
+    Edit::Remove(path.parse().unwrap())
 }
 
 fn set(path: &str, text: &str) -> Edit {

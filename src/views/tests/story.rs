@@ -55,8 +55,8 @@ fn a_view_becomes_a_step_that_a_presentation_returns_to() {
     author.act(StoryAction::AddStep);
 
     let mut audience = author.share();
-    audience.act(StoryAction::GoTo(3));
     audience.act(LayoutAction::SetMode(Mode::Present));
+    audience.act(StoryAction::GoTo(3));
     audience.act(Action::Arrow(Direction::Forward));
     let expected = View {
         mode: Mode::Present,
@@ -106,4 +106,26 @@ fn every_entry_opens_on_its_first_step_and_its_baseline() {
     for (name, text) in gallery::ENTRIES {
         assert_eq!(baseline_of(text).story[0].what_if, None, "{name}");
     }
+}
+
+#[test]
+fn a_question_can_be_asked_again_and_an_audience_finds_it_unanswered() {
+    let mut tab = Tab::at("#gallery=hoarding&step=2");
+    tab.act(StoryAction::Predict(Prediction::Choice(0)));
+    tab.act(StoryAction::AskAgain);
+    assert!(tab.page.story().is_asking());
+
+    tab.act(StoryAction::Predict(Prediction::Choice(0)));
+    tab.act(StoryAction::GoTo(2));
+    tab.act(LayoutAction::SetMode(Mode::Present));
+    assert_eq!(tab.page.story().current(), Some(0));
+    tab.act(StoryAction::GoTo(1));
+    assert!(tab.page.story().is_asking());
+}
+
+#[test]
+fn writing_a_question_does_not_lock_its_author_out() {
+    let mut tab = Tab::at("#gallery=drf&step=1");
+    tab.set("story.1.ask", "Who goes first?");
+    assert!(!tab.page.story().is_asking());
 }

@@ -94,6 +94,13 @@ fn why_not_in_line(id: SchedulerId, cursor: &Cursor) -> Option<&'static str> {
     if cursor.simulation.mailbox(Actor::Master).is_down {
         return Some("The master is down.");
     }
+    let now = cursor.moment.time;
+    if cursor.simulation.mailbox(Actor::Allocator).is_paused(now) {
+        return Some("The allocator is paused, so nobody is offered anything until it goes on.");
+    }
+    if cursor.simulation.mailbox(Actor::Master).is_paused(now) {
+        return Some("The master is paused, so it sends no offers until it goes on.");
+    }
     let mut entries = cluster.allocator.core.sort_order();
     entries.retain(|entry| entry.framework.scheduler == id);
     if entries.iter().any(|entry| entry.is_sorted) {
@@ -127,7 +134,15 @@ fn describe_last_allocation(
     if groups.iter().any(|group| group.outcome == Outcome::Taken) {
         place = append_those_ahead(place, ahead, own, ledger);
     }
-    let mut sentences = vec![place];
+    let mut sentences = Vec::new();
+    let age = cursor.moment.time - allocation.at;
+    if age > scenario.allocator.allocation_interval + NOTABLE_LAG {
+        sentences.push(Sentence::new(format!(
+            "The allocator has fallen behind, and has not gone over the agents for {}.",
+            age.roughly()
+        )));
+    }
+    sentences.push(place);
     for group in &groups {
         sentences.push(group.describe(own.role, ledger));
     }
@@ -145,8 +160,12 @@ fn describe_place(allocation: &Allocation, position: usize, ledger: &Ledger) -> 
     } else {
         ""
     };
+    let measure = match config.framework_sorter {
+        SorterKind::Asset => "sum of shares",
+        SorterKind::Drf | SorterKind::Random | SorterKind::SingleResource => "share",
+    };
     let sentence = Sentence::new(format!(
-        "At the allocation of {} it was number {} of {in_line} in line, with a share of \
+        "At the allocation of {} it was number {} of {in_line} in line, with a {measure} of \
          {}{of_what}, offers included.",
         allocation.at.clock(3),
         position + 1,
@@ -189,7 +208,7 @@ fn append_those_ahead(
         .map(|entry| Actor::Scheduler(entry.framework.scheduler))
         .collect();
     sentence
-        .text(" Ahead of it: ")
+        .text(" It came after ")
         .names(&frameworks, &ledger.scenario)
         .text(". ")
         .text(why_ahead(first, own, ledger))

@@ -51,6 +51,11 @@ impl TaskRecord {
         self.ran_from.is_some() && self.ended.is_none() && !self.is_counted
     }
 
+    /// Whether it is running, although Mesos has declared it over.
+    pub fn runs_written_off(&self) -> bool {
+        self.ran_from.is_some() && self.ended.is_none() && self.is_counted
+    }
+
     /// Whether it has been launched, and has yet to run.
     pub fn is_starting(&self) -> bool {
         self.is_believed && self.ran_from.is_none() && self.ended.is_none() && !self.is_counted

@@ -10,6 +10,7 @@ use crate::analysis::plots::PlotData;
 use crate::charts::{self, HeightRange, Layout, Legend, LegendEntry, Swatch, sequence_table};
 use crate::scenario::Plot;
 use crate::ui::widgets::{Dispatch, Icon, Shared, class_if, link_button, scrolling_table};
+use crate::units::text::join;
 use crate::views::ViewAction;
 
 /// A narrower card leaves out the title of the figures in the plot's right margin.
@@ -173,6 +174,14 @@ fn legend_entry(entry: LegendEntry) -> Html {
         class_if(entry.swatch != Swatch::Block, "line"),
         class_if(entry.swatch == Swatch::Dashed, "dashed"),
     );
-    let style = format!("--colour:{}", entry.paint.css());
+    let stripes =
+        entry.paints.iter().zip(1..).map(|(paint, number)| {
+            format!("{} 0 {}%", paint.css(), 100 * number / entry.paints.len())
+        });
+    let style = format!(
+        "--colour:{};--stripes:linear-gradient(to right,{})",
+        entry.paints[0].css(),
+        join(stripes, ",")
+    );
     html! { <span><i {class} {style} />{ entry.meaning }</span> }
 }

@@ -27,7 +27,7 @@ use crate::ui::widgets::{
     Dispatch, Icon, Menu, MenuOption, Shared, Size, muted, segment, use_dispatch, use_size,
 };
 use crate::units::Time;
-use crate::views::{PlaybackAction, ViewAction};
+use crate::views::{LayoutAction, Panel, PlaybackAction, ViewAction};
 
 /// The height of a plot's caption and margin, as plots.css sets them.
 const CAPTION_HEIGHT: i32 = 30;
@@ -55,6 +55,8 @@ pub struct PlotsProps {
     /// The name of the selected framework.
     pub highlight: Option<String>,
     pub sequence: Option<Sequence>,
+    /// Whether the card can be folded away to give its room to the stage.
+    pub can_fold: bool,
     /// The data of the run beside this one in a comparison.
     pub peer: Option<Shared<PlotData>>,
 }
@@ -160,13 +162,16 @@ fn header(props: &PlotsProps, dispatch: &Dispatch) -> Html {
                 { for buttons }
                 { more_plots_menu(&props.plots, dispatch) }
             </div>
-            <span class="muted hint">{ "drag to zoom" }</span>
+            <span class="muted hint">{ "Drag on a plot to zoom in." }</span>
             if props.is_zoomed {
                 <button type="button" class="whole-run" onclick={unzoom}>{ "Whole run" }</button>
             }
             <div class="zoom">
                 { Icon::Minus.button_enabled_if(props.is_zoomed, "Zoom out", zoom_out) }
                 { Icon::Plus.button("Zoom in", zoom_in) }
+                if props.can_fold {
+                    { Icon::FoldDown.button("Fold the plots away", dispatch.on(LayoutAction::SetOpen(Panel::Plots, false))) }
+                }
             </div>
         </header>
     }

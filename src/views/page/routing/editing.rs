@@ -1,32 +1,41 @@
 //! Changes to the scenario's text, and what they do to the rest of the page.
 
+use crate::engine::Moment;
 use crate::scenario::Path;
-use crate::scenario::edit::Edit;
-use crate::scenario::settings::tables;
-use crate::units::text::counted;
-use crate::views::editor::EntryChange;
-use crate::views::page::{LayoutAction, Page, ScenarioAction};
+use crate::scenario::edit::{Edit, unless_broken};
+use crate::scenario::settings::{RunSettings, tables};
+use crate::units::Time;
+use crate::units::text::listed;
+use crate::views::Intervention;
+use crate::views::editor::{EditOutcome, EntryChange, Rename, StepKind};
+use crate::views::gestures::Gesture;
+use crate::views::interventions::{time_after, time_text};
+use crate::views::page::{LayoutAction, LeftTab, Notice, Page, ScenarioAction};
+
+/// A notice names this many of the things that went with a removal, and counts the rest.
+const MAX_LOSSES_NAMED: usize = 6;
 
 impl Page {
     pub(super) fn route_scenario(&mut self, action: ScenarioAction) {
         match action {
             ScenarioAction::Edit(edit) => self.edit(&edit),
+            ScenarioAction::Gesture(gesture) => self.make_gesture(&gesture),
             ScenarioAction::TypeText(text) => {
                 self.scenario.type_text(&text);
-                self.restart_run_if_changed();
+                self.finish_edit();
             }
             ScenarioAction::StopTyping => self.scenario.stop_typing(),
             ScenarioAction::Undo => {
-                self.scenario.undo();
-                self.restart_run_if_changed();
+                let step = self.scenario.undo();
+                self.follow_history(step);
             }
             ScenarioAction::Redo => {
-                self.scenario.redo();
-                self.restart_run_if_changed();
+                let step = self.scenario.redo();
+                self.follow_history(step);
             }
             ScenarioAction::ChooseWhatIf(what_if) => {
                 self.scenario.choose_what_if(what_if);
-                self.restart_run_if_changed();
+                self.finish_edit();
             }
             ScenarioAction::AddWhatIf => self.add_what_if(),
             ScenarioAction::SetShared(is_shared) => self.scenario.set_shared(is_shared),
@@ -64,54 +73,149 @@ impl Page {
         self.restart_run_if_changed();
     }
 
+    /// Makes an edit from a form, which then shows any entry that the edit has made.
     pub(super) fn edit(&mut self, edit: &Edit) {
-        match self.scenario.edit(edit) {
-            Ok(change) => {
-                if let Some(change) = change {
-                    self.follow_entry(change);
-                }
-                self.finish_edit();
-            }
-            Err(error) => self.notify(error.to_string()),
+        if let Some(EntryChange::Created(entry)) = self.try_edit(edit) {
+            self.layout.apply(LayoutAction::Reveal(entry));
         }
     }
 
-    /// Shows an entry that has just been made, or keeps showing one that has been renamed.
-    fn follow_entry(&mut self, change: EntryChange) {
-        let entry = change.path();
-        let name = entry.last().to_owned();
-        if entry.starts_with(&Path::new(&[tables::WHAT_IF.name])) {
-            self.scenario.follow_what_if(Some(name));
-        } else if entry.starts_with(&Path::new(&[tables::SWEEP.name])) {
-            self.show_sweep(name);
-        }
-        match change {
-            EntryChange::Created(path) => self.layout.apply(LayoutAction::Reveal(path)),
-            EntryChange::Renamed(rename) => {
-                self.layout.follow_rename(&rename);
-                self.view.follow_rename(&rename);
+    /// Makes an edit and announces what else it did, or else says why it cannot be made.
+    fn try_edit(&mut self, edit: &Edit) -> Option<EntryChange> {
+        let EditOutcome { change, losses } = match self.scenario.edit(edit) {
+            Ok(outcome) => outcome,
+            Err(error) => {
+                self.notify(error.to_string());
+                return None;
             }
+        };
+        if let Some(change) = &change {
+            self.follow_entry(change);
+        }
+        self.finish_edit();
+        if let Some(text) = self.announcement(change.as_ref(), &losses) {
+            self.layout.show_notice(Notice::with_undo(text));
+        }
+        change
+    }
+
+    /// Says what an edit has done beyond the entry and the variant that the user was looking at.
+    fn announcement(&self, change: Option<&EntryChange>, losses: &[String]) -> Option<String> {
+        if !losses.is_empty() {
+            let losses = listed(losses, MAX_LOSSES_NAMED);
+            return Some(format!("What referred to it was removed too: {losses}."));
+        }
+        let EntryChange::Renamed(Rename { old, new }) = change? else {
+            return None;
+        };
+        let is_simulated = [
+            tables::AGENTS.name,
+            tables::FRAMEWORKS.name,
+            tables::ROLES.name,
+            tables::EVENTS.name,
+        ];
+        if !is_simulated.contains(&old.first()) || self.main_run.outline().what_ifs.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "`{}` is now `{}` in the baseline and in every what-if. Ties and random draws go by \
+             name, so their results may shift.",
+            old.last(),
+            new.last()
+        ))
+    }
+
+    /// Selects a what-if or a sweep that has just been made, and follows a rename.
+    fn follow_entry(&mut self, change: &EntryChange) {
+        match change.path().keys()[..] {
+            ["what_if", name] => self.scenario.choose_what_if(Some(name.into())),
+            ["sweep", name] => self.show_sweep(name.into()),
+            _ => {}
+        }
+        if let EntryChange::Renamed(rename) = change {
+            self.follow_rename(rename);
+        }
+    }
+
+    fn follow_rename(&mut self, rename: &Rename) {
+        self.layout.follow_rename(rename);
+        self.view.follow_rename(rename);
+    }
+
+    fn follow_history(&mut self, step: Option<StepKind>) {
+        match step {
+            None => {}
+            Some(StepKind::Edit) => self.finish_edit(),
+            Some(StepKind::Rename(rename)) => {
+                self.follow_rename(&rename);
+                self.finish_edit();
+            }
+            Some(StepKind::Opening) => self.show_reopened_scenario(),
         }
     }
 
     fn add_what_if(&mut self) {
-        let added = match self.scenario.add_what_if() {
-            Ok(added) => added,
-            Err(error) => {
-                self.notify(error.to_string());
-                return;
-            }
+        let name = match self.scenario.add_what_if() {
+            Ok(name) => name,
+            Err(error) => return self.notify(error.to_string()),
         };
+        let base = self
+            .main_run
+            .outline()
+            .title_of(self.main_run.what_if())
+            .to_owned();
         self.finish_edit();
-        if let Some(count) = added.moved_changes {
-            self.notify(format!(
-                "The what-if `{}` now holds your {}, and the scenario is as it was. \
-                 Undo puts that back.",
-                added.name,
-                counted(count as u64, "change"),
-            ));
+        let entry = Path::new(&[tables::WHAT_IF.name, &name]);
+        if self.layout.open_left_tab() == Some(LeftTab::Build) {
+            self.layout.apply(LayoutAction::Reveal(entry.clone()));
         }
-        let entry = Path::new(&[tables::WHAT_IF.name, &added.name]);
-        self.layout.apply(LayoutAction::Reveal(entry));
+        let text =
+            format!("Changes now go into the what-if `{name}`, and “{base}” stays as it is.");
+        self.layout
+            .show_notice(Notice::with_entry_to_name(text, entry));
+    }
+
+    /// The stage shows only valid scenarios, so a gesture must start from one and lead to one.
+    fn make_gesture(&mut self, gesture: &Gesture) {
+        let editor = self.scenario.editor();
+        let variant = editor.draft().resolved(editor.what_if());
+        let Some(variant) = variant.filter(|_| !editor.has_errors()) else {
+            let text = "The scenario has errors. Mend them, or undo them, before you build on it.";
+            return self.notify(text.into());
+        };
+        let edit = gesture.edit(&variant);
+        let text = &editor.draft().text;
+        let trial = edit.apply(text, editor.what_if());
+        match trial.and_then(|edited| unless_broken(text, edited)) {
+            Ok(_) => drop(self.try_edit(&edit)),
+            Err(error) => self.notify(error.to_string()),
+        }
+    }
+
+    /// Adds an event just after the playhead, and goes there, so that its effect shows at once.
+    pub(super) fn intervene(&mut self, intervention: &Intervention) {
+        let at = time_after(self.playback.moment());
+        let end = self.main_run.outline().end;
+        let longer = end + (end - Time::ZERO);
+        let mut edits = vec![intervention.edit_at(at)];
+        if at >= end {
+            edits.push(Edit::Set {
+                path: Path::new(&[RunSettings::DURATION.name()]),
+                text: time_text(longer),
+            });
+        }
+        let Some(EntryChange::Created(event)) = self.try_edit(&Edit::Batch(edits)) else {
+            return;
+        };
+        self.seek(Moment::after(at));
+        if self.layout.open_left_tab() == Some(LeftTab::Build) {
+            self.layout.apply(LayoutAction::Reveal(event));
+        }
+        if at >= end {
+            self.layout.show_notice(Notice::with_undo(format!(
+                "The run had ended, so it now lasts until {}, to show what follows.",
+                longer.clock(0)
+            )));
+        }
     }
 }

@@ -19,12 +19,11 @@ mod replies;
 mod touring;
 
 use super::playback::PlaybackContext;
-use super::{
-    Action, Direction, LayoutAction, Page, PlaybackAction, ScenarioAction, TimeWindow, ViewAction,
-};
+use super::{Action, Direction, LayoutAction, Page, PlaybackAction, TimeWindow, ViewAction};
 use crate::engine::Moment;
 use crate::scenario::link::Mode;
 use crate::views::PlayheadMove;
+use crate::views::selection::Selection;
 
 impl Page {
     pub(super) fn route(&mut self, action: Action) {
@@ -40,15 +39,10 @@ impl Page {
             Action::Visit { address, draft } => self.visit(&address, draft.as_deref()),
             Action::OpenText(text) => self.open_text(&text),
             Action::OpenFiles(files) => self.open_files(files),
-            Action::Select(selection) => {
-                self.view.select(selection);
-                self.layout.show_selection();
-            }
+            Action::NewCluster(plan) => self.open_new_cluster(&plan),
+            Action::Select(selection) => self.select(selection),
             Action::Compare(side) => self.compare(side),
-            Action::Intervene(intervention) => {
-                let edit = intervention.edit_at(self.playback.moment().time);
-                self.route_scenario(ScenarioAction::Edit(edit));
-            }
+            Action::Intervene(intervention) => self.intervene(&intervention),
             Action::Arrow(direction) => self.follow_arrow(direction),
             Action::Escape => self.escape(),
             Action::RunAgain => {
@@ -83,9 +77,19 @@ impl Page {
         match action {
             LayoutAction::ShowLeft(_) => self.scenario.stop_typing(),
             LayoutAction::ShowDialog(_) | LayoutAction::CloseDialog => self.importing.reset(),
+            LayoutAction::SetMode(Mode::Present) => self.restart_story(),
             _ => {}
         }
         self.layout.apply(action);
+    }
+
+    /// Shows something in the inspector, which opens for it and closes when there is nothing.
+    fn select(&mut self, selection: Option<Selection>) {
+        match selection {
+            Some(_) => self.layout.show_selection(),
+            None => self.layout.hide_inspector(),
+        }
+        self.view.select(selection);
     }
 
     fn follow_arrow(&mut self, direction: Direction) {
@@ -105,7 +109,7 @@ impl Page {
         if self.layout.mode() == Mode::Present {
             self.layout.stop_presenting();
         } else {
-            self.view.select(None);
+            self.select(None);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Opening links, files and imports, and the link to what is on screen.
 //!
-//! Whatever was open before stays one Undo away.
+//! What was open before stays one Undo away. Only an address starts a new history, since the
+//! browser's own Back leads to what came before it.
 
 use crate::engine::Moment;
 use crate::import::{File, is_importable};
@@ -8,8 +9,10 @@ use crate::scenario::link::{Link, LinkError, View};
 use crate::scenario::paste::{self, Cleaned};
 use crate::scenario::{Plot, gallery};
 use crate::units::text::join;
+use crate::views::gestures::NewCluster;
 use crate::views::page::{
-    Destination, Dialog, ImportAction, LayoutAction, LeftTab, Page, Prediction, ViewAction,
+    Destination, Dialog, ImportAction, LayoutAction, LeftTab, Page, PlaybackAction, Prediction,
+    RightTab, ViewAction,
 };
 
 /// A larger file goes straight to the importer, which recognises it off the page's thread.
@@ -50,9 +53,13 @@ impl Page {
 
     /// Opens what an address links to, and then puts any unfinished `draft` in the editor.
     pub(super) fn visit(&mut self, address: &str, draft: Option<&str>) {
+        let earlier_text = self.scenario.editor().valid().text().to_owned();
         match link_at(address) {
             Ok(link) => self.open(link),
             Err(error) => self.open_damaged_link(error),
+        }
+        if self.scenario.editor().draft().text != earlier_text {
+            self.scenario.forget_history();
         }
         let Some(draft) = draft else {
             return;
@@ -62,7 +69,7 @@ impl Page {
         // The forms can show text that has errors, but not text that does not parse.
         let tab = match self.scenario.editor().draft().tree() {
             Some(_) => LeftTab::Build,
-            None => LeftTab::Toml,
+            None => LeftTab::Code,
         };
         self.layout.apply(LayoutAction::ShowLeft(tab));
     }
@@ -73,7 +80,7 @@ impl Page {
         if let LinkError::ViewDamaged(link) = error {
             self.open(*link);
         } else if self.main_run.has_stopped() {
-            self.open(link_to_text(gallery::first_visit()));
+            self.open(link_to_text(gallery::WELCOME));
         }
         self.notify(reason);
     }
@@ -81,6 +88,13 @@ impl Page {
     pub(super) fn open_text(&mut self, text: &str) {
         self.scenario.record_opening();
         self.open(link_to_text(text));
+    }
+
+    /// Opens a cluster to build on, with the playhead where there is both a past and a future.
+    pub(super) fn open_new_cluster(&mut self, plan: &NewCluster) {
+        self.open_text(&plan.text());
+        self.seek(Moment::after(NewCluster::opening_time()));
+        self.view.show_plots(vec![Plot::Services]);
     }
 
     pub(super) fn open_files(&mut self, files: Vec<File>) {
@@ -111,13 +125,26 @@ impl Page {
         }
         let notes = join(&cleaned.notes, " ");
         match self.layout.notice() {
-            Some(notice) => self.notify(format!("{notice} {notes}")),
+            Some(notice) => self.notify(format!("{} {notes}", notice.text)),
             None => self.notify(notes),
         }
     }
 
     fn open(&mut self, Link { text, view }: Link) {
         self.scenario.open(&text, view.what_if.clone());
+        self.show_opened_scenario(view);
+    }
+
+    /// Shows the scenario that Undo or Redo has put in place of another.
+    pub(super) fn show_reopened_scenario(&mut self) {
+        let what_if = self.scenario.what_if().map(str::to_owned);
+        self.show_opened_scenario(View {
+            what_if,
+            ..View::default()
+        });
+    }
+
+    fn show_opened_scenario(&mut self, view: View) {
         self.importing.set_stand_ins(Vec::new());
         if self.scenario.editor().has_errors() {
             self.show_invalid_scenario();
@@ -131,14 +158,10 @@ impl Page {
         self.load_run_if_changed();
 
         let outline = self.main_run.outline();
-        let left_tab = if outline.story.is_empty() {
-            LeftTab::Build
-        } else {
-            LeftTab::Story
-        };
-        self.playback.reset(outline.end);
-        self.layout.reset(view.mode, left_tab);
-
+        let is_welcome = self.scenario.is_welcome();
+        let is_lesson = !outline.story.is_empty() || is_welcome;
+        self.playback.reset(outline.end, is_lesson);
+        self.layout.reset(view.mode, is_lesson);
         if let Some(name) = &view.what_if
             && self.scenario.what_if().is_none()
         {
@@ -146,7 +169,13 @@ impl Page {
                 "This link names a what-if, `{name}`, that its scenario does not have."
             ));
         }
+        let starts_moving = is_welcome && view.time.is_none();
         self.restore_view(view);
+        if starts_moving {
+            self.view.show_plots(vec![Plot::Resources]);
+            self.seek(Moment::after(gallery::welcome_time()));
+            self.route_playback(PlaybackAction::TogglePlay);
+        }
     }
 
     /// Shows the text of a scenario that cannot run. The previous run and its view stay on screen.
@@ -154,7 +183,7 @@ impl Page {
         self.playback.pause();
         self.restart_run_if_changed();
         self.layout.apply(LayoutAction::CloseDialog);
-        self.layout.apply(LayoutAction::ShowLeft(LeftTab::Toml));
+        self.layout.apply(LayoutAction::ShowLeft(LeftTab::Code));
         self.notify(
             "This scenario has errors, which are marked in its text. \
              The run on screen is not yet its own."
@@ -166,7 +195,7 @@ impl Page {
     fn restore_view(&mut self, view: View) {
         self.restore_moment(&view);
         if let Some(path) = view.selection {
-            self.view.select(Some(path.into()));
+            self.select(Some(path.into()));
         }
         if let Some(attribute) = view.group_by {
             self.view.apply(ViewAction::GroupBy(attribute));
@@ -248,19 +277,16 @@ impl Page {
         if imported.is_cluster || destination == Destination::New {
             self.open_text(&imported.text);
         } else {
-            if destination == Destination::WhatIf {
-                self.scenario
-                    .adopt_what_if(&imported.text, imported.what_if);
-            } else {
-                self.scenario.replace_text(&imported.text);
-                self.scenario.follow_what_if(imported.what_if);
-            }
-            self.layout.apply(LayoutAction::ShowLeft(LeftTab::Build));
+            self.scenario
+                .adopt_what_if(&imported.text, imported.what_if);
             self.finish_edit();
         }
         if imported.has_log {
             self.view.show_plots(vec![Plot::Observed, Plot::Offers]);
         }
+        // What has been found in a real cluster is the first thing that its operator wants.
+        self.layout
+            .apply(LayoutAction::ShowRight(RightTab::Inspect));
         self.scenario.record_import();
         self.importing.set_stand_ins(imported.stand_ins);
         self.route_layout(LayoutAction::CloseDialog);
@@ -271,7 +297,7 @@ impl Page {
 fn link_at(address: &str) -> Result<Link, LinkError> {
     match address.split_once('#') {
         Some((_, fragment)) if !fragment.is_empty() => Link::parse(address),
-        _ => Ok(link_to_text(gallery::first_visit())),
+        _ => Ok(link_to_text(gallery::WELCOME)),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Replies from the workers, and what happens when workers die or are replaced.
 
 use crate::views::jobs::JobResult;
-use crate::views::page::Page;
 use crate::views::page::run_client::RunEvent;
+use crate::views::page::{Page, PlaybackAction};
 use crate::views::{WorkerId, WorkerReply};
 
 impl Page {
@@ -25,8 +25,8 @@ impl Page {
         };
         match event {
             RunEvent::Progressed => self.follow_progress(),
-            RunEvent::Arrived(moment) => self.playback.arrive_at(moment),
-            RunEvent::Overshot => self.seek(self.playback.moment()),
+            RunEvent::Arrived(moment) => self.route_playback(PlaybackAction::Arrive(moment)),
+            RunEvent::Overshot => self.route_playback(PlaybackAction::TurnBack),
             RunEvent::Failed(reason) => {
                 self.playback.pause();
                 self.notify(format!(

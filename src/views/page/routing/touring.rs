@@ -10,18 +10,16 @@ use crate::scenario::link::Side;
 use crate::scenario::questions::{StoryStep, StoryStop};
 use crate::scenario::settings::tables;
 use crate::units::Time;
-use crate::units::text::decimal;
 use crate::views::PlayheadMove;
-use crate::views::page::{Direction, LayoutAction, Page, Prediction, RightTab, StoryAction};
-
-/// Seconds written with this many decimals give a time to the nanosecond.
-const NANOSECOND_DECIMALS: usize = 9;
+use crate::views::interventions::time_text;
+use crate::views::page::{Direction, Page, Prediction, StoryAction};
 
 impl Page {
     pub(super) fn route_story(&mut self, action: StoryAction) {
         match action {
             StoryAction::GoTo(index) => self.show_story_step(index),
             StoryAction::Predict(prediction) => self.predict(prediction),
+            StoryAction::AskAgain => self.ask_again(),
             StoryAction::AddStep => self.add_story_step(),
             StoryAction::CheckAll => self.story.check_all_what_ifs(),
         }
@@ -55,11 +53,11 @@ impl Page {
             Some(question_time) => self.show_question(question_time),
             None => self.show_outcome(&step),
         }
-        if let Some(path) = step.select {
-            self.view.select(Some(path.into()));
-            self.layout
-                .apply(LayoutAction::ShowRight(RightTab::Inspect));
+        match step.select {
+            Some(_) => self.layout.show_selection_of_story(),
+            None => self.layout.hide_inspector(),
         }
+        self.view.select(step.select.map(Into::into));
         if !step.plots.is_empty() {
             self.view.show_plots(step.plots);
         }
@@ -100,6 +98,19 @@ impl Page {
         }
     }
 
+    fn ask_again(&mut self) {
+        if let Some(index) = self.story.current() {
+            self.story.forget_prediction(index);
+            self.show_story_step(index);
+        }
+    }
+
+    /// Goes to the first step with every question unanswered, as an audience should find it.
+    pub(super) fn restart_story(&mut self) {
+        self.story.reset();
+        self.show_story_step(0);
+    }
+
     fn add_story_step(&mut self) {
         let index = self.story.steps().len();
         let step = self.describe_screen(format!("Step {}", index + 1));
@@ -117,7 +128,7 @@ impl Page {
         step.insert(StoryStep::TITLE.name(), title.into());
         step.insert(
             StoryStep::AT.name(),
-            in_seconds(self.playback.moment().time).into(),
+            time_text(self.playback.moment().time).into(),
         );
         if let Some(name) = self.scenario.what_if() {
             step.insert(StoryStep::WHAT_IF.name(), name.into());
@@ -129,8 +140,8 @@ impl Page {
             step.insert(StoryStep::SELECT.name(), path.to_string().into());
         }
         if let Some((from, to)) = self.playback.zoom() {
-            step.insert(StoryStep::FROM.name(), in_seconds(from).into());
-            step.insert(StoryStep::TO.name(), in_seconds(to).into());
+            step.insert(StoryStep::FROM.name(), time_text(from).into());
+            step.insert(StoryStep::TO.name(), time_text(to).into());
         }
         if self.comparison.is_shown() {
             step.insert(StoryStep::COMPARE.name(), true.into());
@@ -139,8 +150,4 @@ impl Page {
         step.insert(StoryStep::PLOTS.name(), plots.collect());
         step
     }
-}
-
-fn in_seconds(time: Time) -> String {
-    format!("{}secs", decimal(time.secs_f64(), NANOSECOND_DECIMALS))
 }

@@ -1,4 +1,4 @@
-//! The TOML tab. A transparent text area lies over a coloured copy of the scenario's text.
+//! The Code tab. A transparent text area lies over a coloured copy of the scenario's text.
 
 use gloo::utils::document;
 use web_sys::{HtmlTextAreaElement, ScrollLogicalPosition};
@@ -13,14 +13,14 @@ use crate::views::ScenarioAction;
 const MAX_PROBLEMS_LISTED: usize = 50;
 
 #[derive(Properties, PartialEq)]
-pub struct TomlEditorProps {
+pub struct CodeEditorProps {
     pub draft: Shared<Draft>,
     /// The last valid text. Keys are completed from it, since a half-typed key does not parse.
     pub valid: Shared<Document>,
 }
 
 #[component]
-pub fn TomlEditor(TomlEditorProps { draft, valid }: &TomlEditorProps) -> Html {
+pub fn CodeEditor(CodeEditorProps { draft, valid }: &CodeEditorProps) -> Html {
     let handlers = Handlers {
         dispatch: use_dispatch(),
         area: use_node_ref(),
@@ -44,6 +44,7 @@ pub fn TomlEditor(TomlEditorProps { draft, valid }: &TomlEditorProps) -> Html {
                     <textarea
                         ref={handlers.area.clone()}
                         aria-label="Scenario text"
+                        data-edits-as-typed=""
                         aria-invalid={draft.problems.has_errors().to_string()}
                         spellcheck="false"
                         autocapitalize="off"
