@@ -126,6 +126,9 @@ impl Component for App {
                 if self.is_address_due {
                     self.write_address(context);
                 }
+                if self.address_rest.is_none() {
+                    self.address_bar.settle();
+                }
                 return false;
             }
         }

@@ -11,7 +11,7 @@ use super::left_panel::{self, Build, CodeEditor, StoryTab, Welcome};
 use super::right_panel::{self, Inspector, Log, Metrics};
 use super::top_bar::{Share, TopBar};
 use super::transport;
-use super::widgets::{Dispatch, Icon, Shared, Splitter, button, class_if, with_code};
+use super::widgets::{Dispatch, Icon, Shared, Splitter, button, class_if, link_button, with_code};
 use crate::scenario::link::Mode;
 use crate::units::text::counted;
 use crate::views::selection::Selection;
@@ -186,7 +186,10 @@ fn centre(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
         <main>
             if page.scenario().editor().has_errors() {
-                <p class="stale">{ "The scenario has errors. This is its last valid run." }</p>
+                <p class="stale">
+                    { "The scenario has errors, so the run on screen is of an earlier text. " }
+                    { link_button("Show the errors", dispatch.on(LayoutAction::ShowLeft(LeftTab::Code))) }
+                </p>
             }
             if let Some(notice) = page.main_run().stop_notice() {
                 <p class="stale" role="status">{ with_code(notice) }</p>

@@ -13,10 +13,10 @@ test("an operator can read a driver's log, and a swamped master's metrics time o
   await lab.tab("Log");
   await lab.button("Process log").click();
   await page.getByLabel("Filter the log").fill("task_killed");
-  await expect(page.getByLabel("Inspector").getByRole("listitem")).toHaveCount(3);
+  await expect(page.getByLabel("Inspector", { exact: true }).getByRole("listitem")).toHaveCount(3);
   await page.goto(`${lab.site}#gallery=subscribe-storm&t=11&select=master`);
   await lab.tab("Metrics");
-  await expect(page.getByLabel("Inspector")).toContainText("Timed out");
+  await expect(page.getByLabel("Inspector", { exact: true })).toContainText("Timed out");
 });
 
 test("any measure can be plotted, and the sequence diagram seeks", async ({ lab, page }) => {

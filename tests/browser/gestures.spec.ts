@@ -113,6 +113,8 @@ test.describe("with a finger", () => {
       const point = { x: start.x + part * (end.x - start.x), y: start.y + part * (end.y - start.y) };
       await device.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] });
     }
+    // A finger that lifts while it is still moving is a fling, and Chromium drops the tap after one.
+    await page.waitForTimeout(300);
     await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await expectAgents(lab, { a: 2, b: 4 });
 

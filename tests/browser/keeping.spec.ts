@@ -18,7 +18,9 @@ test("a resource is retyped in its own row, and a setting is found by its plain 
   await lab.tab("Build");
   await page.getByRole("group", { name: "agents.a" }).getByRole("button").first().click();
   for (const cell of ["amount", "resource"]) await page.getByLabel(`resources 1 ${cell}`).fill("");
-  await page.keyboard.type("disk\t50");
+  await page.keyboard.type("disk");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("50");
   await page.getByLabel("Search the settings").fill("take offers back");
   await lab.field("master.offer_timeout").fill("30secs");
   const text = await lab.text();

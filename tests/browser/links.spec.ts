@@ -10,7 +10,7 @@ test("a link shows the same moment in a fresh profile", async ({ lab, page, brow
   await lab.button("Step forward").click();
   await expect(lab.cluster).toContainText("has 4 offers");
   await lab.cluster.locator("[data-agent=node-2]").click();
-  await expect(page.getByLabel("Inspector")).toContainText("Outstanding offers");
+  await expect(page.getByLabel("Inspector", { exact: true })).toContainText("Outstanding offers");
   const link = await lab.shareLink();
 
   const other = new Lab(await (await browser.newContext()).newPage(), site);

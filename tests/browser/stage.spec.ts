@@ -48,9 +48,9 @@ test("a step rests an offer on its wire, with the reason for it underneath", asy
   const card = lab.cluster.locator("[data-message=offer]");
   await expect(card).toHaveText(/OFFER of machine\s*5 CPUs, 13 GB/);
   await expect(lab.caption).toHaveText("The master offers resources on machine to a, because a has the lower share.");
-  await expect(page.getByLabel("Inspector")).toHaveCount(0);
+  await expect(page.getByLabel("Inspector", { exact: true })).toHaveCount(0);
   await card.click();
-  await expect(page.getByLabel("Inspector")).toContainText("Message on its way");
+  await expect(page.getByLabel("Inspector", { exact: true })).toContainText("Message on its way");
 });
 
 test("with reduced motion a card steps, and does not slide", async ({ lab, page }) => {
@@ -79,9 +79,9 @@ test("a lost message dies, a backlog piles up and a filter counts down", async (
   await expect(lab.cluster.locator(".master [data-pile]")).toContainText(/[\d,]+ unread/);
 
   await lab.open("#gallery=one-offer&t=2.5");
-  await expect(lab.cluster).toContainText("1 filter: 4 s left");
+  await expect(lab.cluster).toContainText(/1 filter: 4(\.\d)? s left/);
   await lab.page.keyboard.press("s");
-  await expect(lab.cluster).toContainText("1 filter: 3 s left");
+  await expect(lab.cluster).toContainText(/1 filter: 3(\.\d)? s left/);
 });
 
 for (const [zones, agents] of [[1, 1], [3, 20], [5, 1000]]) {

@@ -24,7 +24,7 @@ test("an explanation's names are links, and an allocation opens", async ({ lab, 
   const why = page.getByRole("region", { name: "Explanation" });
   await expect(why).toContainText("before its turn came");
   await why.getByRole("button", { name: "a-1", exact: true }).click();
-  await expect(page.getByLabel("Inspector").getByRole("heading", { name: "a-1" })).toBeVisible();
+  await expect(page.getByLabel("Inspector", { exact: true }).getByRole("heading", { name: "a-1" })).toBeVisible();
   await lab.cluster.getByRole("button", { name: /^Allocator/ }).click();
   await page.getByRole("region", { name: "Last allocation" }).getByRole("button").first().click();
   await expect(page.getByRole("table", { name: "Shares before and after" })).toBeVisible();

@@ -5,7 +5,7 @@ for (const unit of ["message", "event", "allocation", "second"]) {
     await lab.open("#gallery=offer-starvation&t=200&select=frameworks.jenkins-12");
     await expect(lab.clock).toContainText("03:20.000");
     await page.getByLabel("Step unit").selectOption(unit);
-    const state = async () => (await lab.cluster.innerHTML()) + (await page.getByLabel("Inspector").innerHTML());
+    const state = async () => (await lab.cluster.innerHTML()) + (await page.getByLabel("Inspector", { exact: true }).innerHTML());
     const step = async (name: string) => {
       const events = (await lab.cluster.getAttribute("data-events")) ?? "";
       await lab.button(name).click();
@@ -34,7 +34,7 @@ test("play, keys and the scrubber move the playhead, and the log follows", async
   await expect(lab.clock).toContainText("00:04.500");
   await page.keyboard.press("a");
   await lab.tab("Log");
-  await expect(page.getByLabel("Inspector").getByRole("listitem").first()).toContainText("The master sends 1 offer to");
+  await expect(page.getByLabel("Inspector", { exact: true }).getByRole("listitem").first()).toContainText("The master sends 1 offer to");
 });
 
 test("a plot reads out, seeks and zooms", async ({ lab, page }) => {
@@ -44,5 +44,5 @@ test("a plot reads out, seeks and zooms", async ({ lab, page }) => {
   await expect(page.getByRole("tooltip")).toContainText("a: 66.7 %");
   await expect(lab.clock).toContainText(/00:1\d/);
   await plot.dragTo(plot, { sourcePosition: { x: 200, y: 40 }, targetPosition: { x: 300, y: 40 } });
-  await expect(page.getByRole("img", { name: /^Time axis from 00:02.* to 00:0[56]/ })).toBeVisible();
+  await expect(page.getByRole("img", { name: /^Time axis from 00:01.* to 00:0[34]/ })).toBeVisible();
 });

@@ -91,8 +91,11 @@ do = "pause"
 target = "master"
 "#;
     let words = explain(&format!("{QUOTA_SET_BY_AN_EVENT}{pause}"));
-    let expected = "Granted to f, but the master is behind its mailbox.";
-    assert_contains(&words, expected);
+    assert_contains(
+        &words,
+        "The master is paused, so it sends no offers until it goes on.",
+    );
+    assert!(!words.contains("in use"), "{words}");
 }
 
 /// One task, and an agent that is all headroom for a role that has no framework.

@@ -90,7 +90,9 @@ pub enum EditError {
     #[error("The name `{0}` is taken.")]
     NameTaken(String),
     /// The edit would leave a valid scenario with the error given.
-    #[error("That would break the scenario, so nothing was changed. {0}")]
+    #[error(
+        "That would break the scenario, so nothing was changed. {0} The Build tab can change or remove what is in the way."
+    )]
     WouldBreak(String),
     /// Mesos would refuse the new name of a role, for the reason given.
     #[error("{0}")]

@@ -66,16 +66,21 @@ impl AddressBar {
         let entry = HistoryEntry::new(scenario, link);
         let mut written = Written::Needlessly;
         if self.last_written.as_ref() != Some(&entry) {
+            // A reload that has already begun still goes to the old address.
+            entry.set_aside();
             if !entry.put(self.is_new_scenario(scenario)) {
-                entry.set_aside();
                 return Written::Refused;
             }
             written = Written::Yes;
         }
         self.times_opened = scenario.times_opened();
         self.last_written = Some(entry);
-        take_unwritten();
         written
+    }
+
+    /// Drops what was set aside. Call this once the last write has had time to take effect.
+    pub fn settle(&self) {
+        take_unwritten();
     }
 
     /// Returns the actions that open the history entry that the browser is at.

@@ -109,6 +109,10 @@ impl DialogOpener {
     /// page is inert until then.
     pub fn restore(self) {
         if let Some(opener) = self.0 {
+            // Meanwhile, `recover` must not send the focus somewhere else.
+            if opener.is_connected() && opener != *body().as_ref() {
+                LAST_FOCUSED.set(Vec::new());
+            }
             // The user may have clicked on something else, or opened a dialog from a menu.
             let restore = move || {
                 if is_focus_lost() {

@@ -66,7 +66,7 @@ impl Inspector<'_> {
             DetailsRow::new("It has", self.in_words(&total.quantities())),
             DetailsRow::new("In use", self.in_words(&used)),
             DetailsRow::new("On offer", self.in_words(&offered)),
-            DetailsRow::new("Neither", self.in_words(&free)),
+            DetailsRow::new("Free", self.in_words(&free)),
         ];
         let booked = &self.cursor.ledger.agents[id.index()].used;
         if *booked != used {

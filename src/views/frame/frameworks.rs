@@ -347,7 +347,7 @@ impl Filters {
 fn wrong_belief(ghosts: u64, strays: u64) -> Option<String> {
     match (ghosts, strays) {
         (0, 0) => None,
-        (_, 0) => Some(format!("Counts {}", counted(ghosts, "dead task"))),
+        (_, 0) => Some(format!("Believes in {}", counted(ghosts, "dead task"))),
         (0, _) => Some(format!("Misses {}", counted(strays, "live task"))),
         _ => Some(format!("Wrong about {}", counted(ghosts + strays, "task"))),
     }

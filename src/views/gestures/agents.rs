@@ -116,13 +116,14 @@ impl<'a> Agents<'a> {
     }
 
     /// The members of a group are all alike, so one group shrinks and a like one in the other zone
-    /// grows. An agent that has a host name or settings of its own stays itself, by an override.
-    pub fn move_agent(&self, agent: &str, group: &str, to: &ZoneId) -> Vec<Edit> {
+    /// grows. An agent that must keep its name, or that has a host name or settings of its own,
+    /// stays itself by an override.
+    pub fn move_agent(&self, agent: &str, group: &str, to: &ZoneId, keeps_name: bool) -> Vec<Edit> {
         let Some(source) = self.entry(group).filter(|entry| count_of(entry) > 1) else {
             return vec![self.move_group(group, to)];
         };
         let own = self.entry(agent);
-        if own.is_some() || source.get(HOSTNAMES).is_some() {
+        if keeps_name || own.is_some() || source.get(HOSTNAMES).is_some() {
             let attributes = attributes_of(
                 own.filter(|own| own.get(ATTRIBUTES).is_some())
                     .unwrap_or(source),

@@ -118,7 +118,12 @@ impl StageMenu {
             Subject::Group(name) => menus.group(name),
             Subject::Framework(name) => menus.framework(name),
             Subject::Workload(path) => menus.workload(path),
-            Subject::Team(name) => Some(menus.team(name)),
+            Subject::Team(name) => {
+                let is_written = scenario
+                    .find(&Path::new(&[tables::ROLES.name, name]).0)
+                    .is_some();
+                (is_written || frame.teams().contains(&name.as_str())).then(|| menus.team(name))
+            }
         }
     }
 }
@@ -197,10 +202,19 @@ impl Menus<'_> {
             .map(|team| join(format!("Move to team {team}"), Some(team)))
             .collect();
         moves.extend(own_team.map(|team| join(format!("Leave team {team}"), None)));
+        // A crowded stage has no room for these on the card.
+        let workloads = card
+            .iter()
+            .flat_map(|card| &card.workloads)
+            .take(MAX_DESTINATIONS);
+        let workloads = workloads.map(|workload| Command {
+            label: format!("{}: {}", workload.entry.last(), workload.reading),
+            action: LayoutAction::Reveal(workload.entry.clone()).into(),
+        });
         Some(StageMenu {
             title: name.into(),
             fields: vec![self.name(&entry)],
-            commands: vec![moves, housekeeping(&entry)],
+            commands: vec![moves, workloads.collect(), housekeeping(&entry)],
         })
     }
 

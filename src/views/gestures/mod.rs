@@ -25,6 +25,8 @@ use crate::scenario::{Node, Path};
 use crate::units::split_pairs;
 use crate::units::text::join;
 
+use crate::scenario::settings::tables;
+
 /// A change to the cluster, as the stage offers it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gesture {
@@ -67,7 +69,7 @@ pub enum Gesture {
 
 impl Gesture {
     /// Works out the edit, for the scenario as the selected what-if has it.
-    pub fn edit(&self, scenario: &Node) -> Edit {
+    pub fn edit(&self, scenario: &Node, has_what_ifs: bool) -> Edit {
         let agents = agents::Agents::of(scenario);
         let work = work::Work::of(scenario);
         let edits = match self {
@@ -77,7 +79,12 @@ impl Gesture {
             Self::AddAgents(zone) => vec![agents.add_group(zone.as_ref())],
             Self::ChangeCount(group, change) => vec![agents.change_count(group, *change)],
             Self::SetCount(group, count) => vec![agents::set_count(group, count)],
-            Self::MoveAgent { agent, group, to } => agents.move_agent(agent, group, to),
+            Self::MoveAgent { agent, group, to } => {
+                // An event may name an agent, and a what-if may have counts of its own.
+                let keeps_name =
+                    has_what_ifs || !scenario.entries_at(tables::EVENTS.name).is_empty();
+                agents.move_agent(agent, group, to, keeps_name)
+            }
             Self::MoveGroup(group, to) => vec![agents.move_group(group, to)],
             Self::AddService => vec![work.add_service()],
             Self::AddBatchJob(team) => vec![work.add_batch_job(team.as_deref())],

@@ -154,7 +154,7 @@ impl NewCluster {
         for gesture in &self.gestures {
             let scenario = Node::parse(&text).expect("a new cluster is TOML");
             text = gesture
-                .edit(&scenario)
+                .edit(&scenario, false)
                 .apply(&text, None)
                 .expect("a template's gestures apply")
                 .text;

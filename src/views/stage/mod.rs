@@ -275,11 +275,19 @@ impl StageLayout {
         Wire { at_master, far_end }
     }
 
+    /// A card's title. A phone has room for a task's state only without its prefix.
+    pub fn title_of<'a>(&self, card: &'a MessageCard) -> &'a str {
+        let brief = card.title.strip_prefix("TASK_").filter(|_| self.is_column);
+        brief.unwrap_or(&card.title)
+    }
+
     /// Estimates how wide a card must be. Its title is mostly capitals, with an arrow before it.
     fn width_of(&self, card: &MessageCard) -> f64 {
-        let title = 0.68 * self.small_type * (card.title.chars().count() + 1) as f64;
-        let detail = 0.62 * card.detail.chars().count() as f64;
-        (title.max(detail) + 1.5).clamp(7.0, 16.0)
+        let title = 0.76 * self.small_type * (self.title_of(card).chars().count() + 2) as f64;
+        let detail = 0.66 * card.detail.chars().count() as f64;
+        let beside_master = (self.lane.width - self.master.width) / 2.0 - 0.6;
+        let widest = if self.is_column { beside_master } else { 18.0 };
+        (title.max(detail) + 1.5).min(widest).max(7.0)
     }
 
     /// The free place in the lane for a card of this `width` that is nearest to `wanted`.

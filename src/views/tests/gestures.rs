@@ -83,7 +83,7 @@ fn a_lost_zone_takes_its_third_of_a_spread_service_and_comes_back() {
     assert_eq!(frame.frameworks[0].workloads[0].reading, "40 of 60");
     assert_eq!(
         frame.frameworks[0].belief.as_deref(),
-        Some("Counts 20 dead tasks")
+        Some("Believes in 20 dead tasks")
     );
     assert_eq!(
         frame.agents.zones[0].belief.as_deref(),
@@ -99,7 +99,8 @@ fn a_lost_zone_takes_its_third_of_a_spread_service_and_comes_back() {
     tab.seek(480.0);
     assert_eq!(
         tab.frame().caption.to_string(),
-        "web is 20 instances short, and has been short for 4 min."
+        "web is 20 instances short, and has been short for 4 min. web allows one instance on each \
+         host, and all 40 hosts that are up have one."
     );
     tab.pick(&zone_a, "Start it again now");
     tab.seek(900.0);

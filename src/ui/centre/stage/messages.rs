@@ -113,7 +113,7 @@ fn card_view(card: &MessageCard, flight: Flight, motion: Motion, scene: &Scene) 
             data-message={card.topic.clone()}
             onclick={scene.dispatch.select(card.selects.clone())}
         >
-            <span class="title small"><span aria-hidden="true">{ arrow }{ " " }</span>{ &card.title }</span>
+            <span class="title small"><span aria-hidden="true">{ arrow }{ " " }</span>{ scene.layout.title_of(card) }</span>
             <strong>{ &card.detail }</strong>
         </button>
     }

@@ -30,7 +30,7 @@ pub(super) fn sentence(burst: &Burst, cursor: &Cursor, timeline: &Timeline) -> S
     .name(recipient, scenario);
     match reason {
         Some(reason) => offers
-            .text(", starting with ")
+            .text(". It gets ")
             .name(agent, scenario)
             .text(format!(" because {reason}.")),
         None => offers.text("."),

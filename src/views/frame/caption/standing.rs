@@ -9,6 +9,11 @@ use crate::units::{Duration, Time, WorkloadId};
 use crate::views::frame::agents::telling_name;
 use crate::views::frame::frameworks::MAX_UNREMARKABLE_LAG;
 
+use crate::analysis::diagnose::demand::{Depth, Survey, Wait};
+use crate::units::AgentId;
+
+/// Finding a reason takes a look at every agent, which in a larger cluster would slow each frame.
+const MAX_AGENTS_FOR_A_REASON: usize = 1000;
 /// A sentence names this many workloads, and counts the rest.
 const MAX_NAMED: usize = 3;
 
@@ -50,11 +55,46 @@ pub(super) fn sentence(cursor: &Cursor) -> Sentence {
     let (services, jobs): (Vec<_>, Vec<_>) =
         waiting.partition(|id| ledger.workload(*id).is_service);
     if !services.is_empty() {
-        return short_services(&services, ledger, now);
+        return with_reason(short_services(&services, ledger, now), services[0], cursor);
     }
     if !jobs.is_empty() {
-        return waiting_jobs(&jobs, ledger, now);
+        return with_reason(waiting_jobs(&jobs, ledger, now), jobs[0], cursor);
     }
+    let is_down = |id: &AgentId| cursor.simulation.mailbox(Actor::Agent(*id)).is_down;
+    let has_started = |id: &AgentId| scenario.agent(*id).start <= now;
+    match scenario
+        .agent_ids()
+        .filter(is_down)
+        .filter(has_started)
+        .count() as u64
+    {
+        0 => all_is_placed(ledger),
+        1 => all_is_placed(ledger).text(" 1 agent is down."),
+        down => all_is_placed(ledger).text(format!(" {} agents are down.", grouped(down))),
+    }
+}
+
+/// Adds why the first of the waiting workloads waits, if anything is in its way.
+fn with_reason(standing: Sentence, first: WorkloadId, cursor: &Cursor) -> Sentence {
+    if cursor.ledger.agents.len() > MAX_AGENTS_FOR_A_REASON {
+        return standing;
+    }
+    let survey = Survey::new(&cursor.simulation, &cursor.ledger, cursor.moment.time);
+    match survey
+        .wait_of(first, Depth::Cause)
+        .filter(Wait::has_obstacle)
+    {
+        Some(wait) => standing.text(format!(" {}", wait.sentences[0])),
+        None => standing,
+    }
+}
+
+fn all_is_placed(ledger: &Ledger) -> Sentence {
+    let starting: u64 = ledger
+        .frameworks
+        .iter()
+        .map(|totals| totals.work.starting)
+        .sum();
     let running: u64 = ledger
         .frameworks
         .iter()
@@ -74,6 +114,10 @@ pub(super) fn sentence(cursor: &Cursor) -> Sentence {
             "{} tasks are running, and Mesos has written {} of them off.",
             grouped(running + written_off),
             grouped(written_off)
+        )),
+        0 if starting > 0 => Sentence::new(format!(
+            "Nothing is running yet, with {} starting.",
+            counted(starting, "task")
         )),
         0 => Sentence::new("Nothing is running, and nothing is waiting."),
         1 => Sentence::new("1 task is running, and nothing is waiting."),

@@ -14,6 +14,8 @@ use crate::views::page::{LayoutAction, LeftTab, Notice, Page, ScenarioAction};
 
 /// A notice names this many of the things that went with a removal, and counts the rest.
 const MAX_LOSSES_NAMED: usize = 6;
+const MEND_FIRST: &str =
+    "The scenario has errors. Mend them, or undo them, before you build on it.";
 
 impl Page {
     pub(super) fn route_scenario(&mut self, action: ScenarioAction) {
@@ -118,8 +120,8 @@ impl Page {
             return None;
         }
         Some(format!(
-            "`{}` is now `{}` in the baseline and in every what-if. Ties and random draws go by \
-             name, so their results may shift.",
+            "`{}` is now `{}` in the baseline and in every what-if. Names break ties and seed \
+             random draws, so the results may shift.",
             old.last(),
             new.last()
         ))
@@ -175,21 +177,37 @@ impl Page {
             .show_notice(Notice::with_entry_to_name(text, entry));
     }
 
-    /// The stage shows only valid scenarios, so a gesture must start from one and lead to one.
     fn make_gesture(&mut self, gesture: &Gesture) {
         let editor = self.scenario.editor();
-        let variant = editor.draft().resolved(editor.what_if());
-        let Some(variant) = variant.filter(|_| !editor.has_errors()) else {
-            let text = "The scenario has errors. Mend them, or undo them, before you build on it.";
-            return self.notify(text.into());
+        let Some(variant) = editor.draft().resolved(editor.what_if()) else {
+            return self.notify(MEND_FIRST.into());
         };
-        let edit = gesture.edit(&variant);
-        let text = &editor.draft().text;
-        let trial = edit.apply(text, editor.what_if());
-        match trial.and_then(|edited| unless_broken(text, edited)) {
-            Ok(_) => drop(self.try_edit(&edit)),
-            Err(error) => self.notify(error.to_string()),
+        let has_what_ifs = !self.main_run.outline().what_ifs.is_empty();
+        let edit = gesture.edit(&variant, has_what_ifs);
+        if self.is_safe(&edit) {
+            self.try_edit(&edit);
         }
+    }
+
+    /// The stage shows only valid scenarios, so an edit that is made on it must start from one and
+    /// lead to one. If it would not, the user is told why.
+    fn is_safe(&mut self, edit: &Edit) -> bool {
+        let editor = self.scenario.editor();
+        let text = &editor.draft().text;
+        let objection = if editor.has_errors() {
+            Some(MEND_FIRST.to_owned())
+        } else {
+            let trial = edit.apply(text, editor.what_if());
+            trial
+                .and_then(|edited| unless_broken(text, edited))
+                .err()
+                .map(|error| error.to_string())
+        };
+        let Some(objection) = objection else {
+            return true;
+        };
+        self.notify(objection);
+        false
     }
 
     /// Adds an event just after the playhead, and goes there, so that its effect shows at once.
@@ -204,7 +222,11 @@ impl Page {
                 text: time_text(longer),
             });
         }
-        let Some(EntryChange::Created(event)) = self.try_edit(&Edit::Batch(edits)) else {
+        let edit = Edit::Batch(edits);
+        if !self.is_safe(&edit) {
+            return;
+        }
+        let Some(EntryChange::Created(event)) = self.try_edit(&edit) else {
             return;
         };
         self.seek(Moment::after(at));
