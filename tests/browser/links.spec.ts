@@ -16,7 +16,7 @@ test("a link shows the same moment in a fresh profile", async ({ lab, page, brow
   const other = new Lab(await (await browser.newContext()).newPage(), site);
   await other.page.goto(link);
   await other.expectDigest(await lab.digest());
-  await expect.poll(() => other.cluster.innerHTML()).toBe(await lab.cluster.innerHTML());
+  await expect.poll(() => other.cluster.ariaSnapshot()).toBe(await lab.cluster.ariaSnapshot());
   expect(await other.text()).toBe(text);
   await other.page.close();
 });

@@ -29,6 +29,8 @@ async function seeks({ page }: Lab, count: number): Promise<string> {
 }
 
 async function longestTask(lab: Lab, pace: string): Promise<string> {
+  // Just after an edit, the browser is still compiling the fast module on every core.
+  await lab.page.waitForTimeout(5000);
   await lab.page.getByLabel("Speed").selectOption(pace);
   const tasks = await lab.page.evaluateHandle(() => {
     const durations: number[] = [];
