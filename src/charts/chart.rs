@@ -65,7 +65,7 @@ impl ChartKind {
             Plot::Resources => Self::Resources,
             Plot::Mailboxes | Plot::Outstanding | Plot::Messages | Plot::Measure(_) => Self::Trends,
             // The sequence is not a plot over time, and has no panels, so this comes out empty.
-            Plot::Sequence => Self::Trends,
+            Plot::Sequence | Plot::Grants => Self::Trends,
         }
     }
 }
@@ -251,6 +251,7 @@ pub fn plot_title(plot: Plot) -> String {
         Plot::Mailboxes => "Mailboxes",
         Plot::Outstanding => "Outstanding offers",
         Plot::Messages => "Messages sent",
+        Plot::Grants => "Grants, as in the DRF paper",
         Plot::Sequence => "Messages around the playhead",
         Plot::Measure(measure) => measure.name(),
     };

@@ -42,7 +42,7 @@ impl HeightRange {
             Plot::Resources => Self::between(rows * 22, rows * 90),
             Plot::Mailboxes | Plot::Outstanding => Self::between(rows * 42, rows * 150),
             Plot::Messages => Self::between(rows * 12, rows * 40),
-            Plot::Sequence => Self::between(140, 500),
+            Plot::Sequence | Plot::Grants => Self::between(140, 500),
         }
     }
 

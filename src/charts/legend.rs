@@ -85,6 +85,7 @@ impl Legend {
             Plot::Shares => Self::with(share_entries(data), ""),
             Plot::Resources => Self::with(resource_entries(data), "total"),
             Plot::Messages => Self::with(Vec::new(), "peak"),
+            Plot::Grants => Self::with(Vec::new(), ""),
             Plot::Sequence => Self::with(Vec::new(), "waited"),
             Plot::Mailboxes | Plot::Outstanding | Plot::Measure(_) => Self::with(Vec::new(), ""),
         }

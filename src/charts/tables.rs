@@ -28,7 +28,7 @@ pub fn plot_table(plot: Plot, data: &PlotData, step: usize) -> Table {
             trend_series(data.panels(plot))
         }
         // Its figures are not in the data of a window. They are given by `sequence_table`.
-        Plot::Sequence => Vec::new(),
+        Plot::Sequence | Plot::Grants => Vec::new(),
     };
     time_table(&series, data, step)
 }

@@ -194,5 +194,5 @@ fn main_plot(scenario: &Scenario) -> Plot {
     let steps = scenario.story.iter().rev();
     let baseline_steps = steps.filter(|step| step.what_if.is_none());
     let mut plots = baseline_steps.flat_map(|step| &step.plots);
-    *plots.find(|plot| **plot != Plot::Sequence).unwrap()
+    *plots.find(|plot| plot.is_against_time()).unwrap()
 }

@@ -27,6 +27,10 @@ pub enum Command {
     Metrics(MetricsArguments),
     /// Verifies the `expect` entries of scenarios
     Check(CheckArguments),
+    /// Marks a class's scripts against an assignment, and prints a row of CSV for each
+    ///
+    /// Only the script is taken from a submission. The work and the checks are the assignment's.
+    Grade(GradeArguments),
     /// Says why a service or a job is waiting, and what became of its framework's offers
     Explain(ExplainArguments),
     /// Prints the findings and the other waits, each with the remedies that were simulated for it
@@ -53,6 +57,15 @@ pub enum Command {
     Report(ReportArguments),
     /// Prints a scenario made of a master's state or log, Marathon apps, or Spark settings
     Import(ImportArguments),
+    /// Prints a scenario for a textbook exercise in DRF. `run --grants` gives its answer
+    Exercise {
+        /// CPUs, GB of memory and, if need be, GB of disk, such as 9,18
+        #[arg(long, value_name = "VECTOR")]
+        capacity: String,
+        /// What one task of a user needs, such as 1,4. Give it once for each user
+        #[arg(long = "demand", value_name = "VECTOR", required = true)]
+        demands: Vec<String>,
+    },
     /// Feeds a recording to the allocator or the Spark backend, and prints each line with the
     /// outputs computed
     Replay {
@@ -92,6 +105,9 @@ pub struct RunArguments {
     /// Print a row of CSV for each job
     #[arg(long, conflicts_with_all = ["json", "log", "log_of"])]
     pub jobs: bool,
+    /// Print the DRF paper's table as CSV, with a row for each task that is granted
+    #[arg(long, conflicts_with_all = ["json", "log", "log_of", "jobs"])]
+    pub grants: bool,
 }
 
 #[derive(Args)]
@@ -117,6 +133,18 @@ pub struct CheckArguments {
     /// Change one setting under every what-if
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub assignments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct GradeArguments {
+    /// The lecturer's own copy: a file, a gallery name or a share link
+    pub assignment: String,
+    /// Each is a .rhai file, a scenario, a share link, or a file that holds a link
+    #[arg(required = true, value_name = "SUBMISSION")]
+    pub submissions: Vec<String>,
+    /// Whose script to replace [default: the only scripted framework's]
+    #[arg(long, value_name = "NAME")]
+    pub framework: Option<String>,
 }
 
 #[derive(Args)]

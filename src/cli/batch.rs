@@ -16,21 +16,31 @@ pub fn run_all(document: &Document, variants: &[Variant]) -> CommandResult<Vec<R
         validate(document, variant)?;
     }
 
+    let results = map_with_progress(variants, "runs", |variant| Trial::run(document, variant));
+    let summaries: Result<Vec<RunSummary>, _> = results.into_iter().collect();
+    Ok(summaries?)
+}
+
+/// Does `work` on each item, on all cores, and counts the finished ones on a terminal.
+pub fn map_with_progress<Item: Sync, Output: Send>(
+    items: &[Item],
+    plural: &str,
+    work: impl Fn(&Item) -> Output + Send + Sync,
+) -> Vec<Output> {
     let shows_progress = io::stderr().is_terminal();
     let finished = AtomicUsize::new(0);
-    let results = parallel::map(variants.iter().collect(), |variant| {
-        let result = Trial::run(document, variant);
+    let outputs = parallel::map(items.iter().collect(), |item| {
+        let output = work(item);
         if shows_progress {
             let count = finished.fetch_add(1, Ordering::Relaxed) + 1;
-            eprint!("\r{count} of {} runs", variants.len());
+            eprint!("\r{count} of {} {plural}", items.len());
         }
-        result
+        output
     });
     if shows_progress {
         eprintln!();
     }
-    let summaries: Result<Vec<RunSummary>, _> = results.into_iter().collect();
-    Ok(summaries?)
+    outputs
 }
 
 fn validate(document: &Document, variant: &Variant) -> CommandResult<()> {

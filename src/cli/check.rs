@@ -1,9 +1,13 @@
 //! `offerlab check`, which verifies the `expect` entries of scenarios.
 
+use std::rc::Rc;
+
 use super::arguments::CheckArguments;
 use super::input::Input;
 use super::{CommandResult, Output, Status, status_of};
-use crate::analysis::verify_expectations;
+use crate::analysis::experiment::verdict::Verdict;
+use crate::analysis::{Outcome, verify_expectations};
+use crate::scenario::scripts::has_scripts;
 use crate::units::text::counted;
 
 /// Checks every scenario, even after a bad one, and gives the worst of their statuses.
@@ -19,7 +23,7 @@ pub fn check(arguments: &CheckArguments, output: &mut Output) -> Status {
 fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> CommandResult {
     let input = Input::open(argument)?;
     // This prints the scenario's notes, and refuses a bad `--set` even if nothing is expected.
-    input.scenario(None, assignments)?;
+    let scenario = input.scenario(None, assignments)?;
     let verdicts = verify_expectations(&input.document, assignments)
         .map_err(|problems| input.errors(&problems))?;
 
@@ -33,6 +37,16 @@ fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> Com
         }
     }
 
+    let mut error = verdicts.iter().find_map(Verdict::error);
+    if verdicts.is_empty() && input.document.draft().tree().is_some_and(has_scripts) {
+        // Only a run can show that a script is valid.
+        let recorder = Outcome::simulate(Rc::new(scenario), &mut ()).recorder;
+        error = recorder.stop_notice().filter(|_| recorder.has_failed());
+    }
+    if let Some(error) = error {
+        output.flush();
+        return Err(format!("{}: {error}", input.name).into());
+    }
     let failed = verdicts.iter().filter(|verdict| !verdict.passed()).count();
     if verdicts.is_empty() {
         output.line(&format!(

@@ -26,45 +26,8 @@ pub struct Input {
 impl Input {
     /// Opens what `argument` names. A file that exists wins over a gallery entry of the same name.
     pub fn open(argument: &str) -> Result<Self, String> {
-        if argument == STANDARD_INPUT || Path::new(argument).is_file() {
-            return Self::from_file(argument);
-        }
-        let not_in_gallery = match gallery::find(argument) {
-            Ok(text) => return Self::new(argument.into(), text, View::default()),
-            Err(error) => error,
-        };
-        if looks_like_link(argument) {
-            return Self::from_link(argument);
-        }
-        if !argument.contains(['.', '/']) {
-            return Err(format!("There is no file `{argument}`. {not_in_gallery}"));
-        }
-        // It may be a pipe. If it is nothing at all, the system's error says so.
-        Self::from_file(argument)
-    }
-
-    /// Reads a file that holds either a scenario or a link to one.
-    fn from_file(argument: &str) -> Result<Self, String> {
-        let CleanFile { name, text } = read_clean(argument)?;
-        let is_one_word = !text.trim().contains(char::is_whitespace);
-        if is_one_word && Link::is_link(&text) {
-            return Self::from_link(&text);
-        }
-        if is_importable(&text) {
-            return Err(format!(
-                "{name}: This is not a scenario. `offerlab import` makes one of it."
-            ));
-        }
-        Self::new(name, &text, View::default())
-    }
-
-    fn from_link(address: &str) -> Result<Self, String> {
-        let link = Link::parse(address).map_err(|error| error.to_string())?;
-        Self::new("link".into(), &link.text, link.view)
-    }
-
-    fn new(name: String, text: &str, view: View) -> Result<Self, String> {
-        let document = Document::parse(text).map_err(|problems| error_lines(&name, &problems))?;
+        let Source { name, text, view } = Source::find(argument)?;
+        let document = Document::parse(&text).map_err(|problems| error_lines(&name, &problems))?;
         Ok(Self {
             name,
             document,
@@ -103,6 +66,67 @@ impl Input {
     /// The message for errors in this input.
     pub fn errors(&self, problems: &Problems) -> String {
         error_lines(&self.name, problems)
+    }
+}
+
+/// The text of a scenario, which need not be valid.
+pub struct Source {
+    name: String,
+    pub text: String,
+    view: View,
+}
+
+impl Source {
+    pub fn find(argument: &str) -> Result<Self, String> {
+        if argument == STANDARD_INPUT || Path::new(argument).is_file() {
+            return Self::from_file(argument);
+        }
+        let not_in_gallery = match gallery::find(argument) {
+            Ok(text) => {
+                return Ok(Self {
+                    name: argument.into(),
+                    text: text.into(),
+                    view: View::default(),
+                });
+            }
+            Err(error) => error,
+        };
+        if looks_like_link(argument) {
+            return Self::from_link(argument);
+        }
+        if !argument.contains(['.', '/']) {
+            return Err(format!("There is no file `{argument}`. {not_in_gallery}"));
+        }
+        // It may be a pipe. If it is nothing at all, the system's error says so.
+        Self::from_file(argument)
+    }
+
+    /// Reads a file that holds either a scenario or a link to one.
+    fn from_file(argument: &str) -> Result<Self, String> {
+        let CleanFile { name, text } = read_clean(argument)?;
+        let is_one_word = !text.trim().contains(char::is_whitespace);
+        if is_one_word && Link::is_link(&text) {
+            return Self::from_link(&text);
+        }
+        if is_importable(&text) {
+            return Err(format!(
+                "{name}: This is not a scenario. `offerlab import` makes one of it."
+            ));
+        }
+        Ok(Self {
+            name,
+            text,
+            view: View::default(),
+        })
+    }
+
+    fn from_link(address: &str) -> Result<Self, String> {
+        let Link { text, view } = Link::parse(address).map_err(|error| error.to_string())?;
+        Ok(Self {
+            name: "link".into(),
+            text,
+            view,
+        })
     }
 }
 

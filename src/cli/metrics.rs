@@ -20,11 +20,7 @@ pub fn metrics(arguments: &MetricsArguments, output: &mut Output) -> CommandResu
     simulation.run_until(Moment::after(time), &mut ());
     if let Some(limit) = simulation.stopped_by() {
         let reason = limit.explain(&scenario);
-        return Err(format!(
-            "The run stopped before {}, because {reason}.",
-            time.clock(0)
-        )
-        .into());
+        return Err(format!("The run stopped before {}, because {reason}", time.clock(0)).into());
     }
 
     let reply = simulation.probe(actor, time, arguments.timeout);

@@ -16,6 +16,7 @@ mod batch;
 mod check;
 mod explain;
 mod gallery;
+mod grade;
 mod import;
 mod input;
 mod link;
@@ -35,6 +36,8 @@ use clap::Parser;
 use arguments::{Cli, Command};
 use output::{ClosedPipe, Output};
 
+use crate::scenario::Exercise;
+
 /// How a command ended. The numbers are the exit statuses, and a larger one is worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
@@ -48,9 +51,26 @@ enum Status {
 type CommandError = Box<dyn Error + Send + Sync>;
 type CommandResult<T = Status> = Result<T, CommandError>;
 
+/// A script can nest values so deeply that freeing them would overflow an ordinary stack, and one
+/// such submission would end the grading of a whole class. Only what is used of this is mapped.
+const STACK_BYTES: usize = 256 << 20;
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    let threads = match &command {
+        Command::Sweep(arguments) => arguments.threads,
+        _ => None,
+    };
+    // With 0, there is a thread for each core.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
+    match pool.stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(|| run_command(command)),
+        Err(error) => ExitCode::from(status_of(Err(error.into())) as u8),
+    }
+}
+
+fn run_command(command: Command) -> ExitCode {
     let closed_pipe = match command {
         Command::Check(_) | Command::Replay { .. } => ClosedPipe::Continue,
         _ => ClosedPipe::Exit,
@@ -66,12 +86,17 @@ fn execute(command: Command, output: &mut Output) -> CommandResult {
         Command::Run(arguments) => run::run(&arguments, output),
         Command::Metrics(arguments) => metrics::metrics(&arguments, output),
         Command::Check(arguments) => Ok(check::check(&arguments, output)),
+        Command::Grade(arguments) => grade::grade(&arguments, output),
         Command::Explain(arguments) => explain::explain(&arguments, output),
         Command::Advise { variant, json } => advise::advise(&variant, json, output),
         Command::Link { variant, base } => link::link(&variant, &base, output),
         Command::Sweep(arguments) => sweep::sweep(&arguments, output),
         Command::Report(arguments) => report::report(&arguments, output),
         Command::Import(arguments) => import::import(&arguments, output),
+        Command::Exercise { capacity, demands } => {
+            output.line(Exercise::parse(&capacity, &demands)?.text().trim_end());
+            Ok(Status::Success)
+        }
         Command::Replay { trace } => replay::replay(&trace, output),
         Command::Gallery { name } => gallery::gallery(name.as_deref(), output),
     }

@@ -6,6 +6,7 @@ use super::{CommandResult, Output, Status};
 use crate::analysis::Outcome;
 use crate::analysis::experiment::table::Table;
 use crate::analysis::experiment::trial::RunSummary;
+use crate::analysis::observe::grants;
 use crate::export;
 use crate::logs::log_of;
 use crate::units::text::grouped;
@@ -29,12 +30,17 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
         output.line(&format!("{:#}", export::json(&outcome)));
     } else if arguments.jobs {
         print_jobs(&outcome, output);
+    } else if arguments.grants {
+        print_grants(&outcome, output)?;
     } else if logged_path.is_none() {
         output.line(export::summary(&outcome).trim_end());
     }
     output.flush();
 
     if let Some(notice) = outcome.recorder.stop_notice() {
+        if outcome.recorder.has_failed() {
+            return Err(format!("{}: {notice}", input.name).into());
+        }
         eprintln!("note: {notice}");
     }
     let is_senders_variant =
@@ -49,6 +55,26 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
         );
     }
     Ok(Status::Success)
+}
+
+fn print_grants(outcome: &Outcome, output: &mut Output) -> CommandResult<()> {
+    let (log, scenario) = (&outcome.recorder.grants, &outcome.recorder.ledger.scenario);
+    if scenario.frameworks.len() > grants::MAX_FRAMEWORKS {
+        return Err(format!(
+            "The table of grants is for at most {} frameworks.",
+            grants::MAX_FRAMEWORKS
+        )
+        .into());
+    }
+    output.line(export::csv(&Table::from_grants(log, scenario.end, scenario)).trim_end());
+    output.flush();
+    if log.is_cut_short {
+        eprintln!(
+            "note: These are the first {} grants. There were more.",
+            grants::MAX_GRANTS
+        );
+    }
+    Ok(())
 }
 
 fn print_jobs(outcome: &Outcome, output: &mut Output) {

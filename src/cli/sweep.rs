@@ -1,7 +1,5 @@
 //! `offerlab sweep`, which runs every combination of some settings' values.
 
-use rayon::ThreadPoolBuilder;
-
 use super::arguments::SweepArguments;
 use super::batch::run_all;
 use super::input::Input;
@@ -18,13 +16,7 @@ pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> CommandResult {
     let sweep = chosen_sweep(arguments, &input, &scenario)?;
     let plan = SweepPlan::new(sweep, &input.document)?;
 
-    // To rayon, no threads means one for each core.
-    let threads = arguments.threads.map_or(0, usize::from);
-    let pool = ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|error| format!("The threads cannot be started: {error}."))?;
-    let summaries = pool.install(|| run_all(&input.document, &plan.runs))?;
+    let summaries = run_all(&input.document, &plan.runs)?;
 
     let table = plan.table(|run| summaries.get(run));
     output.line(csv(&table).trim_end());

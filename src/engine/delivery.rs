@@ -260,6 +260,7 @@ impl Simulation {
         let config = &*self.config;
         let mut effects = Effects::new(now, &mut self.outgoing, observer);
         effects.arrived = arrived;
+        effects.script_operations_left = config.max_script_operations - self.script_operations;
         match payload {
             Payload::Message(message) => self.cluster.handle(message, config, &mut effects),
             Payload::Timer(timer) => self.cluster.handle_timer(timer, config, &mut effects),
@@ -271,8 +272,9 @@ impl Simulation {
                 unreachable!("the script is not part of the cluster")
             }
         }
-        if let Some(what) = effects.overflow() {
-            self.stopped_by = Some(Limit::TooMany(what));
+        self.script_operations = config.max_script_operations - effects.script_operations_left;
+        if let Some(halt) = effects.halt() {
+            self.stopped_by = Some(Limit::Halt(halt.clone()));
         }
 
         let cost = if is_free {

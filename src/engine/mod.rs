@@ -50,6 +50,9 @@ use crate::model::SimConfig;
 use crate::protocol::{Actor, Envelope, Observer, Outgoing};
 use crate::units::Time;
 
+/// A script takes about as long over this many operations as the engine takes over one event.
+const OPERATIONS_PER_EVENT: u64 = 20;
+
 /// Rough sizes in a snapshot, which include each thing's part of the ledger that is kept with it.
 const BYTES_PER_ACTOR: usize = 700;
 const BYTES_PER_TASK: usize = 700;
@@ -87,6 +90,8 @@ pub struct Simulation {
     position: Moment,
     /// How many events there have been.
     events: u64,
+    /// How many operations the frameworks' scripts have taken.
+    script_operations: u64,
     stopped_by: Option<Limit>,
     /// The buffer in which each handler leaves what it sends. It is empty between events, and is
     /// kept only to save an allocation for each.
@@ -122,6 +127,7 @@ impl Simulation {
             end: config.end,
             position: Moment::default(),
             events: 0,
+            script_operations: 0,
             stopped_by: None,
             outgoing: Vec::new(),
             config,
@@ -148,14 +154,16 @@ impl Simulation {
         Step::Handled
     }
 
-    /// Handles at most `budget` events on the way to `target`.
+    /// Handles at most `budget` events on the way to `target`, and fewer if scripts make them
+    /// costly. The budget is one of [`effort`](Self::effort).
     pub fn run_towards(
         &mut self,
         target: Moment,
         budget: u64,
         observer: &mut dyn Observer,
     ) -> RunStatus {
-        for _ in 0..budget {
+        let last_effort = self.effort().saturating_add(budget);
+        while self.effort() < last_effort {
             if self.step_towards(target, observer) == Step::Finished {
                 return RunStatus::Finished;
             }
@@ -186,9 +194,14 @@ impl Simulation {
         self.events
     }
 
+    /// How much computing the run has taken: its events, and its scripts' operations as events.
+    pub fn effort(&self) -> u64 {
+        self.events + self.script_operations / OPERATIONS_PER_EVENT
+    }
+
     /// What has stopped the run before its end, if anything has.
-    pub fn stopped_by(&self) -> Option<Limit> {
-        self.stopped_by
+    pub fn stopped_by(&self) -> Option<&Limit> {
+        self.stopped_by.as_ref()
     }
 
     pub fn mailbox(&self, actor: Actor) -> &Mailbox {

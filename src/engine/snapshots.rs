@@ -43,10 +43,10 @@ impl<Companion: Clone> Snapshots<Companion> {
         }
     }
 
-    /// How many more events the run may have before the next copy is due.
+    /// How much more effort the run may take before the next copy is due.
     pub fn due_in(&self, simulation: &Simulation) -> u64 {
-        let last_copied = self.kept.last().map_or(0, |(last, _)| last.events());
-        (last_copied + self.spacing).saturating_sub(simulation.events())
+        let last_copied = self.kept.last().map_or(0, |(last, _)| last.effort());
+        (last_copied + self.spacing).saturating_sub(simulation.effort())
     }
 
     /// Keeps a copy of the run as it stands, and drops earlier ones to make room for it.
@@ -63,8 +63,8 @@ impl<Companion: Clone> Snapshots<Companion> {
     /// neighbour.
     fn drop_least_missed(&mut self, simulation: &Simulation) {
         let events_at = |index: usize| match self.kept.get(index) {
-            Some((copy, _)) => copy.events(),
-            None => simulation.events(),
+            Some((copy, _)) => copy.effort(),
+            None => simulation.effort(),
         };
         let gap_without = |index: &usize| events_at(index + 1) - events_at(index - 1);
         let least_missed = (1..self.kept.len()).min_by_key(gap_without);
@@ -103,7 +103,7 @@ fn capacity_for(simulation: &Simulation) -> usize {
 fn even_spacing(simulation: &Simulation, capacity: usize) -> u64 {
     let copies = capacity as f64;
     let part_done = simulation.position().time.secs_f64() / simulation.config().end.secs_f64();
-    let expected_events = simulation.events() as f64 / part_done.max(1.0 / copies);
+    let expected_events = simulation.effort() as f64 / part_done.max(1.0 / copies);
     (expected_events / copies) as u64
 }
 

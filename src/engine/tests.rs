@@ -5,3 +5,4 @@
 mod generated;
 mod invariants;
 mod queue;
+mod scripts;

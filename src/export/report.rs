@@ -37,8 +37,8 @@ impl<'a> Report<'a> {
     /// What to run so as to report on one what-if with these plots.
     pub fn variant(what_if: Option<String>, plots: &[Plot]) -> Variant {
         let mut plots = plots.to_vec();
-        // The sequence diagram is of one moment, so it has no place in a report.
-        plots.retain(|plot| *plot != Plot::Sequence);
+        // A report has no playhead.
+        plots.retain(|plot| plot.is_against_time());
         if plots.is_empty() {
             plots = Self::USUAL_PLOTS.into();
         }

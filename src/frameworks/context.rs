@@ -8,14 +8,15 @@ use std::rc::Rc;
 
 use thin_vec::ThinVec;
 
+use super::admits_first_task;
 use super::timers::{TimerId, Timers};
 use crate::model::{SimConfig, Work};
 use crate::protocol::{
-    Actor, Call, DeclineReason, Effects, Fact, KillReason, Operation, Probe, ReservationId,
-    TaskInfo, TooMany, WorkFact,
+    Actor, Call, DeclineReason, Effects, Fact, Halt, KillReason, Operation, Probe, ReservationId,
+    TaskInfo, WorkFact,
 };
 use crate::units::{
-    AgentId, Duration, ExecutorId, IdMap, OfferId, Rng, RoleId, SchedulerId, TaskId, Time,
+    AgentId, Catalog, Duration, ExecutorId, IdMap, OfferId, Rng, RoleId, SchedulerId, TaskId, Time,
     WorkloadId, WorkloadIndex,
 };
 
@@ -98,6 +99,16 @@ impl<'a> SchedulerSetup<'a> {
         &self.config.framework(self.scheduler).spec.work
     }
 
+    /// The agents that the work's data may be on. In a real cluster, a file system would say this.
+    pub fn agents_with_data_of(&self, work: &Work) -> Vec<AgentId> {
+        if work.replicas == 0 {
+            return Vec::new();
+        }
+        let is_preferred =
+            |&agent: &AgentId| admits_first_task(&work.prefer, &self.config.agent(agent).info());
+        self.config.agent_ids().filter(is_preferred).collect()
+    }
+
     /// The schedulers whose processes are the tasks of one of this framework's workloads, numbered
     /// from 1. In a real cluster, the tasks' command would say this.
     pub fn schedulers_hosted_by(&self, workload: &str) -> IdMap<u64, SchedulerId> {
@@ -138,6 +149,30 @@ impl<'a, 'b, Timer> SchedulerContext<'a, 'b, Timer> {
     /// so keep it, or take the stream of one thing from it with [`Rng::for_item`].
     pub fn rng(&self, purpose: &str) -> Rng {
         SchedulerSetup::new(self.link.config, self.link.scheduler).rng(purpose)
+    }
+
+    pub fn scheduler(&self) -> SchedulerId {
+        self.link.scheduler
+    }
+
+    /// The names of the resources, which real offers carry.
+    pub fn catalog(&self) -> &Rc<Catalog> {
+        &self.link.config.catalog
+    }
+
+    /// How many more operations the run's scripts may take between them.
+    pub fn script_operations_left(&self) -> u64 {
+        self.link.effects.script_operations_left
+    }
+
+    pub fn spend_script_operations(&mut self, operations: u64) {
+        self.link.effects.script_operations_left =
+            self.script_operations_left().saturating_sub(operations);
+    }
+
+    /// Whether the run will stop once this event has been handled.
+    pub fn is_stopping(&self) -> bool {
+        self.link.effects.halt().is_some()
     }
 
     fn request(&mut self, request: Request) {
@@ -284,8 +319,24 @@ impl<Timer> SchedulerContext<'_, '_, Timer> {
         });
     }
 
-    /// Stops the whole run, because the scheduler's state would otherwise fill the memory.
-    pub fn stop_run(&mut self, cause: TooMany) {
+    /// Reports a line that the framework's script has printed.
+    pub fn report_printed(&mut self, text: &str) {
+        let scheduler = self.link.scheduler;
+        self.link.effects.report(Fact::Printed { scheduler, text });
+    }
+
+    /// Reports how far a player's decisions have been carried out.
+    pub fn report_hand(&mut self, decisions_made: usize, is_playing: bool) {
+        let scheduler = self.link.scheduler;
+        self.link.effects.report(Fact::HandPlayed {
+            scheduler,
+            decisions_made,
+            is_playing,
+        });
+    }
+
+    /// Stops the whole run, once this event has been handled.
+    pub fn stop_run(&mut self, cause: impl Into<Halt>) {
         self.link.effects.stop_run(cause);
     }
 }

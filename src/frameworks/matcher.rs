@@ -92,6 +92,8 @@ pub enum Objection {
     HasExecutor,
     /// The work prefers other agents, and is still willing to wait for them.
     NotPreferred,
+    /// When the agent was last on offer the task fitted, and a script or a player left it waiting.
+    PassedOver,
 }
 
 /// Why a scheduler would launch nothing for a workload, whatever it were offered.
@@ -131,6 +133,7 @@ impl From<Objection> for DeclineReason {
             Objection::Barred => Self::AgentBarred,
             Objection::HasExecutor => Self::AgentHasExecutor,
             Objection::NotPreferred => Self::AwaitingPreferredAgent,
+            Objection::PassedOver => Self::PassedOver,
         }
     }
 }

@@ -14,6 +14,8 @@
 //! - [`Profile`] answers what the rest of the program asks about a kind: its capabilities, its
 //!   remedies and the wording of its log.
 //!
+//! A scripted framework is a custom one whose decisions come from [`script`], the interpreter.
+//!
 //! Everything about one kind is in that kind's folder, and [`common`] has the parts that several
 //! kinds share. [`profile()`] holds the only `match` on the kind outside the scenario's settings.
 //!
@@ -31,6 +33,7 @@ mod marathon;
 mod matcher;
 mod profile;
 mod scheduler;
+mod script;
 pub mod spark;
 mod tactics;
 #[cfg(test)]
@@ -41,6 +44,8 @@ pub use any_scheduler::AnyScheduler;
 pub use common::constraint_counts::admits_first_task;
 pub use common::jobs::Job;
 pub use context::{DriverLink, Regard, Request};
+#[cfg(target_arch = "wasm32")]
+pub use custom::scripted::enable_scripts;
 pub use log_wording::LogEvent;
 pub use matcher::{Matcher, Objection, Restraint};
 pub use profile::{Capabilities, Profile};

@@ -95,6 +95,9 @@ impl<Print: FnMut(Time, &str)> Observer for DriverLog<'_, Print> {
             Fact::Demand {
                 scheduler, is_down, ..
             } if scheduler == self.id => self.is_down = is_down,
+            Fact::Printed { scheduler, text } if scheduler == self.id => {
+                (self.print)(now, &format!("{} PRINT {text}", now.clock(CLOCK_DECIMALS)));
+            }
             Fact::SubscribeSent(scheduler) if scheduler == self.id => {
                 let text = format!("Sending SUBSCRIBE call to {MASTER_PID}");
                 self.library_logs(now, statements::SENDING_SUBSCRIBE, &text);

@@ -31,6 +31,8 @@ pub struct SimConfig {
     pub seed: u64,
     /// The run stops early once it has handled this many messages.
     pub max_events: u64,
+    /// How many operations the frameworks' scripts may take between them.
+    pub max_script_operations: u64,
     pub catalog: Rc<Catalog>,
     pub master: MasterConfig,
     pub allocator: AllocatorConfig,
@@ -55,6 +57,7 @@ impl Default for SimConfig {
             end: Time::NEVER,
             seed: 1,
             max_events: u64::MAX,
+            max_script_operations: u64::MAX,
             catalog: Rc::default(),
             master: MasterConfig::default(),
             allocator: AllocatorConfig::default(),

@@ -1,6 +1,6 @@
 //! The one way in which a handler acts on the rest of the run.
 
-use super::{Actor, DecisionInterest, Fact, Message, Observer, Signal, Timer};
+use super::{Actor, DecisionInterest, Fact, Halt, Message, Observer, Signal, Timer};
 use crate::units::{Duration, Time};
 
 /// A run stops with this many tasks alive, before they have filled the memory. No handler starts
@@ -25,7 +25,9 @@ pub struct Effects<'a> {
     pub arrived: Time,
     /// What the handler has spent so far.
     pub cost: Duration,
-    overflow: Option<TooMany>,
+    /// How many more operations the run's scripts may take between them.
+    pub script_operations_left: u64,
+    halt: Option<Halt>,
     outgoing: &'a mut Vec<Outgoing>,
     observer: &'a mut dyn Observer,
 }
@@ -48,7 +50,8 @@ impl<'a> Effects<'a> {
             now,
             arrived: now,
             cost: Duration::ZERO,
-            overflow: None,
+            script_operations_left: u64::MAX,
+            halt: None,
             outgoing,
             observer,
         }
@@ -88,14 +91,14 @@ impl<'a> Effects<'a> {
         self.observer.fact(self.now, &fact);
     }
 
-    /// Stops the run once this handler returns, because something has reached [`MAX_TASKS`].
-    pub fn stop_run(&mut self, what: TooMany) {
-        self.overflow = Some(what);
+    /// Stops the run once this handler returns. If there are several reasons, the first counts.
+    pub fn stop_run(&mut self, why: impl Into<Halt>) {
+        self.halt.get_or_insert(why.into());
     }
 
     /// What the handler has stopped the run for, if it has.
-    pub fn overflow(&self) -> Option<TooMany> {
-        self.overflow
+    pub fn halt(&self) -> Option<&Halt> {
+        self.halt.as_ref()
     }
 }
 
@@ -108,6 +111,12 @@ pub enum TooMany {
     UnfinishedJobs,
     /// The pieces of work that one framework runs inside its tasks.
     RunningWork,
+}
+
+impl From<TooMany> for Halt {
+    fn from(what: TooMany) -> Self {
+        Self::TooMany(what)
+    }
 }
 
 impl TooMany {

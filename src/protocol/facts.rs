@@ -275,6 +275,18 @@ pub enum Fact<'a> {
         scheduler: SchedulerId,
         count: usize,
     },
+    /// A framework's script has printed a line, which has no control characters.
+    Printed {
+        scheduler: SchedulerId,
+        text: &'a str,
+    },
+    /// A framework has carried out more of the decisions that were made for it by hand.
+    HandPlayed {
+        scheduler: SchedulerId,
+        decisions_made: usize,
+        /// Whether the player is in control from now on.
+        is_playing: bool,
+    },
     /// A scheduler gives its own reason for not using an offer.
     OfferRefused {
         scheduler: SchedulerId,

@@ -102,6 +102,8 @@ pub enum DeclineReason {
     NotItsVolume,
     /// The offer is for another role than the work's.
     OtherRole,
+    /// A waiting task would have fitted, and a script or a player chose not to launch it.
+    PassedOver,
 }
 
 /// Why a framework kills one of its own tasks.
@@ -121,6 +123,8 @@ pub enum KillReason {
     LaunchTimedOut,
     /// The scheduler had given the task up for lost, and then heard that it was alive.
     GivenUpForLost,
+    /// The framework's script asked for it.
+    Script,
 }
 
 /// Why an executor ended.

@@ -63,6 +63,11 @@ pub enum WorkFact {
         count: u64,
         queued_at: Time,
     },
+    /// A task whose data is on particular agents has been launched, on one of them or not.
+    Placed {
+        workload: WorkloadId,
+        is_local: bool,
+    },
     /// A piece of work has run to its end.
     Finished(WorkloadId),
     /// A job has nothing left to run.

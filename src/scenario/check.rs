@@ -35,6 +35,7 @@ pub struct Record {
 struct Written {
     setting: &'static Setting,
     span: Span,
+    first_line: Option<usize>,
 }
 
 /// The tables under one row.
@@ -56,6 +57,14 @@ impl Record {
 
     pub fn is_written<T>(&self, key: Key<T>) -> bool {
         self.values.is_written(key)
+    }
+
+    /// The line of the file on which the setting's text starts, if its lines are the file's.
+    pub fn first_line_of(&self, key: Key<String>) -> Option<usize> {
+        self.written
+            .iter()
+            .find(|own| own.setting.is(key.setting()))?
+            .first_line
     }
 
     /// The tables under one of the rows in [`tables`](super::settings::tables): named entries in
@@ -120,6 +129,7 @@ impl Record {
         self.written.push(Written {
             setting,
             span: node.span,
+            first_line: node.first_line,
         });
         let value = match parse_setting(setting, node) {
             Ok(value) => {

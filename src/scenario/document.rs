@@ -161,6 +161,18 @@ impl Document {
         Ok(blueprint.into_outline())
     }
 
+    /// Returns a document in which one framework of the baseline has another script.
+    ///
+    /// Its text stays as it was, and the script keeps the line numbers of wherever it came from.
+    pub fn with_script(&self, framework: &str, script: Node) -> Self {
+        let mut draft = self.0.clone();
+        let path = Path::new(&[tables::FRAMEWORKS.name, framework]);
+        if let Some(entry) = draft.tree.as_mut().and_then(|file| file.find_mut(&path.0)) {
+            entry.put(crate::model::ScriptSettings::SCRIPT.name(), script);
+        }
+        Self(draft)
+    }
+
     fn tree(&self) -> &Node {
         self.0.tree().expect("a document has parsed")
     }
@@ -243,6 +255,12 @@ fn check_what_if_names(record: &Record, file: &Node, problems: &mut Problems) {
     for step in record.entries(&tables::STORY) {
         check_name(step, StoryStep::WHAT_IF);
         check_name(step, StoryStep::COMPARE_WITH);
+    }
+    for expectation in record.entries(&tables::EXPECT) {
+        check_name(
+            expectation,
+            super::settings::ComparisonSettings::COMPARE_WITH,
+        );
     }
     for row in [&tables::EXPECT, &tables::SWEEP] {
         for entry in record.entries(row) {

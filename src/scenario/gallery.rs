@@ -28,13 +28,31 @@ pub const ENTRIES: &[(&str, &str)] = entries![
     "fragmentation",
     "slow-scheduler",
     "sharing",
+    "task-length",
     "partition",
+    "rolling-deploy",
+    "be-the-scheduler",
+    "write-a-scheduler",
+    "delay-scheduling",
     "offer-starvation",
     "executor-placement",
     "executor-cap",
     "subscribe-storm",
     "offer-backlog",
     "datacentre",
+];
+
+/// The name and the text of each assignment. They open by name as entries do, but are not listed
+/// among them, because their checks fail until a student has done the work.
+pub const ASSIGNMENTS: [(&str, &str); 2] = [
+    (
+        "pack-the-queue",
+        include_str!("../../static/assignments/pack-the-queue.toml"),
+    ),
+    (
+        "chase-the-data",
+        include_str!("../../static/assignments/chase-the-data.toml"),
+    ),
 ];
 
 /// The small cluster that greets a first visitor.
@@ -47,7 +65,7 @@ pub struct Chapter {
     first_lesson: &'static str,
 }
 
-static CHAPTERS: [Chapter; 5] = [
+static CHAPTERS: [Chapter; 6] = [
     Chapter {
         title: "Offers and fairness",
         first_lesson: "one-offer",
@@ -59,6 +77,10 @@ static CHAPTERS: [Chapter; 5] = [
     Chapter {
         title: "What two levels cost, and what they give",
         first_lesson: "hoarding",
+    },
+    Chapter {
+        title: "Be the scheduler",
+        first_lesson: "be-the-scheduler",
     },
     Chapter {
         title: "Five real incidents",
@@ -90,7 +112,11 @@ pub struct Listing {
 pub struct NotInGallery(String);
 
 fn all_names() -> String {
-    join(ENTRIES.iter().map(|(name, _)| name), ", ")
+    join(all_named().map(|(name, _)| name), ", ")
+}
+
+fn all_named() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    ENTRIES.iter().chain(&ASSIGNMENTS)
 }
 
 /// When a first visitor joins the run of [`WELCOME`]. Its service is up by then, and the
@@ -101,7 +127,7 @@ pub fn welcome_time() -> Time {
 
 /// The text of the entry with this name.
 pub fn find(name: &str) -> Result<&'static str, NotInGallery> {
-    match ENTRIES.iter().find(|(entry_name, _)| *entry_name == name) {
+    match all_named().find(|(entry_name, _)| *entry_name == name) {
         Some((_, text)) => Ok(text),
         None => Err(NotInGallery(name.into())),
     }
@@ -109,7 +135,7 @@ pub fn find(name: &str) -> Result<&'static str, NotInGallery> {
 
 /// The name of the entry that has exactly this text.
 pub fn name_of(text: &str) -> Option<&'static str> {
-    let (name, _) = ENTRIES.iter().find(|(_, entry_text)| *entry_text == text)?;
+    let (name, _) = all_named().find(|(_, entry_text)| *entry_text == text)?;
     Some(name)
 }
 

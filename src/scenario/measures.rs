@@ -204,6 +204,9 @@ measures! {
     JobTime = "job_time" => SAMPLE.in_seconds().of_work();
     /// Each finished job's time, divided by what it would take with no waiting.
     Slowdown = "slowdown" => SAMPLE.of_work();
+    /// For each launch of a task with `replicas` or `prefer`, 1 if it is beside its data and
+    /// otherwise 0. The mean is the share of launches that are local.
+    Locality = "locality" => SAMPLE.of_tasks();
 }
 
 impl Measure {
@@ -284,6 +287,8 @@ pub enum Plot {
     Outstanding,
     Messages,
     Sequence,
+    /// The DRF paper's table, with a row for each task that has been granted up to the playhead.
+    Grants,
     /// The offers that a real master's log shows.
     Observed,
     /// One measure over time.
@@ -292,7 +297,7 @@ pub enum Plot {
 
 impl Plot {
     /// The plots that are not of one measure.
-    const FIXED: [Self; 11] = [
+    const FIXED: [Self; 12] = [
         Self::Services,
         Self::Jobs,
         Self::Offers,
@@ -303,6 +308,7 @@ impl Plot {
         Self::Outstanding,
         Self::Messages,
         Self::Sequence,
+        Self::Grants,
         Self::Observed,
     ];
 
@@ -310,6 +316,11 @@ impl Plot {
     pub fn all() -> impl Iterator<Item = Self> {
         let measures = Measure::ALL.iter().copied().map(Self::Measure);
         Self::FIXED.into_iter().chain(measures)
+    }
+
+    /// Whether it covers a stretch of time. The others show the run as it stands at the playhead.
+    pub fn is_against_time(self) -> bool {
+        !matches!(self, Self::Sequence | Self::Grants)
     }
 
     /// The plot's name in a story or a link.
@@ -325,6 +336,7 @@ impl Plot {
             Self::Outstanding => "outstanding",
             Self::Messages => "messages",
             Self::Sequence => "sequence",
+            Self::Grants => "grants",
             Self::Observed => "observed",
             Self::Measure(measure) => return format!("measure-{measure}"),
         };

@@ -79,7 +79,7 @@ settings! {
         pub select: Option<Path> => SELECT.wide();
 
         /// The plots to show: services, jobs, offers, observed, executors, shares, resources,
-        /// mailboxes, outstanding, messages, sequence, or measure-NAME.
+        /// mailboxes, outstanding, messages, sequence, grants, or measure-NAME.
         pub plots: Vec<Plot> => PLOTS;
 
         /// Zoom the plots from this time.
@@ -154,6 +154,17 @@ pub struct Expectation {
     pub tolerance: f64,
     pub at_least: Option<f64>,
     pub at_most: Option<f64>,
+    /// If this is set, the bounds are multiples of the same measure in another run.
+    pub reference: Option<Reference>,
+    /// With how many seeds it must hold, from the scenario's seed up.
+    pub seeds: u64,
+}
+
+/// The run that an expectation compares its own with.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// `None` means the baseline.
+    pub what_if: Option<String>,
 }
 
 /// A question about some settings, which is answered by a run for each combination of their values.

@@ -112,9 +112,9 @@ impl Component for App {
             Message::Navigated => self.open_address(false, context),
             Message::AnimationFrame(now) => self.play_frame(now, context),
             Message::EngineFetched => {
-                self.modules.engine_arrived();
-                self.workers.retain(ModulePolicy::always_needs_engine);
-                self.act(Action::WorkersReplaced, context);
+                if self.move_workers_to_engine() {
+                    self.act(Action::WorkersReplaced, context);
+                }
             }
             Message::ViewSettled => {
                 self.address_timer = None;
@@ -162,7 +162,11 @@ impl App {
 
         let old_draft = self.page.scenario().editor().draft().clone();
         let old_outline = self.page.main_run().outline().clone();
-        for (worker, request) in self.page.apply(action) {
+        let mut requests = self.page.apply(action);
+        if self.page.has_scripts() && self.move_workers_to_engine() {
+            requests.extend(self.page.apply(Action::WorkersReplaced));
+        }
+        for (worker, request) in requests {
             let module = self.modules.module_for(worker);
             self.workers.send(worker, module, &request);
         }
@@ -177,6 +181,15 @@ impl App {
             document().set_title(&format!("{} · Offerlab", outline.title));
         }
         self.set_timers(context);
+    }
+
+    /// Ends the workers that are on the page's own module, and returns whether there can be any.
+    fn move_workers_to_engine(&mut self) -> bool {
+        let is_change = self.modules.use_engine();
+        if is_change {
+            self.workers.retain(ModulePolicy::always_needs_engine);
+        }
+        is_change
     }
 
     fn end_unneeded_workers(&mut self, action: &Action) {

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::centre::{self, Building, Motion, Plots, PlotsProps, Stage, Surroundings};
 use super::dialogs::{self, ExportSources, Modal, NewClusterForm, Saved};
-use super::left_panel::{self, Build, CodeEditor, StoryTab, Welcome};
+use super::left_panel::{self, Build, CodeTab, StoryTab, Welcome};
 use super::right_panel::{self, Inspector, Log, Metrics};
 use super::top_bar::{Share, TopBar};
 use super::transport;
@@ -163,6 +163,7 @@ fn left_content(tab: LeftTab, page: &Page, dispatch: &Dispatch) -> Html {
                 what_if: page.scenario().what_if(),
                 mode: layout.mode(),
                 hides_spoilers: page.hides_spoilers(),
+                has_scripts: page.has_scripts(),
                 checks: page.checks(),
                 dispatch,
             };
@@ -178,7 +179,15 @@ fn left_content(tab: LeftTab, page: &Page, dispatch: &Dispatch) -> Html {
                 reveal={layout.last_reveal().clone()}
             />
         },
-        LeftTab::Code => html! { <CodeEditor {draft} valid={Shared::new(editor.valid())} /> },
+        LeftTab::Code => html! { <CodeTab
+            {draft}
+            valid={Shared::new(editor.valid())}
+            what_if={page.scenario().what_if().map(str::to_owned)}
+            view={layout.code_view().clone()}
+            script_error={page.main_run().script_error().cloned()}
+            printed={page.main_run().frame().map(|frame| frame.printed.clone()).unwrap_or_default()}
+            checks={page.checks()}
+        /> },
     }
 }
 
@@ -215,6 +224,7 @@ fn centre_content(page: &Page, dispatch: &Dispatch) -> Html {
         is_zoomed: page.playback().zoom().is_some() && !page.story().is_asking(),
         highlight: highlight.map(str::to_owned),
         sequence: run.frame().and_then(|frame| frame.sequence.clone()),
+        grants: run.frame().and_then(|frame| frame.grants.clone()),
         can_fold: !page.comparison().is_shown(),
         peer: None,
     };
@@ -236,7 +246,10 @@ fn centre_content(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
         <>
             { stage(page) }
-            if layout.is_open(Panel::Plots) {
+            { run.frame().filter(|_| page.open_turn().is_none()).map(|frame| centre::seats::between_turns(frame, run.turn(), dispatch)).unwrap_or_default() }
+            if let Some(turn) = page.open_turn() {
+                <centre::TurnPanel turn={turn.clone()} />
+            } else if layout.is_open(Panel::Plots) {
                 <Splitter panel={Panel::Plots} size={layout.size(Panel::Plots)} />
                 <Plots ..plots />
             } else {
@@ -260,6 +273,7 @@ fn stage(page: &Page) -> Html {
         is_left_open: layout.is_open(Panel::Left),
         is_right_open: layout.is_open(Panel::Right),
         can_edit: layout.mode() == Mode::Full,
+        can_take_over: !page.story().is_asking(),
         findings: summary
             .filter(|summary| !summary.findings.is_empty())
             .map(|summary| counted(summary.findings.len() as u64, "finding")),
@@ -327,6 +341,8 @@ fn dialog(page: &Page, dispatch: &Dispatch) -> Html {
     let content = match dialog {
         Dialog::Course => dialogs::course(page.lesson(), dispatch),
         Dialog::NewCluster => html! { <NewClusterForm /> },
+        Dialog::Exercise => html! { <dialogs::ExerciseForm /> },
+        Dialog::ScriptReference => dialogs::script_reference(),
         Dialog::Import => dialogs::import(page.importing(), dispatch),
         Dialog::Export => dialogs::export(&ExportSources {
             scenario: page.scenario(),

@@ -179,7 +179,9 @@ fn status_text(run: &RunClient) -> String {
         };
         return text.to_owned();
     };
-    if run.stop_notice().is_some() {
+    if run.turn().is_some() {
+        format!("Your turn at {}", status.reached.clock(1))
+    } else if run.stop_notice().is_some() {
         format!("Stopped at {}", status.reached.clock(1))
     } else if status.has_ended {
         counted(status.summary.events, "event")

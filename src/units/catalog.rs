@@ -209,6 +209,17 @@ impl Catalog {
             _ => format!("{} {}", grouped(amount), self.kind_name(kind)),
         }
     }
+
+    /// An amount of a resource, or else of ports. Memory and disk are given in megabytes, since
+    /// rounding to gigabytes could make two amounts look the same.
+    pub fn exact_amount(&self, kind: Option<ResourceKind>, amount: Scalar) -> String {
+        match kind {
+            Some(ResourceKind::MEM) => format!("{} MB", grouped(amount)),
+            Some(ResourceKind::DISK) => format!("{} MB of disk", grouped(amount)),
+            Some(kind) => self.amount_in_words(kind, amount),
+            None => super::text::counted(amount.floor(), "port"),
+        }
+    }
 }
 
 fn size_in_words(megabytes: Scalar) -> String {

@@ -33,6 +33,15 @@ impl Default for Distribution {
 }
 
 impl Distribution {
+    /// What the draws come to on average.
+    pub fn mean(self) -> Duration {
+        match self {
+            Self::Fixed(mean) | Self::Exponential { mean } => mean,
+            Self::Uniform { shortest, longest } => shortest.scaled(0.5) + longest.scaled(0.5),
+            Self::LogNormal { median, sigma } => median.scaled(libm::exp(sigma * sigma / 2.0)),
+        }
+    }
+
     /// A duration that at least 99 draws in 100 do not exceed.
     pub fn rarely_exceeded(self) -> Duration {
         // The 99th percentile of the standard normal distribution.

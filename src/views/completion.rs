@@ -3,9 +3,7 @@
 //! The text is being typed and so rarely parses. [`complete_key`] therefore reads only the last
 //! table header and the line of the caret, with a small scanner that gives up when in doubt.
 
-use crate::scenario::settings::{
-    FILE, FileSettings, Section, Setting, SettingType, WHAT_IF, tables,
-};
+use crate::scenario::settings::{FILE, FileSettings, Section, SettingType, WHAT_IF, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Order;
 
@@ -15,18 +13,26 @@ const MAX_KEYS: usize = 8;
 /// At most this many paths are proposed for a sweep.
 const MAX_SETTING_PATHS: usize = 2000;
 
-/// What the key at the caret could become.
+/// What the word at the caret could become.
 pub struct Completions<'a> {
-    /// The part of the key that has been typed, which a chosen setting's name replaces.
+    /// The part of the word that has been typed, which a chosen suggestion replaces.
     pub typed: &'a str,
     /// There is at least one, and the likeliest comes first.
-    pub settings: Vec<&'static Setting>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+#[derive(Clone)]
+pub struct Suggestion {
+    pub label: &'static str,
+    /// What is inserted.
+    pub text: String,
+    pub help: &'static str,
 }
 
 /// Completes the key that `before_caret` ends in, if it ends in one that can be completed.
 ///
 /// `file` is the last tree that parsed. It tells what kind each framework is of.
-pub fn complete_key<'a>(before_caret: &'a str, file: &Node) -> Option<Completions<'a>> {
+fn complete_key<'a>(before_caret: &'a str, file: &Node) -> Option<Completions<'a>> {
     let key = key_at_caret(before_caret)?;
     let stem = key.typed.trim_start_matches('"');
     if stem.is_empty() {
@@ -41,9 +47,14 @@ pub fn complete_key<'a>(before_caret: &'a str, file: &Node) -> Option<Completion
     }
     settings.order_by_key(|setting| (!setting.name.starts_with(stem), setting.advanced));
     settings.truncate(MAX_KEYS);
+    let suggestions = settings.iter().map(|setting| Suggestion {
+        label: setting.name,
+        text: crate::units::text::toml_key(setting.name),
+        help: setting.help,
+    });
     Some(Completions {
         typed: key.typed,
-        settings,
+        suggestions: suggestions.collect(),
     })
 }
 
@@ -54,12 +65,27 @@ struct PartialKey<'a> {
     typed: &'a str,
 }
 
+/// Completes a key, or else a word of the script that the caret is in.
+pub fn complete_in_scenario<'a>(before_caret: &'a str, file: &Node) -> Option<Completions<'a>> {
+    match open_string(before_caret) {
+        Some(opening) if opening.contains("script") => {
+            super::scripting::complete_script(before_caret)
+        }
+        Some(_) => None,
+        None => complete_key(before_caret, file),
+    }
+}
+
+/// If the text ends within a string of several lines, returns what stands before that on its line.
+fn open_string(text: &str) -> Option<&str> {
+    let quotes = ["'''", "\"\"\""]
+        .into_iter()
+        .find(|quotes| text.matches(quotes).count() % 2 == 1)?;
+    text[..text.rfind(quotes)?].rsplit('\n').next()
+}
+
 fn key_at_caret(before_caret: &str) -> Option<PartialKey<'_>> {
     let (earlier, line) = before_caret.rsplit_once('\n').unwrap_or(("", before_caret));
-    let is_in_multiline_string = earlier.matches("\"\"\"").count() % 2 == 1;
-    if is_in_multiline_string {
-        return None;
-    }
     let mut key = if line.trim_start().starts_with('[') {
         let header = line.trim_start().trim_start_matches('[');
         scan_line(header, Vec::new())?
@@ -255,11 +281,13 @@ mod tests {
             ("[[story]]\ncho", Some("choices")),
             ("title = \"dur", None),
             ("# dur", None),
+            ("script = '''\nrev", Some("revive()")),
             ("[agents.cou", None),
             ("description = \"\"\"\ndur", None),
         ];
         for (text, expected) in cases {
-            let likeliest = complete_key(text, &file).map(|found| found.settings[0].name);
+            let likeliest =
+                complete_in_scenario(text, &file).map(|found| found.suggestions[0].label);
             assert_eq!(likeliest, expected, "{text}");
         }
     }

@@ -317,6 +317,6 @@ fn last_edit_of_an_entry(edit: &Edit) -> Option<&Edit> {
     match edit {
         Edit::Add { .. } | Edit::Duplicate(_) | Edit::Rename { .. } => Some(edit),
         Edit::Batch(edits) => edits.iter().rev().find_map(last_edit_of_an_entry),
-        Edit::Set { .. } | Edit::Reset(_) | Edit::Remove(_) => None,
+        Edit::Set { .. } | Edit::SetList { .. } | Edit::Reset(_) | Edit::Remove(_) => None,
     }
 }

@@ -168,6 +168,15 @@ pub struct RunProgress {
     pub summary: RunSummary,
     /// The story's texts that quote figures of this what-if, as far as the run has come.
     pub filled_texts: Vec<StoryText>,
+    /// What the user can do about it, if the run has stopped early.
+    pub interruption: Option<Interruption>,
+}
+
+/// A stop that the user can act on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Interruption {
+    ScriptError(super::scripting::ScriptError),
+    Turn(super::hand::TurnView),
 }
 
 /// The text of one step of the story, with the figures that it quotes filled in.

@@ -27,12 +27,15 @@ pub mod forms;
 pub mod frame;
 pub mod gestures;
 pub mod glossary;
+pub mod hand;
+pub mod highlighting;
 mod interventions;
 mod jobs;
 mod messages;
 mod narration;
 pub mod operator;
 mod page;
+pub mod scripting;
 pub mod selection;
 mod session;
 pub mod stage;
@@ -46,12 +49,12 @@ pub use messages::{
 };
 pub use narration::NarrationEntry;
 pub use page::{
-    Action, AddressFragment, AdviceAction, AdviceRow, AdviceTable, Check, Checks, Comparison,
-    Destination, Dialog, Direction, FirstDifference, ImportAction, Importing, LayoutAction,
-    LeftTab, Marker, Module, ModulePolicy, NoticeOffer, OpenScenario, OpenSweep, Outline, Pace,
-    Page, PageLayout, Panel, Playback, PlaybackAction, Prediction, ReportRuns, Reveal, RightTab,
-    RunClient, SECONDS_PER_MESSAGE, SPEEDS, ScenarioAction, Story, StoryAction, SweepAction,
-    SweepProgress, ViewAction,
+    Action, AddressFragment, AdviceAction, AdviceRow, AdviceTable, Check, Checks, CodeView,
+    Comparison, Destination, Dialog, Direction, FirstDifference, ImportAction, Importing,
+    LayoutAction, LeftTab, Marker, Module, ModulePolicy, NoticeOffer, OpenScenario, OpenSweep,
+    Outline, Pace, Page, PageLayout, Panel, Playback, PlaybackAction, Prediction, ReportRuns,
+    Reveal, RightTab, RunClient, SECONDS_PER_MESSAGE, SPEEDS, ScenarioAction, Story, StoryAction,
+    SweepAction, SweepProgress, ViewAction,
 };
 pub use session::{Importer, WorkerSession};
 

@@ -40,8 +40,10 @@ thread_local! {
     static IS_WAKE_UP_PENDING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The entry point of the `engine` module, which is built for speed and holds the importer.
+/// The entry point of the `engine` module, which is built for speed and holds the importer and the
+/// interpreter of scripts.
 pub fn start_engine() {
+    crate::frameworks::enable_scripts();
     serve(Some(import));
 }
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { inRepository, type Lab, test } from "./lab.js";
+import { inRepository, type Lab, offerlab, test } from "./lab.js";
 
 const summary = (times: number[]): string => {
   const sorted = times.toSorted((left, right) => left - right);
@@ -70,6 +70,30 @@ test("edits", async ({ lab, page }) => {
     const [text, times] = [await lab.text(), [] as number[]];
     for (let index = 1; index <= 7; index++) times.push(await timeInput(page, "textarea", `costs.network_delay = "${250 + index}us"\n${text}`, "data-digest"));
     console.log(`${entry}: edit to plots ${summary(times)}`);
+  }
+});
+
+test("edits of a script", async ({ lab, page }) => {
+  for (const entry of ["write-a-scheduler", "pack-the-queue", "chase-the-data"]) {
+    await lab.open(`#gallery=${entry}`);
+    await lab.button("Open the script").click();
+    const times: number[] = [];
+    for (let index = 1; index <= 7; index++) {
+      const script = readFileSync(inRepository("static/scripts/first-fit.rhai"), "utf8").replace(/}\s*$/, `decline(offers[0], ${index}.5); }`);
+      times.push(await timeInput(page, "textarea", script, "data-digest"));
+      await page.waitForTimeout(1000);
+    }
+    console.log(`${entry}: edit of the script to plots ${summary(times)}`);
+  }
+});
+
+test("grading", () => {
+  for (const assignment of ["pack-the-queue", "chase-the-data"]) {
+    const scripts = ["static/scripts/first-fit", "static/scripts/best-fit", "static/scripts/delay-scheduling", `tests/submissions/${assignment}`];
+    const submissions = Array.from({ length: 40 }, (_, index) => inRepository(`${scripts[index % scripts.length]}.rhai`));
+    const start = performance.now();
+    offerlab(["grade", assignment, ...submissions]);
+    console.log(`${assignment}: 40 submissions graded in ${(performance.now() - start).toFixed(0)} ms`);
   }
 });
 

@@ -75,3 +75,25 @@ fn the_example_in_the_manual_meets_its_own_expectations() {
         "2 expectations, 0 failed",
     );
 }
+
+#[test]
+fn the_script_in_the_manual_meets_its_check_and_can_be_played_by_hand() {
+    let blocks = toml_blocks(include_str!("../../docs/scripts.md"));
+    assert_contains(
+        &command_with_input("check -", blocks[0]).ok(),
+        "1 expectation, 0 failed",
+    );
+    let played = blocks[0].replace("script = '''", &format!("{}script = '''", blocks[1]));
+    let run = command_with_input("run - --json", played).json();
+    assert_eq!(run["completed"], true);
+    assert_eq!(run["frameworks"][0]["tasks_finished"], 9);
+}
+
+#[test]
+fn the_homework_in_the_manual_tells_first_fit_from_shortest_first() {
+    let homework = toml_blocks(include_str!("../../docs/teaching.md"))[0];
+    let line = "grade - static/scripts/first-fit.rhai static/scripts/shortest-job-first.rhai";
+    let marks = command_with_input(line, homework).ok();
+    assert_contains(&marks, "first-fit.rhai,1,1,,pass,fail");
+    assert_contains(&marks, "shortest-job-first.rhai,2,0,,pass,pass");
+}

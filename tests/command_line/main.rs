@@ -4,6 +4,7 @@ mod advice;
 mod docs;
 mod findings;
 mod generated;
+mod grading;
 mod incidents;
 mod input;
 mod layers;
@@ -16,6 +17,8 @@ mod reports;
 mod review;
 mod scenarios;
 mod scores;
+mod scripts;
+mod textbook;
 mod workloads;
 
 use std::io::Write;

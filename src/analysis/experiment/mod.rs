@@ -3,7 +3,7 @@
 //! The unit of work is the [`Trial`](trial::Trial): it runs one [`Variant`](trial::Variant) and
 //! keeps only a small [`RunSummary`](trial::RunSummary). Read [`trial`] first.
 //!
-//! - [`expectations`] checks a scenario's `expect` entries.
+//! - [`expectations`] checks a scenario's `expect` entries, and [`verdict`] judges what it has measured.
 //! - [`sweep`] varies one or two settings over a grid, and finds where a finding sets in.
 //! - [`loose_ends`] says what a run leaves waiting or undone, besides its findings.
 //! - [`remedies`] proposes changes that might cure a finding or a wait, and grades them by their
@@ -24,3 +24,4 @@ pub mod remedies;
 pub mod sweep;
 pub mod table;
 pub mod trial;
+pub mod verdict;

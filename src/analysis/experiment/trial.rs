@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::verdict::Verdict;
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::diagnose::findings::LongWait;
-use crate::analysis::experiment::expectations::{Checks, Verdict, last_checked_time};
+use crate::analysis::experiment::expectations::{Checks, last_checked_time};
 use crate::analysis::observe::jobs::JobList;
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::analysis::observe::measures::Definition;
@@ -150,7 +151,7 @@ impl Trial {
             Rc::make_mut(&mut scenario.config).end = end;
         }
         Ok(Self {
-            listeners: TrialListeners::new(variant, &scenario)?,
+            listeners: TrialListeners::new(variant, &scenario, document)?,
             recorder: Recorder::new(Rc::new(scenario)),
             plots: variant.plots.clone(),
         })
@@ -165,10 +166,10 @@ impl Trial {
 
     /// Handles up to `budget` events, and returns the summary if the run has then ended.
     pub fn advance(&mut self, budget: u64) -> Option<RunSummary> {
-        match self.recorder.advance(budget, &mut self.listeners, &mut ()) {
-            RunStatus::OutOfBudget => None,
-            RunStatus::Finished => Some(self.summary()),
-        }
+        let has_ended = self.recorder.advance(budget, &mut self.listeners, &mut ())
+            == RunStatus::Finished
+            && self.listeners.checks.advance_side_runs(budget) == RunStatus::Finished;
+        has_ended.then(|| self.summary())
     }
 
     fn summary(&self) -> RunSummary {
@@ -195,9 +196,10 @@ struct TrialListeners {
 }
 
 impl TrialListeners {
-    fn new(variant: &Variant, scenario: &Scenario) -> Result<Self, String> {
+    fn new(variant: &Variant, scenario: &Scenario, document: &Document) -> Result<Self, String> {
         let mut listeners = Self {
-            checks: Checks::new(scenario).map_err(|problems| problems.to_string())?,
+            checks: Checks::new(scenario, document, &variant.assignments)
+                .map_err(|problems| problems.to_string())?,
             probe: None,
             plotter: None,
         };

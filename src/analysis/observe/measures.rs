@@ -130,6 +130,7 @@ impl Definition {
             Measure::WaitToStart => Self::Sample(Sample::WaitInQueue),
             Measure::JobTime => Self::Sample(Sample::PerFinishedJob(job_time)),
             Measure::Slowdown => Self::Sample(Sample::PerFinishedJob(slowdown)),
+            Measure::Locality => Self::Sample(Sample::Locality),
         }
     }
 

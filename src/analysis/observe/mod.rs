@@ -16,6 +16,7 @@
 
 pub mod digest;
 pub mod fair_share;
+pub mod grants;
 pub mod histogram;
 pub mod jobs;
 pub mod ledger;

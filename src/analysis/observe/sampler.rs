@@ -31,6 +31,8 @@ pub enum Sample {
     PerEndedOffer(EndedOfferValue),
     /// The time that a piece of work waited, taken when it leaves its framework's queue.
     WaitInQueue,
+    /// Whether a task runs beside its data, taken when it is launched.
+    Locality,
     /// At most once for each job, when it finishes.
     PerFinishedJob(FinishedJobValue),
     /// The time from one message of offers to the next. Which message came before depends on the
@@ -50,6 +52,7 @@ pub struct Sampler {
     per_offer: Vec<(Measure, OfferValue)>,
     per_ended_offer: Vec<(Measure, EndedOfferValue)>,
     waits_in_queue: Vec<Measure>,
+    localities: Vec<Measure>,
     per_finished_job: Vec<(Measure, FinishedJobValue)>,
 }
 
@@ -66,6 +69,7 @@ impl Sampler {
                 Sample::PerOffer(value) => sampler.per_offer.push((measure, value)),
                 Sample::PerEndedOffer(value) => sampler.per_ended_offer.push((measure, value)),
                 Sample::WaitInQueue => sampler.waits_in_queue.push(measure),
+                Sample::Locality => sampler.localities.push(measure),
                 Sample::PerFinishedJob(value) => sampler.per_finished_job.push((measure, value)),
                 Sample::OfferGap | Sample::MailboxWait => {}
             }
@@ -118,6 +122,11 @@ impl Sampler {
                         workload.into(),
                         (ledger.now - queued_at).secs_f64(),
                     );
+                }
+            }
+            Fact::Work(WorkFact::Placed { workload, is_local }) => {
+                for &measure in &self.localities {
+                    take(measure, workload.into(), f64::from(is_local));
                 }
             }
             Fact::Work(WorkFact::JobEnded {

@@ -150,6 +150,7 @@ impl Trends {
             | Plot::Executors
             | Plot::Shares
             | Plot::Resources
+            | Plot::Grants
             | Plot::Sequence => Vec::new(),
         }
     }

@@ -188,7 +188,9 @@ impl Timeline {
         let (snapshot, _) = self.snapshots.latest(|kept| kept.events() <= unseen_events);
         let cached = self.recent.before_event(unseen_events, snapshot);
         let mut simulation = cached.unwrap_or_else(|| snapshot.clone());
-        simulation.run_towards(end, unseen_events - simulation.events(), &mut ());
+        while simulation.events() < unseen_events {
+            simulation.step_towards(end, &mut ());
+        }
         simulation.run_until(end, observer);
     }
 

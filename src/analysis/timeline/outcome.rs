@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::analysis::diagnose::demand::{Survey, Wait};
 use crate::analysis::diagnose::findings::{Detectors, Finding, LongWait, SAMPLE_INTERVAL};
 use crate::analysis::observe::digest::Digest;
+use crate::analysis::observe::grants::GrantLog;
 use crate::analysis::observe::jobs::{JobList, JobLog};
 use crate::analysis::observe::ledger::{EndedExecutor, Ledger, LedgerListener, LedgerObserver};
 use crate::analysis::observe::scores::{Scorekeeper, Scores};
@@ -32,6 +33,7 @@ pub struct Recorder {
     detectors: Detectors,
     scorekeeper: Scorekeeper,
     jobs: JobLog,
+    pub grants: GrantLog,
     progress: Progress,
 }
 
@@ -60,6 +62,7 @@ impl Recorder {
             digest: Digest::new(&scenario),
             detectors: Detectors::new(),
             jobs: JobLog::default(),
+            grants: GrantLog::default(),
             progress: Progress::Sampled,
             scorekeeper: Scorekeeper::new(&scenario),
             ledger: Ledger::new(scenario),
@@ -83,10 +86,10 @@ impl Recorder {
                 Progress::SampledWithWaits { again, .. } => (Moment::after(again), budget.min(1)),
                 Progress::Finished => return RunStatus::Finished,
             };
-            let events_before = self.simulation.events();
+            let effort_before = self.simulation.effort();
             let status = self.run_towards(target, allowance, listener, observer);
-            let handled = self.simulation.events() - events_before;
-            budget -= handled;
+            let handled = self.simulation.effort() - effort_before;
+            budget = budget.saturating_sub(handled);
 
             let end = self.simulation.config().end;
             let can_go_on = self.simulation.stopped_by().is_none();
@@ -135,7 +138,8 @@ impl Recorder {
         observer: &mut dyn Observer,
     ) -> RunStatus {
         // A pair of listeners, or of observers, passes everything on to both of its members.
-        let mut keepers = (&mut self.scorekeeper, &mut self.jobs);
+        let mut logs = (&mut self.jobs, &mut self.grants);
+        let mut keepers = (&mut self.scorekeeper, &mut logs);
         let mut own_listeners = (&mut self.detectors, &mut keepers);
         let mut listeners = (&mut own_listeners, listener);
         let mut ledger_observer = LedgerObserver::new(&mut self.ledger, &mut listeners);
@@ -184,12 +188,19 @@ impl Recorder {
         self.jobs.list(&self.simulation, self.ledger.now)
     }
 
+    /// Returns whether a script's error, or an impossible decision, has stopped the run.
+    pub fn has_failed(&self) -> bool {
+        self.simulation
+            .stopped_by()
+            .is_some_and(|limit| limit.is_error())
+    }
+
     /// Returns a sentence that says why a limit stopped the run early, if one did.
     pub fn stop_notice(&self) -> Option<String> {
         let limit = self.simulation.stopped_by()?;
         let why = limit.explain(self.simulation.config());
         let when = self.ledger.now.clock(3);
-        Some(format!("The run stopped at {when}, because {why}."))
+        Some(format!("The run stopped at {when}, because {why}"))
     }
 }
 

@@ -214,7 +214,7 @@ fn master_with_implicit_reconciliation() -> impl Strategy<Value = String> {
 
 /// Asserts that a run has the same digest unbroken as when it is carried on from any of the
 /// snapshots that are taken every `spacing` events.
-fn assert_snapshots_agree(text: &str, spacing: u64) {
+pub(super) fn assert_snapshots_agree(text: &str, spacing: u64) {
     let scenario = parse(text);
     let mut unbroken = Digest::new(&scenario);
     Simulation::new(scenario.config.clone()).run_until(Moment::END, &mut unbroken);

@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::queued_task::{QueuedTask, TaskKey};
 use crate::frameworks::context::SchedulerContext;
 use crate::model::{Stage, Work};
 use crate::protocol::{MAX_TASKS, TooMany, WorkFact};
 use crate::units::{Duration, IdMap, JobId, Rng, Time, WorkloadId, WorkloadIndex};
+
+/// A task's stream has an item for each of its attempts, and this one for the places of its data.
+const DATA_ITEM: u64 = u64::MAX;
 
 /// One arrival of a scenario's work.
 #[derive(Clone, Debug)]
@@ -68,6 +72,7 @@ pub struct WorkItem {
 /// An unfinished job, and how far its current stage has got.
 #[derive(Clone, Debug)]
 pub struct ActiveJob {
+    number: JobNumber,
     job: Job,
     stage: usize,
     stage_opened_at: Time,
@@ -77,8 +82,13 @@ pub struct ActiveJob {
     record: JobRecord,
     /// The longest of the stage's tasks so far.
     longest_task: Duration,
-    /// How many of the stage's tasks have had their first attempt.
+    /// The stage's tasks up to this number have had their first attempt.
     started: u64,
+    /// The later tasks that have had theirs, because a scheduler took them out of order.
+    started_early: BTreeSet<u64>,
+    /// When it first passed up an agent that lacks its data, unless it has since run on one that
+    /// has it.
+    pub passed_up_at: Option<Time>,
     /// Attempts that have failed, whose tasks wait to run again. The latest goes first.
     retries: Vec<WorkItem>,
     running: u64,
@@ -108,24 +118,74 @@ impl ActiveJob {
 
     /// How many tasks of the current stage wait to run.
     pub fn waiting(&self) -> u64 {
-        self.stage().tasks - self.started + self.retries.len() as u64
+        let started = self.started + self.started_early.len() as u64;
+        self.stage().tasks - started + self.retries.len() as u64
     }
 
-    /// Takes a task to retry if there is one, and otherwise the stage's next.
-    fn start_item(&mut self, job: JobNumber) -> WorkItem {
-        self.running += 1;
-        if let Some(failed) = self.retries.pop() {
-            return self.draw_item(job, failed.number, failed.attempt + 1, failed.queued_at);
+    /// The tasks that wait, in the order in which [`JobQueue::start`] would hand them out.
+    pub fn waiting_tasks(&self) -> impl Iterator<Item = QueuedTask> {
+        let retries = self.retries.iter().rev();
+        let retries = retries.map(|failed| self.task(failed.number, failed.queued_at));
+        let numbers = self.started + 1..=self.stage().tasks;
+        let fresh = numbers.filter(|number| !self.started_early.contains(number));
+        retries.chain(fresh.map(|number| self.task(number, self.queued_at)))
+    }
+
+    /// The task with this number, if it waits.
+    pub fn waiting_task(&self, number: u64) -> Option<QueuedTask> {
+        let is_fresh = (self.started + 1..=self.stage().tasks).contains(&number)
+            && !self.started_early.contains(&number);
+        if is_fresh {
+            return Some(self.task(number, self.queued_at));
         }
-        self.started += 1;
-        let item = self.draw_item(job, self.started, 0, self.queued_at);
+        let failed = self.retries.iter().find(|failed| failed.number == number)?;
+        Some(self.task(number, failed.queued_at))
+    }
+
+    fn task(&self, number: u64, queued_at: Time) -> QueuedTask {
+        QueuedTask {
+            key: TaskKey {
+                job: self.number,
+                stage: self.stage,
+                number,
+            },
+            job: self.job.id,
+            work: self.job.work.clone(),
+            queued_at,
+            data_rng: self.task_rng(number).for_item(DATA_ITEM),
+        }
+    }
+
+    fn task_rng(&self, number: u64) -> Rng {
+        self.job.rng.for_item(self.stage as u64).for_item(number)
+    }
+
+    /// Takes the waiting task with this number. With none, it takes a task to retry if there is
+    /// one, and otherwise the stage's next.
+    fn start_item(&mut self, number: Option<u64>) -> WorkItem {
+        self.running += 1;
+        let is_wanted = |failed: &WorkItem| number.is_none_or(|number| failed.number == number);
+        if let Some(position) = self.retries.iter().rposition(is_wanted) {
+            let failed = self.retries.remove(position);
+            return self.draw_item(failed.number, failed.attempt + 1, failed.queued_at);
+        }
+        let number = number.unwrap_or(self.started + 1);
+        if number == self.started + 1 {
+            self.started += 1;
+            while self.started_early.remove(&(self.started + 1)) {
+                self.started += 1;
+            }
+        } else {
+            self.started_early.insert(number);
+        }
+        let item = self.draw_item(number, 0, self.queued_at);
         self.longest_task = self.longest_task.max(item.run_for);
         item
     }
 
     /// Every attempt at a task takes the same time, but each has its own chance of failing.
-    fn draw_item(&self, job: JobNumber, number: u64, attempt: u64, queued_at: Time) -> WorkItem {
-        let mut rng = self.job.rng.for_item(self.stage as u64).for_item(number);
+    fn draw_item(&self, number: u64, attempt: u64, queued_at: Time) -> WorkItem {
+        let mut rng = self.task_rng(number);
         let run_for = self.stage().duration.draw(&mut rng);
         let fails = rng.for_item(attempt).fraction() < self.work().failure_rate;
         WorkItem {
@@ -134,7 +194,7 @@ impl ActiveJob {
             run_for,
             fails,
             attempt,
-            job,
+            job: self.number,
             number,
         }
     }
@@ -190,6 +250,28 @@ impl JobQueue {
         Some((*number, &self.jobs[number]))
     }
 
+    pub fn is_waiting(&self, task: TaskKey) -> bool {
+        let active = self
+            .jobs
+            .get(&task.job)
+            .filter(|active| active.stage == task.stage);
+        active.is_some_and(|active| active.waiting_task(task.number).is_some())
+    }
+
+    /// The task that a running item is an attempt at.
+    pub fn task_of(&self, item: &WorkItem) -> QueuedTask {
+        self.jobs[&item.job].task(item.number, item.queued_at)
+    }
+
+    /// An unfinished job.
+    pub fn job(&self, number: JobNumber) -> &ActiveJob {
+        &self.jobs[&number]
+    }
+
+    pub fn job_mut(&mut self, number: JobNumber) -> &mut ActiveJob {
+        self.jobs.get_mut(&number).expect("the job is unfinished")
+    }
+
     /// Adds a job at the tail. A queue that has grown too long stops the run.
     pub fn push<Timer>(&mut self, job: Job, cx: &mut SchedulerContext<Timer>) {
         if self.jobs.len() >= MAX_TASKS {
@@ -214,8 +296,19 @@ impl JobQueue {
         start: Start,
         cx: &mut SchedulerContext<Timer>,
     ) -> WorkItem {
+        self.start_task(number, None, start, cx)
+    }
+
+    /// Hands out the job's waiting task with this number, or else its next.
+    pub fn start_task<Timer>(
+        &mut self,
+        number: JobNumber,
+        task: Option<u64>,
+        start: Start,
+        cx: &mut SchedulerContext<Timer>,
+    ) -> WorkItem {
         let active = self.jobs.get_mut(&number).expect("the job is runnable");
-        let item = active.start_item(number);
+        let item = active.start_item(task);
         self.running += 1;
         self.waiting -= 1;
         if active.waiting() == 0 {
@@ -303,6 +396,7 @@ impl JobQueue {
         self.waiting += count;
         self.runnable.insert(number);
         let active = ActiveJob {
+            number,
             job,
             stage,
             stage_opened_at: cx.now(),
@@ -310,6 +404,8 @@ impl JobQueue {
             record,
             longest_task: Duration::ZERO,
             started: 0,
+            started_early: BTreeSet::new(),
+            passed_up_at: None,
             retries: Vec::new(),
             running: 0,
         };

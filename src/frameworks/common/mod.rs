@@ -13,5 +13,6 @@
 
 pub mod constraint_counts;
 pub mod jobs;
+pub mod queued_task;
 pub mod revive_throttle;
 pub mod slots;

@@ -1,18 +1,17 @@
 //! Decides which offer each waiting task of a custom scheduler goes to.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use smallvec::{SmallVec, smallvec};
-
+use super::data::{DataMap, TASKS_LOOKED_AT, is_holding_out};
 use super::executors::SharedExecutors;
+use super::pool::{OfferPool, TaskPlacement, with_executor};
 use crate::frameworks::common::constraint_counts::{ConstraintCounts, admits_first_task};
 use crate::frameworks::common::jobs::ActiveJob;
 use crate::frameworks::matcher::Objection;
 use crate::model::{CustomSpec, Placement, Work};
 use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer};
-use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
+use crate::units::{AgentId, Duration, IdMap, ResourceRequest, Time};
 
 /// One pass of matching over the offers in hand.
 ///
@@ -22,6 +21,7 @@ use crate::units::{AgentId, IdMap, OfferId, ResourceRequest, Resources, Time};
 #[derive(Clone)]
 pub struct MatchingPass<'a> {
     spec: &'a CustomSpec,
+    data: DataMap,
     pools: Vec<OfferPool>,
     /// The pools that may still take a task, in the order in which to try them.
     open: BTreeSet<RankedPool>,
@@ -29,27 +29,6 @@ pub struct MatchingPass<'a> {
     agents_with_executor: IdMap<AgentId, ()>,
     too_small: Option<TooSmall>,
     unplaceable: Vec<Unplaceable>,
-}
-
-/// One offer, or all of an agent's offers for one role if the scheduler merges them.
-#[derive(Clone)]
-pub struct OfferPool {
-    pub offers: SmallVec<[OfferId; 1]>,
-    /// Why the last task that was tried here did not go here.
-    pub why_unused: DeclineReason,
-    agent: AgentId,
-    agent_info: Rc<AgentInfo>,
-    remaining: Resources,
-    tasks: u64,
-}
-
-/// Where one task goes, and what it takes from there.
-pub struct TaskPlacement {
-    /// The position of the pool in [`MatchingPass::pools`].
-    pub pool: usize,
-    pub resources: Resources,
-    /// The resources of the shared executor, if this task has to start one.
-    pub new_executor: Option<Resources>,
 }
 
 /// A pool's place in the order of trying.
@@ -79,31 +58,11 @@ struct Unplaceable {
 
 /// Which agents a search considers, among those that the constraints admit.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Locality {
+pub enum Locality<'a> {
     Preferred,
+    /// Those that have a task's data.
+    Among(&'a [AgentId]),
     Anywhere,
-}
-
-impl OfferPool {
-    fn new(offer: &Offer) -> Self {
-        Self {
-            offers: smallvec![offer.id],
-            why_unused: DeclineReason::NothingToRun,
-            agent: offer.agent,
-            agent_info: offer.agent_info.clone(),
-            remaining: offer.resources.clone(),
-            tasks: 0,
-        }
-    }
-
-    /// How tightly `need` fits: the share that it would take of each resource, added up.
-    fn fill(&self, need: &ResourceRequest) -> f64 {
-        let remaining = self.remaining.quantities();
-        need.scalars
-            .shares(&remaining)
-            .map(|(_, share)| share)
-            .sum()
-    }
 }
 
 impl<'a> MatchingPass<'a> {
@@ -111,8 +70,9 @@ impl<'a> MatchingPass<'a> {
         spec: &'a CustomSpec,
         offers: impl Iterator<Item = &'o Offer>,
         executors: &SharedExecutors,
+        data: DataMap,
     ) -> Self {
-        let pools = pool_offers(spec, offers);
+        let pools = OfferPool::of_offers(offers, spec.merge_offers);
         let mut open = BTreeSet::new();
         let mut agents_with_executor = IdMap::default();
         for (index, pool) in pools.iter().enumerate() {
@@ -126,6 +86,7 @@ impl<'a> MatchingPass<'a> {
         }
         Self {
             spec,
+            data,
             pools,
             open,
             agents_with_executor,
@@ -166,7 +127,9 @@ impl<'a> MatchingPass<'a> {
         } else {
             self.place_tasks(job, placed, now)
         };
-        if placements.len() < tasks_to_place(job) {
+        // A later job has its data elsewhere, and so may find a place where this one did not.
+        let is_like_later_jobs = work.replicas == 0 || !self.has_room_for(job, placed);
+        if placements.len() < tasks_to_place(job) && is_like_later_jobs {
             self.unplaceable.push(Unplaceable {
                 work: work.name.clone(),
                 need: need.clone(),
@@ -174,6 +137,17 @@ impl<'a> MatchingPass<'a> {
             });
         }
         placements
+    }
+
+    /// Whether one more of the job's tasks would fit, if it took any agent. The pools keep their
+    /// reasons for being unused.
+    pub fn has_room_for(&self, job: &ActiveJob, placed: &ConstraintCounts) -> bool {
+        self.pools.iter().any(|pool| {
+            let need = with_executor(&job.stage().need, self.executor_needed(pool.agent));
+            pool.tasks < self.spec.tasks_per_offer
+                && pool.remaining.fits(&need).is_ok()
+                && placed.admits(&job.work().constraints, &pool.agent_info)
+        })
     }
 
     /// Places the tasks one by one, and undoes it all if only some of them fit.
@@ -204,6 +178,9 @@ impl<'a> MatchingPass<'a> {
         placed: &mut ConstraintCounts,
         now: Time,
     ) -> Vec<TaskPlacement> {
+        if job.work().replicas > 0 {
+            return self.place_beside_data(job, placed, now);
+        }
         let mut placements = Vec::new();
         while placements.len() < tasks_to_place(job) {
             let Some(chosen) = self.choose_pool(job, placed, now) else {
@@ -213,6 +190,54 @@ impl<'a> MatchingPass<'a> {
             placements.push(self.take(chosen, &job.stage().need));
         }
         placements
+    }
+
+    /// Places the tasks whose data is on an agent with room, and then the others unless the job is
+    /// holding out.
+    fn place_beside_data(
+        &mut self,
+        job: &ActiveJob,
+        placed: &mut ConstraintCounts,
+        now: Time,
+    ) -> Vec<TaskPlacement> {
+        let work = job.work();
+        let need = &job.stage().need;
+        let mut placements = Vec::new();
+        let mut left_over = Vec::new();
+        for task in job.waiting_tasks().take(TASKS_LOOKED_AT) {
+            let holders = self.data.holders(&task);
+            match self.search(work, need, placed, Locality::Among(&holders)) {
+                Some(chosen) => {
+                    placements.push(self.take_task(chosen, job, task.key.number, placed))
+                }
+                None => left_over.push(task.key.number),
+            }
+        }
+        let wait_starts_again = !placements.is_empty() && work.locality_wait > Duration::ZERO;
+        if is_holding_out(job, now) || (wait_starts_again && !work.gang) {
+            return placements;
+        }
+        for number in left_over {
+            let Some(chosen) = self.search(work, need, placed, Locality::Anywhere) else {
+                break;
+            };
+            placements.push(self.take_task(chosen, job, number, placed));
+        }
+        placements
+    }
+
+    fn take_task(
+        &mut self,
+        chosen: RankedPool,
+        job: &ActiveJob,
+        number: u64,
+        placed: &mut ConstraintCounts,
+    ) -> TaskPlacement {
+        placed.add(&job.work().constraints, &self.pools[chosen.pool].agent_info);
+        TaskPlacement {
+            task: Some(number),
+            ..self.take(chosen, &job.stage().need)
+        }
     }
 
     /// Looks on the agents that the job prefers, and on the others once its locality wait is over.
@@ -256,7 +281,9 @@ impl<'a> MatchingPass<'a> {
             if let Err(shortfall) = pool.remaining.fits(&whole_need) {
                 pool.why_unused = DeclineReason::TooSmall(shortfall);
                 too_small.push(ranked);
-            } else if let Some(objection) = objection(work, placed, locality, &pool.agent_info) {
+            } else if let Some(objection) =
+                objection(work, placed, locality, pool.agent, &pool.agent_info)
+            {
                 pool.why_unused = objection.into();
             } else if self.spec.placement == Placement::BestFit {
                 let fill = pool.fill(&whole_need);
@@ -296,17 +323,10 @@ impl<'a> MatchingPass<'a> {
     fn take(&mut self, chosen: RankedPool, need: &ResourceRequest) -> TaskPlacement {
         let executor_need = self.executor_needed(self.pools[chosen.pool].agent);
         let pool = &mut self.pools[chosen.pool];
-        let mut new_executor = None;
-        if let Some(executor_need) = executor_need {
-            let taken = pool.remaining.take(executor_need);
-            new_executor = Some(taken.expect("the pool was chosen because it fits"));
+        let placement = pool.take(chosen.pool, need, executor_need);
+        if executor_need.is_some() {
             self.agents_with_executor.insert(pool.agent, ());
         }
-        let resources = pool
-            .remaining
-            .take(need)
-            .expect("the pool was chosen because it fits");
-        pool.tasks += 1;
 
         self.open.remove(&chosen);
         if pool.tasks < self.spec.tasks_per_offer {
@@ -316,18 +336,8 @@ impl<'a> MatchingPass<'a> {
             };
             self.open.insert(RankedPool { rank, ..chosen });
         }
-        TaskPlacement {
-            pool: chosen.pool,
-            resources,
-            new_executor,
-        }
+        placement
     }
-}
-
-/// Whether the job will still take only the agents that it prefers.
-pub fn is_holding_out(job: &ActiveJob, now: Time) -> bool {
-    let work = job.work();
-    !work.prefer.is_empty() && now < job.stage_opened_at() + work.locality_wait
 }
 
 /// Why a task of this work may not go on the agent, whatever room that has.
@@ -335,47 +345,18 @@ pub fn objection(
     work: &Work,
     placed: &ConstraintCounts,
     locality: Locality,
-    agent: &AgentInfo,
+    agent: AgentId,
+    info: &AgentInfo,
 ) -> Option<Objection> {
-    if let Some(position) = placed.first_failed(&work.constraints, agent) {
+    if let Some(position) = placed.first_failed(&work.constraints, info) {
         return Some(Objection::Constraint(position));
     }
-    if locality == Locality::Preferred && !admits_first_task(&work.prefer, agent) {
-        return Some(Objection::NotPreferred);
-    }
-    None
-}
-
-/// What a task needs together with the executor that it has to start, if it has to start one.
-pub fn with_executor<'a>(
-    need: &'a ResourceRequest,
-    executor: Option<&ResourceRequest>,
-) -> Cow<'a, ResourceRequest> {
-    let mut whole = Cow::Borrowed(need);
-    if let Some(executor) = executor {
-        whole.to_mut().scalars += &executor.scalars;
-    }
-    whole
-}
-
-/// Makes a pool of each offer, or of each agent and role if the scheduler merges offers.
-fn pool_offers<'o>(spec: &CustomSpec, offers: impl Iterator<Item = &'o Offer>) -> Vec<OfferPool> {
-    let mut pools: Vec<OfferPool> = Vec::new();
-    let mut pool_by_agent_and_role = IdMap::default();
-    for offer in offers {
-        let mut index = pools.len();
-        if spec.merge_offers {
-            index = *pool_by_agent_and_role.get_or_insert_with((offer.agent, offer.role), || index);
-        }
-        match pools.get_mut(index) {
-            Some(pool) => {
-                pool.offers.push(offer.id);
-                pool.remaining += &offer.resources;
-            }
-            None => pools.push(OfferPool::new(offer)),
-        }
-    }
-    pools
+    let is_considered = match locality {
+        Locality::Preferred => admits_first_task(&work.prefer, info),
+        Locality::Among(agents) => agents.contains(&agent),
+        Locality::Anywhere => true,
+    };
+    (!is_considered).then_some(Objection::NotPreferred)
 }
 
 /// How many of the job's tasks one pass tries to place.

@@ -6,7 +6,10 @@
 //!
 //! - This file has the state, the events, and the decision to suppress, revive or leave.
 //! - [`offers`] launches tasks on the offers in hand, and holds or declines the rest.
-//! - [`matching`] decides which offer each task goes to.
+//! - [`matching`] decides which [`pool`] of offers each task goes to, and [`data`] where it would
+//!   rather go.
+//! - [`scripted`] and [`hand`] let a script or a player decide in place of the policies. Both do so
+//!   through a [`Turn`], which [`carrying_out`] turns into calls.
 //! - [`next_task`] puts the same rules to the account of why work waits.
 //! - [`executors`] keeps track of the executors that tasks share.
 //! - [`hosting`] keeps track of the frameworks that its tasks launch.
@@ -14,16 +17,22 @@
 //! Every offer is in hand from its arrival until it is accepted, declined or rescinded, or the
 //! master is lost. Only a scheduler that is set to hold offers has any between two events.
 
+mod carrying_out;
+mod data;
 mod executors;
+mod hand;
 mod hosting;
 mod matching;
 mod next_task;
 mod offers;
+mod pool;
 mod profile;
+pub(super) mod scripted;
 #[cfg(test)]
 mod tests;
+mod turn;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::common::constraint_counts::ConstraintCounts;
@@ -36,10 +45,15 @@ use super::timers::TimerId;
 use crate::model::{CustomSpec, RevivePolicy, Work};
 use crate::protocol::{AgentInfo, DeclineReason, StatusUpdate, TaskInfo, TaskState};
 use crate::units::{AgentId, Duration, IdMap, OfferId, SchedulerId, TaskId, Time, WorkloadIndex};
+use data::DataMap;
 use executors::SharedExecutors;
+use hand::Hand;
 use hosting::HostedSchedulers;
 use next_task::NextTask;
 use offers::HeldOffer;
+use pool::OfferPool;
+use scripted::{Callback, Scripted, Tag};
+pub(super) use turn::{Interest, Turn};
 
 /// The state of a custom scheduler.
 #[derive(Clone, Debug)]
@@ -59,7 +73,26 @@ struct Custom {
     given_up: u64,
     is_subscribed: bool,
     expects_more_jobs: bool,
+    has_had_offers: bool,
     throttle: ReviveThrottle,
+    data: DataMap,
+    script: Option<Scripted>,
+    hand: Hand,
+    /// Whether the last turn left offers in hand.
+    is_holding: bool,
+    /// Whether a script or a player has suppressed offers, and has not revived them.
+    is_told_to_suppress: bool,
+    /// The agents whose last offer one of those gave back, each with the work that it would have
+    /// suited.
+    passed_over: BTreeSet<(AgentId, WorkloadIndex)>,
+}
+
+/// Who decides what becomes of the offers.
+#[derive(Clone, Copy, PartialEq)]
+enum Decider {
+    Policies,
+    Script,
+    Player,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +113,10 @@ enum Timer {
     LocalityWaitEnds,
     /// The [`ReviveThrottle`] may send its next revive.
     Revive,
+    /// The script has asked to be called.
+    Script(Tag),
+    /// The time of the player's next decision has come.
+    Decision,
 }
 
 impl Scheduler for Custom {
@@ -87,18 +124,27 @@ impl Scheduler for Custom {
 
     fn on_event(&mut self, event: SchedulerEvent, cx: &mut SchedulerContext<Timer>) {
         match event {
-            SchedulerEvent::Started | SchedulerEvent::Restarted => cx.subscribe(),
+            SchedulerEvent::Started => {
+                cx.subscribe();
+                self.start_script(cx);
+                self.make_timed_decisions(cx);
+            }
+            SchedulerEvent::Restarted => cx.subscribe(),
             SchedulerEvent::TaskAdopted { task, agent } => self.adopt(task, agent, cx),
             SchedulerEvent::Subscribed => {
                 self.is_subscribed = true;
+                if self.is_told_to_suppress {
+                    cx.suppress();
+                }
                 self.leave_or_suppress_if_idle(cx);
             }
             SchedulerEvent::Disconnected => self.disconnected(cx),
             SchedulerEvent::Offers(offers) => {
+                self.has_had_offers = true;
                 self.receive_offers(offers, cx);
                 self.leave_or_suppress_if_idle(cx);
             }
-            SchedulerEvent::OfferRescinded(offer) => self.forget_offer(offer, cx),
+            SchedulerEvent::OfferRescinded(offer) => self.rescind(offer, cx),
             SchedulerEvent::StatusUpdate(update) => self.status_update(update, cx),
             SchedulerEvent::Reconciling => {
                 // If its last REVIVE was lost, the master still has it suppressed.
@@ -129,6 +175,8 @@ impl Scheduler for Custom {
                 let interval = self.spec.min_revive_interval;
                 self.throttle.send_next_revive(interval, Timer::Revive, cx);
             }
+            Timer::Script(tag) => self.script_timer_is_due(tag, cx),
+            Timer::Decision => self.make_timed_decisions(cx),
         }
     }
 
@@ -143,12 +191,7 @@ impl Scheduler for Custom {
     }
 
     fn matcher(&self, workload: WorkloadIndex, now: Time) -> Option<Box<dyn Matcher + '_>> {
-        let (_, job) = self.queue.oldest_runnable(workload)?;
-        Some(Box::new(NextTask {
-            scheduler: self,
-            job,
-            now,
-        }))
+        Some(Box::new(NextTask::new(self, workload, now)?))
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {
@@ -177,7 +220,32 @@ impl Custom {
             given_up: 0,
             is_subscribed: false,
             expects_more_jobs: setup.expects_jobs(),
+            has_had_offers: false,
             throttle: ReviveThrottle::default(),
+            data: DataMap::new(setup),
+            script: None,
+            hand: Hand::default(),
+            is_holding: false,
+            is_told_to_suppress: false,
+            passed_over: BTreeSet::new(),
+        }
+    }
+
+    fn decider(&self) -> Decider {
+        if self.hand.is_playing {
+            Decider::Player
+        } else if self.spec.script.is_some() {
+            Decider::Script
+        } else {
+            Decider::Policies
+        }
+    }
+
+    fn rescind(&mut self, id: OfferId, cx: &mut SchedulerContext<Timer>) {
+        let offer = self.held_offers.get(&id).map(|held| held.offer.clone());
+        self.forget_offer(id, cx);
+        if let Some(offer) = offer {
+            self.call_script(Callback::Rescind(offer), cx);
         }
     }
 
@@ -217,12 +285,22 @@ impl Custom {
     fn submit(&mut self, job: Job, cx: &mut SchedulerContext<Timer>) {
         let waiting_before = self.queue.waiting();
         start_locality_wait(&job.work, cx);
-        self.queue.push(job, cx);
+        self.queue.push(job.clone(), cx);
+        self.call_script(Callback::Job(job), cx);
         self.queue_changed(waiting_before, cx);
     }
 
     fn status_update(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
+        let scripted_task = self
+            .tasks
+            .get(&update.task)
+            .filter(|_| self.script.is_some());
+        let callback = scripted_task
+            .map(|task| Callback::Update(self.queue.task_of(&task.item), update.state));
         if !update.state.is_terminal() {
+            if let Some(callback) = callback {
+                self.call_script(callback, cx);
+            }
             return;
         }
         let Some(task) = self.tasks.remove(&update.task) else {
@@ -234,6 +312,9 @@ impl Custom {
 
         let waiting_before = self.queue.waiting();
         self.end_or_retry(task.item, task.hosts, update.state, cx);
+        if let Some(callback) = callback {
+            self.call_script(callback, cx);
+        }
         if self.queue.waiting() > waiting_before {
             start_locality_wait(&task.work, cx);
         } else if !task.work.constraints.is_empty() && !self.held_offers.is_empty() {
@@ -266,14 +347,18 @@ impl Custom {
 
     /// Treats all the work that is waiting as if it had just arrived.
     fn reconsider_waiting_work(&mut self, cx: &mut SchedulerContext<Timer>) {
-        self.queue_changed(0, cx);
+        if self.decider() == Decider::Policies {
+            self.queue_changed(0, cx);
+        }
     }
 
     /// Reacts to a change in the queue, which held `waiting_before` tasks. New work is tried on the
     /// offers in hand first, and only what is left of it can cause a revive.
     fn queue_changed(&mut self, waiting_before: u64, cx: &mut SchedulerContext<Timer>) {
         let has_new_work = self.queue.waiting() > waiting_before;
-        if has_new_work && !self.held_offers.is_empty() {
+        if has_new_work && self.decider() == Decider::Player {
+            self.tell_player_of_new_work(cx);
+        } else if has_new_work && !self.held_offers.is_empty() {
             self.use_offers(cx);
         }
         if has_new_work && self.queue.waiting() > 0 {
@@ -289,7 +374,7 @@ impl Custom {
             RevivePolicy::OnNewWork => true,
             RevivePolicy::Never => false,
         };
-        if self.is_subscribed && should_revive {
+        if self.is_subscribed && should_revive && self.decider() == Decider::Policies {
             let interval = self.spec.min_revive_interval;
             self.throttle
                 .request_revives(1, interval, Timer::Revive, cx);
@@ -305,7 +390,8 @@ impl Custom {
         if self.spec.leave_when_done && is_done {
             self.disconnected(cx);
             cx.teardown();
-        } else if self.spec.suppress_when_idle && self.queue.waiting() == 0 {
+        } else if self.spec.suppress_when_idle && self.queue.waiting() == 0 && !self.hand.is_playing
+        {
             self.throttle.suppress(cx);
         }
     }
@@ -313,7 +399,7 @@ impl Custom {
 
 /// A job that holds out for preferred agents must look at the offers again when its wait is over.
 fn start_locality_wait(work: &Work, cx: &mut SchedulerContext<Timer>) {
-    if !work.prefer.is_empty() && work.locality_wait != Duration::FOREVER {
+    if work.replicas == 0 && !work.prefer.is_empty() && work.locality_wait != Duration::FOREVER {
         cx.set_timer(work.locality_wait, Timer::LocalityWaitEnds);
     }
 }

@@ -3,21 +3,43 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::Custom;
-use super::matching::{Locality, is_holding_out, objection, with_executor};
+use super::data::{TASKS_LOOKED_AT, is_holding_out};
+use super::matching::{Locality, objection};
+use super::pool::with_executor;
+use super::{Custom, Decider};
 use crate::frameworks::common::constraint_counts::ConstraintCounts;
 use crate::frameworks::common::jobs::ActiveJob;
 use crate::frameworks::matcher::{Gang, Matcher, Objection};
 use crate::protocol::AgentInfo;
-use crate::units::{AgentId, ResourceRequest, Time};
+use crate::units::{AgentId, ResourceRequest, Time, WorkloadIndex, distinct};
 
 pub(super) struct NextTask<'a> {
-    pub scheduler: &'a Custom,
-    pub job: &'a ActiveJob,
-    pub now: Time,
+    scheduler: &'a Custom,
+    workload: WorkloadIndex,
+    job: &'a ActiveJob,
+    now: Time,
+    /// The agents that have the data of one of its waiting tasks.
+    agents_with_data: Vec<AgentId>,
 }
 
-impl NextTask<'_> {
+impl<'a> NextTask<'a> {
+    /// Returns `None` if the workload has no task waiting.
+    pub fn new(scheduler: &'a Custom, workload: WorkloadIndex, now: Time) -> Option<Self> {
+        let (_, job) = scheduler.queue.oldest_runnable(workload)?;
+        let mut agents_with_data = Vec::new();
+        if job.work().replicas > 0 {
+            let tasks = job.waiting_tasks().take(TASKS_LOOKED_AT);
+            agents_with_data = distinct(tasks.flat_map(|task| scheduler.data.holders(&task)));
+        }
+        Some(Self {
+            scheduler,
+            workload,
+            job,
+            now,
+            agents_with_data,
+        })
+    }
+
     fn counts(&self) -> Option<&ConstraintCounts> {
         self.scheduler.placed.get(&self.job.work().name)
     }
@@ -37,15 +59,20 @@ impl Matcher for NextTask<'_> {
         }
     }
 
-    fn objection(&self, _agent: AgentId, info: &AgentInfo) -> Option<Objection> {
-        let locality = if is_holding_out(self.job, self.now) {
-            Locality::Preferred
-        } else {
+    fn objection(&self, agent: AgentId, info: &AgentInfo) -> Option<Objection> {
+        let follows_policies = self.scheduler.decider() == Decider::Policies;
+        let locality = if !follows_policies || !is_holding_out(self.job, self.now) {
             Locality::Anywhere
+        } else if self.job.work().replicas > 0 {
+            Locality::Among(&self.agents_with_data)
+        } else {
+            Locality::Preferred
         };
         let nothing_placed = ConstraintCounts::default();
         let placed = self.counts().unwrap_or(&nothing_placed);
-        objection(self.job.work(), placed, locality, info)
+        let was_passed_over = self.scheduler.passed_over.contains(&(agent, self.workload));
+        objection(self.job.work(), placed, locality, agent, info)
+            .or(was_passed_over.then_some(Objection::PassedOver))
     }
 
     fn placed(&self, constraint: usize) -> Option<&BTreeMap<String, u64>> {
@@ -63,6 +90,6 @@ impl Matcher for NextTask<'_> {
     }
 
     fn merges_offers(&self) -> bool {
-        self.scheduler.spec.merge_offers
+        self.scheduler.spec.merge_offers || self.scheduler.decider() != Decider::Policies
     }
 }

@@ -3,21 +3,23 @@
 
 use std::rc::Rc;
 
-use super::matching::{MatchingPass, TaskPlacement};
-use super::{Custom, LaunchedTask, Timer};
+use super::data::is_holding_out;
+use super::matching::MatchingPass;
+use super::pool::TaskPlacement;
+use super::{Custom, Decider, LaunchedTask, Timer};
 use crate::frameworks::common::jobs::{JobNumber, Start};
 use crate::frameworks::context::SchedulerContext;
 use crate::frameworks::timers::TimerId;
 use crate::model::Work;
-use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo};
-use crate::units::{Duration, ExecutorId, OfferId};
+use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo, WorkFact};
+use crate::units::{Duration, ExecutorId, OfferId, Time};
 
 /// An offer that has been neither used nor declined.
 #[derive(Clone, Debug)]
 pub(super) struct HeldOffer {
-    offer: Offer,
+    pub offer: Offer,
     /// The timer that ends the hold. It is set the first time that the offer goes unused.
-    hold_timer: Option<TimerId>,
+    pub hold_timer: Option<TimerId>,
 }
 
 impl Custom {
@@ -32,15 +34,28 @@ impl Custom {
         self.use_offers(cx);
     }
 
-    /// Matches waiting work against the offers in hand, and holds or declines the unused ones.
+    /// Puts the offers in hand to whoever decides.
     pub(super) fn use_offers(&mut self, cx: &mut SchedulerContext<Timer>) {
+        match self.decider() {
+            Decider::Policies => self.follow_policies(cx),
+            Decider::Script => self.offer_to_script(cx),
+            Decider::Player => self.play_turn(cx),
+        }
+    }
+
+    pub(super) fn forget_exited_executors(&mut self, now: Time) {
         // Any offer in hand names the current registration.
         if let Some((_, held)) = self.held_offers.unordered().next() {
-            self.executors.forget_exited(held.offer.framework, cx.now());
+            self.executors.forget_exited(held.offer.framework, now);
         }
+    }
+
+    /// Matches waiting work against the offers in hand, and holds or declines the unused ones.
+    fn follow_policies(&mut self, cx: &mut SchedulerContext<Timer>) {
+        self.forget_exited_executors(cx.now());
         let spec = self.spec.clone();
         let offers = self.held_offers.values().map(|held| &held.offer);
-        let mut pass = MatchingPass::new(&spec, offers, &self.executors);
+        let mut pass = MatchingPass::new(&spec, offers, &self.executors, self.data.clone());
         let tasks_by_pool = self.place_waiting_tasks(&mut pass, cx);
 
         for (pool, tasks) in pass.pools().iter().zip(tasks_by_pool) {
@@ -78,12 +93,31 @@ impl Custom {
                 let task = self.start_task(job_number, &work, first_offer, placement, cx);
                 tasks_by_pool[pool].push(task);
             }
+            if work.replicas > 0 {
+                self.start_waiting_for_data(job_number, pass, cx);
+            }
         }
         tasks_by_pool
     }
 
-    /// Takes the job's next task from the queue, and describes it for an ACCEPT of this offer.
-    fn start_task(
+    /// Starts the job's locality wait, if it has just passed up room for the first time.
+    fn start_waiting_for_data(
+        &mut self,
+        number: JobNumber,
+        pass: &MatchingPass,
+        cx: &mut SchedulerContext<Timer>,
+    ) {
+        let job = self.queue.job_mut(number);
+        let is_yet_to_wait =
+            job.waiting() > 0 && job.passed_up_at.is_none() && is_holding_out(job, cx.now());
+        if is_yet_to_wait && pass.has_room_for(job, &self.placed[&job.work().name]) {
+            job.passed_up_at = Some(cx.now());
+            cx.set_timer(job.work().locality_wait, Timer::LocalityWaitEnds);
+        }
+    }
+
+    /// Takes a task from the queue, and describes it for an ACCEPT of this offer.
+    pub(super) fn start_task(
         &mut self,
         job: JobNumber,
         work: &Rc<Work>,
@@ -92,7 +126,21 @@ impl Custom {
         cx: &mut SchedulerContext<Timer>,
     ) -> TaskInfo {
         let offer = &self.held_offers[&offer].offer;
-        let item = self.queue.start(job, Start::Launched, cx);
+        let mut item = self
+            .queue
+            .start_task(job, placement.task, Start::Launched, cx);
+        let queued = self.queue.task_of(&item);
+        if let Some(is_local) = self.data.is_local(&queued, offer.agent, &offer.agent_info) {
+            cx.report_work(WorkFact::Placed {
+                workload: item.workload,
+                is_local,
+            });
+            if is_local {
+                self.queue.job_mut(job).passed_up_at = None;
+            } else if work.remote_slowdown > 1.0 {
+                item.run_for = item.run_for.scaled(work.remote_slowdown);
+            }
+        }
 
         let mut task = TaskInfo::from_offer(
             offer,

@@ -25,6 +25,10 @@ impl Profile for Rc<CustomSpec> {
 
     fn settings_for(&self, tactic: Tactic) -> Change {
         let settings = match tactic {
+            Tactic::DeclareGpus => vec![CustomSpec::GPU_RESOURCES.assign(true)],
+            Tactic::ShortFailoverTimeout => vec![CustomSpec::FAILOVER_TIMEOUT.assign("20secs")],
+            // The other tactics are policies, and a script has its own.
+            _ if self.script.is_some() => Vec::new(),
             Tactic::RefuseBriefly => vec![
                 CustomSpec::ACCEPT_REFUSE_SECONDS.assign("0secs"),
                 CustomSpec::DECLINE_REFUSE_SECONDS.assign("5secs"),
@@ -32,7 +36,6 @@ impl Profile for Rc<CustomSpec> {
             ],
             Tactic::ReviveForNewWork => vec![CustomSpec::REVIVE.assign(RevivePolicy::OnNewWork)],
             Tactic::MergeOffers => vec![CustomSpec::MERGE_OFFERS.assign(true)],
-            Tactic::DeclareGpus => vec![CustomSpec::GPU_RESOURCES.assign(true)],
             Tactic::SuppressWhenIdle => vec![
                 CustomSpec::SUPPRESS_WHEN_IDLE.assign(true),
                 CustomSpec::REVIVE.assign(RevivePolicy::OnNewWork),
@@ -56,7 +59,6 @@ impl Profile for Rc<CustomSpec> {
                 CustomSpec::ACCEPT_REFUSE_SECONDS.assign(0),
             ],
             Tactic::PackTightly => vec![CustomSpec::PLACEMENT.assign(Placement::BestFit)],
-            Tactic::ShortFailoverTimeout => vec![CustomSpec::FAILOVER_TIMEOUT.assign("20secs")],
             _ => Vec::new(),
         };
         settings.into()

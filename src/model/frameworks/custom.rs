@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use super::presets::{AURORA, CHRONOS, PLAIN, WELL_BEHAVED};
+use super::hand::HandDecision;
+use super::presets::{AURORA, CHRONOS, PLAIN, TEXTBOOK, WELL_BEHAVED};
+use super::script::Script;
 use super::work::Work;
 use crate::model::Key;
 use crate::model::settings::format::{OR_FOREVER, POSITIVE};
-use crate::model::settings::{SettingContext, Values, choices, settings, v};
+use crate::model::settings::{Setting, SettingContext, Values, choices, settings, v};
 use crate::units::{Catalog, Duration, ResourceRequest, ResourceSpec};
 
 choices! {
@@ -19,6 +21,8 @@ choices! {
         Chronos = "chronos",
         /// It does as Mesos advises.
         WellBehaved = "well-behaved",
+        /// It takes one task at each turn, as in the DRF paper.
+        Textbook = "textbook",
     }
 
     /// Which offer a task goes to.
@@ -45,7 +49,8 @@ settings! {
     /// The policies of a custom framework.
     #[derive(Clone, Debug)]
     pub struct CustomSpec {
-        /// Sets the defaults of the policies: like Aurora, like Chronos, or as Mesos advises.
+        /// Sets the defaults of the policies: like Aurora, like Chronos, as Mesos advises, or one
+        /// task at a turn as in a textbook.
         #[allow(dead_code, reason = "it only selects the defaults of the others")]
         pub preset: CustomPreset => PRESET.or("plain");
 
@@ -56,7 +61,7 @@ settings! {
         /// The most tasks it launches on one offer. Unset means as many as fit.
         pub tasks_per_offer: u64 => TASKS_PER_OFFER
             .format(POSITIVE)
-            .by_preset(&[(PLAIN, "none"), (AURORA, "1")])
+            .by_preset(&[(PLAIN, "none"), (AURORA, "1"), (TEXTBOOK, "1")])
             .when_unset(|| u64::MAX);
 
         /// The filter on offers it declines, and on the rest of offers it uses.
@@ -65,7 +70,7 @@ settings! {
         /// A different filter for the rest of an offer it uses.
         accept_refuse_seconds: Option<Duration> => ACCEPT_REFUSE_SECONDS
             .format(OR_FOREVER)
-            .by_preset(&[(PLAIN, "none"), (WELL_BEHAVED, "0secs")])
+            .by_preset(&[(PLAIN, "none"), (WELL_BEHAVED, "0secs"), (TEXTBOOK, "0secs")])
             .advanced();
 
         /// A different filter for offers it declines.
@@ -145,10 +150,25 @@ settings! {
         pub idle_refuse: Duration,
         /// What an executor needs for itself, if the tasks on an agent share one.
         pub shared_executor: Option<ResourceRequest>,
+        /// What decides in place of the policies, if the framework is scripted.
+        pub script: Option<Script>,
+        /// What a player decides in place of either.
+        pub decisions: Vec<HandDecision>,
     }
 }
 
 impl CustomSpec {
+    /// The settings that a scripted framework takes too. Its script does the work of the rest.
+    pub const SCRIPT_SETTINGS: &[&Setting] = &[
+        Self::REFUSE_SECONDS.setting(),
+        Self::RETRIES.setting(),
+        Self::EXECUTOR_RESOURCES.setting(),
+        Self::EXECUTOR_IDLE_TIMEOUT.setting(),
+        Self::GPU_RESOURCES.setting(),
+        Self::LEAVE_WHEN_DONE.setting(),
+        Self::FAILOVER_TIMEOUT.setting(),
+        Self::STORES_STATE.setting(),
+    ];
     /// Reads a custom framework's entry, and adds its executor's resources to the catalog.
     pub fn new(values: &Values, catalog: &mut Catalog) -> Self {
         let mut spec = Self::read(values);

@@ -14,8 +14,10 @@ pub mod app;
 pub mod checks;
 pub mod custom;
 pub mod driver;
+pub mod hand;
 pub mod jenkins;
 pub mod marathon;
+pub mod script;
 pub mod spark;
 pub mod work;
 
@@ -44,6 +46,7 @@ mod presets {
     pub const AURORA: &str = CustomPreset::Aurora.name();
     pub const CHRONOS: &str = CustomPreset::Chronos.name();
     pub const WELL_BEHAVED: &str = CustomPreset::WellBehaved.name();
+    pub const TEXTBOOK: &str = CustomPreset::Textbook.name();
     pub const MARATHON: &str = KindName::Marathon.name();
     pub const SPARK: &str = KindName::Spark.name();
 }
@@ -54,6 +57,7 @@ choices! {
         Custom = "custom",
         Jenkins = "jenkins",
         Marathon = "marathon",
+        Script = "script",
         Spark = "spark",
     }
 }
@@ -70,6 +74,7 @@ settings! {
 /// Which scheduler a framework runs, with the settings that only that kind has.
 #[derive(Clone, Debug)]
 pub enum FrameworkKind {
+    /// This stands for "script" too, which is a custom scheduler whose decisions a script makes.
     Custom(Rc<CustomSpec>),
     Jenkins(Rc<JenkinsSpec>),
     Marathon(Rc<MarathonSpec>),
@@ -80,6 +85,7 @@ impl FrameworkKind {
     /// The `kind` in the file.
     pub fn name(&self) -> &'static str {
         let kind = match self {
+            Self::Custom(custom) if custom.script.is_some() => KindName::Script,
             Self::Custom(_) => KindName::Custom,
             Self::Jenkins(_) => KindName::Jenkins,
             Self::Marathon(_) => KindName::Marathon,
@@ -252,6 +258,23 @@ impl FrameworkSpec {
         let values = Values::defaults(&settings, SettingContext::for_preset(preset));
         let driver = DriverSpec::default();
         Self::new(&values, kind, work, driver, &mut Catalog::default())
+    }
+
+    /// Its script, if it is of that kind.
+    pub fn script(&self) -> Option<&script::Script> {
+        match &self.kind {
+            FrameworkKind::Custom(custom) => custom.script.as_ref(),
+            FrameworkKind::Jenkins(_) | FrameworkKind::Marathon(_) | FrameworkKind::Spark(_) => {
+                None
+            }
+        }
+    }
+
+    /// Whether a player can place its tasks. Its decisions are counted in its stored state.
+    pub fn can_be_played(&self) -> bool {
+        let stores_state =
+            matches!(&self.kind, FrameworkKind::Custom(custom) if custom.stores_state);
+        stores_state && !self.work.is_empty()
     }
 
     /// Whether its entry has `roles`, which take the place of any `role`.

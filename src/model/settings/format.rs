@@ -80,6 +80,8 @@ pub const RESOURCES: Format<ResourceSpec> = Format::new(SettingType::Resources);
 /// Text that may run to several lines.
 pub const PARAGRAPHS: Format<String> = Format::new(SettingType::Paragraphs);
 
+/// A script.
+pub const CODE: Format<String> = Format::new(SettingType::Code);
 /// The name of a role.
 pub const ROLE: Format<String> = Format::new(SettingType::Role);
 

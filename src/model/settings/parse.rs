@@ -144,6 +144,7 @@ impl SettingType {
             | Self::Path
             | Self::Paths
             | Self::Plots => Value::Text(text.trim().into()),
+            Self::Code => Value::Text(text.into()),
             Self::Role | Self::Roles => {
                 check_role_name(text.trim()).map_err(ValueError::malformed)?;
                 Value::Text(text.trim().into())

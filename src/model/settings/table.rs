@@ -179,6 +179,8 @@ pub enum SettingType {
     Text,
     /// Text that may run to several lines.
     Paragraphs,
+    /// A script, which is kept exactly as it is written.
+    Code,
     /// True or false.
     Flag,
     Integer {

@@ -76,7 +76,9 @@ fn framework(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> 
         all_work.push(Rc::new(work(work_entry, kind_name, catalog, problems)));
     }
     let kind = match kind_name {
-        KindName::Custom => FrameworkKind::Custom(Rc::new(custom(entry, catalog, problems))),
+        KindName::Custom | KindName::Script => {
+            FrameworkKind::Custom(Rc::new(custom(entry, kind_name, catalog, problems)))
+        }
         KindName::Jenkins => FrameworkKind::Jenkins(Rc::new(jenkins(entry, problems))),
         KindName::Marathon => FrameworkKind::Marathon(Rc::new(marathon(entry, catalog, problems))),
         KindName::Spark => FrameworkKind::Spark(Rc::new(spark(entry, problems))),
@@ -111,7 +113,7 @@ fn check_common_settings(entry: &Record, spec: &FrameworkSpec, problems: &mut Pr
 
 fn work_entries(framework: &Record, kind: KindName) -> &[Record] {
     match kind {
-        KindName::Custom => framework.entries(&tables::CUSTOM_WORK),
+        KindName::Custom | KindName::Script => framework.entries(&tables::CUSTOM_WORK),
         KindName::Jenkins => framework.entries(&tables::JENKINS_WORK),
         KindName::Spark => framework.entries(&tables::SPARK_WORK),
         KindName::Marathon => &[],
@@ -120,7 +122,7 @@ fn work_entries(framework: &Record, kind: KindName) -> &[Record] {
 
 fn work(entry: &Record, kind: KindName, catalog: &mut Catalog, problems: &mut Problems) -> Work {
     let stage_entries = match kind {
-        KindName::Custom => entry.entries(&tables::CUSTOM_STAGES),
+        KindName::Custom | KindName::Script => entry.entries(&tables::CUSTOM_STAGES),
         KindName::Spark => entry.entries(&tables::SPARK_STAGES),
         KindName::Jenkins | KindName::Marathon => &[],
     };
@@ -136,8 +138,16 @@ fn work(entry: &Record, kind: KindName, catalog: &mut Catalog, problems: &mut Pr
     if work.every.is_some() && work.rate.is_some() {
         entry.error(Work::RATE, "Give `every` or `rate`, not both.", problems);
     }
-    // Only a custom framework's work becomes Mesos tasks.
-    if kind == KindName::Custom {
+    let has_preference = work.replicas > 0 || !work.prefer.is_empty();
+    if entry.is_written(Work::REMOTE_SLOWDOWN) && !has_preference {
+        entry.note(
+            Work::REMOTE_SLOWDOWN,
+            "This has no effect without `replicas` or `prefer`.",
+            problems,
+        );
+    }
+    // The other kinds run their work inside worker processes, and not as Mesos tasks.
+    if matches!(kind, KindName::Custom | KindName::Script) {
         check_stage_needs(entry, stage_entries, &work, problems);
     }
     work
@@ -158,8 +168,17 @@ fn check_stage_needs(entry: &Record, stages: &[Record], work: &Work, problems: &
     }
 }
 
-fn custom(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) -> CustomSpec {
-    let spec = CustomSpec::new(&entry.values, catalog);
+fn custom(
+    entry: &Record,
+    kind: KindName,
+    catalog: &mut Catalog,
+    problems: &mut Problems,
+) -> CustomSpec {
+    let mut spec = CustomSpec::new(&entry.values, catalog);
+    spec.decisions = super::deciders::decisions(entry, problems);
+    if kind == KindName::Script {
+        spec.script = Some(super::deciders::script(entry, problems));
+    }
     if spec.hold == Duration::ZERO && entry.is_written(CustomSpec::HOLD_JITTER) {
         let message = "This has no effect without a `hold`.";
         entry.note(CustomSpec::HOLD_JITTER, message, problems);

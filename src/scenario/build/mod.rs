@@ -20,6 +20,7 @@
 
 mod agents;
 mod apps;
+mod deciders;
 mod events;
 mod frameworks;
 mod hosts;
@@ -87,6 +88,7 @@ impl Blueprint {
             end: run.end(),
             seed: run.seed,
             max_events: run.max_events,
+            max_script_operations: run.max_script_operations,
             catalog: Rc::new(catalog),
             master,
             allocator,

@@ -4,11 +4,11 @@ use super::Actors;
 use crate::model::Key;
 use crate::scenario::check::Record;
 use crate::scenario::questions::{
-    Expectation, Measurement, Observed, ObservedOffers, StoryStep, Sweep,
+    Expectation, Measurement, Observed, ObservedOffers, Reference, StoryStep, Sweep,
 };
 use crate::scenario::settings::{
-    BoundSettings, ExpectationSettings, MeasurementSettings, ObservedSettings, SweepSettings,
-    tables,
+    BoundSettings, ComparisonSettings, ExpectationSettings, MeasurementSettings, ObservedSettings,
+    SweepSettings, tables,
 };
 use crate::scenario::{Measure, MeasureKind, Path, Problems};
 use crate::units::{Order, Time};
@@ -94,7 +94,20 @@ fn expectation(entry: &Record, problems: &mut Problems) -> Option<Expectation> {
     let claim = ExpectationSettings::read(&entry.values);
     let bounds = BoundSettings::read(&entry.values);
     let window = MeasurementSettings::read(&entry.values);
+    let comparison = ComparisonSettings::read(&entry.values);
+    let compares = comparison.compare || comparison.compare_with.is_some();
+    if compares && comparison.compare_with == window.what_if {
+        entry.error(
+            ComparisonSettings::COMPARE_WITH,
+            "This would compare a run with itself.",
+            problems,
+        );
+    }
     Some(Expectation {
+        reference: compares.then_some(Reference {
+            what_if: comparison.compare_with,
+        }),
+        seeds: comparison.seeds,
         span: entry.span,
         name: entry.name().into(),
         title: claim.title,

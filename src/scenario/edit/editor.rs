@@ -69,13 +69,25 @@ impl<'a> Editor<'a> {
             value_type,
             SettingType::Attributes | SettingType::Constraints | SettingType::Quantities
         );
-        if !text.trim().is_empty() {
+        // A script that has been emptied is about to be written anew.
+        if !text.trim().is_empty() || matches!(value_type, SettingType::Code) {
             self.write(path, literal(value_type, text))?;
         } else if can_be_empty && self.is_inherited(path) {
             self.write(path, "".into())?;
         } else {
             self.unset(path)?;
         }
+        Ok(self.finish(None))
+    }
+
+    pub fn set_list(mut self, path: &Path, items: &[Node]) -> Result<Edited, EditError> {
+        let mut array = Array::new();
+        for item in items {
+            array.push_formatted(item.to_toml().decorated("\n  ", ""));
+        }
+        array.set_trailing_comma(true);
+        array.set_trailing("\n");
+        self.write(path, array.into())?;
         Ok(self.finish(None))
     }
 
@@ -340,6 +352,13 @@ impl<'a> Editor<'a> {
 
 /// The TOML value for a form's text. It is quoted, unless TOML would read it back the same bare.
 fn literal(value_type: SettingType, text: &str) -> Value {
+    // Within these quotes a script needs no escapes, so its lines stay the file's.
+    if matches!(value_type, SettingType::Code)
+        && let Ok(value) = format!("'''\n{text}'''").parse::<Value>()
+        && value.as_str() == Some(text)
+    {
+        return value;
+    }
     let is_bare = match value_type {
         SettingType::Flag => matches!(text, "true" | "false"),
         SettingType::Integer { .. } | SettingType::Number { .. } | SettingType::Megabytes => {

@@ -41,6 +41,8 @@ pub enum Edit {
     Set { path: Path, text: String },
     /// Takes a value out of the selected variant, so that it has the default or inherits one.
     Reset(Path),
+    /// Writes a whole array, with a line for each item.
+    SetList { path: Path, items: Vec<Node> },
     /// Appends an entry to a list.
     Add {
         list: Path,
@@ -110,6 +112,7 @@ impl Edit {
                 stem,
                 template,
             } => open()?.add_from_template(list, stem, template),
+            Self::SetList { path, items } => open()?.set_list(path, items),
             Self::Duplicate(path) => open()?.duplicate(path),
             Self::Reset(path) => open()?.reset(path),
             Self::Remove(path) => unless_broken(text, removal::remove(text, what_if, path)?),

@@ -49,7 +49,7 @@ fn with_header_of(original: &str, text: String) -> String {
     if text.contains(header.trim_end()) {
         text
     } else {
-        header + &text
+        header + text.as_str()
     }
 }
 

@@ -5,6 +5,7 @@ use toml_edit::{DocumentMut, Value};
 use super::references::{Entry, Leaf, entries_written, layer_of, leaves, list_items};
 use super::syntax;
 use crate::model::AgentSpec;
+use crate::scenario::members::MemberName;
 use crate::scenario::overlay::{self, Assignment};
 use crate::scenario::settings::{SettingType, tables};
 use crate::scenario::tree::Content;
@@ -90,6 +91,15 @@ impl Rename<'_> {
             (SettingType::Role | SettingType::Roles, _) => self.rewrite_name("roles", text),
             (SettingType::WhatIfName, _) => self.rewrite_name("what_if", text),
             (SettingType::Text, [.., list, _, "member_of"]) => self.rewrite_name(list, text),
+            (_, [.., "decisions", _, "on"]) => self.rewrite_name(tables::AGENTS.name, text),
+            (_, [.., framework, "decisions", _, "work"]) => {
+                // A member that is played by hand has the work of its group.
+                let group = MemberName::parse(framework).map(|member| member.group);
+                let paths = [Some(*framework), group].into_iter().flatten();
+                let mut paths =
+                    paths.map(|name| Path::new(&[tables::FRAMEWORKS.name, name, "work", text]));
+                paths.any(|path| path == *old).then(|| self.new_name.into())
+            }
             (SettingType::Resources, _) if old.first() == "roles" => {
                 let [from, to] = [old.last(), self.new_name];
                 let own = text.replace(&format!("({from})"), &format!("({to})"));

@@ -36,6 +36,9 @@ settings! {
 
         /// The run stops early after handling this many messages.
         pub max_events: u64 => MAX_EVENTS.format(integer(1, u64::MAX)).or("50000000").advanced();
+        /// The run stops once its scripts have taken this many operations between them.
+        pub max_script_operations: u64 =>
+            MAX_SCRIPT_OPERATIONS.format(integer(1, 1_000_000_000)).or("20000000").advanced();
     }
 }
 

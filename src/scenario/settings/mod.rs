@@ -25,7 +25,8 @@ pub mod tables;
 pub use events::EventSettings;
 pub use file::{FileSettings, HostSettings, RunSettings, RunningSettings, WhatIfSettings};
 pub use questions::{
-    BoundSettings, ExpectationSettings, MeasurementSettings, ObservedSettings, SweepSettings,
+    BoundSettings, ComparisonSettings, ExpectationSettings, MeasurementSettings, ObservedSettings,
+    SweepSettings,
 };
 pub use sections::{FILE, FRAMEWORK_KINDS, MASTER, SPARK, SPARK_CONF, SWEEP, WHAT_IF};
 

@@ -63,6 +63,19 @@ settings! {
 }
 
 settings! {
+    /// The other runs that an expectation involves.
+    #[derive(Clone, Debug)]
+    pub struct ComparisonSettings {
+        /// The bounds are multiples of the same measure under this other what-if.
+        pub compare_with: Option<String> => COMPARE_WITH.format(WHAT_IF_NAME);
+        /// The same, but under the scenario with no what-if.
+        pub compare: bool => COMPARE.or("false").advanced();
+        /// It must hold with each of this many seeds, from the scenario's seed up.
+        pub seeds: u64 => SEEDS.format(integer(1, 100)).or("1");
+    }
+}
+
+settings! {
     /// What a sweep varies, and what it shows.
     #[derive(Clone, Debug)]
     pub struct SweepSettings {

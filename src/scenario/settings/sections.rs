@@ -2,15 +2,15 @@
 //! reference page show them.
 
 use super::{
-    BoundSettings, EventSettings, ExpectationSettings, FileSettings, HostSettings,
-    MeasurementSettings, ObservedSettings, RunSettings, RunningSettings, Section, Setting,
-    SweepSettings, WhatIfSettings, tables,
+    BoundSettings, ComparisonSettings, EventSettings, ExpectationSettings, FileSettings,
+    HostSettings, MeasurementSettings, ObservedSettings, RunSettings, RunningSettings, Section,
+    Setting, SweepSettings, WhatIfSettings, tables,
 };
 use crate::model::{
     AgentSpec, AllocatorConfig, App, Checks, Costs, CustomSpec, DriverSpec, ExecutorFaults,
-    FrameworkSpec, GroupSettings, JenkinsSpec, KindName, KindSettings, MarathonSpec, MasterConfig,
-    RateLimit, Recovery, RoleSettings, Scaling, SparkConf, SparkSpec, SparkWorkSettings,
-    StageSettings, Work,
+    FrameworkSpec, GroupSettings, HandDecision, JenkinsSpec, KindName, KindSettings, MarathonSpec,
+    MasterConfig, RateLimit, Recovery, RoleSettings, Scaling, ScriptSettings, SparkConf, SparkSpec,
+    SparkWorkSettings, StageSettings, Work,
 };
 use crate::scenario::questions::StoryStep;
 
@@ -89,10 +89,11 @@ pub static EVENT: Section = Section {
 // Frameworks.
 
 /// The section of a framework's entry, by its `kind`.
-pub static FRAMEWORK_KINDS: [(&str, &Section); 4] = [
+pub static FRAMEWORK_KINDS: [(&str, &Section); 5] = [
     (KindName::Custom.name(), &CUSTOM),
     (KindName::Jenkins.name(), &JENKINS),
     (KindName::Marathon.name(), &MARATHON),
+    (KindName::Script.name(), &SCRIPT),
     (KindName::Spark.name(), &SPARK),
 ];
 
@@ -105,7 +106,13 @@ pub static ANY_FRAMEWORK: Section = Section::new(
         FrameworkSpec::SETTINGS,
         HostSettings::SETTINGS,
         CustomSpec::SETTINGS,
-        &[&tables::CUSTOM_WORK, &tables::APPS, &tables::CONF],
+        ScriptSettings::SETTINGS,
+        &[
+            &tables::CUSTOM_WORK,
+            &tables::DECISIONS,
+            &tables::APPS,
+            &tables::CONF,
+        ],
         Recovery::SETTINGS,
         &[&tables::DRIVER],
         ExecutorFaults::SETTINGS,
@@ -130,12 +137,41 @@ pub static CUSTOM: Section = Section {
             FrameworkSpec::SETTINGS,
             HostSettings::SETTINGS,
             CustomSpec::SETTINGS,
-            &[&tables::CUSTOM_WORK],
+            &[&tables::CUSTOM_WORK, &tables::DECISIONS],
             Recovery::SETTINGS,
             &[&tables::DRIVER],
             ExecutorFaults::SETTINGS,
         ],
     )
+};
+
+pub static SCRIPT: Section = Section {
+    template: concat!(
+        r#"{ kind = "script", script = '''"#,
+        "\n",
+        include_str!("../../../static/scripts/first-fit.rhai"),
+        r#"''', work.job = { tasks = 20, resources = "cpus:1;mem:1024", duration = "60secs" } }"#,
+    ),
+    ..Section::new(
+        "scripted framework",
+        &[
+            KindSettings::SETTINGS,
+            GroupSettings::SETTINGS,
+            FrameworkSpec::SETTINGS,
+            HostSettings::SETTINGS,
+            ScriptSettings::SETTINGS,
+            CustomSpec::SCRIPT_SETTINGS,
+            &[&tables::CUSTOM_WORK, &tables::DECISIONS],
+            Recovery::SETTINGS,
+            &[&tables::DRIVER],
+            ExecutorFaults::SETTINGS,
+        ],
+    )
+};
+
+pub static DECISION: Section = Section {
+    template: r#"{ do = "take-over", at = "0secs" }"#,
+    ..Section::new("decision", &[HandDecision::SETTINGS])
 };
 
 pub static CUSTOM_WORK: Section = Section {
@@ -280,6 +316,7 @@ pub static EXPECTATION: Section = Section {
             ExpectationSettings::SETTINGS,
             MeasurementSettings::SETTINGS,
             BoundSettings::SETTINGS,
+            ComparisonSettings::SETTINGS,
         ],
     )
 };

@@ -103,6 +103,13 @@ pub static CUSTOM_STAGES: Setting = Setting::new(
 )
 .advanced();
 
+pub static DECISIONS: Setting = Setting::new(
+    "decisions",
+    SettingType::Array(&sections::DECISION),
+    "What a player has decided for it by hand, in order.",
+)
+.advanced();
+
 pub static JENKINS_WORK: Setting = Setting::new(
     "work",
     SettingType::Entries(&sections::JENKINS_WORK),

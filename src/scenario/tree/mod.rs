@@ -37,6 +37,8 @@ pub struct Node {
     pub content: Content,
     /// Where its key starts. An item of an array, or anything in JSON, has the start of its value.
     pub span: Span,
+    /// If it is a string whose lines are lines of the file, the number of the first.
+    pub first_line: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -146,7 +148,11 @@ impl Node {
     }
 
     fn new(content: Content, span: Span) -> Self {
-        Self { content, span }
+        Self {
+            content,
+            span,
+            first_line: None,
+        }
     }
 
     pub fn is_table(&self) -> bool {
@@ -294,6 +300,7 @@ impl Node {
 
     fn move_to(&mut self, span: Span) {
         self.span = span;
+        self.first_line = None;
         for child in self.children_mut() {
             child.move_to(span);
         }

@@ -65,13 +65,35 @@ fn from_value(value: &Value, span: Span, lines: &LineIndex) -> Node {
                 .map(|item| from_value(item, span_or(item.span(), span, lines), lines));
             Content::List(items.collect())
         }
-        Value::String(text) => Content::string(text.value()),
+        Value::String(text) => {
+            let mut node = Node::new(Content::string(text.value()), span);
+            node.first_line = value
+                .span()
+                .and_then(|range| first_line(text.value(), range, lines));
+            return node;
+        }
         Value::Integer(number) => Content::bare(&number.value().to_string()),
         Value::Float(_) | Value::Boolean(_) | Value::Datetime(_) => {
             Content::bare(&lines.text[value.span().unwrap_or_default()])
         }
     };
     Node::new(content, span)
+}
+
+/// The line on which a string's text starts, unless escapes have added or removed line breaks.
+fn first_line(text: &str, written: Range<usize>, lines: &LineIndex) -> Option<usize> {
+    let Span::Text { line, .. } = lines.span_at(written.start) else {
+        return None;
+    };
+    let written = &lines.text[written];
+    // TOML drops a line break that directly follows the opening quotes.
+    let skipped = usize::from(
+        written
+            .get(3..)
+            .is_some_and(|rest| rest.starts_with(['\r', '\n'])),
+    );
+    let breaks = |text: &str| text.matches('\n').count();
+    (breaks(written) == breaks(text) + skipped).then_some(line + skipped)
 }
 
 fn syntax_problem(error: &TomlError, lines: &LineIndex) -> Problems {

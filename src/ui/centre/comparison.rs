@@ -35,6 +35,7 @@ impl ComparisonView<'_> {
         let other_plots = PlotsProps {
             data: other_run.plot_data().map(Shared::new),
             sequence: other_run.frame().and_then(|frame| frame.sequence.clone()),
+            grants: other_run.frame().and_then(|frame| frame.grants.clone()),
             peer: main_plots.data.clone(),
             ..main_plots.clone()
         };

@@ -1,7 +1,7 @@
 //! The middle of the page, which shows one of three things.
 //!
 //! - Usually it has two cards for the main run: [`Stage`], the cluster at the playhead, and
-//!   [`Plots`], the run over time.
+//!   [`Plots`], the run over time. At a player's turn, a [`TurnPanel`] takes the place of the plots.
 //! - A [`ComparisonView`] has both of those cards for each of two runs, with their differences.
 //! - A [`sweep()`] has one chart of many runs.
 //!
@@ -11,10 +11,13 @@
 
 mod comparison;
 mod plots;
+pub mod seats;
 mod stage;
 mod sweep;
+mod turn;
 
 pub use comparison::ComparisonView;
 pub use plots::{Plots, PlotsProps};
 pub use stage::{Building, Motion, Stage, Surroundings};
 pub use sweep::sweep;
+pub use turn::TurnPanel;

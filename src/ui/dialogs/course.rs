@@ -24,7 +24,23 @@ pub fn course(open: Option<&Listing>, dispatch: &Dispatch) -> Html {
                     <ol>{ for chapter.iter().map(|lesson| lesson_view(lesson, open == Some(lesson), dispatch)) }</ol>
                 </section>
             }
+            <section aria-label="Assignments">
+                <h3>{ "Assignments" }</h3>
+                <ol>{ for gallery::ASSIGNMENTS.iter().map(|(_, text)| assignment_view(text, dispatch)) }</ol>
+            </section>
         </>
+    }
+}
+
+fn assignment_view(text: &str, dispatch: &Dispatch) -> Html {
+    let file = crate::scenario::Node::parse(text).expect("the assignments are valid");
+    html! {
+        <li>
+            <button type="button" onclick={dispatch.on(Action::OpenText(text.to_owned()))}>
+                <strong>{ file.scalar_at("title") }</strong>
+                <span class="muted">{ file.scalar_at("description") }</span>
+            </button>
+        </li>
     }
 }
 

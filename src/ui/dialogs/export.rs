@@ -108,7 +108,10 @@ fn figure_rows(sources: &ExportSources, sweep_results: Option<&SweepResults>) ->
 
 /// Returns no row if the plot's data has yet to arrive.
 fn plot_row(title: &str, plot: Plot, run: &RunClient) -> Option<Html> {
-    let figure = if plot == Plot::Sequence {
+    let figure = if plot == Plot::Grants {
+        // It is among the tables.
+        return None;
+    } else if plot == Plot::Sequence {
         ExportedFigure::Sequence(run.frame()?.clone())
     } else {
         ExportedFigure::Plot(plot, run.plot_data()?.clone())
@@ -157,6 +160,9 @@ fn table_rows(report: Option<&Report>, run: &RunClient) -> Vec<Html> {
             };
             tables.push((format!("{which}, {title}"), Table::from_jobs(run)));
         }
+    }
+    if let Some(Ok(grants)) = run.frame().and_then(|frame| frame.grants.clone()) {
+        tables.push(("Grants up to the playhead".to_owned(), grants));
     }
     if let Some(metrics) = metrics_table(run) {
         tables.push(("Metrics".to_owned(), metrics));

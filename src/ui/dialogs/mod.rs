@@ -6,12 +6,15 @@
 //!
 //! - [`course()`] shows the gallery in chapters, with pictures.
 //! - [`NewClusterForm`] asks what cluster to start from.
+//! - [`ExerciseForm`] asks for the vectors of a textbook exercise.
+//! - [`script_reference`] lists what a script can use.
 //! - [`import()`] shows what the importer has made of some files, before anything is changed.
 //! - [`export()`] offers the report, and each plot and table on its own.
 //! - [`Saved`] lists the scenarios kept in this browser.
 //! - [`help`] lists the keyboard shortcuts.
 
 mod course;
+mod exercise;
 mod export;
 mod exported_figure;
 mod import;
@@ -19,6 +22,7 @@ mod new_cluster;
 mod saved;
 
 pub use course::course;
+pub use exercise::ExerciseForm;
 pub use export::{ExportSources, export};
 pub use import::import;
 pub use new_cluster::NewClusterForm;
@@ -54,6 +58,8 @@ pub fn Modal(ModalProps { dialog, children }: &ModalProps) -> Html {
     let (class, title) = match dialog {
         Dialog::Course => ("course", "From one offer to five real incidents"),
         Dialog::NewCluster => ("new-cluster", "New cluster"),
+        Dialog::Exercise => ("exercise", "A textbook exercise in DRF"),
+        Dialog::ScriptReference => ("script-reference", "Script reference"),
         Dialog::Import => ("import", "Import"),
         Dialog::Export => ("export", "Export"),
         Dialog::Saved => ("saved", "Saved and recent"),
@@ -68,6 +74,22 @@ pub fn Modal(ModalProps { dialog, children }: &ModalProps) -> Html {
             </div>
             { children.clone() }
         </dialog>
+    }
+}
+
+pub fn script_reference() -> Html {
+    html! {
+        <>
+            { muted("Scripts are written in Rhai, which reads much like JavaScript. Only on_offers is required.") }
+            for (topic, entries) in &crate::views::scripting::REFERENCE {
+                <h3>{ *topic }</h3>
+                <dl>
+                    for entry in *entries {
+                        <div><dt><code>{ entry.usage }</code></dt><dd>{ crate::ui::widgets::with_code(entry.help) }</dd></div>
+                    }
+                </dl>
+            }
+        </>
     }
 }
 

@@ -1,15 +1,15 @@
-//! The scenario's checks, under its story. The list opens by itself when one fails.
+//! The scenario's checks, under its story or its script. The list opens by itself when one fails.
 
 use yew::prelude::*;
 
 use crate::ui::widgets::{Dispatch, class_if, link_button};
 use crate::views::{Check, Checks, StoryAction};
 
-pub fn view(checks: &Checks, dispatch: &Dispatch) -> Html {
+pub fn view(checks: &Checks, starts_open: bool, dispatch: &Dispatch) -> Html {
     let has_failures = checks.failed() > 0;
     let check_all_label = format!("Check all {}, on every what-if", checks.total);
     html! {
-        <details class="checks" open={has_failures}>
+        <details class="checks" open={starts_open || has_failures}>
             <summary class={class_if(has_failures, "error")}>
                 { format!("Checks: {}", tally(checks)) }
             </summary>

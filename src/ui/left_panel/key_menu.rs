@@ -1,24 +1,21 @@
-//! The menu of keys that could complete what is being typed in the Code tab.
+//! The menu of words that could complete what is being typed in the Code tab.
 
 use std::ops::Range;
 
-use toml_edit::Key;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use crate::scenario::Document;
-use crate::scenario::settings::Setting;
-use crate::ui::widgets::class_if;
-use crate::views::completion::complete_key;
+use crate::ui::widgets::{class_if, with_code};
+use crate::views::completion::{Completions, Suggestion};
 
-/// An open menu. It always has at least one setting.
+/// An open menu. It always has at least one suggestion.
 #[derive(Clone)]
 pub struct KeyMenu {
     /// The line that the menu hangs from, counted from 1.
     pub line: usize,
     /// The text that a chosen key replaces, in the text area's own UTF-16 units.
     typed: Range<u32>,
-    settings: Vec<&'static Setting>,
+    suggestions: Vec<Suggestion>,
     highlighted: usize,
 }
 
@@ -32,32 +29,38 @@ pub enum KeyEffect {
     Dismissed,
 }
 
+pub fn text_before_caret(area: &HtmlTextAreaElement) -> String {
+    let caret = area.selection_start().ok().flatten().unwrap_or(0);
+    let units: Vec<u16> = area.value().encode_utf16().take(caret as usize).collect();
+    String::from_utf16_lossy(&units)
+}
+
 impl KeyMenu {
-    /// Opens a menu, if any key could complete the text before the caret.
-    pub fn at_caret(area: &HtmlTextAreaElement, valid: &Document) -> Option<Self> {
-        let caret = area.selection_start().ok()??;
-        let units: Vec<u16> = area.value().encode_utf16().take(caret as usize).collect();
-        let before_caret = String::from_utf16_lossy(&units);
-        let completions = complete_key(&before_caret, valid.draft().tree()?)?;
+    pub fn new(before_caret: &str, completions: Completions) -> Self {
+        let caret = before_caret.encode_utf16().count() as u32;
         let typed_length = completions.typed.encode_utf16().count() as u32;
-        Some(Self {
+        Self {
             line: before_caret.matches('\n').count() + 1,
             typed: caret - typed_length..caret,
-            settings: completions.settings,
+            suggestions: completions.suggestions,
             highlighted: 0,
-        })
+        }
     }
 
-    /// Replaces what has been typed with the key at `index`, and puts the caret after it.
+    /// Replaces what has been typed with the suggestion at `index`, and puts the caret after it.
     pub fn insert(&self, index: usize, area: &HtmlTextAreaElement) {
-        let key = Key::new(self.settings[index].name).to_string();
         let Range { start, end } = self.typed;
-        area.set_range_text_with_start_and_end_and_mode(&key, start, end, "end")
-            .ok();
+        area.set_range_text_with_start_and_end_and_mode(
+            &self.suggestions[index].text,
+            start,
+            end,
+            "end",
+        )
+        .ok();
     }
 
     pub fn press(&self, key: &str) -> KeyEffect {
-        let count = self.settings.len();
+        let count = self.suggestions.len();
         let highlighted = match key {
             "ArrowDown" => (self.highlighted + 1) % count,
             "ArrowUp" => (self.highlighted + count - 1) % count,
@@ -71,12 +74,12 @@ impl KeyMenu {
     }
 
     pub fn view(&self, on_choose: &Callback<usize>) -> Html {
-        let items = (0..self.settings.len()).map(|index| self.item(index, on_choose));
+        let items = (0..self.suggestions.len()).map(|index| self.item(index, on_choose));
         html! { <ul class="key-menu">{ for items }</ul> }
     }
 
     fn item(&self, index: usize, on_choose: &Callback<usize>) -> Html {
-        let setting = self.settings[index];
+        let suggestion = &self.suggestions[index];
         let is_highlighted = index == self.highlighted;
         let onmousedown = on_choose.reform(move |event: MouseEvent| {
             // The text area must keep the focus.
@@ -85,9 +88,9 @@ impl KeyMenu {
         });
         html! {
             <li class={class_if(is_highlighted, "chosen")} {onmousedown}>
-                { setting.name }
+                { suggestion.label }
                 if is_highlighted {
-                    <span>{ setting.help }</span>
+                    <span>{ with_code(suggestion.help) }</span>
                 }
             </li>
         }

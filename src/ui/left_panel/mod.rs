@@ -4,7 +4,7 @@
 //!   first visit it holds the [`Welcome`].
 //! - The Build tab, [`Build`], is the forms. [`crate::views::forms`] describes them, and [`field`]
 //!   draws each setting.
-//! - The Code tab, [`CodeEditor`], is the text itself, with [`key_menu`] to complete its keys.
+//! - The Code tab, [`CodeTab`], is the text itself or one [`script`], in a [`text_editor`].
 //!
 //! The text is the only source of truth. No field keeps a value of its own: each keystroke is sent
 //! as an edit, and the field is drawn again from the new text. An input loses the focus if Yew
@@ -16,11 +16,13 @@ mod code;
 mod field;
 mod key_menu;
 mod rows;
+mod script;
 mod story;
+mod text_editor;
 mod welcome;
 
 pub use build::Build;
-pub use code::CodeEditor;
+pub use code::CodeTab;
 pub use story::StoryTab;
 pub use welcome::Welcome;
 

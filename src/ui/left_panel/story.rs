@@ -23,6 +23,7 @@ pub struct StoryTab<'a> {
     pub what_if: Option<&'a str>,
     pub mode: Mode,
     pub hides_spoilers: bool,
+    pub has_scripts: bool,
     pub checks: Checks,
     pub dispatch: &'a Dispatch,
 }
@@ -47,6 +48,9 @@ impl StoryTab<'_> {
                         { primary_button("Start the story", self.go_to(0)) }
                     }
                 </div>
+                if self.has_scripts {
+                    <p class="authoring">{ button("Open the script", self.dispatch.on(LayoutAction::ShowCode(crate::views::CodeView::Script(None)))) }</p>
+                }
                 { self.contents() }
                 if let Some(what_if) = self.described_what_if() {
                     <div class="aside">
@@ -61,7 +65,7 @@ impl StoryTab<'_> {
                     }
                 </div>
                 if self.checks.total > 0 && !self.hides_spoilers {
-                    { checks::view(&self.checks, self.dispatch) }
+                    { checks::view(&self.checks, false, self.dispatch) }
                 }
             </div>
         }

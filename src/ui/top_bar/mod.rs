@@ -71,6 +71,7 @@ fn file_menu(props: &TopBarProps, dispatch: &Dispatch) -> Html {
     html! {
         <Dropdown label="File">
             { button("New cluster", show(Dialog::NewCluster)) }
+            { button("New DRF exercise", show(Dialog::Exercise)) }
             { button("Open", files::pick()) }
             { button("Import", show(Dialog::Import)) }
             <button type="button" class="first" onclick={save}>{ "Save" }</button>

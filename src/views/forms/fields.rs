@@ -81,7 +81,7 @@ impl FormBuilder<'_> {
             return Control::Rows(TableKind::Answers, Vec::new());
         }
         match setting.value_type {
-            SettingType::Paragraphs => Control::Paragraphs,
+            SettingType::Paragraphs | SettingType::Code => Control::Paragraphs,
             SettingType::Flag => {
                 Control::Choice(vec![Choice::new(true, "yes"), Choice::new(false, "no")])
             }

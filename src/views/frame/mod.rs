@@ -37,6 +37,11 @@ use crate::scenario::{Plot, Scenario};
 use crate::units::text::matches_search;
 use crate::units::{SchedulerId, distinct};
 
+use super::hand::Seat;
+use super::scripting::PrintedRow;
+use crate::analysis::experiment::table::Table;
+use crate::analysis::observe::grants;
+
 /// The number of events that the narration looks back over while its pane is open.
 const NARRATED_EVENTS: u64 = 600;
 
@@ -70,6 +75,12 @@ pub struct Frame {
     pub metrics: Option<MetricsSnapshot>,
     /// This is set if [`Plot::Sequence`] is among the plots.
     pub sequence: Option<Sequence>,
+    /// The table of grants so far, or why there is none, if [`Plot::Grants`] is among the plots.
+    pub grants: Option<Result<Table, String>>,
+    /// The frameworks that a player could take over, or has.
+    pub seats: Vec<Seat>,
+    /// The last lines that scripts have printed, oldest first.
+    pub printed: Vec<PrintedRow>,
 }
 
 /// The master and the allocator, as the middle of the picture shows them.
@@ -146,6 +157,12 @@ impl Frame {
             process_log,
             metrics,
             sequence,
+            grants: view
+                .plots
+                .contains(&Plot::Grants)
+                .then(|| grants_so_far(timeline, cursor)),
+            seats: Seat::all(&cursor.ledger),
+            printed: PrintedRow::all(&cursor.ledger),
         }
     }
 
@@ -172,6 +189,21 @@ impl MasterState {
             allocator_mailbox: simulation.mailbox(Actor::Allocator).waiting.len(),
         }
     }
+}
+
+fn grants_so_far(timeline: &Timeline, cursor: &Cursor) -> Result<Table, String> {
+    let (log, scenario) = (&timeline.recorder.grants, &cursor.ledger.scenario);
+    if scenario.frameworks.len() > grants::MAX_FRAMEWORKS {
+        return Err(format!(
+            "This table is for at most {} frameworks.",
+            grants::MAX_FRAMEWORKS
+        ));
+    }
+    let table = Table::from_grants(log, cursor.moment.time, scenario);
+    if table.rows.is_empty() {
+        return Err("No task has been granted yet. Press Play, and the table fills in.".into());
+    }
+    Ok(table)
 }
 
 /// Puts the last events before the cursor into words.

@@ -3,13 +3,14 @@
 
 use super::{Gesture, item_of, set, text_at};
 use crate::scenario::edit::Edit;
+use crate::scenario::scripts::script_path;
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
 use crate::units::parse_megabytes;
 use crate::units::text::{decimal, parse_number};
 use crate::views::frame::Frame;
 use crate::views::frame::agents::{Zone, ZoneId, ZoneKind};
-use crate::views::{Action, Intervention, LayoutAction};
+use crate::views::{Action, CodeView, Intervention, LayoutAction};
 
 /// A menu offers to move something to this many other zones or teams.
 const MAX_DESTINATIONS: usize = 6;
@@ -211,10 +212,19 @@ impl Menus<'_> {
             label: format!("{}: {}", workload.entry.last(), workload.reading),
             action: LayoutAction::Reveal(workload.entry.clone()).into(),
         });
+        let script = self.scenario.find(&script_path(name).0).map(|_| Command {
+            label: "Edit its script".into(),
+            action: LayoutAction::ShowCode(CodeView::Script(Some(name.into()))).into(),
+        });
         Some(StageMenu {
             title: name.into(),
             fields: vec![self.name(&entry)],
-            commands: vec![moves, workloads.collect(), housekeeping(&entry)],
+            commands: vec![
+                Vec::from_iter(script),
+                moves,
+                workloads.collect(),
+                housekeeping(&entry),
+            ],
         })
     }
 
@@ -232,7 +242,10 @@ impl Menus<'_> {
         } else {
             fields.push(self.value("Tasks in a job", entry.child("tasks")));
             // Spark and Jenkins size their workers, and not their tasks.
-            if text_at(self.scenario, &entry.prefix(2).child("kind")) == "custom" {
+            if matches!(
+                &*text_at(self.scenario, &entry.prefix(2).child("kind")),
+                "custom" | "script"
+            ) {
                 let resources = entry.child("resources");
                 fields.push(self.item("CPUs for each", &resources, "cpus"));
                 fields.push(

@@ -52,6 +52,8 @@ pub enum Gesture {
     /// Adds a framework with a recurring job, in this team if any.
     AddBatchJob(Option<String>),
     AddSpark(Option<String>),
+    /// Adds a framework with a recurring job, and a script to schedule it.
+    AddScript,
     AddTeam,
     /// Puts the framework with this name into a team, or into none.
     JoinTeam(String, Option<String>),
@@ -89,6 +91,7 @@ impl Gesture {
             Self::AddService => vec![work.add_service()],
             Self::AddBatchJob(team) => vec![work.add_batch_job(team.as_deref())],
             Self::AddSpark(team) => vec![work.add_spark(team.as_deref())],
+            Self::AddScript => vec![work.add_script()],
             Self::AddTeam => vec![work::add_team(scenario)],
             Self::JoinTeam(framework, team) => work.join_team(framework, team.as_deref()),
             Self::RemoveTeam(team) => work.remove_team(team),

@@ -64,19 +64,29 @@ impl<'a> Work<'a> {
         add(&list, free, &Node::from_json(&app))
     }
 
-    /// Each job would take half of the cluster.
     pub fn add_batch_job(&self, team: Option<&str>) -> Edit {
-        let job = json!({
+        let entry =
+            json!({ "kind": KindName::Custom.name(), "work": { "reports": self.recurring_job() } });
+        add_framework("batch", team, entry)
+    }
+
+    pub fn add_script(&self) -> Edit {
+        let entry = json!({
+            "kind": KindName::Script.name(),
+            "work": { "etl": self.recurring_job() },
+            "script": crate::scenario::scripts::EXAMPLE_SCRIPTS[0].source,
+        });
+        add_framework("mine", None, entry)
+    }
+
+    /// Each job would take half of the cluster.
+    fn recurring_job(&self) -> Value {
+        json!({
             "tasks": 4 * self.cluster.agents,
             "resources": format!("cpus:{};mem:{}", decimal(self.task_cpus(), 3), self.task_memory()),
             "duration": "uniform(1mins, 3mins)",
             "every": "3mins",
-        });
-        add_framework(
-            "batch",
-            team,
-            json!({ "kind": KindName::Custom.name(), "work": { "reports": job } }),
-        )
+        })
     }
 
     /// Its executors take up to a quarter of the cluster's CPUs.

@@ -7,6 +7,7 @@ use super::{
 use crate::import::File;
 use crate::scenario::link::Side;
 use crate::views::gestures::{Gesture, NewCluster};
+use crate::views::hand::{Move, Seat};
 use crate::views::selection::Selection;
 use crate::views::{Intervention, WorkerId, WorkerReply};
 
@@ -43,6 +44,8 @@ pub enum Action {
     Compare(Option<Side>),
     /// Adds a scripted event at the playhead.
     Intervene(Intervention),
+    /// Makes a move for a framework that is played by hand.
+    Play(Seat, Move),
     /// An arrow key, which steps through the story when presenting and through time otherwise.
     Arrow(Direction),
     /// The Escape key, which ends a presentation or else clears the selection.

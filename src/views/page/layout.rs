@@ -23,6 +23,14 @@ pub enum LeftTab {
     Code,
 }
 
+/// What the Code tab shows.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CodeView {
+    /// The script of this framework, or else the last script, or else the whole scenario.
+    Script(Option<String>),
+    Scenario,
+}
+
 /// One of the three panels around the stage. Each can be folded away, and resized.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Panel {
@@ -49,6 +57,8 @@ pub enum RightTab {
 pub enum Dialog {
     Course,
     NewCluster,
+    Exercise,
+    ScriptReference,
     Import,
     Export,
     Saved,
@@ -66,6 +76,7 @@ pub struct Reveal {
 #[derive(Clone, Debug, PartialEq)]
 pub enum LayoutAction {
     ShowLeft(LeftTab),
+    ShowCode(CodeView),
     ShowRight(RightTab),
     /// Unfolds a panel, or folds it away.
     SetOpen(Panel, bool),
@@ -93,6 +104,7 @@ pub struct PageLayout {
     /// Indexed by [`Panel`].
     panels: [PanelState; 3],
     left_tab: LeftTab,
+    code_view: CodeView,
     right_tab: RightTab,
     settings_search: String,
     log_filter: Option<String>,
@@ -108,6 +120,7 @@ impl Default for PageLayout {
             mode: Mode::Full,
             panels: Default::default(),
             left_tab: LeftTab::Story,
+            code_view: CodeView::Script(None),
             right_tab: RightTab::Inspect,
             settings_search: String::new(),
             log_filter: None,
@@ -136,6 +149,14 @@ impl PageLayout {
     /// Returns the tab of the left-hand panel, unless that is folded away.
     pub fn open_left_tab(&self) -> Option<LeftTab> {
         self.is_open(Panel::Left).then_some(self.left_tab)
+    }
+
+    pub fn code_view(&self) -> &CodeView {
+        &self.code_view
+    }
+
+    pub(super) fn keep_to_the_whole_scenario(&mut self) {
+        self.code_view = CodeView::Scenario;
     }
 
     pub fn settings_search(&self) -> &str {
@@ -184,6 +205,10 @@ impl PageLayout {
     pub(super) fn apply(&mut self, action: LayoutAction) {
         match action {
             LayoutAction::ShowLeft(tab) => self.show_left(tab),
+            LayoutAction::ShowCode(view) => {
+                self.code_view = view;
+                self.show_left(LeftTab::Code);
+            }
             LayoutAction::ShowRight(tab) => {
                 self.right_tab = tab;
                 self.set_open(Panel::Right, true);

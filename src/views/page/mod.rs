@@ -48,7 +48,7 @@ pub use advice::{Advice, AdviceAction, AdviceRow, AdviceTable};
 pub use checks::{Check, Checks};
 pub use comparison::{Comparison, FirstDifference};
 pub use importing::{Destination, ImportAction, Importing};
-pub use layout::{Dialog, LayoutAction, LeftTab, PageLayout, Panel, Reveal, RightTab};
+pub use layout::{CodeView, Dialog, LayoutAction, LeftTab, PageLayout, Panel, Reveal, RightTab};
 pub use modules::{Module, ModulePolicy};
 pub use notice::{Notice, NoticeOffer};
 pub use open_scenario::{AddressFragment, OpenScenario, ScenarioAction};
@@ -150,6 +150,7 @@ impl Page {
         let divergence_job = self.comparison.divergence_job();
         let check_jobs = match self.layout.open_left_tab() {
             Some(LeftTab::Story) => self.check_plan().jobs(),
+            Some(LeftTab::Code) if self.has_scripts() => self.check_plan().jobs(),
             Some(LeftTab::Build | LeftTab::Code) | None => Vec::new(),
         };
 
@@ -240,6 +241,12 @@ impl Page {
         } else {
             ReportRuns::default()
         }
+    }
+
+    /// Whether the scenario has a script under any what-if, and so needs the interpreter.
+    pub fn has_scripts(&self) -> bool {
+        let file = self.scenario.editor().valid().draft().tree();
+        file.is_some_and(crate::scenario::scripts::has_scripts)
     }
 
     /// Returns the lesson of the course that is open, if one is.

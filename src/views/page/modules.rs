@@ -10,7 +10,7 @@ const LONG_RUN_EVENTS: u64 = 100_000;
 pub enum Module {
     /// The page's own module, which is built for size and is already loaded.
     App,
-    /// The module that is built for speed. It alone holds the importer.
+    /// The module that is built for speed. It alone holds the importer and the interpreter.
     Engine,
 }
 
@@ -18,7 +18,7 @@ pub enum Module {
 ///
 /// Workers start on [`Module::App`], so that a first visit stays small. The root component shows
 /// each action to [`should_fetch_engine`](Self::should_fetch_engine). Once the download has
-/// succeeded, it calls [`engine_arrived`](Self::engine_arrived), ends each worker that is not
+/// succeeded, it calls [`use_engine`](Self::use_engine), ends each worker that is not
 /// [always on the engine](Self::always_needs_engine), and applies [`Action::WorkersReplaced`].
 #[derive(Default)]
 pub struct ModulePolicy {
@@ -44,8 +44,10 @@ impl ModulePolicy {
         true
     }
 
-    pub fn engine_arrived(&mut self) {
-        self.engine = EngineState::Ready;
+    /// Puts every worker on the engine from now on, and returns whether that is a change. A
+    /// scenario with a script cannot wait for the download, so its workers make it themselves.
+    pub fn use_engine(&mut self) -> bool {
+        std::mem::replace(&mut self.engine, EngineState::Ready) != EngineState::Ready
     }
 
     /// Chooses the module for a worker that is about to start.
@@ -133,7 +135,7 @@ mod tests {
         assert_eq!(policy.module_for(WorkerId::Main), Module::App);
         assert_eq!(policy.module_for(WorkerId::Importer), Module::Engine);
 
-        policy.engine_arrived();
+        assert!(policy.use_engine());
         assert_eq!(policy.module_for(WorkerId::Main), Module::Engine);
         assert_eq!(policy.module_for(WorkerId::Helper(0)), Module::Engine);
     }

@@ -60,6 +60,9 @@ pub enum PlaybackAction {
 /// replayed that far. Playback only chooses what is shown, and never changes a result.
 pub struct Playback {
     moment: Moment,
+    /// Where the playhead would be if the run had not stopped before it. A slip in a script must
+    /// not send the user back to the start.
+    wanted: Moment,
     zoom: Option<TimeWindow>,
     is_playing: bool,
     pace: Pace,
@@ -93,6 +96,7 @@ impl Default for Playback {
     fn default() -> Self {
         Self {
             moment: Moment::default(),
+            wanted: Moment::default(),
             zoom: None,
             is_playing: false,
             pace: Pace::Speed(REAL_TIME),
@@ -168,11 +172,28 @@ impl Playback {
         };
     }
 
+    /// Takes the playhead as far as the next run goes, without showing it on its way.
+    pub(super) fn want_the_end(&mut self) {
+        self.wanted = Moment::END;
+    }
+
+    /// Asks a run that has just been loaded for the moment that the user wants.
+    pub(super) fn restore(&mut self, context: &mut PlaybackContext) {
+        let (shown, wanted) = (self.moment, self.wanted);
+        self.seek(wanted, context);
+        self.moment = self.moment.min(shown);
+    }
+
     pub(super) fn pause(&mut self) {
         self.is_playing = false;
     }
 
     fn arrive_at(&mut self, moment: Moment, context: &mut PlaybackContext) {
+        let has_fallen_short =
+            matches!(context.run.last_move(), Some(PlayheadMove::To(target)) if moment < target);
+        if !has_fallen_short {
+            self.wanted = moment;
+        }
         // The worker repeats the latest arrival whenever it sends the same moment again.
         if moment != self.moment || moment.time >= context.last_time() {
             self.message_shown_for.get_or_insert(0.0);
@@ -204,6 +225,7 @@ impl Playback {
 
     fn seek(&mut self, moment: Moment, context: &mut PlaybackContext) {
         self.moment = moment.min(Moment::after(context.last_time()));
+        self.wanted = self.moment;
         self.message_shown_for = Some(0.0);
         context.run.move_playhead(PlayheadMove::To(self.moment));
     }

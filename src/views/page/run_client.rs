@@ -9,6 +9,9 @@ use crate::engine::Moment;
 use crate::scenario::Document;
 use crate::units::Time;
 use crate::views::frame::Frame;
+use crate::views::hand::TurnView;
+use crate::views::messages::Interruption;
+use crate::views::scripting::ScriptError;
 use crate::views::{PlayheadMove, RunProgress, ViewOptions, WorkerReply, WorkerRequest};
 
 /// What to run: a valid scenario, under a what-if that it has or as its baseline.
@@ -70,6 +73,8 @@ pub struct RunClient {
     /// does not make the page flicker.
     frame: Option<Rc<Frame>>,
     plot_data: Option<Rc<PlotData>>,
+    /// So does the last status, for the sake of a script's error or a turn.
+    last_status: Option<Rc<RunProgress>>,
     outbox: Vec<WorkerRequest>,
 }
 
@@ -114,9 +119,29 @@ impl RunClient {
         Some(&status.summary.digest)
     }
 
-    /// Explains why a limit cut the run short, if one did.
+    /// Explains why a limit cut the latest run short, if one did. A turn explains itself.
     pub fn stop_notice(&self) -> Option<&str> {
-        self.status()?.summary.stop_notice.as_deref()
+        let status = self
+            .last_status
+            .as_ref()
+            .filter(|_| self.turn().is_none())?;
+        status.summary.stop_notice.as_deref()
+    }
+
+    /// Returns the turn at which the latest run waits, which may still be the previous run.
+    pub fn turn(&self) -> Option<&TurnView> {
+        match &self.last_status.as_ref()?.interruption {
+            Some(Interruption::Turn(turn)) => Some(turn),
+            Some(Interruption::ScriptError(_)) | None => None,
+        }
+    }
+
+    /// Returns the error at which the latest run has stopped, which may still be the previous run.
+    pub fn script_error(&self) -> Option<&ScriptError> {
+        match &self.last_status.as_ref()?.interruption {
+            Some(Interruption::ScriptError(error)) => Some(error),
+            Some(Interruption::Turn(_)) | None => None,
+        }
     }
 
     /// Returns the time at which the run ends, or at which a limit cut it short.
@@ -265,6 +290,7 @@ impl RunClient {
         match reply {
             WorkerReply::Progress { run, status, plots } if run == self.run_number => {
                 self.current.status = Some(Rc::from(status));
+                self.last_status = self.current.status.clone();
                 self.current.overview = Some(Rc::new(plots));
                 if time_limit.is_none() && self.current.window.is_none() {
                     self.show_overview();

@@ -8,10 +8,14 @@ use super::slice::{EVENTS_BETWEEN_CLOCK_READS, Slice};
 use super::story::fill_in_passed_steps;
 use super::zoom::Zoom;
 use crate::analysis::Timeline;
+use crate::engine::Limit;
+use crate::protocol::Halt;
 use crate::scenario::Scenario;
 use crate::units::Time;
 use crate::views::frame::Frame;
-use crate::views::messages::StoryText;
+use crate::views::hand::TurnView;
+use crate::views::messages::{Interruption, StoryText};
+use crate::views::scripting::ScriptError;
 use crate::views::{PlayheadMove, RunProgress, ViewOptions, WorkerReply};
 
 /// The time between two reports of progress. A run that ends sooner is shown only whole, so that
@@ -149,12 +153,29 @@ impl LoadedRun {
         }
     }
 
+    fn interruption(&self) -> Option<Interruption> {
+        let recorder = &self.timeline.recorder;
+        let scenario = &recorder.ledger.scenario;
+        match recorder.simulation.stopped_by()? {
+            Limit::Halt(Halt::ScriptFailed(failure)) => Some(Interruption::ScriptError(
+                ScriptError::new(failure, scenario),
+            )),
+            Limit::Halt(Halt::OpenTurn(turn)) => Some(Interruption::Turn(TurnView::new(
+                turn,
+                self.timeline.reached(),
+                scenario,
+            ))),
+            Limit::Events | Limit::Mailbox(_) | Limit::Halt(Halt::TooMany(_)) => None,
+        }
+    }
+
     fn progress_reply(&self, view: &ViewOptions) -> WorkerReply {
         let status = RunProgress {
             reached: self.timeline.reached(),
             has_ended: self.timeline.has_ended(),
             summary: self.timeline.recorder.summary(),
             filled_texts: self.story_texts.clone(),
+            interruption: self.interruption(),
         };
         WorkerReply::Progress {
             run: self.number,

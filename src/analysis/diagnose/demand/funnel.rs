@@ -1,7 +1,6 @@
 //! The walk that takes each agent through the obstacles to one task.
 
-use std::mem;
-use std::ptr;
+use std::{mem, ptr};
 
 use super::inquiry::{Depth, Inquiry};
 use super::stop::Stop;
@@ -220,6 +219,8 @@ impl Walk<'_, '_> {
             return Err(Stop::NotLaunching);
         }
         let unused = self.check_room(agent, &need);
+        // That the agent was once passed over says nothing if it has no room now.
+        let objection = objection.filter(|&stop| stop != Stop::PassedOver || unused.is_ok());
         let has_gpus = |unused: &Resources| !unused.amount(ResourceKind::GPUS).is_zero();
         let is_kept_off = inquiry.matcher.avoids_gpus() && unused.as_ref().is_ok_and(has_gpus);
         if let Some(stop) = objection.or(is_kept_off.then_some(Stop::HasGpus)) {

@@ -108,6 +108,8 @@ pub enum Reason {
     BarredAgents,
     OneExecutorPerAgent,
     LocalityWait,
+    /// Its script, or its player, has given back offers that it would have fitted.
+    PassedOver,
     /// The cluster has room for its gang, but its scheduler is never offered all that at once.
     GangScattered,
     /// Its scheduler is giving unreachable instances time to come back.
@@ -192,6 +194,7 @@ impl Reason {
             | Self::BarredAgents
             | Self::OneExecutorPerAgent
             | Self::LocalityWait
+            | Self::PassedOver
             | Self::GangScattered
             | Self::Maintenance
             | Self::AwaitingUnreachable => Cause::OwnPolicy,

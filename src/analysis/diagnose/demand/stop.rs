@@ -25,6 +25,7 @@ pub enum Stop {
     Maintenance,
     HasGpus,
     NotPreferred,
+    PassedOver,
     OwnQuota,
     /// Too much of this resource is in use.
     Occupied(ResourceKind),
@@ -47,7 +48,7 @@ impl Stop {
 
     /// Whether the scheduler rules the agent out by a rule of its own.
     pub fn is_objection(self) -> bool {
-        (Self::NotItsVolume..=Self::NotPreferred).contains(&self) && self != Self::NotLaunching
+        (Self::NotItsVolume..=Self::PassedOver).contains(&self) && self != Self::NotLaunching
     }
 
     pub fn is_lack_of_room(self) -> bool {
@@ -65,6 +66,7 @@ impl From<Objection> for Stop {
             Objection::Barred => Self::Barred,
             Objection::HasExecutor => Self::HasExecutor,
             Objection::NotPreferred => Self::NotPreferred,
+            Objection::PassedOver => Self::PassedOver,
         }
     }
 }

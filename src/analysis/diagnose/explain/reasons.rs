@@ -5,7 +5,7 @@ use crate::analysis::observe::ledger::EndedExecutor;
 use crate::protocol::{Actor, DeclineReason, ExecutorEndReason, KillReason};
 use crate::scenario::Scenario;
 use crate::units::text::{counted, grouped};
-use crate::units::{Catalog, ResourceKind, Scalar, Shortfall};
+use crate::units::{Catalog, Shortfall};
 
 /// Why a scheduler did not use an offer, as a clause in which "it" is the scheduler.
 pub fn refusal_words(refusal: DeclineReason, scenario: &Scenario) -> String {
@@ -40,19 +40,15 @@ pub fn refusal_words(refusal: DeclineReason, scenario: &Scenario) -> String {
             "the offer does not hold the volume that it waits for".into()
         }
         DeclineReason::OtherRole => "the offer is for another role than the app's".into(),
+        DeclineReason::PassedOver => {
+            "it chose to launch nothing there, though a task would fit".into()
+        }
         DeclineReason::HoldEnded => "it has held the offer long enough".into(),
     }
 }
 
-/// Memory and disk are given in megabytes, since rounding to gigabytes could make the two
-/// amounts look the same.
 fn shortfall_words(shortfall: Shortfall, catalog: &Catalog) -> String {
-    let in_words = |amount: Scalar| match shortfall.kind {
-        Some(ResourceKind::MEM) => format!("{} MB", grouped(amount)),
-        Some(ResourceKind::DISK) => format!("{} MB of disk", grouped(amount)),
-        Some(kind) => catalog.amount_in_words(kind, amount),
-        None => counted(amount.floor(), "port"),
-    };
+    let in_words = |amount| catalog.exact_amount(shortfall.kind, amount);
     format!(
         "it needs {} and was offered {}",
         in_words(shortfall.needs),
@@ -102,6 +98,7 @@ fn why_killed(reason: Option<KillReason>, scheduler: Actor, scenario: &Scenario)
         Some(KillReason::Replaced) => " killed it, to make way for a new release.",
         Some(KillReason::Unhealthy) => " had it killed, since it kept failing its health check.",
         Some(KillReason::LaunchTimedOut) => " killed it, since it was too slow to start.",
+        Some(KillReason::Script) => " killed it, because its script said so.",
         Some(KillReason::GivenUpForLost) => " killed it, having given it up for lost.",
         // Two kills are no scheduler's decision. Workers exit when their scheduler dies while it
         // has no master, and the master kills what does not fit on an agent that it admits.

@@ -89,6 +89,7 @@ impl Candidates<'_> {
             | Reason::BarredAgents
             | Reason::OneExecutorPerAgent
             | Reason::LocalityWait
+            | Reason::PassedOver
             | Reason::AvoidsGpus
             | Reason::Maintenance
             | Reason::AwaitingUnreachable => self.for_own_policy(wait),

@@ -1,12 +1,16 @@
 //! Results as rows of text, for the page and for every export.
 //!
-//! `work` has the tables of services, jobs and waits, and `frameworks` has that of the frameworks.
+//! `work` has the tables of services, jobs and waits, `frameworks` has that of the frameworks, and
+//! `grants` that of the DRF paper.
 //! A table can be saved as CSV, so columns are added at its end, and are never renamed.
 
 mod frameworks;
+mod grants;
 mod work;
 
 use super::trial::RunSummary;
+use serde::{Deserialize, Serialize};
+
 use crate::analysis::observe::scores::Times;
 use crate::scenario::{Document, differences};
 use crate::units::text::{decimal, grouped, listed, percent};
@@ -19,7 +23,7 @@ pub type TitledRun<'a> = (&'a str, &'a RunSummary);
 const MAX_SUBJECTS_NAMED: usize = 4;
 
 /// A table of text. Every row has a cell for each heading.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,

@@ -16,6 +16,10 @@ use crate::units::{
 #[derive(Clone, Debug, Default)]
 pub struct FrameworkTotals {
     pub doomed_launches: Option<DoomedLaunches>,
+    /// How many of a player's decisions it has carried out, and whether the player is in control.
+    pub decisions_made: usize,
+    pub is_played_by_hand: bool,
+
     // Subscription.
     /// How many SUBSCRIBE calls its drivers have sent.
     pub subscribes: u64,
@@ -192,6 +196,16 @@ impl Ledger {
             Fact::OfferRefused { scheduler, why } => {
                 self.framework_mut(scheduler).offer_refused(why, now);
             }
+            Fact::HandPlayed {
+                scheduler,
+                decisions_made,
+                is_playing,
+            } => {
+                let totals = self.framework_mut(scheduler);
+                totals.decisions_made = decisions_made;
+                totals.is_played_by_hand = is_playing;
+            }
+            Fact::Printed { scheduler, text } => self.printed.add(now, scheduler, text),
             Fact::FiltersCounted(counts) => {
                 for (totals, &count) in self.frameworks.iter_mut().zip(counts) {
                     totals.filters = count;

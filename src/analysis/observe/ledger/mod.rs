@@ -23,6 +23,7 @@ mod executors;
 mod frameworks;
 mod health;
 mod listener;
+mod printed;
 mod resources;
 mod rollouts;
 mod tasks;
@@ -98,6 +99,7 @@ pub struct Ledger {
     backlogs: Vec<Backlog>,
     /// The agents' mailboxes. There are many agents, so only those that are not empty are here.
     pub agent_backlogs: IdMap<Actor, Backlog>,
+    pub printed: printed::Printed,
     pub messages_lost: u64,
     pub master_crashes: u64,
 
@@ -151,6 +153,7 @@ impl Ledger {
             maintenance_announced: IdMap::default(),
             backlogs: vec![Backlog::default(); actors_before_agents],
             agent_backlogs: IdMap::default(),
+            printed: printed::Printed::default(),
             messages_lost: 0,
             master_crashes: 0,
             allocations: 0,

@@ -273,6 +273,7 @@ impl Ledger {
                 totals.dequeue(queued_at, count, now);
                 framework.waiting -= count;
             }),
+            WorkFact::Placed { .. } => {}
             WorkFact::Finished(workload) => self.update_workload(workload, |totals, framework| {
                 totals.work.work_finished += 1;
                 framework.work_finished += 1;

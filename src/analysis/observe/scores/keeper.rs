@@ -249,6 +249,7 @@ impl Scorekeeper {
             | WorkFact::DeploymentProgressed { .. }
             | WorkFact::DeploymentFinished(_)
             | WorkFact::Finished(_)
+            | WorkFact::Placed { .. }
             | WorkFact::JobEnded { .. } => {}
         }
     }

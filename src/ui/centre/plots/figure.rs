@@ -55,7 +55,9 @@ pub struct PlotFigure<'a> {
 impl PlotFigure<'_> {
     pub fn view(&self) -> Html {
         let title = charts::plot_title(self.plot);
-        let content = if self.as_table.is_on {
+        let content = if let (Plot::Grants, Some(Err(why))) = (self.plot, &self.card.grants) {
+            crate::ui::widgets::muted(why)
+        } else if self.as_table.is_on || self.plot == Plot::Grants {
             self.table_view(&title)
         } else if self.plot == Plot::Sequence {
             self.sequence_view()
@@ -83,7 +85,9 @@ impl PlotFigure<'_> {
                     <span class="muted meaning" title={measure.help()}>{ measure.help() }</span>
                 }
                 { self.expand_button() }
-                { self.table_button(title) }
+                if self.plot != Plot::Grants {
+                    { self.table_button(title) }
+                }
                 <span class="legend">{ for legend.entries.into_iter().map(legend_entry) }</span>
                 if self.layout.width >= MIN_WIDTH_FOR_MARGIN_TITLE {
                     <span class="right-title">{ legend.margin_title }</span>
@@ -128,6 +132,12 @@ impl PlotFigure<'_> {
     fn table(&self) -> Table {
         match (self.plot, &self.card.sequence) {
             (Plot::Sequence, Some(sequence)) => sequence_table(sequence),
+            (Plot::Grants, _) => self
+                .card
+                .grants
+                .clone()
+                .and_then(Result::ok)
+                .unwrap_or_default(),
             _ => charts::plot_table(self.plot, self.all_rows, COLUMNS_PER_TABLE_ROW),
         }
     }

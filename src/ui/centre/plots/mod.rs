@@ -55,6 +55,8 @@ pub struct PlotsProps {
     /// The name of the selected framework.
     pub highlight: Option<String>,
     pub sequence: Option<Sequence>,
+    /// The table of grants, or why there is none.
+    pub grants: Option<Result<crate::analysis::experiment::table::Table, String>>,
     /// Whether the card can be folded away to give its room to the stage.
     pub can_fold: bool,
     /// The data of the run beside this one in a comparison.
@@ -102,8 +104,7 @@ pub fn Plots(props: &PlotsProps) -> Html {
             };
             figures.push(figure.view());
         }
-        // The sequence diagram is the only plot that is not against time.
-        if props.plots != [Plot::Sequence] {
+        if props.plots.iter().any(|plot| plot.is_against_time()) {
             axis = html! { <div class="axis"><Axis data={folded_rows.clone()} {layout} /></div> };
         }
     }

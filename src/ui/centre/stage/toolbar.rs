@@ -21,6 +21,7 @@ pub struct Surroundings {
     pub is_right_open: bool,
     /// Whether the page is the full one, in which the scenario can be edited.
     pub can_edit: bool,
+    pub can_take_over: bool,
     /// What has been found in the run, in a few words, if anything has and it may be told.
     pub findings: Option<String>,
 }
@@ -45,6 +46,7 @@ pub fn view(props: &StageProps, dispatch: &Dispatch) -> Html {
                     { button("Build on this cluster", set_open(Panel::Left, false)) }
                 }
             </div>
+            <div>{ props.frame.as_deref().filter(|_| surroundings.can_take_over).map(|frame| crate::ui::centre::seats::take_over(frame, dispatch)) }</div>
             <div class="viewing">
                 { props.frame.as_deref().map(|frame| view_controls(frame, props.search.as_ref(), dispatch)) }
             </div>
@@ -74,6 +76,7 @@ fn add_buttons(frame: Option<&Frame>, dispatch: &Dispatch) -> Html {
         ("Service", Gesture::AddService),
         ("Batch job", Gesture::AddBatchJob(None)),
         ("Spark", Gesture::AddSpark(None)),
+        ("Script", Gesture::AddScript),
         ("Team", Gesture::AddTeam),
     ];
     let buttons = gestures.into_iter();

@@ -6,11 +6,11 @@ use crate::scenario::edit::{Edit, unless_broken};
 use crate::scenario::settings::{RunSettings, tables};
 use crate::units::Time;
 use crate::units::text::listed;
-use crate::views::Intervention;
 use crate::views::editor::{EditOutcome, EntryChange, Rename, StepKind};
 use crate::views::gestures::Gesture;
 use crate::views::interventions::{time_after, time_text};
 use crate::views::page::{LayoutAction, LeftTab, Notice, Page, ScenarioAction};
+use crate::views::{CodeView, Intervention};
 
 /// A notice names this many of the things that went with a removal, and counts the rest.
 const MAX_LOSSES_NAMED: usize = 6;
@@ -21,8 +21,15 @@ impl Page {
     pub(super) fn route_scenario(&mut self, action: ScenarioAction) {
         match action {
             ScenarioAction::Edit(edit) => self.edit(&edit),
-            ScenarioAction::Gesture(gesture) => self.make_gesture(&gesture),
+            ScenarioAction::Gesture(gesture) => {
+                if self.make_gesture(&gesture) && gesture == Gesture::AddScript {
+                    self.layout
+                        .apply(LayoutAction::ShowCode(CodeView::Script(None)));
+                }
+            }
             ScenarioAction::TypeText(text) => {
+                // A script that is typed here must not take the text's place on screen.
+                self.layout.keep_to_the_whole_scenario();
                 self.scenario.type_text(&text);
                 self.finish_edit();
             }
@@ -177,16 +184,20 @@ impl Page {
             .show_notice(Notice::with_entry_to_name(text, entry));
     }
 
-    fn make_gesture(&mut self, gesture: &Gesture) {
+    /// Returns whether the gesture was made.
+    pub(super) fn make_gesture(&mut self, gesture: &Gesture) -> bool {
         let editor = self.scenario.editor();
         let Some(variant) = editor.draft().resolved(editor.what_if()) else {
-            return self.notify(MEND_FIRST.into());
+            self.notify(MEND_FIRST.into());
+            return false;
         };
         let has_what_ifs = !self.main_run.outline().what_ifs.is_empty();
         let edit = gesture.edit(&variant, has_what_ifs);
-        if self.is_safe(&edit) {
+        let is_safe = self.is_safe(&edit);
+        if is_safe {
             self.try_edit(&edit);
         }
+        is_safe
     }
 
     /// The stage shows only valid scenarios, so an edit that is made on it must start from one and

@@ -5,6 +5,7 @@
 //!
 //! - [`editing`]: changes to the text, and the restart of the run that follows them.
 //! - [`opening`]: links, files and imports, which replace the open scenario.
+//! - [`playing`]: the moves of someone who plays a framework by hand.
 //! - [`touring`]: the steps of a story.
 //! - [`experiments`]: comparisons, remedies and sweeps.
 //! - [`replies`]: what the workers say.
@@ -15,6 +16,7 @@
 mod editing;
 mod experiments;
 mod opening;
+mod playing;
 mod replies;
 mod touring;
 
@@ -24,6 +26,8 @@ use crate::engine::Moment;
 use crate::scenario::link::Mode;
 use crate::views::PlayheadMove;
 use crate::views::selection::Selection;
+
+use super::Playback;
 
 impl Page {
     pub(super) fn route(&mut self, action: Action) {
@@ -43,6 +47,7 @@ impl Page {
             Action::Select(selection) => self.select(selection),
             Action::Compare(side) => self.compare(side),
             Action::Intervene(intervention) => self.intervene(&intervention),
+            Action::Play(seat, played) => self.play(&seat, &played),
             Action::Arrow(direction) => self.follow_arrow(direction),
             Action::Escape => self.escape(),
             Action::RunAgain => {
@@ -55,12 +60,16 @@ impl Page {
     }
 
     fn route_playback(&mut self, action: PlaybackAction) {
+        self.with_playback(|playback, context| playback.apply(action, context));
+    }
+
+    fn with_playback(&mut self, change: impl FnOnce(&mut Playback, &mut PlaybackContext)) {
         let mut context = PlaybackContext {
             run: &mut self.main_run,
             question_time: self.story.question_time(),
             is_searching: !self.view.search().is_empty(),
         };
-        self.playback.apply(action, &mut context);
+        change(&mut self.playback, &mut context);
     }
 
     fn route_view(&mut self, action: ViewAction) {
@@ -75,7 +84,7 @@ impl Page {
 
     fn route_layout(&mut self, action: LayoutAction) {
         match action {
-            LayoutAction::ShowLeft(_) => self.scenario.stop_typing(),
+            LayoutAction::ShowLeft(_) | LayoutAction::ShowCode(_) => self.scenario.stop_typing(),
             LayoutAction::ShowDialog(_) | LayoutAction::CloseDialog => self.importing.reset(),
             LayoutAction::SetMode(Mode::Present) => self.restart_story(),
             _ => {}
@@ -123,7 +132,7 @@ impl Page {
 
     /// Asks a run that has just been loaded for the playhead and the zoom that the user had.
     fn restore_position(&mut self) {
-        self.seek(self.playback.moment());
+        self.with_playback(Playback::restore);
         self.zoom(self.playback.zoom());
     }
 

@@ -183,7 +183,8 @@ impl Page {
         self.playback.pause();
         self.restart_run_if_changed();
         self.layout.apply(LayoutAction::CloseDialog);
-        self.layout.apply(LayoutAction::ShowLeft(LeftTab::Code));
+        self.layout
+            .apply(LayoutAction::ShowCode(crate::views::CodeView::Scenario));
         self.notify(
             "This scenario has errors, which are marked in its text. \
              The run on screen is not yet its own."

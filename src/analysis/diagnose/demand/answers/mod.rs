@@ -114,6 +114,7 @@ fn for_stop(inquiry: &Inquiry, funnel: &Funnel, stopped: &Stopped) -> Answer {
         Stop::Barred => policy::barred(inquiry, funnel, agents),
         Stop::HasExecutor => policy::has_executor(inquiry, funnel, agents),
         Stop::NotPreferred => policy::not_preferred(inquiry, funnel),
+        Stop::PassedOver => policy::passed_over(inquiry, funnel, agents),
         Stop::OwnQuota => quota::own_quota(inquiry),
         Stop::Occupied(kind) => room::occupied(inquiry, kind, &funnel.without_room())
             .and(room::withheld(inquiry, funnel))
@@ -198,6 +199,7 @@ pub fn label(stop: Stop, inquiry: &Inquiry) -> String {
         Stop::Barred => "Barred after failures".into(),
         Stop::HasExecutor => "Have an executor already".into(),
         Stop::NotPreferred => "Not preferred".into(),
+        Stop::PassedOver => "Offered, and passed over".into(),
         Stop::OwnQuota => "Beyond its quota".into(),
         Stop::Occupied(kind) => format!("Not enough {} free", resource_name(kind, catalog)),
         Stop::PortsTaken => "Not enough ports free".into(),

@@ -169,10 +169,36 @@ pub fn not_preferred(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
         },
         Workload::Jobs(_) | Workload::Service(_) => ", until its locality wait is over".into(),
     };
+    let which = match inquiry.workload() {
+        Workload::Jobs(work) if work.replicas > 0 => "has its data",
+        Workload::Jobs(_) | Workload::Service(_) => "it prefers",
+    };
     let first = inquiry.about().text(format!(
-        " is holding out for an agent that it prefers{how_long}."
+        " is holding out for an agent that {which}{how_long}."
     ));
     Answer::new(Reason::LocalityWait, first).and(the_rest_are_full(funnel))
+}
+
+pub fn passed_over(inquiry: &Inquiry, funnel: &Funnel, agents: &[AgentId]) -> Answer {
+    let is_by_hand = inquiry
+        .survey
+        .ledger
+        .framework(inquiry.id.scheduler)
+        .is_played_by_hand;
+    let who = if is_by_hand {
+        "the player of "
+    } else {
+        "the script of "
+    };
+    let first = inquiry
+        .about()
+        .text(format!(" waits because {who}"))
+        .name(inquiry.actor(), inquiry.scenario())
+        .text(format!(
+            " was offered room for it on {}, and chose not to launch it.",
+            counted(agents.len() as u64, "agent")
+        ));
+    Answer::new(Reason::PassedOver, first).and(the_rest_are_full(funnel))
 }
 
 pub(super) fn the_rest_are_full(funnel: &Funnel) -> Option<Sentence> {
