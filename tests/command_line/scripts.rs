@@ -122,7 +122,7 @@ fn every_limit_stops_the_run() {
             "more than 1,000 timers",
         ),
         (
-            "let a = []; let f = || a; a.push(f); this.f = f;",
+            "let a = []; let f = || a; a = [f]; this.f = f;",
             "nested more than 32 deep",
         ),
         (
@@ -188,7 +188,7 @@ fn work_that_a_script_passes_over_is_explained_and_found() {
     let hoarder = scenario(include_str!("../../static/scripts/hoarder.rhai"))
         + "[frameworks.other]\nkind = 'custom'\nstart = 60\nwork.w.tasks = 2\n";
     let run = command_with_input("run - --json", hoarder).json();
-    assert_eq!(finding_kinds(&run), ["hoarding"]);
+    assert_eq!(finding_kinds(&run), ["hoarding", "starvation"]);
     assert_eq!(run["waiting"][0]["cause"], "held-offers");
 }
 

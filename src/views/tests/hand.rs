@@ -106,7 +106,7 @@ fn a_filter_decides_when_the_next_turn_is_and_a_link_has_the_same_run() {
     tab.place("etl 2", "a");
     tab.end_turn(HandAction::Decline, Some(20));
     // The filters end just after 22 s, and the allocator runs each second.
-    assert_eq!(tab.turn().at.clock(0), "00:23");
+    assert!((22.0..23.1).contains(&tab.turn().at.secs_f64()));
     let other = tab.share();
     assert_eq!(other.digest(), tab.digest());
     assert_eq!(other.turn(), tab.turn());

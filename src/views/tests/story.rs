@@ -56,7 +56,7 @@ fn a_view_becomes_a_step_that_a_presentation_returns_to() {
 
     let mut audience = author.share();
     audience.act(LayoutAction::SetMode(Mode::Present));
-    audience.act(StoryAction::GoTo(3));
+    audience.act(StoryAction::GoTo(4));
     audience.act(Action::Arrow(Direction::Forward));
     let expected = View {
         mode: Mode::Present,
