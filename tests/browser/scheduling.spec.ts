@@ -14,7 +14,7 @@ async function expectNoSeriousViolation(page: Page): Promise<void> {
 
 test("decisions are played by drag, key and click, and are the same run in a fresh profile", async ({ lab, page, browser, site }) => {
   await lab.open("#gallery=be-the-scheduler&t=0");
-  await lab.button("Take over you").click();
+  await lab.button("Take over mine").click();
   await waiting(page, "etl 1").dragTo(offerOf(page, "small"));
   await expect(offerOf(page, "small")).toContainText("2 CPUs, 12 GB left");
   await waiting(page, "render").press(await offerOf(page, "large").locator("kbd").innerText());
@@ -58,12 +58,12 @@ test("a script is written, broken and mended", async ({ lab, page }) => {
   await expectNoSeriousViolation(page);
 
   const working = await script.inputValue();
-  await script.fill(working.replace("print(task);", "loop {}"));
+  await script.fill(working.replace("print(task);", "loop { task; }"));
   await expect(errors).toContainText("Line 4: It took more than 2,000,000 operations");
-  await expect(page.locator(".source .wrong")).toContainText("loop {}");
+  await expect(page.locator(".source .wrong")).toContainText("loop { task; }");
   await page.reload();
   await lab.button("Open the script").click();
-  await expect(script).toHaveValue(/loop \{\}/);
+  await expect(script).toHaveValue(/loop \{ task; \}/);
 
   await lab.pick("Start from an example", "Shortest job first");
   await expect(errors).toBeHidden();

@@ -129,6 +129,7 @@ fn every_limit_stops_the_run() {
             "let a = []; a.pad(9000, \"text\"); loop { let b = a; }",
             "more than a second",
         ),
+        ("let a = []; loop { a = [a]; }", "nested more than 32 deep"),
         ("sleep(100);", "cannot sleep"),
         ("eval(\"1\");", "eval"),
         ("import \"secrets\" as s;", "import"),
@@ -230,5 +231,17 @@ fn the_manual_states_the_limits_that_the_errors_do() {
         "| 1,000 ",
     ] {
         assert_contains(manual, figure);
+    }
+}
+
+#[test]
+fn a_limit_names_the_same_line_as_any_other_mistake_there() {
+    let place = |statement: &str| {
+        let message = failure(&in_callback(&format!("let n = 0;\n\n{statement}")));
+        let (_, after) = message.split_once("failed at line ").unwrap();
+        after.split('.').next().unwrap().to_owned()
+    };
+    for statement in ["loop { n += 1; }", "on_offers(offers, queue);"] {
+        assert_eq!(place(statement), place("throw 1;"), "{statement}");
     }
 }

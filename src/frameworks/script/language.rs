@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, NativeCallContext};
 
-use super::with_call;
+use super::{limits, with_call};
 
 pub type Outcome<T = ()> = Result<T, Box<EvalAltResult>>;
 
@@ -47,7 +47,7 @@ pub fn engine() -> Engine {
         );
     }
     replace_maths(&mut engine);
-    share_constants(&mut engine);
+    watch_variables(&mut engine);
     engine
 }
 
@@ -84,9 +84,11 @@ fn replace_maths(engine: &mut Engine) {
     engine.register_fn("**=", |x: &mut f64, y: i64| *x = libm::pow(*x, y as f64));
 }
 
-/// Lets every function see the constants at the top of its script, as a newcomer would expect.
-fn share_constants(engine: &mut Engine) {
+/// Checks the limits at each variable, and lets every function see the constants at the top of its
+/// script, as a newcomer would expect.
+fn watch_variables(engine: &mut Engine) {
     engine.on_var(|name, index, context| {
+        with_call(|call| limits::check_at_variable(&context, &mut call.meter))?;
         // Rhai knows the index of a variable that the function itself has declared.
         if index > 0 || context.scope().contains(name) {
             return Ok(None);

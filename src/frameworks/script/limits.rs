@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use rhai::Engine;
+use rhai::{Array, Dynamic, Engine, EvalContext, FnPtr, Map};
 use web_time::Instant;
 
 use super::with_call;
@@ -25,6 +25,13 @@ const MAX_EXPRESSION_DEPTH: usize = 100;
 /// What entering a callback counts as.
 const OPERATIONS_TO_ENTER: u64 = 20;
 
+/// Rhai drops the place of an error with which it ends a script. So a script that has passed a limit
+/// gets this many more operations to touch a variable, where an ordinary error has a line.
+const OPERATIONS_OF_GRACE: u64 = 200;
+
+/// Copying a value recurses into it, so a deep one would overflow a browser's stack.
+const VARIABLES_BETWEEN_DEPTH_CHECKS: u64 = 64;
+
 /// Rhai counts the copying of a large value as one operation, so counting alone would let a script
 /// run for minutes. Real time is therefore watched too, but only to catch a script whose operations
 /// are some twenty times slower than usual for a whole second. No other result depends on it.
@@ -41,13 +48,67 @@ thread_local! {
 }
 
 pub fn impose(engine: &mut Engine) {
-    engine.set_max_call_levels(MAX_CALL_DEPTH);
+    // The spare level lets `check_at_variable` speak first.
+    engine.set_max_call_levels(MAX_CALL_DEPTH + 1);
     engine.set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
     engine.set_max_variables(MAX_VARIABLES);
     engine.set_max_array_size(MAX_ITEMS);
     engine.set_max_map_size(MAX_ITEMS);
     engine.set_max_string_size(MAX_TEXT_BYTES);
     engine.on_progress(|_| with_call(|call| call.meter.tick()).map(Into::into));
+}
+
+/// Says which limit the script has passed, if it has. It is called as a variable is read.
+pub fn check_at_variable(context: &EvalContext, meter: &mut Meter) -> Result<(), String> {
+    meter.variables_read += 1;
+    if context.call_level() > MAX_CALL_DEPTH {
+        meter.stop(calls_too_deep());
+    } else if meter
+        .variables_read
+        .is_multiple_of(VARIABLES_BETWEEN_DEPTH_CHECKS)
+    {
+        let variables = context.scope().iter_raw().map(|(_, _, value)| value);
+        let mut values = variables.chain(context.this_ptr());
+        if values.any(|value| is_deeper_than(value, MAX_CALL_DEPTH)) {
+            meter.stop(format!(
+                "A value is nested more than {MAX_CALL_DEPTH} deep, which is the limit."
+            ));
+        }
+    }
+    match &meter.stopped {
+        Some(stop) => Err(stop.reason.clone()),
+        None => Ok(()),
+    }
+}
+
+pub fn calls_too_deep() -> String {
+    format!("Its functions call each other more than {MAX_CALL_DEPTH} deep, which is the limit.")
+}
+
+fn is_deeper_than(value: &Dynamic, depth: usize) -> bool {
+    let is_too_deep = |item: &Dynamic| depth == 0 || is_deeper_than(item, depth - 1);
+    if value.is_array() {
+        value
+            .read_lock::<Array>()
+            .is_some_and(|array| array.iter().any(is_too_deep))
+    } else if value.is_map() {
+        value
+            .read_lock::<Map>()
+            .is_some_and(|map| map.values().any(is_too_deep))
+    } else if value.is_fnptr() {
+        value
+            .read_lock::<FnPtr>()
+            .is_some_and(|closure| closure.iter_curry().any(is_too_deep))
+    } else {
+        false
+    }
+}
+
+/// The passing of a limit.
+struct Stop {
+    reason: String,
+    /// How many operations had been counted by then.
+    operations: u64,
 }
 
 /// Counts what one callback uses.
@@ -59,6 +120,8 @@ pub struct Meter {
     bytes_printed: usize,
     last_read: Instant,
     operations_at_last_read: u64,
+    variables_read: u64,
+    stopped: Option<Stop>,
 }
 
 impl Meter {
@@ -69,6 +132,8 @@ impl Meter {
             bytes_printed,
             last_read: Instant::now(),
             operations_at_last_read: 0,
+            variables_read: 0,
+            stopped: None,
         }
     }
 
@@ -92,18 +157,33 @@ impl Meter {
         self.bytes_printed <= MAX_BYTES_PRINTED
     }
 
-    /// Counts one operation, and says which limit has been passed, if one has.
+    /// Counts one operation, and gives the reason if the script must be ended at once.
     fn tick(&mut self) -> Option<String> {
         self.operations += 1;
+        if let Some(stop) = &self.stopped {
+            let is_grace_over = self.operations > stop.operations + OPERATIONS_OF_GRACE;
+            return is_grace_over.then(|| stop.reason.clone());
+        }
         let is_read_due =
             self.operations - self.operations_at_last_read >= OPERATIONS_BETWEEN_CLOCK_READS;
-        self.excess()
-            .or_else(|| is_read_due.then(|| self.slowness())?)
+        let excess = self
+            .excess()
+            .or_else(|| is_read_due.then(|| self.slowness())?);
+        if let Some(reason) = excess {
+            self.stop(reason);
+        }
+        None
+    }
+
+    fn stop(&mut self, reason: String) {
+        let operations = self.operations;
+        self.stopped.get_or_insert(Stop { reason, operations });
     }
 
     /// Says which limit the whole callback has passed, if it has.
     pub fn finish(&mut self) -> Option<String> {
-        self.excess().or_else(|| self.slowness())
+        let reason = self.stopped.take().map(|stop| stop.reason);
+        reason.or_else(|| self.excess()).or_else(|| self.slowness())
     }
 
     fn excess(&self) -> Option<String> {

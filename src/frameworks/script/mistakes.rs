@@ -4,7 +4,7 @@ use rhai::{AST, EvalAltResult, ParseError};
 
 use super::CALLBACKS;
 use super::language::printable;
-use super::limits::{MAX_CALL_DEPTH, MAX_ITEMS, MAX_TEXT_BYTES};
+use super::limits::{MAX_ITEMS, MAX_TEXT_BYTES, calls_too_deep};
 use crate::frameworks::custom::scripted::Mistake;
 use crate::units::text::{capitalised, grouped, nearest};
 
@@ -50,10 +50,8 @@ pub fn check_callbacks(ast: &AST, source: &str) -> Result<(), Mistake> {
             continue;
         };
         if function.name != *name || function.params.len() != parameters.len() {
-            let declaration = format!("fn {}", function.name);
-            let index = source.lines().position(|line| line.contains(&declaration));
             return Err(Mistake {
-                line: index.map(|index| index + 1),
+                line: line_of_function(function.name, source),
                 message: format!(
                     "This function would never be called. Write it as `fn {name}({})`.",
                     parameters.join(", ")
@@ -72,6 +70,14 @@ pub fn check_callbacks(ast: &AST, source: &str) -> Result<(), Mistake> {
         );
     }
     Ok(())
+}
+
+pub fn line_of_function(name: &str, source: &str) -> Option<usize> {
+    let declaration = format!("fn {name}");
+    let index = source
+        .lines()
+        .position(|line| line.contains(&declaration))?;
+    Some(index + 1)
 }
 
 pub fn of_running(error: EvalAltResult) -> Mistake {
@@ -94,11 +100,7 @@ fn words_for(error: EvalAltResult) -> String {
         EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
             value.to_string()
         }
-        EvalAltResult::ErrorStackOverflow(_) => {
-            format!(
-                "Its functions call each other more than {MAX_CALL_DEPTH} deep, which is the limit."
-            )
-        }
+        EvalAltResult::ErrorStackOverflow(_) => calls_too_deep(),
         EvalAltResult::ErrorDataTooLarge(..) => format!(
             "A value has grown past the limit of {} items or {} bytes of text.",
             grouped(MAX_ITEMS),

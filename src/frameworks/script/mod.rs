@@ -54,6 +54,7 @@ thread_local! {
 #[derive(Clone)]
 struct RhaiProgram {
     ast: Rc<AST>,
+    source: Rc<str>,
     /// Whether the script has `**`, which Rhai would otherwise work out with the platform's maths.
     has_powers: bool,
     constants: Rc<Constants>,
@@ -99,6 +100,7 @@ pub fn compile(source: &str, rng: Rng) -> Result<Box<dyn Program>, Mistake> {
     mistakes::check_callbacks(&ast, source)?;
     Ok(Box::new(RhaiProgram {
         ast: Rc::new(ast),
+        source: source.into(),
         has_powers: source.contains("**"),
         constants: Rc::default(),
         state: Rc::new(Map::new().into()),
@@ -124,17 +126,25 @@ impl Program for RhaiProgram {
         ENGINE.with_borrow_mut(|engine| {
             engine.set_fast_operators(!self.has_powers);
         });
+        let function = function_of(&callback);
         let result = ENGINE.with_borrow(|engine| self.run(callback, engine));
         let mut call = CALL.take().expect("it was set above");
         self.rng = call.rng;
         self.bytes_printed = call.meter.bytes_printed();
         let last_excess = call.meter.finish().map(Mistake::from);
+        let mut mistake = result.err().or(last_excess);
+        if let Some(Mistake {
+            line: line @ None, ..
+        }) = &mut mistake
+        {
+            *line = mistakes::line_of_function(function, &self.source);
+        }
         Report {
             turn: call.turn,
             operations: call.meter.operations(),
             printed: call.printed,
             timers: call.timers,
-            mistake: result.err().or(last_excess),
+            mistake,
         }
     }
 }

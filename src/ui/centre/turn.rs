@@ -93,7 +93,7 @@ fn heading(turn: &TurnView) -> String {
     } else {
         format!("you have {}", counted(offers, "offer"))
     };
-    format!("You are {}, and {news}", turn.seat.framework)
+    format!("You schedule for {}, and {news}", turn.seat.framework)
 }
 
 fn advice(turn: &TurnView) -> Html {
