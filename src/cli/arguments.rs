@@ -3,6 +3,7 @@
 use clap::{Args, Parser, Subcommand};
 
 use crate::analysis::experiment::sweep::MAX_RUNS;
+use crate::import::Column;
 use crate::units::Duration;
 
 /// Where `scripts/serve` serves the page.
@@ -168,12 +169,28 @@ pub struct ImportArguments {
     /// to it
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<String>,
-    /// Replace the names of hosts, frameworks and apps
+    /// Replace every name in the files: hosts, frameworks, apps, roles and attributes
     #[arg(long, alias = "anonymise")]
     pub anonymize: bool,
-    /// Put apps and Spark jobs into a new what-if, to set against the cluster as it is
+    /// Put apps and jobs into a new what-if, to set against the cluster as it is
     #[arg(long)]
     pub as_what_if: bool,
+    /// The header of a job history's column, or `none`. The fields are submitted, duration,
+    /// started, finished, wait, tasks, cpus, mem, gpus, framework and role
+    #[arg(long, value_name = "FIELD=HEADER", value_parser = super::import::field_and_value)]
+    pub column: Vec<(Column, String)>,
+    /// The unit of a column's bare numbers, such as mem=GB or duration=minutes
+    #[arg(long, value_name = "FIELD=UNIT", value_parser = super::import::field_and_value)]
+    pub unit: Vec<(Column, String)>,
+    /// How to read a date such as 03/04/2024
+    #[arg(long, value_parser = ["day-first", "month-first"])]
+    pub dates: Option<String>,
+    /// The decimal mark of a job history
+    #[arg(long, value_parser = ["point", "comma"])]
+    pub decimal: Option<String>,
+    /// What a job history's CPUs and memory are counted over
+    #[arg(long, value_parser = ["per-task", "per-job"])]
+    pub sizes: Option<String>,
 }
 
 #[derive(Args)]

@@ -12,7 +12,10 @@ use crate::analysis::verify_expectations;
 use crate::export;
 use crate::scenario::scripts::scripts_in;
 use crate::scenario::{Document, Node};
-use crate::units::text::listed;
+use crate::units::text::{join, listed};
+
+/// No mail program wraps its lines at more characters than this.
+const MAX_WRAPPED_LINE: usize = 100;
 
 /// How one submission has done.
 #[derive(Default)]
@@ -94,13 +97,28 @@ fn mark(submission: &str, assignment: &Document, framework: &str) -> Result<Mark
 fn script_of(submission: &str, framework: &str) -> Result<Node, String> {
     let extension = Path::new(submission).extension();
     if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("rhai")) {
-        let mut script = Node::text(read_file(submission)?.text());
+        let file = read_file(submission)?;
+        // A code fence gives way to empty lines, so that errors keep their line numbers.
+        let lines = file
+            .text()
+            .lines()
+            .map(|line| if line.starts_with("```") { "" } else { line });
+        let mut script = Node::text(&join(lines, "\n"));
         script.first_line = Some(1);
         return Ok(script);
     }
-    let file = Node::parse(&Source::find(submission)?.text).map_err(|problems| {
-        format!("{problems} A file that holds only a script must end in .rhai.")
-    })?;
+    let text = Source::find(submission)?.text;
+    let file = match (Node::parse(&text), link_within(&text)) {
+        (Ok(file), _) => file,
+        (Err(_), Some(link)) => {
+            Node::parse(&Source::find(&link)?.text).map_err(|problems| problems.to_string())?
+        }
+        (Err(problems), None) => {
+            return Err(format!(
+                "{problems} It holds no link either. A file that holds only a script must end in .rhai."
+            ));
+        }
+    };
     let scripts: Vec<(&str, &Node)> = scripts_in(&file).collect();
     match (
         scripts.iter().find(|(name, _)| *name == framework),
@@ -109,6 +127,31 @@ fn script_of(submission: &str, framework: &str) -> Result<Node, String> {
         (Some((_, script)), _) | (None, [(_, script)]) => Ok((*script).clone()),
         (None, _) => Err(format!("It has no script for the framework `{framework}`.")),
     }
+}
+
+/// The share link in a mail or a shortcut, joined again if it has been wrapped.
+fn link_within(text: &str) -> Option<String> {
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .skip_while(|line| !line.contains("#v"));
+    let first = lines.next()?;
+    let (_, fragment) = first.split_once('#')?;
+    if let Some((fragment, _)) = fragment.split_once([' ', '>', '"']) {
+        return Some(format!("#{fragment}"));
+    }
+    let is_part_of_link =
+        |letter: char| letter.is_ascii_alphanumeric() || "-_&=.%".contains(letter);
+    let mut link = format!("#{fragment}");
+    let mut is_line_full = first.len() <= MAX_WRAPPED_LINE && !first.starts_with("URL=");
+    for line in lines {
+        if !is_line_full || line.is_empty() || !line.chars().all(is_part_of_link) {
+            break;
+        }
+        link += line;
+        is_line_full = line.len() >= first.len();
+    }
+    Some(link)
 }
 
 fn row(submission: &str, mark: Mark, checks: &[&str]) -> Vec<String> {
@@ -124,4 +167,23 @@ fn row(submission: &str, mark: Mark, checks: &[&str]) -> Vec<String> {
         row.push(if has_passed { "pass" } else { "fail" }.into());
     }
     row
+}
+
+#[cfg(test)]
+mod tests {
+    use super::link_within;
+
+    #[test]
+    fn a_link_is_found_in_a_mail_and_in_a_shortcut() {
+        for text in [
+            "Hello,\nhere is http://lab/#v1.abcdefghijklmnopqrstuvwxyz0123456789 as promised.",
+            "[InternetShortcut]\nURL=http://lab/#v1.abcdefghijklmnopqrstuvwxyz0123456789\nIconIndex=0\n",
+            "http://lab/#v1.abcde\nfghijklmnopqrstuvwxy\nz0123456789\nThanks\n",
+        ] {
+            assert_eq!(
+                link_within(text).unwrap(),
+                "#v1.abcdefghijklmnopqrstuvwxyz0123456789"
+            );
+        }
+    }
 }

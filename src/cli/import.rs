@@ -1,8 +1,11 @@
 //! `offerlab import`, which makes a scenario of real files.
 
+use strum::VariantArray;
+
 use super::arguments::ImportArguments;
 use super::{CommandResult, Output, Status, input};
-use crate::import::{self, Options};
+use crate::import::{self, Answers, Column, Options, Topic};
+use crate::units::text::join;
 
 /// Prints the scenario, and on standard error what was made of each file.
 pub fn import(arguments: &ImportArguments, output: &mut Output) -> CommandResult {
@@ -14,6 +17,7 @@ pub fn import(arguments: &ImportArguments, output: &mut Output) -> CommandResult
         base: None,
         as_what_if: arguments.as_what_if,
         anonymize: arguments.anonymize,
+        answers: answers(arguments),
     };
     let imported = import::import(&files, &options)?;
 
@@ -21,10 +25,42 @@ pub fn import(arguments: &ImportArguments, output: &mut Output) -> CommandResult
         eprintln!("{}", account.file);
         for (part, lines) in account.parts() {
             for line in lines {
-                eprintln!("  {part}: {line}");
+                eprintln!("  {part}: {}", line.replace(char::is_control, " "));
             }
         }
     }
     output.line(imported.text.trim_end());
     Ok(Status::Success)
+}
+
+/// Reads the value of `--column` or `--unit`.
+pub fn field_and_value(text: &str) -> Result<(Column, String), String> {
+    let (field, value) = text
+        .split_once('=')
+        .ok_or("It needs a `=` after the field.")?;
+    let unknown = |_| {
+        format!(
+            "`{field}` is not a field. They are {}.",
+            join(Column::VARIANTS, ", ")
+        )
+    };
+    Ok((field.trim().parse().map_err(unknown)?, value.into()))
+}
+
+fn answers(arguments: &ImportArguments) -> Answers {
+    let mut answers = Answers::new();
+    for (column, header) in &arguments.column {
+        answers.push((Topic::Column(*column), header.clone()));
+    }
+    for (column, unit) in &arguments.unit {
+        answers.push((Topic::Unit(*column), unit.clone()));
+    }
+    for (topic, answer) in [
+        (Topic::DateOrder, &arguments.dates),
+        (Topic::DecimalMark, &arguments.decimal),
+        (Topic::Sizes, &arguments.sizes),
+    ] {
+        answers.extend(answer.clone().map(|answer| (topic, answer)));
+    }
+    answers
 }

@@ -64,8 +64,14 @@ fn explain_failure(failure: &ScriptFailure, config: &SimConfig) -> String {
         (None, Some(line)) => format!(" at its own line {line}"),
         (None, None) => String::new(),
     };
+    let own_place = match (script.line_in_file(failure.line), failure.line) {
+        (Some(line), Some(own)) if line != own => {
+            format!(" (Line {line} of the file is line {own} of the script.)")
+        }
+        _ => String::new(),
+    };
     format!(
-        "the script of `{}` failed{place}. {}",
+        "the script of `{}` failed{place}. {}{own_place}",
         framework.name, failure.message
     )
 }

@@ -78,6 +78,10 @@ impl Report<'_> {
             ("By service", Table::from_services(&runs, format)),
             ("By job", Table::from_job_entries(&runs, format)),
             (
+                "Real and simulated waits",
+                Table::from_replayed_waits(&runs, format),
+            ),
+            (
                 "Comparison, by framework",
                 Table::from_scores(&runs, format),
             ),

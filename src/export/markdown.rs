@@ -21,6 +21,10 @@ impl Report<'_> {
         text += &section("Work that waits", &Table::from_other_waits(&runs));
         text += &section("By service", &Table::from_services(&runs, format));
         text += &section("By job", &Table::from_job_entries(&runs, format));
+        text += &section(
+            "Real and simulated waits",
+            &Table::from_replayed_waits(&runs, format),
+        );
         text += &section("By framework", &Table::from_scores(&runs, format));
 
         let mut notes = self.warnings();

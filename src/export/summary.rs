@@ -72,6 +72,10 @@ pub fn summary(outcome: &Outcome) -> String {
         text += &format!("\n{}\n", rollouts.join("\n"));
     }
     text += &jobs(&run.scores);
+    let replayed_waits = run.scores.replayed_waits_in_words();
+    if !replayed_waits.is_empty() {
+        text += &format!("\n{}\n", replayed_waits.join("\n"));
+    }
     text += &frameworks(ledger);
     text += &executors(ledger);
     text += &troubles(&run);

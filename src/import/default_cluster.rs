@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::Account;
+use super::names::is_hostname;
 use super::table::{Change, Table};
 use crate::model::{AgentSpec, GroupSettings};
 use crate::scenario::Path;
@@ -36,6 +37,8 @@ pub struct Demand {
     pub need: ResourceRequest,
     pub count: u64,
     pub one_per_agent: bool,
+    /// Whether it is an amount that the cluster should just hold, with no room to spare.
+    pub is_capacity: bool,
     /// The attributes that it tests, each with the value that it asks for, if it asks for one.
     pub attributes: BTreeMap<String, Option<String>>,
     /// This is set if it takes only resources that are reserved for this role.
@@ -67,11 +70,6 @@ fn value_matching(pattern: &str) -> Option<String> {
         .replace(".*", "")
         .replace(['(', ')', '^', '$', '\\', ';', '{', '['], "");
     if value.is_empty() { None } else { Some(value) }
-}
-
-/// Marathon accepts both `hostname` and `@hostname`.
-fn is_hostname(field: &str) -> bool {
-    field.ends_with("hostname")
 }
 
 /// The scenario to which the work is added. [`agents_for`] gives its agents afterwards.
@@ -113,7 +111,7 @@ pub fn agents_for(demands: &[Demand], account: &mut Account) -> Vec<Change> {
             };
             groups.push(Change {
                 path: Path::new(&[tables::AGENTS.name, &name]),
-                entry: pool.group(number, agents_per_group, &size, &ports),
+                value: pool.group(number, agents_per_group, &size, &ports).into(),
             });
         }
         total += group_count * agents_per_group;
@@ -142,19 +140,26 @@ fn agent_size(demands: &[Demand]) -> Quantities {
 
 fn agents_needed(demands: &[&Demand], size: &Quantities) -> u64 {
     let mut agents_filled = 0.0;
-    let mut agents_to_keep_apart = 0;
+    let mut fewest_agents = 0;
     for demand in demands {
         if let Some((_, share)) = demand.need.scalars.dominant_share(size) {
-            agents_filled += share * demand.count as f64;
+            let agents = share * demand.count as f64;
+            if demand.is_capacity {
+                fewest_agents = (agents.ceil() as u64).max(fewest_agents);
+            } else {
+                agents_filled += agents;
+            }
         }
         if demand.one_per_agent {
-            agents_to_keep_apart = demand.count.max(agents_to_keep_apart);
+            fewest_agents = demand.count.max(fewest_agents);
         }
     }
     let with_headroom = (agents_filled * HEADROOM).ceil() as u64;
+    let is_capacity = demands.iter().all(|demand| demand.is_capacity);
+    let least = if is_capacity { 1 } else { MIN_AGENTS_IN_POOL };
     with_headroom
-        .max(agents_to_keep_apart)
-        .clamp(MIN_AGENTS_IN_POOL, MAX_AGENTS_IN_POOL)
+        .max(fewest_agents)
+        .clamp(least, MAX_AGENTS_IN_POOL)
 }
 
 /// What some demands all ask of an agent, so that they can share agents.

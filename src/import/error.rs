@@ -1,9 +1,12 @@
 //! Why an import fails. Each reader has an error type of its own, and these gather them.
 
 use super::File;
+use super::history::{HistoryError, Question};
 use super::log::NoOffers;
 use super::marathon::MarathonError;
+use super::policy::PolicyError;
 use super::recognise::RecogniseError;
+use super::schedules::ScheduleError;
 use super::spark::SparkError;
 use super::state::StateError;
 use crate::scenario::Problems;
@@ -18,6 +21,11 @@ pub enum ImportError {
     InFile { name: String, error: FileError },
     #[error("{first} and {second} each describe a whole cluster. Import one of them.")]
     TwoClusters { first: String, second: String },
+    #[error(
+        "This says nothing of agents or work. Import it together with the master's /state, or add \
+         it to a scenario."
+    )]
+    NoCluster,
     #[error("There is nothing to import.")]
     NoFiles,
     #[error(transparent)]
@@ -41,6 +49,16 @@ pub enum FileError {
     #[error(transparent)]
     Marathon(#[from] MarathonError),
     #[error(transparent)]
+    Policy(#[from] PolicyError),
+    #[error(transparent)]
+    Schedule(#[from] ScheduleError),
+    /// The questions are those that reading had come upon, which may be what is wrong.
+    #[error("{error}")]
+    History {
+        error: HistoryError,
+        questions: Vec<Question>,
+    },
+    #[error(transparent)]
     Spark(#[from] SparkError),
     /// The file is a scenario with errors, or is being added to one.
     #[error(transparent)]
@@ -55,6 +73,19 @@ pub struct FileTooLarge {
     pub name: String,
 }
 
+impl ImportError {
+    /// The choices that might make the import succeed.
+    pub fn questions(&self) -> &[Question] {
+        match self {
+            Self::InFile {
+                error: FileError::History { questions, .. },
+                ..
+            } => questions,
+            _ => &[],
+        }
+    }
+}
+
 impl FileError {
     pub fn in_file(self, name: &str) -> ImportError {
         ImportError::InFile {
@@ -65,7 +96,10 @@ impl FileError {
 }
 
 fn with_name_on_each_line(name: &str, error: &FileError) -> String {
-    let message = error.to_string();
+    // A message may quote the file, and a terminal would obey its control characters.
+    let message = error
+        .to_string()
+        .replace(|letter: char| letter.is_control() && letter != '\n', " ");
     join(message.lines().map(|line| format!("{name}: {line}")), "\n")
 }
 

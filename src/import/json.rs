@@ -1,6 +1,6 @@
 //! JSON as Mesos, Marathon and their users write it, where a number may be quoted or have a unit.
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -22,7 +22,7 @@ fn describe(error: &serde_json::Error) -> String {
     }
 }
 
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, JsonError> {
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, JsonError> {
     serde_json::from_str(text).map_err(JsonError)
 }
 

@@ -1,11 +1,12 @@
-//! Makes scenarios of real files: a master's state or log, Marathon's apps, and Spark's settings.
+//! Makes scenarios of real files: what a cluster says of itself, and the work that is to run on it.
 //!
 //! Start with [`import`], which takes [`File`]s and gives [`Imported`]: the text of a scenario, and
 //! an [`Account`] of each file. It works in two steps:
 //!
 //! 1. [`source`] cleans each text, and [`recognise`] tells its kind from its content.
 //! 2. [`assembly`] hands each to its reader, and gathers the results in one scenario. [`state`] and
-//!    [`cluster`] make a whole cluster. [`marathon`] and [`spark`] add work to one, and get a
+//!    [`cluster`] make a whole cluster, and [`policy`] adds quota and maintenance to it.
+//!    [`marathon`], [`schedules`], [`history`] and [`spark`] add work to one, and get a
 //!    [`default_cluster`] if there is none. [`log`] adds the offers that were really sent.
 //!
 //! Readers write settings into a [`table::Table`], by typed key. All of them keep to these rules:
@@ -13,8 +14,8 @@
 //! - Only fields that a reader names are read. Commands, environments and credentials have no field
 //!   here, so they cannot reach a scenario.
 //! - Whatever a reader assumes or skips, it says so in the account.
-//! - Real names of hosts, frameworks and apps reach the scenario only through [`names::Names`],
-//!   which replaces them if the user has asked for that.
+//! - A name from a file reaches the scenario only through [`names::Names`],
+//!   which replaces it if the user has asked for that.
 //! - The result is a valid scenario, or else an error.
 //!
 //! To read a new kind of file, add a [`recognise::FileKind`] and its test, a reader with its own
@@ -23,13 +24,18 @@
 mod account;
 mod assembly;
 mod cluster;
+mod constraints;
 mod default_cluster;
 mod error;
+mod history;
 mod json;
 mod log;
 mod marathon;
 mod names;
+mod policy;
+mod protobuf;
 mod recognise;
+mod schedules;
 mod source;
 mod spark;
 mod state;
@@ -40,9 +46,14 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::MasterConfig;
+use crate::scenario::Node;
+use crate::scenario::settings::tables;
+use crate::units::Version;
 pub use account::Account;
 use assembly::Assembly;
 pub use error::{FileTooLarge, ImportError};
+pub use history::{Answers, Column, Question, Topic};
 pub use names::StandIn;
 pub use recognise::is_importable;
 
@@ -97,8 +108,10 @@ pub struct Options {
     pub base: Option<Base>,
     /// Whether apps and jobs go into a new what-if, so that the cluster can be run without them.
     pub as_what_if: bool,
-    /// Whether the names of hosts, frameworks and apps are replaced.
+    /// Whether the names in the files are replaced.
     pub anonymize: bool,
+    /// What the user has said about the columns and units of a job history.
+    pub answers: Answers,
 }
 
 /// The outcome of an import.
@@ -113,6 +126,8 @@ pub struct Imported {
     /// Whether the files describe a cluster of their own, which no base can take.
     pub is_cluster: bool,
     pub has_log: bool,
+    /// How a job history has been read, which the user may change.
+    pub questions: Vec<Question>,
     /// They undo the replacing of names, so they must never be written anywhere.
     pub stand_ins: Vec<StandIn>,
 }
@@ -121,4 +136,10 @@ pub struct Imported {
 pub fn import(files: &[File], options: &Options) -> Result<Imported, ImportError> {
     let sources = source::prepare(files)?;
     Assembly::new(&sources, options).run()
+}
+
+/// The release of Mesos that a scenario names, if it names one.
+fn master_version(scenario: &Node) -> Option<Version> {
+    let master = scenario.get(tables::MASTER.name)?;
+    master.scalar_at(MasterConfig::VERSION.name())?.parse().ok()
 }

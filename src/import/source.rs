@@ -14,13 +14,25 @@ pub struct Source {
     pub notes: Vec<Note>,
 }
 
-/// Sorts the files by kind, and joins the logs into one. At most the first is a whole cluster.
+/// Sorts the files by kind, and joins the logs into one. A scenario comes with no other cluster.
 pub fn prepare(files: &[File]) -> Result<Vec<Source>, ImportError> {
     let mut separate = Vec::new();
     for file in files {
         separate.push(Source::new(file).map_err(|error| error.in_file(&file.name))?);
     }
-    separate.sort_by_key(|source| source.kind);
+    // What is said of the cluster is taken in one order, however the files were given. Work keeps
+    // the user's order, since a later app replaces an earlier one.
+    separate.sort_by(|left, right| {
+        let is_of_cluster = left.kind < FileKind::Marathon;
+        let by_text = || {
+            if is_of_cluster {
+                left.text.cmp(&right.text)
+            } else {
+                std::cmp::Ordering::Equal
+            }
+        };
+        left.kind.cmp(&right.kind).then_with(by_text)
+    });
 
     let mut sources: Vec<Source> = Vec::new();
     for source in separate {
@@ -29,7 +41,7 @@ pub fn prepare(files: &[File]) -> Result<Vec<Source>, ImportError> {
             Some(log) if log.kind == FileKind::Log && source.kind == FileKind::Log => {
                 log.append(source);
             }
-            Some(first) if source.kind.is_cluster() => {
+            Some(first) if first.kind == FileKind::Scenario && source.kind.is_cluster() => {
                 return Err(ImportError::TwoClusters {
                     first: first.name.clone(),
                     second: source.name,

@@ -8,7 +8,8 @@ use super::json::text_of;
 use crate::model::Key;
 use crate::scenario::settings::{FileSettings, Setting};
 use crate::scenario::{Node, Path, edit};
-use crate::units::text::join;
+use crate::units::Duration;
+use crate::units::text::{decimal, join};
 
 /// The format of the scenarios that importers write.
 const FORMAT: u64 = 1;
@@ -17,10 +18,19 @@ const FORMAT: u64 = 1;
 #[derive(Clone, Debug, Default)]
 pub struct Table(Map<String, Value>);
 
-/// An entry that is to be written into a scenario, in place of any at the same path.
+/// An entry or a setting that is to be written into a scenario, in place of any at the same path.
 pub struct Change {
     pub path: Path,
-    pub entry: Table,
+    pub value: Value,
+}
+
+impl Change {
+    pub fn new(path: Path, value: impl Into<Value>) -> Self {
+        Self {
+            path,
+            value: value.into(),
+        }
+    }
 }
 
 impl Table {
@@ -65,7 +75,7 @@ impl Table {
     }
 
     pub fn get<T>(&self, key: Key<T>) -> Option<&Value> {
-        self.0.get(key.name())
+        self.0.get(key.name()).filter(|value| !value.is_null())
     }
 
     pub fn contains(&self, name: &str) -> bool {
@@ -101,4 +111,15 @@ impl From<Table> for Value {
     fn from(table: Table) -> Self {
         Self::Object(table.0)
     }
+}
+
+/// Spells a length of time in the largest unit that it is a whole number of.
+pub fn spelled(duration: Duration) -> String {
+    let seconds = duration.secs_f64();
+    for (length, unit) in [(86_400.0, "days"), (3600.0, "hrs"), (60.0, "mins")] {
+        if seconds >= length && seconds % length == 0.0 {
+            return format!("{}{unit}", seconds / length);
+        }
+    }
+    format!("{}secs", decimal(seconds, 3))
 }

@@ -6,7 +6,7 @@ use super::Member;
 use super::settings::format::{FRACTION, PERIOD, RESOURCES};
 use super::settings::{SettingContext, Values, settings};
 use crate::protocol::AgentInfo;
-use crate::units::{Attributes, Catalog, Duration, Ports, ResourceSpec, Resources};
+use crate::units::{Attributes, Catalog, Duration, Ports, ResourceSpec, Resources, RoleId};
 
 /// The ends of the range of ports that an agent has when its resources name none.
 const FIRST_DEFAULT_PORT: u32 = 31_000;
@@ -22,6 +22,10 @@ settings! {
             .named("resources")
             .format(RESOURCES)
             .required();
+
+        /// The reservations among its `resources` that were made through the master. They are
+        /// unreserved again if it comes back as a new agent.
+        written_dynamic_reservations: ResourceSpec => DYNAMIC_RESERVATIONS.named("dynamic_reservations").format(RESOURCES).advanced();
 
         /// Labels that constraints can test, such as rack and a.
         pub attributes: Attributes => ATTRIBUTES;
@@ -50,6 +54,7 @@ settings! {
     derived {
         /// What each agent has at time 0, including its ports.
         pub resources: Resources,
+        pub dynamic_reservations: Resources,
         /// Whether the agent counts in every total, but is never offered.
         pub is_inactive: bool,
         pub executor_faults: ExecutorFaults,
@@ -64,9 +69,20 @@ impl AgentSpec {
         if !spec.written_resources.mentions("ports") {
             spec.resources.unreserved.ports = Ports::range(FIRST_DEFAULT_PORT, LAST_DEFAULT_PORT);
         }
+        spec.dynamic_reservations = catalog.intern_resources(&spec.written_dynamic_reservations);
         spec.is_inactive = !spec.active;
         spec.executor_faults = ExecutorFaults::read(values);
         spec
+    }
+
+    /// What its own flags give it, which is all that it knows after a shutdown.
+    pub fn resources_as_new(&self) -> Resources {
+        let mut resources = self.resources.clone();
+        resources.remove_saturating(&self.dynamic_reservations);
+        for (_, set) in self.dynamic_reservations.by_reservation() {
+            resources.add_set(RoleId::ANY, set);
+        }
+        resources
     }
 }
 

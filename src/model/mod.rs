@@ -37,7 +37,7 @@ pub use allocator::{
     QuotaRoleInStageTwo, QuotaStage, ShareBase, SorterKind, TieBreak,
 };
 pub use config::SimConfig;
-pub use constraints::{Constraint, Operator};
+pub use constraints::{Constraint, ConstraintError, Operator};
 pub use costs::Costs;
 pub use events::{Event, EventAction, EventKind, MessageFault, Schedule};
 pub use frameworks::app::{App, INSTANCES, KillSelection, Scaling};
@@ -47,6 +47,7 @@ pub use frameworks::custom::{CustomSpec, Placement, RevivePolicy};
 pub use frameworks::driver::{DriverSpec, Reconciliation, Recovery, RetryRule};
 pub use frameworks::hand::{HandAction, HandDecision};
 pub use frameworks::jenkins::JenkinsSpec;
+pub use frameworks::job_list::ListedJob;
 pub use frameworks::marathon::{BackoffMemory, GpuScheduling, MarathonSpec, OfferMatching};
 pub use frameworks::script::{Script, ScriptSettings};
 pub use frameworks::spark::{DynamicAllocation, SparkSpec};

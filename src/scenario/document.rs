@@ -10,7 +10,7 @@ use super::settings::{
     FILE, FileSettings, MeasurementSettings, SettingContext, WhatIfSettings, tables,
 };
 use super::{Node, Path, Problems, Scenario, ScenarioOutline, Span, members, overlay};
-use crate::model::Key;
+use crate::model::{Key, ScriptSettings};
 
 /// The newest format of file that this release reads.
 const FORMAT: u64 = 1;
@@ -168,7 +168,7 @@ impl Document {
         let mut draft = self.0.clone();
         let path = Path::new(&[tables::FRAMEWORKS.name, framework]);
         if let Some(entry) = draft.tree.as_mut().and_then(|file| file.find_mut(&path.0)) {
-            entry.put(crate::model::ScriptSettings::SCRIPT.name(), script);
+            entry.put(ScriptSettings::SCRIPT.name(), script);
         }
         Self(draft)
     }

@@ -204,8 +204,8 @@ measures! {
     JobTime = "job_time" => SAMPLE.in_seconds().of_work();
     /// Each finished job's time, divided by what it would take with no waiting.
     Slowdown = "slowdown" => SAMPLE.of_work();
-    /// For each launch of a task with `replicas` or `prefer`, 1 if it is beside its data and
-    /// otherwise 0. The mean is the share of launches that are local.
+    /// Each launch of a task that has data somewhere counts 1 beside that data, and 0 away from it.
+    /// The mean is the share of launches that are local.
     Locality = "locality" => SAMPLE.of_tasks();
 }
 

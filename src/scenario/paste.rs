@@ -95,6 +95,10 @@ pub(super) fn has_curly_quotes(text: &str) -> bool {
     text.contains(CURLY_DOUBLE_QUOTES) || text.contains(CURLY_SINGLE_QUOTES)
 }
 
+fn is_well_formed(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() || Node::parse(text).is_ok()
+}
+
 fn with_straight_quotes(text: &str) -> String {
     text.replace(CURLY_DOUBLE_QUOTES, "\"")
         .replace(CURLY_SINGLE_QUOTES, "'")
@@ -190,13 +194,13 @@ impl Cleaned {
         if !has_curly_quotes && !self.text.contains(NO_BREAK_SPACE) {
             return;
         }
-        if Node::parse(&self.text).is_ok() {
+        if is_well_formed(&self.text) {
             return;
         }
         self.replace_no_break_spaces();
         if has_curly_quotes {
             let straight = with_straight_quotes(&self.text);
-            if Node::parse(&straight).is_ok() {
+            if is_well_formed(&straight) {
                 self.change(straight, Note::CurlyQuotes);
             }
         }

@@ -14,7 +14,9 @@ use super::browser::workers::Workers;
 use super::browser::{bridge, focus, listeners, storage};
 use super::screen;
 use super::widgets::Dispatch;
-use crate::views::{Action, ModulePolicy, Page, PlaybackAction, WorkerId, WorkerReply};
+use crate::views::{
+    Action, ImportAction, ModulePolicy, Page, PlaybackAction, WorkerId, WorkerReply,
+};
 
 /// The address bar follows the view once it has stayed the same for this long.
 const ADDRESS_DELAY_MILLIS: u32 = 120;
@@ -103,6 +105,9 @@ impl Component for App {
         };
         storage::adopt_last_edit();
         app.open_address(true, context);
+        if storage::replaces_names() {
+            app.dispatch.send(ImportAction::Anonymize(true));
+        }
         app
     }
 

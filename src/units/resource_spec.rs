@@ -131,6 +131,9 @@ impl FromStr for ResourceSpec {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.trim_start().starts_with('[') {
+            return Err("This is the JSON form of --resources. Write the text form: cpus:8;mem(ROLE):16384.".into());
+        }
         let mut items = Vec::new();
         for pair in split_pairs(text) {
             // A second colon means that two pairs were joined by something else.

@@ -6,6 +6,7 @@
 use crate::scenario::settings::{FILE, FileSettings, Section, SettingType, WHAT_IF, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Order;
+use crate::units::text::toml_key;
 
 /// At most this many keys are proposed at the caret.
 const MAX_KEYS: usize = 8;
@@ -49,7 +50,7 @@ fn complete_key<'a>(before_caret: &'a str, file: &Node) -> Option<Completions<'a
     settings.truncate(MAX_KEYS);
     let suggestions = settings.iter().map(|setting| Suggestion {
         label: setting.name,
-        text: crate::units::text::toml_key(setting.name),
+        text: toml_key(setting.name),
         help: setting.help,
     });
     Some(Completions {

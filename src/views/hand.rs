@@ -10,6 +10,7 @@ use serde_json::json;
 use super::interventions::time_text;
 use crate::analysis::Ledger;
 use crate::analysis::plots::workload_colour;
+use crate::engine::Moment;
 use crate::model::{HandAction, HandDecision};
 use crate::protocol::{OpenTurn, TaskOnTable, TaskPlace};
 use crate::scenario::edit::Edit;
@@ -95,7 +96,7 @@ pub enum Move {
 }
 
 impl Move {
-    pub fn at_playhead(action: HandAction, playhead: crate::engine::Moment) -> Self {
+    pub fn at_playhead(action: HandAction, playhead: Moment) -> Self {
         Self::At(action, super::interventions::time_after(playhead))
     }
 }
@@ -262,8 +263,9 @@ impl TaskCard {
     fn new(task: &TaskOnTable, scenario: &Scenario) -> Self {
         let workload = task.job.workload;
         let work = &scenario.framework(workload.scheduler).spec.work[workload.index.index()];
+        let work = work.of_job(task.job.number);
         let stage = &work.stages[task.stage];
-        let is_recurring = work.every.is_some() || work.rate.is_some();
+        let is_recurring = work.every.is_some() || work.rate.is_some() || work.listed.is_some();
         let label = match (is_recurring, stage.tasks) {
             (true, _) => format!("{} {}.{}", work.name, task.job.number, task.number),
             (false, 1) => work.name.to_string(),

@@ -18,7 +18,7 @@ use crate::analysis::StepUnit;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
-use crate::import::{File, Imported, Options};
+use crate::import::{File, Imported, Options, Question};
 use crate::scenario::Plot;
 use crate::units::{Duration, Time};
 
@@ -147,6 +147,8 @@ pub enum WorkerReply {
     Imported {
         number: u64,
         result: Result<Imported, String>,
+        /// How a job history has been read, as far as reading got.
+        questions: Vec<Question>,
     },
     /// A replay towards the playhead or through a window is taking more than one slice.
     Replaying {

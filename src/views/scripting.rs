@@ -141,9 +141,8 @@ pub fn complete_script(before_caret: &str) -> Option<Completions<'_>> {
     }
     let before_word = line.trim_end_matches(is_word_character);
     let typed = &line[before_word.len()..];
-    let is_wanted: Box<dyn Fn(&str) -> Option<&str>> = if let Some(before_dot) =
-        before_word.strip_suffix('.')
-    {
+    type Filter<'a> = Box<dyn Fn(&str) -> Option<&str> + 'a>;
+    let is_wanted: Filter = if let Some(before_dot) = before_word.strip_suffix('.') {
         let owner = &before_dot[before_dot.trim_end_matches(is_word_character).len()..];
         if owner.is_empty()
             || owner.starts_with(|first: char| first.is_ascii_digit())

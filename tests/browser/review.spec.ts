@@ -22,7 +22,7 @@ test("a dropped state and a pasted change become a downloaded report", async ({ 
   await lab.open("#gallery=drf");
   await drop(page, "state.json", fixture("state.json"));
   await expect(page.getByRole("dialog")).toContainText("4 agents with 40 CPUs");
-  await page.getByLabel("Replace host").check();
+  await page.getByLabel("Replace the names").check();
   await lab.button("Import it").click();
   await expect(lab.cluster).toContainText("framework1");
   await expect(page).toHaveURL(/#unshared$/);
@@ -51,6 +51,38 @@ test("a file that is cut short is refused, and the scenario stays", async ({ lab
   await drop(page, "state.json", fixture("state.json").slice(0, 900));
   await expect(page.getByRole("dialog")).toContainText(/state.json: line \d+, column \d+: The JSON is cut short/);
   await expect(lab.button("Import it")).toBeDisabled();
+  await page.keyboard.press("Escape");
+  await lab.expectDigest(digest);
+});
+
+test("a job history is mapped in the dialog, and its real waits stand beside the simulated ones", async ({ lab, page }) => {
+  await lab.open("#gallery=drf");
+  await drop(page, "jobs.csv", "Eingang;Dauer;Tasks;Wait\n03/04/2024 10:00;1,5;4;20\n03/04/2024 10:01;2;2;40\n");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("which column says when a job was submitted?");
+  await page.getByLabel("When a job was submitted", { exact: true }).selectOption("Eingang");
+  await page.getByLabel("How long it ran", { exact: true }).selectOption("Dauer");
+  await expect(dialog).toContainText("Does the day or the month come first");
+  await expect(lab.button("Import it")).toBeDisabled();
+  await page.getByLabel("Dates", { exact: true }).selectOption("day-first");
+  await page.getByLabel("How long it ran, in").last().selectOption("minutes");
+  // Four tasks of 1.5 minutes and two of 2 minutes are a sixth of an hour.
+  await expect(dialog).toContainText("2 jobs with 6 tasks and 0.17 CPU-hours");
+  await page.getByLabel("Start a new scenario").check();
+  await page.getByLabel("Replace the names").check();
+  await lab.button("Import it").click();
+  await expect(page.getByRole("region", { name: "Findings" })).toContainText("On the real cluster it was 30 s, and 40 s at worst");
+
+  await page.reload();
+  await lab.pick("File", "Import");
+  await expect(page.getByLabel("Replace the names")).toBeChecked();
+});
+
+test("JSON of an unknown kind is refused, and the scenario stays", async ({ lab, page }) => {
+  await lab.open("#gallery=drf");
+  const digest = await lab.digest();
+  await drop(page, "metrics.json", fixture("master/metrics-snapshot.json"));
+  await expect(page.getByRole("dialog")).toContainText("This is a master's metrics");
   await page.keyboard.press("Escape");
   await lab.expectDigest(digest);
 });

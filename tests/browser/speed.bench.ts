@@ -97,6 +97,17 @@ test("grading", () => {
   }
 });
 
+test("a long job history", async ({ lab, page }) => {
+  const rows = Array.from({ length: 100_000 }, (_, job) => `${new Date(1.7e12 + job * 6000).toISOString()},${30 + (job % 600)},${1 + (job % 4)},1,2048`);
+  const history = ["submitted,duration,tasks,cpus,mem", ...rows].join("\n");
+  await lab.open("#gallery=drf");
+  await lab.pick("File", "Import");
+  const start = performance.now();
+  await page.locator("input[type=file]").setInputFiles({ name: "jobs.csv", mimeType: "text/csv", buffer: Buffer.from(history) });
+  await page.getByRole("dialog").getByText("100,000 jobs").waitFor();
+  console.log(`100,000 jobs read in ${(performance.now() - start).toFixed(0)} ms`);
+});
+
 // A framework is selected, so that each seek also explains it. Naming a time keeps the story from zooming, which is a second replay.
 const SELECTED = { "offer-starvation": "jenkins-40", "executor-cap": "etl", "subscribe-storm": "job-1", "offer-backlog": "scheduler", datacentre: "batch-1" };
 

@@ -58,7 +58,7 @@ fn an_error_names_its_line_in_the_file_and_its_cause() {
             "print(offers[0].cpu);",
             "An offer has no `cpu`. Did you mean `cpus`?",
         ),
-        ("this.count += 1;", "has not been set"),
+        ("this.count += 1;", "a value that is empty"),
         ("queue.sort(|a, b| a.name);", "must return a number"),
         ("print(queue[7]);", "out of bounds"),
         ("throw \"no\\x1b[2J\";", "No [2J."),
@@ -243,5 +243,15 @@ fn a_limit_names_the_same_line_as_any_other_mistake_there() {
     };
     for statement in ["loop { n += 1; }", "on_offers(offers, queue);"] {
         assert_eq!(place(statement), place("throw 1;"), "{statement}");
+    }
+}
+
+#[test]
+fn a_sort_keeps_ties_in_order_however_it_compares() {
+    for comparison in ["a[0] - b[0]", "a[0] < b[0]", "a[0] <= b[0]"] {
+        let body = format!(
+            "let pairs = [[2, 1], [1, 2], [2, 3], [1, 4]]; pairs.sort(|a, b| {comparison}); throw pairs.map(|pair| pair[1]);"
+        );
+        assert_contains(&failure(&in_callback(&body)), "[2, 4, 1, 3]");
     }
 }

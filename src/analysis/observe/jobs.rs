@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::engine::Simulation;
 use crate::frameworks::Job;
+use crate::model::Workload;
 use crate::protocol::{Fact, WorkFact};
+use crate::scenario::Scenario;
 use crate::units::{Duration, IdMap, JobId, Order, Time};
 
 /// A [`JobList`] has at most this many jobs, and only counts the rest.
@@ -25,6 +27,8 @@ pub struct JobRecord {
     /// When it finished, failed or was lost.
     pub ended: Option<Time>,
     pub state: JobState,
+    /// How long it waited to start on the real cluster, if a list of jobs says.
+    pub real_wait: Option<Duration>,
     /// What it would have taken with no waiting. This is known once it has finished.
     shortest_time: Duration,
 }
@@ -56,6 +60,7 @@ impl JobRecord {
             started: None,
             ended: None,
             state: JobState::Waiting,
+            real_wait: None,
             shortest_time: Duration::ZERO,
         }
     }
@@ -142,7 +147,10 @@ impl LedgerListener for JobLog {
                 let jobs = &mut self.list.jobs;
                 if jobs.len() < MAX_JOBS_LISTED {
                     self.unfinished.insert(job, jobs.len());
-                    jobs.push(JobRecord::new(job, arrived_at, tasks));
+                    jobs.push(JobRecord {
+                        real_wait: real_wait(job, &ledger.scenario),
+                        ..JobRecord::new(job, arrived_at, tasks)
+                    });
                 } else {
                     self.list.left_out += 1;
                 }
@@ -179,6 +187,14 @@ impl LedgerListener for JobLog {
             }
             _ => {}
         }
+    }
+}
+
+/// How long a job waited on the real cluster, if it is in a list that says.
+pub fn real_wait(job: JobId, scenario: &Scenario) -> Option<Duration> {
+    match scenario.workload(job.workload) {
+        Workload::Jobs(work) => work.listed_job(job.number)?.real_wait,
+        Workload::Service(_) => None,
     }
 }
 

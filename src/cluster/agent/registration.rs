@@ -176,7 +176,7 @@ impl AgentContext<'_, '_> {
         self.destroy_all_executors(ExecutorEndReason::AgentShutDown);
         let member = self.config.agent(self.agent.id);
         self.agent.info = Rc::new(member.info());
-        self.agent.total = Rc::new(member.spec.resources.clone());
+        self.agent.total = Rc::new(member.spec.resources_as_new());
     }
 
     /// The agent's process dies.

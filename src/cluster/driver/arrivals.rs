@@ -26,6 +26,8 @@ struct JobSource {
     work: Rc<Work>,
     /// When the next job arrives, if there is one.
     next_arrival: Option<Time>,
+    /// The time from which a list of jobs is counted.
+    start: Time,
     /// How many jobs have been taken.
     taken: u64,
     gap_rng: Rng,
@@ -37,7 +39,10 @@ impl JobSource {
     fn new(workload: WorkloadId, work: &Rc<Work>, config: &SimConfig) -> Self {
         let scheduler = workload.scheduler;
         let actor = Actor::Scheduler(scheduler);
+        let member = config.framework(scheduler);
+        let staggered = work.at + work.stagger * member.position;
         let mut source = Self {
+            start: staggered.max(member.start),
             workload,
             work: work.clone(),
             next_arrival: None,
@@ -45,10 +50,12 @@ impl JobSource {
             gap_rng: config.rng(actor, &format!("arrivals of {}", work.name)),
             job_rng: config.rng(actor, &format!("jobs of {}", work.name)),
         };
-        let member = config.framework(scheduler);
-        let staggered = work.at + work.stagger * member.position;
-        let first_gap = source.random_gap().unwrap_or_default();
-        source.plan_arrival(staggered.max(member.start) + first_gap);
+        if work.listed.is_some() {
+            source.plan_listed_arrival();
+        } else {
+            let first_gap = source.random_gap().unwrap_or_default();
+            source.plan_arrival(source.start + first_gap);
+        }
         source
     }
 
@@ -59,14 +66,21 @@ impl JobSource {
         if let Some(gap) = self.random_gap().or(self.work.every) {
             self.plan_arrival(arrival + gap);
         }
+        self.plan_listed_arrival();
         Job {
             id: JobId {
                 workload: self.workload,
                 number: self.taken,
             },
             arrived_at: arrival,
-            work: self.work.clone(),
+            work: self.work.of_job(self.taken),
             rng: self.job_rng.for_item(self.taken),
+        }
+    }
+
+    fn plan_listed_arrival(&mut self) {
+        if let Some(next) = self.work.listed_job(self.taken + 1) {
+            self.plan_arrival(self.start + next.submitted);
         }
     }
 

@@ -77,7 +77,9 @@ impl Profile for Rc<CustomSpec> {
             WorkloadTactic::Constrain(ref constraints) => {
                 Work::CONSTRAINTS.assign(spell_constraints(constraints))
             }
-            WorkloadTactic::AskForLess { kind, by } if work.stages.len() == 1 => {
+            WorkloadTactic::AskForLess { kind, by }
+                if work.stages.len() == 1 && work.listed.is_none() =>
+            {
                 let mut need = work.stages[0].need.scalars.clone();
                 need.set(kind, need.get(kind) - by);
                 Work::RESOURCES.assign(catalog.format_quantities(&need))

@@ -105,9 +105,17 @@ fn watch_variables(engine: &mut Engine) {
 /// Rhai's own sort takes a fractional difference, such as `a.cpus - b.cpus`, for a tie. This is a
 /// stable merge sort, since the standard library's may panic if the comparisons disagree.
 fn sort(context: NativeCallContext, array: &mut Array, compare: FnPtr) -> Outcome {
+    let ask = |first: &Dynamic, second: &Dynamic| {
+        compare.call_raw(&context, None, [first.clone(), second.clone()])
+    };
     let is_after = |left: &Dynamic, right: &Dynamic| -> Outcome<bool> {
-        let answer = compare.call_raw(&context, None, [left.clone(), right.clone()])?;
-        Ok(order_of(&answer)? == Ordering::Greater)
+        let answer = ask(left, right)?;
+        match answer.as_bool() {
+            Ok(true) => Ok(false),
+            // With `<`, neither of two equal items goes first.
+            Ok(false) => Ok(ask(right, left)?.as_bool() == Ok(true)),
+            Err(_) => Ok(order_of(&answer)? == Ordering::Greater),
+        }
     };
     *array = merge_sort(array, &is_after)?;
     Ok(())
@@ -136,13 +144,6 @@ fn merge_sort(
 }
 
 fn order_of(answer: &Dynamic) -> Outcome<Ordering> {
-    if let Ok(is_before) = answer.as_bool() {
-        return Ok(if is_before {
-            Ordering::Less
-        } else {
-            Ordering::Greater
-        });
-    }
     let order = as_number(answer).and_then(|difference| difference.partial_cmp(&0.0));
     order.ok_or_else(|| {
         "The function given to `sort` must return a number, such as `a.cpus - b.cpus`.".into()

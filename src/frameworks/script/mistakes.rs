@@ -31,10 +31,17 @@ const USAGES: [(&str, &str); 13] = [
 pub fn of_syntax(error: &ParseError, source: &str) -> Mistake {
     // An error at the very end is on the last line that has anything.
     let last_line = source.trim_end().lines().count().max(1);
-    Mistake {
-        line: error.position().line().map(|line| line.min(last_line)),
-        message: sentence(&error.err_type().to_string()),
+    let line = error.position().line().map(|line| line.min(last_line));
+    let mut message = sentence(&error.err_type().to_string());
+    let text = line
+        .and_then(|line| source.lines().nth(line - 1))
+        .unwrap_or_default();
+    if text.contains("function ") {
+        message += " In Rhai, a function starts with `fn`.";
+    } else if text.contains("=>") {
+        message += " In Rhai, a closure is written `|a, b| …`.";
     }
+    Mistake { line, message }
 }
 
 /// Checks that the script has `on_offers`, and that no callback would silently go uncalled.
@@ -115,6 +122,9 @@ fn words_for(error: EvalAltResult) -> String {
                 .into()
         }
         EvalAltResult::ErrorFunctionNotFound(signature, _) => missing_function(&signature),
+        EvalAltResult::ErrorDotExpr(words, _) if words.contains("'length'") => {
+            "There is no `length`. Rhai calls it `len()`.".into()
+        }
         other => other.to_string(),
     }
 }
@@ -127,7 +137,8 @@ fn missing_function(signature: &str) -> String {
     let arguments = arguments.strip_suffix(')').unwrap_or(arguments);
     if arguments.split(", ").any(|argument| argument == "()") {
         return format!(
-            "`{name}` was given a value that has not been set. Set what `this` holds in `on_start`."
+            "`{name}` was given a value that is empty. `find` gives one if it finds nothing, and so does a \
+             part of `this` that `on_start` has not set."
         );
     }
     let meant = nearest(name, USAGES.iter().map(|(name, _)| *name));

@@ -9,8 +9,8 @@ use crate::import::table::Table;
 use crate::model::{AgentSpec, GroupSettings};
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
+use crate::units::Catalog;
 use crate::units::text::natural_order;
-use crate::units::{Catalog, RoleId};
 
 /// The groups `node1`, `node2` and so on. Active ones come first, and then larger before smaller.
 pub struct AgentGroups {
@@ -24,6 +24,7 @@ pub struct AgentGroups {
 struct Shape {
     is_inactive: bool,
     resources: String,
+    dynamic_reservations: String,
     attributes: String,
 }
 
@@ -57,11 +58,24 @@ impl AgentGroups {
 
 impl Shape {
     fn new(agent: &Agent, catalog: &Catalog, names: &mut Names) -> Self {
-        let reservation_suffix = |role| match role {
-            RoleId::ANY => String::new(),
-            _ => format!("({})", names.role(catalog.role_name(role))),
-        };
+        let mut suffixes = BTreeMap::new();
+        for (role, _) in agent
+            .resources
+            .reserved()
+            .iter()
+            .chain(agent.dynamic_reservations.reserved())
+        {
+            suffixes.insert(*role, format!("({})", names.role(catalog.role_name(*role))));
+        }
+        let reservation_suffix = |role| suffixes.get(&role).cloned().unwrap_or_default();
         let mut resources = catalog.format_resources_with(&agent.resources, reservation_suffix);
+        let mut dynamic_reservations = String::new();
+        if !agent.dynamic_reservations.is_empty()
+            && agent.resources.contains(&agent.dynamic_reservations)
+        {
+            dynamic_reservations =
+                catalog.format_resources_with(&agent.dynamic_reservations, reservation_suffix);
+        }
         // An agent that does not mention ports would get the default range.
         if agent.resources.port_count() == 0 {
             resources += "; ports:[]";
@@ -69,12 +83,16 @@ impl Shape {
 
         let mut attributes = Vec::new();
         for attribute in &agent.attributes {
-            let value = names.attribute_value(&attribute.name, &attribute.value, &agent.host);
-            attributes.push(format!("{}:{value}", attribute.name));
+            let name = names.attribute(&attribute.name);
+            attributes.push(format!(
+                "{name}:{}",
+                names.value(&attribute.name, &attribute.value)
+            ));
         }
         Self {
             is_inactive: !agent.is_active,
             resources,
+            dynamic_reservations,
             attributes: attributes.join("; "),
         }
     }
@@ -83,6 +101,7 @@ impl Shape {
         let mut entry = Table::default();
         entry.set(GroupSettings::COUNT, hostnames.len());
         entry.set(AgentSpec::RESOURCES, self.resources);
+        entry.set_unless_empty(AgentSpec::DYNAMIC_RESERVATIONS, self.dynamic_reservations);
         entry.set_unless_empty(AgentSpec::ATTRIBUTES, self.attributes);
         if self.is_inactive {
             entry.set(AgentSpec::ACTIVE, false);

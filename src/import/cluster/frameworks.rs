@@ -4,23 +4,26 @@ use std::collections::BTreeMap;
 
 use super::kind::{Kind, TaskSize};
 use super::{Cluster, Framework, Task};
-use crate::import::marathon::{ASSUMED_VERSION, app_entry};
-use crate::import::names::{Names, Noun};
+use crate::import::marathon::{ASSUMED_VERSION, VERSION_WITH_ROLES, app_entry};
+use crate::import::names::{Names, Noun, pattern_for};
 use crate::import::spark;
 use crate::import::table::Table;
 use crate::model::{
-    CustomSpec, FrameworkSpec, JenkinsSpec, KindSettings, MarathonSpec, Recovery, SparkConf,
+    App, CustomSpec, FrameworkSpec, JenkinsSpec, KindSettings, MarathonSpec, Recovery, SparkConf,
     SparkSpec, Work,
 };
 use crate::scenario::settings::{RunningSettings, tables};
-use crate::units::Duration;
 use crate::units::text::{free_name, join, json_number, natural_order};
+use crate::units::{Duration, RoleId};
 
 /// A longer failover timeout is cut to this, about 95 years, which a scenario still allows.
 const MAX_FAILOVER_SECONDS: f64 = 3e9;
 
 /// The name of a batch of tasks that belong to no app. It is no real name, so it is never replaced.
 const UNNAMED_BATCH: &str = "tasks";
+
+/// The same for executors.
+const EXECUTORS: &str = "executors";
 
 /// The length of a UUID as text, and the number of its hyphens.
 const UUID_LENGTH: usize = 36;
@@ -54,6 +57,8 @@ struct BatchKey {
     name: String,
     resources: String,
     ports: u64,
+    role: Option<RoleId>,
+    has_volume: bool,
 }
 
 impl Writer<'_> {
@@ -78,7 +83,7 @@ impl Writer<'_> {
         entry
     }
 
-    fn write_roles(&self, framework: &Framework, entry: &mut Table) {
+    fn write_roles(&mut self, framework: &Framework, entry: &mut Table) {
         let mut roles = Vec::new();
         for role in &framework.roles {
             roles.push(self.names.role(self.cluster.catalog.role_name(*role)));
@@ -128,17 +133,35 @@ impl Writer<'_> {
 
     fn write_marathon(&mut self, framework: &Framework, entry: &mut Table) {
         let mut apps = Table::default();
-        for (key, tasks) in self.batches(framework, app_of_task) {
+        let instances = instances_of(&framework.tasks);
+        let has_several_roles = framework.roles.len() > 1;
+        for (key, tasks) in self.batches(framework, &instances, app_of_task) {
             let stem = if key.name == UNNAMED_BATCH {
                 key.name
             } else {
                 self.names.name(Noun::App, &key.name)
             };
             let mut app = app_entry(tasks.len() as u64, &tasks[0].need, &self.cluster.catalog);
+            if let Some(role) = key.role.filter(|_| has_several_roles) {
+                app.set(
+                    App::ROLE,
+                    self.names.role(self.cluster.catalog.role_name(role)),
+                );
+            }
+            if key.has_volume {
+                app.set(App::CONSTRAINTS, self.ties_to_agents(&tasks));
+            }
             self.write_running_on(tasks, &mut app);
             apps.insert(&free_name(&stem, |name| apps.contains(name)), app);
         }
-        entry.set(MarathonSpec::VERSION, ASSUMED_VERSION);
+        entry.set(
+            MarathonSpec::VERSION,
+            if has_several_roles {
+                VERSION_WITH_ROLES
+            } else {
+                ASSUMED_VERSION
+            },
+        );
         entry.set(Recovery::PARTITION_AWARE, framework.is_partition_aware);
         entry.set(MarathonSpec::FAILOVER_TIMEOUT, failover_timeout(framework));
         if framework.uses_gpus {
@@ -147,9 +170,34 @@ impl Writer<'_> {
         entry.nest(&tables::APPS, apps);
     }
 
-    fn write_custom(&self, framework: &Framework, entry: &mut Table) {
+    /// Constraints that keep tasks to the agents that have their volumes.
+    fn ties_to_agents(&mut self, tasks: &[&Task]) -> Vec<Vec<String>> {
+        let mut counts: BTreeMap<String, u64> = BTreeMap::new();
+        for task in tasks {
+            let host = self
+                .names
+                .name(Noun::Host, &self.cluster.agents[task.agent].host);
+            *counts.entry(host).or_default() += 1;
+        }
+        let most = counts.values().max().unwrap_or(&1).to_string();
+        let hosts = pattern_for(counts.keys().map(String::as_str));
+        vec![
+            vec!["hostname".into(), "LIKE".into(), hosts],
+            vec!["hostname".into(), "MAX_PER".into(), most],
+        ]
+    }
+
+    fn write_custom(&mut self, framework: &Framework, entry: &mut Table) {
         let mut work = Table::default();
-        for (key, tasks) in self.batches(framework, |_| UNNAMED_BATCH.into()) {
+        let name_of = |task: &Task| {
+            if task.is_executor {
+                EXECUTORS
+            } else {
+                UNNAMED_BATCH
+            }
+            .into()
+        };
+        for (key, tasks) in self.batches(framework, &framework.tasks, name_of) {
             let mut job = Table::default();
             job.set(Work::TASKS, tasks.len());
             job.set(Work::RESOURCES, key.resources);
@@ -157,6 +205,9 @@ impl Writer<'_> {
                 job.set(Work::PORTS, key.ports);
             }
             job.set(Work::DURATION, "forever");
+            if key.has_volume {
+                job.set(Work::CONSTRAINTS, self.ties_to_agents(&tasks));
+            }
             self.write_running_on(tasks, &mut job);
             work.insert(&free_name(&key.name, |name| work.contains(name)), job);
         }
@@ -173,15 +224,18 @@ impl Writer<'_> {
     /// Groups a framework's tasks by their size, and by the name that `name_of` gives each.
     fn batches<'f>(
         &self,
-        framework: &'f Framework,
+        framework: &Framework,
+        tasks: &'f [Task],
         name_of: fn(&Task) -> String,
     ) -> BTreeMap<BatchKey, Vec<&'f Task>> {
         let mut batches: BTreeMap<BatchKey, Vec<&Task>> = BTreeMap::new();
-        for task in &framework.tasks {
+        for task in tasks {
             let key = BatchKey {
                 name: name_of(task),
                 resources: self.cluster.catalog.format_quantities(&task.need.scalars),
                 ports: task.need.ports,
+                role: task.role,
+                has_volume: self.cluster.has_volume(framework, task),
             };
             batches.entry(key).or_default().push(task);
         }
@@ -198,6 +252,29 @@ impl Writer<'_> {
     }
 }
 
+/// Marathon's instances. One that has an executor of its own, as a pod does, is as large as that
+/// executor and its tasks together.
+fn instances_of(tasks: &[Task]) -> Vec<Task> {
+    let mut instances: Vec<Task> = Vec::new();
+    let mut positions = BTreeMap::new();
+    for task in tasks {
+        let position = *positions
+            .entry((task.agent, &task.executor))
+            .or_insert(instances.len());
+        match instances
+            .get_mut(position)
+            .filter(|_| !task.executor.is_empty())
+        {
+            Some(instance) => {
+                instance.need.scalars += &task.need.scalars;
+                instance.need.ports += task.need.ports;
+            }
+            None => instances.push(task.clone()),
+        }
+    }
+    instances
+}
+
 /// The timeout in whole seconds. One of less than a second is left to the kind's default.
 fn failover_timeout(framework: &Framework) -> Option<String> {
     if framework.failover_seconds < 1.0 {
@@ -211,7 +288,11 @@ fn failover_timeout(framework: &Framework) -> Option<String> {
 fn app_of_task(task: &Task) -> String {
     let parts = task.id.split('.');
     let path = join(parts.take_while(|part| !is_instance_suffix(part)), ".");
-    path.replace('_', "/")
+    if path.is_empty() {
+        UNNAMED_BATCH.into()
+    } else {
+        path.replace('_', "/")
+    }
 }
 
 fn is_instance_suffix(part: &str) -> bool {

@@ -18,15 +18,15 @@ mod frameworks;
 mod kind;
 mod summary;
 
-use std::collections::BTreeSet;
-
 use super::Account;
 use super::names::{Names, Noun};
 use super::table::Table;
 use crate::model::{MasterConfig, RoleSettings};
 use crate::scenario::settings::{FileSettings, RunSettings, tables};
 use crate::units::text::json_number;
-use crate::units::{Catalog, Quantities, ResourceRequest, Resources, RoleId, Version};
+use crate::units::{
+    Catalog, Quantities, ResourceKind, ResourceRequest, Resources, RoleId, Scalar, Version,
+};
 use agents::AgentGroups;
 
 const NOTHING_CHANGES: &str = "Running tasks run for good, and no more work arrives.";
@@ -51,8 +51,17 @@ pub struct RoleWeight {
 pub struct Agent {
     pub host: String,
     pub resources: Resources,
+    /// The part of its reservations that was made through the master.
+    pub dynamic_reservations: Resources,
+    pub volumes: Vec<Volume>,
     pub attributes: Vec<Attribute>,
     pub is_active: bool,
+}
+
+/// A persistent volume, which is part of a role's reserved disk.
+pub struct Volume {
+    pub role: RoleId,
+    pub megabytes: Scalar,
 }
 
 pub struct Attribute {
@@ -73,13 +82,20 @@ pub struct Framework {
     pub is_partition_aware: bool,
     /// Whether its web UI is on one of Spark's usual ports.
     pub has_spark_ui: bool,
-    /// The tasks that have not ended.
+    /// The tasks that have not ended, and the executors that have resources of their own.
     pub tasks: Vec<Task>,
 }
 
+#[derive(Clone, Default)]
 pub struct Task {
     pub id: String,
     pub name: String,
+    /// The id of its executor, or its own if it stands for an executor.
+    pub executor: String,
+    /// Whether it stands for an executor's own resources.
+    pub is_executor: bool,
+    /// The role that it is allocated to, if the file says.
+    pub role: Option<RoleId>,
     /// The position of its agent in [`Cluster::agents`].
     pub agent: usize,
     pub need: ResourceRequest,
@@ -98,9 +114,9 @@ impl Cluster {
     /// Writes the top table of a scenario.
     pub fn into_file(self, names: &mut Names, account: &mut Account) -> Table {
         summary::describe(&self, account);
-        if names.are_replaced() {
-            self.hide_hosts_and_frameworks(names);
-            self.replace_revealing_roles(names);
+        // Hosts get their stand-ins first, so that an attribute that holds one's name finds it.
+        for agent in &self.agents {
+            names.name(Noun::Host, &agent.host);
         }
         let agents = AgentGroups::new(&self, names);
         let frameworks = frameworks::write_all(&self, &agents.paths, names);
@@ -110,8 +126,7 @@ impl Cluster {
         master.set(MasterConfig::VERSION, self.version.to_string());
         master.append(self.master);
 
-        let description =
-            format!("Imported from a master's state. {NOTHING_CHANGES} Quota is not imported.");
+        let description = format!("Imported from a cluster's state. {NOTHING_CHANGES}");
         let mut file = Table::new_file("Our cluster", &description);
         file.set(FileSettings::BASELINE, "As it is");
         file.set(RunSettings::DURATION, "10mins");
@@ -122,7 +137,20 @@ impl Cluster {
         file
     }
 
-    fn roles(&self, names: &Names) -> Table {
+    /// Whether a task has a volume, going by its role and its disk. No file says so outright but
+    /// the v1 API's.
+    fn has_volume(&self, framework: &Framework, task: &Task) -> bool {
+        self.agents[task.agent].volumes.iter().any(|volume| {
+            let is_its_role = task
+                .role
+                .map_or(framework.roles.contains(&volume.role), |role| {
+                    role == volume.role
+                });
+            is_its_role && volume.megabytes <= task.need.scalars.get(ResourceKind::DISK)
+        })
+    }
+
+    fn roles(&self, names: &mut Names) -> Table {
         let mut roles = Table::default();
         for RoleWeight { role, weight } in &self.weights {
             let mut entry = Table::default();
@@ -130,39 +158,5 @@ impl Cluster {
             roles.insert(&names.role(role), entry);
         }
         roles
-    }
-
-    fn hide_hosts_and_frameworks(&self, names: &mut Names) {
-        for agent in &self.agents {
-            names.hide(&agent.host);
-            // Issuing the stand-ins here numbers the hosts in the order of the file.
-            names.name(Noun::Host, &agent.host);
-        }
-        for framework in &self.frameworks {
-            names.hide(&framework.name);
-        }
-    }
-
-    /// Issues a stand-in for each role that holds the name of a host or a framework.
-    ///
-    /// Roles are often named after their frameworks, as `sparkprod` may be. So a framework's name
-    /// counts even inside a longer word, which [`Names::gives_away`] would not notice.
-    fn replace_revealing_roles(&self, names: &mut Names) {
-        let framework_names: BTreeSet<String> = self
-            .frameworks
-            .iter()
-            .map(|framework| framework.name.to_lowercase())
-            .filter(|name| !name.is_empty())
-            .collect();
-        let in_use = self.catalog.roles().map(|id| self.catalog.role_name(id));
-        let weighted = self.weights.iter().map(|weight| weight.role.as_str());
-        for role in in_use.chain(weighted) {
-            let lower_case = role.to_lowercase();
-            let names_a_framework = framework_names.iter().any(|name| lower_case.contains(name));
-            if names_a_framework || names.gives_away(role) {
-                let is_taken = |name: &str| self.catalog.find_role(name).is_some();
-                names.name_avoiding(Noun::Role, role, is_taken);
-            }
-        }
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::kind::Kind;
-use super::{Cluster, NOTHING_CHANGES, total_of_tasks};
+use super::{Agent, Cluster, NOTHING_CHANGES, total_of_tasks};
 use crate::import::account::{Account, cpus_and_memory};
-use crate::units::Quantities;
-use crate::units::text::{counted, listed};
+use crate::units::text::{counted, grouped, listed};
+use crate::units::{Quantities, Resources};
 
 const MAX_LISTED_RESERVATIONS: usize = 6;
 const MAX_LISTED_FRAMEWORKS: usize = 8;
@@ -14,7 +14,14 @@ const MAX_LISTED_INACTIVE: usize = 6;
 
 pub fn describe(cluster: &Cluster, account: &mut Account) {
     describe_agents(cluster, account);
-    describe_reservations(cluster, account);
+    describe_reservations(cluster, "Reserved", |agent| &agent.resources, account);
+    describe_reservations(
+        cluster,
+        "Of that, reserved dynamically",
+        |agent| &agent.dynamic_reservations,
+        account,
+    );
+    describe_volumes(cluster, account);
     if !cluster.weights.is_empty() {
         let roles = counted(cluster.weights.len() as u64, "role");
         account.understand(format!("Weights of {roles}."));
@@ -47,10 +54,46 @@ fn describe_agents(cluster: &Cluster, account: &mut Account) {
     }
 }
 
-fn describe_reservations(cluster: &Cluster, account: &mut Account) {
+fn describe_volumes(cluster: &Cluster, account: &mut Account) {
+    let volumes = cluster.agents.iter().flat_map(|agent| &agent.volumes);
+    let count = volumes.clone().count() as u64;
+    if count == 0 {
+        return;
+    }
+    let megabytes: u64 = volumes.map(|volume| volume.megabytes.floor()).sum();
+    account.understand(format!(
+        "{} with {} MB in all.",
+        counted(count, "persistent volume"),
+        grouped(megabytes)
+    ));
+    let mut tied = 0;
+    for framework in &cluster.frameworks {
+        tied += framework
+            .tasks
+            .iter()
+            .filter(|task| cluster.has_volume(framework, task))
+            .count() as u64;
+    }
+    if tied > 0 {
+        account.understand(format!(
+            "Volumes keep {} from moving to other agents.",
+            counted(tied, "task")
+        ));
+    }
+    if tied < count {
+        account.assume("A volume that no task is using counts as its role's reserved disk.");
+    }
+}
+
+fn describe_reservations(
+    cluster: &Cluster,
+    heading: &str,
+    resources_of: fn(&Agent) -> &Resources,
+    account: &mut Account,
+) {
     let mut totals: BTreeMap<&str, Quantities> = BTreeMap::new();
     for agent in &cluster.agents {
-        for (role, reserved) in agent.resources.reserved() {
+        for (role, reserved) in resources_of(agent).reserved() {
             *totals.entry(cluster.catalog.role_name(*role)).or_default() += &reserved.scalars;
         }
     }
@@ -62,7 +105,7 @@ fn describe_reservations(cluster: &Cluster, account: &mut Account) {
         .map(|(role, total)| format!("{} for {role}", cpus_and_memory(total)))
         .collect();
     let reservations = listed(&reservations, MAX_LISTED_RESERVATIONS);
-    account.understand(format!("Reserved: {reservations}."));
+    account.understand(format!("{heading}: {reservations}."));
 }
 
 fn describe_frameworks(cluster: &Cluster, account: &mut Account) {
@@ -96,13 +139,18 @@ fn describe_frameworks(cluster: &Cluster, account: &mut Account) {
 
 fn describe_tasks(cluster: &Cluster, account: &mut Account) {
     let frameworks = &cluster.frameworks;
-    let count: usize = frameworks
-        .iter()
-        .map(|framework| framework.tasks.len())
-        .sum();
+    let tasks = frameworks.iter().flat_map(|framework| &framework.tasks);
+    let executors = tasks.clone().filter(|task| task.is_executor).count() as u64;
+    let mut running = counted(tasks.count() as u64 - executors, "running task");
+    if executors > 0 {
+        running = format!("{running} and {}", counted(executors, "executor"));
+        account.assume(
+            "An executor's own resources are part of its instance in Marathon, and are a task of \
+             their own in any other framework.",
+        );
+    }
     account.understand(format!(
-        "{} in place, with {}.",
-        counted(count as u64, "running task"),
+        "{running} in place, with {}.",
         cpus_and_memory(&total_of_tasks(frameworks))
     ));
 }

@@ -1,8 +1,11 @@
 //! Reads what single messages of a master's log say, in the wording of any release.
 
 use super::glog::{Clock, Line};
+use super::resources::parse_resources;
 use crate::import::Account;
-use crate::units::{ResourceItem, ResourceSpec};
+use crate::import::protobuf::Resource;
+use crate::protocol::TaskState;
+use crate::units::ResourceSpec;
 
 const AGENT_ADDED: [&str; 6] = [
     "Added agent ",
@@ -23,11 +26,10 @@ const FRAMEWORK_GONE: [&str; 3] = [
 const LIST_OF_OFFERS: &str = "Sending offers [";
 
 /// The messages that are only counted, each with what the account calls it.
-const COUNTED: [(&str, &str); 4] = [
+const COUNTED: [(&str, &str); 3] = [
     ("Processing DECLINE", "decline"),
     ("Processing ACCEPT", "accept"),
     ("Processing REVIVE", "revive"),
-    ("Status update TASK_FAILED", "failed task"),
 ];
 
 /// A line that says something about offers, agents or frameworks.
@@ -46,9 +48,19 @@ pub enum LogEvent<'a> {
         id: &'a str,
         resources: ResourceSpec,
     },
+    /// The id of a group of tasks is that of its first.
     TaskLaunched {
+        id: &'a str,
         resources: Option<ResourceSpec>,
     },
+    /// Several messages tell of the same end.
+    TaskEnded {
+        id: &'a str,
+    },
+    /// The master has started, and says which release it is.
+    Version(&'a str),
+    /// The master's flags, as `--name="value"` with spaces between them.
+    Flags(&'a str),
     Suppressed,
     /// It shows that the framework is there, and is counted under this noun.
     Counted(&'static str),
@@ -122,8 +134,18 @@ impl<'a> LogEvent<'a> {
             return Self::parse_agent(rest);
         }
         if let Some(rest) = message.strip_prefix("Launching task ") {
+            let id = before(rest.trim_start_matches("group { "), " ").trim_end_matches(',');
             let resources = resources_of_task(rest);
-            return Some(Self::TaskLaunched { resources });
+            return Some(Self::TaskLaunched { id, resources });
+        }
+        if let Some(id) = ended_task(message) {
+            return Some(Self::TaskEnded { id });
+        }
+        if let Some(version) = message.strip_prefix("Version: ") {
+            return Some(Self::Version(version));
+        }
+        if let Some(flags) = message.strip_prefix("Flags at startup: ") {
+            return Some(Self::Flags(flags));
         }
         if message.starts_with("Processing SUPPRESS") {
             return Some(Self::Suppressed);
@@ -145,7 +167,7 @@ impl<'a> LogEvent<'a> {
         let (_, after_host) = text.split_once(") with ")?;
         Some(Self::AgentAdded {
             id: before(text, " "),
-            resources: parse_resources(before(after_host, " ("))?,
+            resources: unreserved(before(after_host, " ("))?,
         })
     }
 }
@@ -165,45 +187,33 @@ fn offer_count(message: &str) -> Option<u64> {
 /// Reads `… with resources RESOURCES on …`.
 fn resources_of_task(text: &str) -> Option<ResourceSpec> {
     let (_, rest) = text.split_once(" with resources ")?;
-    let printed = before(rest, " on ");
-    if printed.starts_with("[{") {
-        parse_json_resources(printed)
+    unreserved(if rest.starts_with('[') {
+        rest
     } else {
-        parse_resources(printed)
-    }
+        before(rest, " on ")
+    })
 }
 
-/// Reads the scalars of the JSON array that Mesos prints from 1.4 on.
-fn parse_json_resources(text: &str) -> Option<ResourceSpec> {
-    let printed: Vec<serde_json::Value> = serde_json::from_str(text).ok()?;
-    let mut items = Vec::new();
-    for resource in &printed {
-        if let Some(name) = resource["name"].as_str()
-            && let Some(amount) = resource["scalar"]["value"].as_f64()
-        {
-            items.extend(ResourceItem::parse(name, &amount.to_string()));
-        }
-    }
-    Some(ResourceSpec(items))
+/// Reservations are dropped, since a log does not say which roles a framework has.
+fn unreserved(printed: &str) -> Option<ResourceSpec> {
+    let resources = parse_resources(printed)?;
+    Some(ResourceSpec(
+        resources.iter().filter_map(Resource::item).collect(),
+    ))
 }
 
-/// Reads resources as Mesos prints them, such as `cpus(allocated: *):2; mem(ads):512`.
-///
-/// Whatever stands in brackets after a name is dropped, reservations included.
-fn parse_resources(text: &str) -> Option<ResourceSpec> {
-    let mut items = Vec::new();
-    for printed in text.split(';') {
-        let name = printed.split(['(', ':', '[', '{']).next()?;
-        if let Some((_, value)) = printed.rsplit_once(':')
-            && let Ok(item) = ResourceItem::parse(name, value)
-        {
-            items.push(item);
-        }
+/// The id of the task whose end the message tells of.
+fn ended_task(message: &str) -> Option<&str> {
+    if let Some(rest) = message.strip_prefix("Removing task ") {
+        return Some(before(rest, " "));
     }
-    if items.is_empty() {
+    if !message.starts_with("Status update ") && !message.starts_with("Updating the ") {
         return None;
     }
-    Some(ResourceSpec(items))
+    let mut words = message.split([' ', ',', ')']);
+    let state: TaskState = words.find(|word| word.starts_with("TASK_"))?.parse().ok()?;
+    let (_, rest) = message.split_once(" task ")?;
+    state.is_terminal().then(|| before(rest, " "))
 }
 
 impl<'a> Mention<'a> {
@@ -223,7 +233,10 @@ impl<'a> Mention<'a> {
 }
 
 fn name_in_brackets(text: &str) -> Option<&str> {
-    let inside = text.strip_prefix('(')?;
+    // A task's states stand in the same place, in the message that updates them.
+    let inside = text
+        .strip_prefix('(')
+        .filter(|inside| !inside.starts_with("latest state"))?;
     // The name may have brackets of its own.
     let end = inside.find(") at ").or_else(|| inside.find(')'))?;
     Some(&inside[..end])

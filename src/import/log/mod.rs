@@ -7,18 +7,22 @@
 //! |---|---|
 //! | [`glog`] | The prefix of a line, and its time |
 //! | [`entries`] | What each message says |
+//! | [`resources`] | Resources, as each release prints them |
 //! | [`rotation`] | Finds frameworks that take turns |
 //! | [`summary`] | Tells the user what the log shows |
 //! | [`scenario`] | Writes the `observed` entries and the starting scenario |
+//! | [`work`] | Writes the tasks that were launched, with their times |
 //!
 //! A log is usually an excerpt, so nothing has to be introduced before it is mentioned. Lines may
 //! come in any order, and any that is not understood is counted and skipped.
 
 mod entries;
 mod glog;
+mod resources;
 mod rotation;
 mod scenario;
 mod summary;
+mod work;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,11 +32,13 @@ use crate::units::text::{counted, free_name};
 use crate::units::{Catalog, Resources};
 use entries::{Entry, LogEvent, Mention};
 pub use glog::is_log_line;
+pub use resources::parse_resources;
 use rotation::Rotation;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "This log has no `Sending … offers to framework` line. Take the leading master's INFO log."
+    "This log has no `Sending … offers to framework` line, as a master's has, and no `Agent \
+     resources` line, as an agent's has. Take the leading master's INFO log."
 )]
 pub struct NoOffers;
 
@@ -50,8 +56,13 @@ pub struct Log {
     catalog: Catalog,
     /// How often each kind of call or update was seen, by what the account calls it.
     counts: BTreeMap<&'static str, u64>,
+    /// How many launches give no resources that can be read.
+    unreadable_launches: u64,
     /// The newest release that any message suggests.
     release: Option<&'static str>,
+    /// The release that the master has said it is.
+    stated_release: Option<String>,
+    flags: BTreeMap<String, serde_json::Value>,
     rotation: Option<Rotation>,
 }
 
@@ -61,13 +72,23 @@ struct Framework {
     /// This is its real name while the log is being read, and its name in the scenario afterwards.
     name: String,
     is_marathon: bool,
-    /// Whether it was last seen asking for no more offers, or leaving.
-    is_away: bool,
+    /// When the master first added it, if the log shows that.
+    added_at: Option<f64>,
+    /// Each time that it was seen to want offers, or to want no more, in order.
+    sightings: Vec<Sighting>,
     launches: Vec<Launch>,
+    /// The position in `launches` of each task that has not ended, by its id.
+    running: BTreeMap<String, usize>,
+}
+
+struct Sighting {
+    seconds: f64,
+    wants_offers: bool,
 }
 
 struct Launch {
     seconds: f64,
+    ended_at: Option<f64>,
     resources: Resources,
 }
 
@@ -83,12 +104,13 @@ pub fn read(text: &str, names: &mut Names, account: &mut Account) -> Result<Log,
     let entries = entries::read(text, account);
     let mut log = Log::default();
     for entry in entries.understood {
-        log.record(entry);
+        log.record(entry, names);
     }
     if log.messages.is_empty() {
         return Err(NoOffers);
     }
-    log.rotation = Rotation::find_longest(&log.messages);
+    log.rotation =
+        Rotation::find_longest(&log.messages, |rotation| log.could_leave_one_out(rotation));
     log.name_frameworks(names);
 
     summary::describe(&log, account);
@@ -99,44 +121,97 @@ pub fn read(text: &str, names: &mut Names, account: &mut Account) -> Result<Log,
     Ok(log)
 }
 
+/// What a line of a log says, after its prefix.
+pub fn message_of(line: &str) -> Option<&str> {
+    Some(glog::Line::parse(line)?.message)
+}
+
+pub fn has_offers(text: &str) -> bool {
+    let mut messages = text.lines().filter_map(message_of);
+    messages.any(|message| message.starts_with("Sending ") && message.contains("offers"))
+}
+
 impl Log {
-    fn record(&mut self, entry: Entry) {
-        if let LogEvent::AgentAdded { id, resources } = &entry.event {
-            let resources = self.catalog.intern_resources(resources);
-            self.agents.insert((*id).into(), resources);
+    fn record(&mut self, entry: Entry, names: &mut Names) {
+        match &entry.event {
+            LogEvent::AgentAdded { id, resources } => {
+                let resources = self.catalog.intern_resources(&names.resources(resources));
+                self.agents.insert((*id).into(), resources);
+            }
+            LogEvent::Version(version) => self.stated_release = Some((*version).into()),
+            LogEvent::Flags(flags) => {
+                let pairs = flags
+                    .split("\" ")
+                    .filter_map(|flag| flag.strip_prefix("--")?.split_once("=\""));
+                self.flags = pairs
+                    .map(|(name, value)| (name.into(), value.trim_end_matches('"').into()))
+                    .collect();
+            }
+            _ => {
+                if let Some(mention) = entry.framework {
+                    let position = self.note_mention(mention);
+                    self.record_of_framework(position, entry, names);
+                }
+            }
         }
-        let Some(mention) = entry.framework else {
-            return;
-        };
-        let position = self.note_mention(mention);
+    }
+
+    fn record_of_framework(&mut self, position: usize, entry: Entry, names: &mut Names) {
         let framework = &mut self.frameworks[position];
         let seconds = entry.seconds;
+        let mut sight = |wants_offers| {
+            framework.sightings.push(Sighting {
+                seconds,
+                wants_offers,
+            })
+        };
         match entry.event {
             LogEvent::OffersSent { count } => {
-                framework.is_away = false;
+                sight(true);
                 self.messages.push(OfferMessage {
                     seconds,
                     framework: position,
                     offers: count,
                 });
             }
-            LogEvent::TaskLaunched { resources } => {
-                if let Some(spec) = resources {
-                    let resources = self.catalog.intern_resources(&spec);
-                    framework.launches.push(Launch { seconds, resources });
-                }
+            LogEvent::TaskLaunched {
+                id,
+                resources: Some(spec),
+            } => {
+                let resources = self.catalog.intern_resources(&names.resources(&spec));
+                framework
+                    .running
+                    .insert(id.into(), framework.launches.len());
+                framework.launches.push(Launch {
+                    seconds,
+                    ended_at: None,
+                    resources,
+                });
                 self.count("launched task");
             }
+            LogEvent::TaskLaunched {
+                resources: None, ..
+            } => self.unreadable_launches += 1,
+            LogEvent::TaskEnded { id } => {
+                if let Some(launch) = framework.running.remove(id) {
+                    framework.launches[launch].ended_at = Some(seconds);
+                    self.count("ended task");
+                }
+            }
             LogEvent::Suppressed => {
-                framework.is_away = true;
+                sight(false);
                 self.count("suppress call");
             }
             LogEvent::Counted(noun) => {
-                framework.is_away = false;
+                sight(true);
                 self.count(noun);
             }
-            LogEvent::FrameworkGone => framework.is_away = true,
-            LogEvent::FrameworkAdded | LogEvent::AgentAdded { .. } => {}
+            LogEvent::FrameworkGone => sight(false),
+            LogEvent::FrameworkAdded => {
+                sight(true);
+                framework.added_at.get_or_insert(seconds);
+            }
+            LogEvent::AgentAdded { .. } | LogEvent::Version(_) | LogEvent::Flags(_) => {}
         }
     }
 
@@ -170,7 +245,6 @@ impl Log {
             if framework.name.is_empty() {
                 framework.name = format!("fw-{}", framework.number());
             }
-            names.hide(&framework.name);
             let stem = names.name(Noun::Framework, &framework.name);
             framework.name = free_name(&stem, |name| taken.contains(name));
             taken.insert(framework.name.clone());

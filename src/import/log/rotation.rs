@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::OfferMessage;
+use super::{Framework, Log, OfferMessage};
 use crate::protocol::Call;
 
 const MIN_ROUNDS: usize = 3;
@@ -21,6 +21,8 @@ pub struct Rotation {
     /// The frameworks that take turns, as positions in the log's list.
     pub members: BTreeSet<usize>,
     pub rounds: usize,
+    /// When its last whole round began. Whoever wanted offers by then was passed over.
+    last_round: f64,
     /// The mean number of seconds from one message to the next.
     pub gap: f64,
     /// Whether the gaps are alike, so that each message is likely to be one allocation.
@@ -28,13 +30,14 @@ pub struct Rotation {
 }
 
 impl Rotation {
-    /// Finds the rotation with the most messages. Of equal ones, it takes the last that it meets.
-    pub fn find_longest(messages: &[OfferMessage]) -> Option<Self> {
+    /// Finds the rotation with the most messages, among those that pass the test. Of equal ones, it
+    /// takes the last that it meets.
+    pub fn find_longest(messages: &[OfferMessage], counts: impl Fn(&Self) -> bool) -> Option<Self> {
         let max_period = MAX_MEMBERS.min(messages.len() / MIN_ROUNDS);
         let mut rotations = Vec::new();
         for period in MIN_MEMBERS..=max_period {
             for stretch in periodic_stretches(messages, period) {
-                if let Some(rotation) = Self::new(stretch, period) {
+                if let Some(rotation) = Self::new(stretch, period).filter(&counts) {
                     rotations.push(rotation);
                 }
             }
@@ -60,6 +63,7 @@ impl Rotation {
         Some(Self {
             members,
             rounds: stretch.len() / period,
+            last_round: stretch[stretch.len() - period].seconds,
             gap,
             is_even: gap >= MIN_INTERVAL && are_gaps_alike,
         })
@@ -102,4 +106,75 @@ fn periodic_stretches(messages: &[OfferMessage], period: usize) -> Vec<&[OfferMe
         start = end + 1 - period;
     }
     stretches
+}
+
+impl Log {
+    /// The frameworks that wanted offers during the rotation, and were not in it.
+    pub(super) fn left_out_of(&self, rotation: &Rotation) -> Vec<&Framework> {
+        let newest_member = self.numbers_of(rotation).into_iter().max();
+        // One that has just had an offer is passed over because of its own filter.
+        let lately = rotation.last_round - Call::DEFAULT_REFUSAL.secs_f64()..rotation.last_round;
+        let recent = self
+            .messages
+            .iter()
+            .filter(|message| lately.contains(&message.seconds));
+        let behind_filters: BTreeSet<usize> = recent.map(|message| message.framework).collect();
+        let was_waiting = |framework: &Framework| {
+            let mut sightings = framework.sightings.iter();
+            match sightings.rfind(|sighting| sighting.seconds <= rotation.last_round) {
+                Some(sighting) => sighting.wants_offers,
+                // It is first seen later, but its number shows that it subscribed before a member.
+                None => {
+                    framework.added_at.is_none()
+                        && framework
+                            .number()
+                            .parse()
+                            .is_ok_and(|number| Some(number) < newest_member)
+                }
+            }
+        };
+        let others = self.frameworks.iter().enumerate().filter(|(position, _)| {
+            !rotation.members.contains(position) && !behind_filters.contains(position)
+        });
+        others
+            .map(|(_, framework)| framework)
+            .filter(|framework| was_waiting(framework))
+            .collect()
+    }
+
+    /// Frameworks that take turns are only being fair, unless another was there to be left out. An
+    /// excerpt that shows nothing but the members leaves that open.
+    pub(super) fn could_leave_one_out(&self, rotation: &Rotation) -> bool {
+        let shows_only_members = self.frameworks.len() == rotation.members.len();
+        let shows_all_subscribing = self
+            .frameworks
+            .iter()
+            .all(|framework| framework.added_at.is_some());
+        !self.left_out_of(rotation).is_empty()
+            || self.unseen_among(rotation) > 0
+            || shows_only_members && !shows_all_subscribing
+    }
+
+    /// How many numbers between the lowest and the highest of the members' are nowhere in the log.
+    pub(super) fn unseen_among(&self, rotation: &Rotation) -> u64 {
+        let numbers = self.numbers_of(rotation);
+        let (Some(&lowest), Some(&highest)) = (numbers.iter().min(), numbers.iter().max()) else {
+            return 0;
+        };
+        let all_numbers = self
+            .frameworks
+            .iter()
+            .filter_map(|framework| framework.number().parse().ok());
+        let seen = all_numbers
+            .filter(|number| (lowest..=highest).contains(number))
+            .count();
+        (u64::from(highest - lowest) + 1).saturating_sub(seen as u64)
+    }
+
+    fn numbers_of(&self, rotation: &Rotation) -> Vec<u32> {
+        let members = rotation.members.iter();
+        members
+            .filter_map(|&position| self.frameworks[position].number().parse().ok())
+            .collect()
+    }
 }

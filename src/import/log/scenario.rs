@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use super::Log;
 use super::rotation::Rotation;
 use super::summary::rotation_in_words;
-use super::{Framework, Launch, Log};
 use crate::import::Account;
-use crate::import::marathon::app_entry;
-use crate::import::table::{Change, Table};
+use crate::import::names::Names;
+use crate::import::state::{flags, version};
+use crate::import::table::{Change, Table, spelled};
 use crate::model::{
-    AgentSpec, AllocatorConfig, App, CustomSpec, GroupSettings, KindName, KindSettings,
-    MasterConfig, Work,
+    AgentSpec, AllocatorConfig, CustomSpec, GroupSettings, KindName, KindSettings, MasterConfig,
+    Work,
 };
 use crate::scenario::questions::StoryStep;
 use crate::scenario::settings::{ObservedSettings, RunSettings, tables};
 use crate::scenario::{Path, Plot};
+use crate::units::Duration;
 use crate::units::text::{counted, decimal, free_name, join};
-use crate::units::{Duration, ResourceRequest};
 
 /// The first real offers are plotted at this second, when the simulated cluster has settled.
 const FIRST_OFFER: f64 = 10.0;
@@ -51,29 +52,30 @@ impl Log {
             let mut entry = Table::default();
             entry.set(ObservedSettings::OFFERS, join(marks, ", "));
             let path = Path::new(&[tables::OBSERVED.name, &framework.name]);
-            changes.push(Change { path, entry });
+            changes.push(Change::new(path, entry));
         }
         changes
     }
 
     /// Guesses the cluster that wrote the log, for the user to correct.
-    pub fn starting_file(&self, account: &mut Account) -> Table {
+    pub fn starting_file(&self, names: &mut Names, account: &mut Account) -> Table {
         let agents = self.agent_groups(account);
         account.assume(
-            "Frameworks have default policies, and want only the tasks that the log shows, which \
-             run for good.",
+            "Frameworks have default policies and no roles, and nothing is reserved. Each task is \
+             wanted from the time of its real launch, and runs for good unless the log shows its end.",
         );
-        let master = self.master(account);
+        let master = self.master(names, account);
         let frameworks = self.framework_entries(account);
 
         let end = self.length() + FIRST_OFFER + PLOT_MARGIN;
-        let duration = Duration::from_secs((end as u64 + 1).max(MIN_RUN_SECONDS));
+        let last = end.max(self.end_of_tasks() + FIRST_OFFER);
+        let duration = Duration::from_secs((last as u64 + 1).max(MIN_RUN_SECONDS));
         let mut file = Table::new_file(
             "Offers in a master's log",
             "A starting point, made from a master's log. Correct its agents and frameworks until \
              the two plots agree.",
         );
-        file.set(RunSettings::DURATION, duration.to_string());
+        file.set(RunSettings::DURATION, spelled(duration));
         file.nest(&tables::MASTER, master);
         file.nest(&tables::AGENTS, agents);
         file.nest(&tables::FRAMEWORKS, frameworks);
@@ -82,7 +84,7 @@ impl Log {
     }
 
     /// Converts a time of the log to one of the simulation.
-    fn simulated_time(&self, seconds: f64) -> f64 {
+    pub(super) fn simulated_time(&self, seconds: f64) -> f64 {
         (seconds - self.messages[0].seconds + FIRST_OFFER).max(0.0)
     }
 
@@ -136,14 +138,36 @@ impl Log {
         groups
     }
 
-    fn master(&self, account: &mut Account) -> Table {
-        let release = self.release.unwrap_or(DEFAULT_RELEASE);
-        account.assume(format!(
-            "Mesos {release}, going by the log's wording and ids."
-        ));
+    fn master(&self, names: &mut Names, account: &mut Account) -> Table {
         let mut master = Table::default();
-        master.set(MasterConfig::VERSION, release);
-        if let Some(rotation) = self.even_rotation() {
+        if let Some(stated) = self
+            .stated_release
+            .as_deref()
+            .and_then(version::parse_release)
+        {
+            let release = version::nearest_modelled(stated);
+            account.understand(format!("Mesos {stated}."));
+            if release != stated {
+                account.assume(format!(
+                    "It is run as {release}, the nearest release that is modelled."
+                ));
+            }
+            master.set(MasterConfig::VERSION, release.to_string());
+        } else {
+            let release = self.release.unwrap_or(DEFAULT_RELEASE);
+            account.assume(format!(
+                "Mesos {release}, going by the log's wording and ids."
+            ));
+            master.set(MasterConfig::VERSION, release);
+        }
+        master.append(flags::master_settings(
+            &self.flags,
+            &self.catalog,
+            names,
+            account,
+        ));
+        let has_interval = master.get(AllocatorConfig::ALLOCATION_INTERVAL).is_some();
+        if let Some(rotation) = self.even_rotation().filter(|_| !has_interval) {
             let interval = decimal(rotation.gap, 3);
             account.assume(format!(
                 "Allocations are {interval} s apart, like the rotation's messages."
@@ -168,8 +192,8 @@ impl Log {
 
         let mut entries = Table::default();
         for framework in &self.frameworks {
-            let entry = if framework.is_marathon {
-                self.marathon_entry(framework)
+            let entry = if let Some(marathon) = self.marathon_entry(framework) {
+                marathon
             } else {
                 let mut entry = self.custom_entry(framework);
                 entry.set(CustomSpec::REFUSE_SECONDS, refuse_seconds.clone());
@@ -189,63 +213,6 @@ impl Log {
         entries
     }
 
-    fn marathon_entry(&self, framework: &Framework) -> Table {
-        let mut apps = Table::default();
-        for batch in self.batches(framework) {
-            let mut app = app_entry(batch.count, &batch.need, &self.catalog);
-            app.set(App::AT, batch.arrival);
-            apps.insert(&batch.name, app);
-        }
-        let mut entry = Table::default();
-        entry.set(KindSettings::KIND, KindName::Marathon.name());
-        entry.nest(&tables::APPS, apps);
-        entry
-    }
-
-    fn custom_entry(&self, framework: &Framework) -> Table {
-        let mut work = Table::default();
-        for batch in self.batches(framework) {
-            let mut job = Table::default();
-            job.set(Work::TASKS, batch.count);
-            job.set(Work::RESOURCES, batch.resources);
-            job.set(Work::DURATION, "forever");
-            job.set(Work::AT, batch.arrival);
-            work.insert(&batch.name, job);
-        }
-        let mut entry = Table::default();
-        entry.set(KindSettings::KIND, KindName::Custom.name());
-        entry.nest(&tables::CUSTOM_WORK, work);
-        entry
-    }
-
-    /// Groups the tasks that a framework has launched by their size.
-    fn batches(&self, framework: &Framework) -> Vec<Batch> {
-        let mut by_size: BTreeMap<String, Vec<&Launch>> = BTreeMap::new();
-        for launch in &framework.launches {
-            let size = launch.resources.quantities();
-            if !size.is_empty() {
-                let resources = self.catalog.format_quantities(&size);
-                by_size.entry(resources).or_default().push(launch);
-            }
-        }
-        let mut batches = Vec::new();
-        for (resources, launches) in by_size {
-            let first = launches[0];
-            batches.push(Batch {
-                name: format!("tasks{}", batches.len() + 1),
-                count: launches.len() as u64,
-                need: ResourceRequest {
-                    scalars: first.resources.quantities(),
-                    ports: first.resources.port_count(),
-                    ..ResourceRequest::default()
-                },
-                resources,
-                arrival: format!("{}secs", decimal(self.simulated_time(first.seconds), 1)),
-            });
-        }
-        batches
-    }
-
     /// The story's one step, which shows the real offers above the simulated ones.
     fn story_step(&self, end: f64) -> Table {
         let text = match &self.rotation {
@@ -262,17 +229,6 @@ impl Log {
         step.set(StoryStep::PLOTS, plots);
         step
     }
-}
-
-/// Tasks of one size, which become one app or one job.
-struct Batch {
-    name: String,
-    count: u64,
-    need: ResourceRequest,
-    /// The scalars of `need`, as a scenario spells them.
-    resources: String,
-    /// The time of the first launch, as a scenario spells it.
-    arrival: String,
 }
 
 /// A framework that registers last, and wants one task from the time of the first real offers.

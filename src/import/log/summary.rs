@@ -15,6 +15,10 @@ pub fn describe(log: &Log, account: &mut Account) {
     if let Some(rotation) = &log.rotation {
         account.understand(rotation_in_words(log, rotation));
     }
+    if log.unreadable_launches > 0 {
+        let tasks = counted(log.unreadable_launches, "launched task");
+        account.skip(format!("{tasks} whose resources are missing or cut short."));
+    }
     if !log.counts.is_empty() {
         let counts = log.counts.iter().map(|(noun, count)| counted(*count, noun));
         account.understand(format!("{}.", join(counts, ", ")));
@@ -69,17 +73,16 @@ pub fn rotation_in_words(log: &Log, rotation: &Rotation) -> String {
 }
 
 fn who_is_left_out(log: &Log, rotation: &Rotation) -> String {
-    let mut waiting = Vec::new();
-    for (position, framework) in log.frameworks.iter().enumerate() {
-        if !framework.is_away && !rotation.members.contains(&position) {
-            waiting.push(&framework.name);
-        }
-    }
+    let waiting: Vec<&String> = log
+        .left_out_of(rotation)
+        .iter()
+        .map(|framework| &framework.name)
+        .collect();
     if !waiting.is_empty() {
         let names = listed(&waiting, MAX_LISTED_LEFT_OUT);
         return format!("It leaves out {names}, with no offer meanwhile.");
     }
-    match missing_numbers(log, rotation) {
+    match log.unseen_among(rotation) {
         0 => "Any other framework would be left out.".into(),
         missing => format!(
             "Any other framework is left out, and the gaps in their ids show that at least {} had \
@@ -87,17 +90,4 @@ fn who_is_left_out(log: &Log, rotation: &Rotation) -> String {
             counted(missing, "other")
         ),
     }
-}
-
-/// How many numbers between the lowest and the highest of the members' belong to none of them.
-fn missing_numbers(log: &Log, rotation: &Rotation) -> u64 {
-    let members = rotation.members.iter();
-    let numbers: Vec<u32> = members
-        .filter_map(|&position| log.frameworks[position].number().parse().ok())
-        .collect();
-    let (Some(lowest), Some(highest)) = (numbers.iter().min(), numbers.iter().max()) else {
-        return 0;
-    };
-    let in_range = u64::from(highest - lowest) + 1;
-    in_range.saturating_sub(numbers.len() as u64)
 }

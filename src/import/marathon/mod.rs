@@ -1,4 +1,4 @@
-//! Reads Marathon's apps, whether they come alone, in lists or in groups.
+//! Reads Marathon's apps and pods, whether they come alone, in lists, in groups or in its queue.
 //!
 //! Start with [`read`]. [`schema`] has the fields of the JSON and finds the apps in it, and [`app`]
 //! writes each as an entry. This file decides where in the scenario the entries go:
@@ -7,10 +7,10 @@
 //! - An app is named by its whole path, such as `shop/web`. That is also the name that an import of
 //!   a master's state gives it.
 //! - So an app replaces one of the same path, and takes over its running instances.
-//!
-//! Pods are counted and skipped.
 
 mod app;
+mod need;
+mod pod;
 mod schema;
 
 use std::collections::BTreeSet;
@@ -21,14 +21,17 @@ use super::default_cluster::Demand;
 use super::json::JsonError;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
+use crate::model::App;
 use crate::model::{FrameworkSpec, KindName, KindSettings, MarathonSpec};
 use crate::scenario::settings::{RunningSettings, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Quantities;
+use crate::units::text::join;
 use crate::units::text::{counted, free_name, listed};
+use app::ConvertedApp;
 pub use app::app_entry;
-use app::{AppError, ConvertedApp};
-use schema::{Contents, FoundApp, Item};
+use schema::FoundApp;
+pub use schema::are_fields_of_app;
 
 /// The value of `kind` for Marathon, and the name of a new one.
 const KIND: &str = KindName::Marathon.name();
@@ -41,14 +44,12 @@ pub enum MarathonError {
     Json(#[from] JsonError),
     #[error("It holds no app.")]
     NoApps,
-    #[error("It holds only pods, which are not modelled.")]
-    OnlyPods,
     #[error("App {number} has no `id`.")]
     MissingId { number: usize },
     #[error("The app /{path} is given twice.")]
     Repeated { path: String },
     #[error("The app /{path}: {error}")]
-    InApp { path: String, error: AppError },
+    InApp { path: String, error: String },
 }
 
 /// Reads a file of apps, to be added to `scenario`.
@@ -58,12 +59,8 @@ pub fn read(
     names: &mut Names,
     account: &mut Account,
 ) -> Result<Addition, MarathonError> {
-    let root = Item::parse(text)?;
-    let contents = root.contents();
-    if contents.apps.is_empty() && contents.pod_count > 0 {
-        return Err(MarathonError::OnlyPods);
-    }
-    if contents.apps.is_empty() {
+    let apps = schema::find_apps(text)?;
+    if apps.is_empty() {
         return Err(MarathonError::NoApps);
     }
 
@@ -71,35 +68,45 @@ pub fn read(
     let mut entries = Vec::new();
     let mut demands = Vec::new();
     let mut seen = BTreeSet::new();
-    for (index, FoundApp { path, app }) in contents.apps.iter().enumerate() {
+    for (index, FoundApp { path, app, .. }) in apps.iter().enumerate() {
         if path.is_empty() {
             return Err(MarathonError::MissingId { number: index + 1 });
         }
         if !seen.insert(path) {
             return Err(MarathonError::Repeated { path: path.clone() });
         }
-        let ConvertedApp { mut entry, demand } =
-            app::convert(app, names, account).map_err(|error| MarathonError::InApp {
+        let ConvertedApp { mut entry, demand } = app::convert(app, &target.roles(), names, account)
+            .map_err(|error| MarathonError::InApp {
                 path: path.clone(),
                 error,
             })?;
-        let name = names.name_avoiding(Noun::App, path, |name| target.app(name).is_some());
+        let name = names.name(Noun::App, path);
         if let Some(replaced) = target.app(&name) {
-            account.understand(format!(
-                "/{path} replaces the app of that name, and keeps its running instances."
-            ));
-            entry.set(RunningSettings::RUNNING_ON, running_on(replaced));
+            if entry.get(App::VOLUME).is_some() {
+                account.understand(format!(
+                    "/{path} replaces the app of that name, and reserves its volumes anew."
+                ));
+            } else {
+                account.understand(format!(
+                    "/{path} replaces the app of that name, and keeps its running instances."
+                ));
+                entry.set(RunningSettings::RUNNING_ON, running_on(replaced));
+            }
         }
         entries.push(NamedApp { name, entry });
         demands.push(demand);
     }
 
-    describe(&contents, &demands, &target, account);
+    describe(&apps, &demands, &target, account);
     Ok(Addition {
-        changes: target.changes(entries, &demands),
+        changes: target.changes(entries, &demands, account),
         demands,
+        ..Addition::default()
     })
 }
+
+/// A release in which each app has a role of its own.
+pub const VERSION_WITH_ROLES: &str = "1.9.109";
 
 /// No file says which release of Marathon it is from. This is the last of 1.5, which unlike 1.5.0
 /// behaves as the releases around it do.
@@ -141,18 +148,51 @@ impl<'a> Target<'a> {
         self.existing?.get(tables::APPS.name)?.get(name)
     }
 
-    fn changes(&self, apps: Vec<NamedApp>, demands: &[Demand]) -> Vec<Change> {
-        let path = Path::new(&[tables::FRAMEWORKS.name, &self.name]);
-        if self.existing.is_none() {
-            let entry = new_marathon(apps, demands);
-            return vec![Change { path, entry }];
+    fn roles(&self) -> Vec<&'a str> {
+        let Some(entry) = self.existing else {
+            return vec!["*"];
+        };
+        let listed = entry
+            .get(FrameworkSpec::ROLES.name())
+            .map_or(&[][..], Node::items);
+        let mut roles: Vec<&str> = listed.iter().filter_map(Node::scalar).collect();
+        roles.extend(entry.scalar_at(FrameworkSpec::ROLE.name()));
+        if roles.is_empty() {
+            roles.push("*");
         }
-        let list = path.child(tables::APPS.name);
-        let changes = apps.into_iter().map(|app| Change {
-            path: list.child(&app.name),
-            entry: app.entry,
-        });
-        changes.collect()
+        roles
+    }
+
+    fn changes(
+        &self,
+        apps: Vec<NamedApp>,
+        demands: &[Demand],
+        account: &mut Account,
+    ) -> Vec<Change> {
+        let path = Path::new(&[tables::FRAMEWORKS.name, &self.name]);
+        let version = MarathonSpec::VERSION.name();
+        let is_version_assumed = self
+            .existing
+            .is_none_or(|entry| entry.scalar_at(version) == Some(ASSUMED_VERSION));
+        let needs_roles = apps.iter().any(|app| app.entry.get(App::ROLE).is_some());
+
+        let mut changes = Vec::new();
+        if self.existing.is_none() {
+            changes.push(Change::new(path.clone(), new_marathon(apps, demands)));
+        } else {
+            let list = path.child(tables::APPS.name);
+            changes.extend(
+                apps.into_iter()
+                    .map(|app| Change::new(list.child(&app.name), app.entry)),
+            );
+        }
+        if needs_roles && is_version_assumed {
+            account.assume(format!(
+                "Marathon is {VERSION_WITH_ROLES}, since apps have roles of their own."
+            ));
+            changes.push(Change::new(path.child(version), VERSION_WITH_ROLES));
+        }
+        changes
     }
 }
 
@@ -185,8 +225,24 @@ fn running_on(app: &Node) -> Option<Vec<&str>> {
 }
 
 /// Adds the lines about the whole file to those about single apps.
-fn describe(contents: &Contents, demands: &[Demand], target: &Target, account: &mut Account) {
-    account.understood.insert(0, totals(contents, demands));
+fn describe(apps: &[FoundApp], demands: &[Demand], target: &Target, account: &mut Account) {
+    account.understood.insert(0, totals(apps, demands));
+    for FoundApp { path, queued, .. } in apps {
+        if let Some(queued) = queued {
+            let mut line = format!(
+                "/{path} had {} waiting in Marathon's queue.",
+                counted(queued.waiting, "instance")
+            );
+            if !queued.reasons.is_empty() {
+                line = format!(
+                    "{line} It last declined offers for {}.",
+                    queued.reasons.join(", ")
+                );
+            }
+            account.understand(line);
+            account.assume("Which instances wait here depends on the cluster. Import the queue together with the master's /state to see why they did.");
+        }
+    }
     let article = if target.existing.is_some() {
         "the"
     } else {
@@ -196,19 +252,14 @@ fn describe(contents: &Contents, demands: &[Demand], target: &Target, account: &
         "They are deployed at time 0 by {article} Marathon `{}`, and their instances run for good.",
         target.name
     ));
-    if contents.pod_count > 0 {
-        let pods = counted(contents.pod_count as u64, "pod");
-        account.skip(format!("{pods}, which are not read."));
+    if apps.iter().any(|found| found.app.containers.is_some()) {
+        account.understand("A pod's size includes its executor, which has 0.1 CPUs and 32 MB unless the pod says otherwise.");
     }
-    account.skip(
-        "Commands, environment, labels, containers, secrets, health checks and dependencies.",
-    );
-    // Many apps may have given the same line.
-    remove_repeats(&mut account.assumed);
-    remove_repeats(&mut account.skipped);
+    account.skip("Commands, environments, labels, images and secrets.");
+    account.remove_repeats();
 }
 
-fn totals(contents: &Contents, demands: &[Demand]) -> String {
+fn totals(apps: &[FoundApp], demands: &[Demand]) -> String {
     let instances = demands.iter().map(|demand| demand.count).sum();
     let mut total = Quantities::default();
     for demand in demands {
@@ -216,18 +267,21 @@ fn totals(contents: &Contents, demands: &[Demand]) -> String {
             total.set(kind, total.get(kind) + amount.times(demand.count));
         }
     }
-    let apps = contents.apps.iter();
-    let paths: Vec<String> = apps.map(|app| format!("/{}", app.path)).collect();
+    let pod_count = apps
+        .iter()
+        .filter(|found| found.app.containers.is_some())
+        .count() as u64;
+    let counts = [(apps.len() as u64 - pod_count, "app"), (pod_count, "pod")];
+    let counts = counts
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| counted(count, noun));
+    let paths: Vec<String> = apps.iter().map(|app| format!("/{}", app.path)).collect();
     format!(
         "{} with {}, {} in all: {}.",
-        counted(paths.len() as u64, "app"),
+        join(counts, " and "),
         counted(instances, "instance"),
         cpus_and_memory(&total),
         listed(&paths, MAX_LISTED_APPS)
     )
-}
-
-fn remove_repeats(lines: &mut Vec<String>) {
-    let mut seen = BTreeSet::new();
-    lines.retain(|line| seen.insert(line.clone()));
 }

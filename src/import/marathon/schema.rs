@@ -1,41 +1,72 @@
-//! The fields of Marathon's JSON that are read, and what they mean for the size of a task.
+//! The fields of Marathon's JSON that are read, and how apps and pods are found in it.
+
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::pod;
 use crate::import::json::{self, JsonError, Number};
-use crate::units::{Ports, Quantities, ResourceKind, ResourceRequest, Scalar};
 
-/// What Marathon gives an app that does not say.
-const DEFAULT_CPUS: f64 = 1.0;
-const DEFAULT_MEM: f64 = 128.0;
-const DEFAULT_PORTS: usize = 1;
+/// An object with an id and any of these is an app.
+const FIELDS_OF_APPS_ONLY: [&str; 7] = [
+    "cmd",
+    "args",
+    "container",
+    "instances",
+    "portDefinitions",
+    "upgradeStrategy",
+    "acceptedResourceRoles",
+];
+/// So is one with any of these, as long as Marathon knows all its other fields.
+const SIZES: [&str; 6] = ["cpus", "mem", "disk", "gpus", "ports", "constraints"];
+const OTHER_FIELDS_READ: &str = "id role requirePorts networks ipAddress backoffSeconds backoffFactor \
+    maxLaunchDelaySeconds unreachableStrategy killSelection healthChecks readinessChecks";
+/// Marathon's other fields that can change when or where an instance runs.
+pub const UNMODELLED_FIELDS: [&str; 6] = [
+    "dependencies",
+    "residency",
+    "taskKillGracePeriodSeconds",
+    "resourceLimits",
+    "executor",
+    "enforceRole",
+];
+const FIELDS_WITH_NO_BEARING: &str = "cmd args user env labels secrets fetch uris storeUrls tty check \
+    version versionInfo tasks tasksStaged tasksRunning tasksHealthy tasksUnhealthy taskStats \
+    deployments lastTaskFailure readinessCheckResults environment legacySharedCgroups linuxInfo";
 
-/// An app, a pod, a group, or the wrapper that the API puts round any of them.
+/// An app, a pod, a group, an item of the launch queue, or a wrapper round any of them.
 ///
 /// The JSON does not say which it is, so one type has the fields of all.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Item {
     id: Option<String>,
-
+    /// A pod's status has its definition under `spec`.
+    #[serde(alias = "pod", alias = "spec")]
     app: Option<Box<Item>>,
+    #[serde(alias = "queue")]
     apps: Option<Vec<Item>>,
     groups: Option<Vec<Item>>,
-    pods: Option<Vec<IgnoredAny>>,
-    /// Only a pod has this.
-    containers: Option<IgnoredAny>,
+    pods: Option<Vec<Item>>,
+    /// How many instances an item of the launch queue has yet to start.
+    count: Option<Number>,
+    processed_offers_summary: Value,
 
-    pub instances: Option<Number>,
-    cpus: Option<Number>,
-    mem: Option<Number>,
-    disk: Option<Number>,
-    gpus: Option<Number>,
-    ports: Option<Vec<Value>>,
-    port_definitions: Option<Vec<Value>>,
-    require_ports: Option<bool>,
-    container: Option<Container>,
+    /// A pod's status has a list here.
+    pub instances: Option<Value>,
+    pub cpus: Option<Number>,
+    pub mem: Option<Number>,
+    pub disk: Option<Number>,
+    pub gpus: Option<Number>,
+    pub role: Option<String>,
+    pub ports: Option<Vec<Value>>,
+    pub port_definitions: Option<Vec<Value>>,
+    pub require_ports: Option<bool>,
+    pub container: Option<Container>,
+    pub networks: Option<Vec<Value>>,
+    pub ip_address: Option<IgnoredAny>,
     pub constraints: Option<Vec<Vec<Value>>>,
     pub accepted_resource_roles: Option<Vec<String>>,
     pub backoff_seconds: Option<Number>,
@@ -43,35 +74,69 @@ pub struct Item {
     pub max_launch_delay_seconds: Option<Number>,
     pub upgrade_strategy: Option<Upgrade>,
     pub unreachable_strategy: Option<UnreachableStrategy>,
+    pub kill_selection: Option<String>,
+    pub health_checks: Option<Vec<Check>>,
+    pub readiness_checks: Option<Vec<Check>>,
+
+    // Only a pod has these.
+    pub containers: Option<Vec<pod::Container>>,
+    pub scaling: Option<pod::Scaling>,
+    pub scheduling: Option<pod::Scheduling>,
+    pub executor_resources: Option<pod::Size>,
+    pub volumes: Option<Vec<Volume>>,
+
+    /// Only the names of these are ever used, since their values may be secret.
+    #[serde(flatten)]
+    pub other_fields: BTreeMap<String, Value>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Container {
-    volumes: Option<Vec<Volume>>,
-    /// Port mappings may be here instead.
-    docker: Option<Box<Container>>,
-    port_mappings: Option<Vec<Value>>,
+pub struct Container {
+    pub volumes: Option<Vec<Volume>>,
+    /// Port mappings and the network may be here instead.
+    pub docker: Option<Box<Container>>,
+    pub port_mappings: Option<Vec<Value>>,
+    pub network: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Volume {
-    persistent: Option<Persistent>,
+#[derive(Clone, Deserialize)]
+pub struct Volume {
+    pub persistent: Option<Persistent>,
+    pub external: Option<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
-struct Persistent {
-    size: Number,
+#[derive(Clone, Deserialize)]
+pub struct Persistent {
+    pub size: Number,
+    #[serde(rename = "type")]
+    pub disk_type: Option<String>,
+    pub constraints: Option<Vec<IgnoredAny>>,
 }
 
-#[derive(Default, Deserialize)]
+/// A health check or a readiness check.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Check {
+    pub protocol: Option<String>,
+    pub grace_period_seconds: Option<Number>,
+    pub interval_seconds: Option<Number>,
+    pub timeout_seconds: Option<Number>,
+    pub max_consecutive_failures: Option<Number>,
+    pub delay_seconds: Option<Number>,
+    // A pod's check has one of these, or else a command, in place of a protocol.
+    pub http: Option<IgnoredAny>,
+    pub tcp: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Upgrade {
     pub minimum_health_capacity: Option<Number>,
     pub maximum_over_capacity: Option<Number>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(
     untagged,
     expecting = "\"disabled\", or an object with inactiveAfterSeconds"
@@ -85,146 +150,127 @@ pub enum UnreachableStrategy {
     },
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Disabled {
     Disabled,
 }
 
-/// All that a file holds, however deeply it is nested in groups.
-#[derive(Default)]
-pub struct Contents<'a> {
-    pub apps: Vec<FoundApp<'a>>,
-    pub pod_count: usize,
-}
-
-pub struct FoundApp<'a> {
+/// An app or a pod, however deeply it was nested in groups.
+pub struct FoundApp {
     /// Its whole path, with no slash at either end. It is empty if the app has no id.
     pub path: String,
-    pub app: &'a Item,
+    /// A pod's settings have been copied to where an app has them.
+    pub app: Item,
+    pub queued: Option<Queued>,
+}
+
+/// What the launch queue says of an app.
+#[derive(Clone)]
+pub struct Queued {
+    pub waiting: u64,
+    /// Marathon's reasons for declining the latest offers.
+    pub reasons: Vec<String>,
+}
+
+pub fn is_field_of_marathon(name: &str) -> bool {
+    let mut others = OTHER_FIELDS_READ
+        .split(' ')
+        .chain(FIELDS_WITH_NO_BEARING.split(' '));
+    FIELDS_OF_APPS_ONLY.contains(&name)
+        || SIZES.contains(&name)
+        || UNMODELLED_FIELDS.contains(&name)
+        || others.any(|field| field == name)
+}
+
+/// Whether an object with these fields is an app. An id alone does not make one.
+pub fn are_fields_of_app(fields: &[&str]) -> bool {
+    let has_any = |names: &[&str]| names.iter().any(|name| fields.contains(name));
+    let known = fields
+        .iter()
+        .filter(|field| is_field_of_marathon(field))
+        .count();
+    let is_mostly_known = 2 * known > fields.len();
+    fields.contains(&"id")
+        && (has_any(&FIELDS_OF_APPS_ONLY) && is_mostly_known
+            || has_any(&SIZES) && known == fields.len())
+}
+
+/// Reads a whole file. A bare array is read as a list of apps.
+pub fn find_apps(text: &str) -> Result<Vec<FoundApp>, JsonError> {
+    let roots: Vec<Item> = if json::is_array(text) {
+        json::parse(text)?
+    } else {
+        vec![json::parse(text)?]
+    };
+    let mut found = Vec::new();
+    for root in roots {
+        root.collect("", None, &mut found);
+    }
+    Ok(found)
 }
 
 impl Item {
-    /// Reads a whole file. A bare array is read as a list of apps.
-    pub fn parse(text: &str) -> Result<Self, JsonError> {
-        if !json::is_array(text) {
-            return json::parse(text);
-        }
-        Ok(Self {
-            apps: Some(json::parse(text)?),
-            ..Self::default()
-        })
-    }
-
-    pub fn contents(&self) -> Contents<'_> {
-        let mut contents = Contents::default();
-        self.collect("", &mut contents);
-        contents
-    }
-
-    fn collect<'a>(&'a self, parent_path: &str, contents: &mut Contents<'a>) {
-        if self.containers.is_some() {
-            contents.pod_count += 1;
-            return;
-        }
+    fn collect(mut self, parent_path: &str, queued: Option<Queued>, found: &mut Vec<FoundApp>) {
         let id = self.id.as_deref().unwrap_or_default().trim();
         let mut path = absolute_path(id, parent_path);
-        if self.is_app() {
+        if self.app.is_none() && self.apps.is_none() && self.groups.is_none() && self.pods.is_none()
+        {
             if id.is_empty() {
                 path.clear();
             }
-            contents.apps.push(FoundApp { path, app: self });
+            if self.containers.is_some() {
+                pod::spell_as_app(&mut self);
+            }
+            found.push(FoundApp {
+                path,
+                app: self,
+                queued,
+            });
             return;
         }
-        if let Some(app) = &self.app {
-            app.collect(&path, contents);
+        let queued = self.queued();
+        if let Some(app) = self.app {
+            app.collect(parent_path, queued, found);
         }
-        for item in items(&self.apps).iter().chain(items(&self.groups)) {
-            item.collect(&path, contents);
+        for item in [self.apps, self.pods].into_iter().flatten().flatten() {
+            item.collect(&path, None, found);
         }
-        contents.pod_count += items(&self.pods).len();
-    }
-
-    fn is_app(&self) -> bool {
-        self.app.is_none() && self.apps.is_none() && self.groups.is_none() && self.pods.is_none()
-    }
-
-    /// What one instance needs. Whatever the app leaves out has Marathon's default.
-    pub fn need(&self) -> ResourceRequest {
-        let disk = Number::or(self.disk, 0.0) + self.persistent_megabytes();
-        let mut scalars = Quantities::default();
-        for (kind, amount) in [
-            (ResourceKind::CPUS, Number::or(self.cpus, DEFAULT_CPUS)),
-            (ResourceKind::MEM, Number::or(self.mem, DEFAULT_MEM)),
-            (ResourceKind::DISK, disk),
-            (ResourceKind::GPUS, Number::or(self.gpus, 0.0)),
-        ] {
-            scalars.set(kind, Scalar::from_f64(amount));
-        }
-        let port_list = self
-            .port_mappings()
-            .or(self.port_definitions.as_deref())
-            .or(self.ports.as_deref());
-        ResourceRequest {
-            scalars,
-            ports: port_list.map_or(DEFAULT_PORTS, <[Value]>::len) as u64,
-            fixed_ports: self.fixed_ports(),
+        // A group that holds nothing has no field to tell it from an app.
+        for mut group in self.groups.into_iter().flatten() {
+            group.apps.get_or_insert_default();
+            group.collect(&path, None, found);
         }
     }
 
-    /// The size of all its persistent volumes.
-    pub fn persistent_megabytes(&self) -> f64 {
-        let Some(container) = &self.container else {
-            return 0.0;
-        };
-        let volumes = items(&container.volumes).iter();
-        let persistent = volumes.filter_map(|volume| volume.persistent.as_ref());
-        persistent.map(|volume| volume.size.0).sum()
-    }
-
-    /// The particular ports of its host that it needs. Port 0 asks for any that is free.
-    fn fixed_ports(&self) -> Ports {
-        let numbers: Vec<&Value> = match (self.port_mappings(), &self.port_definitions) {
-            (Some(mappings), _) => mappings
-                .iter()
-                .map(|mapping| &mapping["hostPort"])
+    fn queued(&self) -> Option<Queued> {
+        let steps = self.processed_offers_summary["rejectSummaryLastOffers"].as_array();
+        let declining = steps
+            .into_iter()
+            .flatten()
+            .filter(|step| step["declined"].as_u64() > Some(0));
+        Some(Queued {
+            waiting: self.count?.0 as u64,
+            reasons: declining
+                .map(|step| json::text_of(&step["reason"]))
                 .collect(),
-            (None, _) if self.require_ports != Some(true) => Vec::new(),
-            (None, Some(definitions)) => definitions
-                .iter()
-                .map(|definition| &definition["port"])
-                .collect(),
-            (None, None) => items(&self.ports).iter().collect(),
-        };
-        let mut ports = Ports::default();
-        for written in numbers {
-            // A mapping may have no host port at all.
-            let port = Number::or(Number::deserialize(written).ok(), 0.0) as u32;
-            if port > 0 {
-                ports += &Ports::range(port, port);
-            }
-        }
-        ports
+        })
     }
 
-    /// The container's port mappings, if they are what decides its ports.
-    fn port_mappings(&self) -> Option<&[Value]> {
-        let container = self.container.as_ref()?;
-        let own = container.port_mappings.as_deref();
-        let of_docker = match &container.docker {
-            Some(docker) => docker.port_mappings.as_deref(),
-            None => None,
-        };
-        for mappings in [own, of_docker] {
-            if mappings.is_some_and(|mappings| !mappings.is_empty()) {
-                return mappings;
-            }
-        }
-        // Marathon lists empty mappings for an app on the host's network, which has definitions.
-        if self.port_definitions.is_some() || self.ports.is_some() {
-            return None;
-        }
-        own.or(of_docker)
+    /// Whether it has anything that says what to run, or how much of it.
+    pub fn describes_app(&self) -> bool {
+        let has_command = ["cmd", "args"]
+            .iter()
+            .any(|field| self.other_fields.contains_key(*field));
+        let has_size = [self.cpus, self.mem, self.disk, self.gpus]
+            .iter()
+            .any(Option::is_some);
+        let has_placement = self.constraints.is_some() || self.port_definitions.is_some();
+        has_command
+            || has_size
+            || has_placement
+            || self.instances.is_some()
+            || self.container.is_some()
     }
 }
 

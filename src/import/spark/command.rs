@@ -36,12 +36,33 @@ fn property_of(option: &str) -> Option<&'static str> {
         "--name" => Some(APP_NAME),
         "--deploy-mode" => Some(SparkConf::SUBMIT_DEPLOY_MODE.name()),
         "--total-executor-cores" => Some(SparkConf::CORES_MAX.name()),
-        "--executor-cores" => Some(SparkConf::EXECUTOR_CORES.name()),
         "--executor-memory" => Some(SparkConf::EXECUTOR_MEMORY.name()),
-        "--num-executors" => Some(SparkConf::EXECUTOR_INSTANCES.name()),
         "--driver-memory" => Some(DRIVER_MEMORY),
         "--driver-cores" => Some(DRIVER_CORES),
         _ => None,
+    }
+}
+
+/// The property that an option sets on YARN and Kubernetes, if `SparkSubmit.scala` does not apply
+/// that option on Mesos.
+fn property_elsewhere(option: &str) -> Option<&'static str> {
+    match option {
+        "--executor-cores" => Some(SparkConf::EXECUTOR_CORES.name()),
+        "--num-executors" => Some(SparkConf::EXECUTOR_INSTANCES.name()),
+        _ => None,
+    }
+}
+
+/// Says which `--conf` would do on Mesos what an ignored option was meant to.
+fn advice_for(key: &str, value: &str) -> String {
+    if key == SparkConf::EXECUTOR_CORES.name() {
+        format!("Use `--conf {key}={value}`.")
+    } else {
+        format!(
+            "To get {value} executors, give `--conf {}` and set `--conf {}` to {value} times that.",
+            SparkConf::EXECUTOR_CORES.name(),
+            SparkConf::CORES_MAX.name()
+        )
     }
 }
 
@@ -72,6 +93,7 @@ pub fn read_command(text: &str, account: &mut Account) -> Result<Properties, Spa
     let mut from_conf = Properties::default();
     let mut from_options = Properties::default();
     let mut unused_options = Vec::new();
+    let mut not_for_mesos = Vec::new();
     // The first other word is the application, and what follows it is its own business.
     while let Some(word) = words.next_if(|word| word.starts_with('-')) {
         let (option, attached_value) = match word.split_once('=') {
@@ -88,6 +110,8 @@ pub fn read_command(text: &str, account: &mut Account) -> Result<Properties, Spa
         };
         if let Some(key) = property_of(option) {
             from_options.insert(key, &value, line);
+        } else if let Some(key) = property_elsewhere(option) {
+            not_for_mesos.push((option.to_owned(), key, value, line));
         } else if option == "--conf" || option == "-c" {
             let Some((key, value)) = value.split_once('=') else {
                 let option = option.into();
@@ -98,6 +122,31 @@ pub fn read_command(text: &str, account: &mut Account) -> Result<Properties, Spa
         } else {
             unused_options.push(format!("`{option}`"));
         }
+    }
+    let master = from_options
+        .get(MASTER)
+        .or(from_conf.get(MASTER))
+        .unwrap_or_default();
+    let is_for_elsewhere = ["yarn", "k8s:"]
+        .iter()
+        .any(|start| master.starts_with(start));
+    for (option, key, value, line) in not_for_mesos {
+        let advice = advice_for(key, &value);
+        if is_for_elsewhere {
+            account.assume(format!("`{option} {value}` is kept, since the command is not for Mesos. On Mesos, spark-submit would ignore it. {advice}"));
+            from_options.insert(key, &value, line);
+        } else {
+            account.skip(format!(
+                "`{option} {value}`, which spark-submit ignores on Mesos. {advice}"
+            ));
+        }
+    }
+    if command.text.contains(DCOS_OPTION) {
+        from_options.insert(
+            SparkConf::SUBMIT_DEPLOY_MODE.name(),
+            "cluster",
+            command.number,
+        );
     }
     account_for_the_rest(unused_options, account);
 

@@ -3,15 +3,15 @@
 use serde_json::Value;
 
 use super::properties::Properties;
-use super::{APP_NAME, DRIVER_CORES, DRIVER_MEMORY, MASTER, MAX_LISTED, SparkError};
+use super::{APP_NAME, DRIVER_CORES, DRIVER_MEMORY, MASTER, MAX_LISTED, PRINCIPAL, SparkError};
 use crate::import::Account;
 use crate::import::names::{CONSTRAINTS_LEFT_OUT, Names};
 use crate::import::table::Table;
 use crate::model::SparkConf;
 use crate::scenario::parse_spark_size;
 use crate::scenario::settings::{SPARK_CONF, Setting, SettingType};
-use crate::units::parse_megabytes;
-use crate::units::text::{counted, json_number, listed, parse_number};
+use crate::units::text::{join, json_number, listed, parse_number};
+use crate::units::{check_role_name, parse_megabytes};
 
 const MEGABYTES_PER_GIGABYTE: u64 = 1024;
 
@@ -20,6 +20,23 @@ const KEPT_UNUSED: [KeptKey; 3] = [
     KeptKey::unused(DRIVER_MEMORY, SettingType::SparkSize),
     KeptKey::unused(DRIVER_CORES, SettingType::Text),
     KeptKey::unused("spark.mesos.mesosExecutor.cores", SettingType::Text),
+];
+
+/// A key that starts with one of these can change what a job asks of Mesos, or when.
+const BEARING_PREFIXES: [&str; 13] = [
+    "spark.dynamicAllocation.",
+    "spark.mesos.",
+    "spark.blockManager.port",
+    "spark.scheduler.",
+    "spark.locality.",
+    "spark.speculation",
+    "spark.task.",
+    "spark.blacklist.",
+    "spark.excludeOnFailure.",
+    "spark.executor.resource.",
+    "spark.executor.memory",
+    "spark.executor.pyspark.memory",
+    "spark.memory.offHeap.",
 ];
 
 /// A key that is written into the scenario.
@@ -34,20 +51,35 @@ struct KeptKey {
 /// Makes a framework's `conf`. Every key that is not known to be harmless is left out.
 pub fn convert(
     properties: &Properties,
-    names: &Names,
+    names: &mut Names,
     account: &mut Account,
 ) -> Result<Table, SparkError> {
     let mut conf = Table::default();
-    let mut unknown_keys = Vec::new();
+    let mut unmodelled_keys = Vec::new();
+    let mut other_keys = Vec::new();
     for (written_key, property) in &properties.0 {
-        // The job's reader uses these two, and does not copy them.
-        if written_key == MASTER || written_key == APP_NAME {
+        // The job's reader uses these, and does not copy them.
+        if [MASTER, APP_NAME, PRINCIPAL].contains(&written_key.as_str()) {
             continue;
         }
         let Some(key) = KeptKey::find(written_key) else {
-            unknown_keys.push(format!("`{written_key}`"));
+            let has_bearing = BEARING_PREFIXES
+                .iter()
+                .any(|prefix| written_key.starts_with(prefix));
+            let keys = if has_bearing {
+                &mut unmodelled_keys
+            } else {
+                &mut other_keys
+            };
+            keys.push(format!("`{written_key}`"));
             continue;
         };
+        if key.name != written_key {
+            account.assume(format!("`{written_key}` means `{}`. Real Spark would ignore it, since letter case matters there.", key.name));
+        }
+        if property.was_tidied {
+            account.assume(format!("The comment or the quotes at `{written_key}` are no part of its value. Real Spark would take them to be."));
+        }
         let value = key
             .convert(&property.value, names, account)
             .map_err(|why| SparkError::InvalidValue {
@@ -68,12 +100,16 @@ pub fn convert(
     } else {
         account.understand(format!("{count}. Kept: {}.", conf.in_words()));
     }
-    if !unknown_keys.is_empty() {
-        account.skip(format!(
-            "{} with no bearing on offers: {}.",
-            counted(unknown_keys.len() as u64, "key"),
-            listed(&unknown_keys, MAX_LISTED)
-        ));
+    for (keys, remark) in [
+        (
+            unmodelled_keys,
+            "Not modelled, though they may bear on scheduling",
+        ),
+        (other_keys, "Other keys, which are not read"),
+    ] {
+        if !keys.is_empty() {
+            account.skip(format!("{remark}: {}.", listed(&keys, MAX_LISTED)));
+        }
     }
     Ok(conf)
 }
@@ -99,7 +135,12 @@ impl KeptKey {
     }
 
     /// The value to write for this key, or else the reason why there is none.
-    fn convert(self, text: &str, names: &Names, account: &mut Account) -> Result<Value, String> {
+    fn convert(
+        self,
+        text: &str,
+        names: &mut Names,
+        account: &mut Account,
+    ) -> Result<Value, String> {
         if text.contains('$') {
             return Err(format!(
                 "`{text}` is a shell variable. Put its value in its place."
@@ -108,6 +149,7 @@ impl KeptKey {
         let text = if self.name == SparkConf::MESOS_EXECUTOR_MEMORY_OVERHEAD.name() {
             parse_megabytes(text)?.floor().to_string()
         } else if self.name == SparkConf::MESOS_ROLE.name() {
+            check_role_name(text)?;
             names.role(text)
         } else if self.name == SparkConf::MESOS_CONSTRAINTS.name() {
             constraints_with_stand_ins(text, names, account)
@@ -147,7 +189,11 @@ fn format_size(megabytes: u64) -> String {
 }
 
 /// Replaces the names in `rack:a,b;zone:c`, and drops any clause that would give one away.
-fn constraints_with_stand_ins(constraints: &str, names: &Names, account: &mut Account) -> String {
+fn constraints_with_stand_ins(
+    constraints: &str,
+    names: &mut Names,
+    account: &mut Account,
+) -> String {
     let mut kept = Vec::new();
     let mut has_dropped = false;
     for clause in constraints.split(';') {
@@ -162,14 +208,15 @@ fn constraints_with_stand_ins(constraints: &str, names: &Names, account: &mut Ac
     kept.join(";")
 }
 
-fn clause_with_stand_ins(clause: &str, names: &Names) -> Option<String> {
-    let (attribute, values) = clause.split_once(':').unwrap_or((clause, ""));
-    if values.is_empty() {
+fn clause_with_stand_ins(clause: &str, names: &mut Names) -> Option<String> {
+    if clause.trim().is_empty() {
         return Some(clause.into());
     }
-    let mut replaced = Vec::new();
-    for value in values.split(',') {
-        replaced.push(names.in_constraint(attribute, value)?);
+    if !names.can_constrain() {
+        return None;
     }
-    Some(format!("{attribute}:{}", replaced.join(",")))
+    let (attribute, values) = clause.split_once(':').unwrap_or((clause, ""));
+    let name = names.attribute(attribute.trim());
+    let values = values.split(',').map(|value| names.value(attribute, value));
+    Some(format!("{name}:{}", join(values, ",")))
 }

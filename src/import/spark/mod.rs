@@ -19,12 +19,12 @@ mod properties;
 
 use serde_json::Value;
 
-use super::Account;
 use super::assembly::Addition;
 use super::default_cluster::Demand;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
-use crate::model::{KindName, KindSettings, MasterConfig, SparkConf, SparkSpec, Work};
+use super::{Account, master_version};
+use crate::model::{FrameworkSpec, KindName, KindSettings, SparkConf, SparkSpec, Work};
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path, parse_spark_size};
 use crate::units::text::free_name;
@@ -38,6 +38,7 @@ const KIND: &str = KindName::Spark.name();
 // The importer reads these properties, though they are not settings of the model.
 const MASTER: &str = "spark.master";
 const APP_NAME: &str = "spark.app.name";
+const PRINCIPAL: &str = "spark.mesos.principal";
 const COARSE: &str = "spark.mesos.coarse";
 const DRIVER_MEMORY: &str = "spark.driver.memory";
 const DRIVER_CORES: &str = "spark.driver.cores";
@@ -91,7 +92,7 @@ pub fn version_for(master: Option<Version>) -> &'static str {
 /// Reads a conf that gives defaults to command lines, and is no job itself.
 pub fn read_defaults(
     text: &str,
-    names: &Names,
+    names: &mut Names,
     account: &mut Account,
 ) -> Result<Properties, SparkError> {
     let defaults = Properties::from_conf(text)?;
@@ -109,7 +110,6 @@ pub fn job(
 ) -> Result<Addition, SparkError> {
     let name = name_job(properties, scenario, names);
     let path = Path::new(&[tables::FRAMEWORKS.name, &name]);
-    replace_revealing_role(properties, scenario, names);
     account.understand(format!("A Spark job, which becomes `{path}`."));
 
     let conf = conf::convert(properties, names, account)?;
@@ -125,46 +125,32 @@ pub fn job(
     let mut entry = Table::default();
     entry.set(KindSettings::KIND, KIND);
     entry.set(SparkSpec::VERSION, version);
+    let principal = properties
+        .get(PRINCIPAL)
+        .filter(|real| !real.is_empty() && !real.contains('$'));
+    entry.set(
+        FrameworkSpec::PRINCIPAL,
+        principal.map(|real| names.name(Noun::Principal, real)),
+    );
     entry.nest(&tables::CONF, conf);
     entry.nest(&tables::SPARK_WORK, made_up_work());
     Ok(Addition {
-        changes: vec![Change { path, entry }],
+        changes: vec![Change::new(path, entry)],
         demands: vec![demand],
+        ..Addition::default()
     })
 }
 
-/// Finds a free name for the framework, and hides its real one.
+/// Finds a free name for the framework.
 fn name_job(properties: &Properties, scenario: &Node, names: &mut Names) -> String {
     let frameworks = scenario.entries_at(tables::FRAMEWORKS.name);
     let is_taken = |name: &str| frameworks.iter().any(|(taken, _)| taken == name);
     let stem = match properties.get(APP_NAME) {
         // A name with a shell variable in it is not the real one.
-        Some(real) if !real.contains('$') => {
-            names.hide(real);
-            names.name_avoiding(Noun::Framework, real, is_taken)
-        }
+        Some(real) if !real.contains('$') => names.name(Noun::Framework, real),
         _ => KIND.into(),
     };
     free_name(&stem, is_taken)
-}
-
-fn replace_revealing_role(properties: &Properties, scenario: &Node, names: &mut Names) {
-    let Some(role) = properties.get(SparkConf::MESOS_ROLE.name()) else {
-        return;
-    };
-    if !names.gives_away(role) {
-        return;
-    }
-    // A role that the scenario has must keep its name, or the job would lose its reservations.
-    let scenario_text = scenario.to_toml().to_string();
-    if !scenario_text.contains(role) {
-        names.name_avoiding(Noun::Role, role, |name| scenario_text.contains(name));
-    }
-}
-
-fn master_version(scenario: &Node) -> Option<Version> {
-    let master = scenario.get(tables::MASTER.name)?;
-    master.scalar_at(MasterConfig::VERSION.name())?.parse().ok()
 }
 
 fn account_for_mode(properties: &Properties, account: &mut Account) {

@@ -15,6 +15,8 @@ pub struct Property {
     /// The number of the line on which it was written.
     pub line: usize,
     pub value: String,
+    /// Whether a comment or quotes were taken off the value. Spark would take them as part of it.
+    pub was_tidied: bool,
 }
 
 /// One or more lines of the text, joined at their continuation marks.
@@ -37,7 +39,13 @@ impl Properties {
         for line in logical_lines(text, &['\\'])? {
             if is_property(&line.text) {
                 let (key, value) = split_property(&line.text);
-                properties.insert(key, value, line.number);
+                let was_tidied = !line.text.ends_with(value);
+                let property = Property {
+                    line: line.number,
+                    value: value.into(),
+                    was_tidied,
+                };
+                properties.0.insert(key.into(), property);
             }
         }
         Ok(properties)
@@ -45,7 +53,14 @@ impl Properties {
 
     pub fn insert(&mut self, key: &str, value: &str, line: usize) {
         let value = value.into();
-        self.0.insert(key.into(), Property { line, value });
+        self.0.insert(
+            key.into(),
+            Property {
+                line,
+                value,
+                was_tidied: false,
+            },
+        );
     }
 
     /// The value of the key that is spelled exactly so.

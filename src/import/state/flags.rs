@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::import::Account;
 use crate::import::cluster::RoleWeight;
 use crate::import::json::text_of;
+use crate::import::names::Names;
 use crate::import::table::Table;
 use crate::model::{AllocatorConfig, MasterConfig};
 use crate::scenario::settings::Setting;
@@ -20,8 +21,17 @@ use crate::units::{Catalog, Duration, check_role_name};
 /// The flag that holds the roles' weights. In a scenario, they go under `roles`.
 const WEIGHTS_FLAG: &str = "weights";
 
+/// The flags that can change who is offered what, and are not imported.
+const UNMODELLED_FLAGS: [&str; 5] = [
+    "rate_limits",
+    "roles",
+    "whitelist",
+    "acls",
+    "max_executors_per_agent",
+];
+
 /// The weights that a scenario allows.
-const VALID_WEIGHTS: RangeInclusive<f64> = 0.001..=1e6;
+pub const VALID_WEIGHTS: RangeInclusive<f64> = 0.001..=1e6;
 
 /// The settings that are imported from the flags of the same names.
 fn modelled_flags() -> [&'static Setting; 12] {
@@ -45,6 +55,7 @@ fn modelled_flags() -> [&'static Setting; 12] {
 pub fn master_settings(
     flags: &BTreeMap<String, Value>,
     catalog: &Catalog,
+    names: &mut Names,
     account: &mut Account,
 ) -> Table {
     let mut master = Table::default();
@@ -57,11 +68,16 @@ pub fn master_settings(
         let Some(setting) = setting_for(flag) else {
             if flag == "rate_limits" {
                 account.skip("The flag `rate_limits`. Enter the limits under master.rate_limits.");
+            } else if UNMODELLED_FLAGS.contains(&flag.as_str()) && value != "*" {
+                account.skip(format!(
+                    "The flag `{flag}`, which can bear on scheduling but is not modelled."
+                ));
+            } else {
+                unused += 1;
             }
-            unused += 1;
             continue;
         };
-        match translate(setting, &value, catalog) {
+        match translate(setting, &value, catalog, names) {
             Some(translated) if translated.is_empty() => {}
             Some(translated) => master.insert(setting.name, translated),
             None => account.skip(format!(
@@ -89,13 +105,21 @@ fn setting_for(flag: &str) -> Option<&'static Setting> {
 }
 
 /// Spells a flag's value as its setting does. Returns nothing if the setting would refuse it.
-fn translate(setting: &Setting, value: &str, catalog: &Catalog) -> Option<String> {
+fn translate(
+    setting: &Setting,
+    value: &str,
+    catalog: &Catalog,
+    names: &mut Names,
+) -> Option<String> {
     let translated = if setting.name == MasterConfig::AGENT_REMOVAL_RATE_LIMIT.name() {
         interval_of_rate(value)?.to_string()
     } else if setting.name == AllocatorConfig::FAIR_SHARING_EXCLUDED_RESOURCE_NAMES.name() {
-        known_resource_names(value, catalog)
+        known_resource_names(value, catalog, names)
     } else if setting.name == AllocatorConfig::MIN_ALLOCATABLE_RESOURCES.name() {
-        join(value.split('|').map(without_ports), "|")
+        join(
+            value.split('|').map(|minimum| scalars_of(minimum, names)),
+            "|",
+        )
     } else {
         value.to_lowercase()
     };
@@ -114,15 +138,25 @@ fn interval_of_rate(rate: &str) -> Option<Duration> {
 }
 
 /// Those names of a set such as `{ gpus, fpgas }` that are kinds of resource in this cluster.
-fn known_resource_names(set: &str, catalog: &Catalog) -> String {
-    let names = set.split(['{', '}', ',']).map(str::trim);
-    join(names.filter(|name| catalog.find_kind(name).is_some()), ",")
+fn known_resource_names(set: &str, catalog: &Catalog, names: &mut Names) -> String {
+    let real = set
+        .split(['{', '}', ','])
+        .map(str::trim)
+        .filter(|name| !name.is_empty());
+    let kinds = real.map(|name| names.resource(name));
+    join(kinds.filter(|name| catalog.find_kind(name).is_some()), ",")
 }
 
 /// Mesos counts only scalars towards a minimum.
-fn without_ports(resources: &str) -> String {
-    let items = resources.split(';');
-    join(items.filter(|item| !item.trim().starts_with("ports")), ";")
+fn scalars_of(resources: &str, names: &mut Names) -> String {
+    let mut items = Vec::new();
+    for item in resources.split(';').filter(|item| !item.trim().is_empty()) {
+        let (name, amount) = item.split_once(':').unwrap_or((item, ""));
+        if name.trim() != "ports" {
+            items.push(format!("{}:{amount}", names.resource(name.trim())));
+        }
+    }
+    items.join(";")
 }
 
 /// Reads `--weights`, which looks like `a=2,b=0.5`.

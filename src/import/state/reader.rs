@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::StateError;
-use super::schema::{Registration, ResourceMap, Slave, State};
+use super::schema::{Launched, Registration, ResourceMap, Slave, State};
 use super::usage::Usage;
 use crate::import::Account;
-use crate::import::cluster::{self, Agent, Attribute, Framework, Task};
+use crate::import::cluster::{self, Agent, Attribute, Framework, Task, Volume};
 use crate::import::json::{Number, text_of};
+use crate::import::names::Names;
 use crate::units::text::{counted, listed};
 use crate::units::{
     Attributes, Catalog, Quantities, ResourceKind, ResourceRequest, Resources, RoleId,
@@ -24,23 +25,25 @@ const MAX_LISTED: usize = 8;
 /// then [`Self::finish`].
 pub struct Reader<'a> {
     state: &'a State,
+    names: &'a mut Names,
     account: &'a mut Account,
     /// The kinds of resource and the roles that have been met so far.
     catalog: Catalog,
     /// Each agent's position in `state.slaves`, by its id.
     agent_positions: BTreeMap<&'a str, usize>,
     /// The names of the resources and attributes that cannot be modelled.
-    left_out: BTreeSet<&'a str>,
+    left_out: BTreeSet<String>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(state: &'a State, account: &'a mut Account) -> Self {
+    pub fn new(state: &'a State, names: &'a mut Names, account: &'a mut Account) -> Self {
         let mut agent_positions = BTreeMap::new();
         for (position, slave) in state.slaves.iter().enumerate() {
             agent_positions.insert(slave.id.as_str(), position);
         }
         Self {
             state,
+            names,
             account,
             catalog: Catalog::default(),
             agent_positions,
@@ -51,8 +54,11 @@ impl<'a> Reader<'a> {
     pub fn agents(&mut self) -> Result<Vec<Agent>, StateError> {
         let mut agents = Vec::new();
         for slave in &self.state.slaves {
+            let (dynamic_reservations, volumes) = self.dynamic_reservations(slave)?;
             agents.push(Agent {
                 host: slave.hostname.trim().into(),
+                dynamic_reservations,
+                volumes,
                 resources: self.resources_of_agent(slave)?,
                 attributes: self.attributes(slave),
                 is_active: slave.active != Some(false) && slave.deactivated != Some(true),
@@ -80,24 +86,33 @@ impl<'a> Reader<'a> {
     /// Accounts for what has not been imported, and returns the catalog of all that has.
     pub fn finish(mut self, frameworks: &[Framework]) -> Catalog {
         let state = self.state;
-        let mut of_executors = Quantities::default();
+        self.compare_use_with_tasks(frameworks);
+        let is_reservation_vague = |slave: &Slave| {
+            let has_any = slave
+                .reserved_resources
+                .as_ref()
+                .is_some_and(|roles| !roles.is_empty());
+            has_any && slave.reserved_resources_full.is_none()
+        };
+        if state.slaves.iter().any(is_reservation_vague) {
+            self.account.assume(
+                "Reservations are static, and hold no volume: the file does not say. Import \
+                 /slaves with it, which does.",
+            );
+        }
         for registration in state.registrations() {
-            for executor in &registration.executors {
-                of_executors += &self.quantities(&executor.resources);
+            let constraints = registration.offer_constraints["role_constraints"].as_object();
+            if constraints.is_some_and(|by_role| !by_role.is_empty()) {
+                self.account
+                    .skip(format!("The offer constraints of {}.", registration.name));
             }
         }
-        self.compare_use_with_tasks(frameworks);
 
         if state.slaves.iter().any(|slave| !slave.domain.is_null()) {
             self.account.assume(
                 "Fault domains become the attributes `@region` and `@zone`. Every region is \
                  offered to every framework.",
             );
-        }
-        if !of_executors.is_empty() {
-            let total = self.catalog.in_words(&of_executors);
-            self.account
-                .skip(format!("Executors' own resources, {total} in all."));
         }
         if !self.left_out.is_empty() {
             let names: Vec<String> = self
@@ -117,7 +132,7 @@ impl<'a> Reader<'a> {
             ));
         }
         self.account.skip(
-            "Ended tasks and frameworks, outstanding offers, ids, addresses, users, labels, \
+            "Ended and unreachable tasks, ended frameworks, outstanding offers, ids, addresses, users, principals, labels, \
              commands and containers.",
         );
         self.catalog
@@ -138,10 +153,36 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn resources(&mut self, map: &'a ResourceMap) -> Resources {
-        self.left_out
-            .extend(map.left_out.iter().map(String::as_str));
-        self.catalog.intern_resources(&map.spec)
+    fn resources(&mut self, map: &ResourceMap) -> Resources {
+        self.left_out.extend(map.left_out.iter().cloned());
+        self.catalog
+            .intern_resources(&self.names.resources(&map.spec))
+    }
+
+    /// The agent's reservations that were made through the master, and the volumes in them.
+    fn dynamic_reservations(
+        &mut self,
+        slave: &Slave,
+    ) -> Result<(Resources, Vec<Volume>), StateError> {
+        let mut dynamic = Resources::default();
+        let mut volumes = Vec::new();
+        for (role, reserved) in slave.reserved_resources_full.iter().flatten() {
+            let role = self.role(role)?;
+            let map = reserved
+                .iter()
+                .filter(|resource| resource.is_dynamic())
+                .collect();
+            dynamic.add_set(role, &self.resources(&map).unreserved);
+            let sizes = reserved
+                .iter()
+                .filter(|resource| resource.is_volume())
+                .filter_map(|volume| volume.item());
+            volumes.extend(sizes.map(|size| Volume {
+                role,
+                megabytes: size.amount,
+            }));
+        }
+        Ok((dynamic, volumes))
     }
 
     fn quantities(&mut self, map: &'a ResourceMap) -> Quantities {
@@ -184,7 +225,7 @@ impl<'a> Reader<'a> {
                     let name = name.clone();
                     attributes.push(Attribute { name, value });
                 } else {
-                    self.left_out.insert(name);
+                    self.left_out.insert(name.clone());
                 }
             }
         }
@@ -206,32 +247,30 @@ impl<'a> Reader<'a> {
             uses_gpus: registration.has_capability("GPU_RESOURCES"),
             is_partition_aware: registration.has_capability("PARTITION_AWARE"),
             has_spark_ui: registration.webui_url.contains(SPARK_UI_PORT),
-            tasks: self.tasks(registration),
+            tasks: self.tasks(registration)?,
         })
     }
 
-    fn tasks(&mut self, registration: &'a Registration) -> Vec<Task> {
+    /// The framework's tasks that have not ended, and then its executors.
+    fn tasks(&mut self, registration: &'a Registration) -> Result<Vec<Task>, StateError> {
         let mut tasks = Vec::new();
         let mut unusable = 0;
-        for task in registration.tasks.as_deref().unwrap_or_default() {
-            if task.has_ended() {
-                continue;
+        // Where tasks have to be made up, they stand for the executors too.
+        let Some(launched) = &registration.tasks else {
+            return Ok(tasks);
+        };
+        for launched in launched.iter().filter(|task| !task.has_ended()) {
+            match self.task(launched)? {
+                Some(task) => tasks.push(task),
+                None => unusable += 1,
             }
-            let resources = self.resources(&task.resources);
-            let need = ResourceRequest {
-                scalars: resources.quantities(),
-                ports: resources.port_count(),
-                ..ResourceRequest::default()
-            };
-            match self.agent_positions.get(task.slave_id.as_str()) {
-                Some(&agent) if !need.scalars.is_empty() => tasks.push(Task {
-                    id: task.id.clone(),
-                    name: task.name.clone(),
-                    agent,
-                    need,
-                }),
-                _ => unusable += 1,
-            }
+        }
+        for executor in &registration.executors {
+            let task = self.task(executor)?;
+            tasks.extend(task.map(|task| Task {
+                is_executor: true,
+                ..task
+            }));
         }
         if unusable > 0 {
             self.account.skip(format!(
@@ -240,7 +279,34 @@ impl<'a> Reader<'a> {
                 registration.name
             ));
         }
-        tasks
+        Ok(tasks)
+    }
+
+    /// Returns nothing for a task that has no resources, or is on no agent that is listed.
+    fn task(&mut self, launched: &Launched) -> Result<Option<Task>, StateError> {
+        let resources = self.resources(&launched.resources);
+        let need = ResourceRequest {
+            scalars: resources.quantities(),
+            ports: resources.port_count(),
+            ..ResourceRequest::default()
+        };
+        let role = launched
+            .role
+            .as_deref()
+            .map(|role| self.role(role))
+            .transpose()?;
+        let agent = self.agent_positions.get(launched.slave_id.as_str());
+        Ok(agent
+            .filter(|_| !need.scalars.is_empty())
+            .map(|&agent| Task {
+                id: launched.id.clone(),
+                name: launched.name.clone(),
+                executor: launched.executor_id.clone(),
+                is_executor: false,
+                role,
+                agent,
+                need,
+            }))
     }
 
     fn usage(&mut self) -> Usage<'a> {

@@ -10,23 +10,27 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::import::json::{Number, text_of};
+use crate::import::protobuf::Resource;
 use crate::protocol::TaskState;
 use crate::units::{ResourceItem, ResourceSpec};
 
 /// A value of one of these that cannot be read is an error. Any other resource is left out.
 const ESSENTIAL_RESOURCES: [&str; 4] = ["cpus", "mem", "disk", "ports"];
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct State {
+    /// Whether it is what one agent says of itself.
+    #[serde(skip)]
+    pub is_from_agent: bool,
     pub version: Option<String>,
     pub flags: Option<BTreeMap<String, Value>>,
     pub slaves: Vec<Slave>,
     pub frameworks: Option<Vec<Registration>>,
-    #[serde(default)]
     pub recovered_slaves: Vec<IgnoredAny>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Slave {
     #[serde(default)]
     pub id: String,
@@ -38,6 +42,8 @@ pub struct Slave {
     pub used_resources: ResourceMap,
     /// The reservations, by role.
     pub reserved_resources: Option<BTreeMap<String, ResourceMap>>,
+    /// The same in full, which tells dynamic reservations and volumes from the rest.
+    pub reserved_resources_full: Option<BTreeMap<String, Vec<Resource>>>,
     pub attributes: Option<BTreeMap<String, Value>>,
     #[serde(default)]
     pub domain: Value,
@@ -55,12 +61,13 @@ pub struct Slave {
 pub struct Registration {
     pub id: String,
     pub name: String,
-    role: Option<String>,
-    roles: Option<Vec<String>>,
+    pub role: Option<String>,
+    pub roles: Option<Vec<String>>,
+    pub offer_constraints: Value,
     pub active: Option<bool>,
     pub checkpoint: Option<bool>,
     pub failover_timeout: Option<Number>,
-    capabilities: Vec<Value>,
+    pub capabilities: Vec<Value>,
     pub webui_url: String,
     pub tasks: Option<Vec<Launched>>,
     pub executors: Vec<Launched>,
@@ -77,7 +84,13 @@ pub struct Launched {
     pub id: String,
     pub name: String,
     pub slave_id: String,
-    state: String,
+    /// This is empty for a task that is a plain command.
+    pub executor_id: String,
+    /// The role that it is allocated to.
+    pub role: Option<String>,
+    pub state: String,
+    /// An agent lists each executor's tasks here.
+    pub tasks: Vec<Launched>,
     pub resources: ResourceMap,
 }
 
@@ -92,6 +105,51 @@ pub struct ResourceMap {
 impl State {
     pub fn registrations(&self) -> &[Registration] {
         self.frameworks.as_deref().unwrap_or_default()
+    }
+}
+
+impl Slave {
+    /// An agent that has these resources, and nothing else to say.
+    pub fn with_resources(total: &[Resource]) -> Self {
+        let mut full: BTreeMap<String, Vec<Resource>> = BTreeMap::new();
+        for resource in total {
+            if let Some(role) = resource.reserved_for() {
+                full.entry(role.into()).or_default().push(resource.clone());
+            }
+        }
+        let by_role = full
+            .iter()
+            .map(|(role, reserved)| (role.clone(), reserved.iter().collect()));
+        Self {
+            resources: total.iter().collect(),
+            reserved_resources: Some(by_role.collect()),
+            reserved_resources_full: Some(full),
+            ..Self::default()
+        }
+    }
+}
+
+impl ResourceMap {
+    pub fn subtract(&mut self, other: &Self) {
+        for item in &mut self.spec.0 {
+            for taken in other.spec.0.iter().filter(|taken| taken.name == item.name) {
+                item.amount = item.amount - taken.amount.min(item.amount);
+                item.ports -= &taken.ports;
+            }
+        }
+    }
+}
+
+impl<'a> FromIterator<&'a Resource> for ResourceMap {
+    fn from_iter<I: IntoIterator<Item = &'a Resource>>(resources: I) -> Self {
+        let mut map = Self::default();
+        for resource in resources {
+            match resource.item() {
+                Some(item) => map.spec.0.push(item),
+                None => map.left_out.push(resource.name.clone()),
+            }
+        }
+        map
     }
 }
 

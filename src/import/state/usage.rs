@@ -50,6 +50,18 @@ impl Usage<'_> {
             "The file lists no tasks, so what each agent uses is shared out among equal tasks \
              that need no ports.",
         );
+        // A framework that has a reservation named after it is taken to live in that.
+        let mut use_of_others = vec![Quantities::default(); agents.len()];
+        for (&position, shares) in &shares_by_framework {
+            let name = frameworks
+                .get(position)
+                .map_or("", |framework| &framework.name);
+            for share in shares {
+                if namesakes(name, &agents[share.agent], catalog).is_empty() {
+                    use_of_others[share.agent] += &share.used;
+                }
+            }
+        }
         for (position, shares) in shares_by_framework {
             let task_count = match self.state.registrations().get(position) {
                 Some(registration) => registration.running.0 as usize,
@@ -65,7 +77,7 @@ impl Usage<'_> {
             let framework = &mut frameworks[position];
             framework.tasks = cut_into_tasks(&shares, task_count);
             for share in &shares {
-                let used = &self.by_agent[share.agent];
+                let used = &use_of_others[share.agent];
                 let roles = likely_roles(&framework.name, used, &agents[share.agent], catalog);
                 add_roles(framework, roles, catalog, account);
             }
@@ -141,6 +153,7 @@ fn cut_into_tasks(shares: &[Share], count: usize) -> Vec<Task> {
                     name: "tasks".into(),
                     agent: share.agent,
                     need: ResourceRequest::from(scalars),
+                    ..Task::default()
                 });
             }
         }
@@ -182,23 +195,32 @@ fn divide(
 
 /// Guesses which of an agent's reservations a framework on it uses.
 ///
-/// They are the ones that are named after the framework. If there are none, and the agent's use
-/// cannot fit in its unreserved part, they are all of them.
+/// They are the ones that are named after the framework. If there are none, and what such
+/// frameworks use there cannot fit in the agent's unreserved part, they are all of them.
 fn likely_roles(
     framework: &str,
-    used: &Quantities,
+    use_of_others: &Quantities,
     agent: &Agent,
     catalog: &Catalog,
 ) -> Vec<RoleId> {
-    let reservations = agent.resources.reserved();
-    let all: Vec<RoleId> = reservations.iter().map(|(role, _)| *role).collect();
-    let mut namesakes = all.clone();
-    namesakes.retain(|role| !framework.is_empty() && catalog.role_name(*role).contains(framework));
-    if namesakes.is_empty() && !agent.resources.unreserved.scalars.contains(used) {
-        all
+    let namesakes = namesakes(framework, agent, catalog);
+    if namesakes.is_empty() && !agent.resources.unreserved.scalars.contains(use_of_others) {
+        agent
+            .resources
+            .reserved()
+            .iter()
+            .map(|(role, _)| *role)
+            .collect()
     } else {
         namesakes
     }
+}
+
+fn namesakes(framework: &str, agent: &Agent, catalog: &Catalog) -> Vec<RoleId> {
+    let roles = agent.resources.reserved().iter().map(|(role, _)| *role);
+    roles
+        .filter(|role| !framework.is_empty() && catalog.role_name(*role).contains(framework))
+        .collect()
 }
 
 fn add_roles(

@@ -16,11 +16,7 @@ pub fn choose(state: &State, account: &mut Account) -> Version {
         ));
         return NEWEST_MODELLED;
     };
-    let version = if seen.without_patch() > NEWEST_MODELLED {
-        NEWEST_MODELLED
-    } else {
-        seen.max(OLDEST_MODELLED)
-    };
+    let version = nearest_modelled(seen);
     if version != seen {
         account.assume(format!(
             "Mesos {seen} is run as {version}, the nearest release that is modelled."
@@ -35,6 +31,14 @@ pub fn choose(state: &State, account: &mut Account) -> Version {
     version
 }
 
+pub fn nearest_modelled(seen: Version) -> Version {
+    if seen.without_patch() > NEWEST_MODELLED {
+        NEWEST_MODELLED
+    } else {
+        seen.max(OLDEST_MODELLED)
+    }
+}
+
 fn newest_agent(state: &State) -> Option<Version> {
     let versions = state
         .slaves
@@ -44,7 +48,7 @@ fn newest_agent(state: &State) -> Option<Version> {
 }
 
 /// Reads `1.10.1-rc2` as 1.10.1.
-fn parse_release(text: &str) -> Option<Version> {
+pub fn parse_release(text: &str) -> Option<Version> {
     let number = text.trim().split(['-', '+', ' ']).next()?;
     number.parse().ok()
 }

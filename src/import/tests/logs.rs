@@ -1,6 +1,6 @@
 //! A master's log shows its rotation, and gives a scenario that has the same one.
 
-use super::{assert_contains, assert_lacks, imported, rotation_log, text_of};
+use super::*;
 use crate::analysis::experiment::trial::{Trial, Variant};
 use crate::scenario::Document;
 
@@ -80,4 +80,52 @@ fn what_a_terminal_or_journald_adds_is_passed_over() {
     for copy in [from_a_web_page, coloured, from_journald] {
         assert_eq!(text_of(&[&copy]), text_of(&[&log]));
     }
+}
+
+#[test]
+fn tasks_have_their_real_arrivals_and_lengths() {
+    let log = fixture("imports/master-short-tasks.log");
+    let newer_end = |line: &str| match line.split_once("Removing task ") {
+        Some((prefix, rest)) => format!(
+            "{prefix}Updating the state of task {} of framework 20150101-100000-16842879-5050-100-0000 (latest state: TASK_FINISHED)\n",
+            &rest[..1]
+        ),
+        None => format!("{line}\n"),
+    };
+    let as_json = r#"resources [{"name":"cpus","scalar":{"value":2.0}},{"name":"mem","scalar":{"value":256.0}}]"#;
+    for wording in [
+        log.lines().map(newer_end).collect(),
+        log.replace("resources cpus(*):2; mem(*):256", as_json),
+        log.replace("cpus(*):2; mem(*):256", "cpus=2; mem=256"),
+        log,
+    ] {
+        let text = text_of(&[&wording]);
+        assert_contains(&text, "[frameworks.batch]");
+        assert_contains(&text, "\n10.1 0.9 1 2 256\n120.1 0.9 1 2 256\n");
+        let summary = simulate(&text, &[]).recorder.summary();
+        assert!(summary.is_healthy());
+        assert_eq!(summary.scores.all_jobs().finished, 2);
+    }
+}
+
+#[test]
+fn a_real_masters_log_gives_its_version_and_its_tasks() {
+    let imported = imported(&[&fixture("master/master.log")]);
+    for line in [
+        "86 messages with 129 offers",
+        "10 launched tasks",
+        "understood: Mesos 1.11.",
+        "6 agents with 60 CPUs",
+    ] {
+        assert_contains(&told(&imported), line);
+    }
+    assert_lacks(&told(&imported), "rotation");
+}
+
+#[test]
+fn a_framework_that_subscribes_afterwards_was_not_left_out() {
+    let log = rotation_log().replace("I1231 23:59:50", "I0101 00:00:30");
+    let imported = imported(&[&log]);
+    assert_lacks(&told(&imported), "rotation");
+    assert_lacks(&imported.text, "waiting");
 }

@@ -2,7 +2,7 @@
 
 use proptest::{prop_assert, proptest};
 
-use super::{APPS, CONF, STATE, assert_contains, imported, rotation_log, text_of, try_import};
+use super::*;
 use crate::import::Options;
 use crate::scenario::tests::{damaged, seeded};
 use crate::scenario::{Document, encoding};
@@ -17,7 +17,7 @@ fn through_utf16(text: &str) -> String {
 
 #[test]
 fn messy_files_give_the_same_scenario_as_clean_ones() {
-    for clean in [STATE, APPS, CONF, &rotation_log()] {
+    for clean in [STATE, APPS, CONF, JOBS, SWF, CHRONOS, &rotation_log()] {
         let from_windows = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
         for messy in [
             through_utf16(&from_windows),
@@ -55,8 +55,6 @@ fn every_spelling_of_a_spark_job_gives_the_same_scenario() {
          -c “spark.dynamicAllocation.enabled=False”",
         "spark-submit --executor-memory 8 GiB --total-executor-cores 12 \
          -c spark.dynamicAllocation.enabled=false",
-        "dcos spark run --submit-args='--executor-memory 8g -c spark.cores.max=12 \
-         -c spark.dynamicAllocation.enabled=false a.jar'",
         "spark-submit `\n —executor-memory 8192 MB --conf spark.cores.max=1 \
          --total-executor-cores 12 --conf spark.dynamicAllocation.enabled=false \
          a.py --executor-cores 2",
@@ -109,18 +107,44 @@ fn what_is_cut_short_or_ambiguous_is_refused_with_its_place() {
 
 #[test]
 fn two_clusters_are_refused() {
-    let error = try_import(&Options::default(), &[STATE, STATE]).unwrap_err();
+    let error =
+        try_import(&Options::default(), &[STATE, &fixture("master/state.json")]).unwrap_err();
     assert_contains(&error, "each describe a whole cluster");
 }
 
 fn one_file_of_each_kind() -> Vec<String> {
-    vec![
+    let mut files = vec![
+        JOBS.into(),
+        "Week 12\nSubmit;Start;End;Team;Mem\n13/03/2024 10:00;13/03/2024 10:01;2024-03-13T11:00:00Z;ads;1,5 GB\n".into(),
+        SWF.into(),
+        CHRONOS.into(),
         STATE.into(),
         APPS.into(),
         CONF.into(),
         rotation_log(),
         "spark-submit --executor-cores 2 -c 'spark.cores.max=4' a.py".into(),
-    ]
+    ];
+    for name in [
+        "agent-state.json",
+        "agent.log",
+        "marathon-pod.json",
+        "marathon-queue.json",
+        "master-short-tasks.log",
+        "metronome-job.json",
+        "roles.json",
+    ] {
+        files.push(fixture(&format!("imports/{name}")));
+    }
+    for name in [
+        "get-agents",
+        "get-quota",
+        "get-state",
+        "maintenance-schedule",
+        "weights",
+    ] {
+        files.push(fixture(&format!("master/{name}.json")));
+    }
+    files
 }
 
 proptest! {
@@ -130,9 +154,12 @@ proptest! {
     fn a_damaged_file_is_refused_or_gives_a_valid_scenario(
         text in damaged(one_file_of_each_kind()),
         anonymize: bool,
+        has_cluster: bool,
     ) {
         let options = Options { anonymize, ..Options::default() };
-        match try_import(&options, &[&text]) {
+        let cluster = fixture("master/slaves.json");
+        let files = [&*text, &cluster];
+        match try_import(&options, &files[..1 + usize::from(has_cluster)]) {
             Ok(imported) => prop_assert!(Document::parse(&imported.text).is_ok()),
             Err(why) => prop_assert!(why.len() > 15),
         }

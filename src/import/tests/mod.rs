@@ -1,8 +1,13 @@
 //! Imports files, and runs the scenarios that come of them. This file has the shared helpers.
 
+mod cluster;
+mod history;
 mod logs;
+mod marathon;
 mod messy;
 mod names;
+mod recognition;
+mod schedules;
 mod state;
 mod work;
 
@@ -20,6 +25,50 @@ spark.cores.max 12
 spark.dynamicAllocation.enabled false
 spark.mesos.secret SECRET
 ";
+
+const JOBS: &str = "\
+job,submitted,duration,tasks,cpus,mem,wait
+a,1000,100,4,1,1024,5
+b,1010,50.5,2,0.5,2048,200
+";
+
+const SWF: &str = "\
+; MaxProcs: 32
+1 0 10 100 24 -1 -1 24 200 2048 1 1 1 -1 1 -1 -1 -1
+2 30 0 60 16 -1 1024 16 200 -1 1 1 1 -1 1 -1 -1 -1
+3 40 -1 -1 -1 -1 -1 8 200 -1 5 1 1 -1 1 -1 -1 -1
+";
+
+const CHRONOS: &str = r#"[
+    {"name": "extract", "command": "true", "schedule": "R/2024-03-08T01:30:00Z/PT24H", "cpus": 2, "mem": 512},
+    {"name": "load", "command": "true", "parents": ["extract"], "constraints": [["rack", "EQUALS", "east"]]},
+    {"name": "old", "command": "true", "schedule": "R//PT1H", "disabled": true}]"#;
+
+/// The text of a file under `tests/fixtures`.
+fn fixture(path: &str) -> String {
+    std::fs::read_to_string(format!(
+        "{}/tests/fixtures/{path}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
+}
+
+/// All that the accounts say, in one text.
+fn told(imported: &Imported) -> String {
+    let parts = imported.accounts.iter().flat_map(|account| account.parts());
+    let lines =
+        parts.flat_map(|(part, lines)| lines.iter().map(move |line| format!("{part}: {line}\n")));
+    lines.collect()
+}
+
+#[track_caller]
+fn refusal(texts: &[&str]) -> String {
+    try_import(&Options::default(), texts).unwrap_err()
+}
+
+fn simulate(text: &str, assignments: &[&str]) -> Outcome {
+    Outcome::simulate(scenario(text, assignments).into(), &mut ())
+}
 
 /// Imports each text as a file named `file`. An error is given as its message.
 fn try_import(options: &Options, texts: &[&str]) -> Result<Imported, String> {
@@ -60,8 +109,7 @@ fn scenario(text: &str, assignments: &[&str]) -> Scenario {
 ///
 /// A row has the name, the kind, the tasks running, the CPUs used and the work waiting.
 fn ending(text: &str, assignments: &[&str]) -> Vec<String> {
-    let outcome = Outcome::simulate(scenario(text, assignments).into(), &mut ());
-    let ledger = outcome.recorder.ledger;
+    let ledger = simulate(text, assignments).recorder.ledger;
     let mut rows = Vec::new();
     for (framework, tally) in ledger.scenario.frameworks.iter().zip(&ledger.frameworks) {
         rows.push(format!(

@@ -1,8 +1,6 @@
 //! Secrets never reach a scenario, and names do not if the user asks for that.
 
-use super::{
-    APPS, CONF, STATE, assert_contains, assert_lacks, ending, scenario, text_of, try_import,
-};
+use super::*;
 use crate::import::assembly::NAMES_KEPT;
 use crate::import::{Base, Imported, Options, StandIn};
 
@@ -31,35 +29,64 @@ fn nothing_secret_is_kept_and_names_can_go_too() {
     assert_eq!(scenario(&text, &[]).notes, []);
 }
 
+/// Every name in these files has `qq` in it, and nothing that Offerlab writes does.
 #[test]
-fn a_name_is_replaced_wherever_a_role_or_an_attribute_holds_it() {
-    let state = r#"{"frameworks": [{"id": "f", "name": "payroll"}], "slaves": [
-        {"hostname": "vault.corp", "resources": {"cpus": 8},
-         "reserved_resources": {"vault": {"cpus": 1}, "ads": {"cpus": 1}},
-         "attributes": {"dedicated": "eu/Payroll", "peer": "spare-1.corp", "rack": "spare"}},
-        {"hostname": "spare-1.corp", "resources": {"cpus": 8}}]}"#;
+fn no_name_reaches_a_link_or_a_report() {
     let files = [
-        state,
-        "spark-submit --name audit -c spark.mesos.role=audit a.py",
-        "spark-submit --name ads -c spark.mesos.role=ads a.py",
+        r#"{"flags": {"weights": "qqw=2", "min_allocatable_resources": "qqres:1|cpus:0.1", "fair_sharing_excluded_resource_names": "{ qqres }"},
+            "frameworks": [{"id": "f", "name": "marathon-qq", "roles": ["qqa/qqb", "qqc"], "principal": "qqp",
+                "tasks": [{"id": "qqapp.1", "slave_id": "S", "role": "qqc", "resources": {"cpus": 1, "qqres": 1}}]}],
+            "slaves": [{"id": "S", "hostname": "qqhost.qqdomain", "resources": {"cpus": 8, "mem": 9000, "qqres": 2},
+                "reserved_resources": {"qqc": {"cpus": 1}}, "attributes": {"qqkey": "qqvalue", "rack": "qqrack"},
+                "domain": {"fault_domain": {"zone": {"name": "qqzone"}}}}]}"#,
+        r#"{"roles": [{"name": "qqd", "weight": 2, "quota": {"guarantee": {}, "limit": {"qqres": 1}}}]}"#,
+        r#"{"windows": [{"machine_ids": [{"hostname": "qqhost.qqdomain"}], "unavailability": {"start": {"nanoseconds": 1}}}]}"#,
+        r#"{"id": "/qqweb", "instances": 1, "role": "qqe", "acceptedResourceRoles": ["qqe", "*"], "ports": [],
+            "constraints": [["qqkey", "LIKE", "qqv.*"], ["hostname", "UNLIKE", "qqother.*"], ["qqkey", "UNIQUE"]]}"#,
+        r#"{"name": "qqjob", "command": "qq", "schedule": "R//PT1M", "constraints": [["rack", "EQUALS", "qqrack"]]}"#,
+        "job,submitted,duration,framework,team\nqqj,0,5,qqf,qqteam\n",
+        "spark-submit --name qqs -c spark.mesos.role=qqr -c spark.mesos.principal=qqq -c spark.mesos.constraints=qqkey:qqvalue -c spark.cores.max=1 a.py",
+        "I0101 10:00:00.0 1 master.cpp:1] Sending 1 offers to framework 1-0001 (qqlog) at qq@1\n",
     ];
     let text = anonymized(&files, None).text;
-    for name in ["vault", "ayroll", "spare-1", "audit"] {
-        assert_lacks(&text, name);
-    }
-    for harmless in ["rack:spare", "cpus(ads)", r#"role" = "ads""#] {
-        assert_contains(&text, harmless);
-    }
+    // A link is the text itself, and a report is made of nothing else.
+    assert_lacks(&text, "qq");
+    assert_lacks(&crate::export::summary(&simulate(&text, &[])), "qq");
+
+    let without_names = |text: &str| {
+        let mut rows: Vec<String> = ending(text, &["duration=30"])
+            .iter()
+            .map(|row| row.split_once(' ').unwrap().1.into())
+            .collect();
+        rows.sort();
+        rows
+    };
+    assert_eq!(without_names(&text), without_names(&text_of(&files)));
 }
 
 #[test]
-fn a_frameworks_role_and_an_agents_own_attribute_are_replaced_even_for_part_of_a_word() {
-    let state = r#"{"frameworks": [{"id": "f", "name": "payroll", "role": "payrollprod"}],
-        "slaves": [{"hostname": "vault.corp", "resources": {"cpus": 8},
-                    "attributes": {"console": "vaultipmi"}}]}"#;
-    let text = anonymized(&[state], None).text;
-    assert_lacks(&text, "payroll");
-    assert_lacks(&text, "vault");
+fn a_real_cluster_loses_all_its_names_but_the_standard_ones() {
+    let files = ["state", "slaves", "roles", "maintenance-schedule"]
+        .map(|name| fixture(&format!("master/{name}.json")));
+    let text = anonymized(&files.each_ref().map(String::as_str), None).text;
+    for name in [
+        "example",
+        "worker",
+        "db-",
+        "edge",
+        "cassandra",
+        "prod",
+        "batch",
+        "(ci)",
+        "ssd",
+        "nightly",
+        "web",
+        "Jenkins",
+    ] {
+        assert_lacks(&text, name);
+    }
+    assert_contains(&text, "slave_public");
+    assert_eq!(scenario(&text, &[]).notes, []);
 }
 
 #[test]
@@ -81,7 +108,7 @@ fn a_later_file_finds_the_hosts_and_apps_whose_names_were_replaced() {
 
     let text = add_later_files(first.stand_ins.clone()).text;
     assert_lacks(&text, "corp");
-    assert_contains(&text, r#""box:host2;rack:a""#);
+    assert_contains(&text, ":host2;hostname:host5;rack:value");
     assert_contains(&text, r#""UNLIKE", "host4""#);
     assert_eq!(ending(&text, &[])[0], "framework1 marathon 3 3 0");
 

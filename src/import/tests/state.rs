@@ -1,6 +1,6 @@
 //! A master's state becomes a cluster that runs as the real one stood.
 
-use super::{STATE, ending, scenario, text_of};
+use super::*;
 use crate::units::ResourceKind;
 
 #[test]

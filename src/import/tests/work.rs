@@ -1,6 +1,6 @@
 //! Marathon's apps and Spark's jobs join a cluster, or get a default one.
 
-use super::{APPS, CONF, STATE, assert_contains, ending, text_of, try_import};
+use super::*;
 use crate::import::Options;
 
 fn as_what_if() -> Options {
@@ -23,7 +23,7 @@ fn apps_alone_get_a_cluster_that_fits_them() {
     assert_contains(&text, "default cluster");
     assert_contains(
         &text,
-        r#""shop/jobs/mail" = { instances = 1, cpus = 0.25, mem = 64, disk = 20, ports = 2 }"#,
+        r#""shop/jobs/mail" = { instances = 1, cpus = 0.25, mem = 64, ports = 2, volume = 20, role = "marathon" }"#,
     );
     assert_eq!(ending(&text, &[]), ["marathon marathon 5 24.25 0"]);
 }
@@ -111,7 +111,7 @@ fn an_apps_strategies_are_kept() {
 #[test]
 fn spark_defaults_lie_under_every_command_that_comes_with_them() {
     let text = text_of(&[
-        "spark-submit --name one --executor-cores 2 a.py",
+        "spark-submit --name one -c spark.executor.cores=2 a.py",
         CONF,
         "spark-submit --name two --total-executor-cores 4 a.py",
     ]);
@@ -122,4 +122,43 @@ fn spark_defaults_lie_under_every_command_that_comes_with_them() {
         .collect();
     assert_eq!(without_waiting, ["one spark 6 12", "two spark 1 4"]);
     assert_eq!(text.matches(r#""8g""#).count(), 2);
+}
+
+#[test]
+fn options_that_spark_ignores_on_mesos_are_ignored_and_named() {
+    let ignored = imported(&[
+        "spark-submit --executor-cores 8 --num-executors 6 --conf spark.executor.cores=2 a.py",
+    ]);
+    assert_eq!(
+        ignored.text,
+        text_of(&["spark-submit --conf spark.executor.cores=2 a.py"])
+    );
+    assert_contains(
+        &told(&ignored),
+        "`--executor-cores 8`, which spark-submit ignores on Mesos. Use `--conf spark.executor.cores=8`",
+    );
+    assert_contains(&told(&ignored), "`--num-executors 6`");
+    assert_contains(
+        &text_of(&["spark-submit --master yarn --executor-cores 8 a.py"]),
+        r#""spark.executor.cores" = 8"#,
+    );
+}
+
+#[test]
+fn a_conf_is_told_where_real_spark_would_differ() {
+    let imported = imported(&[
+        "spark.cores.max 8 # ours\nspark.Executor.memory 2g\nspark.blockManager.port 7\nspark.mesos.principal etl",
+    ]);
+    for line in [
+        "The comment or the quotes at `spark.cores.max`",
+        "Real Spark would ignore it",
+        "may bear on scheduling: `spark.blockManager.port`",
+    ] {
+        assert_contains(&told(&imported), line);
+    }
+    assert_contains(&imported.text, r#"principal = "etl""#);
+    assert_contains(
+        &text_of(&["dcos spark run --submit-args='a.jar'"]),
+        r#"deployMode" = "cluster""#,
+    );
 }

@@ -16,6 +16,7 @@ pub mod custom;
 pub mod driver;
 pub mod hand;
 pub mod jenkins;
+pub mod job_list;
 pub mod marathon;
 pub mod script;
 pub mod spark;

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::model::Constraint;
-use crate::model::settings::format::{FRACTION, OR_FOREVER, PERIOD, POSITIVE, integer, number};
+use crate::model::settings::format::{
+    CODE, FRACTION, OR_FOREVER, PERIOD, POSITIVE, integer, number,
+};
 use crate::model::settings::{Setting, Values, settings};
+use crate::model::{Constraint, ListedJob};
 use crate::units::{
     Catalog, Distribution, Duration, ResourceKind, ResourceRequest, ResourceSpec, Time,
 };
@@ -44,6 +46,11 @@ settings! {
         /// In a group, each member's work arrives this much after the last one's.
         pub stagger: Duration => STAGGER.or("0secs").advanced();
 
+        /// Jobs listed one to a line, in place of a pattern: the seconds after `at` when it is
+        /// submitted, its tasks' duration, their number, their CPUs, their MB, and perhaps the
+        /// seconds that it really waited.
+        job_list: Option<String> => JOBS.named("jobs").format(CODE).advanced();
+
         /// How many ports each task needs.
         ports: u64 => PORTS.format(integer(0, 65_535)).or("0").advanced();
 
@@ -75,6 +82,8 @@ settings! {
     derived {
         /// There is at least one.
         pub stages: Vec<Stage>,
+        /// The jobs, in order of arrival, if they are listed. `stages` is then only their template.
+        pub listed: Option<Rc<[ListedJob]>>,
     }
 }
 
@@ -107,6 +116,33 @@ impl Work {
             stages.collect()
         };
         work
+    }
+
+    /// Reads the text of `jobs`, if there is one.
+    pub fn read_job_list(&mut self) -> Result<(), String> {
+        if let Some(text) = self.job_list.take() {
+            self.listed = Some(ListedJob::parse_list(&text)?.into());
+        }
+        Ok(())
+    }
+
+    /// The listed job with this number, counted from 1.
+    pub fn listed_job(&self, number: u64) -> Option<&ListedJob> {
+        self.listed.as_ref()?.get(number.checked_sub(1)? as usize)
+    }
+
+    /// The work as the job with this number has it. A listed job has a size of its own.
+    pub fn of_job(self: &Rc<Self>, number: u64) -> Rc<Self> {
+        let Some(job) = self.listed_job(number) else {
+            return self.clone();
+        };
+        let mut work = Self::clone(self);
+        let stage = &mut work.stages[0];
+        stage.tasks = job.tasks;
+        stage.duration = Distribution::Fixed(job.duration);
+        stage.need.scalars.set(ResourceKind::CPUS, job.cpus);
+        stage.need.scalars.set(ResourceKind::MEM, job.mem);
+        Rc::new(work)
     }
 
     /// A custom framework's work, with every setting at its default.

@@ -16,7 +16,14 @@ pub fn roster(
     catalog: &mut Catalog,
     problems: &mut Problems,
 ) -> Roster<AgentSpec> {
-    let build_spec = &mut |entry: &Record, _: &mut Problems| AgentSpec::new(&entry.values, catalog);
+    let build_spec = &mut |entry: &Record, problems: &mut Problems| {
+        let spec = AgentSpec::new(&entry.values, catalog);
+        if !spec.resources.contains(&spec.dynamic_reservations) {
+            let message = "Each of these must be in `resources` too, with the same role.";
+            entry.error(AgentSpec::DYNAMIC_RESERVATIONS, message, problems);
+        }
+        spec
+    };
     let mut agents = Roster::new(file, &tables::AGENTS, MAX_AGENTS, run, problems, build_spec);
     for event in file.entries(&tables::EVENTS) {
         if event.get(EventSettings::DO) == Some(EventKind::AddAgents) {

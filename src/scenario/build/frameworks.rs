@@ -135,6 +135,17 @@ fn work(entry: &Record, kind: KindName, catalog: &mut Catalog, problems: &mut Pr
         work.prefer = SparkWorkSettings::read(&entry.values).prefer;
     }
 
+    if let Err(why) = work.read_job_list() {
+        entry.error(Work::JOBS, &why, problems);
+    }
+    if work.listed.is_some() {
+        let has_pattern = work.every.is_some() || work.rate.is_some() || !stages.is_empty();
+        if has_pattern || entry.is_written(Work::TASKS) || entry.is_written(Work::DURATION) {
+            let message = "A list gives each job's time and size. Take out `every`, `rate`, \
+                           `stages`, `tasks` and `duration`.";
+            entry.error(Work::JOBS, message, problems);
+        }
+    }
     if work.every.is_some() && work.rate.is_some() {
         entry.error(Work::RATE, "Give `every` or `rate`, not both.", problems);
     }

@@ -170,7 +170,8 @@ impl TaskShape {
     /// each task has an executor of its own.
     fn for_job(work: &Work, custom: &CustomSpec) -> Self {
         let stage = &work.stages[0];
-        let is_there_at_start = work.at + work.stagger == Time::ZERO && work.rate.is_none();
+        let is_there_at_start =
+            work.at + work.stagger == Time::ZERO && work.rate.is_none() && work.listed.is_none();
         let can_be_in_place = is_there_at_start && custom.shared_executor.is_none();
         Self {
             label: work.name.clone(),

@@ -12,7 +12,7 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document, window};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent};
-use yew::TargetCast;
+use yew::{NodeRef, TargetCast};
 
 /// This selects the controls that can take over a lost focus.
 const CONTROLS: &str = "button:enabled, input, select";
@@ -54,6 +54,32 @@ fn focus(element: &Element) {
 
 fn is_focus_lost() -> bool {
     focused_control().is_none_or(|control| control.has_attribute("disabled"))
+}
+
+/// Gives a panel the focus, unless the user is at a control that takes keys of its own.
+pub fn offer_to(panel: &NodeRef) {
+    let is_in_use = |control: Element| {
+        let keeps_keys = "input, textarea, select, dialog *, .popover *, .turn :enabled";
+        control.matches(keeps_keys) == Ok(true)
+    };
+    if let Some(panel) = panel.cast::<Element>()
+        && !focused_control().is_some_and(is_in_use)
+    {
+        focus(&panel);
+    }
+}
+
+/// Scrolls to a panel that has opened below the bottom of the window, as it does on a phone.
+pub fn bring_into_view(panel: &NodeRef) {
+    let bottom = window()
+        .inner_height()
+        .ok()
+        .and_then(|height| height.as_f64());
+    if let Some(panel) = panel.cast::<Element>()
+        && bottom.is_some_and(|bottom| panel.get_bounding_client_rect().top() > bottom)
+    {
+        panel.scroll_into_view();
+    }
 }
 
 fn is_gone(control: &Element) -> bool {

@@ -15,6 +15,8 @@ const LAST_EDIT_KEY: &str = "offerlab.last-edit";
 /// Each lesson that has been read to its end has a key of its own after this prefix.
 const LESSON_KEY_PREFIX: &str = "offerlab.lesson.v1.";
 
+const REPLACE_NAMES_KEY: &str = "offerlab.replace-names.v1";
+
 /// One of the two lists of scenarios. Each scenario has a key of its own after its shelf's prefix,
 /// so no tab writes over another's.
 #[derive(Clone, Copy)]
@@ -120,6 +122,21 @@ impl SavedScenario {
         local_storage()?
             .set_item(&self.key, &json)
             .map_err(|_| StorageError::Full)
+    }
+}
+
+/// Whether the user last chose to have imported names replaced.
+pub fn replaces_names() -> bool {
+    local_storage().is_ok_and(
+        |storage| matches!(storage.get_item(REPLACE_NAMES_KEY), Ok(Some(value)) if value == "true"),
+    )
+}
+
+pub fn set_replaces_names(replaces: bool) {
+    if let Ok(storage) = local_storage() {
+        storage
+            .set_item(REPLACE_NAMES_KEY, &replaces.to_string())
+            .ok();
     }
 }
 

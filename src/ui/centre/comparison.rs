@@ -15,6 +15,9 @@ use crate::views::{Action, Comparison, FirstDifference, PlaybackAction, RunClien
 const SCORES_NOTE: &str = "A wait that has not ended counts for what it is so far. \
     Fairness is Jain's index of share against ideal share: 1 is fair.";
 
+const UNFINISHED_NOTE: &str = "A run that is played by hand has stopped at its turn, so its figures \
+    cover less time. Stop comparing, and play on or hand control back, to compare whole runs.";
+
 /// What a comparison draws.
 pub struct ComparisonView<'a> {
     pub main_run: &'a RunClient,
@@ -42,6 +45,9 @@ impl ComparisonView<'_> {
         main_plots.peer = other_plots.data.clone();
         html! {
             <>
+                if self.main_run.turn().is_some() || other_run.turn().is_some() {
+                    <p class="stale" role="status">{ UNFINISHED_NOTE }</p>
+                }
                 { self.differences() }
                 { self.work() }
                 <div class="pair">
@@ -157,6 +163,10 @@ impl ComparisonView<'_> {
         let of_work = [
             ("Each service", Table::from_services(&runs, format)),
             ("Each entry's jobs", Table::from_job_entries(&runs, format)),
+            (
+                "Real and simulated waits",
+                Table::from_replayed_waits(&runs, format),
+            ),
         ];
         html! {
             <>

@@ -9,6 +9,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::model::HandAction;
+use crate::ui::browser::focus;
 use crate::ui::widgets::{
     Dispatch, Dropdown, button, class_if, colour_style, muted, primary_button, use_dispatch,
     with_code,
@@ -65,8 +66,19 @@ pub fn TurnPanel(TurnProps { turn }: &TurnProps) -> Html {
         drag: use_state_eq(|| None),
         dispatch: use_dispatch(),
     };
+    let panel = use_node_ref();
+    // The digits reach the panel only while the focus is in it, and a task takes the focus with it
+    // when it is placed.
+    use_effect_with(turn.clone(), {
+        let panel = panel.clone();
+        move |_| focus::offer_to(&panel)
+    });
+    use_effect_with((), {
+        let panel = panel.clone();
+        move |_| focus::bring_into_view(&panel)
+    });
     html! {
-        <section class="card turn" aria-label="Your turn" onkeydown={table.on_key()} data-refocus=".task:enabled, .primary">
+        <section ref={panel} tabindex="-1" class="card turn" aria-label="Your turn" onkeydown={table.on_key()} data-refocus=".task:enabled, .primary">
             <h2>{ heading(turn) }</h2>
             <div role="status">{ advice(turn) }</div>
             <div class="scroll" tabindex="-1">

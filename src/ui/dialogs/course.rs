@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::scenario::Node;
 use crate::scenario::gallery::{self, Listing};
 use crate::ui::browser::storage;
 use crate::ui::widgets::{Dispatch, Icon, muted};
@@ -33,7 +34,7 @@ pub fn course(open: Option<&Listing>, dispatch: &Dispatch) -> Html {
 }
 
 fn assignment_view(text: &str, dispatch: &Dispatch) -> Html {
-    let file = crate::scenario::Node::parse(text).expect("the assignments are valid");
+    let file = Node::parse(text).expect("the assignments are valid");
     html! {
         <li>
             <button type="button" onclick={dispatch.on(Action::OpenText(text.to_owned()))}>

@@ -2,20 +2,27 @@
 
 use yew::prelude::*;
 
-use crate::import::{Account, Imported};
-use crate::ui::browser::files;
-use crate::ui::widgets::{Dispatch, button, error, muted, with_code};
+use crate::import::{Account, Imported, Question, Topic};
+use crate::ui::browser::{files, storage};
+use crate::ui::widgets::{Dispatch, Menu, MenuOption, button, error, muted, with_code};
 use crate::views::{Destination, ImportAction, Importing};
 
-const INTRODUCTION: &str = "Drop, pick or paste a master's `/state`, `/state-summary`, `/slaves` \
-    or log, Marathon apps, `spark-defaults.conf` or a `spark-submit` line. Nothing is uploaded.";
-const ANONYMIZE_LABEL: &str = "Replace host, framework and app names, so that none in these files \
-    reaches a link or a report";
+const INTRODUCTION: &str = "Drop, pick or paste a master's `/state`, `/roles` or log, jobs from \
+    Marathon, Chronos, Metronome or Spark, or a job history as CSV. Files of one cluster can come \
+    together. Nothing is uploaded.";
+const ANONYMIZE_LABEL: &str = "Replace the names of hosts, frameworks, apps, roles and attributes, \
+    so that none in these files reaches a link or a report";
 
 pub fn import(importing: &Importing, dispatch: &Dispatch) -> Html {
     let imported = importing.result().and_then(|result| result.as_ref().ok());
     let anonymizes = importing.anonymizes();
-    let toggle_anonymize = dispatch.on(ImportAction::Anonymize(!anonymizes));
+    let toggle_anonymize =
+        dispatch
+            .on(ImportAction::Anonymize(!anonymizes))
+            .reform(move |event: Event| {
+                storage::set_replaces_names(!anonymizes);
+                event
+            });
     html! {
         <>
             <p class="muted">{ with_code(INTRODUCTION) }</p>
@@ -29,7 +36,10 @@ pub fn import(importing: &Importing, dispatch: &Dispatch) -> Html {
                     oninput={dispatch.on_value(read_pasted)}
                 />
             </div>
-            <div class="accounts" role="status" tabindex="0">{ outcome(importing) }</div>
+            <div class="accounts" tabindex="0">
+                <div role="status">{ outcome(importing) }</div>
+            </div>
+            { questions(importing.questions(), dispatch) }
             <label>
                 <input type="checkbox" checked={anonymizes} onchange={toggle_anonymize} />
                 { ANONYMIZE_LABEL }
@@ -68,6 +78,40 @@ fn outcome(importing: &Importing) -> Html {
                 { muted("The open scenario is untouched.") }
             </>
         },
+    }
+}
+
+/// Draws the menus that say how a job history is read.
+fn questions(questions: &[Question], dispatch: &Dispatch) -> Html {
+    let (of_columns, of_values): (Vec<_>, Vec<_>) = questions
+        .iter()
+        .partition(|question| matches!(question.topic, Topic::Column(_)));
+    html! {
+        <fieldset class="questions" hidden={questions.is_empty()}>
+            <legend>{ "Columns and units" }</legend>
+            { for of_values.into_iter().chain(of_columns).map(|question| menu_for(question, dispatch)) }
+        </fieldset>
+    }
+}
+
+fn menu_for(question: &Question, dispatch: &Dispatch) -> Html {
+    let topic = question.topic;
+    let choices = question.choices.iter().filter(|choice| !choice.is_empty());
+    let mut options: Vec<_> = choices
+        .map(|choice| MenuOption::new(choice, choice))
+        .collect();
+    if question.chosen.is_none() {
+        options.insert(0, MenuOption::new("", "Choose…"));
+    }
+    let value = question
+        .chosen
+        .map(|position| question.choices[position].clone());
+    let onchange = dispatch.on_value(move |answer| ImportAction::Answer(topic, answer));
+    html! {
+        <label key={question.label.clone()} class={classes!(value.is_none().then_some("unanswered"))}>
+            { &question.label }
+            <Menu label={question.label.clone()} {options} value={value.unwrap_or_default()} {onchange} />
+        </label>
     }
 }
 

@@ -34,6 +34,8 @@ use yew::prelude::*;
 use super::browser::focus::DialogOpener;
 use super::browser::keys::SHORTCUTS;
 use super::widgets::{Icon, muted, use_dispatch};
+use crate::ui::widgets::with_code;
+use crate::views::scripting::REFERENCE;
 use crate::views::{Dialog, LayoutAction};
 
 #[derive(Properties, PartialEq)]
@@ -81,11 +83,11 @@ pub fn script_reference() -> Html {
     html! {
         <>
             { muted("Scripts are written in Rhai, which reads much like JavaScript. Only on_offers is required.") }
-            for (topic, entries) in &crate::views::scripting::REFERENCE {
+            for (topic, entries) in &REFERENCE {
                 <h3>{ *topic }</h3>
                 <dl>
                     for entry in *entries {
-                        <div><dt><code>{ entry.usage }</code></dt><dd>{ crate::ui::widgets::with_code(entry.help) }</dd></div>
+                        <div><dt><code>{ entry.usage }</code></dt><dd>{ with_code(entry.help) }</dd></div>
                     }
                 </dl>
             }

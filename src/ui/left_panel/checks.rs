@@ -32,7 +32,9 @@ fn tally(checks: &Checks) -> String {
     } else if checks.failed() > 0 {
         format!("{} of {count} fail", checks.failed())
     } else if count == 1 {
-        "the one passes".to_owned()
+        "it passes".to_owned()
+    } else if count == 2 {
+        "both pass".to_owned()
     } else {
         format!("all {count} pass")
     }

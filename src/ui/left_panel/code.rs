@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::script::ScriptPane;
 use super::text_editor::{Language, TextEditor, go_to_line};
-use crate::scenario::scripts::scripts_in;
+use crate::scenario::scripts::{has_scripts, scripts_in};
 use crate::scenario::{Document, Draft, Problem, Span};
 use crate::ui::widgets::{Dispatch, Shared, segment, use_dispatch, with_code};
 use crate::views::scripting::{PrintedRow, ScriptError};
@@ -67,9 +67,7 @@ pub fn CodeTab(props: &CodeTabProps) -> Html {
 
 /// Each scripted framework's name and script, as the selected what-if has them.
 fn scripts_of(draft: &Draft, what_if: Option<&str>) -> Vec<(String, String)> {
-    let has_any = draft
-        .tree()
-        .is_some_and(crate::scenario::scripts::has_scripts);
+    let has_any = draft.tree().is_some_and(has_scripts);
     let variant = has_any.then(|| draft.resolved(what_if)).flatten();
     let scripts = variant.iter().flat_map(scripts_in);
     scripts

@@ -9,7 +9,9 @@ use crate::scenario::link::Mode;
 use crate::scenario::questions::StoryStep;
 use crate::ui::widgets::prose::paragraphs;
 use crate::ui::widgets::{Dispatch, button, link_button, primary_button};
-use crate::views::{Action, Checks, LayoutAction, Outline, Panel, Prediction, Story, StoryAction};
+use crate::views::{
+    Action, Checks, CodeView, LayoutAction, Outline, Panel, Prediction, Story, StoryAction,
+};
 
 /// When a step's buttons disappear, the focus goes to the way forward from the current step.
 const REFOCUS_SELECTOR: &str = ".step :is(.primary, .choices button)";
@@ -49,7 +51,7 @@ impl StoryTab<'_> {
                     }
                 </div>
                 if self.has_scripts {
-                    <p class="authoring">{ button("Open the script", self.dispatch.on(LayoutAction::ShowCode(crate::views::CodeView::Script(None)))) }</p>
+                    <p class="authoring">{ button("Open the script", self.dispatch.on(LayoutAction::ShowCode(CodeView::Script(None)))) }</p>
                 }
                 { self.contents() }
                 if let Some(what_if) = self.described_what_if() {

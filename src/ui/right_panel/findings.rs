@@ -22,6 +22,7 @@ pub fn findings(status: &RunProgress, advice: Option<&AdviceTable>, dispatch: &D
     } else {
         (Vec::new(), None)
     };
+    let replayed_waits = run.scores.replayed_waits_in_words();
     let heading = if !run.findings.is_empty() {
         "Findings, over the whole run"
     } else if !status.has_ended {
@@ -52,6 +53,13 @@ pub fn findings(status: &RunProgress, advice: Option<&AdviceTable>, dispatch: &D
             { rows_left_out(waits.len().saturating_sub(MAX_WAITS_SHOWN)) }
             if let Some(text) = undone {
                 { muted(&text) }
+            }
+            if status.has_ended && !replayed_waits.is_empty() {
+                <h3>{ "Simulated and real waits" }</h3>
+                for sentence in replayed_waits.iter().take(MAX_WAITS_SHOWN) {
+                    <p>{ sentence }</p>
+                }
+                { rows_left_out(replayed_waits.len().saturating_sub(MAX_WAITS_SHOWN)) }
             }
         </section>
     }

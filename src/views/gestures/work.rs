@@ -8,6 +8,7 @@ use super::agents::{Agents, ClusterSize};
 use super::{add, set};
 use crate::model::{FrameworkSpec, KindName, KindSettings};
 use crate::scenario::edit::Edit;
+use crate::scenario::scripts::EXAMPLE_SCRIPTS;
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
 use crate::units::text::{decimal, json_number};
@@ -74,7 +75,7 @@ impl<'a> Work<'a> {
         let entry = json!({
             "kind": KindName::Script.name(),
             "work": { "etl": self.recurring_job() },
-            "script": crate::scenario::scripts::EXAMPLE_SCRIPTS[0].source,
+            "script": EXAMPLE_SCRIPTS[0].source,
         });
         add_framework("mine", None, entry)
     }

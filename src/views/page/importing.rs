@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::import::{Base, File, Imported, Options, StandIn};
+use crate::import::{Answers, Base, File, Imported, Options, Question, StandIn, Topic};
 use crate::scenario::Document;
 use crate::views::{WorkerReply, WorkerRequest};
 
@@ -23,6 +23,8 @@ pub enum ImportAction {
     Read(Vec<File>),
     Anonymize(bool),
     SetDestination(Destination),
+    /// Says how to read a job history.
+    Answer(Topic, String),
     Accept,
 }
 
@@ -35,6 +37,9 @@ pub struct Importing {
     anonymize: bool,
     chosen_destination: Option<Destination>,
     result: Option<Result<Imported, String>>,
+    /// These stay while the files are read again, so that their menus keep the focus.
+    questions: Vec<Question>,
+    answers: Answers,
     /// The names that anonymizing replaced in the open scenario, so that a later file can find its
     /// apps and hosts. They are kept only in memory.
     stand_ins: Vec<StandIn>,
@@ -61,7 +66,25 @@ impl Importing {
         self.result.as_ref()
     }
 
+    pub fn questions(&self) -> &[Question] {
+        &self.questions
+    }
+
+    pub(super) fn answer(&mut self, topic: Topic, answer: String) {
+        if let Some(question) = self.questions.iter_mut().find(|own| own.topic == topic) {
+            question.chosen = question.choices.iter().position(|choice| *choice == answer);
+        }
+        // A unit was chosen for the column that is being replaced.
+        if let Topic::Column(column) = topic {
+            self.answers.retain(|(own, _)| *own != Topic::Unit(column));
+        }
+        self.answers.push((topic, answer));
+        self.restart();
+    }
+
     pub(super) fn read(&mut self, files: Vec<File>) {
+        self.questions.clear();
+        self.answers.clear();
         self.files = files;
         self.chosen_destination = None;
         self.restart();
@@ -129,6 +152,7 @@ impl Importing {
                 base,
                 as_what_if: self.destination() == Destination::WhatIf,
                 anonymize: self.anonymize,
+                answers: self.answers.clone(),
             },
         })
     }
@@ -136,7 +160,14 @@ impl Importing {
     /// Takes a reply from the importer's worker.
     pub(super) fn receive(&mut self, reply: WorkerReply) {
         let result = match reply {
-            WorkerReply::Imported { number, result } if number == self.request_number => result,
+            WorkerReply::Imported {
+                number,
+                result,
+                questions,
+            } if number == self.request_number => {
+                self.questions = questions;
+                result
+            }
             WorkerReply::Failed(reason) => Err(format!("The importer has stopped: {reason}")),
             _ => return,
         };

@@ -66,6 +66,7 @@ use super::{ViewOptions, WorkerId, WorkerRequest};
 use crate::scenario::Plot;
 use crate::scenario::gallery::{self, Listing};
 use crate::scenario::link::Mode;
+use crate::scenario::scripts::has_scripts;
 use crate::units::Time;
 
 /// The start and end of a stretch of simulated time, as links and the workers' messages hold it.
@@ -246,7 +247,7 @@ impl Page {
     /// Whether the scenario has a script under any what-if, and so needs the interpreter.
     pub fn has_scripts(&self) -> bool {
         let file = self.scenario.editor().valid().draft().tree();
-        file.is_some_and(crate::scenario::scripts::has_scripts)
+        file.is_some_and(has_scripts)
     }
 
     /// Returns the lesson of the course that is open, if one is.

@@ -91,12 +91,17 @@ impl WorkerSession {
                 files,
                 options,
             } => {
-                let result = match self.importer {
-                    Some(import) => import(&files, &options).map_err(|error| error.to_string()),
-                    None => Err("The importer is not loaded.".into()),
+                let (questions, result) = match self.importer.map(|import| import(&files, &options))
+                {
+                    Some(Ok(imported)) => (imported.questions.clone(), Ok(imported)),
+                    Some(Err(error)) => (error.questions().to_vec(), Err(error.to_string())),
+                    None => (Vec::new(), Err("The importer is not loaded.".into())),
                 };
-                self.ready_replies
-                    .push(WorkerReply::Imported { number, result });
+                self.ready_replies.push(WorkerReply::Imported {
+                    number,
+                    result,
+                    questions,
+                });
             }
             WorkerRequest::Cancel => {
                 self.run = None;

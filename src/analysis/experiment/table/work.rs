@@ -101,6 +101,37 @@ impl Table {
         Self::new(&headings, rows)
     }
 
+    /// Returns two rows for each entry whose jobs have real waits: those, and the run's.
+    pub fn from_replayed_waits(runs: &[TitledRun], format: NumberFormat) -> Self {
+        let mut rows = Vec::new();
+        for &(title, run) in runs {
+            for (score, jobs) in run.scores.job_entries() {
+                let Some(waits) = jobs.replayed_waits else {
+                    continue;
+                };
+                for (source, times) in [("Real", waits.real), (title, waits.simulated)] {
+                    let mut row = vec![score.title(), source.into(), format.count(waits.jobs)];
+                    row.push(format.seconds(Some(times.mean)));
+                    row.extend(format.spread(Some(times)));
+                    if !rows.contains(&row) {
+                        rows.push(row);
+                    }
+                }
+            }
+        }
+        rows.order_by(|left, right| natural_order(&left[0], &right[0]));
+        let headings = [
+            "Jobs",
+            "Run",
+            "Submitted",
+            "Wait to start, mean",
+            "median",
+            "95th percentile",
+            "worst",
+        ];
+        Self::new(&headings, rows)
+    }
+
     /// Returns a row for each wait that no finding speaks for, in each run.
     pub fn from_other_waits(runs: &[TitledRun]) -> Self {
         let mut rows = Vec::new();
@@ -121,7 +152,7 @@ impl Table {
 
     /// Returns a row for each job that a run's summary has kept. Times are in seconds.
     pub fn from_jobs(run: &RunSummary) -> Self {
-        let headings = [
+        let mut headings = vec![
             "framework",
             "name",
             "number",
@@ -134,8 +165,19 @@ impl Table {
             "job_time",
             "slowdown",
         ];
-        let jobs = run.jobs.jobs.iter();
-        Self::new(&headings, jobs.map(|job| job_row(job, &run.scores)))
+        let jobs = &run.jobs.jobs;
+        let has_real_waits = jobs.iter().any(|job| job.real_wait.is_some());
+        if has_real_waits {
+            headings.push("real_wait");
+        }
+        let rows = jobs.iter().map(|job| {
+            let mut row = job_row(job, &run.scores);
+            if has_real_waits {
+                row.push(NumberFormat::Bare.seconds(job.real_wait.map(Duration::secs_f64)));
+            }
+            row
+        });
+        Self::new(&headings, rows)
     }
 }
 

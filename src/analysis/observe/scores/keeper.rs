@@ -1,13 +1,14 @@
 //! The listener that keeps the scores.
 
 use super::fairness::FairnessFold;
+use super::replay::ReplayFold;
 use super::usage::UsageFold;
 use super::{
     Amounts, HealthScore, JobsScore, Score, Scores, ServiceScore, Times, WorkloadOutcome,
     WorkloadScore,
 };
 use crate::analysis::observe::histogram::Histogram;
-use crate::analysis::observe::jobs::overdue_jobs;
+use crate::analysis::observe::jobs::{overdue_jobs, real_wait};
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::engine::Simulation;
 use crate::protocol::{Fact, WorkFact};
@@ -34,6 +35,7 @@ struct WorkloadRecord {
     /// The waits that have ended.
     waits: Histogram,
     job_times: Histogram,
+    replay: ReplayFold,
     started: u64,
 }
 
@@ -166,6 +168,7 @@ impl Scorekeeper {
                 failed: totals.jobs_failed,
                 lost: totals.jobs_lost,
                 times: Times::new(&record.job_times),
+                replayed_waits: record.replay.waits(ledger.now),
             }),
         };
         if totals.is_service {
@@ -202,7 +205,14 @@ impl Scorekeeper {
     fn on_work_fact(&mut self, fact: WorkFact, ledger: &Ledger) {
         let seconds_since = |time: Time| (ledger.now - time).secs_f64();
         match fact {
-            WorkFact::JobSubmitted { arrived_at, .. } => {
+            WorkFact::JobSubmitted {
+                job, arrived_at, ..
+            } => {
+                if let Some(real_wait) = real_wait(job, &ledger.scenario) {
+                    self.record_mut(job.workload)
+                        .replay
+                        .submit(job.number, arrived_at, real_wait);
+                }
                 let first = self.first_job_arrival.get_or_insert(arrived_at);
                 *first = arrived_at.min(*first);
             }
@@ -210,9 +220,12 @@ impl Scorekeeper {
                 workload,
                 queued_at,
                 was_in_place,
-                ..
+                job,
             } => {
                 let record = self.record_mut(workload);
+                if let Some(number) = job {
+                    record.replay.start(number, ledger.now);
+                }
                 record.started += 1;
                 if !was_in_place {
                     record.waits.add(seconds_since(queued_at), 1.0);

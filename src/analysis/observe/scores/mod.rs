@@ -5,6 +5,7 @@
 
 mod fairness;
 mod keeper;
+mod replay;
 mod usage;
 
 use serde::{Deserialize, Serialize};
@@ -144,6 +145,17 @@ pub struct JobsScore {
     pub lost: u64,
     /// How long each finished one took.
     pub times: Option<Times>,
+    /// This is set if a list of jobs says how long they really waited.
+    pub replayed_waits: Option<ReplayedWaits>,
+}
+
+/// The waits of the same jobs in a history and in the run, each from its submission to the start
+/// of its first task. A job that has not started counts for what it has waited so far.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReplayedWaits {
+    pub jobs: u64,
+    pub real: Times,
+    pub simulated: Times,
 }
 
 /// A summary of many lengths of time, in seconds.

@@ -9,7 +9,7 @@ use crate::analysis::experiment::table::Table;
 use crate::analysis::plots::PlotData;
 use crate::charts::{self, HeightRange, Layout, Legend, LegendEntry, Swatch, sequence_table};
 use crate::scenario::Plot;
-use crate::ui::widgets::{Dispatch, Icon, Shared, class_if, link_button, scrolling_table};
+use crate::ui::widgets::{Dispatch, Icon, Shared, class_if, link_button, muted, scrolling_table};
 use crate::units::text::join;
 use crate::views::ViewAction;
 
@@ -56,7 +56,7 @@ impl PlotFigure<'_> {
     pub fn view(&self) -> Html {
         let title = charts::plot_title(self.plot);
         let content = if let (Plot::Grants, Some(Err(why))) = (self.plot, &self.card.grants) {
-            crate::ui::widgets::muted(why)
+            muted(why)
         } else if self.as_table.is_on || self.plot == Plot::Grants {
             self.table_view(&title)
         } else if self.plot == Plot::Sequence {

@@ -19,6 +19,7 @@ use yew::prelude::*;
 
 use self::axis::Axis;
 use self::figure::{PlotFigure, Switch};
+use crate::analysis::experiment::table::Table;
 use crate::analysis::plots::PlotData;
 use crate::analysis::timeline::sequence::Sequence;
 use crate::charts::{self, AXIS_HEIGHT, Layout, fold_executors, fold_frameworks};
@@ -56,7 +57,7 @@ pub struct PlotsProps {
     pub highlight: Option<String>,
     pub sequence: Option<Sequence>,
     /// The table of grants, or why there is none.
-    pub grants: Option<Result<crate::analysis::experiment::table::Table, String>>,
+    pub grants: Option<Result<Table, String>>,
     /// Whether the card can be folded away to give its room to the stage.
     pub can_fold: bool,
     /// The data of the run beside this one in a comparison.

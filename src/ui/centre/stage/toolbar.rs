@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::StageProps;
+use crate::ui::centre::seats::take_over;
 use crate::ui::widgets::{Dispatch, Icon, Menu, MenuOption, button, link_button};
 use crate::units::text::grouped;
 use crate::views::frame::Frame;
@@ -46,7 +47,7 @@ pub fn view(props: &StageProps, dispatch: &Dispatch) -> Html {
                     { button("Build on this cluster", set_open(Panel::Left, false)) }
                 }
             </div>
-            <div>{ props.frame.as_deref().filter(|_| surroundings.can_take_over).map(|frame| crate::ui::centre::seats::take_over(frame, dispatch)) }</div>
+            <div>{ props.frame.as_deref().filter(|_| surroundings.can_take_over).map(|frame| take_over(frame, dispatch)) }</div>
             <div class="viewing">
                 { props.frame.as_deref().map(|frame| view_controls(frame, props.search.as_ref(), dispatch)) }
             </div>

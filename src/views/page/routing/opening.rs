@@ -9,6 +9,7 @@ use crate::scenario::link::{Link, LinkError, View};
 use crate::scenario::paste::{self, Cleaned};
 use crate::scenario::{Plot, gallery};
 use crate::units::text::join;
+use crate::views::CodeView;
 use crate::views::gestures::NewCluster;
 use crate::views::page::{
     Destination, Dialog, ImportAction, LayoutAction, LeftTab, Page, PlaybackAction, Prediction,
@@ -184,7 +185,7 @@ impl Page {
         self.restart_run_if_changed();
         self.layout.apply(LayoutAction::CloseDialog);
         self.layout
-            .apply(LayoutAction::ShowCode(crate::views::CodeView::Scenario));
+            .apply(LayoutAction::ShowCode(CodeView::Scenario));
         self.notify(
             "This scenario has errors, which are marked in its text. \
              The run on screen is not yet its own."
@@ -266,6 +267,7 @@ impl Page {
             }
             ImportAction::Anonymize(anonymize) => self.importing.set_anonymize(anonymize),
             ImportAction::SetDestination(choice) => self.importing.set_destination(choice),
+            ImportAction::Answer(topic, answer) => self.importing.answer(topic, answer),
             ImportAction::Accept => self.accept_import(),
         }
     }

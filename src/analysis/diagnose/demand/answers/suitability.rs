@@ -43,7 +43,7 @@ pub(super) fn for_each(inquiry: &Inquiry) -> String {
     let need = inquiry.matcher.need();
     let includes_executor = match inquiry.workload() {
         Workload::Jobs(work) if inquiry.worker_noun().is_none() => {
-            work.stages.iter().all(|stage| stage.need != *need)
+            work.listed.is_none() && work.stages.iter().all(|stage| stage.need != *need)
         }
         Workload::Jobs(_) | Workload::Service(_) => false,
     };

@@ -1,0 +1,62 @@
+//! Chronos's and Metronome's jobs arrive when their schedules say.
+
+use super::*;
+
+const HOUR: f64 = 3600.0;
+
+fn arrivals(text: &str, duration: &str) -> Vec<f64> {
+    let run = simulate(
+        text,
+        &[
+            &format!("duration={duration}"),
+            "master.allocation_interval=1mins",
+        ],
+    );
+    run.recorder
+        .jobs()
+        .jobs
+        .iter()
+        .map(|job| job.submitted.secs_f64())
+        .collect()
+}
+
+#[test]
+fn a_metronome_job_runs_once_a_day() {
+    let imported = imported(&[&fixture("imports/metronome-job.json")]);
+    assert_contains(&told(&imported), "`nightly` has 3 CPUs and 6,000 MB");
+    assert_eq!(
+        simulate(&imported.text, &[])
+            .recorder
+            .summary()
+            .scores
+            .all_jobs()
+            .finished,
+        1
+    );
+    assert_eq!(arrivals(&imported.text, "2days"), [2.0 * HOUR, 26.0 * HOUR]);
+}
+
+#[test]
+fn an_uneven_schedule_is_listed() {
+    // Time 0 is a Monday, so these are on Tuesday and on Wednesday.
+    let job = fixture("imports/metronome-job.json").replace("0 2 * * *", "30 9,17 * * 2-3");
+    assert_eq!(
+        arrivals(&text_of(&[&job]), "4days"),
+        [33.5, 41.5, 57.5, 65.5].map(|hours| hours * HOUR)
+    );
+    assert_contains(
+        &refusal(&[&job.replace("30 9", "70 9")]),
+        "The job `nightly`: `70 9,17 * * 2-3` is not a cron schedule",
+    );
+}
+
+#[test]
+fn a_chronos_job_follows_its_parent() {
+    let imported = imported(&[CHRONOS]);
+    assert_contains(&told(&imported), "`old`, which is disabled");
+    assert_contains(&imported.text, r#"["rack", "IS", "east"]"#);
+    assert_eq!(
+        arrivals(&imported.text, "26hrs"),
+        [5400.0, 5460.0, 91_800.0, 91_860.0]
+    );
+}
