@@ -15,7 +15,7 @@ use crate::scenario::{Node, is_json};
 const KNOWN_KINDS: &str = "Offerlab imports a master's /state, /state-summary, /slaves, /roles, \
     /quota, /weights, maintenance schedule and log, the same from the v1 API, an agent's /state \
     and log, Marathon's apps, pods, groups and queue, Chronos's and Metronome's jobs, a job history \
-    as CSV with a header or as SWF, spark-defaults.conf, and spark-submit command lines.";
+    as CSV with a header (such as `sacct -P` gives) or as SWF, spark-defaults.conf, and spark-submit command lines.";
 
 const ASK_THE_MASTER: &str = "Bring the leading master's /state.";
 const ASK_MARATHON: &str = "Bring Marathon's /v2/apps, /v2/groups or /v2/pods.";

@@ -1,5 +1,5 @@
 // Being the scheduler: by hand, and by a script.
-import AxeBuilder from "@axe-core/playwright";
+import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 import { expect, Lab, nativeDigest, test } from "./lab.js";
 

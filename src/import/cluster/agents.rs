@@ -33,7 +33,8 @@ impl AgentGroups {
         let agents = &cluster.agents;
         let mut members_by_shape: BTreeMap<Shape, Vec<usize>> = BTreeMap::new();
         for (position, agent) in agents.iter().enumerate() {
-            let shape = Shape::new(agent, &cluster.catalog, names);
+            // The real names decide the order, so that replacing them leaves every group as it was.
+            let shape = Shape::new(agent, &cluster.catalog, &mut Names::default());
             members_by_shape.entry(shape).or_default().push(position);
         }
         let mut groups: Vec<_> = members_by_shape.into_iter().collect();
@@ -41,7 +42,7 @@ impl AgentGroups {
 
         let mut entries = Table::default();
         let mut paths = vec![String::new(); agents.len()];
-        for (group_index, (shape, mut members)) in groups.into_iter().enumerate() {
+        for (group_index, (_, mut members)) in groups.into_iter().enumerate() {
             let group_name = format!("node{}", group_index + 1);
             members.sort_by(|&left, &right| natural_order(&agents[left].host, &agents[right].host));
             let mut hostnames = Vec::new();
@@ -50,6 +51,7 @@ impl AgentGroups {
                 paths[position] = Path::new(&[tables::AGENTS.name, &member_name]).to_string();
                 hostnames.push(names.name(Noun::Host, &agents[position].host));
             }
+            let shape = Shape::new(&agents[members[0]], &cluster.catalog, names);
             entries.insert(&group_name, shape.into_entry(hostnames));
         }
         Self { entries, paths }

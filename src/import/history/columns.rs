@@ -36,7 +36,7 @@ pub enum Column {
 }
 
 /// The headers of CPUs that are counted over a whole job.
-const TOTAL_CPUS: &str = "totalcpus totalcores ncpus alloccpus reqcpus";
+const TOTAL_CPUS: &str = "allocatedvcores totalcpus totalcores ncpus alloccpus reqcpus";
 
 /// A header that stands for a column.
 pub struct Match {
@@ -73,16 +73,16 @@ impl Column {
             Self::Duration => {
                 "duration runtime elapsed elapsedtime elapsedraw executiontime length"
             }
-            Self::Started => "started start starttime startedat startedtime launchtime",
+            Self::Started => "started start starttime startedat startedtime launchtime startdate",
             Self::Finished => {
-                "finished finish finishtime finishedat finishedtime end ended endtime endedat completedat completiontime"
+                "finished finish finishtime finishedat finishedtime end ended endtime endedat completedat completiontime enddate"
             }
             Self::Wait => "wait waited waittime waitingtime realwait queuewait",
             Self::Tasks => "tasks ntasks numtasks taskcount instances executors containers",
             Self::Cpus => {
-                "cpus cpu cpuspertask cores vcores vcpus numcpus cpurequest totalcpus totalcores ncpus alloccpus reqcpus"
+                "cpus cpu cpuspertask cores vcores vcpus numcpus cpurequest executorcores allocatedvcores totalcpus totalcores ncpus alloccpus reqcpus"
             }
-            Self::Mem => "mem memory mempertask ram reqmem memoryrequest",
+            Self::Mem => "mem memory mempertask ram reqmem memoryrequest executormemory",
             Self::Gpus => "gpus gpu ngpus numgpus",
             Self::Framework => "framework scheduler",
             Self::Role => "role team tenant queue",
@@ -118,6 +118,13 @@ impl Column {
         let name = squeezed(header);
         if let Some(rank) = rank_of(&name) {
             return Some(Match { rank, unit: None });
+        }
+        // YARN's name has only the unit to say that it is memory.
+        if self == Self::Mem && name == "allocatedmb" {
+            return Some(Match {
+                rank: usize::MAX,
+                unit: self.units().first(),
+            });
         }
         if self.is_moment()
             && let Some(stem) = name.strip_suffix("utc")
@@ -159,7 +166,8 @@ pub fn counts_whole_job(cpus_header: &str) -> bool {
         .any(|usual| usual == squeezed(cpus_header))
 }
 
-fn squeezed(header: &str) -> String {
+/// A header in lower case, with nothing between its words.
+pub fn squeezed(header: &str) -> String {
     header
         .to_lowercase()
         .replace(|letter: char| !letter.is_alphanumeric(), "")

@@ -7,6 +7,8 @@
 //! | [`questions`] | What the file leaves open, and the user's answers |
 //! | [`values`] | Numbers, lengths of time and sizes, as people write them |
 //! | [`dates`] | Dates, as people write them |
+//! | [`habits`] | What particular exporters do |
+//! | [`settling`] | Settles what the columns and their values mean |
 //! | [`rows`] | Makes a [`Job`] of each row |
 //! | [`swf`] | The Standard Workload Format |
 //! | [`scenario`] | Writes the jobs as frameworks with lists of jobs |
@@ -15,9 +17,11 @@
 
 mod columns;
 mod dates;
+mod habits;
 mod questions;
 mod rows;
 mod scenario;
+mod settling;
 mod sheet;
 mod swf;
 mod values;
@@ -96,5 +100,5 @@ pub fn read_table(
     interview: &mut Interview,
     account: &mut Account,
 ) -> Result<History, HistoryError> {
-    rows::read(&sheet::Sheet::parse(text)?, interview, account)
+    rows::read(sheet::Sheet::parse(text)?, interview, account)
 }

@@ -2,64 +2,71 @@
 
 use std::collections::BTreeMap;
 
-use strum::VariantArray;
-
-use super::columns::{Column, counts_whole_job};
+use super::columns::Column;
 use super::dates::DateOrder;
-use super::questions::{Interview, Topic};
+use super::habits::{plain_length, without_slurms_suffix};
+use super::questions::Interview;
+use super::settling::choose_columns;
 use super::sheet::{Row, Sheet};
 use super::values::{DecimalMark, Unit, is_blank};
 use super::{History, HistoryError, Job};
 use crate::import::Account;
 use crate::units::text::{counted, join, listed};
 
-/// The choice that leaves a column out.
-const NO_COLUMN: &str = "none";
-const MAX_HEADERS_LISTED: usize = 20;
+pub const MAX_HEADERS_LISTED: usize = 20;
 const MAX_QUOTED_LENGTH: usize = 40;
 
-/// Memory that is outside this range of MB in every row is probably in another unit.
-const LIKELY_MEGABYTES: std::ops::Range<f64> = 32.0..16_777_216.0;
-/// A spreadsheet counts dates in days since 1900. These are the years 2000 to 2050.
-const SPREADSHEET_DAYS: std::ops::Range<f64> = 36_526.0..54_789.0;
-/// A time since 1970 that is at least this large is not in seconds, but in this unit.
-const EPOCH_UNITS: [(f64, &str); 3] = [
-    (1e17, "nanoseconds"),
-    (1e14, "microseconds"),
-    (1e11, "milliseconds"),
-];
-
 /// How the cells of a sheet are read.
-struct Reader<'a> {
-    sheet: &'a Sheet,
+pub struct Reader<'a> {
+    pub sheet: &'a Sheet,
     positions: BTreeMap<Column, usize>,
     /// The units of the columns that have bare numbers.
-    units: BTreeMap<Column, &'static Unit>,
-    decimal_mark: DecimalMark,
-    date_order: DateOrder,
-    are_sizes_per_job: bool,
+    pub units: BTreeMap<Column, &'static Unit>,
+    pub decimal_mark: DecimalMark,
+    pub date_order: DateOrder,
+    pub are_sizes_per_job: bool,
+    /// The columns whose dates have been joined to another's times of day.
+    date_positions: Vec<usize>,
 }
 
 pub fn read(
-    sheet: &Sheet,
+    mut sheet: Sheet,
     interview: &mut Interview,
     account: &mut Account,
 ) -> Result<History, HistoryError> {
+    let mut history = History::default();
+    for line in sheet.remove_steps() {
+        history.leave_out(line, "for a step of a job that has a row of its own");
+    }
+    let positions = choose_columns(&sheet, interview)?;
+    let mut date_positions = Vec::new();
+    for (column, &position) in &positions {
+        if column.is_moment() && sheet.has_times_of_day(position) {
+            let date_position = sheet.join_date_to(position);
+            let header = &sheet.headers[position];
+            match date_position {
+                Some(date) => account.understand(format!(
+                    "The dates for `{header}` are in `{}`.",
+                    sheet.headers[date]
+                )),
+                None => account.assume(format!(
+                    "The times in `{header}` have no dates, so they are all on one day."
+                )),
+            }
+            date_positions.extend(date_position);
+        }
+    }
     let mut reader = Reader {
-        sheet,
-        positions: choose_columns(sheet, interview)?,
+        sheet: &sheet,
+        positions,
+        date_positions,
         units: BTreeMap::new(),
         decimal_mark: DecimalMark::Point,
         date_order: DateOrder::DayFirst,
         are_sizes_per_job: false,
     };
-    reader.check_required_columns()?;
-    reader.choose_decimal_mark(interview)?;
-    reader.choose_date_order(interview)?;
-    reader.choose_units(interview)?;
-    reader.choose_sizes(interview)?;
+    reader.settle(interview)?;
 
-    let mut history = History::default();
     for row in &sheet.rows {
         let job = reader.job(row).map_err(|why| HistoryError::InLine {
             line: row.line,
@@ -74,74 +81,19 @@ pub fn read(
     Ok(history)
 }
 
-fn choose_columns(
-    sheet: &Sheet,
-    interview: &mut Interview,
-) -> Result<BTreeMap<Column, usize>, HistoryError> {
-    let mut choices: Vec<&str> = sheet.headers.iter().map(String::as_str).collect();
-    choices.push(NO_COLUMN);
-    let mut positions = BTreeMap::new();
-    for &column in Column::VARIANTS {
-        let headers = sheet.headers.iter().enumerate();
-        let ranked =
-            headers.filter_map(|(position, header)| Some((column.matches(header)?.rank, position)));
-        let usual = ranked
-            .min()
-            .map_or(sheet.headers.len(), |(_, position)| position);
-        let chosen = interview.ask(Topic::Column(column), &choices, Some(usual))?;
-        let Some(position) = chosen.filter(|position| *position < sheet.headers.len()) else {
-            continue;
-        };
-        let header = &sheet.headers[position];
-        if sheet
-            .headers
-            .iter()
-            .filter(|other| other.eq_ignore_ascii_case(header))
-            .count()
-            > 1
-        {
-            return Err(HistoryError::Unusable(format!(
-                "Two columns are headed `{header}`. Rename one."
-            )));
-        }
-        positions.insert(column, position);
-    }
-    Ok(positions)
-}
-
-/// Settles which of two ways to read some cells is right. `read` gives a cell's value in each.
-///
-/// Returns the way that the first telling cell needs. Failing that, it returns any cell whose value
-/// depends on the way.
-fn settle<'a>(
-    cells: impl Iterator<Item = &'a str>,
-    read: impl Fn(&str) -> [Option<f64>; 2],
-) -> Result<usize, Option<&'a str>> {
-    let mut ambiguous = None;
-    for cell in cells {
-        match read(cell) {
-            [Some(_), None] => return Ok(0),
-            [None, Some(_)] => return Ok(1),
-            [first, second] if first != second => ambiguous = ambiguous.or(Some(cell)),
-            _ => {}
-        }
-    }
-    Err(ambiguous)
-}
-
 impl<'a> Reader<'a> {
-    fn has(&self, column: Column) -> bool {
+    pub fn has(&self, column: Column) -> bool {
         self.positions.contains_key(&column)
     }
 
-    fn header(&self, column: Column) -> &'a str {
+    pub fn header(&self, column: Column) -> &'a str {
         self.positions
             .get(&column)
             .map_or("", |position| &self.sheet.headers[*position])
     }
 
     /// The cells that are not blank, in the columns that pass the test.
-    fn cells(&self, is_wanted: impl Fn(Column) -> bool) -> impl Iterator<Item = &'a str> {
+    pub fn cells(&self, is_wanted: impl Fn(Column) -> bool) -> impl Iterator<Item = &'a str> {
         let sheet = self.sheet;
         let wanted = self
             .positions
@@ -152,167 +104,31 @@ impl<'a> Reader<'a> {
             .filter(|cell| !is_blank(cell))
     }
 
-    fn check_required_columns(&self) -> Result<(), HistoryError> {
-        let has_start = self.has(Column::Started) || self.has(Column::Wait);
-        let (column, what) = if !self.has(Column::Submitted) && !self.has(Column::Started) {
-            (Column::Submitted, "when a job was submitted")
-        } else if !(self.has(Column::Duration) || has_start && self.has(Column::Finished)) {
-            (Column::Duration, "how long a job ran")
-        } else {
-            return Ok(());
-        };
-        let headers = listed(&self.sheet.headers, MAX_HEADERS_LISTED);
-        Err(HistoryError::Unanswered {
-            topic: Topic::Column(column),
-            why: format!(
-                "If this is a history of jobs, which column says {what}? Its headers are {headers}."
-            ),
-        })
-    }
-
-    fn choose_decimal_mark(&mut self, interview: &mut Interview) -> Result<(), HistoryError> {
-        let cells = self.cells(|column| !matches!(column, Column::Framework | Column::Role));
-        let settled = settle(cells.filter(|cell| cell.contains(['.', ','])), |cell| {
-            let last_field = cell.rsplit(':').next().unwrap_or_default();
-            let digits = last_field.trim_end_matches(char::is_alphabetic).trim();
-            let is_date = DateOrder::ALL
-                .iter()
-                .any(|order| order.seconds(cell).is_some());
-            DecimalMark::ALL.map(|mark| mark.number(digits).filter(|_| !is_date))
-        });
-        let default = match settled {
-            Ok(position) => Ok(position),
-            Err(None) => return Ok(()),
-            // A point groups thousands only where commas are decimal, and there files have semicolons.
-            Err(Some(cell)) if cell.contains('.') && self.sheet.delimiter != b';' => Ok(0),
-            Err(Some(cell)) => Err(format!(
-                "Is the mark in `{cell}` decimal, or does it group thousands?"
-            )),
-        };
-        self.decimal_mark =
-            DecimalMark::ALL[interview.insist(Topic::DecimalMark, &DecimalMark::NAMES, default)?];
-        Ok(())
-    }
-
-    fn choose_date_order(&mut self, interview: &mut Interview) -> Result<(), HistoryError> {
-        let could_differ = |cell: &&str| cell.find(['/', '-']).is_some_and(|length| length <= 2);
-        let cells = self.cells(Column::is_moment).filter(could_differ);
-        let default = match settle(cells, |cell| {
-            DateOrder::ALL.map(|order| order.seconds(cell))
-        }) {
-            Ok(position) => Ok(position),
-            Err(None) => return Ok(()),
-            Err(Some(cell)) => Err(format!("Does the day or the month come first in `{cell}`?")),
-        };
-        self.date_order =
-            DateOrder::ALL[interview.insist(Topic::DateOrder, &DateOrder::NAMES, default)?];
-        Ok(())
-    }
-
-    fn choose_units(&mut self, interview: &mut Interview) -> Result<(), HistoryError> {
-        for &column in Column::VARIANTS
-            .iter()
-            .filter(|column| !column.units().is_empty())
-        {
-            let units = column.units();
-            let cells = || self.cells(move |own| own == column);
-            let numbers: Vec<f64> = cells()
-                .filter_map(|cell| self.decimal_mark.number(cell))
-                .collect();
-            let short_clock = cells().find(|cell| {
-                cell.matches(':').count() == 1 && self.decimal_mark.clock(cell, 1.0).is_some()
-            });
-            let stated = column.unit_in(self.header(column));
-            let (names, default) = if let Some(cell) = short_clock {
-                // Slurm leaves the hours out of short times, and has them in others.
-                let has_long_clock = cells().any(|cell| cell.matches(':').count() == 2);
-                let default = match stated {
-                    Some(unit) if matches!(unit.name, "minutes" | "hours") => Ok(unit.name),
-                    _ if has_long_clock && !column.is_moment() => Ok("minutes"),
-                    _ => Err(format!(
-                        "Does `{cell}` in `{}` start with minutes or with hours?",
-                        self.header(column)
-                    )),
-                };
-                (vec!["minutes", "hours"], default)
-            } else if numbers.is_empty() {
-                continue;
-            } else {
-                let default = match stated {
-                    Some(unit) => Ok(unit.name),
-                    None => self.likely_unit(column, &numbers),
-                };
-                (units.iter().map(|unit| unit.name).collect(), default)
-            };
-            let default =
-                default.map(|name| names.iter().position(|own| *own == name).unwrap_or(0));
-            let chosen = interview.insist(Topic::Unit(column), &names, default)?;
-            self.units
-                .extend(Unit::find(units, names[chosen]).map(|unit| (column, unit)));
-        }
-        Ok(())
-    }
-
-    /// The unit of a column whose header names none, or else the question to ask.
-    fn likely_unit(&self, column: Column, numbers: &[f64]) -> Result<&'static str, String> {
-        let largest = numbers.iter().copied().fold(0.0, f64::max);
-        let header = self.header(column);
-        if column == Column::Mem && largest > 0.0 && !LIKELY_MEGABYTES.contains(&largest) {
-            return Err(format!(
-                "The largest value in `{header}` is {largest}, which is unlikely in MB. What is its unit?"
-            ));
-        }
-        if column.is_moment() {
-            let are_days = numbers
-                .iter()
-                .all(|number| SPREADSHEET_DAYS.contains(number));
-            if are_days && numbers.iter().any(|number| number.fract() != 0.0) {
-                return Err(format!(
-                    "`{header}` could hold seconds, or a spreadsheet's dates in days. What is its unit?"
-                ));
-            }
-            if let Some((_, unit)) = EPOCH_UNITS.iter().find(|(least, _)| largest >= *least) {
-                return Ok(unit);
-            }
-        }
-        if matches!(column, Column::Duration | Column::Wait)
-            && let Some(unit) = self.units.get(&Column::Submitted)
-            && unit.factor < 1.0
-        {
-            return Err(format!(
-                "The times of submission are in {}. What is the unit of `{header}`?",
-                unit.name
-            ));
-        }
-        Ok(column.units()[0].name)
-    }
-
-    fn choose_sizes(&mut self, interview: &mut Interview) -> Result<(), HistoryError> {
-        if self.has(Column::Tasks) {
-            let default = usize::from(counts_whole_job(self.header(Column::Cpus)));
-            self.are_sizes_per_job =
-                interview.insist(Topic::Sizes, &["per-task", "per-job"], Ok(default))? == 1;
-        }
-        Ok(())
-    }
-
-    fn text(&self, row: &'a Row, column: Column) -> Option<&'a str> {
+    pub fn text(&self, row: &'a Row, column: Column) -> Option<&'a str> {
         let cell = &row.cells[*self.positions.get(&column)?];
         (!is_blank(cell)).then_some(cell)
     }
 
     /// The value of a cell in seconds, MB or CPUs, unless the cell is blank or has no column.
-    fn value(&self, row: &'a Row, column: Column) -> Result<Option<f64>, String> {
+    pub fn value(&self, row: &'a Row, column: Column) -> Result<Option<f64>, String> {
         let Some(cell) = self.text(row, column) else {
             return Ok(None);
         };
         let bare = self.units.get(&column).map_or(1.0, |unit| unit.factor);
-        let mut value = self.decimal_mark.amount(cell, column.units(), bare);
+        let plain = match column {
+            Column::Mem => without_slurms_suffix(cell).0.into(),
+            Column::Duration | Column::Wait => plain_length(cell),
+            _ => cell.into(),
+        };
+        let mut value = self
+            .decimal_mark
+            .amount(&plain, column.units(), bare)
+            .filter(|_| !plain.is_empty());
         if column.is_moment() {
             value = value.or_else(|| self.date_order.seconds(cell));
         }
         if column.is_moment() || matches!(column, Column::Duration | Column::Wait) {
-            value = value.or_else(|| self.decimal_mark.clock(cell, bare));
+            value = value.or_else(|| self.decimal_mark.clock(&plain, bare));
         }
         let is_count = matches!(column, Column::Tasks | Column::Gpus);
         if let Some(value) = value.filter(|value| !is_count || value.fract() == 0.0) {
@@ -368,13 +184,19 @@ impl<'a> Reader<'a> {
             })
         };
         let sizes = (
-            or_if_no_column(Column::Tasks, 1.0)?,
             or_if_no_column(Column::Cpus, 1.0)?,
             or_if_no_column(Column::Mem, 0.0)?,
         );
-        let (Some(tasks), Some(cpus), Some(megabytes)) = sizes else {
-            return Ok(Err("with no value for its tasks, CPUs or memory"));
+        let (Some(cpus), Some(mut megabytes)) = sizes else {
+            return Ok(Err("with no value for CPUs or memory"));
         };
+        let tasks = value(Column::Tasks)?.unwrap_or(1.0);
+        if self
+            .text(row, Column::Mem)
+            .is_some_and(|size| without_slurms_suffix(size).1 == Some('c'))
+        {
+            megabytes *= cpus;
+        }
         if tasks == 0.0 || cpus + megabytes == 0.0 {
             return Ok(Err("that asked for nothing"));
         }
@@ -419,6 +241,17 @@ impl<'a> Reader<'a> {
                 "CPUs and memory are those of each task."
             });
         }
+        if self.has(Column::Tasks)
+            && self.cells(|column| column == Column::Tasks).count() < self.sheet.rows.len()
+        {
+            account.assume("A job with no number of tasks has one.");
+        }
+        if self
+            .cells(|column| column == Column::Mem)
+            .any(|size| without_slurms_suffix(size).1 == Some('n'))
+        {
+            account.assume("A job whose memory is given for each node ran on one node.");
+        }
         for (column, assumption) in [
             (
                 Column::Submitted,
@@ -437,7 +270,13 @@ impl<'a> Reader<'a> {
         }
         let mut unused = Vec::new();
         for (position, header) in self.sheet.headers.iter().enumerate() {
-            if !header.is_empty() && !self.positions.values().any(|used| *used == position) {
+            if !header.is_empty()
+                && !self
+                    .positions
+                    .values()
+                    .chain(&self.date_positions)
+                    .any(|used| *used == position)
+            {
                 unused.push(format!("`{header}`"));
             }
         }

@@ -303,7 +303,7 @@ fn describe(jobs: &[ListedJob], frameworks: &[String], account: &mut Account) {
         account.understand(format!(
             "The real waits of {}, {} on average. They are shown beside the simulated ones.",
             counted(waits.len() as u64, "job"),
-            mean.roughly()
+            mean.in_words()
         ));
     }
     account.assume(format!(

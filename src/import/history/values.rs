@@ -20,8 +20,8 @@ pub static TIME_UNITS: [Unit; 7] = [
 ];
 
 pub static SIZE_UNITS: [Unit; 5] = [
-    Unit::new("MB", "megabytes mib mb mi m", 1.0),
-    Unit::new("GB", "gigabytes gib gb gi g", 1024.0),
+    Unit::new("MB", "megabytes mib mb mo mi m", 1.0),
+    Unit::new("GB", "gigabytes gib gb go gi g", 1024.0),
     Unit::new("TB", "terabytes tib tb ti t", 1024.0 * 1024.0),
     Unit::new("kB", "kilobytes kib kb ki k", 1.0 / 1024.0),
     Unit::new("bytes", "bytes b", 1.0 / 1024.0 / 1024.0),

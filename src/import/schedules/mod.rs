@@ -60,7 +60,7 @@ pub fn read(
     for job in &jobs {
         let Some(timing) = timings.get(job.name.as_str()) else {
             let reason = match job.trigger {
-                Trigger::Never => "is disabled",
+                Trigger::Never => "is disabled or has no repeats left",
                 _ => "follows a job that does not run here",
             };
             account.skip(format!("`{}`, which {reason}.", job.name));

@@ -55,6 +55,9 @@ fn every_way_of_saving_it_gives_the_same_scenario() {
          2024-04-01 00:00:05\t2024-04-01 00:03:25\t2024-04-01 00:04:15.5\t2\t500m\t2048 MB\n",
         "Submit|Elapsed|NTasks|NCPUS|ReqMem|Wait\n3/13/24 11:59:55 PM|00:01:40|4|4|4G|5s\n3/14/24 12:00:05 AM|00:50.5|2|1|4G|3m 20s\n",
         "submitted;duration_ms;tasks;cpus;mem;wait_s;\n05.03.2024 10:00;100000;4;1;1024;5;\n05.03.2024 10:00:10;50500;2;0,5;2048;200;\n",
+        "Submit Date,Submit Time,duration,tasks,cpus,mem,wait\n2024-03-04,23:59:55,PT1M40S,4,1,1024,5\n2024-03-05,00:00:05,0 days 00:00:50.5,2,0.5,2048,200\n",
+        "submitted,startedTime,finishedTime,elapsedTime,tasks,cpus,mem\n0,5,105,100000,4,1,1024\n10,210,260.5,50500,2,0.5,2048\n",
+        "JobID|Submit|Elapsed|NTasks|NCPUS|ReqMem|Wait\n7|0|100|4|4|1Gc|5\n7.batch|5|100|1|4||0\n8|10|50.5|2|1|4Gn|200\n",
         "submitted,duration_s,tasks,cpus,mem,wait_s\n1700000000000,100,4,1,1024,5\n1700000010000,50.5,2,.5,2048,200\n",
     ] {
         assert_eq!(text_of(&[messy]), text_of(&[JOBS]), "{messy}");
@@ -101,7 +104,7 @@ fn what_is_ambiguous_gets_a_question_and_the_answer_settles_it() {
             "\n0 9 1 1 4096\n",
         ),
         (
-            "submitted,duration\n45000.5,9\n45001,9\n",
+            "submitted,duration_s\n45000.5,9\n45001,9\n",
             "spreadsheet",
             Topic::Unit(Column::Submitted),
             "days",

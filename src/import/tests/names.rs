@@ -86,6 +86,18 @@ fn a_real_cluster_loses_all_its_names_but_the_standard_ones() {
         assert_lacks(&text, name);
     }
     assert_contains(&text, "slave_public");
+    let placements = |text: &str| -> Vec<String> {
+        let words = text
+            .split('"')
+            .filter(|word| word.starts_with("agents.node"));
+        let mut agents: Vec<String> = words.map(str::to_owned).collect();
+        agents.sort();
+        agents
+    };
+    assert_eq!(
+        placements(&text),
+        placements(&text_of(&files.each_ref().map(String::as_str)))
+    );
     assert_eq!(scenario(&text, &[]).notes, []);
 }
 

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use crate::import::{Account, Imported, Question, Topic};
 use crate::ui::browser::{files, storage};
 use crate::ui::widgets::{Dispatch, Menu, MenuOption, button, error, muted, with_code};
+use crate::units::Order;
 use crate::views::{Destination, ImportAction, Importing};
 
 const INTRODUCTION: &str = "Drop, pick or paste a master's `/state`, `/roles` or log, jobs from \
@@ -38,8 +39,8 @@ pub fn import(importing: &Importing, dispatch: &Dispatch) -> Html {
             </div>
             <div class="accounts" tabindex="0">
                 <div role="status">{ outcome(importing) }</div>
+                { questions(importing.questions(), dispatch) }
             </div>
-            { questions(importing.questions(), dispatch) }
             <label>
                 <input type="checkbox" checked={anonymizes} onchange={toggle_anonymize} />
                 { ANONYMIZE_LABEL }
@@ -83,13 +84,16 @@ fn outcome(importing: &Importing) -> Html {
 
 /// Draws the menus that say how a job history is read.
 fn questions(questions: &[Question], dispatch: &Dispatch) -> Html {
-    let (of_columns, of_values): (Vec<_>, Vec<_>) = questions
-        .iter()
-        .partition(|question| matches!(question.topic, Topic::Column(_)));
+    let mut ordered: Vec<&Question> = questions.iter().collect();
+    // What concerns the whole file comes first, and each unit follows its column.
+    ordered.order_by_key(|question| match question.topic {
+        Topic::Column(column) | Topic::Unit(column) => Some(column),
+        Topic::DateOrder | Topic::DecimalMark | Topic::Sizes => None,
+    });
     html! {
         <fieldset class="questions" hidden={questions.is_empty()}>
             <legend>{ "Columns and units" }</legend>
-            { for of_values.into_iter().chain(of_columns).map(|question| menu_for(question, dispatch)) }
+            { for ordered.into_iter().map(|question| menu_for(question, dispatch)) }
         </fieldset>
     }
 }

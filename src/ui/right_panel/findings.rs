@@ -57,7 +57,7 @@ pub fn findings(status: &RunProgress, advice: Option<&AdviceTable>, dispatch: &D
             if status.has_ended && !replayed_waits.is_empty() {
                 <h3>{ "Simulated and real waits" }</h3>
                 for sentence in replayed_waits.iter().take(MAX_WAITS_SHOWN) {
-                    <p>{ sentence }</p>
+                    <div class="waiting-work"><p>{ sentence }</p></div>
                 }
                 { rows_left_out(replayed_waits.len().saturating_sub(MAX_WAITS_SHOWN)) }
             }

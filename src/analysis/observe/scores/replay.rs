@@ -47,7 +47,7 @@ impl ReplayFold {
 impl Scores {
     /// A sentence for each entry whose jobs have real waits.
     pub fn replayed_waits_in_words(&self) -> Vec<String> {
-        let in_words = |seconds| Duration::from_secs_f64(seconds).roughly();
+        let in_words = |seconds| Duration::from_secs_f64(seconds).in_words();
         let mut sentences = Vec::new();
         for (score, jobs) in self.job_entries() {
             if let Some(ReplayedWaits {
@@ -57,9 +57,10 @@ impl Scores {
             }) = jobs.replayed_waits
             {
                 sentences.push(format!(
-                    "The {} of {} waited {} to start on average, and {} at worst. On the real cluster it was {}, and {} at worst.",
-                    counted(jobs, "job"),
+                    "For {} ({}), the wait to start was {} on average, and {} at worst. On the real \
+                     cluster it was {}, and {} at worst.",
                     score.title(),
+                    counted(jobs, "job"),
                     in_words(simulated.mean),
                     in_words(simulated.worst),
                     in_words(real.mean),
