@@ -18,7 +18,7 @@ test("a lesson leads to the next, and the course remembers it", async ({ lab, pa
   await lab.open("#gallery=one-offer&step=4");
   await lab.button("Next").click();
   await lab.button("Next lesson").click();
-  await expect(page.getByText("Lesson 2 · step 1 of 4")).toBeVisible();
+  await expect(page.getByText("Lesson 2 · step 1 of 5")).toBeVisible();
 
   await page.goto("about:blank");
   await lab.open();

@@ -10,7 +10,7 @@ test("a lesson is walked from the course, through its prediction", async ({ lab,
   await lab.button("14").click();
   await expect(page.getByLabel("Scenario", { exact: true })).toContainText("The collector holds 4 offers");
   await expect(page.getByRole("region", { name: "Findings" })).toContainText("Hoarding: collector");
-  await expect(page.getByText("Checks: all 2 pass")).toBeVisible();
+  await expect(page.getByText("Checks: both pass")).toBeVisible();
   await lab.button("Present").click();
   await expect(page.getByText("step 1 of")).toBeVisible();
   for (let presses = 0; presses < 3; presses++) await page.keyboard.press("ArrowRight");
