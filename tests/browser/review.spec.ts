@@ -78,6 +78,14 @@ test("a job history is mapped in the dialog, and its real waits stand beside the
   await expect(page.getByLabel("Replace the names")).toBeChecked();
 });
 
+test("a history too long for the editor runs, and the Code tab says why it is not shown", async ({ lab, page }) => {
+  await lab.open("#gallery=drf");
+  await drop(page, "jobs.csv", ["submitted,duration", ...Array.from({ length: 21_000 }, (_, job) => `${job},1`)].join("\n"));
+  await lab.button("Import it").click();
+  await page.getByRole("tab", { name: "Code" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText("the page can edit 20,000");
+});
+
 test("JSON of an unknown kind is refused, and the scenario stays", async ({ lab, page }) => {
   await lab.open("#gallery=drf");
   const digest = await lab.digest();

@@ -6,10 +6,12 @@ use super::script::ScriptPane;
 use super::text_editor::{Language, TextEditor, go_to_line};
 use crate::scenario::scripts::{has_scripts, scripts_in};
 use crate::scenario::{Document, Draft, Problem, Span};
-use crate::ui::widgets::{Dispatch, Shared, segment, use_dispatch, with_code};
+use crate::ui::widgets::{Dispatch, Shared, muted, segment, use_dispatch, with_code};
+use crate::units::text::grouped;
 use crate::views::scripting::{PrintedRow, ScriptError};
 use crate::views::{Checks, CodeView, LayoutAction, ScenarioAction};
 
+const MAX_LINES_EDITED: usize = 20_000;
 const MAX_PROBLEMS_LISTED: usize = 50;
 /// Any other script is reached from its framework's menu on the stage.
 const MAX_SCRIPTS_LISTED: usize = 4;
@@ -89,13 +91,17 @@ fn whole_scenario(props: &CodeTabProps, dispatch: &Dispatch) -> Html {
     html! {
         <>
             <div class="scroll toml">
-                <TextEditor
-                    label="Scenario text"
-                    language={Language::Scenario(props.valid.clone())}
-                    text={props.draft.text.clone()}
-                    {wrong_lines}
-                    on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}
-                />
+                if let Some(notice) = too_long_to_edit(&props.draft.text) {
+                    { notice }
+                } else {
+                    <TextEditor
+                        label="Scenario text"
+                        language={Language::Scenario(props.valid.clone())}
+                        text={props.draft.text.clone()}
+                        {wrong_lines}
+                        on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}
+                    />
+                }
             </div>
             if !problems.0.is_empty() || script_error.is_some() {
                 <ul class="problems" aria-label="Errors and notes">
@@ -107,6 +113,20 @@ fn whole_scenario(props: &CodeTabProps, dispatch: &Dispatch) -> Html {
             }
         </>
     }
+}
+
+/// What stands in place of a text that would freeze the page if it were drawn.
+pub(super) fn too_long_to_edit(text: &str) -> Option<Html> {
+    let lines = text.lines().count();
+    if lines <= MAX_LINES_EDITED {
+        return None;
+    }
+    Some(muted(&format!(
+        "This text has {} lines, and the page can edit {}. Save the scenario as a file to change it \
+         in another editor. The stage and the other settings still work.",
+        grouped(lines),
+        grouped(MAX_LINES_EDITED)
+    )))
 }
 
 pub(super) fn script_error_row(error: &ScriptError, line: Option<usize>) -> Html {

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::anchor_id;
+use super::code::too_long_to_edit;
 use super::rows::Rows;
 use crate::scenario::Path;
 use crate::scenario::edit::Edit;
@@ -27,7 +28,9 @@ pub fn FieldView(FieldViewProps { field }: &FieldViewProps) -> Html {
     let dispatch = use_dispatch();
     let control = match &field.control {
         Control::Line { suggestions } => line_input(field, suggestions, &dispatch),
-        Control::Paragraphs => text_area(field, &dispatch),
+        Control::Paragraphs => {
+            too_long_to_edit(&field.value).unwrap_or_else(|| text_area(field, &dispatch))
+        }
         Control::Choice(names) => choice_menu(field, names, &dispatch),
         Control::Rows(kind, names) => {
             html! { <Rows field={field.clone()} kind={*kind} names={names.clone()} /> }
