@@ -83,7 +83,7 @@ test("a history too long for the editor runs, and the Code tab says why it is no
   await drop(page, "jobs.csv", ["submitted,duration", ...Array.from({ length: 21_000 }, (_, job) => `${job},1`)].join("\n"));
   await lab.button("Import it").click();
   await page.getByRole("tab", { name: "Code" }).click();
-  await expect(page.getByRole("tabpanel")).toContainText("the page can edit 20,000");
+  await expect(page.getByText("the page can edit 20,000")).toBeVisible();
 });
 
 test("JSON of an unknown kind is refused, and the scenario stays", async ({ lab, page }) => {
