@@ -342,12 +342,13 @@ fn new_account(sources: &[&Source]) -> Account {
 
 /// Has a what-if remove the entries that the changes replace. It would otherwise merge with them.
 fn remove_inherited(text: &str, what_if: &str, changes: &[Change]) -> Result<String, FileError> {
-    let file = Node::parse(text)?;
+    let document = Document::parse(text)?;
+    let file = document.draft().tree().expect("a document has parsed");
     let entry = Path::new(&[tables::WHAT_IF.name, what_if]);
     let base = file
         .find(&entry.child(WhatIfSettings::BASED_ON.name()).0)
         .and_then(Node::scalar);
-    let inherited = Document::parse(text)?
+    let inherited = document
         .draft()
         .resolved(base)
         .expect("a document has parsed");

@@ -41,6 +41,12 @@ pub fn convert(
     Ok(constraints)
 }
 
+/// Respells a constraint that is written as an object, which names its field under `field_key`.
+pub fn as_list(constraint: &Value, field_key: &str) -> Vec<Value> {
+    let keys = [field_key, "operator", "value"];
+    keys.map(|key| constraint[key].clone()).to_vec()
+}
+
 /// Java's regular expressions have look-around, quoting and classes that ours lack.
 fn is_valid_in_marathon(error: &ConstraintError) -> bool {
     match error {

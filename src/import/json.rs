@@ -26,6 +26,15 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, JsonError> {
     serde_json::from_str(text).map_err(JsonError)
 }
 
+/// Reads an array of objects, or a single object as a list of one.
+pub fn parse_one_or_many<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Vec<T>, JsonError> {
+    if is_array(text) {
+        parse(text)
+    } else {
+        Ok(vec![parse(text)?])
+    }
+}
+
 /// Whether a text that is known to be JSON is an array.
 pub fn is_array(text: &str) -> bool {
     text.trim_start().starts_with('[')

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schema::{self, Check, Item, UnreachableStrategy, Upgrade, items};
+use crate::import::constraints;
 use crate::import::json::Number;
 use crate::units::{Quantities, ResourceKind, Scalar};
 
@@ -100,19 +101,9 @@ pub fn spell_as_app(pod: &mut Item) {
     pod.instances = pod.scaling.take().and_then(|scaling| scaling.instances);
 
     let scheduling = pod.scheduling.take().unwrap_or_default();
-    let as_list = |constraint: &Value| {
-        ["fieldName", "operator", "value"]
-            .map(|key| constraint[key].clone())
-            .to_vec()
-    };
-    pod.constraints = Some(
-        scheduling
-            .placement
-            .constraints
-            .iter()
-            .map(as_list)
-            .collect(),
-    );
+    let written = scheduling.placement.constraints.iter();
+    let lists = written.map(|constraint| constraints::as_list(constraint, "fieldName"));
+    pod.constraints = Some(lists.collect());
     pod.accepted_resource_roles = scheduling.placement.accepted_resource_roles;
     pod.backoff_seconds = scheduling.backoff.backoff;
     pod.backoff_factor = scheduling.backoff.backoff_factor;

@@ -198,11 +198,7 @@ pub fn are_fields_of_app(fields: &[&str]) -> bool {
 
 /// Reads a whole file. A bare array is read as a list of apps.
 pub fn find_apps(text: &str) -> Result<Vec<FoundApp>, JsonError> {
-    let roots: Vec<Item> = if json::is_array(text) {
-        json::parse(text)?
-    } else {
-        vec![json::parse(text)?]
-    };
+    let roots: Vec<Item> = json::parse_one_or_many(text)?;
     let mut found = Vec::new();
     for root in roots {
         root.collect("", None, &mut found);

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{ScheduleError, Scheduler};
+use crate::import::constraints;
 use crate::import::json::{self, JsonError, Number, text_of};
 use crate::units::{Quantities, ResourceKind, ResourceRequest, Scalar};
 
@@ -89,11 +90,7 @@ pub fn parse(scheduler: Scheduler, text: &str) -> Result<Vec<Job>, JsonError> {
 }
 
 fn one_or_many<T: DeserializeOwned + Into<Job>>(text: &str) -> Result<Vec<Job>, JsonError> {
-    let jobs: Vec<T> = if json::is_array(text) {
-        json::parse(text)?
-    } else {
-        vec![json::parse(text)?]
-    };
+    let jobs: Vec<T> = json::parse_one_or_many(text)?;
     Ok(jobs.into_iter().map(Into::into).collect())
 }
 
@@ -171,11 +168,7 @@ impl From<MetronomeJob> for Job {
             .placement
             .and_then(|placement| placement.constraints)
             .unwrap_or_default();
-        let as_list = |constraint: &Value| {
-            ["attribute", "operator", "value"]
-                .map(|key| constraint[key].clone())
-                .to_vec()
-        };
+        let as_list = |constraint| constraints::as_list(constraint, "attribute");
         Self {
             name: id,
             need: need(
