@@ -28,7 +28,6 @@ pub mod wording;
 
 pub use diagnose::findings::Finding;
 pub use experiment::expectations::verify_expectations;
-#[cfg(test)]
 pub use observe::digest::Digest;
 pub use observe::ledger::{Executor, Ledger};
 pub use observe::measures::story_figure;

@@ -13,6 +13,8 @@ use crate::analysis::experiment::sweep::SweepResults;
 use crate::analysis::plots::PlotData;
 use crate::analysis::timeline::sequence::Sequence;
 use crate::scenario::Plot;
+use crate::units::Time;
+use crate::units::text::fit_for_markup;
 
 /// The height of the line that holds the title and the legend.
 const HEADING_HEIGHT: i32 = 28;
@@ -29,9 +31,23 @@ const LEGEND_LETTER_WIDTH: i32 = 6;
 /// It takes this much more for its swatch, and for the gap before the next entry.
 const LEGEND_ENTRY_PADDING: i32 = 28;
 
-/// Any chart, at a fixed width and with all that is needed to read it.
+/// The height of a line that has only a caption, a legend or the numbers of events.
+const LINE_HEIGHT: i32 = 18;
+
+/// Any chart, with all that is needed to read it.
 #[derive(Clone, Copy)]
-pub enum Figure<'a> {
+pub struct Figure<'a> {
+    pub subject: Subject<'a>,
+    pub width: i32,
+    /// A line under the title, such as the name of the run. It may be empty.
+    pub caption: &'a str,
+    /// The times of events, which a plot over time numbers from 1.
+    pub events: &'a [Time],
+}
+
+/// What a figure shows.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
     /// A plot over time.
     Plot {
         plot: Plot,
@@ -43,35 +59,79 @@ pub enum Figure<'a> {
     Sweep(&'a SweepResults),
 }
 
-impl Figure<'_> {
-    /// The width of every figure.
-    pub const WIDTH: i32 = 860;
+impl<'a> Figure<'a> {
+    pub const USUAL_WIDTH: i32 = 860;
+    pub const PHONE_WIDTH: i32 = 350;
+
+    /// Returns a figure of the usual width, with no caption and no events.
+    pub fn new(subject: Subject<'a>) -> Self {
+        Self {
+            subject,
+            width: Self::USUAL_WIDTH,
+            caption: "",
+            events: &[],
+        }
+    }
 
     /// Returns the title that the figure shows.
     pub fn title(&self) -> String {
-        match self {
-            Self::Plot { plot, .. } => plot_title(*plot),
-            Self::Sequence(_) => plot_title(Plot::Sequence),
-            Self::Sweep(results) => format!("Sweep: {}", results.subject()),
+        match self.subject {
+            Subject::Plot { plot, .. } => plot_title(plot),
+            Subject::Sequence(_) => plot_title(Plot::Sequence),
+            Subject::Sweep(results) => format!("Sweep: {}", results.subject()),
         }
     }
 
     /// Returns the height of the whole figure.
     pub fn height(&self) -> i32 {
-        HEADING_HEIGHT + self.chart_height() + AXIS_HEIGHT
+        self.chart_top() + self.chart_height() + AXIS_HEIGHT
+    }
+
+    fn caption_height(&self) -> i32 {
+        if self.caption.is_empty() {
+            0
+        } else {
+            LINE_HEIGHT
+        }
+    }
+
+    /// A narrow figure has no room for the legend beside its title.
+    fn legend_drop(&self) -> i32 {
+        if self.width < Self::USUAL_WIDTH {
+            LINE_HEIGHT
+        } else {
+            0
+        }
+    }
+
+    fn chart_top(&self) -> i32 {
+        let numbers = if self.events.is_empty() {
+            0
+        } else {
+            LINE_HEIGHT
+        };
+        HEADING_HEIGHT + self.caption_height() + self.legend_drop() + numbers
     }
 
     /// Draws the figure, with its background.
     pub fn draw<Backend: DrawingBackend>(&self, pen: &Pen<Backend>) -> DrawResult<Backend> {
-        pen.rect(0..Self::WIDTH, 0..self.height(), PAPER)?;
-        pen.text(&self.title(), (2, HEADING_Y), HPos::Left, INK)?;
+        pen.rect(0..self.width, 0..self.height(), PAPER)?;
+        pen.text(self.caption, (2, HEADING_Y), HPos::Left, INK)?;
+        let heading = pen.below(self.caption_height());
+        heading.text(&self.title(), (2, HEADING_Y), HPos::Left, INK)?;
 
-        let layout = Layout::new(Self::WIDTH);
+        let layout = Layout::new(self.width);
         let height = self.chart_height();
-        let body = pen.below(HEADING_HEIGHT);
-        match *self {
-            Self::Plot { plot, data, peer } => {
-                draw_legend(pen, &Legend::new(plot, data), layout)?;
+        let body = pen.below(self.chart_top());
+        match self.subject {
+            Subject::Plot { plot, data, peer } => {
+                let mut legend_layout = layout;
+                let mut legend = Legend::new(plot, data);
+                if self.legend_drop() > 0 {
+                    legend_layout.right = self.width;
+                    legend.margin_title = "";
+                }
+                draw_legend(&heading.below(self.legend_drop()), &legend, legend_layout)?;
                 let chart = Chart {
                     plot,
                     data,
@@ -81,9 +141,10 @@ impl Figure<'_> {
                     peer,
                 };
                 chart.draw(&body)?;
+                self.draw_events(&pen.below(self.chart_top() - LINE_HEIGHT), &chart)?;
                 draw_axis(&body.below(height), layout, data)
             }
-            Self::Sequence(sequence) => {
+            Subject::Sequence(sequence) => {
                 let chart = SequenceChart {
                     sequence,
                     layout,
@@ -91,10 +152,10 @@ impl Figure<'_> {
                 };
                 chart.draw(&body)
             }
-            Self::Sweep(results) => {
+            Subject::Sweep(results) => {
                 let chart = SweepChart {
                     results,
-                    width: Self::WIDTH,
+                    width: self.width,
                     height,
                 };
                 chart.draw(&body)
@@ -102,24 +163,49 @@ impl Figure<'_> {
         }
     }
 
+    /// Draws a line at each event, under its number. A number that has no room is left out.
+    fn draw_events<Backend: DrawingBackend>(
+        &self,
+        pen: &Pen<Backend>,
+        chart: &Chart,
+    ) -> DrawResult<Backend> {
+        let mut free_from = 0;
+        for (time, number) in self.events.iter().zip(1..) {
+            let Some(x) = chart.layout.x_of(*time, chart.data).map(|x| x as i32) else {
+                continue;
+            };
+            pen.vertical(x, LINE_HEIGHT - 4..LINE_HEIGHT + chart.height, INK)?;
+            if x >= free_from {
+                pen.text(
+                    &format!("{number}"),
+                    (x, LINE_HEIGHT / 3),
+                    HPos::Center,
+                    INK,
+                )?;
+                free_from = x + LINE_HEIGHT;
+            }
+        }
+        Ok(())
+    }
+
     /// Returns the figure as an SVG document, in the light theme.
     pub fn svg(&self) -> String {
         let mut svg = String::new();
-        let pen = Pen::for_svg(&mut svg, Self::WIDTH, self.height(), Theme::Light);
+        let pen = Pen::for_svg(&mut svg, self.width, self.height(), Theme::Light);
         self.draw(&pen).expect("a string takes any drawing");
         drop(pen);
-        svg
+        fit_for_markup(&svg)
     }
 
     fn chart_height(&self) -> i32 {
-        match self {
-            Self::Plot { plot, data, .. } => {
-                let range = HeightRange::new(*plot, data);
+        match self.subject {
+            Subject::Plot { plot, data, .. } => {
+                let range = HeightRange::new(plot, data);
                 let wanted = USUAL_PLOT_HEIGHT.clamp(range.readable, range.max);
                 wanted.min(MAX_PLOT_HEIGHT)
             }
-            Self::Sequence(_) => SEQUENCE_HEIGHT,
-            Self::Sweep(_) => SWEEP_HEIGHT,
+            Subject::Sequence(_) => SEQUENCE_HEIGHT,
+            Subject::Sweep(_) => SWEEP_HEIGHT,
         }
     }
 }

@@ -48,7 +48,7 @@ mod trends;
 
 pub use axis::{AXIS_HEIGHT, Layout, draw_axis};
 pub use chart::{Chart, plot_title};
-pub use figure::Figure;
+pub use figure::{Figure, Subject};
 pub use folding::{fold_executors, fold_frameworks};
 pub use heights::{HeightRange, share_heights};
 pub use legend::{Legend, LegendEntry, Swatch};

@@ -22,6 +22,8 @@ pub const HELD_TINT: f64 = 0.45;
 const TOTAL_BAR_INSET: i32 = 8;
 /// The bar is this much shorter than the margin at most, which leaves room for its figure.
 const ROOM_FOR_TOTAL: i32 = 58;
+/// A total that is too long for that room takes this much for each digit.
+const DIGIT_WIDTH: i32 = 7;
 /// A highlighted row's background reaches this far into the left margin.
 const HIGHLIGHT_OVERHANG: i32 = 4;
 const MAX_WAITING_THICKNESS: i32 = 3;
@@ -195,7 +197,9 @@ fn draw_total_bar<Backend: DrawingBackend>(
     max_total: u64,
 ) -> DrawResult<Backend> {
     let layout = chart.layout;
-    let max_length = (layout.width - layout.right - ROOM_FOR_TOTAL).max(0) as u64;
+    let room_for_total =
+        ROOM_FOR_TOTAL.max(TOTAL_BAR_INSET + DIGIT_WIDTH * grouped(max_total).len() as i32);
+    let max_length = (layout.width - layout.right - room_for_total).max(0) as u64;
     let length = (row.total_offers() * max_length).div_ceil(max_total) as i32;
     if length == 0 {
         return Ok(());

@@ -104,11 +104,17 @@ impl Paint {
 
     /// Returns a CSS colour that follows the page's theme.
     pub fn css(self) -> String {
-        let hex = |theme| {
-            let RGBColor(red, green, blue) = self.rgb(theme);
-            format!("#{red:02x}{green:02x}{blue:02x}")
-        };
-        format!("light-dark({},{})", hex(Theme::Light), hex(Theme::Dark))
+        format!(
+            "light-dark({},{})",
+            self.hex(Theme::Light),
+            self.hex(Theme::Dark)
+        )
+    }
+
+    /// Returns its colour in one theme, as `#rrggbb`.
+    pub fn hex(self, theme: Theme) -> String {
+        let RGBColor(red, green, blue) = self.rgb(theme);
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
     pub(super) fn rgb(self, theme: Theme) -> RGBColor {

@@ -190,6 +190,17 @@ fn share_series(data: &PlotData) -> Vec<Series<'_>> {
         let percentage_at = |column| Some(row.share.at(column)? * 100.0);
         series.push(Series::new(format!("{} %", row.label()), percentage_at));
     }
+    for row in data
+        .frameworks
+        .iter()
+        .filter(|row| !row.ideal_share.as_slice().is_empty())
+    {
+        let percentage_at = |column| Some(row.ideal_share.at(column)? * 100.0);
+        series.push(Series::new(
+            format!("{} ideal %", row.label()),
+            percentage_at,
+        ));
+    }
     series
 }
 

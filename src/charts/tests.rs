@@ -118,11 +118,11 @@ fn a_graph_lines_up_with_the_time_axis_on_a_dense_screen() {
 #[test]
 fn a_figures_text_is_eleven_pixels_high() {
     let data = plot_data("title = 'Nothing'");
-    let figure = Figure::Plot {
+    let figure = Figure::new(Subject::Plot {
         plot: Plot::Shares,
         data: &data,
         peer: None,
-    };
+    });
     let svg = figure.svg();
     let texts = svg.matches("<text").count();
     assert!(texts > 0);
@@ -141,7 +141,11 @@ fn a_heat_map_with_no_runs_yet_draws_and_finds_its_cells() {
     let sweep = scenario(text).sweeps[0].clone();
     let plan = SweepPlan::new(sweep, &Document::parse(text).unwrap()).unwrap();
     let results = plan.results(|_| None);
-    assert!(Figure::Sweep(&results).svg().contains("duration"));
+    assert!(
+        Figure::new(Subject::Sweep(&results))
+            .svg()
+            .contains("duration")
+    );
 
     // The cells are 100 pixels square, from x = 84 and from y = 226 upwards.
     let chart = SweepChart {

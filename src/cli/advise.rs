@@ -1,9 +1,8 @@
 //! `offerlab advise`, which says what is wrong and what would help.
 
 use super::arguments::VariantArguments;
-use super::{CommandResult, Output, Status};
-use crate::analysis::Outcome;
-use crate::analysis::experiment::parallel;
+use super::output::note;
+use super::{CommandResult, Output, Status, progress};
 use crate::analysis::experiment::remedies::{Complaint, Effect, Remedy, remedies_for};
 use crate::analysis::experiment::trial::{RunSummary, Trial};
 use crate::export::{advice_json, finding_lines, wait_lines};
@@ -19,21 +18,24 @@ const MAX_WAITS_LISTED: usize = 10;
 /// first.
 pub fn advise(variant: &VariantArguments, as_json: bool, output: &mut Output) -> CommandResult {
     let (input, scenario) = variant.open()?;
-    let before = Outcome::simulate(scenario.clone(), &mut ())
-        .recorder
-        .summary();
+    let before = progress::simulate(scenario.clone()).recorder.summary();
     if let Some(notice) = &before.stop_notice {
-        eprintln!("note: {notice}");
+        note!("{notice}");
     }
 
     let what_if = scenario.what_if.as_deref();
+    let document = &*input.document;
     let try_remedies = |complaint: &Complaint| {
-        let mut tried = parallel::map(remedies_for(complaint, &scenario), |remedy| {
+        let remedies = remedies_for(complaint, &scenario);
+        let mut tried = progress::map_with_progress(&remedies, "remedies", |remedy| {
             let mut remedied = remedy.variant(what_if);
             // The user's own `--set` comes first, so that the remedy can override it.
             remedied.assignments = [variant.assignments.clone(), remedied.assignments].concat();
-            let after = Trial::run(&input.document, &remedied);
-            (remedy, Effect::new(complaint, &before, &after))
+            let after = Trial::run(document, &remedied);
+            (
+                remedy.clone(),
+                Effect::new(complaint, &before, after.as_ref()),
+            )
         });
         tried.sort_by_key(|(_, effect)| effect.rank());
         tried

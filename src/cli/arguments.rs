@@ -2,6 +2,7 @@
 
 use clap::{Args, Parser, Subcommand};
 
+use super::questions::{Asking, QuestionCommand};
 use crate::analysis::experiment::sweep::MAX_RUNS;
 use crate::import::Column;
 use crate::units::Duration;
@@ -12,7 +13,7 @@ const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 /// Simulates the Mesos allocator and its frameworks.
 ///
 /// SCENARIO is a TOML or JSON file, a gallery name, a share link, or - for standard input.
-/// The exit status is 0, 1 for a failed expectation, or 2 for bad input.
+/// The exit status is 0, 1 for a failed expectation or an unwelcome answer, or 2 for bad input.
 #[derive(Parser)]
 #[command(name = "offerlab", version)]
 pub struct Cli {
@@ -26,8 +27,12 @@ pub enum Command {
     Run(RunArguments),
     /// Asks for /metrics/snapshot at one moment. The request waits in the mailbox, and may time out
     Metrics(MetricsArguments),
-    /// Verifies the `expect` entries of scenarios
+    /// Verifies the `expect` entries of scenarios, and their questions
     Check(CheckArguments),
+    /// Answers the scenario's own questions, and exits with 1 if an answer is unwelcome
+    Review(Asking),
+    #[command(flatten)]
+    Ask(QuestionCommand),
     /// Marks a class's scripts against an assignment, and prints a row of CSV for each
     ///
     /// Only the script is taken from a submission. The work and the checks are the assignment's.
@@ -54,7 +59,7 @@ pub enum Command {
     Sweep(SweepArguments),
     /// Writes one self-contained HTML page for a design review
     ///
-    /// It sets --what-if against the baseline, or else every what-if that lasts as long.
+    /// It opens with the answers to the scenario's questions. It sets --what-if against the baseline, or else every what-if that lasts as long.
     Report(ReportArguments),
     /// Prints a scenario made of a master's state or log, Marathon apps, or Spark settings
     Import(ImportArguments),
@@ -200,6 +205,9 @@ pub struct SweepArguments {
     /// A setting and its values, such as master.offer_timeout=5secs,30secs,none
     #[arg(long, value_name = "PATH=A,B,C", conflicts_with = "name")]
     pub vary: Vec<String>,
+    /// Another setting that takes the values of the first, and so moves with it
+    #[arg(long = "with", value_name = "PATH")]
+    pub together_with: Vec<String>,
     /// One of the scenario's own sweeps [default, without --vary or --seeds: the first]
     #[arg(long)]
     pub name: Option<String>,
@@ -212,6 +220,12 @@ pub struct SweepArguments {
     /// The frameworks, the service or the jobs to take it of
     #[arg(long, value_name = "PATH", requires = "measure")]
     pub of: Option<String>,
+    /// Add a last column for another measure
+    #[arg(long, value_name = "MEASURE")]
+    pub second_measure: Option<String>,
+    /// Whom to take that of
+    #[arg(long, value_name = "PATH", requires = "second_measure")]
+    pub second_of: Option<String>,
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

@@ -1,12 +1,12 @@
-//! `offerlab check`, which verifies the `expect` entries of scenarios.
+//! `offerlab check`, which verifies the `expect` entries of scenarios, and their questions.
 
 use std::rc::Rc;
 
 use super::arguments::CheckArguments;
 use super::input::Input;
-use super::{CommandResult, Output, Status, status_of};
+use super::{CommandResult, Output, Status, progress, review, status_of};
 use crate::analysis::experiment::verdict::Verdict;
-use crate::analysis::{Outcome, verify_expectations};
+use crate::analysis::verify_expectations;
 use crate::scenario::scripts::has_scripts;
 use crate::units::text::counted;
 
@@ -24,8 +24,10 @@ fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> Com
     let input = Input::open(argument)?;
     // This prints the scenario's notes, and refuses a bad `--set` even if nothing is expected.
     let scenario = input.scenario(None, assignments)?;
-    let verdicts = verify_expectations(&input.document, assignments)
-        .map_err(|problems| input.errors(&problems))?;
+    let verdicts = progress::busy("Checking", || {
+        verify_expectations(&input.document, assignments)
+    })
+    .map_err(|problems| input.errors(&problems))?;
 
     for verdict in &verdicts {
         let mark = if verdict.passed() { "ok  " } else { "FAIL" };
@@ -37,10 +39,26 @@ fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> Com
         }
     }
 
+    output.flush();
+    let gates = scenario
+        .questions
+        .iter()
+        .filter(|question| question.is_gate);
+    let answers = review::answer_all(gates.cloned().collect(), &input, assignments);
+    for answer in &answers {
+        let mark = if answer.fails_gate() { "FAIL" } else { "ok  " };
+        output.line(&format!(
+            "{mark} {}: {} {}",
+            answer.name,
+            answer.heading(),
+            answer.sentence
+        ));
+    }
+
     let mut error = verdicts.iter().find_map(Verdict::error);
     if verdicts.is_empty() && input.document.draft().tree().is_some_and(has_scripts) {
         // Only a run can show that a script is valid.
-        let recorder = Outcome::simulate(Rc::new(scenario), &mut ()).recorder;
+        let recorder = progress::simulate(Rc::new(scenario)).recorder;
         error = recorder.stop_notice().filter(|_| recorder.has_failed());
     }
     if let Some(error) = error {
@@ -48,13 +66,17 @@ fn check_one(argument: &str, assignments: &[String], output: &mut Output) -> Com
         return Err(format!("{}: {error}", input.name).into());
     }
     let failed = verdicts.iter().filter(|verdict| !verdict.passed()).count();
-    if verdicts.is_empty() {
+    let failed = failed + answers.iter().filter(|answer| answer.fails_gate()).count();
+    if verdicts.is_empty() && answers.is_empty() {
         output.line(&format!(
             "{}: valid, with no expectations to check",
             input.name
         ));
     } else {
-        let total = counted(verdicts.len() as u64, "expectation");
+        let mut total = counted(verdicts.len() as u64, "expectation");
+        if !answers.is_empty() {
+            total += &format!(" and {}", counted(answers.len() as u64, "question"));
+        }
         output.line(&format!("{}: {total}, {failed} failed", input.name));
     }
     output.flush();

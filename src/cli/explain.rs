@@ -1,8 +1,9 @@
 //! `offerlab explain`, which says why work is waiting and what became of a framework's offers.
 
 use super::arguments::ExplainArguments;
+use super::output::note;
 use super::variant::{find_actor, time_in_run};
-use super::{CommandResult, Output, Status};
+use super::{CommandResult, Output, Status, progress};
 use crate::analysis::Timeline;
 use crate::analysis::diagnose::demand::{Depth, Search, Survey, Wait};
 use crate::analysis::diagnose::explain::why_no_offer;
@@ -31,11 +32,13 @@ pub fn explain(arguments: &ExplainArguments, output: &mut Output) -> CommandResu
     let time = time_in_run(arguments.at, &scenario)?;
 
     let mut timeline = Timeline::new(scenario.clone());
-    while !timeline.has_ended() && timeline.reached() <= time {
-        timeline.advance(EVENTS_PER_SLICE);
-    }
+    progress::busy("Simulating", || {
+        while !timeline.has_ended() && timeline.reached() <= time {
+            timeline.advance(EVENTS_PER_SLICE);
+        }
+    });
     if let Some(notice) = timeline.recorder.stop_notice() {
-        eprintln!("note: {notice}");
+        note!("{notice}");
     }
     let cursor = timeline.seek(Moment::after(time));
     let now = cursor.moment.time;

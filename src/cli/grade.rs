@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::arguments::GradeArguments;
-use super::batch::map_with_progress;
 use super::input::{Input, Source, read_file};
 use super::output::Output;
+use super::progress::map_with_progress;
 use super::{CommandResult, Status};
 use crate::analysis::experiment::table::Table;
 use crate::analysis::verify_expectations;
@@ -44,8 +44,9 @@ pub fn grade(arguments: &GradeArguments, output: &mut Output) -> CommandResult {
     verify_expectations(&assignment.document, &[])
         .map_err(|problems| assignment.errors(&problems))?;
 
+    let document = &*assignment.document;
     let marks = map_with_progress(&arguments.submissions, "submissions", |submission| {
-        mark(submission, &assignment.document, framework).unwrap_or_else(|error| Mark {
+        mark(submission, document, framework).unwrap_or_else(|error| Mark {
             passed: Vec::new(),
             error: Some(error),
         })

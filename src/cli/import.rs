@@ -3,7 +3,8 @@
 use strum::VariantArray;
 
 use super::arguments::ImportArguments;
-use super::{CommandResult, Output, Status, input};
+use super::output::print_to_stderr;
+use super::{CommandResult, Output, Status, input, progress};
 use crate::import::{self, Answers, Column, Options, Topic};
 use crate::units::text::join;
 
@@ -19,13 +20,13 @@ pub fn import(arguments: &ImportArguments, output: &mut Output) -> CommandResult
         anonymize: arguments.anonymize,
         answers: answers(arguments),
     };
-    let imported = import::import(&files, &options)?;
+    let imported = progress::busy("Importing", || import::import(&files, &options))?;
 
     for account in &imported.accounts {
-        eprintln!("{}", account.file);
+        print_to_stderr(&account.file);
         for (part, lines) in account.parts() {
             for line in lines {
-                eprintln!("  {part}: {}", line.replace(char::is_control, " "));
+                print_to_stderr(&format!("  {part}: {line}"));
             }
         }
     }

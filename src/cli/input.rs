@@ -5,7 +5,9 @@
 use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
+use std::rc::Rc;
 
+use super::output::note;
 use crate::import::{File, is_importable};
 use crate::scenario::link::{Link, View};
 use crate::scenario::{Document, Problems, Scenario, edit, encoding, gallery, paste};
@@ -18,7 +20,7 @@ const STANDARD_INPUT: &str = "-";
 pub struct Input {
     /// What messages call it.
     pub name: String,
-    pub document: Document,
+    pub document: Rc<Document>,
     /// The view of a link, or else the default.
     pub view: View,
 }
@@ -30,7 +32,7 @@ impl Input {
         let document = Document::parse(&text).map_err(|problems| error_lines(&name, &problems))?;
         Ok(Self {
             name,
-            document,
+            document: Rc::new(document),
             view,
         })
     }
@@ -46,7 +48,7 @@ impl Input {
             .scenario(what_if, assignments)
             .map_err(|problems| self.errors(&problems))?;
         for note in &scenario.notes {
-            eprintln!("note: {}: {note}", self.name);
+            note!("{}: {note}", self.name);
         }
         Ok(scenario)
     }
@@ -155,7 +157,7 @@ pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
     let file = read_file(argument)?;
     let cleaned = paste::clean(file.text()).map_err(|error| format!("{}: {error}", file.name))?;
     for note in &cleaned.notes {
-        eprintln!("note: {}: {note}", file.name);
+        note!("{}: {note}", file.name);
     }
     Ok(CleanFile {
         name: file.name,

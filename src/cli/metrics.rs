@@ -3,8 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::arguments::MetricsArguments;
+use super::output::note;
 use super::variant::{find_actor, time_in_run};
-use super::{CommandResult, Output, Status};
+use super::{CommandResult, Output, Status, progress};
 use crate::engine::{MetricsReply, Moment, Simulation};
 use crate::units::text::json_number;
 
@@ -17,15 +18,17 @@ pub fn metrics(arguments: &MetricsArguments, output: &mut Output) -> CommandResu
     }
 
     let mut simulation = Simulation::new(scenario.config.clone());
-    simulation.run_until(Moment::after(time), &mut ());
+    progress::busy("Simulating", || {
+        simulation.run_until(Moment::after(time), &mut ())
+    });
     if let Some(limit) = simulation.stopped_by() {
         let reason = limit.explain(&scenario);
         return Err(format!("The run stopped before {}, because {reason}", time.clock(0)).into());
     }
 
     let reply = simulation.probe(actor, time, arguments.timeout);
-    eprintln!(
-        "note: {}",
+    note!(
+        "{}",
         MetricsReply::verdict(reply.as_ref(), arguments.timeout)
     );
     let mut snapshot = Map::new();

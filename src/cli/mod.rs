@@ -12,7 +12,6 @@
 
 mod advise;
 mod arguments;
-mod batch;
 mod check;
 mod explain;
 mod gallery;
@@ -22,8 +21,11 @@ mod input;
 mod link;
 mod metrics;
 mod output;
+mod progress;
+mod questions;
 mod replay;
 mod report;
+mod review;
 mod run;
 mod sweep;
 mod variant;
@@ -33,16 +35,16 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use self::output::print_to_stderr;
+use crate::scenario::Exercise;
 use arguments::{Cli, Command};
 use output::{ClosedPipe, Output};
-
-use crate::scenario::Exercise;
 
 /// How a command ended. The numbers are the exit statuses, and a larger one is worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success = 0,
-    /// An expectation failed, or a replay differs from its recording.
+    /// An expectation failed, an answer is unwelcome, or a replay differs from its recording.
     Failed = 1,
     BadInput = 2,
 }
@@ -72,7 +74,9 @@ pub fn main() -> ExitCode {
 
 fn run_command(command: Command) -> ExitCode {
     let closed_pipe = match command {
-        Command::Check(_) | Command::Replay { .. } => ClosedPipe::Continue,
+        Command::Check(_) | Command::Review(_) | Command::Ask(_) | Command::Replay { .. } => {
+            ClosedPipe::Continue
+        }
         _ => ClosedPipe::Exit,
     };
     let mut output = Output::new(closed_pipe);
@@ -86,6 +90,8 @@ fn execute(command: Command, output: &mut Output) -> CommandResult {
         Command::Run(arguments) => run::run(&arguments, output),
         Command::Metrics(arguments) => metrics::metrics(&arguments, output),
         Command::Check(arguments) => Ok(check::check(&arguments, output)),
+        Command::Review(asking) => review::review(&asking, output),
+        Command::Ask(command) => review::ask(&command, output),
         Command::Grade(arguments) => grade::grade(&arguments, output),
         Command::Explain(arguments) => explain::explain(&arguments, output),
         Command::Advise { variant, json } => advise::advise(&variant, json, output),
@@ -108,7 +114,7 @@ fn status_of(result: CommandResult) -> Status {
         Ok(status) => status,
         Err(error) => {
             for line in error.to_string().lines() {
-                eprintln!("error: {line}");
+                print_to_stderr(&format!("error: {line}"));
             }
             Status::BadInput
         }

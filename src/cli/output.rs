@@ -1,5 +1,9 @@
-//! Standard output, for a reader that may go away.
+//! Standard output, for a reader that may go away, and notes on standard error.
+//!
+//! A scenario may have been written by anyone, so nothing reaches a terminal with its control
+//! characters intact.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::process;
 
@@ -29,7 +33,7 @@ impl Output {
     }
 
     pub fn line(&mut self, text: &str) {
-        if let Err(error) = writeln!(self.writer, "{text}") {
+        if let Err(error) = writeln!(self.writer, "{}", printable(text)) {
             self.handle_error(&error);
         }
     }
@@ -50,4 +54,35 @@ impl Output {
             process::exit(Status::Success as i32);
         }
     }
+}
+
+/// Prints a note on standard error. It takes what `format!` does.
+macro_rules! note {
+    ($($arguments:tt)*) => {
+        $crate::cli::output::print_to_stderr(&format!("note: {}", format_args!($($arguments)*)))
+    };
+}
+pub(super) use note;
+
+pub fn print_to_stderr(text: &str) {
+    eprintln!("{}", printable(text));
+}
+
+/// Writes control characters as JSON and TOML escape them, so that both stay valid.
+fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let ends_line = letter == '\r' && letters.peek() == Some(&'\n');
+        if is_unsafe(letter) && !ends_line {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped.into()
 }

@@ -1,5 +1,6 @@
 //! `offerlab replay`, which feeds a recording to the allocator or the Spark backend.
 
+use super::output::print_to_stderr;
 use super::{CommandResult, Output, Status, input};
 use crate::replay;
 
@@ -11,7 +12,9 @@ pub fn replay(argument: &str, output: &mut Output) -> CommandResult {
         output.line(&replayed.line.to_string());
         for key in replayed.differences {
             let number = replayed.number;
-            eprintln!("{name}: line {number}: The computed `{key}` differs from the recorded one.");
+            print_to_stderr(&format!(
+                "{name}: line {number}: The computed `{key}` differs from the recorded one."
+            ));
             status = Status::Failed;
         }
     });

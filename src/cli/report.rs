@@ -1,16 +1,17 @@
 //! `offerlab report`, which writes one page for a design review.
 
 use std::fs;
+use std::rc::Rc;
 
 use super::arguments::ReportArguments;
-use super::batch::run_all;
 use super::input::Input;
+use super::output::note;
 use super::sweep::named_sweep;
-use super::{CommandResult, Output, Status};
-use crate::analysis::experiment::sweep::SweepPlan;
-use crate::export::Report;
-use crate::scenario::link::{Link, View};
-use crate::scenario::{Document, Path, Plot, Scenario};
+use super::{CommandResult, Output, Status, progress};
+use crate::analysis::experiment::runs::{Runs, Unanswered};
+use crate::export::{Report, ReportRequest};
+use crate::scenario::link::View;
+use crate::scenario::{Document, Path, Scenario};
 use crate::units::text::listed;
 
 const MAX_WHAT_IFS_NAMED: usize = 5;
@@ -21,45 +22,20 @@ pub fn report(arguments: &ReportArguments, output: &mut Output) -> CommandResult
     let sweep_name = arguments.sweep.clone().or(input.view.sweep.clone());
     let document = document_to_report(arguments, &input, &scenario, sweep_name.as_deref())?;
 
-    let plots = plots_to_report(&input.view, &scenario);
-    let mut variants = Vec::new();
-    for what_if in what_ifs_to_report(&document, what_if, &input.view) {
-        variants.push(Report::variant(what_if, &plots));
-    }
-    let mut plan = None;
     if let Some(name) = &sweep_name {
-        let as_written = document
-            .scenario(what_if, &[])
-            .map_err(|problems| input.errors(&problems))?;
-        plan = Some(SweepPlan::new(named_sweep(name, &as_written)?, &document)?);
+        named_sweep(name, &scenario)?;
     }
-
-    let summaries = run_all(&document, &variants)?;
-    let mut sweep_results = None;
-    if let Some(plan) = &plan {
-        let swept = run_all(&document, &plan.runs)?;
-        sweep_results = Some(plan.results(|run| swept.get(run)));
-    }
-
-    let view = View {
-        what_if: variants[0].what_if.clone(),
-        compare: variants.get(1).map(|other| other.what_if.clone().into()),
-        digest: Some(summaries[0].digest.clone()),
+    let request = ReportRequest {
+        what_ifs: what_ifs_to_report(&document, what_if, &input.view),
         sweep: sweep_name,
-        ..input.view.clone()
+        base: arguments.base.clone(),
     };
-    let link = Link {
-        text: document.text().into(),
-        view,
+    let mut runs = Runs::new(Rc::new(document));
+    let report = match progress::with_all_runs(&mut runs, |runs| Report::new(&request, runs)) {
+        Ok(report) => report,
+        Err(Unanswered::Refused(reason)) => return Err(reason.into()),
+        Err(Unanswered::Pending) => unreachable!("every run that it wanted has been made"),
     };
-    let runs = variants.iter().zip(&summaries).collect();
-    let report = Report::new(
-        &document,
-        runs,
-        sweep_results.as_ref(),
-        link.address(&arguments.base),
-    );
-
     let text = if arguments.markdown {
         report.markdown()
     } else {
@@ -92,19 +68,6 @@ fn document_to_report(
         assignments.push(format!("{setting}={}", toml_edit::Value::from(what_if)));
     }
     Ok(input.with_assignments(scenario.what_if.as_deref(), &assignments)?)
-}
-
-/// The plots that a link shows, or else the usual ones.
-fn plots_to_report(view: &View, scenario: &Scenario) -> Vec<Plot> {
-    if let Some(plots) = &view.plots {
-        return plots.clone();
-    }
-    let mut plots = Vec::new();
-    if !scenario.observed.is_empty() {
-        plots.push(Plot::Observed);
-    }
-    plots.extend(Report::USUAL_PLOTS);
-    plots
 }
 
 /// The run that the others are set against, and then those others. `None` is the baseline.
@@ -142,7 +105,7 @@ fn baseline_and_what_ifs_as_long(document: &Document) -> Vec<Option<String>> {
     }
     if !left_out.is_empty() {
         let names = listed(&left_out, MAX_WHAT_IFS_NAMED);
-        eprintln!("note: Left out, for a different duration: {names}. Name one with --what-if.");
+        note!("Left out, for a different duration: {names}. Name one with --what-if.");
     }
     kept
 }

@@ -1,8 +1,9 @@
 //! `offerlab run`, which prints a summary, JSON, the jobs or one process's log.
 
 use super::arguments::RunArguments;
+use super::output::note;
 use super::variant::find_actor;
-use super::{CommandResult, Output, Status};
+use super::{CommandResult, Output, Status, progress};
 use crate::analysis::Outcome;
 use crate::analysis::experiment::table::Table;
 use crate::analysis::experiment::trial::RunSummary;
@@ -22,9 +23,9 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
     let outcome = if let Some(path) = logged_path {
         let actor = find_actor(path, &scenario)?;
         let mut log = log_of(actor, &scenario, |_, line| output.line(line));
-        Outcome::simulate(scenario.clone(), &mut *log)
+        Outcome::simulate(scenario.clone(), &mut *log, |_| {})
     } else {
-        Outcome::simulate(scenario.clone(), &mut ())
+        progress::simulate(scenario.clone())
     };
     if arguments.json {
         output.line(&format!("{:#}", export::json(&outcome)));
@@ -41,7 +42,7 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
         if outcome.recorder.has_failed() {
             return Err(format!("{}: {notice}", input.name).into());
         }
-        eprintln!("note: {notice}");
+        note!("{notice}");
     }
     let is_senders_variant =
         scenario.what_if == input.view.what_if && arguments.variant.assignments.is_empty();
@@ -49,8 +50,8 @@ pub fn run(arguments: &RunArguments, output: &mut Output) -> CommandResult {
         && let Some(senders_digest) = &input.view.digest
         && *senders_digest != outcome.recorder.digest()
     {
-        eprintln!(
-            "note: The link's digest is {senders_digest}. \
+        note!(
+            "The link's digest is {senders_digest}. \
              This release computes a different result from the sender's."
         );
     }
@@ -69,8 +70,8 @@ fn print_grants(outcome: &Outcome, output: &mut Output) -> CommandResult<()> {
     output.line(export::csv(&Table::from_grants(log, scenario.end, scenario)).trim_end());
     output.flush();
     if log.is_cut_short {
-        eprintln!(
-            "note: These are the first {} grants. There were more.",
+        note!(
+            "These are the first {} grants. There were more.",
             grants::MAX_GRANTS
         );
     }
@@ -87,6 +88,6 @@ fn print_jobs(outcome: &Outcome, output: &mut Output) {
     if run.jobs.left_out > 0 {
         let listed = grouped(run.jobs.jobs.len());
         let left_out = grouped(run.jobs.left_out);
-        eprintln!("note: These are the first {listed} jobs. There were {left_out} more.");
+        note!("These are the first {listed} jobs. There were {left_out} more.");
     }
 }

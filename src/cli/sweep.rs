@@ -1,14 +1,15 @@
 //! `offerlab sweep`, which runs every combination of some settings' values.
 
 use super::arguments::SweepArguments;
-use super::batch::run_all;
 use super::input::Input;
-use super::{CommandResult, Output, Status};
+use super::output::note;
+use super::{CommandResult, Output, Status, progress};
 use crate::analysis::experiment::sweep::SweepPlan;
+use crate::analysis::experiment::trial::{RunSummary, Trial};
 use crate::export::csv;
 use crate::scenario::questions::{Measurement, Sweep};
-use crate::scenario::{Assignment, Measure, Path, Scenario, split_list};
-use crate::units::text::suggest;
+use crate::scenario::{Assignment, Document, Measure, Path, Scenario, split_list};
+use crate::units::text::{join, suggest};
 
 /// Prints a row of CSV for each run, and the tipping points as notes.
 pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> CommandResult {
@@ -16,17 +17,36 @@ pub fn sweep(arguments: &SweepArguments, output: &mut Output) -> CommandResult {
     let sweep = chosen_sweep(arguments, &input, &scenario)?;
     let plan = SweepPlan::new(sweep, &input.document)?;
 
-    let summaries = run_all(&input.document, &plan.runs)?;
+    let summaries = run_all(&plan, &input.document)?;
 
     let table = plan.table(|run| summaries.get(run));
     output.line(csv(&table).trim_end());
     output.flush();
     if !plan.sweep.axes.is_empty() {
-        for conclusion in plan.results(|run| summaries.get(run)).conclusions() {
-            eprintln!("note: {conclusion}");
+        let results = plan.results(|run| summaries.get(run));
+        note!("{}", results.scope);
+        for conclusion in results.conclusions() {
+            note!("{conclusion}");
         }
     }
     Ok(Status::Success)
+}
+
+/// The summaries of the plan's runs, in their order.
+fn run_all(plan: &SweepPlan, document: &Document) -> CommandResult<Vec<RunSummary>> {
+    // A bad value in the last point should not be found only after all the others have run.
+    for variant in plan.runs.iter().step_by(plan.sweep.seeds as usize) {
+        if let Err(error) = Trial::new(document, variant) {
+            return Err(match &variant.assignments[..] {
+                [] => error.into(),
+                changes => format!("With {}: {error}", join(changes, ", ")).into(),
+            });
+        }
+    }
+    let results =
+        progress::map_with_progress(&plan.runs, "runs", |variant| Trial::run(document, variant));
+    let summaries: Result<Vec<RunSummary>, String> = results.into_iter().collect();
+    Ok(summaries?)
 }
 
 /// The sweep that the flags describe, or one of the scenario's own with the flags applied to it.
@@ -63,6 +83,13 @@ fn chosen_sweep(
     if let Some(measure) = &arguments.measure {
         sweep.measurement = Some(parse_measurement(measure, arguments.of.as_deref())?);
     }
+    if let Some(measure) = &arguments.second_measure {
+        sweep.second_measurement =
+            Some(parse_measurement(measure, arguments.second_of.as_deref())?);
+    }
+    for setting in &arguments.together_with {
+        sweep.together_with.push(setting.parse()?);
+    }
     Ok(sweep)
 }
 
@@ -87,13 +114,11 @@ fn first_sweep(scenario: &Scenario) -> CommandResult<Sweep> {
 fn parse_axis(text: &str) -> CommandResult<(Path, Vec<String>)> {
     let Assignment { path, value } =
         Assignment::parse(text).map_err(|error| format!("--vary: {error}"))?;
-    let values: Vec<String> = split_list(value, &[','])
-        .map(|value| value.trim().to_owned())
-        .collect();
+    let values: Vec<&str> = split_list(value, &[',']).collect();
     if values.is_empty() {
         return Err(format!("--vary {path} has no values. Write {path}=A,B,C.").into());
     }
-    Ok((path, values))
+    Ok(Sweep::axis(path, &values))
 }
 
 fn parse_measurement(name: &str, of: Option<&str>) -> CommandResult<Measurement> {

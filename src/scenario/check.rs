@@ -4,7 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use super::settings::{Section, Setting, SettingContext, SettingDefault, SettingType};
+use super::review::Ask;
+use super::settings::{Section, Setting, SettingContext, SettingDefault, SettingType, tables};
 use super::tree::{Content, Node};
 use super::value::parse_node;
 use super::{Path, Problems, Span};
@@ -158,7 +159,12 @@ impl Record {
             self.note_at(setting, &note, problems);
         }
         if !setting.applies_in(context) {
-            let note = format!("An event that does `{}` ignores this.", context.preset);
+            let kind = context.preset;
+            let note = match Ask::named(kind).filter(|_| self.path.first() == tables::QUESTION.name)
+            {
+                Some(_) => format!("A question that asks `{kind}` ignores this."),
+                None => format!("An event that does `{kind}` ignores this."),
+            };
             self.note_at(setting, &note, problems);
         }
     }

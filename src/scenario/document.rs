@@ -6,6 +6,7 @@
 use super::build::Blueprint;
 use super::check::{Record, check, check_keys};
 use super::questions::StoryStep;
+use super::review::Question;
 use super::settings::{
     FILE, FileSettings, MeasurementSettings, SettingContext, WhatIfSettings, tables,
 };
@@ -132,6 +133,30 @@ impl Document {
             Some(baseline) => baseline.into(),
             None => FileSettings::BASELINE.default_value(),
         }
+    }
+
+    /// The file as a what-if leaves it.
+    pub fn resolved(&self, what_if: Option<&str>) -> Node {
+        overlay::resolve(self.tree(), what_if, &mut Problems::default())
+    }
+
+    /// The file as a what-if and then some assignments leave it, whether or not that is valid.
+    pub fn assigned(&self, what_if: Option<&str>, assignments: &[String]) -> Node {
+        let mut root = self.resolved(what_if);
+        for assignment in assignments {
+            overlay::assign(&mut root, assignment, &mut Problems::default());
+        }
+        root
+    }
+
+    /// The what-if that this one is based on, or `None` for the baseline.
+    pub fn base_of(&self, what_if: &str) -> Option<&str> {
+        overlay::base_of(self.tree(), what_if)
+    }
+
+    /// Whether `what_if` is `ancestor`, or inherits from it.
+    pub fn descends_from(&self, what_if: Option<&str>, ancestor: Option<&str>) -> bool {
+        overlay::family(self.tree(), ancestor).contains(&what_if)
     }
 
     /// Builds one variant, with every agent and framework.
@@ -261,6 +286,9 @@ fn check_what_if_names(record: &Record, file: &Node, problems: &mut Problems) {
             expectation,
             super::settings::ComparisonSettings::COMPARE_WITH,
         );
+    }
+    for question in record.entries(&tables::QUESTION) {
+        check_name(question, Question::WHAT_IF);
     }
     for row in [&tables::EXPECT, &tables::SWEEP] {
         for entry in record.entries(row) {

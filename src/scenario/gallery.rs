@@ -39,6 +39,7 @@ pub const ENTRIES: &[(&str, &str)] = entries![
     "executor-cap",
     "subscribe-storm",
     "offer-backlog",
+    "design-review",
     "datacentre",
 ];
 
@@ -87,8 +88,8 @@ static CHAPTERS: [Chapter; 6] = [
         first_lesson: "offer-starvation",
     },
     Chapter {
-        title: "At scale",
-        first_lesson: "datacentre",
+        title: "In practice",
+        first_lesson: "design-review",
     },
 ];
 

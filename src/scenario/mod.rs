@@ -20,6 +20,7 @@
 //! - Anything in a file is named by a [`Path`], such as `frameworks.etl.role`.
 
 mod build;
+mod changes;
 mod check;
 mod difference;
 mod document;
@@ -35,6 +36,7 @@ pub mod paste;
 mod path;
 mod problem;
 pub mod questions;
+pub mod review;
 pub mod scripts;
 pub mod settings;
 mod story_text;
@@ -42,12 +44,14 @@ mod tree;
 mod typed;
 mod value;
 pub mod what_ifs;
+pub mod wildcard;
 
 #[cfg(test)]
 pub mod tests;
 
 pub use crate::model::spark_conf::parse_size as parse_spark_size;
 pub use build::spark_from_conf;
+pub use changes::changes_in_words;
 pub use difference::differences;
 pub use document::{Document, Draft, WhatIf};
 pub use exercise::Exercise;

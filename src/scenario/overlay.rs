@@ -6,8 +6,7 @@
 use super::check::check_keys;
 use super::path::ParsePathError;
 use super::settings::{FILE, SettingType, WHAT_IF, WhatIfSettings, tables};
-use super::value;
-use super::{Node, Path, Problems, Span};
+use super::{Node, Path, Problems, Span, value, wildcard};
 use crate::model::KindSettings;
 use crate::units::split_pairs;
 use crate::units::text::suggest;
@@ -220,7 +219,13 @@ pub fn assign(root: &mut Node, assignment: &str, problems: &mut Problems) {
         return;
     }
     let value = Node::from_input(value, Span::SetFlag);
-    assign_within(SettingType::Table(&FILE), root, &path.0, value);
+    let paths = wildcard::expand(&path, root);
+    if paths.is_empty() {
+        problems.error(Span::SetFlag, &path, "The `*` stands for no entry.".into());
+    }
+    for path in paths {
+        assign_within(SettingType::Table(&FILE), root, &path.0, value.clone());
+    }
     root.flatten_spark_confs();
 }
 

@@ -82,6 +82,11 @@ impl Path {
         self.0.last().map_or("", String::as_str)
     }
 
+    /// The path as a person would type it, with no quotes around a wildcard.
+    pub fn as_typed(&self) -> String {
+        self.to_string().replace(".\"*\"", ".*")
+    }
+
     /// The number of keys.
     pub fn len(&self) -> usize {
         self.0.len()

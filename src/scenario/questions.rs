@@ -160,6 +160,17 @@ pub struct Expectation {
     pub seeds: u64,
 }
 
+impl Expectation {
+    /// Its title, or else its name as words.
+    pub fn in_words(&self) -> String {
+        if self.title.is_empty() {
+            self.name.replace('-', " ")
+        } else {
+            self.title.clone()
+        }
+    }
+}
+
 /// The run that an expectation compares its own with.
 #[derive(Clone, Debug)]
 pub struct Reference {
@@ -168,23 +179,40 @@ pub struct Reference {
 }
 
 /// A question about some settings, which is answered by a run for each combination of their values.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     pub name: String,
     /// The question in words. It may be empty.
     pub title: String,
     /// The path of each setting that varies, with the values that it takes.
     pub axes: Vec<(Path, Vec<String>)>,
+    /// Other settings, which take the values of the first axis.
+    pub together_with: Vec<Path>,
     /// How many runs each point has, from the scenario's seed up.
     pub seeds: u64,
     /// What to show. `None` means the share of seeds that have a finding.
     pub measurement: Option<Measurement>,
-    /// The finding that marks the tipping point. `None` means any.
+    pub second_measurement: Option<Measurement>,
+    /// The finding that marks the tipping point. `None` means any, or any check that fails.
     pub finding: Option<FindingKind>,
     /// The what-if to run. `None` means the baseline.
     pub what_if: Option<String>,
     /// Changes to every run, as `--set` takes them.
     pub assignments: Vec<String>,
+}
+
+impl Sweep {
+    /// Makes an axis. A number loses the commas between its thousands, which no setting takes.
+    pub fn axis(setting: Path, values: &[impl AsRef<str>]) -> (Path, Vec<String>) {
+        let tidy = |value: &str| match value.trim() {
+            number if number.starts_with(char::is_numeric) => number.replace(',', ""),
+            other => other.to_owned(),
+        };
+        (
+            setting,
+            values.iter().map(|value| tidy(value.as_ref())).collect(),
+        )
+    }
 }
 
 /// The offers that one real framework was sent, according to a master's log.

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::questions::{Expectation, Observed, StoryStep, Sweep};
+use super::review::Question;
 use super::settings::tables;
 use super::{Path, Problem};
 use crate::model::{EventKind, FrameworkSpec, Member, Schedule, SimConfig, Workload};
@@ -28,6 +29,7 @@ pub struct Scenario {
     pub story: Vec<StoryStep>,
     pub expectations: Vec<Expectation>,
     pub sweeps: Vec<Sweep>,
+    pub questions: Vec<Question>,
     pub observed: Vec<Observed>,
     /// What is allowed in the file but may surprise its author.
     pub notes: Vec<Problem>,
@@ -45,6 +47,7 @@ pub struct ScenarioOutline {
     pub story: Vec<StoryStep>,
     pub expectations: Vec<Expectation>,
     pub sweeps: Vec<Sweep>,
+    pub questions: Vec<Question>,
     pub events: Vec<EventOutline>,
 }
 

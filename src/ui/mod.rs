@@ -41,7 +41,7 @@ use crate::worker;
 /// Starts the page, or serves as a worker if there is no window. Both load the same module.
 pub fn start() {
     if web_sys::window().is_none() {
-        worker::serve(None);
+        worker::serve();
         return;
     }
     console_error_panic_hook::set_once();

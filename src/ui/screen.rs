@@ -16,13 +16,15 @@ use crate::scenario::link::Mode;
 use crate::units::text::counted;
 use crate::views::selection::Selection;
 use crate::views::{
-    Action, Dialog, LayoutAction, LeftTab, NoticeOffer, Pace, Page, PageLayout, Panel, RightTab,
-    ScenarioAction,
+    Action, Dialog, LayoutAction, LeftTab, NoticeOffer, Pace, Page, PageLayout, Panel,
+    ReviewAction, RightTab, ScenarioAction,
 };
 
 pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
     let layout = page.layout();
-    let shows_experiment = page.comparison().is_shown() || page.sweeping().shown().is_some();
+    let shows_experiment = page.comparison().is_shown()
+        || page.sweeping().shown().is_some()
+        || page.reviewing().is_shown;
     let shows_inspector = layout.is_open(Panel::Right) && !shows_experiment;
     let class = classes!(
         "app",
@@ -143,6 +145,7 @@ fn notices(page: &Page, dispatch: &Dispatch) -> Html {
 fn notice_button(offer: &NoticeOffer, dispatch: &Dispatch) -> Html {
     match offer {
         NoticeOffer::Undo => button("Undo that", dispatch.on_single_click(ScenarioAction::Undo)),
+        NoticeOffer::Review => button("Back to the answers", dispatch.on(ReviewAction::Show)),
         NoticeOffer::Name(entry) => {
             button("Name it", dispatch.on(LayoutAction::Reveal(entry.clone())))
         }
@@ -208,11 +211,23 @@ fn centre(page: &Page, dispatch: &Dispatch) -> Html {
     }
 }
 
-/// Draws a sweep, a comparison, or else the main run's cluster and plots.
+/// Draws a review, a sweep, a comparison, or else the main run's cluster and plots.
 fn centre_content(page: &Page, dispatch: &Dispatch) -> Html {
     let run = page.main_run();
     if let Some(sweep) = page.sweeping().shown() {
-        return centre::sweep(sweep, run.outline(), page.jobs(), dispatch);
+        return centre::sweep(sweep, run.outline(), page.studies(), dispatch);
+    }
+    if page.reviewing().is_shown {
+        let view = centre::ReviewView {
+            reviewing: page.reviewing(),
+            outline: run.outline(),
+            studies: page.studies(),
+            draft: Shared::new(page.scenario().editor().draft()),
+            typing: page.scenario().editor().typing(),
+            open_folds: page.layout().open_folds(),
+            dispatch,
+        };
+        return view.view();
     }
 
     let selection = page.view().selection();
@@ -350,9 +365,9 @@ fn dialog(page: &Page, dispatch: &Dispatch) -> Html {
             comparison: page.comparison(),
             sweep: page.sweeping().latest(),
             plots: page.view().plots(),
-            report_runs: page.report_runs(),
-            link: page.link(),
-            jobs: page.jobs(),
+            report: page.report_request().expect("the dialog is open"),
+            studies: page.studies(),
+            dispatch,
         }),
         Dialog::Saved => html! { <Saved {draft} title={page.scenario().title()} /> },
         Dialog::Help => dialogs::help(),

@@ -46,7 +46,7 @@ pub struct WorkloadId {
 }
 
 /// Whose a task, a booking or a sample is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Owner {
     pub scheduler: SchedulerId,
     /// This is unset for what serves the whole framework, such as a worker process or an offer.

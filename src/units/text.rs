@@ -184,6 +184,16 @@ pub fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
+/// Replaces what XML and HTML cannot hold even as an escape: control characters and noncharacters.
+pub fn fit_for_markup(text: &str) -> String {
+    let is_unfit = |letter: char| {
+        let is_noncharacter =
+            u32::from(letter) & 0xFFFE == 0xFFFE || ('\u{FDD0}'..='\u{FDEF}').contains(&letter);
+        is_noncharacter || (letter.is_control() && !matches!(letter, '\n' | '\t'))
+    };
+    text.replace(is_unfit, "\u{FFFD}")
+}
+
 /// A name as one key of a path, in quotes if it needs them.
 pub fn toml_key(name: &str) -> String {
     toml_edit::Key::new(name).display_repr().into_owned()

@@ -1,6 +1,6 @@
 //! Whole runs that helper workers do in the background, while the run on screen stays responsive.
 //!
-//! Remedies, checks, sweeps, reports and comparisons each name the [`BackgroundJob`]s whose results
+//! Checks, comparisons and studies each name the [`BackgroundJob`]s whose results
 //! they need. On the page, the [`JobPool`] hands those to its helpers and keeps the results. In a
 //! helper, a [`JobInProgress`] does the work.
 
@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::studies::Batch;
 use super::{WorkerId, WorkerRequest};
 use crate::analysis::experiment::divergence::{Divergence, DivergenceSearch, SearchProgress};
 use crate::analysis::experiment::trial::{RunSummary, Trial, Variant};
@@ -22,6 +23,8 @@ use crate::scenario::{Document, Scenario};
 pub enum BackgroundJob {
     /// Runs one variant of the scenario to its end.
     Trial(Variant),
+    /// Makes some trials for the analyst. The pool does not keep their results.
+    Batch(Batch),
     /// Finds where two what-ifs first differ. `None` is the file without any what-if.
     Divergence([Option<String>; 2]),
 }
@@ -29,46 +32,72 @@ pub enum BackgroundJob {
 /// What came of a [`BackgroundJob`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum JobResult {
-    /// The trial's summary, or why a job of either kind could not be run.
-    Trial(Box<Result<RunSummary, String>>),
+    /// The summary of each trial, or why it could not be run.
+    Trials(Vec<Result<RunSummary, String>>),
+    /// Why the whole job could not be done.
+    Failed(String),
     /// The first difference, or `None` if the two runs are the same throughout.
     Divergence(Option<Divergence>),
 }
 
 /// A [`BackgroundJob`] inside a helper worker, which is advanced a few events at a time.
 pub enum JobInProgress {
-    Trial(Box<Trial>),
+    Trials(Box<TrialsInProgress>),
     Divergence(Box<DivergenceSearch>),
     /// The job could not start, for this reason. It is reported as any other result is.
     Failed(String),
 }
 
-impl JobInProgress {
-    /// Prepares `job` on the scenario file `text`.
-    pub fn new(text: &str, job: &BackgroundJob) -> Self {
-        Self::start(text, job).unwrap_or_else(Self::Failed)
-    }
+pub struct TrialsInProgress {
+    document: Rc<Document>,
+    variants: Vec<Variant>,
+    current: Option<Trial>,
+    results: Vec<Result<RunSummary, String>>,
+}
 
-    fn start(text: &str, job: &BackgroundJob) -> Result<Self, String> {
-        let document = Document::parse(text).map_err(|problems| problems.to_string())?;
-        match job {
-            BackgroundJob::Trial(variant) => {
-                Ok(Self::Trial(Box::new(Trial::new(&document, variant)?)))
+impl TrialsInProgress {
+    fn advance(&mut self, budget: u64) -> Option<JobResult> {
+        match &mut self.current {
+            Some(trial) => {
+                self.results.push(Ok(trial.advance(budget)?));
+                self.current = None;
             }
+            None => match Trial::new(&self.document, &self.variants[self.results.len()]) {
+                Ok(trial) => self.current = Some(trial),
+                Err(reason) => self.results.push(Err(reason)),
+            },
+        }
+        let has_ended = self.results.len() == self.variants.len();
+        has_ended.then(|| JobResult::Trials(mem::take(&mut self.results)))
+    }
+}
+
+impl JobInProgress {
+    pub fn new(document: Rc<Document>, job: BackgroundJob) -> Result<Self, String> {
+        let variants = match job {
+            BackgroundJob::Trial(variant) => vec![variant],
+            BackgroundJob::Batch(batch) => batch.variants,
             BackgroundJob::Divergence([left, right]) => {
                 let left = build_scenario(&document, left.as_deref())?;
                 let right = build_scenario(&document, right.as_deref())?;
-                let search = DivergenceSearch::new([left, right]);
-                Ok(Self::Divergence(Box::new(search)))
+                return Ok(Self::Divergence(Box::new(DivergenceSearch::new([
+                    left, right,
+                ]))));
             }
-        }
+        };
+        Ok(Self::Trials(Box::new(TrialsInProgress {
+            document,
+            variants,
+            current: None,
+            results: Vec::new(),
+        })))
     }
 
     /// Simulates up to `budget` events. Once it has returned the result, it must not be called
     /// again.
     pub fn advance(&mut self, budget: u64) -> Option<JobResult> {
         match self {
-            Self::Trial(trial) => Some(JobResult::Trial(Ok(trial.advance(budget)?).into())),
+            Self::Trials(trials) => trials.advance(budget),
             Self::Divergence(search) => match search.search(budget) {
                 SearchProgress::Searching => None,
                 SearchProgress::Identical => Some(JobResult::Divergence(None)),
@@ -76,7 +105,7 @@ impl JobInProgress {
                     Some(JobResult::Divergence(Some(divergence)))
                 }
             },
-            Self::Failed(why) => Some(JobResult::Trial(Err(mem::take(why)).into())),
+            Self::Failed(why) => Some(JobResult::Failed(mem::take(why))),
         }
     }
 }
@@ -131,11 +160,16 @@ impl JobPool {
     }
 
     /// The result of a [`BackgroundJob::Trial`], if it has finished.
-    pub fn summary(&self, job: &BackgroundJob) -> Option<&Result<RunSummary, String>> {
+    pub fn summary(&self, job: &BackgroundJob) -> Option<Result<&RunSummary, &String>> {
         match self.result(job)? {
-            JobResult::Trial(summary) => Some(summary),
+            JobResult::Trials(results) => Some(results[0].as_ref()),
+            JobResult::Failed(reason) => Some(Err(reason)),
             JobResult::Divergence(_) => None,
         }
+    }
+
+    pub fn helpers(&self) -> usize {
+        self.assignments.len()
     }
 
     /// Takes every helper to be idle, as it is after the workers have been started afresh.
@@ -143,18 +177,23 @@ impl JobPool {
         self.assignments.fill(None);
     }
 
-    /// Adopts a document whose changes affect no job, and so keeps the results and assignments.
-    pub fn keep_results_for(&mut self, document: &Rc<Document>) {
-        self.document = Some(document.clone());
-    }
-
     /// Records a helper's result, unless it answers an assignment that has been cancelled.
     ///
     /// `number` is `None` if the helper has died, and `done` is then the result of whatever it had.
-    pub fn finish(&mut self, helper: usize, number: Option<u64>, done: JobResult) {
+    /// The result of a batch is returned, for the analyst.
+    pub fn finish(
+        &mut self,
+        helper: usize,
+        number: Option<u64>,
+        done: JobResult,
+    ) -> Option<(Batch, JobResult)> {
         let is_answered = |own: &mut Assignment| number.is_none_or(|number| number == own.number);
-        if let Some(assignment) = self.assignments[helper].take_if(is_answered) {
-            self.results.insert(assignment.job, done);
+        match self.assignments[helper].take_if(is_answered)?.job {
+            BackgroundJob::Batch(batch) => Some((batch, done)),
+            job => {
+                self.results.insert(job, done);
+                None
+            }
         }
     }
 

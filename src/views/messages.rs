@@ -14,6 +14,7 @@ use super::frame::Frame;
 use super::frame::agents::AgentRange;
 use super::jobs::{BackgroundJob, JobResult};
 use super::selection::Selection;
+use super::studies::{AnalystReply, AnalystRequest};
 use crate::analysis::StepUnit;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::plots::PlotData;
@@ -33,6 +34,8 @@ pub enum WorkerId {
     Helper(usize),
     /// The worker that turns real files into a scenario.
     Importer,
+    /// The worker that plans [studies](super::studies).
+    Analyst,
 }
 
 /// What the page asks of a worker.
@@ -71,6 +74,7 @@ pub enum WorkerRequest {
         files: Vec<File>,
         options: Options,
     },
+    Analyse(AnalystRequest),
     /// Drops the run and the job, and frees their memory.
     Cancel,
 }
@@ -140,9 +144,15 @@ pub enum WorkerReply {
         frame: Box<Frame>,
     },
     /// The plots of the window that [`WorkerRequest::Zoom`] asked for.
-    Window { run: u64, plots: PlotData },
+    Window {
+        run: u64,
+        plots: PlotData,
+    },
     /// A background job has ended.
-    JobFinished { number: u64, done: JobResult },
+    JobFinished {
+        number: u64,
+        done: JobResult,
+    },
     /// An import has ended, with a scenario or with a message for the user.
     Imported {
         number: u64,
@@ -150,6 +160,7 @@ pub enum WorkerReply {
         /// How a job history has been read, as far as reading got.
         questions: Vec<Question>,
     },
+    Analysed(AnalystReply),
     /// A replay towards the playhead or through a window is taking more than one slice.
     Replaying {
         run: u64,

@@ -39,24 +39,24 @@ pub mod scripting;
 pub mod selection;
 mod session;
 pub mod stage;
+pub mod studies;
 
 pub use details::Details;
 pub use editor::Typing;
 pub use interventions::Intervention;
-pub use jobs::JobPool;
 pub use messages::{
     Pane, PlayheadMove, RunProgress, ViewOptions, WorkerId, WorkerReply, WorkerRequest,
 };
 pub use narration::NarrationEntry;
 pub use page::{
-    Action, AddressFragment, AdviceAction, AdviceRow, AdviceTable, Check, Checks, CodeView,
-    Comparison, Destination, Dialog, Direction, FirstDifference, ImportAction, Importing,
-    LayoutAction, LeftTab, Marker, Module, ModulePolicy, NoticeOffer, OpenScenario, OpenSweep,
-    Outline, Pace, Page, PageLayout, Panel, Playback, PlaybackAction, Prediction, ReportRuns,
-    Reveal, RightTab, RunClient, SECONDS_PER_MESSAGE, SPEEDS, ScenarioAction, Story, StoryAction,
-    SweepAction, SweepProgress, ViewAction,
+    Action, AddressFragment, AdviceAction, AdviceTable, Check, Checks, CodeView, Comparison,
+    Destination, Dialog, Direction, FirstDifference, ImportAction, Importing, LayoutAction,
+    LeftTab, Marker, Module, ModulePolicy, NoticeOffer, OpenScenario, OpenSweep, Outline, Pace,
+    Page, PageLayout, Panel, Playback, PlaybackAction, Prediction, Reveal, ReviewAction, Reviewing,
+    RightTab, RunClient, SECONDS_PER_MESSAGE, SPEEDS, ScenarioAction, Story, StoryAction,
+    SweepAction, Topic, ViewAction,
 };
-pub use session::{Importer, WorkerSession};
+pub use session::WorkerSession;
 
 #[cfg(test)]
 mod tests;

@@ -26,7 +26,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
 use crate::import::import;
-use crate::views::{Importer, WorkerReply, WorkerSession};
+use crate::views::studies::Analyst;
+use crate::views::{WorkerReply, WorkerSession};
 
 /// The free memory that the heap is made to hold before each slice.
 const HEAP_RESERVE_BYTES: usize = 128 << 20;
@@ -40,16 +41,19 @@ thread_local! {
     static IS_WAKE_UP_PENDING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The entry point of the `engine` module, which is built for speed and holds the importer and the
-/// interpreter of scripts.
+/// The entry point of the `engine` module, which is built for speed and holds the importer, the
+/// analyst and the interpreter of scripts.
 pub fn start_engine() {
     crate::frameworks::enable_scripts();
-    serve(Some(import));
+    SESSION.with_borrow_mut(|session| {
+        session.importer = Some(import);
+        session.analyst = Some(Box::new(Analyst::default()));
+    });
+    serve();
 }
 
 /// Makes this worker answer the page from now on, and returns at once.
-pub fn serve(importer: Option<Importer>) {
-    SESSION.with_borrow_mut(|session| session.importer = importer);
+pub fn serve() {
     panic::set_hook(Box::new(report_panic));
 
     // The closures are handed over to JavaScript, and live as long as the worker does.

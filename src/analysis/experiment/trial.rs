@@ -14,6 +14,7 @@ use crate::analysis::experiment::expectations::{Checks, last_checked_time};
 use crate::analysis::observe::jobs::JobList;
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::analysis::observe::measures::Definition;
+use crate::analysis::observe::placement::{AgentLoad, placement};
 use crate::analysis::observe::probe::Probe;
 use crate::analysis::observe::scores::Scores;
 use crate::analysis::observe::subjects::Subjects;
@@ -45,13 +46,29 @@ pub struct Variant {
     pub what_if: Option<String>,
     /// Further changes, as `--set` takes them.
     pub assignments: Vec<String>,
-    /// Whether to verify the expectations on the what-if. Unless there are plots too, the run then
-    /// ends as soon as the last of them is decided.
-    pub with_checks: bool,
-    /// One more number to take of the run.
-    pub measured: Option<Measurement>,
+    pub checking: Checking,
+    /// Up to two more numbers to take of the run.
+    pub measured: [Option<Measurement>; 2],
     /// The plots to fill in, over the whole run.
     pub plots: Vec<Plot>,
+    /// The moment from which services' dips are counted.
+    pub watch_from: Time,
+    /// The run ends here, if that is before its own end.
+    pub until: Option<Time>,
+    /// Whether to say what is on each agent at the end.
+    pub with_placement: bool,
+}
+
+/// Whether a trial verifies the expectations on its what-if.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Checking {
+    #[default]
+    Off,
+    /// The run ends as soon as the last of them is decided.
+    UntilDecided,
+    /// The run goes on to its end. Checks that do not suit this variant are left out, since the
+    /// run is wanted for other reasons too.
+    Besides,
 }
 
 /// What is kept of a run.
@@ -71,8 +88,10 @@ pub struct RunSummary {
     pub totals: [f64; TOTALS.len()],
     /// The results of the checks, if the variant asked for them.
     pub checks: Vec<CheckResult>,
-    /// The value of [`Variant::measured`], if that was asked for and has one.
-    pub measured: Option<f64>,
+    /// The value of each of [`Variant::measured`] that was asked for and has one.
+    pub measured: [Option<f64>; 2],
+    /// What is on each agent at the end, if the variant asked for that.
+    pub placement: Vec<AgentLoad>,
     /// The data of the plots, if the variant asked for any.
     pub plots: Option<Box<PlotData>>,
     /// The jobs. These are kept only together with plots, since a sweep has no use for them.
@@ -91,6 +110,8 @@ impl RunSummary {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckResult {
     pub name: String,
+    /// The claim in words.
+    pub title: String,
     pub passed: bool,
     /// What was measured and what was expected, in words.
     pub evidence: String,
@@ -101,6 +122,7 @@ impl From<Verdict> for CheckResult {
         Self {
             passed: verdict.passed(),
             evidence: verdict.evidence(),
+            title: verdict.expectation.in_words(),
             name: verdict.expectation.name,
         }
     }
@@ -136,6 +158,7 @@ pub struct Trial {
     recorder: Recorder,
     listeners: TrialListeners,
     plots: Vec<Plot>,
+    with_placement: bool,
 }
 
 impl Trial {
@@ -144,16 +167,26 @@ impl Trial {
         let mut scenario = document
             .scenario(variant.what_if.as_deref(), &variant.assignments)
             .map_err(|problems| join(problems.errors().map(Problem::describe), "\n"))?;
-        if !variant.with_checks {
-            scenario.expectations.clear();
-        } else if variant.plots.is_empty() {
-            let end = last_checked_time(&scenario);
-            Rc::make_mut(&mut scenario.config).end = end;
+        let mut end = variant.until.unwrap_or(Time::NEVER).min(scenario.end);
+        match variant.checking {
+            Checking::Off => scenario.expectations.clear(),
+            Checking::UntilDecided => end = end.min(last_checked_time(&scenario)),
+            Checking::Besides => {
+                if Checks::new(&scenario, document, &variant.assignments).is_err() {
+                    scenario.expectations.clear();
+                }
+            }
         }
+        Rc::make_mut(&mut scenario.config).end = end;
+
+        let listeners = TrialListeners::new(variant, &scenario, document)?;
+        let mut recorder = Recorder::new(Rc::new(scenario));
+        recorder.ledger.watch_services_from(variant.watch_from);
         Ok(Self {
-            listeners: TrialListeners::new(variant, &scenario, document)?,
-            recorder: Recorder::new(Rc::new(scenario)),
+            recorder,
+            listeners,
             plots: variant.plots.clone(),
+            with_placement: variant.with_placement,
         })
     }
 
@@ -176,8 +209,13 @@ impl Trial {
         let mut summary = self.recorder.summary();
         let verdicts = self.listeners.checks.verdicts(&self.recorder.simulation);
         summary.checks = verdicts.into_iter().map(CheckResult::from).collect();
-        if let Some(probe) = &self.listeners.probe {
-            summary.measured = probe.value();
+        summary.measured = self
+            .listeners
+            .measured
+            .each_ref()
+            .map(|probe| probe.as_ref()?.value());
+        if self.with_placement {
+            summary.placement = placement(&self.recorder.simulation, &self.recorder.ledger);
         }
         if let Some(plotter) = &self.listeners.plotter {
             let data = plotter.data(&self.plots, &self.recorder.ledger.scenario);
@@ -191,7 +229,7 @@ impl Trial {
 /// The listeners that a variant asks for, beyond those that every [`Recorder`] has.
 struct TrialListeners {
     checks: Checks,
-    probe: Option<Probe>,
+    measured: [Option<Probe>; 2],
     plotter: Option<Plotter>,
 }
 
@@ -200,12 +238,14 @@ impl TrialListeners {
         let mut listeners = Self {
             checks: Checks::new(scenario, document, &variant.assignments)
                 .map_err(|problems| problems.to_string())?,
-            probe: None,
+            measured: [None, None],
             plotter: None,
         };
-        if let Some(measurement) = &variant.measured {
-            let probe = Probe::new(measurement, scenario).map_err(|error| error.to_string())?;
-            listeners.probe = Some(probe);
+        for (slot, measurement) in listeners.measured.iter_mut().zip(&variant.measured) {
+            if let Some(measurement) = measurement {
+                let probe = Probe::new(measurement, scenario).map_err(|error| error.to_string())?;
+                *slot = Some(probe);
+            }
         }
         if !variant.plots.is_empty() {
             listeners.plotter = Some(Plotter::for_whole_run(scenario));
@@ -214,7 +254,10 @@ impl TrialListeners {
     }
 
     fn probes(&mut self) -> impl Iterator<Item = &mut Probe> {
-        self.checks.probes.iter_mut().chain(&mut self.probe)
+        self.checks
+            .probes
+            .iter_mut()
+            .chain(self.measured.iter_mut().flatten())
     }
 }
 

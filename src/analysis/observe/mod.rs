@@ -6,6 +6,7 @@
 //!
 //! - [`measures`] defines each named measure in terms of the ledger, and [`sampler`] takes those
 //!   that have a value each time something happens.
+//! - [`placement`] says what runs on each agent at one moment.
 //! - [`probe`] reduces one measure over one window to a number, for a check or a sweep.
 //! - [`jobs`] lists when each job arrived, started and finished.
 //! - [`scores`] sums up how the work fared, against the ideal that [`fair_share`] computes.
@@ -21,6 +22,7 @@ pub mod histogram;
 pub mod jobs;
 pub mod ledger;
 pub mod measures;
+pub mod placement;
 pub mod probe;
 pub mod sampler;
 pub mod scores;

@@ -11,6 +11,7 @@
 //!
 //! Nothing here knows of pixels. A colour is an index into the palette, which `charts` owns.
 
+pub mod choice;
 mod executor_rows;
 mod framework_rows;
 mod job_times;

@@ -17,6 +17,8 @@ use crate::units::Time;
 /// An [`Outcome`] lists this many ended executors, and only counts the rest.
 const MAX_ENDED_EXECUTORS: usize = 10_000;
 
+const EVENTS_BETWEEN_REPORTS: u64 = 50_000;
+
 /// In a silence, the pause between two samples is this part of how long the silence has lasted.
 const QUIET_PAUSE_PART: f64 = 0.1;
 
@@ -220,11 +222,20 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Runs the scenario to its end, with `observer` looking on.
-    pub fn simulate(scenario: Rc<Scenario>, observer: &mut dyn Observer) -> Self {
+    /// Runs the scenario to its end, with `observer` looking on. Now and then, `on_progress` is told
+    /// how far it has come.
+    pub fn simulate(
+        scenario: Rc<Scenario>,
+        observer: &mut dyn Observer,
+        mut on_progress: impl FnMut(Time),
+    ) -> Self {
         let mut recorder = Recorder::new(scenario);
         let mut ended = EndedExecutors::default();
-        recorder.advance(u64::MAX, &mut ended, observer);
+        while recorder.advance(EVENTS_BETWEEN_REPORTS, &mut ended, observer)
+            == RunStatus::OutOfBudget
+        {
+            on_progress(recorder.ledger.now);
+        }
         Self {
             recorder,
             ended_executors: ended.kept,

@@ -63,7 +63,7 @@ impl SweepChart<'_> {
             }
             [_, (second_setting, values), ..] => {
                 let key = format!("▲ has {finding}; the bar marks where it tips");
-                self.draw_heading(pen, &second_setting.to_string(), &key)?;
+                self.draw_heading(pen, &second_setting.as_typed(), &key)?;
                 heat_map::draw(pen, self, values)
             }
         }
@@ -106,7 +106,7 @@ impl SweepChart<'_> {
         let room = (self.width - LEFT_MARGIN).max(1) as usize;
         let label_step = (values.len() * MIN_LABEL_SPACING).div_ceil(room);
         let x = category_scale(values, label_step);
-        Graph::new(pen, frame, x, y, &setting.to_string())
+        Graph::new(pen, frame, x, y, &setting.as_typed())
     }
 
     fn draw_heading<Backend: DrawingBackend>(

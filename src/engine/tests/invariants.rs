@@ -176,7 +176,9 @@ fn assert_sound_under_faults(text: &str) {
     while simulation.step_towards(Moment::END, &mut ended_tasks) == Step::Handled {
         assert_conserved(&simulation);
     }
-    let ledger = Outcome::simulate(parse(text), &mut ()).recorder.ledger;
+    let ledger = Outcome::simulate(parse(text), &mut (), |_| {})
+        .recorder
+        .ledger;
     for tally in &ledger.frameworks {
         let ended = tally.work.finished + tally.work.failed + tally.work.killed + tally.work.lost;
         assert!(tally.work.running + ended <= tally.work.launched);
@@ -251,7 +253,7 @@ proptest! {
         faults in faults(),
     ) {
         let scenario = parse(&recovery_scenario(seed, &master, variant, &faults));
-        let ledger = Outcome::simulate(scenario, &mut ()).recorder.ledger;
+        let ledger = Outcome::simulate(scenario, &mut (), |_| {}).recorder.ledger;
         let tally = &ledger.frameworks[0];
         prop_assert_eq!(tally.work.work_finished, 40);
         prop_assert_eq!(tally.work.waiting, 0);

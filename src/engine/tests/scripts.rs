@@ -67,7 +67,7 @@ fn with_script(text: &str, script: &str) -> String {
 /// The digest covers every offer, and the agent and the time of every task.
 fn digest(text: &str) -> String {
     let scenario = Document::parse(text).unwrap().scenario(None, &[]).unwrap();
-    let recorder = Outcome::simulate(Rc::new(scenario), &mut ()).recorder;
+    let recorder = Outcome::simulate(Rc::new(scenario), &mut (), |_| {}).recorder;
     assert!(!recorder.has_failed(), "{:?}", recorder.stop_notice());
     recorder.digest()
 }

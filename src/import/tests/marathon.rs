@@ -129,7 +129,7 @@ fn an_app_in_a_what_if_replaces_the_old_one_whole() {
         .scenario(first.what_if.as_deref(), &[])
         .unwrap();
     assert_eq!(
-        Outcome::simulate(built.into(), &mut ())
+        Outcome::simulate(built.into(), &mut (), |_| {})
             .recorder
             .ledger
             .frameworks[0]

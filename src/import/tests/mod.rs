@@ -67,7 +67,7 @@ fn refusal(texts: &[&str]) -> String {
 }
 
 fn simulate(text: &str, assignments: &[&str]) -> Outcome {
-    Outcome::simulate(scenario(text, assignments).into(), &mut ())
+    Outcome::simulate(scenario(text, assignments).into(), &mut (), |_| {})
 }
 
 /// Imports each text as a file named `file`. An error is given as its message.

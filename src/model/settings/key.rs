@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use super::format::Format;
 use super::{Setting, SettingContext, SettingDefault, SettingValue, Value};
-use crate::model::EventKind;
 use crate::units::Version;
 
 /// A setting's row, joined to its Rust type. In [`settings!`](super::settings), the calls that
@@ -92,9 +91,10 @@ impl<T: SettingValue + Default> Declaration<T> {
         self.since(version)
     }
 
-    /// Gives the kinds of event that read the setting. On any other, the user gets a note.
-    pub const fn only_for(mut self, kinds: &'static [EventKind]) -> Self {
-        self.setting.event_kinds = kinds;
+    /// Names the kinds of event, or of question, that read the setting. On any other, the user
+    /// gets a note.
+    pub const fn only_for(mut self, kinds: &'static [&'static str]) -> Self {
+        self.setting.only_for = kinds;
         self
     }
 

@@ -206,19 +206,31 @@ impl SettingType {
 
 /// Splits a list that is written as one text, and drops blank items.
 ///
-/// A comma within brackets belongs to its item, as in `uniform(1secs, 3secs)`.
+/// A comma within brackets belongs to its item, as in `uniform(1secs, 3secs)`. So does one that
+/// groups thousands, in a list whose other commas are followed by a space, as in `100, 1,000`.
 pub fn split_list<'a>(text: &'a str, separators: &[char]) -> impl Iterator<Item = &'a str> {
+    let is_spaced = text.contains(", ");
     let mut depth = 0;
+    let mut end = 0;
     let ends_item = move |letter: char| {
+        let before = &text[..end];
+        end += letter.len_utf8();
         match letter {
             '(' | '[' => depth += 1,
             ')' | ']' => depth -= 1,
             _ => {}
         }
-        let is_bracketed_comma = letter == ',' && depth > 0;
-        separators.contains(&letter) && !is_bracketed_comma
+        let is_within_item =
+            letter == ',' && (depth > 0 || (is_spaced && groups_thousands(before, &text[end..])));
+        separators.contains(&letter) && !is_within_item
     };
     text.split(ends_item).filter(|item| !item.trim().is_empty())
+}
+
+fn groups_thousands(before: &str, after: &str) -> bool {
+    let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+    let starts_another_number = after[digits..].starts_with(':');
+    before.ends_with(char::is_numeric) && digits == 3 && !starts_another_number
 }
 
 /// The one of `names` that the text means. Letter case makes no difference, and a space or an

@@ -1,7 +1,6 @@
 //! The table of settings as plain data, for code that treats every setting alike: validation, the
 //! forms, completion and the reference page.
 
-use crate::model::EventKind;
 use crate::units::Version;
 
 /// The release that opens a list of defaults by version. It precedes every real one.
@@ -71,7 +70,7 @@ pub struct Setting {
     /// Whether its values tend to be long, so that the forms give it a whole line.
     pub wide: bool,
     /// The kinds of event that read it. An empty list means that it always applies.
-    pub(super) event_kinds: &'static [EventKind],
+    pub(super) only_for: &'static [&'static str],
 }
 
 impl Setting {
@@ -88,7 +87,7 @@ impl Setting {
             since_is_of_mesos: false,
             advanced: false,
             wide: false,
-            event_kinds: &[],
+            only_for: &[],
         }
     }
 
@@ -105,8 +104,7 @@ impl Setting {
 
     /// Whether it has any effect here. Each kind of event reads only some of an event's keys.
     pub fn applies_in(&self, context: SettingContext) -> bool {
-        let is_chosen = |kind: &EventKind| kind.name() == context.preset;
-        self.event_kinds.is_empty() || self.event_kinds.iter().any(is_chosen)
+        self.only_for.is_empty() || self.only_for.contains(&context.preset)
     }
 
     /// The default, as it would be written in the file.

@@ -34,14 +34,13 @@ mod tests;
 
 use std::rc::Rc;
 
-pub use frameworks::spark_from_conf;
-
 use self::events::PlannedEvent;
 use self::hosts::HostedFrameworks;
 use self::roster::Roster;
 use self::running::RunningTasks;
 use super::check::Record;
 use super::questions::{Expectation, Observed, StoryStep, Sweep};
+use super::review::Question;
 use super::settings::{FileSettings, RunSettings, tables};
 use super::typed::{
     ActorPath, WorkloadPath, unknown_path_message, unknown_workload_message, workload_path,
@@ -49,6 +48,8 @@ use super::typed::{
 use super::{Path, Problem, Problems, Scenario, ScenarioOutline};
 use crate::model::{AgentSpec, Costs, FrameworkSpec, SimConfig};
 use crate::units::{Catalog, SchedulerId, Time, WorkloadIndex};
+
+pub use frameworks::spark_from_conf;
 
 /// One variant of a scenario, fully checked, but with its groups not yet expanded into members.
 pub struct Blueprint {
@@ -63,6 +64,7 @@ pub struct Blueprint {
     story: Vec<StoryStep>,
     expectations: Vec<Expectation>,
     sweeps: Vec<Sweep>,
+    questions: Vec<Question>,
     observed: Vec<Observed>,
 }
 
@@ -108,6 +110,7 @@ impl Blueprint {
             story: questions::story(file, problems),
             expectations: questions::expectations(file, problems),
             sweeps: questions::sweeps(file, problems),
+            questions: questions::review(file, problems),
             observed: questions::observed(file, problems),
             config,
             actors,
@@ -138,6 +141,7 @@ impl Blueprint {
             story: self.story,
             expectations: self.expectations,
             sweeps: self.sweeps,
+            questions: self.questions,
             observed: self.observed,
             notes,
         }
@@ -152,6 +156,7 @@ impl Blueprint {
             story: self.story,
             expectations: self.expectations,
             sweeps: self.sweeps,
+            questions: self.questions,
             events: self.events.into_iter().map(PlannedEvent::outline).collect(),
         }
     }

@@ -6,6 +6,7 @@ use crate::scenario::check::Record;
 use crate::scenario::questions::{
     Expectation, Measurement, Observed, ObservedOffers, Reference, StoryStep, Sweep,
 };
+use crate::scenario::review::{Ask, Question, ValueRange};
 use crate::scenario::settings::{
     BoundSettings, ComparisonSettings, ExpectationSettings, MeasurementSettings, ObservedSettings,
     SweepSettings, tables,
@@ -28,6 +29,11 @@ pub fn expectations(file: &Record, problems: &mut Problems) -> Vec<Expectation> 
 pub fn sweeps(file: &Record, problems: &mut Problems) -> Vec<Sweep> {
     let entries = file.entries(&tables::SWEEP).iter();
     entries.map(|entry| sweep(entry, problems)).collect()
+}
+
+pub fn review(file: &Record, problems: &mut Problems) -> Vec<Question> {
+    let entries = file.entries(&tables::QUESTION).iter();
+    entries.map(|entry| question(entry, problems)).collect()
 }
 
 pub fn observed(file: &Record, problems: &mut Problems) -> Vec<Observed> {
@@ -153,10 +159,10 @@ fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
 
     let mut axes = Vec::new();
     if let Some(path) = settings.setting {
-        axes.push((path, settings.values));
+        axes.push(Sweep::axis(path, &settings.values));
     }
     if let Some(path) = settings.second_setting {
-        axes.push((path, settings.second_values));
+        axes.push(Sweep::axis(path, &settings.second_values));
     }
     check_axis(
         entry,
@@ -171,6 +177,16 @@ fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
         problems,
     );
 
+    let second_measurement = settings.second_measure.map(|measure| Measurement {
+        measure,
+        of: settings.second_of,
+        statistic: settings.second_statistic,
+        from: window.from,
+        to: window.to,
+    });
+    if let Some(Err(message)) = second_measurement.as_ref().map(Measurement::check_subject) {
+        entry.error(SweepSettings::SECOND_OF, &message, problems);
+    }
     let measure = settings.measure;
     Sweep {
         name: entry.name().into(),
@@ -178,10 +194,32 @@ fn sweep(entry: &Record, problems: &mut Problems) -> Sweep {
         axes,
         seeds: settings.seeds,
         measurement: measure.map(|measure| measurement(entry, measure, &window, problems)),
+        second_measurement,
+        together_with: settings.together_with,
         finding: settings.finding,
         what_if: window.what_if,
         assignments: settings.set,
     }
+}
+
+fn question(entry: &Record, problems: &mut Problems) -> Question {
+    let question = Question::read(&entry.values, entry.name().into());
+    if question.ask == Ask::Size {
+        if question.vary.is_none() {
+            let message = "Say which setting to search, such as agents.*.count.";
+            entry.error(Question::VARY, message, problems);
+        }
+        if question.from.is_empty() || question.to.is_empty() {
+            entry.error(
+                Question::TO,
+                "A search needs both `from` and `to`.",
+                problems,
+            );
+        } else if let Err(message) = ValueRange::parse(&question.from, &question.to) {
+            entry.error(Question::TO, &message, problems);
+        }
+    }
+    question
 }
 
 /// Checks that a setting which a sweep varies has values to take.

@@ -9,14 +9,14 @@ use crate::scenario::overlay::{self, Assignment};
 use crate::scenario::settings::{
     FILE, FileSettings, HostSettings, SettingType, WhatIfSettings, tables,
 };
-use crate::scenario::{Node, Path, Problems, Span, tree};
+use crate::scenario::{Node, Path, Problems, Span, tree, wildcard};
 use crate::units::check_role_name;
 use crate::units::text::{free_name, parse_number};
 
 const MEMBER_OF: &str = GroupSettings::MEMBER_OF.name();
 
 /// The keys of the file that are the same under every what-if.
-static NEVER_OVERLAID: [&str; 9] = [
+static NEVER_OVERLAID: [&str; 10] = [
     FileSettings::FORMAT.name(),
     FileSettings::TITLE.name(),
     FileSettings::DESCRIPTION.name(),
@@ -25,6 +25,7 @@ static NEVER_OVERLAID: [&str; 9] = [
     tables::STORY.name,
     tables::EXPECT.name,
     tables::SWEEP.name,
+    tables::QUESTION.name,
     tables::OBSERVED.name,
 ];
 
@@ -108,8 +109,15 @@ impl<'a> Editor<'a> {
 
     /// Writes one `--set`, by applying it to the tree and copying what it has changed.
     pub fn assign(mut self, assignment: &str) -> Result<Edited, EditError> {
-        let mut path = Assignment::parse(assignment)?.path;
+        let paths = wildcard::expand(&Assignment::parse(assignment)?.path, &self.resolved);
         overlay::assign(&mut self.resolved, assignment, &mut Problems::default());
+        for path in paths {
+            self.copy_assigned(path)?;
+        }
+        Ok(self.finish(None))
+    }
+
+    fn copy_assigned(&mut self, mut path: Path) -> Result<(), EditError> {
         // A new kind replaces its whole entry, and one resource is written with the others.
         let is_one_pair = self
             .type_at(&path.parent())
@@ -120,8 +128,7 @@ impl<'a> Editor<'a> {
         let Some(node) = self.find(&path) else {
             return Err(EditError::NotSettable(path));
         };
-        self.write(&path, node.to_toml())?;
-        Ok(self.finish(None))
+        self.write(&path, node.to_toml())
     }
 
     pub fn add_from_template(

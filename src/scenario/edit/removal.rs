@@ -13,7 +13,12 @@ use crate::scenario::settings::{EventSettings, SettingType, WhatIfSettings, tabl
 use crate::scenario::{Node, Path, Problems, differences, story_text};
 
 /// Each entry of these lists is about one variant, which its `what_if` names.
-static QUESTION_LISTS: [&str; 3] = [tables::STORY.name, tables::EXPECT.name, tables::SWEEP.name];
+static QUESTION_LISTS: [&str; 4] = [
+    tables::STORY.name,
+    tables::EXPECT.name,
+    tables::SWEEP.name,
+    tables::QUESTION.name,
+];
 
 /// An event means nothing once the reference under one of these keys is gone.
 const ESSENTIAL_KEYS: [&str; 4] = [
@@ -235,7 +240,7 @@ impl Repairs {
         let text = leaf.node.scalar().unwrap_or_default();
         match (leaf.value_type, leaf.path.keys().as_slice()) {
             (SettingType::Path, keys) if is_gone(text) => {
-                let is_essential = matches!(keys, ["expect" | "sweep", ..])
+                let is_essential = matches!(keys, ["expect" | "sweep" | "question", ..])
                     || ESSENTIAL_KEYS.contains(&leaf.path.last());
                 let holder = leaf.path.parent();
                 self.removals.push(if is_essential {
@@ -245,7 +250,7 @@ impl Repairs {
                 });
             }
             (SettingType::Paths, _) => self.trim_list(&leaf.path, &list_items(leaf.node), is_gone),
-            (_, ["sweep", _, "set"]) => {
+            (_, ["sweep" | "question", _, "set"]) => {
                 let sets_what_is_gone = |item: &str| {
                     Assignment::parse(item).is_ok_and(|set| is_gone(&set.path.to_string()))
                 };
@@ -301,6 +306,7 @@ fn describe(path: &Path, file: &Node) -> String {
         }
         ["expect", name, ..] => format!("the check `{name}`"),
         ["sweep", name, ..] => format!("the sweep `{name}`"),
+        ["question", name, ..] => format!("the question `{name}`"),
         ["events", name, ..] => format!("the event `{name}`"),
         _ => return format!("`{path}`"),
     };

@@ -105,7 +105,7 @@ impl Rename<'_> {
                 let own = text.replace(&format!("({from})"), &format!("({to})"));
                 Some(own.replace(&format!("({from}/"), &format!("({to}/")))
             }
-            (_, ["sweep", _, "set"]) => {
+            (_, ["sweep" | "question", _, "set"]) => {
                 let Assignment { path, value } = Assignment::parse(text).ok()?;
                 Some(format!("{}={value}", self.rewrite_path(&path)?))
             }

@@ -20,6 +20,7 @@ fn link() -> Link {
         compare: Some(Side::Baseline),
         mode: Mode::Embed,
         sweep: Some("size".into()),
+        review: false,
         digest: Some("00ff00ff00ff00ff".into()),
     };
     Link {
@@ -71,6 +72,7 @@ fn a_released_link_keeps_its_text_and_every_key_of_its_view() {
         compare: Some(Side::Baseline),
         mode: Mode::Present,
         sweep: Some("size".into()),
+        review: false,
         digest: released["digest"].as_str().map(String::from),
     };
     assert_eq!(link.view, view);

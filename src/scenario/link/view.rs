@@ -39,6 +39,8 @@ pub struct View {
     pub mode: Mode,
     /// The name of the sweep that is open.
     pub sweep: Option<String>,
+    /// Whether the answers to the scenario's questions are open.
+    pub review: bool,
     /// The digest of the sender's run, against which the reader's is checked.
     pub digest: Option<String>,
 }
@@ -112,6 +114,9 @@ impl View {
         if let Some(name) = &self.sweep {
             write("sweep", name);
         }
+        if self.review {
+            write("review", "open");
+        }
         if let Some(digest) = &self.digest {
             write("digest", digest);
         }
@@ -139,6 +144,7 @@ impl View {
             "compare" => self.compare = Some(Side::WhatIf(value)),
             "mode" => self.mode = Mode::named(&value).unwrap_or_default(),
             "sweep" => self.sweep = Some(value),
+            "review" => self.review = true,
             "digest" => self.digest = Some(value),
             _ => {}
         }

@@ -8,20 +8,20 @@ use crate::scenario::Path;
 use crate::units::{Attributes, Duration, ResourceSpec, Scalar, Time};
 
 /// The kinds that act on some of their target's members.
-const ON_ACTORS: &[EventKind] = &[
-    EventKind::Pause,
-    EventKind::Slow,
-    EventKind::Crash,
-    EventKind::Restart,
-    EventKind::PowerOff,
-    EventKind::Partition,
-    EventKind::Drain,
-    EventKind::Roll,
-    EventKind::Maintenance,
+const ON_ACTORS: &[&str] = &[
+    EventKind::Pause.name(),
+    EventKind::Slow.name(),
+    EventKind::Crash.name(),
+    EventKind::Restart.name(),
+    EventKind::PowerOff.name(),
+    EventKind::Partition.name(),
+    EventKind::Drain.name(),
+    EventKind::Roll.name(),
+    EventKind::Maintenance.name(),
 ];
 
 /// The kinds that act on messages.
-const ON_MESSAGES: &[EventKind] = &[EventKind::Drop, EventKind::Delay];
+const ON_MESSAGES: &[&str] = &[EventKind::Drop.name(), EventKind::Delay.name()];
 
 settings! {
     /// An event's entry, before its paths are resolved to actors.
@@ -47,18 +47,18 @@ settings! {
             .named("for")
             .format(OR_FOREVER)
             .only_for(&[
-                EventKind::Pause,
-                EventKind::Slow,
-                EventKind::Crash,
-                EventKind::Restart,
-                EventKind::PowerOff,
-                EventKind::Partition,
-                EventKind::Drain,
-                EventKind::Roll,
-                EventKind::Maintenance,
-                EventKind::Drop,
-                EventKind::Delay,
-                EventKind::Request,
+                EventKind::Pause.name(),
+                EventKind::Slow.name(),
+                EventKind::Crash.name(),
+                EventKind::Restart.name(),
+                EventKind::PowerOff.name(),
+                EventKind::Partition.name(),
+                EventKind::Drain.name(),
+                EventKind::Roll.name(),
+                EventKind::Maintenance.name(),
+                EventKind::Drop.name(),
+                EventKind::Delay.name(),
+                EventKind::Request.name(),
             ]);
 
         /// Acts on only this many of the target's members, drawn anew each time.
@@ -83,64 +83,64 @@ settings! {
         pub probability: f64 => PROBABILITY.format(FRACTION).or("1").only_for(ON_MESSAGES);
 
         /// How much later they arrive. Others may overtake them.
-        pub by: Duration => BY.or("1secs").only_for(&[EventKind::Delay]);
+        pub by: Duration => BY.or("1secs").only_for(&[EventKind::Delay.name()]);
 
         /// How many messages, tasks or agents, each time. Unset means every message, or one task or
         /// agent.
         pub count: Option<u64> => COUNT
             .format(POSITIVE)
             .only_for(&[
-                EventKind::Drop,
-                EventKind::Delay,
-                EventKind::FailTask,
-                EventKind::AddAgents,
+                EventKind::Drop.name(),
+                EventKind::Delay.name(),
+                EventKind::FailTask.name(),
+                EventKind::AddAgents.name(),
             ]);
 
         /// The number of the task to fail. Unset draws from those running.
-        pub task: Option<u64> => TASK.only_for(&[EventKind::FailTask]).advanced();
+        pub task: Option<u64> => TASK.only_for(&[EventKind::FailTask.name()]).advanced();
 
         /// Every message takes this many times as long to handle.
-        pub factor: f64 => FACTOR.format(number(0.001, 1e9)).or("10").only_for(&[EventKind::Slow]);
+        pub factor: f64 => FACTOR.format(number(0.001, 1e9)).or("10").only_for(&[EventKind::Slow.name()]);
 
         /// The role's new weight.
         pub weight: f64 => WEIGHT
             .format(WEIGHT)
             .or("1")
-            .only_for(&[EventKind::SetWeight]);
+            .only_for(&[EventKind::SetWeight.name()]);
 
         /// The role's new guarantee. Unset removes it.
         pub guarantee: ResourceSpec => GUARANTEE
             .only_since(v(0, 27))
-            .only_for(&[EventKind::SetQuota]);
+            .only_for(&[EventKind::SetQuota.name()]);
 
         /// The role's new limit. Unset removes it.
-        pub limit: ResourceSpec => LIMIT.only_since(v(1, 9)).only_for(&[EventKind::SetQuota]);
+        pub limit: ResourceSpec => LIMIT.only_since(v(1, 9)).only_for(&[EventKind::SetQuota.name()]);
 
         /// The app's new size. Unset means 1 for a scale, and no change for a deploy.
         pub instances: Option<u64> => INSTANCES
             .format(INSTANCES)
-            .only_for(&[EventKind::Scale, EventKind::Deploy]);
+            .only_for(&[EventKind::Scale.name(), EventKind::Deploy.name()]);
 
         /// The CPUs for each instance of the new release. Unset means no change.
-        pub cpus: Option<Scalar> => CPUS.format(CPUS).only_for(&[EventKind::Deploy]);
+        pub cpus: Option<Scalar> => CPUS.format(CPUS).only_for(&[EventKind::Deploy.name()]);
 
         /// The memory for each instance of the new release. Unset means no change.
-        pub mem: Option<Scalar> => MEM.only_for(&[EventKind::Deploy]);
+        pub mem: Option<Scalar> => MEM.only_for(&[EventKind::Deploy.name()]);
 
         /// Whether the new release ever passes its health and readiness checks.
-        pub healthy: bool => HEALTHY.or("true").only_for(&[EventKind::Deploy]);
+        pub healthy: bool => HEALTHY.or("true").only_for(&[EventKind::Deploy.name()]);
 
         /// How many agents are drained at a time.
-        pub batch: u64 => BATCH.format(POSITIVE).or("1").only_for(&[EventKind::Roll]);
+        pub batch: u64 => BATCH.format(POSITIVE).or("1").only_for(&[EventKind::Roll.name()]);
 
         /// From the event, which posts the schedule, to the start of the window.
-        pub notice: Duration => NOTICE.or("5mins").only_for(&[EventKind::Maintenance]);
+        pub notice: Duration => NOTICE.or("5mins").only_for(&[EventKind::Maintenance.name()]);
 
         /// From the start of the window until the machines go down. With forever they stay up.
         pub down_after: Duration => DOWN_AFTER
             .format(OR_FOREVER)
             .or("0secs")
-            .only_for(&[EventKind::Maintenance]);
+            .only_for(&[EventKind::Maintenance.name()]);
 
         /// It happens again at this period.
         pub every: Option<Duration> => EVERY.format(PERIOD);

@@ -18,20 +18,23 @@
 
 mod events;
 mod file;
+mod labels;
 mod questions;
 mod sections;
 pub mod tables;
 
 pub use events::EventSettings;
 pub use file::{FileSettings, HostSettings, RunSettings, RunningSettings, WhatIfSettings};
+pub use labels::label;
 pub use questions::{
     BoundSettings, ComparisonSettings, ExpectationSettings, MeasurementSettings, ObservedSettings,
     SweepSettings,
 };
-pub use sections::{FILE, FRAMEWORK_KINDS, MASTER, SPARK, SPARK_CONF, SWEEP, WHAT_IF};
+pub use sections::{FILE, FRAMEWORK_KINDS, MASTER, QUESTION, SPARK, SPARK_CONF, SWEEP, WHAT_IF};
 
 pub use crate::model::settings::{Section, Setting, SettingContext, SettingDefault, SettingType};
 
+use super::review::Question;
 use super::{Node, value};
 use crate::model::settings::choice_named;
 use crate::model::{CustomSpec, KindSettings, MasterConfig};
@@ -41,10 +44,11 @@ use crate::units::Version;
 const VERSION: &str = MasterConfig::VERSION.name();
 
 /// The settings whose value becomes [`SettingContext::preset`]. A later one outranks an earlier.
-const PRESET_SELECTORS: [&Setting; 3] = [
+const PRESET_SELECTORS: [&Setting; 4] = [
     KindSettings::KIND.setting(),
     CustomSpec::PRESET.setting(),
     EventSettings::DO.setting(),
+    Question::ASK.setting(),
 ];
 
 impl Setting {
@@ -58,6 +62,7 @@ impl Setting {
     pub fn names_a_setting(&self) -> bool {
         self.is(SweepSettings::SETTING.setting())
             || self.is(SweepSettings::SECOND_SETTING.setting())
+            || self.is(Question::VARY.setting())
     }
 }
 

@@ -82,8 +82,11 @@ settings! {
         /// The question, in words.
         pub title: String => TITLE.wide();
 
-        /// The path of the setting to vary.
+        /// The path of the setting to vary. In agents.*.count, the star moves every group.
         pub setting: Option<Path> => SETTING.required().wide();
+
+        /// Other settings that take the same values, and so move with it.
+        pub together_with: Vec<Path> => TOGETHER_WITH.advanced().wide();
 
         /// Its values, joined by commas.
         pub values: Vec<String> => VALUES.required().wide();
@@ -100,7 +103,16 @@ settings! {
         /// What to show. Unset means the share of seeds with a finding.
         pub measure: Option<Measure> => MEASURE;
 
-        /// The finding that marks the tipping point. Unset means any.
+        /// Something else to show, in a chart of its own.
+        pub second_measure: Option<Measure> => SECOND_MEASURE;
+
+        /// Whom that is taken of. Unset means all.
+        pub second_of: Option<Path> => SECOND_OF.advanced();
+
+        /// How that is summed up.
+        pub second_statistic: Option<Statistic> => SECOND_STATISTIC.advanced();
+
+        /// The finding that marks the tipping point. Unset means any, or any check that fails.
         pub finding: Option<FindingKind> => FINDING;
 
         /// Changes to every run, as PATH=VALUE, such as a shorter duration.

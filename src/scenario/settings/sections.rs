@@ -13,6 +13,7 @@ use crate::model::{
     SparkWorkSettings, StageSettings, Work,
 };
 use crate::scenario::questions::StoryStep;
+use crate::scenario::review::Question;
 
 /// The tables that describe what is simulated, which a what-if can change.
 static SIMULATED: [&Setting; 6] = [
@@ -36,6 +37,7 @@ pub static FILE: Section = Section::new(
             &tables::STORY,
             &tables::EXPECT,
             &tables::SWEEP,
+            &tables::QUESTION,
             &tables::OBSERVED,
         ],
     ],
@@ -330,6 +332,11 @@ pub static SWEEP: Section = Section {
         "sweep",
         &[SweepSettings::SETTINGS, MeasurementSettings::SETTINGS],
     )
+};
+
+pub static QUESTION: Section = Section {
+    template: r#"{ ask = "starve" }"#,
+    ..Section::new("question", &[Question::SETTINGS])
 };
 
 pub static OBSERVED: Section = Section {

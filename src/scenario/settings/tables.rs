@@ -66,6 +66,12 @@ pub static SWEEP: Setting = Setting::new(
     "Questions about one or two settings, answered by many runs.",
 );
 
+pub static QUESTION: Setting = Setting::new(
+    "question",
+    SettingType::Entries(&sections::QUESTION),
+    "The questions of a design review, which the Review menu and `offerlab review` answer.",
+);
+
 pub static OBSERVED: Setting = Setting::new(
     "observed",
     SettingType::Entries(&sections::OBSERVED),

@@ -7,10 +7,13 @@ use crate::analysis::experiment::table::{NumberFormat, Table, TitledRun, fairnes
 use crate::engine::Moment;
 use crate::scenario::link::Side;
 use crate::ui::widgets::{
-    Dispatch, Icon, Menu, MenuOption, Shared, link_button, muted, scrolling_table,
+    Dispatch, Icon, Menu, MenuOption, Shared, error, link_button, muted, scrolling_table,
 };
 use crate::views::selection::Selection;
 use crate::views::{Action, Comparison, FirstDifference, PlaybackAction, RunClient, RunProgress};
+
+/// The report has any further differences.
+const MAX_CHANGES: usize = 200;
 
 const SCORES_NOTE: &str = "A wait that has not ended counts for what it is so far. \
     Fairness is Jain's index of share against ideal share: 1 is fair.";
@@ -81,13 +84,40 @@ impl ComparisonView<'_> {
                     { self.side_menu() }
                     { Icon::Close.button("Stop comparing", stop) }
                 </header>
-                <div class="scrolling" tabindex="0">
-                    <table aria-label="Settings that differ">
-                        <tbody>{ for rows.map(|cells| difference_row(cells)) }</tbody>
-                    </table>
-                </div>
+                { self.changes() }
+                <details>
+                    <summary>{ "Raw settings" }</summary>
+                    <div class="scrolling" tabindex="0">
+                        <table aria-label="Settings that differ">
+                            <tbody>{ for rows.take(MAX_CHANGES).map(|cells| difference_row(cells)) }</tbody>
+                        </table>
+                    </div>
+                </details>
                 { self.first_difference() }
             </section>
+        }
+    }
+
+    fn changes(&self) -> Html {
+        let Some(changes) = self.comparison.changes() else {
+            return Html::default();
+        };
+        let changed = if changes.lead_to_main {
+            self.main_title()
+        } else {
+            self.other_title()
+        };
+        let label = format!("What “{changed}” changes");
+        html! {
+            <div class="scrolling changes" tabindex="0" role="group" aria-label={label.clone()}>
+                <strong>{ label }</strong>
+                if changes.sentences.is_empty() {
+                    <p>{ "Nothing that is simulated." }</p>
+                }
+                for sentence in changes.sentences.iter().take(MAX_CHANGES) {
+                    <p>{ sentence }</p>
+                }
+            </div>
         }
     }
 
@@ -113,6 +143,7 @@ impl ComparisonView<'_> {
     fn first_difference(&self) -> Html {
         match self.first_difference {
             FirstDifference::Searching => muted("Looking for the first difference…"),
+            FirstDifference::Unknown(reason) => error(reason),
             FirstDifference::Identical => html! { <p>{ "The two runs never diverge." }</p> },
             FirstDifference::Found(divergence) => {
                 let label = format!("They diverge at {}.", divergence.at.clock(3));
@@ -161,8 +192,14 @@ impl ComparisonView<'_> {
         };
         let format = NumberFormat::InWords;
         let of_work = [
-            ("Each service", Table::from_services(&runs, format)),
-            ("Each entry's jobs", Table::from_job_entries(&runs, format)),
+            (
+                "Each service",
+                Table::from_services(&runs, format).changed_first(),
+            ),
+            (
+                "Each entry's jobs",
+                Table::from_job_entries(&runs, format).changed_first(),
+            ),
             (
                 "Real and simulated waits",
                 Table::from_replayed_waits(&runs, format),
@@ -174,7 +211,7 @@ impl ComparisonView<'_> {
                     <section class="card scores">{ scrolling_table(label, table) }</section>
                 }
                 <section class="card scores" aria-label="Each framework">
-                    { scrolling_table("Scores", &Table::from_scores(&runs, format)) }
+                    { scrolling_table("Scores", &Table::from_scores(&runs, format).changed_first()) }
                     { muted(SCORES_NOTE) }
                 </section>
             </>

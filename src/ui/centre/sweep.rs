@@ -9,36 +9,46 @@ use crate::charts::SweepChart;
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
 use crate::ui::widgets::canvas::screen_pen;
-use crate::ui::widgets::{
-    Dispatch, Icon, Menu, MenuOption, Size, button, error, link_button, muted, use_dispatch,
-    use_size, use_theme,
-};
-use crate::units::text::{counted, grouped};
-use crate::views::{JobPool, LayoutAction, OpenSweep, Outline, SweepAction, SweepProgress};
+use crate::ui::widgets::{Dispatch, Icon, Menu, MenuOption, Shared, Size, button, error, link_button, muted, study_progress, use_dispatch, use_size, use_theme};
+use crate::views::studies::{StudyClient, StudyResult};
+use crate::views::{LayoutAction, OpenSweep, Outline, SweepAction};
+
+
 
 const CHART_HEIGHT: i32 = 360;
 const MIN_CHART_WIDTH: i32 = 280;
 const MAX_POINTS_IN_TABLE: usize = 400;
 
-pub fn sweep(sweep: &OpenSweep, outline: &Outline, jobs: &JobPool, dispatch: &Dispatch) -> Html {
-    let progress = sweep.progress(jobs);
+pub fn sweep(
+    sweep: &OpenSweep,
+    outline: &Outline,
+    studies: &StudyClient,
+    dispatch: &Dispatch,
+) -> Html {
+    let body = match studies.result(&sweep.study()) {
+        Some(StudyResult::Sweep {
+            results, problem, ..
+        }) => html! {
+            <>
+                { problem.as_deref().map(error) }
+                <Results results={Shared::new(results)} />
+            </>
+        },
+        Some(StudyResult::Refused(reason)) => error(reason),
+        _ => Html::default(),
+    };
     html! {
         <section class="card sweep" aria-label="Sweep">
-            { header(sweep, &progress, outline, dispatch) }
-            if let Some(problem) = &progress.problem {
-                { error(problem) }
-            }
-            if let Some(results) = sweep.results(jobs) {
-                { results_view(Rc::new(results), dispatch) }
-            }
+            { header(sweep, outline, studies, dispatch) }
+            { body }
         </section>
     }
 }
 
 fn header(
     sweep: &OpenSweep,
-    progress: &SweepProgress,
     outline: &Outline,
+    studies: &StudyClient,
     dispatch: &Dispatch,
 ) -> Html {
     let options: Vec<_> = outline
@@ -47,59 +57,45 @@ fn header(
         .map(|sweep| MenuOption::new(&sweep.name, &sweep.name))
         .collect();
     let onchange = dispatch.on_value(SweepAction::Show);
-    let edit = LayoutAction::Reveal(Path::new(&[tables::SWEEP.name, sweep.name()]));
-    let finished = progress.finished_runs;
-    let total = progress.total_runs;
-    let tally = format!("{} of {}", grouped(finished), counted(total as u64, "run"));
-    let toggle_label = if sweep.is_running() {
-        "Cancel"
-    } else {
-        "Resume"
-    };
-    let toggle = SweepAction::SetRunning(!sweep.is_running());
+    let edit = LayoutAction::Reveal(Path::new(&[tables::SWEEP.name, &sweep.name]));
+    let toggle = dispatch.on(SweepAction::SetRunning(!sweep.is_running));
     html! {
         <header>
             <h2>{ "Sweep" }</h2>
-            <Menu label="Which sweep" {options} value={sweep.name().to_owned()} {onchange} />
+            <Menu label="Which sweep" {options} value={sweep.name.clone()} {onchange} />
             { button("Edit", dispatch.on(edit)) }
             { button("New sweep", dispatch.on(SweepAction::Add)) }
-            <progress
-                aria-label="Runs finished"
-                max={total.max(1).to_string()}
-                value={finished.to_string()}
-            />
-            <span class="muted">{ tally }</span>
-            if finished < total {
-                { button(toggle_label, dispatch.on(toggle)) }
-            }
+            { study_progress(studies.tally(&sweep.study()), studies.has_failed(), sweep.is_running, toggle, dispatch) }
             { Icon::Close.button("Close the sweep", dispatch.on(SweepAction::Close)) }
         </header>
     }
 }
 
-fn results_view(results: Rc<SweepResults>, dispatch: &Dispatch) -> Html {
-    let subject = results.subject();
-    let title = if results.sweep.title.is_empty() {
-        &subject
-    } else {
-        &results.sweep.title
-    };
-    let seeds = counted(results.sweep.seeds, "seed");
-    let description = format!(
-        "It shows {subject}, over {seeds} for each point. \
-         Click a point to open its run as a what-if."
-    );
+#[derive(Properties, PartialEq)]
+struct ResultsProps {
+    results: Shared<SweepResults>,
+}
+
+#[component]
+fn Results(ResultsProps { results }: &ResultsProps) -> Html {
+    let dispatch = use_dispatch();
+    let second = results
+        .of_second_measure()
+        .map(|second| Shared::new(&Rc::new(second)));
     html! {
         <>
-            <h3>{ title }</h3>
-            { muted(&description) }
-            <SweepCanvas results={results.clone()} />
+            <h3>{ results.question() }</h3>
+            { muted(&format!("{} Click a point to open its run as a what-if.", results.scope)) }
             <ul class="conclusions" aria-live="polite">
                 for conclusion in results.conclusions() {
                     <li>{ conclusion }</li>
                 }
             </ul>
-            { points_table(&results, dispatch) }
+            <SweepCanvas results={results.clone()} />
+            if let Some(second) = second {
+                <SweepCanvas results={second} />
+            }
+            { points_table(results, &dispatch) }
         </>
     }
 }
@@ -150,14 +146,9 @@ fn point_row(index: usize, point: &Point, results: &SweepResults, dispatch: &Dis
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct SweepCanvasProps {
-    results: Rc<SweepResults>,
-}
-
 /// The chart. Its tooltip reads out the point under the pointer, and a click opens that point.
 #[component]
-fn SweepCanvas(SweepCanvasProps { results }: &SweepCanvasProps) -> Html {
+fn SweepCanvas(ResultsProps { results }: &ResultsProps) -> Html {
     let dispatch = use_dispatch();
     let container = use_node_ref();
     let canvas = use_node_ref();

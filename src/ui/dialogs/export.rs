@@ -4,17 +4,18 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::exported_figure::{ExportedFigure, Format};
-use crate::analysis::experiment::sweep::SweepResults;
-use crate::analysis::experiment::table::{NumberFormat, Table};
+use crate::analysis::experiment::table::Table;
 use crate::charts;
-use crate::export::{Report, csv};
+use crate::export::{ReportRequest, csv};
 use crate::scenario::Plot;
-use crate::scenario::link::Link;
-use crate::ui::browser::{address, files};
-use crate::ui::widgets::{button, muted, primary_button};
-use crate::units::text::{grouped, join};
-use crate::views::{Comparison, JobPool, OpenScenario, OpenSweep, ReportRuns, RunClient};
+use crate::ui::browser::files;
+use crate::ui::widgets::{Dispatch, button, error, muted, primary_button};
+use crate::units::text::{counted, grouped, join};
+use crate::views::studies::{ReportFiles, Study, StudyClient, StudyResult};
+use crate::views::{Comparison, OpenScenario, OpenSweep, RunClient, SweepAction};
+use super::exported_figure::{ExportedFigure, Format};
+
+
 
 /// Everything that can be exported.
 pub struct ExportSources<'a> {
@@ -24,99 +25,134 @@ pub struct ExportSources<'a> {
     pub sweep: Option<&'a OpenSweep>,
     /// The plots on screen.
     pub plots: &'a [Plot],
-    pub report_runs: ReportRuns,
-    /// The link that the report leads back to.
-    pub link: Link,
-    pub jobs: &'a JobPool,
+    pub report: ReportRequest,
+    pub studies: &'a StudyClient,
+    pub dispatch: &'a Dispatch,
 }
 
 pub fn export(sources: &ExportSources) -> Html {
-    let sweep_results = sources.sweep.and_then(|sweep| sweep.results(sources.jobs));
-    let report = sources.report_runs.report(
-        sources.scenario.editor().valid(),
-        sources.jobs,
-        sweep_results.as_ref(),
-        sources.link.address(&address::current()),
-    );
-    let report_controls = match &report {
-        None => html! { <p role="status">{ "Running them…" }</p> },
-        Some(Err(reason)) => html! { <p class="error">{ *reason }</p> },
-        Some(Ok(report)) => report_buttons(&sources.main_run.outline().title, report),
+    let study = Study::Report(sources.report.clone());
+    let result = sources.studies.result(&study);
+    let report_controls = match result {
+        Some(StudyResult::Report(files)) => {
+            report_buttons(&sources.main_run.outline().title, files)
+        }
+        Some(StudyResult::Refused(reason)) => error(reason),
+        _ => {
+            let done = sources.studies.tally(&study).unwrap_or_default().done;
+            html! { <p role="status">{ format!("Making its runs: {} so far…", grouped(done)) }</p> }
+        }
     };
-    let finished_report = report.as_ref().and_then(|report| report.as_ref().ok());
+    let tables = match result {
+        Some(StudyResult::Report(files)) => &files.tables[..],
+        _ => &[],
+    };
     html! {
         <>
             <h3>{ "Report" }</h3>
             { muted(&report_description(sources)) }
-            { report_controls }
+            { sources.sweep.map(|sweep| sweep_switch(sweep, sources.dispatch)) }
+            <div>{ report_controls }</div>
             <h3>{ "Plots" }</h3>
-            <ul>{ for figure_rows(sources, sweep_results.as_ref()) }</ul>
+            <ul>{ for figure_rows(sources) }</ul>
             <h3>{ "Tables" }</h3>
-            <ul>{ for table_rows(finished_report, sources.main_run) }</ul>
+            <ul>{ for table_rows(tables, sources.main_run) }</ul>
         </>
     }
 }
 
 fn report_description(sources: &ExportSources) -> String {
     let outline = sources.main_run.outline();
-    let titles = sources
-        .report_runs
-        .what_ifs()
-        .map(|what_if| format!("“{}”", outline.title_of(what_if)));
-    let runs = join(titles, " against ");
-    format!("Of {runs}, with the plots on screen. Use Compare to choose other runs.")
+    let what_ifs = sources.report.what_ifs.iter();
+    let runs = join(
+        what_ifs.map(|what_if| format!("“{}”", outline.title_of(what_if.as_deref()))),
+        " and ",
+    );
+    let answers = match outline.questions.len() as u64 {
+        0 => String::new(),
+        count => format!(
+            "It opens with the answers to {}. ",
+            counted(count, "question")
+        ),
+    };
+    format!("{answers}It shows {runs}. Use Compare to choose other runs.")
 }
 
-fn report_buttons(title: &str, report: &Report) -> Html {
-    let title = title.to_owned();
-    let page = report.html();
-    let download = Callback::from(move |_| files::download_text(&title, "html", &page));
+fn sweep_switch(sweep: &OpenSweep, dispatch: &Dispatch) -> Html {
+    let onchange = dispatch.on(SweepAction::SetRunning(!sweep.is_running));
+    html! {
+        <label>
+            <input type="checkbox" checked={sweep.is_running} {onchange} />
+            { format!(" Include the sweep {}, and make any runs that it lacks", sweep.name) }
+        </label>
+    }
+}
+
+fn report_buttons(title: &str, report: &Rc<ReportFiles>) -> Html {
+    let (title, saved) = (title.to_owned(), report.clone());
+    let download = Callback::from(move |_| files::download_text(&title, "html", &saved.html));
     html! {
         <div class="report">
             { primary_button("Download report", download) }
-            <CopyMarkdown text={report.markdown()} />
+            <CopyMarkdown text={report.markdown.clone()} />
         </div>
     }
 }
 
 /// Lists each plot on screen, once for each run, and then the sweep.
-fn figure_rows(sources: &ExportSources, sweep_results: Option<&SweepResults>) -> Vec<Html> {
+fn figure_rows(sources: &ExportSources) -> Vec<Html> {
     let outline = sources.main_run.outline();
+    let mut runs = vec![(
+        outline.title_of(sources.scenario.what_if()),
+        sources.main_run,
+    )];
+    if let Some(side) = sources.comparison.side() {
+        runs.push((outline.title_of(side.what_if()), sources.comparison.run()));
+    }
     let mut rows = Vec::new();
     for &plot in sources.plots {
-        let title = charts::plot_title(plot);
-        let Some(side) = sources.comparison.side() else {
-            rows.extend(plot_row(&title, plot, sources.main_run));
-            continue;
-        };
-        let main_title = format!("{title}, {}", outline.title_of(sources.scenario.what_if()));
-        let other_title = format!("{title}, {}", outline.title_of(side.what_if()));
-        rows.extend(plot_row(&main_title, plot, sources.main_run));
-        rows.extend(plot_row(&other_title, plot, sources.comparison.run()));
+        for (index, &(run_title, run)) in runs.iter().enumerate() {
+            let peer = runs.get(1 - index).map(|(_, peer)| *peer);
+            let title = match peer {
+                Some(_) => format!("{}, {run_title}", charts::plot_title(plot)),
+                None => charts::plot_title(plot),
+            };
+            rows.extend(
+                plot_figure(plot, run_title, run, peer).map(|figure| figure_row(&title, figure)),
+            );
+        }
     }
-    if let Some(results) = sweep_results
-        && let Some(table) = sources.sweep.and_then(|sweep| sweep.table(sources.jobs))
+    let sweep = sources
+        .sweep
+        .and_then(|sweep| sources.studies.result(&sweep.study()));
+    if let Some(StudyResult::Sweep { results, csv, .. }) = sweep
+        && results.points.iter().any(|point| !point.runs.is_empty())
+        && !csv.is_empty()
     {
-        let results = Box::new(results.clone());
-        rows.push(figure_row(
-            "Sweep",
-            ExportedFigure::Sweep { results, table },
-        ));
+        let (results, csv) = (results.clone(), csv.clone());
+        rows.push(figure_row("Sweep", ExportedFigure::Sweep { results, csv }));
     }
     rows
 }
 
-/// Returns no row if the plot's data has yet to arrive.
-fn plot_row(title: &str, plot: Plot, run: &RunClient) -> Option<Html> {
-    let figure = if plot == Plot::Grants {
+/// Returns no figure if the plot's data has yet to arrive.
+fn plot_figure(
+    plot: Plot,
+    run_title: &str,
+    run: &RunClient,
+    peer: Option<&RunClient>,
+) -> Option<ExportedFigure> {
+    match plot {
         // It is among the tables.
-        return None;
-    } else if plot == Plot::Sequence {
-        ExportedFigure::Sequence(run.frame()?.clone())
-    } else {
-        ExportedFigure::Plot(plot, run.plot_data()?.clone())
-    };
-    Some(figure_row(title, figure))
+        Plot::Grants => None,
+        Plot::Sequence => Some(ExportedFigure::Sequence(run.frame()?.clone())),
+        _ => Some(ExportedFigure::Plot {
+            plot,
+            run_title: run_title.into(),
+            data: run.plot_data()?.clone(),
+            peer: peer.and_then(RunClient::plot_data).cloned(),
+        }),
+    }
 }
 
 fn figure_row(title: &str, figure: ExportedFigure) -> Html {
@@ -131,46 +167,22 @@ fn figure_row(title: &str, figure: ExportedFigure) -> Html {
 }
 
 /// Lists the report's tables and the metrics on screen, leaving out any that are empty.
-fn table_rows(report: Option<&Report>, run: &RunClient) -> Vec<Html> {
+fn table_rows(of_report: &[(String, String)], run: &RunClient) -> Vec<Html> {
     let mut tables = Vec::new();
-    if let Some(report) = report {
-        let runs = report.titled_runs();
-        let format = NumberFormat::Bare;
-        let of_all_runs = [
-            ("Outcome", report.outcomes()),
-            ("Settings that differ", report.differences()),
-            (
-                "Comparison, by service",
-                Table::from_services(&runs, format),
-            ),
-            ("Comparison, by job", Table::from_job_entries(&runs, format)),
-            (
-                "Comparison, by framework",
-                Table::from_scores(&runs, format),
-            ),
-            ("Findings", Table::from_findings(&runs)),
-            ("Work that waits", Table::from_other_waits(&runs)),
-            ("Checks", report.checks()),
-        ];
-        tables.extend(of_all_runs.map(|(title, table)| (title.to_owned(), table)));
-        for (title, run) in runs {
-            let which = match run.jobs.left_out {
-                0 => "Every job".to_owned(),
-                _ => format!("The first {} jobs", grouped(run.jobs.jobs.len())),
-            };
-            tables.push((format!("{which}, {title}"), Table::from_jobs(run)));
-        }
-    }
     if let Some(Ok(grants)) = run.frame().and_then(|frame| frame.grants.clone()) {
         tables.push(("Grants up to the playhead".to_owned(), grants));
     }
     if let Some(metrics) = metrics_table(run) {
         tables.push(("Metrics".to_owned(), metrics));
     }
-    tables
+    tables.retain(|(_, table)| !table.rows.is_empty());
+    let of_frame = tables
         .iter()
-        .filter(|(_, table)| !table.rows.is_empty())
-        .map(|(title, table)| table_row(title, table))
+        .map(|(title, table)| table_row(title, csv(table)));
+    of_report
+        .iter()
+        .map(|(title, text)| table_row(title, text.clone()))
+        .chain(of_frame)
         .collect()
 }
 
@@ -184,8 +196,7 @@ fn metrics_table(run: &RunClient) -> Option<Table> {
     Some(Table::new(&["Key", "Value"], rows))
 }
 
-fn table_row(title: &str, table: &Table) -> Html {
-    let text = csv(table);
+fn table_row(title: &str, text: String) -> Html {
     let file_title = title.to_owned();
     let download = Callback::from(move |_| files::download_text(&file_title, "csv", &text));
     html! {

@@ -7,14 +7,15 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlCanvasElement;
 
 use crate::analysis::experiment::sweep::SweepResults;
-use crate::analysis::experiment::table::Table;
 use crate::analysis::plots::PlotData;
-use crate::charts::{self, Figure, Theme, fold_executors, fold_frameworks, sequence_table};
+use crate::charts::{Figure, Subject, Theme, fold_executors, fold_frameworks, self, sequence_table};
 use crate::export::csv;
 use crate::scenario::Plot;
 use crate::ui::browser::files;
 use crate::ui::widgets::{Size, canvas};
 use crate::views::frame::Frame;
+
+
 
 /// A PNG has this many pixels for each CSS pixel, across and down.
 const PNG_PIXEL_RATIO: f64 = 2.0;
@@ -42,12 +43,18 @@ impl Format {
 
 /// A figure on screen that can be saved. It holds the data, and is drawn only when it is saved.
 pub enum ExportedFigure {
-    Plot(Plot, Rc<PlotData>),
+    Plot {
+        plot: Plot,
+        run_title: String,
+        data: Rc<PlotData>,
+        /// The data of the run beside it, whose scales it shares.
+        peer: Option<Rc<PlotData>>,
+    },
     /// The sequence diagram of this frame.
     Sequence(Rc<Frame>),
     Sweep {
-        results: Box<SweepResults>,
-        table: Table,
+        results: Rc<SweepResults>,
+        csv: String,
     },
 }
 
@@ -64,38 +71,52 @@ impl ExportedFigure {
                     files::download_url(title, extension, &url);
                 }
             }
-            Format::Csv => files::download_text(title, extension, &csv(&self.table())),
+            Format::Csv => files::download_text(title, extension, &self.csv()),
         }
     }
 
     /// Lends a [`Figure`] to `draw`. It cannot be returned, because it borrows data made here.
     fn draw_with<T>(&self, draw: impl FnOnce(Figure) -> T) -> T {
         match self {
-            Self::Plot(plot, data) => {
+            Self::Plot {
+                plot,
+                run_title,
+                data,
+                peer,
+            } => {
                 let mut data = PlotData::clone(data);
                 if *plot == Plot::Offers {
                     fold_frameworks(&mut data, None);
                 }
                 fold_executors(&mut data);
-                draw(Figure::Plot {
+                let subject = Subject::Plot {
                     plot: *plot,
                     data: &data,
-                    peer: None,
+                    peer: peer.as_deref(),
+                };
+                draw(Figure {
+                    caption: run_title,
+                    ..Figure::new(subject)
                 })
             }
             Self::Sequence(frame) => {
                 let sequence = frame.sequence.clone().unwrap_or_default();
-                draw(Figure::Sequence(&sequence))
+                draw(Figure::new(Subject::Sequence(&sequence)))
             }
-            Self::Sweep { results, .. } => draw(Figure::Sweep(results)),
+            Self::Sweep { results, .. } => draw(Figure {
+                caption: &results.scope,
+                ..Figure::new(Subject::Sweep(results))
+            }),
         }
     }
 
-    fn table(&self) -> Table {
+    fn csv(&self) -> String {
         match self {
-            Self::Plot(plot, data) => charts::plot_table(*plot, data, COLUMNS_PER_ROW),
-            Self::Sequence(frame) => sequence_table(&frame.sequence.clone().unwrap_or_default()),
-            Self::Sweep { table, .. } => table.clone(),
+            Self::Plot { plot, data, .. } => csv(&charts::plot_table(*plot, data, COLUMNS_PER_ROW)),
+            Self::Sequence(frame) => {
+                csv(&sequence_table(&frame.sequence.clone().unwrap_or_default()))
+            }
+            Self::Sweep { csv, .. } => csv.clone(),
         }
     }
 }
@@ -103,7 +124,7 @@ impl ExportedFigure {
 fn png_data_url(figure: Figure) -> Option<String> {
     let element: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
     let size = Size {
-        width: Figure::WIDTH,
+        width: figure.width,
         height: figure.height(),
     };
     let pen = canvas::pen(element.clone(), size, PNG_PIXEL_RATIO, Theme::Light)?;

@@ -118,7 +118,7 @@ fn problem_row(problem: &Problem, dispatch: &Dispatch) -> Html {
 }
 
 /// Every item has a key, so that a field keeps the focus while others come and go around it.
-fn items_view(items: Vec<FormItem>, dispatch: &Dispatch) -> Html {
+pub fn items_view(items: Vec<FormItem>, dispatch: &Dispatch) -> Html {
     let nodes = items.into_iter().map(|item| item_view(item, dispatch));
     nodes.collect()
 }

@@ -21,7 +21,7 @@ mod story;
 mod text_editor;
 mod welcome;
 
-pub use build::Build;
+pub use build::{Build, items_view};
 pub use code::CodeTab;
 pub use story::StoryTab;
 pub use welcome::Welcome;

@@ -4,7 +4,8 @@ use yew::prelude::*;
 
 use crate::analysis::experiment::remedies::effect::{Effect, Grade};
 use crate::ui::widgets::{Dispatch, link_button, muted};
-use crate::views::{AdviceAction, AdviceRow};
+use crate::views::AdviceAction;
+use crate::views::studies::AdviceRow;
 
 /// Draws the button that starts `action`, or that hides the remedies if they `are_shown`.
 ///
@@ -27,7 +28,11 @@ pub fn button(
     }
 }
 
-pub fn list(rows: &[AdviceRow], dispatch: &Dispatch) -> Html {
+pub fn list(rows: &Result<Vec<AdviceRow>, String>, dispatch: &Dispatch) -> Html {
+    let rows = match rows {
+        Ok(rows) => rows,
+        Err(words) => return muted(words),
+    };
     html! {
         <>
             <ol class="remedies" aria-label="Remedies">

@@ -18,7 +18,10 @@ use super::browser::files;
 use super::widgets::{Dispatch, Dropdown, Icon, Shared, button, use_dispatch};
 use crate::scenario::Draft;
 use crate::scenario::link::{Mode, Side};
-use crate::views::{Action, Dialog, LayoutAction, Outline, ScenarioAction, SweepAction};
+use crate::views::Topic;
+use crate::views::{
+    Action, Dialog, LayoutAction, Outline, ReviewAction, ScenarioAction, SweepAction,
+};
 
 #[derive(Properties, PartialEq)]
 pub struct TopBarProps {
@@ -85,7 +88,13 @@ fn review_menu(props: &TopBarProps, dispatch: &Dispatch) -> Html {
     let export = dispatch.on(LayoutAction::ShowDialog(Dialog::Export));
     html! {
         <Dropdown label="Review">
-            <button type="button" {disabled} onclick={dispatch.on(SweepAction::Open)}>{ "Sweep a setting" }</button>
+            for topic in Topic::ALL {
+                <button type="button" {disabled} onclick={dispatch.on(ReviewAction::Ask(topic))}>{ topic.in_words() }</button>
+            }
+            if !props.outline.questions.is_empty() {
+                <button type="button" class="first" {disabled} onclick={dispatch.on(ReviewAction::Show)}>{ "Show the answers" }</button>
+            }
+            <button type="button" class="first" {disabled} onclick={dispatch.on(SweepAction::Open)}>{ "Sweep a setting" }</button>
             <button type="button" {disabled} onclick={export}>{ "Export a report or a plot" }</button>
             { button("Present", dispatch.on(LayoutAction::SetMode(Mode::Present))) }
         </Dropdown>

@@ -2,9 +2,12 @@
 
 use yew::prelude::*;
 
-use super::muted;
+use super::{Dispatch, muted};
+use crate::analysis::experiment::runs::Tally;
 use crate::analysis::experiment::table::Table;
 use crate::charts;
+use crate::units::text::{counted, grouped};
+use crate::views::Action;
 
 /// A table on the page shows no more rows than this. Its export has them all.
 const MAX_TABLE_ROWS: usize = 400;
@@ -62,9 +65,9 @@ pub fn scrolling_table(label: &str, table: &Table) -> Html {
     let rows = table.rows.iter().take(MAX_TABLE_ROWS);
     html! {
         <div class="scrolling" tabindex="0" role="group" aria-label={label.to_owned()}>
-            <table>
+            <table class="cards">
                 <thead><tr>{ for headings }</tr></thead>
-                <tbody>{ for rows.map(|cells| table_row(cells)) }</tbody>
+                <tbody>{ for rows.map(|cells| table_row(cells, &table.headings)) }</tbody>
             </table>
             if table.rows.len() > MAX_TABLE_ROWS {
                 { muted("Export has the other rows.") }
@@ -73,12 +76,44 @@ pub fn scrolling_table(label: &str, table: &Table) -> Html {
     }
 }
 
-fn table_row(cells: &[String]) -> Html {
+/// Each cell carries its heading, since a phone shows a row as a card.
+fn table_row(cells: &[String], headings: &[String]) -> Html {
     html! {
         <tr>
-            for cell in cells {
-                <td>{ cell }</td>
+            for (cell, heading) in cells.iter().zip(headings) {
+                <td data-heading={heading.clone()}>{ cell }</td>
             }
         </tr>
+    }
+}
+
+/// Draws how far some studies have come, with the button that cancels or resumes them.
+pub fn study_progress(
+    tally: Option<Tally>,
+    has_failed: bool,
+    is_running: bool,
+    toggle: Callback<MouseEvent>,
+    dispatch: &Dispatch,
+) -> Html {
+    let Tally { done, wanted } = tally.unwrap_or_default();
+    let words = match tally {
+        None => "Starting…".into(),
+        Some(_) => format!(
+            "{} of {}",
+            grouped(done),
+            counted((done + wanted) as u64, "run")
+        ),
+    };
+    let is_done = tally.is_some() && wanted == 0;
+    html! {
+        <span class="study-progress" data-done={is_done.then_some("")}>
+            <progress aria-label="Runs finished" max={(done + wanted).max(1).to_string()} value={done.to_string()} />
+            <span class="muted">{ words }</span>
+            if has_failed {
+                { button("Try again", dispatch.on(Action::RunAgain)) }
+            } else if !is_done {
+                { button(if is_running { "Cancel" } else { "Resume" }, toggle) }
+            }
+        </span>
     }
 }

@@ -23,8 +23,8 @@ mod shared;
 mod splitter;
 
 pub use controls::{
-    button, class_if, colour_style, link_button, primary_button, scrolling_table, segment, swatch,
-    tab,
+    button, class_if, colour_style, link_button, primary_button, scrolling_table, segment,
+    study_progress, swatch, tab,
 };
 pub use dispatch::{Dispatch, use_dispatch, value_of};
 pub use hooks::{Size, use_size, use_theme};

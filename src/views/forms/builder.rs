@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::labels::label;
 use super::{AddButton, EntryList, Field, Fold, FormItem};
 use crate::model::{AgentSpec, GroupSettings, KindSettings, RoleSettings};
 use crate::scenario::edit::Edit;
+use crate::scenario::review::Question;
 use crate::scenario::settings::{
-    EventSettings, FILE, FRAMEWORK_KINDS, FileSettings, RunSettings, Section, Setting,
-    SettingContext, SettingType, SweepSettings, WhatIfSettings, tables,
+    EventSettings, FILE, FRAMEWORK_KINDS, FileSettings, QUESTION, RunSettings, Section, Setting,
+    SettingContext, SettingType, SweepSettings, WhatIfSettings, label, tables,
 };
 use crate::scenario::{Draft, Node, Path, Problem};
 use crate::units::Order;
@@ -25,13 +25,14 @@ const SCENARIO_FOLD: &str = "scenario";
 const MAX_ENTRIES_SEARCHED: usize = 12;
 
 /// The tables of the file, in the order in which the form lists them.
-const TOP_LEVEL_TABLES: [&str; 10] = [
+const TOP_LEVEL_TABLES: [&str; 11] = [
     tables::AGENTS.name,
     tables::FRAMEWORKS.name,
     tables::ROLES.name,
     tables::EVENTS.name,
     tables::MASTER.name,
     tables::COSTS.name,
+    tables::QUESTION.name,
     tables::SWEEP.name,
     tables::EXPECT.name,
     tables::STORY.name,
@@ -39,7 +40,8 @@ const TOP_LEVEL_TABLES: [&str; 10] = [
 ];
 
 /// A fold's summary quotes the values of these keys, in whichever table they stand.
-const SUMMARY_KEYS: [&str; 6] = [
+const SUMMARY_KEYS: [&str; 7] = [
+    Question::ASK.name(),
     AgentSpec::RESOURCES.name(),
     EventSettings::DO.name(),
     EventSettings::TARGET.name(),
@@ -80,6 +82,16 @@ impl FormBuilder<'_> {
             items.retain_mut(keep_matches);
         }
         items
+    }
+
+    /// The fields of one question of the review, without the one that says what it asks.
+    pub fn question(&self, name: &str) -> Vec<FormItem> {
+        let path = Path::new(&[tables::QUESTION.name, name]);
+        let context = SettingContext::for_file(self.resolved).within(&QUESTION, self.node(&path));
+        let settings = QUESTION
+            .settings()
+            .filter(|setting| !setting.is(Question::ASK.setting()));
+        self.items(QUESTION.noun, &settings.collect::<Vec<_>>(), &path, context)
     }
 
     fn is_searching(&self) -> bool {

@@ -16,7 +16,6 @@
 
 mod builder;
 mod fields;
-mod labels;
 mod suggestions;
 
 use std::collections::BTreeSet;
@@ -25,6 +24,8 @@ use self::builder::FormBuilder;
 use super::Typing;
 use super::form_rows::TableKind;
 use crate::scenario::edit::Edit;
+use crate::scenario::review::Question;
+use crate::scenario::settings::tables;
 use crate::scenario::{Draft, Path};
 
 /// One element of a form.
@@ -158,6 +159,31 @@ pub fn build_form(
         search: search.trim(),
     };
     Some(builder.top_level())
+}
+
+/// Builds the fields of one question of the review. There are none if the text does not parse.
+pub fn question_form(
+    draft: &Draft,
+    typing: Option<&Typing>,
+    name: &str,
+    open: &BTreeSet<String>,
+) -> Vec<FormItem> {
+    let Some(file) = draft.tree() else {
+        return Vec::new();
+    };
+    let what_if = file
+        .get(tables::QUESTION.name)
+        .and_then(|all| all.get(name)?.scalar_at(Question::WHAT_IF.name()));
+    let builder = FormBuilder {
+        draft,
+        typing,
+        file,
+        resolved: &draft.resolved(what_if).expect("it parses"),
+        what_if: None,
+        open,
+        search: "",
+    };
+    builder.question(name)
 }
 
 /// The folds that must be open for `path` to be seen.

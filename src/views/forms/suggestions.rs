@@ -2,6 +2,7 @@
 
 use super::Choice;
 use crate::model::{AgentSpec, GroupSettings};
+use crate::scenario::review::Question;
 use crate::scenario::settings::{Setting, SettingType, tables};
 use crate::scenario::{Draft, Node, Path, Plot};
 use crate::units::text::parse_number;
@@ -23,13 +24,17 @@ const DISTRIBUTION_EXAMPLES: [&str; 5] = [
 
 /// `resolved` is the file with the selected what-if laid over it.
 pub(super) fn suggestions(setting: &Setting, resolved: &Node) -> Vec<String> {
+    if setting.is(Question::BY.setting()) {
+        let attributes = first_column(TableKind::Attributes, resolved).into_iter();
+        return attributes.chain(["host".into()]).collect();
+    }
     match setting.value_type {
         SettingType::Role => entry_names(resolved, tables::ROLES.name),
         SettingType::DurationOrForever => vec!["forever".into()],
         SettingType::Choices(names) => names.iter().copied().map(String::from).collect(),
         SettingType::Plots => Plot::all().map(|plot| plot.name()).collect(),
         SettingType::Distribution => DISTRIBUTION_EXAMPLES.map(String::from).into(),
-        SettingType::Path => setting_paths(resolved),
+        SettingType::Path => [vec!["agents.*.count".into()], setting_paths(resolved)].concat(),
         _ => Vec::new(),
     }
 }

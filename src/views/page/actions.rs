@@ -9,7 +9,7 @@ use crate::scenario::link::Side;
 use crate::views::gestures::{Gesture, NewCluster};
 use crate::views::hand::{Move, Seat};
 use crate::views::selection::Selection;
-use crate::views::{Intervention, WorkerId, WorkerReply};
+use crate::views::{Intervention, ReviewAction, WorkerId, WorkerReply};
 
 /// Something that the user, the browser or a worker has done.
 ///
@@ -24,6 +24,7 @@ pub enum Action {
     Story(StoryAction),
     Advice(AdviceAction),
     Sweep(SweepAction),
+    Review(ReviewAction),
     Import(ImportAction),
 
     /// The browser has arrived at an address.
@@ -101,5 +102,6 @@ impl_from_part_actions! {
     StoryAction => Story,
     AdviceAction => Advice,
     SweepAction => Sweep,
+    ReviewAction => Review,
     ImportAction => Import,
 }

@@ -1,12 +1,11 @@
 //! The remedies being tried for one finding, or for one wait.
 
-use super::open_scenario::ProposedWhatIf;
 use crate::analysis::diagnose::demand::Wait;
-use crate::analysis::experiment::remedies::{Complaint, Effect, Remedy, remedies_for};
-use crate::analysis::experiment::trial::RunSummary;
-use crate::scenario::{Document, FindingKind, Plot};
-use crate::units::{Order, WorkloadId};
-use crate::views::jobs::{BackgroundJob, JobPool};
+use crate::analysis::experiment::remedies::Complaint;
+use crate::scenario::FindingKind;
+use crate::units::WorkloadId;
+use crate::views::studies::{AdviceRow, Study, StudyClient, StudyResult};
+use super::open_scenario::ProposedWhatIf;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum AdviceAction {
@@ -23,16 +22,10 @@ pub enum AdviceAction {
     KeepRemedy(usize),
 }
 
-/// What the user wants remedies for, if anything, and a background run for each remedy.
+/// The study of the remedies that the user has asked for, if any.
 #[derive(Default)]
 pub struct Advice {
-    complaint: Option<Complaint>,
-    trials: Vec<RemedyTrial>,
-}
-
-struct RemedyTrial {
-    remedy: Remedy,
-    job: BackgroundJob,
+    study: Option<Study>,
 }
 
 /// The remedies for a complaint, with the best first and those still running last.
@@ -42,60 +35,36 @@ pub struct AdviceTable {
     pub finding: Option<FindingKind>,
     /// The workload that they are for, if they are for its wait alone.
     pub workload: Option<WorkloadId>,
-    pub rows: Vec<AdviceRow>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct AdviceRow {
-    /// This identifies the remedy, and stays the same as the rows change their order.
-    pub index: usize,
-    pub remedy: Remedy,
-    /// This is `None` while the remedy is being simulated.
-    pub effect: Option<Effect>,
+    /// The rows, or else words that say why there are none yet.
+    pub rows: Result<Vec<AdviceRow>, String>,
 }
 
 impl Advice {
-    /// Starts trying remedies for a complaint about the run of `document` under `what_if`.
-    pub(super) fn start(
-        &mut self,
-        complaint: Complaint,
-        document: &Document,
-        what_if: Option<&str>,
-    ) {
-        let Ok(scenario) = document.scenario(what_if, &[]) else {
-            self.reset();
-            return;
-        };
-        let trial_of = |remedy: Remedy| RemedyTrial {
-            job: BackgroundJob::Trial(remedy.variant(what_if)),
-            remedy,
-        };
-        let remedies = remedies_for(&complaint, &scenario);
-        self.trials = remedies.into_iter().map(trial_of).collect();
-        self.complaint = Some(complaint);
+    /// Starts trying remedies for a complaint about the run of `what_if`.
+    pub(super) fn start(&mut self, complaint: Complaint, what_if: Option<&str>) {
+        self.study = Some(Study::Remedies {
+            what_if: what_if.map(Into::into),
+            complaint: Box::new(complaint),
+        });
     }
 
     pub(super) fn reset(&mut self) {
         *self = Self::default();
     }
 
-    pub(super) fn jobs(&self) -> impl Iterator<Item = &BackgroundJob> {
-        self.trials.iter().map(|trial| &trial.job)
+    pub(super) fn study(&self) -> Option<&Study> {
+        self.study.as_ref()
     }
 
-    /// Judges each remedy that has finished against `before`, the run without it.
-    pub(super) fn table(&self, before: &RunSummary, jobs: &JobPool) -> Option<AdviceTable> {
-        let complaint = self.complaint.as_ref()?;
-        let mut rows = Vec::new();
-        for (index, trial) in self.trials.iter().enumerate() {
-            let after = jobs.summary(&trial.job);
-            rows.push(AdviceRow {
-                index,
-                remedy: trial.remedy.clone(),
-                effect: after.map(|after| Effect::new(complaint, before, after)),
-            });
-        }
-        rows.order_by_key(|row| (row.effect.is_none(), row.effect.as_ref().map(Effect::rank)));
+    pub(super) fn table(&self, studies: &StudyClient) -> Option<AdviceTable> {
+        let study @ Study::Remedies { complaint, .. } = self.study.as_ref()? else {
+            return None;
+        };
+        let rows = match studies.result(study) {
+            Some(StudyResult::Remedies(rows)) => Ok(rows.clone()),
+            Some(StudyResult::Refused(reason)) => Err(reason.clone()),
+            _ => Err("Looking for remedies…".into()),
+        };
         Some(AdviceTable {
             finding: complaint.kind(),
             workload: complaint.lone_workload(),
@@ -104,45 +73,19 @@ impl Advice {
     }
 
     /// Describes the remedy at `index` as a what-if on top of `based_on`.
-    pub(super) fn propose(&self, index: usize, based_on: Option<&str>) -> Option<ProposedWhatIf> {
-        let remedy = &self.trials.get(index)?.remedy;
+    pub(super) fn propose(
+        &self,
+        index: usize,
+        based_on: Option<&str>,
+        studies: &StudyClient,
+    ) -> Option<ProposedWhatIf> {
+        let rows = self.table(studies)?.rows.ok()?;
+        let remedy = rows.into_iter().find(|row| row.index == index)?.remedy;
         Some(ProposedWhatIf {
             stem: "remedy",
-            title: remedy.title.clone(),
+            title: remedy.title,
             based_on: based_on.map(str::to_owned),
-            assignments: remedy.assignments.clone(),
+            assignments: remedy.assignments,
         })
-    }
-}
-
-/// Chooses the plots in which a wait is easiest to see.
-pub(super) fn plots_showing_wait(wait: &Wait) -> [Plot; 2] {
-    if wait.is_service {
-        [Plot::Services, Plot::Resources]
-    } else {
-        [Plot::Jobs, Plot::Resources]
-    }
-}
-
-/// Chooses the plots in which a kind of finding is easiest to see.
-pub(super) fn plots_showing(kind: FindingKind) -> [Plot; 2] {
-    match kind {
-        FindingKind::ServiceShort => [Plot::Services, Plot::Resources],
-        FindingKind::StuckDeployment | FindingKind::LaunchedIntoMaintenance => {
-            [Plot::Services, Plot::Executors]
-        }
-        FindingKind::BlockedWork => [Plot::Jobs, Plot::Resources],
-        FindingKind::SubscribeStorm => [Plot::Mailboxes, Plot::Messages],
-        FindingKind::OfferBacklog => [Plot::Mailboxes, Plot::Outstanding],
-        FindingKind::Hoarding | FindingKind::Deadlock => [Plot::Offers, Plot::Outstanding],
-        FindingKind::GhostExecutors
-        | FindingKind::LaunchLoop
-        | FindingKind::BarredAgents
-        | FindingKind::UnevenExecutors => [Plot::Offers, Plot::Executors],
-        FindingKind::BelowFairShare => [Plot::Offers, Plot::Shares],
-        FindingKind::NeverFits
-        | FindingKind::IdleHeadroom
-        | FindingKind::Starvation
-        | FindingKind::Fragmentation => [Plot::Offers, Plot::Resources],
     }
 }

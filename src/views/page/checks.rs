@@ -1,7 +1,7 @@
 //! A scenario's `expect` entries, which are checked in the background while its story is open.
 
 use super::RunClient;
-use crate::analysis::experiment::trial::Variant;
+use crate::analysis::experiment::trial::{Checking, Variant};
 use crate::scenario::questions::Expectation;
 use crate::units::Order;
 use crate::views::jobs::{BackgroundJob, JobPool};
@@ -96,11 +96,7 @@ impl CheckPlan<'_> {
     }
 
     fn row(&self, expectation: &Expectation, jobs: &JobPool) -> Check {
-        let title = if expectation.title.is_empty() {
-            expectation.name.replace('-', " ")
-        } else {
-            expectation.title.clone()
-        };
+        let title = expectation.in_words();
         let what_if = if self.covers_all_what_ifs {
             expectation.what_if.clone()
         } else {
@@ -117,7 +113,7 @@ impl CheckPlan<'_> {
 fn check_job(what_if: Option<&str>) -> BackgroundJob {
     BackgroundJob::Trial(Variant {
         what_if: what_if.map(str::to_owned),
-        with_checks: true,
+        checking: Checking::UntilDecided,
         ..Variant::default()
     })
 }

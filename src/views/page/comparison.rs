@@ -5,6 +5,7 @@ use super::{Playback, RunClient, ViewState};
 use crate::analysis::experiment::divergence::Divergence;
 use crate::analysis::experiment::table::Table;
 use crate::engine::Moment;
+use crate::scenario::changes_in_words;
 use crate::scenario::link::Side;
 use crate::units::Time;
 use crate::views::jobs::{BackgroundJob, JobPool, JobResult};
@@ -16,6 +17,8 @@ pub enum FirstDifference<'a> {
     Searching,
     Identical,
     Found(&'a Divergence),
+    /// The search has failed, for this reason.
+    Unknown(&'a str),
 }
 
 /// The run that the main run is compared with, if there is one.
@@ -35,6 +38,15 @@ pub struct Comparison {
 struct LoadedPair {
     main: RunSpec,
     differences: Vec<Vec<String>>,
+    changes: Changes,
+}
+
+/// How one of the two runs is made of the other.
+#[derive(Default)]
+pub struct Changes {
+    /// Whether the main run is the one that is changed, since it is based on the other.
+    pub lead_to_main: bool,
+    pub sentences: Vec<String>,
 }
 
 impl Comparison {
@@ -59,11 +71,16 @@ impl Comparison {
         }
     }
 
+    pub fn changes(&self) -> Option<&Changes> {
+        Some(&self.loaded.as_ref()?.changes)
+    }
+
     pub fn first_difference<'a>(&self, jobs: &'a JobPool) -> FirstDifference<'a> {
         match self.divergence_job().and_then(|job| jobs.result(&job)) {
             Some(JobResult::Divergence(Some(divergence))) => FirstDifference::Found(divergence),
             Some(JobResult::Divergence(None)) => FirstDifference::Identical,
-            Some(JobResult::Trial(_)) | None => FirstDifference::Searching,
+            Some(JobResult::Failed(reason)) => FirstDifference::Unknown(reason),
+            Some(JobResult::Trials(_)) | None => FirstDifference::Searching,
         }
     }
 
@@ -138,8 +155,19 @@ impl Comparison {
 
     fn load(&mut self, main: &RunSpec, what_if: Option<String>) {
         let untitled_sides = [("", main.what_if.as_deref()), ("", what_if.as_deref())];
+        let lead_to_main = main
+            .document
+            .descends_from(main.what_if.as_deref(), what_if.as_deref());
+        let mut sides = untitled_sides.map(|(_, what_if)| main.document.resolved(what_if));
+        if lead_to_main {
+            sides.reverse();
+        }
         self.loaded = Some(LoadedPair {
             main: main.clone(),
+            changes: Changes {
+                lead_to_main,
+                sentences: changes_in_words(&sides[0], &sides[1]),
+            },
             differences: Table::from_differences(&main.document, untitled_sides).rows,
         });
         self.run.reset();

@@ -16,7 +16,8 @@
 //! | [`ViewState`] | The selection, the search and the chosen plots |
 //! | [`PageLayout`] | Panels, tabs, folds, the dialog and the notice |
 //! | [`Story`] | The step of the guided tour, the reader's predictions and the checks |
-//! | [`Sweeping`], [`Advice`] | Experiments, whose runs go to the [`JobPool`] of helper workers |
+//! | [`Reviewing`], [`Sweeping`], [`Advice`] | Which studies are on screen |
+//! | [`StudyClient`], [`JobPool`] | The conversations with the analyst, and with the helper workers |
 //! | [`Importing`] | Files that have been read but not yet accepted |
 //!
 //! What involves several parts, such as opening a link, is in [`routing`].
@@ -36,7 +37,7 @@ mod notice;
 mod open_scenario;
 mod outline;
 mod playback;
-mod reporting;
+mod reviewing;
 mod routing;
 mod run_client;
 mod story;
@@ -44,7 +45,7 @@ mod sweeping;
 mod view_state;
 
 pub use actions::{Action, Direction};
-pub use advice::{Advice, AdviceAction, AdviceRow, AdviceTable};
+pub use advice::{Advice, AdviceAction, AdviceTable};
 pub use checks::{Check, Checks};
 pub use comparison::{Comparison, FirstDifference};
 pub use importing::{Destination, ImportAction, Importing};
@@ -54,15 +55,17 @@ pub use notice::{Notice, NoticeOffer};
 pub use open_scenario::{AddressFragment, OpenScenario, ScenarioAction};
 pub use outline::{Marker, Outline};
 pub use playback::{Pace, Playback, PlaybackAction, SECONDS_PER_MESSAGE, SPEEDS};
-pub use reporting::ReportRuns;
+pub use reviewing::{ReviewAction, Reviewing, Topic};
 pub use run_client::RunClient;
 pub use story::{Prediction, Story, StoryAction};
-pub use sweeping::{OpenSweep, SweepAction, SweepProgress, Sweeping};
+pub use sweeping::{OpenSweep, SweepAction, Sweeping};
 pub use view_state::{ViewAction, ViewState};
 
 use self::checks::CheckPlan;
 use super::jobs::{BackgroundJob, JobPool};
+use super::studies::{Study, StudyClient, Wish};
 use super::{ViewOptions, WorkerId, WorkerRequest};
+use crate::export::ReportRequest;
 use crate::scenario::Plot;
 use crate::scenario::gallery::{self, Listing};
 use crate::scenario::link::Mode;
@@ -90,6 +93,10 @@ pub struct Page {
     story: Story,
     sweeping: Sweeping,
     advice: Advice,
+    reviewing: Reviewing,
+    studies: StudyClient,
+    /// The address of the page, without its fragment.
+    base: String,
     importing: Importing,
     jobs: JobPool,
 }
@@ -107,6 +114,9 @@ impl Page {
             story: Story::default(),
             sweeping: Sweeping::default(),
             advice: Advice::default(),
+            reviewing: Reviewing::default(),
+            studies: StudyClient::default(),
+            base: String::new(),
             importing: Importing::default(),
             jobs: JobPool::new(helpers),
         }
@@ -121,8 +131,12 @@ impl Page {
 
     /// Brings the parts that follow others up to date, whatever the action was.
     fn synchronize(&mut self) {
-        let document = self.scenario.editor().valid();
-        self.sweeping.replan(document, self.main_run.outline());
+        self.sweeping.follow(self.main_run.outline());
+        self.studies.wish(
+            self.wishes(),
+            self.scenario.editor().valid(),
+            self.jobs.helpers(),
+        );
         self.main_run.set_view(self.view_options());
         self.comparison
             .follow(&self.main_run, &self.playback, &self.view);
@@ -141,13 +155,41 @@ impl Page {
         if let Some(request) = self.importing.take_request(document, what_if) {
             requests.push((WorkerId::Importer, request));
         }
+        for request in self.studies.take_requests() {
+            requests.push((WorkerId::Analyst, WorkerRequest::Analyse(request)));
+        }
         requests.extend(self.schedule_jobs());
         requests
     }
 
+    /// Lists the studies that are on screen, the most urgent first.
+    fn wishes(&self) -> Vec<Wish> {
+        let wish = |study, is_running| Wish { study, is_running };
+        let report = self.report_request();
+        let sweep = if report.is_some() {
+            self.sweeping.latest()
+        } else {
+            self.sweeping.shown()
+        };
+        let mut wishes = Vec::new();
+        wishes.extend(report.map(|request| wish(Study::Report(request), true)));
+        wishes.extend(self.advice.study().map(|study| wish(study.clone(), true)));
+        wishes.extend(sweep.map(|sweep| wish(sweep.study(), sweep.is_running)));
+        if self.reviewing.is_shown {
+            let names = self
+                .main_run
+                .outline()
+                .questions
+                .iter()
+                .map(|question| question.name.clone());
+            wishes.extend(names.map(|name| wish(Study::Question(name), self.reviewing.is_running)));
+        }
+        wishes
+    }
+
     /// Tells the pool which background jobs are wanted, the most urgent first.
     fn schedule_jobs(&mut self) -> Vec<(WorkerId, WorkerRequest)> {
-        let report_jobs = self.report_runs().jobs();
+        let study_jobs = self.studies.jobs();
         let divergence_job = self.comparison.divergence_job();
         let check_jobs = match self.layout.open_left_tab() {
             Some(LeftTab::Story) => self.check_plan().jobs(),
@@ -156,10 +198,8 @@ impl Page {
         };
 
         let mut wanted: Vec<&BackgroundJob> = Vec::new();
-        wanted.extend(&report_jobs);
         wanted.extend(&divergence_job);
-        wanted.extend(self.advice.jobs());
-        wanted.extend(self.sweeping.jobs());
+        wanted.extend(&study_jobs);
         wanted.extend(&check_jobs);
         self.jobs.schedule(self.scenario.editor().valid(), &wanted)
     }
@@ -207,6 +247,14 @@ impl Page {
         &self.sweeping
     }
 
+    pub fn reviewing(&self) -> &Reviewing {
+        &self.reviewing
+    }
+
+    pub fn studies(&self) -> &StudyClient {
+        &self.studies
+    }
+
     pub fn importing(&self) -> &Importing {
         &self.importing
     }
@@ -218,8 +266,7 @@ impl Page {
 
     /// Returns the remedies being tried for a finding, with their effects so far.
     pub fn advice(&self) -> Option<AdviceTable> {
-        let status = self.main_run.status()?;
-        self.advice.table(&status.summary, &self.jobs)
+        self.advice.table(&self.studies)
     }
 
     /// Returns the scenario's checks, with their verdicts so far.
@@ -235,13 +282,34 @@ impl Page {
         }
     }
 
-    /// Returns the runs that a report needs. There are none while the Export dialog is closed.
-    pub fn report_runs(&self) -> ReportRuns {
-        if self.layout.dialog() == Some(Dialog::Export) {
-            ReportRuns::new(&self.main_run, self.comparison.side(), self.view.plots())
-        } else {
-            ReportRuns::default()
+    /// Says what a report would be about, while the Export dialog is open.
+    ///
+    /// It is of the two runs that are being compared, or else of the selected what-if and the one
+    /// that it is based on. A baseline that has no questions is set against the first what-if.
+    pub fn report_request(&self) -> Option<ReportRequest> {
+        if self.layout.dialog() != Some(Dialog::Export) {
+            return None;
         }
+        let outline = self.main_run.outline();
+        let first = outline
+            .what_ifs
+            .first()
+            .filter(|_| outline.questions.is_empty());
+        let mut what_ifs = match (self.main_run.what_if(), self.comparison.side()) {
+            (main, Some(side)) => vec![main, side.what_if()],
+            (Some(name), None) => vec![self.scenario.editor().valid().base_of(name), Some(name)],
+            (None, None) => vec![None, first.map(|what_if| what_if.name.as_str())],
+        };
+        what_ifs.dedup();
+        let sweep = self.sweeping.latest().filter(|sweep| sweep.is_running);
+        Some(ReportRequest {
+            what_ifs: what_ifs
+                .into_iter()
+                .map(|name| name.map(Into::into))
+                .collect(),
+            sweep: sweep.map(|sweep| sweep.name.clone()),
+            base: self.base.clone(),
+        })
     }
 
     /// Whether the scenario has a script under any what-if, and so needs the interpreter.

@@ -1,7 +1,7 @@
 //! Which of the site's two WebAssembly modules each worker runs.
 
-use super::{Action, AdviceAction, ScenarioAction, StoryAction};
 use crate::views::{WorkerId, WorkerReply};
+use super::{Action, ScenarioAction, StoryAction};
 
 /// A run that is still going after this many events is worth the download of the engine.
 const LONG_RUN_EVENTS: u64 = 100_000;
@@ -10,7 +10,7 @@ const LONG_RUN_EVENTS: u64 = 100_000;
 pub enum Module {
     /// The page's own module, which is built for size and is already loaded.
     App,
-    /// The module that is built for speed. It alone holds the importer and the interpreter.
+    /// The module that is built for speed. It alone holds the importer, the analyst and the interpreter.
     Engine,
 }
 
@@ -61,7 +61,7 @@ impl ModulePolicy {
 
     /// Whether a worker runs the engine from the start, and so need not be replaced.
     pub fn always_needs_engine(worker: WorkerId) -> bool {
-        worker == WorkerId::Importer
+        matches!(worker, WorkerId::Importer | WorkerId::Analyst)
     }
 }
 
@@ -70,9 +70,8 @@ fn promises_heavy_work(action: &Action) -> bool {
         Action::Scenario(
             ScenarioAction::Edit(_) | ScenarioAction::Gesture(_) | ScenarioAction::TypeText(_),
         )
-        | Action::Advice(AdviceAction::TryRemedies(_) | AdviceAction::TryRemediesForWait(_))
-        | Action::Story(StoryAction::CheckAll)
-        | Action::Sweep(_) => true,
+        | Action::Reply(WorkerId::Analyst, _)
+        | Action::Story(StoryAction::CheckAll) => true,
         Action::Reply(_, reply) => reports_long_run(reply),
         _ => false,
     }

@@ -14,6 +14,8 @@ pub struct Notice {
 #[derive(Clone, Debug, PartialEq)]
 pub enum NoticeOffer {
     Undo,
+    /// Shows the answers to the scenario's questions again.
+    Review,
     /// Opens the form of the entry at this path, where it can be given a name and a title.
     Name(Path),
 }

@@ -1,6 +1,7 @@
 //! What the page itself needs to know about a scenario, without asking a worker.
 
 use crate::scenario::questions::{Expectation, StoryStep, Sweep};
+use crate::scenario::review::Question;
 use crate::scenario::{Document, EventOutline, WhatIf};
 use crate::units::Time;
 
@@ -19,6 +20,7 @@ pub struct Outline {
     pub end: Time,
     pub expectations: Vec<Expectation>,
     pub sweeps: Vec<Sweep>,
+    pub questions: Vec<Question>,
     pub markers: Vec<Marker>,
 }
 
@@ -42,6 +44,7 @@ impl Outline {
             end: scenario.end,
             expectations: scenario.expectations,
             sweeps: scenario.sweeps,
+            questions: scenario.questions,
             markers,
         }
     }

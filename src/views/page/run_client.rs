@@ -326,8 +326,10 @@ impl RunClient {
             WorkerReply::Progress { .. }
             | WorkerReply::Replaying { .. }
             | WorkerReply::Window { .. } => None,
-            // Only helpers and the importer send these.
-            WorkerReply::JobFinished { .. } | WorkerReply::Imported { .. } => None,
+            // Only the other workers send these.
+            WorkerReply::Analysed(_)
+            | WorkerReply::JobFinished { .. }
+            | WorkerReply::Imported { .. } => None,
         }
     }
 

@@ -24,7 +24,8 @@ use std::rc::Rc;
 
 use self::run::LoadedRun;
 use self::slice::{EVENTS_BETWEEN_CLOCK_READS, Slice};
-use super::jobs::JobInProgress;
+use super::jobs::{BackgroundJob, JobInProgress};
+use super::studies::Analyse;
 use super::{ViewOptions, WorkerReply, WorkerRequest};
 use crate::import::{File, ImportError, Imported, Options};
 use crate::scenario::Document;
@@ -47,7 +48,11 @@ pub type Importer = fn(&[File], &Options) -> Result<Imported, ImportError>;
 pub struct WorkerSession {
     /// This is set from outside, so that the module of a first visit need not hold the importer.
     pub importer: Option<Importer>,
+    /// So is this.
+    pub analyst: Option<Box<dyn Analyse>>,
     run: Option<LoadedRun>,
+    /// The text of the last job, which the next is likely to share.
+    last_document: Option<Rc<Document>>,
     job: Option<NumberedJob>,
     /// These outlast the run, so that the page need not send them again after each edit.
     view: ViewOptions,
@@ -83,7 +88,10 @@ impl WorkerSession {
                 }
             }
             WorkerRequest::StartJob { number, text, job } => {
-                let progress = JobInProgress::new(&text, &job);
+                self.job = None;
+                let progress = self
+                    .start_job(&text, job)
+                    .unwrap_or_else(JobInProgress::Failed);
                 self.job = Some(NumberedJob { number, progress });
             }
             WorkerRequest::Import {
@@ -103,6 +111,12 @@ impl WorkerSession {
                     questions,
                 });
             }
+            WorkerRequest::Analyse(request) => match &mut self.analyst {
+                Some(analyst) => analyst.receive(request),
+                None => self
+                    .ready_replies
+                    .push(WorkerReply::Failed("it is not loaded.".into())),
+            },
             WorkerRequest::Cancel => {
                 self.run = None;
                 self.job = None;
@@ -114,6 +128,10 @@ impl WorkerSession {
     pub fn has_work(&self) -> bool {
         !self.ready_replies.is_empty()
             || self.job.is_some()
+            || self
+                .analyst
+                .as_ref()
+                .is_some_and(|analyst| analyst.has_work())
             || self.run.as_ref().is_some_and(LoadedRun::has_work)
     }
 
@@ -121,6 +139,9 @@ impl WorkerSession {
     pub fn work(&mut self, clock: &dyn Fn() -> f64) -> Vec<WorkerReply> {
         let mut replies = mem::take(&mut self.ready_replies);
         let slice = Slice::start(clock);
+        if let Some(analyst) = &mut self.analyst {
+            replies.extend(analyst.work().map(WorkerReply::Analysed));
+        }
         if let Some(reply) = self.advance_job(slice) {
             replies.push(reply);
         }
@@ -139,6 +160,15 @@ impl WorkerSession {
                 .ready_replies
                 .push(WorkerReply::Failed(problems.to_string())),
         }
+    }
+
+    fn start_job(&mut self, text: &str, job: BackgroundJob) -> Result<JobInProgress, String> {
+        let document = match self.last_document.take().filter(|last| last.text() == text) {
+            Some(document) => document,
+            None => Rc::new(Document::parse(text).map_err(|problems| problems.to_string())?),
+        };
+        self.last_document = Some(document.clone());
+        JobInProgress::new(document, job)
     }
 
     /// Returns the job's result if it ends within the slice.

@@ -95,6 +95,9 @@ impl Tab {
             for (id, request) in self.page.apply(action) {
                 let worker = self.workers.entry(id).or_default();
                 worker.importer = Some(import);
+                worker
+                    .analyst
+                    .get_or_insert_with(|| Box::new(super::studies::Analyst::default()));
                 worker.receive(request);
             }
             actions.extend(self.run_workers());

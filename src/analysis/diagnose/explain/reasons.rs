@@ -130,7 +130,7 @@ mod tests {
     fn first_ending(extra: &str) -> String {
         let document = Document::parse(&format!("{TWO_INSTANCES}{extra}")).unwrap();
         let scenario = Rc::new(document.scenario(None, &[]).unwrap());
-        let outcome = Outcome::simulate(scenario.clone(), &mut ());
+        let outcome = Outcome::simulate(scenario.clone(), &mut (), |_| {});
         why_ended(&outcome.ended_executors[0], &scenario).to_string()
     }
 

@@ -215,7 +215,7 @@ pub(super) fn in_entry(member: &Member<FrameworkSpec>, settings: &[String]) -> V
 }
 
 /// One remedy that does all that these do. Where they set the same thing, the last wins.
-fn combine(all: &[Remedy]) -> Remedy {
+pub(super) fn combine(all: &[Remedy]) -> Remedy {
     let mut remedies: Vec<&Remedy> = Vec::new();
     for remedy in all {
         remedies.retain(|earlier| !overrides(remedy, earlier));

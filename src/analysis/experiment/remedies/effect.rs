@@ -1,5 +1,7 @@
 //! Judges a remedy, by comparing the run that had it with the run that did not.
 
+use serde::{Deserialize, Serialize};
+
 use super::Complaint;
 use super::side_effects::{Cost, harms};
 use crate::analysis::Finding;
@@ -18,7 +20,9 @@ pub(super) const NOTICEABLE_CHANGE: f64 = 0.1;
 const MIN_SECONDS: f64 = 1e-9;
 
 /// What a remedy does to the trouble that it was meant for. The best grade comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Grade {
     /// The trouble is gone, and the work that it kept waiting runs.
@@ -45,7 +49,7 @@ impl Grade {
 }
 
 /// The verdict on one remedy.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Effect {
     pub grade: Grade,
     /// What becomes of the waiting work and of the finding, in a sentence or two.
@@ -62,7 +66,7 @@ impl Effect {
     pub fn new(
         complaint: &Complaint,
         before: &RunSummary,
-        after: &Result<RunSummary, String>,
+        after: Result<&RunSummary, &String>,
     ) -> Self {
         let after = match after {
             Ok(after) => after,

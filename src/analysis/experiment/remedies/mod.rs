@@ -34,6 +34,8 @@ mod side_effects;
 pub use candidates::remedies_for;
 pub use effect::Effect;
 
+use serde::{Deserialize, Serialize};
+
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::diagnose::findings::LongWait;
@@ -45,7 +47,7 @@ use crate::units::WorkloadId;
 const MAX_WAITS_ADVISED: usize = 5;
 
 /// Something that is wrong with a run, and that remedies are sought for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Complaint {
     /// This is unset for a wait that is asked about by itself.
     pub finding: Option<Finding>,
@@ -124,7 +126,7 @@ impl Complaint {
 }
 
 /// A change to the scenario that might end some trouble.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remedy {
     pub title: String,
     /// Each is `PATH=VALUE`, as `--set` takes it.
@@ -132,6 +134,14 @@ pub struct Remedy {
 }
 
 impl Remedy {
+    /// One remedy that does this and then `next`. This one may change nothing.
+    pub fn then(&self, next: &Self) -> Self {
+        if self.assignments.is_empty() {
+            return next.clone();
+        }
+        candidates::combine(&[self.clone(), next.clone()])
+    }
+
     /// The scenario with this remedy applied on top of the what-if.
     pub fn variant(&self, what_if: Option<&str>) -> Variant {
         Variant {

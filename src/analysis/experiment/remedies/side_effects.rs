@@ -1,5 +1,7 @@
 //! What a remedy costs, and whom it harms.
 
+use serde::{Deserialize, Serialize};
+
 use super::Complaint;
 use super::effect::{NOTICEABLE_CHANGE, is_same};
 use crate::analysis::experiment::trial::RunSummary;
@@ -20,7 +22,7 @@ const WASTEFUL_GROWTH: f64 = 1.25;
 const MAX_NAMES: usize = 3;
 
 /// What a remedy adds to the cluster.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cost {
     pub agents: u64,
     /// Only the built-in resources are counted.

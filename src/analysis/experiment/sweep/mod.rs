@@ -12,6 +12,7 @@ mod plan;
 mod results;
 
 use crate::scenario::questions::Sweep;
+use crate::scenario::settings::RunSettings;
 use crate::units::text::join;
 
 pub use plan::{MAX_RUNS, SweepPlan};
@@ -29,9 +30,44 @@ fn values_at(sweep: &Sweep, point: usize) -> Vec<&str> {
     values
 }
 
-/// Returns a name such as `count = 20, offer_timeout = 30secs`.
+/// Returns a name such as `agents.node.count = 20, master.offer_timeout = 30secs`.
 fn point_name(sweep: &Sweep, point: usize) -> String {
     let settings = sweep.axes.iter().zip(values_at(sweep, point));
-    let parts = settings.map(|((path, _), value)| format!("{} = {value}", path.last()));
+    let parts = settings.map(|((path, _), value)| format!("{} = {value}", path.as_typed()));
     join(parts, ", ")
+}
+
+/// Returns the seed of a run.
+fn seed_of(sweep: &Sweep, first_seed: u64, run: usize) -> u64 {
+    first_seed.wrapping_add(run as u64 % sweep.seeds)
+}
+
+/// Returns a title for a run, such as `agents.node.count = 20, seed 2`.
+fn title_of(sweep: &Sweep, first_seed: u64, run: usize) -> String {
+    let name = point_name(sweep, run / sweep.seeds as usize);
+    if sweep.seeds > 1 {
+        format!("{name}, seed {}", seed_of(sweep, first_seed, run))
+    } else {
+        name
+    }
+}
+
+/// Returns the changes that make a run, as `--set` takes them.
+fn assignments_of(sweep: &Sweep, first_seed: u64, run: usize) -> Vec<String> {
+    let values = values_at(sweep, run / sweep.seeds as usize);
+    let varied = sweep.axes.iter().map(|(path, _)| path).zip(&values);
+    let following = values
+        .first()
+        .into_iter()
+        .flat_map(|value| sweep.together_with.iter().map(move |path| (path, value)));
+    let mut assignments = sweep.assignments.clone();
+    assignments.extend(
+        varied
+            .chain(following)
+            .map(|(path, value)| format!("{}={value}", path.as_typed())),
+    );
+    if sweep.seeds > 1 {
+        assignments.push(RunSettings::SEED.assign(seed_of(sweep, first_seed, run)));
+    }
+    assignments
 }

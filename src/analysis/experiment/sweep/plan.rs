@@ -1,12 +1,12 @@
 //! The runs that a sweep takes, and their summaries gathered into points or into a table.
 
-use super::{Point, SweepResults, point_name, values_at};
+use super::{Point, SweepResults, values_at};
 use crate::analysis::experiment::table::Table;
-use crate::analysis::experiment::trial::{RunSummary, TOTALS, Variant};
+use crate::analysis::experiment::trial::{Checking, RunSummary, TOTALS, Variant};
 use crate::analysis::observe::scores::Scores;
 use crate::scenario::questions::Sweep;
 use crate::scenario::settings::RunSettings;
-use crate::scenario::{Document, Scenario, Span};
+use crate::scenario::{Document, Path, Scenario, Span};
 use crate::units::text::{decimal, grouped, join};
 
 /// A sweep of more runs than this is refused.
@@ -20,6 +20,9 @@ pub struct SweepPlan {
     first_seed: u64,
     /// A run is known by its index in this list.
     pub runs: Vec<Variant>,
+    /// A sentence on the what-if, the seeds and the changes that every run has.
+    scope: String,
+    has_checks: bool,
     /// Warnings about the varied settings, such as that the model does not know a key.
     notes: Vec<String>,
 }
@@ -33,7 +36,11 @@ impl SweepPlan {
         let run_count = count_runs(&sweep)?;
         check_axes(&sweep)?;
 
+        let mut checks = unvaried.expectations.iter();
         let mut plan = Self {
+            scope: scope_in_words(&sweep, unvaried.seed, document),
+            has_checks: sweep.finding.is_none()
+                && checks.any(|check| check.what_if == sweep.what_if),
             sweep,
             first_seed: unvaried.seed,
             runs: Vec::new(),
@@ -53,17 +60,11 @@ impl SweepPlan {
 
     /// Returns the seed of a run.
     pub fn seed_of(&self, run: usize) -> u64 {
-        self.first_seed.wrapping_add(run as u64 % self.sweep.seeds)
+        super::seed_of(&self.sweep, self.first_seed, run)
     }
 
-    /// Returns a title for a run, such as `count = 20, seed 2`.
     pub fn title_of(&self, run: usize) -> String {
-        let name = point_name(&self.sweep, self.point_of(run));
-        if self.sweep.seeds > 1 {
-            format!("{name}, seed {}", self.seed_of(run))
-        } else {
-            name
-        }
+        super::title_of(&self.sweep, self.first_seed, run)
     }
 
     /// Gathers the runs into points. `summary_of` gives `None` for a run that is not yet done.
@@ -92,7 +93,14 @@ impl SweepPlan {
                 grouped(self.runs.len())
             ));
         }
-        SweepResults::new(self.sweep.clone(), points, notes)
+        SweepResults {
+            sweep: self.sweep.clone(),
+            scope: self.scope.clone(),
+            first_seed: self.first_seed,
+            has_checks: self.has_checks,
+            points,
+            notes,
+        }
     }
 
     /// Returns a table for a spreadsheet, with a row for each run that has a summary.
@@ -114,17 +122,18 @@ impl SweepPlan {
     }
 
     fn variant(&self, run: usize) -> Variant {
-        let mut assignments = self.sweep.assignments.clone();
-        for ((path, _), value) in self.sweep.axes.iter().zip(self.values_of(run)) {
-            assignments.push(format!("{path}={value}"));
-        }
-        if self.sweep.seeds > 1 {
-            assignments.push(RunSettings::SEED.assign(self.seed_of(run)));
-        }
         Variant {
             what_if: self.sweep.what_if.clone(),
-            assignments,
-            measured: self.sweep.measurement.clone(),
+            assignments: super::assignments_of(&self.sweep, self.first_seed, run),
+            measured: [
+                self.sweep.measurement.clone(),
+                self.sweep.second_measurement.clone(),
+            ],
+            checking: if self.has_checks {
+                Checking::Besides
+            } else {
+                Checking::Off
+            },
             ..Variant::default()
         }
     }
@@ -132,7 +141,7 @@ impl SweepPlan {
     fn table_headings(&self) -> Vec<String> {
         let mut headings = Vec::new();
         for (path, _) in &self.sweep.axes {
-            headings.push(path.to_string());
+            headings.push(path.as_typed());
         }
         if !varies_seed(&self.sweep) {
             headings.push("seed".into());
@@ -144,6 +153,10 @@ impl SweepPlan {
         headings.extend(TOTALS.map(|measure| measure.name().into()));
         let scores = Scores::default().by_key();
         headings.extend(scores.map(|(key, _)| key.into()));
+        headings.push("checks_failed".into());
+        if let Some(measurement) = &self.sweep.second_measurement {
+            headings.push(format!("measured {measurement}"));
+        }
         headings
     }
 
@@ -152,9 +165,11 @@ impl SweepPlan {
         if !varies_seed(&self.sweep) {
             row.push(self.seed_of(run).to_string());
         }
+        let [measured, second] = summary
+            .measured
+            .map(|value| value.map(|value| decimal(value, 6)));
         if self.sweep.measurement.is_some() {
-            let cell = summary.measured.map(|value| decimal(value, 6));
-            row.push(cell.unwrap_or_default());
+            row.push(measured.unwrap_or_default());
         }
         let findings = summary.findings.iter().map(|finding| finding.kind.name());
         row.push(join(findings, " "));
@@ -165,8 +180,36 @@ impl SweepPlan {
         for (_, score) in summary.scores.by_key() {
             row.push(score.map(|score| decimal(score, 4)).unwrap_or_default());
         }
+        let failed = summary.checks.iter().filter(|check| !check.passed);
+        row.push(join(failed.map(|check| &check.name), " "));
+        if self.sweep.second_measurement.is_some() {
+            row.push(second.unwrap_or_default());
+        }
         row
     }
+}
+
+fn scope_in_words(sweep: &Sweep, first_seed: u64, document: &Document) -> String {
+    let title = document.title_of(sweep.what_if.as_deref());
+    let mut sentence = format!("The sweep runs “{title}”");
+    if sweep.seeds > 1 {
+        let last_seed = first_seed.wrapping_add(sweep.seeds - 1);
+        sentence += &format!(" with seeds {first_seed} to {last_seed}");
+    } else if !varies_seed(sweep) {
+        sentence += &format!(" with seed {first_seed}");
+    }
+    if !sweep.assignments.is_empty() {
+        sentence += &format!(", and sets {}", join(&sweep.assignments, ", "));
+    }
+    if let Some((leader, _)) = sweep
+        .axes
+        .first()
+        .filter(|_| !sweep.together_with.is_empty())
+    {
+        let companions = join(sweep.together_with.iter().map(Path::as_typed), " and ");
+        sentence += &format!(", and moves {companions} with {}", leader.as_typed());
+    }
+    sentence + "."
 }
 
 /// Returns how many runs the sweep takes, unless that is over [`MAX_RUNS`].
@@ -189,7 +232,8 @@ fn count_runs(sweep: &Sweep) -> Result<usize, String> {
 fn check_axes(sweep: &Sweep) -> Result<(), String> {
     for (index, (path, _)) in sweep.axes.iter().enumerate() {
         let earlier_axes = &sweep.axes[..index];
-        if earlier_axes.iter().any(|(other, _)| other == path) {
+        if earlier_axes.iter().any(|(other, _)| other == path) || sweep.together_with.contains(path)
+        {
             return Err(format!("`{path}` is varied twice."));
         }
     }

@@ -1,35 +1,48 @@
 //! What the runs of a sweep add up to: a value at each point, and where findings set in.
 
-use super::point_name;
+use serde::{Deserialize, Serialize};
+
+use super::{join, point_name};
+use crate::analysis::experiment::review::Opening;
 use crate::analysis::experiment::trial::RunSummary;
-use crate::scenario::FindingKind;
 use crate::scenario::questions::Sweep;
-use crate::units::Duration;
+use crate::scenario::{FindingKind, Plot};
 use crate::units::text::{decimal, grouped, percent};
+use crate::units::{Duration, Time, distinct};
 
 /// One combination of values, over its seeds.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// The result for each seed whose run is done.
     pub runs: Vec<RunResult>,
-    /// The kinds of finding that any of those runs has, among those that the sweep looks for.
-    kinds: Vec<FindingKind>,
+    /// The troubles that any of those runs has, among those that the sweep looks for.
+    troubles: Vec<Trouble>,
+}
+
+/// Something that a sweep can tip into.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Trouble {
+    /// The check with this title fails.
+    FailedCheck(String),
+    Finding(FindingKind),
 }
 
 /// What one run contributes to its [`Point`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunResult {
     /// The index of the run in its plan.
     pub run: usize,
     /// What it measured. In a sweep with no measure, this is 1 with a finding and 0 without, so
     /// that the mean is the share of seeds that have one.
     pub value: Option<f64>,
-    /// Whether it has a finding that the sweep looks for.
+    /// The value of the sweep's second measure.
+    second_value: Option<f64>,
+    /// Whether it has a finding that the sweep looks for, or fails a check.
     pub has_finding: bool,
 }
 
 /// How the values at one point vary over its seeds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     pub min: f64,
     pub mean: f64,
@@ -38,20 +51,23 @@ pub struct Spread {
 
 impl Point {
     pub(super) fn add_run(&mut self, run: usize, summary: &RunSummary, sweep: &Sweep) {
-        let mut has_finding = false;
-        for finding in &summary.findings {
-            if sweep.finding.is_none_or(|sought| sought == finding.kind) {
-                has_finding = true;
-                self.kinds.push(finding.kind);
-            }
-        }
+        let kinds = summary.findings.iter().map(|finding| finding.kind);
+        let sought = kinds.filter(|kind| sweep.finding.is_none_or(|sought| sought == *kind));
+        let failed = summary.checks.iter().filter(|check| !check.passed);
+        let mut troubles: Vec<Trouble> = sought.map(Trouble::Finding).collect();
+        troubles.extend(failed.map(|check| Trouble::FailedCheck(check.title.clone())));
+        let has_finding = !troubles.is_empty();
+        self.troubles = distinct(self.troubles.drain(..).chain(troubles));
+
+        let [measured, second_value] = summary.measured;
         let value = match sweep.measurement {
-            Some(_) => summary.measured,
+            Some(_) => measured,
             None => Some(f64::from(has_finding)),
         };
         self.runs.push(RunResult {
             run,
             value,
+            second_value,
             has_finding,
         });
     }
@@ -87,22 +103,59 @@ impl Point {
 ///
 /// They form a grid, with a column for each value of the first setting and a row for each value of
 /// the second. A sweep of one setting has one row.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepResults {
     pub sweep: Sweep,
     /// [`index_of`](Self::index_of) finds a point by its column and row.
     pub points: Vec<Point>,
+    /// A sentence on the what-if, the seeds and the changes that every run has.
+    pub scope: String,
+    pub(super) first_seed: u64,
+    pub(super) has_checks: bool,
     /// Warnings, which come before any conclusions.
-    notes: Vec<String>,
+    pub(super) notes: Vec<String>,
 }
 
 impl SweepResults {
-    pub(super) fn new(sweep: Sweep, points: Vec<Point>, notes: Vec<String>) -> Self {
-        Self {
-            sweep,
-            points,
-            notes,
+    /// The same sweep with its second measure in place of its first, if it has one.
+    pub fn of_second_measure(&self) -> Option<Self> {
+        let measurement = self.sweep.second_measurement.clone()?;
+        let mut second = self.clone();
+        second.sweep.measurement = Some(measurement);
+        for run in second.points.iter_mut().flat_map(|point| &mut point.runs) {
+            run.value = run.second_value;
         }
+        Some(second)
+    }
+
+    /// The end of the run that stands for a point, if any of its runs is done.
+    pub fn opening(&self, point: usize) -> Option<Opening> {
+        let run = self.points.get(point)?.run_to_show()?;
+        Some(Opening {
+            title: super::title_of(&self.sweep, self.first_seed, run),
+            what_if: self.sweep.what_if.clone(),
+            assignments: super::assignments_of(&self.sweep, self.first_seed, run),
+            at: Time::NEVER,
+            selection: None,
+            plot: Plot::Resources,
+        })
+    }
+
+    /// The user's title for the sweep, or else a question that it answers.
+    pub fn question(&self) -> String {
+        if !self.sweep.title.is_empty() {
+            return self.sweep.title.clone();
+        }
+        let settings = self
+            .sweep
+            .axes
+            .iter()
+            .map(|(setting, _)| setting.as_typed());
+        format!(
+            "How does {} change with {}?",
+            self.subject(),
+            join(settings, " and ")
+        )
     }
 
     /// Returns how many values the first setting takes.
@@ -135,7 +188,11 @@ impl SweepResults {
 
     /// Returns the name of the finding that the sweep looks for, or `a finding` if any will do.
     pub fn finding_name(&self) -> &'static str {
-        self.sweep.finding.map_or("a finding", |kind| kind.name())
+        match self.sweep.finding {
+            Some(kind) => kind.name(),
+            None if self.has_checks => "a finding or a failed check",
+            None => "a finding",
+        }
     }
 
     /// Says what the values are of.
@@ -167,28 +224,46 @@ impl SweepResults {
         }
     }
 
-    /// Returns the first column of a row at which some kind of finding sets in.
+    /// Returns the first column of a row at which some trouble sets in.
     pub fn tipping_point(&self, row: usize) -> Option<usize> {
-        let kinds = self.kinds_found();
-        kinds.filter_map(|kind| self.tips_into(kind, row)).min()
+        let troubles = self.troubles().into_iter();
+        troubles
+            .filter_map(|trouble| self.tips_into(trouble, row))
+            .min()
     }
 
     /// Returns the warnings and then, once the sweep is complete, what it shows, in sentences.
     ///
-    /// Each kind of finding has its own conclusion, since a real cluster often has one finding
+    /// Each check and each kind of finding has its own conclusion, since a real cluster often has one
     /// whatever the setting.
     pub fn conclusions(&self) -> Vec<String> {
         let mut sentences = self.notes.clone();
         if self.incomplete_notice().is_some() {
             return sentences;
         }
-        if self.kinds_found().next().is_none() {
-            sentences.push(format!("No run has {}.", self.finding_name()));
+        let second = self.of_second_measure();
+        for results in [Some(self), second.as_ref()].into_iter().flatten() {
+            if results
+                .points
+                .iter()
+                .all(|point| point.statistics().is_none())
+            {
+                sentences.push(format!(
+                    "No run has a value for {}, since nothing of the kind happens in it. Choose another measure.",
+                    results.subject()
+                ));
+            }
+        }
+        let troubles = self.troubles();
+        if troubles.is_empty() {
+            sentences.push(format!("No run of the sweep has {}.", self.finding_name()));
         }
         for row in 0..self.rows() {
-            for kind in self.kinds_found() {
-                sentences.extend(self.conclusion(kind, row));
-            }
+            sentences.extend(
+                troubles
+                    .iter()
+                    .filter_map(|trouble| self.conclusion(trouble, row)),
+            );
         }
         sentences
     }
@@ -212,36 +287,44 @@ impl SweepResults {
         measurement.is_some_and(|measurement| measurement.measure.is_in_seconds())
     }
 
-    fn kinds_found(&self) -> impl Iterator<Item = FindingKind> {
-        let kinds = FindingKind::ALL.iter().copied();
-        kinds.filter(|kind| self.points.iter().any(|point| point.kinds.contains(kind)))
+    fn troubles(&self) -> Vec<&Trouble> {
+        distinct(self.points.iter().flat_map(|point| &point.troubles))
     }
 
-    /// Returns the first column that has `kind` while the one before it is known not to.
-    fn tips_into(&self, kind: FindingKind, row: usize) -> Option<usize> {
+    /// Returns the first column that has a trouble while the one before it is known not to.
+    fn tips_into(&self, trouble: &Trouble, row: usize) -> Option<usize> {
         (1..self.columns()).find(|&column| {
             let before = self.point(column - 1, row);
             let is_complete = before.runs.len() as u64 == self.sweep.seeds;
-            let was_clear = is_complete && !before.kinds.contains(&kind);
-            was_clear && self.point(column, row).kinds.contains(&kind)
+            let was_clear = is_complete && !before.troubles.contains(trouble);
+            was_clear && self.point(column, row).troubles.contains(trouble)
         })
     }
 
-    /// Says how `kind` comes or goes along a row, unless the row never has it.
-    fn conclusion(&self, kind: FindingKind, row: usize) -> Option<String> {
-        let finding = kind.name();
+    /// Says how a trouble comes or goes along a row, unless the row never has it.
+    fn conclusion(&self, trouble: &Trouble, row: usize) -> Option<String> {
         let name = |column| self.name_of(self.index_of(column, row));
-        if let Some(column) = self.tips_into(kind, row) {
-            return Some(format!("It tips into {finding} at {}.", name(column)));
+        let what = match trouble {
+            Trouble::Finding(kind) => kind.name().into(),
+            Trouble::FailedCheck(title) => format!("a failure of the check “{title}”"),
+        };
+        let is_clear = |column: &usize| !self.point(*column, row).troubles.contains(trouble);
+        if let Some(column) = self.tips_into(trouble, row) {
+            let again = (column..self.columns()).find(is_clear);
+            let again = again.map(|clear| format!(" It is clear again at {}.", name(clear)));
+            return Some(format!(
+                "It tips into {what} at {}.{}",
+                name(column),
+                again.unwrap_or_default()
+            ));
         }
-        let is_clear = |column: &usize| !self.point(*column, row).kinds.contains(&kind);
         match (0..self.columns()).find(is_clear) {
             Some(0) => None,
             Some(column) => Some(format!(
-                "It starts with {finding}, and is clear from {}.",
+                "It starts with {what}, and is clear from {}.",
                 name(column)
             )),
-            None => Some(format!("It has {finding} all along, from {}.", name(0))),
+            None => Some(format!("It has {what} all along, from {}.", name(0))),
         }
     }
 }

@@ -8,13 +8,15 @@ mod frameworks;
 mod grants;
 mod work;
 
-use super::trial::RunSummary;
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
+use super::trial::RunSummary;
 use crate::analysis::observe::scores::Times;
 use crate::scenario::{Document, differences};
 use crate::units::text::{decimal, grouped, listed, percent};
-use crate::units::{Duration, Time};
+use crate::units::{Duration, Order, Time};
 
 /// A finished run, after the title of its what-if.
 pub type TitledRun<'a> = (&'a str, &'a RunSummary);
@@ -104,6 +106,32 @@ impl Table {
         }
     }
 
+    /// Whether a cell is long enough to be wrapped, and on a phone to get a line of its own.
+    pub fn is_prose(cell: &str) -> bool {
+        const MAX_BRIEF_LETTERS: usize = 22;
+        cell.chars().count() > MAX_BRIEF_LETTERS
+    }
+
+    /// Reorders a table that has a row for each thing in each run, so that the things whose rows
+    /// differ most come first. Its first two columns must be the thing and the run.
+    pub fn changed_first(mut self) -> Self {
+        let mut groups: Vec<&[Vec<String>]> = self
+            .rows
+            .chunk_by(|left, right| left[0] == right[0])
+            .collect();
+        let runs = groups.iter().map(|rows| rows.len()).max().unwrap_or(0);
+        groups.order_by_key(|rows| {
+            let differs = |column: &usize| rows.iter().any(|row| row[*column] != rows[0][*column]);
+            let is_in_every_run = rows.len() == runs;
+            (
+                is_in_every_run,
+                Reverse((2..self.headings.len()).filter(differs).count()),
+            )
+        });
+        self.rows = groups.concat();
+        self
+    }
+
     /// Returns a row for each finding in each run.
     pub fn from_findings(runs: &[TitledRun]) -> Self {
         let mut rows = Vec::new();
@@ -128,12 +156,8 @@ impl Table {
     /// Each side is a title for its column, and its what-if or `None` for the baseline.
     pub fn from_differences(document: &Document, sides: [(&str, Option<&str>); 2]) -> Self {
         let [(left_title, left_what_if), (right_title, right_what_if)] = sides;
-        let settings = |what_if| {
-            let resolved = document.draft().resolved(what_if);
-            resolved.expect("a document has parsed")
-        };
-        let left = settings(left_what_if);
-        let right = settings(right_what_if);
+        let left = document.resolved(left_what_if);
+        let right = document.resolved(right_what_if);
         let rows = differences(&left, &right)
             .into_iter()
             .map(|row| vec![row.path.to_string(), row.in_words(0), row.in_words(1)]);

@@ -9,6 +9,7 @@
 //! | `frameworks` | Each framework's offers, demand and counts, in [`FrameworkTotals`] |
 //! | `resources` | What each agent has, what is in use, and each role's weight and quota |
 //! | `workloads` | What each service and each entry of `work` wants, and how long it has waited |
+//! | `watch` | A service's dips since a chosen moment, for a design review |
 //! | `work_totals` | The counts that frameworks and workloads both have |
 //! | `tasks` | What is true of each task, beside what its framework believes |
 //! | `executors` | The executors that are alive, and the last few to end |
@@ -27,6 +28,7 @@ mod printed;
 mod resources;
 mod rollouts;
 mod tasks;
+mod watch;
 mod work_totals;
 mod workloads;
 
@@ -46,6 +48,7 @@ use resources::{AgentCapacities, Reservations};
 pub use resources::{AgentTotals, PortCounts};
 pub use rollouts::{Deployment, DoomedLaunches, Roll};
 pub use tasks::TaskRecord;
+pub use watch::ServiceWatch;
 pub use work_totals::{FailedLaunches, STEADY_RUN, TaskEnding, WorkTotals};
 pub use workloads::WorkloadTotals;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Deployment, Ledger, ServiceHealth, WorkTotals};
+use super::{Deployment, Ledger, ServiceHealth, ServiceWatch, WorkTotals};
 use crate::model::Workload;
 use crate::protocol::{Fact, WorkFact};
 use crate::units::{Duration, SchedulerId, Time, WorkloadId};
@@ -41,6 +41,7 @@ pub struct WorkloadTotals {
     pub lowest_running: Option<u64>,
     /// This is set for a service that has checks.
     pub health: Option<ServiceHealth>,
+    pub watch: ServiceWatch,
     /// Its latest deployment of a new release.
     pub deployment: Option<Deployment>,
     /// How long it has waited in all, and that time weighted by how much was unmet.
@@ -191,6 +192,7 @@ impl WorkloadTotals {
             health.settle(self.wanted, self.work.running, now);
         }
         if self.is_service {
+            self.watch.record(self.healthy(), now);
             let running = self.work.running;
             let is_whole = self.wanted > 0 && unmet == 0;
             match self.lowest_running {
@@ -218,6 +220,15 @@ impl Ledger {
         &self.framework(id.scheduler).workloads[id.index.index()]
     }
 
+    /// Sets the moment from which each [`ServiceWatch`] counts. The run must not have begun.
+    pub fn watch_services_from(&mut self, from: Time) {
+        for framework in &mut self.frameworks {
+            for totals in &mut framework.workloads {
+                totals.watch.from = from;
+            }
+        }
+    }
+
     /// Applies a fact about users' work, and returns whether it was one.
     #[inline]
     pub(super) fn apply_work_fact(&mut self, fact: &Fact<'_>) -> bool {
@@ -229,7 +240,10 @@ impl Ledger {
             WorkFact::ServiceScaled {
                 workload,
                 instances,
-            } => self.update_workload(workload, |totals, _| totals.wanted = instances),
+            } => self.update_workload(workload, |totals, _| {
+                totals.wanted = instances;
+                totals.watch.wanted = instances;
+            }),
             WorkFact::DeploymentStarted(workload) => self.update_workload(workload, |totals, _| {
                 totals.deployment = Some(Deployment::new(now, totals.open_deployment()));
             }),

@@ -187,6 +187,7 @@ impl Scorekeeper {
                     lowest: health.lowest,
                     short_seconds: health.short_for(ledger.now).secs_f64(),
                 }),
+                watch: totals.watch,
                 deployment: totals.deployment,
             });
         }

@@ -10,11 +10,12 @@ mod usage;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Deployment, Roll};
+use super::ledger::{Deployment, Roll, ServiceWatch};
 use crate::analysis::observe::histogram::Histogram;
-use crate::scenario::workload_title;
+use crate::scenario::{Path, WorkloadPath, workload_title};
 use crate::units::text::{counted, listed};
 use crate::units::{Duration, Quantities, ResourceKind, Scalar, WorkloadId};
+
 pub use keeper::Scorekeeper;
 
 /// A sentence names this many services, and counts the rest.
@@ -99,6 +100,7 @@ pub struct ServiceScore {
     pub short_seconds: f64,
     /// This is set if it has a health check or a readiness check.
     pub health: Option<HealthScore>,
+    pub watch: ServiceWatch,
     /// Its latest deployment of a new release.
     pub deployment: Option<Deployment>,
 }
@@ -246,6 +248,16 @@ impl WorkloadScore {
     /// Its name, with its framework's unless they are the same.
     pub fn title(&self) -> String {
         workload_title(&self.name, &self.framework)
+    }
+
+    /// The path that names the workload.
+    pub fn path(&self) -> Path {
+        let named = WorkloadPath {
+            framework: &self.framework,
+            is_service: self.service().is_some(),
+            name: &self.name,
+        };
+        named.to_path()
     }
 
     pub fn service(&self) -> Option<&ServiceScore> {

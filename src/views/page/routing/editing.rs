@@ -90,7 +90,7 @@ impl Page {
     }
 
     /// Makes an edit and announces what else it did, or else says why it cannot be made.
-    fn try_edit(&mut self, edit: &Edit) -> Option<EntryChange> {
+    pub(super) fn try_edit(&mut self, edit: &Edit) -> Option<EntryChange> {
         let EditOutcome { change, losses } = match self.scenario.edit(edit) {
             Ok(outcome) => outcome,
             Err(error) => {
@@ -202,7 +202,7 @@ impl Page {
 
     /// The stage shows only valid scenarios, so an edit that is made on it must start from one and
     /// lead to one. If it would not, the user is told why.
-    fn is_safe(&mut self, edit: &Edit) -> bool {
+    pub(super) fn is_safe(&mut self, edit: &Edit) -> bool {
         let editor = self.scenario.editor();
         let text = &editor.draft().text;
         let objection = if editor.has_errors() {

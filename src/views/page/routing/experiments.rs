@@ -1,33 +1,42 @@
-//! Comparisons, remedies and sweeps, which all run other versions of the open scenario.
+//! Comparisons, remedies, sweeps and reviews, which all run other versions of the open scenario.
 //!
-//! A comparison and a sweep each take the centre of the page, so showing one closes the other.
+//! All but remedies take the centre of the page, so showing one closes the others.
 
 use toml_edit::{InlineTable, Value};
 
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::experiment::remedies::Complaint;
+use crate::analysis::experiment::review::Opening;
 use crate::analysis::experiment::trial::RunSummary;
+use crate::analysis::plots::choice::{plots_showing, plots_showing_wait};
 use crate::engine::Moment;
 use crate::scenario::edit::Edit;
 use crate::scenario::link::Side;
 use crate::scenario::settings::{MeasurementSettings, SWEEP, tables};
-use crate::scenario::{FindingKind, Path, Plot};
+use crate::scenario::{FindingKind, Node, Path, Plot, Span, differences};
 use crate::units::Time;
-use crate::views::page::advice::{plots_showing, plots_showing_wait};
 use crate::views::page::open_scenario::ProposedWhatIf;
-use crate::views::page::{AdviceAction, LayoutAction, Page, RightTab, SweepAction};
+use crate::views::page::{AdviceAction, LayoutAction, Notice, Page, RightTab, SweepAction};
 use crate::views::selection::Selection;
+use crate::views::studies::StudyResult;
+use crate::views::{NoticeOffer, ReviewAction, Topic};
 
 impl Page {
     pub(super) fn compare(&mut self, side: Option<Side>) {
         match side {
             Some(side) => {
-                self.sweeping.close();
+                self.clear_centre();
                 self.comparison.start(side);
             }
             None => self.comparison.stop(),
         }
+    }
+
+    fn clear_centre(&mut self) {
+        self.sweeping.close();
+        self.reviewing.is_shown = false;
+        self.comparison.stop();
     }
 
     pub(super) fn route_advice(&mut self, action: AdviceAction) {
@@ -44,7 +53,10 @@ impl Page {
             }
             AdviceAction::HideRemedies => self.advice.reset(),
             AdviceAction::KeepRemedy(index) => {
-                if let Some(proposal) = self.advice.propose(index, self.scenario.what_if()) {
+                if let Some(proposal) =
+                    self.advice
+                        .propose(index, self.scenario.what_if(), &self.studies)
+                {
                     self.keep_as_what_if(&proposal);
                 }
             }
@@ -92,12 +104,9 @@ impl Page {
     }
 
     fn try_remedies(&mut self, complaint_about: impl FnOnce(&RunSummary) -> Option<Complaint>) {
-        let document = self.scenario.editor().valid();
         let status = self.main_run.status();
         match status.and_then(|status| complaint_about(&status.summary)) {
-            Some(complaint) => self
-                .advice
-                .start(complaint, document, self.main_run.what_if()),
+            Some(complaint) => self.advice.start(complaint, self.main_run.what_if()),
             None => self.advice.reset(),
         }
     }
@@ -124,13 +133,13 @@ impl Page {
     }
 
     pub(super) fn show_sweep(&mut self, name: String) {
+        self.clear_centre();
         self.sweeping.show(name);
-        self.comparison.stop();
     }
 
     fn open_sweep(&mut self) {
         if let Some(latest) = self.sweeping.latest() {
-            self.show_sweep(latest.name().to_owned());
+            self.show_sweep(latest.name.clone());
         } else if let Some(first) = self.main_run.outline().sweeps.first() {
             self.show_sweep(first.name.clone());
         } else {
@@ -156,18 +165,106 @@ impl Page {
     }
 
     fn open_sweep_point(&mut self, point: usize) {
-        let sweep = self.sweeping.latest();
-        let Some(proposal) = sweep.and_then(|sweep| sweep.propose(point, &self.jobs)) else {
-            return;
+        let result = self
+            .sweeping
+            .latest()
+            .and_then(|sweep| self.studies.result(&sweep.study()));
+        if let Some(StudyResult::Sweep { results, .. }) = result
+            && let Some(opening) = results.opening(point)
+        {
+            self.open_run(&opening, "point");
+        }
+    }
+
+    pub(super) fn route_review(&mut self, action: ReviewAction) {
+        match action {
+            ReviewAction::Ask(topic) => self.ask(topic),
+            ReviewAction::Show => {
+                self.clear_centre();
+                self.layout.apply(LayoutAction::DismissNotice);
+                self.reviewing.is_shown = true;
+                self.reviewing.is_running = true;
+            }
+            ReviewAction::SetRunning(is_running) => self.reviewing.is_running = is_running,
+            ReviewAction::Open(opening) => self.open_cell(&opening),
+            ReviewAction::Close => self.reviewing.is_shown = false,
+        }
+    }
+
+    fn ask(&mut self, topic: Topic) {
+        let scenario = self
+            .scenario
+            .editor()
+            .valid()
+            .resolved(self.main_run.what_if());
+        let template = match topic.entry(&scenario, self.main_run.what_if()) {
+            Ok(entry) => entry.to_string(),
+            Err(obstacle) => return self.notify(obstacle.into()),
         };
-        if !self.keep_as_what_if(&proposal) {
+        let wanted = Node::from_input(&template, Span::Nowhere).to_field_text();
+        let mut asked = scenario.entries_at(tables::QUESTION.name).iter();
+        if let Some((name, _)) = asked.find(|(_, entry)| entry.to_field_text() == wanted) {
+            self.reviewing.latest = Some(name.clone());
+        } else {
+            let edit = Edit::Add {
+                list: Path::new(&[tables::QUESTION.name]),
+                stem: topic.stem().into(),
+                template,
+            };
+            if !self.is_safe(&edit) {
+                return;
+            }
+            self.reviewing.latest = self
+                .try_edit(&edit)
+                .map(|change| change.path().last().into());
+        }
+        self.route_review(ReviewAction::Show);
+    }
+
+    fn open_cell(&mut self, opening: &Opening) {
+        if !self.open_run(opening, "case") {
             return;
         }
-        // One more what-if changes none of the sweep's runs, so they need not be made again.
-        self.jobs.keep_results_for(self.scenario.editor().valid());
-        self.sweeping.close();
+        self.view.show_plots(vec![opening.plot]);
+        self.select(opening.selection.clone().map(Selection::from));
+        let title = self.main_run.outline().title_of(self.main_run.what_if());
+        self.layout.show_notice(Notice {
+            text: format!("This is the run behind that answer: “{title}”."),
+            offer: Some(NoticeOffer::Review),
+        });
+    }
+
+    /// Shows a run that was made in the background, as a what-if. Returns whether it could.
+    fn open_run(&mut self, opening: &Opening, stem: &'static str) -> bool {
+        if let Some(what_if) = self.what_if_that_gives(opening) {
+            self.scenario.choose_what_if(what_if);
+            self.finish_edit();
+        } else if !self.keep_as_what_if(&ProposedWhatIf {
+            stem,
+            title: opening.title.clone(),
+            based_on: opening.what_if.clone(),
+            assignments: opening.assignments.clone(),
+        }) {
+            return false;
+        }
+        self.clear_centre();
         self.story.leave();
+        self.playback.pause();
         self.zoom(None);
-        self.seek(Moment::END);
+        self.seek(Moment::after(opening.at.min(self.main_run.outline().end)));
+        true
+    }
+
+    /// Finds the variant that is this run already, so that a second click adds no second what-if.
+    fn what_if_that_gives(&self, opening: &Opening) -> Option<Option<String>> {
+        if opening.assignments.is_empty() {
+            return Some(opening.what_if.clone());
+        }
+        let document = self.scenario.editor().valid();
+        let wanted = document.assigned(opening.what_if.as_deref(), &opening.assignments);
+        let mut what_ifs = self.main_run.outline().what_ifs.iter();
+        let found = what_ifs
+            .find(|own| differences(&document.resolved(Some(&own.name)), &wanted).is_empty())?;
+        Some(Some(found.name.clone()))
     }
 }

@@ -7,7 +7,7 @@
 //! - [`opening`]: links, files and imports, which replace the open scenario.
 //! - [`playing`]: the moves of someone who plays a framework by hand.
 //! - [`touring`]: the steps of a story.
-//! - [`experiments`]: comparisons, remedies and sweeps.
+//! - [`experiments`]: comparisons, remedies, sweeps and a review's questions.
 //! - [`replies`]: what the workers say.
 //!
 //! What merely has to follow the state, such as the compared run's playhead, needs no routing.
@@ -39,6 +39,7 @@ impl Page {
             Action::Story(action) => self.route_story(action),
             Action::Advice(action) => self.route_advice(action),
             Action::Sweep(action) => self.route_sweep(action),
+            Action::Review(action) => self.route_review(action),
             Action::Import(action) => self.route_import(action),
             Action::Visit { address, draft } => self.visit(&address, draft.as_deref()),
             Action::OpenText(text) => self.open_text(&text),
@@ -52,6 +53,7 @@ impl Page {
             Action::Escape => self.escape(),
             Action::RunAgain => {
                 self.layout.apply(LayoutAction::DismissNotice);
+                self.studies.try_again();
                 self.restart_run_if_changed();
             }
             Action::WorkersReplaced => self.resend_to_new_workers(),

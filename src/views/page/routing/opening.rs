@@ -9,12 +9,12 @@ use crate::scenario::link::{Link, LinkError, View};
 use crate::scenario::paste::{self, Cleaned};
 use crate::scenario::{Plot, gallery};
 use crate::units::text::join;
-use crate::views::CodeView;
 use crate::views::gestures::NewCluster;
 use crate::views::page::{
     Destination, Dialog, ImportAction, LayoutAction, LeftTab, Page, PlaybackAction, Prediction,
     RightTab, ViewAction,
 };
+use crate::views::{CodeView, ReviewAction};
 
 /// A larger file goes straight to the importer, which recognises it off the page's thread.
 const MAX_BYTES_RECOGNISED_HERE: usize = 2 << 20;
@@ -47,13 +47,15 @@ impl Page {
             group_by: self.view.group_by().map(str::to_owned),
             compare: self.comparison.side().cloned(),
             mode: self.layout.mode(),
-            sweep: self.sweeping.shown().map(|sweep| sweep.name().to_owned()),
+            sweep: self.sweeping.shown().map(|sweep| sweep.name.clone()),
+            review: self.reviewing.is_shown,
             digest: self.main_run.digest().map(str::to_owned),
         }
     }
 
     /// Opens what an address links to, and then puts any unfinished `draft` in the editor.
     pub(super) fn visit(&mut self, address: &str, draft: Option<&str>) {
+        self.base = address.split('#').next().unwrap_or_default().into();
         let earlier_text = self.scenario.editor().valid().text().to_owned();
         match link_at(address) {
             Ok(link) => self.open(link),
@@ -155,6 +157,7 @@ impl Page {
         self.view.reset();
         self.story.reset();
         self.sweeping.reset();
+        self.reviewing = Default::default();
         self.comparison.stop();
         self.load_run_if_changed();
 
@@ -207,6 +210,9 @@ impl Page {
         }
         if let Some(name) = view.sweep {
             self.show_sweep(name);
+        }
+        if view.review {
+            self.route_review(ReviewAction::Show);
         }
         if let Some(plots) = view.plots {
             self.view.show_plots(plots);

@@ -16,6 +16,11 @@ impl Page {
             }
             WorkerId::Helper(helper) => self.receive_from_helper(helper, reply),
             WorkerId::Importer => self.importing.receive(reply),
+            WorkerId::Analyst => match reply {
+                WorkerReply::Analysed(reply) => self.studies.receive(reply),
+                WorkerReply::Failed(reason) => self.studies.fail(&reason),
+                _ => {}
+            },
         }
     }
 
@@ -48,15 +53,18 @@ impl Page {
     }
 
     fn receive_from_helper(&mut self, helper: usize, reply: WorkerReply) {
-        match reply {
+        let finished = match reply {
             WorkerReply::JobFinished { number, done } => {
                 self.jobs.finish(helper, Some(number), done)
             }
             WorkerReply::Failed(reason) => {
-                self.jobs
-                    .finish(helper, None, JobResult::Trial(Err(reason).into()))
+                let reason = format!("The simulator has stopped: {reason}");
+                self.jobs.finish(helper, None, JobResult::Failed(reason))
             }
-            _ => {}
+            _ => None,
+        };
+        if let Some((batch, done)) = finished {
+            self.studies.deliver(&batch, done);
         }
     }
 

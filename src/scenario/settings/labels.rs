@@ -9,7 +9,7 @@ static LABELS: LazyLock<Node> = LazyLock::new(|| {
 });
 
 /// The label of a setting in a kind of entry, which is named by its section's `noun`.
-pub(super) fn label(noun: &str, key: &str) -> Option<&'static str> {
+pub fn label(noun: &str, key: &str) -> Option<&'static str> {
     let mut tables = [noun, "common"].into_iter();
     tables.find_map(|table| LABELS.get(table)?.scalar_at(key))
 }
