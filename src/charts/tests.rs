@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::chart::Band;
 use super::graph::{Graph, Scale};
-use super::{Chart, Figure, Layout, Pen, SweepChart, Theme, fold_executors};
+use super::{Chart, Figure, Layout, Pen, Subject, SweepChart, Theme, fold_executors};
 use crate::analysis::Timeline;
 use crate::analysis::experiment::sweep::SweepPlan;
 use crate::analysis::plots::{COLUMNS, PlotData};

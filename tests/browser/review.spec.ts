@@ -45,6 +45,34 @@ test("a dropped state and a pasted change become a downloaded report", async ({ 
   await expect(page.getByLabel("Markdown summary")).toHaveValue(/^### Our cluster/);
 });
 
+test("an imported state becomes a report with three questions, which prints and fits a phone", async ({ lab, page, context }) => {
+  await lab.open("#gallery=drf");
+  await drop(page, "state.json", fixture("state.json"));
+  await lab.button("Import it").click();
+  await lab.pick("Review", "Can we lose a zone, rack or host?");
+  const racks = page.getByRole("article", { name: "Can we lose any one rack?" });
+  await expect(racks.getByRole("status")).toContainText("Yes. Whichever rack is lost");
+  await lab.button("How few agents will do?").click();
+  await lab.button("Does anyone starve?").click();
+  await expect(page.getByRole("article").getByRole("status")).toHaveCount(3);
+
+  await racks.getByRole("button", { name: "0 of 2" }).click();
+  await expect(lab.clock).toContainText("03:20");
+  await lab.button("Back to the answers").click();
+  await lab.field("question.failure.within").fill("1mins");
+  await expect(racks.getByRole("status")).toContainText("where 60 s is allowed");
+
+  await lab.button("Make the report").click();
+  const report = await context.newPage();
+  await report.setContent((await download(lab, "Download report")).toString());
+  for (const question of ["Can we lose any one rack?", "How few agents will do?", "Does anyone starve?"]) {
+    await expect(report.locator(".verdict").filter({ hasText: question })).toBeInViewport({ ratio: 1 });
+  }
+  expect((await report.pdf()).subarray(0, 4).toString()).toBe("%PDF");
+  await report.setViewportSize({ width: 375, height: 667 });
+  expect(await report.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+});
+
 test("a file that is cut short is refused, and the scenario stays", async ({ lab, page }) => {
   await lab.open("#gallery=drf");
   const digest = await lab.digest();
@@ -103,7 +131,7 @@ test("a sweep fills in, can be cancelled, and a point opens its run", async ({ l
   await expect(page.getByRole("region", { name: "Sweep" })).toContainText("It tips into starvation", { timeout: 90_000 });
   expect(await lab.shareLink()).toContain("&sweep=idle-frameworks");
   await page.getByRole("img", { name: "Plot of the sweep" }).click({ position: { x: 110, y: 300 } });
-  await expect(page.getByRole("group", { name: "What-if" })).toContainText("count = 5, idle_decline = 2secs");
+  await expect(page.getByRole("group", { name: "What-if" })).toContainText("frameworks.jenkins.count = 5");
   await expect(await lab.findings()).toContainText("No findings in this run");
 });
 

@@ -87,6 +87,30 @@ test("edits of a script", async ({ lab, page }) => {
   }
 });
 
+test("a review of three zones", async ({ lab, page }) => {
+  const zones = readFileSync(inRepository("tests/incidents/losing-a-zone.toml"), "utf8");
+  for (const [name, text] of [["with batch work", zones], ["without", zones.replace(/^work\.job.*$/m, "")]]) {
+    await page.goto("about:blank");
+    await lab.openText(text);
+    await lab.digest();
+    const start = performance.now();
+    await lab.pick("Review", "Can we lose a zone, rack or host?");
+    await page.getByRole("article").getByRole("status").waitFor();
+    const verdict = performance.now() - start;
+    await page.waitForFunction(() => document.querySelector("[data-done]"), null, { polling: 20 });
+    const runs = await page.locator(".study-progress").innerText();
+    console.log(`three zones ${name}: verdict in ${verdict.toFixed(0)} ms, cures in ${(performance.now() - start).toFixed(0)} ms (${runs})`);
+  }
+});
+
+test("a sweep of 2,000 tiny runs", async ({ lab, page }) => {
+  await lab.openText(offerlab(["gallery", "one-offer"]) + '[sweep.many]\nsetting = "costs.network_delay"\nvalues = "1ms, 2ms"\nseeds = 1000\n');
+  const start = performance.now();
+  await lab.pick("Review", "Sweep a setting");
+  await page.waitForFunction(() => document.querySelector("[data-done]"), null, { polling: 20 });
+  console.log(`${await page.locator(".study-progress").innerText()} in ${(performance.now() - start).toFixed(0)} ms`);
+});
+
 test("grading", () => {
   for (const assignment of ["pack-the-queue", "chase-the-data"]) {
     const scripts = ["static/scripts/first-fit", "static/scripts/best-fit", "static/scripts/delay-scheduling", `tests/submissions/${assignment}`];

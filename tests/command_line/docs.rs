@@ -55,15 +55,14 @@ fn the_review_in_the_manual_passes_its_gate_and_tips() {
     review += &toml_blocks(include_str!("../../docs/design-reviews.md")).concat();
     assert_contains(
         &command_with_input("check -", &review).ok(),
-        "1 expectation, 0 failed",
+        "1 expectation and 3 questions, 0 failed",
     );
-
     // No agent has more than 16 GB, and the overhead comes on top. Smaller executors have other
     // findings.
     let report = command_with_input("report - --sweep size --markdown", &review).ok();
     assert_contains(
         &report,
-        "It tips into never-fits at spark.executor.memory = 16g.",
+        r#"It tips into never-fits at frameworks.spark.conf."spark.executor.memory" = 16g."#,
     );
 }
 

@@ -10,6 +10,7 @@ mod input;
 mod layers;
 mod marathon;
 mod output;
+mod questions;
 mod real_master;
 mod released;
 mod replay;

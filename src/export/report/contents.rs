@@ -1,14 +1,15 @@
 //! The sections of a report, in their order.
 
-use super::Report;
 use super::blocks::{Block, section, titled_table};
 use super::picture::ClusterPicture;
+use super::{Report, ShownRun};
 use crate::analysis::experiment::table::{NumberFormat, Table};
 use crate::scenario::changes_in_words;
 use crate::scenario::link::{Link, View};
 use crate::units::text::grouped;
 
-/// The change is told in at most this many sentences. The appendix has every setting.
+/// The change is told in at most this many sentences. The appendix has every setting in
+/// which the compared runs differ.
 const MAX_CHANGES_TOLD: usize = 12;
 
 impl Report {
@@ -113,33 +114,42 @@ impl Report {
         blocks
     }
 
+    /// Tells how each run that is compared, or that a question is about, differs from the first.
     fn changes(&self) -> Vec<Block> {
+        let compared = self.runs.iter().map(ShownRun::what_if);
+        let mut told = vec![self.runs[0].what_if()];
+        let mut blocks = Vec::new();
+        for what_if in compared.chain(self.what_ifs_asked.iter().map(Option::as_deref)) {
+            if !told.contains(&what_if) {
+                told.push(what_if);
+                blocks.extend(self.change_to(what_if));
+            }
+        }
+        blocks
+    }
+
+    fn change_to(&self, what_if: Option<&str>) -> Vec<Block> {
         let first = &self.runs[0];
         let before = self.document.resolved(first.what_if());
-        let mut blocks = Vec::new();
-        for run in &self.runs[1..] {
-            let mut sentences = changes_in_words(&before, &self.document.resolved(run.what_if()));
-            if sentences.len() > MAX_CHANGES_TOLD {
-                let left_out = sentences.split_off(MAX_CHANGES_TOLD).len();
-                sentences.push(format!(
-                    "{} more changes are at the end of the report.",
-                    grouped(left_out)
-                ));
-            } else if sentences.is_empty() {
-                sentences.push("Nothing that is simulated differs.".into());
-            }
-            blocks.push(Block::Subheading(format!(
-                "From “{}” to “{}”",
-                first.title, run.title
-            )));
-            let mut what_ifs = self.document.draft().what_ifs().into_iter();
-            let own = what_ifs.find(|own| Some(own.name.as_str()) == run.what_if());
-            let description = own
-                .map(|own| own.description)
-                .filter(|text| !text.is_empty());
-            blocks.extend(description.map(Block::Paragraph));
-            blocks.push(Block::List(sentences));
+        let mut sentences = changes_in_words(&before, &self.document.resolved(what_if));
+        if sentences.len() > MAX_CHANGES_TOLD {
+            let left_out = grouped(sentences.split_off(MAX_CHANGES_TOLD).len());
+            sentences.push(format!("There are {left_out} more changes."));
+        } else if sentences.is_empty() {
+            sentences.push("Nothing that is simulated differs.".into());
         }
+        let title = self.document.title_of(what_if);
+        let mut blocks = vec![Block::Subheading(format!(
+            "From “{}” to “{title}”",
+            first.title
+        ))];
+        let mut what_ifs = self.document.draft().what_ifs().into_iter();
+        let own = what_ifs.find(|own| Some(own.name.as_str()) == what_if);
+        let description = own
+            .map(|own| own.description)
+            .filter(|text| !text.is_empty());
+        blocks.extend(description.map(Block::Paragraph));
+        blocks.push(Block::List(sentences));
         blocks
     }
 

@@ -60,6 +60,8 @@ pub struct Report {
     runs: Vec<ShownRun>,
     /// Each answer, with the runs that show it best.
     answers: Vec<(Answer, Vec<ShownRun>)>,
+    /// The what-if that each question is about.
+    what_ifs_asked: Vec<Option<String>>,
     sweep: Option<SweepResults>,
 }
 
@@ -107,6 +109,11 @@ impl Report {
         Ok(Self {
             runs: compared?,
             answers: answers?,
+            what_ifs_asked: outline
+                .questions
+                .iter()
+                .map(|question| question.what_if.clone())
+                .collect(),
             sweep: sweep.transpose()?,
             base: request.base.clone(),
             document,

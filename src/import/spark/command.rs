@@ -104,7 +104,7 @@ pub fn read_command(text: &str, account: &mut Account) -> Result<Properties, Spa
             continue;
         }
         let line = find_line(text, option, command.number).unwrap_or(command.number);
-        let Some(value) = take_value(attached_value, &mut words) else {
+        let Some(value) = take_value(option, attached_value, &mut words) else {
             let option = option.into();
             return Err(SparkError::MissingValue { line, option });
         };
@@ -184,12 +184,13 @@ fn arguments(command: &str) -> Option<Vec<String>> {
 }
 
 /// Takes an option's value, from after its `=` or else from the next word.
-fn take_value(attached: Option<&str>, words: &mut Words) -> Option<String> {
+fn take_value(option: &str, attached: Option<&str>, words: &mut Words) -> Option<String> {
     let mut value = match attached {
         Some(value) => value.to_owned(),
         None => words.next()?,
     };
-    if value.starts_with("--") {
+    // Only the JVM's own options, such as `--add-opens`, look like another option.
+    if value.starts_with("--") && option != "--driver-java-options" {
         return None;
     }
     // In `8 GiB`, the second word belongs to the value. No application is named like that.

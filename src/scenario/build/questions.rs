@@ -31,9 +31,14 @@ pub fn sweeps(file: &Record, problems: &mut Problems) -> Vec<Sweep> {
     entries.map(|entry| sweep(entry, problems)).collect()
 }
 
+/// The questions, in the order in which they are written.
 pub fn review(file: &Record, problems: &mut Problems) -> Vec<Question> {
-    let entries = file.entries(&tables::QUESTION).iter();
-    entries.map(|entry| question(entry, problems)).collect()
+    let mut entries: Vec<&Record> = file.entries(&tables::QUESTION).iter().collect();
+    entries.order_by_key(|entry| entry.span);
+    entries
+        .into_iter()
+        .map(|entry| question(entry, problems))
+        .collect()
 }
 
 pub fn observed(file: &Record, problems: &mut Problems) -> Vec<Observed> {

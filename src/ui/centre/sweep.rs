@@ -9,11 +9,12 @@ use crate::charts::SweepChart;
 use crate::scenario::Path;
 use crate::scenario::settings::tables;
 use crate::ui::widgets::canvas::screen_pen;
-use crate::ui::widgets::{Dispatch, Icon, Menu, MenuOption, Shared, Size, button, error, link_button, muted, study_progress, use_dispatch, use_size, use_theme};
+use crate::ui::widgets::{
+    Dispatch, Icon, Menu, MenuOption, Shared, Size, button, error, link_button, muted,
+    study_progress, use_dispatch, use_size, use_theme,
+};
 use crate::views::studies::{StudyClient, StudyResult};
 use crate::views::{LayoutAction, OpenSweep, Outline, SweepAction};
-
-
 
 const CHART_HEIGHT: i32 = 360;
 const MIN_CHART_WIDTH: i32 = 280;

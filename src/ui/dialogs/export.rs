@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::exported_figure::{ExportedFigure, Format};
 use crate::analysis::experiment::table::Table;
 use crate::charts;
 use crate::export::{ReportRequest, csv};
@@ -13,9 +14,6 @@ use crate::ui::widgets::{Dispatch, button, error, muted, primary_button};
 use crate::units::text::{counted, grouped, join};
 use crate::views::studies::{ReportFiles, Study, StudyClient, StudyResult};
 use crate::views::{Comparison, OpenScenario, OpenSweep, RunClient, SweepAction};
-use super::exported_figure::{ExportedFigure, Format};
-
-
 
 /// Everything that can be exported.
 pub struct ExportSources<'a> {

@@ -8,14 +8,14 @@ use web_sys::HtmlCanvasElement;
 
 use crate::analysis::experiment::sweep::SweepResults;
 use crate::analysis::plots::PlotData;
-use crate::charts::{Figure, Subject, Theme, fold_executors, fold_frameworks, self, sequence_table};
+use crate::charts::{
+    self, Figure, Subject, Theme, fold_executors, fold_frameworks, sequence_table,
+};
 use crate::export::csv;
 use crate::scenario::Plot;
 use crate::ui::browser::files;
 use crate::ui::widgets::{Size, canvas};
 use crate::views::frame::Frame;
-
-
 
 /// A PNG has this many pixels for each CSS pixel, across and down.
 const PNG_PIXEL_RATIO: f64 = 2.0;

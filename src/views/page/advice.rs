@@ -1,11 +1,11 @@
 //! The remedies being tried for one finding, or for one wait.
 
+use super::open_scenario::ProposedWhatIf;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::experiment::remedies::Complaint;
 use crate::scenario::FindingKind;
 use crate::units::WorkloadId;
 use crate::views::studies::{AdviceRow, Study, StudyClient, StudyResult};
-use super::open_scenario::ProposedWhatIf;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum AdviceAction {

@@ -1,7 +1,7 @@
 //! Which of the site's two WebAssembly modules each worker runs.
 
-use crate::views::{WorkerId, WorkerReply};
 use super::{Action, ScenarioAction, StoryAction};
+use crate::views::{WorkerId, WorkerReply};
 
 /// A run that is still going after this many events is worth the download of the engine.
 const LONG_RUN_EVENTS: u64 = 100_000;

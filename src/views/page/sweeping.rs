@@ -1,8 +1,7 @@
 //! The sweep that the user has opened.
 
-use crate::views::studies::Study;
 use super::Outline;
-
+use crate::views::studies::Study;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SweepAction {

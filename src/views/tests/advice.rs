@@ -10,7 +10,7 @@ use crate::views::{Action, AdviceAction, FirstDifference, RunClient};
 fn a_remedy_is_tried_and_kept_as_a_what_if_that_clears_the_finding() {
     let mut tab = Tab::at("#gallery=executor-placement");
     tab.act(AdviceAction::TryRemedies(FindingKind::UnevenExecutors));
-    let rows = tab.page.advice().unwrap().rows;
+    let rows = tab.page.advice().unwrap().rows.unwrap();
     let grades: Vec<_> = rows
         .iter()
         .map(|row| (&*row.remedy.title, row.effect.as_ref().unwrap().grade))
@@ -40,6 +40,11 @@ fn a_comparison_follows_the_playhead_and_is_part_of_the_link() {
     assert_eq!(
         comparison.differences()[0],
         ["frameworks.a.tasks_per_offer", "1", "none"]
+    );
+
+    assert_eq!(
+        comparison.changes().unwrap().sentences[0],
+        "For the framework a, “Most tasks on one offer” goes from 1 to none."
     );
 
     // Both runs make the same first offer, once the agent has registered. They differ in what is

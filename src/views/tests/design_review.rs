@@ -1,10 +1,14 @@
 //! The steps of a design review: importing a cluster, sweeping a setting and exporting a report.
 
+use std::rc::Rc;
+
 use super::Tab;
+use crate::analysis::experiment::review::{Answer, Verdict};
 use crate::import::File;
+use crate::views::studies::{ReportFiles, Study, StudyResult};
 use crate::views::{
-    Action, Destination, Dialog, ImportAction, LayoutAction, ScenarioAction, SweepAction,
-    ViewAction,
+    Action, Destination, Dialog, ImportAction, LayoutAction, ReviewAction, ScenarioAction,
+    SweepAction, Topic, ViewAction,
 };
 
 const MASTER_STATE: &str = include_str!("../../../tests/fixtures/state.json");
@@ -32,9 +36,8 @@ fn an_import_changes_nothing_until_it_is_accepted_and_stays_private_until_shared
     tab.act(ImportAction::SetDestination(Destination::WhatIf));
     tab.act(ImportAction::Accept);
     tab.act(LayoutAction::ShowDialog(Dialog::Export));
-    let report_runs = tab.page.report_runs();
-    let reported: Vec<_> = report_runs.what_ifs().collect();
-    assert_eq!(reported, [None, Some("proposal")]);
+    let reported = tab.page.report_request().unwrap().what_ifs;
+    assert_eq!(reported, [None, Some("proposal".into())]);
     tab.act(LayoutAction::CloseDialog);
 
     tab.act(ScenarioAction::SetShared(true));
@@ -54,8 +57,12 @@ fn a_sweep_travels_in_the_link_and_a_point_opens_as_its_run() {
     sender.set("sweep.sweep.measure", "tasks_running");
 
     let mut tab = sender.share();
-    let sweep = tab.page.sweeping().shown().unwrap();
-    let points = sweep.results(tab.page.jobs()).unwrap().points;
+    let study = Study::Sweep("sweep".into());
+    let Some(StudyResult::Sweep { results, csv, .. }) = tab.page.studies().result(&study).cloned()
+    else {
+        panic!("the sweep has no results");
+    };
+    let points = &results.points;
     let means: Vec<_> = points
         .iter()
         .map(|point| point.statistics().unwrap().mean)
@@ -63,13 +70,92 @@ fn a_sweep_travels_in_the_link_and_a_point_opens_as_its_run() {
     // The DRF paper's example runs 3 and 2 tasks, and twice the machine runs twice as many.
     assert_eq!(means, [5.0, 10.0]);
 
-    let row = sweep.table(tab.page.jobs()).unwrap().rows.remove(1);
     tab.act(SweepAction::OpenPoint(1));
-    assert!(row.contains(&tab.digest()));
-    let sweep = tab.page.sweeping().latest().unwrap();
-    let progress = sweep.progress(tab.page.jobs());
-    assert_eq!(progress.finished_runs, 2);
-    assert_eq!(progress.problem, None);
+    assert!(csv.lines().nth(2).unwrap().contains(&tab.digest()));
+
+    // An edit does not take the sweep out of the report.
+    tab.set("master.allocation_interval", "2secs");
+    assert!(tab.report().markdown.contains("The sweep runs"));
+}
+
+impl Tab {
+    fn report(&mut self) -> Rc<ReportFiles> {
+        self.act(LayoutAction::ShowDialog(Dialog::Export));
+        match self
+            .page
+            .studies()
+            .result(&Study::Report(self.page.report_request().unwrap()))
+        {
+            Some(StudyResult::Report(files)) => files.clone(),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    fn answer(&self, name: &str) -> Rc<Answer> {
+        match self.page.studies().result(&Study::Question(name.into())) {
+            Some(StudyResult::Answer(answer)) => answer.clone(),
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_question_travels_in_the_link_and_a_cell_opens_its_run_only_once() {
+    let mut sender = Tab::at("#gallery=rolling-deploy");
+    sender.set("events.release.at", "2hrs");
+    sender.act(ReviewAction::Ask(Topic::Failure));
+    sender.act(ReviewAction::Ask(Topic::Failure));
+    assert_eq!(sender.page.main_run().outline().questions.len(), 1);
+
+    let mut tab = sender.share();
+    let answer = tab.answer("failure");
+    assert!(answer.sentence.starts_with("Yes."), "{}", answer.sentence);
+    let lowest = &answer.tables[1].rows[0][2];
+    let what_ifs = tab.page.main_run().outline().what_ifs.len();
+    for _ in 0..2 {
+        tab.act(ReviewAction::Open(Box::new(lowest.opens.clone().unwrap())));
+        // A third of the way through 6 min.
+        assert_eq!(tab.frame().moment.time.secs_f64().round(), 120.0);
+        assert_eq!(tab.page.main_run().outline().what_ifs.len(), what_ifs + 1);
+        tab.act(ReviewAction::Show);
+        assert_eq!(tab.answer("failure"), answer);
+    }
+}
+
+#[test]
+fn a_question_that_the_file_has_is_not_added_again_and_its_what_if_is_described() {
+    let mut tab = Tab::at("#gallery=design-review");
+    tab.act(ReviewAction::Ask(Topic::Failure));
+    assert_eq!(tab.page.main_run().outline().questions.len(), 3);
+    let change = "From “As it is” to “The proposal”";
+    assert_eq!(tab.report().markdown.matches(change).count(), 1);
+}
+
+#[test]
+fn an_answer_follows_an_edit_and_can_be_cancelled() {
+    let mut tab = Tab::at("#gallery=rolling-deploy");
+    tab.act(ReviewAction::Ask(Topic::Deploy));
+    assert_eq!(tab.answer("deploy").verdict, Verdict::Good);
+
+    tab.act(ReviewAction::SetRunning(false));
+    tab.set("agents.node.count", "3");
+    assert_eq!(
+        tab.page.studies().result(&Study::Question("deploy".into())),
+        None
+    );
+    tab.act(ReviewAction::SetRunning(true));
+    assert_eq!(tab.answer("deploy").verdict, Verdict::Bad);
+}
+
+#[test]
+fn every_question_in_the_menu_can_be_asked_of_a_lesson() {
+    let mut tab = Tab::at("#gallery=design-review&t=0");
+    tab.set("duration", "3mins");
+    for topic in Topic::ALL {
+        tab.act(ReviewAction::Ask(topic));
+        let name = tab.page.reviewing().latest.clone().unwrap();
+        assert_ne!(tab.answer(&name).verdict, Verdict::Refused, "{name}");
+    }
 }
 
 #[test]
@@ -85,20 +171,15 @@ fn a_report_keeps_the_users_text_as_text() {
     let mut tab = Tab::at("#gallery=drf");
     tab.set("title", "<script>x</script> | *a*");
     tab.set("what_if.greedy.title", "<img src=x>");
-    tab.act(LayoutAction::ShowDialog(Dialog::Export));
-
-    let page = &tab.page;
-    let runs = page.report_runs();
-    let document = page.scenario().editor().valid();
-    let address = page.link().address("http://host/\"><b>");
-    let report = runs.report(document, page.jobs(), None, address);
-    let report = report.unwrap().unwrap();
-    for tag in ["<script", "<img", "<b>"] {
-        assert!(!report.html().contains(tag), "{tag}");
-        assert!(!report.markdown().contains(tag), "{tag}");
+    let address = tab.page.link().address("http://host/\"><blink>");
+    tab.visit(&address);
+    let report = tab.report();
+    for tag in ["<script", "<img", "<blink>"] {
+        assert!(!report.html.contains(tag), "{tag}");
+        assert!(!report.markdown.contains(tag), "{tag}");
     }
     let heading = "### &lt;script&gt;x&lt;/script&gt; \\| \\*a\\*\n";
-    assert!(report.markdown().starts_with(heading));
+    assert!(report.markdown.starts_with(heading));
 }
 
 #[test]

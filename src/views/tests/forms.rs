@@ -96,6 +96,9 @@ fn every_setting_is_reachable_with_its_help_and_every_new_entry_is_valid() {
     for verb in EventKind::NAMES {
         fields.extend(explore(&format!("events.e.do = '{verb}'")).fields);
     }
+    for verb in crate::scenario::review::Ask::NAMES {
+        fields.extend(explore(&format!("question.q.ask = '{verb}'")).fields);
+    }
     for setting in plain_settings(&FILE) {
         let has_field = fields
             .iter()

@@ -118,7 +118,7 @@ impl Answer {
     pub(super) fn note_disagreement(&mut self, what: &str, with: usize, seeds: usize) {
         if 0 < with && with < seeds {
             self.caveats.push(format!(
-                "The seeds disagree: {what} with {with} of {seeds}."
+                "The seeds disagree: {what} with {with} of {seeds} seeds."
             ));
         }
     }

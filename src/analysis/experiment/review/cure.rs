@@ -19,7 +19,7 @@ use crate::analysis::observe::scores::ServiceScore;
 use crate::model::GroupSettings;
 use crate::scenario::settings::tables;
 use crate::scenario::{Assignment, Path, Scenario};
-use crate::units::text::{counted, listed};
+use crate::units::text::{counted, join, listed};
 use crate::units::{Time, WorkloadId};
 
 /// Adding to every group is too coarse a step for a cluster of more groups than this.
@@ -28,10 +28,10 @@ const MAX_GROUPS_GROWN: usize = 6;
 /// No group is grown by more than its own size, or this many if it is smaller.
 const MIN_GROWTH_TRIED: u64 = 8;
 
-/// A change that cures one run is tried on this many of the others that had the trouble.
-const MAX_CONFIRMATIONS: usize = 2;
+/// A change that cures one run is tried on this many of the other cases.
+const MAX_CONFIRMATIONS: usize = 7;
 
-/// The column headings of [`Patient::row`].
+/// The column headings of [`Patient::rows`].
 pub const HEADINGS: [&str; 3] = ["Service", "Why", "The smallest change that cures it"];
 
 /// A service that needs a cure.
@@ -81,7 +81,9 @@ impl Patient<'_> {
         for cure in diagnosis.cures.iter().flatten() {
             let title = format!("{title}: {}", cure.remedy.title);
             let cured = Opening::new(&title, &with(variant, &cure.remedy), Time::NEVER);
-            cells.push(cured.selecting(path.clone()).cell(cure.in_words()));
+            let lead = if cells.is_empty() { "" } else { "Or: " };
+            let words = format!("{lead}{}", cure.in_words());
+            cells.push(cured.selecting(path.clone()).cell(words));
         }
         if cells.is_empty() {
             cells.push(Cell::plain(match diagnosis.cures {
@@ -89,7 +91,8 @@ impl Patient<'_> {
                 None => "Looking for one…",
             }));
         }
-        let mut opening = vec![unwell.cell(&self.name), unwell.cell(diagnosis.why())];
+        let why = format!("{title}: {}", diagnosis.why());
+        let mut opening = vec![unwell.cell(&self.name), unwell.cell(why)];
         let mut rows = Vec::new();
         for cell in cells {
             opening.push(cell);
@@ -174,27 +177,22 @@ impl Patient<'_> {
     }
 
     /// A remedy's number of agents is only an estimate, and it adds none to a zone that is down.
-    /// So growing every group is searched too.
+    /// So it is used only if a search of the groups finds nothing.
     fn fewest_agents(
         &self,
         step: &Remedy,
         proposed: &[Remedy],
         runs: &mut Runs,
     ) -> Result<Option<Cure>, Unanswered> {
-        let Some(estimated) = proposed.first() else {
+        if proposed.is_empty() {
             return Ok(None);
-        };
+        }
         let (_, variant) = &self.cases[0];
         let groups = group_sizes(&*runs.scenario(variant)?);
-        let grown = self.smallest_growth(step, &groups, runs)?;
-        let estimate = runs.scenario(&with(variant, estimated))?.agents.len();
-        let estimate = estimate.saturating_sub(runs.scenario(variant)?.agents.len()) as u64;
-        // An estimate that leaves a group out would not last through the loss of another.
-        let is_fewer = |cure: &Cure| estimate < groups.len() as u64 && estimate < cure.agents_added;
-        if grown.as_ref().is_none_or(is_fewer) {
-            return Ok(self.first_cure(proposed, runs)?.or(grown));
+        match self.smallest_growth(step, &groups, runs)? {
+            Some(cure) => Ok(Some(cure)),
+            None => self.first_cure(proposed, runs),
         }
-        Ok(grown)
     }
 
     fn smallest_growth(
@@ -210,10 +208,31 @@ impl Patient<'_> {
             .iter()
             .map(|(_, size)| *size)
             .fold(MIN_GROWTH_TRIED, u64::max);
-        let grown_by = |each| step.then(&growth(groups, each));
-        let least = bisect(1..most + 1, |each| self.is_cured(0, &grown_by(each), runs))?;
-        let candidates: Vec<Remedy> = (least..=most).map(grown_by).collect();
-        self.first_cure(&candidates, runs)
+        let grown_by = |added: &[u64]| step.then(&growth(groups, added));
+        let evenly = |each| vec![each; groups.len()];
+        let mut each = bisect(1..most + 1, |each| {
+            self.is_cured(0, &grown_by(&evenly(each)), runs)
+        })?;
+        while each <= most && !self.cures_all(&grown_by(&evenly(each)), runs)? {
+            each += 1;
+        }
+        if each > most {
+            return Ok(None);
+        }
+
+        let mut added = evenly(each);
+        for group in 0..groups.len() {
+            let mut will_do = |count| {
+                let mut fewer = added.clone();
+                fewer[group] = count;
+                self.cures_all(&grown_by(&fewer), runs)
+            };
+            // Most groups can spare none, which one try shows.
+            if will_do(each - 1)? {
+                added[group] = bisect(0..each - 1, will_do)?;
+            }
+        }
+        self.confirm(&grown_by(&added), runs)
     }
 
     /// Whether the service is well in one case, and no service is short that was not so before.
@@ -234,12 +253,17 @@ impl Patient<'_> {
         Ok(is_good && after.stop_notice.is_none())
     }
 
-    fn confirm(&self, remedy: &Remedy, runs: &mut Runs) -> Result<Option<Cure>, Unanswered> {
+    fn cures_all(&self, remedy: &Remedy, runs: &mut Runs) -> Result<bool, Unanswered> {
         if !self.is_cured(0, remedy, runs)? {
-            return Ok(None);
+            return Ok(false);
         }
         let others = 1..self.cases.len().min(1 + MAX_CONFIRMATIONS);
-        if gather(others.map(|case| self.is_cured(case, remedy, runs)))?.contains(&false) {
+        let cured = gather(others.map(|case| self.is_cured(case, remedy, runs)))?;
+        Ok(!cured.contains(&false))
+    }
+
+    fn confirm(&self, remedy: &Remedy, runs: &mut Runs) -> Result<Option<Cure>, Unanswered> {
+        if !self.cures_all(remedy, runs)? {
             return Ok(None);
         }
         let (_, variant) = &self.cases[0];
@@ -265,7 +289,7 @@ impl Patient<'_> {
 impl Cure {
     fn in_words(&self) -> String {
         match &self.harm {
-            Some(harm) => format!("{}. It has a price. {harm}", self.remedy.title),
+            Some(harm) => format!("{}. That harms other work. {harm}", self.remedy.title),
             None => format!("{}.", self.remedy.title),
         }
     }
@@ -324,18 +348,22 @@ fn group_sizes(scenario: &Scenario) -> Vec<(Rc<str>, u64)> {
     sizes.into_iter().collect()
 }
 
-fn growth(groups: &[(Rc<str>, u64)], each: u64) -> Remedy {
-    let names: Vec<&str> = groups.iter().map(|(name, _)| &**name).collect();
-    let whom = if names.len() == 1 { "" } else { "each of " };
-    let resize = |(name, size): &(Rc<str>, u64)| {
-        GroupSettings::COUNT.assign_in(Path::new(&[tables::AGENTS.name, name]), size + each)
-    };
+/// The remedy that adds so many agents to each group.
+fn growth(groups: &[(Rc<str>, u64)], added: &[u64]) -> Remedy {
+    let mut assignments = Vec::new();
+    let mut names_by_count: BTreeMap<u64, Vec<&str>> = BTreeMap::new();
+    for ((name, size), &count) in groups.iter().zip(added).filter(|(_, count)| **count > 0) {
+        let entry = Path::new(&[tables::AGENTS.name, name]);
+        assignments.push(GroupSettings::COUNT.assign_in(entry, size + count));
+        names_by_count.entry(count).or_default().push(name);
+    }
+    let parts = names_by_count.into_iter().map(|(count, names)| {
+        let whom = if names.len() == 1 { "" } else { "each of " };
+        let names = listed(&names, MAX_GROUPS_GROWN);
+        format!("{} to {whom}{names}", counted(count, "agent"))
+    });
     Remedy {
-        title: format!(
-            "Add {} to {whom}{}",
-            counted(each, "agent"),
-            listed(&names, MAX_GROUPS_GROWN)
-        ),
-        assignments: groups.iter().map(resize).collect(),
+        title: format!("Add {}", join(parts, ", and ")),
+        assignments,
     }
 }

@@ -7,7 +7,8 @@ use toml_edit::InlineTable;
 
 use super::premise::Premise;
 use crate::analysis::observe::placement::AgentLoad;
-use crate::model::{EventKind, Operator};
+use crate::frameworks::admits_first_task;
+use crate::model::{Constraint, EventKind, Operator};
 use crate::protocol::Actor;
 use crate::scenario::settings::{EventSettings, tables};
 use crate::scenario::{Path, Scenario};
@@ -145,6 +146,8 @@ struct AgentDescriber<'a> {
     scenario: &'a Scenario,
     /// The fields whose values set agents apart.
     fields: Vec<&'a str>,
+    /// The constraints that admit an agent or not, wherever other instances are.
+    tests: Vec<&'a Constraint>,
 }
 
 impl<'a> AgentDescriber<'a> {
@@ -155,6 +158,7 @@ impl<'a> AgentDescriber<'a> {
             .iter()
             .flat_map(|framework| framework.spec.services());
         let mut fields = Vec::new();
+        let mut tests = Vec::new();
         for constraint in apps.flat_map(|app| &app.constraints) {
             // A constraint that only counts treats every value in the same way.
             let only_counts = matches!(
@@ -166,13 +170,16 @@ impl<'a> AgentDescriber<'a> {
             );
             let is_own_field = constraint.field.ends_with("hostname")
                 || constraint.field == premise.question.domain_noun();
-            if !(only_counts && is_own_field) {
+            if !only_counts {
+                tests.push(constraint);
+            } else if !is_own_field {
                 fields.push(constraint.field.as_str());
             }
         }
         Self {
             scenario,
             fields: distinct(fields),
+            tests,
         }
     }
 
@@ -187,7 +194,10 @@ impl<'a> AgentDescriber<'a> {
         let is_targeted =
             events.map(|event| event.targets.binary_search(&Actor::Agent(id)).is_ok());
         let is_targeted: Vec<bool> = is_targeted.collect();
-        let state = (load.is_up, agent.spec.is_inactive);
+        let info = agent.info();
+        let passes = |test: &&Constraint| admits_first_task(std::slice::from_ref(test), &info);
+        let passed: Vec<bool> = self.tests.iter().map(passes).collect();
+        let state = (load.is_up, agent.spec.is_inactive, passed);
         format!("{resources} {fields:?} {is_targeted:?} {state:?}")
     }
 }

@@ -69,12 +69,23 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
     };
     match last_failing.map(|position| (position, first_failure(tries_at(position)))) {
         Some((position, Some((_, failure)))) => {
-            sentence += &format!(" At {}, {}", search.value(position), failure.words);
+            sentence += &format!(
+                " With {}, {}",
+                search.value_in_words(position),
+                failure.words
+            );
         }
-        _ => sentence += " That is the end of the range, so the edge may lie beyond it.",
+        _ if search.value(0) == "0" => {}
+        _ => {
+            sentence += " That is the end of the range. Either the edge lies beyond it, or \
+                nothing in the run puts this setting to the test.";
+        }
     }
     let mut answer = premise.answer(Verdict::good_if(found.is_some()), sentence);
     search.add_caveats(&mut answer, &edge);
+    if let Some(position) = found.filter(|_| !search.has_checks) {
+        answer.caveats.extend(waiting_jobs(&tries_at(position)[0]));
+    }
     if let Some(position) = last_failing {
         let holding = tries_at(position)
             .iter()
@@ -100,6 +111,18 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
     }
     answer.figures = search.figures(&edge);
     Ok(answer)
+}
+
+/// Without checks only services count, so a reader must be told if jobs suffer.
+fn waiting_jobs(tried: &Try) -> Option<String> {
+    let entries = tried.summary.as_ref()?.scores.job_entries();
+    let waiting: u64 = entries.map(|(score, _)| score.waiting).sum();
+    let tasks = counted(waiting, "task");
+    (waiting > 0).then(|| {
+        format!(
+            "Jobs do not count, and that run ends with {tasks} waiting. Add a check if they matter."
+        )
+    })
 }
 
 fn first_failure(tries: &[Try]) -> Option<(usize, &Failure)> {
@@ -258,7 +281,7 @@ impl<'a> Search<'a> {
     fn found_in_words(&self, position: u64, tried: &Try) -> String {
         let value = self.value(position);
         let largest = self.premise.question.largest;
-        let (["agents", group, "count"], false) = (&self.setting.keys()[..], largest) else {
+        let (["agents", _, "count"], false) = (&self.setting.keys()[..], largest) else {
             let extreme = if largest { "largest" } else { "smallest" };
             return format!(
                 "{value} is the {extreme} value of {} that will do.",
@@ -266,14 +289,23 @@ impl<'a> Search<'a> {
             );
         };
         let total = tried.summary.as_ref().map_or(0, |run| run.scores.agents);
-        let whole = format!("{} will do", counted(total, "agent"));
+        let mut whole = format!("{} will do", counted(total, "agent"));
+        if !self.has_checks {
+            whole += " for the services";
+        }
+        if value != total.to_string() {
+            whole += &format!(", with {}", self.value_in_words(position));
+        }
         let now = grouped(self.premise.scenario.agents.len());
-        match *group {
-            _ if value == total.to_string() => format!("{whole}, where there are now {now}."),
-            wildcard::WILDCARD => {
-                format!("{whole}, with {value} in each group, where there are now {now}.")
-            }
-            _ => format!("{whole}, with {value} in {group}, where there are now {now}."),
+        format!("{whole}. The cluster now has {now}.")
+    }
+
+    fn value_in_words(&self, position: u64) -> String {
+        let value = self.value(position);
+        match self.setting.keys()[..] {
+            ["agents", wildcard::WILDCARD, "count"] => format!("{value} in each group"),
+            ["agents", group, "count"] => format!("{value} in {group}"),
+            _ => value,
         }
     }
 
@@ -295,8 +327,8 @@ impl<'a> Search<'a> {
             ));
         }
         if !self.unplacing.is_empty() {
-            let caveat =
-                "Each run starts empty, since the agents that tasks are now on may be gone.";
+            let caveat = "Each run starts empty, since the agents that tasks are now on may be gone. \
+                          A Spark or a Jenkins that has no work then takes no room.";
             answer.caveats.push(caveat.into());
         }
     }

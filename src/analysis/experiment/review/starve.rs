@@ -13,6 +13,9 @@ use crate::analysis::observe::scores::WorkloadScore;
 use crate::units::text::{counted, json_number};
 use crate::units::{Duration, Order, Time, WorkloadId};
 
+/// Two waits that differ by less than this are taken for the same one.
+const ROUNDING: Duration = Duration::from_millis(10);
+
 /// One workload's longest wait.
 struct LongestWait<'a> {
     score: &'a WorkloadScore,
@@ -33,8 +36,7 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
     let allowed = premise.question.within.unwrap_or(LONG_WAIT);
     let mut waits = Vec::new();
     for score in &summaries[0].scores.workloads {
-        let length_in =
-            |run: &RunSummary| Duration::from_secs_f64(run.scores.workload(score.id).longest_wait);
+        let length_in = |run: &RunSummary| longest_wait(score.id, run, premise.scenario.end);
         let by_seed: Vec<Duration> = summaries.iter().map(|run| length_in(run)).collect();
         let worst_seed = premise
             .seeds()
@@ -54,11 +56,12 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
         .ok_or_else(|| "The scenario has no service and no job.".to_owned())?;
 
     let starving = waits.iter().filter(|wait| wait.length() > allowed).count() as u64;
-    // Work that has waited for the whole of a short run may or may not go on waiting.
-    let is_cut_short = premise.scenario.end < Time::ZERO + allowed
-        && summaries
-            .iter()
-            .any(|run| run.waiting.iter().any(Wait::has_obstacle));
+    // The longest wait may or may not go on, if the run ends in the middle of it.
+    let mut unfinished = summaries[longest.worst_seed].waiting.iter();
+    let is_cut_short = unfinished.any(|wait| {
+        let is_longest = wait.at - wait.since + ROUNDING >= longest.length();
+        wait.has_obstacle() && (is_longest || wait.never_fits())
+    });
     let worst = format!(
         "The longest wait is {}, for {}.",
         longest.length().roughly(),
@@ -68,7 +71,7 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
     let mut answer = match (starving, longest.account) {
         (0, _) if is_cut_short => {
             let sentence = format!(
-                "Not known. Work is waiting when the run ends, which is before {limit}. {worst}"
+                "Not known. Work is still waiting when the run ends, though not yet for {limit}. {worst}"
             );
             premise.answer(Verdict::Unknown, sentence)
         }
@@ -96,7 +99,7 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
     );
     answer.method = format!(
         "The scenario is run as it is, with {}. A job's wait is that of one task in the queue, \
-         and a service's is a time in which it is short. One that has not ended counts for what it is so far.",
+         and a service's is a time in which too few are healthy. One that has not ended counts for what it is so far.",
         premise.seeds_in_words()
     );
     let rows = waits
@@ -114,6 +117,17 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
     let figures = waits.iter().map(|wait| wait.figures(allowed));
     answer.figures = json!({ "starves": starving > 0, "workloads": figures.collect::<Value>() });
     Ok(answer)
+}
+
+/// A service also waits while its instances run but are not healthy.
+fn longest_wait(workload: WorkloadId, run: &RunSummary, end: Time) -> Duration {
+    let queued = Duration::from_secs_f64(run.scores.workload(workload).longest_wait);
+    let service = run
+        .scores
+        .services()
+        .find(|(score, _)| score.id == workload);
+    let dip = service.map(|(_, service)| service.watch.longest_dip(end).1);
+    queued.max(dip.unwrap_or_default())
 }
 
 fn account_of(workload: WorkloadId, run: &RunSummary) -> Option<&Wait> {
@@ -140,7 +154,7 @@ impl LongestWait<'_> {
         let opening = self.opening(premise);
         let why = match self.account {
             Some(wait) => wait.sentences[0].to_string(),
-            None => "Too short a wait for its cause to be kept.".into(),
+            None => "No cause is worked out for so short a wait.".into(),
         };
         vec![
             opening.cell(self.score.title()),

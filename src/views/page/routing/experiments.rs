@@ -13,9 +13,10 @@ use crate::analysis::plots::choice::{plots_showing, plots_showing_wait};
 use crate::engine::Moment;
 use crate::scenario::edit::Edit;
 use crate::scenario::link::Side;
+use crate::scenario::review::Question;
 use crate::scenario::settings::{MeasurementSettings, SWEEP, tables};
 use crate::scenario::{FindingKind, Node, Path, Plot, Span, differences};
-use crate::units::Time;
+use crate::units::{Time, distinct};
 use crate::views::page::open_scenario::ProposedWhatIf;
 use crate::views::page::{AdviceAction, LayoutAction, Notice, Page, RightTab, SweepAction};
 use crate::views::selection::Selection;
@@ -201,9 +202,9 @@ impl Page {
             Ok(entry) => entry.to_string(),
             Err(obstacle) => return self.notify(obstacle.into()),
         };
-        let wanted = Node::from_input(&template, Span::Nowhere).to_field_text();
+        let wanted = substance(&Node::from_input(&template, Span::Nowhere));
         let mut asked = scenario.entries_at(tables::QUESTION.name).iter();
-        if let Some((name, _)) = asked.find(|(_, entry)| entry.to_field_text() == wanted) {
+        if let Some((name, _)) = asked.find(|(_, entry)| substance(entry) == wanted) {
             self.reviewing.latest = Some(name.clone());
         } else {
             let edit = Edit::Add {
@@ -267,4 +268,11 @@ impl Page {
             .find(|own| differences(&document.resolved(Some(&own.name)), &wanted).is_empty())?;
         Some(Some(found.name.clone()))
     }
+}
+
+/// The settings of a question that decide its answer, in a fixed order.
+fn substance(question: &Node) -> Vec<(String, String)> {
+    let is_form = |key: &str| [Question::TITLE.name(), Question::GATE.name()].contains(&key);
+    let settings = question.entries().iter().filter(|(key, _)| !is_form(key));
+    distinct(settings.map(|(key, value)| (key.clone(), value.to_field_text())))
 }

@@ -10,13 +10,17 @@ use std::rc::Rc;
 use super::answer::{Answer, Opening};
 use super::domains::{Domain, domains, stand_ins};
 use super::premise::Premise;
-use crate::analysis::diagnose::demand::LONG_WAIT;
+use crate::analysis::diagnose::demand::{LONG_WAIT, Outage, Reason};
 use crate::analysis::experiment::runs::{Runs, Unanswered, gather};
 use crate::analysis::experiment::trial::{RunSummary, Variant};
 use crate::analysis::observe::ledger::ServiceWatch;
 use crate::analysis::observe::scores::WorkloadScore;
 use crate::units::text::capitalised;
 use crate::units::{Duration, Time};
+
+/// A watch that proves too short is made this many times as long, up to [`MAX_EXTENSIONS`] times.
+const EXTENSION: u64 = 4;
+const MAX_EXTENSIONS: usize = 2;
 
 /// What came of losing each domain, with each seed.
 struct Survival<'a> {
@@ -113,12 +117,7 @@ fn lose_each(
         if stand_ins[index] != Some(index) {
             return Ok(None);
         }
-        let changes = [&lasting[..], &[domain.outage(premise)]].concat();
-        let variant = Variant {
-            watch_from: start,
-            ..premise.variant(&changes, seed)
-        };
-        let run = runs.summary(&variant)?;
+        let (variant, run, end) = watch_loss(domain, seed, premise, runs)?;
         let title = format!(
             "{} {} lost",
             capitalised(premise.question.domain_noun()),
@@ -136,6 +135,40 @@ fn lose_each(
         .iter()
         .map(|stand_in| losses[(*stand_in)?].clone())
         .collect())
+}
+
+/// Runs the loss of one domain, and returns that run with its end. While instances are missing only
+/// because a timeout has yet to pass, it is run again for longer.
+fn watch_loss(
+    domain: &Domain,
+    seed: usize,
+    premise: &Premise,
+    runs: &mut Runs,
+) -> Result<(Variant, Rc<RunSummary>, Time), Unanswered> {
+    let start = premise.start();
+    let mut end = premise.end_of_watch(start);
+    let mut extensions = 0;
+    loop {
+        let mut changes: Vec<String> = premise.lasting_until(end).into_iter().collect();
+        changes.push(domain.outage(premise));
+        let variant = Variant {
+            watch_from: start,
+            ..premise.variant(&changes, seed)
+        };
+        let run = runs.summary(&variant)?;
+        let awaits_timeout = run.waiting.iter().any(|wait| {
+            let is_timed = matches!(
+                wait.reason,
+                Reason::AwaitingUnreachable | Reason::Outage(Outage::Undetected)
+            );
+            wait.is_service && is_timed
+        });
+        if !awaits_timeout || extensions == MAX_EXTENSIONS {
+            return Ok((variant, run, end));
+        }
+        extensions += 1;
+        end = start + (end - start) * EXTENSION;
+    }
 }
 
 fn fates(run: &RunSummary, end: Time, within: Option<Duration>) -> Vec<Fate> {

@@ -1,6 +1,7 @@
 //! The sentence, the tables and the figures of a question about losing a domain.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
@@ -12,6 +13,7 @@ use crate::analysis::experiment::review::answer::{
 use crate::analysis::experiment::review::cure::{self, Patient};
 use crate::analysis::experiment::review::domains::MAX_TRIED;
 use crate::analysis::experiment::runs::{Runs, Unanswered};
+use crate::analysis::experiment::trial::Variant;
 use crate::units::text::{capitalised, counted, grouped, json_number, listed};
 use crate::units::{Duration, Order, Time, distinct};
 
@@ -258,7 +260,7 @@ impl Survival<'_> {
         let start = self.premise.start();
         let watch = self.premise.end_of_watch(start) - start;
         let mut method = format!(
-            "Each {} loses its power for good at {}, and is watched for {}, with {}. The master and the schedulers stay up.",
+            "Each {} loses its power for good at {}, and is watched for at least {}, with {}. The master and the schedulers stay up.",
             self.noun(),
             start.clock(0),
             watch.in_words(),
@@ -391,32 +393,55 @@ impl Survival<'_> {
     }
 
     fn patient(&self, service: usize) -> Patient<'static> {
-        let mut cases: Vec<&Rc<Loss>> = self
-            .all_losses()
-            .filter(|loss| loss.fates[service].recovery.is_none())
-            .collect();
-        cases.order_by_key(|loss| loss.fates[service].watch.healthy);
-        // A cure is confirmed on the next few, which say most if each has another domain and seed.
-        let mut varied: Vec<&Rc<Loss>> = Vec::new();
-        for loss in &cases {
-            if varied
+        // A cure may set apart domains that were alike, so each is a case of its own.
+        let mut candidates: Vec<(usize, &Rc<Loss>)> = Vec::new();
+        for (domain, losses) in self.losses.iter().enumerate() {
+            let short = losses
                 .iter()
-                .all(|own| own.domain != loss.domain && own.seed != loss.seed)
-            {
-                varied.push(loss);
+                .filter(|loss| loss.fates[service].recovery.is_none());
+            candidates.extend(short.map(|loss| (domain, loss)));
+        }
+        candidates.order_by_key(|(domain, loss)| {
+            (loss.fates[service].watch.healthy, loss.domain != *domain)
+        });
+
+        // A few cases say most if each has another domain and another seed.
+        let mut cases = Vec::new();
+        let mut domains_seen = BTreeSet::new();
+        let mut seeds_seen = BTreeSet::new();
+        for must_differ_in_both in [true, false] {
+            for &(domain, loss) in &candidates {
+                let novelties = [
+                    !domains_seen.contains(&domain),
+                    !seeds_seen.contains(&loss.seed),
+                ];
+                if novelties == [true, true] || (!must_differ_in_both && novelties.contains(&true))
+                {
+                    domains_seen.insert(domain);
+                    seeds_seen.insert(loss.seed);
+                    cases.push((
+                        loss.opening.title.clone(),
+                        self.variant_losing(domain, loss),
+                    ));
+                }
             }
         }
-        cases.retain(|loss| !varied.iter().any(|own| Rc::ptr_eq(own, loss)));
-        varied.extend(cases);
         Patient {
             service: self.services[service].id,
             name: self.name_of(service),
-            cases: varied
-                .iter()
-                .map(|loss| (loss.opening.title.clone(), loss.variant.clone()))
-                .collect(),
+            cases,
             is_well: &|service| service.watch.is_whole(),
         }
+    }
+
+    /// The variant of a loss, with this domain lost in place of the one that stood for it.
+    fn variant_losing(&self, domain: usize, loss: &Loss) -> Variant {
+        let outage = self.domains[loss.domain].outage(self.premise);
+        let mut variant = loss.variant.clone();
+        for assignment in variant.assignments.iter_mut().filter(|own| **own == outage) {
+            *assignment = self.domains[domain].outage(self.premise);
+        }
+        variant
     }
 
     fn domain_figures(&self, domain: usize) -> Value {
