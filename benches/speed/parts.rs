@@ -1,7 +1,7 @@
 //! Chooses the parts of the benchmark to run, and holds what they share.
 
 mod allocator;
-mod events;
+mod growth;
 mod memory;
 
 use std::time::Instant;
@@ -24,12 +24,18 @@ pub fn run() {
         memory::run_child(rest);
         return;
     }
+    if let [mode, name, size] = arguments.as_slice()
+        && mode == growth::CHILD_MODE
+    {
+        growth::run_child(name, size.parse().expect("a size is a number"));
+        return;
+    }
     let is_wanted = |part: &str| arguments.is_empty() || arguments.iter().any(|name| name == part);
     if is_wanted("allocator") {
         allocator::run();
     }
-    if is_wanted("events") {
-        events::run();
+    if is_wanted("growth") {
+        growth::run();
     }
     if is_wanted("memory") {
         memory::run();

@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use super::Rc;
 use crate::units::{FrameworkId, Resources, RoleId, Time};
 
 /// The owner of a filter: a framework in one of its roles, during one epoch.
@@ -19,7 +20,8 @@ pub struct Refuser {
 #[derive(Clone, Debug)]
 pub struct Filter {
     pub refuser: Refuser,
-    pub refused: Resources,
+    /// An agent's filters mostly refuse the same resources, and then share them.
+    pub refused: Rc<Resources>,
     /// When it was set.
     pub since: Time,
     pub until: Time,
@@ -64,6 +66,14 @@ impl Filters {
             .take_while(|filter| filter.refuser == refuser)
             .filter(|filter| filter.until > now && filter.refused.contains(offer))
             .max_by_key(|filter| filter.until)
+    }
+
+    /// The resources for a new filter, which are those of a stored one if they are the same.
+    pub fn share(&self, refused: &Resources) -> Rc<Resources> {
+        match self.0.last() {
+            Some(filter) if *filter.refused == *refused => filter.refused.clone(),
+            _ => Rc::new(refused.clone()),
+        }
     }
 
     pub fn remove_framework(&mut self, id: FrameworkId) {

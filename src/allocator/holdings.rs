@@ -143,14 +143,15 @@ impl Allocator {
         let framework = self
             .framework(refused.framework)
             .expect("a holder is known");
+        let refuser = framework.refuser(refused.role);
+        let agent = self.agents[refused.agent.index()].as_mut();
+        let agent = agent.expect("only a known agent is held");
         let filter = Filter {
-            refuser: framework.refuser(refused.role),
-            refused: refused.resources.clone(),
+            refuser,
+            refused: agent.filters.share(&refused.resources),
             since: now,
             until: now + lasts,
         };
-        let agent = self.agents[refused.agent.index()].as_mut();
-        let agent = agent.expect("only a known agent is held");
         agent.filters.add(filter, now);
     }
 }

@@ -116,6 +116,12 @@ impl Allocator {
         held
     }
 
+    /// How many filters take up memory, whether or not they are still in force.
+    pub fn stored_filters(&self) -> usize {
+        let agents = self.agents.iter().flatten();
+        agents.map(|agent| agent.filters.iter().len()).sum()
+    }
+
     /// The filters that are in force at `now`, in order of agent.
     pub fn filters(&self, now: Time) -> impl Iterator<Item = FilterInForce<'_>> {
         let ids = (0..self.agents.len()).map(AgentId::at);

@@ -8,13 +8,17 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::output::note;
-use crate::import::{File, is_importable};
+use crate::import::{File, FileTooLarge, is_importable};
 use crate::scenario::link::{Link, View};
-use crate::scenario::{Document, Problems, Scenario, edit, encoding, gallery, paste};
+use crate::scenario::{
+    Document, MAX_FILE_BYTES, Problems, Scenario, edit, encoding, gallery, paste, too_large_message,
+};
 use crate::units::text::join;
 
 /// The argument that stands for standard input.
 const STANDARD_INPUT: &str = "-";
+/// A file in UTF-16 may be twice the size of its text, and has a mark at its start.
+const MAX_SCENARIO_BYTES: u64 = 2 * MAX_FILE_BYTES as u64 + 2;
 
 /// A valid scenario that an argument has named.
 pub struct Input {
@@ -105,7 +109,9 @@ impl Source {
 
     /// Reads a file that holds either a scenario or a link to one.
     fn from_file(argument: &str) -> Result<Self, String> {
-        let CleanFile { name, text } = read_clean(argument)?;
+        let refusal = |name: &str| format!("{name}: {}", too_large_message());
+        let file = read_up_to(argument, MAX_SCENARIO_BYTES, refusal)?;
+        let CleanFile { name, text } = clean(file)?;
         let is_one_word = !text.trim().contains(char::is_whitespace);
         if is_one_word && Link::is_link(&text) {
             return Self::from_link(&text);
@@ -154,7 +160,10 @@ pub struct CleanFile {
 
 /// Reads and cleans a file, and prints what the cleaning has changed to standard error.
 pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
-    let file = read_file(argument)?;
+    clean(read_file(argument)?)
+}
+
+fn clean(file: File) -> Result<CleanFile, String> {
     let cleaned = paste::clean(file.text()).map_err(|error| format!("{}: {error}", file.name))?;
     for note in &cleaned.notes {
         note!("{}: {note}", file.name);
@@ -167,13 +176,26 @@ pub fn read_clean(argument: &str) -> Result<CleanFile, String> {
 
 /// Reads and decodes a file or standard input. The importer does its own cleaning.
 pub fn read_file(argument: &str) -> Result<File, String> {
+    read_up_to(argument, File::MAX_BYTES, |name| {
+        FileTooLarge { name: name.into() }.to_string()
+    })
+}
+
+/// `refusal` makes the error for a file of more than `max_bytes`, from its name.
+fn read_up_to(argument: &str, max_bytes: u64, refusal: fn(&str) -> String) -> Result<File, String> {
     let name = if argument == STANDARD_INPUT {
         "standard input"
     } else {
         argument
     };
     let unreadable = |error: io::Error| format!("{name} cannot be read: {error}.");
-    let check_size = |size| File::check_size(name, size).map_err(|error| error.to_string());
+    let check_size = |size| {
+        if size > max_bytes {
+            Err(refusal(name))
+        } else {
+            Ok(())
+        }
+    };
 
     let source: Box<dyn Read> = if argument == STANDARD_INPUT {
         Box::new(io::stdin())
@@ -185,7 +207,7 @@ pub fn read_file(argument: &str) -> Result<File, String> {
     // A pipe has no size, so one byte more than the limit is read to see whether it goes on.
     let mut bytes = Vec::new();
     source
-        .take(File::MAX_BYTES + 1)
+        .take(max_bytes + 1)
         .read_to_end(&mut bytes)
         .map_err(unreadable)?;
     check_size(bytes.len() as u64)?;

@@ -25,11 +25,19 @@
 mod agent;
 mod allocator;
 mod driver;
+mod load;
 mod master;
 mod metrics;
 mod pinger;
 mod zookeeper;
 
+use self::load::Load;
+use crate::model::SimConfig;
+use crate::protocol::{
+    Actor, AgentTimer, AllocatorTimer, Crash, Effects, Fact, MasterTimer, Message, Payload, Signal,
+    Term, Timer, ToAgent, ToDriver,
+};
+use crate::units::{AgentId, Duration, SchedulerId, Time};
 pub use agent::Agent;
 pub use allocator::AllocatorActor;
 pub use driver::{Driver, DriverState};
@@ -37,13 +45,6 @@ pub use master::{AgentState, Master};
 pub use metrics::Metrics;
 use pinger::Pinger;
 use zookeeper::ZooKeeper;
-
-use crate::model::SimConfig;
-use crate::protocol::{
-    Actor, AgentTimer, AllocatorTimer, Crash, Effects, Fact, MasterTimer, Message, Payload, Signal,
-    Term, Timer, ToAgent, ToDriver,
-};
-use crate::units::{AgentId, Duration, SchedulerId, Time};
 
 /// The longest wait between two attempts to register, for agents and drivers alike. An agent's is
 /// `REGISTER_RETRY_INTERVAL_MAX` in Mesos.
@@ -71,6 +72,8 @@ pub struct Cluster {
     agents: Vec<Agent>,
     /// Indexed by [`SchedulerId`].
     drivers: Vec<Driver>,
+    /// The sum over all the drivers. Each starts with nothing.
+    load: Load,
     zookeeper: ZooKeeper,
 }
 
@@ -79,14 +82,18 @@ impl Cluster {
     pub fn new(config: &SimConfig) -> Self {
         let master = Master::new(config);
         let allocator = AllocatorActor::new(config, master.role_changes());
-        let agents = config.agent_ids().map(|id| Agent::new(config, id));
+        let agents = config
+            .agent_ids()
+            .map(|id| Agent::new(config, id, master.pings(id)))
+            .collect();
         let drivers = config.scheduler_ids().map(|id| Driver::new(config, id));
         Self {
             master,
             allocator,
             pinger: Pinger::default(),
-            agents: agents.collect(),
+            agents,
             drivers: drivers.collect(),
+            load: Load::default(),
             zookeeper: ZooKeeper::new(config),
         }
     }
@@ -104,6 +111,11 @@ impl Cluster {
             timers.extend(Driver::opening_timers(config, scheduler));
         }
         timers
+    }
+
+    /// How much all the frameworks keep between them.
+    pub fn load(&self) -> Load {
+        self.load
     }
 
     pub fn agent(&self, agent: AgentId) -> &Agent {
@@ -125,7 +137,9 @@ impl Cluster {
                 self.agents[agent.index()].handle(message, config, effects);
             }
             Message::Driver(scheduler, message) => {
-                self.drivers[scheduler.index()].handle(message, zookeeper, config, effects);
+                self.with_driver(scheduler, effects, |driver, zookeeper, effects| {
+                    driver.handle(message, zookeeper, config, effects);
+                });
             }
         }
     }
@@ -141,7 +155,9 @@ impl Cluster {
                 self.agents[agent.index()].handle_timer(timer, zookeeper, config, effects);
             }
             Timer::Driver(scheduler, timer) => {
-                self.drivers[scheduler.index()].handle_timer(timer, zookeeper, config, effects);
+                self.with_driver(scheduler, effects, |driver, zookeeper, effects| {
+                    driver.handle_timer(timer, zookeeper, config, effects);
+                });
             }
         }
     }
@@ -163,7 +179,9 @@ impl Cluster {
                 self.agents[agent.index()].handle_signal(signal, zookeeper, config, effects);
             }
             Actor::Scheduler(scheduler) => {
-                self.drivers[scheduler.index()].signal(signal, zookeeper, config, effects);
+                self.with_driver(scheduler, effects, |driver, zookeeper, effects| {
+                    driver.signal(signal, zookeeper, config, effects);
+                });
             }
             Actor::Master => match signal {
                 Signal::Crash { .. } => self.crash_master(config, effects),
@@ -173,6 +191,22 @@ impl Cluster {
             Actor::Allocator | Actor::Pinger | Actor::Script => {
                 unreachable!("{actor:?} is not a process")
             }
+        }
+    }
+
+    /// Runs a handler of one driver, and stops the run if the frameworks then hold too much.
+    fn with_driver(
+        &mut self,
+        scheduler: SchedulerId,
+        effects: &mut Effects,
+        handler: impl FnOnce(&mut Driver, &mut ZooKeeper, &mut Effects),
+    ) {
+        let driver = &mut self.drivers[scheduler.index()];
+        let before = driver.load();
+        handler(driver, &mut self.zookeeper, effects);
+        self.load.replace(before, driver.load());
+        if let Some(what) = self.load.excess() {
+            effects.stop_run(what);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The master's health check of its agents, which follows Mesos's `SlaveObserver`.
 
+use std::collections::BTreeSet;
+
 use crate::model::{Event, EventAction, SimConfig};
 use crate::protocol::{
     Actor, Effects, Generation, Message, MessageKind, PingerTimer, Timer, ToAgent, ToMaster,
@@ -10,7 +12,7 @@ use crate::units::{AgentId, IdMap, Time};
 /// Pings each registered agent at a fixed period, and tells the master when one stops answering.
 ///
 /// Mesos has one observer for each agent. Here they are one actor, because they share the removal
-/// rate limit and cost nothing. Only the agents for which [`is_pinged`] holds are watched.
+/// rate limit and cost nothing. Only the [`pinged_agents`] are watched.
 #[derive(Clone, Debug, Default)]
 pub struct Pinger {
     watches: IdMap<AgentId, Watch>,
@@ -106,28 +108,50 @@ impl Pinger {
     }
 }
 
-/// Whether the agent's pings have to be simulated.
+/// For each agent, whether its pings have to be simulated.
 ///
 /// Pings that none of the scenario's events could disturb would all be answered in time. They cost
 /// nothing, so leaving them out saves events and changes no result.
-pub fn is_pinged(config: &SimConfig, agent: AgentId) -> bool {
-    let mut events = config.events.iter();
-    events.any(|event| can_disturb_pings(event, agent))
+pub fn pinged_agents(config: &SimConfig) -> Vec<bool> {
+    let mut pinged = vec![false; config.agents.len()];
+    // Many events may share one long list of targets.
+    let mut lists_seen = BTreeSet::new();
+    for event in &config.events {
+        match disturbed_by(event) {
+            Disturbed::Everyone => return vec![true; config.agents.len()],
+            Disturbed::Targets if lists_seen.insert(event.targets.as_ptr()) => {
+                for agent in event.targets.iter().filter_map(|actor| actor.agent()) {
+                    pinged[agent.index()] = true;
+                }
+            }
+            Disturbed::Targets | Disturbed::Nobody => {}
+        }
+    }
+    pinged
 }
 
-/// Whether the event could keep a ping or a pong of the agent from arriving in time.
-fn can_disturb_pings(event: &Event, agent: AgentId) -> bool {
-    let agent = Actor::Agent(agent);
-    let targets = |actor| event.targets.binary_search(&actor).is_ok();
+/// The agents whose pings or pongs an event could keep from arriving in time.
+enum Disturbed {
+    Nobody,
+    Targets,
+    Everyone,
+}
+
+fn disturbed_by(event: &Event) -> Disturbed {
     match &event.action {
-        EventAction::Pause
+        EventAction::Partition if event.targets.contains(&Actor::Master) => Disturbed::Everyone,
+        EventAction::Partition
+        | EventAction::Pause
         | EventAction::Slow(_)
         | EventAction::Crash(_)
-        | EventAction::Maintenance { .. } => targets(agent),
-        EventAction::Partition => targets(agent) || targets(Actor::Master),
+        | EventAction::Maintenance { .. } => Disturbed::Targets,
         EventAction::Interfere(rule) => {
             let covers_pings = rule.kinds.is_empty() || rule.kinds.contains(&MessageKind::Ping);
-            covers_pings && rule.state.is_none()
+            if covers_pings && rule.state.is_none() {
+                Disturbed::Everyone
+            } else {
+                Disturbed::Nobody
+            }
         }
         EventAction::Heal
         | EventAction::FailTasks { .. }
@@ -137,6 +161,6 @@ fn can_disturb_pings(event: &Event, agent: AgentId) -> bool {
         | EventAction::Roll { .. }
         | EventAction::Deploy { .. }
         | EventAction::ChangeRole(..)
-        | EventAction::Scale { .. } => false,
+        | EventAction::Scale { .. } => Disturbed::Nobody,
     }
 }

@@ -7,6 +7,10 @@ use crate::units::text::grouped;
 /// A mailbox this full stops the run before it has filled the tab's memory.
 pub const MAX_MAILBOX_DEPTH: usize = 2_000_000;
 
+/// So do this many messages and timers that are on their way, as when each of many events or
+/// frameworks reaches each of many agents.
+pub const MAX_PENDING: usize = 4_000_000;
+
 /// Why a run stopped before its end.
 #[derive(Clone, Debug)]
 pub enum Limit {
@@ -14,6 +18,8 @@ pub enum Limit {
     Events,
     /// This actor's mailbox has reached [`MAX_MAILBOX_DEPTH`].
     Mailbox(Actor),
+    /// The queue has reached [`MAX_PENDING`].
+    Pending,
     /// A handler has stopped it.
     Halt(Halt),
 }
@@ -30,6 +36,10 @@ impl Limit {
                 "the mailbox of `{}` reached the limit of {} messages.",
                 config.name_of(*actor),
                 grouped(MAX_MAILBOX_DEPTH)
+            ),
+            Self::Pending => format!(
+                "it reached the limit of {} messages and timers on their way at once.",
+                grouped(MAX_PENDING)
             ),
             Self::Halt(Halt::TooMany(what)) => format!(
                 "it reached the limit of {} {} at once.",
@@ -51,7 +61,7 @@ impl Limit {
         match self {
             Self::Halt(Halt::ScriptFailed(_)) => true,
             Self::Halt(Halt::OpenTurn(turn)) => turn.obstacle.is_some(),
-            Self::Events | Self::Mailbox(_) | Self::Halt(Halt::TooMany(_)) => false,
+            Self::Events | Self::Mailbox(_) | Self::Pending | Self::Halt(Halt::TooMany(_)) => false,
         }
     }
 }

@@ -56,6 +56,8 @@ const OPERATIONS_PER_EVENT: u64 = 20;
 /// Rough sizes in a snapshot, which include each thing's part of the ledger that is kept with it.
 const BYTES_PER_ACTOR: usize = 700;
 const BYTES_PER_TASK: usize = 700;
+const BYTES_PER_JOB: usize = 250;
+const BYTES_PER_FILTER: usize = 50;
 const BYTES_PER_ENVELOPE_OR_OFFER: usize = 150;
 
 /// The whole state of a run. A clone goes on exactly as the original would.
@@ -151,6 +153,9 @@ impl Simulation {
             return Step::Finished;
         };
         self.handle(envelope, now, observer);
+        if self.queue.len() >= limits::MAX_PENDING {
+            self.stopped_by.get_or_insert(Limit::Pending);
+        }
         Step::Handled
     }
 
@@ -257,6 +262,8 @@ impl Simulation {
         let master = &self.cluster.master;
         BYTES_PER_ACTOR * self.mailboxes.len()
             + BYTES_PER_ENVELOPE_OR_OFFER * (envelopes + master.offers().len())
-            + BYTES_PER_TASK * master.task_count()
+            + BYTES_PER_TASK * self.cluster.load().tasks.max(master.task_count())
+            + BYTES_PER_JOB * self.cluster.load().unfinished_jobs
+            + BYTES_PER_FILTER * self.cluster.allocator.core.stored_filters()
     }
 }

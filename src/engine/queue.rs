@@ -42,6 +42,8 @@ pub struct Queue {
     next_timer: NextTimer,
     /// How many entries have ever been pushed, which is the number of the next.
     pushed: u64,
+    /// How many of those have been taken out or dropped.
+    removed: u64,
 }
 
 /// Where the earliest timer is.
@@ -76,6 +78,11 @@ impl Queue {
         self.pushed
     }
 
+    /// How many envelopes and alarms it holds.
+    pub fn len(&self) -> usize {
+        (self.pushed - self.removed) as usize
+    }
+
     #[inline]
     pub fn push(&mut self, envelope: Envelope) {
         debug_assert_eq!(envelope.number, self.pushed);
@@ -102,6 +109,7 @@ impl Queue {
         if first >= Key::after(latest) {
             return None;
         }
+        self.removed += 1;
         let entry = if first == alarm {
             Entry::Alarm(self.alarms.pop()?)
         } else if first == message {
@@ -123,6 +131,7 @@ impl Queue {
                 && is_spent(timer)
             {
                 lane.timers.pop_front();
+                self.removed += 1;
             }
         }
         self.find_next_timer();

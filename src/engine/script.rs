@@ -13,7 +13,7 @@ use crate::protocol::{
     Actor, AgentTimer, Crash, Fact, Message, Observer, OperatorCall, Payload, Signal, TaskState,
     Timer, ToAgent, ToDriver, ToMaster, Unavailability,
 };
-use crate::units::{AgentId, Duration, Order, Rng, SchedulerId, TaskId, Time};
+use crate::units::{AgentId, Duration, Order, Rng, TaskId, Time};
 
 impl Simulation {
     /// Puts an occurrence of an event in the queue, if the event has so many. Jitter can make one
@@ -123,9 +123,9 @@ impl Simulation {
         targets.into()
     }
 
-    fn runs_task_of(&self, agent: AgentId, schedulers: &[SchedulerId]) -> bool {
+    fn runs_task_of(&self, agent: AgentId, schedulers: &[Actor]) -> bool {
         let mut tasks = self.cluster.agent(agent).running_tasks();
-        tasks.any(|task| schedulers.contains(&task.framework.scheduler))
+        tasks.any(|task| contains(schedulers, Actor::Scheduler(task.framework.scheduler)))
     }
 
     /// The running tasks whose agent or scheduler is among `targets`, each with its agent.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use dyn_clone::DynClone;
 
+use super::JobQueue;
 use super::context::{DriverLink, SchedulerContext};
 use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
@@ -33,6 +34,9 @@ pub trait AnyScheduler: DynClone {
 
     /// See [`Scheduler::are_services_whole`].
     fn are_services_whole(&self) -> bool;
+
+    /// See [`Scheduler::jobs`].
+    fn jobs(&self) -> Option<&JobQueue>;
 
     /// See [`Scheduler::inspect`].
     fn inspect(&self) -> Vec<InspectorRow>;
@@ -99,6 +103,10 @@ impl<S: Scheduler> AnyScheduler for WithTimers<S> {
 
     fn are_services_whole(&self) -> bool {
         self.scheduler.are_services_whole()
+    }
+
+    fn jobs(&self) -> Option<&JobQueue> {
+        self.scheduler.jobs()
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

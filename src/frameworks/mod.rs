@@ -42,7 +42,7 @@ mod timers;
 
 pub use any_scheduler::AnyScheduler;
 pub use common::constraint_counts::admits_first_task;
-pub use common::jobs::Job;
+pub use common::jobs::{Job, JobQueue};
 pub use context::{DriverLink, Regard, Request};
 #[cfg(target_arch = "wasm32")]
 pub use custom::scripted::enable_scripts;

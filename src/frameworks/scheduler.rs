@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::JobQueue;
 use super::common::jobs::Job;
 use super::context::SchedulerContext;
 use super::matcher::Matcher;
@@ -38,6 +39,11 @@ pub trait Scheduler: Clone + 'static {
     /// Whether it counts as many ready instances of each service as it wants.
     fn are_services_whole(&self) -> bool {
         true
+    }
+
+    /// Its unfinished jobs, if it is a kind that runs jobs.
+    fn jobs(&self) -> Option<&JobQueue> {
+        None
     }
 
     /// The scheduler's own view of things, for the inspector.

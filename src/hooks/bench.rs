@@ -149,7 +149,12 @@ fn quota(agents_per_framework: u64) -> Quota {
 /// events.
 pub fn record(entry: &str, what_if: Option<&str>, assignments: &[String]) -> u64 {
     let text = gallery::find(entry).expect("it is in the gallery");
-    let document = Document::parse(text).expect("the gallery is valid");
+    record_text(text, what_if, assignments)
+}
+
+/// Checks a scenario and runs it, as [`record`] does.
+pub fn record_text(text: &str, what_if: Option<&str>, assignments: &[String]) -> u64 {
+    let document = Document::parse(text).expect("the scenario is valid");
     let scenario = document.scenario(what_if, assignments);
     let mut timeline = Timeline::new(Rc::new(scenario.expect("the changes are valid")));
     while !timeline.has_ended() {

@@ -82,14 +82,6 @@ impl File {
     pub fn text(&self) -> &str {
         &self.text
     }
-
-    /// Refuses a file by its size, so that it need not be read.
-    pub fn check_size(name: &str, bytes: u64) -> Result<(), FileTooLarge> {
-        if bytes > Self::MAX_BYTES {
-            return Err(FileTooLarge { name: name.into() });
-        }
-        Ok(())
-    }
 }
 
 /// The open scenario, to which apps, Spark jobs and logs are added.

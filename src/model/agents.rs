@@ -57,6 +57,8 @@ settings! {
         pub dynamic_reservations: Resources,
         /// Whether the agent counts in every total, but is never offered.
         pub is_inactive: bool,
+        /// If the entry overrides one member, what its group's `hostnames` call that member.
+        pub hostname_in_group: Option<String>,
         pub executor_faults: ExecutorFaults,
     }
 }
@@ -135,8 +137,13 @@ impl Member<AgentSpec> {
         Some(value.to_string().into())
     }
 
-    fn hostname(&self) -> &str {
+    /// The hostname that the scenario gives it, if any.
+    pub fn given_hostname(&self) -> Option<&String> {
         let listed = self.spec.hostnames.get(self.position as usize);
-        listed.unwrap_or(&self.name)
+        listed.or(self.spec.hostname_in_group.as_ref())
+    }
+
+    fn hostname(&self) -> &str {
+        self.given_hostname().unwrap_or(&self.name)
     }
 }

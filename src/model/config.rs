@@ -47,7 +47,9 @@ pub struct SimConfig {
     pub roles: Vec<RoleSpec>,
     pub events: Vec<Event>,
     /// The tasks that are in place at time 0, in order of agent.
-    pub running: Vec<TaskInfo>,
+    pub running: Vec<Rc<TaskInfo>>,
+    /// The same tasks, in order of scheduler and then of number.
+    pub running_by_id: Vec<Rc<TaskInfo>>,
 }
 
 /// A master with its default settings, alone, in a run with no end.
@@ -68,6 +70,7 @@ impl Default for SimConfig {
             roles: Vec::new(),
             events: Vec::new(),
             running: Vec::new(),
+            running_by_id: Vec::new(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::choices;
 use crate::protocol::{Actor, AppUpdate, Crash, MessageKind, RoleChange, TaskState};
-use crate::units::{Duration, Rng, RoleId, SchedulerId, Time};
+use crate::units::{Duration, Rng, RoleId, Time};
 
 choices! {
     /// An event's `do`, as the file writes it. [`EventAction`] says what each leads to.
@@ -49,7 +49,7 @@ pub struct Event {
     /// How many of the targets are drawn each time, if not all.
     pub pick: Option<u64>,
     /// If set, an agent counts as a target only while it runs a task of one of these frameworks.
-    pub hosting: Option<Vec<SchedulerId>>,
+    pub hosting: Option<Rc<[Actor]>>,
     /// How long each occurrence's effect lasts.
     pub duration: Duration,
     /// The source of its random choices, such as which targets are picked.
@@ -116,9 +116,9 @@ pub struct MessageFault {
     /// If set, only status updates with this state match.
     pub state: Option<TaskState>,
     /// Sorted.
-    pub senders: Vec<Actor>,
+    pub senders: Rc<[Actor]>,
     /// Sorted.
-    pub receivers: Vec<Actor>,
+    pub receivers: Rc<[Actor]>,
     /// The most messages that one occurrence hits.
     pub count: u64,
     /// The chance that a matching message is hit.

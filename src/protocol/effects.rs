@@ -105,11 +105,11 @@ impl<'a> Effects<'a> {
 /// What a handler has found [`MAX_TASKS`] of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TooMany {
-    /// The tasks that the master knows of.
+    /// The tasks that the master knows of, or that the frameworks believe in.
     LiveTasks,
-    /// The jobs in one framework's queue.
+    /// The jobs in all the frameworks' queues.
     UnfinishedJobs,
-    /// The pieces of work that one framework runs inside its tasks.
+    /// The pieces of work that frameworks run inside their tasks.
     RunningWork,
 }
 

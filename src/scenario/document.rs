@@ -3,7 +3,7 @@
 //! A [`Draft`] is any text, with whatever is wrong with it. A [`Document`] is a draft with no
 //! error, from which each variant can be built.
 
-use super::build::Blueprint;
+use super::build::{Blueprint, Purpose};
 use super::check::{Record, check, check_keys};
 use super::questions::StoryStep;
 use super::review::Question;
@@ -18,6 +18,9 @@ const FORMAT: u64 = 1;
 
 /// The most what-ifs in one file. Each is checked whenever the text changes.
 const MAX_WHAT_IFS: usize = 200;
+
+/// The most that the what-ifs times the [weight](Node::weight) of the file may come to.
+const MAX_VALUES_CHECKED: usize = 5_000_000;
 
 /// Text that may or may not be a valid scenario, with everything that is wrong with it.
 #[derive(Clone, Debug, PartialEq)]
@@ -169,7 +172,13 @@ impl Document {
         assignments: &[String],
     ) -> Result<Scenario, Problems> {
         let mut problems = Problems::default();
-        let blueprint = check_variant(self.tree(), what_if, assignments, &mut problems);
+        let blueprint = check_variant(
+            self.tree(),
+            what_if,
+            assignments,
+            Purpose::Running,
+            &mut problems,
+        );
         if problems.has_errors() {
             return Err(problems);
         }
@@ -179,7 +188,7 @@ impl Document {
     /// Describes one variant, without the cost of making its agents and frameworks.
     pub fn outline(&self, what_if: Option<&str>) -> Result<ScenarioOutline, Problems> {
         let mut problems = Problems::default();
-        let blueprint = check_variant(self.tree(), what_if, &[], &mut problems);
+        let blueprint = check_variant(self.tree(), what_if, &[], Purpose::Checking, &mut problems);
         if problems.has_errors() {
             return Err(problems);
         }
@@ -209,16 +218,22 @@ fn validate(file: &Node) -> Problems {
         return Problems::single(Span::Nowhere, "The scenario is empty.".into());
     }
     let what_ifs = file.get(tables::WHAT_IF.name);
-    if let Some(what_ifs) = what_ifs
-        && what_ifs.entries().len() > MAX_WHAT_IFS
-    {
-        let message = format!("This is over the limit of {MAX_WHAT_IFS} what-ifs.");
-        return Problems::single(what_ifs.span, message);
+    if let Some(what_ifs) = what_ifs {
+        let limit = MAX_WHAT_IFS.min(MAX_VALUES_CHECKED / file.weight());
+        if what_ifs.entries().len() > limit {
+            let scope = if limit < MAX_WHAT_IFS {
+                " for a file of this size"
+            } else {
+                ""
+            };
+            let message = format!("This is over the limit of {limit} what-ifs{scope}.");
+            return Problems::single(what_ifs.span, message);
+        }
     }
 
     let mut problems = Problems::default();
     members::report_clashes(file, &mut problems);
-    check_variant(file, None, &[], &mut problems);
+    check_variant(file, None, &[], Purpose::Checking, &mut problems);
     if let Some(what_ifs) = what_ifs {
         check_keys(what_ifs, &Path::new(&[tables::WHAT_IF.name]), &mut problems);
         for (name, _) in what_ifs.entries() {
@@ -231,7 +246,7 @@ fn validate(file: &Node) -> Problems {
 /// Adds the problems that are new under one what-if.
 fn validate_what_if(file: &Node, name: &str, problems: &mut Problems) {
     let mut found = Problems::default();
-    check_variant(file, Some(name), &[], &mut found);
+    check_variant(file, Some(name), &[], Purpose::Checking, &mut found);
     for mut problem in found.0 {
         // A path within a what-if's entry already says which what-if it is.
         if problem.path.first() != tables::WHAT_IF.name {
@@ -246,6 +261,7 @@ fn check_variant(
     file: &Node,
     what_if: Option<&str>,
     assignments: &[String],
+    purpose: Purpose,
     problems: &mut Problems,
 ) -> Blueprint {
     let mut root = overlay::resolve(file, what_if, problems);
@@ -264,7 +280,7 @@ fn check_variant(
         record.error(FileSettings::FORMAT, &message, problems);
     }
     check_what_if_names(&record, file, problems);
-    Blueprint::new(&record, what_if, problems)
+    Blueprint::new(&record, what_if, purpose, problems)
 }
 
 /// Checks that the story, the expectations and the sweeps name only what-ifs that the file has.

@@ -3,13 +3,19 @@
 //!
 //! This works on the tree, after any what-if is applied and before the tables are checked.
 
+use std::collections::BTreeMap;
+
 use super::settings::{Setting, tables};
+use super::tree::Content;
 use super::{Node, Path, Problems, overlay};
 use crate::model::{AgentSpec, GroupSettings, KindSettings};
-use crate::units::text::parse_number;
+use crate::units::text::{grouped, parse_number};
 
 const COUNT: &str = GroupSettings::COUNT.name();
 const MEMBER_OF: &str = GroupSettings::MEMBER_OF.name();
+
+/// Each override is a copy of its group. This is the most that the copies may [weigh](Node::weight).
+const MAX_VALUES_COPIED: usize = 2_000_000;
 
 /// A list whose entries can be groups.
 struct GroupList {
@@ -50,13 +56,28 @@ impl<'a> MemberName<'a> {
 
     /// The member that has this name, if a group in the list is large enough to have one.
     pub fn find(list: &Node, name: &'a str) -> Option<Self> {
+        Self::find_among(&groups_in(list), name)
+    }
+
+    fn find_among(groups: &Groups, name: &'a str) -> Option<Self> {
         let member = Self::parse(name)?;
-        let count = parse_number(list.get(member.group)?.scalar_at(COUNT)?)?;
+        let count = parse_number(groups.get(member.group)?.scalar_at(COUNT)?)?;
         if member.number as f64 > count {
             return None;
         }
         Some(member)
     }
+}
+
+/// The entries of a list that have a `count`, by name.
+type Groups<'a> = BTreeMap<&'a str, &'a Node>;
+
+fn groups_in(list: &Node) -> Groups<'_> {
+    let groups = list
+        .entries()
+        .iter()
+        .filter(|(_, entry)| entry.get(COUNT).is_some());
+    groups.map(|(name, entry)| (name.as_str(), entry)).collect()
 }
 
 /// Reports each complete entry that has a member's name, and does not say `member_of`.
@@ -68,8 +89,9 @@ pub fn report_clashes(file: &Node, problems: &mut Problems) {
         let Some(list) = file.get(key) else {
             continue;
         };
+        let groups = groups_in(list);
         for (name, entry) in list.entries() {
-            if let Some(MemberName { group, number }) = MemberName::find(list, name)
+            if let Some(MemberName { group, number }) = MemberName::find_among(&groups, name)
                 && entry.get(required.name).is_some()
                 && entry.get(MEMBER_OF).is_none()
             {
@@ -107,13 +129,15 @@ pub fn complete_overrides(root: &mut Node, problems: &mut Problems) {
 }
 
 fn complete_overrides_in(row: &Setting, list: &mut Node, problems: &mut Problems) {
+    let groups = groups_in(list);
     let mut completed = Vec::new();
-    for (name, entry) in list.entries() {
+    let mut values_copied = 0;
+    for (position, (name, entry)) in list.entries().iter().enumerate() {
         if !entry.is_table() {
             continue;
         }
         let path = Path::new(&[row.name, name]);
-        let Some(MemberName { group, .. }) = MemberName::find(list, name) else {
+        let Some(MemberName { group, .. }) = MemberName::find_among(&groups, name) else {
             if let Some(claim) = entry.get(MEMBER_OF) {
                 let message = format!("No group has a member named `{name}`.");
                 problems.error(claim.span, &path.child(MEMBER_OF), message);
@@ -125,20 +149,34 @@ fn complete_overrides_in(row: &Setting, list: &mut Node, problems: &mut Problems
                 format!("`{name}` is already a member of `{group}`, so it cannot be a group too.");
             problems.error(count.span, &path, message);
         }
-        let group_entry = list.get(group).expect("the member was found in it");
-        let mut member = merge_override(row, group_entry, entry);
+        let mut member = merge_override(row, groups[group], entry);
+        values_copied += member.weight();
+        if values_copied > MAX_VALUES_COPIED {
+            let message = format!(
+                "Each override holds a copy of its group, and with this one the copies pass the \
+                 limit of {} values.",
+                grouped(MAX_VALUES_COPIED)
+            );
+            problems.error(entry.span, &path, message);
+            // Unfinished overrides would each be reported for what they lack.
+            *list = Node::table(list.span);
+            return;
+        }
         member.remove(COUNT);
         member.put(MEMBER_OF, Node::text(group));
-        completed.push((name.clone(), member));
+        completed.push((position, member));
     }
-    for (name, member) in completed {
-        list.put(&name, member);
+    if let Content::Table(entries) = &mut list.content {
+        for (position, member) in completed {
+            entries[position].1 = member;
+        }
     }
 }
 
 /// The group's entry with an override laid over it.
 fn merge_override(row: &Setting, group: &Node, changes: &Node) -> Node {
-    let mut member = group.clone();
+    // The list of all the members' hostnames stays with the group, where each looks up its own.
+    let mut member = group.without(AgentSpec::HOSTNAMES.name());
     member.span = changes.span;
     // A member that is given a start of its own is not staggered from it.
     if changes.get(GroupSettings::START.name()).is_some() {

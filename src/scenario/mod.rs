@@ -60,6 +60,6 @@ pub use overlay::Assignment;
 pub use path::Path;
 pub use problem::{Problem, Problems, Span};
 pub use story_text::fill_in;
-pub use tree::{Node, is_json};
+pub use tree::{MAX_FILE_BYTES, Node, is_json, too_large_message};
 pub use typed::{EventOutline, Scenario, ScenarioOutline, WorkloadPath, workload_title};
 pub use value::split_list;

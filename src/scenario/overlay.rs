@@ -15,8 +15,7 @@ const KIND: &str = KindSettings::KIND.name();
 
 /// Returns the file without its what-ifs, with the named one and those it is based on applied.
 pub fn resolve(file: &Node, what_if: Option<&str>, problems: &mut Problems) -> Node {
-    let mut root = file.clone();
-    root.remove(tables::WHAT_IF.name);
+    let mut root = file.without(tables::WHAT_IF.name);
     if let Some(name) = what_if {
         for ancestor in lineage(file, name, problems).iter().rev() {
             apply_what_if(&mut root, ancestor, problems);

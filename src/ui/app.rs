@@ -9,6 +9,7 @@ use gloo::utils::{document, window};
 use yew::prelude::*;
 
 use super::browser::address::{AddressBar, HistoryEntry, Written};
+use super::browser::bridge::WorkerEvent;
 use super::browser::recent_work::RecentWork;
 use super::browser::workers::Workers;
 use super::browser::{bridge, focus, listeners, storage};
@@ -29,6 +30,7 @@ const MAX_HELPER_WORKERS: usize = 6;
 
 pub enum Message {
     Act(Action),
+    Worker(WorkerId, WorkerEvent),
     /// The user has gone back or forward, or has edited the address.
     Navigated,
     /// The browser is about to paint. This holds its time in milliseconds.
@@ -92,7 +94,11 @@ impl Component for App {
         let mut app = Self {
             page: Page::new(cores.clamp(1, MAX_HELPER_WORKERS)),
             address_bar: AddressBar::default(),
-            workers: Workers::new(dispatch.clone()),
+            workers: Workers::new(
+                context
+                    .link()
+                    .callback(|(worker, event)| Message::Worker(worker, event)),
+            ),
             modules: ModulePolicy::default(),
             animation: None,
             address_timer: None,
@@ -114,6 +120,7 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Act(action) => self.act(action, context),
+            Message::Worker(worker, event) => self.hear(worker, event, context),
             Message::Navigated => self.open_address(false, context),
             Message::AnimationFrame(now) => self.play_frame(now, context),
             Message::EngineFetched => {
@@ -147,7 +154,7 @@ impl Component for App {
     fn view(&self, _: &Context<Self>) -> Html {
         html! {
             <ContextProvider<Dispatch> context={self.dispatch.clone()}>
-                { screen::view(&self.page, &self.dispatch) }
+                { screen::view(&self.page, !self.workers.silent().is_empty(), &self.dispatch) }
             </ContextProvider<Dispatch>>
         }
     }
@@ -156,6 +163,11 @@ impl Component for App {
 impl App {
     /// Applies an action to the page, and carries out its effects in the browser.
     fn act(&mut self, action: Action, context: &Context<Self>) {
+        if action == Action::RunAgain {
+            for worker in self.workers.silent() {
+                self.fail(worker, "its worker did not answer.", context);
+            }
+        }
         self.end_unneeded_workers(&action);
         // The history entry being left must be up to date before another is pushed over it.
         if action.may_open_scenario() {
@@ -186,6 +198,27 @@ impl App {
             document().set_title(&format!("{} · Offerlab", outline.title));
         }
         self.set_timers(context);
+    }
+
+    fn hear(&mut self, worker: WorkerId, event: WorkerEvent, context: &Context<Self>) {
+        match event {
+            WorkerEvent::Reply(reply) => self.act(Action::Reply(worker, reply), context),
+            WorkerEvent::CannotStart(reason) => {
+                if !self.page.has_scripts() && self.modules.abandon_engine(worker) {
+                    self.workers.retain(ModulePolicy::always_needs_engine);
+                    self.act(Action::WorkersReplaced, context);
+                } else {
+                    self.fail(worker, reason, context);
+                }
+            }
+            // The screen is drawn again, and asks the workers themselves.
+            WorkerEvent::SilenceChanged => {}
+        }
+    }
+
+    fn fail(&mut self, worker: WorkerId, reason: &str, context: &Context<Self>) {
+        let failure = WorkerReply::Failed(reason.into());
+        self.act(Action::Reply(worker, Box::new(failure)), context);
     }
 
     /// Ends the workers that are on the page's own module, and returns whether there can be any.

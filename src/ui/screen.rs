@@ -12,7 +12,7 @@ use super::right_panel::{self, Inspector, Log, Metrics};
 use super::top_bar::{Share, TopBar};
 use super::transport;
 use super::widgets::{Dispatch, Icon, Shared, Splitter, button, class_if, link_button, with_code};
-use crate::scenario::link::Mode;
+use crate::scenario::link::{Mode, Packer};
 use crate::units::text::counted;
 use crate::views::selection::Selection;
 use crate::views::{
@@ -20,7 +20,7 @@ use crate::views::{
     ReviewAction, RightTab, ScenarioAction,
 };
 
-pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
+pub fn view(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
     let layout = page.layout();
     let shows_experiment = page.comparison().is_shown()
         || page.sweeping().shown().is_some()
@@ -58,7 +58,7 @@ pub fn view(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
         <div {class} style={panel_sizes(layout)} data-left={left_tab} data-mode={layout.mode().name()}>
             { top_bar(page, dispatch) }
-            { notices(page, dispatch) }
+            { notices(page, is_worker_silent, dispatch) }
             { left.unwrap_or_default() }
             { centre(page, dispatch) }
             { right.unwrap_or_default() }
@@ -117,7 +117,7 @@ fn way_to_full_page(page: &Page, dispatch: &Dispatch) -> Html {
         Mode::Embed => {
             let mut link = page.link();
             link.view.mode = Mode::Full;
-            let href = format!("#{}", link.short_fragment());
+            let href = format!("#{}", link.short_fragment(&mut Packer::default()));
             html! {
                 <a class="mode" target="_blank" rel="noopener" {href}>{ "Open in Offerlab" }</a>
             }
@@ -125,9 +125,15 @@ fn way_to_full_page(page: &Page, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn notices(page: &Page, dispatch: &Dispatch) -> Html {
+fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
     html! {
         <div class="notices" role="alert">
+            if is_worker_silent {
+                <div class="notice">
+                    <span>{ "The simulator is not answering. It may be downloading, be busy with a large scenario, or have stalled. Your scenario is safe." }</span>
+                    { button("Start it again", dispatch.on(Action::RunAgain)) }
+                </div>
+            }
             if let Some(notice) = page.layout().notice() {
                 <div class="notice">
                     <span>{ with_code(&notice.text) }</span>

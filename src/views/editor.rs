@@ -6,6 +6,8 @@ use crate::scenario::edit::{Edit, EditError, Edited};
 use crate::scenario::{Document, Draft, Path};
 
 const MAX_UNDO_STEPS: usize = 200;
+/// Each step keeps a whole text, so a large scenario has fewer steps.
+const MAX_UNDO_BYTES: usize = 64 << 20;
 
 /// The text of the open scenario, the what-if that edits go into, and every way of changing them.
 ///
@@ -296,7 +298,8 @@ impl Editor {
     fn start_undo_step(&mut self, step: &StepKind) {
         self.redo_stack.clear();
         self.undo_stack.push(self.revision_before(step));
-        if self.undo_stack.len() > MAX_UNDO_STEPS {
+        let affordable = MAX_UNDO_BYTES / self.draft.text.len().max(1);
+        while self.undo_stack.len() > affordable.clamp(1, MAX_UNDO_STEPS) {
             self.undo_stack.remove(0);
         }
     }

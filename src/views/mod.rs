@@ -22,6 +22,7 @@ pub mod allocation;
 pub mod completion;
 pub mod details;
 mod editor;
+pub mod excerpt;
 pub mod form_rows;
 pub mod forms;
 pub mod frame;

@@ -12,7 +12,8 @@
 //! sleeps when it has nothing to do.
 //!
 //! Messages cross as bytes, through [`encode`] and [`decode`]. The page's end, `ui::bridge`, uses
-//! the same two functions.
+//! the same two functions. After each handler the worker also posts a bare boolean, which says
+//! whether it has more to do. By that the page can tell a worker that is idle from one that is gone.
 
 use std::cell::{Cell, RefCell};
 use std::hint::black_box;
@@ -28,6 +29,10 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 use crate::import::import;
 use crate::views::studies::Analyst;
 use crate::views::{WorkerReply, WorkerSession};
+
+/// Why a worker has stopped, if its files are gone or are of another release than the page.
+pub const SITE_HAS_CHANGED: &str =
+    "the site has changed since this page was loaded. Reload the page.";
 
 /// The free memory that the heap is made to hold before each slice.
 const HEAP_RESERVE_BYTES: usize = 128 << 20;
@@ -71,15 +76,19 @@ pub fn encode(message: &impl Serialize) -> Uint8Array {
     Uint8Array::from(bytes.as_slice())
 }
 
-/// Reads the request or reply that the other end made with [`encode`].
-pub fn decode<Message: DeserializeOwned>(event: &MessageEvent) -> Message {
-    let bytes = event.data().unchecked_into::<Uint8Array>().to_vec();
-    postcard::from_bytes(&bytes).expect("both ends are one module")
+/// Reads the request or reply that the other end made with [`encode`]. It is `None` if the other
+/// end is of another release.
+pub fn decode<Message: DeserializeOwned>(event: &MessageEvent) -> Option<Message> {
+    let bytes = Uint8Array::new(&event.data()).to_vec();
+    let (message, rest) = postcard::take_from_bytes(&bytes).ok()?;
+    rest.is_empty().then_some(message)
 }
 
 fn handle_request(event: MessageEvent) {
-    let request = decode(&event);
-    SESSION.with_borrow_mut(|session| session.receive(request));
+    match decode(&event) {
+        Some(request) => SESSION.with_borrow_mut(|session| session.receive(request)),
+        None => send(&WorkerReply::Failed(SITE_HAS_CHANGED.into())),
+    }
     schedule_work();
 }
 
@@ -94,7 +103,9 @@ fn work_one_slice() {
 }
 
 fn schedule_work() {
-    if IS_WAKE_UP_PENDING.get() || !SESSION.with_borrow(WorkerSession::has_work) {
+    let has_work = SESSION.with_borrow(WorkerSession::has_work);
+    scope().post_message(&has_work.into()).ok();
+    if IS_WAKE_UP_PENDING.get() || !has_work {
         return;
     }
     IS_WAKE_UP_PENDING.set(true);

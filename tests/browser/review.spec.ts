@@ -106,12 +106,12 @@ test("a job history is mapped in the dialog, and its real waits stand beside the
   await expect(page.getByLabel("Replace the names")).toBeChecked();
 });
 
-test("a history too long for the editor runs, and the Code tab says why it is not shown", async ({ lab, page }) => {
+test("a long history runs, and the Code tab shows it a part at a time", async ({ lab, page }) => {
   await lab.open("#gallery=drf");
   await drop(page, "jobs.csv", ["submitted,duration", ...Array.from({ length: 21_000 }, (_, job) => `${job},1`)].join("\n"));
   await lab.button("Import it").click();
   await page.getByRole("tab", { name: "Code" }).click();
-  await expect(page.getByText("the page can edit 20,000")).toBeVisible();
+  await expect(page.getByText(/^Lines 1 to \d+ of 21,/)).toBeVisible();
 });
 
 test("JSON of an unknown kind is refused, and the scenario stays", async ({ lab, page }) => {

@@ -1,8 +1,7 @@
 // The browser figures of docs/performance.md. They are printed, never asserted.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
-import type { Page } from "@playwright/test";
+import type { JSHandle, Page } from "@playwright/test";
 import { inRepository, type Lab, offerlab, test } from "./lab.js";
 
 const summary = (times: number[]): string => {
@@ -28,15 +27,20 @@ async function seeks({ page }: Lab, count: number): Promise<string> {
   return summary(times);
 }
 
-async function longestTask(lab: Lab, pace: string): Promise<string> {
-  // Just after an edit, the browser is still compiling the fast module on every core.
-  await lab.page.waitForTimeout(5000);
-  await lab.page.getByLabel("Speed").selectOption(pace);
-  const tasks = await lab.page.evaluateHandle(() => {
+/** The lengths of the main thread's tasks of over 50 ms, from now on. */
+function longTasks(page: Page): Promise<JSHandle<number[]>> {
+  return page.evaluateHandle(() => {
     const durations: number[] = [];
     new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
     return durations;
   });
+}
+
+async function longestTask(lab: Lab, pace: string): Promise<string> {
+  // Just after an edit, the browser is still compiling the fast module on every core.
+  await lab.page.waitForTimeout(5000);
+  await lab.page.getByLabel("Speed").selectOption(pace);
+  const tasks = await longTasks(lab.page);
   for (const button of ["Go to the start", "Play", "Zoom in", "Zoom in", "Zoom out", "Zoom out", "Pause"]) {
     await lab.button(button).dispatchEvent("click");
     await lab.page.waitForTimeout(2000);
@@ -45,23 +49,16 @@ async function longestTask(lab: Lab, pace: string): Promise<string> {
   return `${durations.length} tasks over 50 ms, longest ${Math.max(0, ...durations)} ms`;
 }
 
-function gzippedSize(addresses: string[]): number {
-  const files = addresses.map((address) => new URL(address).pathname.split("/").pop() || "index.html");
-  return files.reduce((sum, file) => sum + gzipSync(readFileSync(inRepository(`dist/${file}`))).length, 0);
-}
-
 function peakRendererMegabytes(): number {
   const script = "for id in $(pgrep -f -- --type=renderer); do grep -h VmHWM /proc/$id/status; done 2>/dev/null; true";
   return Math.max(...(execFileSync("sh", ["-c", script], { encoding: "utf8" }).match(/\d+/g) ?? []).map(Number)) / 1024;
 }
 
 test("first visit", async ({ lab, page }) => {
-  const fetched: string[] = [];
-  page.context().on("request", (request) => fetched.push(request.url()));
   await page.goto(lab.site);
   const drawn = await page.waitForFunction(() => document.querySelector(".plot canvas") && performance.now());
   await lab.digest();
-  console.log(`first plot after ${Number(await drawn.jsonValue()).toFixed(0)} ms; ${gzippedSize(fetched)} bytes gzipped`);
+  console.log(`first plot after ${Number(await drawn.jsonValue()).toFixed(0)} ms`);
 });
 
 test("edits", async ({ lab, page }) => {
@@ -130,6 +127,38 @@ test("a long job history", async ({ lab, page }) => {
   await page.locator("input[type=file]").setInputFiles({ name: "jobs.csv", mimeType: "text/csv", buffer: Buffer.from(history) });
   await page.getByRole("dialog").getByText("100,000 jobs").waitFor();
   console.log(`100,000 jobs read in ${(performance.now() - start).toFixed(0)} ms`);
+});
+
+/** A master's /state with 5,000 agents, 300 frameworks and 100,000 tasks. */
+function largeState(): string {
+  const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+  const slaves = range(5000).map((agent) => ({ id: `S${agent}`, hostname: `host${agent}.example.org`, active: true, resources: { cpus: 32, mem: 131072 }, attributes: { rack: `r${agent % 50}` } }));
+  const task = (number: number): object => ({ id: `t${number}`, name: `job${number % 1500}`, state: "TASK_RUNNING", slave_id: `S${(number * 7) % 5000}`, resources: { cpus: 1, mem: 1024 } });
+  const frameworks = range(300).map((framework) => ({ id: `F${framework}`, name: `team${framework}`, role: "*", active: true, tasks: range(100_000).filter((number) => number % 300 === framework).map(task) }));
+  return JSON.stringify({ version: "1.11.0", slaves, frameworks });
+}
+
+test("a large real cluster", async ({ lab, page }) => {
+  await lab.open("#gallery=drf");
+  const before = await lab.digest();
+  await page.locator("input[type=file]").setInputFiles({ name: "state.json", mimeType: "application/json", buffer: Buffer.from(largeState()) });
+  await lab.button("Import it").waitFor();
+  let start = performance.now();
+  await lab.button("Import it").click();
+  await page.locator(`[data-digest]:not([data-digest="${before}"])`).waitFor({ state: "attached" });
+  console.log(`run in ${(performance.now() - start).toFixed(0)} ms; peak ${peakRendererMegabytes().toFixed(0)} MB`);
+  await lab.tab("Code");
+  await lab.source.focus();
+  const tasks = await longTasks(page);
+  const times: number[] = [];
+  for (const key of "#######") {
+    start = performance.now();
+    await page.keyboard.type(key);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    times.push(performance.now() - start);
+  }
+  await page.waitForTimeout(5000);
+  console.log(`  keystroke ${summary(times)}; longest task once typing pauses ${Math.max(0, ...(await tasks.jsonValue()))} ms`);
 });
 
 // A framework is selected, so that each seek also explains it. Naming a time keeps the story from zooming, which is a second replay.

@@ -8,6 +8,7 @@ mod grading;
 mod incidents;
 mod input;
 mod layers;
+mod limits;
 mod marathon;
 mod output;
 mod questions;

@@ -48,10 +48,10 @@ fn without_batch_work_only_the_constrained_services_stay_short() {
     }
     let cache = &answer["services"][0];
     assert_eq!(cache["cause"], "constraint");
-    // Two zones need 45 hosts between them, so each needs 23.
+    // Any two zones need 45 hosts between them, so one needs 22 and the others 23.
     assert_eq!(
         cache["cures"][1]["title"],
-        "Add 3 agents to each of za, zb and zc"
+        "Add 2 agents to za, and 3 agents to each of zb and zc"
     );
     assert_eq!(
         answer["services"][1]["cures"][0]["title"],
@@ -67,7 +67,7 @@ fn the_smallest_cluster_has_a_host_for_each_cache() {
     assert_eq!((status, &answer["value"]), (0, &json!(15)));
     assert_contains(
         answer["answer"].as_str().unwrap(),
-        "At 14, cache ends with 42 of 45.",
+        "With 14 in each group, cache ends with 42 of 45.",
     );
 }
 

@@ -44,7 +44,7 @@ pub fn run_child(arguments: &[String]) {
     let assignments = arguments.get(2..).unwrap_or_default();
     let mut events = 0;
     let seconds = time(|| events = record(entry, what_if, assignments));
-    let peak = peak_memory().unwrap_or_else(|| "unknown".into());
+    let peak = peak_memory();
     println!(
         "{}: {events} events in {seconds:.1} s, peak memory {peak}",
         arguments.join(" ")
@@ -52,10 +52,9 @@ pub fn run_child(arguments: &[String]) {
 }
 
 /// The high-water mark of resident memory, which only Linux reports in this way.
-fn peak_memory() -> Option<String> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(peak.trim().into())
+pub fn peak_memory() -> String {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mut lines = status.lines();
+    let peak = lines.find_map(|line| line.strip_prefix("VmHWM:"));
+    peak.map_or("unknown", str::trim).into()
 }

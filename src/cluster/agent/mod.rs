@@ -30,7 +30,6 @@ use registration::MasterLink;
 use tasks::Task;
 use updates::UpdateStream;
 
-use super::pinger::is_pinged;
 use crate::model::SimConfig;
 use crate::protocol::{Actor, AgentInfo, RegistrationRound, TaskInfo, TaskState};
 use crate::units::{AgentId, ExecutorId, IdMap, Resources, Rng, TaskId};
@@ -65,7 +64,7 @@ pub struct Agent {
     has_lost_id: bool,
     /// Rises each time that it starts looking for a master.
     round: RegistrationRound,
-    /// Whether its pings are simulated. See [`is_pinged`].
+    /// Whether its pings are simulated. See [`Master::pings`](super::Master::pings).
     is_pinged: bool,
     /// How many times it has heard from a master, by a ping or an answer to its registration.
     pings_heard: u64,
@@ -79,7 +78,7 @@ pub struct Agent {
 
 impl Agent {
     /// The agent before its process has started.
-    pub fn new(config: &SimConfig, id: AgentId) -> Self {
+    pub fn new(config: &SimConfig, id: AgentId, is_pinged: bool) -> Self {
         let member = config.agent(id);
         Self {
             id,
@@ -88,7 +87,7 @@ impl Agent {
             link: MasterLink::NotStarted,
             has_lost_id: false,
             round: RegistrationRound::default(),
-            is_pinged: is_pinged(config, id),
+            is_pinged,
             pings_heard: 0,
             executors: IdMap::default(),
             tasks: IdMap::default(),

@@ -1,6 +1,6 @@
 //! An agent's tasks: received, started, killed and ended.
 
-use super::{Agent, AgentContext};
+use super::{Agent, AgentContext, Rc};
 use crate::protocol::{
     AgentTimer, ExecutorEndReason, ExecutorState, Fact, HostTask, Reason, TaskInfo, TaskState,
     ToDriver,
@@ -10,7 +10,8 @@ use crate::units::{ExecutorId, TaskId, Time};
 /// A task that has arrived and has not ended.
 #[derive(Clone, Debug)]
 pub struct Task {
-    pub info: Box<TaskInfo>,
+    /// It never changes, so snapshots share it.
+    pub info: Rc<TaskInfo>,
     /// It is staging until its executor has registered, and running from then on.
     pub state: TaskState,
     pub running_since: Option<Time>,
@@ -21,7 +22,7 @@ pub struct Task {
 }
 
 impl Task {
-    fn new(info: Box<TaskInfo>, state: TaskState) -> Self {
+    fn new(info: Rc<TaskInfo>, state: TaskState) -> Self {
         Self {
             info,
             state,
@@ -41,7 +42,7 @@ impl Agent {
 impl AgentContext<'_, '_> {
     /// Gives a task to its executor, which is launched first if the master has charged for a new
     /// one. Follows `Slave::runTask` and `Slave::__run`.
-    pub(super) fn run_task(&mut self, info: Box<TaskInfo>, new_executor: bool) {
+    pub(super) fn run_task(&mut self, info: Rc<TaskInfo>, new_executor: bool) {
         let id = info.id;
         let executor_id = info.executor_id();
         // A launch can be overtaken by a kill or a registration that has reported it lost.
@@ -93,7 +94,7 @@ impl AgentContext<'_, '_> {
         }
     }
 
-    fn adopt_running_task(&mut self, info: &TaskInfo) {
+    fn adopt_running_task(&mut self, info: &Rc<TaskInfo>) {
         let id = info.id;
         let agent = self.agent.id;
         let executor_id = info.executor_id();
@@ -105,7 +106,7 @@ impl AgentContext<'_, '_> {
         self.add_executor(info);
         let executor = self.agent.executors.get_mut(&executor_id);
         executor.expect("it was just added").live_tasks.push(id);
-        let task = Task::new(Box::new(info.clone()), TaskState::Running);
+        let task = Task::new(info.clone(), TaskState::Running);
         self.agent.tasks.insert(id, task);
         self.effects.report(Fact::TaskChanged {
             task: id,

@@ -13,7 +13,7 @@ use crate::protocol::{
     Actor, AppUpdate, Call, DriverError, Fact, Generation, HostTask, Message, Signal, TaskInfo,
     ToAgent, ToMaster, WorkFact,
 };
-use crate::units::{Duration, IdMap, Order, SchedulerId, WorkloadId, WorkloadIndex};
+use crate::units::{Duration, IdMap, SchedulerId, WorkloadId, WorkloadIndex};
 
 /// What an operator asks of an app.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,7 @@ impl DriverContext<'_, '_> {
         let already_running = if is_first_process {
             tasks_running_at_start(self.config, self.driver.id)
         } else {
-            Vec::new()
+            &[]
         };
         if let Some(task) = already_running.first() {
             self.driver.framework = Some(task.id.framework);
@@ -59,7 +59,7 @@ impl DriverContext<'_, '_> {
         } else {
             // A task can be adopted only by a job that the scheduler has.
             self.submit_due_jobs(usize::MAX);
-            self.adopt(&already_running);
+            self.adopt(already_running);
         }
     }
 
@@ -83,10 +83,10 @@ impl DriverContext<'_, '_> {
     }
 
     /// Hands the scheduler its running tasks, each with what an offer would have said of its agent.
-    fn adopt(&mut self, tasks: &[&TaskInfo]) {
+    fn adopt(&mut self, tasks: &[Rc<TaskInfo>]) {
         let config = self.config;
         let mut agents = IdMap::default();
-        for &task in tasks {
+        for task in tasks {
             self.believe_in(task, Belief::running(task.agent));
             let agent =
                 agents.get_or_insert_with(task.agent, || Rc::new(config.agent(task.agent).info()));
@@ -237,12 +237,9 @@ impl DriverContext<'_, '_> {
 }
 
 /// The framework's tasks that are in place at time 0, in order of number.
-fn tasks_running_at_start(config: &SimConfig, scheduler: SchedulerId) -> Vec<&TaskInfo> {
-    let mut tasks: Vec<&TaskInfo> = config
-        .running
-        .iter()
-        .filter(|task| task.id.framework.scheduler == scheduler)
-        .collect();
-    tasks.order_by_key(|task| task.id);
-    tasks
+fn tasks_running_at_start(config: &SimConfig, scheduler: SchedulerId) -> &[Rc<TaskInfo>] {
+    let all = &config.running_by_id;
+    let start = all.partition_point(|task| task.id.framework.scheduler < scheduler);
+    let end = all.partition_point(|task| task.id.framework.scheduler <= scheduler);
+    &all[start..end]
 }

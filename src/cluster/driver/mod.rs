@@ -32,9 +32,10 @@ mod updates;
 use std::iter;
 
 use super::ZooKeeper;
+use super::load::Load;
 use crate::frameworks::{
-    AnyScheduler, Capabilities, InspectorRow, Job, Matcher, SchedulerEvent, SchedulerStatus,
-    TimerId, profile,
+    AnyScheduler, Capabilities, InspectorRow, Job, JobQueue, Matcher, SchedulerEvent,
+    SchedulerStatus, TimerId, profile,
 };
 use crate::model::{FrameworkSpec, Scaling, SimConfig};
 use crate::protocol::{
@@ -221,6 +222,18 @@ impl Driver {
 
     pub fn state(&self) -> DriverState {
         self.state
+    }
+
+    pub(super) fn load(&self) -> Load {
+        let jobs = self
+            .scheduler
+            .as_ref()
+            .and_then(|scheduler| scheduler.jobs());
+        Load {
+            tasks: self.beliefs.len(),
+            unfinished_jobs: jobs.map_or(0, JobQueue::len),
+            running_work: jobs.map_or(0, |jobs| jobs.running() as usize),
+        }
     }
 
     /// The scheduler's own view of things. It is empty while the process is down.

@@ -4,6 +4,8 @@
 //! mailbox. Meanwhile the offers are gone and the tasks are *pending*. A pending task can be
 //! killed, and its agent or its framework can go away.
 
+use std::rc::Rc;
+
 use thin_vec::ThinVec;
 
 use super::frameworks::FrameworkState;
@@ -173,7 +175,7 @@ impl MasterContext<'_, '_> {
             reason: None,
         });
         let agent = task.agent;
-        let task = Box::new(task);
+        let task = Rc::new(task);
         self.send_to_agent(agent, ToAgent::RunTask { task, new_executor });
     }
 

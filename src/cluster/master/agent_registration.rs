@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::agents::AgentDescription;
 use super::frameworks::FrameworkState;
 use super::{AgentState, MasterContext};
-use crate::cluster::pinger::is_pinged;
 use crate::model::ReturningAgents;
 use crate::protocol::{
     AgentReport, Fact, Grant, Message, Reason, StatusUpdate, ToAgent, ToAllocator, ToPinger,
@@ -52,7 +51,7 @@ impl MasterContext<'_, '_> {
         if self.master.is_drained(agent) {
             self.send_to_agent(agent, ToAgent::Drain);
         }
-        if is_pinged(self.config, agent) {
+        if self.master.pings(agent) {
             self.effects.send(Message::Pinger(ToPinger::Watch(agent)));
         }
     }

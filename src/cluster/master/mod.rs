@@ -39,17 +39,9 @@ mod subscription;
 mod updates;
 
 use std::mem;
+use std::rc::Rc;
 
-use agents::AgentRecord;
-pub use agents::AgentState;
-use bookings::TaskRecord;
-use counters::Counters;
-use dispatch::MasterContext;
-use frameworks::FrameworkRecord;
-use maintenance::ScheduledMachine;
-use rate_limits::RateLimiter;
-use subscription::DriverSocket;
-
+use super::pinger::pinged_agents;
 use crate::model::SimConfig;
 use crate::protocol::{
     DriverPid, Effects, Fact, Generation, Grant, MasterTimer, Offer, OfferFate, RoleChange, Term,
@@ -58,6 +50,16 @@ use crate::protocol::{
 use crate::units::{
     AgentId, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
 };
+use agents::AgentRecord;
+use bookings::TaskRecord;
+use counters::Counters;
+use dispatch::MasterContext;
+use frameworks::FrameworkRecord;
+use maintenance::ScheduledMachine;
+use rate_limits::RateLimiter;
+use subscription::DriverSocket;
+
+pub use agents::AgentState;
 
 /// The leading master, or what is left of it while none leads.
 ///
@@ -85,6 +87,8 @@ pub struct Master {
     elected: Option<Time>,
     /// Indexed by [`AgentId`].
     agents: Vec<AgentRecord>,
+    /// Indexed by [`AgentId`]. See [`pinged_agents`].
+    pinged: Rc<[bool]>,
     /// How many agents are connected or disconnected.
     registered_agents: usize,
     /// How many registered agents this master has removed. See [`Master::was_removed_since`].
@@ -125,6 +129,7 @@ impl Master {
             registry: Registry::default(),
             elected: Some(Time::ZERO),
             agents: config.agents.iter().map(AgentRecord::new).collect(),
+            pinged: pinged_agents(config).into(),
             registered_agents: 0,
             agents_removed: 0,
             frameworks: IdMap::default(),
@@ -136,6 +141,11 @@ impl Master {
             rate_limiters: vec![RateLimiter::default(); config.master.rate_limits.len()],
             counters: Counters::default(),
         }
+    }
+
+    /// Whether the agent's pings are simulated.
+    pub(super) fn pings(&self, agent: AgentId) -> bool {
+        self.pinged[agent.index()]
     }
 
     /// The weights and quotas that operators have set, for a new allocator to start from.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::queued_task::{QueuedTask, TaskKey};
 use crate::frameworks::context::SchedulerContext;
 use crate::model::{Stage, Work};
-use crate::protocol::{MAX_TASKS, TooMany, WorkFact};
+use crate::protocol::WorkFact;
 use crate::units::{Duration, IdMap, JobId, Rng, Time, WorkloadId, WorkloadIndex};
 
 /// A task's stream has an item for each of its attempts, and this one for the places of its data.
@@ -226,6 +226,11 @@ impl JobQueue {
         self.running
     }
 
+    /// How many jobs are unfinished.
+    pub fn len(&self) -> usize {
+        self.jobs.len()
+    }
+
     /// Whether every job has finished.
     pub fn is_empty(&self) -> bool {
         self.jobs.is_empty()
@@ -272,11 +277,8 @@ impl JobQueue {
         self.jobs.get_mut(&number).expect("the job is unfinished")
     }
 
-    /// Adds a job at the tail. A queue that has grown too long stops the run.
+    /// Adds a job at the tail.
     pub fn push<Timer>(&mut self, job: Job, cx: &mut SchedulerContext<Timer>) {
-        if self.jobs.len() >= MAX_TASKS {
-            cx.stop_run(TooMany::UnfinishedJobs);
-        }
         self.last_number += 1;
         let queued_at = job.arrived_at;
         self.open_stage(

@@ -19,7 +19,7 @@ impl Custom {
     /// [`Self::abandon`].
     pub(super) fn open_turn(&mut self, cx: &SchedulerContext<Timer>) -> Turn {
         self.forget_exited_executors(cx.now());
-        let offers = self.held_offers.values().map(|held| &held.offer);
+        let offers = self.held_offers.iter();
         // Holding an offer is of use only if the agent's later ones are added to it.
         let pools = OfferPool::of_offers(offers, self.is_holding || self.hand.is_playing);
         let mut pool_by_offer = IdMap::default();

@@ -168,9 +168,8 @@ impl Custom {
             self.hand.filtered_until =
                 cx.now() + self.spec.decline_refuse.max(self.spec.idle_refuse);
         }
-        for offer in self.held_offers.ids(|_| true) {
-            let held = self.held_offers.get_mut(&offer);
-            if let Some(timer) = held.and_then(|held| held.hold_timer.take()) {
+        for offer in self.held_offers.ids() {
+            if let Some(timer) = self.held_offers.end_hold(offer) {
                 cx.cancel_timer(timer);
             }
         }

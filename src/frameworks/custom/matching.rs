@@ -1,8 +1,10 @@
 //! Decides which offer each waiting task of a custom scheduler goes to.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
+use super::BTreeMap;
 use super::data::{DataMap, TASKS_LOOKED_AT, is_holding_out};
 use super::executors::SharedExecutors;
 use super::pool::{OfferPool, TaskPlacement, with_executor};
@@ -28,7 +30,21 @@ pub struct MatchingPass<'a> {
     /// The agents that have a shared executor, or will have one after this pass.
     agents_with_executor: IdMap<AgentId, ()>,
     too_small: Option<TooSmall>,
-    unplaceable: Vec<Unplaceable>,
+    /// By the name of the work.
+    unplaceable: BTreeMap<Rc<str>, Vec<Unplaceable>>,
+    by_fill: Option<ByFill>,
+}
+
+/// The open pools with room for one size of task, for best fit.
+///
+/// A pool only gets tighter as it takes tasks of that size. So the tightest stays the tightest
+/// until it is full, and the others keep their order.
+#[derive(Clone)]
+struct ByFill {
+    need: ResourceRequest,
+    /// Each pool with the bits of its fill, which are ordered as the fills are. The first of
+    /// several that are as tight is the greatest.
+    pools: BinaryHeap<(u64, Reverse<RankedPool>)>,
 }
 
 /// A pool's place in the order of trying.
@@ -50,7 +66,6 @@ struct TooSmall {
 /// Work that found no place. Its later jobs are alike, and would find none either.
 #[derive(Clone)]
 struct Unplaceable {
-    work: Rc<str>,
     need: ResourceRequest,
     /// How many tasks had to fit at once. A smaller gang may still fit.
     at_once: u64,
@@ -91,7 +106,8 @@ impl<'a> MatchingPass<'a> {
             open,
             agents_with_executor,
             too_small: None,
-            unplaceable: Vec::new(),
+            unplaceable: BTreeMap::new(),
+            by_fill: None,
         }
     }
 
@@ -115,9 +131,9 @@ impl<'a> MatchingPass<'a> {
         let work = job.work();
         let need = &job.stage().need;
         let at_once = if work.gang { job.waiting() } else { 1 };
-        let has_failed_before = self.unplaceable.iter().any(|earlier| {
-            earlier.work == work.name && earlier.need == *need && earlier.at_once <= at_once
-        });
+        let mut failures = self.unplaceable.get(&work.name).into_iter().flatten();
+        let has_failed_before =
+            failures.any(|earlier| earlier.need == *need && earlier.at_once <= at_once);
         if has_failed_before {
             return Vec::new();
         }
@@ -130,11 +146,13 @@ impl<'a> MatchingPass<'a> {
         // A later job has its data elsewhere, and so may find a place where this one did not.
         let is_like_later_jobs = work.replicas == 0 || !self.has_room_for(job, placed);
         if placements.len() < tasks_to_place(job) && is_like_later_jobs {
-            self.unplaceable.push(Unplaceable {
-                work: work.name.clone(),
-                need: need.clone(),
-                at_once,
-            });
+            self.unplaceable
+                .entry(work.name.clone())
+                .or_default()
+                .push(Unplaceable {
+                    need: need.clone(),
+                    at_once,
+                });
         }
         placements
     }
@@ -271,8 +289,17 @@ impl<'a> MatchingPass<'a> {
         if let Some(set_aside) = self.too_small.take_if(|too_small| too_small.need != *need) {
             self.open.extend(set_aside.pools);
         }
+        // Starting an executor changes what a task needs from a pool, and so its place in the order.
+        let keeps_order = work.takes_any_agent() && self.spec.shared_executor.is_none();
+        if let Some(by_fill) = self.by_fill.take()
+            && keeps_order
+            && by_fill.need == *need
+        {
+            return self.tightest(by_fill);
+        }
+
         let mut chosen = None;
-        let mut best_fill = f64::NEG_INFINITY;
+        let mut fills = Vec::new();
         let mut too_small = Vec::new();
         for &ranked in &self.open {
             let executor = self.executor_needed(self.pools[ranked.pool].agent);
@@ -286,11 +313,7 @@ impl<'a> MatchingPass<'a> {
             {
                 pool.why_unused = objection.into();
             } else if self.spec.placement == Placement::BestFit {
-                let fill = pool.fill(&whole_need);
-                if fill > best_fill {
-                    chosen = Some(ranked);
-                    best_fill = fill;
-                }
+                fills.push((pool.fill(&whole_need).to_bits(), Reverse(ranked)));
             } else {
                 chosen = Some(ranked);
                 break;
@@ -299,7 +322,31 @@ impl<'a> MatchingPass<'a> {
         for ranked in too_small {
             self.set_aside(ranked, need);
         }
+        if let Some(&(_, Reverse(tightest))) = fills.iter().max() {
+            chosen = Some(tightest);
+            self.by_fill = keeps_order.then(|| ByFill {
+                need: need.clone(),
+                pools: fills.into(),
+            });
+        }
         chosen
+    }
+
+    /// Goes on from an earlier search for the best fit.
+    fn tightest(&mut self, mut by_fill: ByFill) -> Option<RankedPool> {
+        while let Some(&(_, Reverse(ranked))) = by_fill.pools.peek() {
+            if self.open.contains(&ranked) {
+                let pool = &mut self.pools[ranked.pool];
+                let Err(shortfall) = pool.remaining.fits(&by_fill.need) else {
+                    self.by_fill = Some(by_fill);
+                    return Some(ranked);
+                };
+                pool.why_unused = DeclineReason::TooSmall(shortfall);
+                self.set_aside(ranked, &by_fill.need);
+            }
+            by_fill.pools.pop();
+        }
+        None
     }
 
     fn set_aside(&mut self, ranked: RankedPool, need: &ResourceRequest) {

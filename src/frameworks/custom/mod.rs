@@ -5,7 +5,7 @@
 //! and revives. The presets of the scenario file set these to resemble Aurora or Chronos.
 //!
 //! - This file has the state, the events, and the decision to suppress, revive or leave.
-//! - [`offers`] launches tasks on the offers in hand, and holds or declines the rest.
+//! - [`offers`] launches tasks on the offers that are [`held`], and holds or declines the rest.
 //! - [`matching`] decides which [`pool`] of offers each task goes to, and [`data`] where it would
 //!   rather go.
 //! - [`scripted`] and [`hand`] let a script or a player decide in place of the policies. Both do so
@@ -21,6 +21,7 @@ mod carrying_out;
 mod data;
 mod executors;
 mod hand;
+mod held;
 mod hosting;
 mod matching;
 mod next_task;
@@ -35,6 +36,7 @@ mod turn;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use self::held::HeldOffers;
 use super::common::constraint_counts::ConstraintCounts;
 use super::common::jobs::{Ending, Job, JobQueue, Start, WorkItem};
 use super::common::revive_throttle::ReviveThrottle;
@@ -50,9 +52,9 @@ use executors::SharedExecutors;
 use hand::Hand;
 use hosting::HostedSchedulers;
 use next_task::NextTask;
-use offers::HeldOffer;
 use pool::OfferPool;
 use scripted::{Callback, Scripted, Tag};
+
 pub(super) use turn::{Interest, Turn};
 
 /// The state of a custom scheduler.
@@ -60,8 +62,7 @@ pub(super) use turn::{Interest, Turn};
 struct Custom {
     spec: Rc<CustomSpec>,
     queue: JobQueue,
-    /// The offers that it has neither used nor declined.
-    held_offers: IdMap<OfferId, HeldOffer>,
+    held_offers: HeldOffers,
     /// The tasks that it believes to be live.
     tasks: IdMap<TaskId, LaunchedTask>,
     /// Where those tasks are, by the name of their work.
@@ -194,6 +195,10 @@ impl Scheduler for Custom {
         Some(Box::new(NextTask::new(self, workload, now)?))
     }
 
+    fn jobs(&self) -> Option<&JobQueue> {
+        Some(&self.queue)
+    }
+
     fn inspect(&self) -> Vec<InspectorRow> {
         let mut rows = vec![
             InspectorRow::new("Tasks it believes live", self.tasks.len()),
@@ -213,7 +218,7 @@ impl Custom {
             spec,
             hosted: HostedSchedulers::new(setup),
             queue: JobQueue::default(),
-            held_offers: IdMap::default(),
+            held_offers: HeldOffers::default(),
             tasks: IdMap::default(),
             placed: BTreeMap::new(),
             next_task_number: 0,
@@ -242,7 +247,7 @@ impl Custom {
     }
 
     fn rescind(&mut self, id: OfferId, cx: &mut SchedulerContext<Timer>) {
-        let offer = self.held_offers.get(&id).map(|held| held.offer.clone());
+        let offer = self.held_offers.get(id).cloned();
         self.forget_offer(id, cx);
         if let Some(offer) = offer {
             self.call_script(Callback::Rescind(offer), cx);
@@ -277,7 +282,7 @@ impl Custom {
     fn disconnected(&mut self, cx: &mut SchedulerContext<Timer>) {
         self.is_subscribed = false;
         self.throttle.reset(cx);
-        for offer in self.held_offers.ids(|_| true) {
+        for offer in self.held_offers.ids() {
             self.forget_offer(offer, cx);
         }
     }

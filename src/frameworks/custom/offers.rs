@@ -9,28 +9,13 @@ use super::pool::TaskPlacement;
 use super::{Custom, Decider, LaunchedTask, Timer};
 use crate::frameworks::common::jobs::{JobNumber, Start};
 use crate::frameworks::context::SchedulerContext;
-use crate::frameworks::timers::TimerId;
 use crate::model::Work;
 use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo, WorkFact};
 use crate::units::{Duration, ExecutorId, OfferId, Time};
 
-/// An offer that has been neither used nor declined.
-#[derive(Clone, Debug)]
-pub(super) struct HeldOffer {
-    pub offer: Offer,
-    /// The timer that ends the hold. It is set the first time that the offer goes unused.
-    pub hold_timer: Option<TimerId>,
-}
-
 impl Custom {
     pub(super) fn receive_offers(&mut self, offers: Vec<Offer>, cx: &mut SchedulerContext<Timer>) {
-        for offer in offers {
-            let held = HeldOffer {
-                offer,
-                hold_timer: None,
-            };
-            self.held_offers.insert(held.offer.id, held);
-        }
+        self.held_offers.receive(offers);
         self.use_offers(cx);
     }
 
@@ -45,8 +30,8 @@ impl Custom {
 
     pub(super) fn forget_exited_executors(&mut self, now: Time) {
         // Any offer in hand names the current registration.
-        if let Some((_, held)) = self.held_offers.unordered().next() {
-            self.executors.forget_exited(held.offer.framework, now);
+        if let Some(offer) = self.held_offers.any() {
+            self.executors.forget_exited(offer.framework, now);
         }
     }
 
@@ -54,7 +39,10 @@ impl Custom {
     fn follow_policies(&mut self, cx: &mut SchedulerContext<Timer>) {
         self.forget_exited_executors(cx.now());
         let spec = self.spec.clone();
-        let offers = self.held_offers.values().map(|held| &held.offer);
+        let offers = self
+            .held_offers
+            .for_matching(&self.queue, &spec)
+            .into_iter();
         let mut pass = MatchingPass::new(&spec, offers, &self.executors, self.data.clone());
         let tasks_by_pool = self.place_waiting_tasks(&mut pass, cx);
 
@@ -125,7 +113,7 @@ impl Custom {
         placement: TaskPlacement,
         cx: &mut SchedulerContext<Timer>,
     ) -> TaskInfo {
-        let offer = &self.held_offers[&offer].offer;
+        let offer = &self.held_offers[&offer];
         let mut item = self
             .queue
             .start_task(job, placement.task, Start::Launched, cx);
@@ -183,13 +171,12 @@ impl Custom {
             self.decline(offer, reason, cx);
             return;
         }
-        if let Some(held) = self.held_offers.get_mut(&offer)
-            && held.hold_timer.is_none()
-        {
+        if !self.held_offers.is_on_hold(offer) {
             cx.report_unused_offer(reason);
             let mut rng = cx.rng("hold jitter").for_item(offer.0);
             let hold = self.spec.hold + rng.up_to(self.spec.hold_jitter);
-            held.hold_timer = Some(cx.set_timer(hold, Timer::HoldEnds(offer)));
+            let timer = cx.set_timer(hold, Timer::HoldEnds(offer));
+            self.held_offers.start_hold(offer, timer);
         }
     }
 
@@ -210,9 +197,7 @@ impl Custom {
 
     /// Drops the offer from those in hand, and says nothing to the master.
     pub(super) fn forget_offer(&mut self, offer: OfferId, cx: &mut SchedulerContext<Timer>) {
-        if let Some(held) = self.held_offers.remove(&offer)
-            && let Some(timer) = held.hold_timer
-        {
+        if let Some(timer) = self.held_offers.remove(offer) {
             cx.cancel_timer(timer);
         }
     }

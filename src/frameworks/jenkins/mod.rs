@@ -22,6 +22,7 @@ mod tests;
 
 use std::rc::Rc;
 
+use super::JobQueue;
 use super::common::revive_throttle::ReviveThrottle;
 use super::common::slots::{SlotPool, Worker};
 use super::context::SchedulerContext;
@@ -178,6 +179,10 @@ impl Scheduler for Jenkins {
 
     fn matcher(&self, _workload: WorkloadIndex, _now: Time) -> Option<Box<dyn Matcher + '_>> {
         Some(Box::new(NextBuildAgent { jenkins: self }))
+    }
+
+    fn jobs(&self) -> Option<&JobQueue> {
+        Some(&self.builds.queue)
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

@@ -98,9 +98,7 @@ impl Marathon {
                 None => VecDeque::new(),
             },
             OfferMatching::AllApps => {
-                let mut short: Vec<AppIndex> = (0..self.apps.len())
-                    .filter(|&app| self.apps[app].missing() > 0)
-                    .collect();
+                let mut short: Vec<AppIndex> = self.apps.short().collect();
                 self.matching_rng.shuffle(&mut short);
                 short.into()
             }

@@ -5,6 +5,7 @@
 //!
 //! - This file has the state, the events, and the decision to revive or suppress.
 //! - [`app`] keeps count of one app's instances, and [`waits`] reports those that are missing.
+//! - [`apps`] keeps track of which apps are short.
 //! - [`instances`] follows each instance from its launch to its end.
 //! - [`matching`] decides which instances go on an offer, and [`volumes`] reserves for them.
 //! - [`scaling`] changes an app's size, and [`deployment`] replaces its instances by new ones.
@@ -19,6 +20,7 @@
 //! [`Marathon::change_missing`], which keeps the launch queue and the waits in step.
 
 mod app;
+mod apps;
 mod backoff;
 mod clocks;
 mod deployment;
@@ -46,6 +48,7 @@ use crate::model::{MarathonSpec, Scaling};
 use crate::protocol::ReservationId;
 use crate::units::{IdMap, Rng, RoleId, TaskId, Time, WorkloadIndex};
 use app::AppState;
+use apps::Apps;
 use instances::Instance;
 use launch_queue::LaunchQueue;
 use launch_tokens::LaunchTokens;
@@ -61,8 +64,7 @@ struct Marathon {
     spec: Rc<MarathonSpec>,
     /// The roles of the apps that have none of their own.
     default_roles: Rc<[RoleId]>,
-    /// The state of each of the spec's apps, in the same order.
-    apps: Vec<AppState>,
+    apps: Apps,
     /// This stays empty unless matching is from the head of the queue.
     launch_queue: LaunchQueue,
     /// The instances that have been launched, and that it has neither seen end nor forgotten.
@@ -169,8 +171,9 @@ impl Scheduler for Marathon {
     }
 
     fn status(&self) -> SchedulerStatus<'_> {
-        let missing = self.apps.iter().map(AppState::missing).sum();
-        let first_short = self.apps.iter().find(|app| app.missing() > 0);
+        let mut short = self.apps.short().map(|app| &self.apps[app]).peekable();
+        let first_short = short.peek().copied();
+        let missing = short.map(AppState::missing).sum();
         SchedulerStatus {
             waiting: missing,
             wanted: missing,
@@ -213,11 +216,12 @@ impl Marathon {
     fn new(spec: Rc<MarathonSpec>, setup: &SchedulerSetup) -> Self {
         Self {
             default_roles: setup.default_roles().into(),
-            apps: spec
-                .apps
-                .iter()
-                .map(|app| AppState::new(app, setup))
-                .collect(),
+            apps: Apps::new(
+                spec.apps
+                    .iter()
+                    .map(|app| AppState::new(app, setup))
+                    .collect(),
+            ),
             launch_queue: LaunchQueue::default(),
             instances: IdMap::default(),
             next_task_number: 0,
@@ -251,9 +255,7 @@ impl Marathon {
     fn subscribed(&mut self, cx: Context) {
         self.is_subscribed = true;
         // Any app that is short counts as having just begun to want offers.
-        for app in &mut self.apps {
-            app.wanted_offers = false;
-        }
+        self.apps.review(|app| app.wanted_offers = false);
         self.update_offer_demand(cx);
     }
 
@@ -267,12 +269,12 @@ impl Marathon {
         }
         let mut any_wants_offers = false;
         let mut any_has_begun_to = false;
-        for app in &mut self.apps {
+        self.apps.review(|app| {
             let wants_offers = app.missing() > 0 && !app.backoff.is_active(cx.now());
             any_wants_offers |= wants_offers;
             any_has_begun_to |= wants_offers && !app.wanted_offers;
             app.wanted_offers = wants_offers;
-        }
+        });
 
         let spec = &self.spec;
         if any_has_begun_to && (spec.revive_offers_for_new_apps || self.throttle.is_suppressed()) {

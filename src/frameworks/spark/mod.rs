@@ -25,6 +25,7 @@ pub use backend::{Backend, BackendOffer, NewExecutor, OfferResponse, Spreading, 
 
 use std::rc::Rc;
 
+use super::JobQueue;
 use super::common::constraint_counts::admits_first_task;
 use super::common::slots::SlotPool;
 use super::context::SchedulerContext;
@@ -139,6 +140,10 @@ impl Scheduler for Spark {
             driver: self,
             awaiting_locality: self.work_awaiting_locality(now),
         }))
+    }
+
+    fn jobs(&self) -> Option<&JobQueue> {
+        Some(&self.executors.queue)
     }
 
     fn inspect(&self) -> Vec<InspectorRow> {

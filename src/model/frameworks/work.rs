@@ -88,6 +88,10 @@ settings! {
 }
 
 impl Work {
+    /// Whether any agent with room suits its tasks as well as any other.
+    pub fn takes_any_agent(&self) -> bool {
+        self.constraints.is_empty() && self.prefer.is_empty() && self.replicas == 0
+    }
     /// The settings that the work of every kind of framework takes.
     pub const COMMON_SETTINGS: &[&Setting] = &[
         Self::TASKS.setting(),

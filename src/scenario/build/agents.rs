@@ -1,10 +1,13 @@
 //! The agents: those that the file lists, and those that events add.
 
+use std::collections::BTreeMap;
+
 use super::events::schedule;
 use super::roster::{Roster, Starts};
 use crate::model::{AgentSpec, EventKind, GroupSettings, MAX_AGENTS};
 use crate::scenario::Problems;
 use crate::scenario::check::Record;
+use crate::scenario::members::MemberName;
 use crate::scenario::settings::{EventSettings, RunSettings, tables};
 use crate::scenario::typed::ActorPath;
 use crate::units::Catalog;
@@ -16,8 +19,14 @@ pub fn roster(
     catalog: &mut Catalog,
     problems: &mut Problems,
 ) -> Roster<AgentSpec> {
+    let entries = file.entries(&tables::AGENTS).iter();
+    let with_hostnames = entries.filter(|entry| entry.is_written(AgentSpec::HOSTNAMES));
+    let hostnames: BTreeMap<&str, Vec<String>> = with_hostnames
+        .map(|entry| (entry.name(), entry.get(AgentSpec::HOSTNAMES)))
+        .collect();
     let build_spec = &mut |entry: &Record, problems: &mut Problems| {
-        let spec = AgentSpec::new(&entry.values, catalog);
+        let mut spec = AgentSpec::new(&entry.values, catalog);
+        spec.hostname_in_group = hostname_in_group(entry, &hostnames);
         if !spec.resources.contains(&spec.dynamic_reservations) {
             let message = "Each of these must be in `resources` too, with the same role.";
             entry.error(AgentSpec::DYNAMIC_RESERVATIONS, message, problems);
@@ -77,4 +86,16 @@ fn target_entry<'a>(event: &EventSettings, file: &'a Record) -> Option<&'a Recor
     };
     let mut entries = file.entries(&tables::AGENTS).iter();
     entries.find(|entry| entry.name() == name)
+}
+
+/// What the `hostnames` of its group call the member that this entry overrides.
+fn hostname_in_group(entry: &Record, hostnames: &BTreeMap<&str, Vec<String>>) -> Option<String> {
+    if !entry.is_written(GroupSettings::MEMBER_OF) || entry.is_written(AgentSpec::HOSTNAMES) {
+        return None;
+    }
+    let member = MemberName::parse(entry.name())?;
+    hostnames
+        .get(member.group)?
+        .get(member.number as usize - 1)
+        .cloned()
 }

@@ -3,6 +3,7 @@
 //! A new kind of event needs its name in [`EventKind`], an arm in each of [`target_rule`] and
 //! [`EventReader::action`], and a mention by those of [`EventSettings`] that it reads.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Actors;
@@ -29,24 +30,38 @@ const BATCH_TIME: Duration = Duration::from_secs(60);
 pub struct PlannedEvent {
     /// Complete but for its lists of actors, which are empty.
     event: Event,
-    target: Option<Path>,
-    /// What the agents among the targets must have.
-    attributes: Attributes,
+    target: Option<Selector>,
     hosting: Option<Path>,
-    sender: Option<Path>,
-    receiver: Option<Path>,
+    sender: Option<Selector>,
+    receiver: Option<Selector>,
 }
 
-impl PlannedEvent {
-    /// Fills in the actors, once the config has its agents and frameworks.
-    pub fn resolve(self, config: &SimConfig) -> Event {
-        let actors = |path: &Option<Path>| match path {
-            Some(path) => actors_at(config, path),
-            None => Vec::new(),
-        };
-        let mut event = self.event;
-        let mut targets = actors(&self.target);
-        targets.retain(|actor| match actor.agent() {
+/// The actors at a path, less any agent that lacks the attributes.
+pub struct Selector {
+    pub path: Path,
+    attributes: Attributes,
+}
+
+/// The actors that each [`Selector`] has found, so that events with the same one share a list.
+#[derive(Default)]
+pub struct ActorLists(BTreeMap<String, Rc<[Actor]>>);
+
+impl Selector {
+    fn all_at(path: Path) -> Self {
+        Self {
+            path,
+            attributes: Attributes::default(),
+        }
+    }
+
+    /// A text that two selectors share only if they find the same actors.
+    pub fn key(&self) -> String {
+        format!("{}\n{}", self.path, self.attributes)
+    }
+
+    fn find(&self, config: &SimConfig) -> Rc<[Actor]> {
+        let mut actors = actors_at(config, &self.path);
+        actors.retain(|actor| match actor.agent() {
             Some(agent) => config
                 .agent(agent)
                 .spec
@@ -54,14 +69,41 @@ impl PlannedEvent {
                 .has_all(&self.attributes),
             None => true,
         });
-        event.targets = targets.into();
-        if self.hosting.is_some() {
-            let frameworks = actors(&self.hosting).into_iter();
-            event.hosting = Some(frameworks.filter_map(Actor::scheduler).collect());
+        actors.into()
+    }
+}
+
+impl ActorLists {
+    fn of(&mut self, selector: Option<&Selector>, config: &SimConfig) -> Rc<[Actor]> {
+        let Some(selector) = selector else {
+            return Rc::default();
+        };
+        let list = self.0.entry(selector.key());
+        list.or_insert_with(|| selector.find(config)).clone()
+    }
+}
+
+impl PlannedEvent {
+    pub fn name(&self) -> &str {
+        &self.event.name
+    }
+
+    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        [&self.target, &self.sender, &self.receiver]
+            .into_iter()
+            .flatten()
+    }
+
+    /// Fills in the actors, once the config has its agents and frameworks.
+    pub fn resolve(self, config: &SimConfig, lists: &mut ActorLists) -> Event {
+        let mut event = self.event;
+        event.targets = lists.of(self.target.as_ref(), config);
+        if let Some(path) = self.hosting {
+            event.hosting = Some(lists.of(Some(&Selector::all_at(path)), config));
         }
         if let EventAction::Interfere(fault) = &mut event.action {
-            fault.senders = actors(&self.sender);
-            fault.receivers = actors(&self.receiver);
+            fault.senders = lists.of(self.sender.as_ref(), config);
+            fault.receivers = lists.of(self.receiver.as_ref(), config);
         }
         event
     }
@@ -212,11 +254,13 @@ impl EventReader<'_> {
         };
         Some(PlannedEvent {
             event,
-            target,
-            attributes: settings.attributes.clone(),
+            target: target.map(|path| Selector {
+                path,
+                attributes: settings.attributes.clone(),
+            }),
             hosting: settings.hosting.clone(),
-            sender: settings.sender.clone(),
-            receiver: settings.receiver.clone(),
+            sender: settings.sender.clone().map(Selector::all_at),
+            receiver: settings.receiver.clone().map(Selector::all_at),
         })
     }
 
@@ -268,8 +312,8 @@ impl EventReader<'_> {
         EventAction::Interfere(MessageFault {
             kinds: self.settings.message.clone(),
             state: self.settings.state,
-            senders: Vec::new(),
-            receivers: Vec::new(),
+            senders: Rc::default(),
+            receivers: Rc::default(),
             count: self.settings.count.unwrap_or(u64::MAX),
             probability: self.settings.probability,
             delay,

@@ -10,8 +10,8 @@
 //!
 //! What always holds:
 //!
-//! - The work of step 1 does not grow with a group's `count`. The one exception is `running_on`,
-//!   whose tasks are placed one by one: see [`running`].
+//! - The work of step 1 does not grow with a group's `count`. It refuses whatever would
+//!   multiply out to too much in step 2: see [`totals`] and [`running`].
 //! - Step 1 carries on after an error, with whatever it could read, so that all errors are found at
 //!   once. Only a blueprint with no error goes on to step 2.
 //! - Roles and kinds of resource get their ids in the order in which step 1 first meets them, and a
@@ -31,6 +31,7 @@ mod roster;
 mod running;
 #[cfg(test)]
 mod tests;
+mod totals;
 
 use std::rc::Rc;
 
@@ -47,7 +48,7 @@ use super::typed::{
 };
 use super::{Path, Problem, Problems, Scenario, ScenarioOutline};
 use crate::model::{AgentSpec, Costs, FrameworkSpec, SimConfig};
-use crate::units::{Catalog, SchedulerId, Time, WorkloadIndex};
+use crate::units::{Catalog, Order, SchedulerId, Time, WorkloadIndex};
 
 pub use frameworks::spark_from_conf;
 
@@ -68,9 +69,22 @@ pub struct Blueprint {
     observed: Vec<Observed>,
 }
 
+/// What a [`Blueprint`] is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Only its problems or its outline will be read.
+    Checking,
+    Running,
+}
+
 impl Blueprint {
     /// Builds from the record of the whole file, to which `what_if` has been applied already.
-    pub fn new(file: &Record, what_if: Option<&str>, problems: &mut Problems) -> Self {
+    pub fn new(
+        file: &Record,
+        what_if: Option<&str>,
+        purpose: Purpose,
+        problems: &mut Problems,
+    ) -> Self {
         let run = RunSettings::read(&file.values);
         let master_table = file.table(&tables::MASTER);
 
@@ -101,12 +115,15 @@ impl Blueprint {
             hosted: Vec::new(),
             events: Vec::new(),
             running: Vec::new(),
+            running_by_id: Vec::new(),
         };
+        totals::check_frameworks(file, &actors, problems);
+        totals::check_events(file, &events, &actors, problems);
         questions::note_dangling_paths(file, what_if, &actors, problems);
         Self {
             about: FileSettings::read(&file.values),
             what_if: what_if.map(Into::into),
-            running: running::place(file, &config, &actors, &hosted, problems),
+            running: running::place(file, &config, &actors, &hosted, purpose, problems),
             story: questions::story(file, problems),
             expectations: questions::expectations(file, problems),
             sweeps: questions::sweeps(file, problems),
@@ -127,11 +144,14 @@ impl Blueprint {
         hosts::link(&self.hosted, &mut config.frameworks);
         let is_hosted = |&id: &SchedulerId| config.framework(id).spec.launched_by.is_some();
         config.hosted = config.scheduler_ids().filter(is_hosted).collect();
+        let mut lists = events::ActorLists::default();
         for planned in self.events {
-            let event = planned.resolve(&config);
+            let event = planned.resolve(&config, &mut lists);
             config.events.push(event);
         }
-        config.running = running::resolve(self.running, &config);
+        config.running_by_id = running::resolve(self.running, &config);
+        config.running = config.running_by_id.clone();
+        config.running.order_by_key(|task| task.agent);
         Scenario {
             config: Rc::new(config),
             title: self.about.title,
@@ -169,6 +189,14 @@ struct Actors {
 }
 
 impl Actors {
+    /// How many actors a path names at most.
+    fn count_at(&self, path: &Path) -> u64 {
+        match ActorPath::parse(path) {
+            Some(ActorPath::Agents(name)) => self.agents.count_named(name),
+            Some(ActorPath::Frameworks(name)) => self.frameworks.count_named(name),
+            Some(ActorPath::Master | ActorPath::Allocator) | None => 1,
+        }
+    }
     /// Checks that [`Scenario::actors_at`] will find someone at the path. The error is the message
     /// for the user.
     fn check_path(&self, path: &Path) -> Result<(), String> {

@@ -3,6 +3,7 @@
 //! A group of 200,000 agents is one [`MemberRange`], so questions such as "is there an agent named
 //! `worker-7`?" are answered by arithmetic on names.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -22,14 +23,8 @@ pub struct Roster<Spec> {
     limit: u64,
     member_count: u64,
     ranges: Vec<MemberRange<Spec>>,
-    /// Lists each range under the name of its entry and of its group. It is sorted by name.
-    index: Vec<IndexRow>,
-}
-
-struct IndexRow {
-    name: Rc<str>,
-    /// A position in [`Roster::ranges`].
-    range: usize,
+    /// The positions in `ranges` under the name of each entry and of each group.
+    index: BTreeMap<Rc<str>, Vec<usize>>,
 }
 
 /// Members that share an entry's settings, and have consecutive positions in their group.
@@ -79,7 +74,7 @@ impl<Spec> Roster<Spec> {
             limit,
             member_count: 0,
             ranges: Vec::new(),
-            index: Vec::new(),
+            index: BTreeMap::new(),
         };
         let entries = file.entries(row);
         let overridden = overridden_members(entries);
@@ -91,7 +86,11 @@ impl<Spec> Roster<Spec> {
             }
             let spec = build_spec(entry, problems);
             note_if_it_never_runs(entry, group.start, run.end(), problems);
-            let range = MemberRange::new(entry.name(), &group, spec, &overridden, run.seed);
+            let own = overridden
+                .get(entry.name())
+                .map(Vec::as_slice)
+                .unwrap_or_default();
+            let range = MemberRange::new(entry.name(), &group, spec, own, run.seed);
             roster.push(range);
         }
         roster
@@ -113,6 +112,17 @@ impl<Spec> Roster<Spec> {
 
     pub fn is_empty(&self) -> bool {
         self.member_count == 0
+    }
+
+    /// How many members a name stands for at most. With no name, it counts all of them.
+    pub fn count_named(&self, name: Option<&str>) -> u64 {
+        let Some(name) = name else {
+            return self.member_count;
+        };
+        let in_group = self
+            .listed_under(name)
+            .filter(|range| *range.group == *name);
+        in_group.map(MemberRange::member_count).sum::<u64>().max(1)
     }
 
     pub fn ranges(&self) -> &[MemberRange<Spec>] {
@@ -227,41 +237,34 @@ impl<Spec> Roster<Spec> {
     }
 
     fn list_next_range_under(&mut self, name: &Rc<str>) {
-        let row = IndexRow {
-            name: name.clone(),
-            range: self.ranges.len(),
-        };
-        let position = self.index.partition_point(|other| other.name <= row.name);
-        self.index.insert(position, row);
+        self.index
+            .entry(name.clone())
+            .or_default()
+            .push(self.ranges.len());
     }
 
     /// The ranges whose entry or whose group has this name, in the order in which they were added.
     fn listed_under(&self, name: &str) -> impl Iterator<Item = &MemberRange<Spec>> + use<'_, Spec> {
-        let start = self.index.partition_point(|row| *row.name < *name);
-        let end = self.index.partition_point(|row| *row.name <= *name);
-        self.index[start..end]
-            .iter()
-            .map(|row| &self.ranges[row.range])
+        let positions = self.index.get(name).into_iter().flatten();
+        positions.map(|&position| &self.ranges[position])
     }
 }
 
 impl<Spec> MemberRange<Spec> {
-    /// The members that an entry declares, without those of them that are `overridden`.
+    /// The members that an entry declares, without those whose numbers are `overridden`.
     fn new(
         entry: &str,
         settings: &GroupSettings,
         spec: Spec,
-        overridden: &[MemberName<'_>],
+        overridden: &[u64],
         seed: u64,
     ) -> Self {
         let mut positions = 0..1;
         let mut gaps = Vec::new();
         if let Some(count) = settings.count {
             positions = 0..count;
-            let own = overridden
-                .iter()
-                .filter(|name| name.group == entry && name.number <= count);
-            gaps = distinct(own.map(|name| name.number - 1));
+            let own = overridden.iter().filter(|number| **number <= count);
+            gaps = distinct(own.map(|number| number - 1));
         } else if settings.member_of.is_some()
             && let Some(name) = MemberName::parse(entry)
         {
@@ -300,7 +303,7 @@ impl<Spec> MemberRange<Spec> {
         }
     }
 
-    fn member_count(&self) -> u64 {
+    pub fn member_count(&self) -> u64 {
         self.positions.end - self.positions.start - self.gaps.len() as u64
     }
 
@@ -370,14 +373,17 @@ fn position_in(entry: &str, name: &str) -> Option<u64> {
     Some(member.number - 1)
 }
 
-/// The members that have entries of their own.
-fn overridden_members(entries: &[Record]) -> Vec<MemberName<'_>> {
-    let overrides = entries
-        .iter()
-        .filter(|entry| entry.is_written(GroupSettings::MEMBER_OF));
-    overrides
-        .filter_map(|entry| MemberName::parse(entry.name()))
-        .collect()
+/// The numbers of the members that have entries of their own, by group.
+fn overridden_members(entries: &[Record]) -> BTreeMap<&str, Vec<u64>> {
+    let mut by_group: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+    for entry in entries {
+        if entry.is_written(GroupSettings::MEMBER_OF)
+            && let Some(name) = MemberName::parse(entry.name())
+        {
+            by_group.entry(name.group).or_default().push(name.number);
+        }
+    }
+    by_group
 }
 
 fn note_if_it_never_runs(entry: &Record, start: Time, end: Time, problems: &mut Problems) {

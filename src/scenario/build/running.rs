@@ -3,26 +3,25 @@
 //! A task that cannot be in place gets a note rather than an error, and is left for its framework
 //! to launch. That way a what-if may take its agent away.
 //!
-//! Whether a task fits depends on those placed before it, so they are placed one by one even when a
-//! file is only checked. That makes the frameworks that have `running_on` and the agents that it
-//! names, but no other member.
+//! Whether a task fits depends on those placed before it, so they are placed one by one. They are
+//! counted first. If there are many, a file that is only being checked goes without their notes.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::Actors;
 use super::hosts::HostedFrameworks;
 use super::roster::index_of;
+use super::{Actors, Purpose, WorkloadIndex};
 use crate::allocator::eligibility::Eligibility;
 use crate::model::{
     AgentSpec, App, CustomSpec, FrameworkKind, FrameworkSpec, Member, SimConfig, Work, Workload,
 };
-use crate::protocol::{Actor, TaskInfo};
+use crate::protocol::{Actor, MAX_TASKS, TaskInfo};
 use crate::scenario::check::Record;
 use crate::scenario::settings::{RunningSettings, tables};
 use crate::scenario::typed::ActorPath;
 use crate::scenario::{Path, Problems};
-use crate::units::text::{counted, listed, natural_order};
+use crate::units::text::{counted, grouped, listed, natural_order};
 use crate::units::{
     AgentId, Distribution, Duration, FrameworkId, Order, ResourceRequest, Resources, RoleId,
     SchedulerId, TaskId, Time,
@@ -30,6 +29,11 @@ use crate::units::{
 
 /// The most names that one note lists.
 const MAX_NAMES_LISTED: usize = 3;
+
+/// A check places the tasks only if that takes no more tries than this.
+const MAX_TRIES_WHEN_CHECKING: u64 = 2000;
+/// The most agents that all `running_on` settings may name, counting again for each framework.
+const MAX_TRIES: u64 = 5_000_000;
 
 /// The tasks that one framework has in place. There is at least one.
 pub struct RunningTasks {
@@ -55,9 +59,9 @@ struct TaskShape {
     label: Rc<str>,
     need: ResourceRequest,
     duration: Distribution,
-    /// Whether they are Spark's executors or Jenkins's build agents, which connect to their
+    /// This is unset for Spark's executors and Jenkins's build agents, which connect to their
     /// scheduler and are given work by it.
-    is_worker: bool,
+    workload: Option<WorkloadIndex>,
     /// How many of them their framework would have at time 0.
     max_count: u64,
 }
@@ -68,8 +72,15 @@ pub fn place(
     config: &SimConfig,
     actors: &Actors,
     hosted: &[HostedFrameworks],
+    purpose: Purpose,
     problems: &mut Problems,
 ) -> Vec<RunningTasks> {
+    let Some(tries) = count_tries(file, actors, problems) else {
+        return Vec::new();
+    };
+    if purpose == Purpose::Checking && tries > MAX_TRIES_WHEN_CHECKING {
+        return Vec::new();
+    }
     let mut frameworks = Vec::new();
     for entry in file.entries(&tables::FRAMEWORKS) {
         if let Some(range) = actors.frameworks.range_of_entry(entry.name())
@@ -101,32 +112,58 @@ pub fn place(
     running
 }
 
+/// Counts the agents on which a task would be tried. Past a limit, it reports that instead.
+fn count_tries(file: &Record, actors: &Actors, problems: &mut Problems) -> Option<u64> {
+    let mut tries = 0;
+    let mut tasks = 0;
+    for entry in file.entries(&tables::FRAMEWORKS) {
+        let Some(range) = actors.frameworks.range_of_entry(entry.name()) else {
+            continue;
+        };
+        for (index, task_entry) in task_entries(entry, &range.spec.kind).iter().enumerate() {
+            if !has_running_on(task_entry) {
+                continue;
+            }
+            let paths = RunningSettings::read(&task_entry.values).running_on;
+            let agents: u64 = paths.iter().map(|path| actors.count_at(path)).sum();
+            tries += range.member_count() * agents;
+            tasks +=
+                range.member_count() * agents.min(TaskShape::new(&range.spec, index).max_count);
+            let excess = if tasks > MAX_TASKS as u64 {
+                format!("puts more than {} tasks in place", grouped(MAX_TASKS))
+            } else if tries > MAX_TRIES {
+                format!("names more than {} agents", grouped(MAX_TRIES))
+            } else {
+                continue;
+            };
+            let message = format!("Over all the frameworks, this {excess}, which is the limit.");
+            task_entry.error(RunningSettings::RUNNING_ON, &message, problems);
+            return None;
+        }
+    }
+    Some(tries)
+}
+
 /// Gives the placed tasks their ids and durations, once the config has its agents and frameworks.
-/// They come in order of agent.
-pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<TaskInfo> {
+/// They come in order of id.
+pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<Rc<TaskInfo>> {
     let mut infos = Vec::new();
     for (RunningTasks { framework, tasks }, number) in running.into_iter().zip(0..) {
         let scheduler = SchedulerId::at(index_of(&config.frameworks, &framework));
         let framework = FrameworkId { number, scheduler };
         let rng = config.rng(Actor::Scheduler(scheduler), "running tasks");
         for (task, number) in tasks.into_iter().zip(0..) {
-            let connects_after = if task.shape.is_worker {
+            let connects_after = if task.shape.workload.is_none() {
                 Some(Duration::ZERO)
             } else {
                 None
-            };
-            let workload = if task.shape.is_worker {
-                None
-            } else {
-                let spec = &config.framework(scheduler).spec;
-                spec.find_workload(&task.shape.label)
             };
             infos.push(TaskInfo {
                 id: TaskId { framework, number },
                 agent: AgentId::at(index_of(&config.agents, &task.agent)),
                 role: task.booking.role,
                 label: task.shape.label.clone(),
-                workload,
+                workload: task.shape.workload,
                 resources: task.booking.resources,
                 run_for: task.shape.duration.draw(&mut rng.for_item(number)),
                 fails: false,
@@ -138,8 +175,7 @@ pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<TaskInfo> 
             });
         }
     }
-    infos.order_by_key(|task| task.agent);
-    infos
+    infos.into_iter().map(Rc::new).collect()
 }
 
 /// The entries on which a kind of framework takes `running_on`: its jobs, its apps, or its own.
@@ -156,19 +192,37 @@ fn has_running_on(entry: &Record) -> bool {
 }
 
 impl TaskShape {
+    /// The shape of the tasks of one of the framework's [`task_entries`].
+    fn new(framework: &FrameworkSpec, index: usize) -> Self {
+        let workload = WorkloadIndex::at(index);
+        match &framework.kind {
+            FrameworkKind::Custom(custom) => {
+                Self::for_job(&framework.work[index], workload, custom)
+            }
+            FrameworkKind::Jenkins(jenkins) => {
+                let need = jenkins.build_agent_request(jenkins.max_executors);
+                Self::for_workers("build-agent", need, u64::MAX)
+            }
+            FrameworkKind::Marathon(marathon) => Self::for_app(&marathon.apps[index], workload),
+            FrameworkKind::Spark(spark) => {
+                let max_count = spark.cores_max / spark.executor_cores.unwrap_or(1);
+                Self::for_workers("executor", spark.smallest_executor(), max_count)
+            }
+        }
+    }
     fn for_workers(label: &str, need: ResourceRequest, max_count: u64) -> Self {
         Self {
             label: label.into(),
             need,
             duration: Distribution::Fixed(Duration::FOREVER),
-            is_worker: true,
+            workload: None,
             max_count,
         }
     }
 
     /// The tasks of a job's first stage. None can be in place unless the job is there at time 0 and
     /// each task has an executor of its own.
-    fn for_job(work: &Work, custom: &CustomSpec) -> Self {
+    fn for_job(work: &Work, index: WorkloadIndex, custom: &CustomSpec) -> Self {
         let stage = &work.stages[0];
         let is_there_at_start =
             work.at + work.stagger == Time::ZERO && work.rate.is_none() && work.listed.is_none();
@@ -177,18 +231,18 @@ impl TaskShape {
             label: work.name.clone(),
             need: stage.need.clone(),
             duration: stage.duration,
-            is_worker: false,
+            workload: Some(index),
             max_count: if can_be_in_place { stage.tasks } else { 0 },
         }
     }
 
-    fn for_app(app: &App) -> Self {
+    fn for_app(app: &App, index: WorkloadIndex) -> Self {
         let at_start = app.scalings.iter().rfind(|own| own.at == Time::ZERO);
         Self {
             label: app.name.clone(),
             need: app.need.clone(),
             duration: app.duration,
-            is_worker: false,
+            workload: Some(index),
             max_count: at_start.map_or(0, |scaling| scaling.instances),
         }
     }
@@ -231,7 +285,7 @@ impl Placer<'_> {
                 task_entry.note(RunningSettings::RUNNING_ON, message, problems);
                 continue;
             }
-            let mut shape = self.shape(framework, index);
+            let mut shape = TaskShape::new(spec, index);
             // Tasks that are other frameworks' processes have to be launched.
             let mut hosts = self.hosted.iter().map(|hosted| &hosted.host);
             if hosts.any(|host| host.framework == framework.name && host.index == index) {
@@ -244,24 +298,6 @@ impl Placer<'_> {
             tasks.extend(self.place_entry(task_entry, &Rc::new(shape), roles, problems));
         }
         tasks
-    }
-
-    /// The shape of the tasks of one of the framework's [`task_entries`].
-    fn shape(&self, framework: &Member<FrameworkSpec>, index: usize) -> TaskShape {
-        match &framework.spec.kind {
-            FrameworkKind::Custom(custom) => {
-                TaskShape::for_job(&framework.spec.work[index], custom)
-            }
-            FrameworkKind::Jenkins(jenkins) => {
-                let need = jenkins.build_agent_request(jenkins.max_executors);
-                TaskShape::for_workers("build-agent", need, u64::MAX)
-            }
-            FrameworkKind::Marathon(marathon) => TaskShape::for_app(&marathon.apps[index]),
-            FrameworkKind::Spark(spark) => {
-                let max_count = spark.cores_max / spark.executor_cores.unwrap_or(1);
-                TaskShape::for_workers("executor", spark.smallest_executor(), max_count)
-            }
-        }
     }
 
     /// Places a task on each agent that the entry's `running_on` names, as far as it can.

@@ -36,8 +36,10 @@ const GALLERY_PREFIX: &str = "gallery=";
 /// The last item of a fragment that holds a file.
 const END_MARK: &str = "end";
 
-/// This is zlib's best.
-const COMPRESSION_LEVEL: u8 = 9;
+const BEST_COMPRESSION: u8 = 9;
+const FASTEST_COMPRESSION: u8 = 1;
+/// A longer file makes a link that is too long to send, however well it is packed.
+const MAX_BYTES_PACKED_TIGHTLY: usize = 300_000;
 
 /// It reads a text that has been cut anywhere, so that zlib can tell a cut from other damage.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -54,6 +56,28 @@ pub struct Link {
     /// The scenario's file, comments included. It has not been checked.
     pub text: String,
     pub view: View,
+}
+
+/// Packs files for links. It remembers the last, since a view changes far more often than its file.
+#[derive(Default)]
+pub struct Packer {
+    text: String,
+    packed: String,
+}
+
+impl Packer {
+    fn pack(&mut self, text: &str) -> &str {
+        if self.packed.is_empty() || self.text != text {
+            let level = if text.len() > MAX_BYTES_PACKED_TIGHTLY {
+                FASTEST_COMPRESSION
+            } else {
+                BEST_COMPRESSION
+            };
+            self.packed = BASE64.encode(compress_to_vec_zlib(text.as_bytes(), level));
+            self.text = text.into();
+        }
+        &self.packed
+    }
 }
 
 /// Why a link cannot be opened as it was sent.
@@ -86,8 +110,11 @@ pub enum LinkError {
 impl Link {
     /// The form that holds the file, without the `#`.
     pub fn fragment(&self) -> String {
-        let compressed = compress_to_vec_zlib(self.text.as_bytes(), COMPRESSION_LEVEL);
-        let file = BASE64.encode(compressed);
+        self.fragment_from(&mut Packer::default())
+    }
+
+    fn fragment_from(&self, packer: &mut Packer) -> String {
+        let file = packer.pack(&self.text);
         format!("{FILE_PREFIX}{file}{}&{END_MARK}", self.view.to_pairs())
     }
 
@@ -98,9 +125,9 @@ impl Link {
     }
 
     /// The form that names a gallery entry if the text is one, and otherwise [`Self::fragment`].
-    pub fn short_fragment(&self) -> String {
+    pub fn short_fragment(&self, packer: &mut Packer) -> String {
         let Some(name) = gallery::name_of(&self.text) else {
-            return self.fragment();
+            return self.fragment_from(packer);
         };
         // The name stands for the entry as the reader's release has it, which may run differently.
         let view = View {

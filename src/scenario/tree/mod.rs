@@ -27,6 +27,8 @@ use lines::LineIndex;
 /// The size of the largest scenario that is read.
 pub const MAX_FILE_BYTES: usize = MAX_FILE_MEGABYTES << 20;
 const MAX_FILE_MEGABYTES: usize = 16;
+/// A text weighs as one more value for each so many of its bytes.
+const BYTES_PER_VALUE: usize = 32;
 
 /// A value in a scenario's file, with everything inside it.
 ///
@@ -65,11 +67,15 @@ pub fn is_json(text: &str) -> bool {
     text.trim_start().starts_with('{')
 }
 
+/// What is said of a file of more than [`MAX_FILE_BYTES`].
+pub fn too_large_message() -> String {
+    format!("This is over the limit of {MAX_FILE_MEGABYTES} MB for a scenario.")
+}
+
 /// Reads TOML or JSON, for a caller who goes on to edit it.
 pub(super) fn parse(text: &str) -> Result<Parsed<'_>, Problems> {
     if text.len() > MAX_FILE_BYTES {
-        let message = format!("This is over the limit of {MAX_FILE_MEGABYTES} MB for a scenario.");
-        return Err(Problems::single(Span::Nowhere, message));
+        return Err(Problems::single(Span::Nowhere, too_large_message()));
     }
     let lines = LineIndex::new(text);
     let mut parsed = if is_json(text) {
@@ -153,6 +159,26 @@ impl Node {
             span,
             first_line: None,
         }
+    }
+
+    /// Roughly what it costs to copy and check: one for each value, and more for a long text.
+    pub fn weight(&self) -> usize {
+        match &self.content {
+            Content::Scalar { text, .. } => 1 + text.len() / BYTES_PER_VALUE,
+            Content::List(items) => 1 + items.iter().map(Self::weight).sum::<usize>(),
+            Content::Table(entries) => {
+                1 + entries.iter().map(|(_, node)| node.weight()).sum::<usize>()
+            }
+        }
+    }
+
+    /// A copy of a table without one of its keys, which is cheaper than removing that from a copy.
+    pub fn without(&self, key: &str) -> Self {
+        let Content::Table(entries) = &self.content else {
+            return self.clone();
+        };
+        let kept = entries.iter().filter(|(own, _)| own != key);
+        Self::new(Content::Table(kept.cloned().collect()), self.span)
     }
 
     pub fn is_table(&self) -> bool {

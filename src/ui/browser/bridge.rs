@@ -1,61 +1,169 @@
 //! The page's end of the channel to one web worker. The other end is [`crate::worker`].
 
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
 use gloo::utils::{document, document_element, window};
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Response, Worker};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{MessageEvent, Response, Worker};
 use yew::Callback;
 
 use crate::views::{Module, WorkerReply, WorkerRequest};
-use crate::worker::{decode, encode};
+use crate::worker::{SITE_HAS_CHANGED, decode, encode};
+
+/// A worker that has work, and says nothing for this long, may have stalled or died.
+const PATIENCE_MILLIS: u32 = 8000;
+
+const OUT_OF_MEMORY: &str = "its worker has crashed, most likely for want of memory.";
+const OFFLINE: &str = "its files could not be downloaded. Check the connection, and try again.";
+const WOULD_NOT_START: &str = "its worker would not start. Reload the page.";
+
+/// What the page hears of a worker.
+pub enum WorkerEvent {
+    Reply(Box<WorkerReply>),
+    /// It never got as far as its first request, for this reason.
+    CannotStart(&'static str),
+    /// It has fallen [silent](Bridge::is_silent), or has spoken again.
+    SilenceChanged,
+}
 
 /// A running worker. Dropping it ends the worker.
 pub struct Bridge {
     worker: Worker,
+    watch: Rc<Watch>,
     _listeners: [EventListener; 2],
 }
 
+/// Listens to one worker, and notices when it is overdue.
+struct Watch {
+    module: Module,
+    on_event: Callback<WorkerEvent>,
+    has_started: Cell<bool>,
+    is_silent: Cell<bool>,
+    /// This is set for as long as the worker owes a message.
+    deadline: RefCell<Option<Timeout>>,
+}
+
 impl Bridge {
-    /// Starts a worker on `module`. If it cannot start, or dies later, `on_reply` is given a
-    /// [`WorkerReply::Failed`].
-    pub fn spawn(module: Module, on_reply: Callback<WorkerReply>) -> Option<Self> {
+    /// Starts a worker on `module`.
+    pub fn spawn(module: Module, on_event: Callback<WorkerEvent>) -> Option<Self> {
         let Ok(worker) = start_worker(module) else {
-            on_reply.emit(failure());
+            on_event.emit(WorkerEvent::CannotStart(WOULD_NOT_START));
             return None;
         };
-
-        let on_failure = on_reply.clone();
+        let watch = Rc::new(Watch {
+            module,
+            on_event,
+            has_started: Cell::new(false),
+            is_silent: Cell::new(false),
+            deadline: RefCell::new(None),
+        });
+        let own_watch = watch.clone();
         let options = EventListenerOptions::enable_prevent_default();
         let errors = EventListener::new_with_options(&worker, "error", options, move |event| {
             event.prevent_default();
-            on_failure.emit(failure());
+            own_watch.report_error();
         });
+        let own_watch = watch.clone();
         let messages = EventListener::new(&worker, "message", move |event| {
-            on_reply.emit(decode(event.unchecked_ref()));
+            own_watch.hear(event.unchecked_ref());
         });
         Some(Self {
             worker,
+            watch,
             _listeners: [messages, errors],
         })
     }
 
     pub fn send(&self, request: &WorkerRequest) {
         self.worker.post_message(&encode(request)).ok();
+        if self.watch.deadline.borrow().is_none() {
+            self.watch.expect_message();
+        }
+    }
+
+    /// Whether it has had work for [`PATIENCE_MILLIS`], and has said nothing.
+    pub fn is_silent(&self) -> bool {
+        self.watch.is_silent.get()
     }
 }
 
 impl Drop for Bridge {
     fn drop(&mut self) {
         self.worker.terminate();
+        self.watch.deadline.take();
     }
 }
 
-fn failure() -> WorkerReply {
-    WorkerReply::Failed(
-        "its worker could not be downloaded or started, or ran out of memory.".into(),
-    )
+impl Watch {
+    fn hear(self: &Rc<Self>, event: &MessageEvent) {
+        self.has_started.set(true);
+        self.set_silent(false);
+        match event.data().as_bool() {
+            Some(true) => self.expect_message(),
+            Some(false) => drop(self.deadline.take()),
+            None => {
+                let reply =
+                    decode(event).unwrap_or_else(|| WorkerReply::Failed(SITE_HAS_CHANGED.into()));
+                self.on_event.emit(WorkerEvent::Reply(Box::new(reply)));
+            }
+        }
+    }
+
+    fn expect_message(self: &Rc<Self>) {
+        let watch = self.clone();
+        let timer = Timeout::new(PATIENCE_MILLIS, move || watch.set_silent(true));
+        self.deadline.replace(Some(timer));
+    }
+
+    fn set_silent(&self, is_silent: bool) {
+        if self.is_silent.replace(is_silent) != is_silent {
+            self.on_event.emit(WorkerEvent::SilenceChanged);
+        }
+    }
+
+    fn report_error(self: &Rc<Self>) {
+        if self.has_started.get() {
+            let failure = WorkerReply::Failed(OUT_OF_MEMORY.into());
+            self.on_event.emit(WorkerEvent::Reply(Box::new(failure)));
+            return;
+        }
+        let watch = Rc::downgrade(self);
+        let module = self.module;
+        spawn_local(async move {
+            let reason = why_it_cannot_start(module).await;
+            // A worker that has been replaced meanwhile is of no more interest.
+            if let Some(watch) = watch.upgrade() {
+                watch.on_event.emit(WorkerEvent::CannotStart(reason));
+            }
+        });
+    }
+}
+
+/// The browser does not say why a worker failed to load, so its files are asked for again.
+async fn why_it_cannot_start(module: Module) -> &'static str {
+    let mut files = vec![url_of("worker", "js")];
+    match module {
+        Module::App => files.push(app_script()),
+        Module::Engine => files.extend([url_of("engine", "js"), url_of("engine", "wasm")]),
+    }
+    for file in files {
+        match fetch(&file).await {
+            Err(_) => return OFFLINE,
+            Ok(response) if !response.ok() => return SITE_HAS_CHANGED,
+            Ok(_) => {}
+        }
+    }
+    WOULD_NOT_START
+}
+
+async fn fetch(address: &str) -> Result<Response, JsValue> {
+    let response = JsFuture::from(window().fetch_with_str(address)).await?;
+    Ok(response.unchecked_into())
 }
 
 /// Starts `worker.js`, whose first message names the wasm-bindgen script and the module to load.
@@ -90,8 +198,7 @@ fn url_of(stem: &str, extension: &str) -> String {
 /// Downloads the engine's module into the browser's cache.
 pub async fn fetch_engine() -> Result<(), JsValue> {
     for extension in ["wasm", "js"] {
-        let request = window().fetch_with_str(&url_of("engine", extension));
-        let response: Response = JsFuture::from(request).await?.unchecked_into();
+        let response = fetch(&url_of("engine", extension)).await?;
         if !response.ok() {
             return Err(response.into());
         }

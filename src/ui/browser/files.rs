@@ -9,7 +9,7 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlAnchorElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::import::File;
+use crate::import::{File, FileTooLarge};
 use crate::scenario::is_json;
 use crate::ui::widgets::Dispatch;
 use crate::views::{Action, LayoutAction};
@@ -45,7 +45,9 @@ async fn read_all(chosen: &FileList) -> Result<Vec<File>, String> {
     let mut files = Vec::new();
     for file in chosen.iter() {
         let name = file.name();
-        File::check_size(&name, file.size()).map_err(|error| error.to_string())?;
+        if file.size() > File::MAX_BYTES {
+            return Err(FileTooLarge { name }.to_string());
+        }
         let Ok(text) = read_as_text(file).await else {
             return Err(format!("{name} cannot be read."));
         };

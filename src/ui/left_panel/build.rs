@@ -14,6 +14,7 @@ use crate::ui::browser::scroll_into_view;
 use crate::ui::widgets::{
     Dispatch, Icon, Shared, button, class_if, error, muted, use_dispatch, with_code,
 };
+use crate::units::text::grouped;
 use crate::views::forms::{AddButton, EntryList, Fold, FormItem, build_form};
 use crate::views::{LayoutAction, LeftTab, Reveal, ScenarioAction, Typing};
 
@@ -180,6 +181,9 @@ fn list_view(list: EntryList, dispatch: &Dispatch) -> Html {
                 <p class="help">{ with_code(list.help) }</p>
             }
             <div>{ for entries }</div>
+            if list.unlisted > 0 {
+                <p class="help">{ format!("{} more are not listed. Choose one on the stage, or find it in the Code tab.", grouped(list.unlisted)) }</p>
+            }
             <div class="adders">{ for add_buttons.map(|add| add_button(add, dispatch)) }</div>
         </section>
     }

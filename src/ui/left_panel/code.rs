@@ -2,16 +2,15 @@
 
 use yew::prelude::*;
 
+use super::long_text::LongText;
 use super::script::ScriptPane;
-use super::text_editor::{Language, TextEditor, go_to_line};
+use super::text_editor::Language;
 use crate::scenario::scripts::{has_scripts, scripts_in};
 use crate::scenario::{Document, Draft, Problem, Span};
-use crate::ui::widgets::{Dispatch, Shared, muted, segment, use_dispatch, with_code};
-use crate::units::text::grouped;
+use crate::ui::widgets::{Dispatch, Shared, segment, use_dispatch, with_code};
 use crate::views::scripting::{PrintedRow, ScriptError};
 use crate::views::{Checks, CodeView, LayoutAction, ScenarioAction};
 
-const MAX_LINES_EDITED: usize = 20_000;
 const MAX_PROBLEMS_LISTED: usize = 50;
 /// Any other script is reached from its framework's menu on the stage.
 const MAX_SCRIPTS_LISTED: usize = 4;
@@ -30,6 +29,7 @@ pub struct CodeTabProps {
 #[component]
 pub fn CodeTab(props: &CodeTabProps) -> Html {
     let dispatch = use_dispatch();
+    let wanted_line = use_state(|| None);
     let scripts = use_memo(
         (props.draft.clone(), props.what_if.clone()),
         |(draft, what_if)| scripts_of(draft, what_if.as_deref()),
@@ -49,7 +49,7 @@ pub fn CodeTab(props: &CodeTabProps) -> Html {
             dispatch: &dispatch,
         }
         .view(),
-        None => whole_scenario(props, &dispatch),
+        None => whole_scenario(props, &wanted_line, &dispatch),
     };
     let show = |view| dispatch.on(LayoutAction::ShowCode(view));
     html! {
@@ -77,7 +77,13 @@ fn scripts_of(draft: &Draft, what_if: Option<&str>) -> Vec<(String, String)> {
         .collect()
 }
 
-fn whole_scenario(props: &CodeTabProps, dispatch: &Dispatch) -> Html {
+fn whole_scenario(
+    props: &CodeTabProps,
+    wanted_line: &UseStateHandle<Option<Shared<usize>>>,
+    dispatch: &Dispatch,
+) -> Html {
+    let setter = wanted_line.setter();
+    let go_to_line = Callback::from(move |line: usize| setter.set(Some(line.into())));
     let problems = &props.draft.problems;
     // While the text has errors of its own, the run's lines are those of an earlier text.
     let script_error = props
@@ -91,23 +97,20 @@ fn whole_scenario(props: &CodeTabProps, dispatch: &Dispatch) -> Html {
     html! {
         <>
             <div class="scroll toml">
-                if let Some(notice) = too_long_to_edit(&props.draft.text) {
-                    { notice }
-                } else {
-                    <TextEditor
-                        label="Scenario text"
-                        language={Language::Scenario(props.valid.clone())}
-                        text={props.draft.text.clone()}
-                        {wrong_lines}
-                        on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}
-                    />
-                }
+                <LongText
+                    label="Scenario text"
+                    language={Language::Scenario(props.valid.clone())}
+                    text={props.draft.text.clone()}
+                    {wrong_lines}
+                    wanted_line={(**wanted_line).clone()}
+                    on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}
+                />
             </div>
             if !problems.0.is_empty() || script_error.is_some() {
                 <ul class="problems" aria-label="Errors and notes">
-                    { script_error.map(|error| script_error_row(error, error.line_in_file)) }
+                    { script_error.map(|error| script_error_row(error, error.line_in_file, &go_to_line)) }
                     for problem in listed {
-                        { problem_row(&problem.to_string(), line_of(problem), problem.is_error) }
+                        { problem_row(&problem.to_string(), line_of(problem), problem.is_error, &go_to_line) }
                     }
                 </ul>
             }
@@ -115,30 +118,25 @@ fn whole_scenario(props: &CodeTabProps, dispatch: &Dispatch) -> Html {
     }
 }
 
-/// What stands in place of a text that would freeze the page if it were drawn.
-pub(super) fn too_long_to_edit(text: &str) -> Option<Html> {
-    let lines = text.lines().count();
-    if lines <= MAX_LINES_EDITED {
-        return None;
-    }
-    Some(muted(&format!(
-        "This text has {} lines, and the page can edit {}. Save the scenario as a file to change it \
-         in another editor. The stage and the other settings still work.",
-        grouped(lines),
-        grouped(MAX_LINES_EDITED)
-    )))
-}
-
-pub(super) fn script_error_row(error: &ScriptError, line: Option<usize>) -> Html {
+pub(super) fn script_error_row(
+    error: &ScriptError,
+    line: Option<usize>,
+    go_to_line: &Callback<usize>,
+) -> Html {
     let place = line
         .map(|line| format!("Line {line}: "))
         .unwrap_or_default();
-    problem_row(&format!("{place}{}", error.message), line, true)
+    problem_row(&format!("{place}{}", error.message), line, true, go_to_line)
 }
 
 /// Clicking a problem goes to its line.
-fn problem_row(text: &str, line: Option<usize>, is_error: bool) -> Html {
-    let onclick = move |_| go_to_line(line.unwrap_or(1));
+fn problem_row(
+    text: &str,
+    line: Option<usize>,
+    is_error: bool,
+    go_to_line: &Callback<usize>,
+) -> Html {
+    let onclick = go_to_line.reform(move |_| line.unwrap_or(1));
     let class = classes!("plain", if is_error { "error" } else { "note" });
     html! { <li><button type="button" {class} {onclick}>{ with_code(text) }</button></li> }
 }

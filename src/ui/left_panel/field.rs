@@ -3,20 +3,23 @@
 use yew::prelude::*;
 
 use super::anchor_id;
-use super::code::too_long_to_edit;
 use super::rows::Rows;
 use crate::scenario::Path;
 use crate::scenario::edit::Edit;
 use crate::ui::widgets::{
-    Dispatch, Menu, MenuOption, class_if, error, link_button, use_dispatch, with_code,
+    Dispatch, Menu, MenuOption, class_if, error, link_button, muted, use_dispatch, with_code,
 };
 use crate::views::ScenarioAction;
+use crate::views::excerpt::is_small;
 use crate::views::forms::{Choice, Control, Field};
 
 /// A longer key leaves no room for a control beside it.
 const MAX_NARROW_KEY_LENGTH: usize = 24;
 /// These stand in a field's `default` when it has no value to fall back on.
 const NO_DEFAULT: [&str; 3] = ["", "required", "unset"];
+
+/// A list of this length has hundreds of rows, each with inputs of its own.
+const MAX_BYTES_IN_ROWS: usize = 5000;
 
 #[derive(Properties, PartialEq)]
 pub struct FieldViewProps {
@@ -27,10 +30,11 @@ pub struct FieldViewProps {
 pub fn FieldView(FieldViewProps { field }: &FieldViewProps) -> Html {
     let dispatch = use_dispatch();
     let control = match &field.control {
-        Control::Line { suggestions } => line_input(field, suggestions, &dispatch),
-        Control::Paragraphs => {
-            too_long_to_edit(&field.value).unwrap_or_else(|| text_area(field, &dispatch))
+        _ if is_too_long(field) => {
+            muted("This is too long for a form. It can be edited in the Code tab.")
         }
+        Control::Line { suggestions } => line_input(field, suggestions, &dispatch),
+        Control::Paragraphs => text_area(field, &dispatch),
         Control::Choice(names) => choice_menu(field, names, &dispatch),
         Control::Rows(kind, names) => {
             html! { <Rows field={field.clone()} kind={*kind} names={names.clone()} /> }
@@ -198,5 +202,12 @@ impl<T: ToString> Suggestions<'_, T> {
                 </datalist>
             }
         }
+    }
+}
+
+fn is_too_long(field: &Field) -> bool {
+    match field.control {
+        Control::Rows(..) => field.value.len() > MAX_BYTES_IN_ROWS,
+        _ => !is_small(&field.value),
     }
 }

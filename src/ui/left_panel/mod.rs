@@ -15,6 +15,7 @@ mod checks;
 mod code;
 mod field;
 mod key_menu;
+mod long_text;
 mod rows;
 mod script;
 mod story;

@@ -22,6 +22,7 @@ impl ScriptPane<'_> {
     pub fn view(&self) -> Html {
         let error = self.tab.script_error.as_ref();
         let error = error.filter(|error| error.entries.iter().any(|entry| entry == self.framework));
+        let go_to_line = Callback::from(|line| super::text_editor::go_to_line(line, 1));
         let path = script_path(self.framework);
         let on_change = self.dispatch.callback(move |text| {
             ScenarioAction::Edit(Edit::Set {
@@ -44,7 +45,7 @@ impl ScriptPane<'_> {
                     {on_change}
                 />
                 <ul class="script-error" aria-label="Errors" aria-live="polite">
-                    { error.map(|error| script_error_row(error, error.own_line)) }
+                    { error.map(|error| script_error_row(error, error.own_line, &go_to_line)) }
                 </ul>
                 if self.tab.checks.total > 0 {
                     { checks::view(&self.tab.checks, true, self.dispatch) }

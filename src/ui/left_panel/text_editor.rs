@@ -15,6 +15,8 @@ use crate::views::highlighting::{Colour, scenario_lines, script_lines};
 use crate::views::scripting::{complete_script, indentation_after};
 
 const AREA_ID: &str = "code";
+/// A part that starts after this line needs more room for its line numbers.
+const MAX_LINE_FOR_NARROW_MARGIN: usize = 8000;
 
 #[derive(Clone, PartialEq)]
 pub enum Language {
@@ -29,10 +31,19 @@ pub struct TextEditorProps {
     pub label: AttrValue,
     pub language: Language,
     pub text: AttrValue,
+    /// The number of its first line, if the text is part of a longer one.
+    #[prop_or(1)]
+    pub first_line: usize,
+    /// The header of the table in which such a part starts.
+    #[prop_or_default]
+    pub header: AttrValue,
     /// The lines that have errors, counted from 1.
     pub wrong_lines: Vec<usize>,
     /// This is given the whole text after each keystroke.
     pub on_change: Callback<String>,
+    /// This is called when the focus leaves, and before a shortcut such as Undo.
+    #[prop_or_default]
+    pub on_leave: Callback<()>,
 }
 
 #[component]
@@ -51,8 +62,8 @@ pub fn TextEditor(props: &TextEditorProps) -> Html {
         }
     });
     html! {
-        <div class="source">
-            <div class="lines" aria-hidden="true">{ for coloured_lines(props, menu, &handlers.on_choose()) }</div>
+        <div class={classes!("source", class_if(props.first_line > MAX_LINE_FOR_NARROW_MARGIN, "far"))}>
+            <div class="lines" aria-hidden="true" style={format!("counter-reset: line {}", props.first_line - 1)}>{ for coloured_lines(props, menu, &handlers.on_choose()) }</div>
             <textarea
                 id={AREA_ID}
                 ref={handlers.area.clone()}
@@ -86,11 +97,12 @@ impl Handlers {
         Callback::from(move |event: InputEvent| {
             let area: HtmlTextAreaElement = event.target_unchecked_into();
             let before_caret = text_before_caret(&area);
+            let with_header = format!("{}{before_caret}", this.props.header);
             let completions = match &this.props.language {
                 Language::Scenario(valid) => valid
                     .draft()
                     .tree()
-                    .and_then(|file| complete_in_scenario(&before_caret, file)),
+                    .and_then(|file| complete_in_scenario(&with_header, file)),
                 Language::Script => complete_script(&before_caret),
             };
             this.menu
@@ -102,6 +114,9 @@ impl Handlers {
     fn on_key(&self) -> Callback<KeyboardEvent> {
         let this = self.clone();
         Callback::from(move |event: KeyboardEvent| {
+            if event.ctrl_key() || event.meta_key() {
+                this.props.on_leave.emit(());
+            }
             match this.menu.as_ref().map(|menu| menu.press(&event.key())) {
                 Some(KeyEffect::Moved(menu)) => {
                     event.prevent_default();
@@ -125,6 +140,7 @@ impl Handlers {
         let this = self.clone();
         Callback::from(move |_| {
             this.menu.set(None);
+            this.props.on_leave.emit(());
             this.dispatch.send(ScenarioAction::StopTyping);
         })
     }
@@ -179,7 +195,7 @@ fn coloured_lines(
             "line",
             class_if(props.wrong_lines.contains(&number), "wrong")
         );
-        let menu_here = menu.filter(|menu| menu.line == number);
+        let menu_here = menu.filter(|menu| props.first_line - 1 + menu.line == number);
         html! {
             <div id={line_id(number)} {class}>
                 for (colour, text) in pieces {
@@ -189,7 +205,11 @@ fn coloured_lines(
             </div>
         }
     };
-    lines.into_iter().zip(1..).map(line_view).collect()
+    lines
+        .into_iter()
+        .zip(props.first_line..)
+        .map(line_view)
+        .collect()
 }
 
 fn class_of(colour: Colour) -> Option<&'static str> {
@@ -207,14 +227,17 @@ fn line_id(number: usize) -> String {
     format!("line {number}")
 }
 
-/// Puts the editor's caret at the start of a line, counted from 1, and scrolls to it.
-pub fn go_to_line(number: usize) {
+/// Puts the editor's caret at the start of a line, counted from 1, and scrolls to it. The editor's
+/// own text starts at `first_line`.
+pub fn go_to_line(number: usize, first_line: usize) {
     let Some(area) = document().get_element_by_id(AREA_ID) else {
         return;
     };
     let area: HtmlTextAreaElement = area.unchecked_into();
     let text = area.value();
-    let earlier_lines = text.split_inclusive('\n').take(number - 1);
+    let earlier_lines = text
+        .split_inclusive('\n')
+        .take(number.saturating_sub(first_line));
     let caret: usize = earlier_lines.map(|line| line.encode_utf16().count()).sum();
     area.set_selection_range(caret as u32, caret as u32).ok();
     area.focus().ok();

@@ -95,7 +95,7 @@ impl Inspector<'_> {
     fn attribute_rows(&self, id: AgentId) -> Vec<DetailsRow> {
         let agent = self.scenario.agent(id);
         let mut rows = Vec::new();
-        if let Some(hostname) = agent.spec.hostnames.get(agent.position as usize) {
+        if let Some(hostname) = agent.given_hostname() {
             rows.push(DetailsRow::new("hostname", hostname));
         }
         for (name, value) in &agent.spec.attributes.0 {

@@ -24,6 +24,9 @@ const SCENARIO_FOLD: &str = "scenario";
 /// A search looks at this many entries of each list. The rest have the same settings.
 const MAX_ENTRIES_SEARCHED: usize = 12;
 
+/// A list shows this many entries, and any later one that has been opened from elsewhere.
+const MAX_ENTRIES_LISTED: usize = 300;
+
 /// The tables of the file, in the order in which the form lists them.
 const TOP_LEVEL_TABLES: [&str; 11] = [
     tables::AGENTS.name,
@@ -316,6 +319,8 @@ impl FormBuilder<'_> {
         if self.is_searching() {
             written.truncate(MAX_ENTRIES_SEARCHED);
         }
+        let mut unlisted = written.split_off(MAX_ENTRIES_LISTED.min(written.len()));
+        written.extend(unlisted.extract_if(.., |(key, _)| self.is_open(&path.child(key))));
         let mut entries = Vec::new();
         for (key, entry) in written {
             if let Some(SettingType::Table(section)) = setting.value_type.child(&key, Some(entry)) {
@@ -329,6 +334,7 @@ impl FormBuilder<'_> {
             title: title.into(),
             help: setting.help,
             entries,
+            unlisted: unlisted.len(),
             add_buttons: add_buttons(setting.value_type, &path),
             path,
         }

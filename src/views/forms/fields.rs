@@ -8,11 +8,21 @@ use crate::scenario::settings::{Setting, SettingContext, SettingDefault, Setting
 use crate::scenario::{Node, Path};
 use crate::views::form_rows::TableKind;
 
+/// A control proposes no more values than this. Any other can be typed in the Code tab.
+const MAX_OPTIONS: usize = 2000;
+
 impl FormBuilder<'_> {
     pub fn field(&self, setting: &Setting, path: Path, context: SettingContext) -> Field {
         let mut field = self.bare_field(path);
         field.help = setting.help;
         field.control = self.control(setting);
+        match &mut field.control {
+            Control::Line { suggestions } | Control::Rows(_, suggestions) => {
+                suggestions.truncate(MAX_OPTIONS)
+            }
+            Control::Choice(choices) => choices.truncate(MAX_OPTIONS),
+            Control::Paragraphs => {}
+        }
         field.unit = setting.value_type.unit();
         field.is_wide = setting.wide;
 

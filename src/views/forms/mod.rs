@@ -127,6 +127,8 @@ pub struct EntryList {
     pub title: String,
     pub help: &'static str,
     pub entries: Vec<Fold>,
+    /// How many more it has, which would take too long to draw.
+    pub unlisted: usize,
     /// There is one for each kind of entry that the list can hold.
     pub add_buttons: Vec<AddButton>,
 }

@@ -52,7 +52,7 @@ pub enum Action {
     /// The Escape key, which ends a presentation or else clears the selection.
     Escape,
 
-    /// Restarts the main run after its worker has failed.
+    /// Restarts the work of any worker that has failed or fallen silent.
     RunAgain,
     /// The workers have been replaced by new ones, so all unfinished work must be sent again.
     WorkersReplaced,

@@ -29,7 +29,7 @@ pub struct ModulePolicy {
 enum EngineState {
     #[default]
     Unwanted,
-    /// The download is under way, or has failed. It is not tried a second time.
+    /// The download is under way or has failed, or no worker could start on it. It is not tried again.
     Requested,
     Ready,
 }
@@ -48,6 +48,16 @@ impl ModulePolicy {
     /// scenario with a script cannot wait for the download, so its workers make it themselves.
     pub fn use_engine(&mut self) -> bool {
         std::mem::replace(&mut self.engine, EngineState::Ready) != EngineState::Ready
+    }
+
+    /// Goes back to the page's own module, after `worker` could not start. It returns whether that
+    /// worker had been given the engine and can do without it.
+    pub fn abandon_engine(&mut self, worker: WorkerId) -> bool {
+        let can_fall_back = self.engine == EngineState::Ready && !Self::always_needs_engine(worker);
+        if can_fall_back {
+            self.engine = EngineState::Requested;
+        }
+        can_fall_back
     }
 
     /// Chooses the module for a worker that is about to start.
@@ -125,6 +135,17 @@ mod tests {
         assert!(!policy.should_fetch_engine(&progress(running.clone(), LONG_RUN_EVENTS)));
         assert!(!policy.should_fetch_engine(&progress(ended, LONG_RUN_EVENTS + 1)));
         assert!(policy.should_fetch_engine(&progress(running, LONG_RUN_EVENTS + 1)));
+    }
+
+    #[test]
+    fn a_worker_that_cannot_start_on_the_engine_falls_back_once() {
+        let mut policy = ModulePolicy::default();
+        policy.use_engine();
+        assert!(!policy.abandon_engine(WorkerId::Importer));
+        assert!(policy.abandon_engine(WorkerId::Main));
+        assert_eq!(policy.module_for(WorkerId::Main), Module::App);
+        assert!(!policy.abandon_engine(WorkerId::Main));
+        assert!(!policy.should_fetch_engine(&keystroke()));
     }
 
     #[test]

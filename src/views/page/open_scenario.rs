@@ -1,9 +1,11 @@
 //! The scenario that is open: its text, the selected what-if, and where the text came from.
 
+use std::cell::RefCell;
+
 use super::run_client::RunSpec;
 use crate::import::PRIVATE_MARK;
 use crate::scenario::edit::{Edit, EditError};
-use crate::scenario::link::Link;
+use crate::scenario::link::{Link, Packer};
 use crate::scenario::settings::FileSettings;
 use crate::scenario::{Document, Node, gallery, what_ifs};
 use crate::views::editor::{EditOutcome, Editor, StepKind};
@@ -50,6 +52,7 @@ pub struct OpenScenario {
     times_opened: u64,
     is_edited: bool,
     is_shared: bool,
+    packer: RefCell<Packer>,
 }
 
 impl Default for OpenScenario {
@@ -60,6 +63,7 @@ impl Default for OpenScenario {
             times_opened: 0,
             is_edited: false,
             is_shared: false,
+            packer: RefCell::default(),
         }
     }
 }
@@ -119,7 +123,7 @@ impl OpenScenario {
 
     /// Returns the fragment of a link to this scenario, and whether the address bar may show it.
     pub fn address_fragment(&self, link: &Link) -> AddressFragment {
-        let fragment = link.short_fragment();
+        let fragment = link.short_fragment(&mut self.packer.borrow_mut());
         if fragment.len() > MAX_FRAGMENT_BYTES || self.is_private() {
             AddressFragment::Hidden(fragment)
         } else {

@@ -7,6 +7,8 @@ use crate::units::Time;
 
 /// An event that happens more often than this has only its first occurrence marked.
 const MAX_MARKERS_PER_EVENT: usize = 30;
+/// The slider has no room for more than this.
+const MAX_MARKERS: usize = 500;
 
 /// A scenario's titles, questions and length, under one what-if.
 #[derive(Debug, Default)]
@@ -34,6 +36,7 @@ impl Outline {
             .events
             .iter()
             .flat_map(|event| Marker::for_event(event, scenario.end))
+            .take(MAX_MARKERS)
             .collect();
         Self {
             title: scenario.title,

@@ -165,7 +165,9 @@ impl LoadedRun {
                 self.timeline.reached(),
                 scenario,
             ))),
-            Limit::Events | Limit::Mailbox(_) | Limit::Halt(Halt::TooMany(_)) => None,
+            Limit::Events | Limit::Mailbox(_) | Limit::Pending | Limit::Halt(Halt::TooMany(_)) => {
+                None
+            }
         }
     }
 

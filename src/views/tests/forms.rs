@@ -108,6 +108,20 @@ fn every_setting_is_reachable_with_its_help_and_every_new_entry_is_valid() {
 }
 
 #[test]
+fn a_long_list_shows_its_first_entries_and_any_that_is_open() {
+    let text: String = (1..=1000)
+        .map(|number| format!("agents.a{number}.resources = 'cpus:1'\n"))
+        .collect();
+    let open = BTreeSet::from(["agents.a900".to_owned()]);
+    let items = build_form(&Draft::new(&text), None, None, &open, "").unwrap();
+    let FormItem::List(agents) = &items[1] else {
+        panic!("the agents follow the scenario's own settings");
+    };
+    assert_eq!((agents.entries.len(), agents.unlisted), (301, 699));
+    assert_eq!(agents.entries[300].title, "a900");
+}
+
+#[test]
 fn defaults_and_notes_follow_the_version() {
     assert_eq!(field_in_version("0.17", "tie_break").default, "name");
     assert_eq!(field_in_version("0.18", "tie_break").default, "count");

@@ -15,7 +15,9 @@ pub fn launch_loop(id: SchedulerId, context: &DetectorContext) -> Option<Detecti
     let scenario = &context.ledger.scenario;
     for workload in scenario.workloads_of(id) {
         let totals = &context.ledger.workload(workload).work;
-        if let Some(series) = looping(totals, is_backing_off(workload, context), context) {
+        if totals.failed_launches.is_some()
+            && let Some(series) = looping(totals, is_backing_off(workload, context), context)
+        {
             return Some(detection(scenario.title_of_workload(workload), series));
         }
     }

@@ -1,0 +1,214 @@
+//! The offers that a custom scheduler has in hand, and which of them a pass of matching must see.
+
+use std::collections::BTreeSet;
+use std::mem;
+use std::ops::Index;
+
+use super::pool::with_executor;
+use crate::frameworks::TimerId;
+use crate::frameworks::common::jobs::{ActiveJob, JobQueue};
+use crate::model::{CustomSpec, Placement};
+use crate::protocol::{MAX_TASKS, Offer};
+use crate::units::{AgentId, IdMap, OfferId, Quantities, ResourceRequest, distinct};
+
+/// The offers that have been neither used nor declined.
+///
+/// A scheduler may hold an offer of every agent, and looks at its offers whenever a job or an offer
+/// arrives. To keep that from costing a walk over all of them, those that have gone unused once
+/// are *on hold*, and are indexed.
+#[derive(Clone, Debug, Default)]
+pub struct HeldOffers {
+    all: IdMap<OfferId, HeldOffer>,
+    /// Those that have arrived since the last pass of matching.
+    fresh: Vec<OfferId>,
+    on_hold: BTreeSet<OfferId>,
+    on_hold_by_agent: BTreeSet<(AgentId, OfferId)>,
+    /// What the offers on hold add up to.
+    total_on_hold: Quantities,
+}
+
+#[derive(Clone, Debug)]
+struct HeldOffer {
+    offer: Offer,
+    /// The timer that ends the hold. It is set the first time that the offer goes unused.
+    hold_timer: Option<TimerId>,
+}
+
+/// How many offers the waiting work can use at most, and what each must have room for.
+struct Appetite {
+    offers: u64,
+    needs: Vec<ResourceRequest>,
+}
+
+impl HeldOffers {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn get(&self, id: OfferId) -> Option<&Offer> {
+        Some(&self.all.get(&id)?.offer)
+    }
+
+    /// Any one of them.
+    pub fn any(&self) -> Option<&Offer> {
+        self.all.unordered().next().map(|(_, held)| &held.offer)
+    }
+
+    /// Their ids, oldest first.
+    pub fn ids(&self) -> Vec<OfferId> {
+        self.all.ids(|_| true)
+    }
+
+    /// All of them, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = &Offer> {
+        self.all.values().map(|held| &held.offer)
+    }
+
+    /// Takes in a batch of offers. Whoever decides is shown them at once.
+    pub fn receive(&mut self, offers: Vec<Offer>) {
+        self.fresh.clear();
+        for offer in offers {
+            self.fresh.push(offer.id);
+            self.all.insert(
+                offer.id,
+                HeldOffer {
+                    offer,
+                    hold_timer: None,
+                },
+            );
+        }
+    }
+
+    pub fn is_on_hold(&self, id: OfferId) -> bool {
+        self.on_hold.contains(&id)
+    }
+
+    pub fn start_hold(&mut self, id: OfferId, timer: TimerId) {
+        let held = self.all.get_mut(&id).expect("the offer is in hand");
+        held.hold_timer = Some(timer);
+        self.on_hold.insert(id);
+        self.on_hold_by_agent.insert((held.offer.agent, id));
+        self.total_on_hold += &held.offer.resources.quantities();
+    }
+
+    /// Takes an offer off hold, if it is on hold, and returns the timer to cancel.
+    pub fn end_hold(&mut self, id: OfferId) -> Option<TimerId> {
+        if !self.on_hold.remove(&id) {
+            return None;
+        }
+        let held = self.all.get_mut(&id)?;
+        self.on_hold_by_agent.remove(&(held.offer.agent, id));
+        self.total_on_hold -= &held.offer.resources.quantities();
+        held.hold_timer.take()
+    }
+
+    /// Drops an offer, and returns the timer to cancel if it was on hold.
+    pub fn remove(&mut self, id: OfferId) -> Option<TimerId> {
+        let timer = self.end_hold(id);
+        self.all.remove(&id);
+        timer
+    }
+
+    /// The offers for a pass of matching, oldest first. Any that is left out is on hold, and would
+    /// be left alone by the pass.
+    pub fn for_matching(&mut self, queue: &JobQueue, spec: &CustomSpec) -> Vec<&Offer> {
+        let fresh = mem::take(&mut self.fresh);
+        match self.shortlist(&fresh, queue, spec) {
+            Some(ids) => ids.iter().map(|id| &self[id]).collect(),
+            None => self.iter().collect(),
+        }
+    }
+
+    /// Tasks go to the oldest offers with room. So if the oldest few have room for every waiting
+    /// task on an agent of its own, no later one on hold is ever looked at.
+    fn shortlist(
+        &self,
+        fresh: &[OfferId],
+        queue: &JobQueue,
+        spec: &CustomSpec,
+    ) -> Option<Vec<OfferId>> {
+        let are_others_on_hold = self.on_hold.len() + fresh.len() == self.all.len()
+            && fresh
+                .iter()
+                .all(|id| self.all.contains_key(id) && !self.is_on_hold(*id));
+        if self.on_hold.is_empty() || !are_others_on_hold {
+            return None;
+        }
+        let appetite = self.appetite(fresh, queue, spec)?;
+        let mut agents: BTreeSet<AgentId> = fresh.iter().map(|id| self[id].agent).collect();
+        let mut agents_with_room = BTreeSet::new();
+        for offer in self.on_hold.iter().map(|id| &self[id]) {
+            if agents_with_room.len() as u64 == appetite.offers {
+                break;
+            }
+            agents.insert(offer.agent);
+            if appetite
+                .needs
+                .iter()
+                .all(|need| offer.resources.fits(need).is_ok())
+            {
+                agents_with_room.insert(offer.agent);
+            }
+        }
+
+        // An agent's offers may be merged, so they are taken all together or not at all.
+        let of_agent = |agent| {
+            self.on_hold_by_agent
+                .range((agent, OfferId(0))..=(agent, OfferId(u64::MAX)))
+        };
+        let on_hold = agents.into_iter().flat_map(of_agent).map(|(_, id)| *id);
+        Some(distinct(on_hold.chain(fresh.iter().copied())))
+    }
+
+    /// This is `None` if some waiting task might choose a later offer over an earlier one.
+    fn appetite(&self, fresh: &[OfferId], queue: &JobQueue, spec: &CustomSpec) -> Option<Appetite> {
+        let mut total = self.total_on_hold.clone();
+        for id in fresh {
+            total += &self[id].resources.quantities();
+        }
+        let mut appetite = Appetite {
+            offers: 0,
+            needs: Vec::new(),
+        };
+        for (_, job) in queue.runnable() {
+            if !job.work().takes_any_agent() || spec.placement == Placement::BestFit {
+                return None;
+            }
+            // A gang that cannot fit takes nothing, and one offer with room shows it that.
+            appetite.offers += if is_gang_too_large(job, &total) {
+                1
+            } else {
+                job.waiting()
+            };
+            if appetite.offers >= self.on_hold.len() as u64 {
+                return None;
+            }
+            let need = with_executor(&job.stage().need, spec.shared_executor.as_ref());
+            if !appetite.needs.contains(&need) {
+                appetite.needs.push(need.into_owned());
+            }
+        }
+        Some(appetite)
+    }
+}
+
+impl Index<&OfferId> for HeldOffers {
+    type Output = Offer;
+
+    fn index(&self, id: &OfferId) -> &Offer {
+        &self.all[id].offer
+    }
+}
+
+fn is_gang_too_large(job: &ActiveJob, total: &Quantities) -> bool {
+    let tasks = job.waiting().min(MAX_TASKS as u64);
+    let mut needs = job.stage().need.scalars.iter();
+    job.work().gang
+        && needs.any(|(kind, each)| {
+            each.thousandths().saturating_mul(tasks) > total.get(kind).thousandths()
+        })
+}

@@ -1,0 +1,63 @@
+//! The states of all of a Marathon's apps, and which of them may be short of instances.
+
+use std::collections::BTreeSet;
+use std::ops::{Index, IndexMut};
+
+use super::AppIndex;
+use super::app::AppState;
+
+/// The state of each of the spec's apps, in the same order.
+///
+/// Marathon asks which apps are short for every offer, and of thousands only a few usually are. So
+/// any app that is borrowed mutably is marked as unsettled, and only those are looked at.
+#[derive(Clone, Debug)]
+pub struct Apps {
+    states: Vec<AppState>,
+    /// Every other app has no instance missing, and does not count as wanting offers.
+    unsettled: BTreeSet<AppIndex>,
+}
+
+impl Apps {
+    /// Each of the apps must want no instances yet.
+    pub fn new(states: Vec<AppState>) -> Self {
+        Self {
+            states,
+            unsettled: BTreeSet::new(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &AppState> {
+        self.states.iter()
+    }
+
+    /// The apps that have an instance missing, in order.
+    pub fn short(&self) -> impl Iterator<Item = AppIndex> {
+        let unsettled = self.unsettled.iter().copied();
+        unsettled.filter(|&app| self.states[app].missing() > 0)
+    }
+
+    /// Calls `review` for each app that is short or has counted as wanting offers, and perhaps for
+    /// some others.
+    pub fn review(&mut self, mut review: impl FnMut(&mut AppState)) {
+        self.unsettled.retain(|&app| {
+            let state = &mut self.states[app];
+            review(state);
+            state.missing() > 0 || state.wanted_offers
+        });
+    }
+}
+
+impl Index<AppIndex> for Apps {
+    type Output = AppState;
+
+    fn index(&self, app: AppIndex) -> &AppState {
+        &self.states[app]
+    }
+}
+
+impl IndexMut<AppIndex> for Apps {
+    fn index_mut(&mut self, app: AppIndex) -> &mut AppState {
+        self.unsettled.insert(app);
+        &mut self.states[app]
+    }
+}
