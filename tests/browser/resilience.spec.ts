@@ -82,7 +82,7 @@ broken("a worker that ends without a word is noticed, and can be started again",
   await expect(page.getByRole("alert")).toBeEmpty();
 });
 
-broken("a reply of another layout asks for a reload", async ({ page }) => {
+broken("a reply of another layout asks for a reload", async ({ lab: { page } }) => {
   await page.workers()[0].evaluate(() => postMessage(new Uint8Array([200, 1, 2])));
   await expect(page.getByRole("alert")).toContainText("the site has changed since this page was loaded");
 });
