@@ -68,7 +68,7 @@ impl Record {
             .first_line
     }
 
-    /// The tables under one of the rows in [`tables`](super::settings::tables): named entries in
+    /// The tables under one of the rows in [`tables`]: named entries in
     /// natural order of name, or an array's items in order.
     ///
     /// # Panics

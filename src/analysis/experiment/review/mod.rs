@@ -1,6 +1,6 @@
 //! The answers to a design review's questions.
 //!
-//! [`answer`] takes a [`Question`] and gives an [`Answer`]: a verdict in a sentence, and the tables
+//! [`answer()`] takes a [`Question`] and gives an [`Answer`]: a verdict in a sentence, and the tables
 //! that bear it out. It runs nothing itself, and asks [`Runs`] for its trials.
 //!
 //! | File | Its job |
