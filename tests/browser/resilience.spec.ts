@@ -105,8 +105,8 @@ broken("a panic of the page shows a message, and a reload brings back the text",
   expect(await lab.text()).toBe(withDelay(300));
 });
 
-// docs/performance.md has the target, which is lower. This keeps the size from creeping up.
-const MAX_FIRST_VISIT_BYTES = 1_260_000;
+// docs/performance.md has the target, which is lower. This keeps the size from creeping up, with 1 % to spare for another machine's build.
+const MAX_FIRST_VISIT_BYTES = 1_270_000;
 
 test("a first visit downloads no more than it did", async ({ lab, page }) => {
   const files = new Set<string>();
