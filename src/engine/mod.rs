@@ -262,7 +262,7 @@ impl Simulation {
         let master = &self.cluster.master;
         BYTES_PER_ACTOR * self.mailboxes.len()
             + BYTES_PER_ENVELOPE_OR_OFFER * (envelopes + master.offers().len())
-            + BYTES_PER_TASK * self.cluster.load().tasks.max(master.task_count())
+            + BYTES_PER_TASK * master.task_count()
             + BYTES_PER_JOB * self.cluster.load().unfinished_jobs
             + BYTES_PER_FILTER * self.cluster.allocator.core.stored_filters()
     }
