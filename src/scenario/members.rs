@@ -56,16 +56,22 @@ impl<'a> MemberName<'a> {
 
     /// The member that has this name, if a group in the list is large enough to have one.
     pub fn find(list: &Node, name: &'a str) -> Option<Self> {
-        Self::find_among(&groups_in(list), name)
+        let member = Self::parse(name)?;
+        member.within(list.get(member.group)?)
     }
 
+    /// The same as [`find`](Self::find), for a caller that asks about every entry of a list.
     fn find_among(groups: &Groups, name: &'a str) -> Option<Self> {
         let member = Self::parse(name)?;
-        let count = parse_number(groups.get(member.group)?.scalar_at(COUNT)?)?;
-        if member.number as f64 > count {
+        member.within(groups.get(member.group)?)
+    }
+
+    fn within(self, group: &Node) -> Option<Self> {
+        let count = parse_number(group.scalar_at(COUNT)?)?;
+        if self.number as f64 > count {
             return None;
         }
-        Some(member)
+        Some(self)
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::ops::Index;
 
+use super::matching::tasks_to_place;
 use super::pool::with_executor;
 use crate::frameworks::TimerId;
 use crate::frameworks::common::jobs::{ActiveJob, JobQueue};
 use crate::model::{CustomSpec, Placement};
-use crate::protocol::{MAX_TASKS, Offer};
+use crate::protocol::Offer;
 use crate::units::{AgentId, IdMap, OfferId, Quantities, ResourceRequest, distinct};
 
 /// The offers that have been neither used nor declined.
@@ -131,11 +132,14 @@ impl HeldOffers {
         queue: &JobQueue,
         spec: &CustomSpec,
     ) -> Option<Vec<OfferId>> {
+        if self.on_hold.is_empty() {
+            return None;
+        }
         let are_others_on_hold = self.on_hold.len() + fresh.len() == self.all.len()
             && fresh
                 .iter()
                 .all(|id| self.all.contains_key(id) && !self.is_on_hold(*id));
-        if self.on_hold.is_empty() || !are_others_on_hold {
+        if !are_others_on_hold {
             return None;
         }
         let appetite = self.appetite(fresh, queue, spec)?;
@@ -205,7 +209,7 @@ impl Index<&OfferId> for HeldOffers {
 }
 
 fn is_gang_too_large(job: &ActiveJob, total: &Quantities) -> bool {
-    let tasks = job.waiting().min(MAX_TASKS as u64);
+    let tasks = tasks_to_place(job) as u64;
     let mut needs = job.stage().need.scalars.iter();
     job.work().gang
         && needs.any(|(kind, each)| {

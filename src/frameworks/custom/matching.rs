@@ -1,10 +1,9 @@
 //! Decides which offer each waiting task of a custom scheduler goes to.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
-use super::BTreeMap;
 use super::data::{DataMap, TASKS_LOOKED_AT, is_holding_out};
 use super::executors::SharedExecutors;
 use super::pool::{OfferPool, TaskPlacement, with_executor};
@@ -407,6 +406,6 @@ pub fn objection(
 }
 
 /// How many of the job's tasks one pass tries to place.
-fn tasks_to_place(job: &ActiveJob) -> usize {
+pub fn tasks_to_place(job: &ActiveJob) -> usize {
     job.waiting().min(MAX_TASKS as u64) as usize
 }
