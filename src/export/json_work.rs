@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::json::json_amounts;
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::diagnose::findings::LongWait;
@@ -132,7 +133,7 @@ pub fn advice_json(run: &RunSummary, advice: &[(Complaint, Vec<(Remedy, Effect)>
 
 fn remedies(tried: &[(Remedy, Effect)]) -> Value {
     let remedies = tried.iter().map(|(remedy, effect)| {
-        let resources = super::json_amounts(&effect.cost.resources, &Catalog::default());
+        let resources = json_amounts(&effect.cost.resources, &Catalog::default());
         json!({
             "title": remedy.title,
             "verdict": effect.grade.key(),

@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::expectations::{Checks, last_checked_time};
 use super::verdict::Verdict;
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::diagnose::findings::LongWait;
-use crate::analysis::experiment::expectations::{Checks, last_checked_time};
 use crate::analysis::observe::jobs::JobList;
 use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::analysis::observe::measures::Definition;

@@ -1,7 +1,6 @@
 //! What a reader of a report must know before trusting a run.
 
-use super::ShownRun;
-use crate::export::Report;
+use super::{Report, ShownRun};
 use crate::model::FrameworkKind;
 use crate::scenario::{Problem, Scenario};
 use crate::units::text::{counted, listed};

@@ -1,6 +1,7 @@
 //! The runs that a sweep takes, and their summaries gathered into points or into a table.
 
-use super::{Point, SweepResults, values_at};
+use super::results::{Point, SweepResults};
+use super::values_at;
 use crate::analysis::experiment::table::Table;
 use crate::analysis::experiment::trial::{Checking, RunSummary, TOTALS, Variant};
 use crate::analysis::observe::scores::Scores;

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{join, point_name};
+use super::point_name;
 use crate::analysis::experiment::review::Opening;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::questions::Sweep;
 use crate::scenario::{FindingKind, Plot};
-use crate::units::text::{decimal, grouped, percent};
+use crate::units::text::{decimal, grouped, join, percent};
 use crate::units::{Duration, Time, distinct};
 
 /// One combination of values, over its seeds.

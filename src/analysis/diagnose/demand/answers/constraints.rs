@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Agents, Answer, Funnel, Inquiry, Reason, capitalised};
+use super::{Agents, Answer};
+use crate::analysis::diagnose::demand::Reason;
+use crate::analysis::diagnose::demand::funnel::Funnel;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::model::{Constraint, Operator};
-use crate::units::text::{counted, grouped, listed};
+use crate::units::text::{capitalised, counted, grouped, listed};
 use crate::units::{AgentId, Order, distinct};
 
 /// A sentence gives the counts of this many values of a field.

@@ -28,7 +28,7 @@ use super::funnel::{Funnel, Stopped};
 use super::inquiry::Inquiry;
 use super::stop::Stop;
 use crate::analysis::diagnose::explain::Sentence;
-use crate::units::text::{counted, grouped, listed};
+use crate::units::text::{capitalised, counted, grouped, listed};
 use crate::units::{Catalog, Ports, ResourceKind, Scalar};
 pub use outage::{for_service, for_slow_tasks, for_unsubmitted_jobs};
 pub use services::{capacity_rule, for_deployment, for_unhealthy};
@@ -217,10 +217,6 @@ fn ports_in_words(ports: &Ports) -> String {
     let numbers: Vec<String> = ports.numbers().map(|port| port.to_string()).collect();
     let noun = if numbers.len() == 1 { "port" } else { "ports" };
     format!("{noun} {}", listed(&numbers, MAX_PORTS_NAMED))
-}
-
-fn capitalised(words: &str) -> String {
-    words[..1].to_uppercase() + &words[1..]
 }
 
 /// What a resource is called in a sentence.

@@ -1,8 +1,11 @@
 //! Answers for a task that there is room for, when that room does not reach it in an offer.
 
 use super::suitability::need_in_words;
-use super::{Agents, Answer, Funnel, Inquiry, Reason, Stop, room};
-use crate::analysis::diagnose::demand::{Holder, LAGGING};
+use super::{Agents, Answer, room};
+use crate::analysis::diagnose::demand::funnel::Funnel;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
+use crate::analysis::diagnose::demand::stop::Stop;
+use crate::analysis::diagnose::demand::{Holder, LAGGING, Reason};
 use crate::analysis::diagnose::explain::{Sentence, why_ahead};
 use crate::protocol::{Actor, Offer, SorterEntry};
 use crate::units::text::{counted, grouped, join};

@@ -1,14 +1,16 @@
 //! Answers for work that waits on something that is down, behind, or still starting.
 
-use super::{Agents, Answer, Inquiry, Reason, capitalised};
+use super::services::VOLUME_RULE;
+use super::{Agents, Answer};
 use crate::allocator::Participation;
-use crate::analysis::diagnose::demand::Outage;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::demand::survey::{LAGGING, Launched, Survey};
+use crate::analysis::diagnose::demand::{Outage, Reason};
 use crate::analysis::diagnose::explain::Sentence;
 use crate::cluster::DriverState;
 use crate::model::Workload;
 use crate::protocol::Actor;
-use crate::units::text::{counted, grouped};
+use crate::units::text::{capitalised, counted, grouped};
 use crate::units::{AgentId, Owner, Time, WorkloadId};
 
 fn waits_because(survey: &Survey, id: WorkloadId) -> Sentence {
@@ -256,7 +258,7 @@ pub(super) fn launched_but_not_running(
             .name(scheduler, scenario)
             .text(format!(" waits {until} before it launches others."));
         if matches!(scenario.workload(id), Workload::Service(app) if app.is_resident()) {
-            let rule = Sentence::new(super::services::VOLUME_RULE);
+            let rule = Sentence::new(VOLUME_RULE);
             return Some(Answer::new(Reason::VolumeAway, first).and(rule));
         }
         return Some(Answer::new(Reason::AwaitingUnreachable, first));

@@ -1,13 +1,16 @@
 //! Answers for a task that its own scheduler holds back.
 
 use super::outage::launched_but_not_running;
-use super::{Agents, Answer, Funnel, Inquiry, Reason};
+use super::{Agents, Answer};
 use crate::allocator::Participation;
+use crate::analysis::diagnose::demand::Reason;
+use crate::analysis::diagnose::demand::funnel::Funnel;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::frameworks::Restraint;
 use crate::model::Workload;
 use crate::protocol::DeclineReason;
-use crate::units::text::{counted, grouped};
+use crate::units::text::{capitalised, counted, grouped};
 use crate::units::{AgentId, Duration};
 
 /// Why the scheduler would launch nothing for the workload, if it would not.
@@ -207,7 +210,7 @@ pub(super) fn the_rest_are_full(funnel: &Funnel) -> Option<Sentence> {
         return None;
     }
     let words = format!("{} that it would use {} full.", full.the(), full.are());
-    Some(Sentence::new(super::capitalised(&words)))
+    Some(Sentence::new(capitalised(&words)))
 }
 
 /// Says that a gang has room but never has it all on offer at once, if its scheduler has found so.

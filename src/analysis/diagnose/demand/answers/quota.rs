@@ -1,7 +1,9 @@
 //! Answers for a task that quota keeps from the room that it needs.
 
 use super::suitability::for_each;
-use super::{Agents, Answer, Inquiry, Reason, amount};
+use super::{Agents, Answer, amount};
+use crate::analysis::diagnose::demand::Reason;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::model::{Quota, QuotaRoleInStageTwo};
 use crate::protocol::Actor;

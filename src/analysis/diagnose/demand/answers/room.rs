@@ -1,12 +1,15 @@
 //! Answers for a task that the agents have no room left for.
 
-use super::suitability::{for_each, need_in_words};
-use super::{Agents, Answer, Funnel, Inquiry, Reason, Stop, amount, resource_name};
-use crate::analysis::diagnose::demand::Occupier;
+use super::suitability::{for_each, need_in_words, ports_of};
+use super::{Agents, Answer, amount, ports_in_words, resource_name};
+use crate::analysis::diagnose::demand::funnel::Funnel;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
+use crate::analysis::diagnose::demand::stop::Stop;
 use crate::analysis::diagnose::demand::survey::Holdings;
+use crate::analysis::diagnose::demand::{Occupier, Reason};
 use crate::analysis::diagnose::explain::Sentence;
 use crate::protocol::Actor;
-use crate::units::text::{counted, grouped};
+use crate::units::text::{capitalised, counted, grouped};
 use crate::units::{
     AgentId, Duration, Ports, Quantities, ResourceKind, Scalar, SchedulerId, WorkloadId,
 };
@@ -38,7 +41,7 @@ pub fn occupied(inquiry: &Inquiry, commonest: ResourceKind, agents: &[AgentId]) 
             "The cluster is full: ".into()
         } else {
             let agents = Agents::of(agents);
-            let the_agents = super::capitalised(&agents.the());
+            let the_agents = capitalised(&agents.the());
             format!("{the_agents} that it may use {} full: ", agents.are())
         };
         let left = if pool.get(kind).is_zero() {
@@ -179,7 +182,7 @@ pub fn ports_taken(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     if !taken.is_empty() {
         let first = inquiry.about().text(format!(
             " needs {} of its host, and {} with room for it {} that in use.",
-            super::ports_in_words(&taken),
+            ports_in_words(&taken),
             count.the(),
             count.have()
         ));
@@ -195,7 +198,7 @@ pub fn ports_taken(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     ));
     let holdings = inquiry.survey.holdings(None, agents);
     Answer::new(Reason::PortsTaken, first)
-        .and(super::suitability::ports_of(inquiry, agents[0]))
+        .and(ports_of(inquiry, agents[0]))
         .and(who_holds(inquiry, None, &holdings))
 }
 

@@ -1,6 +1,10 @@
 //! Answers that only a service can have: those of volumes, maintenance and deployments.
 
-use super::{Agents, Answer, Funnel, Inquiry, Reason};
+use super::policy::the_rest_are_full;
+use super::{Agents, Answer};
+use crate::analysis::diagnose::demand::Reason;
+use crate::analysis::diagnose::demand::funnel::Funnel;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::demand::survey::Survey;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::analysis::observe::ledger::Deployment;
@@ -73,7 +77,7 @@ pub fn maintenance(inquiry: &Inquiry, funnel: &Funnel, agents: &[AgentId]) -> An
             counted(count.0, "agent"),
             count.are()
         ));
-    Answer::new(Reason::Maintenance, first).and(super::policy::the_rest_are_full(funnel))
+    Answer::new(Reason::Maintenance, first).and(the_rest_are_full(funnel))
 }
 
 pub fn avoids_gpus(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {

@@ -1,6 +1,10 @@
 //! Answers for a task that no agent could take even if it were empty.
 
-use super::{Agents, Answer, Funnel, Inquiry, Reason, Stop, contrasted, ports_in_words};
+use super::{Agents, Answer, contrasted, ports_in_words};
+use crate::analysis::diagnose::demand::Reason;
+use crate::analysis::diagnose::demand::funnel::Funnel;
+use crate::analysis::diagnose::demand::inquiry::Inquiry;
+use crate::analysis::diagnose::demand::stop::Stop;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::model::Workload;
 use crate::protocol::Actor;

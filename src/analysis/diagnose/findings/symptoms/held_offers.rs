@@ -1,7 +1,9 @@
 //! Symptoms of offers that a framework neither uses nor gives back.
 
-use super::{Detection, DetectorContext, Evidence};
+use super::Detection;
 use crate::analysis::diagnose::demand::{Holder, Reason, Wait};
+use crate::analysis::diagnose::findings::context::DetectorContext;
+use crate::analysis::diagnose::findings::episodes::Evidence;
 use crate::units::Duration;
 
 /// A scheduler that is keeping up answers an offer well within this, unless it means to hold it.

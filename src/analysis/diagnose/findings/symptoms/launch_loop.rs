@@ -1,7 +1,9 @@
 //! Tasks that are launched again and again, and never get to run steadily.
 
-use super::{Detection, DetectorContext, Evidence};
+use super::Detection;
 use crate::analysis::diagnose::demand::{LONG_WAIT, Reason};
+use crate::analysis::diagnose::findings::context::DetectorContext;
+use crate::analysis::diagnose::findings::episodes::Evidence;
 use crate::analysis::observe::ledger::{FailedLaunches, STEADY_RUN, TaskEnding, WorkTotals};
 use crate::protocol::{KillReason, TaskState};
 use crate::units::text::grouped;

@@ -1,7 +1,9 @@
 //! Symptoms of a deployment or of maintenance that has gone badly.
 
-use super::{Detection, DetectorContext, Evidence};
+use super::Detection;
 use crate::analysis::diagnose::demand::Wait;
+use crate::analysis::diagnose::findings::context::DetectorContext;
+use crate::analysis::diagnose::findings::episodes::Evidence;
 use crate::protocol::Actor;
 use crate::units::SchedulerId;
 use crate::units::text::{counted, grouped};

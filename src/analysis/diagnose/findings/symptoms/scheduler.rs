@@ -1,7 +1,9 @@
 //! Symptoms whose cause is in the framework's own scheduler or driver.
 
-use super::{Detection, DetectorContext, Evidence, STALL};
+use super::{Detection, STALL};
 use crate::analysis::diagnose::demand::LAGGING;
+use crate::analysis::diagnose::findings::context::DetectorContext;
+use crate::analysis::diagnose::findings::episodes::Evidence;
 use crate::frameworks::profile;
 use crate::protocol::Actor;
 use crate::units::SchedulerId;

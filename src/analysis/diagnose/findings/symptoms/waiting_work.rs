@@ -3,8 +3,10 @@
 //! Most pick out one reason that has a name of its own. The last two, [`service_short`] and
 //! [`blocked_work`], hold whatever the reason is.
 
-use super::{Detection, DetectorContext, Evidence};
+use super::Detection;
 use crate::analysis::diagnose::demand::{Outage, Reason, Wait};
+use crate::analysis::diagnose::findings::context::DetectorContext;
+use crate::analysis::diagnose::findings::episodes::Evidence;
 use crate::units::text::{counted, grouped, percent};
 use crate::units::{Duration, SchedulerId, Time};
 

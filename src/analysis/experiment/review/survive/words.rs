@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::{Domain, Fate, Loss, Survival};
+use super::{Fate, Loss, Survival};
 use crate::analysis::experiment::review::answer::{
     Answer, Cell, Verdict, counts_in_words, times_in_words, with_seeds,
 };
 use crate::analysis::experiment::review::cure::{self, Patient};
-use crate::analysis::experiment::review::domains::MAX_TRIED;
+use crate::analysis::experiment::review::domains::{Domain, MAX_TRIED};
 use crate::analysis::experiment::runs::{Runs, Unanswered};
 use crate::analysis::experiment::trial::Variant;
 use crate::units::text::{capitalised, counted, grouped, json_number, listed};
