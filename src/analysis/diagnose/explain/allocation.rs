@@ -34,7 +34,7 @@ pub enum AgentDecision {
         grant: Grant,
         /// Whether it was made in the first stage, which serves quota guarantees.
         towards_guarantee: bool,
-        /// The order of the frameworks before and after it, if this agent was the one opened.
+        /// The order of the frameworks before and after it, if this is the `detailed_agent`.
         sort_orders: Option<[Vec<SorterEntry>; 2]>,
     },
 }
@@ -50,7 +50,7 @@ impl Allocation {
         recorder.replay(at, cursor, timeline)
     }
 
-    /// The last run before the cursor. Only the grants on the `opened` agent keep sort orders.
+    /// The last run before the cursor. Only the grants on `detailed_agent` keep sort orders.
     pub fn last(
         cursor: &Cursor,
         timeline: &Timeline,
@@ -116,24 +116,25 @@ impl DecisionRecorder {
             Decision::Granted {
                 grant,
                 towards_guarantee,
-                sort_orders: lines,
+                sort_orders,
             } => {
-                let step = AgentDecision::Granted {
+                let granted = AgentDecision::Granted {
                     grant: grant.clone(),
                     towards_guarantee,
-                    sort_orders: lines.map(|[before, after]| [before.to_vec(), after.to_vec()]),
+                    sort_orders: sort_orders
+                        .map(|[before, after]| [before.to_vec(), after.to_vec()]),
                 };
-                self.add(grant.agent, step);
+                self.add(grant.agent, granted);
             }
         }
     }
 
-    fn add(&mut self, agent: AgentId, step: AgentDecision) {
+    fn add(&mut self, agent: AgentId, decision: AgentDecision) {
         let agents = &mut self.current.agents;
         let position = *self.positions.get_or_insert_with(agent, || agents.len());
         match agents.get_mut(position) {
-            Some((_, steps)) => steps.push(step),
-            None => agents.push((agent, vec![step])),
+            Some((_, decisions)) => decisions.push(decision),
+            None => agents.push((agent, vec![decision])),
         }
     }
 }

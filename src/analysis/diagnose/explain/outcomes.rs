@@ -67,8 +67,8 @@ pub fn group_agents(
 ) -> Vec<AgentGroup> {
     let roles = &scenario.framework(id).spec.info.roles;
     let mut groups: Vec<AgentGroup> = Vec::new();
-    for (agent, steps) in &allocation.agents {
-        let found = outcome_on(steps, id, roles);
+    for (agent, decisions) in &allocation.agents {
+        let found = outcome_on(decisions, id, roles);
         let group = group_for(found.outcome, &mut groups);
         group.agents.push(Actor::Agent(*agent));
         for grant in found.holders {
@@ -105,17 +105,17 @@ fn group_for(outcome: Outcome, groups: &mut Vec<AgentGroup>) -> &mut AgentGroup 
 
 /// Reads the decisions about one agent from the point of view of a framework with these roles.
 fn outcome_on<'a>(
-    steps: &'a [AgentDecision],
+    decisions: &'a [AgentDecision],
     id: SchedulerId,
     roles: &[RoleId],
 ) -> AgentOutcome<'a> {
     let mut takers = Vec::new();
     let mut cut_by = None;
     let mut refusal = None;
-    for step in steps {
+    for decision in decisions {
         // Once another framework has taken its fill, a refusal of the crumbs explains nothing.
         let is_untouched = takers.is_empty();
-        match step {
+        match decision {
             AgentDecision::Granted { grant, .. } if grant.framework.scheduler == id => {
                 return AgentOutcome::new(cut_by.map_or(Outcome::Offered, Outcome::OfferedPart));
             }

@@ -114,7 +114,7 @@ impl Detectors {
         let mut long_waits = Vec::new();
         for Case { episode, .. } in self.cases(None) {
             let wait = episode
-                .plainest()
+                .typical_sighting()
                 .wait
                 .as_deref()
                 .expect("it is of a workload");
@@ -249,7 +249,7 @@ struct Case {
 
 impl Case {
     fn wait(&self) -> Option<&Wait> {
-        self.episode.plainest().wait.as_deref()
+        self.episode.typical_sighting().wait.as_deref()
     }
 }
 
@@ -296,7 +296,9 @@ fn finding(symptom: &Symptom, cases: &[Case], ledger: &Ledger) -> Option<Finding
     } else {
         counted(subjects.len() as u64, "framework")
     };
-    let evidence = told.iter().map(|case| case.episode.plainest().in_words());
+    let evidence = told
+        .iter()
+        .map(|case| case.episode.typical_sighting().in_words());
 
     let episodes = || cases.iter().map(|case| &case.episode);
     let last = episodes().max_by_key(|episode| (episode.is_open, episode.last_seen))?;
@@ -308,7 +310,7 @@ fn finding(symptom: &Symptom, cases: &[Case], ledger: &Ledger) -> Option<Finding
         waits,
         from: episodes().map(|episode| episode.from).min()?,
         to: end_of(last),
-        shown_at: first.episode.plainest().at.min(ledger.now),
+        shown_at: first.episode.typical_sighting().at.min(ledger.now),
         total_seconds: episodes().map(|episode| episode.seconds).sum(),
     })
 }

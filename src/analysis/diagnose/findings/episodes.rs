@@ -74,10 +74,10 @@ impl Sighting {
 
 impl Episode {
     /// The latest sighting of the reason that was seen most often.
-    pub fn plainest(&self) -> &Sighting {
+    pub fn typical_sighting(&self) -> &Sighting {
         let all = self.sightings.iter();
-        let plainest = all.max_by_key(|sighting| (sighting.samples, sighting.at));
-        plainest.expect("an episode begins with a sighting")
+        let typical = all.max_by_key(|sighting| (sighting.samples, sighting.at));
+        typical.expect("an episode begins with a sighting")
     }
 
     fn add(&mut self, mut sighting: Sighting) {

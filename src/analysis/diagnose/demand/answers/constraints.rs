@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Agents, Answer};
+use super::{Agents, Answer, is_whole_cluster};
 use crate::analysis::diagnose::demand::Reason;
 use crate::analysis::diagnose::demand::funnel::Funnel;
 use crate::analysis::diagnose::demand::inquiry::Inquiry;
@@ -147,9 +147,7 @@ impl Case<'_> {
         let unit = self.unit();
         let count = self.values().len() as u64;
         // Agents that are too small or are reserved have been ruled out before the constraint.
-        let scenario = self.inquiry.scenario();
-        let is_up = |&agent: &AgentId| self.inquiry.survey.absence(agent).is_none();
-        let are_all_here = scenario.agent_ids().filter(is_up).count() == self.agents.len();
+        let are_all_here = is_whole_cluster(self.inquiry, self.agents);
         let all_have = match (count, are_all_here) {
             (1, true) => format!("the one {unit} that is up has"),
             (1, false) => format!("the one {unit} that could take one has"),

@@ -27,9 +27,10 @@ use super::Reason;
 use super::funnel::{Funnel, Stopped};
 use super::inquiry::Inquiry;
 use super::stop::Stop;
+use super::survey::Survey;
 use crate::analysis::diagnose::explain::Sentence;
 use crate::units::text::{capitalised, counted, grouped, listed};
-use crate::units::{Catalog, Ports, ResourceKind, Scalar};
+use crate::units::{AgentId, Catalog, Ports, ResourceKind, Scalar};
 pub use outage::{for_service, for_slow_tasks, for_unsubmitted_jobs};
 pub use services::{capacity_rule, for_deployment, for_unhealthy};
 
@@ -100,7 +101,8 @@ fn for_stop(inquiry: &Inquiry, funnel: &Funnel, stopped: &Stopped) -> Answer {
         Stop::Attributes => constraints::attributes(inquiry, funnel, agents),
         Stop::Constraint(position) => constraints::constraint(inquiry, funnel, position, agents),
         Stop::NotLaunching => why_not_launching(inquiry).expect("it stopped these agents"),
-        // The agent of its volume is up, or `volume_away` would have answered, and so it too has a stop.
+        // The agent of its volume is up, or `volume_away` would have answered. So that agent too
+        // has a stop.
         Stop::NotItsVolume => match funnel
             .steps
             .iter()
@@ -210,6 +212,23 @@ pub fn label(stop: Stop, inquiry: &Inquiry) -> String {
         Stop::Split => "Split over its own offers".into(),
         Stop::Filtered => "Refused by its own filter".into(),
     }
+}
+
+/// The opening of a sentence that blames the workload's own framework, such as
+/// `web waits because marathon`.
+fn waits_because_of_framework(inquiry: &Inquiry) -> Sentence {
+    let opening = inquiry.about().text(" waits because ");
+    opening.name(inquiry.actor(), inquiry.scenario())
+}
+
+fn agents_in_service<'a>(survey: &'a Survey<'a>) -> impl Iterator<Item = AgentId> {
+    let all = survey.scenario().agent_ids();
+    all.filter(move |&agent| survey.absence(agent).is_none())
+}
+
+/// Whether `agents`, which must be in service, are all of those that are.
+fn is_whole_cluster(inquiry: &Inquiry, agents: &[AgentId]) -> bool {
+    agents_in_service(inquiry.survey).count() == agents.len()
 }
 
 /// Such as `port 80`, or `ports 80 and 443`.

@@ -1,7 +1,7 @@
 //! Answers for work that waits on something that is down, behind, or still starting.
 
 use super::services::VOLUME_RULE;
-use super::{Agents, Answer};
+use super::{Agents, Answer, agents_in_service};
 use crate::allocator::Participation;
 use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::demand::survey::{LAGGING, Launched, Survey};
@@ -151,10 +151,7 @@ pub fn agents_away(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
         "What is in service could not take its {}s even if it were empty.",
         inquiry.noun()
     );
-    let is_any_up = inquiry
-        .scenario()
-        .agent_ids()
-        .any(|agent| survey.absence(agent).is_none());
+    let is_any_up = agents_in_service(survey).next().is_some();
     let answer = Answer::new(Reason::Outage(Outage::Agents), first);
     if is_any_up {
         answer.and(Sentence::new(second))

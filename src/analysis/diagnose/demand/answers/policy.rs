@@ -1,7 +1,7 @@
 //! Answers for a task that its own scheduler holds back.
 
 use super::outage::launched_but_not_running;
-use super::{Agents, Answer};
+use super::{Agents, Answer, waits_because_of_framework};
 use crate::allocator::Participation;
 use crate::analysis::diagnose::demand::Reason;
 use crate::analysis::diagnose::demand::funnel::Funnel;
@@ -20,8 +20,7 @@ pub fn restraint(inquiry: &Inquiry) -> Option<Answer> {
         return Some(answer);
     }
     let scenario = inquiry.scenario();
-    let waits_because = inquiry.about().text(" waits because ");
-    let waits_because = waits_because.name(inquiry.actor(), scenario);
+    let waits_because = waits_because_of_framework(inquiry);
     let answer = match restraint {
         Restraint::Backoff {
             until,
@@ -141,26 +140,18 @@ pub fn suppressed(inquiry: &Inquiry) -> Option<Answer> {
 }
 
 pub fn barred(inquiry: &Inquiry, funnel: &Funnel, agents: &[AgentId]) -> Answer {
-    let first = inquiry
-        .about()
-        .text(" waits because ")
-        .name(inquiry.actor(), inquiry.scenario())
-        .text(format!(
-            " has barred {}, after too many of its executors failed there.",
-            counted(agents.len() as u64, "agent")
-        ));
+    let first = waits_because_of_framework(inquiry).text(format!(
+        " has barred {}, after too many of its executors failed there.",
+        counted(agents.len() as u64, "agent")
+    ));
     Answer::new(Reason::BarredAgents, first).and(the_rest_are_full(funnel))
 }
 
 pub fn has_executor(inquiry: &Inquiry, funnel: &Funnel, agents: &[AgentId]) -> Answer {
-    let first = inquiry
-        .about()
-        .text(" waits because ")
-        .name(inquiry.actor(), inquiry.scenario())
-        .text(format!(
-            " runs one executor on each agent, and has one on {}.",
-            counted(agents.len() as u64, "agent")
-        ));
+    let first = waits_because_of_framework(inquiry).text(format!(
+        " runs one executor on each agent, and has one on {}.",
+        counted(agents.len() as u64, "agent")
+    ));
     Answer::new(Reason::OneExecutorPerAgent, first).and(the_rest_are_full(funnel))
 }
 

@@ -1,7 +1,9 @@
 //! Answers for a task that the agents have no room left for.
 
 use super::suitability::{for_each, need_in_words, ports_of};
-use super::{Agents, Answer, amount, ports_in_words, resource_name};
+use super::{
+    Agents, Answer, agents_in_service, amount, is_whole_cluster, ports_in_words, resource_name,
+};
 use crate::analysis::diagnose::demand::funnel::Funnel;
 use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::demand::stop::Stop;
@@ -118,10 +120,7 @@ pub fn standing_queue(inquiry: &Inquiry) -> Option<Answer> {
         is_scarce && free.get(kind) < each.times(totals.work.waiting)
     })?;
 
-    let all = inquiry.scenario().agent_ids();
-    let agents: Vec<AgentId> = all
-        .filter(|&agent| survey.absence(agent).is_none())
-        .collect();
+    let agents: Vec<AgentId> = agents_in_service(survey).collect();
     let holdings = survey.holdings(Some(kind), &agents);
     let holder = largest_other_holder(inquiry, kind, &holdings);
     let needs = amount(kind, need.get(kind), &inquiry.scenario().catalog);
@@ -219,12 +218,6 @@ fn who_has_ports(inquiry: &Inquiry, agent: AgentId, ports: &Ports) -> Option<Sen
             .workload(user, scenario)
             .text(" that has it."),
     )
-}
-
-fn is_whole_cluster(inquiry: &Inquiry, agents: &[AgentId]) -> bool {
-    let all = inquiry.scenario().agent_ids();
-    let up = all.filter(|&agent| inquiry.survey.absence(agent).is_none());
-    up.count() == agents.len()
 }
 
 /// All that is unused on these agents, of what the workload may use.

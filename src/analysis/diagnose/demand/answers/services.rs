@@ -1,7 +1,7 @@
 //! Answers that only a service can have: those of volumes, maintenance and deployments.
 
 use super::policy::the_rest_are_full;
-use super::{Agents, Answer};
+use super::{Agents, Answer, waits_because_of_framework};
 use crate::analysis::diagnose::demand::Reason;
 use crate::analysis::diagnose::demand::funnel::Funnel;
 use crate::analysis::diagnose::demand::inquiry::Inquiry;
@@ -68,15 +68,11 @@ pub fn volume_away(inquiry: &Inquiry) -> Option<Answer> {
 
 pub fn maintenance(inquiry: &Inquiry, funnel: &Funnel, agents: &[AgentId]) -> Answer {
     let count = Agents::of(agents);
-    let first = inquiry
-        .about()
-        .text(" waits because ")
-        .name(inquiry.actor(), inquiry.scenario())
-        .text(format!(
-            " refuses {} that {} scheduled for maintenance.",
-            counted(count.0, "agent"),
-            count.are()
-        ));
+    let first = waits_because_of_framework(inquiry).text(format!(
+        " refuses {} that {} scheduled for maintenance.",
+        counted(count.0, "agent"),
+        count.are()
+    ));
     Answer::new(Reason::Maintenance, first).and(the_rest_are_full(funnel))
 }
 
