@@ -1,7 +1,7 @@
 //! Remedies for trouble that lies in a scheduler itself, whether or not any work waits on it.
 
 use super::candidates::{Candidates, Whom};
-use crate::frameworks::{Tactic, WorkloadTactic, profile};
+use crate::frameworks::{Tactic, profile};
 use crate::model::{
     AgentSpec, AllocatorConfig, DriverSpec, EventKind, FrameworkSpec, GroupSettings, MasterConfig,
     Reconciliation, Recovery, RetryRule,
@@ -111,8 +111,7 @@ impl Candidates<'_> {
             return;
         }
         for wait in &self.complaint.waits {
-            let title = format!("Mend {}, so that its tasks stop failing", wait.name);
-            self.add_workload_tactic(&title, wait, &WorkloadTactic::StopFailing);
+            self.add_mending(wait);
         }
     }
 

@@ -1,6 +1,6 @@
 //! What is worth trying for each reason that work waits. The first of each is the likeliest.
 
-use super::candidates::{Candidates, Whom};
+use super::candidates::{Candidates, Whom, event_entry};
 use crate::analysis::diagnose::demand::{Holder, Outage, Reason, Wait};
 use crate::frameworks::{Tactic, WorkloadTactic, profile};
 use crate::model::{
@@ -141,8 +141,7 @@ impl Candidates<'_> {
                 self.add_twice_the_agents();
             }
             Reason::Backoff => {
-                let title = format!("Mend {}, so that its tasks stop failing", wait.name);
-                self.add_workload_tactic(&title, wait, &WorkloadTactic::StopFailing);
+                self.add_mending(wait);
                 let title = format!("Back off from {} for at most 10 s", wait.name);
                 self.add_workload_tactic(&title, wait, &WorkloadTactic::ShortBackoff);
             }
@@ -167,6 +166,11 @@ impl Candidates<'_> {
             }
             _ => {}
         }
+    }
+
+    pub fn add_mending(&mut self, wait: &Wait) {
+        let title = format!("Mend {}, so that its tasks stop failing", wait.name);
+        self.add_workload_tactic(&title, wait, &WorkloadTactic::StopFailing);
     }
 
     fn for_gang(&mut self, wait: &Wait) {
@@ -339,7 +343,7 @@ impl Candidates<'_> {
         for event in &self.scenario.events {
             let is_crash = matches!(event.action, EventAction::Crash(_));
             if is_crash && *event.targets == [Actor::Master] && event.duration > failover_time {
-                let entry = Path::new(&[tables::EVENTS.name, &event.name]);
+                let entry = event_entry(event);
                 assignments.push(EventSettings::FOR.assign_in(entry, failover_time));
             }
         }

@@ -8,9 +8,9 @@ use super::{Complaint, Remedy};
 use crate::analysis::diagnose::demand::Wait;
 use crate::frameworks::{Change, Tactic, WorkloadTactic, profile};
 use crate::model::settings::SettingValue;
-use crate::model::{FrameworkSpec, Key, Member};
+use crate::model::{Event, FrameworkSpec, Key, Member};
 use crate::scenario::settings::tables;
-use crate::scenario::{Assignment, FindingKind, Path, Scenario};
+use crate::scenario::{Assignment, Path, Scenario};
 use crate::units::text::{join, listed};
 use crate::units::{Order, SchedulerId, WorkloadId, distinct};
 
@@ -26,10 +26,7 @@ pub fn remedies_for(complaint: &Complaint, scenario: &Scenario) -> Vec<Remedy> {
         candidates.subjects = named.collect();
         candidates.for_finding(finding.kind);
     }
-    if complaint
-        .kind()
-        .is_none_or(FindingKind::can_keep_work_waiting)
-    {
+    if complaint.can_keep_work_waiting() {
         candidates.for_waits();
     }
     candidates.remedies
@@ -205,6 +202,11 @@ impl<'a> Candidates<'a> {
         members.dedup_by_key(|member| &member.group);
         members
     }
+}
+
+/// The path of the event's entry in the file.
+pub(super) fn event_entry(event: &Event) -> Path {
+    Path::new(&[tables::EVENTS.name, &event.name])
 }
 
 /// Puts the path of the framework's entry before each of the settings.

@@ -23,7 +23,7 @@ const MAX_GROUPS_NAMED: usize = 3;
 const FIRST_PORT: u32 = 31_000;
 const LAST_PORT: u32 = 65_535;
 
-fn entry_of(group: &str) -> Path {
+fn group_entry(group: &str) -> Path {
     Path::new(&[tables::AGENTS.name, group])
 }
 
@@ -71,7 +71,7 @@ impl<'a> Candidates<'a> {
 
     fn resources_of(&self, group: &str, resources: &Resources) -> String {
         let written = self.scenario.catalog.format_resources(resources);
-        AgentSpec::RESOURCES.assign_in(entry_of(group), written)
+        AgentSpec::RESOURCES.assign_in(group_entry(group), written)
     }
 
     /// Puts a setting in the entry of each group of agents that passes `test`.
@@ -79,7 +79,7 @@ impl<'a> Candidates<'a> {
         let mut assignments = Vec::new();
         for agent in self.one_agent_of_each_group() {
             if test(&agent.spec) {
-                assignments.push(format!("{}.{setting}", entry_of(&agent.group)));
+                assignments.push(format!("{}.{setting}", group_entry(&agent.group)));
             }
         }
         assignments
@@ -172,13 +172,13 @@ impl<'a> Candidates<'a> {
         });
         let mut assignments = vec![
             self.resources_of(&group, resources),
-            GroupSettings::COUNT.assign_in(entry_of(&group), count),
+            GroupSettings::COUNT.assign_in(group_entry(&group), count),
         ];
         if let Some(like) = like
             && !like.spec.attributes.0.is_empty()
         {
             let attributes = &like.spec.attributes;
-            assignments.push(AgentSpec::ATTRIBUTES.assign_in(entry_of(&group), attributes));
+            assignments.push(AgentSpec::ATTRIBUTES.assign_in(group_entry(&group), attributes));
         }
         assignments
     }
@@ -306,7 +306,7 @@ impl<'a> Candidates<'a> {
         let agents = self.scenario.agents.iter();
         let members = agents.filter(|agent| *agent.group == *group && !agent.is_added_by_event);
         let count = members.count() as u64;
-        GroupSettings::COUNT.assign_in(entry_of(group), change(count))
+        GroupSettings::COUNT.assign_in(group_entry(group), change(count))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Complaint;
 use super::side_effects::{Cost, harms};
+use super::{Complaint, is_same_workload};
 use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::experiment::trial::RunSummary;
@@ -75,20 +75,21 @@ impl Effect {
         if let Some(notice) = &after.stop_notice {
             return Self::unknown(notice);
         }
-        let trial = Judgement {
+        let judgement = Judgement {
             complaint,
             before,
             after,
             old: Waiting::new(complaint, before),
             new: Waiting::new(complaint, after),
         };
-        let grade = trial.grade();
+        let grade = judgement.grade();
+        let part_left = judgement.waiting_left().or(judgement.finding_left());
         Self {
             grade,
-            description: trial.describe(grade),
+            description: judgement.describe(grade),
             cost: Cost::new(before, after),
             harms: harms(complaint, before, after),
-            part_left: trial.waiting_left().or(trial.finding_left()).unwrap_or(0.0),
+            part_left: part_left.unwrap_or(0.0),
         }
     }
 
@@ -118,11 +119,6 @@ impl Effect {
     }
 }
 
-/// Whether the score is that of the waiting workload. A remedy can change the ids.
-pub(super) fn is_same(wait: &Wait, score: &WorkloadScore) -> bool {
-    wait.name == score.name && wait.framework == score.framework
-}
-
 /// How a complaint's workloads fared in one run, between them.
 #[derive(Default)]
 struct Waiting<'a> {
@@ -139,7 +135,7 @@ impl<'a> Waiting<'a> {
     fn new(complaint: &Complaint, run: &'a RunSummary) -> Self {
         let mut waiting = Self::default();
         for score in &run.scores.workloads {
-            if complaint.waits.iter().any(|wait| is_same(wait, score)) {
+            if complaint.includes(score) {
                 waiting.scores.push(score);
                 waiting.seconds += score.waited_seconds;
                 waiting.at_end += score.waiting;
@@ -243,11 +239,7 @@ impl Judgement<'_> {
         let Some(left) = self.waiting_left() else {
             return true;
         };
-        if !self
-            .complaint
-            .kind()
-            .is_none_or(FindingKind::can_keep_work_waiting)
-        {
+        if !self.complaint.can_keep_work_waiting() {
             return left <= 1.0 + NOTICEABLE_CHANGE;
         }
         let has_each_moved = self
@@ -274,7 +266,11 @@ impl Judgement<'_> {
         let stuck = findings.filter(|finding| finding.kind == FindingKind::StuckDeployment);
         let stuck_waits = stuck.flat_map(|finding| &finding.waits);
         stuck_waits.filter_map(|wait| {
-            let score = self.new.scores.iter().find(|score| is_same(wait, score))?;
+            let score = self
+                .new
+                .scores
+                .iter()
+                .find(|score| is_same_workload(wait, score))?;
             let service = score.service()?;
             Some((service, service.deployment?))
         })
@@ -300,7 +296,7 @@ impl Judgement<'_> {
         });
         let is_own = |wait: &&Wait| {
             let mut own = self.new.scores.iter();
-            own.any(|score| is_same(wait, score) && score.waiting > 0)
+            own.any(|score| is_same_workload(wait, score) && score.waiting > 0)
         };
         open.flat_map(|finding| &finding.waits).find(is_own)
     }
@@ -397,12 +393,10 @@ impl Judgement<'_> {
             .all(|score| score.service().is_some())
         {
             let of_wanted = format!("{} of {}", grouped(running), counted(wanted, "instance"));
-            return match old {
-                _ if old == self.new.at_end && old > 0 => {
-                    format!("It still ends with {of_wanted} running.")
-                }
-                _ => format!("It ends with {of_wanted} running."),
-            };
+            if old == self.new.at_end && old > 0 {
+                return format!("It still ends with {of_wanted} running.");
+            }
+            return format!("It ends with {of_wanted} running.");
         }
         if self.new.at_end == 0 {
             return "It ends with none of that work waiting.".into();

@@ -40,6 +40,7 @@ use crate::analysis::Finding;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::diagnose::findings::LongWait;
 use crate::analysis::experiment::trial::{RunSummary, Variant};
+use crate::analysis::observe::scores::WorkloadScore;
 use crate::scenario::{FindingKind, Scenario};
 use crate::units::WorkloadId;
 
@@ -123,6 +124,21 @@ impl Complaint {
     pub fn kind(&self) -> Option<FindingKind> {
         self.finding.as_ref().map(|finding| finding.kind)
     }
+
+    /// Whether it is a wait, or a finding of a kind that can cause one.
+    fn can_keep_work_waiting(&self) -> bool {
+        self.kind().is_none_or(FindingKind::can_keep_work_waiting)
+    }
+
+    /// Whether the score is that of one of its waiting workloads.
+    fn includes(&self, score: &WorkloadScore) -> bool {
+        self.waits.iter().any(|wait| is_same_workload(wait, score))
+    }
+}
+
+/// Whether the score is that of the waiting workload. A remedy can change the ids.
+fn is_same_workload(wait: &Wait, score: &WorkloadScore) -> bool {
+    wait.name == score.name && wait.framework == score.framework
 }
 
 /// A change to the scenario that might end some trouble.

@@ -1,6 +1,6 @@
 //! Remedies that share the cluster out differently, by roles, weights and quota.
 
-use super::candidates::{Candidates, Whom, in_entry};
+use super::candidates::{Candidates, Whom, event_entry, in_entry};
 use crate::analysis::diagnose::demand::{Occupier, Reason, Search, Wait};
 use crate::frameworks::Tactic;
 use crate::model::{EventAction, FrameworkSpec, Quota, RoleSettings};
@@ -285,7 +285,7 @@ impl Candidates<'_> {
             if let EventAction::ChangeRole(changed, RoleChange::Quota(quota)) = &event.action
                 && *changed == role
             {
-                places.push((Path::new(&[tables::EVENTS.name, &event.name]), quota));
+                places.push((event_entry(event), quota));
             }
         }
 

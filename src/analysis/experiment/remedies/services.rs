@@ -1,13 +1,15 @@
 //! Remedies for deployments, health checks, fixed ports, volumes and maintenance.
 
-use super::candidates::{Candidates, Whom};
+use super::candidates::{Candidates, Whom, event_entry};
 use crate::analysis::diagnose::demand::{Reason, Wait};
 use crate::frameworks::{Tactic, WorkloadTactic};
-use crate::model::{App, Event, EventAction, EventKind, Workload};
+use crate::model::{App, EventAction, EventKind, Workload};
 use crate::protocol::Actor;
-use crate::scenario::Path;
-use crate::scenario::settings::{EventSettings, tables};
+use crate::scenario::settings::EventSettings;
 use crate::units::{Duration, ResourceKind, Scalar, Time};
+
+/// An absence that leaves time to register again before a wait counts as long.
+const BRIEF_ABSENCE: Duration = Duration::from_secs(60);
 
 impl<'a> Candidates<'a> {
     fn app_of(&self, wait: &Wait) -> Option<&'a App> {
@@ -17,13 +19,13 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// For a deployment that has no room: lets it kill one old instance before a new one is ready, or
-    /// half of them, or else makes room for one more.
+    /// For a deployment that has no room: lets it kill one old instance before a new one is ready,
+    /// or half of them, or else makes room for one more.
     pub fn for_stuck_deployment(&mut self, wait: &Wait) {
         let Some(app) = self.app_of(wait).filter(|_| wait.search.is_some()) else {
             return;
         };
-        let instances = wait.count.max(self.size_at(wait, app)) as f64;
+        let instances = wait.count.max(size_at(app, wait.at)) as f64;
         let all_but_one = ((instances - 1.0) / instances * 100.0).floor() / 100.0;
         for part in [all_but_one, 0.5] {
             if part < app.minimum_health_capacity() {
@@ -37,8 +39,8 @@ impl<'a> Candidates<'a> {
         self.add_room_for_one(wait);
     }
 
-    /// The setting that makes a release ask for less, if it is a `deploy` event that gave the waiting
-    /// app its size.
+    /// The setting that makes a release ask for less, if it is a `deploy` event that gave the
+    /// waiting app its size.
     pub fn smaller_release(&self, wait: &Wait, kind: ResourceKind, by: Scalar) -> Option<String> {
         let mut latest: Option<(Time, String)> = None;
         for event in &self.scenario.events {
@@ -57,16 +59,10 @@ impl<'a> Candidates<'a> {
             let at = event.schedule.at;
             let is_latest = at <= wait.at && latest.as_ref().is_none_or(|(other, _)| *other <= at);
             if let Some(size) = size.filter(|&size| is_own && is_latest && size > by) {
-                latest = Some((at, key.assign_in(entry_of(event), size - by)));
+                latest = Some((at, key.assign_in(event_entry(event), size - by)));
             }
         }
         latest.map(|(_, assignment)| assignment)
-    }
-
-    /// The size that the app's own entry gives it at the time of the wait.
-    fn size_at(&self, wait: &Wait, app: &App) -> u64 {
-        let latest = app.scalings.iter().rfind(|scaling| scaling.at <= wait.at);
-        latest.map_or(1, |scaling| scaling.instances)
     }
 
     /// For the instances of the subjects' apps that do not pass their checks.
@@ -82,7 +78,7 @@ impl<'a> Candidates<'a> {
                 && !update.is_healthy
                 && event.targets.iter().any(is_of_subject)
             {
-                mended.push(EventSettings::HEALTHY.assign_in(entry_of(event), true));
+                mended.push(EventSettings::HEALTHY.assign_in(event_entry(event), true));
             }
         }
         self.add("Deploy a release that passes its checks", mended);
@@ -132,7 +128,7 @@ impl<'a> Candidates<'a> {
             ) && event.targets.iter().any(|actor| actor.agent().is_some());
             let has_happened = event.schedule.time_of(0).unwrap_or(Time::NEVER) <= wait.at;
             if takes_agents && has_happened && event.duration > BRIEF_ABSENCE {
-                assignments.push(EventSettings::FOR.assign_in(entry_of(event), BRIEF_ABSENCE));
+                assignments.push(EventSettings::FOR.assign_in(event_entry(event), BRIEF_ABSENCE));
             }
         }
         let title = format!("Bring the agents back within {}", BRIEF_ABSENCE.in_words());
@@ -143,7 +139,7 @@ impl<'a> Candidates<'a> {
     pub fn add_drains_for_maintenance(&mut self) {
         let events = self.scenario.events.iter();
         let maintenance = events.filter(|event| event.kind == EventKind::Maintenance);
-        let as_drain = |event| EventSettings::DO.assign_in(entry_of(event), EventKind::Drain);
+        let as_drain = |event| EventSettings::DO.assign_in(event_entry(event), EventKind::Drain);
         self.add(
             "Drain the agents, and do not take their machines down",
             maintenance.map(as_drain).collect(),
@@ -166,9 +162,8 @@ impl<'a> Candidates<'a> {
     }
 }
 
-/// An absence that leaves time to register again before a wait counts as long.
-const BRIEF_ABSENCE: Duration = Duration::from_secs(60);
-
-fn entry_of(event: &Event) -> Path {
-    Path::new(&[tables::EVENTS.name, &event.name])
+/// The size that the app's own entry gives it at that time.
+fn size_at(app: &App, time: Time) -> u64 {
+    let latest = app.scalings.iter().rfind(|scaling| scaling.at <= time);
+    latest.map_or(1, |scaling| scaling.instances)
 }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Complaint;
-use super::effect::{NOTICEABLE_CHANGE, is_same};
+use super::effect::NOTICEABLE_CHANGE;
 use crate::analysis::experiment::trial::RunSummary;
-use crate::analysis::observe::scores::{Score, WorkloadScore};
+use crate::analysis::observe::scores::Score;
 use crate::units::text::{counted, listed};
 use crate::units::{Catalog, Quantities, ResourceKind};
 
@@ -54,7 +54,6 @@ impl Cost {
 
 /// The findings that are new, the other work that fares worse, and resources taken for nothing.
 pub(super) fn harms(complaint: &Complaint, before: &RunSummary, after: &RunSummary) -> Vec<String> {
-    let is_own = |score: &WorkloadScore| complaint.waits.iter().any(|wait| is_same(wait, score));
     let mut harms = Vec::new();
     for finding in &after.findings {
         let is_new = before.findings.iter().all(|old| old.kind != finding.kind);
@@ -80,7 +79,7 @@ pub(super) fn harms(complaint: &Complaint, before: &RunSummary, after: &RunSumma
         let is_stuck = new.work_finished == 0 || new.service().is_some();
         if fewer_finished && old.jobs().is_some() {
             finish_less.push(old.title());
-        } else if is_stuck && new.waiting > old.waiting && !is_own(old) {
+        } else if is_stuck && new.waiting > old.waiting && !complaint.includes(old) {
             run_less.push(old.title());
         } else if new.longest_wait > harmful_wait {
             wait_longer.push(old.title());
