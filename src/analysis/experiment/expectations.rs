@@ -64,7 +64,7 @@ fn last_time_of<'a>(
 }
 
 /// Returns the expectations on the what-if that the scenario was built for.
-fn own_expectations(scenario: &Scenario) -> impl Iterator<Item = &Expectation> {
+pub fn own_expectations(scenario: &Scenario) -> impl Iterator<Item = &Expectation> {
     let expectations = scenario.expectations.iter();
     expectations.filter(|entry| entry.what_if == scenario.what_if)
 }

@@ -2,6 +2,7 @@
 
 use super::blocks::VerdictLine;
 use super::{Report, ShownRun};
+use crate::analysis::experiment::expectations::own_expectations;
 use crate::analysis::experiment::review::Verdict;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::FindingKind;
@@ -52,12 +53,8 @@ impl Report {
     pub(super) fn check_verdicts(&self) -> Vec<VerdictLine> {
         let mut lines = Vec::new();
         for run in &self.runs {
-            let mut own = run
-                .scenario
-                .expectations
-                .iter()
-                .filter(|check| check.what_if == run.scenario.what_if);
-            if run.summary.checks.is_empty() && own.next().is_some() {
+            let has_checks = own_expectations(&run.scenario).next().is_some();
+            if has_checks && run.summary.checks.is_empty() {
                 lines.push(VerdictLine {
                     verdict: Verdict::Bad,
                     badge: Some("Not run"),
@@ -67,11 +64,7 @@ impl Report {
                 });
             }
             lines.extend(run.summary.checks.iter().map(|check| VerdictLine {
-                verdict: if check.passed {
-                    Verdict::Good
-                } else {
-                    Verdict::Bad
-                },
+                verdict: Verdict::good_if(check.passed),
                 badge: Some(if check.passed { "Passes" } else { "Fails" }),
                 title: check.title.clone(),
                 sentence: format!("Under “{}”, {}.", run.title, check.evidence),
@@ -86,13 +79,14 @@ impl Report {
 fn run_verdict(run: &ShownRun) -> VerdictLine {
     let summary = &*run.summary;
     let mut sentences: Vec<String> = summary.stop_notice.iter().cloned().collect();
-    let failed = summary.checks.iter().filter(|check| !check.passed).count() as u64;
+    let failed = summary.failed_checks().count() as u64;
     if failed > 0 {
         sentences.push(format!("It fails {}.", counted(failed, "check")));
     }
-    sentences.extend(short_services(summary));
+    let shortage = shortage_in_words(summary);
+    let tells_of_services = shortage.is_some();
+    sentences.extend(shortage);
     let findings = summary.findings.iter().take(MAX_NAMES);
-    let tells_of_services = short_services(summary).is_some();
     let untold = findings
         .filter(|finding| !(tells_of_services && finding.kind == FindingKind::ServiceShort));
     sentences.extend(untold.map(|finding| format!("{}.", finding.headline)));
@@ -104,8 +98,8 @@ fn run_verdict(run: &ShownRun) -> VerdictLine {
         Verdict::Good
     } else {
         sentences.extend(summary.undone_work());
-        let longest = summary.other_waits().into_iter().next();
-        sentences.extend(longest.map(|long| long.wait.sentences[0].to_string()));
+        let largest = summary.other_waits().into_iter().next();
+        sentences.extend(largest.map(|long| long.wait.sentences[0].to_string()));
         Verdict::Unknown
     };
     VerdictLine {
@@ -117,12 +111,8 @@ fn run_verdict(run: &ShownRun) -> VerdictLine {
     }
 }
 
-fn short_services(run: &RunSummary) -> Option<String> {
-    let short = run
-        .scores
-        .services()
-        .filter(|(_, service)| !service.watch.is_whole());
-    let each = short.map(|(score, service)| {
+fn shortage_in_words(run: &RunSummary) -> Option<String> {
+    let each = run.short_services().map(|(score, service)| {
         format!(
             "{} ({} of {})",
             score.name,

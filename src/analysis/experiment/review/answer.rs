@@ -141,7 +141,7 @@ impl Verdict {
         self.into()
     }
 
-    pub(super) fn good_if(is_good: bool) -> Self {
+    pub fn good_if(is_good: bool) -> Self {
         if is_good { Self::Good } else { Self::Bad }
     }
 }

@@ -105,15 +105,7 @@ impl<'a> Rehearsal<'a> {
         event: &Option<String>,
         runs: &mut Runs,
     ) -> Result<Self, Unanswered> {
-        let changes: Vec<String> = premise
-            .lasting_until(end)
-            .into_iter()
-            .chain(event.clone())
-            .collect();
-        let variant_of = |seed| Variant {
-            watch_from: start,
-            ..premise.variant(&changes, seed)
-        };
+        let variant_of = |seed| premise.watched_variant(event.clone(), start, end, seed);
         let variants: Vec<Variant> = premise.seeds().map(variant_of).collect();
         Ok(Self {
             premise,
@@ -227,7 +219,9 @@ impl<'a> Rehearsal<'a> {
         answer
             .exhibits
             .push(self.opening(&rollouts[0], rollouts[0].worst_seed()));
-        answer.figures = json!({ "fits": !rollouts.iter().flat_map(Rollout::deployments).any(|own| own.finished.is_none()), "deployments": figures });
+        let mut deployments = rollouts.iter().flat_map(Rollout::deployments);
+        let fits = deployments.all(|own| own.finished.is_some());
+        answer.figures = json!({ "fits": fits, "deployments": figures });
         Ok(answer)
     }
 

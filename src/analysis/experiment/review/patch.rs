@@ -128,12 +128,9 @@ impl<'a> Patching<'a> {
             EventSettings::FOR.name(),
             self.premise.question.time_out.to_string().into(),
         );
-        let mut changes: Vec<String> = self.premise.lasting_until(end).into_iter().collect();
-        changes.push(self.premise.event(EventKind::Roll, &self.target, settings));
-        Variant {
-            watch_from: self.premise.start(),
-            ..self.premise.variant(&changes, seed)
-        }
+        let roll = self.premise.event(EventKind::Roll, &self.target, settings);
+        let start = self.premise.start();
+        self.premise.watched_variant(Some(roll), start, end, seed)
     }
 
     fn attempt(&self, batch: u64, seed: usize, runs: &mut Runs) -> Result<Attempt, Unanswered> {

@@ -28,7 +28,7 @@ pub struct Premise<'a> {
     /// The scenario before the question has done anything to it.
     pub scenario: Rc<Scenario>,
     /// The variant that gives that scenario.
-    pub base: Variant,
+    base: Variant,
     what_if_title: Option<String>,
 }
 
@@ -91,6 +91,24 @@ impl<'a> Premise<'a> {
                 .push(RunSettings::SEED.assign(self.seed_number(seed)));
         }
         variant
+    }
+
+    /// The scenario with `event` added, if there is one. Its services are watched from `start`, and
+    /// it ends at `end`.
+    pub fn watched_variant(
+        &self,
+        event: Option<String>,
+        start: Time,
+        end: Time,
+        seed: usize,
+    ) -> Variant {
+        let mut changes = Vec::new();
+        changes.extend(self.lasting_until(end));
+        changes.extend(event);
+        Variant {
+            watch_from: start,
+            ..self.variant(&changes, seed)
+        }
     }
 
     /// When the question's own event happens.

@@ -33,7 +33,7 @@ struct Search<'a> {
 }
 
 /// One value, under one seed.
-struct Try {
+struct Attempt {
     /// Why it is not good enough, unless it is.
     failure: Option<Failure>,
     summary: Option<Rc<RunSummary>>,
@@ -114,7 +114,7 @@ pub fn answer(premise: &Premise, runs: &mut Runs) -> Result<Answer, Unanswered> 
 }
 
 /// Without checks only services count, so a reader must be told if jobs suffer.
-fn waiting_jobs(tried: &Try) -> Option<String> {
+fn waiting_jobs(tried: &Attempt) -> Option<String> {
     let entries = tried.summary.as_ref()?.scores.job_entries();
     let waiting: u64 = entries.map(|(score, _)| score.waiting).sum();
     let tasks = counted(waiting, "task");
@@ -125,7 +125,7 @@ fn waiting_jobs(tried: &Try) -> Option<String> {
     })
 }
 
-fn first_failure(tries: &[Try]) -> Option<(usize, &Failure)> {
+fn first_failure(tries: &[Attempt]) -> Option<(usize, &Failure)> {
     let mut by_seed = tries.iter().enumerate();
     by_seed.find_map(|(seed, own)| Some((seed, own.failure.as_ref()?)))
 }
@@ -157,7 +157,9 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn in_range(&self, position: u64) -> u64 {
+    /// The index of a position's value in the range, which runs the other way if the largest value
+    /// is wanted.
+    fn index_in_range(&self, position: u64) -> u64 {
         if self.premise.question.largest {
             self.range.count - 1 - position
         } else {
@@ -166,7 +168,7 @@ impl<'a> Search<'a> {
     }
 
     fn value(&self, position: u64) -> String {
-        self.range.text_at(self.in_range(position))
+        self.range.text_at(self.index_in_range(position))
     }
 
     fn range_in_words(&self) -> String {
@@ -203,7 +205,7 @@ impl<'a> Search<'a> {
         Ok(first_failure(&self.try_each_seed(position, runs)?).is_none())
     }
 
-    fn try_each_seed(&self, position: u64, runs: &mut Runs) -> Result<Vec<Try>, Unanswered> {
+    fn try_each_seed(&self, position: u64, runs: &mut Runs) -> Result<Vec<Attempt>, Unanswered> {
         gather(
             self.premise
                 .seeds()
@@ -211,7 +213,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn try_one(&self, position: u64, seed: usize, runs: &mut Runs) -> Result<Try, Unanswered> {
+    fn try_one(&self, position: u64, seed: usize, runs: &mut Runs) -> Result<Attempt, Unanswered> {
         let failing = |words| {
             Some(Failure {
                 words,
@@ -223,22 +225,19 @@ impl<'a> Search<'a> {
             Err(error) => failing(format!("it cannot be run. {error}")),
             Ok(run) => match &run.stop_notice {
                 Some(notice) => failing(format!("it is not known. {notice}")),
-                None if self.has_checks => failed_check(run).and_then(failing),
-                None => self.short_service(run),
+                None if self.has_checks => failed_checks_in_words(run).and_then(failing),
+                None => self.failure_of_services(run),
             },
         };
-        Ok(Try {
+        Ok(Attempt {
             failure,
             summary: result.ok(),
         })
     }
 
-    fn short_service(&self, run: &RunSummary) -> Option<Failure> {
-        let short = run
-            .scores
-            .services()
-            .filter(|(_, service)| !service.watch.is_whole());
-        let short: Vec<_> = short.collect();
+    /// Says which services end short, if any do.
+    fn failure_of_services(&self, run: &RunSummary) -> Option<Failure> {
+        let short: Vec<_> = run.short_services().collect();
         let (first, _) = short.first()?;
         let each = short.iter().map(|(score, service)| {
             let name = self.premise.service_name(score);
@@ -278,7 +277,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn found_in_words(&self, position: u64, tried: &Try) -> String {
+    fn found_in_words(&self, position: u64, tried: &Attempt) -> String {
         let value = self.value(position);
         let largest = self.premise.question.largest;
         let (["agents", _, "count"], false) = (&self.setting.keys()[..], largest) else {
@@ -357,7 +356,7 @@ impl<'a> Search<'a> {
     }
 
     /// The run of the first seed that fails, or else of the first seed.
-    fn opening(&self, position: u64, tries: &[Try]) -> Option<Opening> {
+    fn opening(&self, position: u64, tries: &[Attempt]) -> Option<Opening> {
         let failure = first_failure(tries);
         let seed = failure.map_or(0, |(seed, _)| seed);
         tries[seed].summary.as_ref()?;
@@ -372,7 +371,7 @@ impl<'a> Search<'a> {
         Some(opening)
     }
 
-    fn row(&self, position: u64, tries: &[Try]) -> Vec<Cell> {
+    fn row(&self, position: u64, tries: &[Attempt]) -> Vec<Cell> {
         let failed = tries.iter().filter(|own| own.failure.is_some()).count();
         let (result, why) = match first_failure(tries) {
             Some((_, failure)) => (
@@ -395,7 +394,7 @@ impl<'a> Search<'a> {
     }
 
     fn figures(&self, edge: &Edge) -> Value {
-        let number = |position| json_number(self.range.number_at(self.in_range(position)));
+        let number = |position| json_number(self.range.number_at(self.index_in_range(position)));
         let tried = edge.tried.iter();
         let tried =
             tried.map(|(&position, holds)| json!({ "value": number(position), "holds": holds }));
@@ -408,8 +407,8 @@ impl<'a> Search<'a> {
     }
 }
 
-fn failed_check(run: &RunSummary) -> Option<String> {
-    let failed = run.checks.iter().filter(|check| !check.passed);
+fn failed_checks_in_words(run: &RunSummary) -> Option<String> {
+    let failed = run.failed_checks();
     let each = failed.map(|check| format!("the check “{}” fails: {}", check.title, check.evidence));
     let each: Vec<String> = each.take(MAX_NAMES).collect();
     (!each.is_empty()).then(|| format!("{}.", join(each, "; ")))

@@ -181,7 +181,7 @@ impl SweepPlan {
         for (_, score) in summary.scores.by_key() {
             row.push(score.map(|score| decimal(score, 4)).unwrap_or_default());
         }
-        let failed = summary.checks.iter().filter(|check| !check.passed);
+        let failed = summary.failed_checks();
         row.push(join(failed.map(|check| &check.name), " "));
         if self.sweep.second_measurement.is_some() {
             row.push(second.unwrap_or_default());

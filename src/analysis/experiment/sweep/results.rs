@@ -53,7 +53,7 @@ impl Point {
     pub(super) fn add_run(&mut self, run: usize, summary: &RunSummary, sweep: &Sweep) {
         let kinds = summary.findings.iter().map(|finding| finding.kind);
         let sought = kinds.filter(|kind| sweep.finding.is_none_or(|sought| sought == *kind));
-        let failed = summary.checks.iter().filter(|check| !check.passed);
+        let failed = summary.failed_checks();
         let mut troubles: Vec<Trouble> = sought.map(Trouble::Finding).collect();
         troubles.extend(failed.map(|check| Trouble::FailedCheck(check.title.clone())));
         let has_finding = !troubles.is_empty();
@@ -86,7 +86,7 @@ impl Point {
         })
     }
 
-    /// Returns how many of the runs have a finding that the sweep looks for.
+    /// Returns how many of the runs have a finding that the sweep looks for, or fail a check.
     pub fn runs_with_finding(&self) -> usize {
         self.runs.iter().filter(|run| run.has_finding).count()
     }
@@ -234,8 +234,8 @@ impl SweepResults {
 
     /// Returns the warnings and then, once the sweep is complete, what it shows, in sentences.
     ///
-    /// Each check and each kind of finding has its own conclusion, since a real cluster often has one
-    /// whatever the setting.
+    /// Each check and each kind of finding has its own conclusion, since a real cluster often has
+    /// one whatever the setting.
     pub fn conclusions(&self) -> Vec<String> {
         let mut sentences = self.notes.clone();
         if self.incomplete_notice().is_some() {

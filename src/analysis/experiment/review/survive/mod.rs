@@ -149,12 +149,8 @@ fn watch_loss(
     let mut end = premise.end_of_watch(start);
     let mut extensions = 0;
     loop {
-        let mut changes: Vec<String> = premise.lasting_until(end).into_iter().collect();
-        changes.push(domain.outage(premise));
-        let variant = Variant {
-            watch_from: start,
-            ..premise.variant(&changes, seed)
-        };
+        let outage = domain.outage(premise);
+        let variant = premise.watched_variant(Some(outage), start, end, seed);
         let run = runs.summary(&variant)?;
         let awaits_timeout = run.waiting.iter().any(|wait| {
             let is_timed = matches!(
