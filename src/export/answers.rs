@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use crate::analysis::experiment::review::{Answer, AnswerTable};
 use crate::units::text::{grouped, join};
 
-/// A column is not padded past this many letters, so that one long cell does not widen them all.
-const MAX_COLUMN_WIDTH: usize = 36;
+/// A column of more letters than this holds sentences. A table that has several such columns is
+/// written with a line for each cell.
+const MAX_BRIEF_WIDTH: usize = 36;
 
 pub fn answer_json(answer: &Answer) -> Value {
     let mut value = json!({
@@ -49,7 +50,7 @@ fn table_lines(table: &AnswerTable) -> Vec<String> {
     // Sentences do not line up in columns, so a table that has several gives each a line.
     let long_columns = widths
         .iter()
-        .filter(|width| **width > MAX_COLUMN_WIDTH)
+        .filter(|width| **width > MAX_BRIEF_WIDTH)
         .count();
     let mut lines = Vec::new();
     if long_columns > 1 {

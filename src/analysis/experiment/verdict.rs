@@ -57,7 +57,7 @@ impl Verdict {
 
     /// Returns words such as `offers of frameworks.a is 3, expected at least 5`.
     pub fn evidence(&self) -> String {
-        let mut failures = self.by_seed.iter().filter(|readings| !self.holds(readings));
+        let failures = self.by_seed.iter().filter(|readings| !self.holds(readings));
         let shown = failures.clone().next().unwrap_or(&self.by_seed[0]);
         let words = format!(
             "{} {}, expected {}",
@@ -65,8 +65,9 @@ impl Verdict {
             self.found(shown),
             self.bounds()
         );
-        let (seeds, seed) = (self.by_seed.len(), shown.seed);
-        match failures.by_ref().count() {
+        let seeds = self.by_seed.len();
+        let seed = shown.seed;
+        match failures.count() {
             _ if seeds == 1 => words,
             0 => format!("it holds with all {seeds} seeds; with seed {seed}, {words}"),
             failed => format!("it fails with {failed} of {seeds} seeds; with seed {seed}, {words}"),

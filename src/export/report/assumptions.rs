@@ -8,7 +8,7 @@ use crate::units::{Duration, Order, Quantities, Time, Version};
 
 /// The release of Mesos whose allocator has been recorded.
 const RECORDED_VERSION: Version = Version(1, 11, 0);
-const MAX_FRAMEWORKS_NAMED: usize = 6;
+const MAX_NAMES: usize = 6;
 const MAX_NOTES: usize = 10;
 
 const UNIFORM_WORK: &str =
@@ -16,29 +16,42 @@ const UNIFORM_WORK: &str =
 const NOT_MODELLED: &str = "Not modelled: revocable resources, the network's bandwidth, and \
     Spark's fine-grained mode, shuffles and caching.";
 
+/// A paragraph of assumptions, with the runs that it holds for.
+struct Assumption {
+    /// Its position among the paragraphs of the first run that has it.
+    position: usize,
+    paragraph: String,
+    run_titles: Vec<String>,
+}
+
 impl Report {
-    /// The assumptions of every run that is shown. One that holds for only some of them names those.
+    /// The assumptions of every run that is shown. One that holds for only some runs names those.
     pub(super) fn assumptions(&self) -> Vec<String> {
         let exhibits = self.answers.iter().flat_map(|(_, exhibits)| exhibits);
         let shown: Vec<&ShownRun> = self.runs.iter().chain(exhibits).collect();
-        let mut holders: Vec<(usize, String, Vec<String>)> = Vec::new();
+        let mut all: Vec<Assumption> = Vec::new();
         for run in &shown {
-            for (place, paragraph) in assumptions(&run.scenario).into_iter().enumerate() {
+            for (position, paragraph) in assumptions(&run.scenario).into_iter().enumerate() {
                 let title = format!("“{}”", run.title);
-                match holders.iter_mut().find(|(_, own, _)| *own == paragraph) {
-                    Some((_, _, titles)) => titles.push(title),
-                    None => holders.push((place, paragraph, vec![title])),
+                match all.iter_mut().find(|known| known.paragraph == paragraph) {
+                    Some(known) => known.run_titles.push(title),
+                    None => all.push(Assumption {
+                        position,
+                        paragraph,
+                        run_titles: vec![title],
+                    }),
                 }
             }
         }
-        holders.order_by_key(|(place, ..)| *place);
-        let in_words = |(_, paragraph, titles): (usize, String, Vec<String>)| {
-            if titles.len() >= shown.len() {
-                return paragraph;
+        all.order_by_key(|assumption| assumption.position);
+        let in_words = |assumption: Assumption| {
+            if assumption.run_titles.len() >= shown.len() {
+                return assumption.paragraph;
             }
-            format!("{}: {paragraph}", listed(&titles, MAX_FRAMEWORKS_NAMED))
+            let titles = listed(&assumption.run_titles, MAX_NAMES);
+            format!("{titles}: {}", assumption.paragraph)
         };
-        holders.into_iter().map(in_words).collect()
+        all.into_iter().map(in_words).collect()
     }
 }
 
@@ -85,7 +98,7 @@ fn spark_work(scenario: &Scenario) -> Option<String> {
     (!jobs.is_empty()).then(|| {
         format!(
             "A Spark job's work is made up, unless the scenario's author has measured it. Here it begins with {}.",
-            listed(&jobs, MAX_FRAMEWORKS_NAMED)
+            listed(&jobs, MAX_NAMES)
         )
     })
 }
@@ -135,6 +148,6 @@ fn times_per_offer(scenario: &Scenario) -> String {
     }
     // The members of a group follow each other, and are named once.
     times.dedup();
-    let times = listed(&times, MAX_FRAMEWORKS_NAMED);
+    let times = listed(&times, MAX_NAMES);
     format!("Each scheduler's time for one offer is assumed: {times}.")
 }

@@ -46,12 +46,6 @@ pub struct PlotBlock {
     pub events: Vec<(Time, String)>,
 }
 
-impl Block {
-    pub fn heading(text: &str) -> Self {
-        Self::Heading(text.into())
-    }
-}
-
 /// A table under its subheading, or nothing if it has no rows.
 pub fn titled_table(title: &str, table: Table) -> Vec<Block> {
     if table.rows.is_empty() {
@@ -63,7 +57,7 @@ pub fn titled_table(title: &str, table: Table) -> Vec<Block> {
 /// Blocks under a heading, or nothing if there are none.
 pub fn section(heading: &str, mut blocks: Vec<Block>) -> Vec<Block> {
     if !blocks.is_empty() {
-        blocks.insert(0, Block::heading(heading));
+        blocks.insert(0, Block::Heading(heading.into()));
     }
     blocks
 }

@@ -116,6 +116,7 @@ fn more(rows: usize) -> String {
         left_out => format!("\n\nand {} more", grouped(left_out)),
     }
 }
+
 /// Puts text on one line, with nothing left that Markdown, HTML or a mention could act on.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();

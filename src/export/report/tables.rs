@@ -6,7 +6,8 @@ use crate::scenario::Measure;
 use crate::units::text::grouped;
 
 impl Report {
-    /// Every table that has rows, under its title, with its numbers left bare.
+    /// Every table that has rows, under its title. Those of services, jobs and frameworks have
+    /// their numbers left bare.
     pub fn tables(&self) -> Vec<(String, Table)> {
         let runs = self.titled_runs();
         let format = NumberFormat::Bare;

@@ -80,7 +80,7 @@ impl Patient<'_> {
         let mut cells: Vec<Cell> = Vec::new();
         for cure in diagnosis.cures.iter().flatten() {
             let title = format!("{title}: {}", cure.remedy.title);
-            let cured = Opening::new(&title, &with(variant, &cure.remedy), Time::NEVER);
+            let cured = Opening::new(&title, &with_remedy(variant, &cure.remedy), Time::NEVER);
             let lead = if cells.is_empty() { "" } else { "Or: " };
             let words = format!("{lead}{}", cure.in_words());
             cells.push(cured.selecting(path.clone()).cell(words));
@@ -92,14 +92,14 @@ impl Patient<'_> {
             }));
         }
         let why = format!("{title}: {}", diagnosis.why());
-        let mut opening = vec![unwell.cell(&self.name), unwell.cell(why)];
-        let mut rows = Vec::new();
+        let mut rows: Vec<Vec<Cell>> = Vec::new();
         for cell in cells {
-            opening.push(cell);
-            rows.push(std::mem::replace(
-                &mut opening,
-                vec![Cell::plain(""), Cell::plain("")],
-            ));
+            // Only the first row names the service, and says why it is unwell.
+            if rows.is_empty() {
+                rows.push(vec![unwell.cell(&self.name), unwell.cell(&why), cell]);
+            } else {
+                rows.push(vec![Cell::plain(""), Cell::plain(""), cell]);
+            }
         }
         rows
     }
@@ -128,12 +128,12 @@ impl Patient<'_> {
     /// The first remedy that adds no agent, and after which something else is in the way.
     fn first_step(&self, nothing: &Remedy, runs: &mut Runs) -> Result<Option<Remedy>, Unanswered> {
         let (_, variant) = &self.cases[0];
-        let reason_in = |run: &RunSummary| self.wait_in(run).map(Wait::cause);
-        let reason = reason_in(&*runs.summary(variant)?);
+        let cause_in = |run: &RunSummary| self.wait_in(run).map(Wait::cause);
+        let cause = cause_in(&*runs.summary(variant)?);
         for remedy in self.remedies_after(nothing, runs)? {
             if !adds_agents(&remedy)
-                && let Ok(after) = runs.result(&with(variant, &remedy))?
-                && reason_in(&after) != reason
+                && let Ok(after) = runs.result(&with_remedy(variant, &remedy))?
+                && cause_in(&after) != cause
             {
                 return Ok(Some(remedy));
             }
@@ -143,7 +143,7 @@ impl Patient<'_> {
 
     /// The remedies for the wait that is left after `step`. Each includes that step.
     fn remedies_after(&self, step: &Remedy, runs: &mut Runs) -> Result<Vec<Remedy>, Unanswered> {
-        let variant = with(&self.cases[0].1, step);
+        let variant = with_remedy(&self.cases[0].1, step);
         let run = runs.summary(&variant)?;
         let Some(wait) = self.wait_in(&run) else {
             return Ok(Vec::new());
@@ -239,7 +239,7 @@ impl Patient<'_> {
     fn is_cured(&self, case: usize, remedy: &Remedy, runs: &mut Runs) -> Result<bool, Unanswered> {
         let (_, variant) = &self.cases[case];
         let before = runs.summary(variant)?;
-        let Ok(after) = runs.result(&with(variant, remedy))? else {
+        let Ok(after) = runs.result(&with_remedy(variant, remedy))? else {
             return Ok(false);
         };
         let mut pairs = before.scores.services().zip(after.scores.services());
@@ -268,7 +268,7 @@ impl Patient<'_> {
         }
         let (_, variant) = &self.cases[0];
         let before = runs.summary(variant)?;
-        let after = runs.summary(&with(variant, remedy))?;
+        let after = runs.summary(&with_remedy(variant, remedy))?;
         let wait = self
             .wait_in(&before)
             .expect("its remedies came from its wait");
@@ -321,7 +321,7 @@ impl Diagnosis {
     }
 }
 
-fn with(variant: &Variant, remedy: &Remedy) -> Variant {
+fn with_remedy(variant: &Variant, remedy: &Remedy) -> Variant {
     let mut changed = variant.clone();
     changed.assignments.extend_from_slice(&remedy.assignments);
     changed

@@ -96,8 +96,8 @@ fn dominant_share(used: &Quantities, total: &Quantities) -> String {
     let Some((kind, _)) = largest.filter(|(_, share)| *share > 0.0) else {
         return "0".into();
     };
-    let [part, whole] =
-        [used, total].map(|amounts| (amounts.get(kind).as_f64() * 1000.0).round() as u64);
+    let part = used.get(kind).thousandths();
+    let whole = total.get(kind).thousandths();
     let divisor = greatest_common_divisor(part, whole);
     match whole / divisor {
         1 => (part / divisor).to_string(),
