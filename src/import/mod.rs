@@ -36,6 +36,7 @@ mod policy;
 mod protobuf;
 mod recognise;
 mod schedules;
+mod size;
 mod source;
 mod spark;
 mod state;

@@ -52,17 +52,13 @@ pub fn app_entry(instances: u64, need: &ResourceRequest, catalog: &Catalog) -> T
 
 fn pod_entry(instances: u64, pod: &Item, need: &ResourceRequest) -> Table {
     let catalog = Catalog::default();
-    let sizes = items(&pod.containers)
+    let sizes: Vec<String> = items(&pod.containers)
         .iter()
-        .map(|container| container.resources.or([0.0; 4]));
+        .map(|container| catalog.format_quantities(&container.need()))
+        .collect();
     let mut entry = Table::default();
     entry.set(App::INSTANCES, instances);
-    entry.set(
-        App::CONTAINERS,
-        sizes
-            .map(|size| catalog.format_quantities(&size))
-            .collect::<Vec<_>>(),
-    );
+    entry.set(App::CONTAINERS, sizes);
     if pod.executor_resources.is_some() {
         let executor = pod::executor_of(pod);
         let text = if executor.is_empty() {

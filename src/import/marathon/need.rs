@@ -3,13 +3,17 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::pod::{self, Size};
+use super::pod;
 use super::schema::{Item, Volume, items};
 use crate::import::json::Number;
+use crate::import::size::{DefaultSize, Size};
 use crate::units::{Ports, ResourceRequest};
 
-/// An app's CPUs, memory, disk and GPUs.
-const DEFAULT_SIZE: [f64; 4] = [1.0, 128.0, 0.0, 0.0];
+const APP_DEFAULTS: DefaultSize = DefaultSize {
+    cpus: 1.0,
+    mem: 128.0,
+    disk: 0.0,
+};
 const DEFAULT_PORTS: usize = 1;
 
 impl Item {
@@ -19,7 +23,7 @@ impl Item {
             Some(containers) => {
                 let mut total = pod::executor_of(self);
                 for container in containers {
-                    total += &container.resources.or([0.0; 4]);
+                    total += &container.need();
                 }
                 total
             }
@@ -29,7 +33,7 @@ impl Item {
                 disk: self.disk,
                 gpus: self.gpus,
             }
-            .or(DEFAULT_SIZE),
+            .or(APP_DEFAULTS),
         };
         let host_ports = self.host_ports();
         let mut fixed_ports = Ports::default();

@@ -6,25 +6,22 @@ use serde_json::Value;
 use super::schema::{self, Check, Item, UnreachableStrategy, Upgrade, items};
 use crate::import::constraints;
 use crate::import::json::Number;
-use crate::units::{Quantities, ResourceKind, Scalar};
+use crate::import::size::{DefaultSize, Size};
+use crate::units::Quantities;
 
 /// What Marathon gives a pod's executor, where the pod does not say.
-const EXECUTOR_DEFAULTS: [f64; 4] = [0.1, 32.0, 10.0, 0.0];
+const EXECUTOR_DEFAULTS: DefaultSize = DefaultSize {
+    cpus: 0.1,
+    mem: 32.0,
+    disk: 10.0,
+};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Container {
-    pub resources: Size,
+    resources: Size,
     endpoints: Option<Vec<Value>>,
     health_check: Option<Check>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-pub struct Size {
-    pub cpus: Option<Number>,
-    pub mem: Option<Number>,
-    pub disk: Option<Number>,
-    pub gpus: Option<Number>,
 }
 
 #[derive(Deserialize)]
@@ -57,21 +54,9 @@ struct Placement {
     accepted_resource_roles: Option<Vec<String>>,
 }
 
-impl Size {
-    /// Its amounts, with these CPUs, memory, disk and GPUs for any that it leaves out.
-    pub fn or(self, defaults: [f64; 4]) -> Quantities {
-        let kinds = [
-            ResourceKind::CPUS,
-            ResourceKind::MEM,
-            ResourceKind::DISK,
-            ResourceKind::GPUS,
-        ];
-        let amounts = [self.cpus, self.mem, self.disk, self.gpus];
-        let mut scalars = Quantities::default();
-        for ((kind, amount), default) in kinds.into_iter().zip(amounts).zip(defaults) {
-            scalars.set(kind, Scalar::from_f64(Number::or(amount, default)));
-        }
-        scalars
+impl Container {
+    pub fn need(&self) -> Quantities {
+        self.resources.or(DefaultSize::ZERO)
     }
 }
 

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::pod;
 use crate::import::json::{self, JsonError, Number};
+use crate::import::size::Size;
 
 /// An object with an id and any of these is an app.
 const FIELDS_OF_APPS_ONLY: [&str; 7] = [
@@ -82,7 +83,7 @@ pub struct Item {
     pub containers: Option<Vec<pod::Container>>,
     pub scaling: Option<pod::Scaling>,
     pub scheduling: Option<pod::Scheduling>,
-    pub executor_resources: Option<pod::Size>,
+    pub executor_resources: Option<Size>,
     pub volumes: Option<Vec<Volume>>,
 
     /// Only the names of these are ever used, since their values may be secret.

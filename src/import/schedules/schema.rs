@@ -7,13 +7,16 @@ use serde_json::Value;
 use super::{ScheduleError, Scheduler};
 use crate::import::constraints;
 use crate::import::json::{self, JsonError, Number, text_of};
-use crate::units::{Quantities, ResourceKind, ResourceRequest, Scalar};
+use crate::import::size::{DefaultSize, Size};
+use crate::units::ResourceRequest;
 
 /// What Chronos's `--mesos_task_cpu`, `--mesos_task_mem` and `--mesos_task_disk` give a job that
 /// asks for none.
-const CHRONOS_CPUS: f64 = 0.1;
-const CHRONOS_MEM: f64 = 128.0;
-const CHRONOS_DISK: f64 = 256.0;
+const CHRONOS_DEFAULTS: DefaultSize = DefaultSize {
+    cpus: 0.1,
+    mem: 128.0,
+    disk: 256.0,
+};
 
 /// A job of either scheduler.
 pub struct Job {
@@ -94,20 +97,6 @@ fn one_or_many<T: DeserializeOwned + Into<Job>>(text: &str) -> Result<Vec<Job>, 
     Ok(jobs.into_iter().map(Into::into).collect())
 }
 
-fn need(cpus: f64, mem: f64, disk: f64, gpus: f64) -> ResourceRequest {
-    let kinds = [
-        ResourceKind::CPUS,
-        ResourceKind::MEM,
-        ResourceKind::DISK,
-        ResourceKind::GPUS,
-    ];
-    let mut scalars = Quantities::default();
-    for (kind, amount) in kinds.into_iter().zip([cpus, mem, disk, gpus]) {
-        scalars.set(kind, Scalar::from_f64(amount));
-    }
-    scalars.into()
-}
-
 /// Both schedulers have a word of their own for Marathon's `IS`.
 fn in_marathons_terms(mut constraint: Vec<Value>) -> Vec<Value> {
     if let Some(operator) = constraint.get_mut(1)
@@ -120,10 +109,12 @@ fn in_marathons_terms(mut constraint: Vec<Value>) -> Vec<Value> {
 
 impl From<ChronosJob> for Job {
     fn from(job: ChronosJob) -> Self {
-        let or = |amount, default| {
-            Some(Number::or(amount, 0.0))
-                .filter(|amount| *amount > 0.0)
-                .unwrap_or(default)
+        // To Chronos, an amount of 0 is the same as none.
+        let size = Size {
+            cpus: job.cpus.filter(|amount| amount.0 > 0.0),
+            mem: job.mem.filter(|amount| amount.0 > 0.0),
+            disk: job.disk.filter(|amount| amount.0 > 0.0),
+            gpus: None,
         };
         let parents = job.parents.unwrap_or_default();
         let trigger = match job.schedule.filter(|schedule| !schedule.is_empty()) {
@@ -135,12 +126,7 @@ impl From<ChronosJob> for Job {
         };
         Self {
             name: job.name,
-            need: need(
-                or(job.cpus, CHRONOS_CPUS),
-                or(job.mem, CHRONOS_MEM),
-                or(job.disk, CHRONOS_DISK),
-                0.0,
-            ),
+            need: size.or(CHRONOS_DEFAULTS).into(),
             constraints: job
                 .constraints
                 .into_iter()
@@ -164,6 +150,12 @@ impl From<MetronomeJob> for Job {
             (false, true) => Trigger::Never,
             (false, false) => Trigger::Cron(lines),
         };
+        let size = Size {
+            cpus: Some(run.cpus),
+            mem: Some(run.mem),
+            disk: run.disk,
+            gpus: run.gpus,
+        };
         let written = run
             .placement
             .and_then(|placement| placement.constraints)
@@ -171,12 +163,7 @@ impl From<MetronomeJob> for Job {
         let as_list = |constraint| constraints::as_list(constraint, "attribute");
         Self {
             name: id,
-            need: need(
-                run.cpus.0,
-                run.mem.0,
-                Number::or(run.disk, 0.0),
-                Number::or(run.gpus, 0.0),
-            ),
+            need: size.or(DefaultSize::ZERO).into(),
             constraints: written
                 .iter()
                 .map(as_list)
