@@ -1,5 +1,7 @@
 //! Builds one scenario from the sources, by handing each in turn to its reader.
 
+use std::cmp::Reverse;
+
 use super::default_cluster::{self, Demand};
 use super::error::{FileError, ImportError};
 use super::history::{self, History, HistoryError, Interview};
@@ -19,9 +21,6 @@ use crate::units::text::{free_name, join};
 pub const NAMES_KEPT: &str = "Names that were in the scenario before are not replaced, and nothing \
     here is matched with names that were replaced earlier. For either, import all the files \
     together.";
-
-/// The length of a run whose scenario does not say.
-const DEFAULT_DURATION: Duration = Duration::from_secs(600);
 
 /// What one file adds to a scenario.
 #[derive(Default)]
@@ -140,7 +139,7 @@ impl<'a> Assembly<'a> {
                 ));
             }
         }
-        parsed.sort_by_cached_key(|(_, state)| std::cmp::Reverse(state.richness()));
+        parsed.sort_by_cached_key(|(_, state)| Reverse(state.richness()));
         let mut account =
             new_account(&parsed.iter().map(|(source, _)| *source).collect::<Vec<_>>());
 
@@ -180,17 +179,19 @@ impl<'a> Assembly<'a> {
             }
             FileKind::State(_) => unreachable!("states are sorted first, and read together"),
             FileKind::Roles => {
-                let roles = roles::read(text, &self.resolved()?, &mut self.names, account)?;
-                self.add_policy(roles, account)?;
+                let scenario = self.resolved()?;
+                let roles = roles::read(text, &scenario, &mut self.names, account)?;
+                self.add_policy(roles, &scenario, account)?;
             }
             FileKind::Maintenance => {
-                let windows = maintenance::read(text, &self.resolved()?, &mut self.names, account)?;
-                self.add_policy(windows, account)?;
+                let scenario = self.resolved()?;
+                let windows = maintenance::read(text, &scenario, &mut self.names, account)?;
+                self.add_policy(windows, &scenario, account)?;
             }
             FileKind::Schedules(scheduler) => {
-                let jobs =
-                    schedules::read(scheduler, text, &self.resolved()?, &mut self.names, account)?;
-                self.add_work(jobs, account)?;
+                let scenario = self.resolved()?;
+                let jobs = schedules::read(scheduler, text, &scenario, &mut self.names, account)?;
+                self.add_work(jobs, &scenario, account)?;
             }
             FileKind::JobTable => {
                 let history = history::read_table(text, &mut self.interview, account);
@@ -209,8 +210,9 @@ impl<'a> Assembly<'a> {
                 self.text = Some(apply(&scenario, None, log.observed())?);
             }
             FileKind::Marathon => {
-                let apps = marathon::read(text, &self.resolved()?, &mut self.names, account)?;
-                self.add_work(apps, account)?;
+                let scenario = self.resolved()?;
+                let apps = marathon::read(text, &scenario, &mut self.names, account)?;
+                self.add_work(apps, &scenario, account)?;
             }
             FileKind::SparkConf if self.has(FileKind::SparkCommand) => {
                 let defaults = spark::read_defaults(text, &mut self.names, account)?;
@@ -227,8 +229,9 @@ impl<'a> Assembly<'a> {
 
     fn add_spark_job(&mut self, own: Properties, account: &mut Account) -> Result<(), FileError> {
         let properties = own.over(&self.spark_defaults);
-        let job = spark::job(&properties, &self.resolved()?, &mut self.names, account)?;
-        self.add_work(job, account)
+        let scenario = self.resolved()?;
+        let job = spark::job(&properties, &scenario, &mut self.names, account)?;
+        self.add_work(job, &scenario, account)
     }
 
     fn add_history(
@@ -243,16 +246,21 @@ impl<'a> Assembly<'a> {
             error,
             questions: self.interview.questions.clone(),
         })?;
-        self.add_work(jobs, account)
+        self.add_work(jobs, &scenario, account)
     }
 
     /// What comes with a cluster is part of it, and never a what-if.
-    fn add_policy(&mut self, addition: Addition, account: &mut Account) -> Result<(), FileError> {
+    fn add_policy(
+        &mut self,
+        addition: Addition,
+        scenario: &Node,
+        account: &mut Account,
+    ) -> Result<(), FileError> {
         match &self.text {
             Some(text) if self.has_cluster() => {
                 self.text = Some(apply(text, None, addition.changes)?)
             }
-            _ => self.add_work(addition, account)?,
+            _ => self.add_work(addition, scenario, account)?,
         }
         Ok(())
     }
@@ -263,17 +271,21 @@ impl<'a> Assembly<'a> {
             return Ok(Node::table(Span::Nowhere));
         };
         let document = Document::parse(text)?;
-        let resolved = document.draft().resolved(self.what_if.as_deref());
-        Ok(resolved.expect("a document has parsed"))
+        Ok(document.resolved(self.what_if.as_deref()))
     }
 
-    fn add_work(&mut self, mut addition: Addition, account: &mut Account) -> Result<(), FileError> {
+    /// `scenario` is the [resolved](Self::resolved) one for which the addition was made.
+    fn add_work(
+        &mut self,
+        mut addition: Addition,
+        scenario: &Node,
+        account: &mut Account,
+    ) -> Result<(), FileError> {
         let duration = RunSettings::DURATION.name();
-        let written = self
-            .resolved()?
+        let written: Option<Duration> = scenario
             .scalar_at(duration)
             .and_then(|text| text.parse().ok());
-        if addition.min_duration > written.unwrap_or(DEFAULT_DURATION) {
+        if addition.min_duration > written.unwrap_or(RunSettings::DURATION.default_value()) {
             account.assume(format!(
                 "The run lasts {}, to have time for this work.",
                 addition.min_duration.roughly()
@@ -344,28 +356,16 @@ fn new_account(sources: &[&Source]) -> Account {
 fn remove_inherited(text: &str, what_if: &str, changes: &[Change]) -> Result<String, FileError> {
     let document = Document::parse(text)?;
     let file = document.draft().tree().expect("a document has parsed");
-    let entry = Path::new(&[tables::WHAT_IF.name, what_if]);
-    let base = file
-        .find(&entry.child(WhatIfSettings::BASED_ON.name()).0)
-        .and_then(Node::scalar);
-    let inherited = document
-        .draft()
-        .resolved(base)
-        .expect("a document has parsed");
-    let list = entry.child(WhatIfSettings::REMOVE.name());
-    let mut removed: Vec<String> = match file.find(&list.0) {
-        Some(node) if node.items().is_empty() => {
-            node.scalar().map(str::to_owned).into_iter().collect()
-        }
-        Some(node) => node
-            .items()
-            .iter()
-            .filter_map(Node::scalar)
-            .map(str::to_owned)
-            .collect(),
-        None => Vec::new(),
-    };
-    let count = removed.len();
+    let inherited = document.resolved(document.base_of(what_if));
+    let list = Path::new(&[tables::WHAT_IF.name, what_if, WhatIfSettings::REMOVE.name()]);
+    let mut removed: Vec<String> = Vec::new();
+    if let Some(written) = file.find(&list.0) {
+        // It is either one text or an array of them.
+        removed.extend(written.scalar().map(str::to_owned));
+        let items = written.items().iter().filter_map(Node::scalar);
+        removed.extend(items.map(str::to_owned));
+    }
+    let count_before = removed.len();
     for Change { path, value } in changes {
         let name = path.to_string();
         let is_gone = removed
@@ -375,7 +375,7 @@ fn remove_inherited(text: &str, what_if: &str, changes: &[Change]) -> Result<Str
             removed.push(name);
         }
     }
-    if removed.len() == count {
+    if removed.len() == count_before {
         return Ok(text.into());
     }
     Ok(apply(text, None, vec![Change::new(list, removed)])?)
