@@ -6,9 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::Account;
-use super::names::is_hostname;
 use super::table::{Change, Table};
-use crate::model::{AgentSpec, GroupSettings};
+use crate::model::{AgentSpec, GroupSettings, is_hostname};
 use crate::scenario::Path;
 use crate::scenario::settings::{RunSettings, tables};
 use crate::units::text::{counted, join};

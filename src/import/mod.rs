@@ -51,6 +51,7 @@ use crate::model::MasterConfig;
 use crate::scenario::Node;
 use crate::scenario::settings::tables;
 use crate::units::Version;
+use crate::units::text::free_name;
 pub use account::Account;
 use assembly::Assembly;
 pub use error::{FileTooLarge, ImportError};
@@ -129,6 +130,13 @@ pub struct Imported {
 pub fn import(files: &[File], options: &Options) -> Result<Imported, ImportError> {
     let sources = source::prepare(files)?;
     Assembly::new(&sources, options).run()
+}
+
+/// `stem`, with a number if one of the scenario's frameworks has that name.
+fn free_framework_name(stem: &str, scenario: &Node) -> String {
+    let frameworks = scenario.entries_at(tables::FRAMEWORKS.name);
+    let is_taken = |name: &str| frameworks.iter().any(|(taken, _)| taken == name);
+    free_name(stem, is_taken)
 }
 
 /// The release of Mesos that a scenario names, if it names one.

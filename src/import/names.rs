@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Constraint;
+use crate::model::{Constraint, is_hostname};
 use crate::units::ResourceSpec;
 use crate::units::text::join;
 
@@ -247,11 +247,6 @@ impl Names {
         }
         pattern_for(matched)
     }
-}
-
-/// Marathon accepts both `hostname` and `@hostname`.
-pub fn is_hostname(field: &str) -> bool {
-    matches!(field, "hostname" | "@hostname")
 }
 
 /// A regular expression that matches just these names.

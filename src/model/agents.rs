@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::Member;
 use super::settings::format::{FRACTION, PERIOD, RESOURCES};
 use super::settings::{SettingContext, Values, settings};
+use super::{Member, is_hostname};
 use crate::protocol::AgentInfo;
 use crate::units::{Attributes, Catalog, Duration, Ports, ResourceSpec, Resources, RoleId};
 
@@ -130,7 +130,7 @@ impl Member<AgentSpec> {
 
     /// The text that a constraint on `field` compares: the hostname, or an attribute's value.
     pub fn field(&self, field: &str) -> Option<Cow<'_, str>> {
-        if matches!(field, "hostname" | "@hostname") {
+        if is_hostname(field) {
             return Some(self.hostname().into());
         }
         let value = self.spec.attributes.get(field)?;

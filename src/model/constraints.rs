@@ -144,6 +144,11 @@ impl Operator {
     }
 }
 
+/// Whether a constraint's field is the agent's hostname, which Marathon spells in two ways.
+pub fn is_hostname(field: &str) -> bool {
+    matches!(field, "hostname" | "@hostname")
+}
+
 fn is_same_number(left: &str, right: &str) -> bool {
     parse_number(left).is_some_and(|number| parse_number(right) == Some(number))
 }

@@ -37,7 +37,7 @@ pub use allocator::{
     QuotaRoleInStageTwo, QuotaStage, ShareBase, SorterKind, TieBreak,
 };
 pub use config::SimConfig;
-pub use constraints::{Constraint, ConstraintError, Operator};
+pub use constraints::{Constraint, ConstraintError, Operator, is_hostname};
 pub use costs::Costs;
 pub use events::{Event, EventAction, EventKind, MessageFault, Schedule};
 pub use frameworks::app::{App, INSTANCES, KillSelection, Scaling};

@@ -1,7 +1,7 @@
 //! The differences between two variants of a scenario, in sentences.
 
 use super::difference::{Difference, differences};
-use super::settings::{EventSettings, FILE, Section, SettingType, label};
+use super::settings::{EventSettings, Section, SettingType, label};
 use super::{Node, Path};
 use crate::model::settings::choice_named;
 use crate::model::{EventKind, GroupSettings};
@@ -78,13 +78,7 @@ fn setting_name(path: &Path, file: &Node) -> String {
 }
 
 fn section_at(path: &Path, file: &Node) -> Option<&'static Section> {
-    let mut table_type = SettingType::Table(&FILE);
-    let mut table = Some(file);
-    for key in &path.0 {
-        table = table.and_then(|table| table.get(key));
-        table_type = table_type.child(key, table)?;
-    }
-    match table_type {
+    match SettingType::at(path, file)? {
         SettingType::Table(section) => Some(section),
         _ => None,
     }

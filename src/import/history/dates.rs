@@ -57,6 +57,13 @@ impl DateOrder {
     }
 }
 
+/// Whether a text is a date, with the day and the month in either order.
+pub fn is_date(text: &str) -> bool {
+    DateOrder::ALL
+        .iter()
+        .any(|order| order.seconds(text).is_some())
+}
+
 /// The moment in UTC at which it is this time, which may have an offset, on this date.
 fn time_on(date: NaiveDate, time: &str) -> Option<NaiveDateTime> {
     if time.is_empty() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::columns::squeezed;
-use super::dates::DateOrder;
+use super::dates::is_date;
 use super::sheet::Sheet;
 use super::values::is_blank;
 
@@ -61,12 +61,6 @@ impl Sheet {
     fn first_value(&self, position: usize) -> Option<&str> {
         self.column(position).find(|cell| !is_blank(cell))
     }
-}
-
-fn is_date(cell: &str) -> bool {
-    DateOrder::ALL
-        .iter()
-        .any(|order| order.seconds(cell).is_some())
 }
 
 /// Slurm ends a size with `c` if it is for each CPU, and with `n` if it is for each node. This

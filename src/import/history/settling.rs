@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::HistoryError;
 use super::columns::{Column, counts_whole_job};
-use super::dates::DateOrder;
+use super::dates::{DateOrder, is_date};
 use super::questions::{Interview, Topic};
 use super::rows::{MAX_HEADERS_LISTED, Reader};
 use super::sheet::Sheet;
@@ -119,10 +119,10 @@ impl Reader<'_> {
         let settled = settle_reading(cells.filter(|cell| cell.contains(['.', ','])), |cell| {
             let last_field = cell.rsplit(':').next().unwrap_or_default();
             let digits = last_field.trim_end_matches(char::is_alphabetic).trim();
-            let is_date = DateOrder::ALL
-                .iter()
-                .any(|order| order.seconds(cell).is_some());
-            DecimalMark::ALL.map(|mark| mark.number(digits).filter(|_| !is_date))
+            if is_date(cell) {
+                return [None, None];
+            }
+            DecimalMark::ALL.map(|mark| mark.number(digits))
         });
         let default = match settled {
             Ok(position) => Ok(position),

@@ -18,16 +18,15 @@ use std::collections::BTreeSet;
 use super::account::{Account, cpus_and_memory};
 use super::assembly::Addition;
 use super::default_cluster::Demand;
+use super::free_framework_name;
 use super::json::JsonError;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
-use crate::model::App;
-use crate::model::{FrameworkSpec, KindName, KindSettings, MarathonSpec};
+use crate::model::{App, FrameworkSpec, KindName, KindSettings, MarathonSpec};
 use crate::scenario::settings::{RunningSettings, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Quantities;
-use crate::units::text::join;
-use crate::units::text::{counted, free_name, listed};
+use crate::units::text::{counted, join, listed};
 use app::ConvertedApp;
 pub use app::app_entry;
 use schema::FoundApp;
@@ -136,9 +135,8 @@ impl<'a> Target<'a> {
                 };
             }
         }
-        let is_taken = |name: &str| frameworks.iter().any(|(taken, _)| taken == name);
         Self {
-            name: free_name(KIND, is_taken),
+            name: free_framework_name(KIND, scenario),
             existing: None,
         }
     }
@@ -152,9 +150,7 @@ impl<'a> Target<'a> {
         let Some(entry) = self.existing else {
             return vec!["*"];
         };
-        let listed = entry
-            .get(FrameworkSpec::ROLES.name())
-            .map_or(&[][..], Node::items);
+        let listed = entry.items_at(FrameworkSpec::ROLES.name());
         let mut roles: Vec<&str> = listed.iter().filter_map(Node::scalar).collect();
         roles.extend(entry.scalar_at(FrameworkSpec::ROLE.name()));
         if roles.is_empty() {

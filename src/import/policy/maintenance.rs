@@ -137,9 +137,7 @@ pub fn read(
 fn agents_on(host: &str, scenario: &Node) -> Vec<String> {
     let mut agents = Vec::new();
     for (group, entry) in scenario.entries_at(tables::AGENTS.name) {
-        let hostnames = entry
-            .get(AgentSpec::HOSTNAMES.name())
-            .map_or(&[][..], Node::items);
+        let hostnames = entry.items_at(AgentSpec::HOSTNAMES.name());
         for (hostname, number) in hostnames.iter().zip(1..) {
             if hostname
                 .scalar()

@@ -12,13 +12,14 @@ use super::account::{Account, cpus_and_memory};
 use super::assembly::Addition;
 use super::constraints;
 use super::default_cluster::Demand;
+use super::free_framework_name;
 use super::json::JsonError;
 use super::names::{Names, Noun};
 use super::table::{Change, Table, spelled};
 use crate::model::{CustomPreset, CustomSpec, KindName, KindSettings, ListedJob, Work};
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
-use crate::units::text::{counted, free_name};
+use crate::units::text::counted;
 use crate::units::{Catalog, Duration, ResourceKind};
 use schema::{Job, Trigger};
 use timing::Timing;
@@ -205,9 +206,7 @@ fn changes(scheduler: Scheduler, work: Vec<(String, Table)>, scenario: &Node) ->
     entry.set(KindSettings::KIND, KindName::Custom.name());
     entry.set(CustomSpec::PRESET, preset);
     entry.nest(&tables::CUSTOM_WORK, list);
-    let name = free_name(own_name, |name| {
-        frameworks.iter().any(|(taken, _)| taken == name)
-    });
+    let name = free_framework_name(own_name, scenario);
     vec![Change::new(
         Path::new(&[tables::FRAMEWORKS.name, &name]),
         entry,

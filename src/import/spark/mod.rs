@@ -23,11 +23,10 @@ use super::assembly::Addition;
 use super::default_cluster::Demand;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
-use super::{Account, master_version};
+use super::{Account, free_framework_name, master_version};
 use crate::model::{FrameworkSpec, KindName, KindSettings, SparkConf, SparkSpec, Work};
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path, parse_spark_size};
-use crate::units::text::free_name;
 use crate::units::{ResourceKind, ResourceRequest, Scalar, Version, split_pairs};
 pub use command::{is_command, read_command};
 pub use properties::{Properties, is_property};
@@ -143,14 +142,12 @@ pub fn job(
 
 /// Finds a free name for the framework.
 fn name_job(properties: &Properties, scenario: &Node, names: &mut Names) -> String {
-    let frameworks = scenario.entries_at(tables::FRAMEWORKS.name);
-    let is_taken = |name: &str| frameworks.iter().any(|(taken, _)| taken == name);
     let stem = match properties.get(APP_NAME) {
         // A name with a shell variable in it is not the real one.
         Some(real) if !real.contains('$') => names.name(Noun::Framework, real),
         _ => KIND.into(),
     };
-    free_name(&stem, is_taken)
+    free_framework_name(&stem, scenario)
 }
 
 fn account_for_mode(properties: &Properties, account: &mut Account) {

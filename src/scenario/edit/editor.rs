@@ -6,9 +6,7 @@ use super::{EditError, Edited, layout, references, renaming, syntax};
 use crate::model::{GroupSettings, KindSettings};
 use crate::scenario::members::{self, MemberName};
 use crate::scenario::overlay::{self, Assignment};
-use crate::scenario::settings::{
-    FILE, FileSettings, HostSettings, SettingType, WhatIfSettings, tables,
-};
+use crate::scenario::settings::{FileSettings, HostSettings, SettingType, WhatIfSettings, tables};
 use crate::scenario::{Node, Path, Problems, Span, tree, wildcard};
 use crate::units::check_role_name;
 use crate::units::text::{free_name, parse_number};
@@ -206,11 +204,7 @@ impl<'a> Editor<'a> {
 
     /// The type of the setting at `path`, if the table of settings has one there.
     fn type_at(&self, path: &Path) -> Option<SettingType> {
-        let mut value_type = SettingType::Table(&FILE);
-        for (depth, key) in path.0.iter().enumerate() {
-            value_type = value_type.child(key, self.resolved.find(&path.0[..=depth]))?;
-        }
-        Some(value_type)
+        SettingType::at(path, &self.resolved)
     }
 
     fn is_array(&self, path: &Path) -> bool {
@@ -250,11 +244,10 @@ impl<'a> Editor<'a> {
 
     /// The layer for a change to `path`. It is the selected what-if, if a what-if can hold it.
     fn layer(&self, path: &Path) -> Path {
-        match self.what_if {
-            Some(name) if !NEVER_OVERLAID.contains(&path.first()) => {
-                Path::new(&[tables::WHAT_IF.name, name])
-            }
-            _ => Path::default(),
+        if NEVER_OVERLAID.contains(&path.first()) {
+            Path::default()
+        } else {
+            references::layer_of(self.what_if)
         }
     }
 

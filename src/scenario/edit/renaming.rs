@@ -4,7 +4,7 @@ use toml_edit::{DocumentMut, Value};
 
 use super::references::{Entry, Leaf, entries_written, layer_of, leaves, list_items};
 use super::syntax;
-use crate::model::AgentSpec;
+use crate::model::{AgentSpec, is_hostname};
 use crate::scenario::members::MemberName;
 use crate::scenario::overlay::{self, Assignment};
 use crate::scenario::settings::{SettingType, tables};
@@ -201,7 +201,7 @@ impl Rename<'_> {
 }
 
 fn is_hostname_field(field: &str) -> bool {
-    matches!(field.trim(), "hostname" | "@hostname")
+    is_hostname(field.trim())
 }
 
 fn can_precede_name(before: &str) -> bool {

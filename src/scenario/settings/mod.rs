@@ -35,7 +35,7 @@ pub use sections::{FILE, FRAMEWORK_KINDS, MASTER, QUESTION, SPARK, SPARK_CONF, S
 pub use crate::model::settings::{Section, Setting, SettingContext, SettingDefault, SettingType};
 
 use super::review::Question;
-use super::{Node, value};
+use super::{Node, Path, value};
 use crate::model::settings::choice_named;
 use crate::model::{CustomSpec, KindSettings, MasterConfig};
 use crate::units::Version;
@@ -77,6 +77,18 @@ impl Section {
 }
 
 impl SettingType {
+    /// The type of what stands at `path`, if the table of settings has anything there. `variant`
+    /// is the resolved scenario, which tells each framework's kind.
+    pub fn at(path: &Path, variant: &Node) -> Option<Self> {
+        let mut value_type = Self::Table(&FILE);
+        let mut node = Some(variant);
+        for key in &path.0 {
+            node = node.and_then(|parent| parent.get(key));
+            value_type = value_type.child(key, node)?;
+        }
+        Some(value_type)
+    }
+
     /// The type of what stands under `key`. `node` is what stands there now, if anything does.
     pub fn child(self, key: &str, node: Option<&Node>) -> Option<Self> {
         match self {
