@@ -42,16 +42,16 @@ impl Account {
         self.assumed.push(line.into());
     }
 
+    pub(super) fn skip(&mut self, line: impl Into<String>) {
+        self.skipped.push(line.into());
+    }
+
     /// Keeps each line once, since many apps or jobs may have given the same.
     pub(super) fn remove_repeats(&mut self) {
         for lines in [&mut self.assumed, &mut self.skipped] {
             let mut seen = std::collections::BTreeSet::new();
             lines.retain(|line| seen.insert(line.clone()));
         }
-    }
-
-    pub(super) fn skip(&mut self, line: impl Into<String>) {
-        self.skipped.push(line.into());
     }
 }
 

@@ -86,7 +86,7 @@ impl File {
     }
 }
 
-/// The open scenario, to which apps, Spark jobs and logs are added.
+/// The open scenario, to which work, policies and logs are added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Base {
     pub text: String,
@@ -115,7 +115,8 @@ pub struct Imported {
     pub text: String,
     /// The what-if that holds the apps and jobs, if one does.
     pub what_if: Option<String>,
-    /// There is one for each file, in the order in which they were taken. Logs share one.
+    /// There is one for each file, in the order in which they were taken. A master's logs share
+    /// one, and so do the files of a cluster's state.
     pub accounts: Vec<Account>,
     /// Whether the files describe a cluster of their own, which no base can take.
     pub is_cluster: bool,

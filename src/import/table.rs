@@ -97,13 +97,10 @@ impl Table {
         self.0.sort_keys();
     }
 
-    pub fn into_node(self) -> Node {
-        Node::from_json(&self.into())
-    }
-
     /// Writes the top table of a scenario as a whole file.
     pub fn into_text(self) -> String {
-        edit::to_text(&self.into_node())
+        let file = Node::from_json(&self.into());
+        edit::to_text(&file)
     }
 }
 

@@ -1,4 +1,4 @@
-//! An agent's log. Its wording is the same for every release, and it gives no source lines.
+//! An agent's log. Its wording is the same for every release, but its source lines are not.
 
 use super::spelling::{MASTER_PID, Spelling};
 use super::statements::{self, Statement};

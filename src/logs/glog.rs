@@ -20,7 +20,7 @@ pub enum Severity {
 
 /// Formats one line: `I0101 00:00:05.000250  1000 master.cpp:7662] text`.
 ///
-/// `source` is the file and line of the statement. Line 0 stands for one that was not looked up.
+/// `source` is the file and line of the statement.
 pub fn glog_line(severity: Severity, time: Time, source: &str, text: &str) -> String {
     let letter = match severity {
         Severity::Info => 'I',

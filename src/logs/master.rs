@@ -6,8 +6,8 @@
 //! table in [`statements`] supplies the level and the source line. If a release lacks the
 //! statement, nothing is printed.
 //!
-//! To add a line, add its statement to the table. Then word
-//! it in a method here, and call that from the match on facts at the end of this file.
+//! To add a line, add its statement to the table. Then word it in a method here, and call that from
+//! the match on facts at the end of this file.
 
 use super::spelling::{Release, Spelling, agent_pid, driver_pid};
 use super::statements::{self, Statement};

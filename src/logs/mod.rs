@@ -13,8 +13,8 @@
 //! | `statements` | The file and the line from which each release prints each message |
 //! | `glog` | The prefix that Mesos's logging library puts on each line |
 //!
-//! A log names every message and timer that its process can receive, even those that leave no
-//! line, so that one added to the protocol does not compile until that has been decided.
+//! An agent's log and a driver's name every message that their process can receive, even those that
+//! leave no line, so that one added to the protocol does not compile until that has been decided.
 
 mod agent;
 mod driver;

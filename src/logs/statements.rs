@@ -101,6 +101,10 @@ pub const REMOVING_OFFER: Statement = master([ABSENT, 9159, 11878]);
 pub const PROCESSING_ACCEPT: Statement = master([1546, 4153, 4356]);
 pub const ACCEPT_OF_STALE_OFFER: Statement = master([1521, 3937, 3964]).warning();
 pub const LAUNCHING_TASK: Statement = master([2419, 4816, 5035]);
+pub const APPLYING_RESERVE: Statement = master([ABSENT, 4456, 4582]);
+pub const APPLYING_UNRESERVE: Statement = master([ABSENT, 4511, 4627]);
+pub const APPLYING_CREATE: Statement = master([ABSENT, 4576, 4681]);
+pub const APPLYING_DESTROY: Statement = master([ABSENT, 4657, 4746]);
 
 // `Master::decline`. Mesos 0.17 logs a decline with the statements of an accept.
 pub const PROCESSING_DECLINE: Statement = master([1546, 5120, 5434]);
@@ -155,8 +159,3 @@ pub const SENDING_SUBSCRIBE: Statement = driver([ABSENT, 836, 837]);
 pub const DRIVER_REGISTERED: Statement = driver([384, 759, 753]);
 pub const OFFER_RESCINDED: Statement = driver([544, 959, 963]);
 pub const DRIVER_GOT_ERROR: Statement = driver([704, 1187, 1191]);
-
-pub const APPLYING_RESERVE: Statement = master([ABSENT, 4456, 4582]);
-pub const APPLYING_UNRESERVE: Statement = master([ABSENT, 4511, 4627]);
-pub const APPLYING_CREATE: Statement = master([ABSENT, 4576, 4681]);
-pub const APPLYING_DESTROY: Statement = master([ABSENT, 4657, 4746]);

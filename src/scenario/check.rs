@@ -145,7 +145,8 @@ impl Record {
         self.values.push_written(setting, value);
     }
 
-    /// Notes a valid setting that the chosen release lacked, or that this kind of event ignores.
+    /// Notes a valid setting that the chosen release lacked, or that this kind of event or question
+    /// ignores.
     fn note_surprises(
         &self,
         setting: &Setting,

@@ -63,12 +63,36 @@ impl Sheet {
     }
 }
 
-/// Slurm ends a size with `c` if it is for each CPU, and with `n` if it is for each node. This
-/// splits that letter off.
-pub fn without_slurms_suffix(size: &str) -> (&str, Option<char>) {
-    match size.strip_suffix(['c', 'n']) {
-        Some(rest) if rest.ends_with(['K', 'M', 'G', 'T', '0']) => (rest, size.chars().last()),
-        _ => (size, None),
+/// What Slurm says that a size is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Per {
+    Cpu,
+    Node,
+}
+
+/// A size that may end in Slurm's `c`, as in `4Gc`, or in its `n`.
+pub struct SlurmSize<'a> {
+    /// The size without that letter.
+    pub amount: &'a str,
+    pub per: Option<Per>,
+}
+
+impl<'a> SlurmSize<'a> {
+    pub fn parse(size: &'a str) -> Self {
+        for (letter, per) in [('c', Per::Cpu), ('n', Per::Node)] {
+            if let Some(amount) = size.strip_suffix(letter)
+                && amount.ends_with(['K', 'M', 'G', 'T', '0'])
+            {
+                return Self {
+                    amount,
+                    per: Some(per),
+                };
+            }
+        }
+        Self {
+            amount: size,
+            per: None,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::columns::Column;
 use super::dates::DateOrder;
-use super::habits::{plain_length, without_slurms_suffix};
+use super::habits::{Per, SlurmSize, plain_length};
 use super::questions::Interview;
 use super::settling::choose_columns;
 use super::sheet::{Row, Sheet};
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         };
         let bare = self.units.get(&column).map_or(1.0, |unit| unit.factor);
         let plain = match column {
-            Column::Mem => without_slurms_suffix(cell).0.into(),
+            Column::Mem => SlurmSize::parse(cell).amount.into(),
             Column::Duration | Column::Wait => plain_length(cell),
             _ => cell.into(),
         };
@@ -193,7 +193,7 @@ impl<'a> Reader<'a> {
         let tasks = value(Column::Tasks)?.unwrap_or(1.0);
         if self
             .text(row, Column::Mem)
-            .is_some_and(|size| without_slurms_suffix(size).1 == Some('c'))
+            .is_some_and(|size| SlurmSize::parse(size).per == Some(Per::Cpu))
         {
             megabytes *= cpus;
         }
@@ -248,7 +248,7 @@ impl<'a> Reader<'a> {
         }
         if self
             .cells(|column| column == Column::Mem)
-            .any(|size| without_slurms_suffix(size).1 == Some('n'))
+            .any(|size| SlurmSize::parse(size).per == Some(Per::Node))
         {
             account.assume("A job whose memory is given for each node ran on one node.");
         }

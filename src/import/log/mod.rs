@@ -58,8 +58,8 @@ pub struct Log {
     counts: BTreeMap<&'static str, u64>,
     /// How many launches give no resources that can be read.
     unreadable_launches: u64,
-    /// The newest release that any message suggests.
-    release: Option<&'static str>,
+    /// The newest release that any message suggests. Every message of offers suggests one.
+    release: &'static str,
     /// The release that the master has said it is.
     stated_release: Option<String>,
     flags: BTreeMap<String, serde_json::Value>,
@@ -217,7 +217,7 @@ impl Log {
 
     /// Takes in what a message tells of a framework, and returns the framework's position.
     fn note_mention(&mut self, mention: Mention) -> usize {
-        self.release = self.release.max(Some(mention.release));
+        self.release = self.release.max(mention.release);
         if !self.positions.contains_key(mention.id) {
             self.positions
                 .insert(mention.id.into(), self.frameworks.len());

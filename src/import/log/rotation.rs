@@ -32,12 +32,15 @@ pub struct Rotation {
 impl Rotation {
     /// Finds the rotation with the most messages, among those that pass the test. Of equal ones, it
     /// takes the last that it meets.
-    pub fn find_longest(messages: &[OfferMessage], counts: impl Fn(&Self) -> bool) -> Option<Self> {
+    pub fn find_longest(
+        messages: &[OfferMessage],
+        is_wanted: impl Fn(&Self) -> bool,
+    ) -> Option<Self> {
         let max_period = MAX_MEMBERS.min(messages.len() / MIN_ROUNDS);
         let mut rotations = Vec::new();
         for period in MIN_MEMBERS..=max_period {
             for stretch in periodic_stretches(messages, period) {
-                if let Some(rotation) = Self::new(stretch, period).filter(&counts) {
+                if let Some(rotation) = Self::new(stretch, period).filter(&is_wanted) {
                     rotations.push(rotation);
                 }
             }

@@ -33,8 +33,6 @@ const MIN_RUN_SECONDS: u64 = 180;
 /// The resources of an agent that the log does not describe.
 const UNSEEN_AGENT: &str = "cpus:8;mem:16384";
 
-const DEFAULT_RELEASE: &str = "1.11";
-
 /// The offers that are plotted at one moment.
 struct Mark {
     seconds: f64,
@@ -154,7 +152,7 @@ impl Log {
             }
             master.set(MasterConfig::VERSION, release.to_string());
         } else {
-            let release = self.release.unwrap_or(DEFAULT_RELEASE);
+            let release = self.release;
             account.assume(format!(
                 "Mesos {release}, going by the log's wording and ids."
             ));

@@ -4,6 +4,7 @@
 //! order in which they are given does not matter.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use super::schema::{Registration, Slave, State};
 
@@ -116,7 +117,8 @@ impl Registration {
     }
 
     fn fill_from(&mut self, mut other: Self, is_from_new_agent: bool) {
-        let (mut tasks, mut executors) = (self.tasks.take(), std::mem::take(&mut self.executors));
+        let mut tasks = self.tasks.take();
+        let mut executors = mem::take(&mut self.executors);
         if is_from_new_agent {
             tasks
                 .get_or_insert_default()
@@ -125,14 +127,14 @@ impl Registration {
         }
         let tasks = tasks.or(other.tasks.take());
         if executors.is_empty() {
-            executors = std::mem::take(&mut other.executors);
+            executors = mem::take(&mut other.executors);
         }
         // A summary gives no roles or capabilities, and a list of tasks not even a name.
         let is_described =
             |framework: &Self| framework.checkpoint.is_some() || !framework.role_names().is_empty();
         if self.name.is_empty() || !is_described(self) && is_described(&other) {
             if other.used_resources.spec.0.is_empty() {
-                other.used_resources = std::mem::take(&mut self.used_resources);
+                other.used_resources = mem::take(&mut self.used_resources);
             }
             other.running = self.running;
             *self = other;

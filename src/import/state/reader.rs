@@ -256,10 +256,10 @@ impl<'a> Reader<'a> {
         let mut tasks = Vec::new();
         let mut unusable = 0;
         // Where tasks have to be made up, they stand for the executors too.
-        let Some(launched) = &registration.tasks else {
+        let Some(listed_tasks) = &registration.tasks else {
             return Ok(tasks);
         };
-        for launched in launched.iter().filter(|task| !task.has_ended()) {
+        for launched in listed_tasks.iter().filter(|task| !task.has_ended()) {
             match self.task(launched)? {
                 Some(task) => tasks.push(task),
                 None => unusable += 1,

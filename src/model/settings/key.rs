@@ -61,7 +61,7 @@ impl<T: SettingValue + Default> Declaration<T> {
 
     /// Gives the default for each preset or kind of framework. The first holds for all others.
     pub const fn by_preset(mut self, defaults: &'static [(&'static str, &'static str)]) -> Self {
-        self.setting.default = SettingDefault::ByName(defaults);
+        self.setting.default = SettingDefault::ByPreset(defaults);
         self
     }
 

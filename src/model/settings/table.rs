@@ -69,7 +69,7 @@ pub struct Setting {
     pub advanced: bool,
     /// Whether its values tend to be long, so that the forms give it a whole line.
     pub wide: bool,
-    /// The kinds of event that read it. An empty list means that it always applies.
+    /// The kinds of event, or of question, that read it. With none, it always applies.
     pub(super) only_for: &'static [&'static str],
 }
 
@@ -102,7 +102,7 @@ impl Setting {
         std::ptr::eq(self, other)
     }
 
-    /// Whether it has any effect here. Each kind of event reads only some of an event's keys.
+    /// Whether it has any effect here. Each kind of event or question reads only some of its keys.
     pub fn applies_in(&self, context: SettingContext) -> bool {
         self.only_for.is_empty() || self.only_for.contains(&context.preset)
     }
@@ -116,7 +116,7 @@ impl Setting {
                 let (_, default) = rows.iter().rfind(|(from, _)| *from <= context.version)?;
                 Some(default)
             }
-            SettingDefault::ByName(rows) => {
+            SettingDefault::ByPreset(rows) => {
                 let listed = rows.iter().find(|(name, _)| *name == context.preset);
                 let (_, default) = listed.or(rows.first())?;
                 Some(default)
@@ -131,7 +131,7 @@ impl Setting {
             SettingDefault::Unset => true,
             SettingDefault::Always(default) => default == "none",
             SettingDefault::ByVersion(rows) => rows.iter().any(|(_, default)| *default == "none"),
-            SettingDefault::ByName(rows) => rows.iter().any(|(_, default)| *default == "none"),
+            SettingDefault::ByPreset(rows) => rows.iter().any(|(_, default)| *default == "none"),
         }
     }
 
@@ -168,7 +168,7 @@ pub enum SettingDefault {
     ByVersion(&'static [(Version, &'static str)]),
     /// The default follows [`SettingContext::preset`]. The first holds for any name that is not
     /// listed.
-    ByName(&'static [(&'static str, &'static str)]),
+    ByPreset(&'static [(&'static str, &'static str)]),
 }
 
 /// How a setting's value is written, and what it may be.
@@ -268,7 +268,8 @@ pub struct SettingContext {
     /// The system that `version` is a release of, such as Mesos or Spark.
     pub system: &'static str,
     pub version: Version,
-    /// The nearest enclosing framework's `preset` or else its `kind`, or an event's `do`.
+    /// The nearest enclosing framework's `preset` or else its `kind`, an event's `do`, or a
+    /// question's `ask`.
     pub preset: &'static str,
     pub master_version: Version,
 }

@@ -26,7 +26,7 @@ pub fn marathon(entry: &Record, catalog: &mut Catalog, problems: &mut Problems) 
             check_pod(app_entry, &app, problems);
         }
         check_unreachable_strategy(app_entry, &app, &spec, problems);
-        note_idle_check_settings(app_entry, &app.checks, problems);
+        note_unused_check_settings(app_entry, &app.checks, problems);
         spec.add_app(app, &app_entry.values, catalog);
     }
     spec
@@ -101,7 +101,7 @@ fn check_unreachable_strategy(
     }
 }
 
-fn note_idle_check_settings(entry: &Record, checks: &Checks, problems: &mut Problems) {
+fn note_unused_check_settings(entry: &Record, checks: &Checks, problems: &mut Problems) {
     if !checks.has_any() && entry.is_written(Checks::STARTUP_TIME) {
         let message = "This has no effect without a `health_check` or a `readiness_check`. \
                        Marathon takes any instance that runs to be ready.";

@@ -130,7 +130,7 @@ fn default_texts(setting: &Setting) -> Vec<&'static str> {
         SettingDefault::Required | SettingDefault::Unset => Vec::new(),
         SettingDefault::Always(text) => vec![text],
         SettingDefault::ByVersion(rows) => rows.iter().map(|(_, text)| *text).collect(),
-        SettingDefault::ByName(rows) => rows.iter().map(|(_, text)| *text).collect(),
+        SettingDefault::ByPreset(rows) => rows.iter().map(|(_, text)| *text).collect(),
     }
 }
 
@@ -229,7 +229,7 @@ fn default_cell(setting: &Setting) -> String {
                 }
             }
         }
-        SettingDefault::ByName(rows) => {
+        SettingDefault::ByPreset(rows) => {
             for (name, text) in rows {
                 cases.push(format!("`{text}` for {name}"));
             }
