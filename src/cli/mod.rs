@@ -35,10 +35,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::output::print_to_stderr;
 use crate::scenario::Exercise;
 use arguments::{Cli, Command};
-use output::{ClosedPipe, Output};
+use output::{ClosedPipe, Output, print_to_stderr};
 
 /// How a command ended. The numbers are the exit statuses, and a larger one is worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

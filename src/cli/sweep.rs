@@ -7,8 +7,9 @@ use super::{CommandResult, Output, Status, progress};
 use crate::analysis::experiment::sweep::SweepPlan;
 use crate::analysis::experiment::trial::{RunSummary, Trial};
 use crate::export::csv;
+use crate::model::settings::split_list;
 use crate::scenario::questions::{Measurement, Sweep};
-use crate::scenario::{Assignment, Document, Measure, Path, Scenario, split_list};
+use crate::scenario::{Assignment, Document, Measure, Path, Scenario};
 use crate::units::text::{join, suggest};
 
 /// Prints a row of CSV for each run, and the tipping points as notes.

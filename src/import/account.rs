@@ -1,5 +1,7 @@
 //! What an import tells the user about each file.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::units::text::grouped;
@@ -49,7 +51,7 @@ impl Account {
     /// Keeps each line once, since many apps or jobs may have given the same.
     pub(super) fn remove_repeats(&mut self) {
         for lines in [&mut self.assumed, &mut self.skipped] {
-            let mut seen = std::collections::BTreeSet::new();
+            let mut seen = BTreeSet::new();
             lines.retain(|line| seen.insert(line.clone()));
         }
     }

@@ -1,5 +1,7 @@
 //! Gets files ready for their readers: cleaned, recognised, and in order.
 
+use std::cmp::Ordering;
+
 use super::File;
 use super::error::{FileError, ImportError};
 use super::recognise::FileKind;
@@ -28,7 +30,7 @@ pub fn prepare(files: &[File]) -> Result<Vec<Source>, ImportError> {
             if is_of_cluster {
                 left.text.cmp(&right.text)
             } else {
-                std::cmp::Ordering::Equal
+                Ordering::Equal
             }
         };
         left.kind.cmp(&right.kind).then_with(by_text)

@@ -49,7 +49,7 @@ pub mod wildcard;
 #[cfg(test)]
 pub mod tests;
 
-pub use crate::model::spark_conf::parse_size as parse_spark_size;
+pub use crate::model::settings::split_list;
 pub use build::spark_from_conf;
 pub use changes::changes_in_words;
 pub use difference::differences;
@@ -62,4 +62,3 @@ pub use problem::{Problem, Problems, Span};
 pub use story_text::fill_in;
 pub use tree::{MAX_FILE_BYTES, Node, is_json, too_large_message};
 pub use typed::{EventOutline, Scenario, ScenarioOutline, WorkloadPath, workload_title};
-pub use value::split_list;

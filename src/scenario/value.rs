@@ -9,8 +9,6 @@ use crate::model::settings::{SettingType, SettingValue, Value, ValueError};
 use crate::model::{Constraint, Key};
 use crate::units::{Attributes, ResourceItem, ResourceSpec};
 
-pub use crate::model::settings::split_list;
-
 /// Reads a node as the setting that `key` names.
 pub fn read<T: SettingValue>(key: Key<T>, node: &Node) -> Result<T, ValueError> {
     let value = parse_node(key.setting().value_type, node)?;

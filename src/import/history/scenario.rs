@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::columns::Column;
+use super::questions::Topic;
 use super::{History, HistoryError, Job};
 use crate::import::Account;
 use crate::import::assembly::Addition;
@@ -63,7 +65,7 @@ pub fn addition(
     }
     if by_owner.len() > MAX_FRAMEWORKS {
         return Err(HistoryError::Unanswered {
-            topic: super::Topic::Column(super::Column::Role),
+            topic: Topic::Column(Column::Role),
             why: format!(
                 "Its jobs have {} owners, and {MAX_FRAMEWORKS} is the most. Take another column for them, or `none`.",
                 grouped(by_owner.len())

@@ -2,6 +2,7 @@
 //! otherwise by a question.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use strum::VariantArray;
 
@@ -22,9 +23,9 @@ const MAX_FACTOR_ERROR: f64 = 2.0;
 const ROWS_COMPARED: usize = 101;
 
 /// Memory that is outside this range of MB in every row is probably in another unit.
-const LIKELY_MEGABYTES: std::ops::Range<f64> = 32.0..16_777_216.0;
+const LIKELY_MEGABYTES: Range<f64> = 32.0..16_777_216.0;
 /// A spreadsheet counts dates in days since 1900. These are the years 2000 to 2050.
-const SPREADSHEET_DAYS: std::ops::Range<f64> = 36_526.0..54_789.0;
+const SPREADSHEET_DAYS: Range<f64> = 36_526.0..54_789.0;
 /// A time since 1970 that is at least this large is not in seconds, but in this unit.
 const EPOCH_UNITS: [(f64, &str); 3] = [
     (1e17, "nanoseconds"),

@@ -1,5 +1,7 @@
 //! Finds the table in a CSV file: its delimiter, its header and its rows.
 
+use std::cmp::Reverse;
+
 use csv::{ReaderBuilder, StringRecord};
 
 use super::HistoryError;
@@ -39,7 +41,7 @@ struct Candidate {
     known_headers: usize,
     headers: usize,
     /// Of equal rows, the first is taken.
-    position: std::cmp::Reverse<usize>,
+    position: Reverse<usize>,
     delimiter: u8,
 }
 
@@ -92,7 +94,7 @@ fn find_header(text: &str) -> Option<Candidate> {
                 .filter(|header| Column::is_known(header))
                 .count();
             if is_words && (known_headers >= 2 || headers.len() >= 2 && has_data) {
-                let position = std::cmp::Reverse(position);
+                let position = Reverse(position);
                 candidates.push(Candidate {
                     known_headers,
                     headers: headers.len(),

@@ -2,6 +2,8 @@
 //!
 //! Each job is a line of 18 numbers, in which -1 means unknown. Comments start with `;`.
 
+use std::ops::RangeInclusive;
+
 use super::{History, HistoryError, Job};
 use crate::import::Account;
 
@@ -16,7 +18,7 @@ const REQUESTED_KILOBYTES: usize = 9;
 const STATUS: usize = 10;
 
 /// These statuses mark one stretch of a job that was swapped out. The whole job has a line too.
-const PARTIAL_STATUSES: std::ops::RangeInclusive<f64> = 2.0..=4.0;
+const PARTIAL_STATUSES: RangeInclusive<f64> = 2.0..=4.0;
 
 pub fn is_swf(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim);

@@ -7,8 +7,7 @@ use super::{APP_NAME, DRIVER_CORES, DRIVER_MEMORY, MASTER, MAX_LISTED, PRINCIPAL
 use crate::import::Account;
 use crate::import::names::{CONSTRAINTS_LEFT_OUT, Names};
 use crate::import::table::Table;
-use crate::model::SparkConf;
-use crate::scenario::parse_spark_size;
+use crate::model::{SparkConf, spark_conf};
 use crate::scenario::settings::{SPARK_CONF, Setting, SettingType};
 use crate::units::text::{join, json_number, listed, parse_number};
 use crate::units::{check_role_name, parse_megabytes};
@@ -168,7 +167,7 @@ impl KeptKey {
 /// Gives each value one spelling, however it was typed.
 fn canonical(value_type: SettingType, text: &str) -> Result<Value, String> {
     let value = match (value_type, parse_number(text)) {
-        (SettingType::SparkSize, _) => format_size(parse_spark_size(text)?.floor()).into(),
+        (SettingType::SparkSize, _) => format_size(spark_conf::parse_size(text)?.floor()).into(),
         (SettingType::Flag, _) => {
             matches!(text.to_lowercase().as_str(), "true" | "yes" | "on").into()
         }

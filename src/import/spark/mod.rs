@@ -24,9 +24,9 @@ use super::default_cluster::Demand;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
 use super::{Account, free_framework_name, master_version};
-use crate::model::{FrameworkSpec, KindName, KindSettings, SparkConf, SparkSpec, Work};
+use crate::model::{FrameworkSpec, KindName, KindSettings, SparkConf, SparkSpec, Work, spark_conf};
 use crate::scenario::settings::tables;
-use crate::scenario::{Node, Path, parse_spark_size};
+use crate::scenario::{Node, Path};
 use crate::units::{ResourceKind, ResourceRequest, Scalar, Version, split_pairs};
 pub use command::{is_command, read_command};
 pub use properties::{Properties, is_property};
@@ -201,7 +201,7 @@ fn demand(conf: &Table) -> Demand {
     let max_gpus = whole(conf.get(SparkConf::MESOS_GPUS_MAX)).unwrap_or(0);
 
     let heap = conf.get(SparkConf::EXECUTOR_MEMORY).and_then(Value::as_str);
-    let heap = parse_spark_size(heap.unwrap_or(DEFAULT_HEAP)).expect("it has been checked");
+    let heap = spark_conf::parse_size(heap.unwrap_or(DEFAULT_HEAP)).expect("it has been checked");
     // Twice the heap leaves room for the overhead that Spark adds by itself.
     let mem = heap.times(2) + Scalar::whole(overhead);
 

@@ -1,7 +1,9 @@
 //! The replies of a real Mesos 1.11 master, alone and together. The totals are those of the cluster
 //! that was set up to give them.
 
-use super::*;
+use super::{assert_contains, ending, fixture, imported, refusal, scenario, text_of, told};
+use crate::import::Imported;
+use crate::scenario::Node;
 
 fn reply(name: &str) -> String {
     fixture(&format!("master/{name}.json"))
@@ -44,7 +46,7 @@ fn both_apis_give_the_whole_cluster() {
         ] {
             assert_contains(&told(&imported), line);
         }
-        let file = crate::scenario::Node::parse(&imported.text).unwrap();
+        let file = Node::parse(&imported.text).unwrap();
         let setting =
             |role: &str, key: &str| file.get("roles").unwrap().get(role).unwrap().scalar_at(key);
         assert_eq!(setting("prod", "weight"), Some("3"));

@@ -1,7 +1,10 @@
 //! A job history is replayed as it was, however its file was saved.
 
-use super::*;
-use crate::import::{Answers, Column, Topic};
+use super::{
+    JOBS, SWF, assert_contains, ending, fixture, imported, refusal, scenario, simulate, text_of,
+    told, try_import,
+};
+use crate::import::{Answers, Column, Imported, Options, Topic};
 
 fn answered(text: &str, answers: &[(Topic, &str)]) -> Imported {
     let answers: Answers = answers

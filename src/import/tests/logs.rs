@@ -1,6 +1,8 @@
 //! A master's log shows its rotation, and gives a scenario that has the same one.
 
-use super::*;
+use super::{
+    assert_contains, assert_lacks, fixture, imported, rotation_log, simulate, text_of, told,
+};
 use crate::analysis::experiment::trial::{Trial, Variant};
 use crate::scenario::Document;
 

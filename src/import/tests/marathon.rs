@@ -1,7 +1,11 @@
 //! Pods, the queue, roles, ports, checks and volumes.
 
-use super::*;
-use crate::import::Base;
+use super::{
+    assert_contains, ending, fixture, imported, scenario, simulate, text_of, told, try_import,
+};
+use crate::analysis::Outcome;
+use crate::import::{Base, Options};
+use crate::scenario::Document;
 
 fn on_cluster(app: &str) -> String {
     text_of(&[app, &fixture("imports/cluster-state.json")])

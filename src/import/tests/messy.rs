@@ -2,7 +2,10 @@
 
 use proptest::{prop_assert, proptest};
 
-use super::*;
+use super::{
+    APPS, CHRONOS, CONF, JOBS, STATE, SWF, assert_contains, fixture, imported, rotation_log,
+    text_of, try_import,
+};
 use crate::import::Options;
 use crate::scenario::tests::{damaged, seeded};
 use crate::scenario::{Document, encoding};

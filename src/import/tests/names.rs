@@ -1,6 +1,9 @@
 //! Secrets never reach a scenario, and names do not if the user asks for that.
 
-use super::*;
+use super::{
+    APPS, CONF, STATE, assert_contains, assert_lacks, ending, fixture, scenario, simulate, text_of,
+    try_import,
+};
 use crate::import::assembly::NAMES_KEPT;
 use crate::import::{Base, Imported, Options, StandIn};
 

@@ -1,6 +1,7 @@
 //! A file that is of no known kind is refused, and is never taken for the nearest one.
 
-use super::*;
+use super::{assert_contains, fixture, refusal};
+use crate::import::is_importable;
 
 #[test]
 fn other_files_are_refused_with_what_they_are() {
@@ -43,7 +44,7 @@ fn other_files_are_refused_with_what_they_are() {
     ] {
         assert_contains(&refusal(&[text]), what);
         // The page then shows the refusal, and does not open the text in place of the scenario.
-        assert!(crate::import::is_importable(text), "{text}");
+        assert!(is_importable(text), "{text}");
     }
 }
 
@@ -53,6 +54,6 @@ fn a_scenario_is_left_to_the_editor_even_if_it_is_broken() {
         r#"{"title": "T", "agents": {}, "rolez": {}}"#,
         "title = \"Jobs, and more\"\nduration = 1, 2 ]",
     ] {
-        assert!(!crate::import::is_importable(text), "{text}");
+        assert!(!is_importable(text), "{text}");
     }
 }

@@ -1,6 +1,6 @@
 //! Chronos's and Metronome's jobs arrive when their schedules say.
 
-use super::*;
+use super::{CHRONOS, assert_contains, fixture, imported, refusal, simulate, text_of, told};
 
 const HOUR: f64 = 3600.0;
 

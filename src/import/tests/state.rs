@@ -1,6 +1,6 @@
 //! A master's state becomes a cluster that runs as the real one stood.
 
-use super::*;
+use super::{STATE, ending, scenario, text_of};
 use crate::units::ResourceKind;
 
 #[test]

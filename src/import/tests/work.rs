@@ -1,6 +1,6 @@
 //! Marathon's apps and Spark's jobs join a cluster, or get a default one.
 
-use super::*;
+use super::{APPS, CONF, STATE, assert_contains, ending, imported, text_of, told, try_import};
 use crate::import::Options;
 
 fn as_what_if() -> Options {

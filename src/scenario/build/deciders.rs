@@ -1,9 +1,9 @@
 //! What can decide for a custom framework in place of its policies: a script, or a player.
 
-use super::super::check::Record;
-use super::super::problem::Problems;
-use super::super::settings::tables;
 use crate::model::{CustomSpec, GroupSettings, HandAction, HandDecision, Script, ScriptSettings};
+use crate::scenario::Problems;
+use crate::scenario::check::Record;
+use crate::scenario::settings::tables;
 use crate::units::text::grouped;
 
 pub fn script(entry: &Record, problems: &mut Problems) -> Script {

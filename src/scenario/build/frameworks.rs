@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::apps::marathon;
+use super::deciders;
 use super::roster::Roster;
 use crate::frameworks::profile;
 use crate::model::{
@@ -186,9 +187,9 @@ fn custom(
     problems: &mut Problems,
 ) -> CustomSpec {
     let mut spec = CustomSpec::new(&entry.values, catalog);
-    spec.decisions = super::deciders::decisions(entry, problems);
+    spec.decisions = deciders::decisions(entry, problems);
     if kind == KindName::Script {
-        spec.script = Some(super::deciders::script(entry, problems));
+        spec.script = Some(deciders::script(entry, problems));
     }
     if spec.hold == Duration::ZERO && entry.is_written(CustomSpec::HOLD_JITTER) {
         let message = "This has no effect without a `hold`.";

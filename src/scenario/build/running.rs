@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use super::hosts::HostedFrameworks;
 use super::roster::index_of;
-use super::{Actors, Purpose, WorkloadIndex};
+use super::{Actors, Purpose};
 use crate::allocator::eligibility::Eligibility;
 use crate::model::{
     AgentSpec, App, CustomSpec, FrameworkKind, FrameworkSpec, Member, SimConfig, Work, Workload,
@@ -24,7 +24,7 @@ use crate::scenario::{Path, Problems};
 use crate::units::text::{counted, grouped, listed, natural_order};
 use crate::units::{
     AgentId, Distribution, Duration, FrameworkId, Order, ResourceRequest, Resources, RoleId,
-    SchedulerId, TaskId, Time,
+    SchedulerId, TaskId, Time, WorkloadIndex,
 };
 
 /// The most names that one note lists.

@@ -8,7 +8,8 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Content, LineIndex, Node};
+use super::lines::LineIndex;
+use super::{Content, Node};
 use crate::scenario::{Problems, Span};
 use crate::units::text::json_cause;
 

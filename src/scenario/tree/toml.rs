@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, Key, TableLike, TomlError, Value};
 
-use super::{Content, LineIndex, Node, Parsed};
+use super::lines::LineIndex;
+use super::{Content, Node, Parsed};
 use crate::scenario::paste::has_curly_quotes;
 use crate::scenario::{Problems, Span};
 
