@@ -1,26 +1,35 @@
 //! Adding and removing agents, and the cluster's totals that follow from them.
 
+use std::mem;
+
 use super::eligibility::has_gpus;
-use super::filters::Filters;
+use super::filters::{Filters, Refuser};
 use super::sorter::Counting;
-use super::{Allocator, slot};
+use super::{Allocator, Rc, slot};
 use crate::protocol::Grant;
 use crate::units::{AgentId, Resources, Rng};
 
 /// The allocator's record of one agent.
 #[derive(Clone, Debug)]
 pub(super) struct Agent {
-    pub total: Resources,
+    /// It seldom changes, so snapshots share it.
+    pub total: Rc<Resources>,
     /// The part of `total` that is in no holding.
     pub free: Resources,
-    pub is_active: bool,
     pub has_gpus: bool,
     /// What is offered or in use here. There is one entry for each framework and role, and no
     /// entry is left once all of it has been recovered.
     pub holdings: Vec<Grant>,
-    pub filters: Filters,
     /// Draws this agent's place in each shuffle, whichever other agents there are.
     pub rng: Rng,
+}
+
+/// Whether a run has anything to do on an agent. An agent that is not known has the default.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct AgentStatus {
+    pub is_active: bool,
+    /// Whether what is free on it is worth offering.
+    pub has_room: bool,
 }
 
 impl Allocator {
@@ -31,14 +40,26 @@ impl Allocator {
         debug_assert!(self.agent(id).is_none(), "{id:?} is added twice");
         self.add_to_totals(total);
         *slot(&mut self.agents, id.index()) = Some(Agent {
-            total: total.clone(),
+            total: Rc::new(total.clone()),
             free: total.clone(),
-            is_active: true,
             has_gpus: has_gpus(total),
             holdings: Vec::new(),
-            filters: Filters::default(),
             rng: Rng::new(self.seed, name, "allocation order"),
         });
+        self.statuses
+            .resize_with(self.agents.len(), AgentStatus::default);
+        self.filters
+            .resize_with(self.agents.len(), Filters::default);
+        self.statuses[id.index()].is_active = true;
+        self.update_room(id);
+    }
+
+    /// Brings the agent's status up to date, after a change to what is free on it.
+    pub(super) fn update_room(&mut self, id: AgentId) {
+        let agent = self
+            .agent(id)
+            .expect("only a known agent has anything free");
+        self.statuses[id.index()].has_room = self.eligibility().is_worth_offering(&agent.free);
     }
 
     /// Removes an agent, and releases everything that is held on it.
@@ -52,9 +73,27 @@ impl Allocator {
             self.release(&holding);
         }
         let agent = self.agents[id.index()].take().expect("it was found above");
-        debug_assert_eq!(agent.free, agent.total, "a holding on {id:?} has leaked");
+        debug_assert_eq!(agent.free, *agent.total, "a holding on {id:?} has leaked");
+        self.statuses[id.index()] = AgentStatus::default();
+        self.drop_filters_on(id);
 
         self.take_from_totals(&agent.total);
+    }
+
+    fn drop_filters_on(&mut self, id: AgentId) {
+        for filter in mem::take(&mut self.filters[id.index()]).iter() {
+            let Refuser {
+                framework, role, ..
+            } = filter.refuser;
+            let framework = self.frameworks[framework.index()].as_mut();
+            let framework = framework.expect("a framework's filters go with it");
+            if framework.refuser(role) == filter.refuser {
+                framework
+                    .membership_mut(role)
+                    .filter_ends
+                    .remove(filter.until);
+            }
+        }
     }
 
     /// Replaces a part of what a framework holds by the same amounts under another reservation.
@@ -68,7 +107,7 @@ impl Allocator {
 
         let agent = self.agents[from.agent.index()].as_mut();
         let agent = agent.expect("only a known agent is held");
-        for resources in [&mut agent.total, &mut agent.free] {
+        for resources in [Rc::make_mut(&mut agent.total), &mut agent.free] {
             *resources -= &from.resources;
             *resources += to;
         }
@@ -102,8 +141,8 @@ impl Allocator {
     ///
     /// Follows `HierarchicalAllocatorProcess::activateSlave` and `deactivateSlave`.
     pub fn set_agent_active(&mut self, id: AgentId, is_active: bool) {
-        if let Some(agent) = slot(&mut self.agents, id.index()) {
-            agent.is_active = is_active;
+        if self.agent(id).is_some() {
+            self.statuses[id.index()].is_active = is_active;
         }
     }
 }

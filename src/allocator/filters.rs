@@ -1,9 +1,9 @@
 //! The offer filters on one agent: what frameworks have refused, and until when.
 
-use std::slice;
-
-use super::Rc;
 use crate::units::{FrameworkId, Resources, RoleId, Time};
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::slice;
 
 /// The owner of a filter: a framework in one of its roles, during one epoch.
 ///
@@ -49,8 +49,16 @@ impl Filter {
 pub struct Filters(Vec<Filter>);
 
 impl Filters {
-    pub fn add(&mut self, new: Filter, now: Time) {
-        self.0.retain(|old| old.until > now && !new.supersedes(old));
+    /// Adds a filter, and drops those that no longer matter. `ends` are those of its refuser.
+    pub fn add(&mut self, new: Filter, ends: &mut FilterEnds, now: Time) {
+        self.0.retain(|old| {
+            let is_kept = old.until > now && !new.supersedes(old);
+            if !is_kept && old.refuser == new.refuser {
+                ends.remove(old.until);
+            }
+            is_kept
+        });
+        ends.add(new.until, now);
         let position = self.0.partition_point(|old| old.refuser <= new.refuser);
         self.0.insert(position, new);
     }
@@ -83,5 +91,37 @@ impl Filters {
     /// Every stored filter, including those that are no longer in force.
     pub fn iter(&self) -> slice::Iter<'_, Filter> {
         self.0.iter()
+    }
+}
+
+/// When each of one refuser's filters ends, on all the agents, earliest first.
+///
+/// The filters in force are counted after every periodic run, and this spares a look at each.
+#[derive(Clone, Debug, Default)]
+pub struct FilterEnds(VecDeque<Time>);
+
+impl FilterEnds {
+    /// How many of the filters have not ended by `now`.
+    pub fn count_after(&self, now: Time) -> usize {
+        self.0.len() - self.0.partition_point(|&end| end <= now)
+    }
+
+    fn add(&mut self, until: Time, now: Time) {
+        while self.0.front().is_some_and(|&end| end <= now) {
+            self.0.pop_front();
+        }
+        if self.0.back().is_none_or(|&last| last <= until) {
+            self.0.push_back(until);
+        } else {
+            let position = self.0.partition_point(|&end| end <= until);
+            self.0.insert(position, until);
+        }
+    }
+
+    /// Forgets a filter that is dropped, unless it has been forgotten for having ended.
+    pub fn remove(&mut self, until: Time) {
+        if let Ok(position) = self.0.binary_search(&until) {
+            self.0.remove(position);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Adding and removing frameworks, and the calls that start and stop their offers.
 
-use super::filters::Refuser;
+use super::filters::{FilterEnds, Refuser};
 use super::sorter::Leaf;
 use super::{Allocator, slot};
 use crate::model::CountReset;
@@ -26,6 +26,8 @@ pub(super) struct Membership {
     pub is_suppressed: bool,
     /// Only filters that were set in this epoch are in force. See [`Refuser`].
     filter_epoch: u64,
+    /// When each filter of this epoch ends.
+    pub filter_ends: FilterEnds,
     /// The number of the last run that granted it anything.
     pub last_granted_in_run: u64,
 }
@@ -63,6 +65,7 @@ impl Membership {
 
     fn clear_filters(&mut self) {
         self.filter_epoch += 1;
+        self.filter_ends = FilterEnds::default();
     }
 }
 
@@ -79,6 +82,7 @@ impl Allocator {
                 leaf: self.track_under_role(id, name, role),
                 is_suppressed: false,
                 filter_epoch: 0,
+                filter_ends: FilterEnds::default(),
                 last_granted_in_run: 0,
             });
         }
@@ -95,8 +99,10 @@ impl Allocator {
     /// Follows `HierarchicalAllocatorProcess::removeFramework`.
     pub fn remove_framework(&mut self, id: FrameworkId) {
         let mut holdings = Vec::new();
-        for agent in self.agents.iter_mut().flatten() {
-            agent.filters.remove_framework(id);
+        for filters in &mut self.filters {
+            filters.remove_framework(id);
+        }
+        for agent in self.agents.iter().flatten() {
             for holding in &agent.holdings {
                 if holding.framework == id {
                     holdings.push(holding.clone());

@@ -3,19 +3,20 @@
 //! [`Allocator::hold`] and [`Allocator::release`] are the only places where resources move between
 //! free and held. Each updates the agent, the role's charges and both levels of sorter together.
 
+use super::Allocator;
 use super::agents::Agent;
 use super::filters::Filter;
 use super::sorter::Counting;
-use super::{Allocator, slot};
 use crate::protocol::Grant;
 use crate::units::{Duration, Time};
 
 impl Agent {
     /// The position of the holding that has the same framework and role as `grant`.
     fn find_holding(&self, grant: &Grant) -> Option<usize> {
+        // Most of what is recovered is an offer, which is usually the newest holding.
         self.holdings
             .iter()
-            .position(|held| held.framework == grant.framework && held.role == grant.role)
+            .rposition(|held| held.framework == grant.framework && held.role == grant.role)
     }
 
     fn add_holding(&mut self, grant: &Grant) {
@@ -89,6 +90,7 @@ impl Allocator {
         agent
             .expect("only a known agent is held")
             .add_holding(grant);
+        self.update_room(grant.agent);
 
         let unreserved = &grant.resources.unreserved.scalars;
         self.free_unreserved -= unreserved;
@@ -109,7 +111,7 @@ impl Allocator {
         if returned.resources.is_empty() {
             return false;
         }
-        let Some(agent) = slot(&mut self.agents, returned.agent.index()) else {
+        let Some(Some(agent)) = self.agents.get_mut(returned.agent.index()) else {
             return false;
         };
         let Some(index) = agent.find_holding(returned) else {
@@ -120,6 +122,7 @@ impl Allocator {
             return false;
         };
         agent.reduce_holding(index, returned);
+        self.update_room(returned.agent);
 
         let unreserved = &returned.resources.unreserved.scalars;
         self.free_unreserved += unreserved;
@@ -140,18 +143,17 @@ impl Allocator {
         if self.config.filter_lasts_an_interval {
             lasts = lasts.max(self.config.allocation_interval);
         }
-        let framework = self
-            .framework(refused.framework)
-            .expect("a holder is known");
+        let framework = self.frameworks[refused.framework.index()].as_mut();
+        let framework = framework.expect("a holder is known");
         let refuser = framework.refuser(refused.role);
-        let agent = self.agents[refused.agent.index()].as_mut();
-        let agent = agent.expect("only a known agent is held");
+        let filters = &mut self.filters[refused.agent.index()];
         let filter = Filter {
             refuser,
-            refused: agent.filters.share(&refused.resources),
+            refused: filters.share(&refused.resources),
             since: now,
             until: now + lasts,
         };
-        agent.filters.add(filter, now);
+        let ends = &mut framework.membership_mut(refused.role).filter_ends;
+        filters.add(filter, ends, now);
     }
 }

@@ -118,30 +118,39 @@ impl Allocator {
 
     /// How many filters take up memory, whether or not they are still in force.
     pub fn stored_filters(&self) -> usize {
-        let agents = self.agents.iter().flatten();
-        agents.map(|agent| agent.filters.iter().len()).sum()
+        self.filters
+            .iter()
+            .map(|filters| filters.iter().len())
+            .sum()
     }
 
     /// The filters that are in force at `now`, in order of agent.
     pub fn filters(&self, now: Time) -> impl Iterator<Item = FilterInForce<'_>> {
-        let ids = (0..self.agents.len()).map(AgentId::at);
-        ids.flat_map(move |id| self.filters_on(id, now))
+        let by_agent = self.filters.iter().enumerate();
+        by_agent.flat_map(move |(index, filters)| {
+            let in_force = filters
+                .iter()
+                .filter(move |filter| self.is_in_force(filter, now));
+            in_force.map(move |filter| FilterInForce::new(AgentId::at(index), filter))
+        })
     }
 
-    fn filters_on(&self, id: AgentId, now: Time) -> impl Iterator<Item = FilterInForce<'_>> {
-        let stored = match self.agent(id) {
-            Some(agent) => agent.filters.iter(),
-            None => [].iter(),
-        };
-        stored
-            .filter(move |filter| self.is_in_force(filter, now))
-            .map(move |filter| FilterInForce::new(id, filter))
+    /// How many filters each of the `schedulers` has in force at `now`, by its id.
+    pub fn count_filters(&self, schedulers: usize, now: Time) -> Vec<u64> {
+        let mut counts = vec![0; schedulers];
+        for framework in self.frameworks.iter().flatten() {
+            for membership in &framework.memberships {
+                let in_force = membership.filter_ends.count_after(now);
+                counts[framework.id.scheduler.index()] += in_force as u64;
+            }
+        }
+        counts
     }
 
     /// The filter that would keep a run at `now` from making this grant, if there is one.
     pub fn filter_blocking(&self, grant: &Grant, now: Time) -> Option<FilterInForce<'_>> {
         let refuser = self.framework(grant.framework)?.refuser(grant.role);
-        let filters = &self.agent(grant.agent)?.filters;
+        let filters = self.filters.get(grant.agent.index())?;
         let filter = filters.blocking(refuser, &grant.resources, now)?;
         Some(FilterInForce::new(grant.agent, filter))
     }

@@ -35,8 +35,9 @@ use std::rc::Rc;
 
 use crate::model::AllocatorConfig;
 use crate::units::{AgentId, Catalog, FrameworkId, Quantities, Resources, Rng, RoleId};
-use agents::Agent;
+use agents::{Agent, AgentStatus};
 use eligibility::Eligibility;
+use filters::Filters;
 use frameworks::Framework;
 pub use inspect::Participation;
 use roles::Role;
@@ -70,6 +71,10 @@ pub struct Allocator {
     seed: u64,
     /// Indexed by [`AgentId`]. An agent that has not been added, or has been removed, is `None`.
     agents: Vec<Option<Agent>>,
+    /// These two are indexed in the same way. Every run reads them from end to end, so they are
+    /// kept apart from the agents' much larger records.
+    statuses: Vec<AgentStatus>,
+    filters: Vec<Filters>,
     /// Indexed by [`FrameworkId`], in the same way.
     frameworks: Vec<Option<Framework>>,
     /// Indexed by [`RoleId`]. Every role of the catalog is here.
@@ -100,6 +105,8 @@ impl Allocator {
             catalog,
             seed,
             agents: Vec::new(),
+            statuses: Vec::new(),
+            filters: Vec::new(),
             frameworks: Vec::new(),
             role_sorter,
             total: Quantities::default(),

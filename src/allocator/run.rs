@@ -80,7 +80,10 @@ impl Allocator {
     }
 
     fn active_agents(&self, only: Option<&[AgentId]>) -> Vec<AgentId> {
-        let is_active = |id: &AgentId| self.agent(*id).is_some_and(|agent| agent.is_active);
+        let is_active = |id: &AgentId| {
+            let status = self.statuses.get(id.index());
+            status.is_some_and(|status| status.is_active)
+        };
         match only {
             Some(agents) => agents.iter().copied().filter(is_active).collect(),
             None => {
@@ -226,9 +229,7 @@ impl AllocationRun<'_, '_> {
     }
 
     fn has_room(&self, agent: AgentId) -> bool {
-        let eligibility = self.allocator.eligibility();
-        let agent = self.allocator.agent(agent);
-        agent.is_some_and(|agent| eligibility.is_worth_offering(&agent.free))
+        self.allocator.statuses[agent.index()].has_room
     }
 
     /// What any framework of the role would be offered on the agent now.
@@ -278,13 +279,14 @@ impl AllocationRun<'_, '_> {
         let allocator = &*self.allocator;
         let framework = allocator.framework(framework);
         let framework = framework.expect("sorted frameworks exist");
+        let filters = &allocator.filters[agent.index()];
         let agent = allocator.agent(agent).expect("visited agents exist");
         let eligibility = allocator.eligibility();
         if eligibility.is_kept_for_gpus(framework.gpu_resources, agent.has_gpus) {
             return Some(SkipReason::KeptForGpus);
         }
         let refuser = framework.refuser(role);
-        let until = agent.filters.blocking(refuser, offer, self.now)?.until;
+        let until = filters.blocking(refuser, offer, self.now)?.until;
         Some(SkipReason::Filtered { until })
     }
 

@@ -297,7 +297,10 @@ impl AllocatorActor {
             }));
         }
         if pending.is_periodic {
-            self.report_filters(config, effects);
+            let counts = self
+                .core
+                .count_filters(config.frameworks.len(), effects.now);
+            effects.report(Fact::FiltersCounted(&counts));
             // The wait starts when the run ends, so the period is a little over the interval.
             set_next_tick(config, effects);
         }
@@ -318,14 +321,6 @@ impl AllocatorActor {
             trace: &mut |decision: Decision<'_>| effects.report(Fact::Decided(decision)),
         };
         self.core.allocate(only, now, Some(sink))
-    }
-
-    fn report_filters(&self, config: &SimConfig, effects: &mut Effects) {
-        let mut counts = vec![0; config.frameworks.len()];
-        for filter in self.core.filters(effects.now) {
-            counts[filter.framework.scheduler.index()] += 1;
-        }
-        effects.report(Fact::FiltersCounted(&counts));
     }
 }
 

@@ -14,7 +14,7 @@ use std::mem;
 
 use super::faults::Transit;
 use super::limits::MAX_MAILBOX_DEPTH;
-use super::queue::Entry;
+use super::queue::Due;
 use super::{Limit, Simulation};
 use crate::cluster::Cluster;
 use crate::protocol::{
@@ -29,32 +29,20 @@ const MIN_COST: Duration = Duration::from_nanos(1000);
 /// How often the queue is cleared of timers that will never fire.
 const EVENTS_BETWEEN_TIMER_SWEEPS: u64 = 256;
 
-/// How an envelope comes to arrive.
-#[derive(Clone, Copy, PartialEq)]
-enum Route {
-    /// It is set for a time, as timers, signals and the scenario's events are.
-    Scheduled,
-    /// It travels from one actor to another, or to the tail of the sender's own mailbox.
-    Sent,
-}
-
 /// Posting.
 impl Simulation {
     /// Posts something that is set at `now`, to arrive at `due`.
     pub(super) fn schedule(&mut self, sender: Actor, payload: Payload, now: Time, due: Time) {
-        self.post(sender, payload, now, due, Route::Scheduled);
-    }
-
-    fn post(&mut self, sender: Actor, payload: Payload, sent: Time, arrives: Time, route: Route) {
-        let incarnation = self.mailbox(payload.receiver()).incarnation;
+        let receiver = payload.receiver();
         self.queue.push(Envelope {
             number: self.queue.next_number(),
             sender,
+            receiver,
             payload,
-            sent,
-            arrives,
-            is_scheduled: route == Route::Scheduled,
-            incarnation,
+            sent: now,
+            arrives: due,
+            is_scheduled: true,
+            incarnation: self.mailbox(receiver).incarnation,
         });
     }
 
@@ -70,7 +58,8 @@ impl Simulation {
         observer: &mut dyn Observer,
     ) {
         let mut arrives = done;
-        if sender.process() != message.receiver().process() {
+        let receiver = message.receiver();
+        if sender.process() != receiver.process() {
             observer.fact(now, &Fact::MessageSent(&message));
             match self.faults.transit(sender, &message, &self.config, now) {
                 Transit::Arrives { extra_delay } => {
@@ -82,48 +71,58 @@ impl Simulation {
                 }
             }
         }
-        self.post(
+        self.queue.push(Envelope {
+            number: self.queue.next_number(),
             sender,
-            Payload::Message(message),
-            done,
+            receiver,
+            payload: Payload::Message(message),
+            sent: done,
             arrives,
-            Route::Sent,
-        );
+            is_scheduled: false,
+            incarnation: self.mailbox(receiver).incarnation,
+        });
     }
 }
 
 /// Arriving and waiting.
 impl Simulation {
-    /// Works through the queue until some actor has an envelope to handle, and returns that with
-    /// its time. It looks no further than `latest`.
-    pub(super) fn next_event(
-        &mut self,
-        latest: Time,
-        observer: &mut dyn Observer,
-    ) -> Option<(Time, Envelope)> {
-        while self.stopped_by.is_none() {
-            let (now, entry) = self.queue.pop_until(latest)?;
-            let ready = match entry {
-                Entry::Arrival(envelope) => self.arrive(envelope, now, observer),
-                Entry::Alarm(actor) => self.wake(actor, now, observer),
+    /// Works through the queue until some actor has handled an envelope, and returns whether one
+    /// has. It looks no further than `latest`.
+    pub(super) fn handle_next_event(&mut self, latest: Time, observer: &mut dyn Observer) -> bool {
+        let events_before = self.events;
+        while self.events == events_before && self.stopped_by.is_none() {
+            let Some((now, due)) = self.queue.due_by(latest) else {
+                break;
             };
-            if let Some(envelope) = ready {
-                return Some((now, envelope));
+            match due {
+                Due::Message => {
+                    let message = self.queue.pop_message();
+                    self.arrive(message, now, observer);
+                }
+                Due::Timer => {
+                    let timer = self.queue.pop_timer();
+                    if !self.is_stale(&timer) {
+                        self.arrive(timer, now, observer);
+                    }
+                }
+                Due::Alarm => {
+                    let actor = self.queue.pop_alarm();
+                    self.wake(actor, now, observer);
+                }
             }
         }
-        None
+        self.events > events_before
     }
 
-    /// Returns the envelope if its receiver is to handle it at once. Otherwise it is dropped, or
-    /// waits in the mailbox.
-    fn arrive(
-        &mut self,
-        envelope: Envelope,
-        now: Time,
-        observer: &mut dyn Observer,
-    ) -> Option<Envelope> {
-        let receiver = envelope.payload.receiver();
-        let mailbox = self.mailbox(receiver);
+    fn is_stale(&self, envelope: &Envelope) -> bool {
+        matches!(&envelope.payload, Payload::Timer(timer) if self.cluster.is_cancelled(timer))
+    }
+
+    /// Has the receiver handle the envelope at once, if it can. Otherwise that is dropped, or waits
+    /// in the mailbox.
+    #[inline]
+    fn arrive(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) {
+        let mailbox = self.mailbox(envelope.receiver);
         if !mailbox.accepts(&envelope) {
             if let Payload::Message(message) = &envelope.payload
                 && message.kind().is_some()
@@ -131,28 +130,16 @@ impl Simulation {
                 let why = LossReason::ReceiverDown;
                 report_loss(envelope.sender, message, why, now, observer);
             }
-            return None;
+        } else if mailbox.is_idle(now) || matches!(envelope.payload, Payload::Signal(..)) {
+            self.handle(envelope, now, observer);
+        } else {
+            self.enqueue(envelope, now, observer);
         }
-        if let Payload::Timer(timer) = &envelope.payload
-            && self.cluster.is_cancelled(timer)
-        {
-            return None;
-        }
-        if mailbox.is_idle(now) || matches!(envelope.payload, Payload::Signal(..)) {
-            return Some(envelope);
-        }
-        self.enqueue(receiver, envelope, now, observer);
-        None
     }
 
     /// Leaves an envelope in the mailbox of a busy actor, which may be more than it can bear.
-    fn enqueue(
-        &mut self,
-        actor: Actor,
-        envelope: Envelope,
-        now: Time,
-        observer: &mut dyn Observer,
-    ) {
+    fn enqueue(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) {
+        let actor = envelope.receiver;
         self.mailbox_mut(actor).waiting.push_back(envelope);
         self.set_alarm(actor, now);
         self.report_backlog(actor, now, observer);
@@ -168,21 +155,23 @@ impl Simulation {
         }
     }
 
-    /// Answers an alarm. Returns the head of the actor's mailbox, unless the alarm is stale, or the
-    /// actor has been held up since it was set.
-    fn wake(&mut self, actor: Actor, now: Time, observer: &mut dyn Observer) -> Option<Envelope> {
+    /// Answers an alarm. The actor handles the head of its mailbox, unless the alarm is stale, or
+    /// the actor has been held up since it was set.
+    fn wake(&mut self, actor: Actor, now: Time, observer: &mut dyn Observer) {
         let mailbox = self.mailbox_mut(actor);
         if mailbox.alarm != Some(now) {
-            return None;
+            return;
         }
         mailbox.alarm = None;
         if mailbox.free_at() > now {
             self.set_alarm(actor, now);
-            return None;
+            return;
         }
         let head = mailbox.waiting.pop_front();
         self.report_backlog(actor, now, observer);
-        head
+        if let Some(envelope) = head {
+            self.handle(envelope, now, observer);
+        }
     }
 
     /// Makes sure that an actor with something in its mailbox is woken by the time that it is free.
@@ -209,7 +198,7 @@ impl Simulation {
 /// Handling.
 impl Simulation {
     /// Carries out one event.
-    pub(super) fn handle(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) {
+    fn handle(&mut self, envelope: Envelope, now: Time, observer: &mut dyn Observer) {
         self.events += 1;
         self.position = self.position.after_next_event(now);
         if self.events >= self.config.max_events {
@@ -217,7 +206,7 @@ impl Simulation {
         }
         observer.handling(now, &envelope);
 
-        let actor = envelope.payload.receiver();
+        let actor = envelope.receiver;
         match envelope.payload {
             Payload::ScriptedEvent { event, occurrence } => {
                 self.apply_event(event, occurrence, now, observer);
@@ -242,7 +231,7 @@ impl Simulation {
         if self.events.is_multiple_of(EVENTS_BETWEEN_TIMER_SWEEPS) {
             let cluster = &self.cluster;
             self.queue
-                .drop_spent_timers(|timer| cluster.is_cancelled_for_good(timer));
+                .sweep(|timer| cluster.is_cancelled_for_good(timer));
         }
     }
 
@@ -290,12 +279,16 @@ impl Simulation {
 
     /// Posts all that was sent by a handler that began at `now` and ends at `done`.
     fn post_outgoing(&mut self, sender: Actor, now: Time, done: Time, observer: &mut dyn Observer) {
+        if self.outgoing.is_empty() {
+            return;
+        }
         let mut outgoing = mem::take(&mut self.outgoing);
         for item in outgoing.drain(..) {
             match item {
                 Outgoing::Message(message) => self.send(sender, message, now, done, observer),
                 Outgoing::Timer(wait, timer) => {
-                    self.schedule(sender, Payload::Timer(timer), done, done + wait);
+                    let incarnation = self.mailbox(timer.owner()).incarnation;
+                    self.queue.push_timer(timer, incarnation, done, done + wait);
                 }
                 Outgoing::Signal(wait, target, signal) => {
                     self.schedule(sender, Payload::Signal(target, signal), done, done + wait);

@@ -5,7 +5,7 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | [`queue`], [`mailbox`] | What is due when, and what waits for each actor |
+//! | [`queue`], [`heap`], [`mailbox`] | What is due when, and what waits for each actor |
 //! | [`script`], [`faults`] | The scenario's events, and the faults that they leave in force |
 //! | [`moment`], [`limits`] | Points in a run, and what stops one early |
 //! | [`snapshots`] | Copies of a run from which any moment can be replayed |
@@ -24,6 +24,7 @@
 
 mod delivery;
 mod faults;
+mod heap;
 mod limits;
 mod mailbox;
 mod metrics;
@@ -54,11 +55,11 @@ use crate::units::Time;
 const OPERATIONS_PER_EVENT: u64 = 20;
 
 /// Rough sizes in a snapshot, which include each thing's part of the ledger that is kept with it.
-const BYTES_PER_ACTOR: usize = 700;
-const BYTES_PER_TASK: usize = 700;
+const BYTES_PER_ACTOR: usize = 550;
+const BYTES_PER_TASK: usize = 380;
 const BYTES_PER_JOB: usize = 250;
 const BYTES_PER_FILTER: usize = 50;
-const BYTES_PER_ENVELOPE_OR_OFFER: usize = 150;
+const BYTES_PER_ENVELOPE_OR_OFFER: usize = 110;
 
 /// The whole state of a run. A clone goes on exactly as the original would.
 ///
@@ -149,10 +150,9 @@ impl Simulation {
             return Step::Finished;
         }
         let latest = target.last_event_time().min(self.end);
-        let Some((now, envelope)) = self.next_event(latest, observer) else {
+        if !self.handle_next_event(latest, observer) {
             return Step::Finished;
-        };
-        self.handle(envelope, now, observer);
+        }
         if self.queue.len() >= limits::MAX_PENDING {
             self.stopped_by.get_or_insert(Limit::Pending);
         }

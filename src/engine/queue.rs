@@ -1,9 +1,9 @@
 //! The event queue: what is due when.
 
-use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use crate::protocol::{Actor, Envelope, Payload, Timer};
+use super::heap::{EnvelopeHeap, Key, Keyed, first_key};
+use crate::protocol::{Actor, Envelope, Incarnation, Payload, Timer};
 use crate::units::{Duration, Time};
 
 /// How many different waits can have a [`Lane`] at once.
@@ -13,12 +13,15 @@ const LANES: usize = 6;
 /// waits that are drawn at random, which would never be used again, seldom are.
 const ROUND_WAIT: Duration = Duration::from_millis(100);
 
-/// What comes out of the queue.
-pub enum Entry {
-    /// An envelope reaches its receiver.
-    Arrival(Envelope),
-    /// The actor may be free to take from its mailbox.
-    Alarm(Actor),
+/// What is first in the queue, and so which method takes it out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Due {
+    /// A message reaches its receiver: [`Queue::pop_message`].
+    Message,
+    /// Something that was set for this time does: [`Queue::pop_timer`].
+    Timer,
+    /// An actor may be free to take from its mailbox: [`Queue::pop_alarm`].
+    Alarm,
 }
 
 /// A priority queue of envelopes and alarms: earliest first, and among equals the first pushed.
@@ -33,10 +36,10 @@ pub enum Entry {
 ///   set. They go in a [`Lane`], and need no heap at all.
 #[derive(Clone, Debug, Default)]
 pub struct Queue {
-    messages: Heap<Envelope>,
-    alarms: Heap<Actor>,
+    messages: EnvelopeHeap,
+    alarms: BinaryHeap<Keyed<Actor>>,
     /// The timers that are not in a lane.
-    timers: Heap<Envelope>,
+    timers: EnvelopeHeap,
     lanes: [Lane; LANES],
     /// The earliest of `timers` and the fronts of `lanes`, which saves a search at every pop.
     next_timer: NextTimer,
@@ -69,7 +72,37 @@ impl Default for NextTimer {
 #[derive(Clone, Debug, Default)]
 struct Lane {
     wait: Duration,
-    timers: VecDeque<Envelope>,
+    timers: VecDeque<LaneTimer>,
+}
+
+/// A timer in a lane. There is one for each running task, so it leaves out all that the rest of its
+/// envelope can be worked out from.
+#[derive(Clone, Debug)]
+struct LaneTimer {
+    due: Time,
+    number: u64,
+    incarnation: Incarnation,
+    timer: Timer,
+}
+
+impl LaneTimer {
+    fn key(&self) -> Key {
+        Key::new(self.due, self.number)
+    }
+
+    fn into_envelope(self, wait: Duration) -> Envelope {
+        let owner = self.timer.owner();
+        Envelope {
+            number: self.number,
+            sender: owner,
+            receiver: owner,
+            payload: Payload::Timer(self.timer),
+            sent: self.due - wait,
+            arrives: self.due,
+            is_scheduled: true,
+            incarnation: self.incarnation,
+        }
+    }
 }
 
 impl Queue {
@@ -87,48 +120,98 @@ impl Queue {
     pub fn push(&mut self, envelope: Envelope) {
         debug_assert_eq!(envelope.number, self.pushed);
         self.pushed += 1;
+        let key = Key::new(envelope.arrives, envelope.number);
         if envelope.is_scheduled {
-            self.push_timer(envelope);
+            self.note_timer(key, None);
+            self.timers.push(key, envelope);
         } else {
-            self.messages
-                .push(envelope.arrives, envelope.number, envelope);
+            self.messages.push(key, envelope);
         }
     }
 
+    /// Adds a timer that its owner sets at `now`. This is a quicker way to [`push`](Self::push) it.
+    #[inline]
+    pub fn push_timer(&mut self, timer: Timer, incarnation: Incarnation, now: Time, due: Time) {
+        let wait = due - now;
+        let timer = LaneTimer {
+            due,
+            number: self.pushed,
+            incarnation,
+            timer,
+        };
+        let Some(index) = self.lane_for(wait, due) else {
+            self.push(timer.into_envelope(wait));
+            return;
+        };
+        self.pushed += 1;
+        self.note_timer(timer.key(), Some(index));
+        self.lanes[index].wait = wait;
+        self.lanes[index].timers.push_back(timer);
+    }
+
     pub fn push_alarm(&mut self, due: Time, actor: Actor) {
-        self.alarms.push(due, self.pushed, actor);
+        self.alarms.push(Keyed {
+            key: Key::new(due, self.pushed),
+            item: actor,
+        });
         self.pushed += 1;
     }
 
-    /// Takes the earliest entry, with its time, unless that is later than `latest`.
+    /// What is due first, and when, unless that is later than `latest`.
     #[inline]
-    pub fn pop_until(&mut self, latest: Time) -> Option<(Time, Entry)> {
+    pub fn due_by(&self, latest: Time) -> Option<(Time, Due)> {
         let message = self.messages.first_key();
-        let alarm = self.alarms.first_key();
+        let alarm = first_key(&self.alarms);
         let first = message.min(alarm).min(self.next_timer.key);
         if first >= Key::after(latest) {
             return None;
         }
-        self.removed += 1;
-        let entry = if first == alarm {
-            Entry::Alarm(self.alarms.pop()?)
+        let due = if first == alarm {
+            Due::Alarm
         } else if first == message {
-            Entry::Arrival(self.messages.pop()?)
+            Due::Message
         } else {
-            Entry::Arrival(self.pop_timer()?)
+            Due::Timer
         };
-        Some((first.time(), entry))
+        Some((first.time, due))
     }
 
-    /// Drops the spent timers at the front of each lane. Others stay until they are due.
+    #[inline]
+    pub fn pop_message(&mut self) -> Envelope {
+        self.removed += 1;
+        self.messages.pop()
+    }
+
+    pub fn pop_timer(&mut self) -> Envelope {
+        self.removed += 1;
+        let timer = match self.next_timer.lane {
+            Some(index) => {
+                let lane = &mut self.lanes[index];
+                let timer = lane.timers.pop_front().expect("a timer is due");
+                timer.into_envelope(lane.wait)
+            }
+            None => self.timers.pop(),
+        };
+        self.find_next_timer();
+        timer
+    }
+
+    pub fn pop_alarm(&mut self) -> Actor {
+        self.removed += 1;
+        self.alarms.pop().expect("an alarm is due").item
+    }
+
+    /// Drops the spent timers at the front of each lane, and the room that the heaps no longer need.
+    /// Other spent timers stay until they are due.
     ///
     /// Most timers are called off within moments of being set. If they are dropped then, they are
     /// checked while their owner is still in the processor's cache, and no snapshot copies them.
-    pub fn drop_spent_timers(&mut self, is_spent: impl Fn(&Timer) -> bool) {
+    pub fn sweep(&mut self, is_spent: impl Fn(&Timer) -> bool) {
+        self.messages.compact();
+        self.timers.compact();
         for lane in &mut self.lanes {
             while let Some(front) = lane.timers.front()
-                && let Payload::Timer(timer) = &front.payload
-                && is_spent(timer)
+                && is_spent(&front.timer)
             {
                 lane.timers.pop_front();
                 self.removed += 1;
@@ -139,29 +222,18 @@ impl Queue {
 
     /// The envelopes that are not timers, in no particular order.
     pub fn messages(&self) -> impl Iterator<Item = &Envelope> {
-        self.messages.slots.iter().flatten()
+        self.messages.iter()
     }
 
     /// How many envelopes a clone would copy room for, which counts the heaps' vacant slots.
     pub fn envelope_slots(&self) -> usize {
         let in_lanes: usize = self.lanes.iter().map(|lane| lane.timers.len()).sum();
-        self.messages.slots.len() + self.timers.slots.len() + in_lanes
+        self.messages.slot_count() + self.timers.slot_count() + in_lanes
     }
 
-    #[inline]
-    fn push_timer(&mut self, timer: Envelope) {
-        let wait = timer.arrives - timer.sent;
-        let lane = self.lane_for(wait, timer.arrives);
-        let key = Key::new(timer.arrives, timer.number);
+    fn note_timer(&mut self, key: Key, lane: Option<usize>) {
         if key < self.next_timer.key {
             self.next_timer = NextTimer { key, lane };
-        }
-        match lane {
-            Some(index) => {
-                self.lanes[index].wait = wait;
-                self.lanes[index].timers.push_back(timer);
-            }
-            None => self.timers.push(timer.arrives, timer.number, timer),
         }
     }
 
@@ -177,19 +249,10 @@ impl Queue {
         // A wait counts from the end of its handler, so a slow handler can have set a timer that is
         // due after this one.
         let last = self.lanes[index].timers.back();
-        if last.is_some_and(|last| last.arrives > due) {
+        if last.is_some_and(|last| last.due > due) {
             return None;
         }
         Some(index)
-    }
-
-    fn pop_timer(&mut self) -> Option<Envelope> {
-        let timer = match self.next_timer.lane {
-            Some(index) => self.lanes[index].timers.pop_front(),
-            None => self.timers.pop(),
-        };
-        self.find_next_timer();
-        timer
     }
 
     fn find_next_timer(&mut self) {
@@ -201,94 +264,12 @@ impl Queue {
             let Some(front) = lane.timers.front() else {
                 continue;
             };
-            let key = Key::new(front.arrives, front.number);
+            let key = front.key();
             if key < next.key {
                 next.key = key;
                 next.lane = Some(index);
             }
         }
         self.next_timer = next;
-    }
-}
-
-/// An entry's place in the order, as one integer: its time in the upper half, and its number in the
-/// lower.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Key(u128);
-
-impl Key {
-    /// Later than any entry.
-    const NEVER: Self = Self(u128::MAX);
-
-    fn new(time: Time, number: u64) -> Self {
-        Self(u128::from(time.nanos()) << u64::BITS | u128::from(number))
-    }
-
-    /// Later than any entry at `time`, and earlier than any after it.
-    fn after(time: Time) -> Self {
-        Self::new(time, u64::MAX)
-    }
-
-    fn time(self) -> Time {
-        Time::from_nanos((self.0 >> u64::BITS) as u64)
-    }
-}
-
-/// A min-heap that leaves its items where they are. Only small handles move when it is sifted.
-#[derive(Clone, Debug)]
-struct Heap<Item> {
-    order: BinaryHeap<Reverse<Handle>>,
-    slots: Vec<Option<Item>>,
-    /// The positions in `slots` that are `None`.
-    vacant: Vec<u32>,
-}
-
-/// An item's place in the order, and where it is kept. Handles compare field by field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Handle {
-    due: Time,
-    number: u64,
-    slot: u32,
-}
-
-impl<Item> Default for Heap<Item> {
-    fn default() -> Self {
-        Self {
-            order: BinaryHeap::new(),
-            slots: Vec::new(),
-            vacant: Vec::new(),
-        }
-    }
-}
-
-impl<Item> Heap<Item> {
-    fn first_key(&self) -> Key {
-        match self.order.peek() {
-            Some(Reverse(first)) => Key::new(first.due, first.number),
-            None => Key::NEVER,
-        }
-    }
-
-    fn push(&mut self, due: Time, number: u64, item: Item) {
-        let slot = self.vacant.pop().unwrap_or_else(|| self.add_slot());
-        self.slots[slot as usize] = Some(item);
-        self.order.push(Reverse(Handle { due, number, slot }));
-    }
-
-    fn add_slot(&mut self) -> u32 {
-        self.slots.push(None);
-        self.slots.len() as u32 - 1
-    }
-
-    fn pop(&mut self) -> Option<Item> {
-        let Reverse(first) = self.order.pop()?;
-        let item = self.slots[first.slot as usize].take();
-        self.vacant.push(first.slot);
-        // Without this, every later snapshot would copy the slots that one burst once needed.
-        if self.order.is_empty() {
-            self.slots.clear();
-            self.vacant.clear();
-        }
-        item
     }
 }

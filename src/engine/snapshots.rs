@@ -8,7 +8,7 @@ const MEBIBYTE: usize = 1 << 20;
 const USUAL_BUDGET: usize = 256 * MEBIBYTE;
 /// A run too large to have this many copies within the usual budget may take up to [`MAX_BUDGET`].
 const WANTED_COPIES: usize = 12;
-const MAX_BUDGET: usize = 800 * MEBIBYTE;
+const MAX_BUDGET: usize = 600 * MEBIBYTE;
 /// The start of the run and the newest copy are kept whatever their size.
 const MIN_COPIES: usize = 2;
 const MAX_COPIES: usize = 100;

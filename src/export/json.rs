@@ -111,7 +111,7 @@ fn executors(outcome: &Outcome) -> Vec<Value> {
     let ledger = &outcome.recorder.ledger;
     let mut executors = Vec::new();
     for (id, live) in ledger.executors.iter() {
-        executors.push(executor(*id, live, None, &ledger.scenario));
+        executors.push(executor(id, live, None, &ledger.scenario));
     }
     for ended in &outcome.ended_executors {
         executors.push(executor(
@@ -131,13 +131,13 @@ fn executor(
     scenario: &Scenario,
 ) -> Value {
     let load = if ended.is_some() { 0 } else { executor.load };
-    let workload = executor.workload(id, scenario).map(|_| &executor.label);
+    let workload = executor.workload(id, scenario).map(|_| executor.label());
     json!({
         "framework": scenario.framework(id.framework.scheduler).name,
         "workload": workload,
         "agent": scenario.agent(executor.agent).name,
-        "cpus": json_number(executor.resources.get(ResourceKind::CPUS).as_f64()),
-        "mem": json_number(executor.resources.get(ResourceKind::MEM).as_f64()),
+        "cpus": json_number(executor.resources().get(ResourceKind::CPUS).as_f64()),
+        "mem": json_number(executor.resources().get(ResourceKind::MEM).as_f64()),
         "started": seconds(executor.started),
         "ended": ended.map(seconds),
         "load": load,

@@ -204,11 +204,12 @@ fn frameworks(ledger: &Ledger) -> String {
 
 fn executors(ledger: &Ledger) -> String {
     let scenario = &ledger.scenario;
-    let rows = ledger.executors.iter().map(|(id, executor)| {
+    let alive: Vec<_> = ledger.executors.iter().collect();
+    let rows = alive.into_iter().map(|(id, executor)| {
         vec![
-            format!("{} #{}", executor.owner(*id, scenario), id.number),
+            format!("{} #{}", executor.owner(id, scenario), id.number),
             scenario.agent(executor.agent).name.clone(),
-            scenario.catalog.in_words(&executor.resources),
+            scenario.catalog.in_words(&executor.resources()),
             executor.started.clock(1),
             grouped(executor.load),
         ]

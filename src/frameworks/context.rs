@@ -189,14 +189,14 @@ impl<Timer> SchedulerContext<'_, '_, Timer> {
 
     /// Launches the tasks, and refuses what is left of the offers for `refuse`. Each task adds the
     /// framework's `time_per_task` to the cost of the event.
-    pub fn accept(&mut self, offers: Vec<OfferId>, tasks: Vec<TaskInfo>, refuse: Option<Duration>) {
+    pub fn accept(&mut self, offers: &[OfferId], tasks: Vec<TaskInfo>, refuse: Option<Duration>) {
         self.accept_with_operations(offers, ThinVec::new(), tasks, refuse);
     }
 
     /// Like [`accept`](Self::accept), but first makes or undoes reservations and volumes.
     pub fn accept_with_operations(
         &mut self,
-        offers: Vec<OfferId>,
+        offers: &[OfferId],
         operations: ThinVec<Operation>,
         tasks: Vec<TaskInfo>,
         refuse: Option<Duration>,

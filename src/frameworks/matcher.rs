@@ -15,6 +15,12 @@ pub trait Matcher {
     /// What the task needs on an agent that runs nothing of this framework's.
     fn need(&self) -> Cow<'_, ResourceRequest>;
 
+    /// Whether its answers about agents follow from its [`need`](Self::need) alone. They are then
+    /// the same for each of the framework's workloads of which this is true, and that needs as much.
+    fn goes_by_need_alone(&self) -> bool {
+        false
+    }
+
     /// What it needs on this agent, which is less if its executor is there already.
     fn need_on(&self, _agent: AgentId) -> Cow<'_, ResourceRequest> {
         self.need()

@@ -319,7 +319,9 @@ impl<'a, Print: FnMut(Time, &str)> MasterLog<'a, Print> {
     }
 
     fn task_launched(&mut self, task: &TaskInfo, has_new_executor: bool) {
-        let resources = self.spell.task_resources(&task.resources, task.role);
+        let resources = self
+            .spell
+            .task_resources(&task.shape.resources, task.shape.role);
         let framework = self.framework(task.id.framework);
         let agent = self.spell.agent(task.agent);
         // The doubled space is Mesos's own.

@@ -13,7 +13,7 @@ pub enum Call {
     /// Applies `operations` to `offers`, which must all be of one agent and one role, and launches
     /// `tasks` on them. With neither, it declines them. `Master::accept` handles it.
     Accept {
-        offers: Box<[OfferId]>,
+        offers: ThinVec<OfferId>,
         operations: ThinVec<Operation>,
         tasks: Vec<TaskInfo>,
         /// The `refuse_seconds` for what is left over. `None` means [`Call::DEFAULT_REFUSAL`].

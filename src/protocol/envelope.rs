@@ -14,6 +14,8 @@ pub struct Envelope {
     /// Unique within a run. Of two envelopes that arrive together, the lower number goes first.
     pub number: u64,
     pub sender: Actor,
+    /// The payload's [receiver](Payload::receiver).
+    pub receiver: Actor,
     pub payload: Payload,
     /// When the handler that sent it finished.
     pub sent: Time,

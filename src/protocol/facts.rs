@@ -6,7 +6,7 @@ use super::{
     Actor, AllocationTrigger, Call, Decision, DeclineReason, DriverError, DriverPid,
     ExecutorEndReason, ExecutorState, KillReason, LossReason, Message, Offer, OfferFate, Operation,
     Reason, Reservation, RoleChange, StatusUpdate, SubscribeOutcome, Subscription, TaskInfo,
-    TaskState, Unavailability, WorkFact,
+    TaskShape, TaskState, Unavailability, WorkFact,
 };
 use crate::units::{
     AgentId, Duration, ExecutorId, FrameworkId, OfferId, ResourceRequest, Resources, RoleId,
@@ -24,6 +24,8 @@ use crate::units::{
 /// scheduler's belief is in [`TaskRequested`](Self::TaskRequested) and
 /// [`TaskReleased`](Self::TaskReleased).
 #[derive(Clone, Copy, Debug)]
+// Several observers look at the case of every fact, which is quickest with a tag of its own.
+#[repr(u8)]
 pub enum Fact<'a> {
     // Reported by the engine.
     /// A mailbox has grown or shrunk.
@@ -214,10 +216,8 @@ pub enum Fact<'a> {
     ExecutorStarted {
         executor: ExecutorId,
         agent: AgentId,
-        /// The work or app of its first task.
-        label: &'a Rc<str>,
-        /// A shared executor's own resources, or else those of its task.
-        resources: &'a Resources,
+        /// The shape of its first task. A shared executor's has its own resources instead.
+        shape: &'a Rc<TaskShape>,
         /// Whether it runs several tasks, rather than being one task's command executor.
         is_shared: bool,
     },

@@ -170,7 +170,7 @@ pub enum ToAgent {
     Ping,
     /// A `RunTaskMessage`.
     RunTask {
-        task: Rc<TaskInfo>,
+        task: TaskInfo,
         /// Whether the master has charged for an executor that has to be started.
         new_executor: bool,
     },

@@ -63,7 +63,7 @@ pub use records::{
 };
 pub use reservations::{Operation, Reservation, ReservationId};
 pub use status::{ExecutorState, Reason, StatusUpdate, TaskState};
-pub use tasks::{ExecutorInfo, HealthCheck, HostTask, Probe, TaskInfo};
+pub use tasks::{ExecutorInfo, HealthCheck, HostTask, Probe, TaskInfo, TaskShape, TaskShapes};
 pub use timers::{
     AgentTimer, AllocatorTimer, DriverTimer, MasterTimer, PingerTimer, ProcessTimer, Timer,
 };

@@ -36,10 +36,12 @@ impl<T: Observer + ?Sized> Observer for &mut T {
         (**self).decision_interest()
     }
 
+    #[inline]
     fn handling(&mut self, now: Time, envelope: &Envelope) {
         (**self).handling(now, envelope);
     }
 
+    #[inline]
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         (**self).fact(now, fact);
     }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{Reservation, TaskState};
+use super::{Reservation, TaskShape, TaskState};
 use crate::units::{
     AgentId, Attributes, Duration, ExecutorId, FrameworkId, OfferId, Quantities, ResourceKind,
-    Resources, RoleId, Scalar, TaskId, Time, WorkloadIndex,
+    Resources, RoleId, Scalar, TaskId, Time,
 };
 
 /// How a framework describes itself: the parts of Mesos's `FrameworkInfo` that affect a run.
@@ -89,9 +89,8 @@ pub struct AgentReport {
 #[derive(Clone, Debug)]
 pub struct ReportedTask {
     pub id: TaskId,
-    pub workload: Option<WorkloadIndex>,
-    /// What it uses, which is nothing if it has ended.
-    pub booking: Grant,
+    /// Its resources are empty if it has ended.
+    pub shape: Rc<TaskShape>,
     pub state: TaskState,
 }
 

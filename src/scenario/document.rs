@@ -3,6 +3,8 @@
 //! A [`Draft`] is any text, with whatever is wrong with it. A [`Document`] is a draft with no
 //! error, from which each variant can be built.
 
+use std::sync::Arc;
+
 use super::build::{Blueprint, Purpose};
 use super::check::{Record, check, check_keys};
 use super::questions::StoryStep;
@@ -26,8 +28,8 @@ const MAX_VALUES_CHECKED: usize = 5_000_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
     pub text: String,
-    /// `None` if the text does not parse.
-    tree: Option<Node>,
+    /// `None` if the text does not parse. A draft shares it with the document that it becomes.
+    tree: Option<Arc<Node>>,
     /// The problems of the file by itself, and of the file under each of its what-ifs.
     pub problems: Problems,
 }
@@ -73,7 +75,7 @@ impl Draft {
             Ok(tree) => Self {
                 text: text.into(),
                 problems: validate(&tree),
-                tree: Some(tree),
+                tree: Some(Arc::new(tree)),
             },
             Err(problems) => Self {
                 text: text.into(),
@@ -85,7 +87,7 @@ impl Draft {
 
     /// The file as it is written, if it parses.
     pub fn tree(&self) -> Option<&Node> {
-        self.tree.as_ref()
+        self.tree.as_deref()
     }
 
     /// The file as the what-if leaves it, whether or not that is valid.
@@ -201,7 +203,11 @@ impl Document {
     pub fn with_script(&self, framework: &str, script: Node) -> Self {
         let mut draft = self.0.clone();
         let path = Path::new(&[tables::FRAMEWORKS.name, framework]);
-        if let Some(entry) = draft.tree.as_mut().and_then(|file| file.find_mut(&path.0)) {
+        if let Some(entry) = draft
+            .tree
+            .as_mut()
+            .and_then(|file| Arc::make_mut(file).find_mut(&path.0))
+        {
             entry.put(ScriptSettings::SCRIPT.name(), script);
         }
         Self(draft)

@@ -1,4 +1,4 @@
-//! The map that is used for ids throughout the simulator.
+//! The map for ids that come in no particular sequence.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Index;
@@ -202,10 +202,15 @@ impl<Id: Copy + Ord + Hash, Value> IdMap<Id, Value> {
         self.entries.iter().map(|(id, value)| (id, value))
     }
 
+    #[inline]
     fn position(&self, id: &Id) -> Option<usize> {
-        let Some(index) = &self.index else {
-            return self.entries.iter().position(|(own, _)| own == id);
-        };
+        match &self.index {
+            Some(index) => self.look_up(index, id),
+            None => self.entries.iter().position(|(own, _)| own == id),
+        }
+    }
+
+    fn look_up(&self, index: &HashTable<u32>, id: &Id) -> Option<usize> {
         let position = index.find(hash(id), |&position| id_at(&self.entries, position) == id)?;
         Some(*position as usize)
     }

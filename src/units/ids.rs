@@ -111,6 +111,18 @@ impl FrameworkId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OfferId(pub u64);
 
+impl From<u64> for OfferId {
+    fn from(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+impl From<OfferId> for u64 {
+    fn from(id: OfferId) -> Self {
+        id.0
+    }
+}
+
 /// Names a task. Each framework numbers its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaskId {

@@ -13,8 +13,19 @@ use super::text::join;
 ///
 /// It holds the first and the last number of each range. The ranges are sorted, and merged where
 /// they touch, so that equal sets compare equal.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Ports(SmallVec<[(u32, u32); 2]>);
+
+/// The derived clone would push the ranges one at a time, and every offer and booking is cloned.
+impl Clone for Ports {
+    #[inline]
+    fn clone(&self) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 fn range_length(first: u32, last: u32) -> u64 {
     u64::from(last - first) + 1
@@ -78,10 +89,26 @@ impl Ports {
 
 /// The union of two sets.
 impl AddAssign<&Self> for Ports {
+    #[inline]
     fn add_assign(&mut self, other: &Self) {
-        if other.is_empty() {
-            return;
+        if !other.is_empty() {
+            self.merge(other);
         }
+    }
+}
+
+/// The difference of two sets. Numbers that only `other` has are ignored.
+impl SubAssign<&Self> for Ports {
+    #[inline]
+    fn sub_assign(&mut self, other: &Self) {
+        for &(first, last) in &other.0 {
+            self.cut(first, last);
+        }
+    }
+}
+
+impl Ports {
+    fn merge(&mut self, other: &Self) {
         self.0.extend_from_slice(&other.0);
         self.0.order();
         self.0.dedup_by(|(next_first, next_last), (_, kept_last)| {
@@ -92,19 +119,14 @@ impl AddAssign<&Self> for Ports {
             touches
         });
     }
-}
 
-/// The difference of two sets. Numbers that only `other` has are ignored.
-impl SubAssign<&Self> for Ports {
-    fn sub_assign(&mut self, other: &Self) {
-        for &(cut_first, cut_last) in &other.0 {
-            for (first, last) in std::mem::take(&mut self.0) {
-                if first < cut_first {
-                    self.0.push((first, last.min(cut_first - 1)));
-                }
-                if last > cut_last {
-                    self.0.push((first.max(cut_last + 1), last));
-                }
+    fn cut(&mut self, cut_first: u32, cut_last: u32) {
+        for (first, last) in std::mem::take(&mut self.0) {
+            if first < cut_first {
+                self.0.push((first, last.min(cut_first - 1)));
+            }
+            if last > cut_last {
+                self.0.push((first.max(cut_last + 1), last));
             }
         }
     }

@@ -44,11 +44,10 @@ impl Quantities {
 
     /// The kinds whose amount is above zero, in the catalog's order.
     pub fn iter(&self) -> impl Iterator<Item = (ResourceKind, Scalar)> {
-        let amounts = self.built_in.iter().chain(&self.custom);
-        amounts
-            .enumerate()
+        let kinds = (0..BUILT_IN_COUNT + self.custom.len()).map(ResourceKind);
+        kinds
+            .map(|kind| (kind, self.get(kind)))
             .filter(|(_, amount)| !amount.is_zero())
-            .map(|(index, amount)| (ResourceKind(index), *amount))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,6 +55,7 @@ impl Quantities {
     }
 
     /// Whether this has at least as much of every kind as `other`.
+    #[inline]
     pub fn contains(&self, other: &Self) -> bool {
         let covers = |(own, other): (&Scalar, &Scalar)| own >= other;
         self.built_in.iter().zip(&other.built_in).all(covers)
@@ -71,6 +71,7 @@ impl Quantities {
         difference
     }
 
+    #[inline]
     pub(super) fn remove_saturating(&mut self, other: &Self) {
         self.combine(other, Scalar::sub);
     }
@@ -105,13 +106,18 @@ impl Quantities {
     }
 
     /// Replaces each amount by `operation` of it and the same kind's amount in `other`.
+    #[inline]
     fn combine(&mut self, other: &Self, operation: impl Fn(Scalar, Scalar) -> Scalar) {
         for (own, other) in self.built_in.iter_mut().zip(other.built_in) {
             *own = operation(*own, other);
         }
-        if self.custom.is_empty() && other.custom.is_empty() {
-            return;
+        if !self.custom.is_empty() || !other.custom.is_empty() {
+            self.combine_custom(other, &operation);
         }
+    }
+
+    #[cold]
+    fn combine_custom(&mut self, other: &Self, operation: &dyn Fn(Scalar, Scalar) -> Scalar) {
         self.pad_custom(other.custom.len());
         for (index, own) in self.custom.iter_mut().enumerate() {
             *own = operation(*own, other.custom_at(index));
@@ -137,6 +143,7 @@ impl Quantities {
 }
 
 impl AddAssign<&Self> for Quantities {
+    #[inline]
     fn add_assign(&mut self, other: &Self) {
         self.combine(other, Scalar::add);
     }
@@ -144,6 +151,7 @@ impl AddAssign<&Self> for Quantities {
 
 /// Subtracts exactly. Taking more than is there is a bug, such as a double free.
 impl SubAssign<&Self> for Quantities {
+    #[inline]
     #[track_caller]
     fn sub_assign(&mut self, other: &Self) {
         debug_assert!(self.contains(other), "{self:?} lacks {other:?}");

@@ -1,6 +1,6 @@
 //! Random draws that depend only on the seed, an entity's name and a purpose.
 
-use xxhash_rust::xxh64::xxh64;
+use twox_hash::XxHash64;
 
 use super::Duration;
 
@@ -9,7 +9,7 @@ const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS;
 
 /// A hash of a text that is the same on every platform and in every release.
 pub fn stable_hash(text: &str) -> u64 {
-    xxh64(text.as_bytes(), 0)
+    XxHash64::oneshot(0, text.as_bytes())
 }
 
 /// A stream of random draws, for one purpose of one entity.
@@ -26,9 +26,9 @@ pub struct Rng {
 
 impl Rng {
     pub fn new(seed: u64, entity: &str, purpose: &str) -> Self {
-        let entity_key = xxh64(entity.as_bytes(), seed);
+        let entity_key = XxHash64::oneshot(seed, entity.as_bytes());
         Self {
-            key: xxh64(purpose.as_bytes(), entity_key),
+            key: XxHash64::oneshot(entity_key, purpose.as_bytes()),
             counter: 0,
         }
     }
@@ -36,7 +36,7 @@ impl Rng {
     /// The stream of one numbered thing, such as a task, whatever was drawn for the others.
     pub fn for_item(self, number: u64) -> Self {
         Self {
-            key: xxh64(&number.to_be_bytes(), !self.key),
+            key: XxHash64::oneshot(!self.key, &number.to_be_bytes()),
             counter: 0,
         }
     }
@@ -44,7 +44,7 @@ impl Rng {
     /// Draws 64 random bits.
     pub fn next_u64(&mut self) -> u64 {
         self.counter += 1;
-        xxh64(&self.counter.to_le_bytes(), self.key)
+        XxHash64::oneshot(self.key, &self.counter.to_le_bytes())
     }
 
     /// Draws uniformly from 0 up to, but not including, 1.

@@ -147,6 +147,7 @@ impl Resources {
     }
 
     /// The scalars, with reserved and unreserved added up.
+    #[inline]
     pub fn quantities(&self) -> Quantities {
         let mut sum = self.unreserved.scalars.clone();
         for (_, set) in &self.reserved {
@@ -166,9 +167,8 @@ impl Resources {
 
     /// How many ports there are, reserved or not.
     pub fn port_count(&self) -> u64 {
-        self.by_reservation()
-            .map(|(_, set)| set.ports.count())
-            .sum()
+        let reserved: u64 = self.reserved_sets().map(|(_, set)| set.ports.count()).sum();
+        self.unreserved.ports.count() + reserved
     }
 
     /// Whether this is a superset of `other` under each reservation.
@@ -181,6 +181,9 @@ impl Resources {
 
     /// Whether there is enough for the request, counting across reservations.
     pub fn fits(&self, request: &ResourceRequest) -> Result<(), Shortfall> {
+        if request.ports == 0 && self.unreserved.scalars.contains(&request.scalars) {
+            return Ok(());
+        }
         for (kind, needs) in request.scalars.iter() {
             let offered = self.amount(kind);
             if offered < needs {
@@ -220,6 +223,10 @@ impl Resources {
     /// It draws on reservations first, as schedulers do, and takes the lowest ports.
     pub fn take(&mut self, request: &ResourceRequest) -> Result<Self, Shortfall> {
         self.fits(request)?;
+        if self.reserved.is_empty() && request.ports == 0 {
+            self.unreserved.scalars -= &request.scalars;
+            return Ok(Self::from(request.scalars.clone()));
+        }
         let mut missing = request.clone();
         missing.ports -= request.fixed_ports.count();
         let mut taken = Self::default();
@@ -278,7 +285,8 @@ impl From<Quantities> for Resources {
 
 impl AddAssign<&Self> for Resources {
     fn add_assign(&mut self, other: &Self) {
-        for (role, set) in other.by_reservation() {
+        self.unreserved.add(&other.unreserved);
+        for (role, set) in other.reserved_sets() {
             self.add_set(role, set);
         }
     }

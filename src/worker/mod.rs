@@ -37,6 +37,11 @@ pub const SITE_HAS_CHANGED: &str =
 /// The free memory that the heap is made to hold before each slice.
 const HEAP_RESERVE_BYTES: usize = 128 << 20;
 
+/// Most events allocate, and this is quicker at it than the standard library's allocator. The page
+/// shares its module with the workers, and so uses it too.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 thread_local! {
     static SESSION: RefCell<WorkerSession> = RefCell::default();
 
@@ -115,7 +120,7 @@ fn schedule_work() {
 
 /// Grows the heap in one step, by allocating a large block and freeing it untouched.
 ///
-/// Left to itself, Rust's allocator asks the browser for 64 kB at a time, and each request is slow.
+/// Left to itself, the allocator asks the browser for 64 kB at a time, and each request is slow.
 fn reserve_heap() {
     let mut block = Vec::<u8>::new();
     // If there is no room for the whole reserve, the heap still grows in small steps.

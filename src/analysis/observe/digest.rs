@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use xxhash_rust::xxh64::xxh64;
+use twox_hash::XxHash64;
 
-use crate::protocol::{Fact, Observer, Offer, TaskState};
+use crate::protocol::{Fact, Observer, Offer, OfferFate, TaskState};
 use crate::scenario::Scenario;
 use crate::units::{AgentId, Resources, TaskId, Time, stable_hash};
 
@@ -25,6 +25,7 @@ pub struct Digest {
     framework_names: Vec<u64>,
     resource_names: Vec<u64>,
     role_names: Vec<u64>,
+    state_names: Vec<u64>,
 }
 
 impl Digest {
@@ -51,6 +52,7 @@ impl Digest {
                 .roles()
                 .map(|role| stable_hash(catalog.role_name(role)))
                 .collect(),
+            state_names: TaskState::NAMES.iter().copied().map(stable_hash).collect(),
         }
     }
 
@@ -65,10 +67,24 @@ impl Digest {
         self.add([now.nanos(), framework, agent, role, tag, detail]);
     }
 
+    #[inline(never)]
+    fn add_new_offers(&mut self, now: Time, offers: &[Offer]) {
+        for offer in offers {
+            let resources = self.hash_resources(&offer.resources);
+            self.add_offer(now, offer, OFFER_MADE, resources);
+        }
+    }
+
+    #[inline(never)]
+    fn add_ended_offer(&mut self, now: Time, offer: &Offer, fate: OfferFate) {
+        self.add_offer(now, offer, stable_hash(fate.name()), offer.made_at.nanos());
+    }
+
+    #[inline(never)]
     fn add_task_state(&mut self, now: Time, task: TaskId, agent: AgentId, state: TaskState) {
         let framework = self.framework_names[task.framework.scheduler.index()];
         let agent = self.agent_names[agent.index()];
-        let state = stable_hash(state.name());
+        let state = self.state_names[state as usize];
         self.add([now.nanos(), framework, agent, task.number, state, 0]);
     }
 
@@ -90,21 +106,15 @@ impl Digest {
 }
 
 fn hash<const N: usize>(words: [u64; N]) -> u64 {
-    xxh64(words.map(u64::to_le_bytes).as_flattened(), 0)
+    XxHash64::oneshot(0, words.map(u64::to_le_bytes).as_flattened())
 }
 
 impl Observer for Digest {
+    #[inline]
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         match *fact {
-            Fact::OffersSent { offers, .. } => {
-                for offer in offers {
-                    let resources = self.hash_resources(&offer.resources);
-                    self.add_offer(now, offer, OFFER_MADE, resources);
-                }
-            }
-            Fact::OfferEnded { offer, fate } => {
-                self.add_offer(now, offer, stable_hash(fate.name()), offer.made_at.nanos());
-            }
+            Fact::OffersSent { offers, .. } => self.add_new_offers(now, offers),
+            Fact::OfferEnded { offer, fate } => self.add_ended_offer(now, offer, fate),
             Fact::TaskChanged {
                 task, agent, to, ..
             } => self.add_task_state(now, task, agent, to),

@@ -2,7 +2,7 @@
 
 use super::ledger::{Ledger, LedgerListener};
 use crate::protocol::Fact;
-use crate::units::{Quantities, SchedulerId, Time};
+use crate::units::{Quantities, Resources, SchedulerId, Time};
 
 /// A table with more frameworks than this could not be read, and is not kept.
 pub const MAX_FRAMEWORKS: usize = 6;
@@ -30,19 +30,24 @@ pub struct LoggedGrant {
 impl LedgerListener for GrantLog {
     #[inline]
     fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        let Fact::ResourcesUsed {
+        if let Fact::ResourcesUsed {
             framework,
             resources,
             ..
         } = *fact
-        else {
-            return;
-        };
+        {
+            self.add(framework.scheduler, resources, ledger);
+        }
+    }
+}
+
+impl GrantLog {
+    #[inline(never)]
+    fn add(&mut self, scheduler: SchedulerId, resources: &Resources, ledger: &Ledger) {
         if self.grants.len() == MAX_GRANTS || ledger.frameworks.len() > MAX_FRAMEWORKS {
             self.is_cut_short = true;
             return;
         }
-        let scheduler = framework.scheduler;
         let own_share = ledger.share_in_use(&ledger.framework(scheduler).work.used);
         let mut waiting = ledger
             .frameworks

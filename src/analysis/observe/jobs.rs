@@ -135,9 +135,15 @@ impl JobLog {
 impl LedgerListener for JobLog {
     #[inline]
     fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
-        let Fact::Work(fact) = *fact else {
-            return;
-        };
+        if let Fact::Work(fact) = *fact {
+            self.on_work_fact(fact, ledger);
+        }
+    }
+}
+
+impl JobLog {
+    #[inline(never)]
+    fn on_work_fact(&mut self, fact: WorkFact, ledger: &Ledger) {
         match fact {
             WorkFact::JobSubmitted {
                 job,

@@ -226,7 +226,7 @@ fn agents_used(subjects: &Subjects, ledger: &Ledger) -> f64 {
 }
 
 fn executor_cpus(executor: &Executor) -> Scalar {
-    executor.resources.get(ResourceKind::CPUS)
+    executor.resources().get(ResourceKind::CPUS)
 }
 
 fn max_executor_cpus(subjects: &Subjects, ledger: &Ledger) -> f64 {

@@ -47,12 +47,12 @@ pub fn placement(simulation: &Simulation, ledger: &Ledger) -> Vec<AgentLoad> {
         match tenants.iter_mut().find(|tenant| tenant.owner == owner) {
             Some(tenant) => {
                 tenant.executors += 1;
-                tenant.resources += &executor.resources;
+                tenant.resources += &executor.resources();
             }
             None => tenants.push(Tenant {
                 owner,
                 executors: 1,
-                resources: executor.resources.clone(),
+                resources: executor.resources(),
             }),
         }
     }

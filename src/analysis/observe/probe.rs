@@ -190,7 +190,7 @@ impl LedgerListener for Probe {
     fn on_message(&mut self, envelope: &Envelope, ledger: &Ledger) {
         if matches!(self.definition, Definition::Sample(Sample::MailboxWait))
             && self.is_in_window(ledger.now)
-            && self.subjects.contains(envelope.payload.receiver())
+            && self.subjects.contains(envelope.receiver)
         {
             self.values.add((ledger.now - envelope.arrives).secs_f64());
         }

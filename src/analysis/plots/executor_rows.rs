@@ -45,7 +45,7 @@ impl ExecutorRows {
         let mut executors: Vec<_> = alive.chain(ledger.ghost_executors.iter()).collect();
         executors.order_by_key(|(_, executor)| executor.started);
         for (id, executor) in executors {
-            self.add_row(*id, executor, 0, ledger);
+            self.add_row(id, executor, 0, ledger);
         }
     }
 
@@ -56,11 +56,10 @@ impl ExecutorRows {
             Fact::ExecutorStarted {
                 executor: id,
                 agent,
-                label,
-                resources,
+                shape,
                 is_shared,
             } => {
-                let executor = Executor::starting(agent, label, resources, is_shared, ledger.now);
+                let executor = Executor::starting(agent, shape, is_shared, ledger.now);
                 self.add_row(id, &executor, column, ledger);
             }
             Fact::ExecutorEnded { executor, why } => self.record_ending(executor, why, ledger),
@@ -105,7 +104,7 @@ impl ExecutorRows {
             registration: id.framework.number,
             number: id.number,
             agent: scenario.agent(executor.agent).name.clone(),
-            size: scenario.catalog.in_words(&executor.resources),
+            size: scenario.catalog.in_words(&executor.resources()),
             phases: Steps::starting_with(column, phase),
             ending: None,
             folded: 0,

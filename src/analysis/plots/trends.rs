@@ -111,7 +111,7 @@ impl Trends {
 
     /// Notes how long a message that is being handled has waited.
     pub fn record_mailbox_wait(&mut self, envelope: &Envelope, now: Time) {
-        let receiver = envelope.payload.receiver();
+        let receiver = envelope.receiver;
         let seconds = (now - envelope.arrives).secs_f64();
         self.queues.record_mailbox_wait(receiver, seconds);
         self.measures.record_mailbox_wait(receiver, seconds);

@@ -160,13 +160,12 @@ impl Timeline {
     /// Returns the cursor from which `moment` is reached soonest: `current`, or else a snapshot.
     pub fn starting_point(&self, moment: Moment, current: Option<Cursor>) -> Cursor {
         let (snapshot, _) = self.snapshots.at_or_before(moment);
-        if let Some(cursor) = current
-            && cursor.moment <= moment
-            && cursor.simulation.events() >= snapshot.events()
-        {
-            return cursor;
-        }
-        self.restore(moment)
+        let is_on_the_way = |cursor: &Cursor| {
+            cursor.moment <= moment && cursor.simulation.events() >= snapshot.events()
+        };
+        // A cursor that is of no use is dropped first, so that two never take up memory at once.
+        let usable = current.filter(is_on_the_way);
+        usable.unwrap_or_else(|| self.restore(moment))
     }
 
     /// Returns a cursor at the newest snapshot, which takes no replay.

@@ -366,9 +366,12 @@ impl Burst {
         let first = &tasks[0];
         self.tasks = tasks.len() as u64;
         self.agent = Some(first.agent);
-        self.first = Contents::Resources(first.resources.quantities());
-        if tasks.iter().all(|task| task.workload == first.workload) {
-            self.workload = first.workload;
+        self.first = Contents::Resources(first.shape.resources.quantities());
+        if tasks
+            .iter()
+            .all(|task| task.shape.workload == first.shape.workload)
+        {
+            self.workload = first.shape.workload;
         }
     }
 

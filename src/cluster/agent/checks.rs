@@ -38,7 +38,7 @@ impl AgentContext<'_, '_> {
             self.queue_health_update(task, true);
             return;
         }
-        let check = self.agent.tasks[&task].info.health_check.as_deref();
+        let check = self.agent.tasks[&task].info.shape.health_check.as_deref();
         let check = *check.expect("only a task with a check has this timer");
         if self.uptime(task) > Some(check.grace_period) {
             failures += 1;

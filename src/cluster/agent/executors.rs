@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::{AgentContext, MasterLink};
+use super::{AgentContext, MasterLink, Rc};
 use crate::protocol::{
     Actor, AgentTimer, ExecutorEndReason, ExecutorState, Fact, Grant, Reason, TaskInfo, TaskState,
     ToMaster,
@@ -66,10 +66,10 @@ impl AgentContext<'_, '_> {
             !self.agent.executors.contains_key(&id),
             "{id:?} is added twice"
         );
-        let mut resources = &task.resources;
+        let mut shape = Rc::clone(&task.shape);
         let mut shared = None;
         if let Some(info) = &task.executor {
-            resources = &info.resources;
+            Rc::make_mut(&mut shape).resources = info.resources.clone();
             shared = Some(Box::new(SharedExecutor {
                 booking: task.booking(&info.resources),
                 idle_timeout: info.idle_timeout,
@@ -78,8 +78,7 @@ impl AgentContext<'_, '_> {
         self.effects.report(Fact::ExecutorStarted {
             executor: id,
             agent: self.agent.id,
-            label: &task.label,
-            resources,
+            shape: &shape,
             is_shared: shared.is_some(),
         });
         let executor = Executor {
@@ -220,7 +219,7 @@ impl AgentContext<'_, '_> {
     /// says so, so nothing is reported for one.
     pub(super) fn report_executor_load(&mut self, id: ExecutorId) {
         let first_task = self.agent.tasks.get(&id.first_task());
-        let is_worker = first_task.is_some_and(|task| task.info.connects_after.is_some());
+        let is_worker = first_task.is_some_and(|task| task.info.shape.connects_after.is_some());
         if !is_worker {
             self.effects.report(Fact::ExecutorLoad {
                 executor: id,

@@ -109,7 +109,7 @@ impl Agent {
 
     /// The tasks that really are on it, in order of id, whatever the master has in its books.
     pub fn tasks(&self) -> impl Iterator<Item = (&TaskInfo, TaskState)> {
-        self.tasks.values().map(|task| (&*task.info, task.state))
+        self.tasks.values().map(|task| (&task.info, task.state))
     }
 
     /// Its shared executors, each with what it uses besides the resources of its tasks.

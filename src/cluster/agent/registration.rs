@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::AgentContext;
 use crate::cluster::MAX_BACKOFF;
 use crate::protocol::{
-    Actor, AgentReport, AgentTimer, Crash, ExecutorEndReason, Generation, Grant, Message, Reason,
+    Actor, AgentReport, AgentTimer, Crash, ExecutorEndReason, Generation, Message, Reason,
     ReportedExecutor, ReportedTask, Signal, Term, ToMaster, ToPinger,
 };
-use crate::units::{Duration, ExecutorId, FrameworkId, Resources, TaskId, Time};
+use crate::units::{Duration, ExecutorId, FrameworkId, TaskId, Time};
 
 /// A backoff grows by doubling, so it starts from at least this even if the scenario's is zero.
 const MIN_BACKOFF: Duration = Duration::from_millis(100);
@@ -81,8 +81,7 @@ impl AgentContext<'_, '_> {
             if !task.is_orphan {
                 reported.push(ReportedTask {
                     id,
-                    workload: task.info.workload,
-                    booking: task.info.booking(&task.info.resources),
+                    shape: Rc::clone(&task.info.shape),
                     state: task.state,
                 });
             }
@@ -100,19 +99,10 @@ impl AgentContext<'_, '_> {
             let Some(last_update) = stream.updates.last() else {
                 continue;
             };
-            // The task uses nothing, so any of its framework's roles will do.
-            let framework = self.config.framework(id.framework.scheduler);
-            let booking = Grant {
-                framework: id.framework,
-                agent: self.agent.id,
-                role: framework.spec.info.roles[0],
-                resources: Resources::default(),
-            };
             reported.push(ReportedTask {
                 id,
                 // An ended task uses nothing, so it does not matter whose it was.
-                workload: None,
-                booking,
+                shape: Rc::default(),
                 state: last_update.state,
             });
         }

@@ -1,6 +1,6 @@
 //! An agent's tasks: received, started, killed and ended.
 
-use super::{Agent, AgentContext, Rc};
+use super::{Agent, AgentContext};
 use crate::protocol::{
     AgentTimer, ExecutorEndReason, ExecutorState, Fact, HostTask, Reason, TaskInfo, TaskState,
     ToDriver,
@@ -10,8 +10,7 @@ use crate::units::{ExecutorId, TaskId, Time};
 /// A task that has arrived and has not ended.
 #[derive(Clone, Debug)]
 pub struct Task {
-    /// It never changes, so snapshots share it.
-    pub info: Rc<TaskInfo>,
+    pub info: TaskInfo,
     /// It is staging until its executor has registered, and running from then on.
     pub state: TaskState,
     pub running_since: Option<Time>,
@@ -22,7 +21,7 @@ pub struct Task {
 }
 
 impl Task {
-    fn new(info: Rc<TaskInfo>, state: TaskState) -> Self {
+    fn new(info: TaskInfo, state: TaskState) -> Self {
         Self {
             info,
             state,
@@ -42,7 +41,7 @@ impl Agent {
 impl AgentContext<'_, '_> {
     /// Gives a task to its executor, which is launched first if the master has charged for a new
     /// one. Follows `Slave::runTask` and `Slave::__run`.
-    pub(super) fn run_task(&mut self, info: Rc<TaskInfo>, new_executor: bool) {
+    pub(super) fn run_task(&mut self, info: TaskInfo, new_executor: bool) {
         let id = info.id;
         let executor_id = info.executor_id();
         // A launch can be overtaken by a kill or a registration that has reported it lost.
@@ -54,7 +53,7 @@ impl AgentContext<'_, '_> {
             "{id:?} is launched twice"
         );
         self.effects.report(Fact::TaskArrived {
-            workload: info.workload,
+            workload: info.shape.workload,
             task: id,
             agent: self.agent.id,
         });
@@ -94,13 +93,13 @@ impl AgentContext<'_, '_> {
         }
     }
 
-    fn adopt_running_task(&mut self, info: &Rc<TaskInfo>) {
+    fn adopt_running_task(&mut self, info: &TaskInfo) {
         let id = info.id;
         let agent = self.agent.id;
         let executor_id = info.executor_id();
         self.effects.report(Fact::TaskArrived {
             task: id,
-            workload: info.workload,
+            workload: info.shape.workload,
             agent,
         });
         self.add_executor(info);
@@ -131,21 +130,23 @@ impl AgentContext<'_, '_> {
 
     /// Sets a timer for each thing that the task's process will do.
     fn set_task_timers(&mut self, id: TaskId) {
-        self.agent.live_task_mut(id).running_since = Some(self.effects.now);
-        if let Some(check) = &self.agent.tasks[&id].info.health_check {
+        let task = self.agent.live_task_mut(id);
+        task.running_since = Some(self.effects.now);
+        let TaskInfo {
+            fails,
+            run_for,
+            hosts,
+            ..
+        } = task.info;
+        let connects_after = task.info.shape.connects_after;
+        if let Some(check) = &task.info.shape.health_check {
+            let delay = check.delay;
             let timer = AgentTimer::HealthCheck {
                 task: id,
                 failures: 0,
             };
-            self.set_timer(check.delay, timer);
+            self.set_timer(delay, timer);
         }
-        let TaskInfo {
-            fails,
-            run_for,
-            connects_after,
-            hosts,
-            ..
-        } = *self.agent.tasks[&id].info;
         let state = if fails {
             TaskState::Failed
         } else {
@@ -260,7 +261,7 @@ impl AgentContext<'_, '_> {
         self.set_task_state(id, state, reason);
         let info = self.agent.tasks.remove(&id).expect("the task is live").info;
         if was_running {
-            if info.connects_after.is_some() {
+            if info.shape.connects_after.is_some() {
                 self.send_to_driver(id.framework.scheduler, ToDriver::WorkerGone(id));
             }
             if let Some(scheduler) = info.hosts {

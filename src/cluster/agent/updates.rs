@@ -5,6 +5,7 @@
 use smallvec::SmallVec;
 
 use super::{AgentContext, MasterLink};
+use crate::cluster::AgentId;
 use crate::protocol::{AgentTimer, Fact, Reason, StatusUpdate, TaskState, ToMaster};
 use crate::units::{Duration, TaskId};
 
@@ -17,9 +18,30 @@ const MAX_RETRY_INTERVAL: Duration = Duration::from_secs(600);
 #[derive(Clone, Debug, Default)]
 pub struct UpdateStream {
     /// Oldest first. Only the first is in flight, and the rest wait for its acknowledgement.
-    pub updates: SmallVec<[StatusUpdate; 2]>,
+    pub updates: SmallVec<[QueuedUpdate; 4]>,
     /// Rises with each send and each acknowledgement, which makes the last retry timer stale.
     pub version: u32,
+}
+
+/// What a [`StatusUpdate`] says besides its task and its agent, which the stream implies.
+#[derive(Clone, Copy, Debug)]
+pub struct QueuedUpdate {
+    pub state: TaskState,
+    reason: Option<Reason>,
+    healthy: Option<bool>,
+}
+
+impl QueuedUpdate {
+    fn in_full(self, task: TaskId, agent: AgentId) -> StatusUpdate {
+        StatusUpdate {
+            task,
+            agent,
+            state: self.state,
+            reason: self.reason,
+            from_agent: true,
+            healthy: self.healthy,
+        }
+    }
 }
 
 impl UpdateStream {
@@ -40,14 +62,12 @@ enum Attempt {
 impl AgentContext<'_, '_> {
     /// Adds an update to a task's stream, and sends it if no other is ahead. Follows `_update`.
     pub(super) fn queue_update(&mut self, task: TaskId, state: TaskState, reason: Option<Reason>) {
-        self.push_update(StatusUpdate {
-            task,
-            agent: self.agent.id,
+        let update = QueuedUpdate {
             state,
             reason,
-            from_agent: true,
             healthy: None,
-        });
+        };
+        self.push_update(task, update);
     }
 
     /// Reports the result of a running task's health check.
@@ -55,18 +75,15 @@ impl AgentContext<'_, '_> {
         if self.agent.tasks[&task].is_orphan {
             return;
         }
-        self.push_update(StatusUpdate {
-            task,
-            agent: self.agent.id,
+        let update = QueuedUpdate {
             state: TaskState::Running,
             reason: None,
-            from_agent: true,
             healthy: Some(is_healthy),
-        });
+        };
+        self.push_update(task, update);
     }
 
-    fn push_update(&mut self, update: StatusUpdate) {
-        let task = update.task;
+    fn push_update(&mut self, task: TaskId, update: QueuedUpdate) {
         let stream = self.agent.update_streams.get_or_default(task);
         debug_assert!(!stream.has_terminal_update(), "{task:?} ends twice");
         stream.updates.push(update);
@@ -106,7 +123,8 @@ impl AgentContext<'_, '_> {
         let Some(stream) = self.agent.update_streams.get_mut(&update.task) else {
             return;
         };
-        if stream.updates.first() != Some(&update) {
+        let in_flight = stream.updates.first();
+        if in_flight.is_none_or(|own| own.in_full(update.task, self.agent.id) != update) {
             return;
         }
         stream.updates.remove(0);
@@ -127,10 +145,11 @@ impl AgentContext<'_, '_> {
         let Some(stream) = self.agent.update_streams.get_mut(&task) else {
             return;
         };
-        let Some(&update) = stream.updates.first() else {
+        let Some(first) = stream.updates.first() else {
             return;
         };
-        let latest = stream.updates.last().unwrap_or(&update).state;
+        let update = first.in_full(task, self.agent.id);
+        let latest = stream.updates.last().unwrap_or(first).state;
         stream.version += 1;
         let timer = AgentTimer::ResendUpdate {
             task,

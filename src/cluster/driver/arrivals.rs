@@ -1,6 +1,8 @@
 //! The scenario's jobs for one framework. Their times of arrival do not depend on the scheduler. A
 //! job that is due waits here until the scheduler's process can take it.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::DriverContext;
@@ -17,6 +19,9 @@ pub const MAX_JOBS_PER_EVENT: usize = 1000;
 #[derive(Clone, Debug, Default)]
 pub struct Arrivals {
     sources: Vec<JobSource>,
+    /// The next arrival of each source that has one, with the source's position. The earliest is
+    /// on top.
+    upcoming: BinaryHeap<Reverse<(Time, usize)>>,
 }
 
 /// The jobs of one `work` entry.
@@ -104,7 +109,13 @@ impl Arrivals {
         for (workload, work) in config.workloads_of(scheduler).zip(work) {
             sources.push(JobSource::new(workload, work, config));
         }
-        Self { sources }
+        let mut upcoming = BinaryHeap::new();
+        for (position, source) in sources.iter().enumerate() {
+            if let Some(arrival) = source.next_arrival {
+                upcoming.push(Reverse((arrival, position)));
+            }
+        }
+        Self { sources, upcoming }
     }
 
     pub fn next_arrival_of(&self, workload: WorkloadIndex) -> Option<Time> {
@@ -121,23 +132,22 @@ impl Arrivals {
     }
 
     fn next_arrival(&self) -> Option<Time> {
-        self.sources
-            .iter()
-            .filter_map(|source| source.next_arrival)
-            .min()
+        let Reverse((arrival, _)) = self.upcoming.peek()?;
+        Some(*arrival)
     }
 
     /// Takes the earliest job that has arrived by `now`. Ties go to the first source.
     pub fn take_due(&mut self, now: Time) -> Option<Job> {
-        let arrival = self.next_arrival()?;
-        if arrival > now {
+        if !self.is_any_due(now) {
             return None;
         }
-        let source = self
-            .sources
-            .iter_mut()
-            .find(|source| source.next_arrival == Some(arrival))?;
-        Some(source.take_job(arrival))
+        let Reverse((arrival, position)) = self.upcoming.pop()?;
+        let source = &mut self.sources[position];
+        let job = source.take_job(arrival);
+        if let Some(next) = source.next_arrival {
+            self.upcoming.push(Reverse((next, position)));
+        }
+        Some(job)
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::arrivals::MAX_JOBS_PER_EVENT;
 use super::offers::OfferThread;
 use super::updates::Belief;
-use super::{DriverContext, DriverState};
+use super::{DriverContext, DriverState, TaskMap};
 use crate::frameworks::{SchedulerEvent, new_scheduler, profile};
 use crate::model::SimConfig;
 use crate::protocol::{
@@ -74,11 +74,11 @@ impl DriverContext<'_, '_> {
         let lost = if self.driver.framework.is_none() {
             mem::take(&mut self.driver.beliefs)
         } else {
-            IdMap::default()
+            TaskMap::default()
         };
         self.call_scheduler(|scheduler, link| scheduler.restart(link));
         for (task, belief) in lost.iter() {
-            self.report_lost(*task, belief.agent);
+            self.report_lost(task, belief.agent);
         }
     }
 
@@ -202,7 +202,7 @@ impl DriverContext<'_, '_> {
         {
             for (task, belief) in self.driver.beliefs.iter() {
                 self.effects
-                    .send(Message::Agent(belief.agent, ToAgent::KillTask(*task)));
+                    .send(Message::Agent(belief.agent, ToAgent::KillTask(task)));
             }
         }
         self.driver.state = DriverState::Stopped;
@@ -230,7 +230,7 @@ impl DriverContext<'_, '_> {
         self.driver.framework = None;
         self.driver.set_aside = IdMap::default();
         let beliefs = mem::take(&mut self.driver.beliefs);
-        for task in beliefs.ids(|_| true) {
+        for (task, _) in beliefs.iter() {
             self.effects.report(Fact::TaskReleased(task));
         }
     }

@@ -43,7 +43,8 @@ use crate::protocol::{
     ProcessTimer, RegistrationRound, Signal, Term, Timer, ToDriver,
 };
 use crate::units::{
-    Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, Time, WorkloadIndex,
+    Duration, FrameworkId, IdMap, ResourceRequest, Rng, SchedulerId, TaskId, TaskMap, Time,
+    WorkloadIndex,
 };
 use arrivals::{Arrivals, MAX_JOBS_PER_EVENT};
 use lifecycle::AppChange;
@@ -71,7 +72,7 @@ pub struct Driver {
     /// The id that the framework has, or will ask for when it subscribes.
     framework: Option<FrameworkId>,
     /// The tasks that the framework counts as live.
-    beliefs: IdMap<TaskId, Belief>,
+    beliefs: TaskMap<TaskId, Belief>,
     /// The unreachable tasks that it has stopped counting, and would count again if they returned.
     set_aside: IdMap<TaskId, Belief>,
     /// When it will next ask the master about its tasks.
@@ -176,7 +177,7 @@ impl Driver {
             state: DriverState::NotStarted,
             scheduler: None,
             framework: None,
-            beliefs: IdMap::default(),
+            beliefs: TaskMap::default(),
             set_aside: IdMap::default(),
             next_reconciliation: Time::NEVER,
             host: None,

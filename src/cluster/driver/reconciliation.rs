@@ -55,7 +55,7 @@ impl DriverContext<'_, '_> {
         if !beliefs.is_empty() {
             let tasks = beliefs
                 .iter()
-                .map(|(task, belief)| (*task, belief.agent))
+                .map(|(task, belief)| (task, belief.agent))
                 .collect();
             self.queue_call(Call::Reconcile(tasks));
         }
@@ -70,8 +70,9 @@ impl DriverContext<'_, '_> {
         let overdue: Vec<(TaskId, AgentId)> = self
             .driver
             .beliefs
-            .matching(|_, belief| self.is_due_a_kill(belief))
-            .map(|(task, belief)| (*task, belief.agent))
+            .iter()
+            .filter(|(_, belief)| self.is_due_a_kill(belief))
+            .map(|(task, belief)| (task, belief.agent))
             .collect();
         for (task, agent) in overdue {
             // A kill that is only being repeated keeps the reason that it had.

@@ -50,7 +50,7 @@ impl DriverContext<'_, '_> {
         self.effects.report(Fact::TaskRequested {
             task: task.id,
             agent: task.agent,
-            workload: task.workload,
+            workload: task.shape.workload,
         });
     }
 

@@ -142,12 +142,12 @@ impl MasterContext<'_, '_> {
             .executor
             .as_ref()
             .filter(|executor| !self.master.executors.contains_key(&executor.id));
-        let mut needed = task.resources.clone();
+        let mut needed = task.shape.resources.clone();
         if let Some(executor) = new_shared_executor {
             needed += &executor.resources;
         }
         let is_valid = task.agent == offered.agent
-            && !task.resources.is_empty()
+            && !task.shape.resources.is_empty()
             && !self.master.tasks.contains_key(&task.id)
             && offered.resources.contains(&needed);
         if !is_valid {
@@ -159,8 +159,12 @@ impl MasterContext<'_, '_> {
         if let Some(executor) = new_shared_executor {
             self.add_executor(executor.id, task.booking(&executor.resources));
         }
-        let booking = task.booking(&task.resources);
-        self.add_task(task.id, task.workload, booking, TaskState::Staging);
+        self.add_task(
+            task.id,
+            task.agent,
+            Rc::clone(&task.shape),
+            TaskState::Staging,
+        );
 
         let new_executor = task.executor.is_none() || new_shared_executor.is_some();
         self.effects.report(Fact::TaskLaunched {
@@ -174,9 +178,7 @@ impl MasterContext<'_, '_> {
             to: TaskState::Staging,
             reason: None,
         });
-        let agent = task.agent;
-        let task = Rc::new(task);
-        self.send_to_agent(agent, ToAgent::RunTask { task, new_executor });
+        self.send_to_agent(task.agent, ToAgent::RunTask { task, new_executor });
     }
 
     fn reject_invalid_task(&mut self, task: &TaskInfo) {

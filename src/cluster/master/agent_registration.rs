@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::agents::AgentDescription;
+use super::bookings::Booking;
 use super::frameworks::FrameworkState;
 use super::{AgentState, MasterContext};
 use crate::model::ReturningAgents;
@@ -39,7 +40,7 @@ impl MasterContext<'_, '_> {
         if previous != AgentState::Unknown {
             self.spend_on_items(report.tasks.len());
         }
-        self.master.agent_mut(agent).state = AgentState::Connected;
+        self.master.set_agent_state(agent, AgentState::Connected);
         match previous {
             AgentState::Unknown | AgentState::Recovered | AgentState::Unreachable => {
                 self.admit_agent(agent, report, previous);
@@ -72,7 +73,7 @@ impl MasterContext<'_, '_> {
         let reply = ToAgent::Registered {
             term: self.master.registry.term,
             tasks: record.tasks.clone(),
-            executors: record.executors.clone(),
+            executors: record.executors.to_vec(),
         };
         self.send_to_agent(agent, reply);
     }
@@ -122,7 +123,7 @@ impl MasterContext<'_, '_> {
         for executor in report.executors {
             let is_wanted = kept_frameworks.contains(&executor.id.framework)
                 && !self.master.executors.contains_key(&executor.id);
-            if is_wanted && capacity.try_book(&executor.booking) {
+            if is_wanted && capacity.try_book(Booking::for_executor(&executor.booking)) {
                 self.add_executor(executor.id, executor.booking);
             }
         }
@@ -133,11 +134,12 @@ impl MasterContext<'_, '_> {
             if !kept_frameworks.contains(&task.id.framework) {
                 continue;
             }
-            if !task.state.is_terminal() && !capacity.try_book(&task.booking) {
+            let booking = Booking::for_task(task.id, agent, &task.shape);
+            if !task.state.is_terminal() && !capacity.try_book(booking) {
                 self.send_to_agent(agent, ToAgent::KillTask(task.id));
                 continue;
             }
-            self.add_task(task.id, task.workload, task.booking, task.state);
+            self.add_task(task.id, agent, task.shape, task.state);
             if tells_frameworks {
                 let reason = Reason::AgentReregistered;
                 self.forward(StatusUpdate::synthetic(task.id, agent, task.state, reason));
@@ -195,12 +197,12 @@ impl Capacity {
     }
 
     /// Takes the booking out of what is free, or returns false if it does not fit.
-    fn try_book(&mut self, booking: &Grant) -> bool {
-        if !self.free.contains(&booking.resources) {
+    fn try_book(&mut self, booking: Booking) -> bool {
+        if !self.free.contains(booking.resources) {
             return false;
         }
-        self.free -= &booking.resources;
-        self.booked.push(booking.clone());
+        self.free -= booking.resources;
+        self.booked.push(booking.to_grant());
         true
     }
 }

@@ -22,7 +22,7 @@ impl MasterContext<'_, '_> {
         if self.master.agent_state(agent) != AgentState::Connected {
             return;
         }
-        self.master.agent_mut(agent).state = AgentState::Disconnected;
+        self.master.set_agent_state(agent, AgentState::Disconnected);
         self.update_agent_activity(agent);
         self.mark_work_lost(agent, AgentLoss::Disconnected);
     }
@@ -47,11 +47,12 @@ impl MasterContext<'_, '_> {
     fn lose_agent(&mut self, agent: AgentId, loss: AgentLoss) {
         let was_registered = self.master.agent_state(agent).is_registered();
         let is_unreachable = loss == AgentLoss::Unreachable;
-        self.master.agent_mut(agent).state = if is_unreachable {
+        let state = if is_unreachable {
             AgentState::Unreachable
         } else {
             AgentState::Unknown
         };
+        self.master.set_agent_state(agent, state);
         if was_registered {
             self.remove_agent(agent, loss);
         }

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+use thin_vec::ThinVec;
+
 use super::{Master, MasterContext};
 use crate::model::{AgentSpec, Member};
 use crate::protocol::{AgentInfo, Fact, ToAllocator};
@@ -10,7 +13,6 @@ use crate::units::{AgentId, ExecutorId, FrameworkId, OfferId, Resources, TaskId}
 /// The master's record of one agent: the `Slave` struct of Mesos's `master.hpp`.
 #[derive(Clone, Debug, Default)]
 pub struct AgentRecord {
-    pub state: AgentState,
     /// Whether the scenario has it deactivated from the start, so that it is never offered.
     pub is_deactivated: bool,
     /// What it said of itself when this master admitted it, if this master has.
@@ -20,13 +22,14 @@ pub struct AgentRecord {
     pub last_removal: u64,
     /// The framework of each task that was reported unreachable when the agent was last removed.
     /// This is cleared when the agent comes back.
-    pub unreachable_tasks: Vec<FrameworkId>,
+    pub unreachable_tasks: ThinVec<FrameworkId>,
     /// Whether it has registered under a new id, while this master still waits for its old one.
     pub has_former_id_awaited: bool,
-    pub offers: Vec<OfferId>,
+    /// An agent seldom has more than one offer out, so these usually take no allocation.
+    pub offers: SmallVec<[OfferId; 2]>,
     pub tasks: Vec<TaskId>,
     /// Its shared executors.
-    pub executors: Vec<ExecutorId>,
+    pub executors: ThinVec<ExecutorId>,
 }
 
 /// What the master keeps of an agent's report, besides its tasks and executors.
@@ -37,10 +40,9 @@ pub struct AgentDescription {
 }
 
 /// Where an agent stands with the master.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AgentState {
     /// It has never registered with any master, or its machine has been taken down since.
-    #[default]
     Unknown,
     /// It is in the registry, and has yet to register with this master.
     Recovered,
@@ -57,6 +59,15 @@ impl AgentState {
     pub fn is_registered(self) -> bool {
         matches!(self, Self::Connected | Self::Disconnected)
     }
+
+    /// Where it stands with the next master, which knows of it from the registry.
+    pub fn after_failover(self) -> Self {
+        if self.is_registered() {
+            Self::Recovered
+        } else {
+            self
+        }
+    }
 }
 
 impl AgentRecord {
@@ -64,20 +75,6 @@ impl AgentRecord {
     pub fn new(agent: &Member<AgentSpec>) -> Self {
         Self {
             is_deactivated: agent.spec.is_inactive,
-            ..Self::default()
-        }
-    }
-
-    /// The record that the next master makes from the registry.
-    pub fn after_failover(&self) -> Self {
-        let state = if self.state.is_registered() {
-            AgentState::Recovered
-        } else {
-            self.state
-        };
-        Self {
-            state,
-            is_deactivated: self.is_deactivated,
             ..Self::default()
         }
     }
@@ -109,7 +106,11 @@ impl Master {
 
     /// Where the agent stands with this master.
     pub fn agent_state(&self, agent: AgentId) -> AgentState {
-        self.agent(agent).state
+        self.agent_states[agent.index()]
+    }
+
+    pub(super) fn set_agent_state(&mut self, agent: AgentId, state: AgentState) {
+        self.agent_states[agent.index()] = state;
     }
 
     /// What an offer of the agent would say of it, if this master has ever admitted it.
@@ -150,8 +151,9 @@ impl Master {
 
     /// Whether the agent may be offered.
     pub(super) fn is_active(&self, agent: AgentId) -> bool {
-        let record = self.agent(agent);
-        record.state == AgentState::Connected && !self.is_drained(agent) && !record.is_deactivated
+        self.agent_state(agent) == AgentState::Connected
+            && !self.is_drained(agent)
+            && !self.agent(agent).is_deactivated
     }
 }
 

@@ -3,16 +3,16 @@
 //! A *booking* is the resources that one of them uses. Every booking is made and freed here, and
 //! each is freed exactly once: a task's when it ends, and an executor's when it is removed.
 
-use super::{Master, MasterContext};
-use crate::protocol::{Fact, Grant, Reason, TaskState};
+use super::{FrameworkId, Master, MasterContext, Rc, RoleId};
+use crate::protocol::{Fact, Grant, Reason, TaskShape, TaskState};
 use crate::units::{AgentId, Duration, ExecutorId, Resources, TaskId, WorkloadIndex};
 
 /// The master's record of a task that it has launched, or that an agent has reported.
 #[derive(Clone, Debug)]
 pub struct TaskRecord {
-    /// Its resources, which count as used until its state is terminal.
-    pub booking: Grant,
-    pub workload: Option<WorkloadIndex>,
+    pub agent: AgentId,
+    /// Its resources count as used until its state is terminal.
+    pub shape: Rc<TaskShape>,
     /// The newest state that the master knows of.
     pub state: TaskState,
     /// The state in its last status update, which can be behind [`state`](Self::state).
@@ -28,37 +28,66 @@ fn frees_resources(state: TaskState) -> bool {
 }
 
 /// The resources of a live task or of a shared executor, and whose they are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Booking<'a> {
-    pub grant: &'a Grant,
+    pub framework: FrameworkId,
     /// This is unset for a shared executor and for a worker process.
     pub workload: Option<WorkloadIndex>,
+    pub agent: AgentId,
+    pub role: RoleId,
+    pub resources: &'a Resources,
 }
 
 impl<'a> Booking<'a> {
-    fn for_executor(grant: &'a Grant) -> Self {
+    pub(super) fn for_executor(grant: &'a Grant) -> Self {
         Self {
-            grant,
+            framework: grant.framework,
             workload: None,
+            agent: grant.agent,
+            role: grant.role,
+            resources: &grant.resources,
         }
     }
 
-    fn for_task(task: &'a TaskRecord) -> Self {
+    pub(super) fn for_task(id: TaskId, agent: AgentId, shape: &'a TaskShape) -> Self {
         Self {
-            grant: &task.booking,
-            workload: task.workload,
+            framework: id.framework,
+            workload: shape.workload,
+            agent,
+            role: shape.role,
+            resources: &shape.resources,
+        }
+    }
+
+    /// The same resources, as the allocator knows them.
+    pub fn to_grant(self) -> Grant {
+        Grant {
+            framework: self.framework,
+            agent: self.agent,
+            role: self.role,
+            resources: self.resources.clone(),
         }
     }
 
     /// The fact that the booking has ended.
     pub(super) fn freed(self) -> Fact<'a> {
         Fact::ResourcesFreed {
-            framework: self.grant.framework,
+            framework: self.framework,
             workload: self.workload,
-            agent: self.grant.agent,
-            role: self.grant.role,
-            resources: &self.grant.resources,
+            agent: self.agent,
+            role: self.role,
+            resources: self.resources,
         }
+    }
+}
+
+impl TaskRecord {
+    /// What is booked to the task, unless it has ended.
+    fn booking(&self, id: TaskId) -> Option<Booking<'_>> {
+        if self.state.is_terminal() {
+            return None;
+        }
+        Some(Booking::for_task(id, self.agent, &self.shape))
     }
 }
 
@@ -70,33 +99,26 @@ impl Master {
 
     /// What is booked to every live task and then to every shared executor, in order of id.
     pub fn bookings(&self) -> impl Iterator<Item = Booking<'_>> {
-        let live_tasks = self.tasks.matching(|_, task| !task.state.is_terminal());
-        let of_tasks = live_tasks.map(|(_, task)| Booking::for_task(task));
+        let of_tasks = self.tasks.iter().filter_map(|(id, task)| task.booking(id));
         of_tasks.chain(self.executors.values().map(Booking::for_executor))
     }
 
     /// What is booked to the live tasks and the shared executors of one agent.
     pub fn bookings_on(&self, agent: AgentId) -> impl Iterator<Item = Booking<'_>> {
         let record = self.agent(agent);
-        let tasks = record.tasks.iter().map(|id| &self.tasks[id]);
-        let live_tasks = tasks.filter(|task| !task.state.is_terminal());
+        let tasks = record.tasks.iter();
+        let of_tasks = tasks.filter_map(|id| self.tasks[id].booking(*id));
         let of_executors = record.executors.iter().map(|id| &self.executors[id]);
-        let of_tasks = live_tasks.map(Booking::for_task);
         of_tasks.chain(of_executors.map(Booking::for_executor))
     }
 
-    /// The resources of each of the agent's [`bookings_on`](Self::bookings_on).
-    pub fn used_on(&self, agent: AgentId) -> impl Iterator<Item = &Grant> {
-        self.bookings_on(agent).map(|booking| booking.grant)
-    }
-
     /// Whether a new booking fits in what the other bookings leave of its agent's total.
-    fn has_room_for(&self, booking: &Grant) -> bool {
+    fn has_room_for(&self, booking: Booking) -> bool {
         let mut free = Resources::clone(&self.agent(booking.agent).description().total);
-        for other in self.used_on(booking.agent) {
-            free -= &other.resources;
+        for other in self.bookings_on(booking.agent) {
+            free -= other.resources;
         }
-        free.contains(&booking.resources)
+        free.contains(booking.resources)
     }
 }
 
@@ -107,8 +129,8 @@ impl MasterContext<'_, '_> {
     pub(super) fn add_task(
         &mut self,
         id: TaskId,
-        workload: Option<WorkloadIndex>,
-        booking: Grant,
+        agent: AgentId,
+        shape: Rc<TaskShape>,
         state: TaskState,
     ) {
         debug_assert!(
@@ -116,13 +138,13 @@ impl MasterContext<'_, '_> {
             "{id:?} is added twice"
         );
         if !state.is_terminal() {
-            self.book(&booking, workload);
+            self.book(Booking::for_task(id, agent, &shape));
         }
-        self.master.agent_mut(booking.agent).tasks.push(id);
+        self.master.agent_mut(agent).tasks.push(id);
         self.master.framework_mut(id.framework).has_had_tasks = true;
         let task = TaskRecord {
-            booking,
-            workload,
+            agent,
+            shape,
             state,
             status_update_state: state,
             is_being_killed: false,
@@ -152,12 +174,12 @@ impl MasterContext<'_, '_> {
         debug_assert!(!frees_resources(task.state), "{id:?} is freed twice");
         task.state = state;
         if frees_resources(state) {
-            let booking = task.booking.clone();
-            let workload = task.workload;
+            let agent = task.agent;
+            let shape = Rc::clone(&task.shape);
             if frees_resources(reported) {
                 self.master.counters.count_ended_task(reported, reason);
             }
-            self.free(booking, workload);
+            self.free(Booking::for_task(id, agent, &shape));
         }
     }
 
@@ -168,7 +190,7 @@ impl MasterContext<'_, '_> {
             return;
         };
         debug_assert!(frees_resources(task.state), "{id:?} is never freed");
-        let agent = self.master.agent_mut(task.booking.agent);
+        let agent = self.master.agent_mut(task.agent);
         agent.tasks.retain(|other| *other != id);
     }
 
@@ -178,7 +200,7 @@ impl MasterContext<'_, '_> {
             !self.master.executors.contains_key(&id),
             "{id:?} is added twice"
         );
-        self.book(&booking, None);
+        self.book(Booking::for_executor(&booking));
         self.master.agent_mut(booking.agent).executors.push(id);
         self.master.framework_mut(id.framework).has_had_tasks = true;
         self.master.executors.insert(id, booking);
@@ -192,31 +214,27 @@ impl MasterContext<'_, '_> {
         };
         let agent = self.master.agent_mut(booking.agent);
         agent.executors.retain(|other| *other != id);
-        self.free(booking, None);
+        self.free(Booking::for_executor(&booking));
     }
 
     /// Reports a booking that is about to be recorded. The allocator need not be told: it has
     /// counted these resources since they were offered, or hears of them with their agent.
-    fn book(&mut self, booking: &Grant, workload: Option<WorkloadIndex>) {
+    fn book(&mut self, booking: Booking) {
         debug_assert!(
             self.master.has_room_for(booking),
             "more is booked than the agent has: {booking:?}"
         );
         self.effects.report(Fact::ResourcesUsed {
             framework: booking.framework,
-            workload,
+            workload: booking.workload,
             agent: booking.agent,
             role: booking.role,
-            resources: &booking.resources,
+            resources: booking.resources,
         });
     }
 
-    fn free(&mut self, grant: Grant, workload: Option<WorkloadIndex>) {
-        let booking = Booking {
-            grant: &grant,
-            workload,
-        };
+    fn free(&mut self, booking: Booking) {
         self.effects.report(booking.freed());
-        self.recover(grant, Duration::ZERO);
+        self.recover(booking.to_grant(), Duration::ZERO);
     }
 }

@@ -115,7 +115,7 @@ impl<'a> MasterContext<'a, '_> {
         self.send_to_allocator(ToAllocator::DeactivateFramework(framework));
         self.discard_offers_of(framework);
         self.broadcast_to_agents(framework, &ToAgent::ShutdownFramework(framework));
-        for task in self.master.tasks.ids(|id| id.framework == framework) {
+        for task in self.master.tasks.ids_of(framework) {
             let killed = TaskState::Killed;
             self.update_task(task, killed, killed, Some(Reason::FrameworkRemoved));
             self.remove_task(task);
@@ -135,17 +135,14 @@ impl<'a> MasterContext<'a, '_> {
         if !self.master.frameworks[&framework].has_had_tasks {
             return;
         }
-        let of_tasks = self.master.tasks.unordered().map(|(_, task)| &task.booking);
-        let of_executors = self
+        let tasks = self.master.tasks.of_framework(framework);
+        let of_tasks = tasks.into_iter().map(|(_, task)| task.agent);
+        let executors = self
             .master
             .executors
-            .unordered()
-            .map(|(_, booking)| booking);
-        let agents = of_tasks
-            .chain(of_executors)
-            .filter(|booking| booking.framework == framework)
-            .map(|booking| booking.agent);
-        for agent in distinct(agents) {
+            .matching(|id, _| id.framework == framework);
+        let of_executors = executors.map(|(_, booking)| booking.agent);
+        for agent in distinct(of_tasks.chain(of_executors)) {
             self.send_to_agent(agent, message.clone());
         }
     }

@@ -49,13 +49,13 @@ impl Master {
     /// Adds the total and the use of each built-in resource. What is on offer is not in use.
     fn add_resources(&self, gauges: &mut Metrics) {
         let mut all_totals = Quantities::default();
-        for agent in &self.agents {
-            if agent.state.is_registered() {
+        for (agent, state) in self.agents.iter().zip(&self.agent_states) {
+            if state.is_registered() {
                 all_totals += &agent.description().total.quantities();
             }
         }
         let mut all_used = Quantities::default();
-        for booking in self.bookings().map(|booking| booking.grant) {
+        for booking in self.bookings() {
             all_used += &booking.resources.quantities();
         }
         for (index, name) in ResourceKind::BUILT_IN.iter().enumerate() {
@@ -92,7 +92,9 @@ impl Master {
     }
 
     pub(super) fn agents_in(&self, state: AgentState) -> usize {
-        let agents = self.agents.iter();
-        agents.filter(|record| record.state == state).count()
+        self.agent_states
+            .iter()
+            .filter(|own| **own == state)
+            .count()
     }
 }

@@ -42,7 +42,7 @@ impl MasterContext<'_, '_> {
         }
         self.effects
             .report(Fact::MaintenanceScheduled { agents, window });
-        for offer in self.master.offers.ids(|_| true) {
+        for offer in self.master.offers.ids() {
             self.rescind_offer(offer);
         }
         self.send_to_allocator(ToAllocator::ChangeSchedule);

@@ -48,7 +48,8 @@ use crate::protocol::{
     Timer,
 };
 use crate::units::{
-    AgentId, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, TaskId, Time,
+    AgentId, ExecutorId, FrameworkId, IdMap, OfferId, RoleId, SchedulerId, SerialMap, TaskId,
+    TaskMap, Time,
 };
 use agents::AgentRecord;
 use bookings::TaskRecord;
@@ -87,6 +88,9 @@ pub struct Master {
     elected: Option<Time>,
     /// Indexed by [`AgentId`].
     agents: Vec<AgentRecord>,
+    /// Indexed by [`AgentId`]. Every status update and acknowledgement reads an agent's state and
+    /// no more of its record, so the states are kept side by side.
+    agent_states: Vec<AgentState>,
     /// Indexed by [`AgentId`]. See [`pinged_agents`].
     pinged: Rc<[bool]>,
     /// How many agents are connected or disconnected.
@@ -97,11 +101,11 @@ pub struct Master {
     /// The drivers that have subscribed with this master, or whose socket it has seen close.
     drivers: IdMap<(SchedulerId, DriverPid), DriverSocket>,
     /// The outstanding offers.
-    offers: IdMap<OfferId, Offer>,
+    offers: SerialMap<OfferId, Offer>,
     /// The tasks that are between the two steps of their ACCEPT, with the agent that each names.
     pending_tasks: IdMap<TaskId, AgentId>,
     /// The tasks that have been launched. Each stays until its terminal update is acknowledged.
-    tasks: IdMap<TaskId, TaskRecord>,
+    tasks: TaskMap<TaskId, TaskRecord>,
     /// The bookings of shared executors. A command executor has no resources of its own.
     executors: IdMap<ExecutorId, Grant>,
     /// One for each of the scenario's rate limits, in the same order.
@@ -109,7 +113,7 @@ pub struct Master {
     counters: Counters,
 }
 
-/// What the next master inherits, besides [the list of agents](AgentRecord::after_failover).
+/// What the next master inherits, besides [the list of agents](AgentState::after_failover).
 #[derive(Clone, Debug, Default)]
 struct Registry {
     term: Term,
@@ -129,14 +133,15 @@ impl Master {
             registry: Registry::default(),
             elected: Some(Time::ZERO),
             agents: config.agents.iter().map(AgentRecord::new).collect(),
+            agent_states: vec![AgentState::Unknown; config.agents.len()],
             pinged: pinged_agents(config).into(),
             registered_agents: 0,
             agents_removed: 0,
             frameworks: IdMap::default(),
             drivers: IdMap::default(),
-            offers: IdMap::default(),
+            offers: SerialMap::default(),
             pending_tasks: IdMap::default(),
-            tasks: IdMap::default(),
+            tasks: TaskMap::default(),
             executors: IdMap::default(),
             rate_limiters: vec![RateLimiter::default(); config.master.rate_limits.len()],
             counters: Counters::default(),
@@ -160,9 +165,9 @@ impl Master {
         }
         effects.report(Fact::MasterCrashed);
         self.report_everything_gone(config, effects);
-        let agents = self.agents.iter().map(AgentRecord::after_failover);
+        let agent_states = self.agent_states.iter().map(|state| state.after_failover());
         *self = Self {
-            agents: agents.collect(),
+            agent_states: agent_states.collect(),
             registry: mem::take(&mut self.registry),
             elected: None,
             ..Self::new(config)

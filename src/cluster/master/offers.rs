@@ -6,7 +6,7 @@ use super::{Master, MasterContext};
 use crate::protocol::{
     Call, Fact, Grant, MasterTimer, Offer, OfferFate, Timer, ToAllocator, ToDriver,
 };
-use crate::units::{AgentId, Duration, FrameworkId, IdMap, OfferId};
+use crate::units::{AgentId, Duration, FrameworkId, OfferId, SerialMap};
 
 /// Whether a call can use the offers that it names.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl OfferCheck {
 
 impl Master {
     /// The outstanding offers.
-    pub fn offers(&self) -> &IdMap<OfferId, Offer> {
+    pub fn offers(&self) -> &SerialMap<OfferId, Offer> {
         &self.offers
     }
 
@@ -49,7 +49,7 @@ impl Master {
         let own = self
             .offers
             .matching(|_, offer| offer.framework == framework);
-        own.map(|(id, _)| *id).collect()
+        own.map(|(id, _)| id).collect()
     }
 
     /// Checks the offers that a framework's call names.

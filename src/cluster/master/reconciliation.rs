@@ -10,10 +10,10 @@ impl Master {
         let pending = self
             .pending_tasks
             .matching(|id, _| id.framework == framework);
-        let launched = self.tasks.matching(|id, _| id.framework == framework);
+        let launched = self.tasks.of_framework(framework).into_iter();
         pending
             .map(|(id, agent)| (*id, *agent))
-            .chain(launched.map(|(id, task)| (*id, task.booking.agent)))
+            .chain(launched.map(|(id, task)| (id, task.agent)))
             .collect()
     }
 }

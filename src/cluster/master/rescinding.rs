@@ -15,7 +15,7 @@ impl MasterContext<'_, '_> {
         if self.frameworks_in_role(role, |state| state != FrameworkState::Removed) == 0 {
             return;
         }
-        for offer in self.master.offers.ids(|_| true) {
+        for offer in self.master.offers.ids() {
             self.rescind_offer(offer);
         }
     }
@@ -38,7 +38,7 @@ impl MasterContext<'_, '_> {
             .offers
             .matching(|_, offer| self.is_within(offer.role, role));
         let mut own: Vec<(FrameworkId, OfferId)> =
-            own.map(|(id, offer)| (offer.framework, *id)).collect();
+            own.map(|(id, offer)| (offer.framework, id)).collect();
         own.order();
         for (_, offer) in own {
             let mut limits = quota.limits.iter();
@@ -98,15 +98,17 @@ impl MasterContext<'_, '_> {
     fn consumed_and_offered(&self, role: RoleId) -> Quantities {
         let mut sum = Quantities::default();
         for booking in self.master.bookings() {
-            if self.is_within(booking.grant.role, role) {
-                sum += &booking.grant.resources.unreserved.scalars;
+            if self.is_within(booking.role, role) {
+                sum += &booking.resources.unreserved.scalars;
             }
         }
         for agent in self
             .master
             .agents
             .iter()
-            .filter(|agent| agent.state.is_registered())
+            .zip(&self.master.agent_states)
+            .filter(|(_, state)| state.is_registered())
+            .map(|(agent, _)| agent)
         {
             for (owner, reserved) in agent.description().total.reserved() {
                 if self.is_within(*owner, role) {

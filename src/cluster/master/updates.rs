@@ -61,7 +61,7 @@ impl MasterContext<'_, '_> {
             self.reject_task(id, agent, TaskState::Killed, Reason::KilledDuringLaunch);
         } else if let Some(task) = self.master.tasks.get_mut(&id) {
             task.is_being_killed = true;
-            let host = task.booking.agent;
+            let host = task.agent;
             self.send_to_agent(host, ToAgent::KillTask(id));
         } else if self.config.master.kill_reconciles {
             self.master.counters.count_reconciliation_for_kill();

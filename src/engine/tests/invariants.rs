@@ -28,7 +28,7 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
     let mut claims: Vec<Grant> = cluster
         .master
         .bookings()
-        .map(|booking| booking.grant.clone())
+        .map(|booking| booking.clone())
         .collect();
     for offer in cluster.master.offers().values() {
         claims.push(offer.clone().into_grant());

@@ -112,16 +112,20 @@ impl Pair {
             }
             Kind::Message => Payload::Message(Message::Master(ToMaster::AgentSocketClosed(agent))),
             Kind::Timer => {
-                Payload::Timer(Timer::Master(MasterTimer::OfferTimeout(OfferId(number))))
+                let timer = Timer::Master(MasterTimer::OfferTimeout(OfferId(number)));
+                self.queue
+                    .push_timer(timer, Incarnation::default(), sent, due);
+                return;
             }
         };
         self.queue.push(Envelope {
             number,
             sender: Actor::Master,
+            receiver: Actor::Master,
             payload,
             sent,
             arrives: due,
-            is_scheduled: kind == Kind::Timer,
+            is_scheduled: false,
             incarnation: Incarnation::default(),
         });
     }
@@ -142,12 +146,15 @@ impl Pair {
 
     fn pop_unspent(&mut self, latest: Time) -> Option<PlainEntry> {
         loop {
-            let (due, entry) = self.queue.pop_until(latest)?;
+            let (due, entry) = self.queue.due_by(latest)?;
             assert!(due <= latest);
             let (number, kind) = match entry {
-                Entry::Alarm(actor) => (actor.agent().unwrap().index() as u64, Kind::Alarm),
-                Entry::Arrival(timer) if timer.is_scheduled => (timer.number, Kind::Timer),
-                Entry::Arrival(message) => (message.number, Kind::Message),
+                Due::Alarm => (
+                    self.queue.pop_alarm().agent().unwrap().index() as u64,
+                    Kind::Alarm,
+                ),
+                Due::Timer => (self.queue.pop_timer().number, Kind::Timer),
+                Due::Message => (self.queue.pop_message().number, Kind::Message),
             };
             if !self.spent.contains(&number) {
                 return Some(PlainEntry { due, number, kind });
@@ -163,7 +170,7 @@ impl Pair {
         }
         self.plain
             .retain(|Reverse(entry)| !self.spent.contains(&entry.number));
-        self.queue.drop_spent_timers(|timer| {
+        self.queue.sweep(|timer| {
             let Timer::Master(MasterTimer::OfferTimeout(OfferId(number))) = timer else {
                 unreachable!("no other timer is pushed");
             };
@@ -178,13 +185,16 @@ impl Pair {
         assert_eq!(listed, messages.map(|entry| entry.number).collect());
     }
 
-    /// Pops everything from both, and asserts that the queue has then given up all its room.
+    /// Pops everything from both, and asserts that the queue has then given up all but its spare
+    /// room.
     fn drain(&mut self) {
         while !self.plain.is_empty() {
             self.pop_both(Time::NEVER);
         }
         assert_eq!(self.pop_unspent(Time::NEVER), None);
-        assert_eq!(self.queue.envelope_slots(), 0);
+        self.queue.sweep(|_| false);
+        assert_eq!(self.queue.len(), 0);
+        assert!(self.queue.envelope_slots() <= 2 * SPARE_SLOTS);
     }
 }
 
@@ -223,5 +233,19 @@ fn a_timer_with_an_odd_wait_takes_no_lane() {
     // A sweep looks only at lanes, so the timer stays.
     pair.drop_spent(1);
     assert_eq!(pair.queue.envelope_slots(), 1);
+    pair.drain();
+}
+
+#[test]
+fn a_sweep_gives_up_the_room_of_a_burst_and_keeps_the_order_of_what_is_left() {
+    let mut pair = Pair::default();
+    for millis in (0..1000).rev() {
+        pair.push(Kind::Message, Time::ZERO, Duration::from_millis(millis));
+    }
+    for _ in 0..990 {
+        pair.pop_both(Time::NEVER);
+    }
+    pair.drop_spent(1);
+    assert_eq!(pair.queue.envelope_slots(), 10);
     pair.drain();
 }

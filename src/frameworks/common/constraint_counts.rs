@@ -21,6 +21,9 @@ impl ConstraintCounts {
 
     /// The position of the first constraint that does not allow one more task on this agent.
     pub fn first_failed(&self, constraints: &[Constraint], agent: &AgentInfo) -> Option<usize> {
+        if constraints.is_empty() {
+            return None;
+        }
         let nothing_placed = BTreeMap::new();
         (0..constraints.len()).find(|&position| {
             let constraint = &constraints[position];

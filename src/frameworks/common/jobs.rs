@@ -7,7 +7,7 @@ use super::queued_task::{QueuedTask, TaskKey};
 use crate::frameworks::context::SchedulerContext;
 use crate::model::{Stage, Work};
 use crate::protocol::WorkFact;
-use crate::units::{Duration, IdMap, JobId, Rng, Time, WorkloadId, WorkloadIndex};
+use crate::units::{Duration, JobId, Rng, SerialMap, Time, WorkloadId, WorkloadIndex};
 
 /// A task's stream has an item for each of its attempts, and this one for the places of its data.
 const DATA_ITEM: u64 = u64::MAX;
@@ -207,9 +207,11 @@ impl ActiveJob {
 /// [`JobQueue::retry`].
 #[derive(Clone, Debug, Default)]
 pub struct JobQueue {
-    jobs: IdMap<JobNumber, ActiveJob>,
+    jobs: SerialMap<JobNumber, ActiveJob>,
     /// The jobs that have a task waiting.
     runnable: BTreeSet<JobNumber>,
+    /// The same jobs, each after its workload.
+    runnable_by_workload: BTreeSet<(WorkloadIndex, JobNumber)>,
     last_number: JobNumber,
     waiting: u64,
     running: u64,
@@ -245,8 +247,9 @@ impl JobQueue {
 
     /// The oldest job of this workload that has a task waiting.
     pub fn oldest_runnable(&self, workload: WorkloadIndex) -> Option<(JobNumber, &ActiveJob)> {
-        self.runnable()
-            .find(|(_, active)| active.job.id.workload.index == workload)
+        let own = (workload, JobNumber::MIN)..=(workload, JobNumber::MAX);
+        let (_, number) = self.runnable_by_workload.range(own).next()?;
+        Some((*number, &self.jobs[number]))
     }
 
     /// The oldest job that has a task waiting and is numbered `from` or later.
@@ -266,6 +269,11 @@ impl JobQueue {
     /// The task that a running item is an attempt at.
     pub fn task_of(&self, item: &WorkItem) -> QueuedTask {
         self.jobs[&item.job].task(item.number, item.queued_at)
+    }
+
+    /// The work that a running item belongs to.
+    pub fn work_of(&self, item: &WorkItem) -> &Rc<Work> {
+        self.jobs[&item.job].work()
     }
 
     /// An unfinished job.
@@ -315,6 +323,8 @@ impl JobQueue {
         self.waiting -= 1;
         if active.waiting() == 0 {
             self.runnable.remove(&number);
+            self.runnable_by_workload
+                .remove(&(item.workload.index, number));
         }
         cx.report_work(WorkFact::Started {
             workload: item.workload,
@@ -334,7 +344,11 @@ impl JobQueue {
         active.running -= 1;
         self.running -= 1;
         self.waiting += 1;
-        self.runnable.insert(item.job);
+        if active.waiting() == 0 {
+            self.runnable.insert(item.job);
+            self.runnable_by_workload
+                .insert((item.workload.index, item.job));
+        }
         item.queued_at = cx.now();
         cx.report_work(WorkFact::Queued {
             workload: item.workload,
@@ -397,6 +411,8 @@ impl JobQueue {
         });
         self.waiting += count;
         self.runnable.insert(number);
+        self.runnable_by_workload
+            .insert((job.id.workload.index, number));
         let active = ActiveJob {
             number,
             job,

@@ -89,11 +89,10 @@ impl Custom {
         }
         self.is_holding = !self.held_offers.is_empty();
         if !decided.kills.is_empty() {
-            let doomed = self
-                .tasks
-                .matching(|_, task| decided.kills.contains(&self.queue.task_of(&task.item).key));
-            for (&id, task) in doomed {
-                cx.kill(id, task.agent, KillReason::Script);
+            for (id, task) in self.tasks.iter() {
+                if decided.kills.contains(&self.queue.task_of(&task.item).key) {
+                    cx.kill(id, task.agent, KillReason::Script);
+                }
             }
         }
         if let Some(interest) = decided.interest {
@@ -140,7 +139,7 @@ impl Custom {
             }
         } else {
             let refuse = refuse.unwrap_or(self.spec.accept_refuse);
-            cx.accept(pool.offers.to_vec(), tasks, Some(refuse));
+            cx.accept(&pool.offers, tasks, Some(refuse));
         }
     }
 

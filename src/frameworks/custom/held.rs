@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::ops::Index;
 
+use super::BTreeMap;
 use super::matching::tasks_to_place;
 use super::pool::with_executor;
 use crate::frameworks::TimerId;
@@ -19,20 +20,14 @@ use crate::units::{AgentId, IdMap, OfferId, Quantities, ResourceRequest, distinc
 /// are *on hold*, and are indexed.
 #[derive(Clone, Debug, Default)]
 pub struct HeldOffers {
-    all: IdMap<OfferId, HeldOffer>,
+    all: IdMap<OfferId, Offer>,
     /// Those that have arrived since the last pass of matching.
     fresh: Vec<OfferId>,
-    on_hold: BTreeSet<OfferId>,
+    /// Each offer on hold, with the timer that ends its hold.
+    on_hold: BTreeMap<OfferId, TimerId>,
     on_hold_by_agent: BTreeSet<(AgentId, OfferId)>,
     /// What the offers on hold add up to.
     total_on_hold: Quantities,
-}
-
-#[derive(Clone, Debug)]
-struct HeldOffer {
-    offer: Offer,
-    /// The timer that ends the hold. It is set the first time that the offer goes unused.
-    hold_timer: Option<TimerId>,
 }
 
 /// How many offers the waiting work can use at most, and what each must have room for.
@@ -51,12 +46,12 @@ impl HeldOffers {
     }
 
     pub fn get(&self, id: OfferId) -> Option<&Offer> {
-        Some(&self.all.get(&id)?.offer)
+        self.all.get(&id)
     }
 
     /// Any one of them.
     pub fn any(&self) -> Option<&Offer> {
-        self.all.unordered().next().map(|(_, held)| &held.offer)
+        self.all.unordered().next().map(|(_, offer)| offer)
     }
 
     /// Their ids, oldest first.
@@ -66,7 +61,7 @@ impl HeldOffers {
 
     /// All of them, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &Offer> {
-        self.all.values().map(|held| &held.offer)
+        self.all.values()
     }
 
     /// Takes in a batch of offers. Whoever decides is shown them at once.
@@ -74,37 +69,28 @@ impl HeldOffers {
         self.fresh.clear();
         for offer in offers {
             self.fresh.push(offer.id);
-            self.all.insert(
-                offer.id,
-                HeldOffer {
-                    offer,
-                    hold_timer: None,
-                },
-            );
+            self.all.insert(offer.id, offer);
         }
     }
 
     pub fn is_on_hold(&self, id: OfferId) -> bool {
-        self.on_hold.contains(&id)
+        self.on_hold.contains_key(&id)
     }
 
     pub fn start_hold(&mut self, id: OfferId, timer: TimerId) {
-        let held = self.all.get_mut(&id).expect("the offer is in hand");
-        held.hold_timer = Some(timer);
-        self.on_hold.insert(id);
-        self.on_hold_by_agent.insert((held.offer.agent, id));
-        self.total_on_hold += &held.offer.resources.quantities();
+        let offer = &self.all[&id];
+        self.on_hold.insert(id, timer);
+        self.on_hold_by_agent.insert((offer.agent, id));
+        self.total_on_hold += &offer.resources.quantities();
     }
 
     /// Takes an offer off hold, if it is on hold, and returns the timer to cancel.
     pub fn end_hold(&mut self, id: OfferId) -> Option<TimerId> {
-        if !self.on_hold.remove(&id) {
-            return None;
-        }
-        let held = self.all.get_mut(&id)?;
-        self.on_hold_by_agent.remove(&(held.offer.agent, id));
-        self.total_on_hold -= &held.offer.resources.quantities();
-        held.hold_timer.take()
+        let timer = self.on_hold.remove(&id)?;
+        let offer = &self.all[&id];
+        self.on_hold_by_agent.remove(&(offer.agent, id));
+        self.total_on_hold -= &offer.resources.quantities();
+        Some(timer)
     }
 
     /// Drops an offer, and returns the timer to cancel if it was on hold.
@@ -145,7 +131,7 @@ impl HeldOffers {
         let appetite = self.appetite(fresh, queue, spec)?;
         let mut agents: BTreeSet<AgentId> = fresh.iter().map(|id| self[id].agent).collect();
         let mut agents_with_room = BTreeSet::new();
-        for offer in self.on_hold.iter().map(|id| &self[id]) {
+        for offer in self.on_hold.keys().map(|id| &self[id]) {
             if agents_with_room.len() as u64 == appetite.offers {
                 break;
             }
@@ -204,7 +190,7 @@ impl Index<&OfferId> for HeldOffers {
     type Output = Offer;
 
     fn index(&self, id: &OfferId) -> &Offer {
-        &self.all[id].offer
+        &self.all[id]
     }
 }
 

@@ -45,8 +45,8 @@ use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::{CustomSpec, RevivePolicy, Work};
-use crate::protocol::{AgentInfo, DeclineReason, StatusUpdate, TaskInfo, TaskState};
-use crate::units::{AgentId, Duration, IdMap, OfferId, SchedulerId, TaskId, Time, WorkloadIndex};
+use crate::protocol::{AgentInfo, DeclineReason, StatusUpdate, TaskInfo, TaskShapes, TaskState};
+use crate::units::{AgentId, Duration, OfferId, SchedulerId, TaskId, TaskMap, Time, WorkloadIndex};
 use data::DataMap;
 use executors::SharedExecutors;
 use hand::Hand;
@@ -64,7 +64,8 @@ struct Custom {
     queue: JobQueue,
     held_offers: HeldOffers,
     /// The tasks that it believes to be live.
-    tasks: IdMap<TaskId, LaunchedTask>,
+    tasks: TaskMap<TaskId, LaunchedTask>,
+    shapes: TaskShapes,
     /// Where those tasks are, by the name of their work.
     placed: BTreeMap<Rc<str>, ConstraintCounts>,
     executors: SharedExecutors,
@@ -99,11 +100,23 @@ enum Decider {
 #[derive(Clone, Debug)]
 struct LaunchedTask {
     item: WorkItem,
-    work: Rc<Work>,
     agent: AgentId,
-    agent_info: Rc<AgentInfo>,
+    /// What its agent says of itself. This is kept only if the work has constraints to count it by.
+    agent_info: Option<Rc<AgentInfo>>,
     /// The framework whose process it is.
     hosts: Option<SchedulerId>,
+}
+
+impl LaunchedTask {
+    fn new(item: WorkItem, work: &Work, agent: AgentId, agent_info: &Rc<AgentInfo>) -> Self {
+        let has_constraints = !work.constraints.is_empty();
+        Self {
+            item,
+            agent,
+            agent_info: has_constraints.then(|| Rc::clone(agent_info)),
+            hosts: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -219,7 +232,8 @@ impl Custom {
             hosted: HostedSchedulers::new(setup),
             queue: JobQueue::default(),
             held_offers: HeldOffers::default(),
-            tasks: IdMap::default(),
+            tasks: TaskMap::default(),
+            shapes: TaskShapes::default(),
             placed: BTreeMap::new(),
             next_task_number: 0,
             given_up: 0,
@@ -262,20 +276,18 @@ impl Custom {
         cx: &mut SchedulerContext<Timer>,
     ) {
         self.next_task_number = task.id.number + 1;
-        let workload = task.workload.expect("a custom framework has no workers");
+        let workload = task
+            .shape
+            .workload
+            .expect("a custom framework has no workers");
         let Some((job_number, job)) = self.queue.oldest_runnable(workload) else {
             return;
         };
         let work = job.work().clone();
         let placed = self.placed.entry(work.name.clone()).or_default();
         placed.add(&work.constraints, agent_info);
-        let launched = LaunchedTask {
-            item: self.queue.start(job_number, Start::InPlace, cx),
-            work,
-            agent: task.agent,
-            agent_info: agent_info.clone(),
-            hosts: None,
-        };
+        let item = self.queue.start(job_number, Start::InPlace, cx);
+        let launched = LaunchedTask::new(item, &work, task.agent, agent_info);
         self.tasks.insert(task.id, launched);
     }
 
@@ -296,12 +308,7 @@ impl Custom {
     }
 
     fn status_update(&mut self, update: StatusUpdate, cx: &mut SchedulerContext<Timer>) {
-        let scripted_task = self
-            .tasks
-            .get(&update.task)
-            .filter(|_| self.script.is_some());
-        let callback = scripted_task
-            .map(|task| Callback::Update(self.queue.task_of(&task.item), update.state));
+        let callback = self.update_callback(update);
         if !update.state.is_terminal() {
             if let Some(callback) = callback {
                 self.call_script(callback, cx);
@@ -311,8 +318,11 @@ impl Custom {
         let Some(task) = self.tasks.remove(&update.task) else {
             return;
         };
-        let placed = self.placed.entry(task.work.name.clone()).or_default();
-        placed.remove(&task.work.constraints, &task.agent_info);
+        let work = Rc::clone(self.queue.work_of(&task.item));
+        if let Some(agent_info) = &task.agent_info {
+            let placed = self.placed.entry(work.name.clone()).or_default();
+            placed.remove(&work.constraints, agent_info);
+        }
         self.executors.task_ended(task.agent, update, cx.now());
 
         let waiting_before = self.queue.waiting();
@@ -321,12 +331,22 @@ impl Custom {
             self.call_script(callback, cx);
         }
         if self.queue.waiting() > waiting_before {
-            start_locality_wait(&task.work, cx);
-        } else if !task.work.constraints.is_empty() && !self.held_offers.is_empty() {
+            start_locality_wait(&work, cx);
+        } else if !work.constraints.is_empty() && !self.held_offers.is_empty() {
             // With this task gone, the constraints may admit an offer that they did not before.
             self.use_offers(cx);
         }
         self.queue_changed(waiting_before, cx);
+    }
+
+    /// What the script is to be told of the update, if there is a script and it knows the task.
+    fn update_callback(&self, update: StatusUpdate) -> Option<Callback> {
+        self.script.as_ref()?;
+        let task = self.tasks.get(&update.task)?;
+        Some(Callback::Update(
+            self.queue.task_of(&task.item),
+            update.state,
+        ))
     }
 
     /// `hosts` is the framework whose process the task was, which a retry launches again.

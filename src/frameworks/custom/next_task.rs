@@ -17,6 +17,8 @@ pub(super) struct NextTask<'a> {
     scheduler: &'a Custom,
     workload: WorkloadIndex,
     job: &'a ActiveJob,
+    /// Where the work's earlier tasks are, unless it has had none.
+    counts: Option<&'a ConstraintCounts>,
     now: Time,
     /// The agents that have the data of one of its waiting tasks.
     agents_with_data: Vec<AgentId>,
@@ -35,13 +37,10 @@ impl<'a> NextTask<'a> {
             scheduler,
             workload,
             job,
+            counts: scheduler.placed.get(&job.work().name),
             now,
             agents_with_data,
         })
-    }
-
-    fn counts(&self) -> Option<&ConstraintCounts> {
-        self.scheduler.placed.get(&self.job.work().name)
     }
 }
 
@@ -49,6 +48,11 @@ impl Matcher for NextTask<'_> {
     fn need(&self) -> Cow<'_, ResourceRequest> {
         let executor = self.scheduler.spec.shared_executor.as_ref();
         with_executor(&self.job.stage().need, executor)
+    }
+
+    fn goes_by_need_alone(&self) -> bool {
+        let work = self.job.work();
+        work.takes_any_agent() && !work.gang && self.scheduler.passed_over.is_empty()
     }
 
     fn need_on(&self, agent: AgentId) -> Cow<'_, ResourceRequest> {
@@ -69,14 +73,14 @@ impl Matcher for NextTask<'_> {
             Locality::Preferred
         };
         let nothing_placed = ConstraintCounts::default();
-        let placed = self.counts().unwrap_or(&nothing_placed);
+        let placed = self.counts.unwrap_or(&nothing_placed);
         let was_passed_over = self.scheduler.passed_over.contains(&(agent, self.workload));
         objection(self.job.work(), placed, locality, agent, info)
             .or(was_passed_over.then_some(Objection::PassedOver))
     }
 
     fn placed(&self, constraint: usize) -> Option<&BTreeMap<String, u64>> {
-        self.counts()?.by_value(constraint)
+        self.counts?.by_value(constraint)
     }
 
     fn gang(&self) -> Option<Gang> {

@@ -10,7 +10,7 @@ use super::{Custom, Decider, LaunchedTask, Timer};
 use crate::frameworks::common::jobs::{JobNumber, Start};
 use crate::frameworks::context::SchedulerContext;
 use crate::model::Work;
-use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo, WorkFact};
+use crate::protocol::{DeclineReason, MAX_TASKS, Offer, TaskInfo, TaskShape, WorkFact};
 use crate::units::{Duration, ExecutorId, OfferId, Time};
 
 impl Custom {
@@ -55,7 +55,7 @@ impl Custom {
                 for &offer in &pool.offers {
                     self.forget_offer(offer, cx);
                 }
-                cx.accept(pool.offers.to_vec(), tasks, Some(spec.accept_refuse));
+                cx.accept(&pool.offers, tasks, Some(spec.accept_refuse));
             }
         }
     }
@@ -117,8 +117,11 @@ impl Custom {
         let mut item = self
             .queue
             .start_task(job, placement.task, Start::Launched, cx);
-        let queued = self.queue.task_of(&item);
-        if let Some(is_local) = self.data.is_local(&queued, offer.agent, &offer.agent_info) {
+        if !work.takes_any_agent()
+            && let Some(is_local) =
+                self.data
+                    .is_local(&self.queue.task_of(&item), offer.agent, &offer.agent_info)
+        {
             cx.report_work(WorkFact::Placed {
                 workload: item.workload,
                 is_local,
@@ -130,14 +133,10 @@ impl Custom {
             }
         }
 
-        let mut task = TaskInfo::from_offer(
-            offer,
-            self.next_task_number,
-            work.name.clone(),
-            placement.resources,
-        );
+        let mut shape = TaskShape::from_offer(offer, work.name.clone(), placement.resources);
+        shape.workload = Some(item.workload.index);
+        let mut task = TaskInfo::from_offer(offer, self.next_task_number, self.shapes.share(shape));
         self.next_task_number += 1;
-        task.workload = Some(item.workload.index);
         task.hosts = self.hosted.take_next(item.workload.index);
         // A task that is a framework's process lasts until that framework leaves.
         if task.hosts.is_none() {
@@ -150,13 +149,8 @@ impl Custom {
         }
         task.executor = self.executors.add_task(offer.agent).map(Box::new);
 
-        let launched = LaunchedTask {
-            item,
-            work: work.clone(),
-            agent: offer.agent,
-            agent_info: offer.agent_info.clone(),
-            hosts: task.hosts,
-        };
+        let mut launched = LaunchedTask::new(item, work, offer.agent, &offer.agent_info);
+        launched.hosts = task.hosts;
         self.tasks.insert(task.id, launched);
         task
     }

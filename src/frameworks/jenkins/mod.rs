@@ -30,7 +30,7 @@ use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::JenkinsSpec;
-use crate::protocol::{DeclineReason, KillReason, Offer, StatusUpdate, TaskInfo};
+use crate::protocol::{DeclineReason, KillReason, Offer, StatusUpdate, TaskInfo, TaskShape};
 use crate::units::{AgentId, Duration, IdMap, TaskId, Time, WorkloadIndex};
 use next_agent::NextBuildAgent;
 use requests::RequestQueue;
@@ -316,7 +316,7 @@ impl Jenkins {
     fn process_offers(&mut self, offers: &[Offer], cx: &mut SchedulerContext<Timer>) {
         for offer in offers {
             match self.launch_on(offer) {
-                Ok(task) => cx.accept(vec![offer.id], vec![task], Some(LAUNCH_FILTER)),
+                Ok(task) => cx.accept(&[offer.id], vec![task], Some(LAUNCH_FILTER)),
                 Err(reason) => cx.decline(offer.id, self.decline_filter(), reason),
             }
         }
@@ -350,14 +350,10 @@ impl Jenkins {
             .requests
             .take_first_fit(&offer.resources)
             .map_err(DeclineReason::TooSmall)?;
-        let mut task = TaskInfo::from_offer(
-            offer,
-            self.next_task_number,
-            "build-agent".into(),
-            request.resources,
-        );
+        let mut shape = TaskShape::from_offer(offer, "build-agent".into(), request.resources);
+        shape.connects_after = Some(self.spec.agent_boot);
+        let task = TaskInfo::from_offer(offer, self.next_task_number, Rc::new(shape));
         self.next_task_number += 1;
-        task.connects_after = Some(self.spec.agent_boot);
         self.launched
             .insert(task.id, BuildAgent::new(offer.agent, request.slots));
         Ok(task)

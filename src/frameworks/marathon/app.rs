@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::TaskId;
 use super::backoff::Backoff;
 use super::deployment::Restart;
 use super::volumes::Volume;
@@ -31,6 +32,8 @@ pub struct AppState {
     pub ready: u64,
     /// How many are, of the counted and the old ones together.
     pub serving: u64,
+    /// Its instances of every standing, for as long as Marathon knows them.
+    pub tasks: IdMap<TaskId, ()>,
     /// How many instances have ever been launched or adopted.
     launches: u64,
     rng: Rng,
@@ -71,6 +74,7 @@ impl AppState {
             vacant: BTreeSet::new(),
             ready: 0,
             serving: 0,
+            tasks: IdMap::default(),
             launches: 0,
             rng: setup.rng(&format!("app {}", app.name)),
             hosted: setup.schedulers_hosted_by(&app.name),

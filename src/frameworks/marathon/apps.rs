@@ -8,13 +8,16 @@ use super::app::AppState;
 
 /// The state of each of the spec's apps, in the same order.
 ///
-/// Marathon asks which apps are short for every offer, and of thousands only a few usually are. So
-/// any app that is borrowed mutably is marked as unsettled, and only those are looked at.
+/// Marathon asks which apps want offers after every event, and of thousands only a few usually do.
+/// So any app that is borrowed mutably is marked as unsettled, and only those are looked at.
 #[derive(Clone, Debug)]
 pub struct Apps {
     states: Vec<AppState>,
     /// Every other app has no instance missing, and does not count as wanting offers.
     unsettled: BTreeSet<AppIndex>,
+    /// The apps that have an instance missing, in order, and how many they miss between them.
+    short: Vec<AppIndex>,
+    missing: u64,
 }
 
 impl Apps {
@@ -23,6 +26,8 @@ impl Apps {
         Self {
             states,
             unsettled: BTreeSet::new(),
+            short: Vec::new(),
+            missing: 0,
         }
     }
 
@@ -31,9 +36,30 @@ impl Apps {
     }
 
     /// The apps that have an instance missing, in order.
-    pub fn short(&self) -> impl Iterator<Item = AppIndex> {
-        let unsettled = self.unsettled.iter().copied();
-        unsettled.filter(|&app| self.states[app].missing() > 0)
+    pub fn short(&self) -> &[AppIndex] {
+        &self.short
+    }
+
+    /// How many instances are missing, over all the apps.
+    pub fn missing(&self) -> u64 {
+        self.missing
+    }
+
+    /// Makes a change that may alter how many of the app's instances are missing. No other change
+    /// may do that.
+    pub fn change<T>(&mut self, app: AppIndex, change: impl FnOnce(&mut AppState) -> T) -> T {
+        self.missing -= self[app].missing();
+        let result = change(&mut self[app]);
+        let missing = self[app].missing();
+        self.missing += missing;
+        match self.short.binary_search(&app) {
+            Ok(position) if missing == 0 => {
+                self.short.remove(position);
+            }
+            Err(position) if missing > 0 => self.short.insert(position, app),
+            Ok(_) | Err(_) => {}
+        }
+        result
     }
 
     /// Calls `review` for each app that is short or has counted as wanting offers, and perhaps for

@@ -80,10 +80,7 @@ impl Marathon {
         app: AppIndex,
         test: impl Fn(&Instance) -> bool,
     ) -> Vec<TaskId> {
-        let own = self
-            .instances
-            .matching(|_, instance| instance.app == app && test(instance));
-        own.map(|(task, _)| *task).collect()
+        self.apps[app].tasks.ids(|task| test(&self.instances[task]))
     }
 
     /// Counts the task as one of the app's missing instances, and gives that instance's number.
@@ -120,13 +117,18 @@ impl Marathon {
                 Some(self.at_tick(OVERDUE, overdue_at, Timer::LaunchOverdue(task.id), cx));
         }
         self.instances.insert(task.id, instance);
+        self.apps[app].tasks.insert(task.id, ());
         self.recount(task.id, cx);
         number
     }
 
     /// Counts a task that is already running as an instance of its app.
     pub(super) fn adopt(&mut self, task: &TaskInfo, agent_info: &Rc<AgentInfo>, cx: Context) {
-        let app = task.workload.expect("the task belongs to an app").index();
+        let app = task
+            .shape
+            .workload
+            .expect("the task belongs to an app")
+            .index();
         self.add_instance(app, task, agent_info, Start::InPlace, cx);
         // It was once a launch too, and has used up the stream of one.
         self.apps[app].next_launch_rng();
@@ -249,6 +251,7 @@ impl Marathon {
         self.set_standing(task, Standing::Inactive, cx);
         self.instance_mut(task).cancel_timer(cx);
         self.instances.remove(&task);
+        self.apps[app].tasks.remove(&task);
         self.apps[app].release_volume_of(task);
         if standing == Standing::Old {
             self.old_instance_gone(app, cx);

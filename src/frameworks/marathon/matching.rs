@@ -12,7 +12,7 @@ use crate::frameworks::common::jobs::Start;
 use crate::frameworks::matcher::{Matcher, Objection, Restraint};
 use crate::model::{App, GpuScheduling, OfferMatching, Prober};
 use crate::protocol::{
-    AgentInfo, DeclineReason, MAX_TASKS, Offer, Operation, ReservationId, TaskInfo,
+    AgentInfo, DeclineReason, MAX_TASKS, Offer, Operation, ReservationId, TaskInfo, TaskShape,
 };
 use crate::units::{
     AgentId, Duration, ResourceKind, ResourceRequest, Resources, RoleId, Time, WorkloadIndex,
@@ -34,12 +34,7 @@ impl Marathon {
             match self.match_offer(offer, cx) {
                 Ok(reply) => {
                     let refuse = Some(self.spec.accept_refuse_seconds);
-                    cx.accept_with_operations(
-                        vec![offer.id],
-                        reply.operations,
-                        reply.tasks,
-                        refuse,
-                    );
+                    cx.accept_with_operations(&[offer.id], reply.operations, reply.tasks, refuse);
                 }
                 // With no tokens left, matching was cut short, so the offer is wanted back soon.
                 Err(reason) if self.launch_tokens.is_empty() => cx.decline(offer.id, None, reason),
@@ -65,6 +60,10 @@ impl Marathon {
         let mut matched = reply.tasks.len() as u64;
         let mut reason = DeclineReason::NothingToRun;
         while matched < self.spec.max_instances_per_offer && self.instances.len() < MAX_TASKS {
+            // With no token left every app turns the offer down, and only the last one's reason counts.
+            if self.launch_tokens.is_empty() {
+                turns.drain(..turns.len().saturating_sub(1));
+            }
             let Some(app) = turns.pop_front() else {
                 break;
             };
@@ -98,7 +97,7 @@ impl Marathon {
                 None => VecDeque::new(),
             },
             OfferMatching::AllApps => {
-                let mut short: Vec<AppIndex> = self.apps.short().collect();
+                let mut short = self.apps.short().to_vec();
                 self.matching_rng.shuffle(&mut short);
                 short.into()
             }
@@ -170,8 +169,10 @@ impl Marathon {
     ) -> TaskInfo {
         let name = self.spec.apps[app].name.clone();
         self.launch_tokens.take();
-        let mut task = TaskInfo::from_offer(offer, self.next_task_number, name, resources);
-        task.workload = Some(WorkloadIndex::at(app));
+        let mut shape = TaskShape::from_offer(offer, name, resources);
+        shape.workload = Some(WorkloadIndex::at(app));
+        shape.health_check = executor_check(&self.spec.apps[app].checks);
+        let mut task = TaskInfo::from_offer(offer, self.next_task_number, self.shapes.share(shape));
         let number = self.add_instance(app, &task, &offer.agent_info, Start::Launched, cx);
 
         let state = &mut self.apps[app];
@@ -180,7 +181,6 @@ impl Marathon {
         task.run_for = app.duration.draw(&mut rng);
         task.fails = rng.fraction() < app.failure_rate;
         task.hosts = state.hosted_scheduler(number);
-        task.health_check = executor_check(&app.checks);
         task.startup_time = if state.release.is_healthy {
             app.checks.startup_time.draw(&mut rng)
         } else {
@@ -227,6 +227,12 @@ impl NextInstance<'_> {
 impl Matcher for NextInstance<'_> {
     fn need(&self) -> Cow<'_, ResourceRequest> {
         Cow::Borrowed(&self.state.release.need)
+    }
+
+    fn goes_by_need_alone(&self) -> bool {
+        self.app.constraints.is_empty()
+            && self.app.accepted_roles.is_none()
+            && !self.app.is_resident()
     }
 
     fn accepts_role(&self, owner: RoleId) -> bool {

@@ -45,8 +45,8 @@ use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::{MarathonSpec, Scaling};
-use crate::protocol::ReservationId;
-use crate::units::{IdMap, Rng, RoleId, TaskId, Time, WorkloadIndex};
+use crate::protocol::{ReservationId, TaskShapes};
+use crate::units::{Rng, RoleId, TaskId, TaskMap, Time, WorkloadIndex};
 use app::AppState;
 use apps::Apps;
 use instances::Instance;
@@ -68,7 +68,8 @@ struct Marathon {
     /// This stays empty unless matching is from the head of the queue.
     launch_queue: LaunchQueue,
     /// The instances that have been launched, and that it has neither seen end nor forgotten.
-    instances: IdMap<TaskId, Instance>,
+    instances: TaskMap<TaskId, Instance>,
+    shapes: TaskShapes,
     next_task_number: u64,
     next_reservation_number: u64,
     /// When the present process started, which is when its [`clocks`] did.
@@ -171,14 +172,12 @@ impl Scheduler for Marathon {
     }
 
     fn status(&self) -> SchedulerStatus<'_> {
-        let mut short = self.apps.short().map(|app| &self.apps[app]).peekable();
-        let first_short = short.peek().copied();
-        let missing = short.map(AppState::missing).sum();
+        let first_short = self.apps.short().first();
         SchedulerStatus {
-            waiting: missing,
-            wanted: missing,
+            waiting: self.apps.missing(),
+            wanted: self.apps.missing(),
             barred_agents: 0,
-            next_need: first_short.map(|app| &app.release.need),
+            next_need: first_short.map(|&app| &self.apps[app].release.need),
         }
     }
 
@@ -223,7 +222,8 @@ impl Marathon {
                     .collect(),
             ),
             launch_queue: LaunchQueue::default(),
-            instances: IdMap::default(),
+            instances: TaskMap::default(),
+            shapes: TaskShapes::default(),
             next_task_number: 0,
             next_reservation_number: 0,
             started_at: Time::ZERO,

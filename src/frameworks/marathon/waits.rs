@@ -24,7 +24,7 @@ impl Marathon {
         change: impl FnOnce(&mut AppState) -> T,
     ) -> T {
         let before = self.apps[app].missing();
-        let result = change(&mut self.apps[app]);
+        let result = self.apps.change(app, change);
         let after = self.apps[app].missing();
         if after > before {
             self.begin_waits(app, after - before, cx);
@@ -50,7 +50,7 @@ impl Marathon {
                 state.shortfalls.pop_front();
             }
         }
-        state.count()
+        self.apps.change(app, AppState::count)
     }
 
     fn begin_waits(&mut self, app: AppIndex, count: u64, cx: Context) {

@@ -33,7 +33,7 @@ use super::matcher::Matcher;
 use super::scheduler::{InspectorRow, Scheduler, SchedulerEvent, SchedulerStatus};
 use super::timers::TimerId;
 use crate::model::{SparkSpec, Work};
-use crate::protocol::{AgentInfo, KillReason, Offer, StatusUpdate, TaskInfo};
+use crate::protocol::{AgentInfo, KillReason, Offer, StatusUpdate, TaskInfo, TaskShape};
 use crate::units::{AgentId, Duration, ResourceRequest, TaskId, Time, WorkloadIndex};
 use dynamic::{AllocationManager, Load};
 use next_executor::NextExecutor;
@@ -212,7 +212,7 @@ impl Spark {
                     let tasks = executors
                         .into_iter()
                         .map(|executor| self.executor_task(offer, executor, &label));
-                    cx.accept(vec![offer.id], tasks.collect(), None);
+                    cx.accept(&[offer.id], tasks.collect(), None);
                 }
                 OfferResponse::Decline { refuse, reason } => cx.decline(offer.id, refuse, reason),
             }
@@ -220,14 +220,9 @@ impl Spark {
     }
 
     fn executor_task(&self, offer: &Offer, executor: NewExecutor, label: &Rc<str>) -> TaskInfo {
-        let mut task = TaskInfo::from_offer(
-            offer,
-            executor.task_number,
-            label.clone(),
-            executor.resources,
-        );
-        task.connects_after = Some(self.spec.executor_boot);
-        task
+        let mut shape = TaskShape::from_offer(offer, label.clone(), executor.resources);
+        shape.connects_after = Some(self.spec.executor_boot);
+        TaskInfo::from_offer(offer, executor.task_number, Rc::new(shape))
     }
 
     /// Starts the wait for preferred hosts if there is room under the limit, and else clears it.

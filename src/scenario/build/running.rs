@@ -16,7 +16,7 @@ use crate::allocator::eligibility::Eligibility;
 use crate::model::{
     AgentSpec, App, CustomSpec, FrameworkKind, FrameworkSpec, Member, SimConfig, Work, Workload,
 };
-use crate::protocol::{Actor, MAX_TASKS, TaskInfo};
+use crate::protocol::{Actor, MAX_TASKS, TaskInfo, TaskShape, TaskShapes};
 use crate::scenario::check::Record;
 use crate::scenario::settings::{RunningSettings, tables};
 use crate::scenario::typed::ActorPath;
@@ -44,7 +44,7 @@ pub struct RunningTasks {
 
 struct PlacedTask {
     agent: String,
-    shape: Rc<TaskShape>,
+    template: Rc<TaskTemplate>,
     booking: Booking,
 }
 
@@ -55,7 +55,7 @@ struct Booking {
 }
 
 /// What the tasks of one app, one job, or one framework's workers have in common.
-struct TaskShape {
+struct TaskTemplate {
     label: Rc<str>,
     need: ResourceRequest,
     duration: Distribution,
@@ -128,7 +128,7 @@ fn count_tries(file: &Record, actors: &Actors, problems: &mut Problems) -> Optio
             let agents: u64 = paths.iter().map(|path| actors.count_at(path)).sum();
             tries += range.member_count() * agents;
             tasks +=
-                range.member_count() * agents.min(TaskShape::new(&range.spec, index).max_count);
+                range.member_count() * agents.min(TaskTemplate::new(&range.spec, index).max_count);
             let excess = if tasks > MAX_TASKS as u64 {
                 format!("puts more than {} tasks in place", grouped(MAX_TASKS))
             } else if tries > MAX_TRIES {
@@ -152,26 +152,30 @@ pub fn resolve(running: Vec<RunningTasks>, config: &SimConfig) -> Vec<Rc<TaskInf
         let scheduler = SchedulerId::at(index_of(&config.frameworks, &framework));
         let framework = FrameworkId { number, scheduler };
         let rng = config.rng(Actor::Scheduler(scheduler), "running tasks");
+        let mut shapes = TaskShapes::default();
         for (task, number) in tasks.into_iter().zip(0..) {
-            let connects_after = if task.shape.workload.is_none() {
+            let connects_after = if task.template.workload.is_none() {
                 Some(Duration::ZERO)
             } else {
                 None
             };
+            let shape = TaskShape {
+                role: task.booking.role,
+                label: task.template.label.clone(),
+                workload: task.template.workload,
+                resources: task.booking.resources,
+                connects_after,
+                health_check: None,
+            };
             infos.push(TaskInfo {
                 id: TaskId { framework, number },
                 agent: AgentId::at(index_of(&config.agents, &task.agent)),
-                role: task.booking.role,
-                label: task.shape.label.clone(),
-                workload: task.shape.workload,
-                resources: task.booking.resources,
-                run_for: task.shape.duration.draw(&mut rng.for_item(number)),
+                shape: shapes.share(shape),
+                run_for: task.template.duration.draw(&mut rng.for_item(number)),
                 fails: false,
                 executor: None,
-                connects_after,
                 hosts: None,
                 startup_time: Duration::ZERO,
-                health_check: None,
             });
         }
     }
@@ -191,8 +195,8 @@ fn has_running_on(entry: &Record) -> bool {
     entry.is_written(RunningSettings::RUNNING_ON)
 }
 
-impl TaskShape {
-    /// The shape of the tasks of one of the framework's [`task_entries`].
+impl TaskTemplate {
+    /// The template of the tasks of one of the framework's [`task_entries`].
     fn new(framework: &FrameworkSpec, index: usize) -> Self {
         let workload = WorkloadIndex::at(index);
         match &framework.kind {
@@ -285,17 +289,17 @@ impl Placer<'_> {
                 task_entry.note(RunningSettings::RUNNING_ON, message, problems);
                 continue;
             }
-            let mut shape = TaskShape::new(spec, index);
+            let mut template = TaskTemplate::new(spec, index);
             // Tasks that are other frameworks' processes have to be launched.
             let mut hosts = self.hosted.iter().map(|hosted| &hosted.host);
             if hosts.any(|host| host.framework == framework.name && host.index == index) {
-                shape.max_count = 0;
+                template.max_count = 0;
             }
             let roles = match spec.services().get(index) {
                 Some(app) => spec.roles_of(Workload::Service(app)),
                 None => &spec.default_roles,
             };
-            tasks.extend(self.place_entry(task_entry, &Rc::new(shape), roles, problems));
+            tasks.extend(self.place_entry(task_entry, &Rc::new(template), roles, problems));
         }
         tasks
     }
@@ -304,7 +308,7 @@ impl Placer<'_> {
     fn place_entry(
         &mut self,
         entry: &Record,
-        shape: &Rc<TaskShape>,
+        template: &Rc<TaskTemplate>,
         roles: &[RoleId],
         problems: &mut Problems,
     ) -> Vec<PlacedTask> {
@@ -316,12 +320,12 @@ impl Placer<'_> {
                 misses.absent_paths.push(format!("`{path}`"));
             }
             for agent in agents {
-                if tasks.len() as u64 >= shape.max_count {
+                if tasks.len() as u64 >= template.max_count {
                     misses.surplus += 1;
-                } else if let Some(booking) = self.book(&agent, roles, &shape.need) {
+                } else if let Some(booking) = self.book(&agent, roles, &template.need) {
                     tasks.push(PlacedTask {
                         agent: agent.name,
-                        shape: shape.clone(),
+                        template: template.clone(),
                         booking,
                     });
                 } else {

@@ -79,7 +79,7 @@ impl Inspector<'_> {
             .cluster
             .agent(id)
             .tasks()
-            .map(|(task, _)| task.resources.port_count())
+            .map(|(task, _)| task.shape.resources.port_count())
             .sum();
         if ports > 0 {
             let reading = format!("{} of {}", grouped(ports), grouped(total.port_count()));

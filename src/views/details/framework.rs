@@ -127,7 +127,7 @@ impl Inspector<'_> {
         add_unless_zero(&mut rows, "Counted, but ended", tally.work.ghosts);
         add_unless_zero(&mut rows, "Alive, but not counted", tally.work.strays);
         add_unless_zero(&mut rows, "Tasks lost", tally.work.lost);
-        for (&ghost, executor) in ledger.ghost_executors.iter() {
+        for (ghost, executor) in ledger.ghost_executors.iter() {
             if ghost.framework.scheduler == id {
                 let agent = &self.scenario.agent(executor.agent).name;
                 let label = format!("#{} on {agent}", ghost.number);

@@ -98,15 +98,15 @@ impl Inspector<'_> {
     ) -> impl Iterator<Item = DetailsRow> {
         let executors = self.cursor.ledger.executors.iter();
         executors
-            .filter(move |(id, executor)| is_wanted(**id, executor))
-            .map(|(id, executor)| self.executor_row(*id, executor))
+            .filter(move |(id, executor)| is_wanted(*id, executor))
+            .map(|(id, executor)| self.executor_row(id, executor))
     }
 
     fn executor_row(&self, id: ExecutorId, executor: &Executor) -> DetailsRow {
         let owner = executor.owner(id, self.scenario);
         let agent = &self.scenario.agent(executor.agent).name;
         let label = format!("{owner} #{} on {agent}", id.number);
-        DetailsRow::new(&label, self.in_words(&executor.resources))
+        DetailsRow::new(&label, self.in_words(&executor.resources()))
             .linked_to(Selection::Executor(id.into()))
     }
 

@@ -52,8 +52,8 @@ impl Inspector<'_> {
             .unordered()
             .chain(ledger.ghost_executors.unordered());
 
-        let mut details = match counted.find(|(id, _)| is_selected(**id)) {
-            Some((id, executor)) => self.counted_executor(*id, executor),
+        let mut details = match counted.find(|(id, _)| is_selected(*id)) {
+            Some((id, executor)) => self.counted_executor(id, executor),
             None => {
                 let ended = ended?;
                 self.describe_executor(ended.id, &ended.executor, "This executor has ended.")
@@ -96,8 +96,8 @@ impl Inspector<'_> {
         let mut details = Details::titled(&format!("{owner} #{}", id.number), subtitle);
         details.colour = Some(executor_colour(id, executor, self.scenario));
         let purpose = match executor.workload(id, self.scenario) {
-            Some(workload) => self.workload_row(workload, &executor.label),
-            None => DetailsRow::new("For", &executor.label),
+            Some(workload) => self.workload_row(workload, executor.label()),
+            None => DetailsRow::new("For", executor.label()),
         };
         let is_alive = self.cursor.ledger.executors.contains_key(&id);
         let rows = [
@@ -107,7 +107,7 @@ impl Inspector<'_> {
                 if is_alive { "runs it" } else { "ran it" },
             ),
             purpose,
-            DetailsRow::new("Size", self.in_words(&executor.resources)),
+            DetailsRow::new("Size", self.in_words(&executor.resources())),
             DetailsRow::new("Started", executor.started.clock(START_DECIMALS)),
             DetailsRow::new("Pieces of work on it", executor.load),
         ];
@@ -128,7 +128,7 @@ impl Inspector<'_> {
 
         let sent = envelope.sent.clock(MESSAGE_DECIMALS);
         let arrives = envelope.arrives.clock(MESSAGE_DECIMALS);
-        let receiver = envelope.payload.receiver();
+        let receiver = envelope.receiver;
         let mut rows = vec![
             self.actor_row(envelope.sender, format!("sends it at {sent}")),
             self.actor_row(receiver, format!("has it from {arrives}")),

@@ -71,7 +71,7 @@ pub(super) fn burst_in_flight(cursor: &Cursor) -> Option<&Burst> {
 fn messages_in_flight(cursor: &Cursor) -> Vec<(Heading, u64)> {
     let mut in_flight = Vec::new();
     for envelope in cursor.simulation.in_flight() {
-        let is_on_a_wire = envelope.sender.process() != envelope.payload.receiver().process();
+        let is_on_a_wire = envelope.sender.process() != envelope.receiver.process();
         if is_on_a_wire
             && let Some(heading) = envelope.payload.as_message().and_then(Heading::of_message)
         {

@@ -192,7 +192,7 @@ fn agent_message(message: &ToAgent, scenario: &Scenario) -> String {
             format!(
                 "receives a task of {}, for {}",
                 name(task.id.framework),
-                task.label
+                task.shape.label
             )
         }
         ToAgent::KillTask(task) => format!("is told to kill a task of {}", name(task.framework)),

@@ -104,8 +104,8 @@ fn task_outcome(fact: &Fact<'_>, scenario: &Scenario) -> Option<String> {
         Fact::TaskLaunched { task, .. } => {
             format!(
                 "launches a task of {} with {}",
-                task.label,
-                in_words(&task.resources)
+                task.shape.label,
+                in_words(&task.shape.resources)
             )
         }
         Fact::ResourcesFreed { resources, .. } => format!("frees {}", in_words(resources)),

@@ -69,7 +69,7 @@ pub struct Room {
 
 impl Funnel {
     /// Takes every agent through the obstacles.
-    pub fn new(inquiry: &Inquiry) -> Self {
+    pub(super) fn new(inquiry: &Inquiry) -> Self {
         let mut walk = Walk {
             inquiry,
             funnel: Self::default(),

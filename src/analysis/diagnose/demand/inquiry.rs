@@ -148,9 +148,9 @@ impl<'a> Survey<'a> {
             && let Some(matcher) = self.matcher(id)
         {
             let inquiry = Inquiry::new(self, id, matcher.as_ref(), depth);
-            let funnel = Funnel::new(&inquiry);
+            let funnel = self.funnels.get(&inquiry);
             let found = answers::for_funnel(&inquiry, &funnel);
-            search = Some(inquiry.summarise(funnel, found.reason));
+            search = Some(inquiry.summarise(&funnel, found.reason));
             answer = Some(found);
         }
         let workload = self.scenario().workload(id);
@@ -346,7 +346,7 @@ impl<'a> Inquiry<'a> {
         self.survey.about_framework(self.id.scheduler)
     }
 
-    fn summarise(&self, funnel: Funnel, reason: Reason) -> Search {
+    fn summarise(&self, funnel: &Funnel, reason: Reason) -> Search {
         let mut steps: Vec<FunnelStep> = Vec::new();
         for stopped in &funnel.steps {
             steps.push(FunnelStep {
@@ -373,7 +373,7 @@ impl<'a> Inquiry<'a> {
             takers,
             never_fits: funnel.room.ever < self.gang_size(),
             withheld: funnel.withheld().map(|(reason, _)| reason),
-            suitable_groups: funnel.suitable_groups,
+            suitable_groups: funnel.suitable_groups.clone(),
         }
     }
 }

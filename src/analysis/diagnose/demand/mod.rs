@@ -24,6 +24,7 @@ mod answers;
 mod funnel;
 mod inquiry;
 mod reason;
+mod shared_funnels;
 mod stop;
 mod survey;
 

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use super::shared_funnels::SharedFunnels;
 use crate::allocator::eligibility::QuotaBook;
 use crate::analysis::observe::ledger::Ledger;
 use crate::cluster::{AgentState, Cluster};
@@ -38,6 +39,7 @@ pub struct Survey<'a> {
     launched: OnceCell<IdMap<Owner, Launched>>,
     /// For each resource that has been asked about, who has it on all the agents that are up.
     holdings: RefCell<IdMap<Option<usize>, Rc<Holdings>>>,
+    pub(super) funnels: SharedFunnels,
     /// Roughly how many agents, tasks and frameworks have been looked at so far.
     steps: Cell<u64>,
 }
@@ -139,6 +141,7 @@ impl<'a> Survey<'a> {
             sort_order: OnceCell::new(),
             launched: OnceCell::new(),
             holdings: RefCell::default(),
+            funnels: SharedFunnels::default(),
             steps: Cell::new(0),
         }
     }
@@ -227,9 +230,9 @@ impl<'a> Survey<'a> {
             return self.ledger.unused_on(agent);
         }
         let mut unused = self.ledger.agent_total(agent).clone();
-        for grant in self.cluster().master.used_on(agent) {
+        for booking in self.cluster().master.bookings_on(agent) {
             self.spend(1);
-            unused.remove_saturating(&grant.resources);
+            unused.remove_saturating(booking.resources);
         }
         unused
     }
@@ -334,11 +337,11 @@ impl<'a> Survey<'a> {
             for booking in self.cluster().master.bookings_on(agent) {
                 self.spend(1);
                 let owner = Owner {
-                    scheduler: booking.grant.framework.scheduler,
+                    scheduler: booking.framework.scheduler,
                     workload: booking.workload,
                 };
                 let sum = held.get_or_default(owner);
-                *sum = *sum + amount(&booking.grant.resources);
+                *sum = *sum + amount(booking.resources);
             }
         }
         let holders = held.matching(|_, amount| !amount.is_zero());
@@ -377,7 +380,7 @@ impl<'a> Survey<'a> {
                 self.absence(task.agent),
                 Some(Absence::Down | Absence::OutOfTouch)
             );
-            if let Some(at) = self.cluster().driver(scheduler).gives_up_at(*id) {
+            if let Some(at) = self.cluster().driver(scheduler).gives_up_at(id) {
                 launched.unreachable += 1;
                 launched.gives_up_at = Some(launched.gives_up_at.map_or(at, |first| first.min(at)));
             } else if is_silent && self.ledger.agents[task.agent.index()].is_registered {

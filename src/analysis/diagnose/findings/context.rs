@@ -211,7 +211,7 @@ impl EntitledRoles {
 fn cpu_ranges(ledger: &Ledger) -> IdMap<SchedulerId, CpuRange> {
     let mut ranges = IdMap::default();
     for (id, executor) in ledger.executors.unordered() {
-        let cpus = executor.resources.get(ResourceKind::CPUS);
+        let cpus = executor.resources().get(ResourceKind::CPUS);
         let range = ranges.get_or_insert_with(id.framework.scheduler, || CpuRange {
             min: cpus,
             max: cpus,

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Ledger;
-use crate::protocol::{ExecutorEndReason, ExecutorState, Fact, KillReason};
+use crate::protocol::{ExecutorEndReason, ExecutorState, Fact, KillReason, TaskShape};
 use crate::scenario::Scenario;
-use crate::units::{AgentId, ExecutorId, Quantities, Resources, Time, WorkloadId};
+use crate::units::{AgentId, ExecutorId, Quantities, Time, WorkloadId};
 
 /// How many ended executors the ledger keeps for the inspector. Every snapshot copies them.
 const MAX_RECENTLY_ENDED: usize = 200;
@@ -14,9 +14,7 @@ const MAX_RECENTLY_ENDED: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Executor {
     pub agent: AgentId,
-    /// The work or the app that it was started for.
-    pub label: Rc<str>,
-    pub resources: Quantities,
+    shape: Rc<TaskShape>,
     pub started: Time,
     pub state: ExecutorState,
     /// How many pieces of work it is running.
@@ -28,6 +26,15 @@ pub struct Executor {
 }
 
 impl Executor {
+    /// The work or the app that it was started for.
+    pub fn label(&self) -> &str {
+        &self.shape.label
+    }
+
+    /// A shared executor's own resources, or else those of its task.
+    pub fn resources(&self) -> Quantities {
+        self.shape.resources.quantities()
+    }
     /// The one service or job that it runs. A shared executor or a worker process has none.
     pub fn workload(&self, id: ExecutorId, scenario: &Scenario) -> Option<WorkloadId> {
         if self.is_shared {
@@ -37,7 +44,7 @@ impl Executor {
         let index = scenario
             .framework(scheduler)
             .spec
-            .find_workload(&self.label)?;
+            .find_workload(self.label())?;
         Some(WorkloadId { scheduler, index })
     }
 
@@ -46,24 +53,17 @@ impl Executor {
     pub fn owner<'a>(&'a self, id: ExecutorId, scenario: &'a Scenario) -> &'a str {
         let framework = scenario.framework(id.framework.scheduler);
         if framework.spec.work.len() != 1 && self.workload(id, scenario).is_some() {
-            &self.label
+            self.label()
         } else {
             &framework.name
         }
     }
 
     /// An executor that has been launched, and has yet to register with its agent.
-    pub fn starting(
-        agent: AgentId,
-        label: &Rc<str>,
-        resources: &Resources,
-        is_shared: bool,
-        started: Time,
-    ) -> Self {
+    pub fn starting(agent: AgentId, shape: &Rc<TaskShape>, is_shared: bool, started: Time) -> Self {
         Self {
             agent,
-            label: label.clone(),
-            resources: resources.quantities(),
+            shape: Rc::clone(shape),
             started,
             state: ExecutorState::Registering,
             load: 0,
@@ -100,11 +100,10 @@ impl Ledger {
             Fact::ExecutorStarted {
                 executor: id,
                 agent,
-                label,
-                resources,
+                shape,
                 is_shared,
             } => {
-                let executor = Executor::starting(agent, label, resources, is_shared, self.now);
+                let executor = Executor::starting(agent, shape, is_shared, self.now);
                 self.add_executor(id, executor);
             }
             Fact::ExecutorEnded { executor: id, why } => {

@@ -31,6 +31,7 @@ impl<A: LedgerListener, B: LedgerListener> LedgerListener for (&mut A, &mut B) {
         self.1.on_message(envelope, ledger);
     }
 
+    #[inline]
     fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         self.0.on_fact(fact, ledger);
         self.1.on_fact(fact, ledger);
@@ -91,6 +92,7 @@ impl<L: LedgerListener> Observer for LedgerObserver<'_, L> {
         self.listener.on_message(envelope, self.ledger);
     }
 
+    #[inline]
     fn fact(&mut self, now: Time, fact: &Fact<'_>) {
         self.advance(now);
         self.listener.on_fact(fact, self.ledger);

@@ -39,12 +39,13 @@ use crate::allocator::eligibility::{Eligibility, RoleCharges};
 use crate::model::RoleSpec;
 use crate::protocol::{Actor, Fact};
 use crate::scenario::Scenario;
-use crate::units::{AgentId, ExecutorId, IdMap, Quantities, SchedulerId, TaskId, Time};
+use crate::units::{AgentId, ExecutorId, IdMap, Quantities, SchedulerId, TaskId, TaskMap, Time};
+use resources::{AgentCapacities, Reservations};
+
 pub use executors::{EndedExecutor, Executor};
 pub use frameworks::FrameworkTotals;
 pub use health::ServiceHealth;
 pub use listener::{LedgerListener, LedgerObserver};
-use resources::{AgentCapacities, Reservations};
 pub use resources::{AgentTotals, PortCounts};
 pub use rollouts::{Deployment, DoomedLaunches, Roll};
 pub use tasks::TaskRecord;
@@ -67,11 +68,11 @@ pub struct Ledger {
     /// Indexed by [`SchedulerId`].
     pub frameworks: Vec<FrameworkTotals>,
     /// The tasks that are alive, or that their frameworks believe to be.
-    pub tasks: IdMap<TaskId, TaskRecord>,
+    pub tasks: TaskMap<TaskId, TaskRecord>,
     /// The executors that are alive.
-    pub executors: IdMap<ExecutorId, Executor>,
+    pub executors: TaskMap<ExecutorId, Executor>,
     /// The executors that have ended, but that their frameworks still count.
-    pub ghost_executors: IdMap<ExecutorId, Executor>,
+    pub ghost_executors: TaskMap<ExecutorId, Executor>,
     /// The last few executors to end, newest last.
     pub recently_ended: VecDeque<EndedExecutor>,
 
@@ -138,9 +139,9 @@ impl Ledger {
             now: Time::ZERO,
             revision: 0,
             frameworks: frameworks.collect(),
-            tasks: IdMap::default(),
-            executors: IdMap::default(),
-            ghost_executors: IdMap::default(),
+            tasks: TaskMap::default(),
+            executors: TaskMap::default(),
+            ghost_executors: TaskMap::default(),
             recently_ended: VecDeque::new(),
             agents: vec![AgentTotals::default(); scenario.agents.len()],
             agents_active: 0,
@@ -198,16 +199,25 @@ impl Ledger {
     }
 
     /// Folds in a fact that was reported at `self.now`.
+    #[inline]
     fn apply(&mut self, fact: &Fact<'_>) {
-        if let Fact::Backlog {
-            actor,
-            depth,
-            oldest,
-        } = *fact
-        {
-            self.set_backlog(actor, Backlog { depth, oldest });
-            return;
+        // Most facts are of these few kinds, which this spares the longer way round.
+        match *fact {
+            Fact::Backlog {
+                actor,
+                depth,
+                oldest,
+            } => self.set_backlog(actor, Backlog { depth, oldest }),
+            Fact::MessageSent(_)
+            | Fact::UpdateReceived(_)
+            | Fact::UpdateForwarded(_)
+            | Fact::UpdateDelivered(_) => {}
+            _ => self.apply_change(fact),
         }
+    }
+
+    #[inline(never)]
+    fn apply_change(&mut self, fact: &Fact<'_>) {
         // Each of these returns whether the fact was one of its own.
         let was_applied = self.apply_task_fact(fact)
             || self.apply_work_fact(fact)

@@ -96,6 +96,7 @@ impl Roll {
 
 impl Ledger {
     /// Applies a fact about a roll or about maintenance, and returns whether it was one.
+    #[inline]
     pub(super) fn apply_rollout_fact(&mut self, fact: &Fact<'_>) -> bool {
         match *fact {
             Fact::RollProgressed {

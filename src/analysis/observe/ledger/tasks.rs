@@ -199,10 +199,13 @@ impl Ledger {
     ) {
         let framework = &mut self.frameworks[task.framework.scheduler.index()];
         // Unless it is being launched, a task with no record has been counted and forgotten.
-        let record = self.tasks.get_or_insert_with(task, || TaskRecord {
+        let mut new_record = TaskRecord {
             is_counted: true,
             ..TaskRecord::default()
-        });
+        };
+        let known = self.tasks.get_mut(&task);
+        let was_known = known.is_some();
+        let record = known.unwrap_or(&mut new_record);
         let before = *record;
         let ending = update(record);
 
@@ -233,6 +236,8 @@ impl Ledger {
 
         if !record.is_on_agent && !record.is_believed {
             self.tasks.remove(&task);
+        } else if !was_known {
+            self.tasks.insert(task, new_record);
         }
     }
 }

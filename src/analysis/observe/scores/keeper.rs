@@ -203,6 +203,15 @@ impl Scorekeeper {
         Times::new(&waits)
     }
 
+    fn on_offers(&mut self, scheduler: SchedulerId, ledger: &Ledger) {
+        let totals = ledger.framework(scheduler);
+        if totals.work.waiting > 0 {
+            let waits = &mut self.frameworks[scheduler.index()].waits_for_offer;
+            waits.add((ledger.now - totals.unserved_since()).secs_f64(), 1.0);
+        }
+    }
+
+    #[inline(never)]
     fn on_work_fact(&mut self, fact: WorkFact, ledger: &Ledger) {
         let seconds_since = |time: Time| (ledger.now - time).secs_f64();
         match fact {
@@ -279,13 +288,7 @@ impl LedgerListener for Scorekeeper {
     fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         match *fact {
             Fact::Work(fact) => self.on_work_fact(fact, ledger),
-            Fact::OffersSent { framework, .. } => {
-                let totals = ledger.framework(framework.scheduler);
-                if totals.work.waiting > 0 {
-                    let waits = &mut self.frameworks[framework.scheduler.index()].waits_for_offer;
-                    waits.add((ledger.now - totals.unserved_since()).secs_f64(), 1.0);
-                }
-            }
+            Fact::OffersSent { framework, .. } => self.on_offers(framework.scheduler, ledger),
             Fact::ResourcesUsed { .. }
             | Fact::ResourcesFreed { .. }
             | Fact::AgentAdded { .. }

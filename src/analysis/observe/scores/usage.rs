@@ -46,7 +46,6 @@ impl UsageFold {
     }
 
     /// Counts up to the present whatever the fact is about to change.
-    #[inline]
     pub fn on_fact(&mut self, fact: &Fact<'_>, ledger: &Ledger) {
         match *fact {
             Fact::ResourcesUsed { framework, .. } | Fact::ResourcesFreed { framework, .. } => {

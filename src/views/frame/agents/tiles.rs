@@ -95,7 +95,7 @@ impl<'a> Tiler<'a> {
     pub fn new(cursor: &'a Cursor, agents: usize, selected: Selected) -> Self {
         let mut ghosts: IdMap<AgentId, Vec<ExecutorId>> = IdMap::default();
         for (id, executor) in cursor.ledger.ghost_executors.iter() {
-            ghosts.get_or_default(executor.agent).push(*id);
+            ghosts.get_or_default(executor.agent).push(id);
         }
         let max_blocks = match agents {
             ..=20 => 48,
@@ -155,8 +155,16 @@ impl<'a> Tiler<'a> {
                 _ => BlockKind::Running,
             };
             let scheduler = task.id.framework.scheduler;
-            let workload = task.workload.map(|index| WorkloadId { scheduler, index });
-            holdings.push(self.holding(kind, scheduler, workload, task.resources.quantities()));
+            let workload = task
+                .shape
+                .workload
+                .map(|index| WorkloadId { scheduler, index });
+            holdings.push(self.holding(
+                kind,
+                scheduler,
+                workload,
+                task.shape.resources.quantities(),
+            ));
         }
         for offer in cluster.master.offered_on(id) {
             let scheduler = offer.framework.scheduler;
@@ -174,7 +182,7 @@ impl<'a> Tiler<'a> {
                 scheduler: ghost.framework.scheduler,
                 workload: executor.workload(ghost, self.scenario()),
                 colour: executor_colour(ghost, executor, self.scenario()),
-                resources: executor.resources.clone(),
+                resources: executor.resources(),
             });
         }
         holdings.order_by_key(|holding| (holding.kind, holding.scheduler, holding.workload));
@@ -279,7 +287,7 @@ pub fn true_use(id: AgentId, cursor: &Cursor) -> Quantities {
     let agent = cursor.simulation.cluster().agent(id);
     let mut used = Quantities::default();
     for (task, _) in agent.tasks() {
-        used += &task.resources.quantities();
+        used += &task.shape.resources.quantities();
     }
     for (_, resources) in agent.shared_executors() {
         used += &resources.quantities();

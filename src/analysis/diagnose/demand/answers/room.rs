@@ -204,10 +204,9 @@ pub fn ports_taken(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
 /// Names the workload that has some of these ports on the agent.
 fn who_has_ports(inquiry: &Inquiry, agent: AgentId, ports: &Ports) -> Option<Sentence> {
     let mut bookings = inquiry.survey.cluster().master.bookings_on(agent);
-    let booking =
-        bookings.find(|booking| booking.grant.resources.lacking_ports(ports) != *ports)?;
+    let booking = bookings.find(|booking| booking.resources.lacking_ports(ports) != *ports)?;
     let user = WorkloadId {
-        scheduler: booking.grant.framework.scheduler,
+        scheduler: booking.framework.scheduler,
         index: booking.workload?,
     };
     let scenario = inquiry.scenario();

@@ -80,7 +80,7 @@ pub fn ghost_executors(id: SchedulerId, context: &DetectorContext) -> Option<Det
     let tasks = context.ledger.tasks.unordered();
     let oldest = tasks
         .filter(|(task, record)| task.framework.scheduler == id && record.is_believed)
-        .filter(|(task, _)| driver.gives_up_at(**task).is_none())
+        .filter(|(task, _)| driver.gives_up_at(*task).is_none())
         .filter_map(|(_, record)| record.ended)
         .min()?;
     let evidence = format!(
