@@ -19,7 +19,7 @@ use super::table::{Change, Table, spelled};
 use crate::model::{CustomPreset, CustomSpec, KindName, KindSettings, ListedJob, Work};
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
-use crate::units::text::counted;
+use crate::units::text::{counted, listed};
 use crate::units::{Catalog, Duration, ResourceKind};
 use schema::{Job, Trigger};
 use timing::Timing;
@@ -96,6 +96,7 @@ pub fn read(
         0,
         format!("{} of {scheduler}.", counted(work.len() as u64, "job")),
     );
+    account_for_unlisted_times(&timings, account);
     describe_the_rest(&jobs, account);
     addition.changes = changes(scheduler, work, scenario);
     Ok(addition)
@@ -112,7 +113,7 @@ fn timings(jobs: &[Job]) -> Result<BTreeMap<&str, Timing>, ScheduleError> {
         let timing = match &job.trigger {
             Trigger::Cron(lines) => Timing::of_cron(lines),
             Trigger::Interval(interval) => Timing::of_interval(interval),
-            Trigger::ByHand => Ok(Timing::Listed(vec![Duration::ZERO])),
+            Trigger::ByHand => Ok(Timing::once_at_start()),
             Trigger::After(_) | Trigger::Never => continue,
         };
         timings.insert(job.name.as_str(), timing.map_err(|why| job.error(why))?);
@@ -157,11 +158,11 @@ fn work_entry(job: &Job, timing: &Timing) -> Table {
             entry.set(Work::EVERY, spelled(*period));
             entry.set(Work::TIMES, *times);
         }
-        Timing::Listed(times) if times.len() == 1 => {
+        Timing::Listed { times, .. } if times.len() == 1 => {
             entry.set(Work::DURATION, JOB_LENGTH.to_string());
             entry.set(Work::AT, spelled(times[0]));
         }
-        Timing::Listed(times) => {
+        Timing::Listed { times, .. } => {
             let listed = |&submitted| ListedJob {
                 submitted,
                 duration: JOB_LENGTH,
@@ -211,6 +212,21 @@ fn changes(scheduler: Scheduler, work: Vec<(String, Table)>, scenario: &Node) ->
         Path::new(&[tables::FRAMEWORKS.name, &name]),
         entry,
     )]
+}
+
+fn account_for_unlisted_times(timings: &BTreeMap<&str, Timing>, account: &mut Account) {
+    let mut cut_short = Vec::new();
+    for (name, timing) in timings {
+        if let Some(time) = timing.first_unlisted() {
+            cut_short.push(format!("`{name}` from {} on", time.roughly()));
+        }
+    }
+    if !cut_short.is_empty() {
+        account.skip(format!(
+            "The later times of each uneven schedule: {}.",
+            listed(&cut_short, MAX_JOBS_DESCRIBED)
+        ));
+    }
 }
 
 fn describe_the_rest(jobs: &[Job], account: &mut Account) {

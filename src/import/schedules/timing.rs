@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use croner::{Cron, Direction};
 
-use crate::units::text::{counted, parse_number};
+use crate::units::text::{counted, grouped, parse_number};
 use crate::units::{Duration, Time};
 
 const DAY: u64 = 86_400;
-/// Uneven times are listed for this long, which covers any schedule by the week or the month.
+/// Uneven times are listed for this long, or up to the first of them if that is later.
 const LISTED_DAYS: u64 = 62;
 const MAX_TIMES_LISTED: usize = 5000;
+/// A schedule is periodic only if it keeps its period for this long, which is a cycle of leap years.
+const CHECKED_DAYS: u64 = 4 * 365 + 1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Timing {
@@ -21,8 +23,12 @@ pub enum Timing {
         period: Duration,
         times: Option<u64>,
     },
-    /// There is at least one time, and they are in order.
-    Listed(Vec<Duration>),
+    Listed {
+        /// There is at least one time, and they are in order.
+        times: Vec<Duration>,
+        /// The next time of the schedule, if it goes on after the list has ended.
+        first_unlisted: Option<Duration>,
+    },
 }
 
 fn time_zero() -> NaiveDateTime {
@@ -31,18 +37,47 @@ fn time_zero() -> NaiveDateTime {
         .and_time(NaiveTime::MIN)
 }
 
+fn seconds_from_zero(moment: NaiveDateTime) -> u64 {
+    (moment - time_zero()).num_seconds() as u64
+}
+
+/// Whether the next time after each midnight is the one that the period gives.
+///
+/// A schedule that pauses for some months, such as `0 0 * 1-6 *`, looks periodic at first.
+fn keeps_period(crons: &[Cron], first: u64, period: u64) -> bool {
+    (0..=CHECKED_DAYS).all(|day| {
+        let midnight = time_zero() + TimeDelta::days(day as i64);
+        let next_times = crons
+            .iter()
+            .filter_map(|cron| cron.iter_from(midnight, Direction::Forward).next());
+        let periods = (day * DAY).saturating_sub(first).div_ceil(period);
+        next_times.map(seconds_from_zero).min() == Some(first + periods * period)
+    })
+}
+
 impl Timing {
+    pub fn once_at_start() -> Self {
+        Self::Listed {
+            times: vec![Duration::ZERO],
+            first_unlisted: None,
+        }
+    }
+
     pub fn of_cron(lines: &[String]) -> Result<Self, String> {
         let mut seconds = BTreeSet::new();
+        let mut crons = Vec::new();
         let mut horizon = LISTED_DAYS * DAY;
         for line in lines {
             let cron: Cron = line
                 .parse()
                 .map_err(|error| format!("`{line}` is not a cron schedule: {error}"))?;
-            let moments = cron.iter_from(time_zero(), Direction::Forward);
+            let mut moments = cron.iter_from(time_zero(), Direction::Forward).peekable();
+            if moments.peek().is_some() {
+                crons.push(cron);
+            }
             // Two months of a job that runs every minute is the most that a schedule can give.
             for moment in moments.take((LISTED_DAYS * 24 * 60 + 1) as usize) {
-                let offset = (moment - time_zero()).num_seconds() as u64;
+                let offset = seconds_from_zero(moment);
                 if seconds.is_empty() {
                     horizon = horizon.max(offset);
                 }
@@ -57,7 +92,10 @@ impl Timing {
         match (&times[..], gaps.first()) {
             ([], _) => Err("Its schedule never comes round.".into()),
             ([first, _, _, ..], Some(&period))
-                if gaps.len() == 1 && *first < period && times[times.len() - 1] >= horizon =>
+                if gaps.len() == 1
+                    && *first < period
+                    && times[times.len() - 1] >= horizon
+                    && keeps_period(&crons, *first, period) =>
             {
                 Ok(Self::Periodic {
                     first: Duration::from_secs(*first),
@@ -66,11 +104,12 @@ impl Timing {
                 })
             }
             _ => {
-                let listed = times
-                    .into_iter()
-                    .filter(|time| *time <= horizon)
-                    .take(MAX_TIMES_LISTED);
-                Ok(Self::Listed(listed.map(Duration::from_secs).collect()))
+                let within_horizon = times.partition_point(|time| *time <= horizon);
+                let (listed, unlisted) = times.split_at(within_horizon.min(MAX_TIMES_LISTED));
+                Ok(Self::Listed {
+                    times: listed.iter().copied().map(Duration::from_secs).collect(),
+                    first_unlisted: unlisted.first().copied().map(Duration::from_secs),
+                })
             }
         }
     }
@@ -108,7 +147,15 @@ impl Timing {
     pub fn first(&self) -> Duration {
         match self {
             Self::Periodic { first, .. } => *first,
-            Self::Listed(times) => times[0],
+            Self::Listed { times, .. } => times[0],
+        }
+    }
+
+    /// The first time at which the real job runs and the simulated one does not.
+    pub fn first_unlisted(&self) -> Option<Duration> {
+        match self {
+            Self::Periodic { .. } => None,
+            Self::Listed { first_unlisted, .. } => *first_unlisted,
         }
     }
 
@@ -116,9 +163,15 @@ impl Timing {
     pub fn period(&self) -> Duration {
         match self {
             Self::Periodic { period, .. } => *period,
-            Self::Listed(times) => times.get(1).map_or(Duration::FOREVER, |second| {
-                (Time::ZERO + *second) - (Time::ZERO + times[0])
-            }),
+            Self::Listed {
+                times,
+                first_unlisted,
+            } => {
+                let second = times.get(1).copied().or(*first_unlisted);
+                second.map_or(Duration::FOREVER, |second| {
+                    (Time::ZERO + second) - (Time::ZERO + times[0])
+                })
+            }
         }
     }
 
@@ -133,9 +186,13 @@ impl Timing {
                 period,
                 times,
             },
-            Self::Listed(ref times) => {
-                Self::Listed(times.iter().map(|time| *time + delay).collect())
-            }
+            Self::Listed {
+                ref times,
+                first_unlisted,
+            } => Self::Listed {
+                times: times.iter().map(|time| *time + delay).collect(),
+                first_unlisted: first_unlisted.map(|time| time + delay),
+            },
         }
     }
 }
@@ -188,12 +245,18 @@ impl fmt::Display for Timing {
                 counted(*times, "time"),
                 period.roughly()
             ),
-            Self::Listed(times) if times.len() == 1 => write!(formatter, "once, {first}"),
-            Self::Listed(times) => write!(
-                formatter,
-                "at uneven times, of which {} are listed, first {first}",
-                times.len()
-            ),
+            Self::Listed {
+                times,
+                first_unlisted: None,
+            } if times.len() == 1 => write!(formatter, "once, {first}"),
+            Self::Listed { times, .. } => {
+                let count = grouped(times.len());
+                let verb = if times.len() == 1 { "is" } else { "are" };
+                write!(
+                    formatter,
+                    "at uneven times, of which {count} {verb} listed, first {first}"
+                )
+            }
         }
     }
 }

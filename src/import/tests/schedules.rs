@@ -1,6 +1,8 @@
 //! Chronos's and Metronome's jobs arrive when their schedules say.
 
-use super::{CHRONOS, assert_contains, fixture, imported, refusal, simulate, text_of, told};
+use super::{
+    CHRONOS, assert_contains, assert_lacks, fixture, imported, refusal, simulate, text_of, told,
+};
 
 const HOUR: f64 = 3600.0;
 
@@ -48,6 +50,44 @@ fn an_uneven_schedule_is_listed() {
         &refusal(&[&job.replace("30 9", "70 9")]),
         "The job `nightly`: `70 9,17 * * 2-3` is not a cron schedule",
     );
+}
+
+fn account_of_cron(cron: &str) -> String {
+    let job = fixture("imports/metronome-job.json").replace("0 2 * * *", cron);
+    told(&imported(&[&job]))
+}
+
+#[test]
+fn a_list_that_ends_before_its_schedule_says_what_is_missing() {
+    for (cron, listed, first_missing) in [
+        // The first quarter of 2024 has 31 + 29 + 31 days.
+        ("0 0 1 */3 *", "1 is", "91 days"),
+        ("0 0 1 1 *", "1 is", "366 days"),
+        // This is daily, but only for half of the year. Days 0 to 62 are listed.
+        ("0 0 * 1-6 *", "63 are", "63 days"),
+        // At 540 times a day, 5,000 are 9 days and 140 more. The next is at 11:20 on that day.
+        ("* 9-17 * * *", "5,000 are", "9.5 days"),
+    ] {
+        let account = account_of_cron(cron);
+        assert_contains(
+            &account,
+            &format!("runs at uneven times, of which {listed} listed"),
+        );
+        assert_contains(&account, &format!("`nightly` from {first_missing} on."));
+    }
+}
+
+#[test]
+fn a_periodic_schedule_has_no_missing_times() {
+    for (cron, period) in [
+        ("*/20 * * * *", "20 min"),
+        ("0 2 * * *", "24 h"),
+        ("0 2 * * 3", "7 days"),
+    ] {
+        let account = account_of_cron(cron);
+        assert_contains(&account, &format!("runs every {period}"));
+        assert_lacks(&account, "The later times");
+    }
 }
 
 #[test]
