@@ -358,13 +358,8 @@ fn remove_inherited(text: &str, what_if: &str, changes: &[Change]) -> Result<Str
     let file = document.draft().tree().expect("a document has parsed");
     let inherited = document.resolved(document.base_of(what_if));
     let list = Path::new(&[tables::WHAT_IF.name, what_if, WhatIfSettings::REMOVE.name()]);
-    let mut removed: Vec<String> = Vec::new();
-    if let Some(written) = file.find(&list.0) {
-        // It is either one text or an array of them.
-        removed.extend(written.scalar().map(str::to_owned));
-        let items = written.items().iter().filter_map(Node::scalar);
-        removed.extend(items.map(str::to_owned));
-    }
+    let written = file.find(&list.0);
+    let mut removed = written.map(edit::list_items).unwrap_or_default();
     let count_before = removed.len();
     for Change { path, value } in changes {
         let name = path.to_string();

@@ -23,6 +23,7 @@ use super::json::JsonError;
 use super::names::{Names, Noun};
 use super::table::{Change, Table};
 use crate::model::{App, FrameworkSpec, KindName, KindSettings, MarathonSpec};
+use crate::scenario::edit::list_items;
 use crate::scenario::settings::{RunningSettings, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Quantities;
@@ -64,6 +65,8 @@ pub fn read(
     }
 
     let target = Target::find(scenario);
+    let roles = target.roles();
+    let roles: Vec<&str> = roles.iter().map(String::as_str).collect();
     let mut entries = Vec::new();
     let mut demands = Vec::new();
     let mut seen = BTreeSet::new();
@@ -74,7 +77,7 @@ pub fn read(
         if !seen.insert(path) {
             return Err(MarathonError::Repeated { path: path.clone() });
         }
-        let ConvertedApp { mut entry, demand } = app::convert(app, &target.roles(), names, account)
+        let ConvertedApp { mut entry, demand } = app::convert(app, &roles, names, account)
             .map_err(|error| MarathonError::InApp {
                 path: path.clone(),
                 error,
@@ -146,15 +149,16 @@ impl<'a> Target<'a> {
         self.existing?.get(tables::APPS.name)?.get(name)
     }
 
-    fn roles(&self) -> Vec<&'a str> {
+    fn roles(&self) -> Vec<String> {
         let Some(entry) = self.existing else {
-            return vec!["*"];
+            return vec!["*".into()];
         };
-        let listed = entry.items_at(FrameworkSpec::ROLES.name());
-        let mut roles: Vec<&str> = listed.iter().filter_map(Node::scalar).collect();
-        roles.extend(entry.scalar_at(FrameworkSpec::ROLE.name()));
+        let listed = entry.get(FrameworkSpec::ROLES.name());
+        let mut roles = listed.map(list_items).unwrap_or_default();
+        let role = entry.scalar_at(FrameworkSpec::ROLE.name());
+        roles.extend(role.map(String::from));
         if roles.is_empty() {
-            roles.push("*");
+            roles.push("*".into());
         }
         roles
     }
@@ -212,12 +216,8 @@ fn new_marathon(apps: Vec<NamedApp>, demands: &[Demand]) -> Table {
 }
 
 /// The agents of an app's running instances, whether they are an array or text with commas.
-fn running_on(app: &Node) -> Option<Vec<&str>> {
-    let agents = app.get(RunningSettings::RUNNING_ON.name())?;
-    match agents.scalar() {
-        Some(text) => Some(text.split(',').collect()),
-        None => Some(agents.items().iter().filter_map(Node::scalar).collect()),
-    }
+fn running_on(app: &Node) -> Option<Vec<String>> {
+    app.get(RunningSettings::RUNNING_ON.name()).map(list_items)
 }
 
 /// Adds the lines about the whole file to those about single apps.

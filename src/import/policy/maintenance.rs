@@ -9,6 +9,7 @@ use crate::import::json::{self, Number};
 use crate::import::names::{Names, Noun};
 use crate::import::table::{Change, Table, spelled};
 use crate::model::{AgentSpec, EventKind, GroupSettings};
+use crate::scenario::edit::list_items;
 use crate::scenario::settings::{EventSettings, tables};
 use crate::scenario::{Node, Path};
 use crate::units::Duration;
@@ -137,12 +138,10 @@ pub fn read(
 fn agents_on(host: &str, scenario: &Node) -> Vec<String> {
     let mut agents = Vec::new();
     for (group, entry) in scenario.entries_at(tables::AGENTS.name) {
-        let hostnames = entry.items_at(AgentSpec::HOSTNAMES.name());
+        let written = entry.get(AgentSpec::HOSTNAMES.name());
+        let hostnames = written.map(list_items).unwrap_or_default();
         for (hostname, number) in hostnames.iter().zip(1..) {
-            if hostname
-                .scalar()
-                .is_some_and(|own| own.eq_ignore_ascii_case(host))
-            {
+            if hostname.eq_ignore_ascii_case(host) {
                 let is_group = entry.get(GroupSettings::COUNT.name()).is_some();
                 agents.push(if is_group {
                     format!("{group}-{number}")

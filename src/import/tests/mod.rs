@@ -2,6 +2,7 @@
 
 mod cluster;
 mod history;
+mod lists;
 mod logs;
 mod marathon;
 mod messy;

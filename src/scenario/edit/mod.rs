@@ -32,6 +32,7 @@ mod syntax;
 use super::overlay::AssignmentError;
 use super::{Draft, Node, Path, Problems};
 use editor::Editor;
+pub use references::list_items;
 
 /// One change to a scenario, as a user would think of it and undo it.
 #[derive(Clone, Debug, PartialEq)]

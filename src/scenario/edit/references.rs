@@ -5,15 +5,19 @@
 
 use crate::scenario::members::MemberName;
 use crate::scenario::settings::{FILE, SettingType, tables};
-use crate::scenario::{Node, Path, Problems, overlay};
+use crate::scenario::{Node, Path, Problems, overlay, split_list};
 
 /// The items of a list, whether it is written as an array or as text with commas.
+///
+/// They are split and trimmed as they are when the setting is read.
 pub fn list_items(list: &Node) -> Vec<String> {
     if let Some(text) = list.scalar() {
-        return text.split(',').map(|item| item.trim().into()).collect();
+        return split_list(text, &[','])
+            .map(|item| item.trim().into())
+            .collect();
     }
     let scalars = list.items().iter().filter_map(Node::scalar);
-    scalars.map(String::from).collect()
+    scalars.map(|item| item.trim().into()).collect()
 }
 
 /// The table that holds a variant's own settings: the top of the file, or that of a what-if.

@@ -239,11 +239,6 @@ impl Node {
         self.get(key).map(Self::entries).unwrap_or_default()
     }
 
-    /// The items of the array under `key`, or none if there is no such array.
-    pub fn items_at(&self, key: &str) -> &[Self] {
-        self.get(key).map(Self::items).unwrap_or_default()
-    }
-
     /// Follows the keys of a path.
     pub fn find(&self, keys: &[String]) -> Option<&Self> {
         keys.iter().try_fold(self, |node, key| node.get(key))
