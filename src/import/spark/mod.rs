@@ -27,6 +27,7 @@ use super::{Account, free_framework_name, master_version};
 use crate::model::{FrameworkSpec, KindName, KindSettings, SparkConf, SparkSpec, Work, spark_conf};
 use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
+use crate::units::text::grouped;
 use crate::units::{ResourceKind, ResourceRequest, Scalar, Version, split_pairs};
 pub use command::{is_command, read_command};
 pub use properties::{Properties, is_property};
@@ -169,10 +170,7 @@ fn account_for_unset_sizes(conf: &Table, account: &mut Account) {
             account.assume(format!("With no {key}, {effect}."));
         }
     };
-    unless_set(
-        SparkConf::CORES_MAX.name(),
-        "it takes every core that it is offered",
-    );
+    unless_set(SparkConf::CORES_MAX.name(), &effect_of_no_cores_max(conf));
     unless_set(
         SparkConf::EXECUTOR_CORES.name(),
         "each executor takes all it can of one offer",
@@ -181,6 +179,20 @@ fn account_for_unset_sizes(conf: &Table, account: &mut Account) {
         SparkConf::EXECUTOR_MEMORY.name(),
         &format!("executors have {DEFAULT_HEAP}"),
     );
+}
+
+/// Says how much a job takes if it has no `spark.cores.max`.
+fn effect_of_no_cores_max(conf: &Table) -> String {
+    let enabled = conf.get(SparkConf::DYNAMIC_ALLOCATION_ENABLED);
+    if enabled.and_then(Value::as_bool) != Some(true) {
+        return "it takes every core that it is offered".into();
+    }
+    let max_executors = conf.get(SparkConf::DYNAMIC_ALLOCATION_MAX_EXECUTORS);
+    let limit = match max_executors.and_then(Value::as_u64) {
+        Some(count) => format!("up to {}", grouped(count)),
+        None => "with no upper limit".into(),
+    };
+    format!("dynamic allocation decides how many executors it takes, {limit}")
 }
 
 fn made_up_work() -> Table {

@@ -162,3 +162,21 @@ fn a_conf_is_told_where_real_spark_would_differ() {
         r#"deployMode" = "cluster""#,
     );
 }
+
+#[test]
+fn only_a_job_without_dynamic_allocation_is_said_to_take_every_core() {
+    let every_core = "it takes every core that it is offered";
+    let dynamic = "dynamic allocation decides how many executors it takes";
+    let two = "spark.dynamicAllocation.maxExecutors 2";
+    for (enabled, maximum, effect) in [
+        (true, two, format!("{dynamic}, up to 2")),
+        (true, "", format!("{dynamic}, with no upper limit")),
+        (false, two, every_core.to_owned()),
+    ] {
+        let conf = format!("spark.dynamicAllocation.enabled {enabled}\n{maximum}\n");
+        assert_contains(
+            &told(&imported(&[&conf])),
+            &format!("With no spark.cores.max, {effect}."),
+        );
+    }
+}
