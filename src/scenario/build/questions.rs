@@ -82,7 +82,11 @@ fn story_step(entry: &Record, problems: &mut Problems) -> StoryStep {
     let mut step = StoryStep::read(&entry.values);
     let choices = step.choices.len();
     if step.answer.is_some_and(|answer| answer > choices as u64) {
-        let message = format!("There are only {choices} choices.");
+        let message = match choices {
+            0 => "There are no choices.".to_owned(),
+            1 => "There is only 1 choice.".to_owned(),
+            _ => format!("There are only {choices} choices."),
+        };
         entry.error(StoryStep::ANSWER, &message, problems);
     }
     if entry.is_written(StoryStep::COMPARE_WITH) {

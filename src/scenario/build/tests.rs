@@ -175,3 +175,16 @@ fn the_defaults_of_each_kind_of_framework_are_those_of_a_file() {
     let spark = FrameworkKind::Spark(Rc::new(SparkSpec::for_version(Version(1, 6, 0))));
     assert_builds("kind = 'spark', version = '1.6'", spark, Vec::new());
 }
+
+#[test]
+fn an_answer_beyond_the_choices_is_told_how_many_there_are() {
+    for (choices, message) in [
+        ("[]", "There are no choices."),
+        ("['a']", "There is only 1 choice."),
+        ("['a', 'b']", "There are only 2 choices."),
+    ] {
+        let text = format!("story = [{{ title = 'Guess', choices = {choices}, answer = 3 }}]");
+        let errors = errors(&text);
+        assert!(errors.contains(message), "{errors}");
+    }
+}
