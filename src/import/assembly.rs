@@ -30,6 +30,8 @@ pub struct Addition {
     pub demands: Vec<Demand>,
     /// The run is made at least this long.
     pub min_duration: Duration,
+    /// What that is enough for. It ends the sentence "The run lasts 2 h, which is enough for".
+    pub enough_for: &'static str,
 }
 
 /// An import under way. [`Self::new`] sets it up, and [`Self::run`] does all the work.
@@ -287,8 +289,10 @@ impl<'a> Assembly<'a> {
             .and_then(|text| text.parse().ok());
         if addition.min_duration > written.unwrap_or(RunSettings::DURATION.default_value()) {
             account.assume(format!(
-                "The run lasts {}, to have time for this work.",
-                addition.min_duration.roughly()
+                "The run lasts {}, which is enough for {}. A job whose tasks have to queue may \
+                 still be waiting or running at the end. To give it more time, raise `{duration}`.",
+                addition.min_duration.roughly(),
+                addition.enough_for
             ));
             addition.changes.push(Change::new(
                 Path::new(&[duration]),

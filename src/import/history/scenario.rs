@@ -103,6 +103,7 @@ pub fn addition(
         changes,
         demands: demands(history),
         min_duration: run_length(&all),
+        enough_for: "each job that starts all its tasks on arrival",
     })
 }
 

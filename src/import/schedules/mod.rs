@@ -57,7 +57,10 @@ pub fn read(
     let jobs = schema::parse(scheduler, text)?;
     let timings = timings(&jobs)?;
     let mut work = Vec::new();
-    let mut addition = Addition::default();
+    let mut addition = Addition {
+        enough_for: "the first time of each job that is due within a week",
+        ..Addition::default()
+    };
     for job in &jobs {
         let Some(timing) = timings.get(job.name.as_str()) else {
             let reason = match job.trigger {

@@ -212,3 +212,18 @@ fn a_long_history_takes_a_short_line_for_each_job() {
         100_000
     );
 }
+
+#[test]
+fn the_run_is_not_promised_to_outlast_a_job_that_queues() {
+    // The run has 5,990 s and a tenth more, rounded up to 110 minutes, and one to spare. The
+    // 4 CPUs hold one of the two tasks at a time, so the job would need 200 minutes.
+    let jobs = "submitted,duration,tasks,cpus,mem\n0,5990,2,4,1024\n";
+    let imported = imported(&[jobs, &fixture("imports/cluster-state.json")]);
+    assert_contains(
+        &told(&imported),
+        "The run lasts 111 min, which is enough for each job that starts all its tasks on arrival. \
+         A job whose tasks have to queue may still be waiting or running at the end.",
+    );
+    let run = simulate(&imported.text, &[]);
+    assert!(run.recorder.jobs().jobs[0].finished().is_none());
+}

@@ -100,3 +100,12 @@ fn a_chronos_job_follows_its_parent() {
         [5400.0, 5460.0, 91_800.0, 91_860.0]
     );
 }
+
+#[test]
+fn the_run_is_said_to_reach_only_the_first_times() {
+    // The job is first due at 02:00, and the run has 10 minutes more.
+    assert_contains(
+        &account_of_cron("0 2 * * *"),
+        "The run lasts 2.2 h, which is enough for the first time of each job that is due within a week.",
+    );
+}
