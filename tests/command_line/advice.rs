@@ -86,6 +86,23 @@ fn work_that_fits_only_an_inactive_agent_is_said_to() {
 }
 
 #[test]
+fn a_gang_that_partly_fits_is_told_how_much_of_it_does() {
+    // The agent that is up has 2 CPUs, which is room for two of the three tasks.
+    let text = "
+        duration = '5mins'
+        agents.up.resources = 'cpus:2;mem:8GB'
+        agents.down.resources = 'cpus:2;mem:8GB'
+        events.off = { at = 1, do = 'crash', target = 'agents.down' }
+        [frameworks.f]
+        kind = 'custom'
+        work.w = { at = 150, tasks = 3, gang = true, resources = 'cpus:1' }";
+    let words = command_with_input("explain - --workload w", text).ok();
+    assert_contains(&words, "w needs 3 tasks of ");
+    assert_contains(&words, "what is in service could take only 2 even if");
+    assert_contains(&words, "the room is on the one agent that is down.");
+}
+
+#[test]
 fn healthy_and_full_but_fair_clusters_raise_no_alarm() {
     for variant in [
         "drf",

@@ -144,7 +144,7 @@ fn for_gang(inquiry: &Inquiry, funnel: &Funnel) -> Option<Answer> {
         return Some(suitability::gang_too_large(inquiry, room.ever));
     }
     if room.when_empty < size {
-        return Some(outage::agents_away(inquiry, &funnel.suitable_absentees));
+        return Some(outage::gang_needs_absentees(inquiry, funnel));
     }
     if room.unused == 0 {
         return None;

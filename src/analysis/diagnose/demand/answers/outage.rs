@@ -1,8 +1,10 @@
 //! Answers for work that waits on something that is down, behind, or still starting.
 
 use super::services::VOLUME_RULE;
+use super::suitability::need_in_words;
 use super::{Agents, Answer, agents_in_service};
 use crate::allocator::Participation;
+use crate::analysis::diagnose::demand::funnel::Funnel;
 use crate::analysis::diagnose::demand::inquiry::Inquiry;
 use crate::analysis::diagnose::demand::survey::{LAGGING, Launched, Survey};
 use crate::analysis::diagnose::demand::{Outage, Reason};
@@ -133,14 +135,38 @@ pub fn allocator(inquiry: &Inquiry) -> Option<Answer> {
     Some(Answer::new(Reason::Outage(Outage::Scheduler), first))
 }
 
+/// What has become of some agents that are not in service, in words that follow `are`.
+fn absence_in_words(survey: &Survey, agents: &[AgentId]) -> String {
+    let absences = || agents.iter().filter_map(|&agent| survey.absence(agent));
+    match (absences().min(), absences().max()) {
+        (Some(first), Some(last)) if first == last => first.in_words().into(),
+        _ => "not in service".into(),
+    }
+}
+
+/// The agents in service could take a part of the gang, and the rest of it needs some that are not.
+pub fn gang_needs_absentees(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
+    let first = inquiry.about().text(format!(
+        " needs {} tasks of {} at once, and what is in service could take only {} even if it \
+         were empty.",
+        grouped(inquiry.gang_size()),
+        need_in_words(inquiry),
+        grouped(funnel.room.when_empty)
+    ));
+    let state = absence_in_words(inquiry.survey, &funnel.suitable_absentees);
+    let agents = Agents::of(&funnel.suitable_absentees);
+    let second = Sentence::new(format!(
+        "The rest of the room is on {} that {} {state}.",
+        agents.the(),
+        agents.are()
+    ));
+    Answer::new(Reason::Outage(Outage::Agents), first).and(second)
+}
+
 /// `agents` are those that would suit the task, and none of them is in service.
 pub fn agents_away(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     let survey = inquiry.survey;
-    let absences = || agents.iter().filter_map(|&agent| survey.absence(agent));
-    let state = match (absences().min(), absences().max()) {
-        (Some(first), Some(last)) if first == last => first.in_words(),
-        _ => "not in service",
-    };
+    let state = absence_in_words(survey, agents);
     let agents = Agents::of(agents);
     let first = inquiry.about().text(format!(
         " can run only on {} that {} {state}.",
