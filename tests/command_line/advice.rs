@@ -103,6 +103,28 @@ fn a_gang_that_partly_fits_is_told_how_much_of_it_does() {
 }
 
 #[test]
+fn every_agent_that_is_withheld_from_work_that_fits_it_is_counted() {
+    let text = "
+        duration = '1mins'
+        master.version = '1.9'
+        agents.a = { count = 2, resources = 'cpus(eng):2;mem(eng):1GB' }
+        agents.b.resources = 'cpus(ops):2;mem(ops):1GB'
+        frameworks.f = { kind = 'custom', work.w.resources = 'cpus:1' }";
+    // Two agents are eng's and one is ops's.
+    assert_contains(
+        &command_with_input("explain - --workload w", text).ok(),
+        "w fits only on the 3 agents that are reserved for roles eng and ops, and f is in \
+         neither role.",
+    );
+    let with_gpu = text.replace("cpus(ops):2;mem(ops):1GB", "cpus:2;mem:1GB;gpus:1");
+    assert_contains(
+        &command_with_input("explain - --workload w", with_gpu).ok(),
+        "w fits only on the one agent that is kept for GPU frameworks and on the 2 agents that \
+         are reserved for role eng,",
+    );
+}
+
+#[test]
 fn healthy_and_full_but_fair_clusters_raise_no_alarm() {
     for variant in [
         "drf",

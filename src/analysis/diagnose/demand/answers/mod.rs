@@ -96,7 +96,7 @@ fn for_stop(inquiry: &Inquiry, funnel: &Funnel, stopped: &Stopped) -> Answer {
         Stop::TooSmall => suitability::too_large(inquiry),
         Stop::TooFewPorts => suitability::too_few_ports(inquiry, agents),
         Stop::KeptForGpus => suitability::kept_for_gpus(inquiry, agents),
-        Stop::Reserved(owner) => suitability::reserved(inquiry, owner, agents),
+        Stop::Reserved(owner) => suitability::reserved(inquiry, funnel, owner),
         Stop::NotAccepted => suitability::not_accepted(inquiry, funnel),
         Stop::Attributes => constraints::attributes(inquiry, funnel, agents),
         Stop::Constraint(position) => constraints::constraint(inquiry, funnel, position, agents),

@@ -124,22 +124,68 @@ pub fn kept_for_gpus(inquiry: &Inquiry, agents: &[AgentId]) -> Answer {
     Answer::new(Reason::KeptForGpus, first).and(Sentence::new(rule))
 }
 
-pub fn reserved(inquiry: &Inquiry, owner: RoleId, agents: &[AgentId]) -> Answer {
+/// Accounts for every agent that is large enough and is withheld, whether or not it is in service.
+/// `owner` is the role that the wait is put down to, and is named first.
+pub fn reserved(inquiry: &Inquiry, funnel: &Funnel, owner: RoleId) -> Answer {
     let scenario = inquiry.scenario();
-    let agents = Agents::of(agents);
-    let first = inquiry
-        .about()
-        .text(format!(
-            " fits only on {} that {} ",
-            agents.the(),
-            agents.are()
-        ))
-        .text("reserved for role ")
-        .role(owner, scenario)
+    let mut owners = vec![owner];
+    let mut reserved = Agents(0);
+    let mut kept_for_gpus = Agents(0);
+    for step in funnel.steps.iter().chain(&funnel.unsuitable_absentees) {
+        let count = step.agents.len() as u64;
+        match step.stop {
+            Stop::Reserved(role) => {
+                reserved.0 += count;
+                if !owners.contains(&role) {
+                    owners.push(role);
+                }
+            }
+            Stop::KeptForGpus => kept_for_gpus.0 += count,
+            _ => {}
+        }
+    }
+
+    let mut first = inquiry.about().text(" fits only on ");
+    if kept_for_gpus.0 > 0 {
+        first = first.text(format!(
+            "{} that {} kept for GPU frameworks and on ",
+            kept_for_gpus.the(),
+            kept_for_gpus.are()
+        ));
+    }
+    first = first.text(format!(
+        "{} that {} reserved for ",
+        reserved.the(),
+        reserved.are()
+    ));
+    let ending = match owners.len() {
+        1 => " is not in that role.",
+        2 => " is in neither role.",
+        _ => " is in none of those roles.",
+    };
+    first = with_roles(first, &owners, inquiry)
         .text(", and ")
         .name(inquiry.actor(), scenario)
-        .text(" is not in that role.");
+        .text(ending);
     Answer::new(Reason::Reserved(owner), first).and(own_roles(inquiry))
+}
+
+/// Appends a list of roles, such as `role a`, `roles a and b` or `roles a, b, c and 2 more`.
+fn with_roles(mut sentence: Sentence, roles: &[RoleId], inquiry: &Inquiry) -> Sentence {
+    for (index, &role) in roles.iter().take(MAX_ROLES_NAMED).enumerate() {
+        let before = match index {
+            0 if roles.len() == 1 => "role ",
+            0 => "roles ",
+            _ if index + 1 == roles.len() => " and ",
+            _ => ", ",
+        };
+        sentence = sentence.text(before).role(role, inquiry.scenario());
+    }
+    if roles.len() > MAX_ROLES_NAMED {
+        let rest = grouped(roles.len() - MAX_ROLES_NAMED);
+        sentence = sentence.text(format!(" and {rest} more"));
+    }
+    sentence
 }
 
 pub fn not_accepted(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
