@@ -125,6 +125,25 @@ fn every_agent_that_is_withheld_from_work_that_fits_it_is_counted() {
 }
 
 #[test]
+fn the_shortest_filter_is_not_given_as_that_of_every_rival() {
+    let text = "
+        duration = '2mins'
+        master.allocation_interval = '2secs'
+        agents.a.resources = 'cpus:4;mem:8GB'
+        frameworks.one = { kind = 'custom', start = 10, refuse_seconds = 1 }
+        frameworks.two = { kind = 'custom', start = 10, refuse_seconds = 2 }
+        [frameworks.busy]
+        kind = 'custom'
+        work.first = { resources = 'cpus:1', duration = '1hrs' }
+        work.w = { at = 30, resources = 'cpus:1' }";
+    let words = command_with_input("explain - --workload w", text).ok();
+    assert_contains(&words, "They decline the offers, for as little as 1 s,");
+    let alike = text.replace("refuse_seconds = 1", "refuse_seconds = 2");
+    let words = command_with_input("explain - --workload w", alike).ok();
+    assert_contains(&words, "They decline the offers for only 2 s,");
+}
+
+#[test]
 fn healthy_and_full_but_fair_clusters_raise_no_alarm() {
     for variant in [
         "drf",

@@ -9,7 +9,7 @@ use crate::analysis::diagnose::demand::{Holder, LAGGING, Reason};
 use crate::analysis::diagnose::explain::{Sentence, why_ahead};
 use crate::protocol::{Actor, Offer, SorterEntry};
 use crate::units::text::{counted, grouped, join};
-use crate::units::{AgentId, Duration, SchedulerId};
+use crate::units::{AgentId, Duration, SchedulerId, distinct};
 
 /// A framework that has had an offer this recently is among those that the offers go round.
 const RECENTLY_OFFERED: Duration = Duration::from_secs(30);
@@ -273,21 +273,31 @@ impl<'a> Rivals<'a> {
         let ledger = inquiry.survey.ledger;
         let mut declining: u64 = 0;
         let mut shortest = Duration::FOREVER;
-        for entry in &self.ahead {
-            let totals = ledger.framework(entry.framework.scheduler);
+        let mut longest = Duration::ZERO;
+        // A framework that is in several roles has an entry for each.
+        let schedulers = distinct(self.ahead.iter().map(|entry| entry.framework.scheduler));
+        for &scheduler in &schedulers {
+            let totals = ledger.framework(scheduler);
             if totals.last_response.tasks == 0
                 && let Some(filter) = totals.last_decline_filter
             {
                 declining += 1;
                 shortest = shortest.min(filter);
+                longest = longest.max(filter);
             }
         }
         let filter = shortest.in_words();
-        let words = match (declining, self.ahead.len() as u64) {
+        let words = match (declining, schedulers.len() as u64) {
             (0, _) => return None,
             (1, 1) => {
                 format!("It declines the offers for only {filter}, and so keeps coming back.")
             }
+            (1, _) => format!(
+                "One of those declines the offers for only {filter}, and so keeps coming back."
+            ),
+            (count, all) if count == all && longest > shortest => format!(
+                "They decline the offers, for as little as {filter}, and so keep coming back."
+            ),
             (count, all) if count == all => {
                 format!("They decline the offers for only {filter}, and so keep coming back.")
             }
