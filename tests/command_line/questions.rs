@@ -199,6 +199,31 @@ fn as_many_agents_can_be_patched_at_once_as_can_be_spared() {
 }
 
 #[test]
+fn a_service_that_runs_and_is_not_healthy_is_short_throughout_a_report() {
+    // The release replaces all three instances, and none of the new ones passes its check.
+    let scenario = "
+        duration = '3mins'
+        agents.a.resources = 'cpus:8;mem:8GB'
+        events.release = { at = 60, do = 'deploy', target = 'frameworks.m.apps.web', healthy = false }
+        frameworks.m.kind = 'marathon'
+        [frameworks.m.apps.web]
+        instances = 3
+        cpus = 1
+        mem = 512
+        health_check = 'http'
+        interval_seconds = 5
+        minimum_health_capacity = 0";
+    let report = command_with_input("report - --markdown", scenario).ok();
+    assert_contains(&report, "| Baseline | 1 of 1 | 3 of 3 |");
+    assert_contains(&report, "| Instances healthy |");
+    assert_contains(&report, "| 0 of 3 |");
+    assert_contains(
+        &command_with_input("run -", scenario).ok(),
+        "It ends with 3 of 3 service instances running but not healthy",
+    );
+}
+
+#[test]
 fn starving_work_is_named_with_its_wait_and_its_cause() {
     assert_eq!(ask("starve -", SMALL).0, 0);
     let scenario = format!(

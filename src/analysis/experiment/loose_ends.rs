@@ -43,18 +43,25 @@ impl RunSummary {
         others
     }
 
-    /// A sentence about the work that is missing, waiting or given up at the end, if there is any.
+    /// A sentence about the work that ends missing, unhealthy, waiting or given up, if any does.
     pub fn undone_work(&self) -> Option<String> {
         let mut parts = Vec::new();
-        let mut missing = 0;
+        let mut missing: u64 = 0;
+        let mut unhealthy = 0;
         let mut wanted = 0;
-        for (score, service) in self.scores.services() {
-            missing += score.waiting;
-            wanted += service.wanted;
+        for (_, service) in self.scores.services() {
+            let running = service.running.min(service.watch.wanted);
+            missing += service.watch.wanted - running;
+            unhealthy += running.saturating_sub(service.watch.healthy);
+            wanted += service.watch.wanted;
         }
+        let wanted = counted(wanted, "service instance");
         if missing > 0 {
-            let wanted = counted(wanted, "service instance");
             parts.push(format!("{} of {wanted} missing", grouped(missing)));
+        }
+        if unhealthy > 0 {
+            let unhealthy = grouped(unhealthy);
+            parts.push(format!("{unhealthy} of {wanted} running but not healthy"));
         }
         let queued: u64 = self
             .scores

@@ -40,6 +40,7 @@ impl Table {
         add_column("Wait, 95th percentile", &|scores| {
             format.seconds(scores.waits.map(|waits| waits.p95))
         });
+        add_column("Instances healthy", &instances_healthy);
         table
     }
 
@@ -202,8 +203,10 @@ fn job_row(job: &JobRecord, scores: &Scores) -> Vec<String> {
     ]
 }
 
+/// A service is short if too few of its instances are healthy, as in a report's verdicts.
 fn services_short(scores: &Scores) -> String {
-    let short = scores.services().filter(|(score, _)| score.waiting > 0);
+    let services = scores.services();
+    let short = services.filter(|(_, service)| !service.watch.is_whole());
     part_of(short.count() as u64, scores.services().count() as u64)
 }
 
@@ -211,10 +214,26 @@ fn instances_running(scores: &Scores) -> String {
     let mut running = 0;
     let mut wanted = 0;
     for (_, service) in scores.services() {
-        running += service.running.min(service.wanted);
-        wanted += service.wanted;
+        running += service.running.min(service.watch.wanted);
+        wanted += service.watch.wanted;
     }
     part_of(running, wanted)
+}
+
+/// The cell is blank if no service has a check, since it would only repeat those that are running.
+fn instances_healthy(scores: &Scores) -> String {
+    let mut has_checks = false;
+    let mut healthy = 0;
+    let mut wanted = 0;
+    for (_, service) in scores.services() {
+        has_checks |= service.health.is_some();
+        healthy += service.watch.healthy.min(service.watch.wanted);
+        wanted += service.watch.wanted;
+    }
+    if !has_checks {
+        return NumberFormat::InWords.blank();
+    }
+    part_of(healthy, wanted)
 }
 
 fn jobs_finished(scores: &Scores) -> String {
