@@ -224,6 +224,20 @@ fn a_service_that_runs_and_is_not_healthy_is_short_throughout_a_report() {
 }
 
 #[test]
+fn a_report_tells_two_services_of_one_name_apart() {
+    // No instance of 2 CPUs fits on the agent.
+    let scenario = "
+        duration = '3mins'
+        agents.a.resources = 'cpus:1;mem:8GB'
+        frameworks.east = { kind = 'marathon', apps.web = { instances = 2, cpus = 2 } }
+        frameworks.west = { kind = 'marathon', apps.web = { instances = 3, cpus = 2 } }";
+    assert_contains(
+        &command_with_input("report - --markdown", scenario).ok(),
+        "short of instances of web in east (0 of 2) and web in west (0 of 3).",
+    );
+}
+
+#[test]
 fn starving_work_is_named_with_its_wait_and_its_cause() {
     assert_eq!(ask("starve -", SMALL).0, 0);
     let scenario = format!(

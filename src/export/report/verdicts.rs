@@ -115,7 +115,7 @@ fn shortage_in_words(run: &RunSummary) -> Option<String> {
     let each = run.short_services().map(|(score, service)| {
         format!(
             "{} ({} of {})",
-            score.name,
+            score.title(),
             grouped(service.watch.healthy),
             grouped(service.watch.wanted)
         )

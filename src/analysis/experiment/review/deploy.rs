@@ -268,9 +268,8 @@ impl<'a> Rehearsal<'a> {
     }
 
     fn opening(&self, rollout: &Rollout, seed: usize) -> Opening {
-        let title = self
-            .premise
-            .title(&format!("Deploying {}", rollout.score.name), seed);
+        let name = self.premise.service_name(rollout.score);
+        let title = self.premise.title(&format!("Deploying {name}"), seed);
         let (_, deployment) = rollout.by_seed[seed];
         Opening::new(&title, &self.variants[seed], deployment.started)
             .selecting(rollout.score.path())
