@@ -160,7 +160,8 @@ impl Report {
             "Comparison, by framework",
             scores.changed_first(),
         ));
-        blocks.extend(titled_table("Outcome", self.outcomes()));
+        let outcomes = self.outcomes(NumberFormat::InWords);
+        blocks.extend(titled_table("Outcome", outcomes));
         blocks
     }
 }

@@ -6,13 +6,12 @@ use crate::scenario::Measure;
 use crate::units::text::grouped;
 
 impl Report {
-    /// Every table that has rows, under its title. Those of services, jobs and frameworks have
-    /// their numbers left bare.
+    /// Every table that has rows, under its title. Figures are left bare, for a spreadsheet.
     pub fn tables(&self) -> Vec<(String, Table)> {
         let runs = self.titled_runs();
         let format = NumberFormat::Bare;
         let of_all_runs = [
-            ("Outcome", self.outcomes()),
+            ("Outcome", self.outcomes(format)),
             ("Settings that differ", self.differences()),
             (
                 "Comparison, by service",
@@ -48,7 +47,7 @@ impl Report {
     }
 
     /// A row for each run, with its headline figures.
-    pub(super) fn outcomes(&self) -> Table {
+    pub(super) fn outcomes(&self, format: NumberFormat) -> Table {
         let head = [
             "Run",
             "Findings",
@@ -58,7 +57,8 @@ impl Report {
             "Fairness",
             "Digest",
         ];
-        Table::new(&head, self.runs.iter().map(outcome_row))
+        let rows = self.runs.iter().map(|run| outcome_row(run, format));
+        Table::new(&head, rows)
     }
 
     /// A row for each setting in which a run differs from the first.
@@ -93,16 +93,76 @@ impl Report {
     }
 }
 
-fn outcome_row(run: &ShownRun) -> Vec<String> {
+fn outcome_row(run: &ShownRun, format: NumberFormat) -> Vec<String> {
     let summary = &run.summary;
-    let total = |measure| summary.total(measure).map(grouped).unwrap_or_default();
+    let total = |measure| match summary.total(measure) {
+        Some(total) => format.count(total as u64),
+        None => format.blank(),
+    };
+    let fairness = match format {
+        NumberFormat::InWords => fairness_in_words(summary.scores.fairness),
+        NumberFormat::Bare => format.fraction(summary.scores.fairness),
+    };
     vec![
         run.title.clone(),
         summary.findings_in_brief(),
         total(Measure::WorkFinished),
         total(Measure::TasksWaiting),
-        NumberFormat::InWords.fraction(summary.scores.utilisation),
-        fairness_in_words(summary.scores.fairness),
+        format.fraction(summary.scores.utilisation),
+        fairness,
         summary.digest.clone(),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use crate::analysis::experiment::runs::Runs;
+    use crate::analysis::experiment::trial::Trial;
+    use crate::export::{Report, ReportRequest};
+    use crate::scenario::Document;
+
+    fn report_of(text: &str) -> Report {
+        let Ok(document) = Document::parse(text) else {
+            panic!("the scenario is not valid");
+        };
+        let document = Rc::new(document);
+        let request = ReportRequest {
+            what_ifs: vec![None],
+            sweep: None,
+            base: String::new(),
+        };
+        let mut runs = Runs::new(document.clone());
+        loop {
+            if let Ok(report) = Report::new(&request, &mut runs) {
+                return report;
+            }
+            let (wanted, _) = runs.take_wanted();
+            assert!(!wanted.is_empty(), "the report was refused");
+            for variant in wanted {
+                let result = Trial::run(&document, &variant);
+                runs.record(variant, result);
+            }
+        }
+    }
+
+    #[test]
+    fn the_outcome_is_saved_with_bare_numbers() {
+        // One task takes 2 of the 3 CPUs, and the other 1,024 wait.
+        let report = report_of(
+            "duration = '10mins'
+            agents.a.resources = 'cpus:3;mem:8GB'
+            [frameworks.f]
+            kind = 'custom'
+            work.w = { tasks = 1025, resources = 'cpus:2', duration = 'forever' }",
+        );
+        let tables = report.tables();
+        let (title, table) = &tables[0];
+        assert_eq!(title, "Outcome");
+        let row = &table.rows[0];
+        assert_eq!(row[3], "1024");
+        let utilisation: f64 = row[4].parse().unwrap();
+        assert!((utilisation - 2.0 / 3.0).abs() < 0.01, "{utilisation}");
+    }
 }
