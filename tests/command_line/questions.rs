@@ -187,6 +187,26 @@ fn a_deploy_fits_only_where_there_is_room() {
 }
 
 #[test]
+fn whether_a_deploy_fits_is_not_known_while_it_is_still_going() {
+    // One instance is replaced at a time, so it takes at least 250 × 280 s, which is over 19 h.
+    // It is watched for 16 h.
+    let scenario = "
+        duration = '12mins'
+        agents.a.resources = 'cpus:300;mem:300GB'
+        frameworks.m.kind = 'marathon'
+        [frameworks.m.apps.web]
+        instances = 250
+        cpus = 1
+        mem = 512
+        startup_time = 280
+        health_check = 'http'
+        maximum_over_capacity = 0.005";
+    let (_, answer) = ask("deploy - --app web --seeds 1 --at 10mins", scenario);
+    assert_eq!(answer["verdict"], "unknown");
+    assert_eq!(answer.get("fits"), Some(&Value::Null));
+}
+
+#[test]
 fn as_many_agents_can_be_patched_at_once_as_can_be_spared() {
     // Web fills two of the four agents. Two batches are out for 2 min each.
     let (status, answer) = ask("patch - --keep 0", SMALL);

@@ -219,10 +219,20 @@ impl<'a> Rehearsal<'a> {
         answer
             .exhibits
             .push(self.opening(&rollouts[0], rollouts[0].worst_seed()));
-        let mut deployments = rollouts.iter().flat_map(Rollout::deployments);
-        let fits = deployments.all(|own| own.finished.is_some());
-        answer.figures = json!({ "fits": fits, "deployments": figures });
+        answer.figures = json!({ "fits": self.fits(&rollouts), "deployments": figures });
         Ok(answer)
+    }
+
+    /// Whether every deployment finishes. That is not known if none is stuck and one is still going.
+    fn fits(&self, rollouts: &[Rollout]) -> Option<bool> {
+        let mut deployments = rollouts.iter().flat_map(Rollout::deployments);
+        if deployments.any(|own| self.is_stuck(own)) {
+            Some(false)
+        } else if self.is_getting_on() {
+            None
+        } else {
+            Some(true)
+        }
     }
 
     fn in_words(&self, rollout: &Rollout) -> String {
