@@ -144,6 +144,21 @@ fn the_shortest_filter_is_not_given_as_that_of_every_rival() {
 }
 
 #[test]
+fn a_remedy_for_four_waits_names_three_changes_and_counts_one() {
+    let text = "
+        duration = '5mins'
+        agents.a.resources = 'cpus:1;mem:1GB'
+        [frameworks.f]
+        kind = 'custom'
+        work.w1.resources = 'cpus:2'
+        work.w2.resources = 'cpus:3'
+        work.w3.resources = 'cpus:4'
+        work.w4.resources = 'cpus:5'";
+    let advice = command_with_input("advise - --json", text).ok();
+    assert_contains(&advice, "and 1 more such change\"");
+}
+
+#[test]
 fn healthy_and_full_but_fair_clusters_raise_no_alarm() {
     for variant in [
         "drf",

@@ -258,6 +258,49 @@ fn a_report_tells_two_services_of_one_name_apart() {
 }
 
 #[test]
+fn a_count_of_one_takes_the_singular_in_an_answer() {
+    let scenario = "
+        duration = '3mins'
+        agents.a = { count = 4, resources = 'cpus:4;mem:8GB' }
+        [frameworks.m]
+        kind = 'marathon'
+        apps.web = { instances = 4, cpus = 1, constraints = [['hostname', 'UNIQUE']] }";
+    // The four hosts are alike, with one instance each.
+    let (_, answer) = ask("survive - --by host --seeds 1", scenario);
+    assert_contains(answer["method"].as_str().unwrap(), "1 run stands for 4.");
+
+    let with_room = scenario.replace("instances = 4", "instances = 2");
+    let (_, answer) = ask("patch - --target agents.a-1 --seeds 1", &with_room);
+    let sentence = answer["answer"].as_str().unwrap();
+    assert_contains(sentence, "The one agent then takes");
+
+    let with_stray = format!("{SMALL}agents.stray.resources = 'cpus:1;mem:1GB'");
+    let (_, answer) = ask("survive - --by zone --seeds 1", &with_stray);
+    let caveats = answer["caveats"].to_string();
+    assert_contains(&caveats, "for 1 agent, and it never fails.");
+}
+
+#[test]
+fn a_count_of_one_takes_the_singular_in_a_report() {
+    // A report draws 12 groups, tells of 12 changes, and has 24 rows in an answer's table. Here
+    // there are 13 groups that all change, and 13 + 12 hosts.
+    let mut scenario = "
+        duration = '1mins'
+        frameworks.m = { kind = 'marathon', apps.web = { instances = 1, cpus = 1 } }
+        question.hosts = { ask = 'survive', by = 'host', seeds = 1 }
+        agents.g1.count = 13\n"
+        .to_owned();
+    for group in 1..=13 {
+        scenario += &format!("agents.g{group}.resources = 'cpus:1;mem:1GB'\n");
+        scenario += &format!("what_if.more.agents.g{group}.count = 2\n");
+    }
+    let report = command_with_input("report -", scenario).ok();
+    assert_contains(&report, "1 more group is left out.");
+    assert_contains(&report, "There is 1 more change.");
+    assert_contains(&report, "1 more row is left out.");
+}
+
+#[test]
 fn starving_work_is_named_with_its_wait_and_its_cause() {
     assert_eq!(ask("starve -", SMALL).0, 0);
     let scenario = format!(

@@ -133,8 +133,11 @@ impl Report {
         let before = self.document.resolved(first.what_if());
         let mut sentences = changes_in_words(&before, &self.document.resolved(what_if));
         if sentences.len() > MAX_CHANGES_TOLD {
-            let left_out = grouped(sentences.split_off(MAX_CHANGES_TOLD).len());
-            sentences.push(format!("There are {left_out} more changes."));
+            let left_out = sentences.split_off(MAX_CHANGES_TOLD);
+            sentences.push(match left_out.len() {
+                1 => "There is 1 more change.".to_owned(),
+                count => format!("There are {} more changes.", grouped(count)),
+            });
         } else if sentences.is_empty() {
             sentences.push("Nothing that is simulated differs.".into());
         }

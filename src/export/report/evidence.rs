@@ -28,10 +28,11 @@ impl Report {
             for table in &answer.tables {
                 blocks.push(Block::Table(table.plain()));
                 if table.rows_left_out > 0 {
-                    blocks.push(Block::Note(format!(
-                        "{} more rows are left out.",
-                        grouped(table.rows_left_out)
-                    )));
+                    let note = match table.rows_left_out {
+                        1 => "1 more row is left out.".to_owned(),
+                        count => format!("{} more rows are left out.", grouped(count)),
+                    };
+                    blocks.push(Block::Note(note));
                 }
             }
             if let Some(plot) = exhibits.iter().rev().find_map(|run| run.plot) {

@@ -57,8 +57,10 @@ impl ClusterPicture {
             "“{}” at its end. Each bar is the CPUs of {unit}.",
             run.title
         );
-        if !left_out.is_empty() {
-            caption += &format!(" {} more groups are left out.", grouped(left_out.len()));
+        match left_out.len() {
+            0 => {}
+            1 => caption += " 1 more group is left out.",
+            count => caption += &format!(" {} more groups are left out.", grouped(count)),
         }
         Self {
             caption,

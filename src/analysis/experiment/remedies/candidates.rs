@@ -11,7 +11,7 @@ use crate::model::settings::SettingValue;
 use crate::model::{Event, FrameworkSpec, Key, Member};
 use crate::scenario::settings::tables;
 use crate::scenario::{Assignment, Path, Scenario};
-use crate::units::text::{join, listed};
+use crate::units::text::{counted, join, listed};
 use crate::units::{Order, SchedulerId, WorkloadId, distinct};
 
 /// Of a complaint's workloads, only this many get remedies of their own. Each remedy is a run.
@@ -232,7 +232,7 @@ pub(super) fn combine(all: &[Remedy]) -> Remedy {
         titles.push(title);
     }
     if !rest.is_empty() {
-        titles.push(format!("{} more such changes", rest.len()));
+        titles.push(counted(rest.len() as u64, "more such change"));
     }
     let assignments = remedies.iter().flat_map(|remedy| &remedy.assignments);
     Remedy {

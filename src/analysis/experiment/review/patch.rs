@@ -227,16 +227,19 @@ impl<'a> Patching<'a> {
         let first_too_many = tried.range(best.map_or(0, |batch| batch + 1)..).next();
         let too_many =
             first_too_many.and_then(|(batch, attempts)| Some((batch, first_failed(attempts)?)));
+        let agents_take = match self.agents {
+            1 => "The one agent then takes".to_owned(),
+            count => format!("The {} then take", counted(count, "agent")),
+        };
         let mut sentence = match best {
             Some(batch) => format!(
-                "Yes, {}{} at a time. The {} then take {}.",
+                "Yes, {}{} at a time. {agents_take} {}.",
                 if self.premise.question.batch.is_some() {
                     ""
                 } else {
                     "up to "
                 },
                 grouped(batch),
-                counted(self.agents, "agent"),
                 length_in_words(&tried[&batch])
             ),
             None => "No.".into(),

@@ -8,7 +8,7 @@ use crate::analysis::observe::scores::Scores;
 use crate::scenario::questions::Sweep;
 use crate::scenario::settings::RunSettings;
 use crate::scenario::{Document, Path, Scenario, Span};
-use crate::units::text::{decimal, grouped, join};
+use crate::units::text::{counted, decimal, grouped, join};
 
 /// A sweep of more runs than this is refused.
 pub const MAX_RUNS: u64 = 20_000;
@@ -88,10 +88,11 @@ impl SweepPlan {
 
         let mut notes = self.notes.clone();
         if stopped_early > 0 {
+            let them = if stopped_early == 1 { "it" } else { "them" };
             notes.push(format!(
-                "A limit stopped {} of the {} runs early. Nothing is known of them from then on.",
+                "A limit stopped {} of the {} early. Nothing is known of {them} from then on.",
                 grouped(stopped_early),
-                grouped(self.runs.len())
+                counted(self.runs.len() as u64, "run")
             ));
         }
         SweepResults {

@@ -7,7 +7,7 @@ use crate::analysis::experiment::review::Opening;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::scenario::questions::Sweep;
 use crate::scenario::{FindingKind, Plot};
-use crate::units::text::{decimal, grouped, join, percent};
+use crate::units::text::{counted, decimal, grouped, join, percent};
 use crate::units::{Duration, Time, distinct};
 
 /// One combination of values, over its seeds.
@@ -276,9 +276,9 @@ impl SweepResults {
             return None;
         }
         Some(format!(
-            "The sweep is incomplete: it has {} of its {} runs.",
+            "The sweep is incomplete: it has {} of its {}.",
             grouped(done),
-            grouped(planned)
+            counted(planned as u64, "run")
         ))
     }
 

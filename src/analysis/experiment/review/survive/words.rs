@@ -248,8 +248,12 @@ impl Survival<'_> {
         let in_domains: usize = self.domains.iter().map(|domain| domain.agents.len()).sum();
         let outside = (self.premise.scenario.agents.len() - in_domains) as u64;
         if outside > 0 {
+            let never_fail = match outside {
+                1 => "it never fails",
+                _ => "those never fail",
+            };
             answer.caveats.push(format!(
-                "No {} is given for {}, and those never fail.",
+                "No {} is given for {}, and {never_fail}.",
                 self.noun(),
                 counted(outside, "agent")
             ));
@@ -269,8 +273,9 @@ impl Survival<'_> {
         let made = self.all_losses().count();
         let covered = self.losses.iter().flatten().count();
         if made < covered {
+            let stand = if made == 1 { "stands" } else { "stand" };
             method += &format!(
-                " Those with the same agents, instances and load are tried once, so {} stand for {}.",
+                " Those with the same agents, instances and load are tried once, so {} {stand} for {}.",
                 counted(made as u64, "run"),
                 grouped(covered)
             );
