@@ -28,7 +28,7 @@ fn claims(simulation: &Simulation) -> Vec<Grant> {
     let mut claims: Vec<Grant> = cluster
         .master
         .bookings()
-        .map(|booking| booking.clone())
+        .map(|booking| booking.to_grant())
         .collect();
     for offer in cluster.master.offers().values() {
         claims.push(offer.clone().into_grant());
@@ -168,6 +168,17 @@ impl Observer for EndedTasks {
     }
 }
 
+/// The running counts of filters agree with a look at every filter.
+fn assert_filters_are_counted(simulation: &Simulation) {
+    let allocator = &simulation.cluster().allocator.core;
+    let now = simulation.position().time;
+    let mut expected = vec![0; simulation.config().frameworks.len()];
+    for filter in allocator.filters(now) {
+        expected[filter.framework.scheduler.index()] += 1;
+    }
+    assert_eq!(allocator.count_filters(expected.len(), now), expected);
+}
+
 /// Runs a scenario to its end, and checks after every event that resources are conserved and that
 /// no task has changed after its end.
 fn assert_sound_under_faults(text: &str) {
@@ -175,6 +186,7 @@ fn assert_sound_under_faults(text: &str) {
     let mut ended_tasks = EndedTasks::default();
     while simulation.step_towards(Moment::END, &mut ended_tasks) == Step::Handled {
         assert_conserved(&simulation);
+        assert_filters_are_counted(&simulation);
     }
     let ledger = Outcome::simulate(parse(text), &mut (), |_| {})
         .recorder
@@ -269,6 +281,7 @@ proptest! {
         while simulation.step_towards(Moment::END, &mut ()) == Step::Handled {
             assert_conserved(&simulation);
             assert_within_limits(&simulation);
+            assert_filters_are_counted(&simulation);
         }
     }
 

@@ -7,7 +7,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::engine::queue::{Entry, Queue};
+use crate::engine::heap::SPARE_SLOTS;
+use crate::engine::queue::{Due, Queue};
 use crate::protocol::{
     Actor, Envelope, Incarnation, MasterTimer, Message, Payload, Timer, ToMaster,
 };

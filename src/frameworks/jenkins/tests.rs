@@ -43,7 +43,7 @@ fn three_builds_become_two_build_agents_on_an_offer_each() {
 
     // A build agent of n slots needs 0.1 + 0.1 n CPUs and 1.1 x (512 + 128 n) MB.
     for (task, cpus, mem) in [(0, 0.3, 844.8), (1, 0.2, 704.0)] {
-        let resources = &jenkins.task(task).resources;
+        let resources = &jenkins.task(task).shape.resources;
         assert_eq!(resources.amount(ResourceKind::CPUS), Scalar::from_f64(cpus));
         assert_eq!(resources.amount(ResourceKind::MEM), Scalar::from_f64(mem));
     }

@@ -40,7 +40,7 @@ fn executors_with_no_size_take_all_they_can_up_to_the_maximum_of_cores() {
         Sent::decline(2, refuse_secs(120)),
     ];
     assert_eq!(spark.take_calls(), expected);
-    let cores = [0, 1].map(|task| spark.task(task).resources.amount(ResourceKind::CPUS));
+    let cores = [0, 1].map(|task| spark.task(task).shape.resources.amount(ResourceKind::CPUS));
     assert_eq!(cores, [16, 8].map(Scalar::whole));
 }
 

@@ -18,7 +18,7 @@ use crate::ui::widgets::{
     Dispatch, Icon, Shared, button, class_if, error, link_button, muted, primary_button,
     study_progress, use_dispatch, with_code,
 };
-use crate::units::text::grouped;
+use crate::units::text::counted;
 use crate::views::forms::question_form;
 use crate::views::studies::{Study, StudyClient, StudyResult};
 use crate::views::{
@@ -155,7 +155,7 @@ fn table_view(table: &AnswerTable, dispatch: &Dispatch) -> Html {
             <caption>
                 { &table.title }
                 if table.rows_left_out > 0 {
-                    { format!(", without {} more rows", grouped(table.rows_left_out)) }
+                    { format!(", without {}", counted(table.rows_left_out as u64, "more row")) }
                 }
             </caption>
             <thead><tr>{ for table.headings.iter().map(|heading| html! { <th>{ heading }</th> }) }</tr></thead>
