@@ -10,6 +10,7 @@
 //! Only the last step is an event. This is the hottest code in the program, and allocates nothing
 //! for each event.
 
+use std::collections::VecDeque;
 use std::mem;
 
 use super::faults::Transit;
@@ -168,6 +169,10 @@ impl Simulation {
             return;
         }
         let head = mailbox.waiting.pop_front();
+        // Most agents have had to queue at some time, and their empty buffers would add up.
+        if mailbox.waiting.is_empty() && actor.agent().is_some() {
+            mailbox.waiting = VecDeque::new();
+        }
         self.report_backlog(actor, now, observer);
         if let Some(envelope) = head {
             self.handle(envelope, now, observer);

@@ -24,21 +24,28 @@ const MAX_WHAT_IFS: usize = 200;
 /// The most that the what-ifs times the [weight](Node::weight) of the file may come to.
 const MAX_VALUES_CHECKED: usize = 5_000_000;
 
+/// Up to this many values, checking the what-ifs takes about a tenth of a second in a browser.
+const MAX_VALUES_CHECKED_AT_ONCE: usize = 50_000;
+
 /// Text that may or may not be a valid scenario, with everything that is wrong with it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Draft {
     pub text: String,
     /// `None` if the text does not parse. A draft shares it with the document that it becomes.
     tree: Option<Arc<Node>>,
-    /// The problems of the file by itself, and of the file under each of its what-ifs.
+    /// The problems of the file by itself, and under each what-if that has been checked.
     pub problems: Problems,
+    /// How many what-ifs at the end of the file have yet to be checked.
+    unchecked: usize,
+    /// The outline of the file by itself, if checking it has given one.
+    baseline: Option<Arc<ScenarioOutline>>,
 }
 
 /// A draft that has no error, either by itself or under any of its what-ifs.
 ///
 /// So building one of its variants can fail only through an assignment, or through the name of a
 /// what-if that it does not have.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Document(Draft);
 
 /// What a what-if says about itself.
@@ -68,21 +75,91 @@ impl WhatIf {
 impl Draft {
     /// Parses the text, and checks it by itself and under each of its what-ifs.
     ///
-    /// The page calls this at each keystroke, so it stops at each variant's [`Blueprint`], and
-    /// takes no longer for a large group than for a small one.
+    /// It stops at each variant's [`Blueprint`], and so takes no longer for a large group than for
+    /// a small one.
     pub fn new(text: &str) -> Self {
-        match Node::parse(text) {
-            Ok(tree) => Self {
-                text: text.into(),
-                problems: validate(&tree),
-                tree: Some(Arc::new(tree)),
-            },
-            Err(problems) => Self {
-                text: text.into(),
-                problems,
-                tree: None,
-            },
+        let mut draft = Self::with_baseline_checked(text);
+        draft.finish_checking();
+        draft
+    }
+
+    /// Like [`new`](Self::new), but leaves the what-ifs [unchecked](Self::is_checked) if they would
+    /// take long. The page calls this at each keystroke, and has a worker do the rest.
+    pub fn quick(text: &str) -> Self {
+        let mut draft = Self::with_baseline_checked(text);
+        let weight = draft.tree().map_or(0, Node::weight);
+        if weight * draft.unchecked <= MAX_VALUES_CHECKED_AT_ONCE {
+            draft.finish_checking();
         }
+        draft
+    }
+
+    /// Whether [`problems`](Self::problems) is complete.
+    pub fn is_checked(&self) -> bool {
+        self.unchecked == 0
+    }
+
+    /// Adds the problems of the next what-if that has not been checked, if there is one.
+    pub fn check_next_what_if(&mut self) {
+        let Some(file) = &self.tree else {
+            return;
+        };
+        let what_ifs = file.entries_at(tables::WHAT_IF.name);
+        if let Some((name, _)) = what_ifs.get(what_ifs.len() - self.unchecked) {
+            validate_what_if(file, name, &mut self.problems);
+            self.unchecked -= 1;
+        }
+    }
+
+    /// The same draft with all its `problems`, which a check of the same text has found elsewhere.
+    pub fn checked_as(&self, problems: Problems) -> Self {
+        Self {
+            problems,
+            unchecked: 0,
+            ..self.clone()
+        }
+    }
+
+    fn finish_checking(&mut self) {
+        while !self.is_checked() {
+            self.check_next_what_if();
+        }
+    }
+
+    fn parsed(text: &str) -> Self {
+        let (tree, problems) = match Node::parse(text) {
+            Ok(tree) => (Some(Arc::new(tree)), Problems::default()),
+            Err(problems) => (None, problems),
+        };
+        Self {
+            text: text.into(),
+            tree,
+            problems,
+            unchecked: 0,
+            baseline: None,
+        }
+    }
+
+    fn with_baseline_checked(text: &str) -> Self {
+        let mut draft = Self::parsed(text);
+        let Some(file) = &draft.tree else {
+            return draft;
+        };
+        if let Err(problems) = check_size(file) {
+            draft.problems = problems;
+            return draft;
+        }
+        let problems = &mut draft.problems;
+        members::report_clashes(file, problems);
+        let baseline = check_variant(file, None, &[], Purpose::Checking, problems);
+        if !problems.has_errors() {
+            draft.baseline = Some(Arc::new(baseline.into_outline()));
+        }
+        if let Some(what_ifs) = file.get(tables::WHAT_IF.name) {
+            check_keys(what_ifs, &Path::new(&[tables::WHAT_IF.name]), problems);
+            draft.unchecked = what_ifs.entries().len();
+        }
+        draft
     }
 
     /// The file as it is written, if it parses.
@@ -107,7 +184,8 @@ impl Draft {
             .collect()
     }
 
-    pub fn into_document(self) -> Result<Document, Problems> {
+    pub fn into_document(mut self) -> Result<Document, Problems> {
+        self.finish_checking();
         if self.problems.has_errors() {
             return Err(self.problems);
         }
@@ -118,6 +196,11 @@ impl Draft {
 impl Document {
     pub fn parse(text: &str) -> Result<Self, Problems> {
         Draft::new(text).into_document()
+    }
+
+    /// Reads again a text that has been found valid, as a worker does with what the page sends it.
+    pub fn parse_unchecked(text: &str) -> Result<Self, Problems> {
+        Draft::parsed(text).into_document()
     }
 
     pub fn draft(&self) -> &Draft {
@@ -189,6 +272,11 @@ impl Document {
 
     /// Describes one variant, without the cost of making its agents and frameworks.
     pub fn outline(&self, what_if: Option<&str>) -> Result<ScenarioOutline, Problems> {
+        if let Some(baseline) = &self.0.baseline
+            && what_if.is_none()
+        {
+            return Ok(ScenarioOutline::clone(baseline));
+        }
         let mut problems = Problems::default();
         let blueprint = check_variant(self.tree(), what_if, &[], Purpose::Checking, &mut problems);
         if problems.has_errors() {
@@ -218,35 +306,28 @@ impl Document {
     }
 }
 
-/// Finds the problems of a file by itself, and under each of its what-ifs.
-fn validate(file: &Node) -> Problems {
+/// Refuses a file that is empty, or that would take too long to check.
+fn check_size(file: &Node) -> Result<(), Problems> {
     if file.entries().is_empty() {
-        return Problems::single(Span::Nowhere, "The scenario is empty.".into());
+        return Err(Problems::single(
+            Span::Nowhere,
+            "The scenario is empty.".into(),
+        ));
     }
-    let what_ifs = file.get(tables::WHAT_IF.name);
-    if let Some(what_ifs) = what_ifs {
-        let limit = MAX_WHAT_IFS.min(MAX_VALUES_CHECKED / file.weight());
-        if what_ifs.entries().len() > limit {
-            let scope = if limit < MAX_WHAT_IFS {
-                " for a file of this size"
-            } else {
-                ""
-            };
-            let message = format!("This is over the limit of {limit} what-ifs{scope}.");
-            return Problems::single(what_ifs.span, message);
-        }
+    let Some(what_ifs) = file.get(tables::WHAT_IF.name) else {
+        return Ok(());
+    };
+    let limit = MAX_WHAT_IFS.min(MAX_VALUES_CHECKED / file.weight());
+    if what_ifs.entries().len() <= limit {
+        return Ok(());
     }
-
-    let mut problems = Problems::default();
-    members::report_clashes(file, &mut problems);
-    check_variant(file, None, &[], Purpose::Checking, &mut problems);
-    if let Some(what_ifs) = what_ifs {
-        check_keys(what_ifs, &Path::new(&[tables::WHAT_IF.name]), &mut problems);
-        for (name, _) in what_ifs.entries() {
-            validate_what_if(file, name, &mut problems);
-        }
-    }
-    problems
+    let scope = if limit < MAX_WHAT_IFS {
+        " for a file of this size"
+    } else {
+        ""
+    };
+    let message = format!("This is over the limit of {limit} what-ifs{scope}.");
+    Err(Problems::single(what_ifs.span, message))
 }
 
 /// Adds the problems that are new under one what-if.

@@ -111,11 +111,10 @@ impl FromStr for Path {
 
 /// Splits a dotted key. Text with misplaced quotes gives no keys.
 fn split_keys(text: &str) -> Vec<String> {
-    if let Ok(keys) = Key::parse(text) {
-        return keys.iter().map(|key| key.get().into()).collect();
-    }
+    // An import names an agent for each task, and the TOML parser is slow to start.
     if text.contains(['"', '\'']) {
-        return Vec::new();
+        let keys = Key::parse(text).unwrap_or_default();
+        return keys.iter().map(|key| key.get().into()).collect();
     }
     // A shell eats quotes, so `roles.eng/web.weight` has to work without them.
     text.split('.').map(|key| key.trim().into()).collect()

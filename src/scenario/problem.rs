@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::Path;
 use crate::units::text::join;
 
 /// Where something was written. Problems are listed in the order of their spans.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Span {
     /// A place in the file. Lines and columns count from 1.
     Text { line: usize, column: usize },
@@ -18,7 +20,7 @@ pub enum Span {
 }
 
 /// An error, or a note about something that is allowed but may surprise.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub is_error: bool,
     pub span: Span,
@@ -34,7 +36,7 @@ pub struct Problem {
 ///
 /// Readers add to it and carry on, so that a user sees all errors at once. It prints its errors one
 /// to a line, and leaves out its notes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Problems(pub(crate) Vec<Problem>);
 
 impl Problems {

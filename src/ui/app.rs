@@ -287,6 +287,9 @@ impl App {
 
     /// Writes the address now, or else when the address bar has rested.
     fn update_address(&mut self, context: &Context<Self>) {
+        if self.page.is_opening() {
+            return;
+        }
         if self.address_rest.is_none() || self.address_bar.is_new_scenario(self.page.scenario()) {
             self.write_address(context);
         } else {
@@ -296,6 +299,10 @@ impl App {
     }
 
     fn write_address(&mut self, context: &Context<Self>) {
+        // The address must stay that of the link that is being opened.
+        if self.page.is_opening() {
+            return;
+        }
         let written = self
             .address_bar
             .write(self.page.scenario(), &self.page.link());

@@ -134,6 +134,11 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
                     { button("Start it again", dispatch.on(Action::RunAgain)) }
                 </div>
             }
+            if page.scenario().editor().is_checking() {
+                <div class="notice">
+                    <span>{ "The what-ifs of this large scenario have yet to be checked. Until then, the run and its link are those of the text before." }</span>
+                </div>
+            }
             if let Some(notice) = page.layout().notice() {
                 <div class="notice">
                     <span>{ with_code(&notice.text) }</span>
@@ -152,6 +157,7 @@ fn notice_button(offer: &NoticeOffer, dispatch: &Dispatch) -> Html {
     match offer {
         NoticeOffer::Undo => button("Undo that", dispatch.on_single_click(ScenarioAction::Undo)),
         NoticeOffer::Review => button("Back to the answers", dispatch.on(ReviewAction::Show)),
+        NoticeOffer::CheckAgain => button("Check again", dispatch.on(Action::RunAgain)),
         NoticeOffer::Name(entry) => {
             button("Name it", dispatch.on(LayoutAction::Reveal(entry.clone())))
         }
@@ -193,6 +199,7 @@ fn left_content(tab: LeftTab, page: &Page, dispatch: &Dispatch) -> Html {
             valid={Shared::new(editor.valid())}
             what_if={page.scenario().what_if().map(str::to_owned)}
             view={layout.code_view().clone()}
+            excerpt={layout.excerpt()}
             script_error={page.main_run().script_error().cloned()}
             printed={page.main_run().frame().map(|frame| frame.printed.clone()).unwrap_or_default()}
             checks={page.checks()}

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::scenario::edit::{Edit, EditError, Edited};
-use crate::scenario::{Document, Draft, Path};
+use crate::scenario::{Document, Draft, Path, Problems};
 
 const MAX_UNDO_STEPS: usize = 200;
 /// Each step keeps a whole text, so a large scenario has fewer steps.
@@ -147,6 +147,16 @@ impl Editor {
 
     pub fn has_errors(&self) -> bool {
         self.draft.problems.has_errors()
+    }
+
+    /// Whether the draft waits for a worker to check its what-ifs. It is not valid until then.
+    pub fn is_checking(&self) -> bool {
+        !self.draft.is_checked() && !self.has_errors()
+    }
+
+    /// Takes all the draft's problems from the worker that has checked it.
+    pub fn finish_check(&mut self, problems: Problems) {
+        self.set_draft(self.draft.checked_as(problems));
     }
 
     pub fn typing(&self) -> Option<&Typing> {
@@ -306,12 +316,20 @@ impl Editor {
 
     fn set_text(&mut self, text: &str) {
         self.last_rename = None;
-        self.draft = Rc::new(Draft::new(text));
-        if text != self.valid.text()
-            && let Ok(document) = Draft::clone(&self.draft).into_document()
+        if text == self.valid.text() {
+            self.draft = Rc::new(self.valid.draft().clone());
+        } else {
+            self.set_draft(Draft::quick(text));
+        }
+    }
+
+    fn set_draft(&mut self, draft: Draft) {
+        if draft.is_checked()
+            && let Ok(document) = draft.clone().into_document()
         {
             self.valid = Rc::new(document);
         }
+        self.draft = Rc::new(draft);
     }
 }
 

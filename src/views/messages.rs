@@ -20,7 +20,7 @@ use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
 use crate::import::{File, Imported, Options, Question};
-use crate::scenario::Plot;
+use crate::scenario::{Plot, Problems};
 use crate::units::{Duration, Time};
 
 /// Names one of the page's workers by its duty. They all run the same code.
@@ -32,6 +32,8 @@ pub enum WorkerId {
     Comparison,
     /// A member of the [`JobPool`](super::jobs::JobPool), by its index.
     Helper(usize),
+    /// The worker that checks the what-ifs of a large scenario.
+    Validator,
     /// The worker that turns real files into a scenario.
     Importer,
     /// The worker that plans [studies](super::studies).
@@ -67,6 +69,12 @@ pub enum WorkerRequest {
         text: String,
         job: BackgroundJob,
     },
+    /// Checks a text under each of its what-ifs, in place of any that is being checked.
+    Validate {
+        /// [`WorkerReply::Validated`] carries this number.
+        number: u64,
+        text: String,
+    },
     /// Turns real files into a scenario.
     Import {
         /// [`WorkerReply::Imported`] carries this number.
@@ -75,7 +83,7 @@ pub enum WorkerRequest {
         options: Options,
     },
     Analyse(AnalystRequest),
-    /// Drops the run and the job, and frees their memory.
+    /// Drops the run, the job and the check, and frees their memory.
     Cancel,
 }
 
@@ -152,6 +160,11 @@ pub enum WorkerReply {
     JobFinished {
         number: u64,
         done: JobResult,
+    },
+    /// All the problems of a text have been found.
+    Validated {
+        number: u64,
+        problems: Problems,
     },
     /// An import has ended, with a scenario or with a message for the user.
     Imported {

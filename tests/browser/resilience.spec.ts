@@ -116,3 +116,17 @@ test("a first visit downloads no more than it did", async ({ lab, page }) => {
   console.log(`A first visit is ${bytes} bytes, gzipped.`);
   expect(bytes).toBeLessThan(MAX_FIRST_VISIT_BYTES);
 });
+
+test("the what-ifs of a large scenario are checked by a worker, and it then runs", async ({ lab, page }) => {
+  const hostnames = Array.from({ length: 5000 }, (_, index) => `"h${index}"`).join(", ");
+  const whatIfs = Array.from({ length: 150 }, (_, index) => `what_if.s${index}.seed = ${index}\n`).join("");
+  const text = `title = "Many what-ifs"\nduration = 2\n${whatIfs}agents.w = { count = 5000, resources = "cpus:1;mem:1GB", hostnames = [${hostnames}] }\n`;
+  await lab.open("#gallery=drf");
+  const before = await lab.digest();
+  await page.locator("input[type=file]").setInputFiles({ name: "many.toml", mimeType: "text/plain", buffer: Buffer.from(text) });
+  const notice = page.getByText("have yet to be checked");
+  await expect(notice).toBeVisible();
+  await expect(page).toHaveTitle(/Many what-ifs/);
+  await expect(notice).toBeHidden();
+  await expect.poll(() => lab.digest()).not.toBe(before);
+});

@@ -1,6 +1,7 @@
 //! The two kinds of replay that a timeline hands out. Both can be advanced a slice at a time.
 
 use super::traffic::Traffic;
+use super::{Rc, Scenario};
 use crate::analysis::observe::ledger::{Ledger, LedgerObserver};
 use crate::analysis::plots::PlotData;
 use crate::analysis::plots::plotter::Plotter;
@@ -37,7 +38,9 @@ impl Cursor {
 
 /// A stretch of a run that is being replayed to fill in zoomed plots.
 pub struct Window {
-    cursor: Cursor,
+    /// It is dropped once it has covered the window, since it is as large as a snapshot.
+    cursor: Option<Cursor>,
+    scenario: Rc<Scenario>,
     plotter: Plotter,
     /// Where the replay stops: the end of the window, or as far as the run had been computed.
     end: Time,
@@ -47,7 +50,8 @@ impl Window {
     /// The cursor must not be past the start of the plotter's window.
     pub(super) fn new(cursor: Cursor, plotter: Plotter, end: Time) -> Self {
         Self {
-            cursor,
+            scenario: cursor.ledger.scenario.clone(),
+            cursor: Some(cursor),
             plotter,
             end,
         }
@@ -55,14 +59,18 @@ impl Window {
 
     /// Handles up to `budget` events, and returns whether the replay has covered the window.
     pub fn advance(&mut self, budget: u64) -> bool {
-        let simulation = &mut self.cursor.simulation;
-        let mut observer = LedgerObserver::new(&mut self.cursor.ledger, &mut self.plotter);
+        let Some(cursor) = &mut self.cursor else {
+            return true;
+        };
+        let simulation = &mut cursor.simulation;
+        let mut observer = LedgerObserver::new(&mut cursor.ledger, &mut self.plotter);
         let status = simulation.run_towards(Moment::after(self.end), budget, &mut observer);
         if status == RunStatus::OutOfBudget {
             return false;
         }
         // This closes the columns that come after the last event.
         observer.advance(self.end);
+        self.cursor = None;
         true
     }
 
@@ -73,6 +81,6 @@ impl Window {
 
     /// Returns the window's plots, as far as they have been replayed.
     pub fn data(&self, plots: &[Plot]) -> PlotData {
-        self.plotter.data(plots, &self.cursor.ledger.scenario)
+        self.plotter.data(plots, &self.scenario)
     }
 }

@@ -8,6 +8,7 @@ use super::text_editor::Language;
 use crate::scenario::scripts::{has_scripts, scripts_in};
 use crate::scenario::{Document, Draft, Problem, Span};
 use crate::ui::widgets::{Dispatch, Shared, segment, use_dispatch, with_code};
+use crate::views::excerpt::Excerpt;
 use crate::views::scripting::{PrintedRow, ScriptError};
 use crate::views::{Checks, CodeView, LayoutAction, ScenarioAction};
 
@@ -21,6 +22,7 @@ pub struct CodeTabProps {
     pub valid: Shared<Document>,
     pub what_if: Option<String>,
     pub view: CodeView,
+    pub excerpt: Excerpt,
     pub script_error: Option<ScriptError>,
     pub printed: Vec<PrintedRow>,
     pub checks: Checks,
@@ -102,6 +104,8 @@ fn whole_scenario(
                     language={Language::Scenario(props.valid.clone())}
                     text={props.draft.text.clone()}
                     {wrong_lines}
+                    opens_at={props.excerpt}
+                    on_turn={dispatch.callback(|excerpt| LayoutAction::RememberExcerpt(excerpt).into())}
                     wanted_line={(**wanted_line).clone()}
                     on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}
                 />

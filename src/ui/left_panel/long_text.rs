@@ -26,6 +26,10 @@ pub struct LongTextProps {
     pub wrong_lines: Vec<usize>,
     /// The line that the user last asked to see. Asking again gives another `Rc`.
     pub wanted_line: Option<Shared<usize>>,
+    /// The part that is shown first.
+    pub opens_at: Excerpt,
+    /// This is given each other part that is turned to.
+    pub on_turn: Callback<Excerpt>,
     /// This is given the whole text.
     pub on_change: Callback<String>,
 }
@@ -51,7 +55,14 @@ struct Parts {
 
 #[component]
 pub fn LongText(props: &LongTextProps) -> Html {
-    let chosen = use_state(Excerpt::default);
+    let chosen = use_state(|| props.opens_at);
+    let on_turn = props.on_turn.clone();
+    let opens_at = props.opens_at;
+    use_effect_with(*chosen, move |&chosen| {
+        if chosen != opens_at {
+            on_turn.emit(chosen);
+        }
+    });
     let parts = Parts {
         props: props.clone(),
         excerpt: chosen.fitted_to(&props.text),

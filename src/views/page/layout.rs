@@ -9,6 +9,7 @@ use crate::scenario::link::Mode;
 use crate::scenario::settings::tables;
 use crate::views::Pane;
 use crate::views::editor::Rename;
+use crate::views::excerpt::Excerpt;
 use crate::views::forms::folds_around;
 
 /// The Build tab's fold for the settings that stand at the top level of the file.
@@ -77,6 +78,8 @@ pub struct Reveal {
 pub enum LayoutAction {
     ShowLeft(LeftTab),
     ShowCode(CodeView),
+    /// Records which part of a long text is in the Code tab, so that the tab opens there again.
+    RememberExcerpt(Excerpt),
     ShowRight(RightTab),
     /// Unfolds a panel, or folds it away.
     SetOpen(Panel, bool),
@@ -105,6 +108,7 @@ pub struct PageLayout {
     panels: [PanelState; 3],
     left_tab: LeftTab,
     code_view: CodeView,
+    excerpt: Excerpt,
     right_tab: RightTab,
     settings_search: String,
     log_filter: Option<String>,
@@ -121,6 +125,7 @@ impl Default for PageLayout {
             panels: Default::default(),
             left_tab: LeftTab::Story,
             code_view: CodeView::Script(None),
+            excerpt: Excerpt::default(),
             right_tab: RightTab::Inspect,
             settings_search: String::new(),
             log_filter: None,
@@ -149,6 +154,10 @@ impl PageLayout {
     /// Returns the tab of the left-hand panel, unless that is folded away.
     pub fn open_left_tab(&self) -> Option<LeftTab> {
         self.is_open(Panel::Left).then_some(self.left_tab)
+    }
+
+    pub fn excerpt(&self) -> Excerpt {
+        self.excerpt
     }
 
     pub fn code_view(&self) -> &CodeView {
@@ -205,6 +214,7 @@ impl PageLayout {
     pub(super) fn apply(&mut self, action: LayoutAction) {
         match action {
             LayoutAction::ShowLeft(tab) => self.show_left(tab),
+            LayoutAction::RememberExcerpt(excerpt) => self.excerpt = excerpt,
             LayoutAction::ShowCode(view) => {
                 self.code_view = view;
                 self.show_left(LeftTab::Code);

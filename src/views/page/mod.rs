@@ -10,6 +10,7 @@
 //! | Part | What it owns |
 //! |---|---|
 //! | [`OpenScenario`] | The text, its undo history and the selected what-if |
+//! | [`Validation`] | The conversation with the worker that checks a large text's what-ifs |
 //! | [`RunClient`] | The conversation with the worker of one run, and its latest results |
 //! | [`Comparison`] | A second [`RunClient`], which follows the first |
 //! | [`Playback`] | The playhead, the pace and the zoom |
@@ -42,8 +43,19 @@ mod routing;
 mod run_client;
 mod story;
 mod sweeping;
+mod validation;
 mod view_state;
 
+use self::checks::CheckPlan;
+use super::jobs::{BackgroundJob, JobPool};
+use super::studies::{Study, StudyClient, Wish};
+use super::{ViewOptions, WorkerId, WorkerRequest};
+use crate::export::ReportRequest;
+use crate::scenario::Plot;
+use crate::scenario::gallery::{self, Listing};
+use crate::scenario::link::{Mode, View};
+use crate::scenario::scripts::has_scripts;
+use crate::units::Time;
 pub use actions::{Action, Direction};
 pub use advice::{Advice, AdviceAction, AdviceTable};
 pub use checks::{Check, Checks};
@@ -59,18 +71,8 @@ pub use reviewing::{ReviewAction, Reviewing, Topic};
 pub use run_client::RunClient;
 pub use story::{Prediction, Story, StoryAction};
 pub use sweeping::{OpenSweep, SweepAction, Sweeping};
+use validation::Validation;
 pub use view_state::{ViewAction, ViewState};
-
-use self::checks::CheckPlan;
-use super::jobs::{BackgroundJob, JobPool};
-use super::studies::{Study, StudyClient, Wish};
-use super::{ViewOptions, WorkerId, WorkerRequest};
-use crate::export::ReportRequest;
-use crate::scenario::Plot;
-use crate::scenario::gallery::{self, Listing};
-use crate::scenario::link::Mode;
-use crate::scenario::scripts::has_scripts;
-use crate::units::Time;
 
 /// The start and end of a stretch of simulated time, as links and the workers' messages hold it.
 type TimeWindow = (Time, Time);
@@ -85,6 +87,9 @@ type TimeWindow = (Time, Time);
 /// its worker has failed.
 pub struct Page {
     scenario: OpenScenario,
+    validation: Validation,
+    /// What to show of a scenario that has been opened, once its what-ifs have been checked.
+    awaited_view: Option<View>,
     main_run: RunClient,
     comparison: Comparison,
     playback: Playback,
@@ -106,6 +111,8 @@ impl Page {
     pub fn new(helpers: usize) -> Self {
         Self {
             scenario: OpenScenario::default(),
+            validation: Validation::default(),
+            awaited_view: None,
             main_run: RunClient::default(),
             comparison: Comparison::default(),
             playback: Playback::default(),
@@ -149,6 +156,9 @@ impl Page {
         }
         for request in self.comparison.take_requests() {
             requests.push((WorkerId::Comparison, request));
+        }
+        if let Some(request) = self.validation.take_request(self.scenario.editor()) {
+            requests.push((WorkerId::Validator, request));
         }
         let document = self.scenario.editor().valid();
         let what_if = self.main_run.what_if();
@@ -216,6 +226,11 @@ impl Page {
 
     pub fn scenario(&self) -> &OpenScenario {
         &self.scenario
+    }
+
+    /// Whether a scenario has been opened and has yet to run, so that a link would not be to it.
+    pub fn is_opening(&self) -> bool {
+        self.awaited_view.is_some()
     }
 
     /// Returns the run on screen.

@@ -80,7 +80,7 @@ fn promises_heavy_work(action: &Action) -> bool {
         Action::Scenario(
             ScenarioAction::Edit(_) | ScenarioAction::Gesture(_) | ScenarioAction::TypeText(_),
         )
-        | Action::Reply(WorkerId::Analyst, _)
+        | Action::Reply(WorkerId::Analyst | WorkerId::Validator, _)
         | Action::Story(StoryAction::CheckAll) => true,
         Action::Reply(_, reply) => reports_long_run(reply),
         _ => false,

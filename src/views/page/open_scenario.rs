@@ -7,7 +7,7 @@ use crate::import::PRIVATE_MARK;
 use crate::scenario::edit::{Edit, EditError};
 use crate::scenario::link::{Link, Packer};
 use crate::scenario::settings::FileSettings;
-use crate::scenario::{Document, Node, gallery, what_ifs};
+use crate::scenario::{Document, Node, Problems, gallery, what_ifs};
 use crate::views::editor::{EditOutcome, Editor, StepKind};
 use crate::views::gestures::Gesture;
 
@@ -156,7 +156,7 @@ impl OpenScenario {
     /// The selection is kept while the text has errors, since it may be in the middle of an edit.
     pub(super) fn deselect_missing_what_if(&mut self) {
         let is_missing = self.what_if().is_some_and(|name| !self.has_what_if(name));
-        if is_missing && !self.editor.has_errors() {
+        if is_missing && !self.editor.has_errors() && !self.editor.is_checking() {
             self.editor.select_what_if(None);
         }
     }
@@ -171,6 +171,10 @@ impl OpenScenario {
         self.editor.replace(text, &StepKind::Opening);
         self.editor.select_what_if(what_if);
         self.is_edited = false;
+    }
+
+    pub(super) fn finish_check(&mut self, problems: Problems) {
+        self.editor.finish_check(problems);
     }
 
     pub(super) fn forget_history(&mut self) {

@@ -329,6 +329,7 @@ impl RunClient {
             // Only the other workers send these.
             WorkerReply::Analysed(_)
             | WorkerReply::JobFinished { .. }
+            | WorkerReply::Validated { .. }
             | WorkerReply::Imported { .. } => None,
         }
     }

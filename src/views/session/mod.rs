@@ -28,7 +28,7 @@ use super::jobs::{BackgroundJob, JobInProgress};
 use super::studies::Analyse;
 use super::{ViewOptions, WorkerReply, WorkerRequest};
 use crate::import::{File, ImportError, Imported, Options};
-use crate::scenario::Document;
+use crate::scenario::{Document, Draft};
 
 /// The function that turns real files into a scenario.
 pub type Importer = fn(&[File], &Options) -> Result<Imported, ImportError>;
@@ -54,6 +54,8 @@ pub struct WorkerSession {
     /// The text of the last job, which the next is likely to share.
     last_document: Option<Rc<Document>>,
     job: Option<NumberedJob>,
+    /// The text whose what-ifs are being checked, with the number that its result is to carry.
+    validation: Option<(u64, Draft)>,
     /// These outlast the run, so that the page need not send them again after each edit.
     view: ViewOptions,
     /// Replies that need no further work. The next slice sends them first.
@@ -94,6 +96,9 @@ impl WorkerSession {
                     .unwrap_or_else(JobInProgress::Failed);
                 self.job = Some(NumberedJob { number, progress });
             }
+            WorkerRequest::Validate { number, text } => {
+                self.validation = Some((number, Draft::quick(&text)));
+            }
             WorkerRequest::Import {
                 number,
                 files,
@@ -120,6 +125,7 @@ impl WorkerSession {
             WorkerRequest::Cancel => {
                 self.run = None;
                 self.job = None;
+                self.validation = None;
             }
         }
     }
@@ -128,6 +134,7 @@ impl WorkerSession {
     pub fn has_work(&self) -> bool {
         !self.ready_replies.is_empty()
             || self.job.is_some()
+            || self.validation.is_some()
             || self
                 .analyst
                 .as_ref()
@@ -142,6 +149,7 @@ impl WorkerSession {
         if let Some(analyst) = &mut self.analyst {
             replies.extend(analyst.work().map(WorkerReply::Analysed));
         }
+        replies.extend(self.advance_validation(slice));
         if let Some(reply) = self.advance_job(slice) {
             replies.push(reply);
         }
@@ -154,7 +162,7 @@ impl WorkerSession {
     fn load(&mut self, number: u64, text: &str, what_if: Option<&str>) {
         // The old run goes first, so that two never take up memory at once.
         self.run = None;
-        match Document::parse(text).and_then(|document| document.scenario(what_if, &[])) {
+        match Document::parse_unchecked(text).and_then(|document| document.scenario(what_if, &[])) {
             Ok(scenario) => self.run = Some(LoadedRun::new(number, Rc::new(scenario))),
             Err(problems) => self
                 .ready_replies
@@ -165,10 +173,28 @@ impl WorkerSession {
     fn start_job(&mut self, text: &str, job: BackgroundJob) -> Result<JobInProgress, String> {
         let document = match self.last_document.take().filter(|last| last.text() == text) {
             Some(document) => document,
-            None => Rc::new(Document::parse(text).map_err(|problems| problems.to_string())?),
+            None => {
+                Rc::new(Document::parse_unchecked(text).map_err(|problems| problems.to_string())?)
+            }
         };
         self.last_document = Some(document.clone());
         JobInProgress::new(document, job)
+    }
+
+    /// Returns the text's problems if the last of its what-ifs is checked within the slice.
+    fn advance_validation(&mut self, slice: Slice<'_>) -> Option<WorkerReply> {
+        let (_, draft) = self.validation.as_mut()?;
+        while !draft.is_checked() {
+            if !slice.has_time() {
+                return None;
+            }
+            draft.check_next_what_if();
+        }
+        let (number, draft) = self.validation.take()?;
+        Some(WorkerReply::Validated {
+            number,
+            problems: draft.problems,
+        })
     }
 
     /// Returns the job's result if it ends within the slice.

@@ -13,11 +13,13 @@ mod geometry;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod titles;
 mod zones;
 
 pub use self::frameworks::{CardDetail, FrameworksLayout};
 pub use self::geometry::{Point, Rect};
 pub use self::targets::Cargo;
+pub use self::titles::short_title;
 pub use self::zones::{TileDetail, ZonesLayout};
 use super::frame::{FarEnd, Frame, MessageCard};
 

@@ -93,7 +93,8 @@ impl Analyse for Analyst {
 
 impl Analyst {
     fn read(&mut self, edition: u64, text: &str) {
-        let document = Rc::new(Document::parse(text).expect("the page sends only valid text"));
+        let document =
+            Rc::new(Document::parse_unchecked(text).expect("the page sends only valid text"));
         match &mut self.runs {
             Some(runs) => runs.follow_edit(document),
             None => self.runs = Some(Runs::new(document)),

@@ -25,6 +25,7 @@ mod references;
 mod scripts;
 mod stage;
 mod story;
+mod validation;
 mod workers;
 
 use std::collections::{BTreeMap, VecDeque};

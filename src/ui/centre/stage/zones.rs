@@ -12,7 +12,7 @@ use crate::views::frame::agents::{
 };
 use crate::views::gestures::{Gesture, Subject};
 use crate::views::selection::Selection;
-use crate::views::stage::TileDetail;
+use crate::views::stage::{TileDetail, short_title};
 use crate::views::{Action, ViewAction};
 
 /// About how wide a letter is, in ems. A block too narrow for its name shows its initial.
@@ -24,19 +24,26 @@ const MIN_WIDTH_FOR_SIZE: f64 = 14.0;
 /// In a narrower zone, `91 % of CPUs used` loses its last word.
 const MIN_WIDTH_FOR_WHOLE_STATUS: f64 = 10.5;
 
+/// The padding and the menu's button take this much of a zone's heading, in ems.
+const WIDTH_BESIDE_TITLE: f64 = 3.0;
+
 /// A lower tile has bars too thin for the names of its tasks.
 const MIN_HEIGHT_FOR_NAMES: f64 = 4.4;
 
 pub fn view(scene: &Scene) -> Html {
-    let zones = scene.frame.agents.zones.iter().enumerate();
+    let zones = &scene.frame.agents.zones;
+    let titles: Vec<&str> = zones.iter().map(|zone| zone.title.as_str()).collect();
     zones
-        .map(|(index, zone)| zone_view(index, zone, scene))
+        .iter()
+        .enumerate()
+        .map(|(index, zone)| zone_view(index, zone, &titles, scene))
         .collect()
 }
 
-fn zone_view(index: usize, zone: &Zone, scene: &Scene) -> Html {
+fn zone_view(index: usize, zone: &Zone, all_titles: &[&str], scene: &Scene) -> Html {
     let layout = &scene.layout.zones;
     let (rect, trim) = (layout.zones[index], layout.trim);
+    let max_letters = ((rect.width - WIDTH_BESIDE_TITLE) / LETTER_WIDTH) as usize;
     let class = classes!(
         "zone",
         class_if(zone.trouble.is_some(), "ailing"),
@@ -53,7 +60,7 @@ fn zone_view(index: usize, zone: &Zone, scene: &Scene) -> Html {
         <div key={zone.title.clone()} {class} {style} role="group" aria-label={zone.title.clone()} title={(!trim.has_title).then(|| zone.title.clone())} data-zone={zone.title.clone()}>
             if trim.has_title {
                 <div class="heading">
-                    <strong title={zone.title.clone()}>{ &zone.title }</strong>
+                    <strong title={zone.title.clone()}>{ short_title(&zone.title, all_titles, max_letters) }</strong>
                     if !trim.has_status_line {
                         { status.clone() }
                     }

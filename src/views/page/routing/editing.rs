@@ -54,7 +54,11 @@ impl Page {
     /// Starts the main run again if its text or its what-if has changed, or if it has stopped.
     /// The playhead and the zoom stay where they are, as far as the new run allows.
     pub(super) fn restart_run_if_changed(&mut self) {
-        if self.load_run_if_changed() {
+        if !self.scenario.editor().is_checking()
+            && let Some(view) = self.awaited_view.take()
+        {
+            self.show_checked_scenario(view);
+        } else if self.load_run_if_changed() {
             self.restore_position();
         }
     }
@@ -64,7 +68,8 @@ impl Page {
         self.scenario.deselect_missing_what_if();
         let spec = self.scenario.run_spec();
         let previous = self.main_run.spec();
-        if previous == Some(&spec) {
+        let is_soon_replaced = previous.is_some() && self.scenario.editor().is_checking();
+        if previous == Some(&spec) || is_soon_replaced {
             return false;
         }
         if !previous.is_some_and(|previous| previous.has_same_document(&spec)) {

@@ -54,6 +54,7 @@ impl Page {
             Action::RunAgain => {
                 self.layout.apply(LayoutAction::DismissNotice);
                 self.studies.try_again();
+                self.validation.forget_request();
                 self.restart_run_if_changed();
             }
             Action::WorkersReplaced => self.resend_to_new_workers(),

@@ -149,6 +149,13 @@ impl Page {
 
     fn show_opened_scenario(&mut self, view: View) {
         self.importing.set_stand_ins(Vec::new());
+        self.playback.pause();
+        self.awaited_view = Some(view);
+        self.restart_run_if_changed();
+    }
+
+    /// Shows a scenario that has been opened, now that it is known whether it has errors.
+    pub(super) fn show_checked_scenario(&mut self, view: View) {
         if self.scenario.editor().has_errors() {
             self.show_invalid_scenario();
             return;
@@ -184,7 +191,6 @@ impl Page {
 
     /// Shows the text of a scenario that cannot run. The previous run and its view stay on screen.
     fn show_invalid_scenario(&mut self) {
-        self.playback.pause();
         self.restart_run_if_changed();
         self.layout.apply(LayoutAction::CloseDialog);
         self.layout

@@ -2,8 +2,8 @@
 
 use crate::views::jobs::JobResult;
 use crate::views::page::run_client::RunEvent;
-use crate::views::page::{Page, PlaybackAction};
-use crate::views::{WorkerId, WorkerReply};
+use crate::views::page::{Notice, Page, PlaybackAction};
+use crate::views::{NoticeOffer, WorkerId, WorkerReply};
 
 impl Page {
     pub(super) fn route_reply(&mut self, worker: WorkerId, reply: WorkerReply) {
@@ -15,6 +15,7 @@ impl Page {
                 }
             }
             WorkerId::Helper(helper) => self.receive_from_helper(helper, reply),
+            WorkerId::Validator => self.receive_from_validator(reply),
             WorkerId::Importer => self.importing.receive(reply),
             WorkerId::Analyst => match reply {
                 WorkerReply::Analysed(reply) => self.studies.receive(reply),
@@ -38,6 +39,22 @@ impl Page {
                     "The simulator has stopped: {reason} Your scenario is safe."
                 ));
             }
+        }
+    }
+
+    fn receive_from_validator(&mut self, reply: WorkerReply) {
+        match reply {
+            WorkerReply::Validated { number, problems }
+                if self.validation.is_current(number, self.scenario.editor()) =>
+            {
+                self.scenario.finish_check(problems);
+                self.restart_run_if_changed();
+            }
+            WorkerReply::Failed(reason) => self.layout.show_notice(Notice {
+                text: format!("The check has stopped: {reason} Your scenario is safe."),
+                offer: Some(NoticeOffer::CheckAgain),
+            }),
+            _ => {}
         }
     }
 
@@ -71,6 +88,7 @@ impl Page {
     /// Sends all unfinished work again, since new workers know nothing of it.
     pub(super) fn resend_to_new_workers(&mut self) {
         self.jobs.forget_assignments();
+        self.validation.forget_request();
         self.comparison.restart();
         if !self.main_run.has_stopped() {
             self.main_run.reload();

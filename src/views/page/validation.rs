@@ -1,0 +1,51 @@
+//! The page's end of the conversation with the worker that checks a large scenario's what-ifs.
+//!
+//! Each what-if is checked as a whole scenario, so a large file with many takes seconds. Its text
+//! is on screen and can be edited meanwhile, and the run is that of the last valid text.
+
+use std::rc::Rc;
+
+use crate::scenario::Draft;
+use crate::views::WorkerRequest;
+use crate::views::editor::Editor;
+
+/// Remembers which draft the worker has been asked about.
+#[derive(Default)]
+pub(super) struct Validation {
+    /// How many checks have been asked for, which is the number of the last.
+    requests: u64,
+    sent: Option<Rc<Draft>>,
+}
+
+impl Validation {
+    /// Asks for the editor's draft to be checked, if it needs that and has not been sent.
+    pub fn take_request(&mut self, editor: &Editor) -> Option<WorkerRequest> {
+        if !editor.is_checking() {
+            return self.sent.take().map(|_| WorkerRequest::Cancel);
+        }
+        if self.has_sent(editor.draft()) {
+            return None;
+        }
+        self.requests += 1;
+        self.sent = Some(editor.draft().clone());
+        Some(WorkerRequest::Validate {
+            number: self.requests,
+            text: editor.draft().text.clone(),
+        })
+    }
+
+    /// Whether the reply with this number is about the editor's draft, and not an earlier one.
+    pub fn is_current(&self, number: u64, editor: &Editor) -> bool {
+        number == self.requests && self.has_sent(editor.draft())
+    }
+
+    /// Has the draft sent again, to a worker that has not seen it.
+    pub fn forget_request(&mut self) {
+        self.sent = None;
+    }
+
+    fn has_sent(&self, draft: &Rc<Draft>) -> bool {
+        let sent = self.sent.as_ref();
+        sent.is_some_and(|sent| Rc::ptr_eq(sent, draft))
+    }
+}
