@@ -1,11 +1,12 @@
 //! Adding and removing agents, and the cluster's totals that follow from them.
 
 use std::mem;
+use std::rc::Rc;
 
 use super::eligibility::has_gpus;
 use super::filters::{Filters, Refuser};
 use super::sorter::Counting;
-use super::{Allocator, Rc, slot};
+use super::{Allocator, slot};
 use crate::protocol::Grant;
 use crate::units::{AgentId, Resources, Rng};
 

@@ -1,9 +1,10 @@
 //! The offer filters on one agent: what frameworks have refused, and until when.
 
-use crate::units::{FrameworkId, Resources, RoleId, Time};
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::slice;
+
+use crate::units::{FrameworkId, Resources, RoleId, Time};
 
 /// The owner of a filter: a framework in one of its roles, during one epoch.
 ///

@@ -1,12 +1,13 @@
 //! The two kinds of replay that a timeline hands out. Both can be advanced a slice at a time.
 
+use std::rc::Rc;
+
 use super::traffic::Traffic;
-use super::{Rc, Scenario};
 use crate::analysis::observe::ledger::{Ledger, LedgerObserver};
 use crate::analysis::plots::PlotData;
 use crate::analysis::plots::plotter::Plotter;
 use crate::engine::{Moment, RunStatus, Simulation};
-use crate::scenario::Plot;
+use crate::scenario::{Plot, Scenario};
 use crate::units::Time;
 
 /// The state of a run at one moment. It can move only forward.

@@ -4,9 +4,11 @@
 //! with it. A *shared executor* has resources of its own, runs any number of one framework's tasks,
 //! and stays for an idle timeout after the last of them.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
-use super::{AgentContext, MasterLink, Rc};
+use super::{AgentContext, MasterLink};
 use crate::protocol::{
     Actor, AgentTimer, ExecutorEndReason, ExecutorState, Fact, Grant, Reason, TaskInfo, TaskState,
     ToMaster,

@@ -5,9 +5,8 @@
 use smallvec::SmallVec;
 
 use super::{AgentContext, MasterLink};
-use crate::cluster::AgentId;
 use crate::protocol::{AgentTimer, Fact, Reason, StatusUpdate, TaskState, ToMaster};
-use crate::units::{Duration, TaskId};
+use crate::units::{AgentId, Duration, TaskId};
 
 /// The first wait for an acknowledgement: `STATUS_UPDATE_RETRY_INTERVAL_MIN`.
 const MIN_RETRY_INTERVAL: Duration = Duration::from_secs(10);

@@ -6,14 +6,14 @@ use std::rc::Rc;
 use super::arrivals::MAX_JOBS_PER_EVENT;
 use super::offers::OfferThread;
 use super::updates::Belief;
-use super::{DriverContext, DriverState, TaskMap};
+use super::{DriverContext, DriverState};
 use crate::frameworks::{SchedulerEvent, new_scheduler, profile};
 use crate::model::SimConfig;
 use crate::protocol::{
     Actor, AppUpdate, Call, DriverError, Fact, Generation, HostTask, Message, Signal, TaskInfo,
     ToAgent, ToMaster, WorkFact,
 };
-use crate::units::{Duration, IdMap, SchedulerId, WorkloadId, WorkloadIndex};
+use crate::units::{Duration, IdMap, SchedulerId, TaskMap, WorkloadId, WorkloadIndex};
 
 /// What an operator asks of an app.
 #[derive(Clone, Copy, Debug)]

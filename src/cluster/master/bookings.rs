@@ -3,9 +3,13 @@
 //! A *booking* is the resources that one of them uses. Every booking is made and freed here, and
 //! each is freed exactly once: a task's when it ends, and an executor's when it is removed.
 
-use super::{FrameworkId, Master, MasterContext, Rc, RoleId};
+use std::rc::Rc;
+
+use super::{Master, MasterContext};
 use crate::protocol::{Fact, Grant, Reason, TaskShape, TaskState};
-use crate::units::{AgentId, Duration, ExecutorId, Resources, TaskId, WorkloadIndex};
+use crate::units::{
+    AgentId, Duration, ExecutorId, FrameworkId, Resources, RoleId, TaskId, WorkloadIndex,
+};
 
 /// The master's record of a task that it has launched, or that an agent has reported.
 #[derive(Clone, Debug)]

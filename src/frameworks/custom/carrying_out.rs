@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::mem;
 
 use super::executors::SharedExecutors;
+use super::pool::OfferPool;
 use super::turn::{Answer, Decided, Interest, Turn};
-use super::{Custom, OfferPool, Timer};
+use super::{Custom, Timer};
 use crate::frameworks::common::queued_task::QueuedTask;
 use crate::frameworks::context::SchedulerContext;
 use crate::protocol::{DeclineReason, KillReason, MAX_TASKS, TaskInfo, TooMany};

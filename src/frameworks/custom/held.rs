@@ -1,10 +1,9 @@
 //! The offers that a custom scheduler has in hand, and which of them a pass of matching must see.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::ops::Index;
 
-use super::BTreeMap;
 use super::matching::tasks_to_place;
 use super::pool::with_executor;
 use crate::frameworks::TimerId;

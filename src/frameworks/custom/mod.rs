@@ -52,7 +52,6 @@ use executors::SharedExecutors;
 use hand::Hand;
 use hosting::HostedSchedulers;
 use next_task::NextTask;
-use pool::OfferPool;
 use scripted::{Callback, Scripted, Tag};
 
 pub(super) use turn::{Interest, Turn};

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::TaskId;
 use super::backoff::Backoff;
 use super::deployment::Restart;
 use super::volumes::Volume;
@@ -11,7 +10,7 @@ use crate::frameworks::common::constraint_counts::ConstraintCounts;
 use crate::frameworks::context::SchedulerSetup;
 use crate::frameworks::timers::TimerId;
 use crate::model::App;
-use crate::units::{IdMap, ResourceRequest, Rng, SchedulerId};
+use crate::units::{IdMap, ResourceRequest, Rng, SchedulerId, TaskId};
 
 /// The state of one app.
 ///
