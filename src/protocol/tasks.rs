@@ -132,13 +132,13 @@ impl TaskInfo {
         }
     }
 
-    /// Books the `resources` of its shared executor to its framework and role on its agent.
-    pub fn booking(&self, resources: &Resources) -> Grant {
+    /// Books the resources of its shared executor to its framework and role on its agent.
+    pub fn executor_booking(&self, executor: &ExecutorInfo) -> Grant {
         Grant {
             framework: self.id.framework,
             agent: self.agent,
             role: self.shape.role,
-            resources: resources.clone(),
+            resources: executor.resources.clone(),
         }
     }
 

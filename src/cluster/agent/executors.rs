@@ -73,7 +73,7 @@ impl AgentContext<'_, '_> {
         if let Some(info) = &task.executor {
             Rc::make_mut(&mut shape).resources = info.resources.clone();
             shared = Some(Box::new(SharedExecutor {
-                booking: task.booking(&info.resources),
+                booking: task.executor_booking(info),
                 idle_timeout: info.idle_timeout,
             }));
         }

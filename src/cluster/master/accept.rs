@@ -157,7 +157,7 @@ impl MasterContext<'_, '_> {
 
         offered.resources -= &needed;
         if let Some(executor) = new_shared_executor {
-            self.add_executor(executor.id, task.booking(&executor.resources));
+            self.add_executor(executor.id, task.executor_booking(executor));
         }
         self.add_task(
             task.id,

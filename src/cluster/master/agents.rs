@@ -113,6 +113,13 @@ impl Master {
         self.agent_states[agent.index()] = state;
     }
 
+    /// All that each registered agent has, in order of id.
+    pub(super) fn registered_totals(&self) -> impl Iterator<Item = &Resources> {
+        let agents = self.agents.iter().zip(&self.agent_states);
+        let registered = agents.filter(|(_, state)| state.is_registered());
+        registered.map(|(agent, _)| &*agent.description().total)
+    }
+
     /// What an offer of the agent would say of it, if this master has ever admitted it.
     pub fn agent_info(&self, agent: AgentId) -> Option<&AgentInfo> {
         let description = self.agent(agent).description.as_ref()?;

@@ -49,10 +49,8 @@ impl Master {
     /// Adds the total and the use of each built-in resource. What is on offer is not in use.
     fn add_resources(&self, gauges: &mut Metrics) {
         let mut all_totals = Quantities::default();
-        for (agent, state) in self.agents.iter().zip(&self.agent_states) {
-            if state.is_registered() {
-                all_totals += &agent.description().total.quantities();
-            }
+        for total in self.registered_totals() {
+            all_totals += &total.quantities();
         }
         let mut all_used = Quantities::default();
         for booking in self.bookings() {

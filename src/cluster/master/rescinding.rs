@@ -102,15 +102,8 @@ impl MasterContext<'_, '_> {
                 sum += &booking.resources.unreserved.scalars;
             }
         }
-        for agent in self
-            .master
-            .agents
-            .iter()
-            .zip(&self.master.agent_states)
-            .filter(|(_, state)| state.is_registered())
-            .map(|(agent, _)| agent)
-        {
-            for (owner, reserved) in agent.description().total.reserved() {
+        for total in self.master.registered_totals() {
+            for (owner, reserved) in total.reserved() {
                 if self.is_within(*owner, role) {
                     sum += &reserved.scalars;
                 }

@@ -124,11 +124,8 @@ impl Marathon {
 
     /// Counts a task that is already running as an instance of its app.
     pub(super) fn adopt(&mut self, task: &TaskInfo, agent_info: &Rc<AgentInfo>, cx: Context) {
-        let app = task
-            .shape
-            .workload
-            .expect("the task belongs to an app")
-            .index();
+        let workload = task.shape.workload.expect("the task belongs to an app");
+        let app = workload.index();
         self.add_instance(app, task, agent_info, Start::InPlace, cx);
         // It was once a launch too, and has used up the stream of one.
         self.apps[app].next_launch_rng();

@@ -60,7 +60,8 @@ impl Marathon {
         let mut matched = reply.tasks.len() as u64;
         let mut reason = DeclineReason::NothingToRun;
         while matched < self.spec.max_instances_per_offer && self.instances.len() < MAX_TASKS {
-            // With no token left every app turns the offer down, and only the last one's reason counts.
+            // With no token left, every app turns the offer down, and only the last one's reason
+            // counts.
             if self.launch_tokens.is_empty() {
                 turns.drain(..turns.len().saturating_sub(1));
             }

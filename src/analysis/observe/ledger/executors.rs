@@ -35,6 +35,7 @@ impl Executor {
     pub fn resources(&self) -> Quantities {
         self.shape.resources.quantities()
     }
+
     /// The one service or job that it runs. A shared executor or a worker process has none.
     pub fn workload(&self, id: ExecutorId, scenario: &Scenario) -> Option<WorkloadId> {
         if self.is_shared {
