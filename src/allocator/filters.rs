@@ -1,4 +1,4 @@
-//! The offer filters on one agent: what frameworks have refused, and until when.
+//! Offer filters: what frameworks have refused on each agent, and until when.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -97,7 +97,8 @@ impl Filters {
 
 /// When each of one refuser's filters ends, on all the agents, earliest first.
 ///
-/// The filters in force are counted after every periodic run, and this spares a look at each.
+/// The filters in force are counted after every periodic run, and this spares a look at each. The
+/// end of a filter that has expired may stay until the refuser's next filter is added.
 #[derive(Clone, Debug, Default)]
 pub struct FilterEnds(VecDeque<Time>);
 

@@ -64,6 +64,8 @@ use sorter::Sorter;
 /// - A role is in the role sorter exactly while it has a framework.
 /// - The sorters, `free_unreserved` and what is counted against each role's quota agree with the
 ///   agents' holdings.
+/// - An agent's `has_room` agrees with what is free on it, and a framework's `filter_ends` has the
+///   end of each of its filters that is in force.
 #[derive(Clone, Debug)]
 pub struct Allocator {
     config: Rc<AllocatorConfig>,
@@ -71,11 +73,12 @@ pub struct Allocator {
     seed: u64,
     /// Indexed by [`AgentId`]. An agent that has not been added, or has been removed, is `None`.
     agents: Vec<Option<Agent>>,
-    /// These two are indexed in the same way. Every run reads them from end to end, so they are
-    /// kept apart from the agents' much larger records.
+    /// Indexed by [`AgentId`]. A run reads every agent's status, so these are kept apart from the
+    /// much larger records in `agents`.
     statuses: Vec<AgentStatus>,
+    /// Indexed by [`AgentId`]. An agent that is not known has none.
     filters: Vec<Filters>,
-    /// Indexed by [`FrameworkId`], in the same way.
+    /// Indexed by [`FrameworkId`]. One that has not been added, or has been removed, is `None`.
     frameworks: Vec<Option<Framework>>,
     /// Indexed by [`RoleId`]. Every role of the catalog is here.
     roles: Vec<Role>,

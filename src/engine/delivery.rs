@@ -27,7 +27,7 @@ use crate::units::{Duration, Time};
 /// must move the clock.
 const MIN_COST: Duration = Duration::from_nanos(1000);
 
-/// How often the queue is cleared of timers that will never fire.
+/// How often the queue is cleared of timers that will never fire, and of spare room.
 const EVENTS_BETWEEN_TIMER_SWEEPS: u64 = 256;
 
 /// Posting.

@@ -18,7 +18,7 @@ const ROUND_WAIT: Duration = Duration::from_millis(100);
 pub enum Due {
     /// A message reaches its receiver: [`Queue::pop_message`].
     Message,
-    /// Something that was set for this time does: [`Queue::pop_timer`].
+    /// A timer, a signal or an event of the scenario falls due: [`Queue::pop_timer`].
     Timer,
     /// An actor may be free to take from its mailbox: [`Queue::pop_alarm`].
     Alarm,
@@ -32,8 +32,11 @@ pub enum Due {
 /// - Messages and alarms are due within moments, so their heaps stay small. They are kept apart
 ///   from timers, which are many and due much later. Here a *timer* is any envelope that is
 ///   [scheduled](Envelope::is_scheduled).
-/// - Timers with one fixed wait, such as the offer timeout, fall due in the order in which they are
-///   set. They go in a [`Lane`], and need no heap at all.
+/// - Actors' timers with one fixed wait, such as the offer timeout, fall due in the order in which
+///   they are set. [`push_timer`](Self::push_timer) puts them in a [`Lane`], which needs no heap.
+///
+/// To take out the earliest entry, ask [`due_by`](Self::due_by) what it is, and then call the
+/// method that its [`Due`] names.
 #[derive(Clone, Debug, Default)]
 pub struct Queue {
     messages: EnvelopeHeap,
@@ -116,6 +119,7 @@ impl Queue {
         (self.pushed - self.removed) as usize
     }
 
+    /// Adds an envelope to one of the heaps. It never goes in a lane.
     #[inline]
     pub fn push(&mut self, envelope: Envelope) {
         debug_assert_eq!(envelope.number, self.pushed);
@@ -129,7 +133,7 @@ impl Queue {
         }
     }
 
-    /// Adds a timer that its owner sets at `now`. This is a quicker way to [`push`](Self::push) it.
+    /// Adds a timer that its owner sets at `now`, in a lane if there is one for its wait.
     #[inline]
     pub fn push_timer(&mut self, timer: Timer, incarnation: Incarnation, now: Time, due: Time) {
         let wait = due - now;
@@ -201,8 +205,8 @@ impl Queue {
         self.alarms.pop().expect("an alarm is due").item
     }
 
-    /// Drops the spent timers at the front of each lane, and the room that the heaps no longer need.
-    /// Other spent timers stay until they are due.
+    /// Drops the spent timers at the front of each lane, and the room that the heaps no longer
+    /// need. Other spent timers stay until they are due.
     ///
     /// Most timers are called off within moments of being set. If they are dropped then, they are
     /// checked while their owner is still in the processor's cache, and no snapshot copies them.

@@ -15,8 +15,8 @@ pub trait Matcher {
     /// What the task needs on an agent that runs nothing of this framework's.
     fn need(&self) -> Cow<'_, ResourceRequest>;
 
-    /// Whether its answers about agents follow from its [`need`](Self::need) alone. They are then
-    /// the same for each of the framework's workloads of which this is true, and that needs as much.
+    /// Whether its answers about agents follow from its [`need`](Self::need) alone. Two such
+    /// workloads of one framework then give the same answers if their needs are equal.
     fn goes_by_need_alone(&self) -> bool {
         false
     }

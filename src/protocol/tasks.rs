@@ -44,7 +44,7 @@ pub struct TaskShape {
 }
 
 impl TaskShape {
-    /// The shape of a task that uses `resources` out of the offer, and has no other trait.
+    /// The shape of a task that uses `resources` out of the offer, with every other field unset.
     pub fn from_offer(offer: &Offer, label: Rc<str>, resources: Resources) -> Self {
         Self {
             role: offer.role,

@@ -8,7 +8,8 @@
 //! A run must give the same result natively and in WebAssembly, and these types see to that:
 //!
 //! - Time is whole nanoseconds, and a [`Scalar`] is whole thousandths, so sums are exact.
-//! - An [`IdMap`] is iterated in order of id, so no hash order can reach a result.
+//! - The maps are iterated in order of id, so no hash order can reach a result. [`SerialMap`] is
+//!   for ids that are handed out in sequence, [`TaskMap`] for tasks, and [`IdMap`] for the rest.
 //! - An [`Rng`] is keyed by a seed, a name and a purpose, and its mathematics comes from `libm`.
 //!
 //! Each type reads and prints the spelling that Mesos uses, such as `30secs`, `rack:r1` and

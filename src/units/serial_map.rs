@@ -1,4 +1,4 @@
-//! Maps for ids that are handed out in sequence, as those of offers and tasks are.
+//! The map for ids that are handed out in sequence, as those of offers, jobs and tasks are.
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -18,7 +18,8 @@ const SPARE_PLACES: usize = 256;
 /// The entries of recent ids lie in a table that is indexed by id, so a lookup is one subtraction
 /// and one read, and no id is stored. The table slides forward as old entries are removed. An entry
 /// that outlives its neighbours would hold the table open, so it is moved to an [`IdMap`] instead.
-/// Any pattern of ids therefore works, in memory that follows the number of entries.
+/// So is one that is inserted after the table has slid past its id. Any pattern of ids therefore
+/// works, and the table's length follows the number of entries.
 #[derive(Clone, Debug)]
 pub struct SerialMap<Id, Value> {
     /// The number of the table's first place. It never falls.
@@ -118,7 +119,7 @@ impl<Id: Copy + Ord + From<u64> + Into<u64>, Value> SerialMap<Id, Value> {
         self.matching(|_, _| true).map(|(id, _)| id).collect()
     }
 
-    /// The values in order of id, which may take a sort.
+    /// The values in order of id. They are collected and sorted first.
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         self.matching(|_, _| true).map(|(_, value)| value)
     }

@@ -1,4 +1,4 @@
-//! The map in which the master, the ledger and each framework keep their records of tasks.
+//! The map for the largest tables of tasks, such as those of the master and the ledger.
 
 use std::marker::PhantomData;
 use std::ops::Index;
@@ -111,7 +111,7 @@ impl<Id: NumberedByFramework, Value> TaskMap<Id, Value> {
         entries.into_iter().map(|(id, _)| id).collect()
     }
 
-    /// The entries in order of id, which may take a sort.
+    /// The entries in order of id. Each framework's are collected and sorted first.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &Value)> {
         let frameworks = self.by_framework.iter();
         frameworks.flat_map(|(framework, _)| self.of_framework(*framework))

@@ -210,7 +210,7 @@ pub struct JobQueue {
     jobs: SerialMap<JobNumber, ActiveJob>,
     /// The jobs that have a task waiting.
     runnable: BTreeSet<JobNumber>,
-    /// The same jobs, each after its workload.
+    /// The same jobs, sorted by workload first.
     runnable_by_workload: BTreeSet<(WorkloadIndex, JobNumber)>,
     last_number: JobNumber,
     waiting: u64,

@@ -1,4 +1,4 @@
-//! The states of all of a Marathon's apps, and which of them may be short of instances.
+//! The states of all of a Marathon's apps, and which of them are short of instances.
 
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
@@ -10,13 +10,17 @@ use super::app::AppState;
 ///
 /// Marathon asks which apps want offers after every event, and of thousands only a few usually do.
 /// So any app that is borrowed mutably is marked as unsettled, and only those are looked at.
+///
+/// It also keeps count of the missing instances. Whatever can alter [`AppState::missing`] must
+/// therefore go through [`change`](Self::change), and not through a plain mutable borrow.
 #[derive(Clone, Debug)]
 pub struct Apps {
     states: Vec<AppState>,
     /// Every other app has no instance missing, and does not count as wanting offers.
     unsettled: BTreeSet<AppIndex>,
-    /// The apps that have an instance missing, in order, and how many they miss between them.
+    /// The apps that have an instance missing, in order.
     short: Vec<AppIndex>,
+    /// How many instances they miss between them.
     missing: u64,
 }
 

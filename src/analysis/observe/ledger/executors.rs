@@ -14,6 +14,7 @@ const MAX_RECENTLY_ENDED: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Executor {
     pub agent: AgentId,
+    /// The shape of its first task. A shared executor's has its own resources instead.
     shape: Rc<TaskShape>,
     pub started: Time,
     pub state: ExecutorState,

@@ -201,7 +201,7 @@ impl Ledger {
     /// Folds in a fact that was reported at `self.now`.
     #[inline]
     fn apply(&mut self, fact: &Fact<'_>) {
-        // Most facts are of these few kinds, which this spares the longer way round.
+        // Most facts are of these few kinds, so they skip the chain of tests in `apply_change`.
         match *fact {
             Fact::Backlog {
                 actor,
