@@ -7,7 +7,7 @@ use crate::allocator::{Allocator, DecisionSink};
 use crate::model::{QuotaStage, SimConfig};
 use crate::protocol::{
     AllocationTrigger, AllocatorTimer, Decision, Effects, Fact, FrameworkInfo, Grant, Message,
-    RoleChange, Timer, ToAllocator, ToMaster,
+    RoleChange, Timer, ToAllocator, ToMaster, TooMany,
 };
 use crate::units::{AgentId, FrameworkId, ResourceKind, RoleId, Time, distinct};
 
@@ -301,6 +301,9 @@ impl AllocatorActor {
                 .core
                 .count_filters(config.frameworks.len(), effects.now);
             effects.report(Fact::FiltersCounted(&counts));
+            if counts.iter().sum::<u64>() >= TooMany::Filters.limit() as u64 {
+                effects.stop_run(TooMany::Filters);
+            }
             // The wait starts when the run ends, so the period is a little over the interval.
             set_next_tick(config, effects);
         }

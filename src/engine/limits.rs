@@ -1,7 +1,7 @@
 //! What stops a run early, so that a storm ends with an explanation and not in a frozen tab.
 
 use crate::model::SimConfig;
-use crate::protocol::{Actor, Halt, MAX_TASKS, OpenTurn, ScriptFailure};
+use crate::protocol::{Actor, Halt, OpenTurn, ScriptFailure};
 use crate::units::text::grouped;
 
 /// A mailbox this full stops the run before it has filled the tab's memory.
@@ -43,7 +43,7 @@ impl Limit {
             ),
             Self::Halt(Halt::TooMany(what)) => format!(
                 "it reached the limit of {} {} at once.",
-                grouped(MAX_TASKS),
+                grouped(what.limit()),
                 what.in_words()
             ),
             Self::Halt(Halt::ScriptFailed(failure)) => explain_failure(failure, config),

@@ -7,6 +7,10 @@ use crate::units::{Duration, Time};
 /// more.
 pub const MAX_TASKS: usize = 500_000;
 
+/// A run stops with this many filters in force, as when each of many frameworks refuses each of
+/// many agents for long.
+const MAX_FILTERS: usize = 4_000_000;
+
 /// All that a handler can do besides changing its own state.
 ///
 /// The engine makes one of these for each event, lends it to the actor's handler, and then carries
@@ -102,7 +106,7 @@ impl<'a> Effects<'a> {
     }
 }
 
-/// What a handler has found [`MAX_TASKS`] of.
+/// What a handler has found its [limit](Self::limit) of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TooMany {
     /// The tasks that the master knows of, or that the frameworks believe in.
@@ -111,6 +115,8 @@ pub enum TooMany {
     UnfinishedJobs,
     /// The pieces of work that frameworks run inside their tasks.
     RunningWork,
+    /// The offer filters that are in force.
+    Filters,
 }
 
 impl From<TooMany> for Halt {
@@ -120,12 +126,20 @@ impl From<TooMany> for Halt {
 }
 
 impl TooMany {
+    pub fn limit(self) -> usize {
+        match self {
+            Self::LiveTasks | Self::UnfinishedJobs | Self::RunningWork => MAX_TASKS,
+            Self::Filters => MAX_FILTERS,
+        }
+    }
+
     /// The plural noun that follows the number in a message to the user.
     pub fn in_words(self) -> &'static str {
         match self {
             Self::LiveTasks => "tasks alive",
             Self::UnfinishedJobs => "unfinished jobs",
             Self::RunningWork => "pieces of work running",
+            Self::Filters => "filters in force",
         }
     }
 }

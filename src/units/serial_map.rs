@@ -11,7 +11,7 @@ use super::{IdMap, Order};
 const MAX_PLACES_PER_ENTRY: usize = 3;
 
 /// Neighbouring ids may come a little out of order, and this leaves room for that.
-const SPARE_PLACES: usize = 256;
+const SPARE_PLACES: usize = 32;
 
 /// A map whose ids are serial numbers, and whose entries mostly leave in the order that they came.
 ///
