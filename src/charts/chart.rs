@@ -64,7 +64,7 @@ impl ChartKind {
             Plot::Shares => Self::Shares,
             Plot::Resources => Self::Resources,
             Plot::Mailboxes | Plot::Outstanding | Plot::Messages | Plot::Measure(_) => Self::Trends,
-            // The sequence is not a plot over time, and has no panels, so this comes out empty.
+            // These are not plots over time, and have no panels, so they come out empty.
             Plot::Sequence | Plot::Grants => Self::Trends,
         }
     }

@@ -12,8 +12,8 @@ use crate::units::text::decimal;
 /// Returns the figures behind a plot.
 ///
 /// The plots of offers, and of single executors, give a row for each of their own rows. That of
-/// jobs gives the distribution of their times. The others
-/// give a row for the last of every `step` columns of time.
+/// jobs gives the distribution of their times. The others give a row for the last of every `step`
+/// columns of time.
 pub fn plot_table(plot: Plot, data: &PlotData, step: usize) -> Table {
     let series = match plot {
         Plot::Services => service_series(data),
@@ -27,7 +27,7 @@ pub fn plot_table(plot: Plot, data: &PlotData, step: usize) -> Table {
         Plot::Mailboxes | Plot::Outstanding | Plot::Messages | Plot::Measure(_) => {
             trend_series(data.panels(plot))
         }
-        // Its figures are not in the data of a window. They are given by `sequence_table`.
+        // Their figures come with a frame, and are not in the data of a window.
         Plot::Sequence | Plot::Grants => Vec::new(),
     };
     time_table(&series, data, step)

@@ -12,9 +12,9 @@ const MAX_UNDO_BYTES: usize = 64 << 20;
 /// The text of the open scenario, the what-if that edits go into, and every way of changing them.
 ///
 /// The editor holds two versions. The [draft](Self::draft) is whatever the user has typed, errors
-/// and all. The [valid](Self::valid) document is the latest draft that had no errors, and it is
-/// what the workers run. Each is replaced whole when it changes, so callers detect a change with
-/// [`Rc::ptr_eq`].
+/// and all. The [valid](Self::valid) document is the latest draft that was checked in full and
+/// had no errors, and it is what the workers run. Each is replaced whole when it changes, so callers
+/// detect a change with [`Rc::ptr_eq`].
 ///
 /// Each call that changes the text is one undo step, except that consecutive keystrokes in one
 /// field or on one line share a step until [`stop_typing`](Self::stop_typing) is called. Undoing a

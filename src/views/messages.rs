@@ -2,8 +2,8 @@
 //!
 //! The page sends a [`WorkerRequest`] and never waits for it. A worker's
 //! [`WorkerSession`](super::WorkerSession) sends any number of [`WorkerReply`] values, whenever it
-//! has something to tell. By then the page may have moved on, so it numbers each run, move, job and
-//! import, and a reply repeats the number.
+//! has something to tell. By then the page may have moved on, so it numbers each run, move, job,
+//! check and import, and a reply repeats the number.
 //!
 //! Both ends are built from the same source and nothing here is stored, so these types may change
 //! freely. They are encoded with `postcard`, which needs no attribute on them.

@@ -51,7 +51,7 @@ pub struct HistoryEntry {
 struct HistoryState {
     /// The link's fragment, if the address is the [`PLACEHOLDER`].
     hidden_fragment: Option<String>,
-    /// The text in the editor, if it has errors and so is not the link's.
+    /// The text in the editor, if it has errors or is being checked, and so is not the link's.
     draft: Option<String>,
 }
 

@@ -15,7 +15,7 @@ use crate::units::Order;
 use crate::units::text::{join, matches_search};
 use crate::views::Typing;
 
-/// The last key in the path of an [`FormItem::More`]. No setting has this name.
+/// The last key in the path of a [`FormItem::More`]. No setting has this name.
 const MORE: &str = "…";
 
 /// The path of the fold that holds the file's top-level values. No table has this name.

@@ -4,7 +4,7 @@
 //! and returns a tree of [`FormItem`]s for the page to draw:
 //!
 //! - a table becomes a [`Fold`];
-//! - a list of tables becomes a [`EntryList`] of folds, with buttons that add entries;
+//! - a list of tables becomes an [`EntryList`] of folds, with buttons that add entries;
 //! - any other setting becomes a [`Field`], whose [`Control`] follows from its type.
 //!
 //! So a new setting appears in the forms, with its help and its default, as soon as it is declared.
@@ -133,7 +133,7 @@ pub struct EntryList {
     pub add_buttons: Vec<AddButton>,
 }
 
-/// A button that adds a new entry to a [`EntryList`].
+/// A button that adds a new entry to an [`EntryList`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct AddButton {
     pub label: String,

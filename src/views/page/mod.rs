@@ -84,7 +84,8 @@ type TimeWindow = (Time, Time);
 /// parts to the components, or answer a question that takes several parts.
 ///
 /// After every action, the main run is of the last valid text under the selected what-if, unless
-/// its worker has failed.
+/// its worker has failed. While a newer text's what-ifs are being checked, the run stays as it was,
+/// even if another what-if is selected.
 pub struct Page {
     scenario: OpenScenario,
     validation: Validation,

@@ -75,7 +75,8 @@ impl OpenScenario {
 
     /// Returns the selected what-if, which is where edits go.
     ///
-    /// While the text has errors, this may name one that the last valid text does not have.
+    /// While the text has errors or is being checked, this may name one that the last valid text
+    /// does not have.
     pub fn what_if(&self) -> Option<&str> {
         self.editor.what_if()
     }
@@ -153,7 +154,8 @@ impl OpenScenario {
 
     /// Goes back to the baseline if the selected what-if has left the text.
     ///
-    /// The selection is kept while the text has errors, since it may be in the middle of an edit.
+    /// The selection is kept while the text has errors, since it may be in the middle of an edit,
+    /// and while it is being checked, since the last valid text may lack a new what-if.
     pub(super) fn deselect_missing_what_if(&mut self) {
         let is_missing = self.what_if().is_some_and(|name| !self.has_what_if(name));
         if is_missing && !self.editor.has_errors() && !self.editor.is_checking() {

@@ -33,7 +33,7 @@ use crate::scenario::{Document, Draft};
 /// The function that turns real files into a scenario.
 pub type Importer = fn(&[File], &Options) -> Result<Imported, ImportError>;
 
-/// Everything that one worker holds: at most one run, and at most one background job.
+/// Everything that one worker holds: at most one run, one background job and one text to check.
 ///
 /// The caller repeats three calls:
 ///

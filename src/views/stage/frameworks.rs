@@ -1,6 +1,6 @@
 //! Places the frameworks, with as much on each card as there is room for.
 //!
-//! The heights here are those that `stage.css` gives to the parts of a card.
+//! The heights here are those that `stage-frameworks.css` gives to the parts of a card.
 
 use super::geometry::{Grid, Point, Rect};
 use crate::views::frame::{Frame, FrameworkCard};

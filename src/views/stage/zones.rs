@@ -1,6 +1,6 @@
 //! Places every zone, and the agents within it, however many there are.
 //!
-//! The heights here are those that `stage.css` gives to the parts of a zone and of a tile.
+//! The heights here are those that `stage-zones.css` gives to the parts of a zone and of a tile.
 
 use super::geometry::{Grid, Point, Rect};
 use crate::views::frame::agents::{AgentsView, Zone, ZoneKind};

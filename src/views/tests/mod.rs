@@ -1,7 +1,7 @@
 //! Tests of the page and its workers, joined directly with no browser between them.
 //!
 //! A [`Tab`] stands for a browser tab. A test opens one at an address, gives it the actions that a
-//! user would, and reads the page's state. The workers are real [`Session`]s running the real
+//! user would, and reads the page's state. The workers are real [`WorkerSession`]s running the
 //! simulator, and each action is followed until all of them are idle, so no test waits or polls.
 //!
 //! ```text

@@ -52,7 +52,8 @@ impl Page {
     }
 
     /// Starts the main run again if its text or its what-if has changed, or if it has stopped.
-    /// The playhead and the zoom stay where they are, as far as the new run allows.
+    /// The playhead and the zoom stay where they are, as far as the new run allows. A scenario
+    /// that has just been opened gets its awaited view instead, once it has been checked.
     pub(super) fn restart_run_if_changed(&mut self) {
         if !self.scenario.editor().is_checking()
             && let Some(view) = self.awaited_view.take()
