@@ -3,7 +3,7 @@
 use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
 
-use super::palette::{INK, MUTED, PAPER, Theme};
+use super::palette::{INK, MUTED, PAPER};
 use super::pen::{DrawResult, Pen};
 use super::{
     AXIS_HEIGHT, Chart, HeightRange, Layout, Legend, LegendEntry, SequenceChart, Swatch,
@@ -191,7 +191,7 @@ impl<'a> Figure<'a> {
     /// Returns the figure as an SVG document, in the light theme.
     pub fn svg(&self) -> String {
         let mut svg = String::new();
-        let pen = Pen::for_svg(&mut svg, self.width, self.height(), Theme::Light);
+        let pen = Pen::for_svg(&mut svg, self.width, self.height());
         self.draw(&pen).expect("a string takes any drawing");
         drop(pen);
         fit_for_markup(&svg)

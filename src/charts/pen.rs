@@ -34,12 +34,13 @@ pub struct Pen<Backend: DrawingBackend> {
 }
 
 impl<'a> Pen<SVGBackend<'a>> {
-    /// Returns a pen that writes an SVG document, which is complete once the pen is dropped.
-    pub(super) fn for_svg(svg: &'a mut String, width: i32, height: i32, theme: Theme) -> Self {
+    /// Returns a pen that writes an SVG document in the light theme. The document is complete once
+    /// the pen is dropped.
+    pub(super) fn for_svg(svg: &'a mut String, width: i32, height: i32) -> Self {
         let backend = SVGBackend::with_string(svg, (width as u32, height as u32));
         Self {
             font_size: FONT_SIZE * SVG_FONT_DIVISOR,
-            ..Self::new(backend, theme)
+            ..Self::new(backend, Theme::Light)
         }
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::chart::Band;
 use super::graph::{Graph, Scale};
-use super::{Chart, Figure, Layout, Pen, Subject, SweepChart, Theme, fold_executors};
+use super::{Chart, Figure, Layout, Pen, Subject, SweepChart, fold_executors};
 use crate::analysis::Timeline;
 use crate::analysis::experiment::sweep::SweepPlan;
 use crate::analysis::plots::{COLUMNS, PlotData};
@@ -54,7 +54,7 @@ fn chart(plot: Plot, data: &PlotData) -> Chart<'_> {
 
 fn svg(chart: Chart) -> String {
     let mut text = String::new();
-    let pen = Pen::for_svg(&mut text, chart.layout.width, chart.height, Theme::Light);
+    let pen = Pen::for_svg(&mut text, chart.layout.width, chart.height);
     chart.draw(&pen).unwrap();
     drop(pen);
     text
@@ -102,7 +102,7 @@ fn a_graph_lines_up_with_the_time_axis_on_a_dense_screen() {
     let layout = Layout::new(800);
     let mut text = String::new();
     // Such a canvas reports twice the size that is drawn on.
-    let surface = Pen::for_svg(&mut text, 1600, 400, Theme::Light);
+    let surface = Pen::for_svg(&mut text, 1600, 400);
     let pen = surface.below(28);
     let band = Band {
         top: 10,

@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::interventions::time_text;
+use super::interventions::{time_after, time_text};
 use crate::analysis::Ledger;
 use crate::analysis::plots::workload_colour;
 use crate::engine::Moment;
@@ -97,7 +97,7 @@ pub enum Move {
 
 impl Move {
     pub fn at_playhead(action: HandAction, playhead: Moment) -> Self {
-        Self::At(action, super::interventions::time_after(playhead))
+        Self::At(action, time_after(playhead))
     }
 }
 

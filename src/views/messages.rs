@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
 use super::frame::agents::AgentRange;
+use super::hand::TurnView;
 use super::jobs::{BackgroundJob, JobResult};
+use super::scripting::ScriptError;
 use super::selection::Selection;
 use super::studies::{AnalystReply, AnalystRequest};
 use crate::analysis::StepUnit;
@@ -201,8 +203,8 @@ pub struct RunProgress {
 /// A stop that the user can act on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Interruption {
-    ScriptError(super::scripting::ScriptError),
-    Turn(super::hand::TurnView),
+    ScriptError(ScriptError),
+    Turn(TurnView),
 }
 
 /// The text of one step of the story, with the figures that it quotes filled in.

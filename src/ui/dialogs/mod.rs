@@ -33,8 +33,7 @@ use yew::prelude::*;
 
 use super::browser::focus::DialogOpener;
 use super::browser::keys::SHORTCUTS;
-use super::widgets::{Icon, muted, use_dispatch};
-use crate::ui::widgets::with_code;
+use super::widgets::{Icon, muted, use_dispatch, with_code};
 use crate::views::scripting::REFERENCE;
 use crate::views::{Dialog, LayoutAction};
 

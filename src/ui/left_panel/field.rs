@@ -118,7 +118,7 @@ fn default_note(field: &Field) -> Option<String> {
     Some(format!(" {source}: {}.", field.default))
 }
 
-fn line_input(field: &Field, suggestions: &[impl ToString], dispatch: &Dispatch) -> Html {
+fn line_input(field: &Field, suggestions: &[String], dispatch: &Dispatch) -> Html {
     let suggestions = Suggestions {
         id: format!("{} suggestions", control_id(field)),
         values: suggestions,
@@ -178,12 +178,12 @@ fn choice_menu(field: &Field, choices: &[Choice], dispatch: &Dispatch) -> Html {
 }
 
 /// The values that the browser offers as the user types in an input.
-pub struct Suggestions<'a, T> {
+pub struct Suggestions<'a> {
     pub id: String,
-    pub values: &'a [T],
+    pub values: &'a [String],
 }
 
-impl<T: ToString> Suggestions<'_, T> {
+impl Suggestions<'_> {
     /// Returns the `list` attribute that ties an input to the [`datalist`](Self::datalist).
     pub fn list_attribute(&self) -> Option<String> {
         if self.values.is_empty() {
@@ -197,7 +197,7 @@ impl<T: ToString> Suggestions<'_, T> {
             if !self.values.is_empty() {
                 <datalist id={self.id.clone()}>
                     for value in self.values {
-                        <option value={value.to_string()} />
+                        <option value={value.clone()} />
                     }
                 </datalist>
             }

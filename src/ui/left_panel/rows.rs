@@ -55,7 +55,7 @@ struct Table<'a> {
     kind: TableKind,
     rows: Rc<RefCell<Vec<Cells>>>,
     redraw: UseForceUpdateHandle,
-    names: Suggestions<'a, String>,
+    names: Suggestions<'a>,
     dispatch: Dispatch,
 }
 

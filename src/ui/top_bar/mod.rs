@@ -18,9 +18,8 @@ use super::browser::files;
 use super::widgets::{Dispatch, Dropdown, Icon, Shared, button, use_dispatch};
 use crate::scenario::Draft;
 use crate::scenario::link::{Mode, Side};
-use crate::views::Topic;
 use crate::views::{
-    Action, Dialog, LayoutAction, Outline, ReviewAction, ScenarioAction, SweepAction,
+    Action, Dialog, LayoutAction, Outline, ReviewAction, ScenarioAction, SweepAction, Topic,
 };
 
 #[derive(Properties, PartialEq)]

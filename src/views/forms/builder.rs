@@ -19,7 +19,7 @@ use crate::views::Typing;
 const MORE: &str = "…";
 
 /// The path of the fold that holds the file's top-level values. No table has this name.
-const SCENARIO_FOLD: &str = "scenario";
+pub const SCENARIO_FOLD: &str = "scenario";
 
 /// A search looks at this many entries of each list. The rest have the same settings.
 const MAX_ENTRIES_SEARCHED: usize = 12;
@@ -220,9 +220,8 @@ impl FormBuilder<'_> {
             let is_kind = setting.name == KindSettings::KIND.name();
             // A value that does not apply is shown all the same, so that it can be emptied.
             let is_relevant = setting.applies_in(context) || self.node(&path).is_some();
-            let holds_settings =
-                setting.value_type.merges() || matches!(setting.value_type, SettingType::Array(_));
-            if is_kind || !is_relevant || !(holds_settings || self.is_found(noun, setting)) {
+            let may_match = holds_settings(setting) || self.is_found(noun, setting);
+            if is_kind || !is_relevant || !may_match {
                 continue;
             }
             if !setting.advanced {
@@ -341,13 +340,16 @@ impl FormBuilder<'_> {
     }
 }
 
+/// Whether a setting is a table or a list of tables, and so has settings inside it.
+fn holds_settings(setting: &Setting) -> bool {
+    setting.value_type.merges() || matches!(setting.value_type, SettingType::Array(_))
+}
+
 /// The settings of a section that are neither tables nor lists of tables.
 fn plain_settings(section: &Section) -> Vec<&'static Setting> {
     section
         .settings()
-        .filter(|setting| {
-            !setting.value_type.merges() && !matches!(setting.value_type, SettingType::Array(_))
-        })
+        .filter(|setting| !holds_settings(setting))
         .collect()
 }
 

@@ -21,6 +21,7 @@ mod suggestions;
 use std::collections::BTreeSet;
 
 use self::builder::FormBuilder;
+pub use self::builder::SCENARIO_FOLD;
 use super::Typing;
 use super::form_rows::TableKind;
 use crate::scenario::edit::Edit;

@@ -257,7 +257,7 @@ pub fn share_name(sorter: SorterKind) -> &'static str {
 }
 
 /// A fraction such as `2/9`, as the papers write it, or else a percentage.
-pub fn share_in_words(share: f64) -> String {
+fn share_in_words(share: f64) -> String {
     for denominator in 2..=MAX_DENOMINATOR {
         let numerator = share * f64::from(denominator);
         let is_exact = (numerator - numerator.round()).abs() < 1e-9;

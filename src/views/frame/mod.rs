@@ -25,10 +25,14 @@ use self::agents::{AgentsView, Selected};
 pub use self::cards::{FarEnd, MessageCard};
 pub use self::frameworks::{FrameworkCard, Share, Team, WorkloadRow, share_name};
 use self::frameworks::{MAX_FRAMEWORKS, empty_teams, framework_cards};
+use super::hand::Seat;
 use super::narration::{NarrationEntry, Narrator};
 use super::operator::{MetricsSnapshot, ProcessLog};
+use super::scripting::PrintedRow;
 use super::{Details, Pane, ViewOptions};
 use crate::analysis::diagnose::explain::Sentence;
+use crate::analysis::experiment::table::Table;
+use crate::analysis::observe::grants;
 use crate::analysis::timeline::sequence::Sequence;
 use crate::analysis::{Cursor, Timeline};
 use crate::engine::Moment;
@@ -36,11 +40,6 @@ use crate::protocol::Actor;
 use crate::scenario::{Plot, Scenario};
 use crate::units::text::matches_search;
 use crate::units::{SchedulerId, distinct};
-
-use super::hand::Seat;
-use super::scripting::PrintedRow;
-use crate::analysis::experiment::table::Table;
-use crate::analysis::observe::grants;
 
 /// The number of events that the narration looks back over while its pane is open.
 const NARRATED_EVENTS: u64 = 600;

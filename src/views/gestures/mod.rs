@@ -21,11 +21,10 @@ pub use self::menus::{Command, QuickField, StageMenu, Subject};
 pub use self::new_cluster::{NewCluster, TEMPLATES};
 use super::frame::agents::ZoneId;
 use crate::scenario::edit::Edit;
+use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
 use crate::units::split_pairs;
 use crate::units::text::join;
-
-use crate::scenario::settings::tables;
 
 /// A change to the cluster, as the stage offers it.
 #[derive(Clone, Debug, PartialEq)]

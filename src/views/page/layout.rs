@@ -10,10 +10,8 @@ use crate::scenario::settings::tables;
 use crate::views::Pane;
 use crate::views::editor::Rename;
 use crate::views::excerpt::Excerpt;
-use crate::views::forms::folds_around;
+use crate::views::forms::{SCENARIO_FOLD, folds_around};
 
-/// The Build tab's fold for the settings that stand at the top level of the file.
-const TOP_LEVEL_FOLD: &str = "scenario";
 /// These top-level tables have folds of their own.
 const TABLES_WITH_FOLDS: [&str; 2] = [tables::MASTER.name, tables::COSTS.name];
 
@@ -259,11 +257,6 @@ impl PageLayout {
         self.notice = Some(notice);
     }
 
-    /// Leaves the presentation for the full page.
-    pub(super) fn stop_presenting(&mut self) {
-        self.set_mode(Mode::Full);
-    }
-
     /// Makes sure that the right-hand panel shows a new selection.
     ///
     /// A process's log and its metrics follow the selection by themselves. The narration does not,
@@ -324,7 +317,7 @@ impl PageLayout {
     fn reveal(&mut self, path: Path) {
         self.open_folds.extend(folds_around(&path));
         if path.len() == 1 && !TABLES_WITH_FOLDS.contains(&path.last()) {
-            self.open_folds.insert(TOP_LEVEL_FOLD.to_owned());
+            self.open_folds.insert(SCENARIO_FOLD.to_owned());
         }
         self.settings_search.clear();
         self.show_left(LeftTab::Build);

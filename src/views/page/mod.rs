@@ -47,6 +47,7 @@ mod validation;
 mod view_state;
 
 use self::checks::CheckPlan;
+use self::validation::Validation;
 use super::jobs::{BackgroundJob, JobPool};
 use super::studies::{Study, StudyClient, Wish};
 use super::{ViewOptions, WorkerId, WorkerRequest};
@@ -71,7 +72,6 @@ pub use reviewing::{ReviewAction, Reviewing, Topic};
 pub use run_client::RunClient;
 pub use story::{Prediction, Story, StoryAction};
 pub use sweeping::{OpenSweep, SweepAction, Sweeping};
-use validation::Validation;
 pub use view_state::{ViewAction, ViewState};
 
 /// The start and end of a stretch of simulated time, as links and the workers' messages hold it.

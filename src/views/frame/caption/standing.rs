@@ -1,16 +1,14 @@
 //! The sentence for how the cluster stands, when no message has just been sent.
 
 use crate::analysis::Cursor;
+use crate::analysis::diagnose::demand::{Depth, Survey, Wait};
 use crate::analysis::diagnose::explain::Sentence;
 use crate::analysis::observe::ledger::Ledger;
 use crate::protocol::Actor;
 use crate::units::text::{counted, grouped};
-use crate::units::{Duration, Time, WorkloadId};
+use crate::units::{AgentId, Duration, Time, WorkloadId};
 use crate::views::frame::agents::telling_name;
 use crate::views::frame::frameworks::MAX_UNREMARKABLE_LAG;
-
-use crate::analysis::diagnose::demand::{Depth, Survey, Wait};
-use crate::units::AgentId;
 
 /// Finding a reason takes a look at every agent, which in a larger cluster would slow each frame.
 const MAX_AGENTS_FOR_A_REASON: usize = 1000;

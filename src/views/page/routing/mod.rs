@@ -21,13 +21,13 @@ mod replies;
 mod touring;
 
 use super::playback::PlaybackContext;
-use super::{Action, Direction, LayoutAction, Page, PlaybackAction, TimeWindow, ViewAction};
+use super::{
+    Action, Direction, LayoutAction, Page, Playback, PlaybackAction, TimeWindow, ViewAction,
+};
 use crate::engine::Moment;
 use crate::scenario::link::Mode;
 use crate::views::PlayheadMove;
 use crate::views::selection::Selection;
-
-use super::Playback;
 
 impl Page {
     pub(super) fn route(&mut self, action: Action) {
@@ -119,7 +119,7 @@ impl Page {
 
     fn escape(&mut self) {
         if self.layout.mode() == Mode::Present {
-            self.layout.stop_presenting();
+            self.layout.apply(LayoutAction::SetMode(Mode::Full));
         } else {
             self.select(None);
         }
