@@ -51,7 +51,7 @@ impl Drag {
 
 /// What the panel's parts and handlers share.
 #[derive(Clone)]
-struct Table {
+struct Handlers {
     turn: std::rc::Rc<TurnView>,
     chosen: UseStateHandle<Option<TaskName>>,
     drag: UseStateHandle<Option<Drag>>,
@@ -60,7 +60,7 @@ struct Table {
 
 #[component]
 pub fn TurnPanel(TurnProps { turn }: &TurnProps) -> Html {
-    let table = Table {
+    let handlers = Handlers {
         turn: turn.clone().into(),
         chosen: use_state_eq(|| None),
         drag: use_state_eq(|| None),
@@ -78,22 +78,22 @@ pub fn TurnPanel(TurnProps { turn }: &TurnProps) -> Html {
         move |_| focus::bring_into_view(&panel)
     });
     html! {
-        <section ref={panel} tabindex="-1" class="card turn" aria-label="Your turn" onkeydown={table.on_key()} data-refocus=".task:enabled, .primary">
+        <section ref={panel} tabindex="-1" class="card turn" aria-label="Your turn" onkeydown={handlers.on_key()} data-refocus=".task:enabled, .primary">
             <h2>{ heading(turn) }</h2>
             <div role="status">{ advice(turn) }</div>
             <div class="scroll" tabindex="-1">
                 <div class="tasks" role="group" aria-label="Waiting tasks">
-                    { for turn.tasks.iter().map(|task| table.waiting_task(task)) }
+                    { for turn.tasks.iter().map(|task| handlers.waiting_task(task)) }
                     <span key="more" class="muted">{ (turn.tasks_left_out > 0).then(|| format!("{} more are waiting.", grouped(turn.tasks_left_out))) }</span>
                 </div>
                 <div class="offers">
-                    { for turn.offers.iter().enumerate().map(|(position, offer)| table.offer(position, offer)) }
+                    { for turn.offers.iter().enumerate().map(|(position, offer)| handlers.offer(position, offer)) }
                 </div>
                 if turn.offers_left_out > 0 {
                     { muted(&format!("You have {} too, which are treated as those with no task are.", counted(turn.offers_left_out as u64, "more offer"))) }
                 }
             </div>
-            { table.endings() }
+            { handlers.endings() }
         </section>
     }
 }
@@ -126,7 +126,7 @@ fn advice(turn: &TurnView) -> Html {
     })
 }
 
-impl Table {
+impl Handlers {
     fn action(&self, played: Move) -> Action {
         Action::Play(self.turn.seat.clone(), played)
     }

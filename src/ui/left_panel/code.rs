@@ -105,7 +105,7 @@ fn whole_scenario(
                     text={props.draft.text.clone()}
                     {wrong_lines}
                     opens_at={props.excerpt}
-                    on_turn={dispatch.callback(|excerpt| LayoutAction::RememberExcerpt(excerpt).into())}
+                    on_excerpt_change={dispatch.callback(|excerpt| LayoutAction::RememberExcerpt(excerpt).into())}
                     wanted_line={(**wanted_line).clone()}
                     on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}
                 />

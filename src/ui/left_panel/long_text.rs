@@ -28,8 +28,8 @@ pub struct LongTextProps {
     pub wanted_line: Option<Shared<usize>>,
     /// The part that is shown first.
     pub opens_at: Excerpt,
-    /// This is given each other part that is turned to.
-    pub on_turn: Callback<Excerpt>,
+    /// This is given the new part whenever the user moves to another.
+    pub on_excerpt_change: Callback<Excerpt>,
     /// This is given the whole text.
     pub on_change: Callback<String>,
 }
@@ -56,11 +56,11 @@ struct Parts {
 #[component]
 pub fn LongText(props: &LongTextProps) -> Html {
     let chosen = use_state(|| props.opens_at);
-    let on_turn = props.on_turn.clone();
+    let on_excerpt_change = props.on_excerpt_change.clone();
     let opens_at = props.opens_at;
     use_effect_with(*chosen, move |&chosen| {
         if chosen != opens_at {
-            on_turn.emit(chosen);
+            on_excerpt_change.emit(chosen);
         }
     });
     let parts = Parts {

@@ -46,7 +46,7 @@ fn entry_names(root: &Node, list: &str) -> Vec<String> {
 
 /// What the first cell of a row proposes: a resource, or an attribute that the agents have.
 pub(super) fn first_column(kind: TableKind, resolved: &Node) -> Vec<String> {
-    let (usual, lists): (&[&str], _) = match kind {
+    let (usual, agent_key): (&[&str], _) = match kind {
         TableKind::Resources => (
             &["cpus", "mem", "disk", "gpus", "ports"],
             AgentSpec::RESOURCES.name(),
@@ -59,7 +59,7 @@ pub(super) fn first_column(kind: TableKind, resolved: &Node) -> Vec<String> {
     let mut names: Vec<String> = usual.iter().map(|name| (*name).into()).collect();
     for (_, agent) in resolved.entries_at(tables::AGENTS.name) {
         let list = agent
-            .get(lists)
+            .get(agent_key)
             .map(Node::to_field_text)
             .unwrap_or_default();
         let unreserved = split_pairs(&list).filter(|pair| !pair.name.contains('('));

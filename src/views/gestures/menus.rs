@@ -176,7 +176,7 @@ impl Menus<'_> {
             ],
             commands: vec![
                 self.moves_from(kind, |to| Gesture::MoveGroup(name.into(), to)),
-                housekeeping(&entry),
+                entry_commands(&entry),
             ],
         })
     }
@@ -223,7 +223,7 @@ impl Menus<'_> {
                 Vec::from_iter(script),
                 moves,
                 workloads.collect(),
-                housekeeping(&entry),
+                entry_commands(&entry),
             ],
         })
     }
@@ -259,7 +259,7 @@ impl Menus<'_> {
         Some(StageMenu {
             title: entry.last().into(),
             fields,
-            commands: vec![housekeeping(entry)],
+            commands: vec![entry_commands(entry)],
         })
     }
 
@@ -365,7 +365,7 @@ fn zone_menu(zone: &Zone) -> StageMenu {
     let add_agents =
         |zone: Option<&ZoneId>| gesture("Add other agents", Gesture::AddAgents(zone.cloned()));
     // A small zone has no room for its entries, so they are here as well.
-    let sizes = zone.entries.iter().map(|entry| Command {
+    let group_settings = zone.entries.iter().map(|entry| Command {
         label: format!("All settings of group {}", entry.name),
         action: LayoutAction::Reveal(all_agents.child(&entry.name)).into(),
     });
@@ -389,7 +389,7 @@ fn zone_menu(zone: &Zone) -> StageMenu {
         ],
         ZoneKind::Without(_) => vec![vec![add_agents(None)]],
     };
-    commands.push(sizes.collect());
+    commands.push(group_settings.collect());
     StageMenu {
         title: zone.title.clone(),
         fields: Vec::new(),
@@ -421,7 +421,7 @@ fn gesture(label: &str, gesture: Gesture) -> Command {
     }
 }
 
-fn housekeeping(entry: &Path) -> Vec<Command> {
+fn entry_commands(entry: &Path) -> Vec<Command> {
     vec![
         Command {
             label: "All its settings".into(),

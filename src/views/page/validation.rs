@@ -12,8 +12,8 @@ use crate::views::editor::Editor;
 /// Remembers which draft the worker has been asked about.
 #[derive(Default)]
 pub(super) struct Validation {
-    /// How many checks have been asked for, which is the number of the last.
-    requests: u64,
+    /// The number of the latest request, which the worker's reply repeats.
+    last_number: u64,
     sent: Option<Rc<Draft>>,
 }
 
@@ -26,17 +26,17 @@ impl Validation {
         if self.has_sent(editor.draft()) {
             return None;
         }
-        self.requests += 1;
+        self.last_number += 1;
         self.sent = Some(editor.draft().clone());
         Some(WorkerRequest::Validate {
-            number: self.requests,
+            number: self.last_number,
             text: editor.draft().text.clone(),
         })
     }
 
     /// Whether the reply with this number is about the editor's draft, and not an earlier one.
     pub fn is_current(&self, number: u64, editor: &Editor) -> bool {
-        number == self.requests && self.has_sent(editor.draft())
+        number == self.last_number && self.has_sent(editor.draft())
     }
 
     /// Has the draft sent again, to a worker that has not seen it.

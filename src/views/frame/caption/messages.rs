@@ -46,7 +46,7 @@ impl Teller<'_> {
     }
 
     fn call(&self) -> Sentence {
-        let offers = self.some("the offer", "offer");
+        let offers = self.one_or_counted("the offer", "offer");
         let words = match self.burst.heading.topic {
             Topic::Accept if self.burst.tasks == 0 => {
                 format!("accepts {offers} to change a reservation")
@@ -72,7 +72,7 @@ impl Teller<'_> {
             }
             Topic::Kill => format!(
                 "asks the master to kill {}",
-                self.some("one of its tasks", "task")
+                self.one_or_counted("one of its tasks", "task")
             ),
             _ => "asks the master what has become of its tasks".into(),
         };
@@ -117,16 +117,17 @@ impl Teller<'_> {
         };
         match self.burst.heading.topic {
             Topic::Update(state) => {
-                let tasks = self.some("one of its tasks", "task");
+                let tasks = self.one_or_counted("one of its tasks", "task");
                 tells().text(format!("{tasks} {}.", self.state_words(state)))
             }
-            Topic::AgentLost => {
-                tells().text(format!("it has lost {}.", self.some("an agent", "agent")))
-            }
+            Topic::AgentLost => tells().text(format!(
+                "it has lost {}.",
+                self.one_or_counted("an agent", "agent")
+            )),
             _ => {
                 let takes = format!(
                     "The master takes {} back from ",
-                    self.some("an offer", "offer")
+                    self.one_or_counted("an offer", "offer")
                 );
                 self.framework(Sentence::new(takes)).text(".")
             }
@@ -139,7 +140,7 @@ impl Teller<'_> {
         } else {
             "kill"
         };
-        let tasks = self.some("a task", "task");
+        let tasks = self.one_or_counted("a task", "task");
         let order = self.agents(Sentence::new("The master tells "), "the agents");
         let order = match workload_name(self.burst, self.scenario) {
             Some(name) => order.text(format!(" to {verb} {tasks} of {name} for ")),
@@ -156,7 +157,7 @@ impl Teller<'_> {
         };
         let report = subject.text(format!(
             " report{ending} that {} of ",
-            self.some("a task", "task")
+            self.one_or_counted("a task", "task")
         ));
         self.framework(report)
             .text(format!(" {}.", self.state_words(state)))
@@ -214,7 +215,7 @@ impl Teller<'_> {
     }
 
     /// The words for `one` thing, or else the burst's count of `noun`.
-    fn some(&self, one: &str, noun: &str) -> String {
+    fn one_or_counted(&self, one: &str, noun: &str) -> String {
         match self.burst.count {
             1 => one.into(),
             count => counted(count, noun),

@@ -202,9 +202,9 @@ impl Page {
             Ok(entry) => entry.to_string(),
             Err(obstacle) => return self.notify(obstacle.into()),
         };
-        let wanted = substance(&Node::from_input(&template, Span::Nowhere));
+        let wanted = deciding_settings(&Node::from_input(&template, Span::Nowhere));
         let mut asked = scenario.entries_at(tables::QUESTION.name).iter();
-        if let Some((name, _)) = asked.find(|(_, entry)| substance(entry) == wanted) {
+        if let Some((name, _)) = asked.find(|(_, entry)| deciding_settings(entry) == wanted) {
             self.reviewing.latest = Some(name.clone());
         } else {
             let edit = Edit::Add {
@@ -271,8 +271,11 @@ impl Page {
 }
 
 /// The settings of a question that decide its answer, in a fixed order.
-fn substance(question: &Node) -> Vec<(String, String)> {
-    let is_form = |key: &str| [Question::TITLE.name(), Question::GATE.name()].contains(&key);
-    let settings = question.entries().iter().filter(|(key, _)| !is_form(key));
+fn deciding_settings(question: &Node) -> Vec<(String, String)> {
+    let is_incidental = |key: &str| [Question::TITLE.name(), Question::GATE.name()].contains(&key);
+    let settings = question
+        .entries()
+        .iter()
+        .filter(|(key, _)| !is_incidental(key));
     distinct(settings.map(|(key, value)| (key.clone(), value.to_field_text())))
 }
