@@ -287,7 +287,7 @@ impl App {
 
     /// Writes the address now, or else when the address bar has rested.
     fn update_address(&mut self, context: &Context<Self>) {
-        if self.page.is_opening() {
+        if self.must_keep_address() {
             return;
         }
         if self.address_rest.is_none() || self.address_bar.is_new_scenario(self.page.scenario()) {
@@ -298,9 +298,14 @@ impl App {
         }
     }
 
+    /// While a link that was opened is being checked, the page's own link is to the text before it.
+    /// A scenario that is opened from inside the page still gets its entry in the history.
+    fn must_keep_address(&self) -> bool {
+        self.page.is_opening() && !self.address_bar.is_new_scenario(self.page.scenario())
+    }
+
     fn write_address(&mut self, context: &Context<Self>) {
-        // The address must stay that of the link that is being opened.
-        if self.page.is_opening() {
+        if self.must_keep_address() {
             return;
         }
         let written = self

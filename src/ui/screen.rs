@@ -100,6 +100,7 @@ fn top_bar(page: &Page, dispatch: &Dispatch) -> Html {
                 document={Shared::new(editor.valid())}
                 view={page.link_view()}
                 has_errors={editor.has_errors()}
+                is_checking={editor.is_checking()}
             />
             { way_to_full_page(page, dispatch) }
         </TopBar>
@@ -135,9 +136,7 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
                 </div>
             }
             if page.scenario().editor().is_checking() {
-                <div class="notice">
-                    <span>{ "The what-ifs of this large scenario have yet to be checked. Until then, the run and its link are those of the text before." }</span>
-                </div>
+                { check_notice(page.check_failure(), dispatch) }
             }
             if let Some(notice) = page.layout().notice() {
                 <div class="notice">
@@ -153,11 +152,24 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
     }
 }
 
+/// Says that a worker is checking the text, or why it no longer is.
+fn check_notice(failure: Option<&str>, dispatch: &Dispatch) -> Html {
+    html! {
+        <div class="notice">
+            if let Some(reason) = failure {
+                <span>{ format!("The check of the what-ifs has stopped: {reason} Your scenario is safe.") }</span>
+                { button("Check again", dispatch.on(Action::RunAgain)) }
+            } else {
+                <span>{ "This large scenario's what-ifs are being checked. Until then, the run is that of the text before, and building on the stage, comparing and reviewing must wait." }</span>
+            }
+        </div>
+    }
+}
+
 fn notice_button(offer: &NoticeOffer, dispatch: &Dispatch) -> Html {
     match offer {
         NoticeOffer::Undo => button("Undo that", dispatch.on_single_click(ScenarioAction::Undo)),
         NoticeOffer::Review => button("Back to the answers", dispatch.on(ReviewAction::Show)),
-        NoticeOffer::CheckAgain => button("Check again", dispatch.on(Action::RunAgain)),
         NoticeOffer::Name(entry) => {
             button("Name it", dispatch.on(LayoutAction::Reveal(entry.clone())))
         }

@@ -25,6 +25,8 @@ pub struct Editor {
     valid: Rc<Document>,
     what_if: Option<String>,
     typing: Option<Typing>,
+    /// Whether the next text's what-ifs are left to a worker, if they are costly to check.
+    may_defer_check: bool,
     /// The last rename, for as long as only typing in fields has followed it. A keystroke can
     /// arrive before the form has been redrawn, and then it still carries the old name.
     last_rename: Option<Rename>,
@@ -124,6 +126,7 @@ impl Editor {
             valid: Rc::new(document),
             what_if: None,
             typing: None,
+            may_defer_check: false,
             last_rename: None,
             undo_stack: Vec::new(),
             redo_stack: Vec::new(),
@@ -152,6 +155,10 @@ impl Editor {
     /// Whether the draft waits for a worker to check its what-ifs. It is not valid until then.
     pub fn is_checking(&self) -> bool {
         !self.draft.is_checked() && !self.has_errors()
+    }
+
+    pub fn allow_deferred_check(&mut self, is_allowed: bool) {
+        self.may_defer_check = is_allowed;
     }
 
     /// Takes all the draft's problems from the worker that has checked it.
@@ -318,8 +325,10 @@ impl Editor {
         self.last_rename = None;
         if text == self.valid.text() {
             self.draft = Rc::new(self.valid.draft().clone());
-        } else {
+        } else if self.may_defer_check {
             self.set_draft(Draft::quick(text));
+        } else {
+            self.set_draft(Draft::new(text));
         }
     }
 

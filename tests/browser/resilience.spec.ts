@@ -124,7 +124,7 @@ test("the what-ifs of a large scenario are checked by a worker, and it then runs
   await lab.open("#gallery=drf");
   const before = await lab.digest();
   await page.locator("input[type=file]").setInputFiles({ name: "many.toml", mimeType: "text/plain", buffer: Buffer.from(text) });
-  const notice = page.getByText("have yet to be checked");
+  const notice = page.getByText("are being checked");
   await expect(notice).toBeVisible();
   await expect(page).toHaveTitle(/Many what-ifs/);
   await expect(notice).toBeHidden();

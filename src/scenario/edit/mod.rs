@@ -125,9 +125,9 @@ impl Edit {
 
 /// Refuses an outcome that has errors, if the `original` text had none.
 pub fn unless_broken(original: &str, edited: Edited) -> Result<Edited, EditError> {
-    let draft = Draft::quick(&edited.text);
+    let draft = Draft::new(&edited.text);
     match draft.problems.errors().next() {
-        Some(error) if !Draft::quick(original).problems.has_errors() => {
+        Some(error) if !Draft::new(original).problems.has_errors() => {
             Err(EditError::WouldBreak(error.describe()))
         }
         _ => Ok(edited),

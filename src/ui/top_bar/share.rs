@@ -21,6 +21,8 @@ pub struct ShareProps {
     pub view: View,
     /// Whether the text in the editor has errors, and so differs from `document`.
     pub has_errors: bool,
+    /// Whether it differs because it is still being checked.
+    pub is_checking: bool,
 }
 
 #[component]
@@ -111,6 +113,8 @@ fn notes_on(link: &str, props: &ShareProps) -> Html {
             </label>
             if props.has_errors {
                 { error("The scenario has errors, so the link holds its last valid version.") }
+            } else if props.is_checking {
+                { error("The scenario is still being checked, so the link holds the text before it.") }
             }
         </>
     }

@@ -132,6 +132,11 @@ impl Page {
 
     /// Applies an action, and returns the requests to send to the workers, in order.
     pub fn apply(&mut self, action: Action) -> Vec<(WorkerId, WorkerRequest)> {
+        if self.scenario.editor().is_checking() && action.needs_checked_text() {
+            return Vec::new();
+        }
+        self.scenario
+            .allow_deferred_check(action.may_leave_text_unchecked());
         self.route(action);
         self.synchronize();
         self.take_requests()
@@ -163,7 +168,10 @@ impl Page {
         }
         let document = self.scenario.editor().valid();
         let what_if = self.main_run.what_if();
-        if let Some(request) = self.importing.take_request(document, what_if) {
+        // An import may be added to the valid text, which is about to be replaced during a check.
+        if !self.scenario.editor().is_checking()
+            && let Some(request) = self.importing.take_request(document, what_if)
+        {
             requests.push((WorkerId::Importer, request));
         }
         for request in self.studies.take_requests() {
@@ -232,6 +240,11 @@ impl Page {
     /// Whether a scenario has been opened and has yet to run, so that a link would not be to it.
     pub fn is_opening(&self) -> bool {
         self.awaited_view.is_some()
+    }
+
+    /// Why the worker that was checking the text has stopped, if it has.
+    pub fn check_failure(&self) -> Option<&str> {
+        self.validation.failure.as_deref()
     }
 
     /// Returns the run on screen.

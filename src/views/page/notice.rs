@@ -16,8 +16,6 @@ pub enum NoticeOffer {
     Undo,
     /// Shows the answers to the scenario's questions again.
     Review,
-    /// Has a new worker check the what-ifs.
-    CheckAgain,
     /// Opens the form of the entry at this path, where it can be given a name and a title.
     Name(Path),
 }

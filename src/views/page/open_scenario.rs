@@ -175,6 +175,10 @@ impl OpenScenario {
         self.is_edited = false;
     }
 
+    pub(super) fn allow_deferred_check(&mut self, is_allowed: bool) {
+        self.editor.allow_deferred_check(is_allowed);
+    }
+
     pub(super) fn finish_check(&mut self, problems: Problems) {
         self.editor.finish_check(problems);
     }

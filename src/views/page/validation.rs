@@ -1,7 +1,8 @@
 //! The page's end of the conversation with the worker that checks a large scenario's what-ifs.
 //!
 //! Each what-if is checked as a whole scenario, so a large file with many takes seconds. Its text
-//! is on screen and can be edited meanwhile, and the run is that of the last valid text.
+//! is on screen and can be edited meanwhile, and the run is that of the last valid text. Actions
+//! that would confuse the two are ignored until the check is over.
 
 use std::rc::Rc;
 
@@ -15,6 +16,8 @@ pub(super) struct Validation {
     /// The number of the latest request, which the worker's reply repeats.
     last_number: u64,
     sent: Option<Rc<Draft>>,
+    /// Why the worker has stopped, if it has since it was last asked.
+    pub failure: Option<String>,
 }
 
 impl Validation {
@@ -27,6 +30,7 @@ impl Validation {
             return None;
         }
         self.last_number += 1;
+        self.failure = None;
         self.sent = Some(editor.draft().clone());
         Some(WorkerRequest::Validate {
             number: self.last_number,

@@ -79,8 +79,35 @@ fn a_check_whose_worker_has_died_can_be_made_again() {
     tab.page.apply(typing(&costly("8")));
     let failure = WorkerReply::Failed("it ran out of memory.".into());
     tab.act(Action::Reply(WorkerId::Validator, Box::new(failure)));
-    assert!(tab.notice().starts_with("The check has stopped"));
+    assert_eq!(tab.page.check_failure(), Some("it ran out of memory."));
 
     tab.act(Action::RunAgain);
     assert_eq!(tab.page.link().text, costly("8"));
+}
+
+#[test]
+fn what_builds_on_the_run_waits_for_the_check_and_is_then_checked_at_once() {
+    let mut tab = Tab::with(&costly("7"));
+    tab.page.apply(typing(&costly("8")));
+    tab.page.apply(ScenarioAction::AddWhatIf.into());
+    assert_eq!(tab.text(), costly("8"));
+
+    tab.act(Action::WorkersReplaced);
+    tab.page.apply(ScenarioAction::AddWhatIf.into());
+    assert_eq!(tab.page.main_run().what_if(), Some("idea"));
+}
+
+#[test]
+fn a_reload_with_errors_in_the_text_keeps_the_links_run() {
+    let mut tab = Tab::at("#gallery=drf");
+    let link = Link {
+        text: costly("7"),
+        view: View::default(),
+    };
+    tab.act(Action::Visit {
+        address: format!("#{}", link.fragment()),
+        draft: Some("duration =".into()),
+    });
+    assert_eq!(tab.text(), "duration =");
+    assert_eq!(tab.page.link().text, costly("7"));
 }

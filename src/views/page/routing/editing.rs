@@ -43,6 +43,9 @@ impl Page {
                 self.follow_history(step);
             }
             ScenarioAction::ChooseWhatIf(what_if) => {
+                if let Some(view) = &mut self.awaited_view {
+                    view.what_if = what_if.clone();
+                }
                 self.scenario.choose_what_if(what_if);
                 self.finish_edit();
             }
@@ -84,6 +87,10 @@ impl Page {
 
     /// Finishes an edit that has succeeded. Any notice was about the text before it.
     pub(super) fn finish_edit(&mut self) {
+        // A link's digest is not that of the run that will now follow its check.
+        if let Some(view) = &mut self.awaited_view {
+            view.digest = None;
+        }
         self.layout.apply(LayoutAction::DismissNotice);
         self.restart_run_if_changed();
     }

@@ -67,6 +67,12 @@ impl Page {
         let Some(draft) = draft else {
             return;
         };
+        // Only this page stores a draft, and it does so beside a link that it has found valid.
+        if self.scenario.editor().is_checking() {
+            let problems = self.scenario.editor().draft().problems.clone();
+            self.scenario.finish_check(problems);
+            self.restart_run_if_changed();
+        }
         self.scenario.replace_text(draft);
         self.restart_run_if_changed();
         // The forms can show text that has errors, but not text that does not parse.

@@ -2,8 +2,8 @@
 
 use crate::views::jobs::JobResult;
 use crate::views::page::run_client::RunEvent;
-use crate::views::page::{Notice, Page, PlaybackAction};
-use crate::views::{NoticeOffer, WorkerId, WorkerReply};
+use crate::views::page::{Page, PlaybackAction};
+use crate::views::{WorkerId, WorkerReply};
 
 impl Page {
     pub(super) fn route_reply(&mut self, worker: WorkerId, reply: WorkerReply) {
@@ -48,12 +48,16 @@ impl Page {
                 if self.validation.is_current(number, self.scenario.editor()) =>
             {
                 self.scenario.finish_check(problems);
+                // Showing an opened scenario resets the layout, and a notice may be about its file.
+                let notice = self.layout.notice().cloned();
                 self.restart_run_if_changed();
+                if let Some(notice) = notice
+                    && self.layout.notice().is_none()
+                {
+                    self.layout.show_notice(notice);
+                }
             }
-            WorkerReply::Failed(reason) => self.layout.show_notice(Notice {
-                text: format!("The check has stopped: {reason} Your scenario is safe."),
-                offer: Some(NoticeOffer::CheckAgain),
-            }),
+            WorkerReply::Failed(reason) => self.validation.failure = Some(reason),
             _ => {}
         }
     }
