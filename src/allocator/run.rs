@@ -75,7 +75,9 @@ impl Allocator {
             run.run_stage(Stage::Guarantees, &mut agents);
         }
         run.run_stage(Stage::Everyone, &mut agents);
-        run.grants.sort_by_cached_key(|grant| grant.framework);
+        // The key has the shuffle's type, so that the page's download holds one copy of this sort.
+        run.grants
+            .sort_by_cached_key(|grant| u64::from(grant.framework.number));
         run.grants
     }
 
@@ -145,8 +147,8 @@ impl AllocationRun<'_, '_> {
         let stage_number = u64::from(self.stage == Stage::Everyone);
         let draw = self.allocator.runs * STAGES_PER_RUN + stage_number;
         agents.sort_by_cached_key(|&id| {
-            let agent = self.allocator.agent(id)?;
-            Some(agent.rng.for_item(draw).next_u64())
+            let agent = self.allocator.agent(id).expect("visited agents exist");
+            agent.rng.for_item(draw).next_u64()
         });
     }
 

@@ -7,7 +7,7 @@ const MEBIBYTE: usize = 1 << 20;
 /// The memory that all copies together usually stay within.
 const USUAL_BUDGET: usize = 256 * MEBIBYTE;
 /// A run too large to have this many copies within the usual budget may take up to [`MAX_BUDGET`].
-const WANTED_COPIES: usize = 24;
+const WANTED_COPIES: usize = 12;
 const MAX_BUDGET: usize = 600 * MEBIBYTE;
 /// The start of the run and the newest copy are kept whatever their size.
 const MIN_COPIES: usize = 2;

@@ -79,11 +79,13 @@ impl<'a> MemberName<'a> {
 type Groups<'a> = BTreeMap<&'a str, &'a Node>;
 
 fn groups_in(list: &Node) -> Groups<'_> {
-    let groups = list
-        .entries()
-        .iter()
-        .filter(|(_, entry)| entry.get(COUNT).is_some());
-    groups.map(|(name, entry)| (name.as_str(), entry)).collect()
+    let mut groups = Groups::new();
+    for (name, entry) in list.entries() {
+        if entry.get(COUNT).is_some() {
+            groups.insert(name.as_str(), entry);
+        }
+    }
+    groups
 }
 
 /// Reports each complete entry that has a member's name, and does not say `member_of`.

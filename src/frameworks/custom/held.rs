@@ -128,13 +128,13 @@ impl HeldOffers {
             return None;
         }
         let appetite = self.appetite(fresh, queue, spec)?;
-        let mut agents: BTreeSet<AgentId> = fresh.iter().map(|id| self[id].agent).collect();
+        let mut agents: Vec<AgentId> = fresh.iter().map(|id| self[id].agent).collect();
         let mut agents_with_room = BTreeSet::new();
         for offer in self.on_hold.keys().map(|id| &self[id]) {
             if agents_with_room.len() as u64 == appetite.offers {
                 break;
             }
-            agents.insert(offer.agent);
+            agents.push(offer.agent);
             if appetite
                 .needs
                 .iter()
@@ -149,7 +149,10 @@ impl HeldOffers {
             self.on_hold_by_agent
                 .range((agent, OfferId(0))..=(agent, OfferId(u64::MAX)))
         };
-        let on_hold = agents.into_iter().flat_map(of_agent).map(|(_, id)| *id);
+        let on_hold = distinct(agents)
+            .into_iter()
+            .flat_map(of_agent)
+            .map(|(_, id)| *id);
         Some(distinct(on_hold.chain(fresh.iter().copied())))
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::units::text::{decimal, parse_number};
-use crate::units::{Duration, Scalar, Time};
+use crate::units::{Duration, Order, Scalar, Time};
 
 const FOREVER: &str = "forever";
 const SHAPE: &str = "A job is SUBMITTED DURATION TASKS CPUS MEM, in seconds and MB, and perhaps \
@@ -40,7 +40,7 @@ impl ListedJob {
                 jobs.push(job.map_err(|why| format!("Line {} of the list: {why}", index + 1))?);
             }
         }
-        jobs.sort_by_key(|job| job.submitted);
+        jobs.order_by_key(|job| job.submitted);
         Ok(jobs)
     }
 

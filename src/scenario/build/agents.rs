@@ -19,11 +19,12 @@ pub fn roster(
     catalog: &mut Catalog,
     problems: &mut Problems,
 ) -> Roster<AgentSpec> {
-    let entries = file.entries(&tables::AGENTS).iter();
-    let with_hostnames = entries.filter(|entry| entry.is_written(AgentSpec::HOSTNAMES));
-    let hostnames: BTreeMap<&str, Vec<String>> = with_hostnames
-        .map(|entry| (entry.name(), entry.get(AgentSpec::HOSTNAMES)))
-        .collect();
+    let mut hostnames: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for entry in file.entries(&tables::AGENTS) {
+        if entry.is_written(AgentSpec::HOSTNAMES) {
+            hostnames.insert(entry.name(), entry.get(AgentSpec::HOSTNAMES));
+        }
+    }
     let build_spec = &mut |entry: &Record, problems: &mut Problems| {
         let mut spec = AgentSpec::new(&entry.values, catalog);
         spec.hostname_in_group = hostname_in_group(entry, &hostnames);

@@ -13,7 +13,7 @@ use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::protocol::Fact;
 use crate::scenario::FindingKind;
 use crate::units::text::{counted, listed};
-use crate::units::{Duration, IdMap, SchedulerId, Time, WorkloadId, distinct};
+use crate::units::{Duration, IdMap, Order, SchedulerId, Time, WorkloadId, distinct};
 
 /// Testing after every event would cost more than the run itself. Every symptom that is found by
 /// sampling must last for several of these.
@@ -164,7 +164,7 @@ impl Detectors {
         for (index, symptom) in SYMPTOMS.iter().enumerate() {
             self.test_symptom(index, symptom, &context);
         }
-        self.open.sort_unstable();
+        self.open.order();
         for key in was_open {
             if self.open.binary_search(&key).is_err() {
                 let history = self.histories.get_mut(&key).expect("it was recorded");
@@ -284,7 +284,7 @@ fn finding(symptom: &Symptom, cases: &[Case], ledger: &Ledger) -> Option<Finding
         .map(|id| ledger.scenario.framework(id).name.clone())
         .collect();
     let mut waits: Vec<Wait> = cases.iter().filter_map(Case::wait).cloned().collect();
-    waits.sort_by_key(|wait| wait.workload);
+    waits.order_by_key(|wait| wait.workload);
     waits.dedup_by_key(|wait| wait.workload);
 
     let mut told = vec![first];

@@ -13,7 +13,7 @@ use crate::analysis::diagnose::explain::Sentence;
 use crate::protocol::Actor;
 use crate::units::text::{capitalised, counted, grouped};
 use crate::units::{
-    AgentId, Duration, Ports, Quantities, ResourceKind, Scalar, SchedulerId, WorkloadId,
+    AgentId, Duration, Order, Ports, Quantities, ResourceKind, Scalar, SchedulerId, WorkloadId,
 };
 
 /// A sentence names this many holders, and counts the rest.
@@ -150,7 +150,7 @@ pub fn withheld(inquiry: &Inquiry, funnel: &Funnel) -> Option<Sentence> {
 pub fn no_room_for_gang(inquiry: &Inquiry, funnel: &Funnel) -> Answer {
     let mut agents = funnel.agents_where(|stop| stop > Stop::OwnQuota);
     agents.extend(&funnel.takers);
-    agents.sort_unstable();
+    agents.order();
     let pool = unused_between(inquiry, &agents);
     let need = inquiry.need_at_once().scalars;
     let scarcest = need.dominant_share(&pool);
