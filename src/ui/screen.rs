@@ -95,6 +95,8 @@ fn top_bar(page: &Page, dispatch: &Dispatch) -> Html {
             can_redo={editor.can_redo()}
             hides_what_ifs={page.story().is_asking()}
             is_comparing={page.comparison().is_shown()}
+            is_checking={editor.is_checking()}
+            is_opening={page.is_opening()}
         >
             <Share
                 document={Shared::new(editor.valid())}
@@ -325,6 +327,7 @@ fn stage(page: &Page) -> Html {
             motion={motion(page)}
             search={AttrValue::from(page.view().search().to_owned())}
             is_presenting={layout.mode() == Mode::Present}
+            has_stopped={run.has_stopped()}
             {building}
             {surroundings}
         />

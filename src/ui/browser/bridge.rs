@@ -18,7 +18,7 @@ use crate::worker::{SITE_HAS_CHANGED, decode, encode};
 /// A worker that has work, and says nothing for this long, may have stalled or died.
 const PATIENCE_MILLIS: u32 = 8000;
 
-const OUT_OF_MEMORY: &str = "its worker has crashed, most likely for want of memory.";
+const OUT_OF_MEMORY: &str = "its worker has crashed, most likely for want of memory, or because a script nested a value too deeply.";
 const OFFLINE: &str = "its files could not be downloaded. Check the connection, and try again.";
 const WOULD_NOT_START: &str = "its worker would not start. Reload the page.";
 

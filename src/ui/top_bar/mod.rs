@@ -32,6 +32,10 @@ pub struct TopBarProps {
     pub can_redo: bool,
     pub hides_what_ifs: bool,
     pub is_comparing: bool,
+    /// Whether a worker is checking the text, so that the outline is of the text before it.
+    pub is_checking: bool,
+    /// Whether that text is another scenario's.
+    pub is_opening: bool,
     pub children: Html,
 }
 
@@ -50,8 +54,10 @@ pub fn TopBar(props: &TopBarProps) -> Html {
             <h1 title={props.title.clone()}>{ &props.title }</h1>
             if props.hides_what_ifs {
                 <div class="what-ifs muted">{ "What-ifs are hidden until you have made your prediction." }</div>
+            } else if props.is_opening {
+                <div class="what-ifs muted">{ "Its what-ifs are being checked." }</div>
             } else {
-                <WhatIfs outline={props.outline.clone()} selected={props.what_if.clone()} />
+                <WhatIfs outline={props.outline.clone()} selected={props.what_if.clone()} can_add={!props.is_checking} />
             }
             <div class="tools history authoring">
                 { Icon::Undo.button_enabled_if(props.can_undo, "Undo", dispatch.on(ScenarioAction::Undo)) }
@@ -83,7 +89,7 @@ fn file_menu(props: &TopBarProps, dispatch: &Dispatch) -> Html {
 }
 
 fn review_menu(props: &TopBarProps, dispatch: &Dispatch) -> Html {
-    let disabled = props.hides_what_ifs;
+    let disabled = props.hides_what_ifs || props.is_checking;
     let export = dispatch.on(LayoutAction::ShowDialog(Dialog::Export));
     html! {
         <Dropdown label="Review">
@@ -113,7 +119,7 @@ fn compare_button(props: &TopBarProps, dispatch: &Dispatch) -> Html {
             type="button"
             class="compare"
             aria-pressed={props.is_comparing.to_string()}
-            disabled={first_what_if.is_none() || props.hides_what_ifs}
+            disabled={first_what_if.is_none() || props.hides_what_ifs || props.is_checking}
             onclick={dispatch.on(action)}
         >
             { "Compare" }

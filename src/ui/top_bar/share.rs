@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::scenario::Document;
 use crate::scenario::link::{Link, Mode, View};
 use crate::ui::browser::{address, files};
-use crate::ui::widgets::{Icon, Shared, error, link_button, muted, primary_button, use_dispatch};
+use crate::ui::widgets::{Icon, Shared, error, link_button, muted, use_dispatch};
 use crate::units::text::grouped;
 use crate::views::ScenarioAction;
 
@@ -77,7 +77,7 @@ pub fn Share(props: &ShareProps) -> Html {
 
     html! {
         <div class="anchor authoring" {onkeydown}>
-            { primary_button("Share link", share.clone()) }
+            <button type="button" class="primary" disabled={props.is_checking} onclick={share.clone()}>{ "Share link" }</button>
             if let Some(link) = link {
                 <div class="popover share" role="dialog" aria-label="Link to this moment">
                     <div class="row">

@@ -19,6 +19,7 @@ const MAX_TITLE_CHARACTERS: usize = 26;
 pub struct WhatIfsProps {
     pub outline: Shared<Outline>,
     pub selected: Option<String>,
+    pub can_add: bool,
 }
 
 /// The baseline or a what-if.
@@ -37,7 +38,13 @@ impl Choice<'_> {
 
 /// Shows as many choices as fit as buttons, and the rest in a menu.
 #[component]
-pub fn WhatIfs(WhatIfsProps { outline, selected }: &WhatIfsProps) -> Html {
+pub fn WhatIfs(
+    WhatIfsProps {
+        outline,
+        selected,
+        can_add,
+    }: &WhatIfsProps,
+) -> Html {
     let dispatch = use_dispatch();
     let node = use_node_ref();
     let width = use_size(&node).width;
@@ -61,7 +68,7 @@ pub fn WhatIfs(WhatIfsProps { outline, selected }: &WhatIfsProps) -> Html {
                 if !in_menu.is_empty() {
                     { overflow_menu(in_menu, selected.as_deref(), &dispatch) }
                 }
-                <button type="button" class="authoring add" onclick={add}>{ "+ What if" }</button>
+                <button type="button" class="authoring add" disabled={!can_add} onclick={add}>{ "+ What if" }</button>
             </div>
         </div>
     }

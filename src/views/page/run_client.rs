@@ -318,6 +318,12 @@ impl RunClient {
                 None
             }
             WorkerReply::Failed(reason) => {
+                // What is on screen is of an earlier run, and nothing will now replace it.
+                if self.current.status.is_none() {
+                    self.frame = None;
+                    self.plot_data = None;
+                    self.last_status = None;
+                }
                 self.spec = None;
                 self.view = None;
                 Some(RunEvent::Failed(reason))

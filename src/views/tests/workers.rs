@@ -79,3 +79,12 @@ fn late_replies_about_an_earlier_comparison_are_ignored() {
     let other_digest = tab.page.comparison().run().digest();
     assert_eq!(other_digest, tab.page.main_run().digest());
 }
+
+#[test]
+fn a_run_that_dies_before_its_first_report_leaves_no_earlier_run_on_screen() {
+    let mut tab = Tab::at("#gallery=drf");
+    tab.page.apply(Action::OpenText("duration = 1".into()));
+    tab.kill(WorkerId::Main);
+    assert!(tab.page.main_run().frame().is_none());
+    assert!(tab.page.main_run().plot_data().is_none());
+}

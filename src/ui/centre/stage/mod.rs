@@ -45,6 +45,9 @@ pub struct StageProps {
     pub search: Option<AttrValue>,
     #[prop_or_default]
     pub is_presenting: bool,
+    /// Whether the run's worker has failed.
+    #[prop_or_default]
+    pub has_stopped: bool,
     /// What the page puts at either end of the toolbar.
     #[prop_or_default]
     pub surroundings: Option<toolbar::Surroundings>,
@@ -67,7 +70,11 @@ pub fn Stage(props: &StageProps) -> Html {
     let open_menu = use_state_eq(|| None);
     let drag = use_state_eq(|| None);
 
-    let mut content = muted("Starting the simulator…");
+    let mut content = if props.has_stopped {
+        muted("The simulator has stopped, so there is nothing to show.")
+    } else {
+        muted("Starting the simulator…")
+    };
     // Nothing can be drawn until the stage has been measured.
     if let Some(frame) = props.frame.as_ref().filter(|_| size.width > 0) {
         let room = Room {

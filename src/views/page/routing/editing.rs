@@ -42,10 +42,9 @@ impl Page {
                 let step = self.scenario.redo();
                 self.follow_history(step);
             }
+            // The what-ifs on screen are still those of the scenario before.
+            ScenarioAction::ChooseWhatIf(_) if self.is_opening() => {}
             ScenarioAction::ChooseWhatIf(what_if) => {
-                if let Some(view) = &mut self.awaited_view {
-                    view.what_if = what_if.clone();
-                }
                 self.scenario.choose_what_if(what_if);
                 self.finish_edit();
             }
