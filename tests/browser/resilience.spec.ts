@@ -124,9 +124,12 @@ test("the what-ifs of a large scenario are checked by a worker, and it then runs
   await lab.open("#gallery=drf");
   const before = await lab.digest();
   await page.locator("input[type=file]").setInputFiles({ name: "many.toml", mimeType: "text/plain", buffer: Buffer.from(text) });
-  const notice = page.getByText("are being checked");
+  const notice = page.getByText("This large scenario's what-ifs are being checked");
+  const placeholder = page.getByText("Its what-ifs are being checked");
   await expect(notice).toBeVisible();
+  await expect(placeholder).toBeVisible();
   await expect(page).toHaveTitle(/Many what-ifs/);
   await expect(notice).toBeHidden();
+  await expect(placeholder).toBeHidden();
   await expect.poll(() => lab.digest()).not.toBe(before);
 });
