@@ -1,6 +1,6 @@
 //! How much all the frameworks keep in memory between them, so that a run stops before it is full.
 
-use crate::protocol::{MAX_TASKS, TooMany};
+use crate::protocol::TooMany;
 
 /// The things that one framework has a record of, or that all of them have.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,14 +20,15 @@ impl Load {
         self.running_work = self.running_work - old.running_work + new.running_work;
     }
 
-    /// What there is more of than [`MAX_TASKS`], if anything.
+    /// What there is more of than its [limit](TooMany::limit), if anything.
     pub fn excess(&self) -> Option<TooMany> {
         let counts = [
             (self.tasks, TooMany::LiveTasks),
             (self.unfinished_jobs, TooMany::UnfinishedJobs),
             (self.running_work, TooMany::RunningWork),
         ];
-        let (_, what) = counts.into_iter().find(|(count, _)| *count > MAX_TASKS)?;
+        let is_excess = |&(count, what): &(usize, TooMany)| count > what.limit();
+        let (_, what) = counts.into_iter().find(is_excess)?;
         Some(what)
     }
 }

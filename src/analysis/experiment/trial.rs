@@ -16,7 +16,7 @@ use crate::analysis::observe::ledger::{Ledger, LedgerListener};
 use crate::analysis::observe::measures::Definition;
 use crate::analysis::observe::placement::{AgentLoad, placement};
 use crate::analysis::observe::probe::Probe;
-use crate::analysis::observe::scores::{Scores, ServiceScore, WorkloadScore};
+use crate::analysis::observe::scores::Scores;
 use crate::analysis::observe::subjects::Subjects;
 use crate::analysis::plots::PlotData;
 use crate::analysis::plots::plotter::Plotter;
@@ -107,12 +107,6 @@ impl RunSummary {
 
     pub fn failed_checks(&self) -> impl Iterator<Item = &CheckResult> {
         self.checks.iter().filter(|check| !check.passed)
-    }
-
-    /// The services that end with fewer healthy instances than are wanted.
-    pub fn short_services(&self) -> impl Iterator<Item = (&WorkloadScore, &ServiceScore)> {
-        let services = self.scores.services();
-        services.filter(|(_, service)| !service.watch.is_whole())
     }
 }
 

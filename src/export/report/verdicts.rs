@@ -112,7 +112,7 @@ fn run_verdict(run: &ShownRun) -> VerdictLine {
 }
 
 fn shortage_in_words(run: &RunSummary) -> Option<String> {
-    let each = run.short_services().map(|(score, service)| {
+    let each = run.scores.short_services().map(|(score, service)| {
         format!(
             "{} ({} of {})",
             score.title(),

@@ -92,6 +92,7 @@ impl Work {
     pub fn takes_any_agent(&self) -> bool {
         self.constraints.is_empty() && self.prefer.is_empty() && self.replicas == 0
     }
+
     /// The settings that the work of every kind of framework takes.
     pub const COMMON_SETTINGS: &[&Setting] = &[
         Self::TASKS.setting(),

@@ -197,6 +197,7 @@ impl Actors {
             Some(ActorPath::Master | ActorPath::Allocator) | None => 1,
         }
     }
+
     /// Checks that [`Scenario::actors_at`] will find someone at the path. The error is the message
     /// for the user.
     fn check_path(&self, path: &Path) -> Result<(), String> {

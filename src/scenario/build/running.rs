@@ -214,6 +214,7 @@ impl TaskTemplate {
             }
         }
     }
+
     fn for_workers(label: &str, need: ResourceRequest, max_count: u64) -> Self {
         Self {
             label: label.into(),

@@ -18,7 +18,7 @@ use crate::worker::{SITE_HAS_CHANGED, decode, encode};
 /// A worker that has work, and says nothing for this long, may have stalled or died.
 const PATIENCE_MILLIS: u32 = 8000;
 
-const OUT_OF_MEMORY: &str = "its worker has crashed, most likely for want of memory, or because a script nested a value too deeply.";
+const HAS_CRASHED: &str = "its worker has crashed, most likely for want of memory, or because a script nested a value too deeply.";
 const OFFLINE: &str = "its files could not be downloaded. Check the connection, and try again.";
 const WOULD_NOT_START: &str = "its worker would not start. Reload the page.";
 
@@ -128,7 +128,7 @@ impl Watch {
 
     fn report_error(self: &Rc<Self>) {
         if self.has_started.get() {
-            let failure = WorkerReply::Failed(OUT_OF_MEMORY.into());
+            let failure = WorkerReply::Failed(HAS_CRASHED.into());
             self.on_event.emit(WorkerEvent::Reply(Box::new(failure)));
             return;
         }

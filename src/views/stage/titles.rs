@@ -8,11 +8,14 @@ pub fn short_title<'a>(title: &'a str, all_titles: &[&str], max_letters: usize) 
     let kind = title.split_inclusive(' ').next().unwrap_or(title);
     let mut shortest = title;
     for (separator, _) in title.match_indices([' ', '-', '_', '.']) {
+        if shortest.chars().count() <= max_letters {
+            break;
+        }
         let (start, rest) = title.split_at(separator + 1);
         let mut of_its_kind = all_titles.iter().filter(|other| other.starts_with(kind));
         let is_shared =
             of_its_kind.clone().count() > 1 && of_its_kind.all(|other| other.starts_with(start));
-        if shortest.chars().count() <= max_letters || !is_shared || rest.is_empty() {
+        if !is_shared || rest.is_empty() {
             break;
         }
         shortest = rest;

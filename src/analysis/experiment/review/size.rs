@@ -237,7 +237,7 @@ impl<'a> Search<'a> {
 
     /// Says which services end short, if any do.
     fn failure_of_services(&self, run: &RunSummary) -> Option<Failure> {
-        let short: Vec<_> = run.short_services().collect();
+        let short: Vec<_> = run.scores.short_services().collect();
         let (first, _) = short.first()?;
         let each = short.iter().map(|(score, service)| {
             let name = self.premise.service_name(score);

@@ -203,10 +203,8 @@ fn job_row(job: &JobRecord, scores: &Scores) -> Vec<String> {
     ]
 }
 
-/// A service is short if too few of its instances are healthy, as in a report's verdicts.
 fn services_short(scores: &Scores) -> String {
-    let services = scores.services();
-    let short = services.filter(|(_, service)| !service.watch.is_whole());
+    let short = scores.short_services();
     part_of(short.count() as u64, scores.services().count() as u64)
 }
 

@@ -198,6 +198,12 @@ impl Scores {
         all.filter_map(|workload| Some((workload, workload.service()?)))
     }
 
+    /// The services that end with fewer healthy instances than are wanted.
+    pub fn short_services(&self) -> impl Iterator<Item = (&WorkloadScore, &ServiceScore)> {
+        let services = self.services();
+        services.filter(|(_, service)| !service.watch.is_whole())
+    }
+
     pub fn job_entries(&self) -> impl Iterator<Item = (&WorkloadScore, &JobsScore)> {
         let all = self.workloads.iter();
         all.filter_map(|workload| Some((workload, workload.jobs()?)))
