@@ -82,6 +82,9 @@ pub struct RunClient {
 #[derive(Default)]
 struct CurrentRun {
     last_move: Option<PlayheadMove>,
+    /// The steps that have been asked for since the last jump or arrival. The page does not yet
+    /// know where they lead, so a worker that takes over has to make them again.
+    steps_under_way: Vec<PlayheadMove>,
     window: Option<TimeWindow>,
     status: Option<Rc<RunProgress>>,
     /// The plots of the whole run, which come with each status.
@@ -175,6 +178,10 @@ impl RunClient {
         self.current.last_move
     }
 
+    pub(super) fn steps_under_way(&self) -> &[PlayheadMove] {
+        &self.current.steps_under_way
+    }
+
     pub(super) fn window(&self) -> Option<TimeWindow> {
         self.current.window
     }
@@ -228,6 +235,12 @@ impl RunClient {
     pub(super) fn move_playhead(&mut self, to: PlayheadMove) {
         self.move_ticket += 1;
         self.current.last_move = Some(to);
+        match to {
+            PlayheadMove::To(_) => self.current.steps_under_way.clear(),
+            PlayheadMove::Forward(_) | PlayheadMove::Back(_) => {
+                self.current.steps_under_way.push(to);
+            }
+        }
         self.outbox.push(WorkerRequest::Move {
             ticket: self.move_ticket,
             to,
@@ -345,6 +358,7 @@ impl RunClient {
         self.frame = Some(Rc::new(frame));
         self.current.replay_progress = None;
         if ticket == Some(self.move_ticket) {
+            self.current.steps_under_way.clear();
             Some(RunEvent::Arrived(moment))
         } else {
             None

@@ -1,10 +1,11 @@
 //! Workers that die, are replaced, or reply after the page has moved on.
 
 use super::Tab;
+use crate::analysis::StepUnit;
 use crate::engine::Moment;
 use crate::scenario::link::Side;
 use crate::units::Time;
-use crate::views::{Action, PlaybackAction, WorkerId, WorkerReply, WorkerRequest};
+use crate::views::{Action, PlaybackAction, PlayheadMove, WorkerId, WorkerReply, WorkerRequest};
 
 const COMPARISON: &str = "#gallery=drf&t=9&compare=greedy";
 
@@ -32,6 +33,20 @@ fn new_workers_take_over_both_runs() {
     tab.act(Action::WorkersReplaced);
     assert_eq!(tab.frame(), frame);
     tab.assert_both_runs_seek();
+}
+
+#[test]
+fn new_workers_make_the_steps_that_the_old_ones_had_not_answered() {
+    let step = || PlaybackAction::Step(PlayheadMove::Forward(StepUnit::Second));
+    let mut tab = Tab::at("#gallery=drf&t=3");
+    tab.act(step());
+    tab.page.apply(step().into());
+    tab.page.apply(step().into());
+
+    tab.workers.clear();
+    tab.act(Action::WorkersReplaced);
+    assert_eq!(tab.frame().moment.time, Time::from_secs_f64(6.0));
+    assert_eq!(tab.page.playback().moment(), tab.frame().moment);
 }
 
 #[test]

@@ -95,8 +95,12 @@ impl Page {
         self.validation.forget_request();
         self.comparison.restart();
         if !self.main_run.has_stopped() {
+            let steps = self.main_run.steps_under_way().to_vec();
             self.main_run.reload();
             self.restore_position();
+            for step in steps {
+                self.main_run.move_playhead(step);
+            }
         }
     }
 }
