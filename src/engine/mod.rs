@@ -260,10 +260,13 @@ impl Simulation {
         let waiting: usize = self.mailboxes.iter().map(|own| own.waiting.len()).sum();
         let envelopes = self.queue.envelope_slots() + waiting;
         let master = &self.cluster.master;
+        let load = self.cluster.load();
+        // A master that is behind has yet to hear of many tasks that their frameworks have launched.
+        let tasks = master.task_count().max(load.tasks);
         BYTES_PER_ACTOR * self.mailboxes.len()
             + BYTES_PER_ENVELOPE_OR_OFFER * (envelopes + master.offers().len())
-            + BYTES_PER_TASK * master.task_count()
-            + BYTES_PER_JOB * self.cluster.load().unfinished_jobs
+            + BYTES_PER_TASK * tasks
+            + BYTES_PER_JOB * load.unfinished_jobs
             + BYTES_PER_FILTER * self.cluster.allocator.core.stored_filters()
     }
 }
