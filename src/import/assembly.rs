@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use self::edit::ProposedWhatIf;
 use super::default_cluster::{self, Demand};
 use super::error::{FileError, ImportError};
 use super::history::{self, History, HistoryError, Interview};
@@ -14,7 +15,7 @@ use super::table::{Change, spelled};
 use super::{Account, Imported, Options, PRIVATE_MARK, log, marathon, schedules, state};
 use crate::scenario::edit::{self, EditError};
 use crate::scenario::settings::{RunSettings, WhatIfSettings, tables};
-use crate::scenario::{Document, Node, Path, Problems, Span, what_ifs};
+use crate::scenario::{Document, Node, Path, Problems, Span};
 use crate::units::Duration;
 use crate::units::text::{free_name, join};
 
@@ -318,9 +319,13 @@ impl<'a> Assembly<'a> {
                      set it against the baseline alone, switch to that first."
                 ));
             }
-            let added = what_ifs::add_empty(&text, "proposal", Some(&title), based_on)?;
+            let proposal = ProposedWhatIf {
+                title: Some(title),
+                ..ProposedWhatIf::empty("proposal", based_on)
+            };
+            let added = proposal.add_to(&text)?;
             text = added.text;
-            self.what_if = Some(added.name);
+            self.what_if = added.entry.map(|entry| entry.last().into());
         }
         if let Some(what_if) = &self.what_if {
             text = remove_inherited(&text, what_if, &addition.changes)?;

@@ -87,11 +87,18 @@ impl Draft {
     /// take long. The page calls this at each keystroke, and has a worker do the rest.
     pub fn quick(text: &str) -> Self {
         let mut draft = Self::with_baseline_checked(text);
-        let weight = draft.tree().map_or(0, Node::weight);
-        if weight * draft.unchecked <= MAX_VALUES_CHECKED_AT_ONCE {
+        if !draft.is_costly() {
             draft.finish_checking();
         }
         draft
+    }
+
+    /// Whether checking every variant would take too long for the page's own thread.
+    pub fn is_costly(&self) -> bool {
+        self.tree().is_some_and(|file| {
+            let variants = 1 + file.entries_at(tables::WHAT_IF.name).len();
+            file.weight() * variants > MAX_VALUES_CHECKED_AT_ONCE
+        })
     }
 
     /// Whether [`problems`](Self::problems) is complete.

@@ -43,7 +43,6 @@ mod story_text;
 mod tree;
 mod typed;
 mod value;
-pub mod what_ifs;
 pub mod wildcard;
 
 #[cfg(test)]

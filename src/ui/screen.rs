@@ -91,18 +91,18 @@ fn top_bar(page: &Page, dispatch: &Dispatch) -> Html {
             title={page.scenario().title()}
             outline={Shared::new(page.main_run().outline())}
             what_if={page.scenario().what_if().map(str::to_owned)}
-            can_undo={editor.can_undo()}
+            can_undo={editor.can_undo() || page.has_pending_edit()}
             can_redo={editor.can_redo()}
             hides_what_ifs={page.story().is_asking()}
             is_comparing={page.comparison().is_shown()}
-            is_checking={editor.is_checking()}
+            is_checking={page.is_checking()}
             is_opening={page.is_opening()}
         >
             <Share
                 document={Shared::new(editor.valid())}
                 view={page.link_view()}
                 has_errors={editor.has_errors()}
-                is_checking={editor.is_checking()}
+                is_checking={page.is_checking()}
             />
             { way_to_full_page(page, dispatch) }
         </TopBar>
@@ -137,8 +137,8 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
                     { button("Start it again", dispatch.on(Action::RunAgain)) }
                 </div>
             }
-            if page.scenario().editor().is_checking() {
-                { check_notice(page.check_failure(), dispatch) }
+            if page.is_checking() {
+                { check_notice(page, dispatch) }
             }
             if let Some(notice) = page.layout().notice() {
                 <div class="notice">
@@ -155,14 +155,19 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
 }
 
 /// Says that a worker is checking the text, or why it no longer is.
-fn check_notice(failure: Option<&str>, dispatch: &Dispatch) -> Html {
+fn check_notice(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
         <div class="notice">
-            if let Some(reason) = failure {
+            if let Some(reason) = page.check_failure() {
                 <span>{ format!("The check of the what-ifs has stopped: {reason} Your scenario is safe.") }</span>
                 { button("Check again", dispatch.on(Action::RunAgain)) }
+            } else if page.has_pending_edit() {
+                <span>{ "Your change is being made and checked, which takes a moment in a scenario of this size." }</span>
             } else {
                 <span>{ "This large scenario's what-ifs are being checked. Until then, the run is that of the text before, and building on the stage, comparing and reviewing must wait." }</span>
+            }
+            if page.has_pending_edit() {
+                { button("Cancel the change", dispatch.on(ScenarioAction::CancelEdit)) }
             }
         </div>
     }
@@ -214,6 +219,7 @@ fn left_content(tab: LeftTab, page: &Page, dispatch: &Dispatch) -> Html {
             what_if={page.scenario().what_if().map(str::to_owned)}
             view={layout.code_view().clone()}
             excerpt={layout.excerpt()}
+                    has_pending_edit={page.has_pending_edit()}
             script_error={page.main_run().script_error().cloned()}
             printed={page.main_run().frame().map(|frame| frame.printed.clone()).unwrap_or_default()}
             checks={page.checks()}

@@ -25,8 +25,6 @@ pub struct Editor {
     valid: Rc<Document>,
     what_if: Option<String>,
     typing: Option<Typing>,
-    /// Whether the next text's what-ifs are left to a worker, if they are costly to check.
-    may_defer_check: bool,
     /// The last rename, for as long as only typing in fields has followed it. A keystroke can
     /// arrive before the form has been redrawn, and then it still carries the old name.
     last_rename: Option<Rename>,
@@ -126,7 +124,6 @@ impl Editor {
             valid: Rc::new(document),
             what_if: None,
             typing: None,
-            may_defer_check: false,
             last_rename: None,
             undo_stack: Vec::new(),
             redo_stack: Vec::new(),
@@ -155,10 +152,6 @@ impl Editor {
     /// Whether the draft waits for a worker to check its what-ifs. It is not valid until then.
     pub fn is_checking(&self) -> bool {
         !self.draft.is_checked() && !self.has_errors()
-    }
-
-    pub fn allow_deferred_check(&mut self, is_allowed: bool) {
-        self.may_defer_check = is_allowed;
     }
 
     /// Takes all the draft's problems from the worker that has checked it.
@@ -223,25 +216,35 @@ impl Editor {
             self.type_in_field(path, text)?;
             return Ok(EditOutcome::default());
         }
-        let Edited {
-            text,
-            entry,
-            losses,
-        } = edit.apply(&self.draft.text, self.what_if())?;
-        let change = entry.map(|entry| match last_edit_of_an_entry(edit) {
+        let edited = edit.apply(&self.draft.text, self.what_if())?;
+        let draft = Draft::quick(&edited.text);
+        Ok(self.accept(edit, edited, draft))
+    }
+
+    /// Takes the result of an edit that was made on the present text, as one undo step.
+    pub fn accept(&mut self, edit: &Edit, edited: Edited, draft: Draft) -> EditOutcome {
+        let change = edited.entry.map(|entry| match last_edit_of_an_entry(edit) {
             Some(Edit::Rename { path, .. }) => EntryChange::Renamed(Rename {
                 old: path.clone(),
                 new: entry,
             }),
             _ => EntryChange::Created(entry),
         });
-        if let Some(EntryChange::Renamed(rename)) = &change {
-            self.replace(&text, &StepKind::Rename(rename.clone()));
-            self.last_rename = Some(rename.clone());
-        } else {
-            self.replace(&text, &StepKind::Edit);
+        let rename = match &change {
+            Some(EntryChange::Renamed(rename)) => Some(rename.clone()),
+            Some(EntryChange::Created(_)) | None => None,
+        };
+
+        self.stop_typing();
+        if draft.text != self.draft.text {
+            self.start_undo_step(&rename.clone().map_or(StepKind::Edit, StepKind::Rename));
+            self.set_draft(draft);
         }
-        Ok(EditOutcome { change, losses })
+        self.last_rename = rename;
+        EditOutcome {
+            change,
+            losses: edited.losses,
+        }
     }
 
     /// Returns what the step back has done, if there was one to take.
@@ -323,16 +326,15 @@ impl Editor {
 
     fn set_text(&mut self, text: &str) {
         self.last_rename = None;
-        if text == self.valid.text() {
-            self.draft = Rc::new(self.valid.draft().clone());
-        } else if self.may_defer_check {
-            self.set_draft(Draft::quick(text));
-        } else {
-            self.set_draft(Draft::new(text));
-        }
+        self.set_draft(Draft::quick(text));
     }
 
     fn set_draft(&mut self, draft: Draft) {
+        // Going back to the valid text needs no check, and no new run.
+        if draft.text == self.valid.text() {
+            self.draft = Rc::new(self.valid.draft().clone());
+            return;
+        }
         if draft.is_checked()
             && let Ok(document) = draft.clone().into_document()
         {
@@ -345,7 +347,9 @@ impl Editor {
 /// Finds the last part of `edit` that makes or renames an entry.
 fn last_edit_of_an_entry(edit: &Edit) -> Option<&Edit> {
     match edit {
-        Edit::Add { .. } | Edit::Duplicate(_) | Edit::Rename { .. } => Some(edit),
+        Edit::Add { .. } | Edit::AddWhatIf(_) | Edit::Duplicate(_) | Edit::Rename { .. } => {
+            Some(edit)
+        }
         Edit::Batch(edits) => edits.iter().rev().find_map(last_edit_of_an_entry),
         Edit::Set { .. } | Edit::SetList { .. } | Edit::Reset(_) | Edit::Remove(_) => None,
     }

@@ -22,6 +22,7 @@ use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::plots::PlotData;
 use crate::engine::Moment;
 use crate::import::{File, Imported, Options, Question};
+use crate::scenario::edit::{Edit, Edited};
 use crate::scenario::{Plot, Problems};
 use crate::units::{Duration, Time};
 
@@ -76,6 +77,14 @@ pub enum WorkerRequest {
         /// [`WorkerReply::Validated`] carries this number.
         number: u64,
         text: String,
+    },
+    /// Makes an edit, and checks the result as [`Validate`](Self::Validate) does.
+    Edit {
+        /// [`WorkerReply::Edited`] carries this number.
+        number: u64,
+        text: String,
+        what_if: Option<String>,
+        edit: Edit,
     },
     /// Turns real files into a scenario.
     Import {
@@ -167,6 +176,11 @@ pub enum WorkerReply {
     Validated {
         number: u64,
         problems: Problems,
+    },
+    /// An edit has given a text that has these problems, or it has failed with a message.
+    Edited {
+        number: u64,
+        result: Result<(Edited, Problems), String>,
     },
     /// An import has ended, with a scenario or with a message for the user.
     Imported {

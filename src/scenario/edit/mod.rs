@@ -10,14 +10,14 @@
 //!   change to anything simulated is written into that what-if, and the baseline stays as it was.
 //! - Every function returns either the whole new text or an error. Nothing is half applied.
 //! - The result is valid TOML, but it is not checked as a scenario. A user may pass through an
-//!   invalid scenario on the way to a valid one, so that check is the caller's. Only a rename and a
-//!   removal, which reach far beyond what the user sees, are refused if they would break it.
+//!   invalid scenario on the way to a valid one, so that check is the caller's.
 //! - A scenario that is written in JSON becomes TOML at its first edit.
 //!
 //! | File | Job |
 //! |---|---|
 //! | `editor` | Decides what to write, and into which what-if |
 //! | `renaming`, `removal` | Carry a rename or a removal to whatever refers to the entry |
+//! | `what_ifs` | Adds a what-if, with its settings |
 //! | `references` | Finds what refers to an entry |
 //! | `layout` | Lays new entries out as a person would |
 //! | `syntax` | Inserts into and removes from a `toml_edit` document |
@@ -28,22 +28,31 @@ mod references;
 mod removal;
 mod renaming;
 mod syntax;
+mod what_ifs;
+
+use serde::{Deserialize, Serialize};
 
 use super::overlay::AssignmentError;
-use super::{Draft, Node, Path, Problems};
+use super::{Node, Path, Problems};
 use editor::Editor;
 pub use references::list_items;
+pub use what_ifs::ProposedWhatIf;
 
 /// One change to a scenario, as a user would think of it and undo it.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(dead_code, reason = "only the page's forms make most of these")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// Writes a value. Blank text goes back to the default, or to what the what-if inherits.
-    Set { path: Path, text: String },
+    Set {
+        path: Path,
+        text: String,
+    },
     /// Takes a value out of the selected variant, so that it has the default or inherits one.
     Reset(Path),
     /// Writes a whole array, with a line for each item.
-    SetList { path: Path, items: Vec<Node> },
+    SetList {
+        path: Path,
+        items: Vec<Node>,
+    },
     /// Appends an entry to a list.
     Add {
         list: Path,
@@ -52,12 +61,16 @@ pub enum Edit {
         /// The new entry, as an inline TOML table.
         template: String,
     },
+    AddWhatIf(ProposedWhatIf),
     /// Copies an entry under a free name.
     Duplicate(Path),
     /// Removes an entry, and whatever would be left referring to it.
     Remove(Path),
     /// Renames an entry in every what-if, and in everything that refers to it.
-    Rename { path: Path, to: String },
+    Rename {
+        path: Path,
+        to: String,
+    },
     /// Applies several edits in order, as one change of the text. If one fails, none is applied.
     ///
     /// Each edit sees the scenario as the earlier ones have left it.
@@ -65,7 +78,7 @@ pub enum Edit {
 }
 
 /// The outcome of an [`Edit`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edited {
     pub text: String,
     /// The entry that was made or renamed. Of a batch, it is the last such entry.
@@ -92,11 +105,6 @@ pub enum EditError {
     BlankName,
     #[error("The name `{0}` is taken.")]
     NameTaken(String),
-    /// The edit would leave a valid scenario with the error given.
-    #[error(
-        "That would break the scenario, so nothing was changed. {0} The Build tab can change or remove what is in the way."
-    )]
-    WouldBreak(String),
     /// Mesos would refuse the new name of a role, for the reason given.
     #[error("{0}")]
     InvalidRoleName(String),
@@ -116,21 +124,11 @@ impl Edit {
             Self::SetList { path, items } => open()?.set_list(path, items),
             Self::Duplicate(path) => open()?.duplicate(path),
             Self::Reset(path) => open()?.reset(path),
-            Self::Remove(path) => unless_broken(text, removal::remove(text, what_if, path)?),
-            Self::Rename { path, to } => unless_broken(text, open()?.rename(path, to.trim())?),
+            Self::AddWhatIf(proposal) => proposal.add_to(text),
+            Self::Remove(path) => removal::remove(text, what_if, path),
+            Self::Rename { path, to } => open()?.rename(path, to.trim()),
             Self::Batch(edits) => apply_batch(edits, text, what_if),
         }
-    }
-}
-
-/// Refuses an outcome that has errors, if the `original` text had none.
-pub fn unless_broken(original: &str, edited: Edited) -> Result<Edited, EditError> {
-    let draft = Draft::new(&edited.text);
-    match draft.problems.errors().next() {
-        Some(error) if !Draft::new(original).problems.has_errors() => {
-            Err(EditError::WouldBreak(error.describe()))
-        }
-        _ => Ok(edited),
     }
 }
 

@@ -4,6 +4,8 @@
 //! what-ifs that are based on that one. Everything else that goes or changes is put into words,
 //! so that the user can be told.
 
+use std::rc::Rc;
+
 use super::editor::Editor;
 use super::references::{Entry, Leaf, entries_written, layer_of, leaves, list_items};
 use super::{EditError, Edited, put_all};
@@ -31,6 +33,7 @@ const ESSENTIAL_KEYS: [&str; 4] = [
 pub fn remove(text: &str, what_if: Option<&str>, path: &Path) -> Result<Edited, EditError> {
     let mut removal = Removal {
         text: text.into(),
+        file: Rc::new(Node::parse(text)?),
         losses: Vec::new(),
     };
     if let ["what_if", name] = path.keys()[..] {
@@ -61,6 +64,8 @@ fn with_header_of(original: &str, text: String) -> String {
 /// A removal in progress. Each step reads the text as the steps before have left it.
 struct Removal {
     text: String,
+    /// The tree of `text`. A step can hold on to the one that it began with.
+    file: Rc<Node>,
     losses: Vec<String>,
 }
 
@@ -75,7 +80,7 @@ struct Repairs {
 
 impl Removal {
     fn remove_entries(&mut self, what_if: Option<&str>, paths: &[Path]) -> Result<(), EditError> {
-        let file = Node::parse(&self.text)?;
+        let file = self.file.clone();
         let removed: Vec<Entry> = paths.iter().map(|path| Entry::new(&file, path)).collect();
         let family = overlay::family(&file, what_if);
 
@@ -87,12 +92,12 @@ impl Removal {
                 |path: &Path| entry.suffix_in(path).is_some_and(|end| !end.is_empty());
             with_overrides.extend(members.filter(is_override));
         }
-        self.text = Editor::new(&self.text, what_if)?
-            .remove_all(&with_overrides)?
-            .text;
+        self.take_out(what_if, &with_overrides)?;
 
-        for descendant in family.iter().skip(1).flatten() {
-            self.drop_overlays(descendant, &removed)?;
+        let descendants: Vec<&str> = family.iter().skip(1).flatten().copied().collect();
+        self.drop_overlays(&descendants, &removed)?;
+        for descendant in descendants {
+            self.trim_remove_list(descendant)?;
         }
         for variant in family {
             self.repair(variant, &removed)?;
@@ -100,30 +105,32 @@ impl Removal {
         Ok(())
     }
 
-    /// Drops what a what-if says about the removed entries, which it no longer inherits.
-    fn drop_overlays(&mut self, what_if: &str, removed: &[Entry]) -> Result<(), EditError> {
-        let file = Node::parse(&self.text)?;
-        let layer = layer_of(Some(what_if));
+    /// Drops what some what-ifs say about the removed entries, which they no longer inherit.
+    fn drop_overlays(&mut self, what_ifs: &[&str], removed: &[Entry]) -> Result<(), EditError> {
         let mut overlays = Vec::new();
-        for entry in removed {
-            for written in entries_written(&file, Some(what_if), &entry.path.parent()) {
-                if entry.suffix_in(&written).is_some() {
-                    self.lose(format!(
-                        "the change to `{written}` in the what-if `{what_if}`"
-                    ));
-                    overlays.push(layer.join(&written.0));
+        for &what_if in what_ifs {
+            let layer = layer_of(Some(what_if));
+            for entry in removed {
+                for written in entries_written(&self.file, Some(what_if), &entry.path.parent()) {
+                    if entry.suffix_in(&written).is_some() {
+                        self.lose(format!(
+                            "the change to `{written}` in the what-if `{what_if}`"
+                        ));
+                        overlays.push(layer.join(&written.0));
+                    }
                 }
             }
         }
-        self.text = Editor::new(&self.text, None)?.remove_all(&overlays)?.text;
-        self.trim_remove_list(what_if)
+        self.take_out(None, &overlays)
     }
 
     /// It is an error for a what-if to remove what it does not inherit.
     fn trim_remove_list(&mut self, what_if: &str) -> Result<(), EditError> {
-        let file = Node::parse(&self.text)?;
+        let file = self.file.clone();
         let list = layer_of(Some(what_if)).child(WhatIfSettings::REMOVE.name());
-        let items = file.find(&list.0).map(list_items).unwrap_or_default();
+        let Some(items) = file.find(&list.0).map(list_items) else {
+            return Ok(());
+        };
         let inherited = resolve(&file, overlay::base_of(&file, what_if));
         let is_gone = |item: &str| {
             let path = item.parse::<Path>();
@@ -131,15 +138,12 @@ impl Removal {
         };
         let mut repairs = Repairs::default();
         repairs.trim_list(&list, &items, is_gone);
-        self.text = put_all(&self.text, None, &repairs.rewrites)?;
-        self.text = Editor::new(&self.text, None)?
-            .remove_all(&repairs.removals)?
-            .text;
-        Ok(())
+        self.rewrite(None, &repairs.rewrites)?;
+        self.take_out(None, &repairs.removals)
     }
 
     fn repair(&mut self, what_if: Option<&str>, removed: &[Entry]) -> Result<(), EditError> {
-        let variant = resolve(&Node::parse(&self.text)?, what_if);
+        let variant = resolve(&self.file, what_if);
         let is_gone = |text: &str| removed.iter().any(|entry| entry.is_named_by(text));
         let mut repairs = Repairs::default();
         for leaf in leaves(&variant) {
@@ -150,7 +154,7 @@ impl Removal {
         for (path, _) in &repairs.rewrites {
             self.lose(format!("a part of {}", describe(path, &variant)));
         }
-        self.text = put_all(&self.text, what_if, &repairs.rewrites)?;
+        self.rewrite(what_if, &repairs.rewrites)?;
         self.remove_dependents(what_if, repairs.removals, &variant)
     }
 
@@ -174,7 +178,7 @@ impl Removal {
 
     /// The what-ifs that were based on it take over its changes, and so keep their results.
     fn remove_what_if(&mut self, name: &str) -> Result<(), EditError> {
-        let file = Node::parse(&self.text)?;
+        let file = self.file.clone();
         for (child, _) in file.entries_at(tables::WHAT_IF.name) {
             if overlay::base_of(&file, child) == Some(name) {
                 self.rebase(child, overlay::base_of(&file, name))?;
@@ -194,22 +198,18 @@ impl Removal {
             }
         }
         self.remove_dependents(None, dependents, &file)?;
-        self.text = Editor::new(&self.text, None)?
-            .remove_all(&[layer_of(Some(name))])?
-            .text;
-        Ok(())
+        self.take_out(None, &[layer_of(Some(name))])
     }
 
     /// Bases a what-if on another variant, and writes into it whatever keeps it as it was.
     fn rebase(&mut self, what_if: &str, base: Option<&str>) -> Result<(), EditError> {
-        let wanted = resolve(&Node::parse(&self.text)?, Some(what_if));
+        let wanted = resolve(&self.file, Some(what_if));
         let based_on = layer_of(Some(what_if)).child(WhatIfSettings::BASED_ON.name());
-        self.text = Editor::new(&self.text, None)?
-            .set(&based_on, base.unwrap_or_default())?
-            .text;
+        let edited = Editor::new(&self.text, None)?.set(&based_on, base.unwrap_or_default())?;
+        self.set_text(edited.text)?;
         self.trim_remove_list(what_if)?;
 
-        let rebased = resolve(&Node::parse(&self.text)?, Some(what_if));
+        let rebased = resolve(&self.file, Some(what_if));
         let mut repairs = Repairs::default();
         for difference in differences(&rebased, &wanted) {
             // An entry is merged into an inherited one, so that has to be taken out first.
@@ -220,10 +220,33 @@ impl Removal {
                 repairs.rewrites.push((difference.path, node.clone()));
             }
         }
-        self.text = Editor::new(&self.text, Some(what_if))?
-            .remove_all(&repairs.removals)?
-            .text;
-        self.text = put_all(&self.text, Some(what_if), &repairs.rewrites)?;
+        self.take_out(Some(what_if), &repairs.removals)?;
+        self.rewrite(Some(what_if), &repairs.rewrites)
+    }
+
+    /// Most what-ifs need no change, and each change costs a reading of the whole text.
+    fn take_out(&mut self, what_if: Option<&str>, paths: &[Path]) -> Result<(), EditError> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let edited = Editor::new(&self.text, what_if)?.remove_all(paths)?;
+        self.set_text(edited.text)
+    }
+
+    fn rewrite(
+        &mut self,
+        what_if: Option<&str>,
+        changes: &[(Path, Node)],
+    ) -> Result<(), EditError> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.set_text(put_all(&self.text, what_if, changes)?)
+    }
+
+    fn set_text(&mut self, text: String) -> Result<(), EditError> {
+        self.file = Rc::new(Node::parse(&text)?);
+        self.text = text;
         Ok(())
     }
 

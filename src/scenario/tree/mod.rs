@@ -17,6 +17,7 @@ mod json;
 mod lines;
 mod toml;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use toml_edit::Value as Toml;
 
@@ -34,7 +35,7 @@ const BYTES_PER_VALUE: usize = 32;
 ///
 /// The accessors are forgiving: a scalar has no entries, and a table has no items. Whether a node
 /// has the right shape is for the check against the settings to report.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
     pub content: Content,
     /// Where its key starts. An item of an array, or anything in JSON, has the start of its value.
@@ -43,7 +44,7 @@ pub struct Node {
     pub first_line: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Content {
     /// A string, a number, a boolean or a date. A float keeps its spelling.
     Scalar {

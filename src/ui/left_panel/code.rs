@@ -23,6 +23,7 @@ pub struct CodeTabProps {
     pub what_if: Option<String>,
     pub view: CodeView,
     pub excerpt: Excerpt,
+    pub has_pending_edit: bool,
     pub script_error: Option<ScriptError>,
     pub printed: Vec<PrintedRow>,
     pub checks: Checks,
@@ -105,6 +106,7 @@ fn whole_scenario(
                     text={props.draft.text.clone()}
                     {wrong_lines}
                     opens_at={props.excerpt}
+                    is_about_to_change={props.has_pending_edit}
                     on_excerpt_change={dispatch.callback(|excerpt| LayoutAction::RememberExcerpt(excerpt).into())}
                     wanted_line={(**wanted_line).clone()}
                     on_change={dispatch.callback(|text| ScenarioAction::TypeText(text).into())}

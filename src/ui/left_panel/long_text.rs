@@ -30,6 +30,9 @@ pub struct LongTextProps {
     pub opens_at: Excerpt,
     /// This is given the new part whenever the user moves to another.
     pub on_excerpt_change: Callback<Excerpt>,
+    /// Whether a worker is about to replace the text, which would overtake typing that has waited.
+    #[prop_or_default]
+    pub is_about_to_change: bool,
     /// This is given the whole text.
     pub on_change: Callback<String>,
 }
@@ -142,6 +145,9 @@ impl Parts {
             _timer: Timeout::new(TYPING_PAUSE_MILLIS, move || this.send()),
         });
         self.chosen.set(self.excerpt);
+        if self.props.is_about_to_change {
+            self.send();
+        }
     }
 
     fn send(&self) {

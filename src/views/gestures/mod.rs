@@ -99,7 +99,6 @@ impl Gesture {
             }
             Self::Edit(edit) => vec![edit.clone()],
         };
-        // A lone `Set` would count as a keystroke, and share its undo step with the next.
         Edit::Batch(edits)
     }
 }

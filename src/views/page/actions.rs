@@ -77,21 +77,6 @@ impl Action {
         )
     }
 
-    /// Whether the text that it leads to may be checked by a worker. Any other action that edits
-    /// goes on to use the new text's run, and so must know at once that there is one.
-    pub(super) fn may_leave_text_unchecked(&self) -> bool {
-        let is_plain_edit = matches!(
-            self,
-            Self::Scenario(
-                ScenarioAction::Edit(_)
-                    | ScenarioAction::TypeText(_)
-                    | ScenarioAction::Undo
-                    | ScenarioAction::Redo
-            )
-        );
-        is_plain_edit || self.may_open_scenario() || matches!(self, Self::Visit { .. })
-    }
-
     /// Whether it takes the run on screen to be that of the text, which it is not during a check.
     pub(super) fn needs_checked_text(&self) -> bool {
         matches!(

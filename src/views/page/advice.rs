@@ -1,9 +1,9 @@
 //! The remedies being tried for one finding, or for one wait.
 
-use super::open_scenario::ProposedWhatIf;
 use crate::analysis::diagnose::demand::Wait;
 use crate::analysis::experiment::remedies::Complaint;
 use crate::scenario::FindingKind;
+use crate::scenario::edit::ProposedWhatIf;
 use crate::units::WorkloadId;
 use crate::views::studies::{AdviceRow, Study, StudyClient, StudyResult};
 
@@ -82,8 +82,8 @@ impl Advice {
         let rows = self.table(studies)?.rows.ok()?;
         let remedy = rows.into_iter().find(|row| row.index == index)?.remedy;
         Some(ProposedWhatIf {
-            stem: "remedy",
-            title: remedy.title,
+            stem: "remedy".into(),
+            title: Some(remedy.title),
             based_on: based_on.map(str::to_owned),
             assignments: remedy.assignments,
         })

@@ -10,7 +10,7 @@
 //! | Part | What it owns |
 //! |---|---|
 //! | [`OpenScenario`] | The text, its undo history and the selected what-if |
-//! | [`Validation`] | The conversation with the worker that checks a large text's what-ifs |
+//! | [`Validation`] | The conversation with the worker that checks and edits a large text |
 //! | [`RunClient`] | The conversation with the worker of one run, and its latest results |
 //! | [`Comparison`] | A second [`RunClient`], which follows the first |
 //! | [`Playback`] | The playhead, the pace and the zoom |
@@ -132,11 +132,9 @@ impl Page {
 
     /// Applies an action, and returns the requests to send to the workers, in order.
     pub fn apply(&mut self, action: Action) -> Vec<(WorkerId, WorkerRequest)> {
-        if self.scenario.editor().is_checking() && action.needs_checked_text() {
+        if self.is_checking() && action.needs_checked_text() {
             return Vec::new();
         }
-        self.scenario
-            .allow_deferred_check(action.may_leave_text_unchecked());
         self.route(action);
         self.synchronize();
         self.take_requests()
@@ -169,7 +167,7 @@ impl Page {
         let document = self.scenario.editor().valid();
         let what_if = self.main_run.what_if();
         // An import may be added to the valid text, which is about to be replaced during a check.
-        if !self.scenario.editor().is_checking()
+        if !self.is_checking()
             && let Some(request) = self.importing.take_request(document, what_if)
         {
             requests.push((WorkerId::Importer, request));
@@ -240,6 +238,17 @@ impl Page {
     /// Whether a scenario has been opened and has yet to run, so that a link would not be to it.
     pub fn is_opening(&self) -> bool {
         self.awaited_view.is_some()
+    }
+
+    /// Whether a worker has yet to check the text or to make an edit, so that the run on screen
+    /// is about to be replaced.
+    pub fn is_checking(&self) -> bool {
+        self.scenario.editor().is_checking() || self.has_pending_edit()
+    }
+
+    /// Whether a worker is making an edit, which is not yet in the text.
+    pub fn has_pending_edit(&self) -> bool {
+        self.validation.has_pending_edit()
     }
 
     /// Why the worker that was checking the text has stopped, if it has.

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use super::run_client::RunSpec;
 use crate::import::PRIVATE_MARK;
-use crate::scenario::edit::{Edit, EditError};
+use crate::scenario::edit::{Edit, EditError, Edited};
 use crate::scenario::link::{Link, Packer};
 use crate::scenario::settings::FileSettings;
-use crate::scenario::{Document, Node, Problems, gallery, what_ifs};
+use crate::scenario::{Document, Draft, Node, Problems, gallery};
 use crate::views::editor::{EditOutcome, Editor, StepKind};
 use crate::views::gestures::Gesture;
 
@@ -35,6 +35,8 @@ pub enum ScenarioAction {
     StopTyping,
     Undo,
     Redo,
+    /// Gives up the edit that a worker is making.
+    CancelEdit,
     /// Selects a what-if by name, or the baseline.
     ChooseWhatIf(Option<String>),
     /// Adds a what-if that starts out the same as the selected variant, and selects it.
@@ -175,10 +177,6 @@ impl OpenScenario {
         self.is_edited = false;
     }
 
-    pub(super) fn allow_deferred_check(&mut self, is_allowed: bool) {
-        self.editor.allow_deferred_check(is_allowed);
-    }
-
     pub(super) fn finish_check(&mut self, problems: Problems) {
         self.editor.finish_check(problems);
     }
@@ -208,6 +206,12 @@ impl OpenScenario {
         let outcome = self.editor.apply(edit)?;
         self.is_edited = true;
         Ok(outcome)
+    }
+
+    /// Takes the result of an edit that has been made and checked already.
+    pub(super) fn accept(&mut self, edit: &Edit, edited: Edited, draft: Draft) -> EditOutcome {
+        self.is_edited = true;
+        self.editor.accept(edit, edited, draft)
     }
 
     pub(super) fn replace_text(&mut self, text: &str) {
@@ -254,34 +258,4 @@ impl OpenScenario {
         self.replace_text(text);
         self.editor.select_what_if(what_if);
     }
-
-    /// Adds and selects a what-if that changes nothing yet, and returns its name.
-    pub(super) fn add_what_if(&mut self) -> Result<String, EditError> {
-        let what_if = what_ifs::add_empty(&self.editor.draft().text, "idea", None, self.what_if())?;
-        self.adopt_what_if(&what_if.text, Some(what_if.name.clone()));
-        Ok(what_if.name)
-    }
-
-    /// Adds and selects a what-if that reproduces a run made in the background.
-    pub(super) fn keep_as_what_if(&mut self, proposal: &ProposedWhatIf) -> Result<(), EditError> {
-        let what_if = what_ifs::from_assignments(
-            &self.editor.draft().text,
-            proposal.stem,
-            &proposal.title,
-            proposal.based_on.as_deref(),
-            &proposal.assignments,
-        )?;
-        self.adopt_what_if(&what_if.text, Some(what_if.name));
-        Ok(())
-    }
-}
-
-/// A remedy or a point of a sweep, described as a what-if that could be added to the scenario.
-pub(super) struct ProposedWhatIf {
-    /// The what-if gets a free name like this one.
-    pub stem: &'static str,
-    pub title: String,
-    pub based_on: Option<String>,
-    /// Its settings, each as `path=value`.
-    pub assignments: Vec<String>,
 }

@@ -349,6 +349,7 @@ impl RunClient {
             WorkerReply::Analysed(_)
             | WorkerReply::JobFinished { .. }
             | WorkerReply::Validated { .. }
+            | WorkerReply::Edited { .. }
             | WorkerReply::Imported { .. } => None,
         }
     }

@@ -1,29 +1,63 @@
-//! The page's end of the conversation with the worker that checks a large scenario's what-ifs.
+//! The page's end of the conversation with the worker that checks and edits a large scenario.
 //!
-//! Each what-if is checked as a whole scenario, so a large file with many takes seconds. Its text
-//! is on screen and can be edited meanwhile, and the run is that of the last valid text. Actions
-//! that would confuse the two are ignored until the check is over.
+//! Each what-if is checked as a whole scenario, so a large file with many takes seconds. The worker
+//! has two jobs, and does the first before the second:
+//!
+//! 1. It checks a text that has been typed or opened. That text is already on screen.
+//! 2. It makes a [`PendingEdit`] and checks the result, which the page then takes or refuses.
+//!
+//! Meanwhile the run is that of the last valid text, and actions that would confuse the two are
+//! ignored. Typing goes on. It changes the draft, and so the job starts again from the new one.
 
 use std::rc::Rc;
 
+use super::Page;
 use crate::scenario::Draft;
+use crate::scenario::edit::Edit;
 use crate::views::WorkerRequest;
-use crate::views::editor::Editor;
+use crate::views::editor::{Editor, EntryChange};
 
-/// Remembers which draft the worker has been asked about.
+/// What the page goes on to do once an edit is in the text, and the new text's run is loaded.
+pub(super) type Sequel = Box<dyn FnOnce(&mut Page, Option<EntryChange>)>;
+
+/// An edit that is made only if it leaves the scenario valid, which is not yet known.
+pub(super) struct PendingEdit {
+    pub edit: Edit,
+    /// The what-if that was selected when the user asked for the edit.
+    pub what_if: Option<String>,
+    pub sequel: Sequel,
+}
+
+/// Remembers what the worker has been asked about.
 #[derive(Default)]
 pub(super) struct Validation {
     /// The number of the latest request, which the worker's reply repeats.
     last_number: u64,
+    /// The draft that the latest request is about, until that is answered or void.
     sent: Option<Rc<Draft>>,
+    pending_edit: Option<PendingEdit>,
     /// Why the worker has stopped, if it has since it was last asked.
     pub failure: Option<String>,
 }
 
 impl Validation {
-    /// Asks for the editor's draft to be checked, if it needs that and has not been sent.
+    pub fn has_pending_edit(&self) -> bool {
+        self.pending_edit.is_some()
+    }
+
+    pub fn start_edit(&mut self, edit: PendingEdit) {
+        self.pending_edit = Some(edit);
+        self.forget_request();
+    }
+
+    /// Ends the wait for an edit, whether the worker has made it or the user has given it up.
+    pub fn take_edit(&mut self) -> Option<PendingEdit> {
+        self.pending_edit.take()
+    }
+
+    /// Asks for the job that is due, unless that has been sent already.
     pub fn take_request(&mut self, editor: &Editor) -> Option<WorkerRequest> {
-        if !editor.is_checking() {
+        if !editor.is_checking() && !self.has_pending_edit() {
             return self.sent.take().map(|_| WorkerRequest::Cancel);
         }
         if self.has_sent(editor.draft()) {
@@ -32,10 +66,18 @@ impl Validation {
         self.last_number += 1;
         self.failure = None;
         self.sent = Some(editor.draft().clone());
-        Some(WorkerRequest::Validate {
-            number: self.last_number,
-            text: editor.draft().text.clone(),
-        })
+
+        let number = self.last_number;
+        let text = editor.draft().text.clone();
+        match &self.pending_edit {
+            Some(pending) if !editor.is_checking() => Some(WorkerRequest::Edit {
+                number,
+                text,
+                what_if: pending.what_if.clone(),
+                edit: pending.edit.clone(),
+            }),
+            _ => Some(WorkerRequest::Validate { number, text }),
+        }
     }
 
     /// Whether the reply with this number is about the editor's draft, and not an earlier one.
@@ -43,7 +85,7 @@ impl Validation {
         number == self.last_number && self.has_sent(editor.draft())
     }
 
-    /// Has the draft sent again, to a worker that has not seen it.
+    /// Has the job sent again, to a worker that has not seen it.
     pub fn forget_request(&mut self) {
         self.sent = None;
     }

@@ -28,6 +28,7 @@ use super::jobs::{BackgroundJob, JobInProgress};
 use super::studies::Analyse;
 use super::{ViewOptions, WorkerReply, WorkerRequest};
 use crate::import::{File, ImportError, Imported, Options};
+use crate::scenario::edit::{EditError, Edited};
 use crate::scenario::{Document, Draft};
 
 /// The function that turns real files into a scenario.
@@ -54,8 +55,7 @@ pub struct WorkerSession {
     /// The text of the last job, which the next is likely to share.
     last_document: Option<Rc<Document>>,
     job: Option<NumberedJob>,
-    /// The text whose what-ifs are being checked, with the number that its result is to carry.
-    validation: Option<(u64, Draft)>,
+    validation: Option<Validation>,
     /// These outlast the run, so that the page need not send them again after each edit.
     view: ViewOptions,
     /// Replies that need no further work. The next slice sends them first.
@@ -66,6 +66,15 @@ pub struct WorkerSession {
 struct NumberedJob {
     number: u64,
     progress: JobInProgress,
+}
+
+/// A text whose what-ifs are being checked.
+struct Validation {
+    /// The number that the result is to carry.
+    number: u64,
+    draft: Draft,
+    /// The edit that gave the text, if this worker made it.
+    edited: Option<Edited>,
 }
 
 impl WorkerSession {
@@ -97,8 +106,18 @@ impl WorkerSession {
                 self.job = Some(NumberedJob { number, progress });
             }
             WorkerRequest::Validate { number, text } => {
-                self.validation = Some((number, Draft::quick(&text)));
+                self.validation = Some(Validation {
+                    number,
+                    draft: Draft::quick(&text),
+                    edited: None,
+                });
             }
+            WorkerRequest::Edit {
+                number,
+                text,
+                what_if,
+                edit,
+            } => self.start_edit(number, edit.apply(&text, what_if.as_deref())),
             WorkerRequest::Import {
                 number,
                 files,
@@ -181,19 +200,41 @@ impl WorkerSession {
         JobInProgress::new(document, job)
     }
 
+    fn start_edit(&mut self, number: u64, result: Result<Edited, EditError>) {
+        self.validation = None;
+        match result {
+            Ok(edited) => {
+                self.validation = Some(Validation {
+                    number,
+                    draft: Draft::quick(&edited.text),
+                    edited: Some(edited),
+                });
+            }
+            Err(error) => self.ready_replies.push(WorkerReply::Edited {
+                number,
+                result: Err(error.to_string()),
+            }),
+        }
+    }
+
     /// Returns the text's problems if the last of its what-ifs is checked within the slice.
     fn advance_validation(&mut self, slice: Slice<'_>) -> Option<WorkerReply> {
-        let (_, draft) = self.validation.as_mut()?;
+        let draft = &mut self.validation.as_mut()?.draft;
         while !draft.is_checked() {
             if !slice.has_time() {
                 return None;
             }
             draft.check_next_what_if();
         }
-        let (number, draft) = self.validation.take()?;
-        Some(WorkerReply::Validated {
-            number,
-            problems: draft.problems,
+        let finished = self.validation.take()?;
+        let number = finished.number;
+        let problems = finished.draft.problems;
+        Some(match finished.edited {
+            Some(edited) => WorkerReply::Edited {
+                number,
+                result: Ok((edited, problems)),
+            },
+            None => WorkerReply::Validated { number, problems },
         })
     }
 

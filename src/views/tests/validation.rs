@@ -1,9 +1,11 @@
-//! Scenarios whose what-ifs are so costly to check that a worker does it.
+//! Scenarios that are so costly to check and to edit that a worker does it.
 
-use super::Tab;
+use super::{Tab, remove, rename, set};
+use crate::scenario::edit::Edit;
 use crate::scenario::link::{Link, View};
 use crate::scenario::{Document, Draft};
 use crate::units::Time;
+use crate::views::gestures::Gesture;
 use crate::views::{Action, ScenarioAction, WorkerId, WorkerReply, WorkerRequest};
 
 /// It has over 1,000 values and 60 what-ifs, of which the last has this many agents.
@@ -23,6 +25,14 @@ fn costly(last_count: &str) -> String {
 
 fn typing(text: &str) -> Action {
     ScenarioAction::TypeText(text.into()).into()
+}
+
+fn edit(edit: Edit) -> Action {
+    ScenarioAction::Edit(edit).into()
+}
+
+fn set_count(group: &str, count: &str) -> Action {
+    Gesture::SetCount(group.into(), count.into()).into()
 }
 
 #[test]
@@ -86,15 +96,100 @@ fn a_check_whose_worker_has_died_can_be_made_again() {
 }
 
 #[test]
-fn what_builds_on_the_run_waits_for_the_check_and_is_then_checked_at_once() {
+fn what_builds_on_the_run_waits_for_the_check() {
     let mut tab = Tab::with(&costly("7"));
     tab.page.apply(typing(&costly("8")));
     tab.page.apply(ScenarioAction::AddWhatIf.into());
+    tab.act(Action::WorkersReplaced);
     assert_eq!(tab.text(), costly("8"));
 
-    tab.act(Action::WorkersReplaced);
-    tab.page.apply(ScenarioAction::AddWhatIf.into());
+    tab.act(ScenarioAction::AddWhatIf);
     assert_eq!(tab.page.main_run().what_if(), Some("idea"));
+    assert!(tab.notice().starts_with("Changes now go into the what-if"));
+}
+
+#[test]
+fn a_gesture_is_left_to_the_worker_and_is_one_undo_step() {
+    let mut tab = Tab::with(&costly("7"));
+    let requests = tab.page.apply(set_count("x", "5"));
+    assert!(matches!(
+        requests[..],
+        [(WorkerId::Validator, WorkerRequest::Edit { .. })]
+    ));
+    assert_eq!(tab.text(), costly("7"));
+
+    tab.act(Action::WorkersReplaced);
+    assert!(!tab.page.is_checking());
+    assert_eq!(tab.frame().agents.total, 1005);
+
+    tab.act(ScenarioAction::Undo);
+    assert_eq!(tab.text(), costly("7"));
+}
+
+#[test]
+fn a_gesture_that_would_break_only_the_last_what_if_is_refused() {
+    let event = "what_if.last.events.down = { at = 1, do = 'power-off', target = 'agents.y-2' }\n";
+    let group = "agents.y = { count = 2, resources = 'cpus:1;mem:1GB' }\n";
+    let text = costly("7") + event + group;
+    let mut tab = Tab::with(&text);
+    tab.act(set_count("y", "1"));
+    assert!(tab.notice().starts_with("That would break the scenario"));
+    assert!(tab.notice().contains("y-2"), "{}", tab.notice());
+    assert_eq!(tab.text(), text);
+    assert!(!tab.page.is_checking());
+}
+
+#[test]
+fn the_workers_objection_to_an_edit_is_shown() {
+    let mut tab = Tab::with(&costly("7"));
+    tab.edit(rename("agents.x", "w"));
+    assert_eq!(tab.notice(), "The name `w` is taken.");
+    assert!(!tab.page.is_checking());
+}
+
+#[test]
+fn what_is_typed_during_a_rename_is_kept_and_renamed() {
+    let mut tab = Tab::with(&costly("7"));
+    let requests = tab.page.apply(edit(rename("agents.x", "spare")));
+    let worker = tab.workers.entry(WorkerId::Validator).or_default();
+    for (_, request) in requests {
+        worker.receive(request);
+    }
+    let late_replies = tab.run_workers();
+
+    tab.page.apply(edit(set("agents.x.count", "3")));
+    for reply in late_replies {
+        tab.page.apply(reply);
+    }
+    tab.act(Action::WorkersReplaced);
+    assert!(tab.text().contains("what_if.last.agents.spare.count = 7"));
+    assert_eq!(tab.frame().agents.total, 1003);
+}
+
+#[test]
+fn a_second_edit_is_refused_while_the_first_is_being_made() {
+    let mut tab = Tab::with(&costly("7"));
+    tab.page.apply(edit(remove("agents.x")));
+    tab.page.apply(edit(remove("agents.w")));
+    assert!(tab.notice().starts_with("The change before"));
+
+    tab.act(Action::WorkersReplaced);
+    assert_eq!(tab.frame().agents.total, 1000);
+    assert!(tab.notice().contains("in the what-if `last`"));
+}
+
+#[test]
+fn undoing_or_opening_gives_up_an_edit_that_is_being_made() {
+    let mut tab = Tab::with(&costly("7"));
+    tab.page.apply(edit(remove("agents.x")));
+    tab.act(ScenarioAction::Undo);
+    tab.act(Action::WorkersReplaced);
+    assert_eq!(tab.text(), costly("7"));
+
+    tab.page.apply(edit(remove("agents.x")));
+    tab.act(Action::OpenText(costly("8")));
+    assert_eq!(tab.text(), costly("8"));
+    assert!(!tab.page.is_checking());
 }
 
 #[test]

@@ -1,32 +1,22 @@
 //! Changes to the scenario's text, and what they do to the rest of the page.
 
-use crate::engine::Moment;
-use crate::scenario::Path;
-use crate::scenario::edit::{Edit, unless_broken};
-use crate::scenario::settings::{RunSettings, tables};
-use crate::units::Time;
+use crate::scenario::edit::Edit;
+use crate::scenario::settings::tables;
 use crate::units::text::listed;
 use crate::views::editor::{EditOutcome, EntryChange, Rename, StepKind};
-use crate::views::gestures::Gesture;
-use crate::views::interventions::{time_after, time_text};
-use crate::views::page::{LayoutAction, LeftTab, Notice, Page, ScenarioAction};
-use crate::views::{CodeView, Intervention};
+use crate::views::page::{LayoutAction, Notice, Page, ScenarioAction};
 
 /// A notice names this many of the things that went with a removal, and counts the rest.
 const MAX_LOSSES_NAMED: usize = 6;
-const MEND_FIRST: &str =
-    "The scenario has errors. Mend them, or undo them, before you build on it.";
 
 impl Page {
     pub(super) fn route_scenario(&mut self, action: ScenarioAction) {
         match action {
-            ScenarioAction::Edit(edit) => self.edit(&edit),
-            ScenarioAction::Gesture(gesture) => {
-                if self.make_gesture(&gesture) && gesture == Gesture::AddScript {
-                    self.layout
-                        .apply(LayoutAction::ShowCode(CodeView::Script(None)));
-                }
+            ScenarioAction::Edit(edit @ (Edit::Remove(_) | Edit::Rename { .. })) => {
+                self.edit_unless_broken(edit, |_, _| {});
             }
+            ScenarioAction::Edit(edit) => self.edit(&edit),
+            ScenarioAction::Gesture(gesture) => self.make_gesture(gesture),
             ScenarioAction::TypeText(text) => {
                 // A script that is typed here must not take the text's place on screen.
                 self.layout.keep_to_the_whole_scenario();
@@ -34,6 +24,9 @@ impl Page {
                 self.finish_edit();
             }
             ScenarioAction::StopTyping => self.scenario.stop_typing(),
+            // The last thing that the user did is not yet in the text.
+            ScenarioAction::Undo if self.has_pending_edit() => self.cancel_pending_edit(),
+            ScenarioAction::CancelEdit => self.cancel_pending_edit(),
             ScenarioAction::Undo => {
                 let step = self.scenario.undo();
                 self.follow_history(step);
@@ -94,22 +87,30 @@ impl Page {
         self.restart_run_if_changed();
     }
 
-    /// Makes an edit from a form, which then shows any entry that the edit has made.
-    pub(super) fn edit(&mut self, edit: &Edit) {
-        if let Some(EntryChange::Created(entry)) = self.try_edit(edit) {
+    pub(super) fn cancel_pending_edit(&mut self) {
+        self.validation.take_edit();
+    }
+
+    /// Makes an edit from a form, which may leave errors for the user to mend.
+    fn edit(&mut self, edit: &Edit) {
+        match self.scenario.edit(edit) {
+            Ok(outcome) => {
+                let change = self.follow_edit(outcome);
+                self.reveal_new_entry(change);
+            }
+            Err(error) => self.notify(error.to_string()),
+        }
+    }
+
+    pub(super) fn reveal_new_entry(&mut self, change: Option<EntryChange>) {
+        if let Some(EntryChange::Created(entry)) = change {
             self.layout.apply(LayoutAction::Reveal(entry));
         }
     }
 
-    /// Makes an edit and announces what else it did, or else says why it cannot be made.
-    pub(super) fn try_edit(&mut self, edit: &Edit) -> Option<EntryChange> {
-        let EditOutcome { change, losses } = match self.scenario.edit(edit) {
-            Ok(outcome) => outcome,
-            Err(error) => {
-                self.notify(error.to_string());
-                return None;
-            }
-        };
+    /// Brings the page up to date with an edit, and announces what else that has done.
+    pub(super) fn follow_edit(&mut self, outcome: EditOutcome) -> Option<EntryChange> {
+        let EditOutcome { change, losses } = outcome;
         if let Some(change) = &change {
             self.follow_entry(change);
         }
@@ -172,95 +173,6 @@ impl Page {
                 self.finish_edit();
             }
             Some(StepKind::Opening) => self.show_reopened_scenario(),
-        }
-    }
-
-    fn add_what_if(&mut self) {
-        let name = match self.scenario.add_what_if() {
-            Ok(name) => name,
-            Err(error) => return self.notify(error.to_string()),
-        };
-        let base = self
-            .main_run
-            .outline()
-            .title_of(self.main_run.what_if())
-            .to_owned();
-        self.finish_edit();
-        let entry = Path::new(&[tables::WHAT_IF.name, &name]);
-        if self.layout.open_left_tab() == Some(LeftTab::Build) {
-            self.layout.apply(LayoutAction::Reveal(entry.clone()));
-        }
-        let text =
-            format!("Changes now go into the what-if `{name}`, and “{base}” stays as it is.");
-        self.layout
-            .show_notice(Notice::with_entry_to_name(text, entry));
-    }
-
-    /// Returns whether the gesture was made.
-    pub(super) fn make_gesture(&mut self, gesture: &Gesture) -> bool {
-        let editor = self.scenario.editor();
-        let Some(variant) = editor.draft().resolved(editor.what_if()) else {
-            self.notify(MEND_FIRST.into());
-            return false;
-        };
-        let has_what_ifs = !self.main_run.outline().what_ifs.is_empty();
-        let edit = gesture.edit(&variant, has_what_ifs);
-        let is_safe = self.is_safe(&edit);
-        if is_safe {
-            self.try_edit(&edit);
-        }
-        is_safe
-    }
-
-    /// The stage shows only valid scenarios, so an edit that is made on it must start from one and
-    /// lead to one. If it would not, the user is told why.
-    pub(super) fn is_safe(&mut self, edit: &Edit) -> bool {
-        let editor = self.scenario.editor();
-        let text = &editor.draft().text;
-        let objection = if editor.has_errors() {
-            Some(MEND_FIRST.to_owned())
-        } else {
-            let trial = edit.apply(text, editor.what_if());
-            trial
-                .and_then(|edited| unless_broken(text, edited))
-                .err()
-                .map(|error| error.to_string())
-        };
-        let Some(objection) = objection else {
-            return true;
-        };
-        self.notify(objection);
-        false
-    }
-
-    /// Adds an event just after the playhead, and goes there, so that its effect shows at once.
-    pub(super) fn intervene(&mut self, intervention: &Intervention) {
-        let at = time_after(self.playback.moment());
-        let end = self.main_run.outline().end;
-        let longer = end + (end - Time::ZERO);
-        let mut edits = vec![intervention.edit_at(at)];
-        if at >= end {
-            edits.push(Edit::Set {
-                path: Path::new(&[RunSettings::DURATION.name()]),
-                text: time_text(longer),
-            });
-        }
-        let edit = Edit::Batch(edits);
-        if !self.is_safe(&edit) {
-            return;
-        }
-        let Some(EntryChange::Created(event)) = self.try_edit(&edit) else {
-            return;
-        };
-        self.seek(Moment::after(at));
-        if self.layout.open_left_tab() == Some(LeftTab::Build) {
-            self.layout.apply(LayoutAction::Reveal(event));
-        }
-        if at >= end {
-            self.layout.show_notice(Notice::with_undo(format!(
-                "The run had ended, so it now lasts until {}, to show what follows.",
-                longer.clock(0)
-            )));
         }
     }
 }

@@ -11,13 +11,12 @@ use crate::analysis::experiment::review::Opening;
 use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::plots::choice::{plots_showing, plots_showing_wait};
 use crate::engine::Moment;
-use crate::scenario::edit::Edit;
+use crate::scenario::edit::{Edit, ProposedWhatIf};
 use crate::scenario::link::Side;
 use crate::scenario::review::Question;
 use crate::scenario::settings::{MeasurementSettings, SWEEP, tables};
 use crate::scenario::{FindingKind, Node, Path, Plot, Span, differences};
 use crate::units::{Time, distinct};
-use crate::views::page::open_scenario::ProposedWhatIf;
 use crate::views::page::{AdviceAction, LayoutAction, Notice, Page, RightTab, SweepAction};
 use crate::views::selection::Selection;
 use crate::views::studies::StudyResult;
@@ -58,7 +57,7 @@ impl Page {
                     self.advice
                         .propose(index, self.scenario.what_if(), &self.studies)
                 {
-                    self.keep_as_what_if(&proposal);
+                    self.edit_unless_broken(Edit::AddWhatIf(proposal), |_, _| {});
                 }
             }
         }
@@ -112,16 +111,6 @@ impl Page {
         }
     }
 
-    /// Returns whether the what-if was added. If it was not, a notice says why.
-    fn keep_as_what_if(&mut self, proposal: &ProposedWhatIf) -> bool {
-        if let Err(error) = self.scenario.keep_as_what_if(proposal) {
-            self.notify(error.to_string());
-            return false;
-        }
-        self.finish_edit();
-        true
-    }
-
     pub(super) fn route_sweep(&mut self, action: SweepAction) {
         match action {
             SweepAction::Open => self.open_sweep(),
@@ -158,11 +147,12 @@ impl Page {
             sweep.extend(template);
         }
         sweep.fmt();
-        self.edit(&Edit::Add {
+        let edit = Edit::Add {
             list: Path::new(&[tables::SWEEP.name]),
             stem: "sweep".into(),
             template: sweep.to_string(),
-        });
+        };
+        self.edit_unless_broken(edit, Self::reveal_new_entry);
     }
 
     fn open_sweep_point(&mut self, point: usize) {
@@ -173,7 +163,7 @@ impl Page {
         if let Some(StudyResult::Sweep { results, .. }) = result
             && let Some(opening) = results.opening(point)
         {
-            self.open_run(&opening, "point");
+            self.open_run(&opening, "point", |_| {});
         }
     }
 
@@ -205,55 +195,71 @@ impl Page {
         let wanted = deciding_settings(&Node::from_input(&template, Span::Nowhere));
         let mut asked = scenario.entries_at(tables::QUESTION.name).iter();
         if let Some((name, _)) = asked.find(|(_, entry)| deciding_settings(entry) == wanted) {
-            self.reviewing.latest = Some(name.clone());
+            self.show_question_named(Some(name.clone()));
         } else {
             let edit = Edit::Add {
                 list: Path::new(&[tables::QUESTION.name]),
                 stem: topic.stem().into(),
                 template,
             };
-            if !self.is_safe(&edit) {
-                return;
-            }
-            self.reviewing.latest = self
-                .try_edit(&edit)
-                .map(|change| change.path().last().into());
+            self.build(edit, |page, change| {
+                page.show_question_named(change.map(|change| change.path().last().into()));
+            });
         }
+    }
+
+    fn show_question_named(&mut self, name: Option<String>) {
+        self.reviewing.latest = name;
         self.route_review(ReviewAction::Show);
     }
 
     fn open_cell(&mut self, opening: &Opening) {
-        if !self.open_run(opening, "case") {
-            return;
-        }
-        self.view.show_plots(vec![opening.plot]);
-        self.select(opening.selection.clone().map(Selection::from));
-        let title = self.main_run.outline().title_of(self.main_run.what_if());
-        self.layout.show_notice(Notice {
-            text: format!("This is the run behind that answer: “{title}”."),
-            offer: Some(NoticeOffer::Review),
+        let plot = opening.plot;
+        let selection = opening.selection.clone().map(Selection::from);
+        self.open_run(opening, "case", move |page| {
+            page.view.show_plots(vec![plot]);
+            page.select(selection);
+            let title = page.main_run.outline().title_of(page.main_run.what_if());
+            page.layout.show_notice(Notice {
+                text: format!("This is the run behind that answer: “{title}”."),
+                offer: Some(NoticeOffer::Review),
+            });
         });
     }
 
-    /// Shows a run that was made in the background, as a what-if. Returns whether it could.
-    fn open_run(&mut self, opening: &Opening, stem: &'static str) -> bool {
+    /// Shows a run that was made in the background as a what-if, and then calls `sequel`.
+    fn open_run(
+        &mut self,
+        opening: &Opening,
+        stem: &str,
+        sequel: impl FnOnce(&mut Self) + 'static,
+    ) {
+        let at = opening.at;
+        let show = move |page: &mut Self| {
+            page.show_run_at(at);
+            sequel(page);
+        };
         if let Some(what_if) = self.what_if_that_gives(opening) {
             self.scenario.choose_what_if(what_if);
             self.finish_edit();
-        } else if !self.keep_as_what_if(&ProposedWhatIf {
-            stem,
-            title: opening.title.clone(),
-            based_on: opening.what_if.clone(),
-            assignments: opening.assignments.clone(),
-        }) {
-            return false;
+            show(self);
+        } else {
+            let proposal = ProposedWhatIf {
+                stem: stem.into(),
+                title: Some(opening.title.clone()),
+                based_on: opening.what_if.clone(),
+                assignments: opening.assignments.clone(),
+            };
+            self.edit_unless_broken(Edit::AddWhatIf(proposal), |page, _| show(page));
         }
+    }
+
+    fn show_run_at(&mut self, at: Time) {
         self.clear_centre();
         self.story.leave();
         self.playback.pause();
         self.zoom(None);
-        self.seek(Moment::after(opening.at.min(self.main_run.outline().end)));
-        true
+        self.seek(Moment::after(at.min(self.main_run.outline().end)));
     }
 
     /// Finds the variant that is this run already, so that a second click adds no second what-if.

@@ -4,6 +4,7 @@
 //! several is a short sequence of calls on them, filed by subject:
 //!
 //! - [`editing`]: changes to the text, and the restart of the run that follows them.
+//! - [`building`]: the edits that must leave the scenario valid, such as gestures on the stage.
 //! - [`opening`]: links, files and imports, which replace the open scenario.
 //! - [`playing`]: the moves of someone who plays a framework by hand.
 //! - [`touring`]: the steps of a story.
@@ -13,6 +14,7 @@
 //! What merely has to follow the state, such as the compared run's playhead, needs no routing.
 //! [`Page::apply`] brings it up to date after every action.
 
+mod building;
 mod editing;
 mod experiments;
 mod opening;

@@ -154,6 +154,7 @@ impl Page {
     }
 
     fn show_opened_scenario(&mut self, view: View) {
+        self.cancel_pending_edit();
         self.importing.set_stand_ins(Vec::new());
         self.playback.pause();
         self.awaited_view = Some(view);

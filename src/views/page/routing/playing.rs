@@ -2,7 +2,6 @@
 
 use crate::model::HandAction;
 use crate::units::text::counted;
-use crate::views::gestures::Gesture;
 use crate::views::hand::{Move, Seat, TurnView};
 use crate::views::page::{Notice, Page, PlaybackAction};
 
@@ -42,21 +41,21 @@ impl Page {
         self.playback.pause();
         if is_handing_back {
             self.seek(self.playback.moment());
-        } else {
-            self.playback.want_the_end();
         }
-        if !self.make_gesture(&Gesture::Edit(seat.edit(played, &scenario))) {
-            return;
-        }
-        if is_handing_back {
-            self.route_playback(PlaybackAction::TogglePlay);
-        }
-        if dropped > 0 {
-            let text = format!(
-                "That took the place of {}.",
-                counted(dropped as u64, "later decision")
-            );
-            self.layout.show_notice(Notice::with_undo(text));
-        }
+        self.build(seat.edit(played, &scenario), move |page, _| {
+            if is_handing_back {
+                page.route_playback(PlaybackAction::TogglePlay);
+            } else {
+                page.playback.want_the_end();
+                page.restore_position();
+            }
+            if dropped > 0 {
+                let text = format!(
+                    "That took the place of {}.",
+                    counted(dropped as u64, "later decision")
+                );
+                page.layout.show_notice(Notice::with_undo(text));
+            }
+        });
     }
 }

@@ -57,6 +57,11 @@ impl Page {
                     self.layout.show_notice(notice);
                 }
             }
+            WorkerReply::Edited { number, result }
+                if self.validation.is_current(number, self.scenario.editor()) =>
+            {
+                self.finish_pending_edit(result);
+            }
             WorkerReply::Failed(reason) => self.validation.failure = Some(reason),
             _ => {}
         }

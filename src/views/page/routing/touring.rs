@@ -114,12 +114,15 @@ impl Page {
     fn add_story_step(&mut self) {
         let index = self.story.steps().len();
         let step = self.describe_screen(format!("Step {}", index + 1));
-        self.edit(&Edit::Add {
+        let edit = Edit::Add {
             list: Path::new(&[tables::STORY.name]),
             stem: String::new(),
             template: step.to_string(),
+        };
+        self.edit_unless_broken(edit, move |page, change| {
+            page.reveal_new_entry(change);
+            page.story.go_to(index);
         });
-        self.story.go_to(index);
     }
 
     /// Writes the story step that would show what is on screen.
