@@ -31,6 +31,8 @@ mod metrics;
 mod pinger;
 mod zookeeper;
 
+use std::mem;
+
 use self::load::Load;
 use crate::model::SimConfig;
 use crate::protocol::{
@@ -72,7 +74,9 @@ pub struct Cluster {
     agents: Vec<Agent>,
     /// Indexed by [`SchedulerId`].
     drivers: Vec<Driver>,
-    /// The sum over all the drivers. Each starts with nothing.
+    /// The load of each driver after its last event, indexed by [`SchedulerId`].
+    driver_loads: Vec<Load>,
+    /// The sum of `driver_loads`.
     load: Load,
     zookeeper: ZooKeeper,
 }
@@ -93,6 +97,7 @@ impl Cluster {
             pinger: Pinger::default(),
             agents,
             drivers: drivers.collect(),
+            driver_loads: vec![Load::default(); config.frameworks.len()],
             load: Load::default(),
             zookeeper: ZooKeeper::new(config),
         }
@@ -137,9 +142,8 @@ impl Cluster {
                 self.agents[agent.index()].handle(message, config, effects);
             }
             Message::Driver(scheduler, message) => {
-                self.with_driver(scheduler, effects, |driver, zookeeper, effects| {
-                    driver.handle(message, zookeeper, config, effects);
-                });
+                self.drivers[scheduler.index()].handle(message, zookeeper, config, effects);
+                self.check_load(scheduler, effects);
             }
         }
     }
@@ -155,9 +159,8 @@ impl Cluster {
                 self.agents[agent.index()].handle_timer(timer, zookeeper, config, effects);
             }
             Timer::Driver(scheduler, timer) => {
-                self.with_driver(scheduler, effects, |driver, zookeeper, effects| {
-                    driver.handle_timer(timer, zookeeper, config, effects);
-                });
+                self.drivers[scheduler.index()].handle_timer(timer, zookeeper, config, effects);
+                self.check_load(scheduler, effects);
             }
         }
     }
@@ -179,9 +182,8 @@ impl Cluster {
                 self.agents[agent.index()].handle_signal(signal, zookeeper, config, effects);
             }
             Actor::Scheduler(scheduler) => {
-                self.with_driver(scheduler, effects, |driver, zookeeper, effects| {
-                    driver.signal(signal, zookeeper, config, effects);
-                });
+                self.drivers[scheduler.index()].signal(signal, zookeeper, config, effects);
+                self.check_load(scheduler, effects);
             }
             Actor::Master => match signal {
                 Signal::Crash { .. } => self.crash_master(config, effects),
@@ -194,17 +196,12 @@ impl Cluster {
         }
     }
 
-    /// Runs a handler of one driver, and stops the run if the frameworks then hold too much.
-    fn with_driver(
-        &mut self,
-        scheduler: SchedulerId,
-        effects: &mut Effects,
-        handler: impl FnOnce(&mut Driver, &mut ZooKeeper, &mut Effects),
-    ) {
-        let driver = &mut self.drivers[scheduler.index()];
-        let before = driver.load();
-        handler(driver, &mut self.zookeeper, effects);
-        self.load.replace(before, driver.load());
+    /// Brings the total load up to date after an event of one driver, and stops the run if the
+    /// frameworks now hold too much.
+    fn check_load(&mut self, scheduler: SchedulerId, effects: &mut Effects) {
+        let new = self.driver(scheduler).load();
+        let old = mem::replace(&mut self.driver_loads[scheduler.index()], new);
+        self.load.replace(old, new);
         if let Some(what) = self.load.excess() {
             effects.stop_run(what);
         }
