@@ -241,18 +241,14 @@ impl Simulation {
     /// The messages that actors have sent and that have not been handled, in no particular order.
     /// Whatever was [scheduled](Envelope::is_scheduled) is left out.
     pub fn undelivered(&self) -> impl Iterator<Item = &Envelope> {
-        let in_flight = self.queue.messages();
         let waiting = self.mailboxes.iter().flat_map(|mailbox| &mailbox.waiting);
-        in_flight
-            .chain(waiting)
-            .filter(|envelope| !envelope.is_scheduled)
+        let waiting_messages = waiting.filter(|envelope| !envelope.is_scheduled);
+        self.in_flight().chain(waiting_messages)
     }
 
     /// Those of the [undelivered](Self::undelivered) messages that have not reached a mailbox.
     pub fn in_flight(&self) -> impl Iterator<Item = &Envelope> {
-        self.queue
-            .messages()
-            .filter(|envelope| !envelope.is_scheduled)
+        self.queue.messages()
     }
 
     /// Roughly how much memory a snapshot of this run would take, together with its ledger.

@@ -76,9 +76,8 @@ impl MasterContext<'_, '_> {
         for &offer in offers {
             self.discard_offer(offer);
         }
-        let state = self.state_for_framework(framework, TaskState::Dropped);
         for task in tasks {
-            self.reject_task(task.id, task.agent, state, Reason::InvalidOffers);
+            self.drop_task(framework, task, Reason::InvalidOffers);
         }
     }
 
@@ -128,7 +127,7 @@ impl MasterContext<'_, '_> {
         }
     }
 
-    /// Ends a task whose agent has gone since its offers were accepted.
+    /// Ends a task that cannot be launched, through no fault in its description.
     fn drop_task(&mut self, framework: FrameworkId, task: &TaskInfo, reason: Reason) {
         let state = self.state_for_framework(framework, TaskState::Dropped);
         self.reject_task(task.id, task.agent, state, reason);
