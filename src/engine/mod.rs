@@ -7,12 +7,13 @@
 //! |---|---|
 //! | [`queue`], [`heap`], [`mailbox`] | What is due when, and what waits for each actor |
 //! | [`script`], [`faults`] | The scenario's events, and the faults that they leave in force |
+//! | [`roll`] | The operator who drains agents a batch at a time |
 //! | [`moment`], [`limits`] | Points in a run, and what stops one early |
 //! | [`snapshots`] | Copies of a run from which any moment can be replayed |
 //! | [`metrics`] | Asking a busy actor for its metrics |
 //!
 //! The engine moves envelopes and keeps time. What an envelope means is for [`Cluster`] and
-//! [`protocol`](crate::protocol) to say. Only [`script`] makes messages of its own.
+//! [`protocol`](crate::protocol) to say. Only [`script`] and [`roll`] make messages of their own.
 //!
 //! # What must always hold
 //!

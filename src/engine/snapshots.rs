@@ -13,7 +13,7 @@ const MAX_BUDGET: usize = 600 * MEBIBYTE;
 const MIN_COPIES: usize = 2;
 const MAX_COPIES: usize = 100;
 
-/// The fewest events between two copies.
+/// The least [effort](Simulation::effort) between two copies.
 const MIN_SPACING: u64 = 1000;
 /// A run handles at least one event for every so many bytes that it copies. That keeps copying
 /// cheap beside simulating, however large the cluster.
@@ -22,15 +22,16 @@ const BYTES_COPIED_PER_EVENT: u64 = 150;
 /// Copies of a run, from which any earlier moment can be reached by a short replay.
 ///
 /// Each copy has a *companion*: whatever state an observer needs to carry on from there, such as a
-/// ledger. Copies are spaced by events and not by time, because events are what a replay costs.
+/// ledger. Copies are spaced by [effort](Simulation::effort) and not by time, because that is what
+/// a replay costs.
 ///
-/// The owner of the run advances it by [`due_in`](Self::due_in) events, calls [`keep`](Self::keep),
+/// The owner of the run advances it by [`due_in`](Self::due_in), calls [`keep`](Self::keep),
 /// and repeats. To go back, it clones what [`at_or_before`](Self::at_or_before) returns, and
 /// advances that.
 pub struct Snapshots<Companion> {
     /// The copies, earliest first. The first is the start of the run, and is never dropped.
     kept: Vec<(Simulation, Companion)>,
-    /// How many events after the last copy the next is due.
+    /// How much effort after the last copy the next is due.
     spacing: u64,
 }
 
@@ -62,11 +63,11 @@ impl<Companion: Clone> Snapshots<Companion> {
     /// Drops the copy whose neighbours are closest together. The run itself is the last one's later
     /// neighbour.
     fn drop_least_missed(&mut self, simulation: &Simulation) {
-        let events_at = |index: usize| match self.kept.get(index) {
+        let effort_at = |index: usize| match self.kept.get(index) {
             Some((copy, _)) => copy.effort(),
             None => simulation.effort(),
         };
-        let gap_without = |index: &usize| events_at(index + 1) - events_at(index - 1);
+        let gap_without = |index: &usize| effort_at(index + 1) - effort_at(index - 1);
         let least_missed = (1..self.kept.len()).min_by_key(gap_without);
         self.kept
             .remove(least_missed.expect("there is more than the first copy"));
@@ -103,8 +104,8 @@ fn capacity_for(simulation: &Simulation) -> usize {
 fn even_spacing(simulation: &Simulation, capacity: usize) -> u64 {
     let copies = capacity as f64;
     let part_done = simulation.position().time.secs_f64() / simulation.config().end.secs_f64();
-    let expected_events = simulation.effort() as f64 / part_done.max(1.0 / copies);
-    (expected_events / copies) as u64
+    let expected_effort = simulation.effort() as f64 / part_done.max(1.0 / copies);
+    (expected_effort / copies) as u64
 }
 
 fn min_spacing(simulation: &Simulation) -> u64 {

@@ -50,8 +50,7 @@ pub enum Fact<'a> {
         event: usize,
         targets: &'a [Actor],
     },
-
-    /// A roll has brought another batch of agents back, and every service is whole.
+    /// A roll begins, or has brought another batch of agents back and found every service whole.
     RollProgressed {
         /// Its position among the scenario's events.
         event: usize,

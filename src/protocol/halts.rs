@@ -8,7 +8,7 @@ use crate::units::{AgentId, JobId, Quantities, SchedulerId};
 /// Why a handler has stopped the run.
 #[derive(Clone, Debug)]
 pub enum Halt {
-    /// It has found [`MAX_TASKS`](super::MAX_TASKS) of something.
+    /// It has found as many of something as its [limit](TooMany::limit) allows.
     TooMany(TooMany),
     ScriptFailed(Rc<ScriptFailure>),
     /// A framework that is played by hand needs a decision that the scenario does not hold.

@@ -182,7 +182,8 @@ pub enum ToAgent {
     UpdateFramework(FrameworkId),
     /// A `ShutdownFrameworkMessage`.
     ShutdownFramework(FrameworkId),
-    /// A `ShutdownMessage`: the master will not have the agent back with what it runs.
+    /// A `ShutdownMessage`: the master will not have the agent back with what it runs, or its
+    /// machine is being taken down for maintenance.
     Shutdown,
     /// A `DrainSlaveMessage`: every task is to be killed.
     Drain,

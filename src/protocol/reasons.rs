@@ -49,7 +49,7 @@ pub enum AllocationTrigger {
 pub enum OfferFate {
     /// An ACCEPT with at least one task or other operation used it.
     Accepted,
-    /// A DECLINE, or an ACCEPT with no tasks, gave it back.
+    /// A DECLINE, or an ACCEPT with neither tasks nor other operations, gave it back.
     Declined,
     /// The master took it back and told the framework, as `Master::rescindOffer` does.
     Rescinded,
@@ -140,7 +140,7 @@ pub enum ExecutorEndReason {
     Drained,
     /// The master shut its framework down on this agent.
     FrameworkShutDown,
-    /// The master would not have its agent back with what it ran.
+    /// The master would not have its agent back with what it ran, or its machine was taken down.
     AgentShutDown,
     /// Its agent lost power, or crashed and its framework does not checkpoint.
     AgentCrashed,

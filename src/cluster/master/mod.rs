@@ -9,9 +9,11 @@
 //! | [`agents`], [`agent_registration`], [`agent_removal`] | Agents joining and leaving |
 //! | [`frameworks`], [`subscription`] | Frameworks subscribing, disconnecting and being removed |
 //! | [`offers`], [`accept`] | Offers being made, answered and taken back |
+//! | [`reserving`] | Dynamic reservations and persistent volumes |
 //! | [`bookings`] | The resources of tasks and executors being booked and freed |
 //! | [`updates`], [`reconciliation`] | Status updates, kills, and questions about tasks |
 //! | [`operator`], [`rate_limits`] | Operators' requests, and `--rate_limits` |
+//! | [`maintenance`] | The maintenance schedule, and machines going down and coming up |
 //! | [`rescinding`] | The offers that a change of weight or quota takes back |
 //! | [`counters`], [`gauges`] | `/metrics/snapshot` |
 //!
