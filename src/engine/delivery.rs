@@ -116,6 +116,11 @@ impl Simulation {
     }
 
     fn is_stale(&self, envelope: &Envelope) -> bool {
+        // A scheduler can be started by a message while its boot is still due. The boot would then
+        // cut the running process off from its timers.
+        if let Payload::Signal(Actor::Scheduler(scheduler), Signal::Boot) = envelope.payload {
+            return self.cluster.driver(scheduler).state().is_running();
+        }
         matches!(&envelope.payload, Payload::Timer(timer) if self.cluster.is_cancelled(timer))
     }
 

@@ -80,7 +80,7 @@ pub enum Signal {
     ///
     /// It is ignored if the process has since booted or crashed again.
     Expire,
-    /// The process starts again. This is ignored if it has since booted or crashed again.
+    /// The process starts again. This is ignored if it has since started or crashed again.
     Boot,
 }
 
