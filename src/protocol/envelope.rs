@@ -153,10 +153,16 @@ impl ToMaster {
 }
 
 impl ToDriver {
-    /// What starts and ends a scheduler's process comes from outside that process.
+    /// What starts and ends a scheduler's process comes from outside that process. An operator
+    /// repeats a change to an app until some process takes it.
     fn outlives_process(&self) -> bool {
         match self {
-            Self::Start { .. } | Self::Stop | Self::HostEnded(_) | Self::ServiceDue { .. } => true,
+            Self::Start { .. }
+            | Self::Stop
+            | Self::HostEnded(_)
+            | Self::ServiceDue { .. }
+            | Self::Deploy { .. }
+            | Self::Scale { .. } => true,
             Self::Leader(_)
             | Self::Registered { .. }
             | Self::Error { .. }
@@ -167,9 +173,7 @@ impl ToDriver {
             | Self::SendCall { .. }
             | Self::WorkerConnected(_)
             | Self::WorkerGone(_)
-            | Self::ProbeAnswered { .. }
-            | Self::Deploy { .. }
-            | Self::Scale { .. } => false,
+            | Self::ProbeAnswered { .. } => false,
         }
     }
 }
