@@ -40,9 +40,12 @@ impl Simulation {
     ) {
         let batch = self.batch_of(&step);
         let master = self.mailbox(Actor::Master);
+        let out_for = self.time_out_of_service(&step);
+        let oldest = master.waiting.front();
+        let is_far_behind = oldest.is_some_and(|oldest| now - oldest.arrives >= out_for);
         match step.stage {
             // A master that does not answer may not even have had the request to drain.
-            _ if master.is_down || master.is_paused(now) => {}
+            _ if master.is_down || master.is_paused(now) || is_far_behind => {}
             RollStage::Returning => {
                 // The master refuses an agent that is still draining, so this may take several tries.
                 let mut still_out = batch;
@@ -79,8 +82,13 @@ impl Simulation {
             self.inject(operator_call(OperatorCall::Drain(agent)), now);
         }
         step.stage = RollStage::Returning;
-        let out_for = self.config.events[step.event].duration.max(POLL_INTERVAL);
+        let out_for = self.time_out_of_service(&step);
         self.schedule(Actor::Script, Payload::Roll(step), now, now + out_for);
+    }
+
+    /// How long after asking for a batch to be drained the operator first looks at it again.
+    fn time_out_of_service(&self, step: &RollStep) -> Duration {
+        self.config.events[step.event].duration.max(POLL_INTERVAL)
     }
 
     /// The agents of the present batch. There are none once the roll is over.
