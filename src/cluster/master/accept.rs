@@ -118,6 +118,9 @@ impl MasterContext<'_, '_> {
                 self.drop_task(framework, &task, Reason::AgentRemoved);
             } else if !agent_is_connected {
                 self.drop_task(framework, &task, Reason::AgentDisconnected);
+            } else if self.master.is_drained(offered.agent) {
+                // The order to drain has gone ahead, and so would never kill this task.
+                self.drop_task(framework, &task, Reason::AgentDraining);
             } else {
                 self.launch_task(task, &mut offered);
             }
