@@ -50,13 +50,12 @@ impl Mailbox {
     pub(super) fn accepts(&self, envelope: &Envelope) -> bool {
         let is_current = envelope.incarnation == self.incarnation;
         let is_reachable = !self.is_down || matches!(envelope.payload, Payload::Signal(..));
-        (is_current && is_reachable) || envelope.payload.outlives_process()
+        (is_current && is_reachable) || envelope.outlives_process()
     }
 
     /// Drops all that belonged to the actor's process, which has crashed or booted.
     pub(super) fn begin_incarnation(&mut self) {
-        self.waiting
-            .retain(|envelope| envelope.payload.outlives_process());
+        self.waiting.retain(Envelope::outlives_process);
         self.busy_until = Time::ZERO;
         self.paused_until = Time::ZERO;
         self.incarnation = self.incarnation.next();

@@ -31,6 +31,19 @@ pub struct Envelope {
 // Box the contents of a new message or timer rather than raise this.
 const _: () = assert!(size_of::<Envelope>() <= 128);
 
+impl Envelope {
+    /// Whether it survives a crash or a boot of its receiver.
+    pub fn outlives_process(&self) -> bool {
+        // The script's order to shut down stands for the operator's work on the machine, which is
+        // done whatever has become of the agent since the maintenance was announced.
+        let is_shutdown = matches!(
+            self.payload,
+            Payload::Message(Message::Agent(_, ToAgent::Shutdown))
+        );
+        self.payload.outlives_process() || (is_shutdown && self.sender == Actor::Script)
+    }
+}
+
 /// Anything that an actor can be given to handle. Handling one is an *event* of the run.
 #[derive(Clone, Debug)]
 pub enum Payload {
