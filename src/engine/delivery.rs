@@ -136,7 +136,7 @@ impl Simulation {
                 let why = LossReason::ReceiverDown;
                 report_loss(envelope.sender, message, why, now, observer);
             }
-        } else if mailbox.is_idle(now) || matches!(envelope.payload, Payload::Signal(..)) {
+        } else if mailbox.is_idle(now) || mailbox.is_bypassed_by(&envelope.payload) {
             self.handle(envelope, now, observer);
         } else {
             self.enqueue(envelope, now, observer);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::protocol::{Envelope, Generation, Incarnation, Payload};
+use crate::protocol::{Envelope, Generation, Incarnation, Message, Payload, ToAgent};
 use crate::units::Time;
 
 /// One actor's queue of work, like the event queue of a libprocess `Process`. It has no priorities.
@@ -43,6 +43,16 @@ impl Mailbox {
     /// Whether something that arrives at `now` is handled at once.
     pub(super) fn is_idle(&self, now: Time) -> bool {
         self.waiting.is_empty() && self.free_at() <= now
+    }
+
+    /// Whether the payload is handled at once, whatever is waiting. A signal always is. So is a
+    /// probe while its agent is down, because it is the task that answers.
+    pub(super) fn is_bypassed_by(&self, payload: &Payload) -> bool {
+        let is_probe = matches!(
+            payload,
+            Payload::Message(Message::Agent(_, ToAgent::Probe(..)))
+        );
+        matches!(payload, Payload::Signal(..)) || (is_probe && self.is_down)
     }
 
     /// Whether an arriving envelope still has a receiver. A signal reaches even a process that is
