@@ -17,7 +17,7 @@
 //! A scripted framework is a custom one whose decisions come from [`script`], the interpreter.
 //!
 //! Everything about one kind is in that kind's folder, and [`common`] has the parts that several
-//! kinds share. [`profile()`] holds the only `match` on the kind outside the scenario's settings.
+//! kinds share. The simulator and the analysis tell kinds apart only through [`profile()`].
 //!
 //! To add a kind, give it a spec and a variant of [`FrameworkKind`]. Then make a folder that
 //! implements `Scheduler` for its state and `Profile` for its spec, and add an arm to `profile()`.

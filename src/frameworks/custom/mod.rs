@@ -15,7 +15,8 @@
 //! - [`hosting`] keeps track of the frameworks that its tasks launch.
 //!
 //! Every offer is in hand from its arrival until it is accepted, declined or rescinded, or the
-//! master is lost. Only a scheduler that is set to hold offers has any between two events.
+//! master is lost. There are none in hand between two events, unless the policies, a script or a
+//! player hold them.
 
 mod carrying_out;
 mod data;

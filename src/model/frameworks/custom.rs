@@ -169,6 +169,7 @@ impl CustomSpec {
         Self::FAILOVER_TIMEOUT.setting(),
         Self::STORES_STATE.setting(),
     ];
+
     /// Reads a custom framework's entry, and adds its executor's resources to the catalog.
     pub fn new(values: &Values, catalog: &mut Catalog) -> Self {
         let mut spec = Self::read(values);

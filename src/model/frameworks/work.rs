@@ -15,7 +15,8 @@ settings! {
     /// A source of jobs. Each arrival is one job, whose stages run one after another.
     ///
     /// A custom framework's work takes all of these settings. Jenkins's and Spark's take those in
-    /// [`Work::COMMON_SETTINGS`], and the rest are unset.
+    /// [`Work::COMMON_SETTINGS`], and the rest are unset, except that Spark's `prefer` comes from
+    /// [`SparkWorkSettings`].
     #[derive(Clone, Debug)]
     pub struct Work {
         /// What each task needs.
@@ -63,9 +64,11 @@ settings! {
         /// Each task's data is on this many agents, drawn at random from those that it prefers.
         /// The task would rather run on one of them.
         pub replicas: u64 => REPLICAS.format(integer(0, 16)).or("0").advanced();
+
         /// How many times as long a task takes when it runs away from its data, or off the agents
         /// that it prefers.
         pub remote_slowdown: f64 => REMOTE_SLOWDOWN.format(number(1.0, 1000.0)).or("1").advanced();
+
         /// How long a job waits for a preferred agent before taking any.
         pub locality_wait: Duration => LOCALITY_WAIT.format(OR_FOREVER).or("3secs").advanced();
 

@@ -82,6 +82,7 @@ pub const PARAGRAPHS: Format<String> = Format::new(SettingType::Paragraphs);
 
 /// A script.
 pub const CODE: Format<String> = Format::new(SettingType::Code);
+
 /// The name of a role.
 pub const ROLE: Format<String> = Format::new(SettingType::Role);
 
