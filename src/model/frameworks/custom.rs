@@ -181,10 +181,9 @@ impl CustomSpec {
         };
         let accept = unless_outranked(Self::ACCEPT_REFUSE_SECONDS, spec.accept_refuse_seconds);
         let decline = unless_outranked(Self::DECLINE_REFUSE_SECONDS, spec.decline_refuse_seconds);
-        let idle = unless_outranked(Self::IDLE_REFUSE_SECONDS, spec.idle_refuse_seconds);
         spec.accept_refuse = accept.unwrap_or(spec.refuse_seconds);
         spec.decline_refuse = decline.unwrap_or(spec.refuse_seconds);
-        spec.idle_refuse = idle.unwrap_or(spec.decline_refuse);
+        spec.idle_refuse = spec.idle_refuse_seconds.unwrap_or(spec.decline_refuse);
 
         if let Some(resources) = &spec.executor_resources {
             spec.shared_executor = Some(catalog.intern_quantities(resources).into());
