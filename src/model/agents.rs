@@ -27,7 +27,7 @@ settings! {
         /// unreserved again if it comes back as a new agent.
         written_dynamic_reservations: ResourceSpec => DYNAMIC_RESERVATIONS.named("dynamic_reservations").format(RESOURCES).advanced();
 
-        /// Labels that constraints can test, such as rack and a.
+        /// Labels that constraints can test, such as rack:a.
         pub attributes: Attributes => ATTRIBUTES;
 
         /// What constraints on `hostname` see, member by member. Unset means the members' own

@@ -63,7 +63,7 @@ settings! {
             .since(v(1, 11))
             .advanced();
 
-        /// It waits for them for at most this long.
+        /// The longest that a new master offers nothing while it waits for agents to come back.
         pub allocator_recovery_timeout: Duration => ALLOCATOR_RECOVERY_TIMEOUT
             .or("10mins")
             .since(v(1, 11))
@@ -85,7 +85,7 @@ settings! {
             .since(v(0, 20))
             .advanced();
 
-        /// How many messages may wait for it.
+        /// How many messages may wait for the shared rate limit.
         aggregate_default_capacity: Option<u64> => AGGREGATE_DEFAULT_CAPACITY
             .since(v(0, 20))
             .advanced();

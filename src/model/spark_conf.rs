@@ -89,7 +89,7 @@ settings! {
             .named("spark.mesos.constraints")
             .advanced();
 
-        /// The default for the next two.
+        /// The default for the filters on unmet constraints and at spark.cores.max.
         pub reject_offer_duration: Duration => MESOS_REJECT_OFFER_DURATION
             .named("spark.mesos.rejectOfferDuration")
             .format(SPARK_DURATION)

@@ -43,7 +43,7 @@ settings! {
         /// GPUs for each instance. Any gives Marathon the GPU capability.
         gpus: u64 => GPUS.format(integer(0, 1_000_000)).or("0").advanced();
 
-        /// How many ports each instance needs, of any number, besides its `host_ports`.
+        /// How many ports each instance needs besides its `host_ports`. Any free ones will do.
         ports: u64 => PORTS.format(integer(0, 65_535)).or("0").advanced();
 
         /// The particular ports of its host that each instance needs.
@@ -106,7 +106,7 @@ settings! {
         pub kill_selection: KillSelection => KILL_SELECTION.or("youngest-first").since(v(1, 4)).advanced();
 
         /// An unreachable instance is replaced at the first news of it after this long. An app with
-        /// a volume waits for ever.
+        /// a volume waits for ever. If Marathon has no `version`, the default is 0.
         pub inactive_after_seconds: Duration => INACTIVE_AFTER_SECONDS
             .format(OR_FOREVER)
             .by_version(&[
@@ -119,7 +119,7 @@ settings! {
             .advanced();
 
         /// A replaced instance is forgotten once it has been unreachable for this long, and is then
-        /// killed if it returns.
+        /// killed if it returns. If Marathon has no `version`, the default is 0.
         pub expunge_after_seconds: Duration => EXPUNGE_AFTER_SECONDS
             .format(OR_FOREVER)
             .by_version(&[

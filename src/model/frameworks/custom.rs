@@ -115,7 +115,7 @@ settings! {
             .by_preset(&[(PLAIN, "0secs"), (CHRONOS, "5secs"), (WELL_BEHAVED, "5secs")])
             .advanced();
 
-        /// How often a failed or lost task is queued again. Unset means always.
+        /// How many times a failed or lost task is queued again. Unset means no limit.
         pub retries: u64 => RETRIES.advanced().when_unset(|| u64::MAX);
 
         /// Tasks on an agent share one executor, which needs this much itself. Unset gives each

@@ -111,8 +111,8 @@ settings! {
         /// 1.1. Unset means no, except for Marathon from 1.4.
         pub partition_aware: Option<bool> => PARTITION_AWARE.advanced();
 
-        /// If so, how long it waits for an unreachable task before it counts it as lost. Marathon
-        /// goes by each app's `inactive_after_seconds`, unless this is written.
+        /// If it is partition-aware, how long it waits for an unreachable task before it counts it
+        /// as lost. Marathon goes by each app's `inactive_after_seconds`, unless this is written.
         pub unreachable_wait: Duration => UNREACHABLE_WAIT
             .format(OR_FOREVER)
             .by_preset(&[(PLAIN, "5mins"), (SPARK, "0secs")])

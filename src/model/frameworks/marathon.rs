@@ -73,7 +73,7 @@ settings! {
             .by_version(&[(FIRST, "false"), (v(0, 11), "true")])
             .since(v(0, 10));
 
-        /// How many revives it then sends.
+        /// How many revives it sends when it starts wanting offers.
         pub revive_offers_repetitions: u64 => REVIVE_OFFERS_REPETITIONS
             .format(integer(1, 1000))
             .by_version(&[(FIRST, "1"), (v(0, 11), "3"), (v(1, 9), "2")])
@@ -144,7 +144,7 @@ settings! {
             .since(v(1, 6))
             .advanced();
 
-        /// If so, it refuses them from this long before the window.
+        /// With `maintenance_mode`, it refuses an agent's offers from this long before the window.
         pub draining_seconds: Duration => DRAINING_SECONDS.or("0secs").since(v(1, 6)).advanced();
 
         /// When a launch delay is forgotten: a minute after it ends, or `max_launch_delay_seconds`
