@@ -112,7 +112,7 @@ settings! {
         pub conf: SparkConf,
     }
     derived {
-        /// The most cores that it holds.
+        /// The most cores that it holds, or `u64::MAX` if there is no maximum.
         pub cores_max: u64,
         /// The cores of each executor. With `None`, an executor takes all that it can of one offer.
         pub executor_cores: Option<u64>,
@@ -174,6 +174,7 @@ impl SparkSpec {
         }
         spec.cores_max = conf.cores_max.unwrap_or(u64::MAX);
         if spec.rounds_cores_max_down
+            && conf.cores_max.is_some()
             && let Some(executor_cores) = spec.executor_cores
         {
             spec.cores_max -= spec.cores_max % executor_cores;
