@@ -19,10 +19,6 @@ const SPARK_2: Version = Version(2, 0, 0);
 /// The first release that can ask for GPUs, and declares the capability if it does.
 const ASKS_FOR_GPUS: Version = Version(2, 1, 0);
 
-/// An executor's default overhead is this part of its heap, or [`MIN_OVERHEAD_MB`] if that is more.
-const OVERHEAD_FRACTION: f64 = 0.1;
-const MIN_OVERHEAD_MB: f64 = 384.0;
-
 impl Profile for Rc<SparkSpec> {
     fn new_scheduler(&self, _setup: &SchedulerSetup) -> Box<dyn AnyScheduler> {
         boxed(Spark::new(self.clone()))
@@ -103,11 +99,10 @@ impl Profile for Rc<SparkSpec> {
             ResourceKind::CPUS if allowed.floor() > 0 => {
                 vec![SparkConf::EXECUTOR_CORES.assign(allowed.floor())]
             }
-            ResourceKind::MEM if allowed.as_f64() > MIN_OVERHEAD_MB => {
-                let whole = allowed.as_f64();
-                let heap = (whole - MIN_OVERHEAD_MB).min(whole / (1.0 + OVERHEAD_FRACTION));
-                vec![SparkConf::EXECUTOR_MEMORY.assign(format!("{}m", heap.floor()))]
-            }
+            ResourceKind::MEM => match self.heap_within(allowed) {
+                0 => Vec::new(),
+                heap => vec![SparkConf::EXECUTOR_MEMORY.assign(format!("{heap}m"))],
+            },
             _ => Vec::new(),
         }
     }

@@ -213,6 +213,17 @@ impl SparkSpec {
         ResourceRequest::cpus_and_mem(cpus, self.executor_mem)
     }
 
+    /// The heap, in megabytes, that leaves room for its overhead within `total`. It is 0 if the
+    /// overhead alone takes all of that.
+    pub fn heap_within(&self, total: Scalar) -> u64 {
+        if let Some(overhead) = self.conf.memory_overhead {
+            return total.floor().saturating_sub(overhead);
+        }
+        let by_minimum = total.floor().saturating_sub(MIN_MEMORY_OVERHEAD);
+        let by_factor = total.as_f64() / (1.0 + self.overhead_factor());
+        by_minimum.min(by_factor as u64)
+    }
+
     pub(super) fn failover_timeout(&self) -> Option<Duration> {
         if self.sends_failover_timeout {
             Some(self.conf.failover_timeout)
@@ -223,13 +234,16 @@ impl SparkSpec {
 
     fn heap_with_overhead(&self) -> Scalar {
         let heap = self.conf.executor_memory.floor();
-        let factor = if self.reads_overhead_factor {
+        let automatic = MIN_MEMORY_OVERHEAD.max((self.overhead_factor() * heap as f64) as u64);
+        Scalar::whole(heap + self.conf.memory_overhead.unwrap_or(automatic))
+    }
+
+    fn overhead_factor(&self) -> f64 {
+        if self.reads_overhead_factor {
             self.conf.memory_overhead_factor
         } else {
             FIXED_OVERHEAD_FACTOR
-        };
-        let automatic = MIN_MEMORY_OVERHEAD.max((factor * heap as f64) as u64);
-        Scalar::whole(heap + self.conf.memory_overhead.unwrap_or(automatic))
+        }
     }
 
     /// The length of one of Spark's long filters, given what the conf says for that one.
@@ -266,5 +280,25 @@ impl SparkSpec {
 impl Default for SparkSpec {
     fn default() -> Self {
         Self::for_version(Self::VERSION.default_value())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_smaller_heap_leaves_room_for_the_overhead_that_is_configured() {
+        let heap_within_8_gb = |conf: &SparkConf| {
+            let spec = SparkSpec::with_conf(v(3, 5), conf);
+            spec.heap_within(Scalar::whole(8192))
+        };
+        let mut conf = SparkConf::default();
+        // 8,192 / 1.1 is 7,447.3.
+        assert_eq!(heap_within_8_gb(&conf), 7447);
+        conf.memory_overhead_factor = 1.0;
+        assert_eq!(heap_within_8_gb(&conf), 8192 / 2);
+        conf.memory_overhead = Some(2048);
+        assert_eq!(heap_within_8_gb(&conf), 8192 - 2048);
     }
 }
