@@ -221,7 +221,8 @@ impl<'a> MatchingPass<'a> {
         let need = &job.stage().need;
         let mut placements = Vec::new();
         let mut left_over = Vec::new();
-        for task in job.waiting_tasks().take(TASKS_LOOKED_AT) {
+        let mut tasks = job.waiting_tasks().take(tasks_to_place(job));
+        for task in tasks.by_ref().take(TASKS_LOOKED_AT) {
             let holders = self.data.holders(&task);
             match self.search(work, need, placed, Locality::Among(&holders)) {
                 Some(chosen) => {
@@ -234,7 +235,9 @@ impl<'a> MatchingPass<'a> {
         if is_holding_out(job, now) || (wait_starts_again && !work.gang) {
             return placements;
         }
-        for number in left_over {
+        // A gang cannot leave the tasks that were not looked at for a later pass.
+        let rest_of_gang = tasks.take_while(|_| work.gang).map(|task| task.key.number);
+        for number in left_over.into_iter().chain(rest_of_gang) {
             let Some(chosen) = self.search(work, need, placed, Locality::Anywhere) else {
                 break;
             };
