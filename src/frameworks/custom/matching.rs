@@ -29,8 +29,8 @@ pub struct MatchingPass<'a> {
     /// The agents that have a shared executor, or will have one after this pass.
     agents_with_executor: IdMap<AgentId, ()>,
     too_small: Option<TooSmall>,
-    /// By the name of the work.
-    unplaceable: BTreeMap<Rc<str>, Vec<Unplaceable>>,
+    /// The attempts that have failed, by the name of the work.
+    unplaceable: BTreeMap<Rc<str>, Vec<Attempt>>,
     by_fill: Option<ByFill>,
 }
 
@@ -62,12 +62,24 @@ struct TooSmall {
     pools: Vec<RankedPool>,
 }
 
-/// Work that found no place. Its later jobs are alike, and would find none either.
+/// What one job looks for in a pass. If it finds no place, like jobs of its work are not tried.
 #[derive(Clone)]
-struct Unplaceable {
+struct Attempt {
     need: ResourceRequest,
-    /// How many tasks had to fit at once. A smaller gang may still fit.
+    /// How many tasks have to fit at once. A smaller gang may still fit.
     at_once: u64,
+    /// Whether it tries only the agents that it prefers. A later job may be at an earlier stage
+    /// whose wait is over, and so find a place elsewhere.
+    only_preferred: bool,
+}
+
+impl Attempt {
+    /// Whether the failure of this attempt shows that the other would fail too.
+    fn rules_out(&self, other: &Self) -> bool {
+        self.need == other.need
+            && self.at_once <= other.at_once
+            && (other.only_preferred || !self.only_preferred)
+    }
 }
 
 /// Which agents a search considers, among those that the constraints admit.
@@ -128,12 +140,13 @@ impl<'a> MatchingPass<'a> {
         now: Time,
     ) -> Vec<TaskPlacement> {
         let work = job.work();
-        let need = &job.stage().need;
-        let at_once = if work.gang { job.waiting() } else { 1 };
+        let attempt = Attempt {
+            need: job.stage().need.clone(),
+            at_once: if work.gang { job.waiting() } else { 1 },
+            only_preferred: work.replicas == 0 && is_holding_out(job, now),
+        };
         let mut failures = self.unplaceable.get(&work.name).into_iter().flatten();
-        let has_failed_before =
-            failures.any(|earlier| earlier.need == *need && earlier.at_once <= at_once);
-        if has_failed_before {
+        if failures.any(|earlier| earlier.rules_out(&attempt)) {
             return Vec::new();
         }
 
@@ -148,10 +161,7 @@ impl<'a> MatchingPass<'a> {
             self.unplaceable
                 .entry(work.name.clone())
                 .or_default()
-                .push(Unplaceable {
-                    need: need.clone(),
-                    at_once,
-                });
+                .push(attempt);
         }
         placements
     }
