@@ -12,7 +12,7 @@ use crate::frameworks::common::jobs::ActiveJob;
 use crate::frameworks::matcher::Objection;
 use crate::model::{CustomSpec, Placement, Work};
 use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer};
-use crate::units::{AgentId, Duration, IdMap, ResourceRequest, Time};
+use crate::units::{AgentId, Duration, IdMap, ResourceKind, ResourceRequest, Scalar, Time};
 
 /// One pass of matching over the offers in hand.
 ///
@@ -29,8 +29,8 @@ pub struct MatchingPass<'a> {
     /// The agents that have a shared executor, or will have one after this pass.
     agents_with_executor: IdMap<AgentId, ()>,
     too_small: Option<TooSmall>,
-    /// The attempts that have failed, by the name of the work.
-    unplaceable: BTreeMap<Rc<str>, Vec<Attempt>>,
+    /// The attempts that have failed.
+    unplaceable: BTreeMap<JobSize, Vec<Attempt>>,
     by_fill: Option<ByFill>,
 }
 
@@ -60,6 +60,14 @@ struct RankedPool {
 struct TooSmall {
     need: ResourceRequest,
     pools: Vec<RankedPool>,
+}
+
+/// What a job's attempt is filed under. Every job of a list may have CPUs and memory of its own.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct JobSize {
+    work: Rc<str>,
+    cpus: Scalar,
+    mem: Scalar,
 }
 
 /// What one job looks for in a pass. If it finds no place, like jobs of its work are not tried.
@@ -145,7 +153,12 @@ impl<'a> MatchingPass<'a> {
             at_once: if work.gang { job.waiting() } else { 1 },
             only_preferred: work.replicas == 0 && is_holding_out(job, now),
         };
-        let mut failures = self.unplaceable.get(&work.name).into_iter().flatten();
+        let size = JobSize {
+            work: work.name.clone(),
+            cpus: attempt.need.scalars.get(ResourceKind::CPUS),
+            mem: attempt.need.scalars.get(ResourceKind::MEM),
+        };
+        let mut failures = self.unplaceable.get(&size).into_iter().flatten();
         if failures.any(|earlier| earlier.rules_out(&attempt)) {
             return Vec::new();
         }
@@ -158,10 +171,7 @@ impl<'a> MatchingPass<'a> {
         // A later job has its data elsewhere, and so may find a place where this one did not.
         let is_like_later_jobs = work.replicas == 0 || !self.has_room_for(job, placed);
         if placements.len() < tasks_to_place(job) && is_like_later_jobs {
-            self.unplaceable
-                .entry(work.name.clone())
-                .or_default()
-                .push(attempt);
+            self.unplaceable.entry(size).or_default().push(attempt);
         }
         placements
     }
