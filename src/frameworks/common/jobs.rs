@@ -252,10 +252,24 @@ impl JobQueue {
         Some((*number, &self.jobs[number]))
     }
 
-    /// The oldest job that has a task waiting and is numbered `from` or later.
-    pub fn runnable_from(&self, from: JobNumber) -> Option<(JobNumber, &ActiveJob)> {
-        let number = self.runnable.range(from..).next()?;
-        Some((*number, &self.jobs[number]))
+    /// For each workload, its oldest job that has a task waiting.
+    pub fn oldest_runnable_of_each(&self) -> BTreeSet<JobNumber> {
+        let mut oldest = BTreeSet::new();
+        let mut next = self.runnable_by_workload.first();
+        while let Some(&(workload, number)) = next {
+            oldest.insert(number);
+            let later_workloads = (workload, JobNumber::MAX)..;
+            next = self.runnable_by_workload.range(later_workloads).next();
+        }
+        oldest
+    }
+
+    /// The next job of the same workload as this unfinished one that has a task waiting.
+    pub fn next_runnable_after(&self, number: JobNumber) -> Option<JobNumber> {
+        let workload = self.job(number).job.id.workload.index;
+        let later = (workload, number + 1)..=(workload, JobNumber::MAX);
+        let (_, next) = self.runnable_by_workload.range(later).next()?;
+        Some(*next)
     }
 
     pub fn is_waiting(&self, task: TaskKey) -> bool {
