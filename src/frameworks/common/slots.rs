@@ -15,8 +15,8 @@ use crate::units::{IdMap, TaskId, Time};
 /// item is a timer of the scheduler's. [`SlotPool::dispatch`] sets it, and the scheduler calls
 /// [`SlotPool::finish`] when it fires.
 ///
-/// `open`, `idle` and `in_service` are derived from `workers`. They stay right because every change
-/// to a worker goes through [`SlotPool::change_worker`].
+/// `open`, `idle` and the two counts are derived from `workers`. They stay right because every
+/// change to a worker goes through [`SlotPool::change_worker`].
 #[derive(Clone, Debug, Default)]
 pub struct SlotPool {
     pub queue: JobQueue,
@@ -27,6 +27,8 @@ pub struct SlotPool {
     idle: BTreeSet<RankedWorker>,
     /// How many workers are not being stopped.
     in_service: u64,
+    /// How many free slots those have between them.
+    free_slots: u64,
 }
 
 /// An entry in either ranking. They share a type, since each type of set adds to the download.
@@ -90,10 +92,7 @@ impl SlotPool {
     }
 
     pub fn free_slots(&self) -> u64 {
-        self.workers
-            .unordered()
-            .map(|(_, worker)| worker.free_slots())
-            .sum()
+        self.free_slots
     }
 
     /// How many workers are not being stopped.
@@ -180,7 +179,7 @@ impl SlotPool {
         }
     }
 
-    /// Changes the worker if it is connected, and keeps the rankings and the count in step.
+    /// Changes the worker if it is connected, and keeps the rankings and the counts in step.
     fn change_worker(&mut self, task: TaskId, change: impl FnOnce(&mut Worker)) {
         let Some(worker) = self.workers.get_mut(&task) else {
             return;
@@ -190,9 +189,11 @@ impl SlotPool {
         if !worker.is_stopping {
             self.in_service -= 1;
         }
+        self.free_slots -= worker.free_slots();
 
         change(worker);
 
+        self.free_slots += worker.free_slots();
         if !worker.is_stopping {
             self.in_service += 1;
         }

@@ -54,6 +54,8 @@ struct Jenkins {
     requests: RequestQueue,
     /// The build agents that have been launched and are not known to have ended.
     launched: IdMap<TaskId, BuildAgent>,
+    /// The slots of those that have yet to connect.
+    booting_slots: u64,
     next_task_number: u64,
     subscription: Subscription,
     throttle: ReviveThrottle,
@@ -203,6 +205,7 @@ impl Jenkins {
             builds: SlotPool::default(),
             requests: RequestQueue::default(),
             launched: IdMap::default(),
+            booting_slots: 0,
             next_task_number: 0,
             subscription: Subscription::Unsubscribed,
             throttle: ReviveThrottle::default(),
@@ -221,7 +224,7 @@ impl Jenkins {
     fn adopt(&mut self, task: &TaskInfo, cx: &mut SchedulerContext<Timer>) {
         self.next_task_number = task.id.number + 1;
         let build_agent = BuildAgent::new(task.agent, self.spec.max_executors);
-        self.launched.insert(task.id, build_agent);
+        self.start_booting(task.id, build_agent);
         if self.subscription == Subscription::Unsubscribed {
             self.subscribe(cx);
         }
@@ -280,14 +283,7 @@ impl Jenkins {
 
     /// How many waiting builds no slot will take, whether it is free, booting or only requested.
     fn excess_workload(&self) -> u64 {
-        let connected = self.builds.workers();
-        let booting: u64 = self
-            .launched
-            .unordered()
-            .filter(|(task, _)| !connected.contains_key(task))
-            .map(|(_, build_agent)| build_agent.slots)
-            .sum();
-        let slots = self.builds.free_slots() + booting + self.requests.slots();
+        let slots = self.builds.free_slots() + self.booting_slots + self.requests.slots();
         self.builds.queue.waiting().saturating_sub(slots)
     }
 
@@ -354,15 +350,30 @@ impl Jenkins {
         shape.connects_after = Some(self.spec.agent_boot);
         let task = TaskInfo::from_offer(offer, self.next_task_number, Rc::new(shape));
         self.next_task_number += 1;
-        self.launched
-            .insert(task.id, BuildAgent::new(offer.agent, request.slots));
+        self.start_booting(task.id, BuildAgent::new(offer.agent, request.slots));
         Ok(task)
     }
 }
 
 /// The life of a build agent.
 impl Jenkins {
+    fn start_booting(&mut self, task: TaskId, build_agent: BuildAgent) {
+        self.booting_slots += build_agent.slots;
+        self.launched.insert(task, build_agent);
+    }
+
+    /// Stops counting the build agent's slots as booting, if they are. This must come just before it
+    /// is connected, taken offline or forgotten.
+    fn stop_booting(&mut self, task: TaskId) {
+        if let Some(build_agent) = self.launched.get(&task)
+            && !self.builds.workers().contains_key(&task)
+        {
+            self.booting_slots -= build_agent.slots;
+        }
+    }
+
     fn build_agent_connected(&mut self, task: TaskId, cx: &mut SchedulerContext<Timer>) {
+        self.stop_booting(task);
         if let Some(build_agent) = self.launched.get(&task) {
             self.builds.connect(task, build_agent.slots, cx.now());
             self.run_builds(cx);
@@ -370,6 +381,7 @@ impl Jenkins {
     }
 
     fn build_agent_offline(&mut self, task: TaskId, cx: &mut SchedulerContext<Timer>) {
+        self.stop_booting(task);
         if let Some(build_agent) = self.launched.get_mut(&task) {
             build_agent.slots = 0;
         }
@@ -382,6 +394,7 @@ impl Jenkins {
         if !update.state.is_terminal() {
             return;
         }
+        self.stop_booting(update.task);
         if self.launched.remove(&update.task).is_some() {
             self.builds.disconnect(update.task, cx);
             self.run_builds(cx);
