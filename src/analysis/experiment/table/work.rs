@@ -3,7 +3,7 @@
 use super::{NumberFormat, Table, TitledRun, end_in_words};
 use crate::analysis::experiment::trial::RunSummary;
 use crate::analysis::observe::jobs::JobRecord;
-use crate::analysis::observe::scores::Scores;
+use crate::analysis::observe::scores::{Scores, ServiceScore};
 use crate::units::text::{counted, decimal, grouped, natural_order};
 use crate::units::{Duration, Order, Time};
 
@@ -46,18 +46,23 @@ impl Table {
 
     /// Returns a row for each service in each run, with one service's rows together.
     pub fn from_services(runs: &[TitledRun], format: NumberFormat) -> Self {
+        let has_checks = runs.iter().any(|(_, run)| has_checks(&run.scores));
         let mut rows = Vec::new();
         for &(title, run) in runs {
             for (score, service) in run.scores.services() {
                 let lowest = service.lowest_running.map(|lowest| format.count(lowest));
-                rows.push(vec![
+                let mut row = vec![
                     score.title(),
                     title.into(),
                     format.count(service.wanted),
                     format.count(service.running),
                     lowest.unwrap_or_else(|| format.blank()),
                     format.seconds(Some(service.short_seconds)),
-                ]);
+                ];
+                if has_checks {
+                    row.push(format.count(service.watch.healthy));
+                }
+                rows.push(row);
             }
         }
         rows.order_by(|left, right| natural_order(&left[0], &right[0]));
@@ -65,7 +70,7 @@ impl Table {
             NumberFormat::InWords => "Short for",
             NumberFormat::Bare => "Short s",
         };
-        let headings = [
+        let mut headings = vec![
             "Service",
             "Run",
             "Wanted",
@@ -73,6 +78,9 @@ impl Table {
             "Lowest since whole",
             short,
         ];
+        if has_checks {
+            headings.push("Healthy");
+        }
         Self::new(&headings, rows)
     }
 
@@ -209,29 +217,31 @@ fn services_short(scores: &Scores) -> String {
 }
 
 fn instances_running(scores: &Scores) -> String {
-    let mut running = 0;
-    let mut wanted = 0;
-    for (_, service) in scores.services() {
-        running += service.running.min(service.watch.wanted);
-        wanted += service.watch.wanted;
-    }
-    part_of(running, wanted)
+    part_of_wanted(scores, |service| service.running)
 }
 
 /// The cell is blank if no service has a check, since it would only repeat those that are running.
 fn instances_healthy(scores: &Scores) -> String {
-    let mut has_checks = false;
-    let mut healthy = 0;
-    let mut wanted = 0;
-    for (_, service) in scores.services() {
-        has_checks |= service.health.is_some();
-        healthy += service.watch.healthy.min(service.watch.wanted);
-        wanted += service.watch.wanted;
-    }
-    if !has_checks {
+    if !has_checks(scores) {
         return NumberFormat::InWords.blank();
     }
-    part_of(healthy, wanted)
+    part_of_wanted(scores, |service| service.watch.healthy)
+}
+
+fn has_checks(scores: &Scores) -> bool {
+    let mut services = scores.services();
+    services.any(|(_, service)| service.health.is_some())
+}
+
+/// Adds up some instances of every service. One service's surplus does not make up for another.
+fn part_of_wanted(scores: &Scores, instances_of: fn(&ServiceScore) -> u64) -> String {
+    let mut instances = 0;
+    let mut wanted = 0;
+    for (_, service) in scores.services() {
+        instances += instances_of(service).min(service.watch.wanted);
+        wanted += service.watch.wanted;
+    }
+    part_of(instances, wanted)
 }
 
 fn jobs_finished(scores: &Scores) -> String {

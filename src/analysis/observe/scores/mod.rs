@@ -114,10 +114,10 @@ pub struct HealthScore {
 }
 
 impl ServiceScore {
-    fn is_whole(&self) -> bool {
-        let healthy = self.health.map_or(self.running, |health| health.healthy);
+    /// Whether a roll has to wait for it, as it does for a deployment too.
+    fn holds_up_roll(&self) -> bool {
         let is_deploying = self.deployment.is_some_and(|own| own.finished.is_none());
-        healthy >= self.wanted && !is_deploying
+        is_deploying || !self.watch.is_whole()
     }
 
     /// Words that follow its name, if its health has ever been short since it was first deployed.
@@ -223,7 +223,9 @@ impl Scores {
         }
         for (name, roll) in &self.rolls {
             let mut sentence = format!("The roll {name} {}.", roll.in_words());
-            let short = self.services().filter(|(_, service)| !service.is_whole());
+            let short = self
+                .services()
+                .filter(|(_, service)| service.holds_up_roll());
             let titles: Vec<String> = short.map(|(score, _)| score.title()).collect();
             if roll.length().is_none() && !titles.is_empty() {
                 let names = listed(&titles, MAX_SERVICES_NAMED);
