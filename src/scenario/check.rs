@@ -142,7 +142,12 @@ impl Record {
                 setting.default_value(context)
             }
         };
-        self.values.push_written(setting, value);
+        // Whatever reads the values need not know which of them this kind ignores.
+        if setting.applies_in(context) {
+            self.values.push_written(setting, value);
+        } else {
+            self.values.push_default(setting, context);
+        }
     }
 
     /// Notes a valid setting that the chosen release lacked, or that this kind of event or question
