@@ -53,6 +53,7 @@ pub fn message_name(message: &Message) -> String {
         Message::Master(message) => master_message_name(message),
         Message::Allocator(message) => allocator_message_name(message).into(),
         Message::Pinger(ToPinger::Watch(_)) => "watch agent".into(),
+        Message::Pinger(ToPinger::Forget(_)) => "stop watching agent".into(),
         Message::Pinger(ToPinger::Pong(_)) => "pong".into(),
         Message::Agent(_, message) => agent_message_name(message).into(),
         Message::Driver(_, message) => driver_message_name(message),

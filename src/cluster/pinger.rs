@@ -44,6 +44,9 @@ impl Pinger {
     pub fn handle(&mut self, message: ToPinger, config: &SimConfig, effects: &mut Effects) {
         match message {
             ToPinger::Watch(agent) => self.watch(agent, config, effects),
+            ToPinger::Forget(agent) => {
+                self.watches.remove(&agent);
+            }
             ToPinger::Pong(agent) => self.pong(agent),
         }
     }

@@ -60,7 +60,7 @@ impl Message {
             Self::Agent(_, message) => message.kind(),
             Self::Driver(_, message) => message.kind(),
             Self::Pinger(ToPinger::Pong(_)) => Some(MessageKind::Ping),
-            Self::Pinger(ToPinger::Watch(_)) | Self::Allocator(_) => None,
+            Self::Pinger(ToPinger::Watch(_) | ToPinger::Forget(_)) | Self::Allocator(_) => None,
         }
     }
 

@@ -150,6 +150,8 @@ pub enum ToAllocator {
 pub enum ToPinger {
     /// Starts pinging an agent that has registered, as spawning a `SlaveObserver` does.
     Watch(AgentId),
+    /// Stops pinging an agent that has been removed, as terminating its `SlaveObserver` does.
+    Forget(AgentId),
     /// A `PongSlaveMessage`.
     Pong(AgentId),
 }

@@ -119,7 +119,8 @@ impl MasterContext<'_, '_> {
             } else if !agent_is_connected {
                 self.drop_task(framework, &task, Reason::AgentDisconnected);
             } else if self.master.is_drained(offered.agent) {
-                // The order to drain has gone ahead, and so would never kill this task.
+                // The order to drain has gone ahead, and so would never kill this task. In Mesos it
+                // is the agent that drops it, with the same state and reason.
                 self.drop_task(framework, &task, Reason::AgentDraining);
             } else {
                 self.launch_task(task, &mut offered);

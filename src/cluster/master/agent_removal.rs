@@ -2,7 +2,9 @@
 
 use super::frameworks::FrameworkState;
 use super::{AgentState, MasterContext};
-use crate::protocol::{Fact, Message, Reason, StatusUpdate, TaskState, ToAllocator, ToDriver};
+use crate::protocol::{
+    Fact, Message, Reason, StatusUpdate, TaskState, ToAllocator, ToDriver, ToPinger,
+};
 use crate::units::{AgentId, FrameworkId, Order};
 
 /// How the master has lost touch with an agent.
@@ -30,7 +32,7 @@ impl MasterContext<'_, '_> {
     /// Removes an agent from the cluster, and tells every connected framework. Follows
     /// `Master::markUnreachable` and `Master::sendSlaveLost`.
     pub(super) fn mark_unreachable(&mut self, agent: AgentId) {
-        // The pinger has not heard that the agent's machine was taken down.
+        // The pinger may have given up just before it heard that the agent's machine was taken down.
         if self.master.agent_state(agent) != AgentState::Unknown {
             self.lose_agent(agent, AgentLoss::Unreachable);
         }
@@ -98,6 +100,10 @@ impl MasterContext<'_, '_> {
             "{agent:?} is removed with something still on it: {record:?}"
         );
         self.send_to_allocator(ToAllocator::RemoveAgent(agent));
+        // Only the lack of pings tells an agent that is alive to register again.
+        if self.master.pings(agent) {
+            self.effects.send(Message::Pinger(ToPinger::Forget(agent)));
+        }
     }
 
     /// Forgets the tasks and executors that are not expected to survive the loss of their agent.

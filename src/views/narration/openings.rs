@@ -32,6 +32,9 @@ fn message_opening(message: &Message, scenario: &Scenario) -> Option<String> {
         Message::Master(message) => master_message(message, scenario),
         Message::Allocator(message) => Some(allocator_message(message, scenario)),
         Message::Pinger(ToPinger::Watch(agent)) => Some(ping(*agent, scenario)),
+        Message::Pinger(ToPinger::Forget(agent)) => {
+            Some(format!("stops pinging {}", scenario.agent(*agent).name))
+        }
         Message::Pinger(ToPinger::Pong(agent)) => {
             Some(format!("hears from {}", scenario.agent(*agent).name))
         }
