@@ -44,7 +44,10 @@ impl Simulation {
         observer.fact(now, &fact);
 
         let until = now + event.duration;
+        let has_chosen_nobody = targets.is_empty() && !event.targets.is_empty();
         match &event.action {
+            // To these two, no targets would mean all of them.
+            EventAction::Interfere(_) | EventAction::Heal if has_chosen_nobody => {}
             EventAction::Pause => self.pause(&targets, until, now),
             EventAction::Slow(_) | EventAction::Partition => {
                 // To `begin`, no targets would mean all of them.

@@ -238,6 +238,9 @@ impl EventReader<'_> {
         }
         let TargetedAction { action, target } = self.action(kind)?;
         self.check_attributes(target.as_ref());
+        if settings.target.is_none() {
+            self.note_nothing_to_narrow();
+        }
 
         let name = self.entry.name();
         let default_duration = default_duration(kind, target.as_ref(), master);
@@ -435,6 +438,17 @@ impl EventReader<'_> {
         };
         self.entry
             .error(EventSettings::ATTRIBUTES, message, self.problems);
+    }
+
+    fn note_nothing_to_narrow(&mut self) {
+        let message = "This has no effect without a `target`.";
+        if self.settings.pick.is_some() {
+            self.entry.note(EventSettings::PICK, message, self.problems);
+        }
+        if self.settings.hosting.is_some() {
+            self.entry
+                .note(EventSettings::HOSTING, message, self.problems);
+        }
     }
 
     fn reject_target(&mut self, message: &str) {

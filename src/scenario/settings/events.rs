@@ -18,6 +18,10 @@ const ON_ACTORS: &[&str] = &[
     EventKind::Drain.name(),
     EventKind::Roll.name(),
     EventKind::Maintenance.name(),
+    EventKind::FailTask.name(),
+    EventKind::Heal.name(),
+    EventKind::Drop.name(),
+    EventKind::Delay.name(),
 ];
 
 /// The kinds that act on messages.
