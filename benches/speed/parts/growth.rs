@@ -14,7 +14,7 @@ pub const CHILD_MODE: &str = "grown";
 /// A way in which a scenario can grow: its name, the smaller size, and the scenario of any size.
 type Dimension = (&'static str, u64, fn(u64) -> String);
 
-const DIMENSIONS: [Dimension; 13] = [
+const DIMENSIONS: [Dimension; 17] = [
     ("agents", 2000, |size| {
         busy(size, "", &format!("tasks = {}, duration = 30", 16 * size))
     }),
@@ -47,6 +47,14 @@ const DIMENSIONS: [Dimension; 13] = [
             &format!("tasks = {size}, duration = 200, running_on = ['agents.w']"),
         )
     }),
+    ("backlog", 3600, |size| {
+        overloaded(size, "rate = 1, duration = 600")
+    }),
+    ("gang-backlog", 3600, |size| {
+        overloaded(size, "rate = 1, tasks = 3, gang = true, duration = 600")
+    }),
+    ("listed-backlog", 3600, listed_backlog),
+    ("builds", 100, builds),
     ("quota-roles", 100, quota_roles),
     ("services", 200, services),
     ("work-entries", 300, work_entries),
@@ -108,6 +116,32 @@ fn gang(size: u64) -> String {
         framework("hold = 'forever'", &work),
     ]
     .concat()
+}
+
+/// Jobs keep arriving for this many seconds, far faster than they are done.
+fn overloaded(seconds: u64, work: &str) -> String {
+    let work = format!("resources = 'cpus:3;mem:1GB', {work}");
+    [cluster(10, &format!("{seconds}secs")), framework("", &work)].concat()
+}
+
+/// The jobs of the list come in twelve sizes.
+fn listed_backlog(size: u64) -> String {
+    let job = |number| {
+        format!(
+            "{number} 600 1 {} {}\n",
+            3 + number % 3,
+            512 << (number % 4)
+        )
+    };
+    overloaded(size, &format!("jobs = '''\n{}'''", each(size, job)))
+}
+
+fn builds(size: u64) -> String {
+    let jenkins = format!(
+        "[frameworks.j]\nkind = 'jenkins'\nmax_executors = 1\nwork.b = {{ tasks = {}, duration = 30 }}\n",
+        60 * size
+    );
+    [cluster(size, "5mins"), jenkins].concat()
 }
 
 fn quota_roles(size: u64) -> String {

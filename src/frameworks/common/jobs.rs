@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::queued_task::{QueuedTask, TaskKey};
+use super::runnable::{Lane, RunnableJobs};
 use crate::frameworks::context::SchedulerContext;
 use crate::model::{Stage, Work};
 use crate::protocol::WorkFact;
-use crate::units::{Duration, JobId, Rng, SerialMap, Time, WorkloadId, WorkloadIndex};
+use crate::units::{
+    Duration, JobId, ResourceKind, Rng, SerialMap, Time, WorkloadId, WorkloadIndex,
+};
 
 /// A task's stream has an item for each of its attempts, and this one for the places of its data.
 const DATA_ITEM: u64 = u64::MAX;
@@ -122,6 +125,19 @@ impl ActiveJob {
         self.stage().tasks - started + self.retries.len() as u64
     }
 
+    /// This is `None` if no task waits.
+    pub fn lane(&self) -> Option<Lane> {
+        let waiting = self.waiting();
+        let need = &self.stage().need.scalars;
+        (waiting > 0).then(|| Lane {
+            workload: self.job.id.workload.index,
+            stage: self.stage,
+            cpus: need.get(ResourceKind::CPUS),
+            mem: need.get(ResourceKind::MEM),
+            at_once: if self.work().gang { waiting } else { 1 },
+        })
+    }
+
     /// The tasks that wait, in the order in which [`JobQueue::start`] would hand them out.
     pub fn waiting_tasks(&self) -> impl Iterator<Item = QueuedTask> {
         let retries = self.retries.iter().rev();
@@ -208,10 +224,7 @@ impl ActiveJob {
 #[derive(Clone, Debug, Default)]
 pub struct JobQueue {
     jobs: SerialMap<JobNumber, ActiveJob>,
-    /// The jobs that have a task waiting.
-    runnable: BTreeSet<JobNumber>,
-    /// The same jobs, sorted by workload first.
-    runnable_by_workload: BTreeSet<(WorkloadIndex, JobNumber)>,
+    runnable: RunnableJobs,
     last_number: JobNumber,
     waiting: u64,
     running: u64,
@@ -240,36 +253,23 @@ impl JobQueue {
 
     /// The jobs that have a task waiting, oldest first.
     pub fn runnable(&self) -> impl Iterator<Item = (JobNumber, &ActiveJob)> {
-        self.runnable
-            .iter()
-            .map(|number| (*number, &self.jobs[number]))
+        let numbers = self.runnable.oldest_first();
+        numbers.map(|number| (number, self.job(number)))
     }
 
     /// The oldest job of this workload that has a task waiting.
     pub fn oldest_runnable(&self, workload: WorkloadIndex) -> Option<(JobNumber, &ActiveJob)> {
-        let own = (workload, JobNumber::MIN)..=(workload, JobNumber::MAX);
-        let (_, number) = self.runnable_by_workload.range(own).next()?;
-        Some((*number, &self.jobs[number]))
+        let number = self.runnable.oldest_of(workload)?;
+        Some((number, self.job(number)))
     }
 
-    /// For each workload, its oldest job that has a task waiting.
-    pub fn oldest_runnable_of_each(&self) -> BTreeSet<JobNumber> {
-        let mut oldest = BTreeSet::new();
-        let mut next = self.runnable_by_workload.first();
-        while let Some(&(workload, number)) = next {
-            oldest.insert(number);
-            let later_workloads = (workload, JobNumber::MAX)..;
-            next = self.runnable_by_workload.range(later_workloads).next();
-        }
-        oldest
+    pub fn oldest_of_each_lane(&self) -> BTreeSet<JobNumber> {
+        self.runnable.oldest_of_each_lane().collect()
     }
 
-    /// The next job of the same workload as this unfinished one that has a task waiting.
-    pub fn next_runnable_after(&self, number: JobNumber) -> Option<JobNumber> {
-        let workload = self.job(number).job.id.workload.index;
-        let later = (workload, number + 1)..=(workload, JobNumber::MAX);
-        let (_, next) = self.runnable_by_workload.range(later).next()?;
-        Some(*next)
+    /// The next job in the same lane as this one, which has a task waiting.
+    pub fn next_in_lane(&self, number: JobNumber) -> Option<JobNumber> {
+        self.runnable.next_in_lane(self.job(number).lane()?, number)
     }
 
     pub fn is_waiting(&self, task: TaskKey) -> bool {
@@ -332,14 +332,11 @@ impl JobQueue {
         cx: &mut SchedulerContext<Timer>,
     ) -> WorkItem {
         let active = self.jobs.get_mut(&number).expect("the job is runnable");
+        let lane = active.lane();
         let item = active.start_item(task);
         self.running += 1;
         self.waiting -= 1;
-        if active.waiting() == 0 {
-            self.runnable.remove(&number);
-            self.runnable_by_workload
-                .remove(&(item.workload.index, number));
-        }
+        self.runnable.refile(number, lane, active.lane());
         cx.report_work(WorkFact::Started {
             workload: item.workload,
             job: Some(active.job.id.number),
@@ -358,18 +355,15 @@ impl JobQueue {
         active.running -= 1;
         self.running -= 1;
         self.waiting += 1;
-        if active.waiting() == 0 {
-            self.runnable.insert(item.job);
-            self.runnable_by_workload
-                .insert((item.workload.index, item.job));
-        }
         item.queued_at = cx.now();
         cx.report_work(WorkFact::Queued {
             workload: item.workload,
             count: 1,
             queued_at: item.queued_at,
         });
+        let lane = active.lane();
         active.retries.push(item);
+        self.runnable.refile(active.number, lane, active.lane());
     }
 
     /// Records that the item has finished or been given up. A stage's last item opens the next.
@@ -424,9 +418,6 @@ impl JobQueue {
             queued_at,
         });
         self.waiting += count;
-        self.runnable.insert(number);
-        self.runnable_by_workload
-            .insert((job.id.workload.index, number));
         let active = ActiveJob {
             number,
             job,
@@ -441,6 +432,7 @@ impl JobQueue {
             retries: Vec::new(),
             running: 0,
         };
+        self.runnable.refile(number, None, active.lane());
         self.jobs.insert(number, active);
     }
 }

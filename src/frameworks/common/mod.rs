@@ -7,6 +7,7 @@
 //! | Part | What it keeps | Used by |
 //! |---|---|---|
 //! | [`jobs::JobQueue`] | Jobs of stages, and which tasks wait | custom, and every `SlotPool` |
+//! | [`runnable::RunnableJobs`] | The jobs that wait, by age and by what they ask for | `JobQueue` |
 //! | [`slots::SlotPool`] | Work that runs inside worker processes | Jenkins, Spark |
 //! | [`constraint_counts::ConstraintCounts`] | Where tasks are placed | custom, Marathon |
 //! | [`revive_throttle::ReviveThrottle`] | SUPPRESS and REVIVE | custom, Jenkins, Marathon |
@@ -15,4 +16,5 @@ pub mod constraint_counts;
 pub mod jobs;
 pub mod queued_task;
 pub mod revive_throttle;
+mod runnable;
 pub mod slots;

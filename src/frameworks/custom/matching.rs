@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::mem;
 use std::rc::Rc;
 
 use super::data::{DataMap, TASKS_LOOKED_AT, is_holding_out};
@@ -81,7 +82,26 @@ struct Attempt {
     only_preferred: bool,
 }
 
+impl JobSize {
+    fn of(job: &ActiveJob) -> Self {
+        let need = &job.stage().need.scalars;
+        Self {
+            work: job.work().name.clone(),
+            cpus: need.get(ResourceKind::CPUS),
+            mem: need.get(ResourceKind::MEM),
+        }
+    }
+}
+
 impl Attempt {
+    fn of(job: &ActiveJob, now: Time) -> Self {
+        let work = job.work();
+        Self {
+            need: job.stage().need.clone(),
+            at_once: if work.gang { job.waiting() } else { 1 },
+            only_preferred: work.replicas == 0 && is_holding_out(job, now),
+        }
+    }
     /// Whether the failure of this attempt shows that the other would fail too.
     fn rules_out(&self, other: &Self) -> bool {
         self.need == other.need
@@ -148,18 +168,9 @@ impl<'a> MatchingPass<'a> {
         now: Time,
     ) -> Vec<TaskPlacement> {
         let work = job.work();
-        let attempt = Attempt {
-            need: job.stage().need.clone(),
-            at_once: if work.gang { job.waiting() } else { 1 },
-            only_preferred: work.replicas == 0 && is_holding_out(job, now),
-        };
-        let size = JobSize {
-            work: work.name.clone(),
-            cpus: attempt.need.scalars.get(ResourceKind::CPUS),
-            mem: attempt.need.scalars.get(ResourceKind::MEM),
-        };
-        let mut failures = self.unplaceable.get(&size).into_iter().flatten();
-        if failures.any(|earlier| earlier.rules_out(&attempt)) {
+        let attempt = Attempt::of(job, now);
+        let size = JobSize::of(job);
+        if self.has_ruled_out(&size, &attempt) {
             return Vec::new();
         }
 
@@ -176,6 +187,28 @@ impl<'a> MatchingPass<'a> {
         placements
     }
 
+    /// Whether the later jobs of this one's [lane](ActiveJob::lane) are sure to find no place.
+    pub fn has_ruled_out_lane(&self, job: &ActiveJob, now: Time) -> bool {
+        let Some(lane) = job.lane() else {
+            return false;
+        };
+        // A constraint can admit more as the pass goes on, which starts a later job's wait for data.
+        if job.work().replicas > 0 && !job.work().constraints.is_empty() {
+            return false;
+        }
+        let mut attempt = Attempt::of(job, now);
+        // A later job may have reached this stage sooner, and so be done with its wait.
+        if lane.stage > 0 {
+            attempt.only_preferred = false;
+        }
+        self.has_ruled_out(&JobSize::of(job), &attempt)
+    }
+
+    fn has_ruled_out(&self, size: &JobSize, attempt: &Attempt) -> bool {
+        let mut failures = self.unplaceable.get(size).into_iter().flatten();
+        failures.any(|earlier| earlier.rules_out(attempt))
+    }
+
     /// Whether one more of the job's tasks would fit, if it took any agent. The pools keep their
     /// reasons for being unused.
     pub fn has_room_for(&self, job: &ActiveJob, placed: &ConstraintCounts) -> bool {
@@ -189,6 +222,19 @@ impl<'a> MatchingPass<'a> {
 
     /// Places the tasks one by one, and undoes it all if only some of them fit.
     fn place_gang(
+        &mut self,
+        job: &ActiveJob,
+        placed: &mut ConstraintCounts,
+        now: Time,
+    ) -> Vec<TaskPlacement> {
+        // The failures do not change here, and there may be too many to copy for each gang.
+        let failures = mem::take(&mut self.unplaceable);
+        let placements = self.place_all_or_none(job, placed, now);
+        self.unplaceable = failures;
+        placements
+    }
+
+    fn place_all_or_none(
         &mut self,
         job: &ActiveJob,
         placed: &mut ConstraintCounts,

@@ -67,11 +67,12 @@ impl Custom {
         cx: &mut SchedulerContext<Timer>,
     ) -> Vec<Vec<TaskInfo>> {
         let mut tasks_by_pool = vec![Vec::new(); pass.pools().len()];
-        let mut next_jobs = self.queue.oldest_runnable_of_each();
+        let mut next_jobs = self.queue.oldest_of_each_lane();
         while pass.has_room() && self.tasks.len() < MAX_TASKS {
             let Some(job_number) = next_jobs.pop_first() else {
                 break;
             };
+            let next_in_lane = self.queue.next_in_lane(job_number);
             let job = self.queue.job(job_number);
             let work = job.work().clone();
             let placed = self.placed.entry(work.name.clone()).or_default();
@@ -85,8 +86,9 @@ impl Custom {
                 self.start_waiting_for_data(job_number, pass, cx);
             }
             // Leaving out the jobs that would fail in the same way keeps a long backlog cheap.
-            let is_stuck = self.queue.job(job_number).waiting() > 0 && are_jobs_alike(&work);
-            if !is_stuck && let Some(next) = self.queue.next_runnable_after(job_number) {
+            if let Some(next) = next_in_lane
+                && !pass.has_ruled_out_lane(self.queue.job(job_number), cx.now())
+            {
                 next_jobs.insert(next);
             }
         }
@@ -200,9 +202,4 @@ impl Custom {
             cx.cancel_timer(timer);
         }
     }
-}
-
-/// Whether a task of any of the work's jobs finds no place if one of an older job has found none.
-fn are_jobs_alike(work: &Work) -> bool {
-    work.stages.len() == 1 && work.listed.is_none() && !work.gang && work.replicas == 0
 }
