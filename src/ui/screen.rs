@@ -157,7 +157,7 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
 /// Says that a worker is checking the text, or why it no longer is.
 fn check_notice(page: &Page, dispatch: &Dispatch) -> Html {
     html! {
-        <div class="notice">
+        <div class="notice passing">
             if let Some(reason) = page.check_failure() {
                 <span>{ format!("The check of the what-ifs has stopped: {reason} Your scenario is safe.") }</span>
                 { button("Check again", dispatch.on(Action::RunAgain)) }

@@ -143,3 +143,12 @@ export const test = base.extend<{ lab: Lab }, { site: string }>({
 });
 
 export { expect };
+
+/** A scenario that is so costly to check that a worker does it. */
+export function manyWhatIfs(): string {
+  const hostnames = Array.from({ length: 5000 }, (_, index) => `"h${index}"`).join(", ");
+  const whatIfs = Array.from({ length: 150 }, (_, index) => `what_if.s${index}.agents.spare.count = ${index + 2}\n`).join("");
+  const agents = `agents.w = { count = 5000, resources = "cpus:1;mem:1GB", hostnames = [${hostnames}] }\n`;
+  const spare = `agents.spare = { count = 1, resources = "cpus:1;mem:1GB" }\n`;
+  return `title = "Many what-ifs"\nduration = 2\n${whatIfs}${agents}${spare}`;
+}

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { test as plain } from "@playwright/test";
-import { expect, inRepository, Lab, nativeDigest, offerlab, serve, test } from "./lab.js";
+import { expect, inRepository, Lab, manyWhatIfs, nativeDigest, offerlab, serve, test } from "./lab.js";
 
 const DRF = offerlab(["gallery", "drf"]);
 const withDelay = (microseconds: number): string => `costs.network_delay = "${microseconds}us"\n${DRF}`;
@@ -118,9 +118,7 @@ test("a first visit downloads no more than it did", async ({ lab, page }) => {
 });
 
 test("the what-ifs of a large scenario are checked by a worker, and it then runs", async ({ lab, page }) => {
-  const hostnames = Array.from({ length: 5000 }, (_, index) => `"h${index}"`).join(", ");
-  const whatIfs = Array.from({ length: 150 }, (_, index) => `what_if.s${index}.seed = ${index}\n`).join("");
-  const text = `title = "Many what-ifs"\nduration = 2\n${whatIfs}agents.w = { count = 5000, resources = "cpus:1;mem:1GB", hostnames = [${hostnames}] }\n`;
+  const text = manyWhatIfs();
   await lab.open("#gallery=drf");
   const before = await lab.digest();
   await page.locator("input[type=file]").setInputFiles({ name: "many.toml", mimeType: "text/plain", buffer: Buffer.from(text) });
@@ -132,4 +130,20 @@ test("the what-ifs of a large scenario are checked by a worker, and it then runs
   await expect(notice).toBeHidden();
   await expect(placeholder).toBeHidden();
   await expect.poll(() => lab.digest()).not.toBe(before);
+});
+
+test("a removal from a large scenario is made by a worker, and can be cancelled", async ({ lab, page }) => {
+  await lab.openText(manyWhatIfs());
+  await expect(page).toHaveTitle(/Many what-ifs/);
+  await lab.tab("Build");
+  const notice = page.getByText("Your change is being made and checked");
+
+  await lab.button("Remove spare").click();
+  await expect(notice).toBeVisible();
+  await lab.button("Cancel the change").click();
+  await expect(notice).toBeHidden();
+
+  await lab.button("Remove spare").click();
+  await expect(page.getByText("What referred to it was removed too")).toBeVisible();
+  await expect(lab.button("Remove spare")).toBeHidden();
 });

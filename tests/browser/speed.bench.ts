@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { JSHandle, Page } from "@playwright/test";
-import { inRepository, type Lab, offerlab, test } from "./lab.js";
+import { inRepository, type Lab, manyWhatIfs, offerlab, test } from "./lab.js";
 
 const summary = (times: number[]): string => {
   const sorted = times.toSorted((left, right) => left - right);
@@ -47,6 +47,18 @@ async function longestTask(lab: Lab, pace: string): Promise<string> {
   }
   const durations = await tasks.jsonValue();
   return `${durations.length} tasks over 50 ms, longest ${Math.max(0, ...durations)} ms`;
+}
+
+/** Adds a service to a scenario that is so large that a worker makes the edit. */
+async function timeGesture({ page }: Lab): Promise<string> {
+  const notice = page.getByText("Your change is being made");
+  const tasks = await longTasks(page);
+  const start = performance.now();
+  await page.getByRole("button", { name: /Service$/ }).click();
+  await notice.waitFor();
+  await notice.waitFor({ state: "hidden" });
+  const elapsed = performance.now() - start;
+  return `a gesture in ${elapsed.toFixed(0)} ms; longest task ${Math.max(0, ...(await tasks.jsonValue()))} ms`;
 }
 
 function peakRendererMegabytes(): number {
@@ -159,6 +171,13 @@ test("a large real cluster", async ({ lab, page }) => {
   }
   await page.waitForTimeout(5000);
   console.log(`  keystroke ${summary(times)}; longest task once typing pauses ${Math.max(0, ...(await tasks.jsonValue()))} ms`);
+  console.log(`  ${await timeGesture(lab)}`);
+});
+
+test("a gesture under many what-ifs", async ({ lab, page }) => {
+  await lab.openText(manyWhatIfs());
+  await page.waitForTimeout(10_000);
+  console.log(await timeGesture(lab));
 });
 
 // A framework is selected, so that each seek also explains it. Naming a time keeps the story from zooming, which is a second replay.

@@ -81,11 +81,8 @@ impl Action {
     pub(super) fn needs_checked_text(&self) -> bool {
         matches!(
             self,
-            Self::Scenario(
-                ScenarioAction::Gesture(_)
-                    | ScenarioAction::AddWhatIf
-                    | ScenarioAction::SetShared(true)
-            ) | Self::Story(_)
+            Self::Scenario(ScenarioAction::AddWhatIf | ScenarioAction::SetShared(true))
+                | Self::Story(_)
                 | Self::Advice(_)
                 | Self::Sweep(_)
                 | Self::Review(_)

@@ -9,6 +9,7 @@
 //! Meanwhile the run is that of the last valid text, and actions that would confuse the two are
 //! ignored. Typing goes on. It changes the draft, and so the job starts again from the new one.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Page;
@@ -16,6 +17,7 @@ use crate::scenario::Draft;
 use crate::scenario::edit::Edit;
 use crate::views::WorkerRequest;
 use crate::views::editor::{Editor, EntryChange};
+use crate::views::gestures::Gesture;
 
 /// What the page goes on to do once an edit is in the text, and the new text's run is loaded.
 pub(super) type Sequel = Box<dyn FnOnce(&mut Page, Option<EntryChange>)>;
@@ -36,6 +38,9 @@ pub(super) struct Validation {
     /// The draft that the latest request is about, until that is answered or void.
     sent: Option<Rc<Draft>>,
     pending_edit: Option<PendingEdit>,
+    /// The gestures that were made during the pending edit. Each is worked out from the text that
+    /// the one before it leaves.
+    pub waiting_gestures: VecDeque<Gesture>,
     /// Why the worker has stopped, if it has since it was last asked.
     pub failure: Option<String>,
 }

@@ -127,6 +127,16 @@ fn a_gesture_is_left_to_the_worker_and_is_one_undo_step() {
 }
 
 #[test]
+fn gestures_in_quick_succession_are_all_made() {
+    let mut tab = Tab::with(&costly("7"));
+    for _ in 0..3 {
+        tab.page.apply(Gesture::ChangeCount("x".into(), 1).into());
+    }
+    tab.act(Action::WorkersReplaced);
+    assert_eq!(tab.frame().agents.total, 1004);
+}
+
+#[test]
 fn a_gesture_that_would_break_only_the_last_what_if_is_refused() {
     let event = "what_if.last.events.down = { at = 1, do = 'power-off', target = 'agents.y-2' }\n";
     let group = "agents.y = { count = 2, resources = 'cpus:1;mem:1GB' }\n";

@@ -45,12 +45,13 @@ impl Page {
             self.layout.apply(LayoutAction::DismissNotice);
             return self.validation.start_edit(pending);
         }
-        match pending.edit.apply(&editor.draft().text, editor.what_if()) {
-            Ok(edited) => {
-                let draft = Draft::new(&edited.text);
-                self.accept_unless_broken(pending, edited, draft);
-            }
-            Err(error) => self.notify(error.to_string()),
+        let edited = match pending.edit.apply(&editor.draft().text, editor.what_if()) {
+            Ok(edited) => edited,
+            Err(error) => return self.notify(error.to_string()),
+        };
+        let draft = Draft::new(&edited.text);
+        if let Err(reason) = self.accept_unless_broken(pending, edited, draft) {
+            self.notify(reason);
         }
     }
 
@@ -59,20 +60,32 @@ impl Page {
         let Some(pending) = self.validation.take_edit() else {
             return;
         };
-        match result {
-            Ok((edited, problems)) => {
-                let draft = Draft::quick(&edited.text).checked_as(problems);
-                self.accept_unless_broken(pending, edited, draft);
-            }
-            Err(reason) => self.notify(reason),
+        let outcome = result.and_then(|(edited, problems)| {
+            let draft = Draft::quick(&edited.text).checked_as(problems);
+            self.accept_unless_broken(pending, edited, draft)
+        });
+        if let Err(reason) = outcome {
+            // The gestures that followed it may rest on it.
+            self.cancel_pending_edit();
+            self.notify(reason);
+        }
+        while !self.has_pending_edit()
+            && let Some(gesture) = self.validation.waiting_gestures.pop_front()
+        {
+            self.make_gesture(gesture);
         }
     }
 
-    fn accept_unless_broken(&mut self, pending: PendingEdit, edited: Edited, draft: Draft) {
+    fn accept_unless_broken(
+        &mut self,
+        pending: PendingEdit,
+        edited: Edited,
+        draft: Draft,
+    ) -> Result<(), String> {
         if let Some(error) = draft.problems.errors().next()
             && !self.scenario.editor().has_errors()
         {
-            return self.notify(format!(
+            return Err(format!(
                 "That would break the scenario, so nothing was changed. {} The Build tab can \
                  change or remove what is in the way.",
                 error.describe()
@@ -81,6 +94,7 @@ impl Page {
         let outcome = self.scenario.accept(&pending.edit, edited, draft);
         let change = self.follow_edit(outcome);
         (pending.sequel)(self, change);
+        Ok(())
     }
 
     /// The stage shows only valid scenarios, so an edit that is made on it must also start from one.
@@ -97,6 +111,13 @@ impl Page {
     }
 
     pub(super) fn make_gesture(&mut self, gesture: Gesture) {
+        if self.has_pending_edit() {
+            return self.validation.waiting_gestures.push_back(gesture);
+        }
+        // The stage still shows the text before the one that is being checked.
+        if self.is_checking() {
+            return;
+        }
         let editor = self.scenario.editor();
         let Some(variant) = editor.draft().resolved(editor.what_if()) else {
             return self.notify(MEND_FIRST.into());

@@ -89,6 +89,7 @@ impl Page {
 
     pub(super) fn cancel_pending_edit(&mut self) {
         self.validation.take_edit();
+        self.validation.waiting_gestures.clear();
     }
 
     /// Makes an edit from a form, which may leave errors for the user to mend.
