@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 ///
 /// It is kept in whole thousandths. Mesos rounds to the same precision whenever it adds or
 /// compares scalars (`convertToFixed` in `values.cpp`), so both arrive at the same sums.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Scalar(u64);
 
 impl Scalar {

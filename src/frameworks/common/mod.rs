@@ -16,5 +16,5 @@ pub mod constraint_counts;
 pub mod jobs;
 pub mod queued_task;
 pub mod revive_throttle;
-mod runnable;
+pub mod runnable;
 pub mod slots;

@@ -1,19 +1,20 @@
 //! Decides which offer each waiting task of a custom scheduler goes to.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeSet, BinaryHeap};
 use std::mem;
-use std::rc::Rc;
 
+use super::WorkloadIndex;
 use super::data::{DataMap, TASKS_LOOKED_AT, is_holding_out};
 use super::executors::SharedExecutors;
 use super::pool::{OfferPool, TaskPlacement, with_executor};
 use crate::frameworks::common::constraint_counts::{ConstraintCounts, admits_first_task};
 use crate::frameworks::common::jobs::ActiveJob;
+use crate::frameworks::common::runnable::Lane;
 use crate::frameworks::matcher::Objection;
 use crate::model::{CustomSpec, Placement, Work};
 use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer};
-use crate::units::{AgentId, Duration, IdMap, ResourceKind, ResourceRequest, Scalar, Time};
+use crate::units::{AgentId, Duration, IdMap, ResourceRequest, Scalar, Time};
 
 /// One pass of matching over the offers in hand.
 ///
@@ -31,7 +32,7 @@ pub struct MatchingPass<'a> {
     agents_with_executor: IdMap<AgentId, ()>,
     too_small: Option<TooSmall>,
     /// The attempts that have failed.
-    unplaceable: BTreeMap<JobSize, Vec<Attempt>>,
+    unplaceable: IdMap<JobSize, Vec<Attempt>>,
     by_fill: Option<ByFill>,
 }
 
@@ -64,9 +65,9 @@ struct TooSmall {
 }
 
 /// What a job's attempt is filed under. Every job of a list may have CPUs and memory of its own.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct JobSize {
-    work: Rc<str>,
+    workload: WorkloadIndex,
     cpus: Scalar,
     mem: Scalar,
 }
@@ -83,12 +84,11 @@ struct Attempt {
 }
 
 impl JobSize {
-    fn of(job: &ActiveJob) -> Self {
-        let need = &job.stage().need.scalars;
+    fn of(lane: Lane) -> Self {
         Self {
-            work: job.work().name.clone(),
-            cpus: need.get(ResourceKind::CPUS),
-            mem: need.get(ResourceKind::MEM),
+            workload: lane.workload,
+            cpus: lane.cpus,
+            mem: lane.mem,
         }
     }
 }
@@ -145,7 +145,7 @@ impl<'a> MatchingPass<'a> {
             open,
             agents_with_executor,
             too_small: None,
-            unplaceable: BTreeMap::new(),
+            unplaceable: IdMap::default(),
             by_fill: None,
         }
     }
@@ -169,7 +169,7 @@ impl<'a> MatchingPass<'a> {
     ) -> Vec<TaskPlacement> {
         let work = job.work();
         let attempt = Attempt::of(job, now);
-        let size = JobSize::of(job);
+        let size = JobSize::of(job.lane().expect("the job has a task waiting"));
         if self.has_ruled_out(&size, &attempt) {
             return Vec::new();
         }
@@ -182,7 +182,7 @@ impl<'a> MatchingPass<'a> {
         // A later job has its data elsewhere, and so may find a place where this one did not.
         let is_like_later_jobs = work.replicas == 0 || !self.has_room_for(job, placed);
         if placements.len() < tasks_to_place(job) && is_like_later_jobs {
-            self.unplaceable.entry(size).or_default().push(attempt);
+            self.unplaceable.get_or_default(size).push(attempt);
         }
         placements
     }
@@ -201,7 +201,7 @@ impl<'a> MatchingPass<'a> {
         if lane.stage > 0 {
             attempt.only_preferred = false;
         }
-        self.has_ruled_out(&JobSize::of(job), &attempt)
+        self.has_ruled_out(&JobSize::of(lane), &attempt)
     }
 
     fn has_ruled_out(&self, size: &JobSize, attempt: &Attempt) -> bool {

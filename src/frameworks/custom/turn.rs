@@ -42,7 +42,7 @@ pub(super) struct Decided {
     launched: BTreeSet<TaskKey>,
     new_executors: BTreeSet<AgentId>,
     /// What becomes of each pool's unused resources, by its position.
-    pub answers: BTreeMap<usize, Answer>,
+    pub answers: IdMap<usize, Answer>,
     pub kills: BTreeSet<TaskKey>,
     /// The last word on whether offers are wanted.
     pub interest: Option<Interest>,
@@ -130,15 +130,15 @@ impl Turn {
 
     /// Keeps an offer for a later turn, unless it has been declined or a task is launched on it.
     pub fn hold(&mut self, pool: usize) {
-        self.decided.answers.entry(pool).or_insert(Answer::Hold);
+        self.decided
+            .answers
+            .get_or_insert_with(pool, || Answer::Hold);
     }
 
     pub(super) fn decline_the_unanswered(&mut self) {
         for pool in 0..self.pools.len() {
-            self.decided
-                .answers
-                .entry(pool)
-                .or_insert(Answer::Decline(None));
+            let answers = &mut self.decided.answers;
+            answers.get_or_insert_with(pool, || Answer::Decline(None));
         }
     }
 

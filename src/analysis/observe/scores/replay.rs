@@ -1,11 +1,9 @@
 //! Sets the waits of listed jobs in a run beside those that they really had.
 
-use std::collections::BTreeMap;
-
 use super::{ReplayedWaits, Scores, Times};
 use crate::analysis::observe::histogram::Histogram;
 use crate::units::text::counted;
-use crate::units::{Duration, Time};
+use crate::units::{Duration, IdMap, Time};
 
 /// Follows those jobs of one workload whose real wait is known.
 #[derive(Clone, Default)]
@@ -14,7 +12,7 @@ pub struct ReplayFold {
     real: Histogram,
     ended: Histogram,
     /// The arrival of each job that has not started, by its number.
-    unstarted: BTreeMap<u64, Time>,
+    unstarted: IdMap<u64, Time>,
 }
 
 impl ReplayFold {
