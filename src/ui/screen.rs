@@ -156,15 +156,16 @@ fn notices(page: &Page, is_worker_silent: bool, dispatch: &Dispatch) -> Html {
 
 /// Says that a worker is checking the text, or why it no longer is.
 fn check_notice(page: &Page, dispatch: &Dispatch) -> Html {
+    let is_passing = page.check_failure().is_none();
     html! {
-        <div class="notice passing">
+        <div class={classes!("notice", class_if(is_passing, "passing"))}>
             if let Some(reason) = page.check_failure() {
                 <span>{ format!("The check of the what-ifs has stopped: {reason} Your scenario is safe.") }</span>
                 { button("Check again", dispatch.on(Action::RunAgain)) }
             } else if page.has_pending_edit() {
-                <span>{ "Your change is being made and checked, which takes a moment in a scenario of this size." }</span>
+                <span>{ "Your change is being made and checked." }</span>
             } else {
-                <span>{ "This large scenario's what-ifs are being checked. Until then, the run is that of the text before, and building on the stage, comparing and reviewing must wait." }</span>
+                <span>{ "This large scenario's what-ifs are being checked." }</span>
             }
             if page.has_pending_edit() {
                 { button("Cancel the change", dispatch.on(ScenarioAction::CancelEdit)) }
@@ -312,6 +313,7 @@ fn stage(page: &Page) -> Html {
     let building = page.can_build().then(|| Building {
         document: Shared::new(page.scenario().editor().valid()),
         what_if: run.what_if().map(str::to_owned),
+        is_changing: page.is_checking(),
     });
     let summary = run
         .status()

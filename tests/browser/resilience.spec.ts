@@ -147,3 +147,15 @@ test("a removal from a large scenario is made by a worker, and can be cancelled"
   await expect(page.getByText("What referred to it was removed too")).toBeVisible();
   await expect(lab.button("Remove spare")).toBeHidden();
 });
+
+test("a service's menu stays open and keeps what is typed while a worker renames the service", async ({ lab, page }) => {
+  await lab.openText(`${manyWhatIfs()}frameworks.m = { kind = "marathon", apps.api.instances = 4 }\n`);
+  await lab.cluster.getByText("4 of 4").click();
+  const menu = page.locator(".stage-menu");
+  await menu.getByLabel("Name").fill("gateway");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("9");
+  await expect(menu.locator("strong")).toHaveText("gateway");
+  await page.keyboard.press("Enter");
+  await expect(lab.cluster).toContainText("of 9");
+});

@@ -8,6 +8,7 @@ use crate::scenario::settings::tables;
 use crate::scenario::{Node, Path};
 use crate::units::parse_megabytes;
 use crate::units::text::{decimal, parse_number};
+use crate::views::form_rows::TableKind;
 use crate::views::frame::Frame;
 use crate::views::frame::agents::{Zone, ZoneId, ZoneKind};
 use crate::views::{Action, CodeView, Intervention, LayoutAction};
@@ -346,10 +347,15 @@ impl Menus<'_> {
                 .choices
                 .push((constraint, format!("Evenly over the {attribute}s")));
         }
-        if field.choices.iter().all(|(value, _)| *value != field.value) {
-            field
-                .choices
-                .push((field.value.clone(), field.value.clone()));
+        // A constraint can be written in several ways.
+        let rows = TableKind::Constraints.split(&field.value);
+        let mut values = field.choices.iter().map(|(value, _)| value);
+        match values.find(|value| TableKind::Constraints.split(value) == rows) {
+            Some(value) => field.value = value.clone(),
+            None => {
+                let own = (field.value.clone(), "By its own rules".into());
+                field.choices.push(own);
+            }
         }
         field
     }

@@ -74,6 +74,7 @@ impl Gesture {
         let agents = agents::Agents::of(scenario);
         let work = work::Work::of(scenario);
         let edits = match self {
+            Self::Edit(edit) => return edit.clone(),
             Self::AddZone(attribute) => agents.add_zone(attribute.as_deref()),
             Self::DuplicateZone(zone) => agents.duplicate_zone(zone),
             Self::RemoveZone(zone) => agents.remove_zone(zone),
@@ -97,7 +98,6 @@ impl Gesture {
             Self::SetItem { list, name, value } => {
                 vec![set(list, with_item(&text_at(scenario, list), name, value))]
             }
-            Self::Edit(edit) => vec![edit.clone()],
         };
         Edit::Batch(edits)
     }

@@ -77,12 +77,31 @@ impl Action {
         )
     }
 
+    /// Whether its effect depends on the edits before it. The Code tab's does not, since it gives
+    /// the whole text.
+    pub(super) fn follows_earlier_edits(&self) -> bool {
+        let is_editing = matches!(
+            self,
+            Self::Scenario(
+                ScenarioAction::Edit(_)
+                    | ScenarioAction::StopTyping
+                    | ScenarioAction::ChooseWhatIf(_)
+                    | ScenarioAction::Undo
+                    | ScenarioAction::Redo
+            )
+        );
+        is_editing || self.needs_checked_text()
+    }
+
     /// Whether it takes the run on screen to be that of the text, which it is not during a check.
     pub(super) fn needs_checked_text(&self) -> bool {
         matches!(
             self,
-            Self::Scenario(ScenarioAction::AddWhatIf | ScenarioAction::SetShared(true))
-                | Self::Story(_)
+            Self::Scenario(
+                ScenarioAction::Gesture(_)
+                    | ScenarioAction::AddWhatIf
+                    | ScenarioAction::SetShared(true)
+            ) | Self::Story(_)
                 | Self::Advice(_)
                 | Self::Sweep(_)
                 | Self::Review(_)

@@ -11,6 +11,7 @@
 //! |---|---|
 //! | [`OpenScenario`] | The text, its undo history and the selected what-if |
 //! | [`Validation`] | The conversation with the worker that checks and edits a large text |
+//! | [`WaitingActions`] | What the user has done while that worker is busy |
 //! | [`RunClient`] | The conversation with the worker of one run, and its latest results |
 //! | [`Comparison`] | A second [`RunClient`], which follows the first |
 //! | [`Playback`] | The playhead, the pace and the zoom |
@@ -45,9 +46,11 @@ mod story;
 mod sweeping;
 mod validation;
 mod view_state;
+mod waiting;
 
 use self::checks::CheckPlan;
 use self::validation::Validation;
+use self::waiting::WaitingActions;
 use super::jobs::{BackgroundJob, JobPool};
 use super::studies::{Study, StudyClient, Wish};
 use super::{ViewOptions, WorkerId, WorkerRequest};
@@ -89,6 +92,7 @@ type TimeWindow = (Time, Time);
 pub struct Page {
     scenario: OpenScenario,
     validation: Validation,
+    waiting: WaitingActions,
     /// What to show of a scenario that has been opened, once its what-ifs have been checked.
     awaited_view: Option<View>,
     main_run: RunClient,
@@ -113,6 +117,7 @@ impl Page {
         Self {
             scenario: OpenScenario::default(),
             validation: Validation::default(),
+            waiting: WaitingActions::default(),
             awaited_view: None,
             main_run: RunClient::default(),
             comparison: Comparison::default(),
@@ -132,12 +137,42 @@ impl Page {
 
     /// Applies an action, and returns the requests to send to the workers, in order.
     pub fn apply(&mut self, action: Action) -> Vec<(WorkerId, WorkerRequest)> {
-        if self.is_checking() && action.needs_checked_text() {
+        // It is meant for the scenario on screen, which is not the one that has been opened.
+        if self.is_opening() && action.needs_checked_text() {
             return Vec::new();
         }
-        self.route(action);
-        self.synchronize();
+        // If the check has failed, an Undo or an edit may be the only way on.
+        let is_behind_others = !self.waiting.is_empty()
+            && action.follows_earlier_edits()
+            && self.check_failure().is_none();
+        if is_behind_others || self.is_too_early_for(&action) {
+            self.waiting.push(action);
+            return Vec::new();
+        }
+        let mut next = Some(action);
+        while let Some(action) = next {
+            self.route(action);
+            self.synchronize();
+            next = self.take_due_action();
+        }
         self.take_requests()
+    }
+
+    /// Whether an action has to wait for the worker that checks and edits the text.
+    fn is_too_early_for(&self, action: &Action) -> bool {
+        match action {
+            // It gives up a pending edit.
+            Action::Scenario(ScenarioAction::Undo) => false,
+            _ if self.has_pending_edit() => action.follows_earlier_edits(),
+            _ => self.is_checking() && action.needs_checked_text(),
+        }
+    }
+
+    fn take_due_action(&mut self) -> Option<Action> {
+        if self.is_too_early_for(self.waiting.first()?) {
+            return None;
+        }
+        self.waiting.take_first()
     }
 
     /// Brings the parts that follow others up to date, whatever the action was.

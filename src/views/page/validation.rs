@@ -6,10 +6,10 @@
 //! 1. It checks a text that has been typed or opened. That text is already on screen.
 //! 2. It makes a [`PendingEdit`] and checks the result, which the page then takes or refuses.
 //!
-//! Meanwhile the run is that of the last valid text, and actions that would confuse the two are
-//! ignored. Typing goes on. It changes the draft, and so the job starts again from the new one.
+//! Meanwhile the run is that of the last valid text, and actions that build on the result
+//! [wait](super::waiting). Typing in the Code tab does not. It changes the draft, and so the job
+//! starts again from the new one.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Page;
@@ -17,7 +17,6 @@ use crate::scenario::Draft;
 use crate::scenario::edit::Edit;
 use crate::views::WorkerRequest;
 use crate::views::editor::{Editor, EntryChange};
-use crate::views::gestures::Gesture;
 
 /// What the page goes on to do once an edit is in the text, and the new text's run is loaded.
 pub(super) type Sequel = Box<dyn FnOnce(&mut Page, Option<EntryChange>)>;
@@ -38,9 +37,6 @@ pub(super) struct Validation {
     /// The draft that the latest request is about, until that is answered or void.
     sent: Option<Rc<Draft>>,
     pending_edit: Option<PendingEdit>,
-    /// The gestures that were made during the pending edit. Each is worked out from the text that
-    /// the one before it leaves.
-    pub waiting_gestures: VecDeque<Gesture>,
     /// Why the worker has stopped, if it has since it was last asked.
     pub failure: Option<String>,
 }
@@ -55,7 +51,11 @@ impl Validation {
         self.forget_request();
     }
 
-    /// Ends the wait for an edit, whether the worker has made it or the user has given it up.
+    pub fn cancel_edit(&mut self) {
+        self.pending_edit = None;
+    }
+
+    /// Ends the wait for an edit, which the worker has answered.
     pub fn take_edit(&mut self) -> Option<PendingEdit> {
         self.pending_edit.take()
     }

@@ -100,10 +100,9 @@ fn what_builds_on_the_run_waits_for_the_check() {
     let mut tab = Tab::with(&costly("7"));
     tab.page.apply(typing(&costly("8")));
     tab.page.apply(ScenarioAction::AddWhatIf.into());
-    tab.act(Action::WorkersReplaced);
     assert_eq!(tab.text(), costly("8"));
 
-    tab.act(ScenarioAction::AddWhatIf);
+    tab.act(Action::WorkersReplaced);
     assert_eq!(tab.page.main_run().what_if(), Some("idea"));
     assert!(tab.notice().starts_with("Changes now go into the what-if"));
 }
@@ -126,14 +125,56 @@ fn a_gesture_is_left_to_the_worker_and_is_one_undo_step() {
     assert_eq!(tab.text(), costly("7"));
 }
 
-#[test]
-fn gestures_in_quick_succession_are_all_made() {
-    let mut tab = Tab::with(&costly("7"));
-    for _ in 0..3 {
-        tab.page.apply(Gesture::ChangeCount("x".into(), 1).into());
+/// Makes the actions once at leisure, and once before any worker has answered.
+#[track_caller]
+fn assert_haste_changes_nothing(at_leisure: &[Action], in_haste: &[Action]) {
+    let mut patient = Tab::with(&costly("7"));
+    for action in at_leisure {
+        patient.act(action.clone());
     }
-    tab.act(Action::WorkersReplaced);
-    assert_eq!(tab.frame().agents.total, 1004);
+    assert_ne!(patient.text(), costly("7"));
+
+    let mut hasty = Tab::with(&costly("7"));
+    for action in in_haste {
+        hasty.page.apply(action.clone());
+    }
+    hasty.act(Action::WorkersReplaced);
+    assert_eq!(hasty.text(), patient.text());
+    assert_eq!(hasty.page.link_view(), patient.page.link_view());
+}
+
+#[test]
+fn actions_in_quick_succession_are_all_made_in_order() {
+    let one_more = || Action::from(Gesture::ChangeCount("x".into(), 1));
+    let add_what_if = || Action::from(ScenarioAction::AddWhatIf);
+    let choose = ScenarioAction::ChooseWhatIf(Some("s2".into())).into();
+    let sequences = [
+        vec![one_more(), one_more(), one_more()],
+        vec![one_more(), one_more(), ScenarioAction::Undo.into()],
+        vec![
+            add_what_if(),
+            edit(set("agents.x.count", "4")),
+            edit(set("agents.x.count", "40")),
+        ],
+        vec![add_what_if(), choose, Gesture::AddTeam.into()],
+        vec![edit(set("agents.x.count", "4")), one_more()],
+        vec![edit(remove("what_if.s1")), edit(remove("agents.x"))],
+    ];
+    for actions in sequences {
+        assert_haste_changes_nothing(&actions, &actions);
+    }
+}
+
+#[test]
+fn what_is_done_during_a_rename_follows_the_new_name() {
+    let actions = |name: &str| {
+        [
+            edit(rename("agents.x", "spare")),
+            edit(set(&format!("agents.{name}.count"), "3")),
+            Gesture::ChangeCount(name.into(), 1).into(),
+        ]
+    };
+    assert_haste_changes_nothing(&actions("spare"), &actions("x"));
 }
 
 #[test]
@@ -158,7 +199,7 @@ fn the_workers_objection_to_an_edit_is_shown() {
 }
 
 #[test]
-fn what_is_typed_during_a_rename_is_kept_and_renamed() {
+fn code_that_is_typed_during_a_rename_is_kept_and_renamed() {
     let mut tab = Tab::with(&costly("7"));
     let requests = tab.page.apply(edit(rename("agents.x", "spare")));
     let worker = tab.workers.entry(WorkerId::Validator).or_default();
@@ -167,25 +208,24 @@ fn what_is_typed_during_a_rename_is_kept_and_renamed() {
     }
     let late_replies = tab.run_workers();
 
-    tab.page.apply(edit(set("agents.x.count", "3")));
+    tab.page.apply(typing(&costly("9")));
     for reply in late_replies {
         tab.page.apply(reply);
     }
     tab.act(Action::WorkersReplaced);
-    assert!(tab.text().contains("what_if.last.agents.spare.count = 7"));
-    assert_eq!(tab.frame().agents.total, 1003);
+    assert!(tab.text().contains("what_if.last.agents.spare.count = 9"));
 }
 
 #[test]
-fn a_second_edit_is_refused_while_the_first_is_being_made() {
+fn a_gesture_on_what_is_being_removed_is_dropped_with_a_notice() {
     let mut tab = Tab::with(&costly("7"));
     tab.page.apply(edit(remove("agents.x")));
-    tab.page.apply(edit(remove("agents.w")));
-    assert!(tab.notice().starts_with("The change before"));
+    tab.page.apply(set_count("x", "5"));
 
     tab.act(Action::WorkersReplaced);
     assert_eq!(tab.frame().agents.total, 1000);
     assert!(tab.notice().contains("in the what-if `last`"));
+    assert!(tab.notice().contains("was not carried out"));
 }
 
 #[test]

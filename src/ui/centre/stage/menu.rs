@@ -4,34 +4,42 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{Building, Scene};
+use crate::scenario::Node;
 use crate::ui::widgets::{Dispatch, Menu, MenuOption, Popover, class_if, use_dispatch};
 use crate::views::gestures::{Command, QuickField, StageMenu, Subject};
 use crate::views::stage::Rect;
 
 /// The sizes of the menu and of its rows in pixels, as `stage.css` sets them.
-const WIDTH: f64 = 292.0;
+const WIDTH: f64 = 308.0;
 const ROW_HEIGHT: f64 = 32.0;
 const MARGIN: f64 = 8.0;
 
-pub fn view(scene: &Scene, building: &Building) -> Html {
+/// The menu as it was last drawn, for the time when its subject has a name that is not yet known.
+#[derive(Default)]
+pub struct LastMenu {
+    view: Html,
+    anchor: Rect,
+}
+
+/// Draws the open menu. `scenario` is the text as the selected what-if shows it.
+pub fn view(scene: &Scene, building: &Building, scenario: &Node, last: &mut LastMenu) -> Html {
     let Some(subject) = scene.open_menu.as_ref() else {
         return Html::default();
     };
-    let scenario = building
-        .document
-        .draft()
-        .resolved(building.what_if.as_deref());
-    let Some(menu) = scenario.and_then(|scenario| StageMenu::new(subject, &scenario, &scene.frame))
-    else {
-        return Html::default();
+    let Some(menu) = StageMenu::new(subject, scenario, &scene.frame) else {
+        // The user may go on to the next field while a worker makes a rename.
+        if !building.is_changing {
+            last.view = Html::default();
+        }
+        return last.view.clone();
     };
+    if let Some(anchor) = scene.layout.place_of(subject, &scene.frame) {
+        last.anchor = anchor;
+    }
     let rows = 1 + menu.fields.len() + menu.commands.iter().map(Vec::len).sum::<usize>();
-    let anchor = scene
-        .layout
-        .place_of(subject, &scene.frame)
-        .unwrap_or_default();
-    let style = position_beside(anchor, rows, scene);
-    html! { <MenuView {menu} {style} subject={subject.clone()} open_menu={scene.open_menu.setter()} /> }
+    let style = position_beside(last.anchor, rows, scene);
+    last.view = html! { <MenuView {menu} {style} subject={subject.clone()} open_menu={scene.open_menu.setter()} /> };
+    last.view.clone()
 }
 
 /// The menu goes on whichever side of its subject has room, and may hang below the stage.
@@ -117,6 +125,16 @@ fn FieldView(props: &FieldViewProps) -> Html {
     let dispatch = use_dispatch();
     let field = props.field.clone();
     let (label, value) = (field.label, field.value.clone());
+    // Nor must a change to another field, so the text is written only when it has itself changed.
+    let input = use_node_ref();
+    use_effect_with(
+        (input.clone(), label, value.clone()),
+        |(input, _, value)| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                input.set_value(value);
+            }
+        },
+    );
     if !field.choices.is_empty() {
         let options: Vec<_> = field
             .choices
@@ -137,5 +155,5 @@ fn FieldView(props: &FieldViewProps) -> Html {
             open_menu.set(Some(renamed));
         }
     };
-    html! { <label><span>{ label }</span><input {value} placeholder="not set" spellcheck="false" {onchange} /></label> }
+    html! { <label><span>{ label }</span><input ref={input} placeholder="not set" spellcheck="false" {onchange} /></label> }
 }

@@ -60,6 +60,8 @@ pub use self::toolbar::Surroundings;
 pub struct Building {
     pub document: Shared<Document>,
     pub what_if: Option<String>,
+    /// Whether a worker is checking or editing the text that will replace `document`.
+    pub is_changing: bool,
 }
 
 #[component]
@@ -68,6 +70,12 @@ pub fn Stage(props: &StageProps) -> Html {
     let node = use_node_ref();
     let size = use_size(&node);
     let open_menu = use_state_eq(|| None);
+    let last_menu = use_mut_ref(menu::LastMenu::default);
+    let building = props.building.as_ref().filter(|_| open_menu.is_some());
+    let menu_scenario = use_memo(building.cloned(), |building| {
+        let building = building.as_ref()?;
+        Some(building.document.resolved(building.what_if.as_deref()))
+    });
     let drag = use_state_eq(|| None);
 
     let mut content = if props.has_stopped {
@@ -92,7 +100,12 @@ pub fn Stage(props: &StageProps) -> Html {
             dispatch: dispatch.clone(),
         };
         let dragging = Dragging::new(&scene, drag, &node);
-        content = scene.view(props, &dragging);
+        let menu = building
+            .zip(Option::as_ref(&menu_scenario))
+            .map(|(building, scenario)| {
+                menu::view(&scene, building, scenario, &mut last_menu.borrow_mut())
+            });
+        content = scene.view(props, &dragging, menu);
     }
 
     let events = props.frame.as_ref().map(|frame| frame.events.to_string());
@@ -135,7 +148,7 @@ struct Scene {
 }
 
 impl Scene {
-    fn view(&self, props: &StageProps, dragging: &Dragging) -> Html {
+    fn view(&self, props: &StageProps, dragging: &Dragging, menu: Option<Html>) -> Html {
         let class = classes!("scene", class_if(self.can_build, "building"));
         html! {
             <div
@@ -152,7 +165,7 @@ impl Scene {
                 <div>{ zones::view(self) }</div>
                 <div>{ messages::cards(self, props.motion) }</div>
                 <div>{ dragging.view() }</div>
-                <div>{ props.building.as_ref().map(|building| menu::view(self, building)) }</div>
+                <div>{ menu }</div>
             </div>
         }
     }

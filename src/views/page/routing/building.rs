@@ -19,8 +19,8 @@ use crate::views::{CodeView, Intervention};
 
 const MEND_FIRST: &str =
     "The scenario has errors. Mend them, or undo them, before you build on it.";
-const WAIT_FIRST: &str =
-    "The change before is still being made, so this one was not. Try it again in a moment.";
+const OVERTAKEN: &str =
+    "What you did during the removal was not carried out, because its target has gone or moved.";
 
 impl Page {
     /// Makes an edit and then calls `sequel`, or else tells the user why it cannot be made.
@@ -31,10 +31,6 @@ impl Page {
         edit: Edit,
         sequel: impl FnOnce(&mut Self, Option<EntryChange>) + 'static,
     ) {
-        // It could not wait its turn, since the first edit may move what the second one names.
-        if self.has_pending_edit() {
-            return self.notify(WAIT_FIRST.into());
-        }
         let editor = self.scenario.editor();
         let pending = PendingEdit {
             edit,
@@ -65,14 +61,7 @@ impl Page {
             self.accept_unless_broken(pending, edited, draft)
         });
         if let Err(reason) = outcome {
-            // The gestures that followed it may rest on it.
-            self.cancel_pending_edit();
             self.notify(reason);
-        }
-        while !self.has_pending_edit()
-            && let Some(gesture) = self.validation.waiting_gestures.pop_front()
-        {
-            self.make_gesture(gesture);
         }
     }
 
@@ -93,6 +82,11 @@ impl Page {
         }
         let outcome = self.scenario.accept(&pending.edit, edited, draft);
         let change = self.follow_edit(outcome);
+        if let Edit::Remove(path) = &pending.edit
+            && self.waiting.follow_removal(path)
+        {
+            self.add_to_notice(OVERTAKEN);
+        }
         (pending.sequel)(self, change);
         Ok(())
     }
@@ -111,13 +105,6 @@ impl Page {
     }
 
     pub(super) fn make_gesture(&mut self, gesture: Gesture) {
-        if self.has_pending_edit() {
-            return self.validation.waiting_gestures.push_back(gesture);
-        }
-        // The stage still shows the text before the one that is being checked.
-        if self.is_checking() {
-            return;
-        }
         let editor = self.scenario.editor();
         let Some(variant) = editor.draft().resolved(editor.what_if()) else {
             return self.notify(MEND_FIRST.into());
@@ -160,11 +147,15 @@ impl Page {
                 text: time_text(longer),
             });
         }
+        let playhead = self.playback.moment();
         self.build(Edit::Batch(edits), move |page, change| {
             let Some(EntryChange::Created(event)) = change else {
                 return;
             };
-            page.seek(Moment::after(at));
+            let has_moved_away = page.playback.moment() != playhead && !page.playback.is_playing();
+            if !has_moved_away {
+                page.seek(Moment::after(at));
+            }
             page.reveal_if_building(&event);
             if at >= end {
                 page.layout.show_notice(Notice::with_undo(format!(

@@ -25,8 +25,8 @@ impl Page {
             }
             ScenarioAction::StopTyping => self.scenario.stop_typing(),
             // The last thing that the user did is not yet in the text.
-            ScenarioAction::Undo if self.has_pending_edit() => self.cancel_pending_edit(),
-            ScenarioAction::CancelEdit => self.cancel_pending_edit(),
+            ScenarioAction::Undo if self.has_pending_edit() => self.validation.cancel_edit(),
+            ScenarioAction::CancelEdit => self.validation.cancel_edit(),
             ScenarioAction::Undo => {
                 let step = self.scenario.undo();
                 self.follow_history(step);
@@ -85,11 +85,6 @@ impl Page {
         }
         self.layout.apply(LayoutAction::DismissNotice);
         self.restart_run_if_changed();
-    }
-
-    pub(super) fn cancel_pending_edit(&mut self) {
-        self.validation.take_edit();
-        self.validation.waiting_gestures.clear();
     }
 
     /// Makes an edit from a form, which may leave errors for the user to mend.
@@ -161,6 +156,7 @@ impl Page {
     }
 
     fn follow_rename(&mut self, rename: &Rename) {
+        self.waiting.follow_rename(rename);
         self.layout.follow_rename(rename);
         self.view.follow_rename(rename);
     }

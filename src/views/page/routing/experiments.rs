@@ -269,7 +269,10 @@ impl Page {
         }
         let document = self.scenario.editor().valid();
         let wanted = document.assigned(opening.what_if.as_deref(), &opening.assignments);
-        let mut what_ifs = self.main_run.outline().what_ifs.iter();
+        // Comparing takes long in a large scenario, so there only an earlier click's is looked for.
+        let is_costly = document.draft().is_costly();
+        let all = self.main_run.outline().what_ifs.iter();
+        let mut what_ifs = all.filter(|own| !is_costly || own.title == opening.title);
         let found = what_ifs
             .find(|own| differences(&document.resolved(Some(&own.name)), &wanted).is_empty())?;
         Some(Some(found.name.clone()))

@@ -141,6 +141,16 @@ impl Page {
         self.zoom(self.playback.zoom());
     }
 
+    fn add_to_notice(&mut self, sentences: &str) {
+        match self.layout.notice().cloned() {
+            Some(mut notice) => {
+                notice.text = format!("{} {sentences}", notice.text);
+                self.layout.show_notice(notice);
+            }
+            None => self.notify(sentences.into()),
+        }
+    }
+
     fn notify(&mut self, text: String) {
         self.layout.apply(LayoutAction::Notify(text));
     }

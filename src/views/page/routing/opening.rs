@@ -129,13 +129,8 @@ impl Page {
     /// Opens a scenario file, and says what was changed in it on the way in.
     fn open_cleaned(&mut self, cleaned: &Cleaned) {
         self.open_text(&cleaned.text);
-        if cleaned.notes.is_empty() {
-            return;
-        }
-        let notes = join(&cleaned.notes, " ");
-        match self.layout.notice() {
-            Some(notice) => self.notify(format!("{} {notes}", notice.text)),
-            None => self.notify(notes),
+        if !cleaned.notes.is_empty() {
+            self.add_to_notice(&join(&cleaned.notes, " "));
         }
     }
 
@@ -154,7 +149,8 @@ impl Page {
     }
 
     fn show_opened_scenario(&mut self, view: View) {
-        self.cancel_pending_edit();
+        self.validation.cancel_edit();
+        self.waiting.clear();
         self.importing.set_stand_ins(Vec::new());
         self.playback.pause();
         self.awaited_view = Some(view);
