@@ -237,6 +237,8 @@ fn a_service_that_runs_and_is_not_healthy_is_short_throughout_a_report() {
     assert_contains(&report, "| Baseline | 1 of 1 | 3 of 3 |");
     assert_contains(&report, "| Instances healthy |");
     assert_contains(&report, "| 0 of 3 |");
+    assert_contains(&report, "| Short for | Healthy |");
+    assert_contains(&report, " ms | 0 |");
     assert_contains(
         &command_with_input("run -", scenario).ok(),
         "It ends with 3 of 3 service instances running but not healthy",

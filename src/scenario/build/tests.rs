@@ -20,6 +20,11 @@ fn errors(text: &str) -> String {
     Draft::new(text).problems.to_string()
 }
 
+fn has_note(text: &str, message: &str) -> bool {
+    let mut problems = Draft::new(text).problems.0.into_iter();
+    problems.any(|problem| !problem.is_error && problem.message == message)
+}
+
 /// A scenario that refers to its members in every way that a file can.
 fn with_groups_of(agents: u64, frameworks: u64) -> String {
     format!(
@@ -187,4 +192,20 @@ fn an_answer_beyond_the_choices_is_told_how_many_there_are() {
         let errors = errors(&text);
         assert!(errors.contains(message), "{errors}");
     }
+}
+
+#[test]
+fn a_setting_that_is_noted_as_ignored_has_no_effect() {
+    let text = "
+        agents.a.resources = 'cpus:1;mem:1GB'
+        frameworks.m = { kind = 'marathon', apps.web = {} }
+        events.grow = { at = 1, do = 'scale', target = 'frameworks.m.apps.web', instances = 2, pick = 1 }";
+    assert!(has_note(text, "An event that does `scale` ignores this."));
+    assert_eq!(scenario(text).events[0].pick, None);
+}
+
+#[test]
+fn picking_from_no_target_is_noted() {
+    let text = "events.loss = { at = 1, do = 'drop', pick = 1 }";
+    assert!(has_note(text, "This has no effect without a `target`."));
 }
