@@ -220,7 +220,7 @@ fn left_content(tab: LeftTab, page: &Page, dispatch: &Dispatch) -> Html {
             what_if={page.scenario().what_if().map(str::to_owned)}
             view={layout.code_view().clone()}
             excerpt={layout.excerpt()}
-                    has_pending_edit={page.has_pending_edit()}
+            has_pending_edit={page.has_pending_edit()}
             script_error={page.main_run().script_error().cloned()}
             printed={page.main_run().frame().map(|frame| frame.printed.clone()).unwrap_or_default()}
             checks={page.checks()}

@@ -125,7 +125,7 @@ fn FieldView(props: &FieldViewProps) -> Html {
     let dispatch = use_dispatch();
     let field = props.field.clone();
     let (label, value) = (field.label, field.value.clone());
-    // Nor must a change to another field, so the text is written only when it has itself changed.
+    // The text is written only when it has changed, so that a rename leaves what is being typed.
     let input = use_node_ref();
     use_effect_with(
         (input.clone(), label, value.clone()),
