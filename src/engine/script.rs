@@ -46,16 +46,16 @@ impl Simulation {
         let until = now + event.duration;
         let has_chosen_nobody = targets.is_empty() && !event.targets.is_empty();
         match &event.action {
-            // To these two, no targets would mean all of them.
-            EventAction::Interfere(_) | EventAction::Heal if has_chosen_nobody => {}
             EventAction::Pause => self.pause(&targets, until, now),
-            EventAction::Slow(_) | EventAction::Partition => {
-                // To `begin`, no targets would mean all of them.
-                if !targets.is_empty() {
-                    self.faults.begin(index, targets, until, rng, now);
-                }
+            // To a fault, and to its healing, no targets would mean all of them.
+            EventAction::Slow(_)
+            | EventAction::Partition
+            | EventAction::Interfere(_)
+            | EventAction::Heal
+                if has_chosen_nobody => {}
+            EventAction::Slow(_) | EventAction::Partition | EventAction::Interfere(_) => {
+                self.faults.begin(index, targets, until, rng, now);
             }
-            EventAction::Interfere(_) => self.faults.begin(index, targets, until, rng, now),
             EventAction::Heal => self.heal(&targets, now),
             &EventAction::Crash(how) => {
                 let down_for = event.duration;

@@ -125,7 +125,7 @@ impl ActiveJob {
         self.stage().tasks - started + self.retries.len() as u64
     }
 
-    /// This is `None` if no task waits.
+    /// The lane that the job waits in, or `None` if none of its tasks waits.
     pub fn lane(&self) -> Option<Lane> {
         let waiting = self.waiting();
         let need = &self.stage().need.scalars;

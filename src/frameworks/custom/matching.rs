@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 use std::mem;
 
-use super::WorkloadIndex;
 use super::data::{DataMap, TASKS_LOOKED_AT, is_holding_out};
 use super::executors::SharedExecutors;
 use super::pool::{OfferPool, TaskPlacement, with_executor};
@@ -14,7 +13,7 @@ use crate::frameworks::common::runnable::Lane;
 use crate::frameworks::matcher::Objection;
 use crate::model::{CustomSpec, Placement, Work};
 use crate::protocol::{AgentInfo, DeclineReason, MAX_TASKS, Offer};
-use crate::units::{AgentId, Duration, IdMap, ResourceRequest, Scalar, Time};
+use crate::units::{AgentId, Duration, IdMap, ResourceRequest, Scalar, Time, WorkloadIndex};
 
 /// One pass of matching over the offers in hand.
 ///
@@ -94,14 +93,14 @@ impl JobSize {
 }
 
 impl Attempt {
-    fn of(job: &ActiveJob, now: Time) -> Self {
-        let work = job.work();
+    fn of(job: &ActiveJob, lane: Lane, now: Time) -> Self {
         Self {
             need: job.stage().need.clone(),
-            at_once: if work.gang { job.waiting() } else { 1 },
-            only_preferred: work.replicas == 0 && is_holding_out(job, now),
+            at_once: lane.at_once,
+            only_preferred: job.work().replicas == 0 && is_holding_out(job, now),
         }
     }
+
     /// Whether the failure of this attempt shows that the other would fail too.
     fn rules_out(&self, other: &Self) -> bool {
         self.need == other.need
@@ -168,8 +167,9 @@ impl<'a> MatchingPass<'a> {
         now: Time,
     ) -> Vec<TaskPlacement> {
         let work = job.work();
-        let attempt = Attempt::of(job, now);
-        let size = JobSize::of(job.lane().expect("the job has a task waiting"));
+        let lane = job.lane().expect("the job has a task waiting");
+        let attempt = Attempt::of(job, lane, now);
+        let size = JobSize::of(lane);
         if self.has_ruled_out(&size, &attempt) {
             return Vec::new();
         }
@@ -196,7 +196,7 @@ impl<'a> MatchingPass<'a> {
         if job.work().replicas > 0 && !job.work().constraints.is_empty() {
             return false;
         }
-        let mut attempt = Attempt::of(job, now);
+        let mut attempt = Attempt::of(job, lane, now);
         // A later job may have reached this stage sooner, and so be done with its wait.
         if lane.stage > 0 {
             attempt.only_preferred = false;

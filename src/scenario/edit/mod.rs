@@ -42,17 +42,11 @@ pub use what_ifs::ProposedWhatIf;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// Writes a value. Blank text goes back to the default, or to what the what-if inherits.
-    Set {
-        path: Path,
-        text: String,
-    },
+    Set { path: Path, text: String },
     /// Takes a value out of the selected variant, so that it has the default or inherits one.
     Reset(Path),
     /// Writes a whole array, with a line for each item.
-    SetList {
-        path: Path,
-        items: Vec<Node>,
-    },
+    SetList { path: Path, items: Vec<Node> },
     /// Appends an entry to a list.
     Add {
         list: Path,
@@ -61,16 +55,14 @@ pub enum Edit {
         /// The new entry, as an inline TOML table.
         template: String,
     },
+    /// Adds a what-if with its settings, whichever what-if is selected.
     AddWhatIf(ProposedWhatIf),
     /// Copies an entry under a free name.
     Duplicate(Path),
     /// Removes an entry, and whatever would be left referring to it.
     Remove(Path),
     /// Renames an entry in every what-if, and in everything that refers to it.
-    Rename {
-        path: Path,
-        to: String,
-    },
+    Rename { path: Path, to: String },
     /// Applies several edits in order, as one change of the text. If one fails, none is applied.
     ///
     /// Each edit sees the scenario as the earlier ones have left it.
